@@ -1,0 +1,68 @@
+"""Every error and warning that a user can cause."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+
+
+class SkyvaleError(Exception):
+    """A fault in the input or the machine. The message is written for the user."""
+
+
+class FileError(SkyvaleError):
+    """A fault at a place in a text file. Lines and columns count from 1."""
+
+    def __init__(
+        self,
+        message: str,
+        path: Path | None = None,
+        line: int | None = None,
+        column: int | None = None,
+        source_line: str | None = None,
+        notes: tuple[str, ...] = (),
+    ) -> None:
+        super().__init__(message, path, line, column, source_line, notes)
+        self.message = message
+        self.path = path
+        self.line = line
+        self.column = column
+        self.source_line = source_line
+        self.notes = notes
+
+    def __str__(self) -> str:
+        parts = (self.path or "<code>", self.line, self.column)
+        place = ":".join(str(part) for part in parts if part is not None)
+        lines = [f"{place}: {self.message}"]
+        if self.source_line is not None:
+            lines += _excerpt(self.source_line, self.column)
+        return "\n".join(printable(line) for line in [*lines, *self.notes])
+
+
+class ShaderError(FileError):
+    """A fault in a sky shader, at the author's `path`, `line` and `column`."""
+
+
+class SkyvaleWarning(UserWarning):
+    """Something was asked for that is drawn differently, or not at all."""
+
+
+def printable(text: str) -> str:
+    """`text` without control characters, which a terminal would obey."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def near_miss(name: str, known: Iterable[str]) -> str:
+    """A clause that suggests the known name closest to `name`, or nothing."""
+    from difflib import get_close_matches
+
+    folded = {candidate.casefold(): candidate for candidate in known}
+    matches = get_close_matches(name.casefold(), folded, n=1, cutoff=0.7)
+    return f"; did you mean '{folded[matches[0]]}'?" if matches else ""
+
+
+def _excerpt(source_line: str, column: int | None, width: int = 120) -> list[str]:
+    """The part of a line around `column`, and a caret under it."""
+    start = max(0, (column or 1) - width)
+    shown = ["    " + source_line[start : start + 2 * width].rstrip()]
+    return shown if column is None else [*shown, " " * (3 + column - start) + "^"]

@@ -1,0 +1,1 @@
+"""Plain data that users build. Nothing here touches a GPU."""

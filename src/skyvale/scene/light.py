@@ -1,0 +1,35 @@
+"""Suns and moons."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from skyvale.scene.color import linear_color
+from skyvale.scene.settings import Settings, Vector3, flag, number, one_of, setting, vector
+
+SkyMode = Literal["light_and_sky", "light_only", "sky_only"]
+
+
+@dataclass(eq=False)
+class DirectionalLight(Settings):
+    """A distant light. `direction` points towards it, and may have any length.
+
+    At `energy` 1 a white matte surface that faces it is 1.0, as in Godot. `angular_diameter` is
+    in degrees. `sky_mode` says whether it lights the world, fills a LIGHTn slot of the sky
+    shader, or both. The brightest light with `shadows` casts them.
+    """
+
+    direction: Vector3 = setting(vector(3, nonzero=True), (0.0, 0.0, 1.0))
+    energy: float = setting(number(), 1.0)
+    color: Vector3 = setting(linear_color, (1.0, 1.0, 1.0))
+    angular_diameter: float = setting(number(0.0, 180.0), 0.0)
+    sky_mode: SkyMode = setting(one_of("light_and_sky", "light_only", "sky_only"), "light_and_sky")
+    shadows: bool = setting(flag, True)
+
+    @property
+    def unit_direction(self) -> Vector3:
+        x, y, z = self.direction
+        length = math.hypot(x, y, z)
+        return x / length, y / length, z / length

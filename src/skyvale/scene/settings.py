@@ -1,0 +1,209 @@
+"""Dataclass fields that are checked when assigned, so a mistake is refused where it is made."""
+
+from __future__ import annotations
+
+import copy
+import dataclasses
+import functools
+import itertools
+import math
+import operator
+from collections.abc import Callable
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from skyvale.errors import SkyvaleError, near_miss
+
+T = TypeVar("T")
+Vector2 = tuple[float, float]
+Vector3 = tuple[float, float, float]
+Array = NDArray[Any]
+
+# Returns the value to store, or raises ValueError with the words that follow "must be".
+Check = Callable[[Any], Any]
+
+_revisions = itertools.count(1)
+
+
+def next_revision() -> int:
+    """A number that no object in this process has had as its revision."""
+    return next(_revisions)
+
+
+def setting(check: Check, default: Any = dataclasses.MISSING, **options: Any) -> Any:
+    """A field of a `Settings` dataclass. `options` go to `dataclasses.field`."""
+    return dataclasses.field(default=default, metadata={"check": check}, **options)
+
+
+class Settings:
+    """Base of the scene's dataclasses, which are declared with `@dataclass(eq=False)`.
+
+    Each assignment gives the object a new `revision`, so the renderer sees an edit without
+    reading the data. Stored arrays are read-only copies, so no edit goes around it.
+    """
+
+    revision: int
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        kind = type(self)
+        checks = _checks(kind)  # type: ignore[arg-type]
+        if name in checks:
+            try:
+                value = checks[name](value)
+            except ValueError as wanted:
+                shown = repr(value) if len(repr(value)) < 60 else f"this {type(value).__name__}"
+                raise SkyvaleError(f"{kind.__name__}.{name} must be {wanted}, not {shown}") from None
+        elif not name.startswith("_") and not isinstance(getattr(kind, name, None), property):
+            raise SkyvaleError(f"{kind.__name__} has no setting '{name}'{near_miss(name, checks)}")
+        self.__dict__["revision"] = next_revision()
+        super().__setattr__(name, value)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and all(
+            same(getattr(self, name), getattr(other, name))
+            for name in _checks(type(self))  # type: ignore[arg-type]
+        )
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A copy, or an object from another process, gets a revision of its own."""
+        for value in state.values():
+            if isinstance(value, np.ndarray):
+                value.flags.writeable = False
+        self.__dict__.update(state, revision=next_revision())
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with some settings changed. It shares arrays and parts with this object."""
+        twin = copy.copy(self)
+        for name, value in changes.items():
+            setattr(twin, name, value)
+        return twin
+
+
+@functools.cache
+def _checks(kind: Any) -> dict[str, Check]:
+    return {f.name: f.metadata["check"] for f in dataclasses.fields(kind) if "check" in f.metadata}
+
+
+def same(a: Any, b: Any) -> bool:
+    """Equality that also takes arrays, and dictionaries of them."""
+    if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
+        return np.array_equal(a, b)
+    if isinstance(a, dict) and isinstance(b, dict):
+        return a.keys() == b.keys() and all(same(a[key], b[key]) for key in a)
+    return bool(a == b)
+
+
+def number(low: float = -math.inf, high: float = math.inf, *, above: bool = False) -> Check:
+    """A finite float from `low` to `high`; with `above`, `low` itself is refused."""
+    wanted = "a finite number"
+    if low > -math.inf:
+        wanted += f" above {low:g}" if above else f" from {low:g}"
+    if high < math.inf:
+        wanted += f" up to {high:g}"
+
+    def check(value: Any) -> float:
+        if isinstance(value, str | bytes | bool) or np.ndim(value):
+            raise ValueError(wanted)
+        try:
+            result = float(value)
+        except (TypeError, OverflowError):
+            raise ValueError(wanted) from None
+        if not (math.isfinite(result) and low <= result <= high) or (above and result == low):
+            raise ValueError(wanted)
+        return result
+
+    return check
+
+
+def integer(low: int, high: int) -> Check:
+    def check(value: Any) -> int:
+        if isinstance(value, bool) or not hasattr(value, "__index__") or not low <= value <= high:
+            raise ValueError(f"a whole number from {low} to {high}")
+        return operator.index(value)
+
+    return check
+
+
+def flag(value: Any) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError("True or False")
+    return bool(value)
+
+
+def vector(length: int, *, nonzero: bool = False) -> Check:
+    """A tuple of `length` finite floats."""
+    wanted = f"{length} finite numbers" + (" that are not all zero" if nonzero else "")
+
+    def check(value: Any) -> tuple[float, ...]:
+        try:
+            result = () if isinstance(value, str) else tuple(map(float, value))
+        except (TypeError, ValueError, OverflowError):
+            raise ValueError(wanted) from None
+        if len(result) != length or not all(map(math.isfinite, result)):
+            raise ValueError(wanted)
+        if nonzero and not any(result):
+            raise ValueError(wanted)
+        return result
+
+    return check
+
+
+def one_of(*choices: Any) -> Check:
+    """One of `choices`. Names may come in any letter case."""
+
+    def check(value: Any) -> Any:
+        key = value.strip().lower() if isinstance(value, str) else value
+        if np.ndim(key) or key not in choices:
+            raise ValueError("one of " + ", ".join(map(repr, choices)))
+        return choices[choices.index(key)]
+
+    return check
+
+
+def instance_of(*kinds: type) -> Check:
+    def check(value: T) -> T:
+        if not isinstance(value, kinds):
+            raise ValueError(" or ".join(f"a {kind.__name__}" for kind in kinds))
+        return value
+
+    return check
+
+
+def optional(check: Check) -> Check:
+    def check_unless_none(value: Any) -> Any:
+        try:
+            return None if value is None else check(value)
+        except ValueError as wanted:
+            raise ValueError(f"{wanted}, or None") from None
+
+    return check_unless_none
+
+
+def array(dtype: DTypeLike, *shape: int | None) -> Check:
+    """A read-only copy with finite values. A `None` in `shape` is any length."""
+    whole = np.issubdtype(dtype, np.integer)
+    sides = " × ".join("N" if side is None else str(side) for side in shape)
+    wanted = f"an array of {sides} {'whole' if whole else 'finite'} numbers"
+
+    def check(value: Any) -> Array:
+        try:
+            given = np.asarray(value)
+        except ValueError:
+            raise ValueError(wanted) from None
+        if given.shape == (0,) and shape[0] is None:
+            given = np.zeros([side or 0 for side in shape], dtype)
+        fits = given.ndim == len(shape) and all(
+            side in (None, found) for side, found in zip(shape, given.shape, strict=True)
+        )
+        if not fits or given.dtype.kind not in ("iub" if whole else "iubf"):
+            raise ValueError(wanted)
+        with np.errstate(over="ignore"):
+            result = np.array(given, dtype, order="C")
+        if not (np.array_equal(result, given) if whole else np.isfinite(result).all()):
+            raise ValueError(wanted + (f" that fit {np.dtype(dtype)}" if whole else ""))
+        result.flags.writeable = False
+        return result
+
+    return check
