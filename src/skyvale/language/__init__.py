@@ -1,0 +1,45 @@
+"""The compiler from Godot's sky language to WGSL. It needs no GPU.
+
+`compile_shader` checks a shader once; `write_wgsl` then writes each variant that is drawn.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from skyvale.language.packing import constant_uniforms, pack_uniforms
+from skyvale.language.program import Number, Program, ReadInclude, Sampling, Uniform
+from skyvale.language.variant import Root, TextureBinding, TextureTraits, Translation, Variant
+
+__all__ = [
+    "Number",
+    "Program",
+    "ReadInclude",
+    "Root",
+    "Sampling",
+    "TextureBinding",
+    "TextureTraits",
+    "Translation",
+    "Uniform",
+    "Variant",
+    "compile_shader",
+    "constant_uniforms",
+    "pack_uniforms",
+    "write_wgsl",
+]
+
+
+def compile_shader(
+    code: str, path: Path | None = None, read_include: ReadInclude | None = None
+) -> Program:
+    """Preprocess, parse and check `code`. The first fault raises a `ShaderError`."""
+    from skyvale.language.declarations import check_shader
+
+    return check_shader(code, path, read_include)
+
+
+def write_wgsl(program: Program, variant: Variant) -> Translation:
+    """Specialise `program` for `variant`. The module `variant` says how to call the result."""
+    from skyvale.language.module import write_module
+
+    return write_module(program, variant)
