@@ -3,17 +3,31 @@
 from skyvale.errors import FileError, ShaderError, SkyvaleError, SkyvaleWarning
 from skyvale.scene.camera import Camera, Lens
 from skyvale.scene.color import Color
+from skyvale.scene.environment import Adjustments, Environment, Fog, Glow
+from skyvale.scene.haze import Haze
 from skyvale.scene.light import DirectionalLight
+from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
+from skyvale.scene.textures import Texture
 from skyvale.scene.wind import Wind
 
 __all__ = [
+    "Adjustments",
     "Camera",
     "Color",
     "DirectionalLight",
+    "Environment",
     "FileError",
+    "Fog",
+    "Glow",
+    "Haze",
     "Lens",
+    "Shader",
     "ShaderError",
+    "ShaderMaterial",
+    "ShaderTexture",
+    "Sky",
     "SkyvaleError",
     "SkyvaleWarning",
+    "Texture",
     "Wind",
 ]

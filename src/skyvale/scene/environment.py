@@ -1,0 +1,178 @@
+"""What surrounds a scene: its background, light from the sky, fog, and the picture's finish."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from skyvale.scene.color import Color, linear_color, linear_to_srgb, srgb_to_linear
+from skyvale.scene.haze import Haze
+from skyvale.scene.settings import (
+    Array,
+    Settings,
+    Vector3,
+    flag,
+    instance_of,
+    number,
+    one_of,
+    optional,
+    setting,
+    vector,
+)
+from skyvale.scene.sky import Sky
+from skyvale.scene.textures import Texture
+
+ToneMap = Literal["linear", "reinhard", "filmic", "aces", "agx"]
+GlowBlend = Literal["additive", "screen", "soft_light", "replace", "mix"]
+
+# Both are in the order of Godot's enums.
+TONE_MAPS = ("linear", "reinhard", "filmic", "aces", "agx")
+GLOW_BLENDS = ("additive", "screen", "soft_light", "replace", "mix")
+
+
+@dataclass(eq=False)
+class Fog(Settings):
+    """Godot's fog, of `color` × `energy`.
+
+    It covers the share `sky_affect` of the sky, whatever its density. Geometry at t metres is
+    covered by 1 − exp(−t · `density`), or in "depth" mode by `density` · smoothstep(`depth_begin`,
+    `depth_end`, t) ^ `depth_curve`, and below `height` also by `height_density` per metre.
+    `aerial_perspective` blends its colour towards the sky's; `sun_scatter` lights it near suns.
+    """
+
+    color: Vector3 = setting(linear_color, Color(0.518, 0.553, 0.608).linear)
+    energy: float = setting(number(), 1.0)
+    density: float = setting(number(), 0.01)
+    sky_affect: float = setting(number(), 1.0)
+    sun_scatter: float = setting(number(), 0.0)
+    aerial_perspective: float = setting(number(), 0.0)
+    height: float = setting(number(), 0.0)
+    height_density: float = setting(number(), 0.0)
+    mode: Literal["exponential", "depth"] = setting(one_of("exponential", "depth"), "exponential")
+    depth_curve: float = setting(number(), 1.0)
+    depth_begin: float = setting(number(), 10.0)
+    depth_end: float = setting(number(), 100.0)
+
+
+@dataclass(eq=False)
+class Glow(Settings):
+    """Godot's glow. Each setting is Godot's `glow_` property of that name.
+
+    `levels` weighs seven blurs, each twice as wide as the one before.
+    """
+
+    levels: tuple[float, ...] = setting(vector(7), (0.0, 0.8, 0.4, 0.1, 0.0, 0.0, 0.0))
+    intensity: float = setting(number(), 0.3)
+    strength: float = setting(number(), 1.0)
+    mix: float = setting(number(), 0.05)
+    bloom: float = setting(number(), 0.0)
+    blend_mode: GlowBlend = setting(one_of(*GLOW_BLENDS), "screen")
+    hdr_threshold: float = setting(number(), 1.0)
+    hdr_scale: float = setting(number(), 2.0)
+    hdr_luminance_cap: float = setting(number(), 12.0)
+
+
+def _look_up_table(value: Any) -> Texture:
+    if not isinstance(value, Texture) or value.kind not in ("2d", "3d"):
+        raise ValueError("a 2D or 3D Texture")
+    return value
+
+
+@dataclass(eq=False)
+class Adjustments(Settings):
+    """Godot's adjustments, made after the tone mapper.
+
+    A 2D `color_correction` maps each channel along its width; a 3D one maps whole colours.
+    """
+
+    brightness: float = setting(number(), 1.0)
+    contrast: float = setting(number(), 1.0)
+    saturation: float = setting(number(), 1.0)
+    color_correction: Texture | None = setting(optional(_look_up_table), None)
+
+
+@dataclass(eq=False)
+class Environment(Settings):
+    """A scene's background, its light from the sky, its air, and how its picture is finished.
+
+    Attributes:
+        background: "sky" shows `sky`, or `background_color` while there is none.
+        background_energy: Scales the background and the light that comes from it.
+        background_intensity: Scales it too: its luminance in nits, for physical light units.
+        sky_rotation: Euler angles in radians, applied about Z, then X, then Y.
+        sky_custom_fov: A vertical field of view in degrees for the sky alone; 0 is the camera's.
+        ambient_source: Where diffuse light comes from, besides the suns.
+        ambient_sky_contribution: The sky's share of it. `ambient_color` × `ambient_energy` has
+            the rest.
+        reflection_source: What surfaces reflect.
+        camera_exposure: Scales the background and every light, so it shows in `frame.linear`.
+        exposure: Scales the light just before the tone mapper.
+        auto_exposure: Whether each frame is first exposed for its own brightness.
+        white: The light that "reinhard", "filmic" and "aces" map to white. Below 1 it acts as 1.
+        bloom: The share of all light that the lens spreads out. It adds no energy.
+        debanding: Whether Godot's viewport dither is added before rounding to 8 bits.
+        time_rollover: Seconds after which a sky shader's TIME starts again from 0.
+    """
+
+    background: Literal["sky", "color"] = setting(one_of("sky", "color"), "sky")
+    background_color: Vector3 = setting(linear_color, (0.0, 0.0, 0.0))
+    background_energy: float = setting(number(), 1.0)
+    background_intensity: float = setting(number(), 1.0)
+    sky: Sky | None = setting(optional(instance_of(Sky)), None)
+    sky_rotation: Vector3 = setting(vector(3), (0.0, 0.0, 0.0))
+    sky_custom_fov: float = setting(number(0.0, 180.0), 0.0)
+    time_rollover: float = setting(number(0.0, above=True), 3600.0)
+
+    ambient_source: Literal["background", "disabled", "color", "sky"] = setting(
+        one_of("background", "disabled", "color", "sky"), "background"
+    )
+    ambient_color: Vector3 = setting(linear_color, (0.0, 0.0, 0.0))
+    ambient_energy: float = setting(number(), 1.0)
+    ambient_sky_contribution: float = setting(number(0.0, 1.0), 1.0)
+    reflection_source: Literal["background", "disabled", "sky"] = setting(
+        one_of("background", "disabled", "sky"), "background"
+    )
+
+    fog: Fog | None = setting(optional(instance_of(Fog)), None)
+    haze: Haze | None = setting(optional(instance_of(Haze)), None)
+
+    camera_exposure: float = setting(number(), 1.0)
+    exposure: float = setting(number(0.0), 1.0)
+    auto_exposure: bool = setting(flag, False)
+    bloom: float = setting(number(0.0, 1.0), 0.0)
+    glow: Glow | None = setting(optional(instance_of(Glow)), None)
+    tonemap: ToneMap = setting(one_of(*TONE_MAPS), "linear")
+    white: float = setting(number(), 1.0)
+    agx_white: float = setting(number(), 16.29)
+    agx_contrast: float = setting(number(0.0, above=True), 1.25)
+    adjustments: Adjustments | None = setting(optional(instance_of(Adjustments)), None)
+    debanding: bool = setting(flag, False)
+
+    @property
+    def shows_sky(self) -> bool:
+        """Whether the background is the sky rather than a colour."""
+        return self.background == "sky" and self.sky is not None
+
+    @property
+    def background_scale(self) -> float:
+        """The factor on a sky shader's COLOR."""
+        return self.background_energy * self.background_intensity * self.camera_exposure
+
+    def flat_background(self) -> Array:
+        """The linear light of a colour background. Godot scales the colour while it is sRGB."""
+        return srgb_to_linear(self.background_scale * linear_to_srgb(self.background_color))
+
+    def sky_basis(self) -> Array:
+        """The 3 × 3 matrix of `sky_rotation`, which turns sky directions into world ones."""
+        return euler_basis(self.sky_rotation)
+
+
+def euler_basis(angles: Vector3) -> Array:
+    """The rotation about Z, then X, then Y by `angles` in radians, which is Godot's order."""
+    (cx, cy, cz), (sx, sy, sz) = np.cos(angles), np.sin(angles)
+    about_x = np.array([[1.0, 0.0, 0.0], [0.0, cx, -sx], [0.0, sx, cx]])
+    about_y = np.array([[cy, 0.0, sy], [0.0, 1.0, 0.0], [-sy, 0.0, cy]])
+    about_z = np.array([[cz, -sz, 0.0], [sz, cz, 0.0], [0.0, 0.0, 1.0]])
+    return np.asarray(about_y @ about_x @ about_z)

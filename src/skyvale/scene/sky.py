@@ -1,0 +1,262 @@
+"""Sky shaders, the values of their uniforms, and the sky that they draw."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from skyvale.errors import SkyvaleError, near_miss, printable
+from skyvale.language import Number, ReadInclude, Uniform, compile_shader
+from skyvale.scene.parameters import checked_value, flat_numbers, spelled_type
+from skyvale.scene.settings import Settings, flag, instance_of, integer, one_of, optional, setting
+from skyvale.scene.textures import Origin, Texture
+
+ProcessMode = Literal["automatic", "quality", "incremental", "realtime"]
+
+# Both are in the order of Godot's enums.
+PROCESS_MODES = ("automatic", "quality", "incremental", "realtime")
+RADIANCE_SIZES = (32, 64, 128, 256, 512, 1024, 2048)
+REALTIME_RADIANCE_SIZE = 256
+
+_TEXTURE_KINDS = {"2d": "2d", "3d": "3d", "cube": "cube"}
+
+
+class Shader:
+    """A sky shader in Godot's language. It is checked at once, and cannot be changed.
+
+    `load_shader` makes one from a file, with its includes and its project's global uniforms.
+
+    Raises:
+        ShaderError: At the first fault in `code`.
+    """
+
+    def __init__(
+        self, code: str, origin: Origin | None = None, read_include: ReadInclude | None = None
+    ) -> None:
+        if not isinstance(code, str):
+            raise SkyvaleError(
+                f"a Shader takes code as text, not {code!r}; load_shader reads files"
+            )
+        self._code = code
+        self.origin = origin
+        self.project_globals: Mapping[str, Any] = {}
+        self._included: dict[tuple[str, Path | None], tuple[Path, str]] = {}
+
+        def read_and_keep(name: str, parent: Path | None) -> tuple[Path, str]:
+            assert read_include is not None
+            self._included[name, parent] = read_include(name, parent)
+            return self._included[name, parent]
+
+        self.program = compile_shader(code, self.path, read_include and read_and_keep)
+
+    @property
+    def code(self) -> str:
+        return self._code
+
+    @property
+    def path(self) -> Path | None:
+        """The file that holds the code, if there is one."""
+        return self.origin and self.origin.path
+
+    @property
+    def uniforms(self) -> Mapping[str, Uniform]:
+        """The uniforms by name, in the order of their declarations."""
+        return self.program.uniforms
+
+    def __repr__(self) -> str:
+        return f"<Shader {self.path or 'from code'}, {len(self.uniforms)} uniforms>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Shader) and self._content() == other._content()
+
+    def __hash__(self) -> int:
+        return hash(self._code)
+
+    def _content(self) -> tuple[object, ...]:
+        return self._code, list(self._included.values()), self.project_globals
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process compiles the same text again, and needs none of the files."""
+        read_include = functools.partial(_kept_include, self._included)
+        state = {"project_globals": self.project_globals}
+        return Shader, (self._code, self.origin, read_include), state
+
+
+def _kept_include(kept: Mapping[Any, tuple[Path, str]], *key: Any) -> tuple[Path, str]:
+    return kept[key]
+
+
+class ShaderMaterial(Settings):
+    """A shader, and values for its uniforms. `parameters` sets some of them at once."""
+
+    def __init__(self, shader: Shader, parameters: Mapping[str, Any] | None = None) -> None:
+        self._parameters: dict[str, Any] = {}
+        self.shader = shader
+        for name, value in (parameters or {}).items():
+            self.set_shader_parameter(name, value)
+
+    @property
+    def shader(self) -> Shader:
+        """The shader. Another one takes over the values that fit its own uniforms."""
+        return self._shader
+
+    @shader.setter
+    def shader(self, shader: Shader) -> None:
+        if not isinstance(shader, Shader):
+            raise SkyvaleError(f"a ShaderMaterial takes a Shader, not {shader!r:.60}")
+        self._parameters = {
+            name: value
+            for name, value in self._parameters.items()
+            if name in shader.uniforms
+            and spelled_type(shader.uniforms[name]) == spelled_type(self._shader.uniforms[name])
+        }
+        self._shader = shader
+
+    @property
+    def parameters(self) -> Mapping[str, Any]:
+        """The values that have been set, by name."""
+        return MappingProxyType(self._parameters)
+
+    def uniform(self, name: str) -> Uniform:
+        """The declaration of `name`. The error for an unknown name lists the known ones."""
+        uniforms = self.shader.uniforms
+        if not isinstance(name, str) or name not in uniforms:
+            known = ", ".join(f"{u.name} ({spelled_type(u)})" for u in uniforms.values())
+            raise SkyvaleError(
+                f"the shader has no uniform '{printable(str(name))}'"
+                f"{near_miss(str(name), uniforms) or '.'} It has {known or 'none'}"
+            )
+        return uniforms[name]
+
+    def set_shader_parameter(self, name: str, value: Any) -> None:
+        """Give a uniform a value, or with `None` its default again.
+
+        A `Color` is made linear, and plain numbers are taken as they are. A matrix is given row
+        by row. A sampler takes a `Texture`, a `ShaderTexture` or a NumPy array of pixels.
+        """
+        uniform = self.uniform(name)
+        # A new dictionary, so that copies of this material keep their own values.
+        parameters = {key: kept for key, kept in self._parameters.items() if key != name}
+        if value is not None:
+            try:
+                parameters[name] = checked_value(uniform, value, self._checked_texture)
+            except ValueError as wanted:
+                shown = repr(value) if len(repr(value)) < 60 else f"this {type(value).__name__}"
+                raise SkyvaleError(
+                    f"'{name}' is a {spelled_type(uniform)} and takes {wanted}, not {shown}"
+                ) from None
+        self._parameters = parameters
+
+    def get_shader_parameter(self, name: str) -> Any:
+        """The value that was set, or `None` while the uniform has its default."""
+        return self._parameters.get(self.uniform(name).name)
+
+    def uniform_values(self) -> dict[str, tuple[Number, ...]]:
+        """What the shader sees in each uniform but the samplers, as flat, linear numbers."""
+        values = {**self.shader.project_globals, **self._parameters}
+        return {
+            name: flat_numbers(uniform, values.get(name))
+            for name, uniform in self.shader.uniforms.items()
+            if uniform.sampling is None
+        }
+
+    def textures(self) -> dict[str, Texture | ShaderTexture]:
+        """The textures of the samplers that have one. Those of an array are "name[0]" and so on."""
+        found = {}
+        for name, value in {**self.shader.project_globals, **self._parameters}.items():
+            elements = value if isinstance(value, tuple) else (value,)
+            for key, texture in zip(
+                self.shader.uniforms[name].texture_names, elements, strict=False
+            ):
+                if texture is not None:
+                    found[key] = texture
+        return found
+
+    def _checked_texture(self, uniform: Uniform, value: Any) -> Texture | ShaderTexture:
+        kind = texture_kind(uniform)
+        if isinstance(value, np.ndarray):
+            return Texture(value, kind)  # type: ignore[arg-type]
+        if not isinstance(value, Texture | ShaderTexture) or value.kind != kind:
+            raise ValueError(f"a '{kind}' texture or a NumPy array")
+        if isinstance(value, ShaderTexture) and value.material._draws_with(self):
+            raise ValueError("a texture that is not itself computed from this material")
+        return value
+
+    def _draws_with(self, material: ShaderMaterial) -> bool:
+        return self is material or any(
+            isinstance(texture, ShaderTexture) and texture.material._draws_with(material)
+            for texture in self.textures().values()
+        )
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, ShaderMaterial):
+            return False
+        return self.shader == other.shader and self._parameters == other._parameters
+
+    def __repr__(self) -> str:
+        return f"ShaderMaterial({self.shader!r}, {self._parameters!r})"
+
+
+def texture_kind(uniform: Uniform) -> str:
+    """The `kind` of texture that a sampler reads. A cube array's layers are its faces."""
+    assert uniform.sampling is not None
+    return _TEXTURE_KINDS.get(uniform.sampling.dimension, "array")
+
+
+def _size(value: Any) -> tuple[int, ...]:
+    try:
+        width, height = map(integer(1, 8192), value)
+    except (TypeError, ValueError):
+        raise ValueError("a width and a height from 1 to 8192") from None
+    return width, height
+
+
+@dataclass(eq=False)
+class ShaderTexture(Settings):
+    """A 2D float texture of `size` (width, height) that another sky shader computes.
+
+    Each texel is the COLOR and ALPHA of `material` at its SCREEN_UV. Godot has no such texture.
+    """
+
+    material: ShaderMaterial = setting(instance_of(ShaderMaterial))
+    size: tuple[int, int] = setting(_size, (256, 256))
+    mipmaps: bool = setting(flag, False)
+
+    @property
+    def kind(self) -> Literal["2d"]:
+        return "2d"
+
+
+@dataclass(eq=False)
+class Sky(Settings):
+    """A material drawn as the background, and into the radiance map that lights the world.
+
+    `radiance_size` is the side of that map's faces, and `process_mode` says how a live renderer
+    keeps it up to date. With no material the sky is black.
+    """
+
+    material: ShaderMaterial | None = setting(optional(instance_of(ShaderMaterial)), None)
+    process_mode: ProcessMode = setting(one_of(*PROCESS_MODES), "automatic")
+    radiance_size: int = setting(one_of(*RADIANCE_SIZES), 256)
+
+    def effective_process_mode(self, sun_scatter: bool = False) -> ProcessMode:
+        """The mode that "automatic" stands for. `sun_scatter` is whether the fog has any."""
+        if self.process_mode != "automatic":
+            return self.process_mode
+        if self.material is None:
+            return "quality"
+        program = self.material.shader.program
+        if program.builtins & {"TIME", "POSITION"} and self.radiance_size == REALTIME_RADIANCE_SIZE:
+            return "realtime"
+        lit = sun_scatter or any(name.startswith("LIGHT") for name in program.builtins)
+        tuned = any(uniform.sampling is None for uniform in program.uniforms.values())
+        return "incremental" if lit or tuned else "quality"
