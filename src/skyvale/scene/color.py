@@ -16,14 +16,14 @@ def srgb_to_linear(encoded: ArrayLike) -> Array:
     """The sRGB curve's inverse, unclamped."""
     value = np.asarray(encoded)
     curved = ((np.maximum(value, 0.0) + 0.055) / 1.055) ** 2.4
-    return np.where(value < 0.04045, value / 12.92, curved)
+    return np.asarray(np.where(value < 0.04045, value / 12.92, curved))
 
 
 def linear_to_srgb(linear: ArrayLike) -> Array:
     """The sRGB curve, unclamped."""
     value = np.asarray(linear)
     curved = 1.055 * np.maximum(value, 0.0) ** (1 / 2.4) - 0.055
-    return np.where(value < 0.0031308, value * 12.92, curved)
+    return np.asarray(np.where(value < 0.0031308, value * 12.92, curved))
 
 
 @dataclass(frozen=True, slots=True)

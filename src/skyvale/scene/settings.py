@@ -54,7 +54,9 @@ class Settings:
                 value = checks[name](value)
             except ValueError as wanted:
                 shown = repr(value) if len(repr(value)) < 60 else f"this {type(value).__name__}"
-                raise SkyvaleError(f"{kind.__name__}.{name} must be {wanted}, not {shown}") from None
+                raise SkyvaleError(
+                    f"{kind.__name__}.{name} must be {wanted}, not {shown}"
+                ) from None
         elif not name.startswith("_") and not isinstance(getattr(kind, name, None), property):
             raise SkyvaleError(f"{kind.__name__} has no setting '{name}'{near_miss(name, checks)}")
         self.__dict__["revision"] = next_revision()

@@ -1,0 +1,26 @@
+"""The adapter, WGSL assembly, resources, commands and read-back. It knows no scene."""
+
+from skyvale.gpu.adapters import Adapter, list_adapters
+from skyvale.gpu.commands import Commands, Indirect, Resources
+from skyvale.gpu.device import Gpu, open_gpu
+from skyvale.gpu.programs import Kernel, Raster
+from skyvale.gpu.readback import Readback
+from skyvale.gpu.resources import Buffer, Sampler, Texture, TextureView, Uniform
+
+__all__ = [
+    "Adapter",
+    "Buffer",
+    "Commands",
+    "Gpu",
+    "Indirect",
+    "Kernel",
+    "Raster",
+    "Readback",
+    "Resources",
+    "Sampler",
+    "Texture",
+    "TextureView",
+    "Uniform",
+    "list_adapters",
+    "open_gpu",
+]

@@ -1,0 +1,114 @@
+"""Finding the machine's adapters and choosing one."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import logging
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from skyvale.errors import SkyvaleError
+
+_BACKENDS = {"Vulkan": "vulkan", "Metal": "metal", "D3D12": "d3d12", "OpenGL": "gl"}  # Best first.
+_KINDS = {
+    "DiscreteGPU": "discrete GPU",
+    "IntegratedGPU": "integrated GPU",
+    "Unknown": "GPU",  # OpenGL does not say which kind.
+    "CPU": "software",
+}
+_INSTALL = {
+    "vulkan": "install one (on Debian or Ubuntu: apt install mesa-vulkan-drivers libvulkan1)",
+    "gl": "install one (on Debian or Ubuntu: apt install libegl1 libegl-mesa0 libgl1-mesa-dri)",
+}
+
+
+@dataclass(frozen=True)
+class Adapter:
+    """A GPU or software driver, as one back end sees it. `index` is its place in the ranking."""
+
+    index: int
+    name: str
+    backend: str
+    kind: str
+    driver: str
+    has_compute: bool
+    handle: Any = field(repr=False, compare=False)
+
+    @property
+    def is_software(self) -> bool:
+        return self.kind == "software"
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.backend}, {self.kind})"
+
+
+@contextlib.contextmanager
+def _quiet_drivers() -> Iterator[None]:
+    """Probing makes libwayland and libEGL complain on descriptor 2 that there is no display."""
+    logger = logging.getLogger("wgpu")
+    level, saved = logger.level, os.dup(2)
+    logger.setLevel(logging.ERROR)
+    try:
+        with open(os.devnull, "wb") as sink:  # noqa: PTH123
+            os.dup2(sink.fileno(), 2)
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+        logger.setLevel(level)
+
+
+@functools.cache
+def list_adapters() -> tuple[Adapter, ...]:
+    """Every adapter, best first: a GPU before a software driver, and Vulkan before OpenGL."""
+    from wgpu.backends import wgpu_native
+
+    # No flags: wgpu would otherwise check every indirect dispatch with a pass of its own. It
+    # refuses when the program made its instance before us, and that instance works too.
+    with _quiet_drivers():
+        with contextlib.suppress(RuntimeError):
+            wgpu_native.extras.set_instance_extras(flags=["Empty"])
+        handles = wgpu_native.gpu.enumerate_adapters_sync()
+
+    def rank(handle: Any) -> tuple[bool, int, bool]:
+        kind, backend = handle.info["adapter_type"], handle.info["backend_type"]
+        return kind == "CPU", list(_BACKENDS).index(backend), kind != "DiscreteGPU"
+
+    known = sorted((h for h in handles if h.info["backend_type"] in _BACKENDS), key=rank)
+    return tuple(
+        Adapter(
+            index=index,
+            name=handle.info["device"],
+            backend=_BACKENDS[handle.info["backend_type"]],
+            kind=_KINDS.get(handle.info["adapter_type"], "GPU"),
+            driver=handle.info["description"],
+            has_compute=handle.limits["max-storage-buffers-per-shader-stage"] > 0,
+            handle=handle,
+        )
+        for index, handle in enumerate(known)
+    )
+
+
+def choose_adapter(backend: str | None = None, wanted: int | str | None = None) -> Adapter:
+    """The best adapter of `backend` whose index is `wanted`, or whose name holds it."""
+    if backend is not None and backend not in _BACKENDS.values():
+        raise SkyvaleError(f"backend must be 'vulkan' or 'gl', not {backend!r}")
+    found = [a for a in list_adapters() if backend in (None, a.backend)]
+    if not found:
+        advice = _INSTALL.get(backend or "vulkan", "choose another back end")
+        raise SkyvaleError(f"no {backend or 'graphics'} driver was found; {advice}")
+    if wanted is not None:
+        names = ", ".join(f"{a.index}: {a}" for a in found)
+        text = str(wanted).casefold()
+        found = [
+            a for a in found if (text == str(a.index) if text.isdigit() else text in a.name.lower())
+        ]
+        if not found:
+            raise SkyvaleError(f"no adapter matches {wanted!r}; there are {names}")
+    for adapter in found:
+        if adapter.has_compute:
+            return adapter
+    raise SkyvaleError(f"{found[0]} has no compute shaders in this context; use Vulkan on it")

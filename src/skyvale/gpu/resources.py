@@ -1,0 +1,170 @@
+"""Buffers, textures and samplers.
+
+Each is freed when its last reference goes. None is ever destroyed by hand, since wgpu aborts the
+process when submitted commands use a destroyed resource.
+"""
+
+from __future__ import annotations
+
+import itertools
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skyvale.errors import SkyvaleError
+from skyvale.gpu.layout import round_up
+
+if TYPE_CHECKING:
+    from skyvale.gpu.device import Gpu
+
+# Channels, the type of one, and whether a compute shader may write it on every back end.
+FORMATS: dict[str, tuple[int, str, bool]] = {
+    "r8unorm": (1, "u1", False),
+    "rg8unorm": (2, "u1", False),
+    "rgba8unorm": (4, "u1", True),
+    "rgba8unorm-srgb": (4, "u1", False),
+    "rgba8uint": (4, "u1", True),
+    "r16float": (1, "f2", False),
+    "rg16float": (2, "f2", False),
+    "rgba16float": (4, "f2", True),
+    "r32float": (1, "f4", True),
+    "rg32float": (2, "f4", False),
+    "rgba32float": (4, "f4", True),
+    "r32uint": (1, "u4", True),
+    "rg32uint": (2, "u4", False),
+    "rgba32uint": (4, "u4", True),
+    "rgba32sint": (4, "i4", True),
+    "depth32float": (1, "f4", False),
+}
+
+_keys = itertools.count(1)
+
+
+class Resource:
+    """Something a shader binds. Equal keys bind the same memory."""
+
+    def __init__(self) -> None:
+        self.key = next(_keys)
+
+
+class Uniform:
+    """A struct in the commands' own uniform buffer. It is valid for the frame that made it."""
+
+    __slots__ = ("key", "offset", "size")
+
+    def __init__(self, offset: int, size: int) -> None:
+        self.offset, self.size, self.key = offset, size, -size
+
+
+class Buffer(Resource):
+    """Zeroed bytes, or a copy of an array, for storage, uniforms or indirect arguments.
+
+    `usage` may instead be "INDEX" or "VERTEX", with or without "|STORAGE".
+    """
+
+    def __init__(
+        self, gpu: Gpu, contents: int | NDArray[Any], usage: str = "STORAGE|UNIFORM|INDIRECT"
+    ) -> None:
+        super().__init__()
+        self.gpu = gpu
+        size = contents if isinstance(contents, int) else contents.nbytes
+        self.size = max(round_up(size, 16), 64)  # An empty array still binds one element.
+        limit = gpu.limits["max-storage-buffer-binding-size"]
+        if self.size > limit:
+            raise SkyvaleError(
+                f"this needs a buffer of {size >> 20} MiB, and {gpu.adapter} allows {limit >> 20}"
+            )
+        self.raw = gpu.device.create_buffer(size=self.size, usage=f"{usage}|COPY_SRC|COPY_DST")
+        if not isinstance(contents, int):
+            self.write(contents)
+
+    def write(self, data: NDArray[Any], offset: int = 0) -> None:
+        """Takes effect before all commands that are not yet submitted."""
+        if data.nbytes:
+            raw = np.ascontiguousarray(data).reshape(-1).view(np.uint8)
+            self.gpu.device.queue.write_buffer(self.raw, offset, raw)
+
+
+class TextureView(Resource):
+    def __init__(self, raw: Any, format: str) -> None:
+        super().__init__()
+        self.raw, self.format = raw, format
+
+
+class Texture(Resource):
+    """A zeroed texture. A third side counts layers (6 for a cube), or slices if `volume`.
+
+    Bound as it is, a shader samples all of it, or stores to its first mip.
+    """
+
+    def __init__(
+        self, gpu: Gpu, size: tuple[int, ...], format: str, mips: int = 1, *, volume: bool = False
+    ) -> None:
+        super().__init__()
+        self.gpu, self.format, self.mips, self.volume = gpu, format, mips, volume
+        self.width, self.height, self.layers = (*map(int, size), 1)[:3]
+        limit = gpu.limits[f"max-texture-dimension-{3 if volume else 2}d"]
+        layer_limit = limit if volume else gpu.limits["max-texture-array-layers"]
+        if max(self.width, self.height) > limit or self.layers > layer_limit:
+            sides = " × ".join(map(str, size))
+            raise SkyvaleError(f"a texture of {sides} is past the {limit} of {gpu.adapter}")
+        usage = "TEXTURE_BINDING|COPY_SRC|COPY_DST"
+        if FORMATS[format][2]:
+            usage += "|STORAGE_BINDING"
+        if not volume and format not in ("r32float", "rg32float", "rgba32float"):
+            usage += "|RENDER_ATTACHMENT"  # OpenGL refuses float32 targets.
+        self.raw = gpu.device.create_texture(
+            size=(self.width, self.height, self.layers),
+            dimension="3d" if volume else "2d",
+            format=format,
+            mip_level_count=mips,
+            usage=usage,
+        )
+        self._views: dict[tuple[str, int | None, int | None], TextureView] = {}
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.width, self.height
+
+    def extent(self, mip: int = 0) -> tuple[int, int, int]:
+        layers = max(self.layers >> mip, 1) if self.volume else self.layers
+        return max(self.width >> mip, 1), max(self.height >> mip, 1), layers
+
+    def view(
+        self, dimension: str = "2d", mip: int | None = None, layer: int | None = None
+    ) -> TextureView:
+        """One mip, one layer or all, as "2d", "2d-array", "cube", "cube-array" or "3d"."""
+        key = dimension, mip, layer
+        if key not in self._views:
+            raw = self.raw.create_view(
+                dimension=dimension,
+                base_mip_level=mip or 0,
+                mip_level_count=None if mip is None else 1,
+                base_array_layer=layer or 0,
+                array_layer_count=None if layer is None else 1,
+            )
+            self._views[key] = TextureView(raw, self.format)
+        return self._views[key]
+
+    def write(self, texels: NDArray[Any], mip: int = 0) -> Texture:
+        """Fill a mip from ([layers ×] height × width [× channels]), before unsubmitted commands."""
+        channels, scalar, _ = FORMATS[self.format]
+        width, height, layers = self.extent(mip)
+        data = np.ascontiguousarray(texels, scalar).reshape(layers, height, width * channels)
+        self.gpu.device.queue.write_texture(
+            {"texture": self.raw, "mip_level": mip},
+            data.view(np.uint8),
+            {"bytes_per_row": data[0, 0].nbytes, "rows_per_image": height},
+            (width, height, layers),
+        )
+        return self
+
+
+class Sampler(Resource):
+    """`options` are those of wgpu's `create_sampler`."""
+
+    def __init__(self, gpu: Gpu, **options: Any) -> None:
+        super().__init__()
+        self.raw = gpu.device.create_sampler(**options)
+        self.filters = "linear" in options.values()

@@ -1,0 +1,165 @@
+"""Assembling a WGSL module from files.
+
+Our files are WGSL with four additions:
+
+- `#import "render/common/view.wgsl"` brings in a file, once, by its path in the package.
+- Resources are declared without `@group` and `@binding`, and are bound by their names.
+- `override NAME: type = value;` becomes a `const`, with the value that the caller gives.
+- A declaration marked `@default` gives way to an unmarked one of the same name.
+
+Only what the entry points reach is kept, so an import costs neither time nor bindings.
+"""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent.parent
+Constant = bool | int | float
+
+_COMMENT = re.compile(r"//[^\n]*")
+_IMPORT = re.compile(r'^#import "([^"]+)"', re.MULTILINE)
+_DIRECTIVE = re.compile(r"^(?:enable |diagnostic\()[^;]*;", re.MULTILINE)
+_HEAD = re.compile(r"\b(fn|struct|alias|const|override|var)\b\s*(?:<([^>]*)>)?\s*(\w+)")
+_NAME = re.compile(r"(?<![.\w@])[A-Za-z_]\w*")
+_LOCAL = re.compile(r"\b(?:let|var|const)\s+(\w+)")
+_LABEL = re.compile(r"(\w+)\s*:")
+
+
+@dataclass(frozen=True)
+class Declaration:
+    keyword: str
+    name: str
+    text: str
+    uses: frozenset[str]
+    space: str  # Of a `var`: "uniform", "storage,read" and so on; empty for a texture or sampler.
+    is_default: bool
+
+
+@dataclass(frozen=True)
+class Binding:
+    name: str
+    space: str
+    type: str
+
+
+@dataclass(frozen=True)
+class Module:
+    code: str
+    bindings: tuple[Binding, ...]
+    declarations: Mapping[str, Declaration]
+
+
+@dataclass(frozen=True)
+class _Source:
+    imports: tuple[str, ...]
+    directives: tuple[str, ...]
+    declarations: tuple[Declaration, ...]
+
+
+def _top_level(text: str) -> Iterator[str]:
+    depth = start = 0
+    for mark in re.finditer(r"[{};]", text):
+        depth += {"{": 1, "}": -1, ";": 0}[mark[0]]
+        if depth == 0:
+            yield text[start : mark.end()].strip()
+            start = mark.end()
+
+
+def _declaration(text: str) -> Declaration:
+    head = _HEAD.search(text)
+    if head is None:
+        raise SyntaxError(f"not a WGSL declaration: {text[:80]}")
+    keyword, space, name = head.groups("")
+    own = {name}
+    if keyword == "struct":
+        own.update(_LABEL.findall(text))
+    elif keyword == "fn":
+        own.update(_LABEL.findall(text.partition("{")[0]), _LOCAL.findall(text))
+    uses = frozenset(_NAME.findall(text)) - own
+    body = text.removeprefix("@default")
+    return Declaration(keyword, name, body, uses, space.replace(" ", ""), body != text)
+
+
+def _parse(text: str) -> _Source:
+    text = _COMMENT.sub("", text)
+    pieces = _top_level(_DIRECTIVE.sub("", _IMPORT.sub("", text)))
+    declarations = tuple(_declaration(piece) for piece in pieces if piece != ";")
+    return _Source(tuple(_IMPORT.findall(text)), tuple(_DIRECTIVE.findall(text)), declarations)
+
+
+@functools.cache
+def _read(path: str) -> _Source:
+    return _parse((PACKAGE / path).read_text(encoding="utf-8"))
+
+
+def _sources(paths: tuple[str, ...], generated: str) -> list[_Source]:
+    sources = [_parse(generated)]
+    waiting = [*paths, *sources[0].imports]
+    for position, path in enumerate(waiting):
+        if waiting.index(path) == position:
+            sources.append(_read(path))
+            waiting += sources[-1].imports
+    return sources
+
+
+def _by_name(sources: list[_Source]) -> dict[str, Declaration]:
+    found: dict[str, Declaration] = {}
+    for declaration in (d for source in sources for d in source.declarations):
+        other = found.setdefault(declaration.name, declaration)
+        if other.is_default and not declaration.is_default:
+            found[declaration.name] = declaration
+        elif other.text != declaration.text and other.is_default == declaration.is_default:
+            raise NameError(f"'{declaration.name}' is declared twice in WGSL")
+    return found
+
+
+def declarations_of(path: str) -> dict[str, Declaration]:
+    """Everything that a file declares or imports."""
+    return _by_name(_sources((path,), ""))
+
+
+def _constant(declaration: Declaration, value: Constant | None) -> str:
+    text = declaration.text.replace("override", "const", 1)
+    if value is None:
+        return text
+    return f"{text.partition('=')[0].rstrip('; ')} = {str(value).lower()};"
+
+
+def assemble(
+    paths: tuple[str, ...],
+    entries: tuple[str, ...],
+    generated: str = "",
+    constants: Mapping[str, Constant] | None = None,
+) -> Module:
+    """The module that holds `entries`, from files and from `generated` text."""
+    sources = _sources(paths, generated)
+    known = _by_name(sources)
+    constants = constants or {}
+    if unknown := [name for name in (*entries, *constants) if name not in known]:
+        raise NameError(f"{paths} declare no {unknown}")
+
+    kept: dict[str, Declaration] = {}
+    waiting = list(entries)
+    while waiting:
+        name = waiting.pop()
+        if name not in kept:
+            kept[name] = known[name]
+            waiting += sorted(known[name].uses & known.keys())  # Sorted, for drivers' caches.
+
+    lines = sorted({directive for source in sources for directive in source.directives})
+    bindings: list[Binding] = []
+    for name, declaration in kept.items():
+        text = declaration.text
+        if declaration.keyword == "override":
+            text = _constant(declaration, constants.get(name))
+        elif declaration.keyword == "var" and declaration.space not in ("private", "workgroup"):
+            kind = text.partition(":")[2].rstrip(";").replace(" ", "")
+            text = f"@group(0) @binding({len(bindings)}) {text}"
+            bindings.append(Binding(name, declaration.space, kind))
+        lines.append(text)
+    return Module("\n".join(lines), tuple(bindings), kept)

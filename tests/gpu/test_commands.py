@@ -1,0 +1,108 @@
+import gc
+
+import numpy as np
+import pytest
+
+from skyvale import SkyvaleError
+from skyvale.gpu import Buffer, Texture, open_gpu
+from skyvale.gpu.timers import Timers
+from skyvale.gpu.wgsl import assemble
+
+SOURCE = """
+struct Inner { a: f32, b: vec2u }
+struct Given { scale: f32, shift: vec3f, slot: u32, turn: mat4x4f, inner: array<Inner, 2> }
+var<uniform> given: Given;
+var<storage, read_write> sums: array<f32>;
+var unused: texture_2d<f32>;
+var picture: texture_storage_2d<rgba16float, write>;
+override GAIN: f32 = 1.0;
+@default fn extra() -> f32 { return 0.0; }
+
+@compute @workgroup_size(1)
+fn add() {
+    let unused = given.turn[3].x + f32(given.inner[1].b.y);
+    sums[given.slot] = GAIN * given.scale + given.shift.z + unused + extra();
+}
+
+@compute @workgroup_size(8, 8)
+fn paint(@builtin(global_invocation_id) id: vec3u) {
+    textureStore(picture, id.xy, vec4f(vec3f(id), 1.0));
+}
+"""
+
+
+def given(slot):
+    turn = np.arange(16).reshape(4, 4)
+    inner = [(0, (0, 0)), (0, (0, 100))]
+    return {"scale": slot, "shift": (0, 0, 0.5), "slot": slot, "turn": turn, "inner": inner}
+
+
+def test_each_dispatch_sees_its_own_uniforms(gpu, commands):
+    kernel = gpu.kernel((), "add", SOURCE + "fn extra() -> f32 { return 1000.0; }", GAIN=2.0)
+    sums = Buffer(gpu, 12)
+    for slot in range(3):
+        commands.dispatch(kernel, 1, sums=sums, given=given(slot))
+    result = commands.read(sums, (3,), np.float32)
+    commands.submit()
+    assert result.get().tolist() == [1112.5, 1114.5, 1116.5]
+
+
+def test_uniforms_survive_the_end_of_their_ring(gpu, commands):
+    kernel, sums = gpu.kernel((), "add", SOURCE), Buffer(gpu, 40)
+    for slot in range(10):
+        for _ in range(8):
+            commands.raw_uniform(bytes(60_000))
+        commands.dispatch(kernel, 1, sums=sums, given=given(slot))
+        commands.submit()
+    result = commands.read(sums, (10,), np.float32)
+    commands.submit()
+    assert result.get().tolist() == [112.5 + slot for slot in range(10)]
+
+
+def test_a_texture_of_odd_width_reads_back_without_padding(gpu, commands):
+    picture = Texture(gpu, (13, 5), "rgba16float")
+    commands.dispatch(gpu.kernel((), "paint", SOURCE), picture.size, picture=picture)
+    result = commands.read_texture(picture)
+    commands.submit()
+    assert np.array_equal(result.get()[..., [1, 0]], np.indices((5, 13)).transpose(1, 2, 0))
+
+
+def test_a_view_of_a_result_is_not_overwritten_by_later_ones(gpu, commands):
+    def read(value):
+        result = commands.read(Buffer(gpu, np.full(64, value, np.uint32)), (64,), np.uint32)
+        commands.submit()
+        return result.get()[:2]
+
+    assert [view.tolist() for view in [read(value) for value in range(4)]] == [
+        [value, value] for value in range(4)
+    ]
+
+
+def test_bind_groups_do_not_keep_resources_alive(gpu, commands):
+    commands.dispatch(gpu.kernel((), "add", SOURCE), 1, sums=Buffer(gpu, 4), given=given(0))
+    commands.submit()
+    gc.collect()
+    assert not commands._bound
+
+
+def test_steps_that_ran_are_listed_and_timed(gpu, commands):
+    commands.timers = Timers(gpu)
+    picture = Texture(gpu, (256, 256), "rgba16float")
+    commands.step("idle")
+    commands.step("paint")
+    commands.dispatch(gpu.kernel((), "paint", SOURCE), picture.size, picture=picture)
+    assert commands.steps == list(commands.timers.collect(commands)) == ["paint"]
+
+
+def test_only_what_an_entry_reaches_is_bound():
+    assert {b.name for b in assemble((), ("add",), SOURCE).bindings} == {"given", "sums"}
+
+
+def test_a_name_declared_twice_is_refused():
+    with pytest.raises(NameError, match="sums"):
+        assemble((), ("add",), SOURCE + "fn sums() {}")
+
+
+def test_an_unknown_adapter_is_refused_with_the_known_ones(gpu):
+    with pytest.raises(SkyvaleError, match="there are"):
+        open_gpu(adapter="no such thing")
