@@ -7,6 +7,7 @@ from skyvale.scene.environment import Adjustments, Environment, Fog, Glow
 from skyvale.scene.haze import Haze
 from skyvale.scene.light import DirectionalLight
 from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
+from skyvale.scene.terrain import Terrain
 from skyvale.scene.textures import Texture
 from skyvale.scene.wind import Wind
 
@@ -28,6 +29,7 @@ __all__ = [
     "Sky",
     "SkyvaleError",
     "SkyvaleWarning",
+    "Terrain",
     "Texture",
     "Wind",
 ]

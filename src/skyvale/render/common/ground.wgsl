@@ -1,0 +1,32 @@
+// What other features may ask about the ground. These answers are for a scene without terrain;
+// render/terrain/lookup.wgsl has the real ones. Positions are world metres.
+
+// Each from 0 to 1.
+struct GroundCover {
+    meadow: f32,  // Share where grass grows: none on rock, scree, snow, shore or lake bed.
+    canopy: f32,  // Share under crowns.
+    dryness: f32,  // High on convex, sunny and high ground.
+    wetness: f32,  // High where water gathers.
+}
+
+@default fn ground_height(xz: vec2f) -> f32 {
+    return 0.0;
+}
+
+@default fn ground_normal(xz: vec2f) -> vec3f {
+    return vec3f(0.0, 1.0, 0.0);
+}
+
+@default fn ground_cover(xz: vec2f) -> GroundCover {
+    return GroundCover(1.0, 0.0, 0.3, 0.0);
+}
+
+// The share of the shadow-casting light that passes the mountains: 1 is lit.
+@default fn terrain_shadow(position: vec3f) -> f32 {
+    return 1.0;
+}
+
+// The share of skylight that passes the mountains round the ground under `position`.
+@default fn terrain_openness(position: vec3f) -> f32 {
+    return 1.0;
+}

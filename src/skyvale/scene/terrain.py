@@ -1,0 +1,167 @@
+"""The ground: a grid of heights, and what covers it."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from skyvale.errors import SkyvaleError
+from skyvale.scene.elevation import MAX_SIDE, fill_holes, read_elevation
+from skyvale.scene.settings import (
+    Array,
+    Settings,
+    Vector2,
+    number,
+    optional,
+    setting,
+    vector,
+)
+
+MAX_LEVELS = 3
+_MAX_METRES = 1e7
+CoverName = Literal["canopy", "scree", "wetness"]
+COVER_NAMES: tuple[CoverName, ...] = ("canopy", "scree", "wetness")
+
+
+def _grid(value: Any) -> Array:
+    wanted = f"a grid of numbers with 2 to {MAX_SIDE} rows and columns"
+    try:
+        given = np.asanyarray(value)
+    except ValueError:
+        raise ValueError(wanted) from None
+    if given.ndim != 2 or given.dtype.kind not in "iubf":
+        raise ValueError(wanted)
+    if min(given.shape) < 2 or max(given.shape) > MAX_SIDE:
+        raise ValueError(wanted)
+    return given
+
+
+def _heights(value: Any) -> Array:
+    with np.errstate(over="ignore"):
+        heights = np.ma.filled(_grid(value).astype(np.float32, order="C"), np.nan)
+    if not (heights.min() >= -_MAX_METRES and heights.max() <= _MAX_METRES):
+        if np.isnan(heights).all() or (np.abs(heights) > _MAX_METRES).any():
+            raise ValueError("heights within 10,000 km of zero, with NaN for holes only")
+        heights = fill_holes(heights)
+    heights.flags.writeable = False
+    return heights
+
+
+def _shares(value: Any) -> Array:
+    given = np.asarray(_grid(value))
+    if given.dtype != np.uint8:
+        if not (given.min() >= 0 and given.max() <= 1):
+            raise ValueError("a grid of shares from 0 to 1, or of uint8 from 0 to 255")
+        given = np.rint(given * np.float32(255))
+    shares = np.array(given, np.uint8, order="C")
+    shares.flags.writeable = False
+    return shares
+
+
+def _size(value: Any) -> tuple[float, ...]:
+    sides = vector(2)((value, value) if np.isscalar(value) else value)
+    if not all(0 < side <= _MAX_METRES for side in sides):
+        raise ValueError("one or two lengths above 0 and up to 10,000 km")
+    return tuple(sides)
+
+
+def _terrain(value: Any) -> Terrain:
+    if not isinstance(value, Terrain):
+        raise ValueError("a Terrain")
+    return value
+
+
+@dataclass(eq=False)
+class Terrain(Settings):
+    """Ground from a grid of `heights` in metres, whose columns run along +X and rows along +Z.
+
+    `size` is the distance in metres from the first sample to the last, as one number or as
+    (x, z), and `centre` is the (x, z) of the grid's middle. Holes, given as NaN or masked, are
+    filled smoothly.
+
+    Rock, turf and snow follow from slope, height and curvature; snow lies above about `snow_line`,
+    and turf ends some 300 m below it. `canopy`, `scree` and `wetness` are optional maps over the
+    same area, of any resolution, from 0 to 1 (or uint8, as they are stored). `surroundings` is a
+    larger, coarser terrain that is drawn where this one ends, and may have its own.
+    """
+
+    heights: Array = setting(_heights, repr=False)
+    size: Vector2 = setting(_size, (1000.0, 1000.0))
+    centre: Vector2 = setting(vector(2), (0.0, 0.0))
+    snow_line: float = setting(number(), 2800.0)
+    canopy: Array | None = setting(optional(_shares), None, repr=False)
+    scree: Array | None = setting(optional(_shares), None, repr=False)
+    wetness: Array | None = setting(optional(_shares), None, repr=False)
+    surroundings: Terrain | None = setting(optional(_terrain), None)
+
+    @classmethod
+    def from_file(
+        cls,
+        path: str | os.PathLike[str],
+        size: float | Vector2 | None = None,
+        height_range: Vector2 | None = None,
+        **settings: Any,
+    ) -> Terrain:
+        """Read a GeoTIFF, a grey PNG or a `.npy` array. The top of the picture lies towards -Z.
+
+        A GeoTIFF knows its `size`; other files need one. A PNG also needs `height_range`, the
+        heights of black and white; for other files it rescales the lowest and highest sample.
+        """
+        heights, stated_size = read_elevation(path, height_range)
+        if size is None and stated_size is None:
+            raise SkyvaleError(f"{path} does not say how large it is: give its size in metres")
+        return cls(heights, stated_size if size is None else size, **settings)  # type: ignore[arg-type]
+
+    def levels(self) -> list[Terrain]:
+        """This terrain and its surroundings, finest first."""
+        levels = [self]
+        while (outer := levels[-1].surroundings) is not None:
+            if len(levels) == MAX_LEVELS:
+                raise SkyvaleError(f"a terrain has at most {MAX_LEVELS - 1} rings of surroundings")
+            levels.append(outer)
+        return levels
+
+    def height_at(self, x: ArrayLike, z: ArrayLike) -> Any:
+        """The height of the drawn surface, for numbers or arrays. Past the edge, the edge's."""
+        return self._sample("heights", x, z)
+
+    def cover_at(self, name: CoverName, x: ArrayLike, z: ArrayLike) -> Any:
+        """The map of that name, from 0 to 1, for numbers or arrays. It is 0 without a map."""
+        if name not in COVER_NAMES:
+            raise SkyvaleError(f"a terrain's maps are {', '.join(COVER_NAMES)}, not {name!r}")
+        return self._sample(name, x, z) / 255
+
+    def _sample(self, name: str, x: ArrayLike, z: ArrayLike) -> Any:
+        xs, zs = np.broadcast_arrays(np.asarray(x, float), np.asarray(z, float))
+        if np.isnan(xs).any() or np.isnan(zs).any():
+            raise SkyvaleError("a place on the terrain cannot be NaN")
+        result = np.zeros(xs.shape)
+        waiting = np.ones(xs.shape, bool)
+        for level in self.levels():
+            u = (xs - level.centre[0]) / level.size[0] + 0.5
+            v = (zs - level.centre[1]) / level.size[1] + 0.5
+            here = waiting.copy()
+            if level.surroundings is not None:
+                here &= (u >= 0) & (u <= 1) & (v >= 0) & (v <= 1)
+            grid = getattr(level, name)
+            if grid is not None:
+                result[here] = _bilinear(grid, u[here], v[here])
+            waiting &= ~here
+            if not waiting.any():
+                break
+        return result[()]
+
+
+def _bilinear(grid: Array, u: Array, v: Array) -> Array:
+    rows, columns = grid.shape
+    x, z = np.clip(u, 0, 1) * (columns - 1), np.clip(v, 0, 1) * (rows - 1)
+    column, row = np.minimum(x.astype(int), columns - 2), np.minimum(z.astype(int), rows - 2)
+    x, z, first = x - column, z - row, row * columns + column
+    near = grid.take(first) * (1 - x) + grid.take(first + 1) * x
+    far = grid.take(first + columns) * (1 - x) + grid.take(first + columns + 1) * x
+    result: Array = near + (far - near) * z
+    return result
