@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from skyvale.language.limits import deep_recursion
 from skyvale.language.packing import constant_uniforms, pack_uniforms
 from skyvale.language.program import Number, Program, ReadInclude, Sampling, Uniform
 from skyvale.language.variant import Root, TextureBinding, TextureTraits, Translation, Variant
@@ -33,13 +34,15 @@ def compile_shader(
     code: str, path: Path | None = None, read_include: ReadInclude | None = None
 ) -> Program:
     """Preprocess, parse and check `code`. The first fault raises a `ShaderError`."""
-    from skyvale.language.declarations import check_shader
+    from skyvale.language.parse.declarations import check_shader
 
-    return check_shader(code, path, read_include)
+    with deep_recursion():
+        return check_shader(code, path, read_include)
 
 
 def write_wgsl(program: Program, variant: Variant) -> Translation:
     """Specialise `program` for `variant`. The module `variant` says how to call the result."""
-    from skyvale.language.module import write_module
+    from skyvale.language.wgsl.module import write_module
 
-    return write_module(program, variant)
+    with deep_recursion():
+        return write_module(program, variant)
