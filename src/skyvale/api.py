@@ -1,6 +1,8 @@
 """The public names, which `skyvale` hands out. A line here makes a name public."""
 
 from skyvale.errors import FileError, ShaderError, SkyvaleError, SkyvaleWarning
+from skyvale.godot.materials import stock_material
+from skyvale.loading import LoadedSky, load_scene, load_shader, load_sky, load_texture
 from skyvale.scene.camera import Camera, Lens
 from skyvale.scene.color import Color
 from skyvale.scene.environment import Adjustments, Environment, Fog, Glow
@@ -22,6 +24,7 @@ __all__ = [
     "Glow",
     "Haze",
     "Lens",
+    "LoadedSky",
     "Shader",
     "ShaderError",
     "ShaderMaterial",
@@ -32,4 +35,9 @@ __all__ = [
     "Terrain",
     "Texture",
     "Wind",
+    "load_scene",
+    "load_shader",
+    "load_sky",
+    "load_texture",
+    "stock_material",
 ]

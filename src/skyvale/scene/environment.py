@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -28,8 +28,8 @@ ToneMap = Literal["linear", "reinhard", "filmic", "aces", "agx"]
 GlowBlend = Literal["additive", "screen", "soft_light", "replace", "mix"]
 
 # Both are in the order of Godot's enums.
-TONE_MAPS = ("linear", "reinhard", "filmic", "aces", "agx")
-GLOW_BLENDS = ("additive", "screen", "soft_light", "replace", "mix")
+TONE_MAPS: tuple[ToneMap, ...] = get_args(ToneMap)
+GLOW_BLENDS: tuple[GlowBlend, ...] = get_args(GlowBlend)
 
 
 @dataclass(eq=False)

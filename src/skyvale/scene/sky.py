@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 
@@ -15,16 +15,16 @@ from skyvale.errors import SkyvaleError, near_miss, printable
 from skyvale.language import Number, ReadInclude, Uniform, compile_shader
 from skyvale.scene.parameters import checked_value, flat_numbers, spelled_type
 from skyvale.scene.settings import Settings, flag, instance_of, integer, one_of, optional, setting
-from skyvale.scene.textures import Origin, Texture
+from skyvale.scene.textures import Origin, Texture, TextureKind
 
 ProcessMode = Literal["automatic", "quality", "incremental", "realtime"]
 
 # Both are in the order of Godot's enums.
-PROCESS_MODES = ("automatic", "quality", "incremental", "realtime")
+PROCESS_MODES: tuple[ProcessMode, ...] = get_args(ProcessMode)
 RADIANCE_SIZES = (32, 64, 128, 256, 512, 1024, 2048)
 REALTIME_RADIANCE_SIZE = 256
 
-_TEXTURE_KINDS = {"2d": "2d", "3d": "3d", "cube": "cube"}
+_TEXTURE_KINDS: dict[str, TextureKind] = {"2d": "2d", "3d": "3d", "cube": "cube"}
 
 
 class Shader:
@@ -53,7 +53,9 @@ class Shader:
             self._included[name, parent] = read_include(name, parent)
             return self._included[name, parent]
 
-        self.program = compile_shader(code, self.path, read_include and read_and_keep)
+        # With blank lines before it, an embedded shader's lines are numbered as in its file.
+        placed = "\n" * (origin.line - 1 if origin else 0) + code
+        self.program = compile_shader(placed, self.path, read_include and read_and_keep)
 
     @property
     def code(self) -> str:
@@ -62,7 +64,7 @@ class Shader:
     @property
     def path(self) -> Path | None:
         """The file that holds the code, if there is one."""
-        return self.origin and self.origin.path
+        return self.origin.path if self.origin else None
 
     @property
     def uniforms(self) -> Mapping[str, Uniform]:
@@ -95,8 +97,11 @@ def _kept_include(kept: Mapping[Any, tuple[Path, str]], *key: Any) -> tuple[Path
     return kept[key]
 
 
+@dataclass(init=False, eq=False, repr=False)
 class ShaderMaterial(Settings):
     """A shader, and values for its uniforms. `parameters` sets some of them at once."""
+
+    _shader: Shader
 
     def __init__(self, shader: Shader, parameters: Mapping[str, Any] | None = None) -> None:
         self._parameters: dict[str, Any] = {}
@@ -184,7 +189,7 @@ class ShaderMaterial(Settings):
     def _checked_texture(self, uniform: Uniform, value: Any) -> Texture | ShaderTexture:
         kind = texture_kind(uniform)
         if isinstance(value, np.ndarray):
-            return Texture(value, kind)  # type: ignore[arg-type]
+            return Texture(value, kind)
         if not isinstance(value, Texture | ShaderTexture) or value.kind != kind:
             raise ValueError(f"a '{kind}' texture or a NumPy array")
         if isinstance(value, ShaderTexture) and value.material._draws_with(self):
@@ -206,7 +211,7 @@ class ShaderMaterial(Settings):
         return f"ShaderMaterial({self.shader!r}, {self._parameters!r})"
 
 
-def texture_kind(uniform: Uniform) -> str:
+def texture_kind(uniform: Uniform) -> TextureKind:
     """The `kind` of texture that a sampler reads. A cube array's layers are its faces."""
     assert uniform.sampling is not None
     return _TEXTURE_KINDS.get(uniform.sampling.dimension, "array")

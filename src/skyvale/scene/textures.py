@@ -19,13 +19,14 @@ TextureKind = Literal["2d", "3d", "array", "cube"]
 class Origin:
     """The file that something was loaded from.
 
-    `resource` is its id if it is one of several in that file, and `project` is the folder that
-    `res://` stood for.
+    `resource` is its id if it is one of several in that file, `project` is the folder that
+    `res://` stood for, and `line` is where a shader's code begins.
     """
 
     path: Path
     resource: str | None = None
     project: Path | None = None
+    line: int = 1
 
 
 def _pixels(value: Any) -> Array:

@@ -1,0 +1,1 @@
+"""Godot's files, read into scene data. Scripts never run."""

@@ -1,0 +1,108 @@
+"""Image files, decoded to arrays."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from skyvale.errors import FileError
+from skyvale.godot.rgbe import decode_rgbe
+from skyvale.scene.settings import Array
+
+MAX_PIXELS = 16384 * 8192
+MAX_IMAGE_BYTES = 4 << 30
+_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "TGA")
+
+Admit = Callable[[int, int], None]
+
+
+def read_pixels(path: Path, spend: Callable[[int], None] | None = None) -> Array:
+    """Height × width × 1 to 4 channels: uint8, or finite floats from an EXR or HDR file.
+
+    `spend` is told the number of pixels before they are decoded.
+    """
+
+    def admit(width: int, height: int) -> None:
+        if not 0 < width * height <= MAX_PIXELS:
+            raise ValueError(f"it has {width} × {height} pixels, and the limit is 16384 × 8192")
+        if spend:
+            spend(width * height)
+
+    try:
+        if path.stat().st_size > MAX_IMAGE_BYTES:
+            raise ValueError(f"it is larger than the limit of {MAX_IMAGE_BYTES >> 30} GiB")
+        with path.open("rb") as stream:
+            start = stream.read(24)
+        if start.startswith(b"version https://git-lfs"):
+            raise ValueError("it is a Git LFS pointer; run 'git lfs pull'")
+        if start.startswith(b"v/1\x01"):
+            return _read_exr(path, admit)
+        if start.startswith(b"#?"):
+            return decode_rgbe(np.fromfile(path, np.uint8), admit)
+        return _read_with_pillow(path, admit)
+    except FileError:
+        raise
+    except Exception as error:  # The decoders raise many kinds on damaged files.
+        reason = getattr(error, "strerror", None) or str(error) or type(error).__name__
+        raise FileError(f"the image cannot be read: {reason}", path) from None
+
+
+def _read_with_pillow(path: Path, admit: Admit) -> Array:
+    from PIL import Image, UnidentifiedImageError
+
+    try:
+        with warnings.catch_warnings(action="ignore"):  # Pillow warns of sizes that we admit.
+            opened = Image.open(path, formats=_FORMATS)
+    except UnidentifiedImageError:
+        raise ValueError("it is not a PNG, JPEG, WebP, TGA, BMP, EXR or HDR image") from None
+    except Image.DecompressionBombError:
+        raise ValueError("it has more pixels than the limit of 16384 × 8192") from None
+    with opened as image:
+        admit(*image.size)
+        if image.mode.startswith("I"):  # 16-bit grey. Godot rounds it to 8 bits too.
+            return ((np.asarray(image, np.uint32)[..., None] + 128) // 257).astype(np.uint8)
+        mode = "L" if image.mode in ("1", "L", "LA") else "RGB"
+        mode += "A" if image.has_transparency_data else ""
+        return np.atleast_3d(np.asarray(image if image.mode == mode else image.convert(mode)))
+
+
+def _read_exr(path: Path, admit: Admit) -> Array:
+    import OpenEXR
+
+    with path.open("rb") as stream:
+        parts = OpenEXR.File(stream, header_only=True).parts
+        for part in parts:
+            low, high = part.header["dataWindow"]
+            width, height = (int(b) - int(a) + 1 for a, b in zip(low, high, strict=True))
+            admit(width, height)
+            if part.header["type"] not in (OpenEXR.scanlineimage, OpenEXR.tiledimage):
+                raise ValueError("it holds deep data")
+        if sum(len(part.header["channels"]) for part in parts) * width * height > 4 * MAX_PIXELS:
+            raise ValueError("it has too many channels for its size")
+        stream.seek(0)
+        parts = OpenEXR.File(stream).parts
+    if not parts:
+        raise ValueError("it is damaged or cut short")
+    pixels = np.atleast_3d(_color_channels(parts[0].channels))
+    pixels = pixels if pixels.dtype.kind == "f" else pixels.astype(np.float32)
+    for row in pixels:
+        if not np.isfinite(row).all():
+            np.nan_to_num(row, copy=False, posinf=65504.0, neginf=0.0)
+    return pixels
+
+
+def _color_channels(channels: dict[str, Any]) -> Array:
+    """The plain colour if there is one, else the first layer of colours, else a lone channel."""
+    for name in ("RGBA", "RGB"):
+        if name in channels:
+            return np.asarray(channels[name].pixels)
+    layers = [channel.pixels for channel in channels.values() if channel.pixels.ndim == 3]
+    if layers or len(channels) == 1:
+        return np.asarray(layers[0] if layers else next(iter(channels.values())).pixels)
+    if channels.keys() == {"Y", "A"}:
+        return np.dstack([channels["Y"].pixels, channels["A"].pixels])
+    raise ValueError(f"it has no R, G and B channels, only {', '.join(channels)}")

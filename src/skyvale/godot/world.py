@@ -1,0 +1,201 @@
+"""The environment, camera and suns that Godot would draw a file with."""
+
+from __future__ import annotations
+
+import math
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from skyvale.godot.environments import (
+    CAMERA_ATTRIBUTES,
+    build_environment,
+    camera_exposure,
+    physical_units,
+    project_environment,
+)
+from skyvale.godot.materials import MATERIALS, SHADERS
+from skyvale.godot.nodes import Placed, placed_nodes
+from skyvale.godot.resources import Resource
+from skyvale.scene.camera import Camera
+from skyvale.scene.environment import Environment
+from skyvale.scene.light import DirectionalLight
+from skyvale.scene.settings import Array, Vector3
+
+SKY_RESOURCES = ("Environment", "Sky", *MATERIALS, *SHADERS)
+MAX_SUNS = 8  # Godot ignores any more.
+
+_ALL_LAYERS = 0xFFFFF
+_UNDRAWN_NODES = {
+    "meshes": re.compile(r".*MeshInstance3D|CSG.*|GridMap|SoftBody3D|.*Sprite3D|Label3D"),
+    "particles": re.compile(r".PUParticles3D"),
+    "2D nodes": re.compile(r".*2D|.*Rect|Label|RichTextLabel|.*Button|Panel.*|.*Bar|.Slider"),
+}
+# CIE XYZ to linear sRGB (IEC 61966-2-1).
+_XYZ_TO_RGB = np.array(
+    [
+        [3.2404542, -1.5371385, -0.4985314],
+        [-0.9692660, 1.8760108, 0.0415560],
+        [0.0556434, -0.2040259, 1.0572252],
+    ]
+)
+
+
+@dataclass
+class World:
+    """`camera` and `lights` are None for a file that cannot have any, as it is no scene."""
+
+    environment: Environment
+    camera: Camera | None = None
+    lights: list[DirectionalLight] | None = None
+
+
+@dataclass
+class _Members:
+    """The nodes of one world that a sky depends on, by class."""
+
+    by_type: dict[str, list[Placed]] = field(default_factory=dict)
+
+    def __getitem__(self, kind: str) -> list[Placed]:
+        return self.by_type.setdefault(kind, [])
+
+    def first_link(self, name: str, *types: str) -> Resource | None:
+        links = (placed.node.link(name, *types) for placed in self["WorldEnvironment"])
+        return next(filter(None, links), None)
+
+
+def build_world(resource: Resource) -> World:
+    if resource.type in SKY_RESOURCES:
+        return World(build_environment(resource))
+    if resource.type != "PackedScene":
+        resource.fail(
+            f"this {resource.type} is not a scene, Environment, Sky, sky material or shader"
+        )
+    library = resource.library
+    viewport, members = _shown_world(resource)
+    camera = _active_camera(members["Camera3D"])
+
+    source = camera.node.link("environment", "Environment") if camera else None
+    source = source or members.first_link("environment", "Environment")
+    if not source and viewport and (own := viewport.node.link("world_3d")):
+        source = own.link("environment", "Environment")
+    default = "rendering/environment/defaults/default_environment"
+    if not source and library.settings.text(default):
+        source = library.settings.open(library.settings.text(default), default)
+    environment = build_environment(source) if source else project_environment(library)
+
+    attributes = camera.node.link("attributes", *CAMERA_ATTRIBUTES) if camera else None
+    if exposing := attributes or members.first_link("camera_attributes", *CAMERA_ATTRIBUTES):
+        with exposing.blamed():
+            environment.camera_exposure = camera_exposure(exposing)
+    mask = camera.node.merged().integer("cull_mask", _ALL_LAYERS) if camera else _ALL_LAYERS
+    suns = [
+        _sun(placed)
+        for placed in members["DirectionalLight3D"]
+        if placed.visible
+        and not placed.node.flag("editor_only")
+        and placed.node.holder("layers").integer("layers", 1) & mask
+    ]
+    return World(environment, _camera(camera, attributes) if camera else None, suns[:MAX_SUNS])
+
+
+def _shown_world(scene: Resource) -> tuple[Placed | None, _Members]:
+    """The main world; but if only a viewport's own world has an environment, that one."""
+    worlds: dict[Placed | None, _Members] = {None: _Members()}
+    shown_types = set()
+    for placed in placed_nodes(scene):
+        node = placed.node
+        if node.type in ("WorldEnvironment", "Camera3D", "DirectionalLight3D"):
+            worlds.setdefault(placed.world, _Members())[node.type].append(placed)
+            if node.holder("compositor").value("compositor") is not None:
+                scene.library.leave_out("compositor effects")
+        if placed.visible:
+            shown_types.add(node.type)
+        if node.holder("script").value("script") is not None:
+            scene.library.leave_out("what scripts do")
+        if node.holder("autoplay").text("autoplay") and node.type == "AnimationPlayer":
+            scene.library.leave_out("animations")
+    for what, pattern in _UNDRAWN_NODES.items():
+        if any(map(pattern.fullmatch, shown_types)):
+            scene.library.leave_out(what)
+
+    def has_environment(members: _Members) -> bool:
+        nodes = (placed.node for placed in members["WorldEnvironment"] + members["Camera3D"])
+        return any(node.holder("environment").value("environment") for node in nodes)
+
+    return next((item for item in worlds.items() if has_environment(item[1])), (None, worlds[None]))
+
+
+def _active_camera(cameras: list[Placed]) -> Placed | None:
+    """The last that is marked current, else the first. The world's own viewport goes first."""
+    cameras = [placed for placed in cameras if placed.viewport is placed.world] or cameras
+    current = [placed for placed in cameras if placed.node.flag("current")]
+    return current[-1] if current else next(iter(cameras), None)
+
+
+def _vector(values: Array) -> Vector3:
+    x, y, z = values.tolist()
+    return x, y, z
+
+
+def _camera(placed: Placed, attributes: Resource | None) -> Camera:
+    properties, transform = placed.node.merged(), placed.transform()
+    if not np.isfinite(transform).all() or not abs(np.linalg.slogdet(transform[:3, :3])[0]):
+        properties.fail("the camera's transform is flat or not finite", "transform")
+    axes, triangle = np.linalg.qr(transform[:3, :3])  # Gram–Schmidt, but for the signs.
+    right, up, back = (axes * np.sign(np.diag(triangle))).T
+    position = transform[:3, 3] + properties.number("h_offset", 0.0) * right
+    position += properties.number("v_offset", 0.0) * up
+    near = max(properties.number("near", 0.05), 1e-3)
+    size = properties.number("size", 1.0)
+    with properties.blamed():
+        camera = Camera(_vector(position), _vector(position - back), up=_vector(up), near=near)
+        camera.fov_axis = properties.choice("keep_aspect", ("horizontal", "vertical"), 1)
+        fov = properties.number("fov", 75.0)
+        match properties.choice("projection", ("perspective", "orthogonal", "frustum")):
+            case "orthogonal":  # Its sky is in perspective all the same.
+                fov = math.degrees(2 * math.atan(size / 2))
+            case "frustum":
+                fov = math.degrees(2 * math.atan(size / (2 * near)))
+                across, down = properties.numbers("frustum_offset", (0.0, 0.0))
+                camera.shift = across / near, down / near
+        if attributes and attributes.type == "CameraAttributesPhysical":
+            focal_length = attributes.number("frustum_focal_length", 35.0)
+            fov, camera.fov_axis = math.degrees(2 * math.atan2(12.0, focal_length)), "vertical"
+        camera.fov = min(fov, 179.0)
+    return camera
+
+
+def _sun(placed: Placed) -> DirectionalLight:
+    properties = placed.node.merged()
+    color = np.array(properties.color("light_color", 1.0, 1.0, 1.0).linear)
+    energy = properties.number("light_energy", 1.0) * (
+        -1 if properties.flag("light_negative") else 1
+    )
+    if physical_units(properties.library):
+        color *= black_body_tint(properties.number("light_temperature", 6500.0))
+        energy *= properties.number("light_intensity_lux", 100000.0)
+    with properties.blamed():
+        return DirectionalLight(
+            direction=_vector(placed.transform()[:3, 2]),
+            energy=energy,
+            color=_vector(color),
+            angular_diameter=min(abs(properties.number("light_angular_distance", 0.0)), 180.0),
+            sky_mode=properties.choice("sky_mode", ("light_and_sky", "light_only", "sky_only")),
+            shadows=properties.flag("shadow_enabled"),
+        )
+
+
+def black_body_tint(kelvin: float) -> Array:
+    """Linear sRGB with its largest channel 1, by Krystek's fit (1985) to the Planckian locus."""
+    t = max(kelvin, 1.0)
+    u = (0.860117757 + 1.54118254e-4 * t + 1.28641212e-7 * t * t) / (
+        1 + 8.42420235e-4 * t + 7.08145163e-7 * t * t
+    )
+    v = (0.317398726 + 4.22806245e-5 * t + 4.20481691e-8 * t * t) / (
+        1 - 2.89741816e-5 * t + 1.61456053e-7 * t * t
+    )
+    x, y = np.array([3 * u, 2 * v]) / (2 * u - 8 * v + 4)
+    rgb = _XYZ_TO_RGB @ [x / y, 1.0, (1 - x - y) / y]
+    return np.asarray(np.clip(rgb / rgb.max(), 0.0, 1.0))

@@ -1,0 +1,188 @@
+"""Opening files as scenes, skies, shaders and textures."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
+
+from skyvale.errors import FileError, SkyvaleError, SkyvaleWarning, printable
+from skyvale.godot.images import read_pixels
+from skyvale.godot.materials import SHADERS, STOCK_MATERIALS, build_shader, stock_material
+from skyvale.godot.project import (
+    IMAGE_SUFFIXES,
+    RESOURCE_SUFFIXES,
+    SHADER_SUFFIXES,
+    Project,
+    existing_file,
+    suffix_of,
+)
+from skyvale.godot.resources import BINARY_SUFFIXES, IMAGE_FILE, Library, Resource
+from skyvale.godot.textures import build_texture
+from skyvale.godot.world import World, build_world
+from skyvale.scene.camera import Camera
+from skyvale.scene.color import Color
+from skyvale.scene.environment import Environment
+from skyvale.scene.light import DirectionalLight
+from skyvale.scene.sky import Shader, Sky
+from skyvale.scene.textures import Texture
+
+if TYPE_CHECKING:
+    from skyvale.scene.scene import Scene
+
+T = TypeVar("T")
+FileName = str | os.PathLike[str]
+
+SKY_SUFFIXES = (*SHADER_SUFFIXES, *RESOURCE_SUFFIXES, *IMAGE_SUFFIXES)
+
+# What an environment says about its sky, rather than about the world or the camera.
+_SKY_SETTINGS = (
+    "sky",
+    "sky_rotation",
+    "sky_custom_fov",
+    "time_rollover",
+    "ambient_source",
+    "ambient_color",
+    "ambient_energy",
+    "ambient_sky_contribution",
+    "reflection_source",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class LoadedSky:
+    """A file's `environment`, its own suns if it has any, and the files that were read."""
+
+    environment: Environment
+    lights: tuple[DirectionalLight, ...]
+    sources: tuple[Path, ...]
+
+    def apply_to(self, scene: Scene) -> None:
+        """Put this sky over `scene`, which keeps its camera, haze and tone mapping.
+
+        The file's suns, if any, replace the scene's and cast shadows. Its fog covers the sky as
+        it did, but not the scene, for whose size it was not made.
+        """
+        theirs = self.environment
+        scene.environment = scene.environment.replace(
+            **{name: getattr(theirs, name) for name in _SKY_SETTINGS},
+            background="sky",
+            background_energy=theirs.background_scale,
+            background_intensity=1.0,
+            fog=theirs.fog and theirs.fog.replace(density=0.0, height_density=0.0),
+        )
+        if self.lights:
+            scene.lights = [
+                sun.replace(energy=sun.energy * theirs.camera_exposure, shadows=True)
+                for sun in self.lights
+            ]
+        scene.sources = tuple(dict.fromkeys((*scene.sources, *self.sources)))
+
+
+def load_scene(path: FileName, project: FileName | None = None) -> Scene:
+    """A scene from a .tscn, a .tres, a sky shader or a panorama image.
+
+    A .tscn gives its environment, camera and suns. The others get a default camera and sun.
+    `project` is the folder that `res://` means, if not the nearest one with a project.godot.
+    Whatever the file asks for and is not drawn is named in one `SkyvaleWarning`.
+    """
+    from skyvale.scene.scene import Scene
+
+    world, sources = _load(path, project, read_world)
+    scene = Scene(environment=world.environment, camera=world.camera or _default_camera())
+    scene.lights = [_default_sun()] if world.lights is None else world.lights
+    scene.sources = sources
+    return scene
+
+
+def load_sky(path: FileName, project: FileName | None = None) -> LoadedSky:
+    """The sky of any file that `load_scene` takes, to be put over another scene."""
+    world, sources = _load(path, project, read_world)
+    if world.environment.sky is None:
+        raise FileError("the file has no sky; if a script makes one, it does not run", sources[0])
+    return LoadedSky(world.environment, tuple(world.lights or ()), sources)
+
+
+def load_shader(
+    path: FileName, project: FileName | None = None, resource: str | None = None
+) -> Shader:
+    """A shader file with its includes, or the shader with the id `resource` in a Godot file."""
+
+    def read(source: Resource) -> Shader:
+        if source.type not in (*SHADERS, *STOCK_MATERIALS):
+            source.fail(f"this {source.type} is not a shader; load_scene and load_sky take more")
+        return build_shader(source)
+
+    return _load(path, project, read, resource)[0]
+
+
+def load_texture(
+    path: FileName, project: FileName | None = None, resource: str | None = None
+) -> Texture:
+    """An image as its .import file has it, a .tres texture, or the one with the id `resource`."""
+
+    def read(source: Resource) -> Texture:
+        return build_texture(source) or source.fail(f"this {source.type} is not a known texture")
+
+    return _load(path, project, read, resource)[0]
+
+
+def open_resource(
+    path: FileName, project: FileName | None, resource: str | None = None
+) -> Resource:
+    """A file that the user named, at the start of a new load."""
+    file = existing_file(path)
+    if suffix_of(file) not in (*SKY_SUFFIXES, *BINARY_SUFFIXES):
+        raise SkyvaleError(
+            printable(f"cannot open {path}: a sky is one of {' '.join(SKY_SUFFIXES)}")
+        )
+    return Library(Project(file, project)).open(file, resource)
+
+
+def read_world(source: Resource) -> World:
+    return _panorama_world(source) if source.type == IMAGE_FILE else build_world(source)
+
+
+def _load(
+    path: FileName,
+    project: FileName | None,
+    read: Callable[[Resource], T],
+    resource: str | None = None,
+) -> tuple[T, tuple[Path, ...]]:
+    source = open_resource(path, project, resource)
+    result = read(source)
+    if undrawn := source.library.undrawn:
+        message = f"{source.path.name}: not drawn: {'; '.join(undrawn)}"
+        warnings.warn(printable(message), SkyvaleWarning, stacklevel=3)
+    return result, tuple(source.library.project.sources)
+
+
+def _panorama_world(image: Resource) -> World:
+    pixels = read_pixels(image.path)
+    if pixels.shape[2] < 3:  # Unlike a grey texture in Godot, a grey photograph is sRGB.
+        pixels = np.repeat(pixels[..., :1], 3, axis=2)
+    pixels.flags.writeable = False
+    texture = Texture(pixels)
+    texture._origin = image.origin
+    material = stock_material("panorama")
+    material.set_shader_parameter("panorama", texture)
+    return World(Environment(sky=Sky(material)), lights=[])
+
+
+def _default_camera() -> Camera:
+    """At eye height, turned 20° to the left and 18° up."""
+    return Camera(position=(0.0, 2.0, 0.0), target=(-0.3252805, 2.309017, -0.8937008))
+
+
+def _default_sun() -> DirectionalLight:
+    """28° high, and in the default camera's view."""
+    return DirectionalLight(
+        direction=(0.03081443, 0.4694716, -0.8824097),
+        color=Color(1.0, 0.96, 0.9).linear,
+        angular_diameter=0.5,
+    )
