@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
+import io
+import os
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -84,7 +87,14 @@ def _read_exr(path: Path, admit: Admit) -> Array:
         if sum(len(part.header["channels"]) for part in parts) * width * height > 4 * MAX_PIXELS:
             raise ValueError("it has too many channels for its size")
         stream.seek(0)
-        parts = OpenEXR.File(stream).parts
+        threads = OpenEXR.global_thread_count()
+        OpenEXR.set_global_thread_count(os.cpu_count() or 1)
+        try:
+            # Of damaged pixels it only prints a warning, and leaves the part out.
+            with contextlib.redirect_stdout(io.StringIO()):
+                parts = OpenEXR.File(stream).parts
+        finally:
+            OpenEXR.set_global_thread_count(threads)  # Idle threads would not survive a fork.
     if not parts:
         raise ValueError("it is damaged or cut short")
     pixels = np.atleast_3d(_color_channels(parts[0].channels))
