@@ -1,0 +1,1 @@
+"""The generator behind `valley()`: land from a seed, as plain scene data."""

@@ -1,0 +1,179 @@
+"""From a plan to heights and cover maps, on the GPU.
+
+Three nested squares are made, coarse to fine. Each gets ribs and cliff bands at the scales that it
+can hold, and then water is routed over it.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from skyvale.gpu import Buffer, Commands, Readback, open_gpu
+from skyvale.landscape.plan import Plan
+from skyvale.scene.settings import Array
+
+CENTRE = (0.0, -1900.0)
+SIZES_M = (8192.0, 16384.0, 65536.0)  # The valley, its neighbours and the distant ranges.
+_SIDE = 1024
+_ROUTING_PASSES = 8  # Water runs 2^8 samples.
+
+
+class _Square:
+    """A grid of heights. Each step reads them and writes the next."""
+
+    def __init__(self, commands: Commands, shared: dict[str, Any], size: float, side: int) -> None:
+        self.commands, self.shared, self.side = commands, shared, side
+        corner = CENTRE[0] - size / 2, CENTRE[1] - size / 2
+        self.grid = commands.uniform(
+            "landscape/grid.wgsl:Grid", corner=corner, cell=size / (side - 1), side=side
+        )
+        self.heights, self._spare = self.buffer(), self.buffer()
+
+    def buffer(self, words: int = 1) -> Buffer:
+        return Buffer(self.commands.gpu, 4 * words * self.side**2)
+
+    def run(self, file: str, entry: str, **own: Any) -> None:
+        kernel = self.commands.gpu.kernel(f"landscape/{file}.wgsl", entry)
+        own = {"grid": self.grid, "heights": self.heights, "new_heights": self._spare} | own
+        self.commands.dispatch(kernel, (self.side, self.side), self.shared, **own)
+
+    def step(self, file: str, entry: str, **own: Any) -> None:
+        self.run(file, entry, **own)
+        self.heights, self._spare = self._spare, self.heights
+
+    def shape(self, entry: str, strength: float, *scales_m: float) -> None:
+        for metres in scales_m:
+            self.step("landform", entry, scale={"metres": metres, "strength": strength})
+
+    def refine(self, coarse: _Square) -> _Square:
+        self.step("landform", "refine", source=coarse.heights, source_grid=coarse.grid)
+        return self
+
+    def finish(self, outer: _Square, rim_m: float) -> None:
+        self.step("landform", "shape_foreground")
+        rim = {"metres": rim_m, "strength": 1.0}
+        self.step(
+            "landform", "meet_surroundings", source=outer.heights, source_grid=outer.grid, scale=rim
+        )
+
+    def route(self, number: int = 0) -> Buffer:
+        """The water and rubble that pass through each sample."""
+        loads, arrived, arriving = self.buffer(2), self.buffer(2), self.buffer(2)
+        links, new_links = self.buffer(), self.buffer()
+        self.run("water", "link_downhill", new_links=links, loads=loads, turn=_turn(number))
+        for left in range(_ROUTING_PASSES, -1, -1):
+            moves = {"links": links, "new_links": new_links, "arrived": arrived}
+            self.run(
+                "water", "pass_downhill", loads=loads, arriving=arriving, turn=_turn(left), **moves
+            )
+            links, new_links, arrived, arriving = new_links, links, arriving, arrived
+        return loads
+
+    def erode(self, strength: float, rounds: int) -> Buffer:
+        cuts, wider = self.buffer(), self.buffer()
+        for number in range(rounds):
+            loads = self.route(number)
+            self.run("water", "incise", new_heights=cuts, loads=loads, turn=_turn(0, strength))
+            for _ in range(4):
+                self.run("water", "slump", heights=cuts, new_heights=wider)
+                cuts, wider = wider, cuts
+            self.step("water", "lower", cuts=cuts)
+        return loads
+
+    def find_cones(self, loads: Buffer, strides: tuple[int, ...]) -> dict[str, Any]:
+        cones, new_cones = self.buffer(4), self.buffer(4)
+        self.run("water", "start_cones", loads=loads, new_cones=cones)
+        for number, stride in enumerate(strides):
+            turn = _turn(number, stride)
+            self.run("water", "spread_cones", cones=cones, new_cones=new_cones, turn=turn)
+            cones, new_cones = new_cones, cones
+        return {"cones": cones, "cone_grid": self.grid}
+
+    def heap_scree(self, cones: dict[str, Any]) -> Buffer:
+        depths = self.buffer()
+        self.step("water", "heap_scree", scree_depths=depths, **cones)
+        return depths
+
+    def cover(self, cones: dict[str, Any], loads: Buffer) -> Readback:
+        covers, depths = self.buffer(), self.heap_scree(cones)
+        self.run("cover", "lay_cover", covers=covers, loads=loads, scree_depths=depths, **cones)
+        return self.commands.read(covers, (self.side, self.side, 4), np.uint8)
+
+    def read(self) -> Readback:
+        return self.commands.read(self.heights, (self.side, self.side), np.float32)
+
+
+def _turn(number: int, strength: float = 0.0) -> dict[str, float]:
+    return {"number": number, "strength": strength}
+
+
+def generate_land(plan: Plan) -> dict[str, Array]:
+    """`heights0` to `heights2`, and `covers0` to `covers2` (canopy, scree, wetness), finest first."""
+    gpu = open_gpu()
+    with gpu.working():
+        commands = Commands(gpu)
+        shared = {
+            "ridges": Buffer(gpu, plan.ridges),
+            "troughs": Buffer(gpu, plan.troughs),
+            "plan": commands.uniform(
+                "landscape/grid.wgsl:Plan",
+                lake_centre=plan.lake_centre,
+                lake_radii=plan.lake_radii,
+                dip=plan.dip,
+                side=plan.side,
+                knoll_height=plan.knoll_height,
+                ridge_count=len(plan.ridges),
+                trough_count=len(plan.troughs),
+                seed=plan.seed,
+            ),
+        }
+        readbacks = _record(commands, shared)
+        commands.submit()
+        return {name: readback.get() for name, readback in readbacks.items()}
+
+
+def _record(commands: Commands, shared: dict[str, Any]) -> dict[str, Readback]:
+    def square(level: int, side: int = _SIDE) -> _Square:
+        return _Square(commands, shared, SIZES_M[level], side)
+
+    def ranges(level: int) -> _Square:
+        land = square(level, _SIDE // 2)
+        land.step("landform", "raise_ranges")
+        land.shape("cut_ribs", 0.22, 1100, 520)
+        land.erode(0.12, 3 - level)
+        return square(level).refine(land)
+
+    results = {}
+    far = ranges(2)
+    far.shape("break_crags", 0.3, 420)
+    far.shape("cut_ribs", 0.3, 260)
+    loads = far.erode(0.08, 1)
+    results["covers2"] = far.cover(far.find_cones(loads, (1,)), loads)
+    far.step("landform", "shape_foreground")
+    results["heights2"] = far.read()
+
+    middle = ranges(1)
+    middle.shape("bed_strata", 0.22, 230)
+    middle.shape("break_crags", 0.3, 230)
+    middle.shape("cut_ribs", 0.3, 260, 125)
+    middle.shape("break_crags", 0.3, 95)
+    loads = middle.erode(0.16, 2)
+    cones = middle.find_cones(loads, (1, 1, 2, 2, 3, 3, 3, 2, 2, 1, 1))
+    near = square(0).refine(middle)
+    results["covers1"] = middle.cover(cones, loads)
+    middle.finish(far, 900)
+    results["heights1"] = middle.read()
+
+    near.shape("bed_strata", 0.22, 62)
+    near.shape("cut_ribs", 0.32, 58)
+    near.shape("break_crags", 0.4, 41)
+    loads = near.erode(0.14, 1)
+    finest = square(0, 2 * _SIDE).refine(near)
+    results["covers0"] = near.cover(cones, loads)
+    finest.shape("break_crags", 0.42, 17)
+    finest.heap_scree(cones)
+    finest.finish(middle, 250)
+    results["heights0"] = finest.read()
+    return results

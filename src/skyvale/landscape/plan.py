@@ -1,0 +1,98 @@
+"""The valley's skeleton: crests, spurs and troughs, laid out round the viewpoint.
+
+The viewpoint is at x = z = 0 and looks north, along -Z. The lake's level is y = 0. A side valley
+opens to the west, and lets the afternoon and evening sun reach the meadow.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from skyvale.scene.settings import Array, Vector2
+
+Point = tuple[float, float, float]  # x, z and height
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`ridges` and `troughs` are segments, as landform.wgsl's `Segment`."""
+
+    seed: int
+    side: float  # +1 with the main peak on the right, -1 on the left.
+    ridges: Array
+    troughs: Array
+    lake_centre: Vector2
+    lake_radii: Vector2
+    knoll_height: float
+    dip: Vector2  # The strata's rise per metre along x and z.
+
+
+def plan_valley(seed: int) -> Plan:
+    random = np.random.default_rng(seed)
+    side = -1.0 if seed % 2 else 1.0
+
+    def near(x: float, z: float, height: float, play: float = 0.05) -> Point:
+        reach = play * math.hypot(x, z)
+        dx, dz, dh = random.uniform(-1, 1, 3)
+        return x + dx * reach, z + dz * reach, height * (1 + 1.6 * play * dh)
+
+    def seen(bearing: float, distance: float, elevation: float, play: float = 0.04) -> Point:
+        """From degrees towards the main peak's side, metres, and degrees up."""
+        angle = math.radians(bearing) * side
+        height = distance * math.tan(math.radians(elevation))
+        return near(distance * math.sin(angle), -distance * math.cos(angle), height, play)
+
+    peak = seen(12, 4500, 17.6, 0.025)
+    shoulder = seen(25, 4500, 15.0)
+    flank = seen(50, 3500, 18.5)
+    across = seen(-52, 3700, 17.0)
+    beyond = seen(-35, 5600, 13.0)
+    far_peak = seen(-15, 9200, 11.3)
+    ridges = [
+        [peak, seen(18.5, 4700, 13.3), shoulder, seen(37, 4200, 13.5), flank],
+        [peak, seen(6.5, 4750, 13.2), seen(2.5, 4950, 12.6), seen(-9, 5200, 3.0)],
+        [peak, seen(9, 3800, 11.8), seen(3, 3000, 4.5)],
+        [peak, seen(14, 5800, 11.0), seen(12, 7400, 11.5), seen(20, 9500, 9.0)],
+        [shoulder, seen(27, 3500, 11.5), seen(20, 2500, 4.0)],
+        [flank, seen(42, 2400, 13.5), seen(31, 1750, 8.0), seen(10, 1500, 1.2)],
+        [across, seen(-45, 4700, 11.5), beyond, seen(-32, 7500, 9.0), seen(-27, 9000, 10.0)],
+        [across, seen(-42, 2700, 12.5), seen(-28, 2200, 7.0), seen(-8, 2100, 1.0)],
+        [beyond, seen(-27, 4500, 8.6), seen(-17, 3900, 5.2), seen(-6, 3600, 1.0)],
+        [seen(-27, 9000, 10.0), seen(-21, 9400, 8.6), far_peak, seen(-9, 9900, 7.2)],
+        [far_peak, seen(-14, 7600, 7.0), seen(-9, 6700, 2.5)],
+        [seen(-9, 16000, 7.0), seen(-4, 15000, 8.6), seen(3, 15500, 7.0)],
+    ]
+    east, south = near(2900, 700, 1250), near(-2700, 2700, 1200)
+    south_east = near(2700, 3300, 1500)
+    ridges += [
+        [flank if side > 0 else across, near(3300, -700, 750), east],
+        [east, near(3100, 2000, 1000), south_east, near(3200, 6000, 1400)],
+        [east, near(1800, 500, 600), near(700, 200, 60)],
+        [south_east, near(1700, 2500, 650), near(500, 1900, 60)],
+        [near(-6000, 3200, 1300), near(-4200, 3000, 950), south, near(-2400, 5500, 1450)],
+        [south, near(-1600, 1900, 520), near(-700, 1400, 50)],
+    ]
+    main = [(0, 16000, -0), (500, 7000, 0), (-200, 3000, 0), (0, 0, 0), (0, -900, 0)]
+    main += [(-side * 150, -2300, 30), (-side * 750, -4200, 110), (-side * 1300, -6200, 260)]
+    western = [(0, 0, 0), (-3000, 100, 40), (-8000, -700, 120), (-22000, -3500, 300)]
+    strike = random.uniform(0, math.tau)
+    steepness = random.uniform(0.15, 0.45)
+    return Plan(
+        seed=int(random.integers(1 << 32)),
+        side=side,
+        ridges=_segments(ridges),
+        troughs=_segments([main, western]),
+        lake_centre=(-side * random.uniform(20, 80), -random.uniform(590, 620)),
+        lake_radii=(random.uniform(330, 400), 430.0),
+        knoll_height=random.uniform(17, 21),
+        dip=(steepness * math.cos(strike), steepness * math.sin(strike)),
+    )
+
+
+def _segments(lines: list[list[Point]]) -> Array:
+    pairs = [pair for line in lines for pair in itertools.pairwise(line)]
+    return np.pad(np.array(pairs, np.float32), ((0, 0), (0, 0), (0, 1)))

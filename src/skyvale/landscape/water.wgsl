@@ -1,0 +1,164 @@
+// Water routed over the land: the gullies that it cuts, and the scree cones at their feet.
+// Sums are of integers, so the result does not depend on the order of threads.
+#import "landscape/grid.wgsl"
+
+const NOWHERE = -1;
+const SHARE = 16.0;  // What one sample's worth of rain or rubble counts.
+const REPOSE = 0.70;  // tan 35°.
+
+struct Turn {
+    number: u32,
+    strength: f32,
+}
+
+// What a sample collects from all that lie upstream, itself included.
+struct Load {
+    water: u32,
+    rubble: u32,
+}
+
+var<uniform> turn: Turn;
+var<storage> links: array<i32>;
+var<storage, read_write> new_links: array<i32>;
+var<storage, read_write> loads: array<Load>;
+var<storage, read_write> arrived: array<Load>;
+var<storage, read_write> arriving: array<atomic<u32>>;
+var<storage> cones: array<vec4f>;  // The apex that covers a sample: x, z, height, and reach.
+var<storage, read_write> new_cones: array<vec4f>;
+var<uniform> cone_grid: Grid;
+
+fn neighbour(i: i32) -> vec2i {
+    let k = i + i32(i >= 4);
+    return vec2i(k % 3, k / 3) - 1;
+}
+
+// Each sample drains to a lower neighbour. Chance decides between near equals, or streams would
+// keep to the grid's eight directions (Fairfield and Leymarie 1991).
+@compute @workgroup_size(8, 8)
+fn link_downhill(@builtin(global_invocation_id) id: vec3u) {
+    let at = vec2i(id.xy);
+    let height = height_of(at);
+    let lean = 0.55 * (lattice_random(at, plan.seed + turn.number).xy - 0.5);
+    var steepest = 0.0;
+    var link = NOWHERE;
+    for (var i = 0; i < 8; i++) {
+        let step = vec2f(neighbour(i));
+        let fall = (height - height_of(at + neighbour(i))) * (1.0 + dot(lean, step)) / length(step);
+        link = select(link, index_of(at + neighbour(i)), fall > steepest);
+        steepest = max(steepest, fall);
+    }
+    let rubble = bareness(height, steepest / grid.cell);
+    new_links[index_of(at)] = link;
+    loads[index_of(at)] = Load(u32(SHARE), u32(SHARE * rubble * rubble));
+}
+
+// Pointer jumping (Jain et al. 2024): each pass doubles how far the loads have run.
+@compute @workgroup_size(8, 8)
+fn pass_downhill(@builtin(global_invocation_id) id: vec3u) {
+    let index = index_of(vec2i(id.xy));
+    let load = Load(loads[index].water + arrived[index].water, loads[index].rubble + arrived[index].rubble);
+    loads[index] = load;
+    arrived[index] = Load();
+    var link = links[index];
+    if link != NOWHERE && turn.number > 0u {
+        atomicAdd(&arriving[2 * link], load.water);
+        atomicAdd(&arriving[2 * link + 1], load.rubble);
+        link = links[link];
+    }
+    new_links[index] = link;
+}
+
+// Stream power: a stream cuts by its slope and the area that it drains. `new_heights` gets the cut.
+@compute @workgroup_size(8, 8)
+fn incise(@builtin(global_invocation_id) id: vec3u) {
+    let at = vec2i(id.xy);
+    let samples = f32(loads[index_of(at)].water) / SHARE;
+    let slope = length(gradient_of(at, 2));
+    let power = min(pow(samples, 0.35) - 1.0, 7.0) * smoothstep(0.1, 0.9, slope);
+    new_heights[index_of(at)] = turn.strength * grid.cell * power;
+}
+
+// Banks slump into a cut, here `heights`, until it is a V.
+@compute @workgroup_size(8, 8)
+fn slump(@builtin(global_invocation_id) id: vec3u) {
+    let at = vec2i(id.xy);
+    var cut = height_of(at);
+    var total = 0.0;
+    for (var i = 0; i < 8; i++) {
+        let beside = height_of(at + neighbour(i));
+        cut = max(cut, beside - 0.3 * grid.cell * length(vec2f(neighbour(i))));
+        total += beside;
+    }
+    new_heights[index_of(at)] = mix(cut, total / 8.0, 0.15);
+}
+
+var<storage> cuts: array<f32>;
+
+@compute @workgroup_size(8, 8)
+fn lower(@builtin(global_invocation_id) id: vec3u) {
+    let index = index_of(vec2i(id.xy));
+    new_heights[index] = heights[index] - cuts[index];
+}
+
+// Straight at the angle of repose, with a toe that runs out a little.
+fn cone_height(cone: vec4f, xz: vec2f) -> f32 {
+    let out = distance(xz, cone.xy);
+    let toe = min(out / cone.w, 1.0);
+    return cone.z - REPOSE * out * (1.0 - 0.16 * toe * toe) - 0.5 * max(out - cone.w, 0.0);
+}
+
+// Rubble comes to rest where its gully flattens to the angle of repose.
+@compute @workgroup_size(8, 8)
+fn start_cones(@builtin(global_invocation_id) id: vec3u) {
+    let at = vec2i(id.xy);
+    let xz = place_of(at);
+    let cliff = sqrt(f32(loads[index_of(at)].rubble) / SHARE) * grid.cell;  // Side of its area.
+    let slope = length(gradient_of(at, 3));
+    let rests = smoothstep(1.05, 0.75, slope) * smoothstep(0.4, 0.62, slope);
+    let depth = min(0.16 * (cliff - 25.0), 42.0) * rests;
+    let apex = vec4f(xz, height_of(at) + depth, 60.0 + 9.0 * depth);
+    new_cones[index_of(at)] = select(vec4f(xz, -1e4, 1.0), apex, depth > 2.0);
+}
+
+// A cone spreads to its neighbours for as long as it lies above the ground.
+@compute @workgroup_size(8, 8)
+fn spread_cones(@builtin(global_invocation_id) id: vec3u) {
+    let at = vec2i(id.xy);
+    let xz = place_of(at);
+    var best = cones[index_of(at)];
+    var top = max(cone_height(best, xz), height_of(at) - 0.4 * grid.cell);
+    for (var i = 0; i < 4; i++) {
+        let way = select(vec2i(1, 0), vec2i(1, 1), turn.number % 2u == 1u);
+        let step = select(way, vec2i(-way.y, way.x), i >= 2) * (i % 2 * 2 - 1);
+        let cone = cones[index_of(at + step * i32(turn.strength))];
+        let height = cone_height(cone, xz);
+        best = select(best, cone, height > top);
+        top = max(top, height);
+    }
+    new_cones[index_of(at)] = best;
+}
+
+// The highest cone of the four samples round `xz`.
+fn cone_over(xz: vec2f) -> vec4f {
+    let cell = vec2i(floor((xz - cone_grid.corner) / cone_grid.cell));
+    var best = vec4f(xz, -1e4, 1.0);
+    var top = -1e4;
+    for (var i = 0; i < 4; i++) {
+        let cone = cones[index_in(cone_grid, cell + vec2i(i % 2, i / 2))];
+        let height = cone_height(cone, xz);
+        best = select(best, cone, height > top);
+        top = max(top, height);
+    }
+    return best;
+}
+
+var<storage, read_write> scree_depths: array<f32>;
+
+@compute @workgroup_size(8, 8)
+fn heap_scree(@builtin(global_invocation_id) id: vec3u) {
+    let at = vec2i(id.xy);
+    let xz = place_of(at);
+    let top = cone_height(cone_over(xz), xz);
+    scree_depths[index_of(at)] = top - height_of(at);
+    new_heights[index_of(at)] = -smooth_min(-top, -height_of(at), 3.0);
+}

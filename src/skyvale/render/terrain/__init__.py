@@ -1,0 +1,73 @@
+"""The terrain: traced, not meshed, with its shadows, its sky light and its materials."""
+
+from __future__ import annotations
+
+from skyvale.gpu import Gpu, Texture
+from skyvale.render.feature import Feature
+from skyvale.render.job import Job
+from skyvale.render.terrain.atlas import Atlas
+from skyvale.render.terrain.shade import ShadeMap
+from skyvale.render.terrain.tiles import make_tiles
+from skyvale.render.view import View
+
+_SHADE_SIDES = {"low": 512, "medium": 2048, "high": 3072}
+_DETAIL = {
+    "low": {"ROCK_SCALES": 2, "CRAG_SHADOW_STEPS": 0},
+    "medium": {"ROCK_SCALES": 4, "CRAG_SHADOW_STEPS": 7},
+    "high": {"ROCK_SCALES": 4, "CRAG_SHADOW_STEPS": 9},
+}
+_NO_LAKE = (0.0, 0.0, 0.0, 0.0)
+
+
+class TerrainFeature(Feature):
+    name = "terrain"
+    views = ("camera", "mirror")
+
+    def __init__(self, gpu: Gpu) -> None:
+        super().__init__(gpu)
+        self._key: object = None
+        self._tiles: dict[str, Texture] = {}
+
+    def prepare(self, job: Job) -> bool:
+        terrain, lake, commands = job.scene.terrain, job.scene.lake, job.commands
+        if terrain is None:
+            return False
+        disc = (*lake.centre, lake.radius, lake.level) if lake else _NO_LAKE
+        key = [level.revision for level in terrain.levels()], disc
+        if key != self._key:
+            commands.step("terrain maps")
+            self._key = None
+            self._tiles = self._tiles or make_tiles(commands)
+            self._atlas = Atlas(commands, terrain, disc)
+            self._shade = ShadeMap(self.gpu, self._atlas.ground, _SHADE_SIDES[job.options.quality])
+            commands.submit()  # What is kept must not be lost with a frame that fails later.
+            self._key = key
+        ground = commands.uniform("render/terrain/atlas.wgsl:Ground", **self._atlas.ground)
+        job.resources.update(self._atlas.resources, ground=ground, ground_shade=self._shade.texture)
+        commands.step("terrain shadows")
+        casts = job.lights and job.lights[0].shadows
+        self._shade.aim(commands, job.resources, job.lights[0].unit_direction if casts else (0, 1, 0))
+        layout = "render/terrain/shade_map.wgsl:ShadeMap"
+        job.resources["shade_map"] = commands.uniform(layout, **self._shade.layout)
+        job.add_hook("render/terrain/lookup.wgsl")
+        return True
+
+    def splat(self, job: Job, view: View) -> None:
+        job.commands.step(view.step("terrain trace"))
+        rows = self._rows_a_thread(view)
+        threads = view.size[0], -(-view.size[1] // rows)
+        kernel = self.gpu.kernel("render/terrain/draw.wgsl", "draw")
+        job.commands.dispatch(kernel, threads, view.resources, climb={"rows": rows})
+
+    def resolve(self, job: Job, view: View) -> None:
+        detail = _DETAIL[job.options.quality]
+        view.shade(job, "render/terrain/resolve.wgsl", "resolve", "terrain", detail, **self._tiles)
+
+    def _rows_a_thread(self, view: View) -> int:
+        """Rays may start from the one below only while columns are nearly upright planes."""
+        right, up, back = view.axes[:, 1]
+        sideways = abs(right) + abs(back) * view.size[0] / (2 * view.pose.focal)
+        upright = up > 0.9 and sideways < 0.25 and view.size[1] < 3 * view.pose.focal
+        if not upright or view.kind == "mirror":
+            return 1
+        return 24 if self.gpu.adapter.is_software else 4

@@ -1,0 +1,121 @@
+"""A terrain on the GPU: its heights, and the maps that follow from them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from skyvale.gpu import Commands, Gpu, Texture
+from skyvale.gpu.layout import round_up
+from skyvale.scene.terrain import COVER_NAMES, MAX_LEVELS, Terrain
+
+_SURVEY = "render/terrain/survey.wgsl"
+_TOP_TIER = 8  # As in ceilings.wgsl.
+_MIPS = 5
+_MARGIN = 1 << (_MIPS - 1)  # Samples round each level, so that no mip mixes two levels.
+
+LakeDisc = tuple[float, float, float, float]  # x, z, radius and level.
+
+
+class Atlas:
+    """`resources` are the bindings of atlas.wgsl and trace.wgsl, but for the `ground` uniform."""
+
+    def __init__(self, commands: Commands, terrain: Terrain, lake: LakeDisc) -> None:
+        gpu, levels = commands.gpu, terrain.levels()
+        self._plots = _lay_out(levels)
+        ends = np.max([np.add(plot["corner"], plot["size"]) for plot in self._plots], axis=0)
+        self._size = width, height = tuple(round_up(int(end), 1 << _TOP_TIER) for end in ends)
+        padded = self._plots + self._plots[-1:] * (MAX_LEVELS - len(levels))
+        self.ground: dict[str, Any] = {
+            "bounds": np.array([plot["bounds"] for plot in padded]),
+            "to_atlas": np.array([plot["to_atlas"] for plot in padded]),
+            "texel": (1 / width, 1 / height),
+            "lowest": min(float(level.heights.min()) for level in levels),
+            "highest": max(float(level.heights.max()) for level in levels),
+            "lake": lake,
+            "snow_line": terrain.snow_line,
+        }
+        self.resources: dict[str, Any] = {
+            "ground_sampler": gpu.sampler(),
+            "ground_heights": Texture(gpu, self._size, "r32float"),
+            "ground_ceilings": Texture(gpu, (width, height // 2), "r32float"),
+        }
+        self._place_heights(commands, levels)
+        self._survey(commands, levels)
+
+    def _run(self, commands: Commands, entry: str, threads: tuple[int, ...], **own: Any) -> None:
+        kernel = commands.gpu.kernel(_SURVEY, entry)
+        commands.dispatch(kernel, threads, self.resources, ground=self.ground, **own)
+
+    def _place_heights(self, commands: Commands, levels: list[Terrain]) -> None:
+        heights, ceilings = self.resources["ground_heights"], self.resources["ground_ceilings"]
+        for level, plot in zip(levels, self._plots, strict=True):
+            given = _upload(commands.gpu, level.heights, "r32float")
+            bindings = {"plot": plot, "given_heights": given, "new_heights": heights}
+            self._run(commands, "place_heights", plot["size"], **bindings)
+        for tier in range(1, _TOP_TIER + 1):
+            whole = self._plots[0] | {"corner": (0, 0), "size": self._size, "tier": tier}
+            entry = "first_ceilings" if tier == 1 else "next_ceilings"
+            threads = tuple(side >> tier for side in self._size)
+            self._run(commands, entry, threads, plot=whole, new_ceilings=ceilings)
+
+    def _survey(self, commands: Commands, levels: list[Terrain]) -> None:
+        gpu = commands.gpu
+        horizons = Texture(gpu, tuple(side // 2 for side in self._size), "rgba8unorm")
+        relief, covers, minerals = (Texture(gpu, self._size, "rgba8unorm", _MIPS) for _ in range(3))
+        for level, plot in zip(levels, self._plots, strict=True):
+            half = tuple(side // 2 for side in plot["size"])
+            self._run(commands, "find_horizons", half, plot=plot, new_map=horizons)
+            given = {
+                f"given_{name}": _upload(gpu, getattr(level, name), "r8unorm")
+                for name in COVER_NAMES
+            }
+            made = {"new_map": relief, "new_covers": covers, "new_minerals": minerals}
+            self._run(
+                commands, "survey", plot["size"], plot=plot, horizons=horizons, **given, **made
+            )
+        for texture in (relief, covers, minerals):
+            fill_mips(commands, texture)
+        self.resources.update(ground_relief=relief, ground_covers=covers, ground_minerals=minerals)
+
+
+def fill_mips(commands: Commands, texture: Texture) -> None:
+    """Each is drawn apart and copied in, since OpenGL loses stores to a sampled texture's mips."""
+    gpu, finer = commands.gpu, texture
+    for mip in range(1, texture.mips):
+        half = Texture(gpu, texture.extent(mip)[:2], texture.format)
+        kernel = gpu.kernel(_SURVEY, "halve")
+        commands.dispatch(
+            kernel, half.size, finer=finer, new_map=half, ground_sampler=gpu.sampler()
+        )
+        commands.copy_texture(half, texture, target_mip=mip)
+        finer = half
+
+
+def _upload(gpu: Gpu, grid: np.ndarray[Any, Any] | None, format: str) -> Texture:
+    if grid is None:
+        return Texture(gpu, (1, 1), format)
+    return Texture(gpu, grid.shape[::-1], format).write(grid)
+
+
+def _lay_out(levels: list[Terrain]) -> list[dict[str, Any]]:
+    """Each level's `Plot`: the finest on the left, and the others in a column beside it."""
+    plots: list[dict[str, Any]] = []
+    x = z = 0
+    for level in levels:
+        samples = np.array(level.heights.shape[::-1])
+        size = tuple(round_up(int(side), _MARGIN) + 2 * _MARGIN for side in samples)
+        least = np.subtract(level.centre, np.divide(level.size, 2))
+        scale = (samples - 1) / level.size
+        plots.append(
+            {
+                "corner": (x, z),
+                "size": size,
+                "to_atlas": (*scale, *(np.add((x, z), _MARGIN) - least * scale)),
+                "bounds": (*least, *(least + level.size)),
+                "tier": 0,
+            }
+        )
+        x, z = (x, z + size[1]) if x else (size[0], 0)
+    return plots

@@ -1,0 +1,67 @@
+// The terrain's maps. A terrain and its surroundings lie side by side in one atlas, so that a
+// look-up anywhere is one tap. Sample i of the atlas is at coordinate i.
+
+const GROUND_LEVELS = 3;
+
+struct Ground {
+    bounds: array<vec4f, GROUND_LEVELS>,  // Least and greatest xz, finest level first.
+    to_atlas: array<vec4f, GROUND_LEVELS>,  // xz × this.xy + this.zw
+    texel: vec2f,  // 1 ÷ the atlas's size.
+    lowest: f32,
+    highest: f32,
+    lake: vec4f,  // Its centre's x and z, radius and level.
+    snow_line: f32,
+}
+
+var<uniform> ground: Ground;
+var ground_heights: texture_2d<f32>;
+var ground_relief: texture_2d<f32>;  // The normal's x and z, openness to the sky, and bulge.
+var ground_covers: texture_2d<f32>;  // As `GroundCover`.
+var ground_minerals: texture_2d<f32>;  // Rock, scree, snow, and how high up the mountain.
+var ground_sampler: sampler;
+
+struct AtlasPlace {
+    at: vec2f,
+    samples_a_metre: vec2f,
+}
+
+fn within_bounds(xz: vec2f, bounds: vec4f) -> bool {
+    return all(xz >= bounds.xy) & all(xz <= bounds.zw);
+}
+
+fn atlas_place(xz: vec2f) -> AtlasPlace {
+    let inside = clamp(xz, ground.bounds[2].xy, ground.bounds[2].zw);
+    let outer = select(ground.to_atlas[2], ground.to_atlas[1], within_bounds(inside, ground.bounds[1]));
+    let to_atlas = select(outer, ground.to_atlas[0], within_bounds(inside, ground.bounds[0]));
+    return AtlasPlace(inside * to_atlas.xy + to_atlas.zw, to_atlas.xy);
+}
+
+fn atlas_uv(at: vec2f) -> vec2f {
+    return (at + 0.5) * ground.texel;
+}
+
+// The heights at a cell's corners: (0, 0), (1, 0), (0, 1), (1, 1).
+fn cell_corners(cell: vec2i) -> vec4f {
+    return vec4f(
+        textureLoad(ground_heights, cell, 0).x,
+        textureLoad(ground_heights, cell + vec2i(1, 0), 0).x,
+        textureLoad(ground_heights, cell + vec2i(0, 1), 0).x,
+        textureLoad(ground_heights, cell + vec2i(1, 1), 0).x,
+    );
+}
+
+fn atlas_height(at: vec2f) -> f32 {
+    let corners = cell_corners(vec2i(at));
+    let sides = mix(corners.xy, corners.zw, fract(at.y));
+    return mix(sides.x, sides.y, fract(at.x));
+}
+
+fn relief_normal(relief: vec4f) -> vec3f {
+    let xz = (relief.xy * 255.0 - 128.0) / 127.0;
+    return normalize(vec3f(xz.x, sqrt(max(1.0 - dot(xz, xz), 0.01)), xz.y));
+}
+
+// Metres above the lake's water, or far above it where there is no lake.
+fn above_lake(position: vec3f) -> f32 {
+    return select(1e4, position.y - ground.lake.w, distance(position.xz, ground.lake.xy) < ground.lake.z);
+}

@@ -1,0 +1,30 @@
+// The answers to common/ground.wgsl, for a scene with terrain.
+#import "render/common/ground.wgsl"
+#import "render/terrain/atlas.wgsl"
+#import "render/terrain/shade_map.wgsl"
+
+var ground_shade: texture_2d<f32>;
+
+fn ground_height(xz: vec2f) -> f32 {
+    return atlas_height(atlas_place(xz).at);
+}
+
+fn ground_normal(xz: vec2f) -> vec3f {
+    let uv = atlas_uv(atlas_place(xz).at);
+    return relief_normal(textureSampleLevel(ground_relief, ground_sampler, uv, 0.0));
+}
+
+fn ground_cover(xz: vec2f) -> GroundCover {
+    let cover = textureSampleLevel(ground_covers, ground_sampler, atlas_uv(atlas_place(xz).at), 0.0);
+    return GroundCover(cover.x, cover.y, cover.z, cover.w);
+}
+
+fn terrain_openness(position: vec3f) -> f32 {
+    return textureSampleLevel(ground_relief, ground_sampler, atlas_uv(atlas_place(position.xz).at), 0.0).z;
+}
+
+fn terrain_shadow(position: vec3f) -> f32 {
+    let shade = textureSampleLevel(ground_shade, ground_sampler, shade_uv(position.xz), 0.0);
+    let above = (position.y - shade_map.lowest) / shade_map.relief - shade.x;
+    return smoothstep(-1.0, 1.0, above / shade.y);
+}

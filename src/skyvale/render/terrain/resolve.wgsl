@@ -1,0 +1,179 @@
+// What the ground looks like at a pixel. The atlas says what lies where; tiles at several sizes
+// give the grain, and push the borders about. Their mips average away what a pixel cannot show.
+#import "render/common/lights.wgsl"
+#import "render/common/surface.wgsl"
+#import "render/terrain/lookup.wgsl"
+
+override ROCK_SCALES: u32 = 4u;
+override CRAG_SHADOW_STEPS: u32 = 8u;
+
+var rock_tile: texture_2d<f32>;
+var stone_tile: texture_2d<f32>;
+var mottle_tile: texture_2d<f32>;
+var linear_repeat: sampler;
+
+const LIMESTONE = vec3f(0.27, 0.26, 0.245);
+const OCHRE_ROCK = vec3f(0.36, 0.28, 0.2);
+const SCREE = vec3f(0.36, 0.345, 0.32);
+const SOIL = vec3f(0.13, 0.09, 0.06);
+const LITTER = vec3f(0.08, 0.055, 0.03);
+const MOSS = vec3f(0.04, 0.062, 0.014);
+const FAR_FOREST = vec3f(0.018, 0.027, 0.013);
+const SILT = vec3f(0.16, 0.15, 0.11);
+const SNOW = vec3f(0.74, 0.75, 0.77);
+
+// A point on the ground, and the metres that its pixel covers.
+struct Spot {
+    position: vec3f,
+    normal: vec3f,
+    blur: f32,
+}
+
+// `lean` is added to the normal. `proud` and `tone` are about 0 on average.
+struct Grain {
+    lean: vec3f,
+    proud: f32,
+    tone: f32,
+}
+
+// From -0.5 to 0.5, for a tile that is `metres` wide.
+fn tile_at(tile: texture_2d<f32>, p: vec2f, metres: f32, blur: f32) -> vec4f {
+    let mip = log2(blur * f32(textureDimensions(tile).x) / metres);
+    return textureSampleLevel(tile, linear_repeat, p / metres, mip) - 0.5;
+}
+
+// The rock tile on the two upright planes, both following the strata's dip.
+fn rock_grain(spot: Spot) -> Grain {
+    let p = spot.position;
+    let facing = spot.normal.xz * spot.normal.xz + 1e-6;
+    let share = smoothstep(0.3, 0.7, facing.y / (facing.x + facing.y));
+    let weights = sqrt(vec2f(1.0 - share, share));
+    // On gentle ground the tile slides sideways, which keeps it from stretching.
+    let up = p.y - 0.22 * p.x - 0.14 * p.z;
+    var grain = Grain();
+    var metres = 760.0;
+    var strength = 1.0;
+    for (var i = 0u; i < ROCK_SCALES; i++) {
+        let a = weights.x * tile_at(rock_tile, vec2f(p.z, up), metres, spot.blur);
+        let b = weights.y * tile_at(rock_tile, vec2f(p.x + 0.43 * metres, up), metres, spot.blur);
+        grain.lean -= 3.6 * strength * vec3f(b.x, a.y + b.y, a.x);
+        grain.proud += strength * (a.z + b.z);
+        grain.tone += strength * (a.w + b.w);
+        metres /= select(6.3, 11.0, ROCK_SCALES < 4u);
+        strength = 0.7;
+    }
+    return grain;
+}
+
+fn stone_grain(spot: Spot) -> Grain {
+    let xz = spot.position.xz;
+    let stones = tile_at(stone_tile, xz, 4.3, spot.blur) + 0.7 * tile_at(stone_tile, xz.yx, 67.0, spot.blur).yxzw;
+    return Grain(-3.5 * vec3f(stones.x, 0.0, stones.y), stones.z, stones.w);
+}
+
+fn grained(spot: Spot, grain: Grain, albedo: vec3f, label: u32) -> Surface {
+    let lean = grain.lean - spot.normal * dot(grain.lean, spot.normal);
+    let tone = exp2(2.0 * grain.tone + 1.1 * min(grain.proud, 0.15));
+    var surface = plain_surface(albedo * tone, normalize(spot.normal + lean), 0.85, label);
+    surface.occlusion = saturate(0.95 + 1.5 * min(grain.proud, 0.03));
+    // Hollows fall into shade as the light grazes the surface.
+    surface.sunlight = saturate(0.75 + 2.2 * dot(spot.normal, lights.each[0].direction) + 7.0 * grain.proud);
+    surface.specular = 0.4;
+    return surface;
+}
+
+fn overlay(under: Surface, over: Surface, share: f32) -> Surface {
+    var surface = under;
+    surface.albedo = mix(under.albedo, over.albedo, share);
+    surface.normal = mix(under.normal, over.normal, share);
+    surface.roughness = mix(under.roughness, over.roughness, share);
+    surface.specular = mix(under.specular, over.specular, share);
+    surface.occlusion = mix(under.occlusion, over.occlusion, share);
+    surface.sunlight = mix(under.sunlight, over.sunlight, share);
+    surface.transmission = mix(under.transmission, over.transmission, share);
+    surface.label = select(under.label, over.label, share > 0.5);
+    return surface;
+}
+
+// Shadows of crags, which are too small for the shadow map.
+fn crag_shadow(position: vec3f, place: AtlasPlace) -> f32 {
+    let towards = lights.each[0].direction;
+    var reach = 1.2 / place.samples_a_metre.x;
+    var clearance = 1.0;
+    for (var i = 0u; i < CRAG_SHADOW_STEPS; i++) {
+        let p = position + towards * reach;
+        clearance = min(clearance, (p.y - ground_height(p.xz)) / reach);
+        reach *= 1.45;
+    }
+    return smoothstep(-0.06, 0.02, clearance);
+}
+
+fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Surface {
+    let place = atlas_place(position.xz);
+    let uv = atlas_uv(place.at);
+    let mip = log2(pixel_metres * place.samples_a_metre.x);
+    let relief = textureSampleLevel(ground_relief, ground_sampler, uv, mip);
+    let covers = textureSampleLevel(ground_covers, ground_sampler, uv, mip);
+    let minerals = textureSampleLevel(ground_minerals, ground_sampler, uv, mip);
+    let cover = GroundCover(covers.x, covers.y, covers.z, covers.w);
+    let normal = relief_normal(relief);
+    let spot = Spot(position, normal, pixel_metres * inverseSqrt(max(abs(dot(normal, towards_eye)), 0.04)));
+
+    let slanted = position.xz + position.y * vec2f(0.5, 0.3);
+    let broad = tile_at(mottle_tile, slanted, 1130.0, spot.blur);
+    let fine = tile_at(mottle_tile, slanted.yx, 47.0, spot.blur);
+    let ragged = broad + 0.6 * fine;
+    let crags = rock_grain(spot);
+    let stones = stone_grain(spot);
+    let soft = 0.02 + 0.012 * min(pixel_metres, 8.0);  // A border's half width.
+
+//MEADOW
+    var surface = plain_surface(mix(vec3f(0.05, 0.085, 0.012), vec3f(0.12, 0.11, 0.035), cover.dryness) * (1.0 + ragged.x), normal, 0.9, LABEL_GROUND);
+    surface.specular = 0.0;
+//END
+
+    // Near by, the forest has a floor. Far off, the ground stands in for its crowns.
+    let afar = smoothstep(300.0, 1500.0, distance(position, view.eye));
+    let mossy = mix(LITTER, MOSS, smoothstep(-0.08, 0.08, fine.y + 0.3 * (cover.wetness - 0.2)));
+    let crowns = tile_at(stone_tile, position.xz, 700.0, spot.blur) * afar;
+    let floor_grain = Grain(0.25 * stones.lean - 4.0 * vec3f(crowns.x, 0.0, crowns.y), 0.4 * stones.proud + crowns.z, ragged.z);
+    var wood = grained(spot, floor_grain, mix(mossy, FAR_FOREST, afar), LABEL_GROUND);
+    wood.specular = 0.0;
+    surface = overlay(surface, wood, smoothstep(0.25, 0.6, cover.canopy + 0.4 * ragged.y));
+
+    let depth = -above_lake(position);
+    let beach = smoothstep(-0.62, -0.4, depth + 0.7 * ragged.x);
+    let loose = smoothstep(-soft, soft, minerals.y - 0.45 + 0.9 * ragged.w + 0.25 * stones.proud);
+    let weathered = mix(SCREE * (0.55 + 0.5 * minerals.y), SOIL * 1.6, saturate(0.15 + 1.2 * broad.z));
+    let rubble = mix(mix(weathered, 0.6 * SCREE, beach), SILT, smoothstep(0.5, 4.0, depth));
+    surface = overlay(surface, grained(spot, stones, rubble, LABEL_GROUND), max(loose, beach));
+
+    // Turf and snow keep to ledges, so the rock's own grain decides where they end.
+    let stain = smoothstep(0.0, 0.3, broad.x + 0.5 * crags.tone - 0.5 * (normal.y - 0.4));
+    let stone = mix(LIMESTONE, OCHRE_ROCK, 0.7 * stain) * exp2(1.3 * broad.y - 0.5 * cover.wetness);
+    let rock = grained(spot, crags, stone * mix(0.7, 1.0, minerals.w), LABEL_ROCK);
+    let ledge = rock.normal.y - normal.y;
+    let bare = minerals.x - 0.5 + 0.5 * ragged.y + 0.6 * crags.proud - 0.7 * ledge;
+    surface = overlay(surface, rock, smoothstep(-soft, soft, bare) * smoothstep(0.0, 0.15, minerals.x));
+
+    let drift = Grain(0.5 * vec3f(ragged.x, 0.0, ragged.y), 0.0, 0.15 * ragged.z);
+    let lies = minerals.z - 0.5 + 0.2 * ragged.z + minerals.x * (0.35 * ledge - 0.35 * crags.proud);
+    let snow = smoothstep(-0.5 * soft, 0.5 * soft, lies) * smoothstep(0.1, 0.25, minerals.z);
+    surface = overlay(surface, grained(spot, drift, SNOW, LABEL_SNOW), snow);
+
+    let wet = smoothstep(-0.2, -0.1, depth + 0.15 * fine.w);
+    surface.albedo *= 1.0 - 0.5 * wet;
+    surface.roughness = mix(surface.roughness, 0.35, wet);
+    surface.normal = normalize(surface.normal);
+    surface.occlusion *= 0.4 + 0.6 * saturate(2.0 * relief.w);
+    surface.sunlight *= crag_shadow(position, place);
+    return surface;
+}
+
+@compute @workgroup_size(64)
+fn resolve(@builtin(global_invocation_id) thread: vec3u) {
+    let pixel = shaded_pixel(thread);
+    let depth = min(solid_depth(pixel.at), 1e7);
+    let position = pixel_position(pixel.at, depth);
+    store_surface(pixel, ground_surface(position, normalize(view.position - position), depth / view.focal));
+}

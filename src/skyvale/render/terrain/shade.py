@@ -1,0 +1,57 @@
+"""The mountains' shadow map."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+
+from skyvale.gpu import Buffer, Commands, Gpu, Resources, Texture
+from skyvale.scene.settings import Vector3
+
+_SHADE = "render/terrain/shade.wgsl"
+_RUN = 32  # As in shade.wgsl.
+_SUN_RADIUS = math.radians(0.27)
+_STEEPEST = 50.0  # A sun nearer the zenith than this slope shades nothing that a grid can hold.
+
+
+class ShadeMap:
+    """It is redrawn only when the light has moved. `layout` is shade_map.wgsl's uniform."""
+
+    def __init__(self, gpu: Gpu, ground: dict[str, Any], side: int) -> None:
+        self.texture = Texture(gpu, (side, side), "rgba16float")
+        self._scratch = {
+            "row_heights": Buffer(gpu, 4 * side * side),
+            "run_peaks": Buffer(gpu, 8 * side * side // _RUN),
+            "new_shade": self.texture,
+        }
+        inner, outer = ground["bounds"][0], ground["bounds"][-1]
+        centre = (inner[:2] + inner[2:]) / 2
+        reach = math.hypot(*np.maximum(centre - outer[:2], outer[2:] - centre))
+        core = min(math.hypot(*(inner[2:] - centre)), reach)
+        self.layout: dict[str, Any] = {
+            "centre": tuple(centre),
+            "core": core,
+            "squeeze": 1 - (core / reach) ** 2,
+            "lowest": ground["lowest"],
+            "relief": max(ground["highest"] - ground["lowest"], core / 100),
+            "side": side,
+        }
+        self._towards: Vector3 | None = None
+
+    def aim(self, commands: Commands, resources: Resources, towards: Vector3) -> None:
+        """`towards` is the unit direction to the light."""
+        if towards == self._towards:
+            return
+        x, y, z = towards
+        level = math.hypot(x, z)
+        fall = y / max(level, 1 / _STEEPEST)
+        away = (-x / level, -z / level) if level > 1e-6 else (1.0, 0.0)
+        self.layout.update(away=away, fall=fall, blur=_SUN_RADIUS * min(1 + fall * fall, 4.0))
+        side = self.layout["side"]
+        for entry in ("find_peaks", "cast_shade"):
+            kernel = commands.gpu.kernel(_SHADE, entry)
+            threads = side, side // _RUN
+            commands.dispatch(kernel, threads, resources, shade_map=self.layout, **self._scratch)
+        self._towards = towards

@@ -1,0 +1,57 @@
+// Draws the mountains' shadow map: along each row, a running maximum of the sun rays that graze
+// the ground. Rows are cut into runs, so that a wide GPU has enough threads.
+#import "render/terrain/atlas.wgsl"
+#import "render/terrain/shade_map.wgsl"
+
+const RUN = 32u;
+
+var<storage, read_write> row_heights: array<f32>;
+var<storage, read_write> run_peaks: array<vec2f>;
+var new_shade: texture_storage_2d<rgba16float, write>;
+
+// A peak is its distance along the row and its height. This is its shadow's height at `along`.
+fn cast_by(peak: vec2f, along: f32) -> f32 {
+    return peak.y - (along - peak.x) * shade_map.fall;
+}
+
+fn higher_peak(a: vec2f, b: vec2f) -> vec2f {
+    return select(a, b, b.y >= cast_by(a, b.x));
+}
+
+@compute @workgroup_size(64)
+fn find_peaks(@builtin(global_invocation_id) id: vec3u) {
+    let row = id.x;
+    var peak = vec2f(0.0, -1e9);
+    for (var column = id.y * RUN; column < (id.y + 1u) * RUN; column++) {
+        let offset = shade_offset(vec2f(vec2u(column, row)));
+        let xz = shade_map.centre + offset.x * shade_map.away + offset.y * vec2f(-shade_map.away.y, shade_map.away.x);
+        let height = select(ground.lowest, atlas_height(atlas_place(xz).at), within_bounds(xz, ground.bounds[2]));
+        row_heights[column * shade_map.side + row] = height;
+        peak = higher_peak(peak, vec2f(offset.x, height));
+    }
+    run_peaks[id.y * shade_map.side + row] = peak;
+}
+
+@compute @workgroup_size(64)
+fn cast_shade(@builtin(global_invocation_id) id: vec3u) {
+    let row = id.x;
+    var peak = vec2f(0.0, -1e9);
+    for (var run = 0u; run < id.y; run++) {
+        peak = higher_peak(peak, run_peaks[run * shade_map.side + row]);
+    }
+    var before = shade_offset(vec2f(vec2u(id.y * RUN, row)) - vec2f(1.0 - f32(id.y == 0u) * 0.6, 0.0)).x;
+    let here = shade_offset(vec2f(f32(row) - 0.25, f32(row) + 0.25));
+    for (var column = id.y * RUN; column < (id.y + 1u) * RUN; column++) {
+        let along = shade_offset(vec2f(f32(column), 0.0)).x;
+        let height = row_heights[column * shade_map.side + row];
+        let texel = max(along - before, 2.0 * (here.y - here.x));
+        let edge = max(cast_by(peak, along), height - 3.0 * texel);
+        // The edge is lowered by what a texel can miss, or lit ground would shade itself.
+        let doubt = 0.15 * texel + shade_map.relief / 4096.0;
+        let penumbra = doubt + shade_map.blur * clamp(along - peak.x, 0.0, 2e4);
+        let shade = vec2f(edge - 1.5 * doubt - shade_map.lowest, penumbra) / shade_map.relief;
+        textureStore(new_shade, vec2u(column, row), vec4f(clamp(shade, vec2f(-6e4), vec2f(6e4)), 0.0, 0.0));
+        peak = higher_peak(peak, vec2f(along, height));
+        before = along;
+    }
+}

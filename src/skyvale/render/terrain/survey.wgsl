@@ -1,0 +1,152 @@
+// Fills the atlas from a terrain's grids, and works out what lies on the ground.
+#import "render/terrain/ceilings.wgsl"
+#import "render/common/relief_noise.wgsl"
+
+// The part of the atlas that holds one level, margin included.
+struct Plot {
+    corner: vec2i,
+    size: vec2i,
+    to_atlas: vec4f,
+    bounds: vec4f,
+    tier: u32,
+}
+
+var<uniform> plot: Plot;
+var given_heights: texture_2d<f32>;
+var given_canopy: texture_2d<f32>;
+var given_scree: texture_2d<f32>;
+var given_wetness: texture_2d<f32>;
+var horizons: texture_2d<f32>;  // Openness and wide bulge, at half the atlas's resolution.
+var finer: texture_2d<f32>;
+var new_heights: texture_storage_2d<r32float, write>;
+var new_ceilings: texture_storage_2d<r32float, read_write>;
+var new_map: texture_storage_2d<rgba8unorm, write>;
+var new_covers: texture_storage_2d<rgba8unorm, write>;
+var new_minerals: texture_storage_2d<rgba8unorm, write>;
+
+fn plot_place(at: vec2f) -> vec2f {
+    return (at - plot.to_atlas.zw) / plot.to_atlas.xy;
+}
+
+fn in_plot(at: vec2i) -> vec2i {
+    return clamp(at, plot.corner, plot.corner + plot.size - 1);
+}
+
+fn plot_height(at: vec2i) -> f32 {
+    return textureLoad(ground_heights, in_plot(at), 0).x;
+}
+
+@compute @workgroup_size(8, 8)
+fn place_heights(@builtin(global_invocation_id) id: vec3u) {
+    let at = plot.corner + vec2i(id.xy);
+    let first = vec2i(round(plot.bounds.xy * plot.to_atlas.xy + plot.to_atlas.zw));
+    let given = clamp(at - first, vec2i(0), vec2i(textureDimensions(given_heights)) - 1);
+    textureStore(new_heights, at, textureLoad(given_heights, given, 0));
+}
+
+@compute @workgroup_size(8, 8)
+fn first_ceilings(@builtin(global_invocation_id) id: vec3u) {
+    var ceiling = -1e30;
+    for (var i = 0; i < 9; i++) {
+        ceiling = max(ceiling, plot_height(2 * vec2i(id.xy) + vec2i(i % 3, i / 3)));
+    }
+    textureStore(new_ceilings, id.xy, vec4f(ceiling));
+}
+
+@compute @workgroup_size(8, 8)
+fn next_ceilings(@builtin(global_invocation_id) id: vec3u) {
+    var ceiling = -1e30;
+    for (var i = 0; i < 4; i++) {
+        let block = 2 * vec2i(id.xy) + vec2i(i % 2, i / 2);
+        ceiling = max(ceiling, textureLoad(new_ceilings, ceiling_texel(block, plot.tier - 1u)).x);
+    }
+    if all(vec2i(id.xy) < plot.size >> vec2u(plot.tier)) {
+        textureStore(new_ceilings, ceiling_texel(vec2i(id.xy), plot.tier), vec4f(ceiling));
+    }
+}
+
+fn plot_gradient(at: vec2i) -> vec2f {
+    let x = plot_height(at + vec2i(1, 0)) - plot_height(at - vec2i(1, 0));
+    let z = plot_height(at + vec2i(0, 1)) - plot_height(at - vec2i(0, 1));
+    return 0.5 * vec2f(x, z) * plot.to_atlas.xy;
+}
+
+fn sine_of_slope(slope: f32) -> f32 {
+    return slope * inverseSqrt(1.0 + slope * slope);
+}
+
+// In eight directions, how much sky the horizon hides that the ground's own tilt does not.
+@compute @workgroup_size(8, 8)
+fn find_horizons(@builtin(global_invocation_id) id: vec3u) {
+    let at = plot.corner + 2 * vec2i(id.xy);
+    let xz = plot_place(vec2f(at));
+    let height = plot_height(at);
+    let gradient = plot_gradient(at);
+    var hidden = 0.0;
+    var bulge = 0.0;
+    for (var i = 0; i < 8; i++) {
+        let way = vec2i(round(vec2f(cos(0.7854 * f32(i)), sin(0.7854 * f32(i)))));
+        let stride = vec2f(way) / plot.to_atlas.xy;
+        let tilt = dot(gradient, normalize(stride));
+        var horizon = max(tilt, 0.0);
+        var reach = 2.0;
+        for (var j = 0; j < 6; j++) {
+            let there = vec2i(atlas_place(xz + reach * stride).at + 0.5);
+            let slope = (textureLoad(ground_heights, there, 0).x - height) / (reach * length(stride));
+            horizon = max(horizon, slope);
+            bulge -= select(0.0, slope, (j == 1) | (j == 2));
+            reach *= 3.0;
+        }
+        let band = sine_of_slope(horizon) - sine_of_slope(max(tilt, 0.0));
+        hidden += band * (0.45 + 0.9 * sine_of_slope(horizon));
+    }
+    textureStore(new_map, at / 2, vec4f(1.0 - hidden / 8.0, 0.5 + bulge / 16.0, 0.0, 0.0));
+}
+
+fn given_share(map: texture_2d<f32>, xz: vec2f) -> f32 {
+    let size = vec2f(textureDimensions(map));
+    let across = (xz - plot.bounds.xy) / (plot.bounds.zw - plot.bounds.xy);
+    return textureSampleLevel(map, ground_sampler, (across * (size - 1.0) + 0.5) / size, 0.0).x;
+}
+
+@compute @workgroup_size(8, 8)
+fn survey(@builtin(global_invocation_id) id: vec3u) {
+    let at = plot.corner + vec2i(id.xy);
+    let xz = plot_place(vec2f(at));
+    let height = plot_height(at);
+    let gradient = plot_gradient(at);
+    let slope = length(gradient);
+    let normal = normalize(vec3f(-gradient.x, 1.0, -gradient.y));
+    let horizon = textureSampleLevel(horizons, ground_sampler, (vec2f(at) + 1.0) * ground.texel, 0.0);
+    let bulge = 2.0 * horizon.y - 1.0;
+    let around = plot_height(at + 1) + plot_height(at - 1) + plot_height(at + vec2i(1, -1)) + plot_height(at - vec2i(1, -1));
+    let edge = (height - 0.25 * around) * plot.to_atlas.x;
+    let patches = gradient_noise(xz / 210.0, 1u) + 0.5 * gradient_noise(xz.yx / 67.0, 2u);
+    let canopy = given_share(given_canopy, xz);
+    let wetness = saturate(given_share(given_wetness, xz) - 2.0 * min(bulge, 0.0));
+
+    // North is -Z: slopes that face it keep their snow, and lose their turf sooner.
+    let above_snow = height - ground.snow_line - 130.0 * normal.z + 60.0 * patches;
+    let alpine = smoothstep(-750.0, -50.0, above_snow);
+    let steepest_soil = mix(1.1, 0.62, alpine) + 0.3 * canopy;
+    let loose = given_share(given_scree, xz);
+    let rock = saturate(0.5 + 1.6 * (slope + 0.9 * edge + 0.5 * bulge - steepest_soil) - 0.7 * loose);
+    let scree = max(loose, smoothstep(-330.0, -20.0, above_snow));
+    let lies = min(above_snow / 650.0, 0.5) - 1.5 * bulge - 0.5 * edge - 0.9 * max(slope - 0.65, 0.0);
+    let snow = saturate(0.4 + lies) * smoothstep(-600.0, -350.0, above_snow);
+    let bare = max(max(smoothstep(0.3, 0.6, rock), smoothstep(0.25, 0.6, scree)), smoothstep(0.4, 0.5, snow));
+    let meadow = (1.0 - bare) * smoothstep(0.25, 0.7, above_lake(vec3f(xz.x, height, xz.y)));
+    let dryness = 0.27 + 0.45 * alpine + 2.5 * bulge + 0.3 * normal.z + 0.16 * patches - 0.35 * wetness;
+
+    textureStore(new_map, at, vec4f((normal.xz * 127.0 + 128.0) / 255.0, horizon.x, 0.5 + 0.6 * edge + 0.5 * bulge));
+    textureStore(new_covers, at, vec4f(meadow, canopy, dryness, wetness));
+    textureStore(new_minerals, at, vec4f(rock, scree, snow, alpine));
+}
+
+@compute @workgroup_size(8, 8)
+fn halve(@builtin(global_invocation_id) id: vec3u) {
+    let size = textureDimensions(new_map);
+    if all(id.xy < size) {
+        textureStore(new_map, id.xy, textureSampleLevel(finer, ground_sampler, (vec2f(id.xy) + 0.5) / vec2f(size), 0.0));
+    }
+}
