@@ -1,0 +1,100 @@
+"""GLSL's operators and constructors."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from skyvale.language import constants
+from skyvale.language.types import BOOL, FLOAT, UINT, Type
+from skyvale.language.wgsl.code import Code, Value, filled, literal, vector_name, widened
+
+
+def parts(value: Value) -> list[Value]:
+    """The members, elements, columns or components of `value`."""
+    if value.type.members:
+        types = value.type.members.values()
+        return [Value(type, f"{value}.m{at}") for at, type in enumerate(types)]
+    type, count = value.type.item()
+    if value.constant:
+        return [literal(type, (number,)) for number in value.constant]
+    return [Value(type, f"{value}[{at}]") for at in range(count)]
+
+
+def assembled(code: Code, type: Type, pieces: Iterable[Value | str]) -> Value:
+    return code.let(type, f"{code.type_name(type)}({', '.join(map(str, pieces))})")
+
+
+def unary(code: Code, symbol: str, value: Value) -> Value:
+    if constant := constants.fold_unary(symbol, value.type, value.constant):
+        return literal(value.type, constant)
+    if symbol == "+":
+        return value
+    zero = "0u " if symbol == "-" and value.type.scalar == "uint" else ""
+    return code.let(value.type, f"{zero}{symbol}{value}")
+
+
+def binary(code: Code, symbol: str, type: Type, a: Value, b: Value) -> Value:
+    """Any but `&&` and `||`."""
+    if constant := constants.fold_binary(symbol, type, a.constant, b.constant):
+        return literal(type, constant)
+    if symbol in ("==", "!=") and not a.type.is_scalar:
+        equal = _equal(code, a, b)
+        return equal if symbol == "==" else unary(code, "!", equal)
+    if type.is_matrix and symbol != "*":
+        return by_column(code, symbol, type, a, b)
+    if type.is_integer:
+        return _integer(code, symbol, type, widened(a, type.rows), widened(b, type.rows))
+    return code.apply(type, f"{{}} {symbol} {{}}", a, b)
+
+
+def by_column(code: Code, symbol: str, type: Type, a: Value, b: Value) -> Value:
+    left, right = (parts(each) if each.type.is_matrix else [each] * type.rows for each in (a, b))
+    return assembled(code, type, (f"{x} {symbol} {y}" for x, y in zip(left, right, strict=True)))
+
+
+def _integer(code: Code, symbol: str, type: Type, a: Value, b: Value) -> Value:
+    if symbol in ("<<", ">>"):
+        unsigned = UINT.resized(type.rows)
+        b = binary(code, "&", unsigned, construct(code, unsigned, [b]), filled(unsigned, 31))
+    elif symbol in "/%" and b.constant:
+        b = literal(type, tuple(number or 1 for number in b.constant))  # WGSL's x / 0 is x.
+    result = code.let(type, f"{a} {symbol} {b}")
+    if symbol == "%" and type.scalar == "int":
+        # Godot's SPIR-V asks for the divisor's sign; WGSL gives the dividend's.
+        zero = filled(type, 0)
+        differs = f"({result} != {zero}) & (({result} ^ {b}) < {zero})"
+        return code.let(type, f"select({result}, {result} + {b}, {differs})")
+    return result
+
+
+def _equal(code: Code, a: Value, b: Value) -> Value:
+    if a.type.scalar is not None and not a.type.is_matrix:
+        return code.let(BOOL, f"all({a} == {b})" if a.type.is_vector else f"{a} == {b}")
+    result, *others = [_equal(code, x, y) for x, y in zip(parts(a), parts(b), strict=True)]
+    for other in others:
+        result = code.let(BOOL, f"{result} & {other}")
+    return result
+
+
+def construct(code: Code, type: Type, arguments: Sequence[Value]) -> Value:
+    if constant := constants.fold_construct(type, [each.constant for each in arguments]):
+        return literal(type, constant)
+    first = arguments[0]
+    if len(arguments) > 1 or type.scalar is None:
+        return assembled(code, type, arguments)
+    if first.type is type:
+        return first
+    if not type.is_matrix:
+        return code.let(type, f"{vector_name(type)}({first})")
+    diagonal = first if first.type is FLOAT else filled(FLOAT, 1)
+    kept = first.type.rows if first.type.is_matrix else 0
+    cells = (
+        f"{first}[{column}][{row}]"
+        if max(column, row) < kept
+        else diagonal
+        if column == row
+        else "0f"
+        for column in range(type.rows)
+        for row in range(type.rows)
+    )
+    return assembled(code, type, cells)

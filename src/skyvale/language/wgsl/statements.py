@@ -1,0 +1,192 @@
+"""Statements. Branches that a variant cannot take are never written."""
+
+from __future__ import annotations
+
+from skyvale.language import limits, tree
+from skyvale.language.constants import Constant
+from skyvale.language.program import Program
+from skyvale.language.tree import Expression, Statement, Symbol
+from skyvale.language.types import BOOL, INT
+from skyvale.language.variant import Variant
+from skyvale.language.wgsl.bounds import most_turns
+from skyvale.language.wgsl.code import Fragment, Value, literal
+from skyvale.language.wgsl.expressions import ExpressionWriter, Place
+from skyvale.language.wgsl.watchdog import Watchdog
+
+_UNROLLED_TURNS = 16
+_UNROLLED_LINES = 600  # With calls inlined. Past this, compiling costs more than the loop does.
+
+
+class StatementWriter(ExpressionWriter):
+    """A method that returns a bool says whether its statement always jumps away."""
+
+    def __init__(self, program: Program, variant: Variant) -> None:
+        super().__init__(program, variant)
+        self.watchdog = Watchdog(self.code)
+
+    def bind(self, symbol: Symbol, value: Value) -> None:
+        if symbol.writes:
+            self.bound[symbol] = Place(symbol.type, self.code.variable(value, symbol.name))
+        else:
+            self.bound[symbol] = value
+
+    def statements(self, body: list[Statement]) -> bool:
+        for statement in body:  # noqa: SIM110 (a generator would recurse on the C stack)
+            if self._statement(statement):
+                return True
+        return False
+
+    def _statement(self, node: Statement) -> bool:
+        match node:
+            case tree.Evaluate():
+                self.value(node.value)
+            case tree.Declare(symbol=symbol):
+                self.bind(
+                    symbol, self.value(node.value) if node.value else self.code.zero(symbol.type)
+                )
+            case tree.If():
+                return self._if(node)
+            case tree.Loop():
+                self._loop(node)
+            case tree.Switch():
+                self._switch(node)
+            case tree.Return(value=Expression() as value):
+                self.code.line(f"return {self.value(value)};")
+                return True
+            case _:
+                self.code.line(f"{node.token.text};")
+                return True
+        return False
+
+    def _aside(self, body: list[Statement]) -> tuple[Fragment, bool]:
+        with self.code.aside() as fragment:
+            return fragment, self.statements(body)
+
+    def _if(self, node: tree.If) -> bool:
+        code = self.code
+        live: list[tuple[Fragment, Value, Fragment, bool]] = []
+        for condition, body in [
+            *node.branches,
+            (Expression(node.token, BOOL, (True,)), node.otherwise),
+        ]:
+            with code.aside() as test:
+                holds = self.value(condition)
+            live.append((test, holds, *self._aside([] if holds.constant == (False,) else body)))
+            if holds.constant == (True,):
+                break
+            if holds.constant and not test.lines:
+                live.pop()
+        test, holds, written, _ = live[0]
+        code.place(test)
+        if len(live) == 1:
+            code.place(written)
+        elif len(live) == 2:
+            code.block(f"if {holds}", written)
+            test, _, written, _ = live[1]
+            if test.lines or written.lines:
+                code.block("else", test, written)
+        else:
+            # Side by side, since nested `else` blocks would soon be deeper than WGSL allows.
+            taken = code.variable(holds)
+            code.block(f"if {holds}", written)
+            for test, holds, written, _ in live[1:]:
+                code.line(f"if !{taken} {{")
+                code.place(test)
+                code.line(f"{taken} = {holds};")
+                code.block(f"if {holds}", written)
+                code.line("}")
+        return len(live) == 1 and live[0][3]
+
+    def _switch(self, node: tree.Switch) -> None:
+        code = self.code
+        selector = self.value(node.selector)
+        starts = {label: at for at, (labels, _) in enumerate(node.cases) for label in labels}
+        default = starts.pop(None, len(node.cases))
+        if selector.constant:
+            reached = node.cases[starts.get(selector.constant[0], default) :]
+            code.line("switch 0 { default {")
+            self.statements([statement for _, body in reached for statement in body])
+            code.line("} }")
+            return
+        bodies = [self._aside(body) for _, body in node.cases]
+        labels = [
+            ", ".join(
+                "default" if n is None else literal(selector.type, (n,)).text for n in numbers
+            )
+            for numbers, _ in node.cases
+        ]
+        falls_through = not all(jumps for _, jumps in bodies[:-1])
+        entry = code.variable(literal(INT, (default,))) if falls_through else ""
+        code.line(f"switch {selector} {{")
+        for at, (body, _) in enumerate(bodies):
+            code.block(f"case {labels[at]}", Fragment([f"{entry} = {at};"]) if entry else body)
+        if default == len(node.cases):
+            code.line("default {}")
+        code.line("}")
+        if falls_through:
+            code.line("switch 0 { default {")
+            for at, (body, _) in enumerate(bodies):
+                code.block(f"if {entry} <= {at}", body)
+            code.line("} }")
+
+    def _constant_of(self, node: Expression) -> Constant | None:
+        with self.code.aside() as dropped:
+            constant = self.value(node).constant
+        return None if dropped.lines else constant
+
+    def _loop(self, loop: tree.Loop) -> None:
+        code = self.code
+        turns, is_exact = most_turns(loop, self._constant_of) or (None, False)
+        is_do = loop.token.text == "do"
+        with code.aside() as test:
+            holds = [literal(BOOL, (True,)), *[self.value(each) for each in loop.conditions]][-1]
+        if (holds.constant == (False,) and not is_do) or (turns == 0 and is_exact):
+            code.place(test)
+            return
+        if holds.constant != (True,):
+            test.lines.append(f"if !{holds} {{ break; }}")
+        body, _ = self._aside(loop.body)
+        with code.aside() as step:
+            for each in loop.steps:
+                self.value(each)
+        with code.aside() as turn:
+            code.block("", body)
+            code.place(step)
+        inner_turns = test.turns + turn.turns
+        self.watchdog.check_unwatched(inner_turns)
+        total = None if turns is None else (turns + 1) * (1 + inner_turns)
+        if turns is None or total is None or code.current.turns + total > limits.DRIVER_TURNS:
+            self._write_loop(loop, test, body, step, inner_turns)
+            return
+        self.watchdog.note_unwatched(loop.token, total)
+        is_short = turns <= _UNROLLED_TURNS and turns * turn.size <= _UNROLLED_LINES
+        if is_exact and is_short and not loop.has_jumps:
+            for _ in range(turns):
+                code.block("", turn)
+        else:
+            self._write_loop(loop, test, body, step, None)
+            code.current.turns += total
+
+    def _write_loop(
+        self, loop: tree.Loop, test: Fragment, body: Fragment, step: Fragment, watch: int | None
+    ) -> None:
+        """`watch` is None for a loop that needs none, or else the turns of the loops within."""
+        code = self.code
+        turns_before = code.current.turns
+        entered = "" if watch is None else self.watchdog.enter()
+        started = code.variable(literal(BOOL, (False,))) if loop.token.text == "do" else ""
+        code.line("loop {")
+        if watch is not None:
+            self.watchdog.turn(watch)
+        if started:
+            code.block(f"if {started}", test)
+            code.line(f"{started} = true;")
+        else:
+            code.place(test)
+        code.block("", body)
+        if step.lines:
+            code.block("continuing", step)
+        code.line("}")
+        if watch is not None:
+            self.watchdog.leave(loop.token, entered)
+        code.current.turns = turns_before
