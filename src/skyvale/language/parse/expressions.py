@@ -75,6 +75,12 @@ class ExpressionParser(Cursor):
         sized = type if type.length else self.array_of(place, type.element, len(values))
         return rules.construct(place, sized, values)
 
+    def value_for(self, type: Type) -> Expression:
+        """An expression, or a list in braces if `type` is an array."""
+        if self.token.text == "{" and type.element is not None:
+            return self.array_values(self.take(), type, "}")
+        return self.expression()
+
     def count_storage(self, type: Type) -> None:
         """Copying an array or a struct takes as much code as it has numbers."""
         if self.function is not None and type.scalar is None:
@@ -91,10 +97,7 @@ class ExpressionParser(Cursor):
             value = rules.choice(token, value, chosen, self.expression())
         elif token.text in _ASSIGNMENTS:
             self.take()
-            if self.token.text == "{" and value.type.element is not None:
-                value = rules.assign(token, value, self.array_values(self.take(), value.type, "}"))
-            else:
-                value = rules.assign(token, value, self.expression())
+            value = rules.assign(token, value, self.value_for(value.type))
         self.nesting -= 1
         return value
 

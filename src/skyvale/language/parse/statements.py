@@ -60,10 +60,7 @@ class StatementParser(ExpressionParser):
             type = self.array_suffix(base)
             value = None
             if self.accept("="):
-                if type.element is not None and self.token.text == "{":
-                    value = self.array_values(self.take(), type, "}")
-                else:
-                    value = self.expression()
+                value = self.value_for(type)
                 if type.element and type.length == UNSIZED and value.type.element is type.element:
                     type = value.type
                 rules.require(value, type, f"the value of '{name.text}'")
@@ -247,7 +244,7 @@ class StatementParser(ExpressionParser):
         if self.token.text != ";":
             if result is VOID:
                 raise token.error(f"{name}() is void, so it cannot return a value")
-            value = rules.require(self.expression(), result, f"the result of {name}()")
+            value = rules.require(self.value_for(result), result, f"the result of {name}()")
         elif result is not VOID:
             raise token.error(f"{name}() must return a value of type {result}")
         self.expect(";")
