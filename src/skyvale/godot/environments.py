@@ -26,7 +26,7 @@ def physical_units(library: Library) -> bool:
 
 
 def project_environment(library: Library) -> Environment:
-    """What the project's settings alone give: its clear colour, rollover and dither."""
+    """What the project's settings alone give: its clear colour and rollover."""
     settings = library.settings
     clear = settings.color("rendering/environment/defaults/default_clear_color", 0.3, 0.3, 0.3)
     rollover = "rendering/limits/time/time_rollover_secs"
@@ -35,7 +35,6 @@ def project_environment(library: Library) -> Environment:
             background="color",
             background_color=clear.linear,
             time_rollover=settings.number(rollover, 3600.0),
-            debanding=settings.flag("rendering/anti_aliasing/quality/use_debanding"),
         )
 
 

@@ -112,7 +112,7 @@ class Environment(Settings):
         auto_exposure: Whether each frame is first exposed for its own brightness.
         white: The light that "reinhard", "filmic" and "aces" map to white. Below 1 it acts as 1.
         bloom: The share of all light that the lens spreads out. It adds no energy.
-        debanding: Whether Godot's viewport dither is added before rounding to 8 bits.
+        debanding: Whether the picture is dithered by one step as it is rounded to 8 bits.
         time_rollover: Seconds after which a sky shader's TIME starts again from 0.
     """
 
@@ -148,7 +148,7 @@ class Environment(Settings):
     agx_white: float = setting(number(), 16.29)
     agx_contrast: float = setting(number(0.0, above=True), 1.25)
     adjustments: Adjustments | None = setting(optional(instance_of(Adjustments)), None)
-    debanding: bool = setting(flag, False)
+    debanding: bool = setting(flag, True)
 
     @property
     def shows_sky(self) -> bool:

@@ -1,0 +1,44 @@
+// One pixel's way from scene light to display light. Each optional stage is a default here,
+// which the stage's own file replaces.
+
+#import "render/common/color.wgsl"
+#import "render/finish/display.wgsl"
+#import "render/finish/tone.wgsl"
+
+var scene_light: texture_2d<f32>;  // With premultiplied alpha.
+var developed_out: texture_storage_2d<rgba16float, write>;
+
+@default fn with_bloom(light: vec4f, pixel: vec2i) -> vec4f { return light; }
+@default fn metered(light: vec3f) -> vec3f { return light; }
+@default fn tone_mapped_with_glow(light: vec3f, pixel: vec2i) -> vec3f { return tone_mapped(light); }
+@default fn adjusted(color: vec3f) -> vec3f { return color; }
+
+fn exposed(light: vec3f) -> vec3f {
+    return metered(light) * tone.exposure;
+}
+
+// Linear display colour from 0 to 1, and straight alpha.
+fn developed(pixel: vec2i) -> vec4f {
+    let light = with_bloom(finite_color(textureLoad(scene_light, pixel, 0)), pixel);
+    let alpha = select(1.0, saturate(light.a), TRANSPARENT);
+    let color = tone_mapped_with_glow(exposed(light.rgb / max(alpha, 1e-4)), pixel);
+    return vec4f(saturate(adjusted(color)), alpha);
+}
+
+@compute @workgroup_size(16, 8)
+fn develop(@builtin(global_invocation_id) id: vec3u) {
+    let pixel = vec2i(min(id.xy, textureDimensions(scene_light) - 1u));
+    textureStore(developed_out, pixel, display_texel(premultiplied(developed(pixel))));
+}
+
+// The whole finish, when no stage needs a pixel's neighbours.
+@compute @workgroup_size(16, 8)
+fn develop_to_bytes(@builtin(global_invocation_id) id: vec3u) {
+    let quad = quad_of(id.xy);
+    var codes = vec4u();
+    for (var k = 0; k < 4; k++) {
+        let pixel = pixel_in(quad, k);
+        codes = vec4u(codes.yzw, pixel_code(developed(pixel), pixel));
+    }
+    store_quad(quad, codes);
+}

@@ -1,0 +1,142 @@
+"""The order of the finish."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from skyvale.gpu import Buffer, Gpu, Indirect, Texture
+from skyvale.gpu.scratch import Scratch, Size
+from skyvale.render.finish.development import FOLDER, Development
+from skyvale.render.finish.glow import add_glow
+from skyvale.render.finish.pyramid import Pyramid
+from skyvale.scene.environment import Adjustments, Environment
+
+if TYPE_CHECKING:
+    from skyvale.render.job import Job
+
+_EDGES = FOLDER + "edges.wgsl"
+_EDGE_LISTS = 16  # As in that file.
+_EDGE_COUNTS_BYTES = 16 + 128 * _EDGE_LISTS
+_DITHER_STEPS = 0.96  # Just under one, so that a colour which 8 bits hold exactly stays flat.
+_UNTOUCHED = Environment(debanding=False)
+
+
+class Finisher:
+    """Turns a frame's linear light into the bytes of its picture."""
+
+    def __init__(self, gpu: Gpu) -> None:
+        self._gpu = gpu
+        self._scratch = Scratch(gpu)
+        self._table: tuple[int, Texture] | None = None
+
+    def apply(self, job: Job, color: Texture, size: Size) -> Buffer:
+        """Rows of sRGB bytes, top first and unpadded: RGB, or straight RGBA if transparent.
+
+        `color` has premultiplied alpha, and is enlarged if it is smaller than `size`. The buffer
+        is written again by the next call.
+        """
+        options, commands = job.options, job.commands
+        environment = _UNTOUCHED if options.debug else job.scene.environment
+        development = Development(commands, color, environment, options.transparent)
+        self._add_stages(development, environment)
+
+        width, height = size
+        channels = 4 if options.transparent else 3
+        picture = self._scratch.buffer("picture", (width * height + 3) * channels)
+        development.resources["picture"] = picture
+        development.resources["output"] = {
+            "size": size,
+            "sharpen": options.sharpen,
+            "dither": _DITHER_STEPS * environment.debanding,
+        }
+        fxaa = options.antialiasing == "fxaa"
+        commands.step("tonemap")
+        if not fxaa and not options.sharpen and color.size == size:
+            development.run(development.kernel("develop.wgsl", "develop_to_bytes"), _quads(size))
+            return picture
+
+        display = self._scratch.texture("developed", color.size)
+        develop = development.kernel("develop.wgsl", "develop")
+        development.run(develop, color.size, developed_out=display)
+        if color.size != size:
+            display, fxaa = self._enlarged(development, display, size, fxaa), False
+        self._write_bytes(development, display, fxaa)
+        return picture
+
+    def _add_stages(self, development: Development, environment: Environment) -> None:
+        commands, pyramid = development.commands, Pyramid(development, self._scratch)
+        if environment.bloom:
+            commands.step("bloom")
+            pyramid.add_bloom(environment.bloom)
+        if environment.auto_exposure:
+            commands.step("exposure")
+            pyramid.add_auto_exposure()
+        if environment.glow:
+            commands.step("glow")
+            add_glow(development, self._scratch, environment.glow)
+        if environment.adjustments:
+            self._add_adjustments(development, environment.adjustments)
+
+    def _add_adjustments(self, development: Development, adjustments: Adjustments) -> None:
+        table = adjustments.color_correction
+        revision = table.revision if table else 0
+        if not self._table or self._table[0] != revision:
+            texels = next(table.levels()) if table else np.zeros((1, 1, 1, 4))
+            texels = texels / 255.0 if texels.dtype == np.uint8 else texels
+            volume = Texture(self._gpu, texels.shape[2::-1], "rgba16float", volume=True)
+            self._table = revision, volume.write(texels)
+        development.constants["CORRECTION_AXES"] = {"2d": 1, "3d": 3}[table.kind] if table else 0
+        development.add(
+            "adjust.wgsl",
+            correction_table=self._table[1],
+            adjustments={
+                "brightness": adjustments.brightness,
+                "contrast": adjustments.contrast,
+                "saturation": adjustments.saturation,
+            },
+        )
+
+    def _enlarged(
+        self, development: Development, display: Texture, size: Size, fxaa: bool
+    ) -> Texture:
+        transparent = development.constants["TRANSPARENT"]
+        if fxaa:
+            development.commands.step("fxaa")
+            smoothed = self._scratch.texture("smoothed", display.size)
+            smooth = self._gpu.kernel(_EDGES, "smooth_all", TRANSPARENT=transparent)
+            development.run(smooth, display.size, display=display, smoothed_out=smoothed)
+            display = smoothed
+        development.commands.step("enlarge")
+        enlarged = self._scratch.texture("enlarged", size)
+        enlarge = self._gpu.kernel(FOLDER + "enlarge.wgsl", "enlarge", TRANSPARENT=transparent)
+        development.run(enlarge, size, display=display, enlarged_out=enlarged)
+        return enlarged
+
+    def _write_bytes(self, development: Development, display: Texture, fxaa: bool) -> None:
+        commands, resources = development.commands, development.resources
+        transparent = development.constants["TRANSPARENT"]
+        # A row's last quad may reach three pixels into the next.
+        longest = (display.width + 3) * -(-display.height // _EDGE_LISTS) if fxaa else 0
+        counts = self._scratch.buffer("edge counts", _EDGE_COUNTS_BYTES)
+        resources |= {
+            "display": display,
+            "edge_counts": counts,
+            "counted_edges": counts,
+            "edge_pixels": self._scratch.buffer("edge pixels", 4 * _EDGE_LISTS * longest),
+            "picture_bits": resources["picture"],
+        }
+        commands.step("fxaa" if fxaa else "sharpen")
+        if fxaa:
+            development.run(self._gpu.kernel(_EDGES, "empty_lists"), _EDGE_LISTS)
+        sharpen = self._gpu.kernel(_EDGES, "sharpen_to_bytes", FXAA=fxaa, TRANSPARENT=transparent)
+        development.run(sharpen, _quads(display.size))
+        if fxaa:
+            smooth = self._gpu.kernel(_EDGES, "smooth_edges", TRANSPARENT=transparent)
+            commands.dispatch(smooth, Indirect(counts), resources)
+
+
+def _quads(size: Size) -> Size:
+    """Threads for a kernel that writes four pixels each."""
+    return -(-size[0] // 4), size[1]

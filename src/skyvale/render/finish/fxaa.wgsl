@@ -1,0 +1,120 @@
+// Anti-aliasing from the picture alone, after Lottes 2009, "FXAA": find an edge's direction, walk
+// along it to both ends of its stair, and cover the pixel as the line through those ends does.
+
+#import "render/finish/display.wgsl"
+
+var display: texture_2d<f32>;
+var linear_clamp: sampler;
+
+const SEARCH_TURNS = 16u;  // Strides grow from 1 to 8, and reach 46 pixels each way.
+const DIAGONAL_COVER = 0.15;  // Mean share of the other side in a pixel on a stair of one.
+const THIN_BLEND = 0.5;  // How far a detail of one pixel gives way to its neighbours.
+
+// A pixel's texel, and those before and after it on each axis.
+struct Cross {
+    centre: vec4f,
+    left: vec4f,
+    right: vec4f,
+    above: vec4f,
+    below: vec4f,
+}
+
+fn display_at(pixel: vec2i) -> vec4f {
+    return textureLoad(display, clamp(pixel, vec2i(0), vec2i(textureDimensions(display)) - 1), 0);
+}
+
+fn cross_at(pixel: vec2i) -> Cross {
+    return Cross(
+        display_at(pixel),
+        display_at(pixel - vec2i(1, 0)),
+        display_at(pixel + vec2i(1, 0)),
+        display_at(pixel - vec2i(0, 1)),
+        display_at(pixel + vec2i(0, 1)),
+    );
+}
+
+fn side_lumas(around: Cross) -> vec4f {
+    return vec4f(luma(around.left), luma(around.right), luma(around.above), luma(around.below));
+}
+
+fn mean_side(around: Cross) -> vec4f {
+    return 0.25 * (around.left + around.right + around.above + around.below);
+}
+
+fn least(v: vec4f) -> f32 { return min(min(v.x, v.y), min(v.z, v.w)); }
+fn greatest(v: vec4f) -> f32 { return max(max(v.x, v.y), max(v.z, v.w)); }
+
+// The range of luma in a cross.
+fn contrast(around: Cross) -> f32 {
+    let sides = side_lumas(around);
+    return max(greatest(sides), luma(around.centre)) - min(least(sides), luma(around.centre));
+}
+
+fn is_edge(around: Cross) -> bool {
+    return contrast(around) > 0.04 + 0.04 * luma(around.centre);
+}
+
+// Whether one of nine pixels shines alone on an even ground, as a star does.
+fn holds_a_star(centre: f32, sides: vec4f, corners: vec4f) -> bool {
+    let darkest = min(centre, least(min(sides, corners)));
+    let brightest = max(centre, greatest(max(sides, corners)));
+    let lit = vec4f(mix(darkest, brightest, 0.15));
+    return dot(step(lit, sides) + step(lit, corners), vec4f(1.0)) + step(lit.x, centre) < 1.5;
+}
+
+// The share of a pixel that belongs to the other side of an edge. `start` is on the edge, beside
+// the pixel's centre; `own` and `other` are the lumas on its two sides.
+fn stair_cover(start: vec2f, along: vec2f, own: f32, other: f32) -> f32 {
+    let texel = 1.0 / vec2f(textureDimensions(display));
+    let middle = 0.5 * (own + other);
+    let tolerance = vec2f(0.25 * abs(other - own));
+    var reach = vec2f(0.0);  // Backwards and forwards, as are the next two.
+    var change = vec2f(0.0);
+    var walking = vec2(true);
+    for (var turn = 0u; turn < SEARCH_TURNS && any(walking); turn++) {
+        reach += select(vec2f(0.0), vec2f(f32(1u << ((max(turn, 2u) - 2u) / 4u))), walking);
+        let before = textureSampleLevel(display, linear_clamp, (start - reach.x * along) * texel, 0.0);
+        let after = textureSampleLevel(display, linear_clamp, (start + reach.y * along) * texel, 0.0);
+        change = vec2f(luma(before), luma(after)) - middle;
+        walking = abs(change) < tolerance;
+    }
+    // The line enters this pixel's row only at an end where the other side has taken over.
+    let enters = select(change * (other - own) > vec2f(0.0), vec2(false), walking);
+    let run = reach.x + reach.y - 1.0;
+    let cover = max(0.5 - (reach - 0.5) / run, vec2f(select(0.0, DIAGONAL_COVER, run < 1.5)));
+    let entering = select(vec2f(0.0), cover, enters);
+    return max(entering.x, entering.y);
+}
+
+fn antialiased(pixel: vec2i, around: Cross) -> vec4f {
+    let centre = luma(around.centre);
+    let sides = side_lumas(around);
+    let corners = vec4f(
+        luma(display_at(pixel + vec2i(-1, -1))),
+        luma(display_at(pixel + vec2i(1, -1))),
+        luma(display_at(pixel + vec2i(-1, 1))),
+        luma(display_at(pixel + vec2i(1, 1))),
+    );
+    // Second differences down the three columns, and along the three rows.
+    let down = vec3f(corners.xy + corners.zw, sides.z + sides.w) - 2.0 * vec3f(sides.xy, centre);
+    let across = vec3f(corners.xz + corners.yw, sides.x + sides.y) - 2.0 * vec3f(sides.zw, centre);
+    let level = dot(abs(down) - abs(across), vec3f(1.0, 1.0, 2.0)) >= 0.0;
+
+    let pair = select(sides.xy, sides.zw, level);
+    let forwards = abs(pair.y - centre) > abs(pair.x - centre);
+    let along = select(vec2f(0.0, 1.0), vec2f(1.0, 0.0), level);
+    let start = vec2f(pixel) + 0.5 + along.yx * select(-0.5, 0.5, forwards);
+    let cover = stair_cover(start, along, centre, select(pair.x, pair.y, forwards));
+    let before = select(around.left, around.above, level);
+    let after = select(around.right, around.below, level);
+    let smoothed = mix(around.centre, select(before, after, forwards), cover);
+
+    // A pixel above or below both of its neighbours is a detail too thin to have been sampled well.
+    let rise = vec4f(centre) - sides;
+    let peak = max(min(rise.xz, rise.yw), -max(rise.xz, rise.yw));
+    let thin = THIN_BLEND * saturate(2.0 * peak / max(contrast(around), 1e-4));
+    let beside = thin.x * (around.left + around.right) + thin.y * (around.above + around.below);
+    let thinness = max(thin.x, thin.y);
+    let blended = mix(smoothed, beside / max(2.0 * (thin.x + thin.y), 1e-6), thinness);
+    return select(blended, around.centre, holds_a_star(centre, sides, corners));
+}
