@@ -6,6 +6,7 @@ import numpy as np
 import OpenEXR
 import pytest
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 import skyvale as sv
 
@@ -60,6 +61,13 @@ def test_palette_and_16_bit_images_give_the_same_pixels(root, write):
     write("deep.png", png(4, 3, 16, 2, (COLORS.astype(int) * 257).astype(">u2")))
     for name in ("palette.png", "deep.png"):
         assert sv.load_texture(root / name) == sv.Texture(COLORS)
+
+
+def test_a_png_that_declares_linear_light_is_encoded(root):
+    chunks = PngInfo()
+    chunks.add(b"gAMA", struct.pack(">I", 100000))
+    Image.new("RGBA", (1, 1), (0, 64, 255, 64)).save(root / "a.png", pnginfo=chunks)
+    assert rgba(root / "a.png")[0, 0].tolist() == [0, 136, 255, 64]
 
 
 @pytest.mark.parametrize("depth", [8, 16])

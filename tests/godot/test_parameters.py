@@ -104,6 +104,8 @@ def test_a_texture_cannot_be_computed_from_itself(fresh):
     other = sv.ShaderMaterial(SHADER, {"clouds": sv.ShaderTexture(fresh, (4, 4))})
     with pytest.raises(sv.SkyvaleError, match="not itself computed"):
         fresh.set_shader_parameter("clouds", sv.ShaderTexture(other, (4, 4)))
+    with pytest.raises(sv.SkyvaleError, match="a material that reads it"):
+        other.textures()["clouds"].material = other
 
 
 def test_a_new_shader_keeps_the_values_that_fit():
@@ -205,7 +207,8 @@ def test_a_visual_shader_brings_the_textures_of_its_nodes(tres):
 width = 7
 [sub_resource type="VisualShaderNodeTexture" id="n"]
 texture = SubResource("t")"""
-    graph = 'code = "shader_type sky; uniform sampler2D tex_sky_2;"\nnodes/sky/2/node = SubResource("n")'
+    graph = """code = "shader_type sky; uniform sampler2D tex_sky_2;"
+nodes/sky/2/node = SubResource("n")"""
     loaded = sv.load_sky(tres("VisualShader", graph, nodes)).environment.sky.material
     assert loaded.textures()["tex_sky_2"].pixels.shape == (1, 7, 3)
     with pytest.raises(sv.FileError, match="Convert to Shader"):

@@ -203,7 +203,8 @@ def test_limits_on_instancing(tscn, copies, words):
 def test_a_sky_goes_over_another_scene(write, tscn):
     write("project.godot", PHYSICAL)
     path = tscn(
-        '[sub_resource type="Sky" id="s"]\n[sub_resource type="CameraAttributesPractical" id="a"]\n',
+        '[sub_resource type="Sky" id="s"]\n',
+        '[sub_resource type="CameraAttributesPractical" id="a"]\n',
         environment("e", 2) + 'sky = SubResource("s")\nfog_enabled = true\ntonemap_mode = 3\n',
         node("W", "WorldEnvironment", 'environment = SubResource("e")'),
         node("X", "WorldEnvironment", 'camera_attributes = SubResource("a")'),

@@ -1,4 +1,5 @@
 import math
+from pathlib import Path
 
 import pytest
 
@@ -7,7 +8,7 @@ from skyvale.godot.syntax import Call, parse_sections
 
 
 def value(text):
-    return parse_sections(f"name = {text}", None)[0].entries["name"].value
+    return parse_sections(f"name = {text}", Path("a.tres"))[0].entries["name"].value
 
 
 @pytest.mark.parametrize(
@@ -46,7 +47,7 @@ def test_objects_are_passed_over():
 
 def test_headers_keep_their_attributes_and_lines():
     text = '[node name="a]" groups=["x"] instance=ExtResource("1")]\ntext = "\n"\n"b c" = 2\n'
-    node = parse_sections(text, None)[1]
+    node = parse_sections(text, Path("a.tres"))[1]
     assert node.attributes == {
         "name": "a]",
         "groups": ["x"],
@@ -69,5 +70,5 @@ def test_headers_keep_their_attributes_and_lines():
 )
 def test_faults_name_their_line(text, line, words):
     with pytest.raises(sv.FileError, match=words) as caught:
-        parse_sections(text, None)
+        parse_sections(text, Path("a.tres"))
     assert caught.value.line == line

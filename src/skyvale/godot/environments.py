@@ -59,7 +59,7 @@ def _set_background(environment: Environment, resource: Resource) -> None:
     if mode == "color":
         environment.background_color = resource.color("background_color", 0, 0, 0).linear
     elif mode == "sky":
-        environment.background = "sky"
+        environment.background, environment.background_color = "sky", (0.0, 0.0, 0.0)
     elif mode != "clear":
         resource.library.leave_out(f"the background mode '{mode}'")
     sky = resource.link("sky", "Sky")

@@ -8,13 +8,16 @@ import os
 import warnings
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from skyvale.errors import FileError
 from skyvale.godot.rgbe import decode_rgbe
 from skyvale.scene.settings import Array
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 MAX_PIXELS = 16384 * 8192
 MAX_IMAGE_BYTES = 4 << 30
@@ -66,11 +69,21 @@ def _read_with_pillow(path: Path, admit: Admit) -> Array:
         raise ValueError("it has more pixels than the limit of 16384 × 8192") from None
     with opened as image:
         admit(*image.size)
-        if image.mode.startswith("I"):  # 16-bit grey. Godot rounds it to 8 bits too.
-            return ((np.asarray(image, np.uint32)[..., None] + 128) // 257).astype(np.uint8)
-        mode = "L" if image.mode in ("1", "L", "LA") else "RGB"
-        mode += "A" if image.has_transparency_data else ""
-        return np.atleast_3d(np.asarray(image if image.mode == mode else image.convert(mode)))
+        pixels = _as_bytes(image)
+        gamma = 0.0 if "srgb" in image.info else 2.2 * image.info.get("gamma", 0.0)
+    if gamma > 0.0 and abs(gamma - 1.0) > 0.05:  # Godot's libpng brings such a PNG to gamma 2.2.
+        table = (255 * np.linspace(0.0, 1.0, 256) ** (1 / gamma) + 0.5).astype(np.uint8)
+        colors = 3 if pixels.shape[2] >= 3 else 1
+        return np.dstack([table[pixels[..., :colors]], pixels[..., colors:]])
+    return pixels
+
+
+def _as_bytes(image: Image) -> Array:
+    if image.mode.startswith("I"):  # 16-bit grey. Godot rounds it to 8 bits too.
+        return ((np.asarray(image, np.uint32)[..., None] + 128) // 257).astype(np.uint8)
+    mode = "L" if image.mode in ("1", "L", "LA") else "RGB"
+    mode += "A" if image.has_transparency_data else ""
+    return np.atleast_3d(np.asarray(image if image.mode == mode else image.convert(mode)))
 
 
 def _read_exr(path: Path, admit: Admit) -> Array:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -25,166 +27,155 @@ _OTHER_SPATIAL = ("GridMap", "VoxelGI", "LightmapGI", "ReflectionProbe", "Decal"
 
 @dataclass(eq=False)
 class Node:
-    """A node of `type`. Each of `layers` is one file's properties, and later ones win.
+    """Every instance of a scene shares its nodes, so a `scene` copies those that it changes."""
 
-    Every instance of a scene shares its nodes; a file copies those that it changes.
-    """
-
-    type: str
-    owner: Resource
-    layers: tuple[Resource, ...] = ()
+    scene: Resource
+    properties: Resource
     children: dict[str, Node] = field(default_factory=dict)
+    order: list[str] = field(default_factory=list)
 
-    def holder(self, name: str) -> Resource:
-        """The layer that decides the property `name`."""
-        return next((layer for layer in reversed(self.layers) if name in layer.entries), self.owner)
+    @classmethod
+    def new(cls, kind: str, scene: Resource) -> Node:
+        return cls(scene, replace(scene, type=kind, entries={}))
 
-    def merged(self) -> Resource:
-        """All properties, for reading those that refer to no resource."""
-        entries = {name: e for layer in self.layers for name, e in layer.entries.items()}
-        return replace(self.layers[-1] if self.layers else self.owner, entries=entries)
+    def owned_by(self, scene: Resource) -> Node:
+        if self.scene is scene:
+            return self
+        properties = replace(self.properties, entries=dict(self.properties.entries))
+        return Node(scene, properties, dict(self.children), list(self.order))
 
-    def link(self, name: str, *types: str) -> Resource | None:
-        return self.holder(name).link(name, *types)
+    def apply(self, section: Section) -> None:
+        """Later properties win, and go last, as a position can follow a transform."""
+        for name, entry in section.entries.items():
+            self.properties.entries.pop(name, None)
+            self.properties.entries[name] = entry
 
-    def flag(self, name: str, default: bool = False) -> bool:
-        return self.holder(name).flag(name, default)
+    def add(self, name: str, child: Node, index: object = None) -> Node:
+        if name in self.children:
+            name = f"{name}/{len(self.order)}"  # Godot renames it too.
+        self.children[name] = child
+        placed = re.fullmatch(r"[0-9]{1,9}", str(index))
+        self.order.insert(int(placed[0]) if placed else len(self.order), name)
+        return child
 
-    @property
-    def spatial(self) -> bool:
-        return self.type.endswith("3D") or self.type in _OTHER_SPATIAL
-
-    def local_transform(self) -> Array:
-        basis, origin = np.identity(3), np.zeros(3)
-        for layer, name in ((each, key) for each in self.layers for key in each.entries):
-            scale = np.linalg.norm(basis, axis=0)
-            if name == "transform":
-                numbers = np.array(layer.numbers(name, _IDENTITY), float)
-                basis, origin = numbers[:9].reshape(3, 3), numbers[9:]
-            elif name == "position":
-                origin = np.array(layer.numbers(name, (0, 0, 0)), float)
-            elif name == "scale":
-                basis = basis / np.where(scale > 0, scale, 1.0) * layer.numbers(name, (1, 1, 1))
-            elif name == "quaternion":
-                basis = quaternion_basis(layer.numbers(name, (0, 0, 0, 1))) * scale
-            elif name in ("rotation", "rotation_degrees"):
-                angles = layer.numbers(name, (0, 0, 0))
-                x, y, z = angles if name == "rotation" else np.radians(angles)
-                basis = euler_basis((x, y, z)) * scale
-        return np.vstack([np.column_stack([basis, origin]), [0.0, 0.0, 0.0, 1.0]])
+    def at(self, path: str) -> Node:
+        """The node at a path below this one, ready to be changed."""
+        node = self
+        for name in path.split("/"):
+            if name not in (".", ""):
+                child = node.children.get(name) or node.add(name, Node.new(_UNKNOWN, self.scene))
+                node.children[name] = child = child.owned_by(self.scene)
+                node = child
+        return node
 
 
 @dataclass(eq=False, slots=True)
 class Placed:
     """A node at one place in the tree, in a viewport and a world. None is the main one."""
 
-    node: Node
+    node: Resource
     parent: Placed | None
     viewport: Placed | None
     world: Placed | None
     visible: bool
     _transform: Array | None = None
 
+    @property
+    def spatial(self) -> bool:
+        return self.node.type.endswith("3D") or self.node.type in _OTHER_SPATIAL
+
     def transform(self) -> Array:
         """The 4 × 4 world transform. A parent that is not a 3D node passes none on."""
         chain: list[Placed] = []
         above: Placed | None = self
-        while above and above.node.spatial and above._transform is None:
+        while above and above.spatial and above._transform is None:
             chain.append(above)
             above = None if above.node.flag("top_level") else above.parent
         matrix = np.identity(4) if above is None or above._transform is None else above._transform
         for placed in reversed(chain):
             with np.errstate(all="ignore"):  # A result that is not finite is refused where used.
-                placed._transform = matrix = matrix @ placed.node.local_transform()
+                placed._transform = matrix = matrix @ _local_transform(placed.node)
         return matrix
+
+
+def _local_transform(node: Resource) -> Array:
+    basis, origin = np.identity(3), np.zeros(3)
+    for name in node.entries:
+        scale = np.linalg.norm(basis, axis=0)
+        if name == "transform":
+            numbers = np.array(node.numbers(name, _IDENTITY), float)
+            basis, origin = numbers[:9].reshape(3, 3), numbers[9:]
+        elif name == "position":
+            origin = np.array(node.numbers(name, (0, 0, 0)), float)
+        elif name == "scale":
+            basis = basis / np.where(scale > 0, scale, 1.0) * node.numbers(name, (1, 1, 1))
+        elif name == "quaternion":
+            basis = quaternion_basis(node.numbers(name, (0, 0, 0, 1))) * scale
+        elif name in ("rotation", "rotation_degrees"):
+            angles = node.numbers(name, (0, 0, 0))
+            x, y, z = angles if name == "rotation" else np.radians(angles)
+            basis = euler_basis((x, y, z)) * scale
+    return np.vstack([np.column_stack([basis, origin]), [0.0, 0.0, 0.0, 1.0]])
 
 
 def placed_nodes(scene: Resource) -> Iterator[Placed]:
     """Every node, in the order in which it enters Godot's tree."""
-    root, _ = _tree(scene)
+    root, _ = _tree(scene, {})
     pending: list[tuple[Node, Placed | None]] = [(root, None)]
     while pending:
         node, parent = pending.pop()
         viewport, world = (parent.viewport, parent.world) if parent else (None, None)
         if parent and parent.node.type in ("SubViewport", "Window"):
             viewport = parent
-            own = parent.node.flag("own_world_3d") or parent.node.holder("world_3d").value(
-                "world_3d"
-            )
+            own = parent.node.flag("own_world_3d") or parent.node.value("world_3d")
             world = parent if own else world
-        inherited = parent is None or not parent.node.spatial or parent.visible
-        placed = Placed(node, parent, viewport, world, inherited and node.flag("visible", True))
+        inherited = parent is None or not parent.spatial or parent.visible
+        visible = inherited and node.properties.flag("visible", True)
+        placed = Placed(node.properties, parent, viewport, world, visible)
         yield placed
-        pending += [(child, placed) for child in reversed(node.children.values())]
+        pending += [(node.children[name], placed) for name in reversed(node.order)]
 
 
-def _tree(scene: Resource) -> tuple[Node, int]:
-    """The root of a scene and how many nodes it has, built once for each load."""
-    library = scene.library
-    if scene.key in library.built:
-        return library.built[scene.key]  # type: ignore[no-any-return]
-    scene = replace(scene, entries={})
+def _tree(scene: Resource, built: dict[Path, tuple[Node, int]]) -> tuple[Node, int]:
+    """The root of a scene, and how many nodes it has."""
+    if scene.path in built:
+        return built[scene.path]
     root, count = None, 0
-    for section in (s for s in library.text_file(scene.path).body if s.tag == "node"):
-        layer = replace(scene, line=section.line, entries=section.entries)
-        node, size = _new_node(section, scene)
+    for section in (s for s in scene.library.text_file(scene.path).body if s.tag == "node"):
+        here = replace(scene, line=section.line)
+        node, size = _new_node(section, here, built)
         count += size
         if count > MAX_NODES:
-            layer.fail(f"the scene has more than {MAX_NODES:,} nodes, with those it instances")
+            here.fail(f"the scene has more than {MAX_NODES:,} nodes, with those it instances")
+        node = node and node.owned_by(scene)
+        name = section.text("name")
         if root is None:
-            node = root = node or Node(_UNKNOWN, scene)
+            node = root = node or Node.new(_UNKNOWN, scene)
+        elif node is None:
+            node = root.at(f"{section.text('parent')}/{name}")
         else:
-            parent, name = _descend(root, section.text("parent").split("/")), section.text("name")
-            node = _add(parent, name, node, section) if node else _descend(parent, [name])
-        node.layers += (layer,)
+            root.at(section.text("parent")).add(name, node, section.attributes.get("index"))
+        node.apply(section)
     if root is None:
         scene.fail("the scene has no nodes")
-    library.built[scene.key] = root, count
+    built[scene.path] = root, count
     return root, count
 
 
-def _new_node(section: Section, scene: Resource) -> tuple[Node | None, int]:
+def _new_node(
+    section: Section, here: Resource, built: dict[Path, tuple[Node, int]]
+) -> tuple[Node | None, int]:
     """The node that a section creates, and its size. None if it changes one that exists."""
-    here = replace(scene, line=section.line)
-    reference = section.attributes.get("instance")
-    declaration = here.declaration(reference, "")
+    library = here.library
+    declaration = here.declaration(section.attributes.get("instance"), "")
     if declaration is None:
         kind = section.text("type") or ("Node" if section.text("instance_placeholder") else "")
-        return Node(kind, scene) if kind else None, 1
-    name = declaration.text("path")
+        return Node.new(kind, here) if kind else None, 1
     try:
-        path = scene.library.project.find(name, scene.path, declaration.text("uid"))
+        path = library.project.find(declaration.text("path"), here.path, declaration.text("uid"))
     except SkyvaleError:
         path = None
     if path is None or suffix_of(path) != ".tscn":
-        scene.library.leave_out("instanced scenes that are missing or not .tscn files")
-        return Node(_UNKNOWN, scene), 1
-    root, size = _tree(here.using(scene.library.open(path), ""))
-    return _owned(root, scene), size
-
-
-def _owned(node: Node, scene: Resource) -> Node:
-    return node if node.owner is scene else Node(node.type, scene, node.layers, dict(node.children))
-
-
-def _descend(node: Node, names: list[str]) -> Node:
-    """The node at a path below `node`, made this file's own so that it can be changed."""
-    for name in names:
-        if name not in (".", ""):
-            child = node.children.get(name) or Node(_UNKNOWN, node.owner)
-            node.children[name] = child = _owned(child, node.owner)
-            node = child
-    return node
-
-
-def _add(parent: Node, name: str, node: Node, section: Section) -> Node:
-    if name in parent.children:
-        name = f"{name}/{section.line}/{len(parent.children)}"  # Godot renames it too.
-    index = section.text("index")
-    if index.isdecimal() and len(index) < 10 and int(index) < len(parent.children):
-        siblings = list(parent.children.items())
-        siblings.insert(int(index), (name, node))
-        parent.children = dict(siblings)
-    else:
-        parent.children[name] = node
-    return node
+        library.leave_out("instanced scenes that are missing or not .tscn files")
+        return Node.new(_UNKNOWN, here), 1
+    return _tree(here.using(library.open(path), ""), built)

@@ -21,7 +21,7 @@ from skyvale.godot.project import (
 )
 from skyvale.godot.syntax import Call, Entry, Section, parse_sections
 from skyvale.scene.color import Color
-from skyvale.scene.textures import Origin
+from skyvale.scene.textures import Origin, Texture
 
 T = TypeVar("T")
 
@@ -51,7 +51,7 @@ class Library:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.undrawn: dict[str, None] = {}
-        self.built: dict[tuple[Path, str | None], Any] = {}
+        self.textures: dict[tuple[Path, str | None], Texture | None] = {}
         self.texels_left = MAX_TEXELS
         self.noise_samples_left = MAX_NOISE_SAMPLES
         self._files: dict[Path, TextFile] = {}
@@ -143,8 +143,12 @@ class Resource:
 
     def fail(self, message: str, name: str = "") -> NoReturn:
         """Raise an error at the property `name`, or else at the resource."""
-        line = self.entries[name].line if name in self.entries else self.line
-        raise FileError(message, self.path, line) from None
+        place = self._place(name)
+        raise FileError(message, place.path, place.line) from None
+
+    def _place(self, name: str) -> Entry | Resource:
+        """A node's properties come from several files when its scene is instanced."""
+        return self.entries.get(name, self)
 
     @contextlib.contextmanager
     def blamed(self, name: str = "") -> Iterator[None]:
@@ -218,9 +222,10 @@ class Resource:
         if not isinstance(value, Call) or value.name not in ("ExtResource", "SubResource"):
             return None
         wanted = str(value.arguments[0]) if value.arguments else value.text.strip()
-        declared = {}
-        if suffix_of(self.path) in RESOURCE_SUFFIXES:
-            declared = self.library.text_file(self.path).declared
+        path = self._place(name).path
+        declared = (
+            self.library.text_file(path).declared if suffix_of(path) in RESOURCE_SUFFIXES else {}
+        )
         if (value.name, wanted) not in declared:
             self.fail(f'this file declares no {value.name}("{wanted}")', name)
         return declared[value.name, wanted]
@@ -229,7 +234,7 @@ class Resource:
         """The resource that `value`, a part of the property `name`, refers to."""
         section = self.declaration(value, name)
         if section and section.tag == "sub_resource":
-            return self.using(self.library.open(self.path, section.text("id")), name)
+            return self.using(self.library.open(self._place(name).path, section.text("id")), name)
         if section:
             return self.open(section.text("path"), name, section.text("uid"))
         if isinstance(value, Call) and value.name == "Resource" and value.arguments:
@@ -239,7 +244,7 @@ class Resource:
     def open(self, file_name: str, name: str, uid: str = "") -> Resource:
         """The main resource of the file that the property `name` leads to."""
         with self.blamed(name):
-            path = self.library.project.find(file_name, self.path, uid)
+            path = self.library.project.find(file_name, self._place(name).path, uid)
         return self.using(self.library.open(path), name)
 
     def using(self, target: Resource, name: str) -> Resource:

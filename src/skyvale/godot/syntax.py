@@ -50,9 +50,10 @@ class Call:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A property's value, and the line on which the value starts."""
+    """A property's value, and the file and line in which the value starts."""
 
     value: Any
+    path: Path
     line: int
 
 
@@ -71,7 +72,7 @@ class Section:
         return str(value) if isinstance(value, str | int) else ""
 
 
-def parse_sections(text: str, path: Path | None, *, plain_tags: bool = False) -> list[Section]:
+def parse_sections(text: str, path: Path, *, plain_tags: bool = False) -> list[Section]:
     """All sections of a file. The first has no tag, and holds what precedes any header.
 
     With `plain_tags`, as in project.godot, all that stands between the brackets is the tag.
@@ -79,17 +80,8 @@ def parse_sections(text: str, path: Path | None, *, plain_tags: bool = False) ->
     return _Parser(text, path).sections(plain_tags)
 
 
-def parse_value(text: str) -> Any:
-    """One value, with nothing after it."""
-    parser = _Parser(text, None)
-    value = parser.value(0)
-    if parser.peek():
-        parser.fail("the end of the value")
-    return value
-
-
 class _Parser:
-    def __init__(self, text: str, path: Path | None) -> None:
+    def __init__(self, text: str, path: Path) -> None:
         self.text = text
         self.path = path
         self.position = 0
@@ -147,7 +139,7 @@ class _Parser:
             self.peek()
             name, line = (_unquoted(found[1]) if first == '"' else found[1].strip()), self.line()
             sections[-1].entries.pop(name, None)
-            sections[-1].entries[name] = Entry(self.value(0), line)
+            sections[-1].entries[name] = Entry(self.value(0), self.path, line)
         return sections
 
     def plain_header(self) -> Section:

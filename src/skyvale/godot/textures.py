@@ -12,7 +12,7 @@ from skyvale.godot.gradients import gradient_1d, gradient_2d
 from skyvale.godot.imports import imported_texture
 from skyvale.godot.noise import noise_texture
 from skyvale.godot.resources import IMAGE_FILE, Resource
-from skyvale.godot.syntax import Call, Entry
+from skyvale.godot.syntax import Call
 from skyvale.scene.settings import Array
 from skyvale.scene.textures import Texture, TextureKind
 
@@ -37,13 +37,13 @@ _IMAGE_FORMATS = {
 
 def build_texture(resource: Resource) -> Texture | None:
     """The texture, made once for each load. None if it is of a kind that is not drawn."""
-    built = resource.library.built
-    if not isinstance(built.get(resource.key), Texture):
+    built = resource.library.textures
+    if resource.key not in built:
         with resource.blamed():
             built[resource.key] = texture = _texture(resource)
         if texture and not texture.origin:
             texture._origin = resource.origin
-    return built[resource.key]  # type: ignore[no-any-return]
+    return built[resource.key]
 
 
 def _texture(resource: Resource) -> Texture | None:
@@ -111,8 +111,8 @@ def _embedded_image(resource: Resource) -> Texture | None:
     data = resource.value("data")
     if not isinstance(data, dict):
         return _placeholder(resource)
-    line = resource.entries["data"].line
-    image = replace(resource, entries={key: Entry(value, line) for key, value in data.items()})
+    entries = {key: replace(resource.entries["data"], value=value) for key, value in data.items()}
+    image = replace(resource, entries=entries)
     if image.text("format") not in _IMAGE_FORMATS:
         resource.library.leave_out(f"the {image.text('format')} image {resource.name}")
         return None

@@ -89,15 +89,16 @@ def build_world(resource: Resource) -> World:
     if exposing := attributes or members.first_link("camera_attributes", *CAMERA_ATTRIBUTES):
         with exposing.blamed():
             environment.camera_exposure = camera_exposure(exposing)
-    mask = camera.node.merged().integer("cull_mask", _ALL_LAYERS) if camera else _ALL_LAYERS
+    mask = camera.node.integer("cull_mask", _ALL_LAYERS) if camera else _ALL_LAYERS
     suns = [
-        _sun(placed)
+        placed
         for placed in members["DirectionalLight3D"]
         if placed.visible
         and not placed.node.flag("editor_only")
-        and placed.node.holder("layers").integer("layers", 1) & mask
+        and placed.node.integer("layers", 1) & mask
     ]
-    return World(environment, _camera(camera, attributes) if camera else None, suns[:MAX_SUNS])
+    lights = [_sun(placed) for placed in suns[:MAX_SUNS]]
+    return World(environment, _camera(camera, attributes) if camera else None, lights)
 
 
 def _shown_world(scene: Resource) -> tuple[Placed | None, _Members]:
@@ -108,13 +109,13 @@ def _shown_world(scene: Resource) -> tuple[Placed | None, _Members]:
         node = placed.node
         if node.type in ("WorldEnvironment", "Camera3D", "DirectionalLight3D"):
             worlds.setdefault(placed.world, _Members())[node.type].append(placed)
-            if node.holder("compositor").value("compositor") is not None:
+            if node.value("compositor") is not None:
                 scene.library.leave_out("compositor effects")
         if placed.visible:
             shown_types.add(node.type)
-        if node.holder("script").value("script") is not None:
+        if node.value("script") is not None:
             scene.library.leave_out("what scripts do")
-        if node.holder("autoplay").text("autoplay") and node.type == "AnimationPlayer":
+        if node.text("autoplay") and node.type == "AnimationPlayer":
             scene.library.leave_out("animations")
     for what, pattern in _UNDRAWN_NODES.items():
         if any(map(pattern.fullmatch, shown_types)):
@@ -122,7 +123,7 @@ def _shown_world(scene: Resource) -> tuple[Placed | None, _Members]:
 
     def has_environment(members: _Members) -> bool:
         nodes = (placed.node for placed in members["WorldEnvironment"] + members["Camera3D"])
-        return any(node.holder("environment").value("environment") for node in nodes)
+        return any(node.value("environment") for node in nodes)
 
     return next((item for item in worlds.items() if has_environment(item[1])), (None, worlds[None]))
 
@@ -140,7 +141,7 @@ def _vector(values: Array) -> Vector3:
 
 
 def _camera(placed: Placed, attributes: Resource | None) -> Camera:
-    properties, transform = placed.node.merged(), placed.transform()
+    properties, transform = placed.node, placed.transform()
     if not np.isfinite(transform).all() or not abs(np.linalg.slogdet(transform[:3, :3])[0]):
         properties.fail("the camera's transform is flat or not finite", "transform")
     axes, triangle = np.linalg.qr(transform[:3, :3])  # Gram–Schmidt, but for the signs.
@@ -168,7 +169,7 @@ def _camera(placed: Placed, attributes: Resource | None) -> Camera:
 
 
 def _sun(placed: Placed) -> DirectionalLight:
-    properties = placed.node.merged()
+    properties = placed.node
     color = np.array(properties.color("light_color", 1.0, 1.0, 1.0).linear)
     energy = properties.number("light_energy", 1.0) * (
         -1 if properties.flag("light_negative") else 1

@@ -125,6 +125,11 @@ class ShaderMaterial(Settings):
             and spelled_type(shader.uniforms[name]) == spelled_type(self._shader.uniforms[name])
         }
         self._shader = shader
+        self._numbers = {
+            name: self._numbers_of(uniform)
+            for name, uniform in shader.uniforms.items()
+            if uniform.sampling is None
+        }
 
     @property
     def parameters(self) -> Mapping[str, Any]:
@@ -149,7 +154,7 @@ class ShaderMaterial(Settings):
         by row. A sampler takes a `Texture`, a `ShaderTexture` or a NumPy array of pixels.
         """
         uniform = self.uniform(name)
-        # A new dictionary, so that copies of this material keep their own values.
+        # New dictionaries, so that copies of this material keep their own values.
         parameters = {key: kept for key, kept in self._parameters.items() if key != name}
         if value is not None:
             try:
@@ -160,6 +165,8 @@ class ShaderMaterial(Settings):
                     f"'{name}' is a {spelled_type(uniform)} and takes {wanted}, not {shown}"
                 ) from None
         self._parameters = parameters
+        if uniform.sampling is None:
+            self._numbers = {**self._numbers, name: self._numbers_of(uniform)}
 
     def get_shader_parameter(self, name: str) -> Any:
         """The value that was set, or `None` while the uniform has its default."""
@@ -167,12 +174,11 @@ class ShaderMaterial(Settings):
 
     def uniform_values(self) -> dict[str, tuple[Number, ...]]:
         """What the shader sees in each uniform but the samplers, as flat, linear numbers."""
-        values = {**self.shader.project_globals, **self._parameters}
-        return {
-            name: flat_numbers(uniform, values.get(name))
-            for name, uniform in self.shader.uniforms.items()
-            if uniform.sampling is None
-        }
+        return dict(self._numbers)
+
+    def _numbers_of(self, uniform: Uniform) -> tuple[Number, ...]:
+        fallback = self.shader.project_globals.get(uniform.name)
+        return flat_numbers(uniform, self._parameters.get(uniform.name, fallback))
 
     def textures(self) -> dict[str, Texture | ShaderTexture]:
         """The textures of the samplers that have one. Those of an array are "name[0]" and so on."""
@@ -192,13 +198,14 @@ class ShaderMaterial(Settings):
             return Texture(value, kind)
         if not isinstance(value, Texture | ShaderTexture) or value.kind != kind:
             raise ValueError(f"a '{kind}' texture or a NumPy array")
-        if isinstance(value, ShaderTexture) and value.material._draws_with(self):
+        if isinstance(value, ShaderTexture) and value.material._needs(self):
             raise ValueError("a texture that is not itself computed from this material")
         return value
 
-    def _draws_with(self, material: ShaderMaterial) -> bool:
-        return self is material or any(
-            isinstance(texture, ShaderTexture) and texture.material._draws_with(material)
+    def _needs(self, part: ShaderMaterial | ShaderTexture) -> bool:
+        return self is part or any(
+            isinstance(texture, ShaderTexture)
+            and (texture is part or texture.material._needs(part))
             for texture in self.textures().values()
         )
 
@@ -235,6 +242,11 @@ class ShaderTexture(Settings):
     material: ShaderMaterial = setting(instance_of(ShaderMaterial))
     size: tuple[int, int] = setting(_size, (256, 256))
     mipmaps: bool = setting(flag, False)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if isinstance(value, ShaderMaterial) and value._needs(self):
+            raise SkyvaleError("a ShaderTexture cannot be computed by a material that reads it")
+        super().__setattr__(name, value)
 
     @property
     def kind(self) -> Literal["2d"]:
