@@ -39,7 +39,7 @@ fn lay_cover(@builtin(global_invocation_id) id: vec3u) {
     let cone = cone_over(xz);
     let from_apex = xz - cone.xy;
     let tongues = land_noise(cone.xy * 0.05 + 60.0 * from_apex / (length(from_apex) + 8.0), 16.0, 44u);
-    let alive = smoothstep(120.0, 620.0, height + 200.0 * tongues + 160.0 * stands + 0.8 * upstream.y);
+    let alive = smoothstep(350.0, 850.0, height + 260.0 * tongues + 200.0 * stands + 1.5 * upstream.y);
     let heaped = smoothstep(-2.5, 2.0, scree_depths[index_of(at)]);
     let chute = smoothstep(70.0, 190.0, upstream.y) * smoothstep(0.25, 0.5, slope);
     let scree = max(heaped * alive, chute * smoothstep(60.0, 400.0, height));

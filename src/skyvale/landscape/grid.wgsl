@@ -23,7 +23,7 @@ var<uniform> plan: Plan;
 var<storage> heights: array<f32>;
 var<storage, read_write> new_heights: array<f32>;
 
-const TREE_LINE = 700.0;  // Metres above the lake: 2,100 m over a floor at 1,400 m.
+const TREE_LINE = 660.0;  // Metres above the lake: about 2,100 m over a floor at 1,400 m.
 
 fn index_in(g: Grid, at: vec2i) -> i32 {
     let inside = clamp(at, vec2i(0), vec2i(g.side - 1));

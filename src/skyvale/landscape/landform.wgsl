@@ -26,14 +26,22 @@ fn beside(segment: Segment, xz: vec2f) -> vec2f {
     return vec2f(distance(xz, nearest.xy), nearest.z);
 }
 
-// Flanks are steepest under the crest, as in a cirque, and more so on high crests.
-fn planned_ridges(xz: vec2f) -> f32 {
+// The height `out` metres from a crest. Ice has plucked a wall under high crests; from its foot a
+// gentler slope runs out to the floor. `sheer` is from 0 to 1.
+fn flank(crest: f32, out: f32, sheer: f32) -> f32 {
+    let wall = max(crest - 450.0, 0.0) * 0.74;
+    let steepness = mix(0.95, 1.75, sheer);
+    let foot = crest - wall;
+    let left = saturate(1.0 - (out - wall / steepness) * 0.6 / (1.45 * foot));
+    return max(crest - out * steepness, 0.0) * f32(out * steepness < wall)
+        + foot * pow(left, 1.45) * f32(out * steepness >= wall);
+}
+
+fn planned_ridges(xz: vec2f, sheer: f32) -> f32 {
     var height = 0.0;
     for (var i = 0u; i < plan.ridge_count; i++) {
         let crest = beside(ridges[i], xz);
-        let steepness = 0.5 + 0.00058 * min(crest.y, 1600.0);
-        let left = saturate(1.0 - crest.x * steepness / (2.0 * crest.y));
-        height = max(height, crest.y * left * left);
+        height = max(height, flank(crest.y, crest.x, sheer));
     }
     return height;
 }
@@ -54,7 +62,7 @@ fn raise_ranges(@builtin(global_invocation_id) id: vec3u) {
     let xz = place_of(at);
     let bend = 130.0 * vec2f(land_noise(xz, 1100.0, 6u), land_noise(xz, 1100.0, 7u))
         + 45.0 * vec2f(land_noise(xz, 370.0, 8u), land_noise(xz, 370.0, 9u));
-    let mountains = max(planned_ridges(xz + bend), distant_ranges(xz));
+    let mountains = max(planned_ridges(xz + bend, saturate(0.6 + 0.6 * land_noise(xz, 1900.0, 13u))), distant_ranges(xz));
 
     // The glacier's trough, y = a·x^1.7 (Graf 1970), cuts off the spurs that reach into it.
     var trough = 1e5;
@@ -62,7 +70,7 @@ fn raise_ranges(@builtin(global_invocation_id) id: vec3u) {
     let wide = 1.0 / (1.0 + length(xz) / 9000.0);
     for (var i = 0u; i < plan.trough_count; i++) {
         let axis = beside(troughs[i], xz + bend);
-        trough = min(trough, axis.y + 0.0065 * pow(max(axis.x * wide - 130.0, 1.0), 1.7));
+        trough = min(trough, axis.y + 0.009 * pow(max(axis.x * wide - 90.0, 1.0), 1.7));
         let weight = 1.0 / (1.0 + axis.x * axis.x * axis.x * 1e-8);
         bottom += weight * vec2f(axis.y, 1.0);
     }
@@ -133,8 +141,37 @@ fn break_crags(@builtin(global_invocation_id) id: vec3u) {
         let out = max(abs(dot(offset, facing)), abs(offset.x * facing.y - offset.y * facing.x));
         top = max(top, 0.7 * random.z - max(0.7 * out, 2.2 * out - 0.6));
     }
-    let relief = scale.strength * scale.metres * bareness(height, slope);
+    let broken = smoothstep(-0.7, 0.6, land_noise(xz, 7.0 * scale.metres, 14u));
+    let relief = scale.strength * scale.metres * bareness(height, slope) * broken;
     new_heights[index_of(at)] = height + relief * (top - 0.12);
+}
+
+// Rock splits along joints into slabs: each becomes the plane that touches the ground at its middle.
+@compute @workgroup_size(8, 8)
+fn split_slabs(@builtin(global_invocation_id) id: vec3u) {
+    let at = vec2i(id.xy);
+    let strike = normalize(plan.dip);
+    let to_joints = mat2x2f(0.6 * strike.x, -strike.y, 0.6 * strike.y, strike.x) * (grid.cell / scale.metres);
+    let p = to_joints * (place_of(at) / grid.cell);
+    var nearest = vec2f(9.0);  // Distances to the two nearest middles.
+    var slab = vec4f();
+    for (var i = 0; i < 9; i++) {
+        let cell = vec2i(floor(p)) + vec2i(i % 3, i / 3) - 1;
+        let random = lattice_random(cell, plan.seed + u32(scale.metres) + 2u);
+        let offset = vec2f(cell) + random.xy - p;
+        let out = length(offset);
+        slab = select(slab, vec4f(offset, random.zw - 0.5), out < nearest.x);
+        nearest = vec2f(min(out, nearest.x), clamp(out, nearest.x, nearest.y));
+    }
+    let metres = (slab.x / 0.6 * strike + slab.y * vec2f(-strike.y, strike.x)) * scale.metres;
+    let middle = at + vec2i(round(metres / grid.cell));
+    let reach = max(i32(0.3 * scale.metres / grid.cell), 1);
+    let gradient = gradient_of(middle, reach) * (1.15 + 0.7 * slab.z);
+    let plane = height_of(middle) + dot(gradient, place_of(at) - place_of(middle)) + 0.25 * slab.w * scale.metres;
+    let height = height_of(at);
+    let inside = saturate((nearest.y - nearest.x) * scale.metres / (2.5 * grid.cell));
+    let change = clamp(plane - height, -0.4 * scale.metres, 0.2 * scale.metres);
+    new_heights[index_of(at)] = height + scale.strength * inside * change * bareness(height, length(gradient_of(at, reach)));
 }
 
 fn catmull_rom(t: f32) -> vec4f {

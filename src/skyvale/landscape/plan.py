@@ -46,21 +46,28 @@ def plan_valley(seed: int) -> Plan:
         height = distance * math.tan(math.radians(elevation))
         return near(distance * math.sin(angle), -distance * math.cos(angle), height, play)
 
-    peak = seen(12, 4500, 17.6, 0.025)
-    shoulder = seen(25, 4500, 15.0)
-    flank = seen(50, 3500, 18.5)
-    across = seen(-52, 3700, 17.0)
+    peak = seen(11.5, 4600, 18.2, 0.02)
+    shoulder = seen(26, 4700, 14.0)
+    flank = seen(52, 3300, 19.0)
+    across = seen(-52, 3500, 17.0)
     beyond = seen(-35, 5600, 13.0)
-    far_peak = seen(-15, 9200, 11.3)
+    far_peak = seen(-15, 9200, 12.3)
     ridges = [
-        [peak, seen(18.5, 4700, 13.3), shoulder, seen(37, 4200, 13.5), flank],
-        [peak, seen(6.5, 4750, 13.2), seen(2.5, 4950, 12.6), seen(-9, 5200, 3.0)],
-        [peak, seen(9, 3800, 11.8), seen(3, 3000, 4.5)],
+        [
+            peak,
+            seen(15, 4650, 16.4, 0.02),
+            seen(20.5, 4900, 11.8),
+            shoulder,
+            seen(37, 4400, 11.0),
+            flank,
+        ],
+        [peak, seen(6, 4750, 13.6, 0.02), seen(2.5, 4950, 13.2, 0.02), seen(-6, 5200, 5.0)],
+        [peak, seen(10, 4000, 12.6, 0.02), seen(4, 3200, 5.5)],
         [peak, seen(14, 5800, 11.0), seen(12, 7400, 11.5), seen(20, 9500, 9.0)],
         [shoulder, seen(27, 3500, 11.5), seen(20, 2500, 4.0)],
-        [flank, seen(42, 2400, 13.5), seen(31, 1750, 8.0), seen(10, 1500, 1.2)],
+        [flank, seen(43, 2300, 14.0), seen(31, 1650, 9.0), seen(12, 1350, 2.0)],
         [across, seen(-45, 4700, 11.5), beyond, seen(-32, 7500, 9.0), seen(-27, 9000, 10.0)],
-        [across, seen(-42, 2700, 12.5), seen(-28, 2200, 7.0), seen(-8, 2100, 1.0)],
+        [across, seen(-42, 2500, 13.0), seen(-27, 2000, 7.5), seen(-8, 1950, 2.0)],
         [beyond, seen(-27, 4500, 8.6), seen(-17, 3900, 5.2), seen(-6, 3600, 1.0)],
         [seen(-27, 9000, 10.0), seen(-21, 9400, 8.6), far_peak, seen(-9, 9900, 7.2)],
         [far_peak, seen(-14, 7600, 7.0), seen(-9, 6700, 2.5)],

@@ -113,10 +113,19 @@ fn start_cones(@builtin(global_invocation_id) id: vec3u) {
     let at = vec2i(id.xy);
     let xz = place_of(at);
     let cliff = sqrt(f32(loads[index_of(at)].rubble) / SHARE) * grid.cell;  // Side of its area.
-    let slope = length(gradient_of(at, 3));
-    let rests = smoothstep(1.05, 0.75, slope) * smoothstep(0.4, 0.62, slope);
-    let depth = min(0.16 * (cliff - 25.0), 42.0) * rests;
-    let apex = vec4f(xz, height_of(at) + depth, 60.0 + 9.0 * depth);
+    let gradient = gradient_of(at, 4);
+    let uphill = gradient / max(length(gradient), 1e-4);
+    let above = (height_of(at + vec2i(round(4.0 * uphill))) - height_of(at)) / (4.0 * grid.cell);
+    var below = 0.0;
+    for (var i = 0; i < 6; i++) {
+        let way = normalize(uphill + 0.7 * f32(i % 3 - 1) * vec2f(uphill.y, -uphill.x) + 1e-6);
+        let reach = 9.0 + 11.0 * f32(i / 3);
+        below = max(below, (height_of(at) - height_of(at - vec2i(round(reach * way)))) / (reach * grid.cell));
+    }
+    // Its toe must meet the ground within 20 samples.
+    let room = (REPOSE + 0.03 - below) * 20.0 * grid.cell;
+    let depth = min(min(0.2 * (cliff - 20.0), 40.0), room) * smoothstep(0.4, 0.7, above);
+    let apex = vec4f(xz, height_of(at) + depth, 60.0 + 8.0 * depth);
     new_cones[index_of(at)] = select(vec4f(xz, -1e4, 1.0), apex, depth > 2.0);
 }
 

@@ -84,15 +84,17 @@ class Terrain(Settings):
     filled smoothly.
 
     Rock, turf and snow follow from slope, height and curvature; snow lies above about `snow_line`,
-    and turf ends some 300 m below it. `canopy`, `scree` and `wetness` are optional maps over the
-    same area, of any resolution, from 0 to 1 (or uint8, as they are stored). `surroundings` is a
-    larger, coarser terrain that is drawn where this one ends, and may have its own.
+    where turf ends. The rock's beds rise by `strata_dip` metres a metre along x and z.
+    `canopy`, `scree` and `wetness` are optional maps over the same area, of any resolution, from 0
+    to 1 (or uint8, as they are stored). `surroundings` is a larger, coarser terrain that is drawn
+    where this one ends, and may have its own.
     """
 
     heights: Array = setting(_heights, repr=False)
     size: Vector2 = setting(_size, (1000.0, 1000.0))
     centre: Vector2 = setting(vector(2), (0.0, 0.0))
     snow_line: float = setting(number(), 2800.0)
+    strata_dip: Vector2 = setting(vector(2), (0.2, 0.1))
     canopy: Array | None = setting(optional(_shares), None, repr=False)
     scree: Array | None = setting(optional(_shares), None, repr=False)
     wetness: Array | None = setting(optional(_shares), None, repr=False)

@@ -10,6 +10,7 @@ struct Ground {
     lowest: f32,
     highest: f32,
     lake: vec4f,  // Its centre's x and z, radius and level.
+    dip: vec2f,
     snow_line: f32,
 }
 
@@ -17,7 +18,7 @@ var<uniform> ground: Ground;
 var ground_heights: texture_2d<f32>;
 var ground_relief: texture_2d<f32>;  // The normal's x and z, openness to the sky, and bulge.
 var ground_covers: texture_2d<f32>;  // As `GroundCover`.
-var ground_minerals: texture_2d<f32>;  // Rock, scree, snow, and how high up the mountain.
+var ground_minerals: texture_2d<f32>;  // Rock, scree, snow, and streaks down the slope.
 var ground_sampler: sampler;
 
 struct AtlasPlace {

@@ -12,9 +12,9 @@ var stone_tile: texture_2d<f32>;
 var mottle_tile: texture_2d<f32>;
 var linear_repeat: sampler;
 
-const LIMESTONE = vec3f(0.27, 0.26, 0.245);
-const OCHRE_ROCK = vec3f(0.36, 0.28, 0.2);
-const SCREE = vec3f(0.36, 0.345, 0.32);
+const LIMESTONE = vec3f(0.19, 0.19, 0.192);
+const OCHRE_ROCK = vec3f(0.29, 0.23, 0.17);
+const SCREE = vec3f(0.255, 0.255, 0.255);
 const SOIL = vec3f(0.13, 0.09, 0.06);
 const LITTER = vec3f(0.08, 0.055, 0.03);
 const MOSS = vec3f(0.04, 0.062, 0.014);
@@ -38,7 +38,7 @@ struct Grain {
 
 // From -0.5 to 0.5, for a tile that is `metres` wide.
 fn tile_at(tile: texture_2d<f32>, p: vec2f, metres: f32, blur: f32) -> vec4f {
-    let mip = log2(blur * f32(textureDimensions(tile).x) / metres);
+    let mip = log2(blur * f32(textureDimensions(tile).x) / metres) - 0.6;
     return textureSampleLevel(tile, linear_repeat, p / metres, mip) - 0.5;
 }
 
@@ -48,10 +48,9 @@ fn rock_grain(spot: Spot) -> Grain {
     let facing = spot.normal.xz * spot.normal.xz + 1e-6;
     let share = smoothstep(0.3, 0.7, facing.y / (facing.x + facing.y));
     let weights = sqrt(vec2f(1.0 - share, share));
-    // On gentle ground the tile slides sideways, which keeps it from stretching.
-    let up = p.y - 0.22 * p.x - 0.14 * p.z;
+    let up = p.y - dot(ground.dip, p.xz);
     var grain = Grain();
-    var metres = 760.0;
+    var metres = 1300.0;
     var strength = 1.0;
     for (var i = 0u; i < ROCK_SCALES; i++) {
         let a = weights.x * tile_at(rock_tile, vec2f(p.z, up), metres, spot.blur);
@@ -59,7 +58,7 @@ fn rock_grain(spot: Spot) -> Grain {
         grain.lean -= 3.6 * strength * vec3f(b.x, a.y + b.y, a.x);
         grain.proud += strength * (a.z + b.z);
         grain.tone += strength * (a.w + b.w);
-        metres /= select(6.3, 11.0, ROCK_SCALES < 4u);
+        metres /= select(6.3, 13.0, ROCK_SCALES < 4u);
         strength = 0.7;
     }
     return grain;
@@ -144,14 +143,14 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let depth = -above_lake(position);
     let beach = smoothstep(-0.62, -0.4, depth + 0.7 * ragged.x);
     let loose = smoothstep(-soft, soft, minerals.y - 0.45 + 0.9 * ragged.w + 0.25 * stones.proud);
-    let weathered = mix(SCREE * (0.55 + 0.5 * minerals.y), SOIL * 1.6, saturate(0.15 + 1.2 * broad.z));
+    let weathered = mix(SCREE * exp2(1.1 * (minerals.w - 0.5) + 0.7 * broad.y + 0.7 * (minerals.y - 1.0)), SOIL * 1.6, saturate(0.05 + 0.8 * broad.z));
     let rubble = mix(mix(weathered, 0.6 * SCREE, beach), SILT, smoothstep(0.5, 4.0, depth));
     surface = overlay(surface, grained(spot, stones, rubble, LABEL_GROUND), max(loose, beach));
 
     // Turf and snow keep to ledges, so the rock's own grain decides where they end.
     let stain = smoothstep(0.0, 0.3, broad.x + 0.5 * crags.tone - 0.5 * (normal.y - 0.4));
     let stone = mix(LIMESTONE, OCHRE_ROCK, 0.7 * stain) * exp2(1.3 * broad.y - 0.5 * cover.wetness);
-    let rock = grained(spot, crags, stone * mix(0.7, 1.0, minerals.w), LABEL_ROCK);
+    let rock = grained(spot, crags, stone * (0.7 + 0.5 * minerals.w), LABEL_ROCK);
     let ledge = rock.normal.y - normal.y;
     let bare = minerals.x - 0.5 + 0.5 * ragged.y + 0.6 * crags.proud - 0.7 * ledge;
     surface = overlay(surface, rock, smoothstep(-soft, soft, bare) * smoothstep(0.0, 0.15, minerals.x));

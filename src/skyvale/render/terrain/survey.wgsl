@@ -109,6 +109,16 @@ fn given_share(map: texture_2d<f32>, xz: vec2f) -> f32 {
     return textureSampleLevel(map, ground_sampler, (across * (size - 1.0) + 0.5) / size, 0.0).x;
 }
 
+// Noise smeared along the fall line, about 0.
+fn fall_streaks(at: vec2i, gradient: vec2f) -> f32 {
+    let downhill = gradient / (length(gradient) + 0.1);
+    var total = 0.0;
+    for (var i = -4.0; i <= 4.0; i += 1.0) {
+        total += value_noise(vec2f(at) / 2.3 + 1.1 * i * downhill, 3u) - 0.5;
+    }
+    return total / 3.0;
+}
+
 @compute @workgroup_size(8, 8)
 fn survey(@builtin(global_invocation_id) id: vec3u) {
     let at = plot.corner + vec2i(id.xy);
@@ -127,20 +137,22 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
 
     // North is -Z: slopes that face it keep their snow, and lose their turf sooner.
     let above_snow = height - ground.snow_line - 130.0 * normal.z + 60.0 * patches;
-    let alpine = smoothstep(-750.0, -50.0, above_snow);
-    let steepest_soil = mix(1.1, 0.62, alpine) + 0.3 * canopy;
-    let loose = given_share(given_scree, xz);
-    let rock = saturate(0.5 + 1.6 * (slope + 0.9 * edge + 0.5 * bulge - steepest_soil) - 0.7 * loose);
-    let scree = max(loose, smoothstep(-330.0, -20.0, above_snow));
-    let lies = min(above_snow / 650.0, 0.5) - 1.5 * bulge - 0.5 * edge - 0.9 * max(slope - 0.65, 0.0);
-    let snow = saturate(0.4 + lies) * smoothstep(-600.0, -350.0, above_snow);
+    let streaks = fall_streaks(at, gradient);
+    let alpine = smoothstep(-700.0, 50.0, above_snow);
+    let steepest_soil = mix(1.15, 0.78, alpine) + 0.3 * canopy;
+    let loose = given_share(given_scree, xz) * (1.0 + 0.5 * streaks);
+    let rock = saturate(0.5 + 1.6 * (slope + 0.9 * edge + 0.3 * bulge - steepest_soil) - 0.7 * loose);
+    let scree = max(loose, smoothstep(-330.0, 50.0, above_snow - 500.0 * bulge + 150.0 * streaks));
+    let sheltered = 0.9 * (0.9 - horizon.x) - 0.8 * bulge - 0.3 * edge + 0.1 * streaks;
+    let lies = min(above_snow / 1100.0, 0.45) + sheltered - 0.4 * max(slope - 0.75, 0.0);
+    let snow = saturate(0.58 + lies) * smoothstep(-650.0, -400.0, above_snow);
     let bare = max(max(smoothstep(0.3, 0.6, rock), smoothstep(0.25, 0.6, scree)), smoothstep(0.4, 0.5, snow));
     let meadow = (1.0 - bare) * smoothstep(0.25, 0.7, above_lake(vec3f(xz.x, height, xz.y)));
-    let dryness = 0.27 + 0.45 * alpine + 2.5 * bulge + 0.3 * normal.z + 0.16 * patches - 0.35 * wetness;
+    let dryness = 0.27 + 0.45 * alpine + 2.5 * bulge + 0.3 * normal.z + 0.16 * patches + 0.4 * streaks * min(slope, 1.0) - 0.35 * wetness;
 
     textureStore(new_map, at, vec4f((normal.xz * 127.0 + 128.0) / 255.0, horizon.x, 0.5 + 0.6 * edge + 0.5 * bulge));
     textureStore(new_covers, at, vec4f(meadow, canopy, dryness, wetness));
-    textureStore(new_minerals, at, vec4f(rock, scree, snow, alpine));
+    textureStore(new_minerals, at, vec4f(rock, scree, snow, 0.5 + 0.7 * streaks));
 }
 
 @compute @workgroup_size(8, 8)

@@ -47,14 +47,17 @@ fn tile_blocks(uv: vec2f, cells: vec2i, flank: f32, seed: u32) -> vec2f {
 @compute @workgroup_size(8, 8)
 fn sculpt_rock(@builtin(global_invocation_id) id: vec3u) {
     let uv = tile_uv(id);
-    let bent = uv + 0.011 * vec2f(tile_clouds(uv, vec2i(8), 4u, 0.45, 1u), tile_clouds(uv, vec2i(8), 4u, 0.45, 9u));
+    let bent = uv + 0.004 * vec2f(tile_clouds(uv, vec2i(8), 5u, 0.55, 1u), tile_clouds(uv, vec2i(8), 5u, 0.55, 9u));
     var cells = array(vec2i(9, 4), vec2i(21, 9), vec2i(23, 31), vec2i(67, 33), vec2i(89, 113), vec2i(211, 157));
     var rock = vec2f(0.0);
     for (var i = 0u; i < 6u; i++) {
-        let blocks = tile_blocks(bent, cells[i], 1.5, 20u + 2u * i);
+        let blocks = tile_blocks(bent, cells[i], 2.1, 20u + 2u * i);
         let share = 0.6 + 0.5 * tile_noise(uv, vec2i(4) << vec2u(i / 2u), 40u + i);
         rock += share * blocks * vec2f(0.8 / f32(max(cells[i].x, cells[i].y)), 0.13);
     }
+    let beds = tile_noise(bent, vec2i(2, 32), 47u) + 0.5 * tile_noise(bent, vec2i(4, 128), 48u);
+    let bedded = saturate(0.6 + tile_noise(uv, vec2i(4), 49u));
+    rock += bedded * vec2f(0.0016, 0.07) * (smoothstep(-0.25, 0.25, beds) * 2.0 - 1.0);
     let streaks = tile_clouds(bent, vec2i(64, 4), 3u, 0.7, 50u) + tile_noise(uv, vec2i(8, 4), 55u);
     rock.y += 0.07 * tile_clouds(uv, vec2i(32), 4u, 0.85, 60u) - 0.2 * smoothstep(0.3, 1.3, streaks);
     sculpture[id.y * textureDimensions(new_tile).x + id.x] = rock;
