@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -25,15 +25,23 @@ from skyvale.scene.settings import (
 SENSOR_HEIGHT_M = 0.024
 
 
+def _f_number(value: Any) -> float:
+    shut = isinstance(value, float) and value == math.inf
+    return math.inf if shut else float(number(0.0, above=True)(value))
+
+
 @dataclass(eq=False)
 class Lens(Settings):
     """A thin lens on a sensor 24 mm high, so the camera's `fov` gives its focal length.
 
-    `focus_distance` is in metres along the view axis.
+    `focus_distance` is in metres along the view axis. With `focus_pixel`, (x, y) from the
+    picture's top left, each frame is instead focused on whatever that pixel shows. An `f_number`
+    of `math.inf` shuts the aperture to a pinhole.
     """
 
-    f_number: float = setting(number(0.0, above=True), 2.8)
+    f_number: float = setting(_f_number, 2.8)
     focus_distance: float = setting(number(0.0, above=True), 10.0)
+    focus_pixel: Vector2 | None = setting(optional(vector(2)), None)
 
 
 @dataclass(eq=False)

@@ -1,0 +1,107 @@
+"""The passes of depth of field. `optics.wgsl` explains the method."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+from skyvale.errors import SkyvaleError
+from skyvale.gpu import Gpu, Texture
+from skyvale.gpu.layout import round_up
+from skyvale.gpu.scratch import Scratch, Size, shrunk
+from skyvale.scene.camera import SENSOR_HEIGHT_M, Lens
+
+if TYPE_CHECKING:
+    from skyvale.render.job import Job
+    from skyvale.render.view import View
+
+_FOLDER = "render/lens/"
+_LARGEST_BLUR = 32 / 1080  # A disc's radius, as a share of the picture's height.
+_RINGS = {"low": 4, "medium": 8, "high": 16}  # Cells from a disc's centre to its rim, at most.
+
+
+class DepthOfField:
+    """Blurs a view as the camera's thin lens does."""
+
+    def __init__(self, gpu: Gpu) -> None:
+        self._gpu = gpu
+        self._scratch = Scratch(gpu)
+
+    def apply(self, job: Job, view: View, color: Texture) -> Texture:
+        """`color` itself at a pinhole; otherwise a texture that the next call writes again."""
+        lens = job.scene.camera.lens
+        if lens is None or lens.f_number == math.inf:
+            return color
+        size, scratch, commands = color.size, self._scratch, job.commands
+        optics = _optics(job, lens, size)
+        half, levels = shrunk(size, 2), optics["levels"]
+        tile_slots = math.prod(shrunk(size, optics["tile_side"])) * levels
+        resources = {
+            "optics": commands.uniform(_FOLDER + "optics.wgsl:Optics", **optics),
+            "scene_light": color,
+            "scene_depth": view.depth if view.has_depth else color,
+            "linear_clamp": self._gpu.sampler(),
+        }
+        written = {
+            "focus": scratch.buffer("focus", 8),
+            "tile_blurs": scratch.buffer("tile blurs", 4 * tile_slots),
+            "cells": scratch.texture("cells", (_width_of(levels, half[0]), half[1]), "rgba32uint"),
+            **{name: scratch.texture(name, half) for name in ("blurred", "veil", "opacity")},
+        }
+        lensed = scratch.texture("lensed", size)
+        resources |= written | {f"{name}_out": each for name, each in written.items()}
+
+        def run(file: str, entry: str, threads: Size | int, **constants: int) -> None:
+            kernel = self._gpu.kernel(_FOLDER + file, entry, HAS_DEPTH=view.has_depth, **constants)
+            commands.dispatch(kernel, threads, resources, lensed_out=lensed)
+
+        commands.step("dof")
+        run("optics.wgsl", "set_focus", tile_slots)
+        for level in range(levels):
+            run("sort.wgsl", "sort_level", shrunk(size, 2 << level), LEVEL=level)
+        run("gather.wgsl", "gather", half)
+        run("combine.wgsl", "combine", size)
+        return lensed
+
+
+def _optics(job: Job, lens: Lens, size: Size) -> dict[str, Any]:
+    width, height = size
+    focal_length = 0.5 * SENSOR_HEIGHT_M / job.scene.camera.half_extents(width / height)[1]
+    if lens.focus_pixel is None and lens.focus_distance <= focal_length:
+        raise SkyvaleError(
+            f"a lens of {1000 * focal_length:.0f} mm cannot focus at {lens.focus_distance:g} m: "
+            "Lens.focus_distance must be beyond its focal length"
+        )
+    largest, rings = _LARGEST_BLUR * height, _RINGS[job.options.quality]
+    levels = max(math.ceil(math.log2(largest / rings) - 1e-9), 1)
+    coarsest_cell = 1 << levels
+    tile_side = round_up(math.ceil(largest) + coarsest_cell, coarsest_cell)
+    return {
+        "size": size,
+        "focus_pixel": _focus_pixel(lens, job.options.size, size),
+        "focus_distance": lens.focus_distance,
+        "focal_length": focal_length,
+        "aperture": 0.5 * focal_length / lens.f_number * height / SENSOR_HEIGHT_M,
+        "largest_blur": largest,
+        "rings": rings,
+        "levels": levels,
+        "tile_side": tile_side,
+        "tiles_across": shrunk(size, tile_side)[0],
+    }
+
+
+def _focus_pixel(lens: Lens, picture: Size, drawn: Size) -> Size:
+    """The drawn pixel that lies under the picture's, or (-1, -1)."""
+    if lens.focus_pixel is None:
+        return -1, -1
+    x, y = map(math.floor, lens.focus_pixel)
+    if not (0 <= x < picture[0] and 0 <= y < picture[1]):
+        raise SkyvaleError(
+            f"Lens.focus_pixel ({x}, {y}) is outside the picture of {picture[0]} × {picture[1]}"
+        )
+    return int((x + 0.5) * drawn[0] / picture[0]), int((y + 0.5) * drawn[1] / picture[1])
+
+
+def _width_of(levels: int, first_width: int) -> int:
+    """Of levels side by side, each half as wide as the one before, with room for rounding."""
+    return 2 * first_width - (2 * first_width >> levels) + levels

@@ -1,0 +1,38 @@
+"""Running depth of field on colour and depth made in NumPy."""
+
+import math
+from types import SimpleNamespace
+
+import numpy as np
+from finish.finishing import as_rgba
+
+from skyvale.gpu import Commands, Texture
+from skyvale.render.lens import DepthOfField
+from skyvale.scene.camera import Camera, Lens
+
+FOCAL_M, SENSOR_M, FOCUS_M = 0.085, 0.024, 4.0
+
+
+def blur_radius(depth, height, f_number=2.0):
+    """The thin-lens circle of confusion, in pixels."""
+    disc_m = FOCAL_M**2 * abs(depth - FOCUS_M) / (f_number * depth * (FOCUS_M - FOCAL_M))
+    return 0.5 * disc_m / SENSOR_M * height
+
+
+def through_lens(gpu, light, depth, quality="medium", picture_size=None, **settings):
+    """With `depth=None`, the view is of sky alone."""
+    size = np.shape(light)[1::-1]
+    lens = Lens(**{"f_number": 2.0, "focus_distance": FOCUS_M} | settings)
+    camera = Camera(fov=math.degrees(2 * math.atan(0.5 * SENSOR_M / FOCAL_M)), lens=lens)
+    job = SimpleNamespace(
+        commands=Commands(gpu),
+        options=SimpleNamespace(quality=quality, size=picture_size or size),
+        scene=SimpleNamespace(camera=camera),
+    )
+    view = SimpleNamespace(has_depth=depth is not None)
+    if view.has_depth:
+        view.depth = Texture(gpu, size, "r32float").write(depth)
+    color = Texture(gpu, size, "rgba16float").write(as_rgba(light))
+    result = job.commands.read_texture(DepthOfField(gpu).apply(job, view, color))
+    job.commands.submit()
+    return result.get().astype(np.float64)
