@@ -18,7 +18,7 @@ from skyvale.scene.terrain import Terrain
 _SNOW_LINE_M = 1150.0
 _EYE_HEIGHT_M = 1.7
 _PITCH = math.radians(3.5)
-_BAYS_M = 150.0  # How far the shore may stray from the plan's oval.
+_BAYS_M = 220.0  # How far the shore may stray from the plan's oval.
 
 
 def valley(seed: int = 0) -> Scene:

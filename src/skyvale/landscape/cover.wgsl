@@ -20,7 +20,7 @@ fn compose(canopy: f32, xz: vec2f, ragged: f32) -> f32 {
     let ahead = -xz.y;
     let corridor = smoothstep(30.0, 0.0, abs(xz.x) - 0.62 * ahead - 25.0) * smoothstep(420.0, 330.0, ahead);
     let clearing = smoothstep(190.0, 150.0, length(xz * vec2f(select(1.0, 0.45, xz.x < 0.0), 1.0)) + 30.0 * ragged);
-    let group = length((xz - vec2f(-plan.side * 59.0, -84.0)) / vec2f(15.0, 20.0));
+    let group = length((xz - vec2f(-plan.side * 50.0, -86.0)) / vec2f(15.0, 20.0));
     return max(canopy * (1.0 - max(corridor, clearing)), smoothstep(1.2, 0.8, group));
 }
 
@@ -39,17 +39,17 @@ fn lay_cover(@builtin(global_invocation_id) id: vec3u) {
     let cone = cone_over(xz);
     let from_apex = xz - cone.xy;
     let tongues = land_noise(cone.xy * 0.05 + 60.0 * from_apex / (length(from_apex) + 8.0), 16.0, 44u);
-    let alive = smoothstep(350.0, 850.0, height + 260.0 * tongues + 200.0 * stands + 1.5 * upstream.y);
+    let alive = smoothstep(300.0, 760.0, height + 260.0 * tongues + 200.0 * stands + 1.5 * upstream.y);
     let heaped = smoothstep(-2.5, 2.0, scree_depths[index_of(at)]);
     let chute = smoothstep(70.0, 190.0, upstream.y) * smoothstep(0.25, 0.5, slope);
     let scree = max(heaped * alive, chute * smoothstep(60.0, 400.0, height));
 
-    let tree_line = TREE_LINE + 500.0 * clamp(spur, -0.3, 0.15) + 110.0 * stands + 70.0 * ragged;
+    let tree_line = TREE_LINE - 30.0 + 700.0 * clamp(spur, -0.3, 0.15) + 150.0 * stands + 70.0 * ragged;
     let mild = smoothstep(0.0, 150.0, tree_line - height);
     let holds = smoothstep(1.35, 1.0, slope + 0.15 * ragged);
-    let avalanche = smoothstep(110.0, 220.0, upstream.y + 40.0 * ragged) * smoothstep(0.12, 0.3, slope);
+    let avalanche = smoothstep(70.0, 130.0, upstream.y + 0.15 * upstream.x + 30.0 * ragged) * smoothstep(0.12, 0.3, slope);
     let shore = shore_distance(xz);
-    let unfarmed = 0.75 * smoothstep(0.08, 0.4, slope) + 0.45 * smoothstep(260.0, 60.0, shore) - 0.2;
+    let unfarmed = 0.68 * smoothstep(0.08, 0.4, slope) + 0.45 * smoothstep(260.0, 60.0, shore) - 0.2;
     let wooded = smoothstep(-0.07, 0.07, stands + unfarmed);
     let dry_land = smoothstep(6.0, 20.0, shore + 8.0 * ragged);
     let canopy = wooded * mild * holds * dry_land * (1.0 - avalanche) * smoothstep(0.55, 0.25, scree);

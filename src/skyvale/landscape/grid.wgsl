@@ -76,6 +76,10 @@ fn bareness(height: f32, slope: f32) -> f32 {
 // Metres from the lake's shore, roughly; negative in the water.
 fn shore_distance(xz: vec2f) -> f32 {
     let oval = (length((xz - plan.lake_centre) / plan.lake_radii) - 1.0) * plan.lake_radii.x;
-    let bays = 75.0 * land_noise(xz, 330.0, 30u) + 22.0 * land_noise(xz, 95.0, 31u);
-    return oval + bays * mix(0.35, 1.0, smoothstep(150.0, 450.0, length(xz)));
+    let bays = 110.0 * land_noise(xz, 330.0, 30u) + 30.0 * land_noise(xz, 95.0, 31u) + 6.0 * land_noise(xz, 27.0, 29u);
+    // A point reaches into the lake from the main peak's side.
+    let from_tip = (xz - plan.lake_centre - vec2f(plan.side * 190.0, -40.0)) * vec2f(plan.side, 1.0);
+    let point = 26.0 + 0.22 * max(from_tip.x, 0.0) - length(vec2f(min(from_tip.x, 0.0), from_tip.y));
+    let lobed = oval + bays * mix(0.3, 1.0, smoothstep(150.0, 450.0, length(xz)));
+    return -smooth_min(-lobed, -point - 0.2 * bays, 40.0);
 }

@@ -29,12 +29,12 @@ fn beside(segment: Segment, xz: vec2f) -> vec2f {
 // The height `out` metres from a crest. Ice has plucked a wall under high crests; from its foot a
 // gentler slope runs out to the floor. `sheer` is from 0 to 1.
 fn flank(crest: f32, out: f32, sheer: f32) -> f32 {
-    let wall = max(crest - 450.0, 0.0) * 0.74;
+    let wall = max(crest - 560.0, 0.0) * 0.78;
     let steepness = mix(0.95, 1.75, sheer);
     let foot = crest - wall;
-    let left = saturate(1.0 - (out - wall / steepness) * 0.6 / (1.45 * foot));
+    let left = saturate(1.0 - (out - wall / steepness) * 0.56 / (1.3 * foot));
     return max(crest - out * steepness, 0.0) * f32(out * steepness < wall)
-        + foot * pow(left, 1.45) * f32(out * steepness >= wall);
+        + foot * pow(left, 1.3) * f32(out * steepness >= wall);
 }
 
 fn planned_ridges(xz: vec2f, sheer: f32) -> f32 {
@@ -171,7 +171,8 @@ fn split_slabs(@builtin(global_invocation_id) id: vec3u) {
     let height = height_of(at);
     let inside = saturate((nearest.y - nearest.x) * scale.metres / (2.5 * grid.cell));
     let change = clamp(plane - height, -0.4 * scale.metres, 0.2 * scale.metres);
-    new_heights[index_of(at)] = height + scale.strength * inside * change * bareness(height, length(gradient_of(at, reach)));
+    let split = scale.strength * smoothstep(-0.6, 0.5, land_noise(place_of(at), 9.0 * scale.metres, 15u));
+    new_heights[index_of(at)] = height + split * inside * change * bareness(height, length(gradient_of(at, reach)));
 }
 
 fn catmull_rom(t: f32) -> vec4f {
@@ -223,16 +224,18 @@ fn shape_foreground(@builtin(global_invocation_id) id: vec3u) {
     let at = vec2i(id.xy);
     let xz = place_of(at);
     let shore = shore_distance(xz);
-    let hummocks = 1.3 * land_noise(xz, 70.0, 32u) + 0.35 * land_noise(xz, 23.0, 33u);
+    let hummocks = 1.5 * land_noise(xz, 70.0, 32u) + 0.5 * land_noise(xz, 23.0, 33u);
     let away = length(xz);
-    var height = max(height_of(at), 4.0) + hummocks;
+    let knolls = 26.0 * smoothstep(-0.1, 1.0, land_noise(xz, 420.0, 34u)) * smoothstep(160.0, 40.0, height_of(at));
+    var height = max(height_of(at), 4.0) + knolls + hummocks;
 
     let out = length(xz * vec2f(0.6, select(0.45, 1.0, xz.y < 0.0)));
-    let fall = (sqrt(out * out + 100.0) - 10.0) / 190.0;
-    let tilt = 0.045 * plan.side * xz.x * exp(-away / 150.0);
-    let knoll = plan.knoll_height * exp(-1.35 * fall - 0.9 * fall * fall) + tilt;
+    let fall = (sqrt(out * out + 144.0) - 12.0) / 190.0;
+    let tilt = -0.075 * plan.side * xz.x * exp(-away / 130.0);
+    let knoll = plan.knoll_height * exp(-1.25 * fall - 0.9 * fall * fall) + tilt;
     let own = smoothstep(420.0, 170.0, away);
-    height = mix(height, knoll + 1.0 + 0.6 * hummocks * smoothstep(5.0, 60.0, away), own);
+    let swell = 0.75 * hummocks * smoothstep(0.0, 70.0, away) + 0.1 * land_noise(xz, 11.0, 35u);
+    height = mix(height, knoll + 1.0 + swell, own);
 
     let bank = 1.0 - exp(-max(shore, 0.0) * (1.0 / 70.0 + 0.035 * own));
     let depth = 24.0 * (1.0 - exp(min(shore, 0.0) / 260.0 - shore * shore / 12000.0));

@@ -4,7 +4,6 @@
 
 const NOWHERE = -1;
 const SHARE = 16.0;  // What one sample's worth of rain or rubble counts.
-const REPOSE = 0.70;  // tan 35°.
 
 struct Turn {
     number: u32,
@@ -100,11 +99,16 @@ fn lower(@builtin(global_invocation_id) id: vec3u) {
     new_heights[index] = heights[index] - cuts[index];
 }
 
+// The slope of a cone from this height: 35° for scree, and 45° for the old snow higher up.
+fn repose(apex_height: f32) -> f32 {
+    return mix(0.7, 1.0, smoothstep(800.0, 1050.0, apex_height));
+}
+
 // Straight at the angle of repose, with a toe that runs out a little.
 fn cone_height(cone: vec4f, xz: vec2f) -> f32 {
     let out = distance(xz, cone.xy);
     let toe = min(out / cone.w, 1.0);
-    return cone.z - REPOSE * out * (1.0 - 0.16 * toe * toe) - 0.5 * max(out - cone.w, 0.0);
+    return cone.z - repose(cone.z) * out * (1.0 - 0.16 * toe * toe) - 0.5 * max(out - cone.w, 0.0);
 }
 
 // Rubble comes to rest where its gully flattens to the angle of repose.
@@ -122,8 +126,8 @@ fn start_cones(@builtin(global_invocation_id) id: vec3u) {
         let reach = 9.0 + 11.0 * f32(i / 3);
         below = max(below, (height_of(at) - height_of(at - vec2i(round(reach * way)))) / (reach * grid.cell));
     }
-    // Its toe must meet the ground within 20 samples.
-    let room = (REPOSE + 0.03 - below) * 20.0 * grid.cell;
+    // Its toe must meet the ground within about 20 samples.
+    let room = (repose(height_of(at)) + 0.09 - below) * 20.0 * grid.cell;
     let depth = min(min(0.2 * (cliff - 20.0), 40.0), room) * smoothstep(0.4, 0.7, above);
     let apex = vec4f(xz, height_of(at) + depth, 60.0 + 8.0 * depth);
     new_cones[index_of(at)] = select(vec4f(xz, -1e4, 1.0), apex, depth > 2.0);

@@ -43,7 +43,7 @@ fn tile_at(tile: texture_2d<f32>, p: vec2f, metres: f32, blur: f32) -> vec4f {
 }
 
 // The rock tile on the two upright planes, both following the strata's dip.
-fn rock_grain(spot: Spot) -> Grain {
+fn rock_grain(spot: Spot, roughness: f32) -> Grain {
     let p = spot.position;
     let facing = spot.normal.xz * spot.normal.xz + 1e-6;
     let share = smoothstep(0.3, 0.7, facing.y / (facing.x + facing.y));
@@ -51,7 +51,7 @@ fn rock_grain(spot: Spot) -> Grain {
     let up = p.y - dot(ground.dip, p.xz);
     var grain = Grain();
     var metres = 1300.0;
-    var strength = 1.0;
+    var strength = roughness;
     for (var i = 0u; i < ROCK_SCALES; i++) {
         let a = weights.x * tile_at(rock_tile, vec2f(p.z, up), metres, spot.blur);
         let b = weights.y * tile_at(rock_tile, vec2f(p.x + 0.43 * metres, up), metres, spot.blur);
@@ -59,7 +59,7 @@ fn rock_grain(spot: Spot) -> Grain {
         grain.proud += strength * (a.z + b.z);
         grain.tone += strength * (a.w + b.w);
         metres /= select(6.3, 13.0, ROCK_SCALES < 4u);
-        strength = 0.7;
+        strength = 0.65;
     }
     return grain;
 }
@@ -120,9 +120,10 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
 
     let slanted = position.xz + position.y * vec2f(0.5, 0.3);
     let broad = tile_at(mottle_tile, slanted, 1130.0, spot.blur);
+    let vast = tile_at(mottle_tile, slanted.yx, 5300.0, max(spot.blur, 60.0));
     let fine = tile_at(mottle_tile, slanted.yx, 47.0, spot.blur);
     let ragged = broad + 0.6 * fine;
-    let crags = rock_grain(spot);
+    let crags = rock_grain(spot, saturate(0.65 + 2.0 * vast.x));
     let stones = stone_grain(spot);
     let soft = 0.02 + 0.012 * min(pixel_metres, 8.0);  // A border's half width.
 
@@ -148,9 +149,10 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     surface = overlay(surface, grained(spot, stones, rubble, LABEL_GROUND), max(loose, beach));
 
     // Turf and snow keep to ledges, so the rock's own grain decides where they end.
-    let stain = smoothstep(0.0, 0.3, broad.x + 0.5 * crags.tone - 0.5 * (normal.y - 0.4));
-    let stone = mix(LIMESTONE, OCHRE_ROCK, 0.7 * stain) * exp2(1.3 * broad.y - 0.5 * cover.wetness);
-    let rock = grained(spot, crags, stone * (0.7 + 0.5 * minerals.w), LABEL_ROCK);
+    let stain = smoothstep(0.0, 0.3, 0.5 * broad.x + vast.z + 0.5 * crags.tone - 0.5 * (normal.y - 0.4));
+    let stone = mix(LIMESTONE, OCHRE_ROCK, 0.7 * stain) * exp2(0.8 * broad.y + 1.5 * vast.y - 0.5 * cover.wetness);
+    let lichen = mix(0.6, 1.0, smoothstep(-900.0, -300.0, position.y - ground.snow_line));
+    let rock = grained(spot, crags, stone * (0.7 + 0.5 * minerals.w) * lichen, LABEL_ROCK);
     let ledge = rock.normal.y - normal.y;
     let bare = minerals.x - 0.5 + 0.5 * ragged.y + 0.6 * crags.proud - 0.7 * ledge;
     surface = overlay(surface, rock, smoothstep(-soft, soft, bare) * smoothstep(0.0, 0.15, minerals.x));
