@@ -75,6 +75,8 @@ class _ShaderParser(StatementParser):
         token = self.token
         if token.text in ("varying", "instance"):
             raise token.error(f"a sky cannot use '{token.text}'")
+        if token.text == "shader_type":
+            raise token.error("the shader's type is given twice")
         if self.accept("render_mode"):
             self._render_modes()
         elif self.accept("group_uniforms"):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from array import array
+from collections.abc import Iterable
 
 from skyvale.errors import ShaderError, near_miss
 from skyvale.language import constants, limits
@@ -31,6 +32,7 @@ class ExpressionParser(Cursor):
         """The one being read."""
         self.builtins: set[str] = set()
         self.exact_floats = False
+        self.in_constant = False
         self._extensions = library.built_in_variables(library.EXTENSIONS)
 
     def type(self, what: str = "a type") -> Type:
@@ -154,7 +156,7 @@ class ExpressionParser(Cursor):
             self.expect("(")
             if type.element is not None:
                 return self.array_values(token, type, ")")
-            return rules.construct(token, type, self.values_until(")"))
+            return rules.construct(token, type, self.values_until(")", type.members.values()))
         if token.text in ("true", "false"):
             return Number(self.take(), BOOL, (token.text == "true",))
         self.name("a value")
@@ -168,12 +170,14 @@ class ExpressionParser(Cursor):
             value = round(array("f", [value])[0], 14)  # Godot prints literals with 14 decimals.
         return Number(token, type, constants.stored(type, [value]))
 
-    def values_until(self, closing: str) -> list[Expression]:
+    def values_until(self, closing: str, types: Iterable[Type] = ()) -> list[Expression]:
+        """Values between commas. `types` says what lists in braces among them would be."""
         if self.accept(closing):
             return []
-        values = [self.expression()]
+        expected = iter(types)
+        values = [self.value_for(next(expected, VOID))]
         while self.accept(","):
-            values.append(self.expression())
+            values.append(self.value_for(next(expected, VOID)))
         if not self.accept(closing):
             raise self.unexpected(f"',' or '{closing}'")
         return values
@@ -190,8 +194,10 @@ class ExpressionParser(Cursor):
             raise self._unknown_variable(name)
         if symbol.kind == "built-in":
             self.builtins.add(name.text)
-        elif symbol.kind == "uniform" and self.function is None:
-            raise name.error(f"'{name.text}' is a uniform, so it can be read only in a function")
+        if (self.function is None or self.in_constant) and (
+            symbol.writable or symbol.kind == "uniform"
+        ):
+            raise name.error(f"a constant is needed here, and '{name.text}' is not one")
         return Name(name, symbol.type, symbol.constant, symbol)
 
     def _unknown_variable(self, name: Token) -> ShaderError:
@@ -232,8 +238,8 @@ class ExpressionParser(Cursor):
 
     def _count_call(self, name: Token, callee: Function) -> None:
         caller = self.function
-        if caller is None:
-            raise name.error(f"{name.text}() can be called only in a function")
+        if caller is None or self.in_constant:
+            raise name.error(f"a constant is needed here, so {name.text}() cannot be called")
         if callee is caller:
             raise name.error(f"{name.text}() calls itself; recursion is not allowed")
         if name.text == "sky":

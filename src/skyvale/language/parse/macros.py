@@ -63,6 +63,10 @@ class Macros:
             macro = self._macros.get(token.text)
             is_call = bool(pending) and pending[-1][0].text == "(" if macro else False
             if macro is None or (macro.parameters is not None and not is_call):
+                if token.text[0] == "." and result and result[-1].text.isdigit():
+                    # Godot replaces text, so STEPS.0 is one number.
+                    whole = result.pop()
+                    token = Token("number", whole.text + token.text, whole.source, whole.offset)
                 result.append(token)
                 continue
             if depth >= limits.MACRO_DEPTH:

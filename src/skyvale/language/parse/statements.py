@@ -136,11 +136,12 @@ class StatementParser(ExpressionParser):
         )
 
     def _variables(self) -> Iterator[Declare]:
-        is_const = self.accept("const")
+        is_const = self.in_constant = self.accept("const")
         for name, type, value in self.declarators(is_const):
             constant = value.constant if is_const and value else None
             symbol = self.declare(name, Symbol(name.text, type, "local", not is_const, constant))
             yield Declare(name, symbol, value)
+        self.in_constant = False
 
     def _bracketed(self) -> Expression:
         self.expect("(")

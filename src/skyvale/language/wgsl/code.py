@@ -22,6 +22,11 @@ class Value:
     constant: Constant | None = None
     uniform: Uniform | None = None
     """Of a sampler, whose `text` is then its index in the uniform's array. None for RADIANCE."""
+    is_approximate: bool = False
+    """It comes from a function whose last bits differ between adapters, so no shader can rely on
+    them, and it may be rounded another way."""
+    multiple_of: tuple[Value, float] | None = None
+    """Of a float that is another times a known factor."""
 
     def __str__(self) -> str:
         return self.text

@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 
 from skyvale.language import constants
 from skyvale.language.types import FLOAT, INT, UINT, Type
 from skyvale.language.wgsl.code import Code, Value, filled, literal, vector_name, widened
-from skyvale.language.wgsl.operators import assembled, binary, by_column, construct, parts
+from skyvale.language.wgsl.operators import (
+    assembled,
+    binary,
+    by_column,
+    construct,
+    moderate,
+    multiple,
+    parts,
+)
 
 _DERIVATIVES = {
     f"{name}{control}": f"{renamed}{control}"
@@ -51,12 +60,22 @@ _TEMPLATES = {
 }
 _SCALAR_TEMPLATES = {"dot": "{0} * {1}", "normalize": "sign({0})"}
 _TAKE_SCALARS_BESIDE_VECTORS = {"min", "max", "clamp", "step", "smoothstep", "mix"}
+_APPROXIMATE = {"length", "distance", "sqrt", "inversesqrt", "exp", "acos", "asin", "atan"}
+_CONTINUOUS = {"abs", "min", "max", "clamp"}
 
 
 def call(code: Code, name: str, type: Type, arguments: list[Value]) -> Value:
     """A function without `out` parameters."""
     if constant := constants.fold_call(name, type, [each.constant for each in arguments]):
         return literal(type, constant)
+    result = _call(code, name, type, arguments)
+    result.is_approximate = name in _APPROXIMATE or (
+        name in _CONTINUOUS and any(each.is_approximate for each in arguments)
+    )
+    return result
+
+
+def _call(code: Code, name: str, type: Type, arguments: list[Value]) -> Value:
     if name in _TAKE_SCALARS_BESIDE_VECTORS:
         arguments = [widened(each, type.rows) for each in arguments]
     if name in _SPECIAL:
@@ -76,7 +95,12 @@ def call(code: Code, name: str, type: Type, arguments: list[Value]) -> Value:
 def _smoothstep(code: Code, type: Type, low: Value, high: Value, x: Value) -> Value:
     """Written out, because skies rely on edges in either order."""
     offset, span = binary(code, "-", type, x, low), binary(code, "-", type, high, low)
-    t = code.apply(type, "saturate({} / {})", offset, span)
+    if span.constant and all(map(moderate, span.constant)):
+        t = code.apply(
+            type, "saturate({} * {})", offset, binary(code, "/", type, filled(type, 1), span)
+        )
+    else:
+        t = code.apply(type, "saturate({} / {})", offset, span)
     return code.let(type, f"{t} * {t} * (3f - 2f * {t})")
 
 
@@ -86,6 +110,14 @@ def _pow(code: Code, type: Type, x: Value, y: Value) -> Value:
         return code.apply(type, "pow({}, {})", x, y)
     template = ("{0}", "{0} * {0}", "{0} * {0} * {0}", "({0} * {0}) * ({0} * {0})")
     return code.apply(type, template[int(y.constant[0]) - 1], x)
+
+
+def _exp(code: Code, type: Type, x: Value) -> Value:
+    """Adapters have only exp2, so exp(-h / 8.0) takes one product instead of three operations."""
+    base, factor = multiple(x, math.log2(math.e))
+    if not moderate(factor):
+        return code.apply(type, "exp({})", x)
+    return code.apply(type, "exp2({} * {})", base, filled(FLOAT, factor))
 
 
 def _mix(code: Code, type: Type, a: Value, b: Value, t: Value) -> Value:
@@ -130,6 +162,7 @@ def _inverse(code: Code, type: Type, matrix: Value) -> Value:
 _SPECIAL: dict[str, Callable[..., Value]] = {
     "smoothstep": _smoothstep,
     "pow": _pow,
+    "exp": _exp,
     "mix": _mix,
     "ldexp": _ldexp,
     "bitfieldExtract": _bit_field,

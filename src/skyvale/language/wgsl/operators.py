@@ -30,7 +30,20 @@ def unary(code: Code, symbol: str, value: Value) -> Value:
     if symbol == "+":
         return value
     zero = "0u " if symbol == "-" and value.type.scalar == "uint" else ""
-    return code.let(value.type, f"{zero}{symbol}{value}")
+    result = code.let(value.type, f"{zero}{symbol}{value}")
+    result.is_approximate, result.multiple_of = value.is_approximate, multiple(value, -1)
+    return result
+
+
+def multiple(value: Value, factor: float) -> tuple[Value, float]:
+    """`value` times `factor`, with any factor that it already has taken in."""
+    base, earlier = value.multiple_of or (value, 1.0)
+    return base, earlier * factor
+
+
+def moderate(factor: float) -> bool:
+    """Using it, or its reciprocal, neither overflows nor underflows a sensible value."""
+    return 1e-15 < abs(factor) < 1e15
 
 
 def binary(code: Code, symbol: str, type: Type, a: Value, b: Value) -> Value:
@@ -44,7 +57,16 @@ def binary(code: Code, symbol: str, type: Type, a: Value, b: Value) -> Value:
         return by_column(code, symbol, type, a, b)
     if type.is_integer:
         return _integer(code, symbol, type, widened(a, type.rows), widened(b, type.rows))
-    return code.apply(type, f"{{}} {symbol} {{}}", a, b)
+    if symbol == "*" and a.constant and a.type is FLOAT:
+        a, b = b, a
+    factor = b.constant[0] if b.constant and b.type is FLOAT and moderate(b.constant[0]) else None
+    if factor and symbol == "/" and a.is_approximate:
+        return binary(code, "*", type, a, filled(FLOAT, 1 / factor))
+    result = code.apply(type, f"{{}} {symbol} {{}}", a, b)
+    result.is_approximate = a.is_approximate or b.is_approximate
+    if factor and symbol in ("*", "/"):
+        result.multiple_of = multiple(a, factor if symbol == "*" else 1 / factor)
+    return result
 
 
 def by_column(code: Code, symbol: str, type: Type, a: Value, b: Value) -> Value:
