@@ -15,7 +15,6 @@ from skyvale.scene.scene import Scene
 from skyvale.scene.settings import integer
 from skyvale.scene.terrain import Terrain
 
-_SNOW_LINE_M = 1150.0
 _EYE_HEIGHT_M = 1.7
 _PITCH = math.radians(3.5)
 _BAYS_M = 220.0  # How far the shore may stray from the plan's oval.
@@ -52,7 +51,8 @@ def _terrain(plan: Plan) -> Terrain:
             land[f"heights{level}"],
             size=(SIZES_M[level], SIZES_M[level]),
             centre=CENTRE,
-            snow_line=_SNOW_LINE_M,
+            snow_line=plan.snow_line,
+            rock_color=plan.rock_color,
             strata_dip=plan.dip,
             canopy=covers[..., 0],
             scree=covers[..., 1],

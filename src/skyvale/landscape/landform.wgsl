@@ -175,6 +175,21 @@ fn split_slabs(@builtin(global_invocation_id) id: vec3u) {
     new_heights[index_of(at)] = height + split * inside * change * bareness(height, length(gradient_of(at, reach)));
 }
 
+// A needle falls: nothing may stand far above its neighbours in every direction at once.
+@compute @workgroup_size(8, 8)
+fn topple(@builtin(global_invocation_id) id: vec3u) {
+    let at = vec2i(id.xy);
+    var ways = array(vec2f(1.0, 0.0), vec2f(0.7, 0.7), vec2f(0.0, 1.0), vec2f(-0.7, 0.7));
+    var support = -1e9;
+    for (var i = 0; i < 4; i++) {
+        let step = vec2i(round(ways[i] * scale.metres / grid.cell));
+        let ends = vec2f(height_of(at + step), height_of(at - step));
+        support = max(support, 0.35 * (ends.x + ends.y) + 0.3 * max(ends.x, ends.y));
+    }
+    let excess = max(height_of(at) - support - scale.strength * scale.metres, 0.0);
+    new_heights[index_of(at)] = height_of(at) - 0.8 * excess;
+}
+
 fn catmull_rom(t: f32) -> vec4f {
     return 0.5 * vec4f(
         t * (t * (2.0 - t) - 1.0),

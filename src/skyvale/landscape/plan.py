@@ -12,9 +12,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from skyvale.scene.settings import Array, Vector2
+from skyvale.scene.settings import Array, Vector2, Vector3
 
 Point = tuple[float, float, float]  # x, z and height
+
+# Linear albedos of weathered limestone, dolomite and gneiss.
+_ROCKS = ((0.21, 0.208, 0.205), (0.25, 0.232, 0.21), (0.165, 0.158, 0.15))
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,8 @@ class Plan:
     lake_centre: Vector2
     lake_radii: Vector2
     knoll_height: float
+    snow_line: float
+    rock_color: Vector3
     dip: Vector2  # The strata's rise per metre along x and z.
 
 
@@ -40,38 +45,48 @@ def plan_valley(seed: int) -> Plan:
         dx, dz, dh = random.uniform(-1, 1, 3)
         return x + dx * reach, z + dz * reach, height * (1 + 1.6 * play * dh)
 
-    def seen(bearing: float, distance: float, elevation: float, play: float = 0.04) -> Point:
+    def seen(bearing: float, distance: float, elevation: float, play: float = 0.03) -> Point:
         """From degrees towards the main peak's side, metres, and degrees up."""
         angle = math.radians(bearing) * side
         height = distance * math.tan(math.radians(elevation))
         return near(distance * math.sin(angle), -distance * math.cos(angle), height, play)
 
-    peak = seen(11.5, 4600, 18.2, 0.02)
-    shoulder = seen(26, 4700, 14.0)
-    flank = seen(52, 3300, 19.0)
-    across = seen(-52, 3500, 17.0)
-    beyond = seen(-35, 5600, 13.0)
-    far_peak = seen(-15, 9200, 12.3)
+    def crest(
+        *points: tuple[float, float, float], turn: float, near: float, tall: float
+    ) -> list[Point]:
+        """Points for `seen`, turned by up to `turn` degrees and scaled by up to the given shares."""
+        turned, further, taller = random.uniform(-1, 1, 3) * (turn, near, tall)
+        return [seen(b + turned, d * (1 + further), e * (1 + taller)) for b, d, e in points]
+
+    # The main peak with its arêtes, and the points that other crests start from.
+    peak, step, col, shoulder, left_step, left_top, left_end, rib, rib_end = crest(
+        (11.5, 4400, 18.0), (15, 4450, 16.0), (20.5, 4700, 12.0), (26, 4500, 14.2),
+        (6, 4550, 13.8), (2.5, 4750, 13.0), (-6, 5000, 4.5), (10, 3800, 12.4), (4, 3000, 5.5),
+        turn=2.5, near=0.1, tall=0.04,
+    )  # fmt: skip
+    flank, across, beyond = seen(52, 3300, 19.0), seen(-52, 3500, 17.0), seen(-35, 5600, 13.0)
+    far_left, far_col, far_peak, far_right, far_rib, far_end = crest(
+        (-27, 9000, 10.0), (-21, 9400, 8.8), (-15, 9200, 11.8), (-9, 9900, 7.4),
+        (-14, 7600, 7.0), (-9, 6700, 2.5),
+        turn=5, near=0.12, tall=0.13,
+    )  # fmt: skip
+
+    def spur(*points: tuple[float, float, float]) -> list[Point]:
+        return crest(*points, turn=5, near=0.12, tall=0.22)
+
     ridges = [
-        [
-            peak,
-            seen(15, 4650, 16.4, 0.02),
-            seen(20.5, 4900, 11.8),
-            shoulder,
-            seen(37, 4400, 11.0),
-            flank,
-        ],
-        [peak, seen(6, 4750, 13.6, 0.02), seen(2.5, 4950, 13.2, 0.02), seen(-6, 5200, 5.0)],
-        [peak, seen(10, 4000, 12.6, 0.02), seen(4, 3200, 5.5)],
+        [peak, step, col, shoulder, seen(37, 4400, 11.0), flank],
+        [peak, left_step, left_top, left_end],
+        [peak, rib, rib_end],
         [peak, seen(14, 5800, 11.0), seen(12, 7400, 11.5), seen(20, 9500, 9.0)],
-        [shoulder, seen(27, 3500, 11.5), seen(20, 2500, 4.0)],
-        [flank, seen(43, 2300, 14.0), seen(31, 1650, 9.0), seen(12, 1350, 2.0)],
-        [across, seen(-45, 4700, 11.5), beyond, seen(-32, 7500, 9.0), seen(-27, 9000, 10.0)],
-        [across, seen(-42, 2500, 13.0), seen(-27, 2000, 7.5), seen(-8, 1950, 2.0)],
-        [beyond, seen(-27, 4500, 8.6), seen(-17, 3900, 5.2), seen(-6, 3600, 1.0)],
-        [seen(-27, 9000, 10.0), seen(-21, 9400, 8.6), far_peak, seen(-9, 9900, 7.2)],
-        [far_peak, seen(-14, 7600, 7.0), seen(-9, 6700, 2.5)],
-        [seen(-9, 16000, 7.0), seen(-4, 15000, 8.6), seen(3, 15500, 7.0)],
+        [shoulder, *spur((27, 3400, 11.0), (20, 2500, 4.0))],
+        [flank, *spur((43, 2300, 13.0), (31, 1650, 8.0), (12, 1350, 2.0))],
+        [across, seen(-45, 4700, 11.5), beyond, seen(-32, 7500, 9.0), far_left],
+        [across, *spur((-42, 2500, 12.0), (-27, 2000, 6.5), (-8, 1950, 2.0))],
+        [beyond, *spur((-26, 4400, 10.2), (-16, 3800, 6.6), (-5, 3500, 2.0))],
+        [far_left, far_col, far_peak, far_right],
+        [far_peak, far_rib, far_end],
+        spur((-9, 16000, 7.0), (-4, 15000, 8.2), (3, 15500, 7.0)),
     ]
     east, south = near(2900, 700, 1250), near(-2700, 2700, 1200)
     south_east = near(2700, 3300, 1500)
@@ -96,6 +111,8 @@ def plan_valley(seed: int) -> Plan:
         lake_centre=(-side * random.uniform(20, 80), -random.uniform(590, 620)),
         lake_radii=(random.uniform(330, 400), 430.0),
         knoll_height=random.uniform(17, 21),
+        snow_line=random.uniform(1000, 1170),
+        rock_color=_ROCKS[random.integers(len(_ROCKS))],
         dip=(steepness * math.cos(strike), steepness * math.sin(strike)),
     )
 

@@ -10,11 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from skyvale.errors import SkyvaleError
+from skyvale.scene.color import linear_color
 from skyvale.scene.elevation import MAX_SIDE, fill_holes, read_elevation
 from skyvale.scene.settings import (
     Array,
     Settings,
     Vector2,
+    Vector3,
     number,
     optional,
     setting,
@@ -84,7 +86,9 @@ class Terrain(Settings):
     filled smoothly.
 
     Rock, turf and snow follow from slope, height and curvature; snow lies above about `snow_line`,
-    where turf ends. The rock's beds rise by `strata_dip` metres a metre along x and z.
+    where turf ends. `rock_color` is a linear albedo, and the rock's beds rise by `strata_dip`
+    metres a metre along x and z.
+
     `canopy`, `scree` and `wetness` are optional maps over the same area, of any resolution, from 0
     to 1 (or uint8, as they are stored). `surroundings` is a larger, coarser terrain that is drawn
     where this one ends, and may have its own.
@@ -94,6 +98,7 @@ class Terrain(Settings):
     size: Vector2 = setting(_size, (1000.0, 1000.0))
     centre: Vector2 = setting(vector(2), (0.0, 0.0))
     snow_line: float = setting(number(), 2800.0)
+    rock_color: Vector3 = setting(linear_color, (0.21, 0.208, 0.205))
     strata_dip: Vector2 = setting(vector(2), (0.2, 0.1))
     canopy: Array | None = setting(optional(_shares), None, repr=False)
     scree: Array | None = setting(optional(_shares), None, repr=False)

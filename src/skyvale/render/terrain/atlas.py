@@ -34,6 +34,7 @@ class Atlas:
             "lowest": min(float(level.heights.min()) for level in levels),
             "highest": max(float(level.heights.max()) for level in levels),
             "lake": lake,
+            "rock_color": terrain.rock_color,
             "dip": terrain.strata_dip,
             "snow_line": terrain.snow_line,
         }

@@ -10,6 +10,7 @@ struct Ground {
     lowest: f32,
     highest: f32,
     lake: vec4f,  // Its centre's x and z, radius and level.
+    rock_color: vec3f,
     dip: vec2f,
     snow_line: f32,
 }

@@ -9,14 +9,14 @@ override CRAG_SHADOW_STEPS: u32 = 8u;
 
 var rock_tile: texture_2d<f32>;
 var stone_tile: texture_2d<f32>;
+var litter_tile: texture_2d<f32>;
 var mottle_tile: texture_2d<f32>;
 var linear_repeat: sampler;
 
-const LIMESTONE = vec3f(0.19, 0.19, 0.192);
-const OCHRE_ROCK = vec3f(0.29, 0.23, 0.17);
-const SCREE = vec3f(0.255, 0.255, 0.255);
+const IRON_STAIN = vec3f(1.35, 1.12, 0.88);
+const FRESH_BREAK = 1.4;  // How much paler scree is than the weathered rock that it fell from.
 const SOIL = vec3f(0.13, 0.09, 0.06);
-const LITTER = vec3f(0.08, 0.055, 0.03);
+const LITTER = vec3f(0.07, 0.05, 0.03);
 const MOSS = vec3f(0.04, 0.062, 0.014);
 const FAR_FOREST = vec3f(0.018, 0.027, 0.013);
 const SILT = vec3f(0.16, 0.15, 0.11);
@@ -42,32 +42,51 @@ fn tile_at(tile: texture_2d<f32>, p: vec2f, metres: f32, blur: f32) -> vec4f {
     return textureSampleLevel(tile, linear_repeat, p / metres, mip) - 0.5;
 }
 
-// The rock tile on the two upright planes, both following the strata's dip.
+// The rock tile on the two upright planes, where it follows the strata's dip, and from above.
 fn rock_grain(spot: Spot, roughness: f32) -> Grain {
     let p = spot.position;
-    let facing = spot.normal.xz * spot.normal.xz + 1e-6;
-    let share = smoothstep(0.3, 0.7, facing.y / (facing.x + facing.y));
-    let weights = sqrt(vec2f(1.0 - share, share));
+    let facing = pow(abs(spot.normal) * vec3f(1.0, select(0.0, 0.75, ROCK_SCALES > 2u), 1.0) + 1e-3, vec3f(5.0));
+    let weights = normalize(facing);
     let up = p.y - dot(ground.dip, p.xz);
     var grain = Grain();
     var metres = 1300.0;
     var strength = roughness;
     for (var i = 0u; i < ROCK_SCALES; i++) {
         let a = weights.x * tile_at(rock_tile, vec2f(p.z, up), metres, spot.blur);
-        let b = weights.y * tile_at(rock_tile, vec2f(p.x + 0.43 * metres, up), metres, spot.blur);
-        grain.lean -= 3.6 * strength * vec3f(b.x, a.y + b.y, a.x);
-        grain.proud += strength * (a.z + b.z);
-        grain.tone += strength * (a.w + b.w);
-        metres /= select(6.3, 13.0, ROCK_SCALES < 4u);
+        let b = weights.z * tile_at(rock_tile, vec2f(p.x + 0.43 * metres, up), metres, spot.blur);
+        var c = vec4f();
+        if ROCK_SCALES > 2u {
+            c = weights.y * tile_at(rock_tile, p.xz, metres, spot.blur);
+        }
+        grain.lean -= 3.6 * strength * vec3f(b.x + c.x, a.y + b.y, a.x + c.y);
+        grain.proud += 1.5 * strength * (a.z + b.z + c.z);
+        grain.tone += strength * (a.w + b.w + c.w);
+        metres /= select(7.3, 15.0, ROCK_SCALES < 4u);
         strength = 0.65;
     }
     return grain;
 }
 
-fn stone_grain(spot: Spot) -> Grain {
-    let xz = spot.position.xz;
-    let stones = tile_at(stone_tile, xz, 4.3, spot.blur) + 0.7 * tile_at(stone_tile, xz.yx, 67.0, spot.blur).yxzw;
+// Gravel, with blocks on it where `coarse` is above about 0.
+fn stone_grain(spot: Spot, coarse: f32) -> Grain {
+    let gravel = tile_at(stone_tile, spot.position.xz, 3.1, spot.blur);
+    let blocks = tile_at(stone_tile, spot.position.zx, 29.0, spot.blur).yxzw;
+    let stones = mix(gravel + 0.25 * blocks, blocks + 0.25 * gravel, smoothstep(0.02, 0.1, 0.6 * blocks.z + coarse));
     return Grain(-3.5 * vec3f(stones.x, 0.0, stones.y), stones.z, stones.w);
+}
+
+// Near by, a forest has a floor of litter and moss. Far off, the ground stands in for its crowns.
+fn woodland(spot: Spot, mossiness: f32, tone: f32) -> Surface {
+    let afar = smoothstep(250.0, 1200.0, distance(spot.position, view.eye));
+    let litter = tile_at(litter_tile, spot.position.xz, 1.7, spot.blur);
+    let crowns = tile_at(stone_tile, spot.position.xz, 560.0, spot.blur);
+    let roots = tile_at(litter_tile, spot.position.zx, 9.3, spot.blur).yxzw;
+    let moss = smoothstep(0.0, 0.12, mossiness - 0.35 * litter.z + 0.25 * roots.z);
+    let relief = mix(litter * (1.0 - 0.55 * moss) + 0.5 * roots, crowns, afar);
+    let grain = Grain(-4.0 * vec3f(relief.x, 0.0, relief.y), relief.z, relief.w + tone);
+    var surface = grained(spot, grain, mix(mix(LITTER, MOSS, moss), FAR_FOREST, afar), LABEL_GROUND);
+    surface.specular = 0.0;
+    return surface;
 }
 
 fn grained(spot: Spot, grain: Grain, albedo: vec3f, label: u32) -> Surface {
@@ -124,7 +143,7 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let fine = tile_at(mottle_tile, slanted.yx, 47.0, spot.blur);
     let ragged = broad + 0.6 * fine;
     let crags = rock_grain(spot, saturate(0.65 + 2.0 * vast.x));
-    let stones = stone_grain(spot);
+    let stones = stone_grain(spot, fine.z + 0.5 * broad.w);
     let soft = 0.02 + 0.012 * min(pixel_metres, 8.0);  // A border's half width.
 
 //MEADOW
@@ -132,25 +151,19 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     surface.specular = 0.0;
 //END
 
-    // Near by, the forest has a floor. Far off, the ground stands in for its crowns.
-    let afar = smoothstep(300.0, 1500.0, distance(position, view.eye));
-    let mossy = mix(LITTER, MOSS, smoothstep(-0.08, 0.08, fine.y + 0.3 * (cover.wetness - 0.2)));
-    let crowns = tile_at(stone_tile, position.xz, 700.0, spot.blur) * afar;
-    let floor_grain = Grain(0.25 * stones.lean - 4.0 * vec3f(crowns.x, 0.0, crowns.y), 0.4 * stones.proud + crowns.z, ragged.z);
-    var wood = grained(spot, floor_grain, mix(mossy, FAR_FOREST, afar), LABEL_GROUND);
-    wood.specular = 0.0;
+    let wood = woodland(spot, fine.y + 0.3 * (cover.wetness - 0.2), 0.7 * ragged.z);
     surface = overlay(surface, wood, smoothstep(0.25, 0.6, cover.canopy + 0.4 * ragged.y));
 
     let depth = -above_lake(position);
     let beach = smoothstep(-0.62, -0.4, depth + 0.7 * ragged.x);
     let loose = smoothstep(-soft, soft, minerals.y - 0.45 + 0.9 * ragged.w + 0.25 * stones.proud);
-    let weathered = mix(SCREE * exp2(1.1 * (minerals.w - 0.5) + 0.7 * broad.y + 0.7 * (minerals.y - 1.0)), SOIL * 1.6, saturate(0.05 + 0.8 * broad.z));
-    let rubble = mix(mix(weathered, 0.6 * SCREE, beach), SILT, smoothstep(0.5, 4.0, depth));
+    let weathered = mix(FRESH_BREAK * ground.rock_color * exp2(1.1 * (minerals.w - 0.5) + 0.7 * broad.y + 0.7 * (minerals.y - 1.0)), SOIL * 1.6, saturate(0.05 + 0.8 * broad.z));
+    let rubble = mix(mix(weathered, ground.rock_color, beach), SILT, smoothstep(0.5, 4.0, depth));
     surface = overlay(surface, grained(spot, stones, rubble, LABEL_GROUND), max(loose, beach));
 
     // Turf and snow keep to ledges, so the rock's own grain decides where they end.
     let stain = smoothstep(0.0, 0.3, 0.5 * broad.x + vast.z + 0.5 * crags.tone - 0.5 * (normal.y - 0.4));
-    let stone = mix(LIMESTONE, OCHRE_ROCK, 0.7 * stain) * exp2(0.8 * broad.y + 1.5 * vast.y - 0.5 * cover.wetness);
+    let stone = ground.rock_color * mix(vec3f(1.0), IRON_STAIN, stain) * exp2(0.8 * broad.y + 1.5 * vast.y - 0.5 * cover.wetness);
     let lichen = mix(0.6, 1.0, smoothstep(-900.0, -300.0, position.y - ground.snow_line));
     let rock = grained(spot, crags, stone * (0.7 + 0.5 * minerals.w) * lichen, LABEL_ROCK);
     let ledge = rock.normal.y - normal.y;

@@ -8,6 +8,7 @@ from skyvale.render.terrain.atlas import fill_mips
 _TILES = {
     "rock_tile": (1024, ("sculpt_rock", "emboss")),
     "stone_tile": (512, ("sculpt_stones", "emboss")),
+    "litter_tile": (512, ("sculpt_litter", "emboss")),
     "mottle_tile": (512, ("mottle",)),
 }
 

@@ -68,14 +68,47 @@ fn sculpt_rock(@builtin(global_invocation_id) id: vec3u) {
 fn sculpt_stones(@builtin(global_invocation_id) id: vec3u) {
     let uv = tile_uv(id);
     let bent = uv + 0.004 * vec2f(tile_noise(uv, vec2i(32), 1u), tile_noise(uv, vec2i(32), 2u));
-    var cells = array(101, 53, 23);
+    var cells = array(71, 33, 13);
     var top = vec2f(-1.0);
     for (var i = 0u; i < 3u; i++) {
         let blocks = tile_blocks(bent, vec2i(cells[i]), 2.2, 70u + 2u * i);
-        let stone = vec2f(0.8 * (blocks.x - 0.2 * f32(i)) / f32(cells[i]), 0.3 * blocks.y);
+        let stone = vec2f(0.8 * (blocks.x - 0.17 * f32(i)) / f32(cells[i]), 0.35 * blocks.y);
         top = select(top, stone, stone.x > top.x);
     }
     sculpture[id.y * textureDimensions(new_tile).x + id.x] = top;
+}
+
+// The topmost of sticks that lie every way: its height in cells, or -1, and its tone.
+fn tile_sticks(uv: vec2f, cells: i32, radius: f32, seed: u32) -> vec2f {
+    let p = uv * f32(cells);
+    var top = vec2f(-1.0, 0.0);
+    for (var i = 0; i < 9; i++) {
+        let cell = vec2i(floor(p)) + vec2i(i % 3, i / 3) - 1;
+        let place = lattice_random((cell + cells) % cells, seed);
+        let offset = p - vec2f(cell) - place.xy;
+        let way = vec2f(cos(6.283 * place.z), sin(6.283 * place.z));
+        let reach = 0.3 + 0.65 * place.w;
+        let out = distance(offset, way * clamp(dot(offset, way), -reach, reach)) / (radius * (0.5 + place.w));
+        let height = radius * (sqrt(max(1.0 - out * out, 0.0)) + place.x);
+        top = select(top, vec2f(height, place.y - 0.5), (out < 1.0) & (height > top.x));
+    }
+    return top;
+}
+
+// A forest's floor: layers of needles, then leaves and scales, then twigs.
+@compute @workgroup_size(8, 8)
+fn sculpt_litter(@builtin(global_invocation_id) id: vec3u) {
+    let uv = tile_uv(id);
+    let bent = uv + 0.006 * vec2f(tile_noise(uv, vec2i(16), 3u), tile_noise(uv, vec2i(16), 4u));
+    var layers = array(vec2f(61.0, 0.16), vec2f(47.0, 0.1), vec2f(37.0, 0.06), vec2f(13.0, 0.035), vec2f(5.0, 0.018));
+    var top = vec2f(0.0, -0.3);
+    for (var i = 0u; i < 5u; i++) {
+        let stick = tile_sticks(bent, i32(layers[i].x), layers[i].y, 80u + i);
+        let lying = vec2f(0.0004 * f32(i) + 0.6 * stick.x / layers[i].x, 0.55 * stick.y + 0.05 * f32(i));
+        top = select(top, lying, stick.x > 0.0);
+    }
+    let mounds = tile_clouds(uv, vec2i(8), 3u, 0.5, 90u);
+    sculpture[id.y * textureDimensions(new_tile).x + id.x] = top + vec2f(0.012, 0.08) * mounds;
 }
 
 fn sculpted(at: vec2i) -> vec2f {
@@ -98,7 +131,7 @@ fn emboss(@builtin(global_invocation_id) id: vec3u) {
         let way = vec2i(round(reach * vec2f(cos(2.4 * f32(i)), sin(2.4 * f32(i)))));
         proud += (2.0 * here.x - sculpted(at + way).x - sculpted(at - way).x) * side / reach;
     }
-    textureStore(new_tile, at, 0.5 + vec4f(slope / 5.0, proud / 24.0, here.y));
+    textureStore(new_tile, at, 0.5 + vec4f(slope / 5.0, proud / (24.0 + 1.6e4 / side), here.y));
 }
 
 // Four unrelated cloudy patterns about 0.5, rich in fine detail.
