@@ -17,7 +17,7 @@ from skyvale.scene.settings import Array
 CENTRE = (0.0, -1900.0)
 SIZES_M = (8192.0, 16384.0, 65536.0)  # The valley, its neighbours and the distant ranges.
 _SIDE = 1024
-_ROUTING_PASSES = 8  # Water runs 2^8 samples.
+_ROUTING_PASSES = 7  # Water runs 2^7 samples.
 
 
 class _Square:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from skyvale.files import cached_arrays, code_digest
 from skyvale.gpu import Buffer, Commands, Texture
 from skyvale.render.terrain.atlas import fill_mips
+from skyvale.scene.settings import Array
 
 _TILES = {
     "rock_tile": (1024, ("sculpt_rock", "emboss")),
@@ -14,12 +16,24 @@ _TILES = {
 
 
 def make_tiles(commands: Commands) -> dict[str, Texture]:
-    gpu, tiles = commands.gpu, {}
+    gpu = commands.gpu
+    code = code_digest("render/terrain/tiles.*", "render/common/*noise.wgsl")
+    drawn = cached_arrays(("ground tiles", str(gpu.adapter), code), lambda: _draw(commands))
+    tiles = {}
+    for name, texels in drawn.items():
+        side = len(texels)
+        tiles[name] = Texture(gpu, (side, side), "rgba8unorm", side.bit_length()).write(texels)
+        fill_mips(commands, tiles[name])
+    return tiles
+
+
+def _draw(commands: Commands) -> dict[str, Array]:
+    gpu, readbacks = commands.gpu, {}
     for name, (side, entries) in _TILES.items():
-        tile = tiles[name] = Texture(gpu, (side, side), "rgba8unorm", side.bit_length())
-        sculpture = Buffer(gpu, 8 * side * side)
+        tile, sculpture = Texture(gpu, (side, side), "rgba8unorm"), Buffer(gpu, 8 * side * side)
         for entry in entries:
             kernel = gpu.kernel("render/terrain/tiles.wgsl", entry)
             commands.dispatch(kernel, tile.size, new_tile=tile, sculpture=sculpture)
-        fill_mips(commands, tile)
-    return tiles
+        readbacks[name] = commands.read_texture(tile)
+    commands.submit()
+    return {name: readback.get() for name, readback in readbacks.items()}
