@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 _EDGES = FOLDER + "edges.wgsl"
 _EDGE_LISTS = 16  # As in that file.
 _EDGE_COUNTS_BYTES = 16 + 128 * _EDGE_LISTS
-_DITHER_STEPS = 0.96  # Just under one, so that a colour which 8 bits hold exactly stays flat.
+# Under one by the error of half floats, so that a colour which 8 bits hold stays flat.
+_DITHER_STEPS = 0.88
 _UNTOUCHED = Environment(debanding=False)
 
 

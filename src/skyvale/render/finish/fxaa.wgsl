@@ -6,9 +6,9 @@
 var display: texture_2d<f32>;
 var linear_clamp: sampler;
 
-const SEARCH_TURNS = 16u;  // Strides grow from 1 to 8, and reach 46 pixels each way.
-const DIAGONAL_COVER = 0.15;  // Mean share of the other side in a pixel on a stair of one.
-const THIN_BLEND = 0.5;  // How far a detail of one pixel gives way to its neighbours.
+const SEARCH_TURNS = 12u;  // Strides grow from 1 to 16, and reach 49 pixels each way.
+const DIAGONAL_COVER = 0.125;  // The corner that a diagonal through two sides' middles cuts off.
+const THIN_BLEND = 0.35;  // How far a detail of one pixel gives way to its neighbours.
 
 // A pixel's texel, and those before and after it on each axis.
 struct Cross {
@@ -51,7 +51,7 @@ fn contrast(around: Cross) -> f32 {
 }
 
 fn is_edge(around: Cross) -> bool {
-    return contrast(around) > 0.04 + 0.04 * luma(around.centre);
+    return contrast(around) > 0.03 + 0.03 * luma(around.centre);
 }
 
 // Whether one of nine pixels shines alone on an even ground, as a star does.
@@ -72,7 +72,7 @@ fn stair_cover(start: vec2f, along: vec2f, own: f32, other: f32) -> f32 {
     var change = vec2f(0.0);
     var walking = vec2(true);
     for (var turn = 0u; turn < SEARCH_TURNS && any(walking); turn++) {
-        reach += select(vec2f(0.0), vec2f(f32(1u << ((max(turn, 2u) - 2u) / 4u))), walking);
+        reach += select(vec2f(0.0), vec2f(f32(1u << ((max(turn, 3u) - 3u) / 2u))), walking);
         let before = textureSampleLevel(display, linear_clamp, (start - reach.x * along) * texel, 0.0);
         let after = textureSampleLevel(display, linear_clamp, (start + reach.y * along) * texel, 0.0);
         change = vec2f(luma(before), luma(after)) - middle;
@@ -112,9 +112,7 @@ fn antialiased(pixel: vec2i, around: Cross) -> vec4f {
     // A pixel above or below both of its neighbours is a detail too thin to have been sampled well.
     let rise = vec4f(centre) - sides;
     let peak = max(min(rise.xz, rise.yw), -max(rise.xz, rise.yw));
-    let thin = THIN_BLEND * saturate(2.0 * peak / max(contrast(around), 1e-4));
-    let beside = thin.x * (around.left + around.right) + thin.y * (around.above + around.below);
-    let thinness = max(thin.x, thin.y);
-    let blended = mix(smoothed, beside / max(2.0 * (thin.x + thin.y), 1e-6), thinness);
+    let thin = saturate(4.0 * max(peak.x, peak.y) / max(contrast(around), 1e-4));
+    let blended = mix(smoothed, mean_side(around), THIN_BLEND * thin);
     return select(blended, around.centre, holds_a_star(centre, sides, corners));
 }

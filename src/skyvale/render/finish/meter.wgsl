@@ -35,7 +35,8 @@ fn power_mean(thread: u32, power: f32, ceiling: f32) -> f32 {
     workgroupBarrier();
     partial_sums[thread] = sum;
     workgroupBarrier();
-    var total = vec2f(1e-12);
+    // A frame with nothing to read, stars on black perhaps, counts as day.
+    var total = 1e-6 * vec2f(pow(min(DAY_LIGHT / ceiling, 1.0), power), 1.0);
     for (var k = 0u; k < THREADS; k++) {
         total += partial_sums[k];
     }

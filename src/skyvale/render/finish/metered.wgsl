@@ -17,6 +17,6 @@ const NIGHT_SATURATION = 0.33;
 // Whatever is bright enough for the cones, a lamp or the last of the sunset, keeps its colour.
 fn metered(light: vec3f) -> vec3f {
     let level = max(luminance(light), 0.0);
-    let rods = reading.night / (1.0 + level / (DAY_LIGHT / 16.0));
+    let rods = reading.night / (1.0 + level / (DAY_LIGHT / 64.0));
     return reading.gain * mix(light, level * NIGHT_TINT, rods * (1.0 - NIGHT_SATURATION));
 }
