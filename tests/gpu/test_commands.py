@@ -91,7 +91,7 @@ def test_steps_that_ran_are_listed_and_timed(gpu, commands):
     commands.step("idle")
     commands.step("paint")
     commands.dispatch(gpu.kernel((), "paint", SOURCE), picture.size, picture=picture)
-    assert commands.steps == list(commands.timers.collect(commands)) == ["paint"]
+    assert list(commands.steps) == list(commands.timers.collect(commands)) == ["paint"]
 
 
 def test_only_what_an_entry_reaches_is_bound():

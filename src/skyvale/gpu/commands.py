@@ -43,7 +43,7 @@ class Commands:
         self.gpu = gpu
         self.staging = Staging(gpu)
         self.timers: Timers | None = None
-        self.steps: list[str] = []
+        self.steps: dict[str, None] = {}  # A set, in the order that they began.
         self._step = ""
         self._encoder: Any = None
         self._pass: Any = None
@@ -55,7 +55,7 @@ class Commands:
 
     def step(self, name: str) -> None:
         """Name the work that follows. A step that records nothing is not listed in `steps`."""
-        if self.timers and self._computing:
+        if self.timers and self._computing and name != self._step:
             self._end_pass()
         self._step = name
 
@@ -204,8 +204,7 @@ class Commands:
         return self.timers.around(self._step) if self.timers else None
 
     def _use(self, pipeline: Any, group: Any, offsets: list[int]) -> None:
-        if not self.steps or self.steps[-1] != self._step:
-            self.steps.append(self._step)
+        self.steps[self._step] = None
         self._pass.set_pipeline(pipeline)
         self._pass.set_bind_group(0, group, offsets)
 

@@ -123,6 +123,16 @@ def declarations_of(path: str) -> dict[str, Declaration]:
     return _by_name(_sources((path,), ""))
 
 
+@functools.cache
+def constants_of(path: str, prefix: str) -> dict[str, float]:
+    """The plain numbers that a file names with `prefix`, by the rest of the name in lower case."""
+    return {
+        name.removeprefix(prefix).lower(): float(declaration.text.partition("=")[2].strip(" ;u"))
+        for name, declaration in declarations_of(path).items()
+        if declaration.keyword == "const" and name.startswith(prefix)
+    }
+
+
 def _constant(declaration: Declaration, value: Constant | None) -> str:
     text = declaration.text.replace("override", "const", 1)
     if value is None:

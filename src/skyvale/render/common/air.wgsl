@@ -1,0 +1,13 @@
+// What the air does to light on its way to the view.
+
+@default fn through_haze(color: vec3f, position: vec3f, pixel: vec2u) -> vec3f {
+    return color;
+}
+
+@default fn through_fog(color: vec3f, position: vec3f) -> vec3f {
+    return color;
+}
+
+fn through_air(color: vec3f, position: vec3f, pixel: vec2u) -> vec3f {
+    return through_fog(through_haze(color, position, pixel), position);
+}

@@ -1,0 +1,11 @@
+// The lights that light the world, in the order of `Job.lights`. Only the first casts shadows.
+
+const MOST_LIGHTS = 8;
+
+struct Light {
+    direction: vec3f, // Unit, towards it.
+    radius: f32, // Radians.
+    color: vec3f, // What a white matte surface that faces it returns, above the atmosphere.
+}
+struct Lights { each: array<Light, MOST_LIGHTS> }
+var<uniform> lights: Lights;

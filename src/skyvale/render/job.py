@@ -1,0 +1,75 @@
+"""One frame in the making: what every stage is handed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from skyvale.gpu import Commands
+from skyvale.render.options import Options
+from skyvale.render.wind import wind_members
+from skyvale.scene.camera import Camera
+from skyvale.scene.scene import Scene
+
+MOST_LIGHTS = 8  # As in Godot, and in lights.wgsl.
+_NO_LIGHT = ((0.0, 1.0, 0.0), 0.0, (0.0, 0.0, 0.0))
+
+
+class Moment(NamedTuple):
+    """A camera and a time in seconds, from which optical flow is measured."""
+
+    camera: Camera
+    time: float
+
+
+class Job:
+    """Attributes:
+    time: Seconds, after the renderer's `time_scale`.
+    lights: Those that light the world, with the one that casts shadows first.
+    resources: Bindings for the whole frame, by their WGSL names.
+    hooks: WGSL files whose functions replace the `@default` ones of `common/`.
+    checks: Run when the frame is first read; they raise what the GPU found wrong.
+    """
+
+    def __init__(
+        self,
+        commands: Commands,
+        options: Options,
+        scene: Scene,
+        time: float,
+        previous: Moment | None = None,
+    ) -> None:
+        self.gpu, self.commands, self.options, self.scene = commands.gpu, commands, options, scene
+        self.time = time * options.time_scale
+        self.previous = previous or Moment(scene.camera, time)
+        lit = [light for light in scene.lights if light.sky_mode != "sky_only" and light.energy]
+        # A light that has set lights nothing through the ground, so it yields the shadows.
+        lit.sort(key=lambda x: (not x.shadows, x.direction[1] < -0.1, -x.energy * max(x.color)))
+        self.lights = lit[:MOST_LIGHTS]
+        self.hooks: tuple[str, ...] = ()
+        self.checks: list[Callable[[], None]] = []
+        self.resources: dict[str, Any] = {
+            "linear_clamp": self.gpu.sampler(),
+            "linear_repeat": self.gpu.sampler(wrap="repeat"),
+            "lights": commands.uniform("render/common/lights.wgsl:Lights", each=self._lights()),
+            "winds": commands.uniform(
+                "render/common/wind.wgsl:Winds",
+                now=wind_members(scene.wind, self.time),
+                before=wind_members(scene.wind, self.previous.time * options.time_scale),
+            ),
+        }
+
+    def add_hook(self, path: str) -> None:
+        self.hooks += (path,)
+
+    def _lights(self) -> list[Any]:
+        exposure = self.scene.environment.camera_exposure
+        each = [
+            (
+                light.unit_direction,
+                light.angular_diameter * 0.00872665,  # Half of it, in radians.
+                [channel * light.energy * exposure for channel in light.color],
+            )
+            for light in self.lights
+        ]
+        return [*each, *[_NO_LIGHT] * (MOST_LIGHTS - len(each))]

@@ -1,0 +1,58 @@
+// Lights every solid pixel, once.
+#import "render/common/air.wgsl"
+#import "render/common/lights.wgsl"
+#import "render/common/shade.wgsl"
+#import "render/common/skylight.wgsl"
+#import "render/lighting/brdf.wgsl"
+
+override LIGHT_COUNT: u32 = 0u;
+
+struct Medium { air: f32 } // 1, or 0 for what lies under water, which adds the air itself.
+var<uniform> medium: Medium;
+
+// The shares of the sky and of the first light that pass what the depth map shows nearby.
+@default fn nearby_shade(pixel: vec2u, depth: f32, surface: Surface) -> vec2f {
+    return vec2f(1.0);
+}
+
+@default fn painted(color: vec3f, position: vec3f) -> vec3f {
+    return color;
+}
+
+fn ambient_light(surface: Surface, position: vec3f, V: vec3f, nearby: f32) -> vec3f {
+    let N = surface.normal;
+    let gloss = sky_gloss(surface, saturate(dot(N, V)));
+    let open = surface.occlusion * nearby;
+    let mirrored = normalize(mix(reflect(-V, N), N, square(square(surface.roughness))));
+    let matte = surface.albedo * (1.0 - surface.metallic) * (1.0 - gloss);
+    let around = surroundings(position);
+    // A leaf's far side is lit by about the mean of all directions, as a crown holds all normals.
+    return open * (matte * diffuse_light(around, N) + surface.transmission * mean_light(around)
+        + open * gloss * glossy_light(around, mirrored, surface.roughness));
+}
+
+@compute @workgroup_size(64)
+fn light(@builtin(global_invocation_id) thread: vec3u) {
+    let pixel = shaded_pixel(thread);
+    let surface = load_surface(pixel.at);
+    let depth = solid_depth(pixel.at);
+    let position = pixel_position(pixel.at, depth);
+    let V = -normalize(pixel_ray(vec2f(pixel.at) + 0.5));
+    let nearby = nearby_shade(pixel.at, depth, surface);
+
+    var color = surface.emission + ambient_light(surface, position, V, nearby.x);
+    if LIGHT_COUNT > 0u {
+        let thin = any(surface.transmission > vec3f(0.0));
+        var share = nearby.y * sunlight_at(position, select(surface.normal, vec3f(0.0), thin));
+        for (var index = 0u; index < LIGHT_COUNT; index++) {
+            let sun = lights.each[index];
+            let response = direct_response(surface, V, sun.direction, sun.radius);
+            color += response * light_color(index) * (share * surface.sunlight);
+            share = 1.0;
+        }
+    }
+    color = painted(mix(color, through_air(color, position, pixel.at), medium.air), position);
+    if pixel.live {
+        textureStore(color_out, pixel.at, vec4f(clamp(color, vec3f(0.0), vec3f(HALF_MAX)), 1.0));
+    }
+}

@@ -1,0 +1,57 @@
+"""How a renderer draws, whatever the scene."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from skyvale.scene.settings import Settings, flag, integer, number, one_of, optional, setting
+
+Quality = Literal["low", "medium", "high"]
+Antialiasing = Literal["none", "fxaa", "msaa4"]
+
+OUTPUTS = ("linear", "depth", "normal", "labels", "instances", "flow")
+MOST_PIXELS = 1 << 24  # WebGPU's default limit on a buffer's binding holds this many ids.
+LONGEST_SIDE = 8192  # Its default limit on a texture.
+
+
+def _size(value: Any) -> tuple[int, int]:
+    try:
+        width, height = map(integer(1, LONGEST_SIDE), value)
+        if width * height <= MOST_PIXELS:
+            return width, height
+    except (TypeError, ValueError):
+        pass
+    raise ValueError(
+        f"a width and a height from 1 to {LONGEST_SIDE}, with at most {MOST_PIXELS:,} pixels"
+    )
+
+
+def _outputs(value: Any) -> tuple[str, ...]:
+    try:
+        return tuple(map(one_of(*OUTPUTS), [value] if isinstance(value, str) else value))
+    except (TypeError, ValueError):
+        raise ValueError("names from " + ", ".join(map(repr, OUTPUTS))) from None
+
+
+@dataclass(eq=False)
+class Options(Settings):
+    """The settings of a `Renderer`, which describes them."""
+
+    size: tuple[int, int] = setting(_size, (1280, 720))
+    quality: Quality = setting(one_of("low", "medium", "high"), "medium")
+    antialiasing: Antialiasing = setting(one_of("none", "fxaa", "msaa4"), "fxaa")
+    supersample: int = setting(integer(1, 256), 1)
+    sharpen: float = setting(number(0.0, 2.0), 0.3)
+    render_scale: float = setting(number(0.1, 1.0), 1.0)
+    outputs: tuple[str, ...] = setting(_outputs, ())
+    transparent: bool = setting(flag, False)
+    time_scale: float = setting(number(), 1.0)
+    live: bool = setting(flag, False)
+    debug: Literal["wind"] | None = setting(optional(one_of("wind")), None)
+
+    @property
+    def drawn_size(self) -> tuple[int, int]:
+        """The size that the scene is drawn at, before it is enlarged to `size`."""
+        width, height = (max(round(side * self.render_scale), 1) for side in self.size)
+        return width, height

@@ -1,0 +1,88 @@
+"""The host's side of the compute rasteriser, `common/splat.wgsl`."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from skyvale.gpu import Buffer, Commands, Gpu, Indirect, Kernel, Resources
+from skyvale.gpu.wgsl import Constant
+
+Threads = int | tuple[int, ...] | Indirect
+
+_SPLAT = "render/common/splat.wgsl"
+_MOST_BATCHES = 32  # The workgroup size of `splat_count_groups`.
+_SHAPE_BYTES = 80
+
+
+class _Batch(NamedTuple):
+    small: Kernel
+    large: Kernel
+    threads: Threads
+    own: Resources
+
+
+class Rasterizer:
+    """Collects one view's batches of shapes, then draws their depths and their ids."""
+
+    def __init__(self, gpu: Gpu) -> None:
+        self.gpu = gpu
+        # A GPU waits for its slowest thread, so it hands shapes over early; a CPU has few
+        # threads, and pays for each hand-over.
+        self._large_pixels = 2048.0 if gpu.adapter.is_software else 192.0
+        self._most_tiles = 1 << (16 if gpu.adapter.is_software else 19)
+        self._lists = Buffer(gpu, 16 * _MOST_BATCHES)
+        self._no_ids = Buffer(gpu, 8)
+        self._shapes: list[Buffer] = []
+        self._batches: list[_Batch] = []
+        self._steps: list[str] = []
+
+    def begin(self) -> None:
+        self._batches, self._steps = [], []
+
+    def add(
+        self,
+        paths: tuple[str, ...],
+        entry: str,
+        threads: Threads,
+        constants: Mapping[str, Constant],
+        own: Resources,
+    ) -> None:
+        small = self.gpu.kernel(paths, entry, SPLAT_LARGE_PIXELS=self._large_pixels, **constants)
+        large = self.gpu.kernel(paths, "splat_large", **constants)
+        if len(self._shapes) == len(self._batches):
+            self._shapes.append(Buffer(self.gpu, _SHAPE_BYTES * self._most_tiles, "STORAGE"))
+        self._batches.append(_Batch(small, large, threads, own))
+
+    def name_batches(self, step: str) -> None:
+        """Name the step of the batches that have none yet."""
+        self._steps += [step] * (len(self._batches) - len(self._steps))
+
+    def draw(
+        self, commands: Commands, shared: Resources, depths: Buffer, ids: Buffer | None
+    ) -> None:
+        """Draw the batches into cleared buffers. A shadow has no `ids`."""
+        lists = self._lists
+        targets = {
+            "splat_depths": depths,
+            "splat_ids": ids or self._no_ids,
+            "splat_lists": lists,
+            "splat_counts": lists,
+        }
+        bindings = [
+            {**shared, **targets, **batch.own, "splat_shapes": shapes}
+            for batch, shapes in zip(self._batches, self._shapes, strict=False)
+        ]
+        commands.dispatch(self.gpu.kernel(_SPLAT, "splat_empty_lists"), 1, targets)
+        for stage in range(2 if ids else 1):
+            for index, (batch, resources) in enumerate(zip(self._batches, bindings, strict=True)):
+                commands.step(self._steps[index])
+                resources["splat_stage"] = commands.raw_uniform(struct.pack("2I", index, stage))
+                commands.dispatch(batch.small, batch.threads, resources)
+            if stage == 0:
+                commands.dispatch(self.gpu.kernel(_SPLAT, "splat_count_groups"), 1, targets)
+            for index, (batch, resources) in enumerate(zip(self._batches, bindings, strict=True)):
+                commands.step(self._steps[index])
+                commands.dispatch(batch.large, Indirect(lists, 16 * index), resources)
+        self.begin()

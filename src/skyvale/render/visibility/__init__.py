@@ -1,0 +1,67 @@
+"""What each pixel of a view shows: depths, ids, and lists of the pixels of each kind."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from skyvale.gpu import Buffer
+from skyvale.render.feature import Feature
+from skyvale.render.job import Job
+from skyvale.render.view import View
+
+_CLASSIFY = "render/visibility/classify.wgsl"
+_LISTS = 8
+
+
+def draw_shapes(
+    job: Job, view: View, features: Sequence[Feature], depths: Buffer, ids: Buffer | None
+) -> None:
+    """Cull and rasterise the features into cleared buffers."""
+    view.rasterizer.begin()
+    for feature in features:
+        if view.kind in feature.views:
+            job.commands.step(view.step(f"{feature.name} culling"))
+            feature.splat(job, view)
+            view.rasterizer.name_batches(view.step(f"{feature.name} raster"))
+    view.rasterizer.draw(job.commands, view.resources, depths, ids)
+
+
+def find_visible(
+    job: Job, view: View, features: Sequence[Feature], hooks: tuple[str, ...] = ()
+) -> None:
+    """Give the view its depth, ids and lists. `hooks` replace functions of classify.wgsl."""
+    gpu, commands = job.gpu, job.commands
+    width, height = view.size
+    blocks = -(-width // 4), -(-height // 2)
+    depths, ids, counts, lists = view.keep(
+        "visibility",
+        lambda: [
+            Buffer(gpu, size)
+            for size in (
+                4 * width * height,
+                8 * width * height,
+                16 * _LISTS,
+                4 * _LISTS * blocks[0] * blocks[1],
+            )
+        ],
+    )
+    for buffer in (depths, ids, counts):
+        commands.clear(buffer)
+    draw_shapes(job, view, features, depths, ids)
+
+    depth_map, surfaces = view.texture("depth", "r32float"), view.texture("surfaces", "rgba32uint")
+    view.has_depth = True
+    view.resources.update(
+        solid_nearness=depths,
+        solid_ids=ids,
+        depth_map=depth_map,
+        surfaces=surfaces,
+        surfaces_out=surfaces,
+        pixel_counts=counts,
+        pixel_blocks=lists,
+    )
+    commands.step(view.step("visibility"))
+    classify = gpu.kernel((_CLASSIFY, *hooks), "classify")
+    targets = {"counters": counts, "blocks_out": lists, "depth_out": depth_map}
+    commands.dispatch(classify, blocks, view.resources, **targets)
+    commands.dispatch(gpu.kernel(_CLASSIFY, "count_groups"), 1, targets)

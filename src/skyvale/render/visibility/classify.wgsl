@@ -1,0 +1,66 @@
+// Turns the rasteriser's buffers into the depth map and the lists of pixels.
+#import "render/common/noise.wgsl"
+#import "render/visibility/lists.wgsl"
+
+struct Counter { groups: array<u32, 3>, length: atomic<u32> }
+
+var<storage, read_write> counters: array<Counter, LISTS>;
+var<storage, read_write> blocks_out: array<u32>;
+var depth_out: texture_storage_2d<r32float, write>;
+
+// The depth at which a ray meets water, or FAR.
+@default fn water_depth(ray: vec3f) -> f32 {
+    return FAR;
+}
+
+// Whether a solid shows through the water in front of it.
+@default fn bed_shows(ray: vec3f, water: f32, solid: f32) -> bool {
+    return false;
+}
+
+// False if an earlier sample of the pixel has shaded the surface with this name.
+@default fn is_new_surface(pixel: vec2u, name: u32) -> bool {
+    return true;
+}
+
+// A thread a block.
+@compute @workgroup_size(8, 8)
+fn classify(@builtin(global_invocation_id) block: vec3u) {
+    var masks = vec2u(0u); // A byte a list.
+    for (var place = 0u; place < 8u; place++) {
+        let pixel = block.xy * BLOCK + place_in_block(place);
+        if all(vec2f(pixel) < view.size) {
+            let id = solid_ids[pixel_index(pixel)];
+            let kind = id.x >> ID_BITS;
+            let ray = pixel_ray(vec2f(pixel) + 0.5);
+            let solid = select(solid_depth(pixel), FAR, kind == KIND_SKY);
+            let water = water_depth(ray);
+            textureStore(depth_out, pixel, vec4f(min(solid, water)));
+
+            let wet = water < solid;
+            let bed = kind != KIND_SKY && bed_shows(ray, water, solid);
+            let in_air = (1u << kind) | select(1u << LIST_DRY, 0u, kind == KIND_SKY);
+            let in_water = (1u << LIST_WATER) | select(0u, (1u << kind) | (1u << LIST_BED), bed);
+            let name = select(hash(id.x + hash(id.y)), 1u, wet);
+            let lists = select(0u, select(in_air, in_water, wet), is_new_surface(pixel, name));
+            // The product spreads four bits over the lowest bits of four bytes.
+            masks |= ((vec2u(lists & 15u, lists >> 4u) * 0x00204081u) & vec2u(0x01010101u)) << vec2u(place);
+        }
+    }
+    while any(masks != vec2u(0u)) {
+        let upper = masks.x == 0u;
+        let word = select(masks.x, masks.y, upper);
+        let shift = firstTrailingBit(word) & 24u;
+        let list = (shift >> 3u) + select(0u, 4u, upper);
+        let slot = atomicAdd(&counters[list].length, 1u);
+        blocks_out[list_start(list) + slot] = block.x | (block.y << 12u) | ((word >> shift) << 24u);
+        let rest = word & ~(255u << shift);
+        masks = select(vec2u(rest, masks.y), vec2u(0u, rest), upper);
+    }
+}
+
+@compute @workgroup_size(8)
+fn count_groups(@builtin(local_invocation_index) list: u32) {
+    let groups = (atomicLoad(&counters[list].length) + 7u) / 8u;
+    counters[list].groups = array(min(groups, GROUPS_A_ROW), (groups + GROUPS_A_ROW - 1u) / GROUPS_A_ROW, 1u);
+}
