@@ -3,11 +3,18 @@
 from skyvale.errors import FileError, ShaderError, SkyvaleError, SkyvaleWarning
 from skyvale.godot.materials import stock_material
 from skyvale.loading import LoadedSky, load_scene, load_shader, load_sky, load_texture
+from skyvale.render.frame import Frame
+from skyvale.render.job import Moment
+from skyvale.render.renderer import Renderer
+from skyvale.render.truth import label_names
 from skyvale.scene.camera import Camera, Lens
 from skyvale.scene.color import Color
 from skyvale.scene.environment import Adjustments, Environment, Fog, Glow
 from skyvale.scene.haze import Haze
+from skyvale.scene.lake import Lake
 from skyvale.scene.light import DirectionalLight
+from skyvale.scene.mesh import Material, Mesh
+from skyvale.scene.scene import Scene
 from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
 from skyvale.scene.terrain import Terrain
 from skyvale.scene.textures import Texture
@@ -21,10 +28,17 @@ __all__ = [
     "Environment",
     "FileError",
     "Fog",
+    "Frame",
     "Glow",
     "Haze",
+    "Lake",
     "Lens",
     "LoadedSky",
+    "Material",
+    "Mesh",
+    "Moment",
+    "Renderer",
+    "Scene",
     "Shader",
     "ShaderError",
     "ShaderMaterial",
@@ -35,6 +49,7 @@ __all__ = [
     "Terrain",
     "Texture",
     "Wind",
+    "label_names",
     "load_scene",
     "load_shader",
     "load_sky",

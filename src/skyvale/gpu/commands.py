@@ -191,10 +191,6 @@ class Commands:
         recorded, self._encoder = self.encoder().finish(), None
         self.gpu.device.queue.submit([recorded])
 
-    def abandon(self) -> None:
-        """Forget what is recorded and not submitted, after an error."""
-        self._encoder, self._pass, self._computing = None, None, False
-
     def _end_pass(self) -> None:
         if self._pass is not None:
             ending, self._pass, self._computing = self._pass, None, False

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
-from skyvale.gpu import Indirect, Texture
+from skyvale.gpu import Indirect, Texture, Uniform
 from skyvale.gpu.wgsl import Constant, constants_of
 from skyvale.render.job import Job
 from skyvale.render.rasterizer import Rasterizer, Threads
@@ -39,6 +39,36 @@ class Pose:
         focal = 0.5 * height / camera.half_extents(width / height)[1]
         centre = 0.5 * width - focal * camera.shift[0], 0.5 * height + focal * camera.shift[1]
         return cls(camera.position, camera.axes(), focal, centre, camera.near)
+
+    def uniform(
+        self, job: Job, size: tuple[int, int], jitter: Vector2 = (0.0, 0.0), first_texel: int = 0
+    ) -> Uniform:
+        right, up, back = self.axes.tolist()
+        centre = self.centre[0] - jitter[0], self.centre[1] - jitter[1]
+        nearest = (0.0, 0.0, 1.0)
+        if self.floor is not None:
+            # A ray meets the floor at a nearness that is linear in the pixel, as its rise is.
+            scale = self.near / (self.floor - self.position[1]) / self.focal
+            x, y = right[1] * scale, -up[1] * scale
+            nearest = x, y, -back[1] * self.focal * scale - x * centre[0] - y * centre[1]
+        camera, (width, height) = job.scene.camera, job.options.drawn_size
+        return job.commands.uniform(
+            "render/common/view.wgsl:View",
+            position=self.position,
+            near=self.near,
+            right=right,
+            orthographic=self.depth_range is not None,
+            up=up,
+            nearness_per_metre=-1.0 / self.depth_range if self.depth_range else 0.0,
+            forward=(-back[0], -back[1], -back[2]),
+            focal=self.focal,
+            size=size,
+            centre=centre,
+            nearest=nearest,
+            first_texel=first_texel,
+            eye=camera.position,
+            eye_focal=0.5 * height / camera.half_extents(width / height)[1],
+        )
 
 
 class View:
@@ -105,33 +135,8 @@ class View:
         if size != self.size:
             self._kept.clear()
         self.size, self.pose = size, pose
-        right, up, back = pose.axes.tolist()
-        centre = pose.centre[0] - jitter[0], pose.centre[1] - jitter[1]
-        nearest = (0.0, 0.0, 1.0)
-        if pose.floor is not None:
-            # A ray meets the floor at a nearness that is linear in the pixel, as its rise is.
-            scale = pose.near / (pose.floor - pose.position[1]) / pose.focal
-            x, y = right[1] * scale, -up[1] * scale
-            nearest = x, y, -back[1] * pose.focal * scale - x * centre[0] - y * centre[1]
-        camera, (width, height) = job.scene.camera, job.options.drawn_size
-        uniform = job.commands.uniform(
-            "render/common/view.wgsl:View",
-            position=pose.position,
-            near=pose.near,
-            right=right,
-            orthographic=pose.depth_range is not None,
-            up=up,
-            nearness_per_metre=-1.0 / pose.depth_range if pose.depth_range else 0.0,
-            forward=(-back[0], -back[1], -back[2]),
-            focal=pose.focal,
-            size=size,
-            centre=centre,
-            nearest=nearest,
-            first_texel=first_texel,
-            eye=camera.position,
-            eye_focal=0.5 * height / camera.half_extents(width / height)[1],
-        )
-        self.resources = {**job.resources, "view": uniform}
+        self.resources = {**job.resources, "view": pose.uniform(job, size, jitter, first_texel)}
+        self.has_depth = False
 
     def splat(
         self,

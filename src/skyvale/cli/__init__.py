@@ -1,0 +1,51 @@
+"""The `skyvale` command. Each subcommand is imported only when it runs."""
+
+from __future__ import annotations
+
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+from skyvale import __version__
+from skyvale.errors import SkyvaleError, printable
+
+_COMMANDS = {
+    "render": "Draw a picture or a film of the valley, a sky or a scene.",
+    "check": "Check skies without a GPU, and list their uniforms.",
+    "bench": "Time frames and their passes.",
+    "info": "List the adapters, and say which one is used.",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """The exit status: 0, or 1 for a fault in the input or the machine, or 2 for wrong usage."""
+    from cyclopts import App, CycloptsError, Parameter
+
+    app = App(
+        name="skyvale",
+        help="A real-time outdoor renderer that runs Godot 4 skies over a windy valley.",
+        version=__version__,
+        default_parameter=Parameter(negative=()),
+        result_action="return_value",
+    )
+    for name, summary in _COMMANDS.items():
+        app.command(f"skyvale.cli.{name}:{name}", name=name, help=summary)
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            return int(app(arguments, exit_on_error=False) or 0)
+    except CycloptsError:
+        return 2
+    except SkyvaleError as error:
+        print(*map(printable, f"error: {error}".split("\n")), sep="\n", file=sys.stderr)
+        return 1
+    except MemoryError:
+        print("error: out of memory", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130  # As a shell reports SIGINT.
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    print(printable(f"warning: {message}"), file=sys.stderr)

@@ -1,0 +1,129 @@
+"""The options that several subcommands share, and the scene and renderer that they describe."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from cyclopts import Parameter, Token
+
+if TYPE_CHECKING:
+    from skyvale.render.renderer import Renderer
+    from skyvale.scene.scene import Scene
+
+
+def _size(_: type, tokens: Sequence[Token]) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", tokens[0].value)
+    if match is None:
+        raise ValueError("write it as WIDTHxHEIGHT, like 1920x1080")
+    return int(match[1]), int(match[2])
+
+
+Size = Annotated[tuple[int, int], Parameter(converter=_size, n_tokens=1, accepts_keys=False)]
+
+
+@Parameter(name="*", group="Scene")
+@dataclass(frozen=True, kw_only=True)
+class SceneOptions:
+    """
+    Parameters
+    ----------
+    sky
+        A sky shader, .tres, .tscn or panorama image to put over the scene, and light it.
+    seed
+        Which valley to draw, when no scene is given.
+    set
+        Give a uniform of the sky a value, as name=value. It may be repeated.
+    project
+        The folder that res:// means, if not the nearest one with a project.godot.
+    """
+
+    sky: Path | None = None
+    seed: int = 0
+    set: tuple[str, ...] = ()
+    project: Path | None = None
+
+    def load(self, path: Path | None) -> Scene:
+        """The scene in a file, or the valley."""
+        from skyvale.assignments import apply_assignments
+        from skyvale.loading import load_scene, load_sky
+
+        sky = self.sky and load_sky(self.sky, self.project)  # A fault shows before the slow part.
+        if path:
+            scene = load_scene(path, self.project)
+        else:
+            from skyvale.landscape import valley
+
+            scene = valley(seed=self.seed)
+        if sky:
+            sky.apply_to(scene)
+        if self.set:
+            shown = scene.environment.sky
+            apply_assignments(shown.material if shown else None, self.set)
+        return scene
+
+
+@Parameter(name="*", group="Adapter")
+@dataclass(frozen=True, kw_only=True)
+class AdapterOptions:
+    """
+    Parameters
+    ----------
+    backend
+        By default a GPU is preferred, and then Vulkan.
+    adapter
+        An index from skyvale info, or a part of a name.
+    """
+
+    backend: Literal["vulkan", "gl"] | None = None
+    adapter: str | None = None
+
+
+@Parameter(name="*", group="Picture")
+@dataclass(frozen=True, kw_only=True)
+class PictureOptions:
+    """
+    Parameters
+    ----------
+    size
+        Width and height in pixels, as 1920x1080.
+    quality
+        Density and distance, traded for time.
+    aa
+        Anti-aliasing.
+    supersample
+        How many times each pixel is drawn, for stills.
+    render_scale
+        Below 1, fewer pixels are drawn, and enlarged.
+    transparent
+        Leave the background clear.
+    debug
+        Paint the wind's gusts on everything.
+    """
+
+    size: Size = (1920, 1080)
+    quality: Literal["low", "medium", "high"] = "medium"
+    aa: Literal["none", "fxaa", "msaa4"] = "fxaa"
+    supersample: int = 1
+    render_scale: float = 1.0
+    transparent: bool = False
+    debug: Literal["wind"] | None = None
+
+    def renderer(self, adapter: AdapterOptions, **more: Any) -> Renderer:
+        from skyvale.render.renderer import Renderer
+
+        return Renderer(
+            self.size,
+            adapter.backend,
+            self.aa,
+            adapter=adapter.adapter,
+            quality=self.quality,
+            supersample=self.supersample,
+            render_scale=self.render_scale,
+            transparent=self.transparent,
+            debug=self.debug,
+            **more,
+        )

@@ -1,0 +1,1 @@
+"""Images, video and data sets."""

@@ -1,0 +1,116 @@
+"""A finished picture and what came with it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from skyvale.errors import SkyvaleError
+from skyvale.gpu import Readback
+from skyvale.scene.camera import Camera
+from skyvale.scene.settings import Array
+
+
+class Frame:
+    """One picture. Its arrays have the top row first, and stay right after later frames.
+
+    Attributes:
+        time: The seconds that it was drawn for.
+        camera: A copy of the camera that it was drawn with.
+        passes: The names of the passes that ran, in order.
+    """
+
+    def __init__(
+        self,
+        time: float,
+        camera: Camera,
+        passes: tuple[str, ...],
+        results: dict[str, Readback],
+        checks: list[Callable[[], None]],
+    ) -> None:
+        self.time, self.camera, self.passes = time, camera, passes
+        self._results, self._checks = results, checks
+
+    @property
+    def rgb(self) -> Array:
+        """The finished picture: height × width × 3 uint8, sRGB."""
+        return self._read("picture")[..., :3]
+
+    @property
+    def rgba(self) -> Array:
+        """The picture with straight alpha, which is 255 unless the renderer is `transparent`."""
+        picture = self._read("picture")
+        if picture.shape[2] == 4:
+            return picture
+        return np.pad(picture, ((0, 0), (0, 0), (0, 1)), constant_values=255)
+
+    @cached_property
+    def linear(self) -> Array:
+        """Height × width × 4 float32: light after the lens, before bloom, exposure and tone map.
+
+        Alpha is premultiplied. With a `render_scale` it has the size that was drawn.
+        """
+        return self._read("linear").astype(np.float32)
+
+    @property
+    def depth(self) -> Array:
+        """Height × width float32: metres along the view axis, and infinite for the sky."""
+        return self._read("depth")
+
+    @property
+    def normal(self) -> Array:
+        """Height × width × 3 float32: shading normals in the world, and zero for the sky."""
+        return self._read("normal")
+
+    @property
+    def labels(self) -> Array:
+        """Height × width uint8: indices into `skyvale.label_names()`."""
+        return self._read("labels")
+
+    @property
+    def instances(self) -> Array:
+        """Height × width uint32: which countable thing a pixel shows, or 0.
+
+        Meshes count from 1, with each of their instances; `scene.trees` count from 2²⁴.
+        """
+        return self._read("instances")
+
+    @property
+    def flow(self) -> Array:
+        """Height × width × 2 float32: pixels right and down that each point has moved.
+
+        It is measured from the `previous` of `Renderer.render`, or from the frame before in
+        `Renderer.frames`, and holds the wind's motion as well as the camera's.
+        """
+        return self._read("flow")
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the picture as .png, .jpg or .webp, or its linear light as .exr or .hdr."""
+        from skyvale.output.images import save_image
+
+        linear = Path(path).suffix.lower() in (".exr", ".hdr")
+        picture = self._read("picture")
+        save_image(path, self.linear[..., : picture.shape[2]] if linear else picture)
+
+    def wait(self) -> Frame:
+        """Wait until the picture is in memory, and raise what went wrong in drawing it."""
+        self._read("picture")
+        return self
+
+    def _repr_png_(self) -> bytes:
+        from skyvale.output.png import png_bytes
+
+        return png_bytes(self._read("picture"))
+
+    def _read(self, name: str) -> Array:
+        if name not in self._results:
+            raise SkyvaleError(f"this frame has no {name}; ask for Renderer(outputs=('{name}',))")
+        array = self._results[name].get()
+        for check in self._checks:
+            check()
+        self._checks = []
+        return array

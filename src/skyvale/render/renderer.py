@@ -1,0 +1,198 @@
+"""The renderer that users hold."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from skyvale.errors import SkyvaleError
+from skyvale.gpu import Adapter, Commands, open_gpu
+from skyvale.gpu.timers import Timers
+from skyvale.render.frame import Frame
+from skyvale.render.job import Job, Moment
+from skyvale.render.options import Antialiasing, Options, Quality
+from skyvale.render.painter import Painter
+from skyvale.render.wind import sample_gusts
+from skyvale.scene.scene import Scene
+from skyvale.scene.settings import Array, Check, array, instance_of, integer, number, optional
+
+
+class Renderer:
+    """Draws any scenes in any order. A frame depends on its scene, time and settings alone.
+
+    Args:
+        size: Width and height in pixels.
+        backend: "vulkan" or "gl". By default a GPU is preferred, and then Vulkan.
+        antialiasing: "none", "fxaa" or "msaa4".
+        adapter: An index from `skyvale info`, or a part of a name.
+        quality: "low", "medium" or "high": density and distance, traded for time.
+        supersample: How many times each pixel is drawn, for stills.
+        sharpen: How much fine detail is raised; 0 is off.
+        render_scale: Below 1, fewer pixels are drawn, and enlarged.
+        outputs: What frames hold besides the picture, from "depth", "normal", "labels",
+            "instances", "flow" and "linear". Frames from `render` always hold "linear".
+        transparent: Whether the background is left clear.
+        time_scale: Multiplies every time, for the sky and the wind alike.
+        live: Whether an "incremental" sky may spread its light's update over frames.
+        debug: "wind" paints the gusts on everything, as does `R3D_DEBUG_WIND=1`.
+
+    These are kept in `options`, where they can be changed between frames.
+    """
+
+    def __init__(
+        self,
+        size: tuple[int, int] = Options.size,
+        backend: Literal["vulkan", "gl"] | None = None,
+        antialiasing: Antialiasing = Options.antialiasing,
+        *,
+        adapter: int | str | None = None,
+        quality: Quality = Options.quality,
+        supersample: int = Options.supersample,
+        sharpen: float = Options.sharpen,
+        render_scale: float = Options.render_scale,
+        outputs: Iterable[str] = (),
+        transparent: bool = False,
+        time_scale: float = 1.0,
+        live: bool = False,
+        debug: Literal["wind"] | None = None,
+    ) -> None:
+        self.options = Options(
+            size=size,
+            quality=quality,
+            antialiasing=antialiasing,
+            supersample=supersample,
+            sharpen=sharpen,
+            render_scale=render_scale,
+            outputs=outputs,  # type: ignore[arg-type]
+            transparent=transparent,
+            time_scale=time_scale,
+            live=live,
+            debug=debug or ("wind" if os.environ.get("R3D_DEBUG_WIND") == "1" else None),
+        )
+        self._gpu = open_gpu(backend, adapter)
+        self._closed = False
+        self._state: tuple[Commands, Painter] | None = None
+
+    @property
+    def adapter(self) -> Adapter:
+        """What it runs on."""
+        return self._gpu.adapter
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.options.size
+
+    def resize(self, size: tuple[int, int]) -> None:
+        """Draw later frames at another width and height."""
+        self.options.size = size
+
+    def render(self, scene: Scene, time: float = 0.0, previous: Moment | None = None) -> Frame:
+        """The scene at `time` seconds. `frame.flow` is measured from `previous`.
+
+        Without `previous`, that is the same camera 1/60 s earlier.
+        """
+        return self._submit(scene, time, previous, keep_linear=True).wait()
+
+    def frames(
+        self,
+        scene: Scene,
+        count: int,
+        fps: float = 60.0,
+        update: Callable[[Scene, float], object] | None = None,
+        start: float = 0.0,
+    ) -> Iterator[Frame]:
+        """`count` frames at `start + k / fps`, each drawn while the one before is read and used.
+
+        So animate the scene in `update(scene, time)`, which is called before each frame, and
+        not in the loop's body.
+        """
+        count = _argument("count", integer(0, 1 << 40), count)
+        fps = _argument("fps", number(0.0, above=True), fps)
+        start = _argument("start", number(), start)
+        return self._frames(scene, count, fps, update, start)
+
+    def sample_wind(self, scene: Scene, points_xz: ArrayLike, time: float = 0.0) -> Array:
+        """Gust strength, 0 to 1, at N × 2 ground points, from the WGSL that moves the plants."""
+        points = _argument("points_xz", array(np.float32, None, 2), points_xz)
+        with self._job(scene, time) as (job, _):
+            return sample_gusts(job.commands, job.resources, points)
+
+    def time_passes(self, scene: Scene, time: float = 0.0) -> dict[str, float]:
+        """Draw a frame, and give the milliseconds that each of its passes took on the adapter."""
+        with self._job(scene, time) as (job, painter):
+            timers = job.commands.timers = Timers(self._gpu)
+            painter.paint(job, keep_linear=False)
+            job.commands.timers = None
+            return timers.collect(job.commands)
+
+    def close(self) -> None:
+        """Free what it holds on the adapter. Its frames stay readable."""
+        with self._gpu.working():
+            self._closed, self._state = True, None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _frames(
+        self,
+        scene: Scene,
+        count: int,
+        fps: float,
+        update: Callable[[Scene, float], object] | None,
+        start: float,
+    ) -> Iterator[Frame]:
+        drawn: Frame | None = None
+        for index in range(count):
+            time = start + index / fps
+            if update:
+                update(scene, time)
+            previous = Moment(drawn.camera if drawn else scene.camera, time - 1 / fps)
+            drawing = self._submit(scene, time, previous, "linear" in self.options.outputs)
+            if drawn:
+                yield drawn.wait()
+            drawn = drawing
+        if drawn:
+            yield drawn.wait()
+
+    def _submit(
+        self, scene: Scene, time: float, previous: Moment | None, keep_linear: bool
+    ) -> Frame:
+        with self._job(scene, time, previous) as (job, painter):
+            results = painter.paint(job, keep_linear)
+            job.commands.submit()
+            results["picture"].start()
+        return Frame(time, scene.camera.replace(), tuple(job.commands.steps), results, job.checks)
+
+    @contextlib.contextmanager
+    def _job(
+        self, scene: Scene, time: float, previous: Moment | None = None
+    ) -> Iterator[tuple[Job, Painter]]:
+        if self._closed:
+            raise SkyvaleError("this renderer is closed")
+        scene = _argument("scene", instance_of(Scene), scene)
+        time = _argument("time", number(), time)
+        previous = _argument("previous", optional(instance_of(Moment)), previous)
+        previous = previous or Moment(scene.camera, time - 1 / 60)
+        with self._gpu.working():
+            state = self._state or (Commands(self._gpu), Painter(self._gpu))
+            commands, painter = state
+            commands.steps = {}
+            # After an error, what was recorded never runs, so nothing that counts on it is kept.
+            self._state = None
+            yield Job(commands, self.options, scene, time, previous), painter
+            self._state = state
+
+
+def _argument(name: str, check: Check, value: Any) -> Any:
+    try:
+        return check(value)
+    except ValueError as wanted:
+        raise SkyvaleError(f"{name} must be {wanted}, not {repr(value)[:60]}") from None

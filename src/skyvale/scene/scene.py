@@ -1,0 +1,58 @@
+"""A world."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from skyvale.errors import SkyvaleError
+from skyvale.scene.camera import Camera
+from skyvale.scene.environment import Environment
+from skyvale.scene.lake import Lake
+from skyvale.scene.light import DirectionalLight
+from skyvale.scene.mesh import Mesh
+from skyvale.scene.settings import Check, Settings, instance_of, optional, setting
+from skyvale.scene.terrain import Terrain
+from skyvale.scene.wind import Wind
+
+
+def _list_of(kind: type) -> Check:
+    def check(value: Any) -> list[Any]:
+        if not isinstance(value, list | tuple) or not all(isinstance(x, kind) for x in value):
+            raise ValueError(f"a list of {kind.__name__} objects")
+        return list(value)
+
+    return check
+
+
+@dataclass(eq=False)
+class Scene(Settings):
+    """Everything that a frame shows. The empty one is black, with a camera that looks along −Z.
+
+    The world is right-handed with +Y up, in metres and seconds. `sources` lists the files that
+    the scene was read from.
+    """
+
+    camera: Camera = setting(instance_of(Camera), default_factory=Camera)
+    environment: Environment = setting(instance_of(Environment), default_factory=Environment)
+    lights: list[DirectionalLight] = setting(_list_of(DirectionalLight), default_factory=list)
+    wind: Wind = setting(instance_of(Wind), default_factory=Wind)
+    meshes: list[Mesh] = setting(_list_of(Mesh), default_factory=list)
+    terrain: Terrain | None = setting(optional(instance_of(Terrain)), None)
+    lake: Lake | None = setting(optional(instance_of(Lake)), None)
+
+    @property
+    def sources(self) -> tuple[Path, ...]:
+        return getattr(self, "_sources", ())
+
+    @sources.setter
+    def sources(self, paths: tuple[Path, ...]) -> None:
+        self._sources = tuple(paths)
+
+
+def refuse_strangers(name: str, items: list[Any], kind: type) -> None:
+    """A list is checked when assigned, and again when drawn, for what was appended."""
+    for item in items:
+        if not isinstance(item, kind):
+            raise SkyvaleError(f"Scene.{name} holds a {type(item).__name__}, not a {kind.__name__}")
