@@ -20,8 +20,7 @@ fn is_new_surface(pixel: vec2u, name: u32) -> bool {
 }
 
 fn finite_sample(colors: texture_2d<f32>, pixel: vec2u) -> vec4f {
-    let color = textureLoad(colors, pixel, 0);
-    return vec4f(finite_color(color.rgb), color.a);
+    return finite_color(textureLoad(colors, pixel, 0));
 }
 
 // Each surface was shaded by the first sample that met it, and counts for all that did.
