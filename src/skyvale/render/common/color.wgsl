@@ -1,10 +1,7 @@
 // Colours in linear sRGB.
+#import "render/common/math.wgsl"
 
 const LARGEST_HALF = 65504.0;
-
-fn luminance(color: vec3f) -> f32 {
-    return dot(color, vec3f(0.2126, 0.7152, 0.0722));
-}
 
 fn srgb_from_linear(color: vec3f) -> vec3f {
     let curved = 1.055 * pow(max(color, vec3f(0.0031308)), vec3f(1.0 / 2.4)) - 0.055;

@@ -47,13 +47,12 @@ def find_visible(
     )
     for buffer in (depths, ids, counts):
         commands.clear(buffer)
+    view.resources.update(solid_nearness=depths, solid_ids=ids)
     draw_shapes(job, view, features, depths, ids)
 
     depth_map, surfaces = view.texture("depth", "r32float"), view.texture("surfaces", "rgba32uint")
     view.has_depth = True
     view.resources.update(
-        solid_nearness=depths,
-        solid_ids=ids,
         depth_map=depth_map,
         surfaces=surfaces,
         surfaces_out=surfaces,
