@@ -2,6 +2,7 @@
 
 from skyvale.errors import FileError, ShaderError, SkyvaleError, SkyvaleWarning
 from skyvale.godot.materials import stock_material
+from skyvale.landscape import valley
 from skyvale.loading import LoadedSky, load_scene, load_shader, load_sky, load_texture
 from skyvale.render.frame import Frame
 from skyvale.render.job import Moment
@@ -55,4 +56,5 @@ __all__ = [
     "load_sky",
     "load_texture",
     "stock_material",
+    "valley",
 ]

@@ -6,13 +6,17 @@ import math
 
 from skyvale.errors import SkyvaleError
 from skyvale.files import cached_arrays, code_digest
+from skyvale.godot.materials import stock_material
 from skyvale.landscape.land import CENTRE, SIZES_M, generate_land
 from skyvale.landscape.plan import Plan, plan_valley
 from skyvale.scene.camera import Camera
+from skyvale.scene.environment import Environment
+from skyvale.scene.haze import Haze
 from skyvale.scene.lake import Lake
 from skyvale.scene.light import DirectionalLight
 from skyvale.scene.scene import Scene
 from skyvale.scene.settings import integer
+from skyvale.scene.sky import Sky
 from skyvale.scene.terrain import Terrain
 
 _EYE_HEIGHT_M = 1.7
@@ -35,7 +39,10 @@ def valley(seed: int = 0) -> Scene:
     scene = Scene(camera=Camera((0, eye, 0), (0, eye + 100 * math.tan(_PITCH), -100), fov=40))
     scene.terrain = terrain
     scene.lake = Lake(level=0, centre=plan.lake_centre, radius=max(plan.lake_radii) + _BAYS_M)
-    scene.lights.append(DirectionalLight((-0.87, 0.45, 0.2), 3.0, (1, 0.9, 0.76), 0.53))
+    scene.lights.append(DirectionalLight((-0.87, 0.45, 0.2), 2.0, (1, 0.9, 0.76), 0.53))
+    scene.environment = Environment(
+        background="sky", sky=Sky(stock_material("procedural")), tonemap="agx", haze=Haze()
+    )
     return scene
 
 

@@ -110,7 +110,7 @@ def _turn(number: int, strength: float = 0.0) -> dict[str, float]:
 
 
 def generate_land(plan: Plan) -> dict[str, Array]:
-    """`heights0` to `heights2`, and `covers0` to `covers2` (canopy, scree, wetness), finest first."""
+    """`heightsN` and `coversN` (canopy, scree, wetness) for each square, finest first."""
     gpu = open_gpu()
     with gpu.working():
         commands = Commands(gpu)

@@ -54,7 +54,7 @@ def plan_valley(seed: int) -> Plan:
     def crest(
         *points: tuple[float, float, float], turn: float, near: float, tall: float
     ) -> list[Point]:
-        """Points for `seen`, turned by up to `turn` degrees and scaled by up to the given shares."""
+        """Points for `seen`, turned by up to `turn` degrees and scaled by up to these shares."""
         turned, further, taller = random.uniform(-1, 1, 3) * (turn, near, tall)
         return [seen(b + turned, d * (1 + further), e * (1 + taller)) for b, d, e in points]
 

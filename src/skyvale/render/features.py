@@ -3,6 +3,6 @@
 from __future__ import annotations
 
 from skyvale.render.feature import Feature
+from skyvale.render.terrain import TerrainFeature
 
-FEATURES: tuple[type[Feature], ...] = (
-)
+FEATURES: tuple[type[Feature], ...] = (TerrainFeature,)

@@ -128,7 +128,7 @@ def _metres_a_unit(keys: dict[str, Any], northing: float) -> Vector2:
 
 
 def fill_holes(heights: Array) -> Array:
-    """NaNs replaced by a smooth sheet: pull and push (Gortler et al. 1996), relaxed on each level."""
+    """A smooth sheet over NaNs: pull and push (Gortler et al. 1996), relaxed on each level."""
     holes = np.isnan(heights)
     if not holes.any():
         return heights

@@ -46,7 +46,8 @@ class TerrainFeature(Feature):
         job.resources.update(self._atlas.resources, ground=ground, ground_shade=self._shade.texture)
         commands.step("terrain shadows")
         casts = job.lights and job.lights[0].shadows
-        self._shade.aim(commands, job.resources, job.lights[0].unit_direction if casts else (0, 1, 0))
+        towards = job.lights[0].unit_direction if casts else (0.0, 1.0, 0.0)
+        self._shade.aim(commands, job.resources, towards)
         layout = "render/terrain/shade_map.wgsl:ShadeMap"
         job.resources["shade_map"] = commands.uniform(layout, **self._shade.layout)
         job.add_hook("render/terrain/lookup.wgsl")
