@@ -13,7 +13,7 @@ import numpy as np
 
 from skyvale.errors import FileError, SkyvaleError, SkyvaleWarning, printable
 from skyvale.godot.images import read_pixels
-from skyvale.godot.materials import SHADERS, STOCK_MATERIALS, build_shader, stock_material
+from skyvale.godot.materials import SHADERS, STOCK_MATERIALS, build_shader
 from skyvale.godot.project import (
     IMAGE_SUFFIXES,
     RESOURCE_SUFFIXES,
@@ -29,8 +29,9 @@ from skyvale.scene.camera import Camera
 from skyvale.scene.color import Color
 from skyvale.scene.environment import Environment
 from skyvale.scene.light import DirectionalLight
-from skyvale.scene.sky import Shader, Sky
-from skyvale.scene.textures import Texture
+from skyvale.scene.photograph import find_sun
+from skyvale.scene.sky import Shader, ShaderMaterial, Sky
+from skyvale.scene.textures import Origin, Texture
 
 if TYPE_CHECKING:
     from skyvale.scene.scene import Scene
@@ -169,9 +170,13 @@ def _panorama_world(image: Resource) -> World:
     pixels.flags.writeable = False
     texture = Texture(pixels)
     texture._origin = image.origin
-    material = stock_material("panorama")
-    material.set_shader_parameter("panorama", texture)
-    return World(Environment(sky=Sky(material)), lights=[])
+    path = Path(__file__).parent / "skies" / "photograph.gdshader"
+    shader = Shader(path.read_text(encoding="utf-8"), Origin(path))
+    sky = Sky(ShaderMaterial(shader, {"panorama": texture}))
+    # An 8-bit picture has clipped its sun, so there is no telling how bright that was.
+    return World(
+        Environment(sky=sky), lights=[find_sun(pixels)] if pixels.dtype.kind == "f" else []
+    )
 
 
 def _default_camera() -> Camera:

@@ -116,6 +116,18 @@ class Renderer:
         start = _argument("start", number(), start)
         return self._frames(scene, count, fps, update, start)
 
+    def bake_panorama(
+        self, scene: Scene, size: tuple[int, int] = (2048, 1024), time: float = 0.0, **settings: Any
+    ) -> Array:
+        """The sky's cubemap pass as height × width × 3 floats, laid out as SKY_COORDS.
+
+        `settings` are those of a `Baker`, which also makes cubes and prefiltered maps.
+        """
+        from skyvale.render.sky.bake import Baker
+
+        time = _argument("time", number(), time) * self.options.time_scale
+        return Baker(adapter=self.adapter.index, **settings).panorama(scene, size, time)
+
     def sample_wind(self, scene: Scene, points_xz: ArrayLike, time: float = 0.0) -> Array:
         """Gust strength, 0 to 1, at N × 2 ground points, from the WGSL that moves the plants."""
         points = _argument("points_xz", array(np.float32, None, 2), points_xz)

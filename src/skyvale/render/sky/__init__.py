@@ -2,22 +2,179 @@
 
 from __future__ import annotations
 
+import warnings
+from typing import Any, NamedTuple
+
+from skyvale.errors import SkyvaleWarning
 from skyvale.gpu import Gpu
 from skyvale.render.job import Job
+from skyvale.render.sky.canvas import (
+    canvas_uniform,
+    debands,
+    scatters_sun,
+    screen_effects,
+    suns_to_hide,
+    world_to_sky,
+)
+from skyvale.render.sky.inputs import Inputs, Vector4
+from skyvale.render.sky.materials import Kept, Materials
+from skyvale.render.sky.paint import LoopGuard, Paint
+from skyvale.render.sky.radiance import LightingMap, ShaderMap, Subject, map_size
+from skyvale.render.sky.screen import SCREEN, ScreenCanvas, view_rays
+from skyvale.render.sky.sunlight import Sunlight
 from skyvale.render.view import View
+from skyvale.scene.environment import Environment
+from skyvale.scene.sky import Sky
 
-_FLAT = "render/sky/flat.wgsl"
+_LOW_QUALITY_SIZE = 64
+_BLACK = (0.0, 0.0, 0.0)
+
+
+class _Prepared(NamedTuple):
+    inputs: Inputs
+    paint: Paint | None = None
+    suns: tuple[Vector4, ...] = ()
 
 
 class SkyRenderer:
+    """It remembers what it has recorded, so after abandoned commands it must be replaced."""
+
+    _prepared: _Prepared
+
     def __init__(self, gpu: Gpu) -> None:
         self.gpu = gpu
+        self._materials = Materials(gpu)
+        self._sunlight = Sunlight(gpu)
+        self._guard: LoopGuard | None = None
+        self._lighting: LightingMap | None = None
+        self._shader_map: ShaderMap | None = None
+        self._warned: Kept[set[int]] = Kept()
+
+    def _loop_guard(self, job: Job) -> LoopGuard:
+        if self._guard is None or self._guard.commands is not job.commands:
+            self._guard = LoopGuard(job.commands)
+        return self._guard
 
     def prepare(self, job: Job, lit: bool) -> None:
-        job.add_hook(_FLAT)
-        color = job.scene.environment.flat_background()
-        job.resources["flat_sky"] = job.commands.uniform(f"{_FLAT}:FlatSky", color=color)
+        """Update the maps that are due. If the scene is `lit`, bind common/skylight.wgsl."""
+        environment, inputs = job.scene.environment, Inputs.of(job.scene, job.time)
+        sky, unit = environment.sky, 0.0
+        self._prepared = _Prepared(inputs)
+        shown = environment.shows_sky and (lit or not job.options.transparent)
+        lights = lit and any(_sky_shares(environment))
+        if sky and sky.material and (shown or lights):
+            self._warn_of_size(sky)
+            guard = self._loop_guard(job)
+            paint = self._materials.paint(guard, sky.material, inputs)
+            job.checks += paint.checks
+            suns = suns_to_hide(paint, inputs, environment.sky_rotation) if lit else ()
+            if shown:
+                self._prepared = _Prepared(inputs, paint, suns)
+                self._update_shader_map(job, sky, paint, inputs)
+            if lights:
+                unit = self._light_world(job, sky, Subject.of(environment, paint, inputs, suns))
+            if lit:
+                self._sunlight.prepare(job, guard, paint, inputs)
+        if lit:
+            members = _skylight(environment, unit * environment.background_scale)
+            struct = "render/common/skylight.wgsl:Skylight"
+            job.resources["skylight"] = job.commands.uniform(struct, **members)
+
+    def _update_shader_map(self, job: Job, sky: Sky, paint: Paint, inputs: Inputs) -> None:
+        if "RADIANCE" not in paint.program.builtins:
+            self._shader_map = None
+            return
+        if self._shader_map is None or self._shader_map.size != map_size(sky):
+            self._shader_map = ShaderMap(self.gpu, map_size(sky))
+        environment = job.scene.environment
+        seen, gain = Subject.of(environment, paint, inputs), environment.background_scale
+        self._shader_map.update(self._loop_guard(job), seen, gain, dither=debands(paint))
+        job.checks += self._shader_map.checks
+
+    def _light_world(self, job: Job, sky: Sky, seen: Subject) -> float:
+        """Returns the light that a 1 in the map stands for."""
+        mode = sky.effective_process_mode(scatters_sun(job.scene.environment))
+        size, fast = map_size(sky), mode == "realtime"
+        if job.options.quality == "low":
+            size, fast = min(size, _LOW_QUALITY_SIZE), fast or not seen.paint.holds_sun
+        if self._lighting is None or (self._lighting.size, self._lighting.fast) != (size, fast):
+            self._lighting = LightingMap(self.gpu, size, fast=fast)
+        spread = mode == "incremental" and job.options.live
+        self._lighting.update(self._loop_guard(job), seen, sky.revision if spread else None)
+        job.checks += self._lighting.checks
+        job.resources.update(self._lighting.bindings)
+        job.add_hook("render/sky/map_light.wgsl")
+        return self._lighting.unit
+
+    def _warn_of_size(self, sky: Sky) -> None:
+        warned = self._warned.get(sky, set)
+        if sky.radiance_size != map_size(sky) and sky.radiance_size not in warned:
+            warned.add(sky.radiance_size)
+            warnings.warn(
+                f"a realtime sky has a radiance size of {map_size(sky)}, "
+                f"so {sky.radiance_size} is not used",
+                SkyvaleWarning,
+                stacklevel=1,
+            )
 
     def draw(self, job: Job, view: View) -> None:
-        job.commands.step(view.step("sky"))
-        view.shade(job, _FLAT, "draw_flat_sky", "sky")
+        """Fill the view's sky pixels. In a mirror the suns are left to the water's glitter."""
+        commands, environment = job.commands, job.scene.environment
+        inputs, paint, suns = self._prepared
+        clear = job.options.transparent and view.kind == "camera"
+        commands.step(view.step("sky"))
+        constants = {"SKY_OPACITY": 0.0} if clear else screen_effects(paint, environment)
+        gain: Any = environment.background_scale
+        if paint is None or clear:
+            gain = 0.0 if clear or environment.shows_sky else environment.flat_background()
+        bound = {
+            "sky_inputs": inputs.uniform(commands),
+            "sky_canvas": canvas_uniform(
+                commands,
+                gain,
+                rays=view_rays(view, environment),
+                suns=suns if view.kind == "mirror" else (),
+                environment=environment,
+            ),
+        }
+        canvas = ScreenCanvas(job, view)
+        if paint is None or clear:
+            canvas.record(commands, 1, (SCREEN,), "", constants, False, **bound)
+            return
+        # Both views then share their kernels.
+        constants["HIDDEN_SUNS"] = len(suns) if job.scene.lake else 0
+        constants["SKY_DEBANDING"] = debands(paint)
+        if self._shader_map:
+            bound |= self._shader_map.bindings
+            constants["RADIANCE_SIZE"] = self._shader_map.size
+        passes = canvas.due(paint.passes(commands, inputs))
+        job.checks += canvas.draw(self._loop_guard(job), paint, passes, constants, bound)
+
+
+def _sky_shares(environment: Environment) -> tuple[float, float, float]:
+    """How much of the sky is in ambient light, in reflections and in the background."""
+    sources = ("sky", "background") if environment.shows_sky else ("sky",)
+    return (
+        environment.ambient_sky_contribution * (environment.ambient_source in sources),
+        float(environment.reflection_source in sources),
+        float(environment.shows_sky),
+    )
+
+
+def _skylight(environment: Environment, gain: float) -> dict[str, Any]:
+    """The members of WGSL's `Skylight`, for a map whose 1 stands for `gain`."""
+    flat = _BLACK if environment.shows_sky else environment.flat_background()
+    shares, source = _sky_shares(environment), environment.ambient_source
+    scale = environment.ambient_energy * environment.camera_exposure * (1.0 - shares[0])
+    ambient: Any = [channel * scale for channel in environment.ambient_color]
+    if source == "disabled" or (source == "background" and not environment.shows_sky):
+        ambient = _BLACK if source == "disabled" else flat
+    return {
+        "to_sky": world_to_sky(environment.sky_rotation),
+        "ambient": ambient,
+        "ambient_gain": gain * shares[0],
+        "reflected": flat if environment.reflection_source == "background" else _BLACK,
+        "reflected_gain": gain * shares[1],
+        "background": flat,
+        "background_gain": gain * shares[2],
+    }

@@ -1,0 +1,313 @@
+"""Drawing a sky as a panorama, as the faces of a cube, or as prefiltered levels."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from skyvale.errors import SkyvaleError
+from skyvale.gpu import Buffer, Commands, Readback, Texture, open_gpu
+from skyvale.render.sky.canvas import (
+    Canvas,
+    as_columns,
+    canvas_uniform,
+    screen_effects,
+    world_to_sky,
+)
+from skyvale.render.sky.inputs import Inputs
+from skyvale.render.sky.materials import Materials
+from skyvale.render.sky.paint import Check, LoopGuard, Paint
+from skyvale.render.sky.radiance import LightingMap, ShaderMap, Subject, map_size
+from skyvale.scene.environment import Environment
+from skyvale.scene.scene import Scene
+from skyvale.scene.settings import Array, Settings, integer, number, one_of, setting
+from skyvale.scene.sky import RADIANCE_SIZES
+
+LARGEST_PANORAMA = 16384, 8192
+LARGEST_FACE = 4096
+
+# Each face's directions to the right, downwards and ahead (Vulkan specification, "Cube Map Face
+# Selection"), which is also how a samplerCube reads a `Texture`.
+_FACES = np.array(
+    [
+        [(0, 0, -1), (0, -1, 0), (1, 0, 0)],
+        [(0, 0, 1), (0, -1, 0), (-1, 0, 0)],
+        [(1, 0, 0), (0, 0, 1), (0, 1, 0)],
+        [(1, 0, 0), (0, 0, -1), (0, -1, 0)],
+        [(1, 0, 0), (0, -1, 0), (0, 0, 1)],
+        [(-1, 0, 0), (0, -1, 0), (0, 0, -1)],
+    ]
+)
+_UV_TO_FACE = np.array([(2, 0, -1), (0, 2, -1), (0, 0, 1)])
+_EXPORT = "render/sky/export.wgsl"
+_TILE_TEXELS = 1 << 18  # One submission; well under a second for any usable sky on any GPU.
+_TILE_WIDTH = 2048
+_SMALLEST_LEVEL = 16
+_HARMONICS_SIDE = 128
+
+
+@dataclass(eq=False)
+class Bake(Settings):
+    """The settings of a `Baker`, which describes them."""
+
+    sky_pass: Literal["cubemap", "background"] = setting(one_of("cubemap", "background"), "cubemap")
+    supersample: int = setting(integer(1, 16), 1)
+    space: Literal["sky", "world"] = setting(one_of("sky", "world"), "sky")
+
+
+@dataclass(frozen=True)
+class Prefiltered:
+    """A sky as image-based lighting takes it.
+
+    Attributes:
+        levels: Cubes of 6 × side × side × 3 floats, each with half the side of the one before.
+        roughness: That of each level, evenly from 0 to 1. GGX's alpha is its square.
+        harmonics: The 9 × 3 coefficients of the sky's radiance, in bands 0 to 2.
+    """
+
+    levels: tuple[Array, ...]
+    roughness: tuple[float, ...]
+    harmonics: Array
+
+
+class _Tile(Canvas):
+    format = "rgba32uint"
+
+    def _size_at(self, scale: int) -> tuple[int, int]:
+        return self.size
+
+    def swap(self) -> Texture:
+        """Set the full-size image aside, so that the next sample can read it."""
+        last = self.image(1)
+        self._images[1], self._images[0] = self.image(0), last
+        return last
+
+
+@dataclass(frozen=True)
+class _Shot:
+    """A scene's sky at one time. `turn` takes the bake's directions to the sky's."""
+
+    environment: Environment
+    paint: Paint
+    inputs: Inputs
+    turn: Array
+    constants: dict[str, Any]
+    bindings: dict[str, Any]
+    checks: list[Check]
+
+    def face_rays(self, index: int) -> Array:
+        return as_columns(self.turn[:, :3].T @ _FACES[index].T @ _UV_TO_FACE)
+
+
+class Baker:
+    """Turns skies into environment maps: float32 RGB in linear light, top row first.
+
+    Bakes have the background's energy, and no dither, tone mapping or limit on brightness. Half
+    and quarter passes run at the full size. A baker keeps a sky's textures between its bakes.
+
+    Args:
+        backend: "vulkan" or "gl". With `adapter`, it chooses the GPU as for a `Renderer`.
+        sky_pass: "cubemap" is the sky that lights the world. "background" is the one on the
+            screen, with its fog, for shaders that leave stars or clouds out of the cubemap pass.
+        supersample: Samples along each side of a pixel, 1 to 16. Stars need a few.
+        space: "sky" lays the bake out as SKY_COORDS, whatever `sky_rotation` is. "world" turns
+            it as the scene shows it.
+    """
+
+    def __init__(
+        self,
+        backend: str | None = None,
+        adapter: int | str | None = None,
+        *,
+        sky_pass: Literal["cubemap", "background"] = "cubemap",
+        supersample: int = 1,
+        space: Literal["sky", "world"] = "sky",
+    ) -> None:
+        self.settings = Bake(sky_pass, supersample, space)
+        self._gpu = open_gpu(backend, adapter)
+        with self._gpu.working():
+            self._commands = Commands(self._gpu)
+        self._guard, self._materials = LoopGuard(self._commands), Materials(self._gpu)
+
+    def panorama(self, scene: Scene, size: tuple[int, int], time: float = 0.0) -> Array:
+        """Height × width × 3 of an equirectangular picture: −Z at its edges, +X a quarter in."""
+        strips = self.panorama_strips(scene, size, time)
+        return _joined(strips, np.empty((size[1], size[0], 3), np.float32))
+
+    def panorama_strips(
+        self, scene: Scene, size: tuple[int, int], time: float = 0.0
+    ) -> Iterator[Array]:
+        """The same as strips of rows, each drawn when it is asked for, so memory stays small."""
+        try:
+            limits = zip(size, LARGEST_PANORAMA, strict=True)
+            width, height = (integer(1, most)(side) for side, most in limits)
+        except (TypeError, ValueError):
+            raise SkyvaleError(
+                f"a panorama's size must be from 1 × 1 to 16384 × 8192, not {size!r:.40}"
+            ) from None
+        shot = self._shot(scene, time)
+        return self._strips(shot, (width, height), None, self.settings.supersample)
+
+    def cube(self, scene: Scene, side: int, time: float = 0.0) -> Array:
+        """6 × side × side × 3: the faces +X, −X, +Y, −Y, +Z, −Z, as a samplerCube reads them."""
+        try:
+            side = integer(1, LARGEST_FACE)(side)
+        except ValueError as wanted:
+            raise SkyvaleError(f"a cube's side must be {wanted}, not {side!r:.40}") from None
+        return self._cube(self._shot(scene, time), side, self.settings.supersample)
+
+    def prefiltered(self, scene: Scene, side: int = 256, time: float = 0.0) -> Prefiltered:
+        """Cubes for rising roughness, from `side` down to 16, and spherical harmonics."""
+        if side not in RADIANCE_SIZES:
+            sides = ", ".join(map(str, RADIANCE_SIZES))
+            raise SkyvaleError(
+                f"a prefiltered cube's side must be one of {sides}, not {side!r:.40}"
+            )
+        if self.settings.sky_pass != "cubemap":
+            raise SkyvaleError("only the cubemap pass lights the world, and can be prefiltered")
+        side, shot = int(side), self._shot(scene, time)
+        count = max((side // _SMALLEST_LEVEL).bit_length(), 4)
+        roughness = tuple(level / (count - 1) for level in range(count))
+        with self._recording():
+            alphas = tuple(value**2 for value in roughness[1:])
+            lighting = LightingMap(self._gpu, max(side, _HARMONICS_SIDE), fast=False, alphas=alphas)
+            lighting.update(self._guard, Subject.of(shot.environment, shot.paint, shot.inputs))
+            shot.checks.extend(lighting.checks)
+            atlas, reads = lighting.filter.levels, []
+            faces = [shot.face_rays(index) for index in range(6)]
+            for level, place in enumerate(atlas.places()[1:], 1):
+                threads = side >> level, side >> level, 6
+                exported = {"faces": faces, "place": place, "side": threads[0]}
+                reads.append(self._export("read_faces", threads, atlas.texture, exported=exported))
+            reduced = next(r for r in lighting.filter.reductions if r.width < 2 * _HARMONICS_SIDE)
+            turn = {"to_map": shot.turn}
+            reads.append(self._export("project_harmonics", (9,), reduced, harmonics_turn=turn))
+        gain = np.float32(lighting.unit * shot.environment.background_scale)
+        *levels, harmonics = (read.get()[..., :3] * gain for read in reads)
+        # Level 0 is drawn afresh, with enough samples to see every pixel of a photograph.
+        widths = [each.texture.width for each in shot.paint.textures.values() if each.holds_sun]
+        samples = min(math.ceil(max(widths, default=0) / (2 * side)), 8)
+        sharp = self._cube(shot, side, max(samples, self.settings.supersample))
+        return Prefiltered((sharp, *levels), roughness, harmonics)
+
+    @contextlib.contextmanager
+    def _recording(self) -> Iterator[None]:
+        with self._gpu.working():
+            try:
+                yield
+                self._commands.submit()
+            except BaseException:
+                self._commands.abandon()
+                self._materials = Materials(self._gpu)  # Some of its textures were never drawn.
+                raise
+
+    def _shot(self, scene: Scene, time: float) -> _Shot:
+        if not isinstance(scene, Scene):
+            raise SkyvaleError(f"a bake takes a Scene, not {scene!r:.60}")
+        try:
+            inputs = Inputs.of(scene, number()(time))
+        except ValueError as wanted:
+            raise SkyvaleError(f"the time must be {wanted}, not {time!r:.40}") from None
+        environment, sky = scene.environment.replace(), scene.environment.sky
+        if sky is None or sky.material is None:
+            raise SkyvaleError("the scene has no sky to bake")
+        cubemap = self.settings.sky_pass == "cubemap"
+        constants: dict[str, Any] = {"SKY_CUBEMAP": cubemap, "RADIANCE_SIZE": map_size(sky)}
+        with self._recording():
+            paint = self._materials.paint(self._guard, sky.material, inputs)
+            bindings, checks = {}, [*paint.checks]
+            if not cubemap:
+                constants |= screen_effects(paint, environment)
+            if not cubemap and "RADIANCE" in paint.program.builtins:
+                seen = ShaderMap(self._gpu, map_size(sky))
+                subject = Subject.of(environment, paint, inputs)
+                seen.update(self._guard, subject, environment.background_scale, dither=False)
+                bindings, checks = seen.bindings, checks + seen.checks
+        turned = self.settings.space == "world"
+        turn = world_to_sky(environment.sky_rotation) if turned else world_to_sky()
+        return _Shot(environment, paint, inputs, turn, constants, bindings, checks)
+
+    def _export(
+        self, entry: str, threads: tuple[int, ...], source: Texture, **own: Any
+    ) -> Readback:
+        gpu = self._gpu
+        colors = Buffer(gpu, 16 * math.prod(threads))
+        own |= {"sky_map": source, "linear_clamp": gpu.sampler(), "colors_out": colors}
+        self._commands.dispatch(gpu.kernel(_EXPORT, entry), threads, own)
+        return self._commands.read(colors, (*reversed(threads), 4), np.float32)
+
+    def _cube(self, shot: _Shot, side: int, samples: int) -> Array:
+        faces = np.empty((6, side, side, 3), np.float32)
+        for index, face in enumerate(faces):
+            _joined(self._strips(shot, (side, side), index, samples), face)
+        return faces
+
+    def _strips(
+        self, shot: _Shot, size: tuple[int, int], face: int | None, samples: int
+    ) -> Iterator[Array]:
+        width, height = size
+        across = _even_part(width, _TILE_WIDTH)
+        down = _even_part(height, _TILE_TEXELS // across)
+        tile = _Tile(self._gpu, "render/sky/bake.wgsl", (across, down))
+        for top in range(0, height, down):
+            strip = np.empty((min(down, height - top), width, 3), np.float32)
+            lefts = range(0, width, across)
+            reads = [self._draw(shot, tile, (left, top), size, face, samples) for left in lefts]
+            for left, read in zip(lefts, reads, strict=True):
+                part = strip[:, left : left + across]
+                texels = read.get().view(np.float32)[: len(part), : part.shape[1]]
+                for channel in range(3):  # Faster than one copy over so short an axis.
+                    part[..., channel] = texels[..., channel]
+            while shot.checks:
+                shot.checks.pop()()
+            yield strip
+
+    def _draw(
+        self,
+        shot: _Shot,
+        tile: _Tile,
+        corner: tuple[int, int],
+        size: tuple[int, int],
+        face: int | None,
+        samples: int,
+    ) -> Readback:
+        """Each sample is a submission of its own, so that none runs long."""
+        commands, environment = self._commands, shot.environment
+        constants = {**shot.constants, "BAKE_PANORAMA": face is None, "BAKE_AVERAGES": samples > 1}
+        passes = shot.paint.passes(commands, shot.inputs, cubemap=constants["SKY_CUBEMAP"])
+        rays = shot.turn if face is None else shot.face_rays(face)
+        for count, cell in enumerate(itertools.product(range(samples), repeat=2), 1):
+            with self._recording():
+                spot = np.add(corner, np.add(cell, 0.5) / samples)
+                bound = {
+                    "sky_inputs": shot.inputs.uniform(commands),
+                    "sky_canvas": canvas_uniform(
+                        commands, environment.background_scale, rays=rays, environment=environment
+                    ),
+                    "bake_tile": {"corner": spot, "picture": size, "share": 1 / count},
+                    "samples_so_far": tile.swap(),
+                    **shot.bindings,
+                }
+                shot.checks.extend(tile.draw(self._guard, shot.paint, passes, constants, bound))
+        with self._recording():
+            return commands.read_texture(tile.image())
+
+
+def _joined(strips: Iterator[Array], whole: Array) -> Array:
+    top = 0
+    for strip in strips:
+        whole[top : top + len(strip)] = strip
+        top += len(strip)
+    return whole
+
+
+def _even_part(length: int, most: int) -> int:
+    """The even size of the fewest equal parts, of about `most` at the most, that cover `length`."""
+    parts = -(-length // most)
+    return 2 * -(-length // (2 * parts))

@@ -1,0 +1,177 @@
+"""Running a sky shader's passes over an image. passes.wgsl is the other half."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from skyvale.gpu import Commands, Gpu, Texture, Uniform
+from skyvale.gpu.wgsl import Constant
+from skyvale.render.sky.inputs import SLOTS, Inputs, Vector4, names_lights
+from skyvale.render.sky.paint import Check, LoopGuard, Paint, Pass
+from skyvale.scene.environment import Environment, Fog, euler_basis
+from skyvale.scene.photograph import LEAST_SUN_CONE
+from skyvale.scene.settings import Array, Vector3
+
+Area = tuple[tuple[int, int], tuple[int, int]]
+
+_MOST_HIDDEN_RADIUS = math.radians(15.0)
+_NO_SUN = (0.0, 1.0, 0.0, 2.0)
+_NO_FOG = Fog()
+_SCATTER_THRESHOLD = 0.001  # Godot's.
+
+
+def scatters_sun(environment: Environment) -> bool:
+    return environment.fog is not None and environment.fog.sun_scatter > _SCATTER_THRESHOLD
+
+
+@functools.lru_cache(16)
+def world_to_sky(rotation: Vector3 = (0.0, 0.0, 0.0)) -> Array:
+    """A `mat3x4f` that undoes `sky_rotation`."""
+    return as_columns(euler_basis(rotation).T)
+
+
+def as_columns(matrix: Array) -> Array:
+    columns = np.zeros((3, 4), np.float32)
+    columns[:, :3] = matrix.T
+    return columns
+
+
+def suns_to_hide(paint: Paint, inputs: Inputs, rotation: Vector3) -> tuple[Vector4, ...]:
+    """Where the sky may show a light that also lights the world, with the cosine of a radius.
+
+    A shader draws its discs at LIGHTn_DIRECTION; a photograph's sun turns with the sky.
+    """
+    drawn = names_lights(paint.program.builtins)
+    if not drawn and not paint.holds_sun:
+        return ()
+    suns = []
+    for slot in inputs.slots:
+        if slot.lights_world:
+            x, y, z, diameter = slot.direction
+            if not drawn:
+                x, y, z = ((x, y, z) @ world_to_sky(rotation)[:, :3]).tolist()
+            radius = min(max(diameter, LEAST_SUN_CONE), _MOST_HIDDEN_RADIUS)
+            suns.append((x, y, z, math.cos(radius)))
+    return tuple(suns)
+
+
+def canvas_uniform(
+    commands: Commands,
+    gain: float | Array = 1.0,
+    *,
+    unit: float = 1.0,
+    rays: Array | None = None,
+    suns: Sequence[Vector4] = (),
+    environment: Environment | None = None,
+) -> Uniform:
+    """WGSL's `SkyCanvas`, with the fog of `environment`."""
+    fog = (environment and environment.fog) or _NO_FOG
+    return commands.uniform(
+        "render/sky/passes.wgsl:SkyCanvas",
+        rays=world_to_sky() if rays is None else rays,
+        gain=gain,
+        unit=unit,
+        fog_color=[channel * fog.energy for channel in fog.color],
+        fog_share=fog.sky_affect,
+        fog_perspective=fog.aerial_perspective,
+        fog_scatter=fog.sun_scatter if environment and scatters_sun(environment) else 0.0,
+        suns=[*suns, *[_NO_SUN] * (SLOTS - len(suns))],
+    )
+
+
+def screen_effects(paint: Paint | None, environment: Environment) -> dict[str, Constant]:
+    """The constants for fog, as the screen shows it."""
+    fogged = paint is None or "disable_fog" not in paint.program.render_modes
+    return {
+        "SKY_FOG": fogged and environment.fog is not None,
+        "SKY_FOG_OUTPUT": fogged and paint is not None and "FOG" in paint.program.builtins,
+    }
+
+
+def debands(paint: Paint | None) -> bool:
+    return paint is not None and "use_debanding" in paint.program.render_modes
+
+
+class Canvas:
+    """An image of `size` for a shader's passes, laid out by the WGSL file `wgsl`."""
+
+    format = "rgba16float"
+
+    def __init__(self, gpu: Gpu, wgsl: str, size: tuple[int, int]) -> None:
+        self.gpu, self.wgsl, self.size = gpu, wgsl, size
+        self._images: dict[int, Texture] = {}
+
+    def image(self, scale: int = 1) -> Texture:
+        if scale not in self._images:
+            self._images[scale] = Texture(self.gpu, self._size_at(scale), self.format)
+        return self._images[scale]
+
+    def _size_at(self, scale: int) -> tuple[int, int]:
+        width, height = self.size
+        return self.size if scale == 1 else (max(width, 4) // scale, max(height, 4) // scale)
+
+    def area(self, scale: int) -> Area:
+        """The first texel to draw, and the one past the last."""
+        return (0, 0), self.image(scale).size
+
+    def draw(
+        self,
+        guard: LoopGuard,
+        paint: Paint,
+        passes: Sequence[Pass],
+        constants: Mapping[str, Constant],
+        resources: Mapping[str, Any],
+    ) -> list[Check]:
+        """`resources` holds `sky_inputs` and `sky_canvas`, and whatever else the files bind."""
+        checks = []
+        for each in passes:
+            bound = {**resources, **paint.bindings(guard.commands, each.translation)}
+            bound.update({name: self.image(scale) for name, scale in each.reads.items()})
+            files: tuple[str, ...] = (self.wgsl,)
+            if "radiance_atlas" in bound:
+                files += ("render/sky/radiance_levels.wgsl",)
+            record = functools.partial(
+                self.record,
+                guard.commands,
+                each.scale,
+                files,
+                each.source,
+                {**constants, "SKY_SCALE": each.scale},
+                each.translation.needs_derivatives,
+                **bound,
+            )
+            checks += guard.run(each.translation, record)
+        return checks
+
+    def area_uniform(self, commands: Commands, scale: int) -> Uniform:
+        first, end = self.area(scale)
+        size = self.image(scale).size
+        return commands.uniform("render/sky/passes.wgsl:SkyArea", first=first, end=end, size=size)
+
+    def record(
+        self,
+        commands: Commands,
+        scale: int,
+        files: tuple[str, ...],
+        source: str,
+        constants: Mapping[str, Any],
+        derivatives: bool,
+        /,
+        **bound: Any,
+    ) -> None:
+        image = self.image(scale)
+        bound.update(sky_area=self.area_uniform(commands, scale), linear_clamp=self.gpu.sampler())
+        if derivatives:
+            entries = "cover_area", "draw_fragments"
+            raster = self.gpu.raster(files, entries, (self.format,), source=source, **constants)
+            commands.begin_drawing([image], clear=False)
+            commands.draw(raster, 6, bound)
+        else:
+            (left, top), (right, bottom) = self.area(scale)
+            kernel = self.gpu.kernel(files, "draw_texels", source, **constants)
+            commands.dispatch(kernel, (right - left, bottom - top), bound, sky_image=image)

@@ -1,0 +1,83 @@
+"""What a sky shader sees of a scene at one time."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Set
+from typing import NamedTuple
+
+from skyvale.gpu import Commands, Uniform
+from skyvale.scene.scene import Scene
+from skyvale.scene.settings import Vector2, Vector3
+
+SLOTS = 4
+_LIGHTS_CONSIDERED = 8  # Godot looks no further for lights to fill the slots.
+_EMPTY = (0.0, 0.0, 0.0, 0.0)
+
+Vector4 = tuple[float, float, float, float]
+
+
+class Slot(NamedTuple):
+    """A LIGHTn: its direction and angular diameter in radians, its colour and energy."""
+
+    direction: Vector4
+    color: Vector4
+    lights_world: bool
+
+
+class Inputs(NamedTuple):
+    time: float
+    position: Vector3
+    wind_offset: Vector2
+    slots: tuple[Slot, ...]
+
+    @classmethod
+    def of(cls, scene: Scene, time: float) -> Inputs:
+        environment, wind = scene.environment, scene.wind
+        travel = wind.speed * time / math.hypot(*wind.direction)
+        slots = [
+            Slot(
+                (*light.unit_direction, math.radians(light.angular_diameter)),
+                (*light.color, light.energy * environment.camera_exposure),
+                light.sky_mode != "sky_only" and light.energy > 0,
+            )
+            for light in scene.lights[:_LIGHTS_CONSIDERED]
+            if light.sky_mode != "light_only"
+        ]
+        return cls(
+            time % environment.time_rollover,
+            scene.camera.position,
+            (wind.direction[0] * travel, wind.direction[1] * travel),
+            tuple(slots[:SLOTS]),
+        )
+
+    def seen_by(self, builtins: Set[str]) -> tuple[object, ...]:
+        """The part that a shader with these built-ins depends on."""
+        return (
+            "TIME" in builtins and self.time,
+            "POSITION" in builtins and self.position,
+            "WIND_OFFSET" in builtins and self.wind_offset,
+            names_lights(builtins) and self.slots,
+        )
+
+    def uniform(self, commands: Commands) -> Uniform:
+        empty = [_EMPTY] * (SLOTS - len(self.slots))
+        return commands.uniform(
+            "render/sky/inputs.wgsl:SkyInputs",
+            position=self.position,
+            time=self.time,
+            wind_offset=self.wind_offset,
+            directions=[slot.direction for slot in self.slots] + empty,
+            colors=[slot.color for slot in self.slots] + empty,
+        )
+
+
+_LIGHT_BUILTINS = frozenset(
+    f"LIGHT{slot}_{field}"
+    for slot in range(SLOTS)
+    for field in ("ENABLED", "DIRECTION", "COLOR", "ENERGY", "SIZE")
+)
+
+
+def names_lights(builtins: Set[str]) -> bool:
+    return not _LIGHT_BUILTINS.isdisjoint(builtins)

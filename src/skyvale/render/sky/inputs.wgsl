@@ -1,0 +1,31 @@
+// What a translated sky shader asks of its host. language/variant.py has the contract.
+
+struct SkyInputs {
+    position: vec3f,
+    time: f32,
+    wind_offset: vec2f,
+    directions: array<vec4f, 4>,  // With each light's angular diameter.
+    colors: array<vec4f, 4>,  // With each light's energy.
+}
+
+var<uniform> sky_inputs: SkyInputs;
+
+fn host_time() -> f32 { return sky_inputs.time; }
+fn host_position() -> vec3f { return sky_inputs.position; }
+fn host_wind_offset() -> vec2f { return sky_inputs.wind_offset; }
+fn host_light_direction(slot: i32) -> vec3f { return sky_inputs.directions[slot].xyz; }
+fn host_light_size(slot: i32) -> f32 { return sky_inputs.directions[slot].w; }
+fn host_light_color(slot: i32) -> vec3f { return sky_inputs.colors[slot].rgb; }
+fn host_light_energy(slot: i32) -> f32 { return sky_inputs.colors[slot].w; }
+
+// The map cannot be read while it is drawn.
+@default fn radiance_at(direction: vec3f, lod: f32) -> vec4f { return vec4f(0.0, 0.0, 0.0, 1.0); }
+
+override RADIANCE_SIZE: i32 = 256;
+fn radiance_size() -> i32 { return RADIANCE_SIZE; }
+
+// NaN becomes 0. Its bits are tested, since drivers assume that x == x.
+fn finite_light(value: vec4f, limit: f32) -> vec4f {
+    let is_nan = (bitcast<vec4u>(value) & vec4u(0x7FFFFFFFu)) > vec4u(0x7F800000u);
+    return clamp(select(value, vec4f(0.0), is_nan), vec4f(-limit), vec4f(limit));
+}

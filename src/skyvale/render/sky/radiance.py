@@ -1,0 +1,190 @@
+"""The radiance maps, and when they are drawn again."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from skyvale.gpu import Gpu
+from skyvale.gpu.wgsl import Constant
+from skyvale.render.sky.atlas import BORDER, bordered, padded, static_struct
+from skyvale.render.sky.canvas import Area, Canvas, canvas_uniform, scatters_sun
+from skyvale.render.sky.inputs import Inputs, Vector4
+from skyvale.render.sky.paint import Check, LoopGuard, Paint
+from skyvale.render.sky.prefilter import Prefilter, Reductions
+from skyvale.render.sky.uploads import HALF_FLOAT_MAX
+from skyvale.scene.environment import Environment
+from skyvale.scene.sky import REALTIME_RADIANCE_SIZE, Sky
+
+_FINEST_SAMPLES = 0.0012  # Radians apart: 40 of them fall on a sun of half a degree.
+_BANDS = 8  # Of an incremental update.
+_HAZE_ALPHA = 1 / 16
+_LOOP = re.compile(r"\b(?:loop|for|while)\b")
+
+
+def map_size(sky: Sky) -> int:
+    return REALTIME_RADIANCE_SIZE if sky.process_mode == "realtime" else sky.radiance_size
+
+
+class Subject(NamedTuple):
+    """All that a map is drawn from. It is up to date while `key` stays equal."""
+
+    paint: Paint
+    inputs: Inputs
+    suns: tuple[Vector4, ...]
+    key: tuple[object, ...]
+
+    @classmethod
+    def of(
+        cls, environment: Environment, paint: Paint, inputs: Inputs, suns: tuple[Vector4, ...] = ()
+    ) -> Subject:
+        """As in Godot, a built-in counts wherever the text names it, and sun scatter needs lights."""
+        fog = environment.fog and environment.fog.sun_scatter
+        scattered = scatters_sun(environment) and inputs.slots
+        revision = environment.sky and environment.sky.revision
+        seen = inputs.seen_by(paint.program.builtins)
+        return cls(paint, inputs, suns, (revision, paint.key, seen, suns, fog, scattered))
+
+    @property
+    def unit(self) -> float:
+        """The light that a stored 1 stands for. A photograph's sun gets room to be brightened."""
+        return max(
+            [1.0, *(8 * each.peak / HALF_FLOAT_MAX for each in self.paint.textures.values())]
+        )
+
+
+class MapCanvas(Canvas):
+    """An octahedral map for a radiance size. `band` is the part drawn next, of how many."""
+
+    def __init__(self, gpu: Gpu, size: int) -> None:
+        super().__init__(gpu, "render/sky/map.wgsl", (bordered(2 * size),) * 2)
+        self.side, self.band = 2 * size, (0, 1)
+
+    def _size_at(self, scale: int) -> tuple[int, int]:
+        return (bordered(self.side // scale),) * 2
+
+    def area(self, scale: int) -> Area:
+        (index, count), (width, height) = self.band, self._size_at(scale)
+        rows = self.side // scale // count
+        top, bottom = BORDER + index * rows, BORDER + (index + 1) * rows
+        # The bands of reduced passes overlap, since their readers' taps cross the edges.
+        above, below = (BORDER if scale > 1 or index == end else 0 for end in (0, count - 1))
+        return (0, top - above), (width, min(bottom + below, height))
+
+    def draw_map(
+        self, guard: LoopGuard, subject: Subject, gain: float, unit: float, **constants: Constant
+    ) -> list[Check]:
+        commands, paint = guard.commands, subject.paint
+        bound = {
+            "sky_inputs": subject.inputs.uniform(commands),
+            "sky_canvas": canvas_uniform(commands, gain, unit=unit, suns=subject.suns),
+        }
+        constants |= {"SKY_CUBEMAP": True, "HIDDEN_SUNS": len(subject.suns)}
+        passes = paint.passes(commands, subject.inputs, cubemap=True)
+        return self.draw(guard, paint, passes, constants, bound)
+
+
+class ShaderMap:
+    """The map that a shader reads as RADIANCE, which is Godot's, quirks and all."""
+
+    def __init__(self, gpu: Gpu, size: int) -> None:
+        self.size = size
+        self._canvas = MapCanvas(gpu, size)
+        self._reductions = Reductions(gpu, self._canvas.image(), size)
+        self._key: object = None
+        self.checks: list[Check] = []
+        self.bindings: dict[str, Any] = {}
+        self._unit = 0.0
+
+    def update(self, guard: LoopGuard, subject: Subject, gain: float, *, dither: bool) -> None:
+        if self._key == (key := (subject.key, gain, dither)):
+            return
+        commands, levels = guard.commands, self._reductions.levels
+        commands.step("radiance")
+        unit = subject.unit * max(abs(gain), 1.0)
+        self.checks = self._canvas.draw_map(guard, subject, gain, unit, SKY_DEBANDING=dither)
+        self._reductions.run(commands)
+        if unit != self._unit:
+            table = static_struct(
+                commands.gpu,
+                "render/sky/radiance_levels.wgsl:RadianceLevels",
+                places=padded(levels.places()),
+                last=len(levels.sides) - 1,
+                unit=unit,
+            )
+            self.bindings = {"radiance_levels": table, "radiance_atlas": levels.texture}
+        self._key, self._unit = key, unit
+
+
+class LightingMap:
+    """The prefiltered map that lights the world. Background energy is applied when it is read."""
+
+    def __init__(
+        self, gpu: Gpu, size: int, *, fast: bool, alphas: tuple[float, ...] | None = None
+    ) -> None:
+        self.size, self.fast = size, fast
+        alphas = alphas or tuple(2**level / size for level in range(2, size.bit_length()))
+        self._canvas = MapCanvas(gpu, size)
+        self.filter = Prefilter(gpu, self._canvas.image(), size, alphas, fast=fast)
+        places = self.filter.levels.places()
+        table = static_struct(
+            gpu,
+            "render/sky/map_light.wgsl:SkyLevels",
+            places=padded(places),
+            diffuse_place=places[-1],
+            haze_place=places[1 + sum(alpha < _HAZE_ALPHA for alpha in alphas)],
+            first_alpha=alphas[0],
+            last=len(alphas),
+        )
+        self.bindings = {"sky_levels": table, "sky_map": self.filter.levels.texture}
+        self.unit = 1.0
+        self.checks: list[Check] = []
+        self._key: object = None
+        self._schedule: object = None
+        self._unfinished: Iterator[None] | None = None
+
+    def update(self, guard: LoopGuard, subject: Subject, schedule: object = None) -> None:
+        """Bring the map up to date at once, or by one step if `schedule` is as the last time.
+
+        A change that comes during an incremental update waits for that to end.
+        """
+        if schedule is None or schedule != self._schedule:
+            self._schedule = schedule
+            if self._key != subject.key or self._unfinished is not None:
+                self._unfinished = None
+                for _ in self._redraw(guard, subject, bands=1):
+                    pass
+            return
+        if self._unfinished is None and self._key != subject.key:
+            self._unfinished = self._redraw(guard, subject, _BANDS)
+        if self._unfinished is not None and next(self._unfinished, True):
+            self._unfinished = None
+
+    def _redraw(self, guard: LoopGuard, subject: Subject, bands: int) -> Iterator[None]:
+        """Pauses between parts of about equal cost. The map in use changes in the last part."""
+        commands, checks = guard.commands, []
+        constants = {"MAP_LIGHTS": True, "MAP_SAMPLES": self._samples(guard, subject)}
+        for band in range(bands):
+            commands.step("radiance")
+            self._canvas.band = band, bands
+            checks += self._canvas.draw_map(guard, subject, 1.0, subject.unit, **constants)
+            yield
+        commands.step("radiance")
+        for _ in self.filter.run(commands):
+            yield
+            commands.step("radiance")
+        self._key, self.unit, self.checks = subject.key, subject.unit, checks
+
+    def _samples(self, guard: LoopGuard, subject: Subject) -> int:
+        """A photograph's sun may be smaller than a texel, so its texels take many samples."""
+        paint = subject.paint
+        widths = [each.texture.width for each in paint.textures.values() if each.holds_sun]
+        if self.fast or not widths or paint.program.builtins & {"TIME", "POSITION", "WIND_OFFSET"}:
+            return 1
+        *reduced, full = paint.passes(guard.commands, subject.inputs, cubemap=True)
+        if reduced or _LOOP.search(full.source):  # Repeated loops would outrun their guard.
+            return 1
+        spacing = max(_FINEST_SAMPLES, 0.3 * math.tau / max(widths))
+        return math.ceil(math.sqrt(4 * math.pi) / self._canvas.side / spacing)

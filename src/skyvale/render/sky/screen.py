@@ -1,0 +1,93 @@
+"""The background of a view."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from skyvale.gpu import Commands, Texture
+from skyvale.render.job import Job
+from skyvale.render.sky.canvas import Canvas, as_columns, world_to_sky
+from skyvale.render.sky.paint import Pass
+from skyvale.render.view import View
+from skyvale.scene.environment import Environment
+from skyvale.scene.settings import Array
+
+SCREEN = "render/sky/screen.wgsl"
+_OPEN_CELLS = "render/sky/open_cells.wgsl"
+
+
+class ScreenCanvas(Canvas):
+    """It draws only what shows: the view's sky pixels, and the reduced texels that they read."""
+
+    def __init__(self, job: Job, view: View) -> None:
+        super().__init__(job.gpu, SCREEN, view.size)
+        self._job, self._view = job, view
+        self._cell = 0
+
+    def image(self, scale: int = 1) -> Texture:
+        if scale == 1:
+            return self._view.color
+        return self._view.keep(
+            ("sky", scale), lambda: Texture(self.gpu, self._size_at(scale), self.format)
+        )
+
+    def due(self, passes: Sequence[Pass]) -> Sequence[Pass]:
+        """The passes that this sample of the view needs. Multisampling shares the reduced ones."""
+        options, view = self._job.options, self._view
+        if options.antialiasing == "msaa4" and options.supersample == 1 and view.kind == "camera":
+            return passes[-1:] if view.sample else passes
+        if view.has_depth and len(passes) > 1:
+            # A tap reaches one texel of its pass, which is a little over `scale` pixels.
+            self._cell = 2 * sum(each.scale for each in passes[:-1]) + 2
+            cells = self._cells()
+            kernel = self.gpu.kernel(_OPEN_CELLS, "find_open_cells", CELL=self._cell)
+            self._job.commands.dispatch(kernel, cells.size, view.resources, open_cells_out=cells)
+        return passes
+
+    def _cells(self) -> Texture:
+        size = tuple(-(-side // self._cell) for side in self.size)
+        return self._view.keep(("sky cells", size), lambda: Texture(self.gpu, size, "rgba8unorm"))
+
+    def record(
+        self,
+        commands: Commands,
+        scale: int,
+        files: tuple[str, ...],
+        source: str,
+        constants: Mapping[str, Any],
+        derivatives: bool,
+        /,
+        **bound: Any,
+    ) -> None:
+        view = self._view
+        if scale == 1 and not derivatives:
+            bound.update(sky_area=self.area_uniform(commands, 1), color_out=view.color)
+            view.shade(self._job, files, "draw_pixels", "sky", constants, source, **bound)
+            return
+        if view.has_depth:
+            bound["depth_map"] = view.depth
+            if scale == 1:
+                files += ("render/sky/open_pixels.wgsl",)
+            elif self._cell:
+                files += (_OPEN_CELLS,)
+                constants = {**constants, "CELL": self._cell}
+                bound["open_cells"] = self._cells()
+        bound["view"] = view.resources["view"]
+        super().record(commands, scale, files, source, constants, derivatives, **bound)
+
+
+def view_rays(view: View, environment: Environment) -> Array:
+    """The matrix from the view's rays to EYEDIR."""
+    to_sky = world_to_sky(environment.sky_rotation)
+    if not environment.sky_custom_fov:
+        return to_sky
+    (width, height), focal, (x, y) = view.size, view.pose.focal, view.pose.centre
+    zoom = math.tan(math.radians(min(environment.sky_custom_fov, 179.9)) / 2) * 2 * focal / height
+    # In the view's own axes: take the shift out, then scale the tangents.
+    lens = np.diag([zoom, zoom, 1.0])
+    lens[:2, 2] = zoom * (width / 2 - x) / focal, zoom * (y - height / 2) / focal
+    return as_columns(to_sky[:, :3].T @ view.axes.T @ lens @ view.axes)

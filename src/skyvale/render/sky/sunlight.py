@@ -1,0 +1,104 @@
+"""What a sky's `sun_transmittance` and `cloud_shadow` do to the world's lights."""
+
+from __future__ import annotations
+
+import functools
+import math
+from typing import Any
+
+from skyvale.gpu import Buffer, Gpu, Texture
+from skyvale.language import Root
+from skyvale.render.job import MOST_LIGHTS, Job
+from skyvale.render.sky.inputs import Inputs
+from skyvale.render.sky.paint import Check, LoopGuard, Paint
+from skyvale.scene.settings import Vector3
+
+_TRANSMITTANCE = "render/sky/transmittance.wgsl"
+_CLOUD_SHADOW = "render/sky/cloud_shadow.wgsl"
+_SHADOW_SIDES = {"low": 96, "medium": 256, "high": 512}
+_SHADOW_REACH = 12_000.0  # Metres across the map.
+_LEAST_SUN_HEIGHT = 0.02  # The sine below which rays would meet the ground too far away.
+
+
+class Sunlight:
+    def __init__(self, gpu: Gpu) -> None:
+        self.gpu = gpu
+        self._drawn: dict[Root, tuple[object, list[Check]]] = {}
+        self._shadows: Texture | None = None
+
+    @functools.cached_property
+    def _tints(self) -> Buffer:
+        return Buffer(self.gpu, 16 * MOST_LIGHTS)
+
+    def prepare(self, job: Job, guard: LoopGuard, paint: Paint, inputs: Inputs) -> None:
+        if not job.lights:
+            return
+        run = functools.partial(self._run, job, guard, paint, inputs)
+        if "sun_transmittance" in paint.program.roots:
+            job.add_hook(_TRANSMITTANCE)
+            job.resources["light_tints"] = self._tints
+            directions = [light.direction for light in job.lights]
+            kernel = _TRANSMITTANCE, "tint_lights"
+            run("sun_transmittance", kernel, directions, 1, light_tints_out=self._tints)
+        if "cloud_shadow" in paint.program.roots:
+            side = _SHADOW_SIDES[job.options.quality]
+            if self._shadows is None or self._shadows.width != side:
+                self._shadows = Texture(self.gpu, (side, side), "rgba8unorm")
+            to_uv, to_ground = _shadow_matrices(job.lights[0].unit_direction, inputs.position, side)
+            job.add_hook(_CLOUD_SHADOW)
+            job.resources.update(
+                cloud_map=job.commands.uniform(
+                    f"{_CLOUD_SHADOW}:CloudMap", to_uv=to_uv, to_ground=to_ground
+                ),
+                cloud_shadows=self._shadows,
+                cloud_sampler=self.gpu.sampler(wrap="mirror-repeat"),
+            )
+            kernel = _CLOUD_SHADOW, "draw_cloud_shadows"
+            run("cloud_shadow", kernel, to_uv, (side, side), cloud_shadows_out=self._shadows)
+
+    def _run(
+        self,
+        job: Job,
+        guard: LoopGuard,
+        paint: Paint,
+        inputs: Inputs,
+        root: Root,
+        kernel: tuple[str, str],
+        argument: object,
+        threads: int | tuple[int, int],
+        **own: Any,
+    ) -> None:
+        """Evaluate `root`, unless nothing that it depends on has changed."""
+        commands = job.commands
+        (only,) = paint.passes(commands, inputs, root)
+        key = paint.key, inputs.seen_by(only.translation.builtins), only, argument, threads
+        if root not in self._drawn or self._drawn[root][0] != key:
+            commands.step(root.replace("_", " "))
+            own.update(
+                paint.bindings(commands, only.translation), sky_inputs=inputs.uniform(commands)
+            )
+            compiled = self.gpu.kernel(*kernel, only.source)
+            record = functools.partial(commands.dispatch, compiled, threads, job.resources, **own)
+            self._drawn[root] = key, guard.run(only.translation, record)
+        job.checks += self._drawn[root][1]
+
+
+def _shadow_matrices(sun: Vector3, eye: Vector3, side: int) -> tuple[list[Any], list[Any]]:
+    """The members of `CloudMap`. The map moves with the eye by whole texels, so it stays calm."""
+    rise = max(sun[1], _LEAST_SUN_HEIGHT)
+    run, heading = math.sqrt(1.0 - min(rise**2, 1.0)), math.atan2(sun[2], sun[0])
+    x, z = math.cos(heading), math.sin(heading)
+    # A low sun sees the ground foreshortened, and then the map need only be as tall as the peaks.
+    width, height = _SHADOW_REACH, _SHADOW_REACH * (0.3 + 0.7 * rise)
+    across = -z / width, 0.0, x / width
+    upward = -x * rise / height, run / height, -z * rise / height
+    u, v = (
+        0.5 - round(side * sum(a * e for a, e in zip(axis, eye, strict=True))) / side
+        for axis in (across, upward)
+    )
+    along = height / rise
+    to_ground = [
+        (-z * width, -x * along, 0.0, z * width * u + x * along * v),
+        (x * width, -z * along, 0.0, -x * width * u + z * along * v),
+    ]
+    return [(*across, u), (*upward, v)], to_ground

@@ -1,0 +1,115 @@
+"""Finding the sun in a photograph of the whole sky."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from skyvale.scene.light import DirectionalLight
+from skyvale.scene.settings import Array
+
+LEAST_SUN_CONE = math.radians(1.5)
+"""The least radius round a light that is left out of the sky's own light."""
+
+_CONES = LEAST_SUN_CONE * np.array([1.0, 1.5, 2.0, 3.0, 4.0])
+_SUN_CONTRAST = 50.0  # Times the median. A white cloud has about 10, a clear sun thousands.
+_LEAST_SHARE = 0.02  # Of all the light in the picture; less casts no shadow that shows.
+_WORKING_WIDTH = 2048
+_SUN_DIAMETER = 0.53  # Degrees.
+_LUMINANCE = np.array([0.2126, 0.7152, 0.0722], np.float32)
+
+
+def brightest(pixels: Array) -> float:
+    if pixels.dtype == np.float16:  # NumPy compares halves slowly, and their bits sort alike.
+        return float(np.int16(max(pixels.view(np.int16).max(), 0)).view(np.float16))
+    return float(pixels.max())
+
+
+def may_hold_sun(pixels: Array, peak: float) -> bool:
+    """Whether the `peak` of float pixels, height × width × channels, stands far above the rest."""
+    height, width, _ = pixels.shape
+    sample = pixels[:: max(height // 64, 1), :: max(width // 64, 1), :3]
+    return peak > _SUN_CONTRAST * float(np.median(sample.max(axis=2)))
+
+
+def find_sun(pixels: Array) -> DirectionalLight:
+    """The light that stands for the sun of an equirectangular picture in linear floats.
+
+    It has what a small cone round the sun holds beyond the sky at the cone's rim, which is just
+    what the renderer leaves out of the radiance map. With no sun its energy is 0.
+    """
+    sunless = DirectionalLight(direction=(0.0, 1.0, 0.0), energy=0.0)
+    if not may_hold_sun(pixels, brightest(pixels)):
+        return sunless
+    picture = _shrunk(pixels[..., :3], max(pixels.shape[1] // _WORKING_WIDTH, 1))
+    height, width, _ = picture.shape
+    tilts = (np.arange(height) + 0.5) * math.pi / height
+    solid_angles = np.sin(tilts) * (math.pi / height) * (math.tau / width)
+    luminance = picture @ _LUMINANCE
+    total = float(luminance.sum(axis=1) @ solid_angles)
+
+    # The brightest patch of about a degree, so that one hot pixel is no sun.
+    patch = max(width // 360, 1)
+    patches = _shrunk(luminance[..., None], patch)[..., 0]
+    row, column = np.unravel_index(patches.argmax(), patches.shape)
+    tilt = (row + 0.5) * patch * math.pi / height
+    centre = _directions(np.array([tilt]), np.array([(column + 0.5) * patch * math.tau / width]))[0]
+
+    # Pixels narrower than the rim are made by repeating those of a small picture.
+    repeat = max(_WORKING_WIDTH // 2 // width, 1)
+    fine_tilts = (np.arange(height * repeat) + 0.5) * math.pi / (height * repeat)
+    rows = np.flatnonzero(np.abs(fine_tilts - tilt) < 1.5 * _CONES[-1] + math.pi / height)
+    directions = _directions(
+        fine_tilts[rows], (np.arange(width * repeat) + 0.5) * math.tau / (width * repeat)
+    )
+    colors = np.repeat(picture[rows // repeat], repeat, axis=1).reshape(-1, 3)
+    areas = np.repeat(solid_angles[rows // repeat] / repeat**2, width * repeat)
+    near = directions @ centre > math.cos(1.5 * _CONES[-1])
+    directions, colors, areas = directions[near], colors[near], areas[near]
+    if not near.any():
+        return sunless
+
+    pull = (
+        areas * np.maximum(colors @ _LUMINANCE, 0.0) * (directions @ centre > math.cos(_CONES[2]))
+    )
+    if not pull.any():
+        return sunless
+    centre = pull @ directions
+    centre /= np.linalg.norm(centre)
+    angles = np.arccos(np.clip(directions @ centre, -1.0, 1.0))
+    excesses = [_excess(colors, areas, angles, cone) for cone in _CONES]
+    most = max(float(excess @ _LUMINANCE) for excess in excesses)
+    if most <= _LEAST_SHARE * total:
+        return sunless
+    cone, excess = next(
+        pair for pair in zip(_CONES, excesses, strict=True) if pair[1] @ _LUMINANCE >= 0.8 * most
+    )
+    return DirectionalLight(
+        direction=centre,
+        energy=excess.max() / math.pi,
+        color=excess / excess.max(),
+        angular_diameter=math.degrees(cone) if cone > LEAST_SUN_CONE else _SUN_DIAMETER,
+    )
+
+
+def _excess(colors: Array, areas: Array, angles: Array, cone: float) -> Array:
+    rim = np.argsort(np.abs(angles - cone))[:64]
+    inside = angles < cone
+    return np.asarray(np.maximum(areas[inside] @ (colors[inside] - colors[rim].mean(axis=0)), 0.0))
+
+
+def _directions(tilts: Array, turns: Array) -> Array:
+    """Those of a grid of a panorama's rows and columns, as N × 3."""
+    ring, height = np.sin(tilts)[:, None], np.cos(tilts)[:, None]
+    parts = np.broadcast_arrays(ring * np.sin(turns), height, -ring * np.cos(turns))
+    return np.stack(parts, axis=-1).reshape(-1, 3)
+
+
+def _shrunk(pixels: Array, factor: int) -> Array:
+    """Means of squares of `factor` pixels, as float32. What is left at the edges is dropped."""
+    height, width = (max(side // factor, 1) for side in pixels.shape[:2])
+    down, across = min(factor, pixels.shape[0]), min(factor, pixels.shape[1])
+    rows = pixels[: height * down, : width * across].reshape(height, down, width * across, -1)
+    sums = rows.sum(axis=1, dtype=np.float32).reshape(height, width, across, -1).sum(axis=2)
+    return np.asarray(sums / (down * across))
