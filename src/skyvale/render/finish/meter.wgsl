@@ -55,7 +55,7 @@ fn light_shown_as(shown: f32) -> f32 {
 @compute @workgroup_size(64)
 fn meter(@builtin(local_invocation_index) thread: u32) {
     // A first mean finds the sun's threshold; the second is not swayed by the sun.
-    let ceiling = HIGHLIGHT_RANGE * LARGEST_HALF * power_mean(thread, 0.125, LARGEST_HALF);
+    let ceiling = HIGHLIGHT_RANGE * HALF_MAX * power_mean(thread, 0.125, HALF_MAX);
     let typical = ceiling * power_mean(thread, 0.25, ceiling);
     let highlights = ceiling * power_mean(thread, 4.0, ceiling);
 

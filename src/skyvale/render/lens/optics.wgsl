@@ -104,7 +104,7 @@ fn tile_slot(tile: vec2i, level: i32) -> i32 {
 }
 
 fn depth_at(pixel: vec2i) -> f32 {
-    return select(1e9, max(textureLoad(scene_depth, pixel, 0).x, 1e-6), HAS_DEPTH);
+    return select(FAR, max(textureLoad(scene_depth, pixel, 0).x, 1e-6), HAS_DEPTH);
 }
 
 fn blur_at(pixel: vec2i) -> f32 {
@@ -119,7 +119,7 @@ fn disc_cover(radius: f32, apart: f32) -> f32 {
 
 // The sum of `disc_cover` over the plane.
 fn disc_area(radius: f32) -> f32 {
-    return 3.14159265 * (radius * radius + 1.0 / 12.0);
+    return PI * (radius * radius + 1.0 / 12.0);
 }
 
 // From 0 to 1 as `further` lies clearly behind `nearer`, rather than on the same surface.
