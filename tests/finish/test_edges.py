@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
+from finish.finishing import finish
 from PIL import Image
 
-from finish.finishing import finish
 from skyvale.scene.color import linear_to_srgb, srgb_to_linear
 
 DEFAULTS = {"antialiasing": "fxaa", "sharpen": 0.3}

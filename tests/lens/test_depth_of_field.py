@@ -2,8 +2,8 @@ import math
 
 import numpy as np
 import pytest
-
 from lens.lensing import FOCUS_M, blur_radius, through_lens
+
 from skyvale import SkyvaleError
 
 HEIGHT, WIDTH = 1080, 83  # A strip of a full-sized picture.
@@ -27,7 +27,7 @@ def test_a_highlight_becomes_an_even_disc_of_the_thin_lens_size(gpu, depth, qual
     radius = blur_radius(depth, HEIGHT)
     assert disc_radius(picture) == pytest.approx(radius, rel=0.05)
     assert picture.sum() == pytest.approx(4000.0, rel=0.05)
-    inside = picture[FROM_MIDDLE < 0.5 * radius]
+    inside = picture[0.5 * radius > FROM_MIDDLE]
     assert inside.std() < 0.05 * inside.mean()
 
 

@@ -42,7 +42,7 @@ class Development:
     def kernel(self, file: str, entry: str, **constants: Constant) -> Kernel:
         """A kernel that sees the stages so far."""
         files = (FOLDER + file, *self.files)
-        return self.commands.gpu.kernel(files, entry, **self.constants, **constants)
+        return self.commands.gpu.kernel(files, entry, "", **self.constants, **constants)
 
     def run(self, kernel: Kernel, threads: Size | int, **own: Any) -> None:
         self.commands.dispatch(kernel, threads, self.resources, **own)

@@ -52,7 +52,9 @@ class DepthOfField:
         resources |= written | {f"{name}_out": each for name, each in written.items()}
 
         def run(file: str, entry: str, threads: Size | int, **constants: int) -> None:
-            kernel = self._gpu.kernel(_FOLDER + file, entry, HAS_DEPTH=view.has_depth, **constants)
+            kernel = self._gpu.kernel(
+                _FOLDER + file, entry, "", HAS_DEPTH=view.has_depth, **constants
+            )
             commands.dispatch(kernel, threads, resources, lensed_out=lensed)
 
         commands.step("dof")
