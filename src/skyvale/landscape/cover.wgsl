@@ -4,15 +4,17 @@
 // Canopy, scree and wetness, a byte each.
 var<storage, read_write> covers: array<u32>;
 
-// Samples that drain through `at` or just beside it.
-fn drained(at: vec2i) -> vec2f {
+// The sides, in metres, of the areas whose water and rubble pass near `xz`. `loads` are on the cones' grid.
+fn drained(xz: vec2f) -> vec2f {
+    let p = (xz - cone_grid.corner) / cone_grid.cell;
     var total = vec2f(0.0);
-    for (var i = 0; i < 9; i++) {
-        let step = vec2i(i % 3, i / 3) - 1;
-        let load = loads[index_of(at + step)];
-        total += vec2f(f32(load.water), f32(load.rubble)) / f32(1 + 2 * dot(step, step));
+    for (var i = 0; i < 16; i++) {
+        let at = vec2i(floor(p)) + vec2i(i % 4, i / 4) - 1;
+        let load = loads[index_in(cone_grid, at)];
+        let near = max(1.0 - 0.25 * dot(vec2f(at) - p, vec2f(at) - p), 0.0);
+        total += vec2f(f32(load.water), f32(load.rubble)) * near * near;
     }
-    return total / (3.0 * SHARE);
+    return sqrt(total / (2.0 * SHARE)) * cone_grid.cell;
 }
 
 // The sight line to the lake stays open, with one dark group of trees at its side.
@@ -31,29 +33,29 @@ fn lay_cover(@builtin(global_invocation_id) id: vec3u) {
     let height = height_of(at);
     let slope = length(gradient_of(at, 1));
     let spur = bulge_of(at, max(i32(90.0 / grid.cell), 1));
-    let upstream = sqrt(drained(at)) * grid.cell;  // Sides of the areas, in metres.
     let ragged = 0.6 * land_noise(xz, 130.0, 40u) + 0.4 * land_noise(xz, 42.0, 41u);
+    let upstream = drained(xz + 22.0 * vec2f(ragged, land_noise(xz, 170.0, 45u)));
     let stands = 0.7 * land_noise(xz, 640.0, 42u) + 0.45 * land_noise(xz, 260.0, 43u) + 0.4 * ragged;
 
     // Plants reclaim the low, old parts of a cone, between the tongues that still run.
     let cone = cone_over(xz);
     let from_apex = xz - cone.xy;
     let tongues = land_noise(cone.xy * 0.05 + 60.0 * from_apex / (length(from_apex) + 8.0), 16.0, 44u);
-    let alive = smoothstep(300.0, 760.0, height + 260.0 * tongues + 200.0 * stands + 1.5 * upstream.y);
+    let alive = smoothstep(300.0, 720.0, height + 260.0 * tongues + 200.0 * stands + 1.0 * upstream.y);
     let heaped = smoothstep(-2.5, 2.0, scree_depths[index_of(at)]);
-    let chute = smoothstep(70.0, 190.0, upstream.y) * smoothstep(0.25, 0.5, slope);
-    let scree = max(heaped * alive, chute * smoothstep(60.0, 400.0, height));
+    let chute = smoothstep(130.0, 330.0, upstream.y) * smoothstep(0.25, 0.5, slope);
+    let scree = max(heaped * alive, chute * smoothstep(40.0, 330.0, height));
 
-    let tree_line = TREE_LINE - 30.0 + 700.0 * clamp(spur, -0.3, 0.15) + 150.0 * stands + 70.0 * ragged;
-    let mild = smoothstep(0.0, 150.0, tree_line - height);
+    let tree_line = TREE_LINE - 70.0 + 700.0 * clamp(spur, -0.3, 0.15) + 150.0 * stands + 70.0 * ragged;
+    let mild = smoothstep(-40.0, 150.0, tree_line - height);
     let holds = smoothstep(1.35, 1.0, slope + 0.15 * ragged);
-    let avalanche = smoothstep(70.0, 130.0, upstream.y + 0.15 * upstream.x + 30.0 * ragged) * smoothstep(0.12, 0.3, slope);
+    let avalanche = smoothstep(100.0, 170.0, upstream.y + 0.1 * upstream.x + 40.0 * ragged - 250.0 * spur) * smoothstep(0.12, 0.3, slope);
     let shore = shore_distance(xz);
     let unfarmed = 0.68 * smoothstep(0.08, 0.4, slope) + 0.45 * smoothstep(260.0, 60.0, shore) - 0.2;
     let wooded = smoothstep(-0.07, 0.07, stands + unfarmed);
     let dry_land = smoothstep(6.0, 20.0, shore + 8.0 * ragged);
     let canopy = wooded * mild * holds * dry_land * (1.0 - avalanche) * smoothstep(0.55, 0.25, scree);
 
-    let wetness = max(smoothstep(40.0, 420.0, upstream.x), smoothstep(45.0, 0.0, shore));
+    let wetness = max(smoothstep(4.0, 40.0, upstream.x / cone_grid.cell), smoothstep(45.0, 0.0, shore));
     covers[index_of(at)] = pack4x8unorm(vec4f(compose(canopy, xz, ragged), scree, wetness, 0.0));
 }

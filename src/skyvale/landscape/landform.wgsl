@@ -29,7 +29,7 @@ fn beside(segment: Segment, xz: vec2f) -> vec2f {
 // The height `out` metres from a crest. Ice has plucked a wall under high crests; from its foot a
 // gentler slope runs out to the floor. `sheer` is from 0 to 1.
 fn flank(crest: f32, out: f32, sheer: f32) -> f32 {
-    let wall = max(crest - 560.0, 0.0) * 0.78;
+    let wall = max(crest - 520.0, 0.0) * 0.8;
     let steepness = mix(0.95, 1.75, sheer);
     let foot = crest - wall;
     let left = saturate(1.0 - (out - wall / steepness) * 0.56 / (1.3 * foot));

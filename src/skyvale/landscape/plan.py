@@ -60,8 +60,8 @@ def plan_valley(seed: int) -> Plan:
 
     # The main peak with its arêtes, and the points that other crests start from.
     peak, step, col, shoulder, left_step, left_top, left_end, rib, rib_end = crest(
-        (11.5, 4400, 18.0), (15, 4450, 16.0), (20.5, 4700, 12.0), (26, 4500, 14.2),
-        (6, 4550, 13.8), (2.5, 4750, 13.0), (-6, 5000, 4.5), (10, 3800, 12.4), (4, 3000, 5.5),
+        (11.5, 4300, 19.4), (15.5, 4400, 16.2), (20.5, 4700, 12.0), (26, 4500, 14.2),
+        (6, 4450, 14.2), (2.5, 4650, 13.6), (-6, 5000, 4.5), (9, 3750, 12.6), (3, 3000, 5.0),
         turn=2.5, near=0.1, tall=0.04,
     )  # fmt: skip
     flank, across, beyond = seen(52, 3300, 19.0), seen(-52, 3500, 17.0), seen(-35, 5600, 13.0)

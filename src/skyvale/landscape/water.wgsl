@@ -24,7 +24,7 @@ var<storage, read_write> arrived: array<Load>;
 var<storage, read_write> arriving: array<atomic<u32>>;
 var<storage> cones: array<vec4f>;  // The apex that covers a sample: x, z, height, and reach.
 var<storage, read_write> new_cones: array<vec4f>;
-var<uniform> cone_grid: Grid;
+var<uniform> cone_grid: Grid;  // Of `cones`, which finer grids read too.
 
 fn neighbour(i: i32) -> vec2i {
     let k = i + i32(i >= 4);
@@ -101,14 +101,14 @@ fn lower(@builtin(global_invocation_id) id: vec3u) {
 
 // The slope of a cone from this height: 35° for scree, and 45° for the old snow higher up.
 fn repose(apex_height: f32) -> f32 {
-    return mix(0.7, 1.0, smoothstep(800.0, 1050.0, apex_height));
+    return mix(0.7, 1.0, smoothstep(850.0, 1150.0, apex_height));
 }
 
 // Straight at the angle of repose, with a toe that runs out a little.
 fn cone_height(cone: vec4f, xz: vec2f) -> f32 {
     let out = distance(xz, cone.xy);
     let toe = min(out / cone.w, 1.0);
-    return cone.z - repose(cone.z) * out * (1.0 - 0.16 * toe * toe) - 0.5 * max(out - cone.w, 0.0);
+    return cone.z - repose(cone.z) * out * (1.0 - 0.07 * toe) - 0.25 * max(out - cone.w, 0.0);
 }
 
 // Rubble comes to rest where its gully flattens to the angle of repose.
@@ -127,9 +127,9 @@ fn start_cones(@builtin(global_invocation_id) id: vec3u) {
         below = max(below, (height_of(at) - height_of(at - vec2i(round(reach * way)))) / (reach * grid.cell));
     }
     // Its toe must meet the ground within about 20 samples.
-    let room = (repose(height_of(at)) + 0.09 - below) * 20.0 * grid.cell;
+    let room = (repose(height_of(at)) + 0.05 - below) * 20.0 * grid.cell;
     let depth = min(min(0.2 * (cliff - 20.0), 40.0), room) * smoothstep(0.4, 0.7, above);
-    let apex = vec4f(xz, height_of(at) + depth, 60.0 + 8.0 * depth);
+    let apex = vec4f(xz, height_of(at) + depth, 120.0 + 9.0 * depth);
     new_cones[index_of(at)] = select(vec4f(xz, -1e4, 1.0), apex, depth > 2.0);
 }
 

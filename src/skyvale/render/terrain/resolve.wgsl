@@ -14,13 +14,13 @@ var mottle_tile: texture_2d<f32>;
 var linear_repeat: sampler;
 
 const IRON_STAIN = vec3f(1.35, 1.12, 0.88);
-const FRESH_BREAK = 1.4;  // How much paler scree is than the weathered rock that it fell from.
+const FRESH_BREAK = 1.25;  // How much paler scree is than the weathered rock that it fell from.
 const SOIL = vec3f(0.13, 0.09, 0.06);
 const LITTER = vec3f(0.07, 0.05, 0.03);
 const MOSS = vec3f(0.04, 0.062, 0.014);
 const FAR_FOREST = vec3f(0.018, 0.027, 0.013);
 const SILT = vec3f(0.16, 0.15, 0.11);
-const SNOW = vec3f(0.74, 0.75, 0.77);
+const SNOW = vec3f(0.8, 0.81, 0.83);
 
 // A point on the ground, and the metres that its pixel covers.
 struct Spot {
@@ -79,10 +79,10 @@ fn stone_grain(spot: Spot, coarse: f32) -> Grain {
 fn woodland(spot: Spot, mossiness: f32, tone: f32) -> Surface {
     let afar = smoothstep(250.0, 1200.0, distance(spot.position, view.eye));
     let litter = tile_at(litter_tile, spot.position.xz, 1.7, spot.blur);
-    let crowns = tile_at(stone_tile, spot.position.xz, 560.0, spot.blur);
+    let crowns = tile_at(stone_tile, spot.position.xz, 310.0, spot.blur);
     let roots = tile_at(litter_tile, spot.position.zx, 9.3, spot.blur).yxzw;
-    let moss = smoothstep(0.0, 0.12, mossiness - 0.35 * litter.z + 0.25 * roots.z);
-    let relief = mix(litter * (1.0 - 0.55 * moss) + 0.5 * roots, crowns, afar);
+    let moss = smoothstep(0.0, 0.12, mossiness - 0.5 * max(litter.z, 0.0) - 0.4 * max(roots.w, 0.0));
+    let relief = mix(litter * (1.0 - 0.4 * moss) + 0.5 * (1.0 - moss) * roots, crowns, afar);
     let grain = Grain(-4.0 * vec3f(relief.x, 0.0, relief.y), relief.z, relief.w + tone);
     var surface = grained(spot, grain, mix(mix(LITTER, MOSS, moss), FAR_FOREST, afar), LABEL_GROUND);
     surface.specular = 0.0;
@@ -180,7 +180,7 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     surface.roughness = mix(surface.roughness, 0.35, wet);
     surface.normal = normalize(surface.normal);
     surface.occlusion *= 0.4 + 0.6 * saturate(2.0 * relief.w);
-    surface.sunlight *= crag_shadow(position, place);
+    surface.sunlight *= crag_shadow(position, place) * smoothstep(-0.2, 0.0, dot(normal, lights.each[0].direction));
     return surface;
 }
 
