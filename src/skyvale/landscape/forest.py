@@ -1,0 +1,212 @@
+"""Scattering trees, shrubs, boulders and logs over a terrain, by its maps of canopy and scree."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from skyvale.scene.camera import Camera
+from skyvale.scene.settings import Array
+from skyvale.scene.terrain import Terrain
+from skyvale.scene.trees import SPECIES, Trees
+
+_SPRUCE, _PINE, _BEECH, _SNAG, _SHRUB, _FERN, _BOULDER, _LOG = map(np.uint8, range(len(SPECIES)))
+_USUAL_M = np.array([29.0, 23.0, 23.0, 21.0], np.float32)  # Of the four kinds of tree, in a stand.
+_BANDS = 16
+_NEAR_M = 650.0  # Undergrowth is planted this far from the viewpoint.
+
+
+class _Things(NamedTuple):
+    x: Array
+    y: Array
+    z: Array
+    species: Array
+    heights: Array
+
+    def where(self, keep: Array) -> _Things:
+        rows = np.flatnonzero(keep)
+        return _Things(*(values.take(rows) for values in self))
+
+
+@dataclass(frozen=True)
+class _Site:
+    terrain: Terrain
+    camera: Camera
+    water_level: float
+    tree_line: float
+    canopy: Array
+    noise: Array
+
+    def place(self, x: Array, z: Array, species: Array | np.uint8, heights: Array) -> _Things:
+        """Things on the ground, without those that would stand in the water."""
+        x, z = x.astype(np.float32), z.astype(np.float32)
+        y = self.terrain.height_at(x, z).astype(np.float32)
+        kinds = np.broadcast_to(species, x.shape)
+        things = _Things(x, y, z, kinds, heights.astype(np.float32))
+        return things.where(y > self.water_level + np.where(kinds == _BOULDER, -0.6, 0.4))
+
+    def patches(self, x: Array, z: Array, metres: float) -> Array:
+        """A value from 0 to 1 that is the same over patches of about that size."""
+        along, across = (0.8 * x + 0.6 * z) / metres, (0.8 * z - 0.6 * x) / metres
+        column, row = ((axis + 4096 + metres).astype(np.int32) & 127 for axis in (along, across))
+        return self.noise.take(row * 128 + column)
+
+    def to_metres(self, column: Array, row: Array) -> tuple[Array, Array]:
+        (width, depth), (x, z) = self.terrain.size, self.terrain.centre
+        rows, columns = self.canopy.shape
+        return (column / (columns - 1) - 0.5) * width + x, (row / (rows - 1) - 0.5) * depth + z
+
+    def around(self, rng: Generator, count: int, near: float, far: float) -> tuple[Array, Array]:
+        """Places round the viewpoint, evenly by distance and so denser near it."""
+        points = rng.uniform(near, far, count) * np.exp(1j * rng.uniform(0, 2 * np.pi, count))
+        return points.real + self.camera.position[0], points.imag + self.camera.position[2]
+
+
+def _stands(site: _Site, rng: Generator, first: int, end: int) -> _Things:
+    """The forest on some rows of the canopy map, two sites a texel, with saplings at its edges."""
+    rows = np.arange(first - 1, end + 1).clip(0, len(site.canopy) - 1)
+    wide = site.canopy[rows].astype(np.uint16)
+    wide = wide[:-2] + wide[1:-1] + wide[2:]
+    wide += np.roll(wide, 1, 1) + np.roll(wide, -1, 1)
+    texels = np.flatnonzero(wide > 30).astype(np.int32)
+    canopy = np.tile(site.canopy[first:end].take(texels), 2) * np.float32(1 / 255)
+    nearby = np.tile(wide.take(texels), 2) * np.float32(1 / (9 * 255))
+    row, column = (np.tile(v.astype(np.float32), 2) for v in np.divmod(texels, wide.shape[1]))
+    dx, dz, chance, vigour, kind = rng.random((5, len(row)), np.float32)
+    corner = np.repeat(np.array([-0.55, -0.05], np.float32), len(texels))
+    x, z = site.to_metres(column + corner + 0.6 * dx, row + first + corner + 0.6 * dz)
+    y = site.terrain.height_at(x, z).astype(np.float32)
+
+    # Looked up a random way off, patches mingle at their borders.
+    off_x, off_z = dz + kind - 1, dx + chance - 1
+    clump = site.patches(x + 9 * off_x, z + 9 * off_z, 19.0)
+    age = site.patches(x + 45 * off_x, z + 45 * off_z, 110.0)
+    mixture = site.patches(x + 130 * off_x, z + 130 * off_z, 190.0)
+    altitude = (y - site.water_level) / (site.tree_line - site.water_level)
+    grown = (0.75 * canopy + 0.25 * nearby > 0.45 * chance + 0.5 * clump + 0.05) & (clump < 0.97)
+    edge = 1 - np.abs(2 * nearby - 1)
+    young = ~grown & (dx * dz < 0.12 * edge + 0.1 * canopy)
+
+    broad = np.clip(0.45 - altitude, 0, 1) * (0.08 + 0.45 * edge + 1.7 * (mixture < 0.22))
+    species = np.where(kind < 0.02 + 0.5 * (mixture > 0.84), _PINE, _SPRUCE)
+    species[kind > 1 - broad] = _BEECH
+    species[(vigour > 0.3) & (vigour < 0.33)] = _SNAG
+    stunted = np.clip((1.35 - altitude) * 1.25, 0.3, 1)
+    heights = _USUAL_M.take(species) * stunted * (0.78 + 0.3 * age) * (1.22 - 0.62 * vigour**1.5)
+    heights *= 1 - 0.22 * edge * dz
+    heights[young] = 1.5 + 11 * vigour[young] ** 2
+    bush = young & ((species == _SNAG) | (chance < 0.3))
+    species[bush], heights[bush] = _SHRUB, 1.2 + 2.6 * vigour[bush]
+    return _Things(x, y, z, species, heights).where((grown | young) & (y > site.water_level + 0.4))
+
+
+def _undergrowth(site: _Site, rng: Generator) -> _Things:
+    """Ferns, seedlings, shrubs, logs and stones under the crowns and along their edge."""
+    x, z = site.around(rng, 150_000, 10.0, _NEAR_M)
+    canopy, chance = site.terrain.cover_at("canopy", x, z), rng.random(len(x))
+    clump = site.patches(x + rng.normal(0, 2, len(x)), z + rng.normal(0, 2, len(x)), 9.0)
+    keep = chance < np.minimum(3 * canopy, 1) * (0.12 + clump**2)
+    x, z, edge = x[keep], z[keep], canopy[keep] < 0.7
+    shares = np.array([_FERN, _SPRUCE, _SHRUB, _BOULDER, _LOG]), (0.62, 0.14, 0.15, 0.055, 0.035)
+    species = rng.choice(shares[0], len(x), p=shares[1])
+    size = rng.random(len(x))
+    heights = np.select(
+        [species == kind for kind in (_SPRUCE, _SHRUB, _BOULDER, _LOG)],
+        [0.6 + 5 * size**3, 0.5 + size * np.where(edge, 2.6, 0.8), 0.2 + size**3, 3 + 9 * size],
+        0.45 + 0.5 * size,
+    )
+    return site.place(x, z, species, heights)
+
+
+def _families(rng: Generator, x: Array, z: Array, sizes: Array, spread: float) -> tuple[Array, ...]:
+    """Each thing, and a few smaller ones within some `spread` times its size."""
+    parent = np.repeat(np.arange(len(x)), rng.integers(0, 6, len(x)))
+    dx, dz = rng.normal(0, spread, (2, len(parent))) * sizes[parent]
+    smaller = sizes[parent] * rng.uniform(0.15, 0.65, len(parent))
+    return np.append(x, x[parent] + dx), np.append(z, z[parent] + dz), np.append(sizes, smaller)
+
+
+def _rockfall(site: _Site, rng: Generator) -> _Things:
+    """Blocks that have rolled to the rims of the scree."""
+    rows, columns = site.canopy.shape
+    x, z = site.to_metres(rng.uniform(0, columns - 1, 30_000), rng.uniform(0, rows - 1, 30_000))
+    scree = site.terrain.cover_at("scree", x, z)
+    keep = rng.random(len(x)) < 3 * scree * (1.05 - scree)
+    x, z, sizes = _families(rng, x[keep], z[keep], 1.2 + 4 * rng.random(keep.sum()) ** 3, 4.0)
+    return site.place(x, z, _BOULDER, sizes)
+
+
+def _in_view(site: _Site, x: Array, z: Array) -> tuple[Array, Array]:
+    """Metres to the right of the camera, and ahead of it."""
+    right, _, back = site.camera.axes()
+    dx, dz = x - site.camera.position[0], z - site.camera.position[2]
+    return dx * right[0] + dz * right[2], -(dx * back[0] + dz * back[2])
+
+
+def _pasture(site: _Site, rng: Generator) -> Iterator[_Things]:
+    """Erratics, bushes and lone trees on gentle, open ground, clear of the view to the lake."""
+    for kinds, count, low, high, spread, clear in (
+        ((_BOULDER,), 420, 0.25, 1.5, 2.2, 0.0),
+        ((_SHRUB,), 200, 1.0, 3.6, 1.3, 130.0),
+        ((_SPRUCE, _SPRUCE, _BEECH, _PINE), 260, 9.0, 27.0, 0.35, 420.0),
+    ):
+        x, z = site.around(rng, count, 16.0 + 2 * high, 60 * high + 700)
+        aside, ahead = _in_view(site, x, z)
+        height = site.terrain.height_at
+        rise = np.hypot(height(x + 4, z) - height(x - 4, z), height(x, z + 4) - height(x, z - 4))
+        keep = (rise < 4.5) & ((np.abs(aside) > 0.62 * ahead + 2 * high) | (ahead > clear))
+        keep &= (height(x, z) < site.tree_line) & (site.terrain.cover_at("scree", x, z) < 0.2)
+        sizes = low + (high - low) * rng.random(keep.sum()) ** 2
+        x, z, sizes = _families(rng, x[keep], z[keep], sizes, spread)
+        yield site.place(x, z, rng.choice(kinds, len(x)), sizes)
+
+
+def _foreground(site: _Site, rng: Generator) -> _Things:
+    """A dark group of trees on the side that has more forest, and a boulder on the other."""
+    right, _, back = site.camera.axes()
+    eye = np.array(site.camera.position)
+    probes = eye + np.outer((-55.0, 55.0), right) - 86.0 * back
+    left_canopy, right_canopy = site.terrain.cover_at("canopy", probes[:, 0], probes[:, 2])
+    side = -1.0 if left_canopy >= right_canopy else 1.0
+    aside, ahead, heights, kinds = np.array(
+        [
+            (40.0, 66.0, 27.0, _SPRUCE),
+            (35.5, 72.0, 20.0, _SPRUCE),
+            (43.0, 61.0, 23.0, _SPRUCE),
+            (31.0, 70.0, 9.5, _SPRUCE),
+            (33.0, 62.0, 5.0, _SPRUCE),
+            (27.0, 69.0, 2.8, _SPRUCE),
+            (35.0, 58.0, 2.6, _SHRUB),
+            (30.0, 63.0, 1.5, _SHRUB),
+            (-4.0, 10.5, 0.95, _BOULDER),
+            (-2.5, 11.6, 0.5, _BOULDER),
+            (-5.6, 12.5, 0.6, _BOULDER),
+        ]
+    ).T
+    play = rng.uniform(0.96, 1.04, (3, len(kinds)))
+    points = eye + np.outer(side * aside * play[0], right) - np.outer(ahead * play[1], back)
+    return site.place(points[:, 0], points[:, 2], kinds.astype(np.uint8), heights * play[2])
+
+
+def plant_forest(
+    terrain: Terrain, camera: Camera, seed: int, *, water_level: float, tree_line: float
+) -> Trees:
+    """The valley's trees and stones, composed for `camera`. The canopy map has texels of 8 m."""
+    assert terrain.canopy is not None
+    near, *far = np.random.default_rng([seed, 1]).spawn(_BANDS + 3)
+    noise = near.random(128 * 128, np.float32)
+    site = _Site(terrain, camera, water_level, tree_line, terrain.canopy, noise)
+    bands = itertools.pairwise(np.linspace(0, len(site.canopy), _BANDS + 1).astype(int).tolist())
+    with ThreadPoolExecutor() as pool:  # NumPy lets go of the interpreter while it works.
+        jobs = [pool.submit(scatter, site, far.pop()) for scatter in (_undergrowth, _rockfall)]
+        jobs += [pool.submit(_stands, site, far.pop(), *band) for band in bands]
+        groups = [_foreground(site, near), *_pasture(site, near), *(job.result() for job in jobs)]
+    x, y, z, species, heights = map(np.concatenate, zip(*groups, strict=True))
+    seeds = np.arange(len(x), dtype=np.uint32) + near.integers(1 << 31, dtype=np.uint32)
+    return Trees(np.column_stack([x, y, z]), species, heights, seeds)

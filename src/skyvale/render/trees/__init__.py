@@ -1,0 +1,73 @@
+"""Trees, shrubs, boulders and logs: models near by, and impostors far away."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from skyvale.gpu import Buffer, Gpu, Indirect
+from skyvale.render.feature import Feature
+from skyvale.render.job import Job
+from skyvale.render.trees.library import library
+from skyvale.render.trees.stand import CULL, plant
+from skyvale.render.view import View
+
+_MOST_CHUNKS = 16 * 65535  # As many as one dispatch takes.
+_DETAIL = {
+    "low": {"impostor_pixels": 190.0, "spray_pixels": 36.0, "thinning_pixels": 10.0},
+    "medium": {"impostor_pixels": 190.0, "spray_pixels": 20.0, "thinning_pixels": 8.0},
+    "high": {"impostor_pixels": 120.0, "spray_pixels": 6.0, "thinning_pixels": 5.0},
+}
+
+
+class TreesFeature(Feature):
+    name = "trees"
+
+    def __init__(self, gpu: Gpu) -> None:
+        super().__init__(gpu)
+        self._planted: tuple[int, int] | None = None
+        self._bindings: dict[str, Any] = {}
+        self._blocks = 0
+
+    def prepare(self, job: Job) -> bool:
+        trees, terrain = job.scene.trees, job.scene.terrain
+        if trees is None or not len(trees.positions):
+            return False
+        if not self._bindings:
+            self._bindings = library(self.gpu) | self._lists()
+        revisions = trees.revision, terrain.revision if terrain else 0
+        if revisions != self._planted:
+            job.commands.step("trees planting")
+            stand, self._blocks = plant(job, trees, self._bindings["models"])
+            job.commands.submit()  # A frame that fails later must not take the planting with it.
+            self._bindings |= stand
+            self._planted = revisions
+        detail = _DETAIL[job.options.quality]
+        self._bindings["detail"] = job.commands.uniform("render/trees/tree.wgsl:Detail", **detail)
+        return True
+
+    def splat(self, job: Job, view: View) -> None:
+        own = self._bindings
+        if view.sample == 0:
+            for entry, threads in (
+                ("empty_lists", 1),
+                ("cull_blocks", self._blocks),
+                ("cull_trees", Indirect(own["block_list"])),
+            ):
+                job.commands.dispatch(self.gpu.kernel(CULL, entry), threads, view.resources, **own)
+        for offset, entry in ((0, "draw_parts"), (16, "draw_impostors")):
+            view.splat(job, f"render/trees/{entry}.wgsl", entry, Indirect(own["lengths"], offset), **own)
+
+    def resolve(self, job: Job, view: View) -> None:
+        shadows = {"reach": 1e-3}
+        own = self._bindings
+        view.shade(job, "render/trees/resolve.wgsl", "resolve", "tree", **own, tree_shadows=shadows)
+
+    def _lists(self) -> dict[str, Buffer]:
+        blocks, work = Buffer(self.gpu, 16), Buffer(self.gpu, 32)
+        return {
+            "block_list": blocks,
+            "block_length": blocks,
+            "work_lists": work,
+            "lengths": work,
+            "chunks": Buffer(self.gpu, 8 * _MOST_CHUNKS),
+        }

@@ -1,0 +1,61 @@
+// Far plants: a thread an impostor.
+#import "render/common/splat.wgsl"
+#import "render/trees/impostors.wgsl"
+#import "render/trees/lists.wgsl"
+
+var<storage, read> impostors: array<u32>;
+var impostor_masks: texture_2d<f32>;
+
+@compute @workgroup_size(64)
+fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let slot = group_number(group) * CHUNK + lane;
+    let index = impostors[min(slot, lengths.impostors.w - 1u)];
+    let tree = load_tree(index);
+    let sway = textureLoad(sways, tree_texel(index), 0);
+    let pixels = height_in_pixels(tree);
+    let dither = to_unit(tree.seed << 16u);
+    let axes = frame_axes(tree.axes[1], towards_view(middle(tree)));
+    let seen_from = axes[2] * tree.axes;
+
+    // The nearest row of pictures is stretched to the outline that this elevation would have.
+    let row = clamp(asin(clamp(seen_from.y, -1.0, 1.0)) / FRAME_ELEVATION_STEP, -1.99, 1.99);
+    let frames = &models.each[tree.model].frames;
+    let outline = mix((*frames)[u32(abs(row))].xy, (*frames)[u32(abs(row)) + 1u].xy, fract(abs(row)));
+    let nearest = u32(max(row + 0.3 + 0.3 * dither, 0.0));
+    let radius = models.each[tree.model].radius * tree.girth;
+    let half = axes[0] * (radius * tree.height * sway.w);
+    let bend = impostor_bend(tree, Sway(sway.xy, sway.z));
+    let rise = axes[1] * (outline.y - outline.x) + axes[2] * card_slope(tree.axes[1], axes[2]);
+    let corner = tree.foot + axes[1] * (outline.x * tree.height) - half;
+
+    let mip = atlas_mip(FRAME, 2.0 * radius * (outline.y - outline.x) * square(pixels), dither);
+    let azimuth = atan2(seen_from.x, seen_from.z + 1e-9) * 3.0 / PI + 6.0;
+    let numbers = vec3f(azimuth, (*frames)[nearest].z * tree.height, impostor_share(tree, pixels));
+    let data = vec4u(tree.model | (nearest << 8u) | (mip << 16u), bitcast<vec3u>(numbers));
+    let drawn = f32(slot < lengths.impostors.w);
+    splat_card(
+        project(corner), drawn * project_offset(2.0 * half), drawn * project_offset(rise * tree.height + bend),
+        make_id(KIND_TREE, index, IMPOSTOR | (mip << 24u)), data,
+    );
+}
+
+// One picture gives way to the next along a line that climbs the tree, so that none pops.
+fn splat_fragment(given: Fragment) -> Fragment {
+    let numbers = bitcast<vec3f>(given.data.yzw);
+    let weights = saturate(given.weights);
+    let sixth = u32(numbers.x + weights.y);
+    let turn = sixth - select(0u, 6u, sixth >= 6u);
+    let mirrored = turn >= 3u;
+    let column = turn - select(0u, 3u, mirrored) + 3u * ((given.data.x >> 8u) & 3u);
+    let uv = vec2f(select(weights.x, 1.0 - weights.x, mirrored), weights.y);
+    let mip = given.data.x >> 16u;
+    let at = atlas_uv(textureDimensions(impostor_masks), FRAME, vec2u(column, given.data.x & 255u), uv, mip);
+    let texel = textureSampleLevel(impostor_masks, mip_sampler, at, f32(mip));
+
+    var fragment = given;
+    let nearness = nearer_by(given.nearness, (2.0 * texel.g - 1.0) * numbers.y);
+    fragment.nearness = select(0.0, nearness, texel.r > 0.5 && weights.y <= numbers.z);
+    let fine = vec2u(uv * 1023.0 + 0.5);
+    fragment.id.y |= fine.x | (fine.y << 10u) | (column << 20u) | (u32(mirrored) << 27u);
+    return fragment;
+}

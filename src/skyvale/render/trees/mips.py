@@ -1,0 +1,58 @@
+"""Mip chains of cut-out pictures that cover the same area at every level."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from skyvale.scene.settings import Array
+
+_PROBES = 4  # Samples to a texel, for measuring what bilinear filtering covers.
+
+
+def halve(pictures: Array) -> Array:
+    """The mean of each 2 × 2 block of the last two axes."""
+    rows = pictures[..., ::2, :] + pictures[..., 1::2, :]
+    return np.asarray((rows[..., ::2] + rows[..., 1::2]) * np.float32(0.25))
+
+
+def to_bytes(values: Array) -> Array:
+    return np.asarray(np.clip(values * 255 + 0.5, 0, 255).astype(np.uint8))
+
+
+def keep_coverage(coverage: Array) -> Array:
+    """A mask that, filtered and cut at 0.5, covers in each row what `coverage` does.
+
+    After Castaño 2010, "Computing Alpha Mipmaps", but by rows, so that tips and stems stay.
+    """
+    padded = np.concatenate([coverage[..., :1], coverage, coverage[..., -1:]], axis=-1)
+    offsets = ((np.arange(_PROBES) + 0.5) / _PROBES - 0.5).tolist()
+    beside = padded[..., :-2], padded[..., 2:]
+    probes = np.concatenate([coverage + abs(o) * (beside[o > 0] - coverage) for o in offsets], -1)
+    probes.sort(axis=-1)
+    count = probes.shape[-1]
+    place = np.clip((1 - coverage.mean(-1, keepdims=True)) * count - 0.5, 0, count - 1)
+    below, above = (np.take_along_axis(probes, f(place).astype(int), -1) for f in (np.floor, np.ceil))
+    cut = np.clip(below + (above - below) * (place % 1).astype(np.float32), 0.02, 0.9)
+    return np.asarray(coverage * (0.5 / cut))
+
+
+def cut_out_mips(coverage: Array, channels: Array, levels: int) -> Iterator[Array]:
+    """For each level, the mask and then the channels, as bytes.
+
+    `channels` come multiplied by `coverage`. Empty texels take their values from the next
+    level, so that filtering draws no dark fringe.
+    """
+    chain = [(coverage, channels)]
+    for _ in range(levels):
+        chain.append((halve(chain[-1][0]), halve(chain[-1][1])))
+    coverage, channels = chain.pop()
+    filled = channels.sum((-2, -1), keepdims=True) / (coverage.sum((-2, -1), keepdims=True) + 1e-9)
+    done = []
+    for coverage, channels in reversed(chain):
+        if done:
+            filled = filled.repeat(2, -1).repeat(2, -2)
+        filled = (channels + np.float32(1e-4) * filled) / (coverage + np.float32(1e-4))
+        done.append(np.concatenate([to_bytes(keep_coverage(coverage))[None], to_bytes(filled)]))
+    return reversed(done)

@@ -1,0 +1,1 @@
+"""Models of plants and stones, with their textures. None depends on the scene."""

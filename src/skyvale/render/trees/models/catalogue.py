@@ -1,0 +1,188 @@
+"""Every model, packed into the arrays that `types.wgsl` describes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from skyvale.gpu.layout import struct_type
+from skyvale.gpu.wgsl import constants_of
+from skyvale.render.trees.models.broadleaves import beech, fern, shrub
+from skyvale.render.trees.models.conifers import pine, snag, spruce
+from skyvale.render.trees.models.crown_light import CrownLight
+from skyvale.render.trees.models.growth import Limbs, Plant, column
+from skyvale.render.trees.models.solids import Solid, boulder, log
+from skyvale.render.trees.models.textures import TEXTURES
+from skyvale.scene.settings import Array
+from skyvale.scene.trees import SPECIES
+
+TYPES = "render/trees/types.wgsl"
+_GIVE = 0.045  # Metres that a breeze's gust moves a unit of flex.
+_THINNEST_PIXELS = 0.17  # The radius under which wood is not drawn.
+_LABELS = {"shrub": "shrub", "fern": "shrub", "boulder": "boulder"}
+
+
+class Recipe(NamedTuple):
+    """`make` is named after the species, and takes the height and then `shape`."""
+
+    make: Callable[..., Plant | Solid]
+    height: float
+    crowding: float
+    shape: tuple[float, ...] = ()
+
+
+# Plants come first, as a plant's index is its row in the impostor atlas.
+RECIPES = (
+    Recipe(spruce, 28, 0.1, (0.30, 0.96, 0.8)),
+    Recipe(spruce, 21, 0.1, (0.38, 0.97, 0.35)),
+    Recipe(spruce, 32, 0.3, (0.26, 0.88, 1.0)),
+    Recipe(spruce, 30, 0.8, (0.27, 0.60, 0.7)),
+    Recipe(spruce, 24, 0.7, (0.30, 0.70, 0.4)),
+    Recipe(spruce, 33, 0.9, (0.24, 0.54, 1.0)),
+    Recipe(spruce, 10, 0.4, (0.46, 0.97, 0.2)),
+    Recipe(spruce, 3.2, 0.4, (0.66, 0.95, 0.0)),
+    Recipe(pine, 22, 0.5, (0.42, 0.44)),
+    Recipe(pine, 18, 0.1, (0.54, 0.62)),
+    Recipe(pine, 25, 0.9, (0.36, 0.36)),
+    Recipe(pine, 5, 0.4, (0.70, 0.88)),
+    Recipe(beech, 24, 0.2, (0.66, 0.90)),
+    Recipe(beech, 17, 0.1, (0.80, 0.92)),
+    Recipe(beech, 27, 0.9, (0.50, 0.60)),
+    Recipe(beech, 7, 0.4, (0.62, 0.90)),
+    Recipe(snag, 22, 0.5),
+    Recipe(shrub, 3.0, 0.3, (1.3,)),
+    Recipe(shrub, 1.4, 0.3, (1.9,)),
+    Recipe(fern, 0.7, 0.5),
+    Recipe(boulder, 1.0, 0.3, (2.3, 1.7)),
+    Recipe(boulder, 1.0, 0.3, (1.8, 1.6)),
+    Recipe(boulder, 1.0, 0.3, (3.0, 2.1)),
+    Recipe(log, 10, 0.5, (0.22,)),
+    Recipe(log, 5, 0.5, (0.17,)),
+)
+
+
+def _bytes(values: Array, scale: int) -> Array:
+    """N × 4 numbers as WGSL's `pack4x8unorm` (255) or `pack4x8snorm` (127) packs them."""
+    rounded = np.rint(np.clip(values, -1, 1) * scale).astype(np.int16).astype(np.uint8, order="C")
+    return rounded.view(np.uint32)[:, 0]
+
+
+def _parts(
+    kind: int | Array, base: Array, along: Array, across: Array, tint: Array, flutter: float = 0.0
+) -> Array:
+    parts = np.zeros(len(base), struct_type(f"{TYPES}:Part"))
+    parts["kind"], parts["base"], parts["along"], parts["across"] = kind, base, along, across
+    parts["tint"] = _bytes(np.column_stack([np.sqrt(tint), np.full(len(base), flutter)]), 255)
+    return parts
+
+
+def _flex(base: Array, tip: Array, height: float) -> Array:
+    halves = np.column_stack([base, tip]) * _GIVE / height
+    return halves.astype(np.float16).view(np.uint32)[:, 0]
+
+
+def _wood(plant: Plant, limbs: Limbs, height: float) -> Array:
+    base = limbs.points[:, :-1].reshape(-1, 3)
+    along = np.diff(limbs.points, axis=1).reshape(-1, 3)
+    radii = limbs.radius[:, :-1].ravel(), limbs.radius[:, 1:].ravel()
+    foot, top, branches = np.array(plant.bark)
+    stem = foot + (top - foot) * column(np.clip(base[:, 1] / height * 3.5 - 1, 0, 1))
+    tint = branches + (stem - branches) * column(np.clip(radii[0] / 0.05 - 0.2, 0, 1))
+    kind = int(constants_of(TYPES, "PART_")["wood"]) | TEXTURES.index(plant.bark_texture) << 16
+    parts = _parts(kind, base, along, np.column_stack([*radii, 0 * radii[0]]), tint)
+    parts["flex"] = _flex(limbs.flex[:, :-1].ravel(), limbs.flex[:, 1:].ravel(), height)
+    parts["phase"] = np.repeat(limbs.phase, limbs.flex.shape[1] - 1)
+    return parts
+
+
+def _plant(rng: Generator, plant: Plant, height: float, coverage: Array) -> tuple[Array, Array]:
+    """Its wood and its sprays, in metres. `coverage` is that of each tile of foliage."""
+    wood = np.concatenate([_wood(plant, limbs, height) for limbs in plant.wood], dtype=_part_type())
+    wood = wood[np.argsort(-wood["across"][:, 0], kind="stable")]
+    cards = plant.sprays[rng.permutation(len(plant.sprays))]
+    areas = 2 * np.linalg.norm(np.cross(cards.along, cards.across), axis=1) * coverage[cards.tile]
+    middles = cards.base + cards.along / 2
+    crown = CrownLight(middles, areas)
+
+    # Sprays differ a little, boughs differ more, and those in the light are yellower.
+    sunny = crown.at(middles)[:, 3] - 0.55
+    bough = np.sin(cards.phase * 57), np.sin(cards.phase * 91)
+    value = np.exp(rng.normal(0, 0.07, len(cards)) + 0.08 * bough[0] + 0.25 * sunny)
+    yellow = rng.normal(0, 0.03, len(cards)) + 0.05 * bough[1] + 0.15 * sunny
+    tint = column(value) * (1 + column(yellow) * (1, 0, -1)) / 4
+    sprays = _parts(cards.tile, cards.base, cards.along, cards.across, tint, plant.flutter)
+    sprays["flex"], sprays["phase"] = _flex(cards.flex, cards.flex + 0.6, height), cards.phase
+    for parts in (wood, sprays):
+        for end in (0, 1):
+            parts["light"][:, end] = _bytes(crown.at(parts["base"] + end * parts["along"]), 127)
+    return wood, sprays
+
+
+def _facets(solid: Solid) -> Array:
+    corners, normals = solid.triangles()
+    base, along, across = corners[:, 0], *(corners[:, k] - corners[:, 0] for k in (1, 2))
+    kind = int(constants_of(TYPES, "PART_")["facet"]) | TEXTURES.index(solid.texture) << 16
+    parts = _parts(kind, base, along, across, np.tile(solid.albedo, (len(base), 1)))
+    above_ground = np.clip(0.5 + 2 * corners[..., 1] / corners[..., 1].max(), 0.3, 1)
+    for k in range(3):
+        parts["light"][:, k] = _bytes(np.column_stack([normals[:, k], above_ground[:, k]]), 127)
+    return parts
+
+
+def _part_type() -> np.dtype[np.void]:
+    return struct_type(f"{TYPES}:Part")
+
+
+def _outline(wood: Array, sprays: Array) -> tuple[float, list[tuple[float, ...]]]:
+    """The radius about the stem, and `Model.frames`."""
+    ends = [parts["base"] + end * parts["along"] for parts in (wood, sprays) for end in (0, 1)]
+    ends += [end + side * sprays["across"] for end in ends[2:] for side in (-1, 1)]
+    points = np.concatenate(ends)
+    reach, y = np.hypot(points[:, 0], points[:, 2]), points[:, 1]
+    radius = 1.01 * float(reach.max())
+    frames = []
+    for elevation in np.arange(3) * constants_of(TYPES, "FRAME_")["elevation_step"]:
+        up, back = np.cos(elevation), np.sin(elevation)
+        low, high = (y * up - reach * back).min(), (y * up + reach * back).max()
+        frames.append((low - 0.005, high + 0.005, radius + 0.7 * back**2, 0.0))
+    return radius, frames
+
+
+def grow_models(coverage: Array) -> tuple[Array, Array]:
+    """The `Models` and all `Part`s, given the share that each tile of foliage covers."""
+    models = np.zeros(1, struct_type(f"{TYPES}:Models"))["each"][0]
+    labels = constants_of("render/common/surface.wgsl", "LABEL_")
+    packed: list[Array] = []
+    for index, (make, height, crowding, shape) in enumerate(RECIPES):
+        rng = np.random.default_rng(index)
+        grown = make(rng, height, *shape)
+        if isinstance(grown, Solid):
+            wood, sprays = _facets(grown), np.zeros(0, _part_type())
+        else:
+            wood, sprays = _plant(rng, grown, height, coverage)
+        for parts in (wood, sprays):
+            parts["kind"] |= index << 8
+            for name in ("base", "along", "across"):
+                parts[name] /= height
+        first = sum(map(len, packed))
+        areas = 2 * np.linalg.norm(np.cross(sprays["along"], sprays["across"]), axis=1)
+        thinnest = _THINNEST_PIXELS / 2.0 ** np.arange(2, 18)
+        radius, frames = _outline(wood, sprays)
+        models[index] = (
+            SPECIES.index(make.__name__),
+            labels[_LABELS.get(make.__name__, "tree")],
+            height,
+            crowding,
+            first + len(wood),
+            len(sprays),
+            first,
+            areas.sum() / max(len(areas), 1),
+            radius,
+            (wood["across"][:, :1] > thinnest).sum(0).reshape(4, 4),
+            frames,
+        )
+        packed += [wood, sprays]
+    return models, np.concatenate(packed, dtype=_part_type())

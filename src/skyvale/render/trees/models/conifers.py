@@ -1,0 +1,156 @@
+"""Norway spruce and Scots pine."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.random import Generator
+
+from skyvale.render.trees.models.foliage import FOLIAGE
+from skyvale.render.trees.models.growth import (
+    GOLDEN_ANGLE,
+    UP,
+    Buds,
+    Limbs,
+    Plant,
+    Sprays,
+    column,
+    grow,
+    sideways,
+    sprays,
+    trunk,
+)
+from skyvale.scene.settings import Array
+
+_SPRUCE_BARK = (0.105, 0.088, 0.072), (0.11, 0.075, 0.055), (0.07, 0.055, 0.042)
+_WEATHERED = (0.17, 0.15, 0.125), (0.24, 0.22, 0.19), (0.19, 0.17, 0.145)
+_PINE_BARK = (0.12, 0.092, 0.075), (0.30, 0.145, 0.065), (0.17, 0.10, 0.06)
+
+
+def _whorls(rng: Generator, stem: Limbs, start: float, spacing: float, size: int) -> Buds:
+    """Rings of about `size` buds above a share of the stem. Ordinals count turns round it."""
+    rings = stem.buds(rng, spacing, start, 1 - 0.6 * spacing / stem.length[0])
+    t = np.linspace(rings.t[0], rings.t[-1], len(rings)) * 0.7 + rings.t * 0.3
+    turns = (np.arange(size) + rng.normal(0, 0.2, (len(t), size))) / size + rng.random((len(t), 1))
+    heights = np.repeat(t, size) + rng.normal(0, 0.05 * spacing / stem.length[0], turns.size)
+    buds = stem.at(np.zeros(turns.size, int), heights, turns.ravel())
+    return buds[rng.random(len(buds)) > 0.1]
+
+
+def _lopsided(rng: Generator, buds: Buds, strength: float) -> Array:
+    """Factors on length that swell and dent the crown over some metres."""
+    turn, height = 2 * np.pi * buds.ordinal, buds.point[:, 1]
+    waves = (
+        np.sin(k * turn + height * rng.uniform(0.3, 1.3) + rng.uniform(0, 7)) for k in (0, 1, 1, 2)
+    )
+    return np.asarray(1 + strength * sum(waves) / 2)
+
+
+def _dead_limbs(rng: Generator, buds: Buds, length: Array) -> tuple[list[Limbs], Sprays]:
+    """Bare, drooping limbs, many of them broken short."""
+    length = length * rng.uniform(0.15, 1.0, len(buds))
+    heading = buds.heading(rng.normal(97, 9, len(buds)), 360 * buds.ordinal)
+    limbs = grow(rng, buds, heading, length, 4, stoutness=0.008, rise=-0.6, tip_rise=0.4)
+    forks = limbs.buds(rng, 0.45, 0.3)
+    heading = forks.heading(55, 180 * forks.ordinal + rng.normal(0, 30, len(forks)))
+    reach = forks.reach * (1.15 - forks.t) * 0.5
+    twigs = grow(rng, forks, heading, reach, 2, stoutness=0.005, rise=-0.9, wander=0.2)
+    ends = twigs.buds(rng, 0.6)
+    kind = FOLIAGE["dead"]
+    cards = sprays(rng, ends, ends.tangent - 0.5 * UP, kind.size, kind.tiles, twist=60)
+    return [limbs, twigs], cards
+
+
+def spruce(rng: Generator, height: float, width: float, crown: float, droop: float) -> Plant:
+    """`width` and `crown` are the live crown's width and length as shares of the height.
+
+    With `droop` 1, side branches hang from the boughs in curtains; with 0 they spread flat.
+    """
+    stem = trunk(rng, height, height / 115, 0.004 * height)
+    spacing = 0.26 + 0.009 * height
+    base = 1.02 - crown
+    main, between = _whorls(rng, stem, base, spacing, 5), _whorls(rng, stem, base, spacing, 2)
+    buds = main + between
+    count = len(buds)
+    depth = np.clip((1 - buds.t) / crown, 0, 1)
+    age = np.clip((1 - buds.t) * height / 16, 0, 1)
+    outline = np.interp(depth, (0, 0.1, 0.35, 0.75, 1), (0.02, 0.27, 0.64, 1.0, 0.5 + 0.4 * crown))
+    length = outline * width * height / 2 * rng.uniform(0.72, 1.2, count)
+    length *= _lopsided(rng, buds, 0.2) * np.where(np.arange(count) < len(main), 1.0, 0.5)
+    angle = np.interp(age, (0, 0.2, 0.5, 1), (48, 72, 92, 104)) + rng.normal(0, 5, count)
+    heading = buds.heading(angle, 360 * buds.ordinal)
+    boughs = grow(
+        rng, buds, heading, length, 6,
+        stoutness=0.009, rise=-1.1 * age, tip_rise=0.25 + 1.75 * age, wander=0.05,
+    )  # fmt: skip
+
+    forks = boughs.buds(rng, 0.2, 0.22, 0.95)
+    count = len(forks)
+    hang = droop * np.clip(forks.reach / 2.5, 0, 1) * rng.uniform(0.3, 1.3, count)
+    reach = np.minimum(forks.reach * (1.03 - forks.t) * 0.55, 0.95) * rng.uniform(0.6, 1.2, count)
+    heading = forks.heading(52, 180 * forks.ordinal + rng.normal(0, 14, count))
+    heading -= column(0.15 + 0.6 * hang * (1.2 - forks.t)) * UP
+    branches = grow(rng, forks, heading, reach, 2, stoutness=0.005, rise=-0.2 - 1.6 * hang)
+
+    kind, strands = FOLIAGE["spruce"], FOLIAGE["spruce_hanging"]
+    ends = branches.tips(0.3) + boughs.tips(0.3) + boughs.tips(0.4)
+    cards = sprays(rng, ends, ends.tangent, kind.size, kind.tiles, twist=35)
+    twigs = branches[branches.length > 0.3].buds(rng, 0.42, 0.0, 0.8)
+    heading = twigs.heading(45, 180 * twigs.ordinal) - (0.3 + 1.6 * droop) * UP
+    facing = sideways(twigs.tangent)
+    cards += sprays(rng, twigs, heading, strands.size, strands.tiles, facing=facing, twist=60)
+    top = stem.tips(0.4) + stem.tips(0.7) + stem.tips(0.9)
+    cards += sprays(rng, top, top.tangent, kind.size, kind.tiles, twist=90)
+
+    wood = [stem, boughs, branches]
+    if crown < 0.85:
+        low = _whorls(rng, stem, 0.07, spacing, 4)
+        low = low[low.t < base]
+        bare, dead = _dead_limbs(rng, low, width * height / 2 * (0.45 + 0.5 * low.t / base))
+        wood, cards = wood + bare, cards + dead
+    return Plant(wood, cards, "scaly", _SPRUCE_BARK)
+
+
+def snag(rng: Generator, height: float) -> Plant:
+    """A spruce that died standing."""
+    stem = trunk(rng, height, height / 105, 0.005 * height, taper=0.65)
+    buds = _whorls(rng, stem, 0.1, 0.4, 6)
+    outline = np.interp(buds.t, (0, 0.45, 1), (0.6, 1.0, 0.12))
+    wood, cards = _dead_limbs(rng, buds, 0.15 * height * outline)
+    return Plant([stem, *wood], cards, "scaly", _WEATHERED)
+
+
+def pine(rng: Generator, height: float, width: float, crown: float) -> Plant:
+    """Crooked limbs that carry their needles in pads, above a bare, orange stem."""
+    stem = trunk(rng, height * 0.96, height / 95, 0.014 * height, taper=0.62)
+    buds = _whorls(rng, stem, 1 - crown, 0.3 + 0.018 * height, 4)
+    count = len(buds)
+    depth = np.clip((1 - buds.t) / crown, 0, 1)
+    outline = np.interp(depth, (0, 0.2, 0.6, 1), (0.22, 0.62, 1.0, 0.8))
+    length = outline * width * height / 2 * rng.uniform(0.55, 1.2, count)
+    length *= _lopsided(rng, buds, 0.3)
+    angle = np.interp(depth, (0, 0.3, 1), (40, 68, 98)) + rng.normal(0, 8, count)
+    heading = buds.heading(angle, 360 * buds.ordinal)
+    limbs = grow(
+        rng, buds, heading, length, 7,
+        stoutness=0.017, rise=-0.45 * depth, tip_rise=0.9, wander=0.17,
+    )  # fmt: skip
+
+    forks = limbs.buds(rng, 0.28, 0.45)
+    count = len(forks)
+    heading = forks.heading(50, 180 * forks.ordinal + rng.normal(0, 22, count))
+    reach = (0.25 + forks.reach * (1.05 - forks.t) * 0.6) * rng.uniform(0.6, 1.2, count)
+    branches = grow(rng, forks, heading, reach, 3, stoutness=0.011, tip_rise=0.6, wander=0.2)
+    forks = branches.buds(rng, 0.15, 0.35)
+    count = len(forks)
+    heading = forks.heading(48, GOLDEN_ANGLE * forks.ordinal) + 0.25 * UP
+    twigs = grow(rng, forks, heading, rng.uniform(0.15, 0.4, count), 1, stoutness=0.012)
+
+    kind = FOLIAGE["pine"]
+    ends = twigs.tips(0.1) + twigs.tips(0.2) + branches.tips(0.1) + limbs.tips(0.1) + stem.tips()
+    heading = ends.tangent + 0.35 * UP + rng.normal(0, 0.3, (len(ends), 3))
+    cards = sprays(rng, ends, heading, kind.size, kind.tiles, twist=90)
+
+    low = stem.buds(rng, 0.45, (1 - crown) * 0.5, 1 - crown)
+    low.ordinal = rng.random(len(low))
+    bare, dead = _dead_limbs(rng, low, np.full(len(low), 0.3 * width * height))
+    return Plant([stem, limbs, branches, twigs, *bare], cards + dead, "plated", _PINE_BARK)

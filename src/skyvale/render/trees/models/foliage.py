@@ -1,0 +1,233 @@
+"""The pictures on foliage cards: sprays of needles or leaves, painted at their true size."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+from PIL import Image, ImageDraw
+
+from skyvale.scene.settings import Array
+
+TILE = 256, 384  # Texels across and along a card.
+_OVERSAMPLING = 2
+
+# Linear reflectance. A point on a card is a complex number: metres across + 1j × metres along.
+_SPRUCE, _SPRUCE_NEW = np.array([0.036, 0.054, 0.024]), np.array([0.062, 0.088, 0.028])
+_PINE = np.array([0.052, 0.076, 0.040])
+_BEECH = np.array([0.070, 0.121, 0.030])
+_SHRUB = np.array([0.062, 0.104, 0.034])
+_FERN = np.array([0.075, 0.135, 0.030])
+_TWIG, _DEAD_TWIG = np.array([0.10, 0.062, 0.034]), np.array([0.13, 0.115, 0.092])
+_NEEDLE_TRANSMISSION, _LEAF_TRANSMISSION = 0.4, 0.95  # Shares of the reflectance.
+
+
+class Canvas:
+    """Paints the two pictures that `atlas.wgsl` describes, and where they are covered."""
+
+    def __init__(self, size: tuple[float, float]) -> None:
+        self.width, self.length = size
+        self._pixels = TILE[0] * _OVERSAMPLING, TILE[1] * _OVERSAMPLING
+        self._images = [Image.new("RGBA", self._pixels) for _ in range(2)]
+        self._pens = [ImageDraw.Draw(image) for image in self._images]
+
+    def holds(self, point: complex, margin: float) -> bool:
+        return abs(point.real) < self.width / 2 - margin and 0 <= point.imag < self.length - margin
+
+    def ink(
+        self, albedo: Array, transmission: float, tilt: complex = 0, openness: float = 1.0
+    ) -> list[tuple[int, ...]]:
+        """`tilt` is the normal's part in the plane of the card."""
+        length = math.hypot(abs(tilt), 1)
+        normal = (0.5 + 0.5 * part / length for part in (tilt.real, tilt.imag, 1))
+        channels = (*map(math.sqrt, albedo), transmission), (*normal, openness)
+        return [tuple(round(255 * value) for value in values) for values in channels]
+
+    def line(self, points: list[complex], width: float, ink: list[tuple[int, ...]]) -> None:
+        pixels = max(round(width / self.width * self._pixels[0]), 1)
+        for pen, color in zip(self._pens, ink, strict=True):
+            pen.line(self._placed(points), color, pixels)
+
+    def polygon(self, points: list[complex], ink: list[tuple[int, ...]]) -> None:
+        for pen, color in zip(self._pens, ink, strict=True):
+            pen.polygon(self._placed(points), color)
+
+    def texels(self) -> tuple[Array, Array]:
+        """Coverage, and the eight channels multiplied by it."""
+        color, form = (np.asarray(image) for image in self._images)
+        planes = [form[..., 3] > 0, *np.moveaxis(color, 2, 0), *np.moveaxis(form, 2, 0)]
+        planes[0] = planes[0] * np.uint8(255)
+        small = [Image.fromarray(plane).reduce(_OVERSAMPLING) for plane in planes]
+        texels = np.stack(small).astype(np.float32) / 255
+        return texels[0], texels[1:]
+
+    def _placed(self, points: list[complex]) -> list[tuple[float, float]]:
+        across, along = self._pixels
+        return [((p.real / self.width + 0.5) * across, p.imag / self.length * along) for p in points]
+
+
+def _turn(degrees: float) -> complex:
+    return complex(math.cos(math.radians(degrees)), math.sin(math.radians(degrees)))
+
+
+def _shoots(
+    canvas: Canvas,
+    rng: Generator,
+    start: complex,
+    heading: complex,
+    length: float,
+    forks: tuple[tuple[float, float, float], ...],
+    margin: float,
+) -> Iterator[list[complex]]:
+    """Polylines of a shoot and its side shoots, the finest first.
+
+    `forks` has, for each order, the spacing, the angle, and the share of the length left.
+    """
+    step, curl = 0.01, rng.normal(0, 0.7)
+    points = [start]
+    for _ in range(int(length / step)):
+        heading *= _turn(curl * 0.5 + rng.normal(0, 1.5))
+        if not canvas.holds(points[-1] + heading * step, margin):
+            break
+        points.append(points[-1] + heading * step)
+    if forks:
+        spacing, angle, share = forks[0]
+        side, at = rng.choice((-1, 1)), spacing * rng.uniform(0.6, 1.4)
+        while (index := int(at / step)) < len(points) - 4:
+            tangent = (points[index + 1] - points[index]) / step
+            reach = (0.02 + (len(points) - index) * step * share) * rng.uniform(0.6, 1.15)
+            aside = tangent * _turn(side * rng.normal(angle, 6))
+            yield from _shoots(canvas, rng, points[index], aside, reach, forks[1:], margin)
+            side, at = -side, at + spacing * rng.uniform(0.5, 1.5)
+    if len(points) > 2:
+        yield points
+
+
+def _needles(
+    canvas: Canvas, rng: Generator, shoot: list[complex], colors: list[Array], length: float
+) -> None:
+    """A bottle brush round a shoot, with a colour for each of its points."""
+    value, lean = rng.uniform(0.8, 1.2), complex(*rng.normal(0, 0.25, 2))
+    canvas.line(shoot, 0.003, canvas.ink(_TWIG, 0.0, openness=0.6))
+    for start, end, color in zip(shoot, shoot[1:], colors, strict=False):
+        tangent = (end - start) / abs(end - start)
+        for around, share, shade in rng.random((9, 3)).tolist():
+            side = math.cos(around * math.pi)
+            root = start + (end - start) * share
+            tip = root + tangent * complex(0.62, 0.75 * side) * length * (0.8 + 0.4 * shade)
+            albedo = color * value * (0.8 + 0.4 * shade)
+            ink = canvas.ink(albedo, _NEEDLE_TRANSMISSION, lean + 0.9j * tangent * side)
+            canvas.line([root, tip], 0.0019, ink)
+
+
+def _spruce(canvas: Canvas, rng: Generator, angle: float = 46, spacing: float = 0.022) -> None:
+    forks = (spacing, angle, 0.7), (0.034, angle, 0.42)
+    for shoot in _shoots(canvas, rng, 0j, 1j, canvas.length, forks, 0.016):
+        new = np.clip(1.2 - np.arange(len(shoot))[::-1] / 5, 0, 1) * rng.uniform(0.2, 1.0)
+        _needles(canvas, rng, shoot, [_SPRUCE + (_SPRUCE_NEW - _SPRUCE) * n for n in new], 0.019)
+
+
+def _hanging_spruce(canvas: Canvas, rng: Generator) -> None:
+    _spruce(canvas, rng, 24, 0.04)
+
+
+def _pine(canvas: Canvas, rng: Generator) -> None:
+    forks = (0.03, 42, 0.8), (0.06, 38, 0.6)
+    for shoot in _shoots(canvas, rng, 0j, 1j, canvas.length, forks, 0.045):
+        canvas.line(shoot, 0.005, canvas.ink(_TWIG, 0.0))
+        _needles(canvas, rng, shoot[-11:], [_PINE] * 11, 0.052)
+
+
+def _dead(canvas: Canvas, rng: Generator) -> None:
+    forks = (0.06, 42, 0.7), (0.06, 45, 0.55)
+    for shoot in _shoots(canvas, rng, 0j, 1j, canvas.length, forks, 0.005):
+        ink = canvas.ink(_DEAD_TWIG * rng.uniform(0.7, 1.3), 0.0)
+        canvas.line(shoot, 0.002 + len(shoot) * 6e-5, ink)
+
+
+def _leaf(
+    canvas: Canvas, rng: Generator, root: complex, axis: complex, width: float, color: Array
+) -> None:
+    """An ovate blade, folded along its midrib and pleated by its veins."""
+    if not canvas.holds(root + axis, 0.002) or not canvas.holds(root + axis / 2, abs(axis) / 3):
+        return
+    tilt = complex(*rng.normal(0, 0.4, 2))
+    albedo = color * rng.uniform(0.78, 1.22) * (rng.uniform(0.85, 1.2), 1.0, 1.0)
+    t = np.linspace(0, 1, 9)
+    half = width / 2 * np.sin(np.pi * t**0.85) ** 0.85 * rng.uniform(0.7, 1.05)
+    rib = (root + axis * np.maximum(t - 0.14, 0) / 0.86).tolist()
+    for side in (-1j, 1j):
+        edge = (root + axis * (t + side * np.nan_to_num(half))).tolist()
+        for k in range(8):
+            fold = axis / abs(axis) * (-0.3 * side + 0.1 * (-1) ** k + 0.08 * (k - 4))
+            ink = canvas.ink(albedo, _LEAF_TRANSMISSION, tilt + fold)
+            canvas.polygon([rib[k], edge[k], edge[k + 1], rib[k + 1]], ink)
+    canvas.line([root, root + 0.8 * axis], 0.001, canvas.ink(albedo * 1.35, 0.6, tilt))
+
+
+def _leafy(canvas: Canvas, rng: Generator, leaf: float, color: Array) -> None:
+    forks = ((0.5 * leaf, 50, 0.7),)
+    for shoot in _shoots(canvas, rng, 0j, 1j, canvas.length, forks, 0.7 * leaf):
+        canvas.line(shoot, 0.0025, canvas.ink(_TWIG * 0.7, 0.0))
+        for order, index in enumerate(range(len(shoot) - 1, 2, -round(leaf * 42))):
+            tangent = (shoot[index] - shoot[index - 1]) * 100
+            angle = (-1) ** order * rng.normal(50, 12) * min(order, 1)
+            axis = tangent * _turn(angle) * leaf * rng.uniform(0.75, 1.15)
+            _leaf(canvas, rng, shoot[index], axis, 0.64, color)
+
+
+def _beech(canvas: Canvas, rng: Generator) -> None:
+    _leafy(canvas, rng, 0.085, _BEECH)
+
+
+def _shrub(canvas: Canvas, rng: Generator) -> None:
+    _leafy(canvas, rng, 0.06, _SHRUB)
+
+
+def _fern(canvas: Canvas, rng: Generator) -> None:
+    canvas.line([0j, 0.97j * canvas.length], 0.003, canvas.ink(_FERN, 0.3))
+    for t in np.linspace(0.03, 0.97, 22).tolist():
+        reach = 0.48 * canvas.width * math.sin(math.pi * (0.16 + 0.83 * t)) ** 1.1
+        for side in (-1, 1):
+            axis = side * _turn(side * rng.normal(10 + 20 * t, 3))
+            tilt = 0.5 * side + 1.2j * (t - 0.5)
+            ink = canvas.ink(_FERN * rng.uniform(0.85, 1.15), _LEAF_TRANSMISSION, tilt)
+            for s in np.arange(0, reach, 0.008).tolist():
+                at, lobe = 1j * t * canvas.length + axis * s, 0.013 * (1 - s / reach) ** 0.5
+                canvas.polygon(
+                    [at + axis * p for p in (-0.003, 0.004 + 1j * lobe, 0.009, 0.004 - 1j * lobe)],
+                    ink,
+                )
+
+
+@dataclass(frozen=True)
+class Foliage:
+    size: tuple[float, float]  # Metres across and along.
+    tiles: tuple[int, ...]
+    paint: Callable[[Canvas, Generator], None]
+
+
+FOLIAGE = {
+    "spruce": Foliage((0.36, 0.52), (0, 1), _spruce),
+    "spruce_hanging": Foliage((0.24, 0.56), (2,), _hanging_spruce),
+    "pine": Foliage((0.36, 0.44), (3,), _pine),
+    "dead": Foliage((0.45, 0.7), (4,), _dead),
+    "beech": Foliage((0.46, 0.62), (5, 6), _beech),
+    "shrub": Foliage((0.3, 0.4), (7,), _shrub),
+    "fern": Foliage((0.24, 0.58), (8,), _fern),
+}
+
+
+def paint_foliage() -> tuple[Array, Array]:
+    """Coverage (tiles × height × width), and colour and form (8 × the same) multiplied by it."""
+    tiles = []
+    for kind in FOLIAGE.values():
+        for tile in kind.tiles:
+            canvas = Canvas(kind.size)
+            kind.paint(canvas, np.random.default_rng(tile))
+            tiles.append(canvas.texels())
+    coverage, channels = zip(*tiles, strict=True)
+    return np.stack(coverage), np.stack(channels, axis=1)

@@ -1,0 +1,91 @@
+// How a point of a part looks.
+#import "render/trees/parts.wgsl"
+
+var foliage_colors: texture_2d<f32>;
+var foliage_forms: texture_2d<f32>;
+var bark_textures: texture_2d_array<f32>;
+var linear_repeat: sampler;
+
+const CROWN_SHARE = 0.6; // Of a leaf's normal, that is the direction out of the crown.
+const BARK_TEXELS_A_METRE = 384.0;
+const LICHEN = vec3f(0.27, 0.29, 0.22);
+const CRUST = vec3f(0.075, 0.075, 0.068);
+const MOSS = vec3f(0.045, 0.07, 0.014);
+
+// Brightness about 1, the slope of the relief, and a field of patches about 0.5.
+struct Grain { value: f32, slope: vec3f, patches: f32 }
+
+// A texture seen along the three axes, repeated every `size` metres. `pixel` is in metres too.
+fn grain_at(layer: u32, point: vec3f, normal: vec3f, size: f32, pixel: f32) -> Grain {
+    let p = point / size;
+    let mip = log2(pixel * BARK_TEXELS_A_METRE / size);
+    let x = textureSampleLevel(bark_textures, linear_repeat, p.zy, layer, mip) - 0.5;
+    let y = textureSampleLevel(bark_textures, linear_repeat, p.xz + 0.3, layer, mip) - 0.5;
+    let z = textureSampleLevel(bark_textures, linear_repeat, p.xy + 0.6, layer, mip) - 0.5;
+    let squares = normal * normal;
+    let sharp = squares * squares * squares;
+    let w = sharp / (sharp.x + sharp.y + sharp.z + 1e-9);
+    let blend = w.x * x + w.y * y + w.z * z + 0.5;
+    let slope = w.x * vec3f(0.0, x.z, x.y) + w.y * vec3f(y.y, 0.0, y.z) + w.z * vec3f(z.y, z.z, 0.0);
+    return Grain(2.5 * blend.r, 4.0 * slope, blend.a);
+}
+
+// Bark or stone at a `point` of the model, with its `normal` there.
+fn hard_look(part: Part, tree: Tree, point: vec3f, normal: vec3f, pixel: f32) -> Look {
+    let layer = (part.kind >> 16u) & 255u;
+    let solid = f32(kind_of(part) == PART_FACET);
+    let metres = point * tree.height + 7.0 * to_unit(tree.seed);
+    let fine = grain_at(layer, metres, normal, 1.0, pixel);
+    let broad = grain_at(layer, metres, normal, 4.3, pixel);
+    let tint = unpack4x8unorm(part.tint).rgb;
+    var albedo = tint * tint * fine.value * mix(1.0, broad.value, 0.35 + 0.5 * solid);
+    let patches = 0.55 * fine.patches + 0.45 * broad.patches;
+    albedo = mix(albedo, LICHEN * fine.value, smooth_ramp(0.57, 0.63, patches) * (0.25 + 0.3 * solid));
+    albedo = mix(albedo, CRUST * fine.value, smooth_ramp(0.46, 0.38, patches) * 0.6 * solid);
+    let low = ramp(1.0, 0.0, point.y * tree.height) * (1.0 - solid);
+    let damp = (0.15 + tree.crowding) * (solid * (0.3 + normal.y) + 0.8 * low);
+    albedo = mix(albedo, MOSS * (0.4 + 0.6 * fine.value), smooth_ramp(0.55, 0.75, damp + 1.5 * patches - 0.75));
+    let slope = fine.slope + broad.slope * (0.25 + 0.6 * solid);
+    let bumped = normalize(normal - slope + normal * dot(normal, slope));
+    return Look(albedo, 0.0, tree.axes * bumped, min(0.45 + 0.55 * fine.value, 1.0));
+}
+
+// `position` is where the view's ray met the part, and `pixel` the metres that a pixel spans there.
+fn part_look(part: Part, card: Card, tree: Tree, position: vec3f, to_view: vec3f, pixel: f32) -> Look {
+    let face = cross(card.across, card.along);
+    let offset = position - card.corner;
+    let uv = card_uv(card, position, to_view);
+    let is_wood = kind_of(part) == PART_WOOD;
+    let is_facet = kind_of(part) == PART_FACET;
+    let base = unpack4x8snorm(part.light.x);
+    let side = select(vec4f(0.0), unpack4x8snorm(part.light.z) - base, is_facet);
+    let light = base + uv.y * (unpack4x8snorm(part.light.y) - base) + uv.x * side;
+    let across = normalize(card.across + 1e-12);
+    let along = normalize(card.along + 1e-12);
+    let facing = normalize(face + 1e-20) * select(-1.0, 1.0, dot(face, to_view) > 0.0);
+
+    let radius = mix(part.across.x, part.across.y, uv.y);
+    let x = clamp((2.0 * uv.x - 1.0) * part.across.x / max(radius, 1e-9), -1.0, 1.0);
+    let outward = (across * x + facing * sqrt(1.0 - x * x)) * tree.axes;
+    let axial = (dot(offset, along) - 0.125 * length(card.across)) / tree.height;
+    let on_wood = part.base + normalize(part.along) * axial + outward * radius;
+    let flare = normalize(part.along) * (part.across.x - part.across.y) / length(part.along);
+    let on_facet = part.base + uv.x * part.across + uv.y * part.along;
+    let normal = normalize(select(light.xyz, outward + flare, is_wood));
+    var look = hard_look(part, tree, select(on_facet, on_wood, is_wood), normal, pixel);
+
+    let at = atlas_uv(textureDimensions(foliage_colors), FOLIAGE_TILE, vec2u(kind_of(part), 0u), uv, card.mip);
+    var leaf = decode_look(
+        textureSampleLevel(foliage_colors, mip_sampler, at, f32(card.mip)),
+        textureSampleLevel(foliage_forms, mip_sampler, at, f32(card.mip)),
+    );
+    let tint = unpack4x8unorm(part.tint).rgb;
+    leaf.albedo *= 4.0 * tint * tint;
+    leaf.normal = mix(mat3x3f(across, along, facing) * leaf.normal, tree.axes * light.xyz, CROWN_SHARE);
+    if kind_of(part) < PART_WOOD {
+        look = leaf;
+    }
+    look.normal = normalize(look.normal + 1e-6);
+    look.openness *= light.w;
+    return look;
+}

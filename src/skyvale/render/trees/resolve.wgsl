@@ -1,0 +1,90 @@
+// The surface of each pixel that shows a tree.
+#import "render/common/lights.wgsl"
+#import "render/common/surface.wgsl"
+#import "render/trees/impostors.wgsl"
+#import "render/trees/part_look.wgsl"
+
+struct Shadows { reach: f32 } // Metres from the camera to which shadow maps are drawn.
+
+var<uniform> tree_shadows: Shadows;
+var impostor_colors: texture_2d<f32>;
+var impostor_forms: texture_2d<f32>;
+
+fn impostor_look(tree: Tree, code: u32) -> Look {
+    let uv = vec2f(vec2u(code, code >> 10u) & vec2u(1023u)) / 1023.0;
+    let mip = (code >> 24u) & 7u;
+    let at = atlas_uv(textureDimensions(impostor_colors), FRAME, vec2u((code >> 20u) & 15u, tree.model), uv, mip);
+    var look = decode_look(
+        textureSampleLevel(impostor_colors, mip_sampler, at, f32(mip)),
+        textureSampleLevel(impostor_forms, mip_sampler, at, f32(mip)),
+    );
+    look.normal.x *= select(1.0, -1.0, ((code >> 27u) & 1u) != 0u);
+    look.normal = normalize(frame_axes(tree.axes[1], towards_view(middle(tree))) * look.normal + 1e-6);
+    return look;
+}
+
+// Each tree has its own shade, and so, more faintly, has each stand.
+fn tint_of(tree: Tree) -> vec3f {
+    let chance = unpack4x8snorm(hash(tree.seed + 1u));
+    let stand = value_noise(tree.foot.xz / 130.0, 7u) - 0.5;
+    let yellower = 0.11 * chance.y + 0.2 * stand;
+    return (1.0 + 0.17 * chance.x + 0.25 * stand) * vec3f(1.0 + yellower, 1.0, 1.0 - 1.2 * yellower);
+}
+
+// How deep a point lies among the neighbours' crowns on the side of `direction`, 0 to 1.
+fn depth_in_stand(tree: Tree, y: f32, direction: vec3f) -> f32 {
+    let crowding = saturate(tree.crowding + dot(tree.denser, direction.xz));
+    let canopy = max(tree.height, 0.5 * (tree.height + 26.0));
+    return crowding * saturate(1.0 - y * tree.height / canopy);
+}
+
+// Stands in for the shadows of a crown and its neighbours where no shadow map reaches.
+fn far_sunlight(tree: Tree, look: Look, y: f32) -> f32 {
+    let sun = lights.each[0].direction;
+    let level = normalize(vec3f(sun.x, 1e-3, sun.z));
+    let lit_depth = 0.12 + 0.85 * saturate(sun.y);
+    let past_neighbours = exp(-square(depth_in_stand(tree, y, level) / lit_depth) * 1.5);
+    let facing = smooth_ramp(-0.7, 0.6, dot(look.normal, sun));
+    return past_neighbours * saturate(look.openness * mix(0.35, 1.35, facing));
+}
+
+@compute @workgroup_size(64)
+fn resolve(@builtin(global_invocation_id) thread: vec3u) {
+    let pixel = shaded_pixel(thread);
+    let id = solid_id(pixel.at);
+    let tree = load_tree(id.x);
+    let depth = solid_depth(pixel.at);
+    let position = pixel_position(pixel.at, depth);
+    let to_view = -normalize(pixel_ray(vec2f(pixel.at) + 0.5));
+    let is_impostor = (id.y & IMPOSTOR) != 0u;
+
+    let index = select(id.y, 0u, is_impostor);
+    let part = parts[index];
+    let card = card_in_view(part, index, tree, load_sway(id.x), winds.now);
+    var look = part_look(part, card, tree, position, to_view, depth / view.focal);
+    if is_impostor {
+        look = impostor_look(tree, id.y);
+    }
+
+    let y = dot(position - tree.foot, tree.axes[1]) / tree.height;
+    let leafy = saturate(3.0 * look.transmission);
+    let tint = tint_of(tree);
+    let albedo = look.albedo * mix(vec3f(tint.g), tint, leafy);
+    var surface = plain_surface(albedo, look.normal, mix(0.85, 0.62 - 0.14 * look.transmission, leafy), models.each[tree.model].label);
+    surface.specular = mix(0.4, 0.3 + 0.3 * look.transmission, leafy) * saturate(0.3 + 3.0 * dot(look.normal, to_view));
+    surface.transmission = albedo * look.transmission * vec3f(1.0, 1.0, 0.2);
+    surface.occlusion = look.openness * mix(1.0, 0.2, smooth_ramp(0.0, 0.85, depth_in_stand(tree, y, look.normal)));
+    let unmapped = ramp(0.8, 1.0, distance(position, view.eye) / tree_shadows.reach);
+    surface.sunlight = mix(mix(1.0, saturate(0.45 + look.openness), leafy), far_sunlight(tree, look, y), unmapped);
+    if FLOW {
+        let now = sway_of(tree, winds.now);
+        let before = sway_of(tree, winds.before);
+        let is = card_in_view(part, index, tree, now, winds.now);
+        let was = card_in_view(part, index, tree, before, winds.before);
+        let uv = card_uv(is, position, to_view);
+        let of_card = is.corner - was.corner + uv.x * (is.across - was.across) + uv.y * (is.along - was.along);
+        let v = f32((id.y >> 10u) & 1023u) / 1023.0;
+        surface.motion = select(of_card, v * (impostor_bend(tree, now) - impostor_bend(tree, before)), is_impostor);
+    }
+    store_surface(pixel, surface);
+}
