@@ -19,6 +19,7 @@ from skyvale.scene.scene import Scene
 from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
 from skyvale.scene.terrain import Terrain
 from skyvale.scene.textures import Texture
+from skyvale.scene.trees import Trees
 from skyvale.scene.wind import Wind
 
 __all__ = [
@@ -49,6 +50,7 @@ __all__ = [
     "SkyvaleWarning",
     "Terrain",
     "Texture",
+    "Trees",
     "Wind",
     "label_names",
     "load_scene",

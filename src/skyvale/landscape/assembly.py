@@ -7,6 +7,7 @@ import math
 from skyvale.errors import SkyvaleError
 from skyvale.files import cached_arrays, code_digest
 from skyvale.godot.materials import stock_material
+from skyvale.landscape.forest import plant_forest
 from skyvale.landscape.land import CENTRE, SIZES_M, generate_land
 from skyvale.landscape.plan import Plan, plan_valley
 from skyvale.scene.camera import Camera
@@ -38,6 +39,7 @@ def valley(seed: int = 0) -> Scene:
     eye = float(terrain.height_at(0, 0)) + _EYE_HEIGHT_M
     scene = Scene(camera=Camera((0, eye, 0), (0, eye + 100 * math.tan(_PITCH), -100), fov=40))
     scene.terrain = terrain
+    scene.trees = plant_forest(terrain, scene.camera, seed, water_level=0, tree_line=700)
     scene.lake = Lake(level=0, centre=plan.lake_centre, radius=max(plan.lake_radii) + _BAYS_M)
     scene.lights.append(DirectionalLight((-0.87, 0.45, 0.2), 2.0, (1, 0.9, 0.76), 0.53))
     scene.environment = Environment(

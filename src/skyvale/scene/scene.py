@@ -14,6 +14,7 @@ from skyvale.scene.light import DirectionalLight
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.settings import Check, Settings, instance_of, optional, setting
 from skyvale.scene.terrain import Terrain
+from skyvale.scene.trees import Trees
 from skyvale.scene.wind import Wind
 
 
@@ -40,6 +41,7 @@ class Scene(Settings):
     wind: Wind = setting(instance_of(Wind), default_factory=Wind)
     meshes: list[Mesh] = setting(_list_of(Mesh), default_factory=list)
     terrain: Terrain | None = setting(optional(instance_of(Terrain)), None)
+    trees: Trees | None = setting(optional(instance_of(Trees)), None)
     lake: Lake | None = setting(optional(instance_of(Lake)), None)
 
     @property
