@@ -4,5 +4,6 @@ from __future__ import annotations
 
 from skyvale.render.feature import Feature
 from skyvale.render.terrain import TerrainFeature
+from skyvale.render.trees import TreesFeature
 
-FEATURES: tuple[type[Feature], ...] = (TerrainFeature,)
+FEATURES: tuple[type[Feature], ...] = (TerrainFeature, TreesFeature)
