@@ -19,6 +19,7 @@ from skyvale.scene.trees import SPECIES, Trees
 _SPRUCE, _PINE, _BEECH, _SNAG, _SHRUB, _FERN, _BOULDER, _LOG = map(np.uint8, range(len(SPECIES)))
 _USUAL_M = np.array([29.0, 23.0, 23.0, 21.0], np.float32)  # Of the four kinds of tree, in a stand.
 _BANDS = 16
+_DENSE_M = 1000.0  # Stands have 310 stems a hectare this far from the viewpoint, then thin to half.
 _NEAR_M = 650.0  # Undergrowth is planted this far from the viewpoint.
 
 
@@ -69,18 +70,23 @@ class _Site:
 
 
 def _stands(site: _Site, rng: Generator, first: int, end: int) -> _Things:
-    """The forest on some rows of the canopy map, two sites a texel, with saplings at its edges."""
+    """The forest on some rows of the canopy map, one or two sites a texel, with saplings at its edges."""
     rows = np.arange(first - 1, end + 1).clip(0, len(site.canopy) - 1)
     wide = site.canopy[rows].astype(np.uint16)
     wide = wide[:-2] + wide[1:-1] + wide[2:]
     wide += np.roll(wide, 1, 1) + np.roll(wide, -1, 1)
     texels = np.flatnonzero(wide > 30).astype(np.int32)
-    canopy = np.tile(site.canopy[first:end].take(texels), 2) * np.float32(1 / 255)
-    nearby = np.tile(wide.take(texels), 2) * np.float32(1 / (9 * 255))
-    row, column = (np.tile(v.astype(np.float32), 2) for v in np.divmod(texels, wide.shape[1]))
-    dx, dz, chance, vigour, kind = rng.random((5, len(row)), np.float32)
-    corner = np.repeat(np.array([-0.55, -0.05], np.float32), len(texels))
-    x, z = site.to_metres(column + corner + 0.6 * dx, row + first + corner + 0.6 * dz)
+    row, column = np.divmod(texels, wide.shape[1])
+    x, z = site.to_metres(column.astype(np.float32), row.astype(np.float32) + first)
+    away = np.sqrt((x - site.camera.position[0]) ** 2 + (z - site.camera.position[2]) ** 2)
+    twice = np.flatnonzero(away < _DENSE_M * (1 + 1.5 * rng.random(len(x), np.float32)))
+    corner = np.repeat(np.array([-0.6, -0.1], np.float32), (len(texels), len(twice)))
+    texels, x, z = (np.append(values, values.take(twice)) for values in (texels, x, z))
+    canopy = site.canopy[first:end].take(texels) * np.float32(1 / 255)
+    nearby = wide.take(texels) * np.float32(1 / (9 * 255))
+    dx, dz, chance, vigour, kind = rng.random((5, len(x)), np.float32)
+    texel = site.terrain.size[0] / wide.shape[1]
+    x, z = x + texel * (corner + 0.75 * dx), z + texel * (corner + 0.75 * dz)
     y = site.terrain.height_at(x, z).astype(np.float32)
 
     # Looked up a random way off, patches mingle at their borders.

@@ -13,14 +13,14 @@ struct Look {
 }
 
 // Where a point of a tile lies in the atlas, kept half a texel of the mip inside the tile.
-fn atlas_uv(size: vec2u, tile_size: vec2f, tile: vec2u, uv: vec2f, mip: u32) -> vec2f {
+fn picture_uv(size: vec2u, tile_size: vec2f, tile: vec2u, uv: vec2f, mip: u32) -> vec2f {
     let margin = 0.5 * f32(1u << mip);
     let texel = clamp(uv * tile_size, vec2f(margin), tile_size - margin);
     return (vec2f(tile) * tile_size + texel) / vec2f(size);
 }
 
 // The mip whose texels are about a pixel, for a tile that covers `pixels`. `dither` is 0 to 1.
-fn atlas_mip(tile_size: vec2f, pixels: f32, dither: f32) -> u32 {
+fn picture_mip(tile_size: vec2f, pixels: f32, dither: f32) -> u32 {
     let level = 0.5 * log2(tile_size.x * tile_size.y / max(pixels, 1e-6)) + 0.25 + 0.5 * dither;
     return u32(clamp(level, 0.0, f32(FRAME_MIPS - 1)));
 }

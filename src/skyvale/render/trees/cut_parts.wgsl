@@ -16,7 +16,7 @@ fn splat_part(part: Part, card: Card, to_view: vec3f, corner: vec4f, across: vec
 fn splat_fragment(given: Fragment) -> Fragment {
     let kind = given.data.x;
     let cone = bitcast<vec2f>(given.data.zw);
-    let uv = atlas_uv(textureDimensions(foliage_masks), FOLIAGE_TILE, vec2u(kind, 0u), given.weights, given.data.y);
+    let uv = picture_uv(textureDimensions(foliage_masks), FOLIAGE_TILE, vec2u(kind, 0u), given.weights, given.data.y);
     let mask = textureSampleLevel(foliage_masks, mip_sampler, uv, f32(given.data.y)).r;
     let chord = square(mix(1.0, cone.x, given.weights.y)) - square(2.0 * given.weights.x - 1.0);
     let shows = select(kind == PART_FACET || chord > 0.0, mask > 0.5, kind < PART_WOOD);

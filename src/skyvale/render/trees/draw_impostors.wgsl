@@ -28,7 +28,7 @@ fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     let rise = axes[1] * (outline.y - outline.x) + axes[2] * card_slope(tree.axes[1], axes[2]);
     let corner = tree.foot + axes[1] * (outline.x * tree.height) - half;
 
-    let mip = atlas_mip(FRAME, 2.0 * radius * (outline.y - outline.x) * square(pixels), dither);
+    let mip = picture_mip(FRAME, 2.0 * radius * (outline.y - outline.x) * square(pixels), dither);
     let azimuth = atan2(seen_from.x, seen_from.z + 1e-9) * 3.0 / PI + 6.0;
     let numbers = vec3f(azimuth, (*frames)[nearest].z * tree.height, impostor_share(tree, pixels));
     let data = vec4u(tree.model | (nearest << 8u) | (mip << 16u), bitcast<vec3u>(numbers));
@@ -49,7 +49,7 @@ fn splat_fragment(given: Fragment) -> Fragment {
     let column = turn - select(0u, 3u, mirrored) + 3u * ((given.data.x >> 8u) & 3u);
     let uv = vec2f(select(weights.x, 1.0 - weights.x, mirrored), weights.y);
     let mip = given.data.x >> 16u;
-    let at = atlas_uv(textureDimensions(impostor_masks), FRAME, vec2u(column, given.data.x & 255u), uv, mip);
+    let at = picture_uv(textureDimensions(impostor_masks), FRAME, vec2u(column, given.data.x & 255u), uv, mip);
     let texel = textureSampleLevel(impostor_masks, mip_sampler, at, f32(mip));
 
     var fragment = given;

@@ -74,7 +74,7 @@ fn part_look(part: Part, card: Card, tree: Tree, position: vec3f, to_view: vec3f
     let normal = normalize(select(light.xyz, outward + flare, is_wood));
     var look = hard_look(part, tree, select(on_facet, on_wood, is_wood), normal, pixel);
 
-    let at = atlas_uv(textureDimensions(foliage_colors), FOLIAGE_TILE, vec2u(kind_of(part), 0u), uv, card.mip);
+    let at = picture_uv(textureDimensions(foliage_colors), FOLIAGE_TILE, vec2u(kind_of(part), 0u), uv, card.mip);
     var leaf = decode_look(
         textureSampleLevel(foliage_colors, mip_sampler, at, f32(card.mip)),
         textureSampleLevel(foliage_forms, mip_sampler, at, f32(card.mip)),

@@ -58,7 +58,7 @@ fn card_of(part: Part, tree: Tree, sway: Sway, wind: Wind, scale: f32, pixels: f
         sides = mat3x3f(start, across, along);
     }
     let area = length(cross(spray[1], spray[2])) * square(pixels / tree.height);
-    return Card(tree.foot + sides[0], sides[1], sides[2], atlas_mip(FOLIAGE_TILE, 0.6 * area, own));
+    return Card(tree.foot + sides[0], sides[1], sides[2], picture_mip(FOLIAGE_TILE, 0.6 * area, own));
 }
 
 // The card of part `index` as the current view draws it.

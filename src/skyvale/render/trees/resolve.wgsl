@@ -13,7 +13,7 @@ var impostor_forms: texture_2d<f32>;
 fn impostor_look(tree: Tree, code: u32) -> Look {
     let uv = vec2f(vec2u(code, code >> 10u) & vec2u(1023u)) / 1023.0;
     let mip = (code >> 24u) & 7u;
-    let at = atlas_uv(textureDimensions(impostor_colors), FRAME, vec2u((code >> 20u) & 15u, tree.model), uv, mip);
+    let at = picture_uv(textureDimensions(impostor_colors), FRAME, vec2u((code >> 20u) & 15u, tree.model), uv, mip);
     var look = decode_look(
         textureSampleLevel(impostor_colors, mip_sampler, at, f32(mip)),
         textureSampleLevel(impostor_forms, mip_sampler, at, f32(mip)),
