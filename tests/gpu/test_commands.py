@@ -106,3 +106,20 @@ def test_a_name_declared_twice_is_refused():
 def test_an_unknown_adapter_is_refused_with_the_known_ones(gpu):
     with pytest.raises(SkyvaleError, match="there are"):
         open_gpu(adapter="no such thing")
+
+
+def test_conditions_may_read_many_uniforms(gpu, commands):
+    """Mesa 22's software Vulkan driver crashes on this, unless its slots are avoided."""
+    numbers = range(8)
+    source = "struct Limit { value: vec4f }\nvar<storage, read_write> sums: array<f32>;\n"
+    source += "".join(f"var<uniform> limit{n}: Limit;\n" for n in numbers)
+    source += "@compute @workgroup_size(1) fn count(@builtin(global_invocation_id) id: vec3u) {\n"
+    source += "".join(
+        f"if limit{n}.value.w > f32(id.x) {{ sums[id.x] += {2**n}.0; }}\n" for n in numbers
+    )
+    sums = Buffer(gpu, 32)
+    limits = {f"limit{n}": {"value": (0, 0, 0, n)} for n in numbers}
+    commands.dispatch(gpu.kernel((), "count", source + "}"), 8, limits, sums=sums)
+    result = commands.read(sums, (8,), np.float32)
+    commands.submit()
+    assert result.get().tolist() == [256 - 2 ** (n + 1) for n in numbers]

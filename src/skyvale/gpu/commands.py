@@ -49,7 +49,7 @@ class Commands:
         self._pass: Any = None
         self._computing = False
         self._bound: dict[tuple[Any, ...], tuple[Any, ...]] = {}
-        self._uniforms = Buffer(gpu, _UNIFORM_RING_BYTES, "UNIFORM")
+        self._uniforms = Buffer(gpu, _UNIFORM_RING_BYTES, "UNIFORM|STORAGE")
         self._ring = np.zeros(_UNIFORM_RING_BYTES, np.uint8)
         self._uploaded = self._filled = 0
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from skyvale.errors import SkyvaleError
 from skyvale.gpu.adapters import Adapter, choose_adapter
+from skyvale.gpu.lavapipe import misplaces_uniforms, with_safe_uniforms
 from skyvale.gpu.programs import Kernel, Raster
 from skyvale.gpu.resources import Sampler
 from skyvale.gpu.wgsl import Constant, assemble
@@ -96,6 +97,8 @@ class Gpu:
         self, paths: Paths, entries: tuple[str, ...], source: str, state: Any, **constants: Constant
     ) -> Any:
         module = assemble((paths,) if isinstance(paths, str) else paths, entries, source, constants)
+        if misplaces_uniforms(self.adapter):
+            module = with_safe_uniforms(module)
         if state is None:
             return Kernel(self, module, entries[0])
         return Raster(self, module, entries, *state)

@@ -9,7 +9,7 @@ import numpy as np
 
 from skyvale.gpu.layout import type_of
 from skyvale.gpu.resources import Buffer, Sampler, Texture, Uniform
-from skyvale.gpu.wgsl import Binding, Module
+from skyvale.gpu.wgsl import UNUSED_SLOT, Binding, Module
 
 if TYPE_CHECKING:
     from skyvale.gpu.device import Gpu
@@ -24,22 +24,25 @@ class Program:
 
     def __init__(self, gpu: Gpu, module: Module) -> None:
         self.gpu, self.module = gpu, module
-        self.names = tuple(binding.name for binding in module.bindings)
+        self.names = tuple(
+            binding.name for binding in module.bindings if binding.name != UNUSED_SLOT
+        )
         self._shader = gpu.device.create_shader_module(code=module.code)
         self._pipelines: dict[str, tuple[Any, Any]] = {}
         self._uniform_types: dict[str, np.dtype[Any]] = {}
 
     def uniform_type(self, name: str) -> np.dtype[Any]:
         if name not in self._uniform_types:
-            kind = self.module.bindings[self.names.index(name)].type
+            kind = next(each.type for each in self.module.bindings if each.name == name)
             self._uniform_types[name] = type_of(kind, self.module.declarations)[0]
         return self._uniform_types[name]
 
     def bind(self, resources: list[Any], uniforms: Buffer) -> tuple[Any, Any]:
         """The pipeline and a new bind group, for resources in the order of `names`."""
         layouts, entries = [], []
-        for index, (binding, given) in enumerate(zip(self.module.bindings, resources, strict=True)):
-            layout, resource = _entry(binding, given, uniforms)
+        given = {UNUSED_SLOT: uniforms, **dict(zip(self.names, resources, strict=True))}
+        for index, binding in enumerate(self.module.bindings):
+            layout, resource = _entry(binding, given[binding.name], uniforms)
             stages = "FRAGMENT" if self.stages != "COMPUTE" and _writes(layout) else self.stages
             layouts.append({"binding": index, "visibility": stages, **layout})
             entries.append({"binding": index, "resource": resource})
@@ -114,11 +117,13 @@ def _writes(layout: dict[str, Any]) -> bool:
 
 def _entry(binding: Binding, given: Any, uniforms: Buffer) -> tuple[dict[str, Any], Any]:
     """How wgpu describes a binding's layout, and its resource."""
+    kind = _BUFFERS.get(binding.space, "read-only-storage")
+    if binding.name == UNUSED_SLOT:
+        return {"buffer": {"type": kind}}, {"buffer": uniforms.raw, "size": 16}
     if isinstance(given, Uniform):
-        layout = {"type": "uniform", "has_dynamic_offset": True}
+        layout = {"type": kind, "has_dynamic_offset": True}
         return {"buffer": layout}, {"buffer": uniforms.raw, "size": given.size}
     if isinstance(given, Buffer):
-        kind = _BUFFERS.get(binding.space, "read-only-storage")
         return {"buffer": {"type": kind}}, {"buffer": given.raw}
     if isinstance(given, Sampler):
         kind = "filtering" if given.filters else "non-filtering"

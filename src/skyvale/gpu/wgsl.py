@@ -20,6 +20,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent
 Constant = bool | int | float
+UNUSED_SLOT = ""  # The name of a binding that the code never declares.
 
 _COMMENT = re.compile(r"//[^\n]*")
 _IMPORT = re.compile(r'^#import "([^"]+)"', re.MULTILINE)

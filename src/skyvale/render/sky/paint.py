@@ -79,9 +79,11 @@ class Paint:
         bound: dict[str, Any] = {"sky_parameters": commands.raw_uniform(self.parameters)}
         for texture in translation.textures:
             assert texture.uniform.sampling is not None
-            bound[texture.binding] = self.textures[texture.name].texture
+            upload = self.textures[texture.name]
+            gradients = translation.needs_derivatives and upload.traits.mipmapped
+            bound[texture.binding] = upload.texture
             bound[f"{texture.binding}_sampler"] = sampler_for(
-                commands.gpu, texture.uniform.sampling
+                commands.gpu, texture.uniform.sampling, gradients=gradients
             )
         return bound
 
