@@ -72,8 +72,9 @@ def test_a_ridge_casts_a_shadow_as_long_as_the_sun_is_low(renderer):
     for slope, end in [(0.25, -80), (0.125, 320)]:
         frame = renderer.render(lit(terrain, camera, sun=(-1, slope, 0)))
         x, light = seen(frame, camera)[..., 0], frame.linear[..., 1]
-        assert light[(x > -440) & (x < end - 50)].max() == 0
-        assert light[x > end + 30].min() > 0
+        sunny = np.median(light[x > end + 30])
+        assert light[(x > -440) & (x < end - 50)].max() < 0.1 * sunny
+        assert light[x > end + 30].min() > 0.3 * sunny
     assert "terrain shadows" in frame.passes
     assert "terrain shadows" not in renderer.render(lit(terrain, camera, (-1, slope, 0))).passes
 

@@ -20,7 +20,7 @@ _SIDE = 1024
 _ROUTING_PASSES = 7  # Water runs 2^7 samples.
 
 
-class _Square:
+class Square:
     """A grid of heights. Each step reads them and writes the next."""
 
     def __init__(self, commands: Commands, shared: dict[str, Any], size: float, side: int) -> None:
@@ -47,11 +47,11 @@ class _Square:
         for metres in scales_m:
             self.step("landform", entry, scale={"metres": metres, "strength": strength})
 
-    def refine(self, coarse: _Square) -> _Square:
+    def refine(self, coarse: Square) -> Square:
         self.step("landform", "refine", source=coarse.heights, source_grid=coarse.grid)
         return self
 
-    def finish(self, outer: _Square, rim_m: float) -> None:
+    def finish(self, outer: Square, rim_m: float) -> None:
         self.step("landform", "shape_foreground")
         rim = {"metres": rim_m, "strength": 1.0}
         self.step(
@@ -114,31 +114,34 @@ def generate_land(plan: Plan) -> dict[str, Array]:
     gpu = open_gpu()
     with gpu.working():
         commands = Commands(gpu)
-        shared = {
-            "ridges": Buffer(gpu, plan.ridges),
-            "troughs": Buffer(gpu, plan.troughs),
-            "plan": commands.uniform(
-                "landscape/grid.wgsl:Plan",
-                lake_centre=plan.lake_centre,
-                lake_radii=plan.lake_radii,
-                dip=plan.dip,
-                side=plan.side,
-                knoll_height=plan.knoll_height,
-                ridge_count=len(plan.ridges),
-                trough_count=len(plan.troughs),
-                seed=plan.seed,
-            ),
-        }
-        readbacks = _record(commands, shared)
+        readbacks = _record(commands, plan_bindings(commands, plan))
         commands.submit()
         return {name: readback.get() for name, readback in readbacks.items()}
 
 
-def _record(commands: Commands, shared: dict[str, Any]) -> dict[str, Readback]:
-    def square(level: int, side: int = _SIDE) -> _Square:
-        return _Square(commands, shared, SIZES_M[level], side)
+def plan_bindings(commands: Commands, plan: Plan) -> dict[str, Any]:
+    return {
+        "ridges": Buffer(commands.gpu, plan.ridges),
+        "troughs": Buffer(commands.gpu, plan.troughs),
+        "plan": commands.uniform(
+            "landscape/grid.wgsl:Plan",
+            lake_centre=plan.lake_centre,
+            lake_radii=plan.lake_radii,
+            dip=plan.dip,
+            side=plan.side,
+            knoll_height=plan.knoll_height,
+            ridge_count=len(plan.ridges),
+            trough_count=len(plan.troughs),
+            seed=plan.seed,
+        ),
+    }
 
-    def ranges(level: int) -> _Square:
+
+def _record(commands: Commands, shared: dict[str, Any]) -> dict[str, Readback]:
+    def square(level: int, side: int = _SIDE) -> Square:
+        return Square(commands, shared, SIZES_M[level], side)
+
+    def ranges(level: int) -> Square:
         land = square(level, _SIDE // 2)
         land.step("landform", "raise_ranges")
         land.shape("cut_ribs", 0.22, 1100, 520)

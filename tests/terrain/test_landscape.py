@@ -1,0 +1,80 @@
+import numpy as np
+import pytest
+
+import skyvale as sv
+from skyvale.landscape.land import Square, generate_land, plan_bindings
+from skyvale.landscape.plan import plan_valley
+
+
+@pytest.fixture(scope="module", params=[0, 1])
+def scene(request):
+    return sv.valley(request.param)
+
+
+def slopes(terrain):
+    rise_z, rise_x = np.gradient(terrain.heights, terrain.size[0] / (len(terrain.heights) - 1))
+    return np.degrees(np.arctan(np.hypot(rise_x, rise_z)))
+
+
+def test_all_rain_on_a_funnel_reaches_its_bottom(commands):
+    square = Square(commands, plan_bindings(commands, plan_valley(0)), 630.0, 64)
+    rows, columns = np.indices((64, 64))
+    square.heights.write(np.hypot(rows - 40, columns - 25).astype(np.float32))
+    loads = commands.read(square.route(), (64, 64, 2), np.uint32)
+    commands.submit()
+    water = loads.get()[..., 0]
+    assert water[40, 25] == 64 * 64 * water[0, 63]
+
+
+def test_a_seed_gives_the_same_bytes_again():
+    terrain = sv.valley(0).terrain
+    again = generate_land(plan_valley(0))
+    assert np.array_equal(again["heights0"], terrain.heights)
+    assert np.array_equal(again["covers0"][..., 0], terrain.canopy)
+
+
+def test_the_land_is_alpine(scene):
+    terrain = scene.terrain
+    assert terrain.size[0] >= 8000
+    assert terrain.levels()[-1].size[0] >= 60_000
+    assert terrain.heights.max() - scene.lake.level > 1200
+    steepness, heights = slopes(terrain)[::2, ::2], terrain.heights[::2, ::2]
+    assert np.median(steepness[(terrain.scree > 240) & (heights < 850)]) == pytest.approx(35, abs=3)
+    assert (steepness > 55).mean() > 0.03
+    assert 0.2 < terrain.canopy.mean() / 255 < 0.5
+    assert heights[terrain.canopy > 128].min() > scene.lake.level
+    assert heights[terrain.canopy > 128].max() < 900
+
+
+def test_the_squares_meet_without_a_step(scene):
+    for level in scene.terrain.levels()[:-1]:
+        x = level.centre[0] + np.linspace(-0.5, 0.5, len(level.heights)) * level.size[0]
+        outside = level.surroundings.height_at(x, level.centre[1] - level.size[1] / 2)
+        assert level.heights[0] == pytest.approx(outside, abs=0.05)
+
+
+def test_the_lake_holds_all_ground_below_its_level(scene):
+    terrain, lake = scene.terrain, scene.lake
+    places = np.argwhere(terrain.heights < lake.level)[:, ::-1] / (len(terrain.heights) - 1) - 0.5
+    out = np.hypot(*(places * terrain.size + terrain.centre - lake.centre).T)
+    assert 300 < out.max() < lake.radius
+
+
+def test_the_default_view_is_composed(scene):
+    camera = scene.camera
+    assert camera.position[1] - scene.terrain.height_at(0, 0) == pytest.approx(1.7)
+    bare = sv.Scene(camera=camera, terrain=scene.terrain)
+    depth = sv.Renderer((160, 90), quality="low", outputs=("depth",)).render(bare).depth
+    assert 0.2 < np.isinf(depth).mean() < 0.36
+    assert np.median(depth[-1]) < 12
+    assert (depth[np.isfinite(depth)] > 6000).mean() > 0.01
+    rises = (45 - 0.5 - np.arange(90)[:, None]) / 45 * camera.half_extents(1)[1]
+    _, up, back = camera.axes()
+    heights = camera.position[1] + depth * (rises * up[1] - back[1])
+    assert (heights < scene.lake.level).mean() > 0.06
+
+
+@pytest.mark.parametrize("seed", [-1, 1.5, "0", None, 2**64])
+def test_a_bad_seed_is_refused(seed):
+    with pytest.raises(sv.SkyvaleError, match="seed must be"):
+        sv.valley(seed)
