@@ -21,8 +21,8 @@ def to_bytes(values: Array) -> Array:
     return np.asarray(np.clip(values * 255 + 0.5, 0, 255).astype(np.uint8))
 
 
-def keep_coverage(coverage: Array) -> Array:
-    """A mask that, filtered and cut at 0.5, covers in each row what `coverage` does.
+def keep_coverage(coverage: Array, shares: Array) -> Array:
+    """A mask that, filtered and cut at 0.5, covers the given share of each row.
 
     After Castaño 2010, "Computing Alpha Mipmaps", but by rows, so that tips and stems stay.
     """
@@ -32,10 +32,26 @@ def keep_coverage(coverage: Array) -> Array:
     probes = np.concatenate([coverage + abs(o) * (beside[o > 0] - coverage) for o in offsets], -1)
     probes.sort(axis=-1)
     count = probes.shape[-1]
-    place = np.clip((1 - coverage.mean(-1, keepdims=True)) * count - 0.5, 0, count - 1)
-    below, above = (np.take_along_axis(probes, f(place).astype(int), -1) for f in (np.floor, np.ceil))
+    place = np.clip((1 - shares) * count - 0.5, 0, count - 1)
+    below, above = (
+        np.take_along_axis(probes, f(place).astype(int), -1) for f in (np.floor, np.ceil)
+    )
     cut = np.clip(below + (above - below) * (place % 1).astype(np.float32), 0.02, 0.9)
     return np.asarray(coverage * (0.5 / cut))
+
+
+def _blur(pictures: Array) -> Array:
+    for axis in (-1, -2):
+        pictures = (pictures + np.roll(pictures, 1, axis) + np.roll(pictures, -1, axis)) / 3
+    return pictures
+
+
+def keep_gaps(coverage: Array) -> Array:
+    """Coverage with its local contrast raised, so that a cut leaves shoots and not a blob."""
+    mean = _blur(coverage)
+    detail = coverage - mean
+    spread = np.sqrt(_blur(detail * detail)) + np.float32(0.02)
+    return np.asarray(np.clip(mean + 1.1 * np.sqrt(mean) * (1 - mean) * detail / spread, 0, 1))
 
 
 def cut_out_mips(coverage: Array, channels: Array, levels: int) -> Iterator[Array]:
@@ -54,5 +70,11 @@ def cut_out_mips(coverage: Array, channels: Array, levels: int) -> Iterator[Arra
         if done:
             filled = filled.repeat(2, -1).repeat(2, -2)
         filled = (channels + np.float32(1e-4) * filled) / (coverage + np.float32(1e-4))
-        done.append(np.concatenate([to_bytes(keep_coverage(coverage))[None], to_bytes(filled)]))
+        finest = len(done) == levels - 1
+        mask = (
+            coverage
+            if finest
+            else keep_coverage(keep_gaps(coverage), coverage.mean(-1, keepdims=True))
+        )
+        done.append(np.concatenate([to_bytes(mask)[None], to_bytes(filled)]))
     return reversed(done)

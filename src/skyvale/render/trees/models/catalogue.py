@@ -12,7 +12,7 @@ from skyvale.gpu.layout import struct_type
 from skyvale.gpu.wgsl import constants_of
 from skyvale.render.trees.models.broadleaves import beech, fern, shrub
 from skyvale.render.trees.models.conifers import pine, snag, spruce
-from skyvale.render.trees.models.crown_light import CrownLight
+from skyvale.render.trees.models.crown_light import crown_light
 from skyvale.render.trees.models.growth import Limbs, Plant, column
 from skyvale.render.trees.models.solids import Solid, boulder, log
 from skyvale.render.trees.models.textures import TEXTURES
@@ -21,7 +21,7 @@ from skyvale.scene.trees import SPECIES
 
 TYPES = "render/trees/types.wgsl"
 _GIVE = 0.045  # Metres that a breeze's gust moves a unit of flex.
-_THINNEST_PIXELS = 0.17  # The radius under which wood is not drawn.
+_THINNEST_PIXELS = 0.12  # The radius under which wood is not drawn.
 _LABELS = {"shrub": "shrub", "fern": "shrub", "boulder": "boulder"}
 
 
@@ -36,14 +36,14 @@ class Recipe(NamedTuple):
 
 # Plants come first, as a plant's index is its row in the impostor atlas.
 RECIPES = (
-    Recipe(spruce, 28, 0.1, (0.30, 0.96, 0.8)),
-    Recipe(spruce, 21, 0.1, (0.38, 0.97, 0.35)),
-    Recipe(spruce, 32, 0.3, (0.26, 0.88, 1.0)),
+    Recipe(spruce, 28, 0.1, (0.33, 0.97, 0.8)),
+    Recipe(spruce, 21, 0.1, (0.42, 0.98, 0.35)),
+    Recipe(spruce, 32, 0.3, (0.28, 0.92, 1.0)),
     Recipe(spruce, 30, 0.8, (0.27, 0.60, 0.7)),
     Recipe(spruce, 24, 0.7, (0.30, 0.70, 0.4)),
     Recipe(spruce, 33, 0.9, (0.24, 0.54, 1.0)),
-    Recipe(spruce, 10, 0.4, (0.46, 0.97, 0.2)),
-    Recipe(spruce, 3.2, 0.4, (0.66, 0.95, 0.0)),
+    Recipe(spruce, 10, 0.4, (0.52, 0.98, 0.15)),
+    Recipe(spruce, 3.2, 0.4, (0.72, 0.97, 0.0)),
     Recipe(pine, 22, 0.5, (0.42, 0.44)),
     Recipe(pine, 18, 0.1, (0.54, 0.62)),
     Recipe(pine, 25, 0.9, (0.36, 0.36)),
@@ -104,20 +104,21 @@ def _plant(rng: Generator, plant: Plant, height: float, coverage: Array) -> tupl
     wood = wood[np.argsort(-wood["across"][:, 0], kind="stable")]
     cards = plant.sprays[rng.permutation(len(plant.sprays))]
     areas = 2 * np.linalg.norm(np.cross(cards.along, cards.across), axis=1) * coverage[cards.tile]
-    middles = cards.base + cards.along / 2
-    crown = CrownLight(middles, areas)
+    leaves = np.concatenate([cards.base + t * cards.along for t in (0.25, 0.5, 0.75)])
+    bases, sides = np.vstack([wood["base"], cards.base]), np.vstack([wood["along"], cards.along])
+    light = crown_light(leaves, np.tile(areas / 3, 3), np.vstack([bases, bases + sides]))
 
     # Sprays differ a little, boughs differ more, and those in the light are yellower.
-    sunny = crown.at(middles)[:, 3] - 0.55
+    sunny = light[-len(cards) :, 3] - 0.55
     bough = np.sin(cards.phase * 57), np.sin(cards.phase * 91)
     value = np.exp(rng.normal(0, 0.07, len(cards)) + 0.08 * bough[0] + 0.25 * sunny)
     yellow = rng.normal(0, 0.03, len(cards)) + 0.05 * bough[1] + 0.15 * sunny
     tint = column(value) * (1 + column(yellow) * (1, 0, -1)) / 4
     sprays = _parts(cards.tile, cards.base, cards.along, cards.across, tint, plant.flutter)
     sprays["flex"], sprays["phase"] = _flex(cards.flex, cards.flex + 0.6, height), cards.phase
-    for parts in (wood, sprays):
-        for end in (0, 1):
-            parts["light"][:, end] = _bytes(crown.at(parts["base"] + end * parts["along"]), 127)
+    wood["light"][:, :2], sprays["light"][:, :2] = np.split(
+        _bytes(light, 127).reshape(2, -1).T, [len(wood)]
+    )
     return wood, sprays
 
 

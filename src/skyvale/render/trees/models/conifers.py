@@ -22,8 +22,8 @@ from skyvale.render.trees.models.growth import (
 from skyvale.scene.settings import Array
 
 _SPRUCE_BARK = (0.105, 0.088, 0.072), (0.11, 0.075, 0.055), (0.07, 0.055, 0.042)
-_WEATHERED = (0.17, 0.15, 0.125), (0.24, 0.22, 0.19), (0.19, 0.17, 0.145)
-_PINE_BARK = (0.12, 0.092, 0.075), (0.30, 0.145, 0.065), (0.17, 0.10, 0.06)
+_WEATHERED = (0.13, 0.115, 0.095), (0.18, 0.165, 0.145), (0.14, 0.125, 0.105)
+_PINE_BARK = (0.12, 0.092, 0.075), (0.25, 0.13, 0.065), (0.13, 0.085, 0.055)
 
 
 def _whorls(rng: Generator, stem: Limbs, start: float, spacing: float, size: int) -> Buds:
@@ -66,16 +66,16 @@ def spruce(rng: Generator, height: float, width: float, crown: float, droop: flo
     With `droop` 1, side branches hang from the boughs in curtains; with 0 they spread flat.
     """
     stem = trunk(rng, height, height / 115, 0.004 * height)
-    spacing = 0.26 + 0.009 * height
+    spacing = 0.2 + 0.013 * height
     base = 1.02 - crown
-    main, between = _whorls(rng, stem, base, spacing, 5), _whorls(rng, stem, base, spacing, 2)
+    main, between = _whorls(rng, stem, base, spacing, 5), _whorls(rng, stem, base, spacing, 3)
     buds = main + between
     count = len(buds)
     depth = np.clip((1 - buds.t) / crown, 0, 1)
     age = np.clip((1 - buds.t) * height / 16, 0, 1)
-    outline = np.interp(depth, (0, 0.1, 0.35, 0.75, 1), (0.02, 0.27, 0.64, 1.0, 0.5 + 0.4 * crown))
-    length = outline * width * height / 2 * rng.uniform(0.72, 1.2, count)
-    length *= _lopsided(rng, buds, 0.2) * np.where(np.arange(count) < len(main), 1.0, 0.5)
+    outline = np.interp(depth, (0, 0.1, 0.35, 0.78, 1), (0.01, 0.24, 0.6, 1.0, 0.5 + 0.4 * crown))
+    length = outline * width * height / 2 * rng.uniform(0.75, 1.15, count)
+    length *= _lopsided(rng, buds, 0.13) * np.where(np.arange(count) < len(main), 1.0, 0.42)
     angle = np.interp(age, (0, 0.2, 0.5, 1), (48, 72, 92, 104)) + rng.normal(0, 5, count)
     heading = buds.heading(angle, 360 * buds.ordinal)
     boughs = grow(
@@ -83,23 +83,30 @@ def spruce(rng: Generator, height: float, width: float, crown: float, droop: flo
         stoutness=0.009, rise=-1.1 * age, tip_rise=0.25 + 1.75 * age, wander=0.05,
     )  # fmt: skip
 
-    forks = boughs.buds(rng, 0.2, 0.22, 0.95)
+    forks = boughs.buds(rng, 0.15, 0.15, 0.96)
     count = len(forks)
     hang = droop * np.clip(forks.reach / 2.5, 0, 1) * rng.uniform(0.3, 1.3, count)
-    reach = np.minimum(forks.reach * (1.03 - forks.t) * 0.55, 0.95) * rng.uniform(0.6, 1.2, count)
-    heading = forks.heading(52, 180 * forks.ordinal + rng.normal(0, 14, count))
-    heading -= column(0.15 + 0.6 * hang * (1.2 - forks.t)) * UP
-    branches = grow(rng, forks, heading, reach, 2, stoutness=0.005, rise=-0.2 - 1.6 * hang)
+    reach = np.minimum(forks.reach * (1.02 - forks.t) * 0.45, 0.8) * rng.uniform(0.5, 1.2, count)
+    heading = forks.heading(50, 180 * forks.ordinal + rng.normal(0, 12, count))
+    heading -= column(0.2 + 0.7 * hang * (1.15 - forks.t)) * UP
+    branches = grow(rng, forks, heading, reach, 2, stoutness=0.005, rise=-0.2 - 1.3 * hang)
+
+    def youth(buds: Buds) -> Array:
+        """Shoots near the top have had fewer years to fork."""
+        return np.clip(0.42 + 0.16 * (height - buds.point[:, 1]), 0.42, 1.0)
 
     kind, strands = FOLIAGE["spruce"], FOLIAGE["spruce_hanging"]
-    ends = branches.tips(0.3) + boughs.tips(0.3) + boughs.tips(0.4)
-    cards = sprays(rng, ends, ends.tangent, kind.size, kind.tiles, twist=35)
-    twigs = branches[branches.length > 0.3].buds(rng, 0.42, 0.0, 0.8)
-    heading = twigs.heading(45, 180 * twigs.ordinal) - (0.3 + 1.6 * droop) * UP
+    ends = branches.tips(0.38) + boughs.tips(0.3)
+    cards = sprays(rng, ends, ends.tangent, kind.size, kind.tiles, twist=30, scale=youth(ends))
+    spine = boughs.buds(rng, 0.4, 0.2) + boughs.tips(0.3) + stem.buds(rng, 0.12, 1 - 1.5 / height)
+    facing, size = sideways(spine.tangent), strands.size
+    cards += sprays(
+        rng, spine, spine.tangent, size, strands.tiles, facing=facing, scale=youth(spine)
+    )
+    twigs = branches[branches.length > 0.3].buds(rng, 0.55, 0.0, 0.7)
+    heading = twigs.heading(35, 180 * twigs.ordinal) - (0.5 + 1.8 * droop) * UP
     facing = sideways(twigs.tangent)
-    cards += sprays(rng, twigs, heading, strands.size, strands.tiles, facing=facing, twist=60)
-    top = stem.tips(0.4) + stem.tips(0.7) + stem.tips(0.9)
-    cards += sprays(rng, top, top.tangent, kind.size, kind.tiles, twist=90)
+    cards += sprays(rng, twigs, heading, size, strands.tiles, facing=facing, twist=60)
 
     wood = [stem, boughs, branches]
     if crown < 0.85:
@@ -135,7 +142,7 @@ def pine(rng: Generator, height: float, width: float, crown: float) -> Plant:
         stoutness=0.017, rise=-0.45 * depth, tip_rise=0.9, wander=0.17,
     )  # fmt: skip
 
-    forks = limbs.buds(rng, 0.28, 0.45)
+    forks = limbs.buds(rng, 0.2, 0.42)
     count = len(forks)
     heading = forks.heading(50, 180 * forks.ordinal + rng.normal(0, 22, count))
     reach = (0.25 + forks.reach * (1.05 - forks.t) * 0.6) * rng.uniform(0.6, 1.2, count)

@@ -66,7 +66,9 @@ class Canvas:
 
     def _placed(self, points: list[complex]) -> list[tuple[float, float]]:
         across, along = self._pixels
-        return [((p.real / self.width + 0.5) * across, p.imag / self.length * along) for p in points]
+        return [
+            ((p.real / self.width + 0.5) * across, p.imag / self.length * along) for p in points
+        ]
 
 
 def _turn(degrees: float) -> complex:
@@ -98,7 +100,7 @@ def _shoots(
         side, at = rng.choice((-1, 1)), spacing * rng.uniform(0.6, 1.4)
         while (index := int(at / step)) < len(points) - 4:
             tangent = (points[index + 1] - points[index]) / step
-            reach = (0.02 + (len(points) - index) * step * share) * rng.uniform(0.6, 1.15)
+            reach = (0.02 + (len(points) - index) * step * share) * rng.uniform(0.5, 1.15)
             aside = tangent * _turn(side * rng.normal(angle, 6))
             yield from _shoots(canvas, rng, points[index], aside, reach, forks[1:], margin)
             side, at = -side, at + spacing * rng.uniform(0.5, 1.5)
@@ -123,15 +125,15 @@ def _needles(
             canvas.line([root, tip], 0.0019, ink)
 
 
-def _spruce(canvas: Canvas, rng: Generator, angle: float = 46, spacing: float = 0.022) -> None:
-    forks = (spacing, angle, 0.7), (0.034, angle, 0.42)
+def _spruce(canvas: Canvas, rng: Generator, angle: float = 42, spacing: float = 0.05) -> None:
+    forks = (spacing, angle, 0.74), (0.016, 34, 0.2)
     for shoot in _shoots(canvas, rng, 0j, 1j, canvas.length, forks, 0.016):
         new = np.clip(1.2 - np.arange(len(shoot))[::-1] / 5, 0, 1) * rng.uniform(0.2, 1.0)
         _needles(canvas, rng, shoot, [_SPRUCE + (_SPRUCE_NEW - _SPRUCE) * n for n in new], 0.019)
 
 
 def _hanging_spruce(canvas: Canvas, rng: Generator) -> None:
-    _spruce(canvas, rng, 24, 0.04)
+    _spruce(canvas, rng, 20, 0.06)
 
 
 def _pine(canvas: Canvas, rng: Generator) -> None:

@@ -179,6 +179,7 @@ def sprays(
     *,
     facing: Array = UP,
     twist: float = 25.0,
+    scale: Number = 1.0,
 ) -> Sprays:
     """Cards of `size` (width, length) that face `facing`, give or take `twist` degrees."""
     count = len(buds)
@@ -186,7 +187,7 @@ def sprays(
     level = unit(np.cross(along, facing + rng.normal(0, 0.05, (count, 3))))
     turn = np.radians(rng.normal(0, twist, (count, 1)))
     across = level * np.cos(turn) + np.cross(along, level) * np.sin(turn)
-    scale = rng.uniform(0.8, 1.15, (count, 1))
+    scale = column(scale) * rng.uniform(0.8, 1.15, (count, 1))
     return Sprays(
         buds.point,
         along * size[1] * scale,
