@@ -4,9 +4,11 @@ from skyvale.errors import FileError, ShaderError, SkyvaleError, SkyvaleWarning
 from skyvale.godot.materials import stock_material
 from skyvale.landscape import valley
 from skyvale.loading import LoadedSky, load_scene, load_shader, load_sky, load_texture
+from skyvale.output.images import save_image
 from skyvale.render.frame import Frame
 from skyvale.render.job import Moment
 from skyvale.render.renderer import Renderer
+from skyvale.render.sky.bake import Baker, Prefiltered
 from skyvale.render.truth import label_names
 from skyvale.scene.camera import Camera, Lens
 from skyvale.scene.color import Color
@@ -24,6 +26,7 @@ from skyvale.scene.wind import Wind
 
 __all__ = [
     "Adjustments",
+    "Baker",
     "Camera",
     "Color",
     "DirectionalLight",
@@ -39,6 +42,7 @@ __all__ = [
     "Material",
     "Mesh",
     "Moment",
+    "Prefiltered",
     "Renderer",
     "Scene",
     "Shader",
@@ -57,6 +61,7 @@ __all__ = [
     "load_shader",
     "load_sky",
     "load_texture",
+    "save_image",
     "stock_material",
     "valley",
 ]

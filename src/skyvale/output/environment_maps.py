@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from skyvale.errors import SkyvaleError
 from skyvale.files import replacing
-from skyvale.output.strips import save_strips
+from skyvale.output.images import save_image
 from skyvale.scene.settings import Array
 
 if TYPE_CHECKING:
@@ -60,8 +60,7 @@ def _write_json(path: FileName, contents: dict[str, Any]) -> None:
 def _write_faces(folder: Path, prefix: str, faces: Array, suffix: str) -> list[str]:
     names = [f"{prefix}{name}{suffix}" for name in FACE_NAMES]
     for name, face in zip(names, faces, strict=True):
-        strips = (face[top : top + 256] for top in range(0, len(face), 256))
-        save_strips(folder / name, (len(face), len(face)), strips)
+        save_image(folder / name, face)
     return names
 
 

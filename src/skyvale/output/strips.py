@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import itertools
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -21,7 +23,7 @@ def save_strips(
 ) -> None:
     """Write rows × width × 3 floats, top first, as .exr, .hdr or .png: whole or not at all.
 
-    An EXR keeps every value as a 32-bit float. A PNG is sRGB, and clips at 1.
+    An EXR keeps every value as a 32-bit float, and may have alpha too. A PNG is sRGB, and clips at 1.
     """
     write = _WRITERS.get(Path(path).suffix.lower())
     if write is None:
@@ -33,19 +35,18 @@ def save_strips(
 def _write_exr(path: Path, size: tuple[int, int], strips: Iterable[Array]) -> None:
     import OpenEXR
 
+    rest = iter(strips)
+    first = next(rest)
+    header, names = OpenEXR.Header(*size), "RGBA"[: first.shape[2]]
+    header["channels"] = dict.fromkeys(names, header["channels"]["R"])
     threads = OpenEXR.global_thread_count()
     OpenEXR.set_global_thread_count(os.cpu_count() or 1)
     try:
         # Of the library's interfaces, only this one takes a picture in parts.
-        file = OpenEXR.OutputFile(os.fspath(path), OpenEXR.Header(*size))
-        try:
-            for strip in strips:
-                planes = {
-                    name: strip[..., i].astype("<f4").tobytes() for i, name in enumerate("RGB")
-                }
-                file.writePixels(planes, len(strip))
-        finally:
-            file.close()
+        with contextlib.closing(OpenEXR.OutputFile(os.fspath(path), header)) as file:
+            for strip in itertools.chain([first], rest):
+                planes = (strip[..., index].astype("<f4").tobytes() for index in range(len(names)))
+                file.writePixels(dict(zip(names, planes, strict=True)), len(strip))
     finally:
         OpenEXR.set_global_thread_count(threads)  # Idle threads would not survive a fork.
     if not OpenEXR.InputFile(os.fspath(path)).isComplete():  # `close` hides a full disk.
@@ -58,7 +59,7 @@ def _write_hdr(path: Path, size: tuple[int, int], strips: Iterable[Array]) -> No
     with path.open("wb") as stream:
         stream.write(f"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {height} +X {width}\n".encode())
         for strip in strips:
-            planes = _rgbe_planes(strip)
+            planes = _rgbe_planes(strip[..., :3])
             coded = _run_lengths(planes) if 8 <= width < 32768 else planes.swapaxes(1, 2)
             stream.write(coded.tobytes())
 

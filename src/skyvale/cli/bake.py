@@ -1,0 +1,99 @@
+"""`skyvale bake`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter, validators
+
+from skyvale.cli.options import AdapterOptions, SceneOptions, Size
+from skyvale.errors import SkyvaleError
+
+_PICTURES = (".exr", ".hdr", ".png")
+
+
+def bake(
+    scene: Path | None = None,
+    /,
+    *,
+    output: Annotated[Path, Parameter(alias="-o")],
+    size: Size = (4096, 2048),
+    cube: int | None = None,
+    prefilter: int | None = None,
+    format: Literal["exr", "hdr", "png"] = "exr",
+    sky_pass: Annotated[Literal["cubemap", "background"], Parameter(name="--pass")] = "cubemap",
+    supersample: int = 1,
+    space: Literal["world", "sky"] = "world",
+    time: float = 0.0,
+    frames: Annotated[int | None, Parameter(validator=validators.Number(gte=1))] = None,
+    fps: Annotated[float, Parameter(validator=validators.Number(gt=0))] = 60.0,
+    contents: SceneOptions = SceneOptions(),
+    adapter: AdapterOptions = AdapterOptions(),
+) -> None:
+    """Turn a sky into an HDRI, a cube or prefiltered lighting.
+
+    Parameters
+    ----------
+    scene
+        A .tscn, a .tres, a sky shader or a panorama image. Without one, the valley's sky.
+    output
+        A panorama as .exr, .hdr or .png; spherical harmonics as .json; or a folder for faces.
+    size
+        The panorama's width and height, up to 16384x8192.
+    cube
+        Write six faces with this side instead.
+    prefilter
+        Write cubes for rising roughness from this side down, and spherical harmonics, instead.
+    format
+        That of the faces.
+    sky_pass
+        The sky that lights the world, or the one that the screen shows.
+    supersample
+        Samples along each side of a pixel, up to 16. Stars need a few.
+    space
+        Whether the sky is turned as the scene shows it, or its sky_rotation is left out.
+    time
+        The moment to bake, in seconds.
+    frames
+        Bake a sequence from that moment on. Each output's name gets the frame's number.
+    fps
+        Frames in each second of the sequence.
+    """
+    from skyvale.output import environment_maps
+    from skyvale.output.strips import save_strips
+    from skyvale.render.sky.bake import Baker
+
+    _check_output(output, cube, prefilter)
+    loaded = contents.load(scene)
+    baker = Baker(
+        adapter.backend, adapter.adapter, sky_pass=sky_pass, supersample=supersample, space=space
+    )
+
+    def write(path: Path, moment: float) -> None:
+        if cube is not None:
+            environment_maps.save_cube(path, baker.cube(loaded, cube, moment), f".{format}")
+        elif prefilter is not None:
+            chain = baker.prefiltered(loaded, prefilter, moment)
+            environment_maps.save_prefiltered(path, chain, f".{format}")
+        elif path.suffix.lower() == ".json":
+            environment_maps.save_harmonics(path, baker.prefiltered(loaded, 32, moment))
+        else:
+            save_strips(path, size, baker.panorama_strips(loaded, size, moment))
+
+    for index in range(frames or 1):
+        numbered = (
+            output.with_name(f"{output.stem}_{index:04}{output.suffix}") if frames else output
+        )
+        write(numbered, time + index / fps)
+
+
+def _check_output(output: Path, cube: int | None, prefilter: int | None) -> None:
+    if cube is not None and prefilter is not None:
+        raise SkyvaleError("--prefilter writes cubes too, so leave out --cube")
+    is_file = output.suffix.lower() in (*_PICTURES, ".json")
+    if is_file != (cube is None and prefilter is None):
+        raise SkyvaleError(
+            f"cannot write {output}: a panorama is one of {' '.join(_PICTURES)}, harmonics are "
+            ".json, and --cube and --prefilter fill a folder"
+        )
