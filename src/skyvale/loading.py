@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 
 from skyvale.errors import FileError, SkyvaleError, SkyvaleWarning, printable
+from skyvale.godot.environments import DAYLIGHT_EXPOSURE
 from skyvale.godot.images import read_pixels
 from skyvale.godot.materials import SHADERS, STOCK_MATERIALS, build_shader
 from skyvale.godot.project import (
@@ -25,8 +26,6 @@ from skyvale.godot.project import (
 from skyvale.godot.resources import BINARY_SUFFIXES, IMAGE_FILE, Library, Resource
 from skyvale.godot.textures import build_texture
 from skyvale.godot.world import World, build_world
-from skyvale.scene.camera import Camera
-from skyvale.scene.color import Color
 from skyvale.scene.environment import Environment
 from skyvale.scene.light import DirectionalLight
 from skyvale.scene.photograph import find_sun
@@ -95,8 +94,7 @@ def load_scene(path: FileName, project: FileName | None = None) -> Scene:
     from skyvale.scene.scene import Scene
 
     world, sources = _load(path, project, read_world)
-    scene = Scene(environment=world.environment, camera=world.camera or _default_camera())
-    scene.lights = [_default_sun()] if world.lights is None else world.lights
+    scene = Scene(environment=world.environment, camera=world.camera, lights=world.lights)
     scene.sources = sources
     return scene
 
@@ -106,7 +104,9 @@ def load_sky(path: FileName, project: FileName | None = None) -> LoadedSky:
     world, sources = _load(path, project, read_world)
     if world.environment.sky is None:
         raise FileError("the file has no sky; if a script makes one, it does not run", sources[0])
-    return LoadedSky(world.environment, tuple(world.lights or ()), sources)
+    if world.in_nits and world.environment.camera_exposure == 1.0:
+        world.environment.camera_exposure = DAYLIGHT_EXPOSURE  # Or all would be white.
+    return LoadedSky(world.environment, () if world.default_sun else tuple(world.lights), sources)
 
 
 def load_shader(
@@ -176,18 +176,4 @@ def _panorama_world(image: Resource) -> World:
     # An 8-bit picture has clipped its sun, so there is no telling how bright that was.
     return World(
         Environment(sky=sky), lights=[find_sun(pixels)] if pixels.dtype.kind == "f" else []
-    )
-
-
-def _default_camera() -> Camera:
-    """At eye height, turned 20° to the left and 18° up."""
-    return Camera(position=(0.0, 2.0, 0.0), target=(-0.3252805, 2.309017, -0.8937008))
-
-
-def _default_sun() -> DirectionalLight:
-    """28° high, and in the default camera's view."""
-    return DirectionalLight(
-        direction=(0.03081443, 0.4694716, -0.8824097),
-        color=Color(1.0, 0.96, 0.9).linear,
-        angular_diameter=0.5,
     )

@@ -152,6 +152,15 @@ def test_physical_light_units(write, tscn):
     assert scene.lights[0].color == pytest.approx((1, 0.26, 0.01), abs=0.01)
 
 
+def test_a_bare_shader_has_its_projects_physical_units_too(write):
+    write("project.godot", PHYSICAL)
+    path = write("bare.gdshader", "shader_type sky;")
+    alone, other = sv.load_scene(path), sv.Scene()
+    assert (alone.environment.background_scale, alone.lights[0].energy) == (30000, 100000)
+    sv.load_sky(path).apply_to(other)
+    assert other.environment.background_scale == pytest.approx(30000 / (1.2 * 16**2 * 100))
+
+
 def test_environment_settings(tres):
     def load(properties):
         return sv.load_scene(tres("Environment", properties)).environment

@@ -15,10 +15,12 @@ from skyvale.scene.settings import Vector3
 from skyvale.scene.textures import Texture
 
 CAMERA_ATTRIBUTES = ("CameraAttributesPractical", "CameraAttributesPhysical")
+DAYLIGHT_EXPOSURE = 1 / 30720  # Of Godot's default physical camera: f/16, 1/100 s, ISO 100.
 
 _BACKGROUNDS = ("clear", "color", "sky", "canvas", "keep", "camera feed")
 _OLD_NAMES = {"background_sky": "sky", "background_sky_custom_fov": "sky_custom_fov"}
 _PRACTICAL_ISO_SCALE = 3072007.0
+_SKY_NITS = 30000.0
 
 
 def physical_units(library: Library) -> bool:
@@ -34,6 +36,7 @@ def project_environment(library: Library) -> Environment:
         return Environment(
             background="color",
             background_color=clear.linear,
+            background_intensity=_SKY_NITS if physical_units(library) else 1.0,
             time_rollover=settings.number(rollover, 3600.0),
         )
 
@@ -66,7 +69,7 @@ def _set_background(environment: Environment, resource: Resource) -> None:
     environment.sky = build_sky(sky) if sky else None
     environment.background_energy = resource.number("background_energy_multiplier", 1.0)
     if physical_units(resource.library):
-        environment.background_intensity = resource.number("background_intensity", 30000.0)
+        environment.background_intensity = resource.number("background_intensity", _SKY_NITS)
     environment.sky_custom_fov = resource.number("sky_custom_fov", 0.0)
     if "background_sky_orientation" in resource.entries:
         basis = resource.numbers("background_sky_orientation", (1, 0, 0, 0, 1, 0, 0, 0, 1))

@@ -19,6 +19,7 @@ from skyvale.godot.materials import MATERIALS, SHADERS
 from skyvale.godot.nodes import Placed, placed_nodes
 from skyvale.godot.resources import Resource
 from skyvale.scene.camera import Camera
+from skyvale.scene.color import Color
 from skyvale.scene.environment import Environment
 from skyvale.scene.light import DirectionalLight
 from skyvale.scene.settings import Array, Vector3
@@ -27,6 +28,8 @@ SKY_RESOURCES = ("Environment", "Sky", *MATERIALS, *SHADERS)
 MAX_SUNS = 8  # Godot ignores any more.
 
 _ALL_LAYERS = 0xFFFFF
+_SUN_LUX = 100000.0
+_SUN_KELVIN = 6500.0
 _UNDRAWN_NODES = {
     "meshes": re.compile(r".*MeshInstance3D|CSG.*|GridMap|SoftBody3D|.*Sprite3D|Label3D"),
     "particles": re.compile(r".PUParticles3D"),
@@ -42,13 +45,20 @@ _XYZ_TO_RGB = np.array(
 )
 
 
+def _default_camera() -> Camera:
+    """At eye height, turned 20° to the left and 18° up."""
+    return Camera(position=(0.0, 2.0, 0.0), target=(-0.3252805, 2.309017, -0.8937008))
+
+
 @dataclass
 class World:
-    """`camera` and `lights` are None for a file that cannot have any, as it is no scene."""
+    """With `default_sun`, the light is not the file's own. `in_nits` is physical light units."""
 
     environment: Environment
-    camera: Camera | None = None
-    lights: list[DirectionalLight] | None = None
+    lights: list[DirectionalLight]
+    camera: Camera = field(default_factory=_default_camera)
+    default_sun: bool = False
+    in_nits: bool = False
 
 
 @dataclass
@@ -66,8 +76,10 @@ class _Members:
 
 
 def build_world(resource: Resource) -> World:
+    in_nits = physical_units(resource.library)
     if resource.type in SKY_RESOURCES:
-        return World(build_environment(resource))
+        sun = _default_sun(in_nits)
+        return World(build_environment(resource), [sun], default_sun=True, in_nits=in_nits)
     if resource.type != "PackedScene":
         resource.fail(
             f"this {resource.type} is not a scene, Environment, Sky, sky material or shader"
@@ -98,7 +110,8 @@ def build_world(resource: Resource) -> World:
         and placed.node.integer("layers", 1) & mask
     ]
     lights = [_sun(placed) for placed in suns[:MAX_SUNS]]
-    return World(environment, _camera(camera, attributes) if camera else None, lights)
+    view = _camera(camera, attributes) if camera else _default_camera()
+    return World(environment, lights, view, in_nits=in_nits)
 
 
 def _shown_world(scene: Resource) -> tuple[Placed | None, _Members]:
@@ -169,26 +182,38 @@ def _camera(placed: Placed, attributes: Resource | None) -> Camera:
 
 
 def _sun(placed: Placed) -> DirectionalLight:
-    properties = placed.node
-    color = np.array(properties.color("light_color", 1.0, 1.0, 1.0).linear)
-    energy = properties.number("light_energy", 1.0) * (
-        -1 if properties.flag("light_negative") else 1
-    )
-    if physical_units(properties.library):
-        color *= black_body_tint(properties.number("light_temperature", 6500.0))
-        energy *= properties.number("light_intensity_lux", 100000.0)
-    with properties.blamed():
-        return DirectionalLight(
+    node = placed.node
+    sign = -1 if node.flag("light_negative") else 1
+    with node.blamed():
+        sun = DirectionalLight(
             direction=_vector(placed.transform()[:3, 2]),
-            energy=energy,
-            color=_vector(color),
-            angular_diameter=min(abs(properties.number("light_angular_distance", 0.0)), 180.0),
-            sky_mode=properties.choice("sky_mode", ("light_and_sky", "light_only", "sky_only")),
-            shadows=properties.flag("shadow_enabled"),
+            energy=sign * node.number("light_energy", 1.0),
+            color=node.color("light_color", 1.0, 1.0, 1.0).linear,
+            angular_diameter=min(abs(node.number("light_angular_distance", 0.0)), 180.0),
+            sky_mode=node.choice("sky_mode", ("light_and_sky", "light_only", "sky_only")),
+            shadows=node.flag("shadow_enabled"),
         )
+        if not physical_units(node.library):
+            return sun
+        lux = node.number("light_intensity_lux", _SUN_LUX)
+        return _in_lux(sun, lux, node.number("light_temperature", _SUN_KELVIN))
 
 
-def black_body_tint(kelvin: float) -> Array:
+def _default_sun(in_nits: bool) -> DirectionalLight:
+    """28° high, and in the default camera's view."""
+    sun = DirectionalLight(
+        direction=(0.03081443, 0.4694716, -0.8824097),
+        color=Color(1.0, 0.96, 0.9).linear,
+        angular_diameter=0.5,
+    )
+    return _in_lux(sun, _SUN_LUX, _SUN_KELVIN) if in_nits else sun
+
+
+def _in_lux(sun: DirectionalLight, lux: float, kelvin: float) -> DirectionalLight:
+    return sun.replace(energy=sun.energy * lux, color=_black_body_tint(kelvin) * sun.color)
+
+
+def _black_body_tint(kelvin: float) -> Array:
     """Linear sRGB with its largest channel 1, by Krystek's fit (1985) to the Planckian locus."""
     t = max(kelvin, 1.0)
     u = (0.860117757 + 1.54118254e-4 * t + 1.28641212e-7 * t * t) / (
