@@ -41,21 +41,29 @@ class TreesFeature(Feature):
             job.commands.submit()  # A frame that fails later must not take the planting with it.
             self._bindings |= stand
             self._planted = revisions
-        detail = _DETAIL[job.options.quality]
+        detail = _DETAIL[job.options.quality] | {"samples": min(job.options.supersample**0.4, 2.5)}
         self._bindings["detail"] = job.commands.uniform("render/trees/tree.wgsl:Detail", **detail)
         return True
 
     def splat(self, job: Job, view: View) -> None:
         own = self._bindings
         if view.sample == 0:
+            hills = view.kind != "shadow" and job.scene.terrain is not None
             for entry, threads in (
                 ("empty_lists", 1),
                 ("cull_blocks", self._blocks),
                 ("cull_trees", Indirect(own["block_list"])),
             ):
-                job.commands.dispatch(self.gpu.kernel(CULL, entry), threads, view.resources, **own)
+                job.commands.dispatch(
+                    self.gpu.kernel(CULL, entry, BEHIND_TERRAIN=hills),
+                    threads,
+                    view.resources,
+                    **own,
+                )
         for offset, entry in ((0, "draw_parts"), (16, "draw_impostors")):
-            view.splat(job, f"render/trees/{entry}.wgsl", entry, Indirect(own["lengths"], offset), **own)
+            view.splat(
+                job, f"render/trees/{entry}.wgsl", entry, Indirect(own["lengths"], offset), **own
+            )
 
     def resolve(self, job: Job, view: View) -> None:
         shadows = {"reach": 1e-3}

@@ -6,6 +6,12 @@
 var<storage, read> impostors: array<u32>;
 var impostor_masks: texture_2d<f32>;
 
+// The lower share of a distant tree that the crowns in front of it hide, and that is not drawn.
+fn buried_share(tree: Tree, pixels: f32, to_view: vec3f) -> f32 {
+    let in_front = tree.crowding + min(1.5 * dot(tree.denser, to_view.xz), 0.0);
+    return 0.52 * ramp(0.5, 0.8, in_front) * ramp(70.0, 25.0, pixels) * ramp(0.7, 0.3, to_view.y);
+}
+
 @compute @workgroup_size(64)
 fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let slot = group_number(group) * CHUNK + lane;
@@ -30,19 +36,24 @@ fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
 
     let mip = picture_mip(FRAME, 2.0 * radius * (outline.y - outline.x) * square(pixels), dither);
     let azimuth = atan2(seen_from.x, seen_from.z + 1e-9) * 3.0 / PI + 6.0;
-    let numbers = vec3f(azimuth, (*frames)[nearest].z * tree.height, impostor_share(tree, pixels));
-    let data = vec4u(tree.model | (nearest << 8u) | (mip << 16u), bitcast<vec3u>(numbers));
+    let top = impostor_share(tree, pixels);
+    let bottom = min(buried_share(tree, pixels, axes[2]), top);
+    let span = pack2x16unorm(vec2f(bottom, top - bottom));
+    let numbers = bitcast<vec2u>(vec2f(azimuth, (*frames)[nearest].z * tree.height));
+    let data = vec4u(tree.model | (nearest << 8u) | (mip << 16u), span, numbers);
     let drawn = f32(slot < lengths.impostors.w);
+    let upwards = project_offset(rise * tree.height + bend);
     splat_card(
-        project(corner), drawn * project_offset(2.0 * half), drawn * project_offset(rise * tree.height + bend),
+        project(corner) + bottom * upwards, drawn * project_offset(2.0 * half), drawn * (top - bottom) * upwards,
         make_id(KIND_TREE, index, IMPOSTOR | (mip << 24u)), data,
     );
 }
 
 // One picture gives way to the next along a line that climbs the tree, so that none pops.
 fn splat_fragment(given: Fragment) -> Fragment {
-    let numbers = bitcast<vec3f>(given.data.yzw);
-    let weights = saturate(given.weights);
+    let span = unpack2x16unorm(given.data.y);
+    let numbers = bitcast<vec2f>(given.data.zw);
+    let weights = saturate(vec2f(given.weights.x, span.x + span.y * given.weights.y));
     let sixth = u32(numbers.x + weights.y);
     let turn = sixth - select(0u, 6u, sixth >= 6u);
     let mirrored = turn >= 3u;
@@ -54,7 +65,7 @@ fn splat_fragment(given: Fragment) -> Fragment {
 
     var fragment = given;
     let nearness = nearer_by(given.nearness, (2.0 * texel.g - 1.0) * numbers.y);
-    fragment.nearness = select(0.0, nearness, texel.r > 0.5 && weights.y <= numbers.z);
+    fragment.nearness = select(0.0, nearness, texel.r > 0.5);
     let fine = vec2u(uv * 1023.0 + 0.5);
     fragment.id.y |= fine.x | (fine.y << 10u) | (column << 20u) | (u32(mirrored) << 27u);
     return fragment;

@@ -61,7 +61,7 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let index = select(id.y, 0u, is_impostor);
     let part = parts[index];
     let card = card_in_view(part, index, tree, load_sway(id.x), winds.now);
-    var look = part_look(part, card, tree, position, to_view, depth / view.focal);
+    var look = part_look(part, card, tree, position, to_view, depth / (view.focal * detail.samples));
     if is_impostor {
         look = impostor_look(tree, id.y);
     }

@@ -5,6 +5,7 @@
 #import "render/trees/types.wgsl"
 
 struct Detail {
+    samples: f32, // Along a pixel's side. All other pixels here are counted in samples.
     impostor_pixels: f32, // Plants whose span is less than this are impostors.
     spray_pixels: f32, // The least area of a spray: smaller ones are merged.
     thinning_pixels: f32, // A stand of trees lower than this is drawn with fewer, wider ones.
@@ -64,7 +65,7 @@ fn towards_view(position: vec3f) -> vec3f {
 fn detail_at(position: vec3f, nearer: f32) -> f32 {
     let to_eye = view.eye_focal / max(distance(position, view.eye) - nearer, 0.05);
     let to_view = view.focal / max(distance(position, view.position) - nearer, 0.05);
-    return select(to_view, min(view.focal, 1.5 * to_eye), view.orthographic > 0.0);
+    return select(detail.samples * to_view, min(view.focal, 1.5 * detail.samples * to_eye), view.orthographic > 0.0);
 }
 
 fn height_in_pixels(tree: Tree) -> f32 {

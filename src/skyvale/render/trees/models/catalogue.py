@@ -143,7 +143,7 @@ def _outline(wood: Array, sprays: Array) -> tuple[float, list[tuple[float, ...]]
     ends += [end + side * sprays["across"] for end in ends[2:] for side in (-1, 1)]
     points = np.concatenate(ends)
     reach, y = np.hypot(points[:, 0], points[:, 2]), points[:, 1]
-    radius = 1.01 * float(reach.max())
+    radius = float(np.quantile(reach, 0.998)) * 1.03
     frames = []
     for elevation in np.arange(3) * constants_of(TYPES, "FRAME_")["elevation_step"]:
         up, back = np.cos(elevation), np.sin(elevation)
