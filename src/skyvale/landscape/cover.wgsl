@@ -1,6 +1,8 @@
 // Where forest, scree and wet ground lie.
 #import "landscape/water.wgsl"
 
+const TREE_LINE = 530.0;  // Metres above the lake. Spurs carry trees some 150 m higher.
+
 // Canopy, scree and wetness, a byte each.
 var<storage, read_write> covers: array<u32>;
 
@@ -22,7 +24,7 @@ fn compose(canopy: f32, xz: vec2f, ragged: f32) -> f32 {
     let ahead = -xz.y;
     let corridor = smoothstep(30.0, 0.0, abs(xz.x) - 0.62 * ahead - 25.0) * smoothstep(420.0, 330.0, ahead);
     let clearing = smoothstep(190.0, 150.0, length(xz * vec2f(select(1.0, 0.45, xz.x < 0.0), 1.0)) + 30.0 * ragged);
-    let group = length((xz - vec2f(-plan.side * 50.0, -86.0)) / vec2f(15.0, 20.0));
+    let group = length((xz - vec2f(-plan.side * 57.0, -92.0)) / vec2f(15.0, 20.0));
     return max(canopy * (1.0 - max(corridor, clearing)), smoothstep(1.2, 0.8, group));
 }
 
@@ -41,18 +43,19 @@ fn lay_cover(@builtin(global_invocation_id) id: vec3u) {
     let cone = cone_over(xz);
     let from_apex = xz - cone.xy;
     let tongues = land_noise(cone.xy * 0.05 + 60.0 * from_apex / (length(from_apex) + 8.0), 16.0, 44u);
-    let alive = smoothstep(300.0, 720.0, height + 260.0 * tongues + 200.0 * stands + 1.0 * upstream.y);
+    let alive = smoothstep(260.0, 680.0, height + 260.0 * tongues + 200.0 * stands + 1.0 * upstream.y);
     let heaped = smoothstep(-2.5, 2.0, scree_depths[index_of(at)]);
     let chute = smoothstep(130.0, 330.0, upstream.y) * smoothstep(0.25, 0.5, slope);
     let scree = max(heaped * alive, chute * smoothstep(40.0, 330.0, height));
 
-    let tree_line = TREE_LINE - 70.0 + 700.0 * clamp(spur, -0.3, 0.15) + 150.0 * stands + 70.0 * ragged;
+    let tree_line = TREE_LINE + 700.0 * clamp(spur, -0.3, 0.15) + 150.0 * stands + 70.0 * ragged;
     let mild = smoothstep(-40.0, 150.0, tree_line - height);
     let holds = smoothstep(1.35, 1.0, slope + 0.15 * ragged);
     let avalanche = smoothstep(100.0, 170.0, upstream.y + 0.1 * upstream.x + 40.0 * ragged - 250.0 * spur) * smoothstep(0.12, 0.3, slope);
     let shore = shore_distance(xz);
-    let unfarmed = 0.68 * smoothstep(0.08, 0.4, slope) + 0.45 * smoothstep(260.0, 60.0, shore) - 0.2;
-    let wooded = smoothstep(-0.07, 0.07, stands + unfarmed);
+    let unfarmed = 0.72 * smoothstep(0.08, 0.4, slope) - height / 2500.0 + 0.45 * smoothstep(260.0, 60.0, shore) - 0.2;
+    let point = smoothstep(130.0, 50.0, distance(xz, plan.lake_centre + vec2f(plan.side * 230.0, 0.0)));
+    let wooded = smoothstep(-0.07, 0.07, stands + unfarmed + point);
     let dry_land = smoothstep(6.0, 20.0, shore + 8.0 * ragged);
     let canopy = wooded * mild * holds * dry_land * (1.0 - avalanche) * smoothstep(0.55, 0.25, scree);
 

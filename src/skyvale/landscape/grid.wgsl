@@ -23,8 +23,6 @@ var<uniform> plan: Plan;
 var<storage> heights: array<f32>;
 var<storage, read_write> new_heights: array<f32>;
 
-const TREE_LINE = 660.0;  // Metres above the lake: about 2,100 m over a floor at 1,400 m.
-
 fn index_in(g: Grid, at: vec2i) -> i32 {
     let inside = clamp(at, vec2i(0), vec2i(g.side - 1));
     return inside.y * g.side + inside.x;
@@ -78,7 +76,7 @@ fn shore_distance(xz: vec2f) -> f32 {
     let oval = (length((xz - plan.lake_centre) / plan.lake_radii) - 1.0) * plan.lake_radii.x;
     let bays = 110.0 * land_noise(xz, 330.0, 30u) + 30.0 * land_noise(xz, 95.0, 31u) + 6.0 * land_noise(xz, 27.0, 29u);
     // A point reaches into the lake from the main peak's side.
-    let from_tip = (xz - plan.lake_centre - vec2f(plan.side * 190.0, -40.0)) * vec2f(plan.side, 1.0);
+    let from_tip = (xz - plan.lake_centre - vec2f(plan.side * 170.0, 10.0)) * vec2f(plan.side, 1.0);
     let point = 26.0 + 0.22 * max(from_tip.x, 0.0) - length(vec2f(min(from_tip.x, 0.0), from_tip.y));
     let lobed = oval + bays * mix(0.3, 1.0, smoothstep(150.0, 450.0, length(xz)));
     return -smooth_min(-lobed, -point - 0.2 * bays, 40.0);

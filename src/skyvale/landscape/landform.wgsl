@@ -29,7 +29,7 @@ fn beside(segment: Segment, xz: vec2f) -> vec2f {
 // The height `out` metres from a crest. Ice has plucked a wall under high crests; from its foot a
 // gentler slope runs out to the floor. `sheer` is from 0 to 1.
 fn flank(crest: f32, out: f32, sheer: f32) -> f32 {
-    let wall = max(crest - 520.0, 0.0) * 0.8;
+    let wall = max(crest - 480.0, 0.0) * 0.8;
     let steepness = mix(0.95, 1.75, sheer);
     let foot = crest - wall;
     let left = saturate(1.0 - (out - wall / steepness) * 0.56 / (1.3 * foot));
@@ -246,8 +246,8 @@ fn shape_foreground(@builtin(global_invocation_id) id: vec3u) {
 
     let out = length(xz * vec2f(0.6, select(0.45, 1.0, xz.y < 0.0)));
     let fall = (sqrt(out * out + 144.0) - 12.0) / 190.0;
-    let tilt = -0.075 * plan.side * xz.x * exp(-away / 130.0);
-    let knoll = plan.knoll_height * exp(-1.25 * fall - 0.9 * fall * fall) + tilt;
+    let tilt = -0.1 * plan.side * xz.x * exp(-away / 110.0);
+    let knoll = plan.knoll_height * exp(-1.4 * fall - 0.9 * fall * fall) + tilt;
     let own = smoothstep(420.0, 170.0, away);
     let swell = 0.75 * hummocks * smoothstep(0.0, 70.0, away) + 0.1 * land_noise(xz, 11.0, 35u);
     height = mix(height, knoll + 1.0 + swell, own);

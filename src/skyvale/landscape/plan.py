@@ -60,8 +60,8 @@ def plan_valley(seed: int) -> Plan:
 
     # The main peak with its arêtes, and the points that other crests start from.
     peak, step, col, shoulder, left_step, left_top, left_end, rib, rib_end = crest(
-        (11.5, 4300, 19.4), (15.5, 4400, 16.2), (20.5, 4700, 12.0), (26, 4500, 14.2),
-        (6, 4450, 14.2), (2.5, 4650, 13.6), (-6, 5000, 4.5), (9, 3750, 12.6), (3, 3000, 5.0),
+        (11.5, 4300, 20.2), (15.5, 4400, 16.2), (20.5, 4700, 12.0), (26, 4500, 14.2),
+        (6, 4450, 14.2), (2.5, 4650, 13.6), (-6, 5000, 4.5), (9, 3750, 11.6), (3, 3000, 4.0),
         turn=2.5, near=0.1, tall=0.04,
     )  # fmt: skip
     flank, across, beyond = seen(52, 3300, 19.0), seen(-52, 3500, 17.0), seen(-35, 5600, 13.0)
@@ -79,8 +79,8 @@ def plan_valley(seed: int) -> Plan:
         [peak, left_step, left_top, left_end],
         [peak, rib, rib_end],
         [peak, seen(14, 5800, 11.0), seen(12, 7400, 11.5), seen(20, 9500, 9.0)],
-        [shoulder, *spur((27, 3400, 11.0), (20, 2500, 4.0))],
-        [flank, *spur((43, 2300, 13.0), (31, 1650, 8.0), (12, 1350, 2.0))],
+        [shoulder, *spur((27, 3400, 10.0), (20, 2500, 4.0))],
+        [flank, *spur((43, 2300, 13.0), (31, 1650, 7.0), (12, 1350, 2.0))],
         [across, seen(-45, 4700, 11.5), beyond, seen(-32, 7500, 9.0), far_left],
         [across, *spur((-42, 2500, 12.0), (-27, 2000, 6.5), (-8, 1950, 2.0))],
         [beyond, *spur((-26, 4400, 10.2), (-16, 3800, 6.6), (-5, 3500, 2.0))],
@@ -108,9 +108,9 @@ def plan_valley(seed: int) -> Plan:
         side=side,
         ridges=_segments(ridges),
         troughs=_segments([main, western]),
-        lake_centre=(-side * random.uniform(20, 80), -random.uniform(590, 620)),
-        lake_radii=(random.uniform(330, 400), 430.0),
-        knoll_height=random.uniform(17, 21),
+        lake_centre=(-side * random.uniform(90, 130), -random.uniform(590, 620)),
+        lake_radii=(random.uniform(340, 380), 430.0),
+        knoll_height=random.uniform(19, 22),
         snow_line=random.uniform(1000, 1170),
         rock_color=_ROCKS[random.integers(len(_ROCKS))],
         dip=(steepness * math.cos(strike), steepness * math.sin(strike)),

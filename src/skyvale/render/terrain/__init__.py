@@ -16,7 +16,6 @@ _DETAIL = {
     "medium": {"ROCK_SCALES": 4, "CRAG_SHADOW_STEPS": 7},
     "high": {"ROCK_SCALES": 4, "CRAG_SHADOW_STEPS": 9},
 }
-_NO_LAKE = (0.0, 0.0, 0.0, 0.0)
 
 
 class TerrainFeature(Feature):
@@ -25,23 +24,25 @@ class TerrainFeature(Feature):
 
     def __init__(self, gpu: Gpu) -> None:
         super().__init__(gpu)
-        self._key: object = None
+        self._land: object = None
+        self._cover: object = None
         self._tiles: dict[str, Texture] = {}
 
     def prepare(self, job: Job) -> bool:
-        terrain, lake, commands = job.scene.terrain, job.scene.lake, job.commands
-        if terrain is None:
+        scene, commands = job.scene, job.commands
+        if scene.terrain is None:
             return False
-        disc = (*lake.centre, lake.radius, lake.level) if lake else _NO_LAKE
-        key = [level.revision for level in terrain.levels()], disc
-        if key != self._key:
-            commands.step("terrain maps")
-            self._key = None
+        commands.step("terrain maps")
+        land = [level.revision for level in scene.terrain.levels()]
+        if land != self._land:
             self._tiles = self._tiles or make_tiles(commands)
-            self._atlas = Atlas(commands, terrain, disc)
+            self._atlas = Atlas(commands, scene.terrain)
             self._shade = ShadeMap(self.gpu, self._atlas.ground, _SHADE_SIDES[job.options.quality])
-            commands.submit()  # What is kept must not be lost with a frame that fails later.
-            self._key = key
+        lake, trees = scene.lake, scene.trees
+        cover = land, lake and (lake.centre, lake.radius, lake.level), trees and trees.revision
+        if cover != self._cover:
+            self._atlas.survey(commands, lake, trees)
+        self._land, self._cover = land, cover
         ground = commands.uniform("render/terrain/atlas.wgsl:Ground", **self._atlas.ground)
         job.resources.update(self._atlas.resources, ground=ground, ground_shade=self._shade.texture)
         commands.step("terrain shadows")

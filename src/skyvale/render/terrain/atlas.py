@@ -6,22 +6,26 @@ from typing import Any
 
 import numpy as np
 
-from skyvale.gpu import Commands, Gpu, Texture
+from skyvale.gpu import Buffer, Commands, Gpu, Texture
 from skyvale.gpu.layout import round_up
+from skyvale.scene.lake import Lake
 from skyvale.scene.terrain import COVER_NAMES, MAX_LEVELS, Terrain
+from skyvale.scene.trees import Trees
 
 _SURVEY = "render/terrain/survey.wgsl"
 _TOP_TIER = 8  # As in ceilings.wgsl.
 _MIPS = 5
 _MARGIN = 1 << (_MIPS - 1)  # Samples round each level, so that no mip mixes two levels.
 
-LakeDisc = tuple[float, float, float, float]  # x, z, radius and level.
+_NO_LAKE = (0.0, 0.0, 0.0, 0.0)
+# The radius that a tree shades, as a share of its height, and the light that it stops (1/e is 1).
+_CROWNS = {"spruce": (0.2, 1.7), "pine": (0.22, 1.1), "beech": (0.34, 1.5), "shrub": (0.7, 0.7)}
 
 
 class Atlas:
     """`resources` are the bindings of atlas.wgsl and trace.wgsl, but for the `ground` uniform."""
 
-    def __init__(self, commands: Commands, terrain: Terrain, lake: LakeDisc) -> None:
+    def __init__(self, commands: Commands, terrain: Terrain) -> None:
         gpu, levels = commands.gpu, terrain.levels()
         self._plots = _lay_out(levels)
         ends = np.max([np.add(plot["corner"], plot["size"]) for plot in self._plots], axis=0)
@@ -33,7 +37,7 @@ class Atlas:
             "texel": (1 / width, 1 / height),
             "lowest": min(float(level.heights.min()) for level in levels),
             "highest": max(float(level.heights.max()) for level in levels),
-            "lake": lake,
+            "lake": _NO_LAKE,
             "rock_color": terrain.rock_color,
             "dip": terrain.strata_dip,
             "snow_line": terrain.snow_line,
@@ -44,7 +48,11 @@ class Atlas:
             "ground_ceilings": Texture(gpu, (width, height // 2), "r32float"),
         }
         self._place_heights(commands, levels)
-        self._survey(commands, levels)
+        self._find_horizons(commands)
+        self._given = [
+            {f"given_{name}": _upload(gpu, getattr(level, name), "r8unorm") for name in COVER_NAMES}
+            for level in levels
+        ]
 
     def _run(self, commands: Commands, entry: str, threads: tuple[int, ...], **own: Any) -> None:
         kernel = commands.gpu.kernel(_SURVEY, entry)
@@ -62,24 +70,37 @@ class Atlas:
             threads = tuple(side >> tier for side in self._size)
             self._run(commands, entry, threads, plot=whole, new_ceilings=ceilings)
 
-    def _survey(self, commands: Commands, levels: list[Terrain]) -> None:
-        gpu = commands.gpu
-        horizons = Texture(gpu, tuple(side // 2 for side in self._size), "rgba8unorm")
-        relief, covers, minerals = (Texture(gpu, self._size, "rgba8unorm", _MIPS) for _ in range(3))
-        for level, plot in zip(levels, self._plots, strict=True):
+    def _find_horizons(self, commands: Commands) -> None:
+        self._horizons = Texture(commands.gpu, tuple(s // 2 for s in self._size), "rgba8unorm")
+        for plot in self._plots:
             half = tuple(side // 2 for side in plot["size"])
-            self._run(commands, "find_horizons", half, plot=plot, new_map=horizons)
-            given = {
-                f"given_{name}": _upload(gpu, getattr(level, name), "r8unorm")
-                for name in COVER_NAMES
-            }
-            made = {"new_map": relief, "new_covers": covers, "new_minerals": minerals}
-            self._run(
-                commands, "survey", plot["size"], plot=plot, horizons=horizons, **given, **made
-            )
-        for texture in (relief, covers, minerals):
+            self._run(commands, "find_horizons", half, plot=plot, new_map=self._horizons)
+
+    def survey(self, commands: Commands, lake: Lake | None, trees: Trees | None) -> None:
+        """Work out what lies on the ground. It must come before the atlas is drawn."""
+        gpu = commands.gpu
+        self.ground["lake"] = (*lake.centre, lake.radius, lake.level) if lake else _NO_LAKE
+        relief, covers, minerals = (Texture(gpu, self._size, "rgba8unorm", _MIPS) for _ in range(3))
+        made = {"new_map": relief, "new_covers": covers, "new_minerals": minerals}
+        shared = {"horizons": self._horizons, "crown_sums": self._sum_crowns(commands, trees)}
+        for given, plot in zip(self._given, self._plots, strict=True):
+            self._run(commands, "survey", plot["size"], plot=plot, **shared, **given, **made)
+        for texture in made.values():
             fill_mips(commands, texture)
         self.resources.update(ground_relief=relief, ground_covers=covers, ground_minerals=minerals)
+
+    def _sum_crowns(self, commands: Commands, trees: Trees | None) -> Buffer:
+        gpu = commands.gpu
+        if trees is None or not len(trees.positions):
+            return Buffer(gpu, 4)
+        species, heights, _ = trees.per_tree()
+        forms = np.array([_CROWNS.get(name, (0, 0)) for name in Trees.SPECIES], np.float32)
+        radii, densities = forms.take(species, axis=0).T
+        crowns = np.column_stack((trees.positions[:, ::2], radii * heights, densities))
+        sums = Buffer(gpu, 4 * self._size[0] * self._size[1])
+        threads = min(len(crowns), 1 << 16), -(-len(crowns) >> 16)
+        self._run(commands, "spread_crowns", threads, crowns=Buffer(gpu, crowns), crown_sums=sums)
+        return sums
 
 
 def fill_mips(commands: Commands, texture: Texture) -> None:

@@ -126,6 +126,18 @@ fn crag_shadow(position: vec3f, place: AtlasPlace) -> f32 {
     return smoothstep(-0.06, 0.02, clearance);
 }
 
+// Past the cascades, the map of crowns is cast on the ground as if it hung at two heights.
+fn far_tree_shadow(position: vec3f, normal: vec3f, mip: f32) -> f32 {
+    let towards = lights.each[0].direction;
+    let run = towards.xz * normal.y / max(dot(towards, normal), 0.15);
+    var light = 1.0;
+    for (var height = 6.0; height < 20.0; height += 9.0) {
+        let uv = atlas_uv(atlas_place(position.xz + height * run).at);
+        light *= 1.0 - textureSampleLevel(ground_relief, ground_sampler, uv, mip).w;
+    }
+    return mix(1.0, light, smoothstep(250.0, 400.0, distance(position, view.eye)));
+}
+
 fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Surface {
     let place = atlas_place(position.xz);
     let uv = atlas_uv(place.at);
@@ -152,7 +164,7 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
 //END
 
     let wood = woodland(spot, fine.y + 0.3 * (cover.wetness - 0.2), 0.7 * ragged.z);
-    surface = overlay(surface, wood, smoothstep(0.25, 0.6, cover.canopy + 0.4 * ragged.y));
+    surface = overlay(surface, wood, smoothstep(0.4, 0.75, cover.canopy + 0.4 * ragged.y));
 
     let depth = -above_lake(position);
     let beach = smoothstep(-0.62, -0.4, depth + 0.7 * ragged.x);
@@ -179,7 +191,8 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     surface.albedo *= 1.0 - 0.5 * wet;
     surface.roughness = mix(surface.roughness, 0.35, wet);
     surface.normal = normalize(surface.normal);
-    surface.occlusion *= 0.4 + 0.6 * saturate(2.0 * relief.w);
+    surface.occlusion *= 1.0 - 0.82 * relief.w;
+    surface.sunlight *= far_tree_shadow(position, normal, mip);
     surface.sunlight *= crag_shadow(position, place) * smoothstep(-0.2, 0.0, dot(normal, lights.each[0].direction));
     return surface;
 }

@@ -18,6 +18,8 @@ var given_scree: texture_2d<f32>;
 var given_wetness: texture_2d<f32>;
 var horizons: texture_2d<f32>;  // Openness and wide bulge, at half the atlas's resolution.
 var finer: texture_2d<f32>;
+var<storage> crowns: array<vec4f>;  // Each tree's x, z and radius, and how much light it stops.
+var<storage, read_write> crown_sums: array<atomic<u32>>;
 var new_heights: texture_storage_2d<r32float, write>;
 var new_ceilings: texture_storage_2d<r32float, read_write>;
 var new_map: texture_storage_2d<rgba8unorm, write>;
@@ -103,6 +105,32 @@ fn find_horizons(@builtin(global_invocation_id) id: vec3u) {
     textureStore(new_map, at / 2, vec4f(1.0 - hidden / 8.0, 0.5 + bulge / 16.0, 0.0, 0.0));
 }
 
+const CROWN_UNIT = 1024.0;
+
+fn atlas_index(at: vec2i) -> i32 {
+    return at.y * i32(textureDimensions(ground_heights).x) + at.x;
+}
+
+// A crown smaller than a cell is spread over the cell, and thinned to match.
+@compute @workgroup_size(64)
+fn spread_crowns(@builtin(global_invocation_id) id: vec3u) {
+    let index = id.y * 65536u + id.x;
+    let crown = crowns[min(index, arrayLength(&crowns) - 1u)];
+    let place = atlas_place(crown.xy);
+    let size = crown.z * place.samples_a_metre;
+    let radius = clamp(size, vec2f(1.2), vec2f(100.0));
+    let stands = (index < arrayLength(&crowns)) & within_bounds(crown.xy, ground.bounds[2]);
+    let weight = select(0.0, crown.w * min(size.x * size.y / (radius.x * radius.y), 1.0), stands);
+    let first = max(vec2i(ceil(place.at - radius)), vec2i(0));
+    let last = min(vec2i(place.at + radius), vec2i(textureDimensions(ground_heights)) - 1);
+    for (var z = first.y; z <= last.y; z++) {
+        for (var x = first.x; x <= last.x; x++) {
+            let offset = (vec2f(vec2i(x, z)) - place.at) / radius;
+            atomicAdd(&crown_sums[atlas_index(vec2i(x, z))], u32(CROWN_UNIT * weight * saturate(1.0 - dot(offset, offset))));
+        }
+    }
+}
+
 fn given_share(map: texture_2d<f32>, xz: vec2f) -> f32 {
     let size = vec2f(textureDimensions(map));
     let across = (xz - plot.bounds.xy) / (plot.bounds.zw - plot.bounds.xy);
@@ -132,7 +160,9 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     let around = plot_height(at + 1) + plot_height(at - 1) + plot_height(at + vec2i(1, -1)) + plot_height(at - vec2i(1, -1));
     let edge = (height - 0.25 * around) * plot.to_atlas.x;
     let patches = gradient_noise(xz / 210.0, 1u) + 0.5 * gradient_noise(xz.yx / 67.0, 2u);
-    let canopy = given_share(given_canopy, xz);
+    let sum = atomicLoad(&crown_sums[min(u32(atlas_index(at)), arrayLength(&crown_sums) - 1u)]);
+    let crowned = 1.0 - exp(-f32(sum) / CROWN_UNIT);
+    let canopy = max(given_share(given_canopy, xz), crowned);
     let wetness = saturate(given_share(given_wetness, xz) - 2.0 * min(bulge, 0.0));
 
     // North is -Z: slopes that face it keep their snow, and lose their turf sooner.
@@ -150,7 +180,7 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     let meadow = (1.0 - bare) * smoothstep(0.25, 0.7, above_lake(vec3f(xz.x, height, xz.y)));
     let dryness = 0.27 + 0.45 * alpine + 2.5 * bulge + 0.3 * normal.z + 0.16 * patches + 0.4 * streaks * min(slope, 1.0) - 0.35 * wetness;
 
-    textureStore(new_map, at, vec4f((normal.xz * 127.0 + 128.0) / 255.0, horizon.x, 0.5 + 0.6 * edge + 0.5 * bulge));
+    textureStore(new_map, at, vec4f((normal.xz * 127.0 + 128.0) / 255.0, horizon.x * saturate(1.0 + 0.6 * edge), crowned));
     textureStore(new_covers, at, vec4f(meadow, canopy, dryness, wetness));
     textureStore(new_minerals, at, vec4f(rock, scree, snow, 0.5 + 0.7 * streaks));
 }
