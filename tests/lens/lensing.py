@@ -29,7 +29,7 @@ def through_lens(gpu, light, depth, quality="medium", picture_size=None, **setti
         options=SimpleNamespace(quality=quality, size=picture_size or size),
         scene=SimpleNamespace(camera=camera),
     )
-    view = SimpleNamespace(has_depth=depth is not None)
+    view = SimpleNamespace(has_depth=depth is not None, sample=0)
     if view.has_depth:
         view.depth = Texture(gpu, size, "r32float").write(depth)
     color = Texture(gpu, size, "rgba16float").write(as_rgba(light))

@@ -61,6 +61,8 @@ class Painter:
                 expect_motion(job, view)
             self._draw(job, view, features, sampling.hooks)
             color = sampling.end(view, view.sample)
+            if len(sampling.jitters) > 1:
+                self._lens.add_sample(job, view)
         return color
 
     def _draw(

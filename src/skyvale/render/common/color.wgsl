@@ -1,8 +1,6 @@
 // Colours in linear sRGB.
 #import "render/common/math.wgsl"
 
-const LARGEST_HALF = 65504.0;
-
 fn srgb_from_linear(color: vec3f) -> vec3f {
     let curved = 1.055 * pow(max(color, vec3f(0.0031308)), vec3f(1.0 / 2.4)) - 0.055;
     return select(curved, 12.92 * color, color < vec3f(0.0031308));
@@ -21,5 +19,5 @@ fn is_finite_color(color: vec4f) -> bool {
 // A NaN becomes 0, and an infinity the largest half float.
 fn finite_color(color: vec4f) -> vec4f {
     let is_nan = (bitcast<vec4u>(color) & vec4u(0x7fffffffu)) > vec4u(0x7f800000u);
-    return clamp(select(color, vec4f(0.0), is_nan), vec4f(-LARGEST_HALF), vec4f(LARGEST_HALF));
+    return clamp(select(color, vec4f(0.0), is_nan), vec4f(-HALF_MAX), vec4f(HALF_MAX));
 }

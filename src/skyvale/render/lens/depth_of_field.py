@@ -27,11 +27,30 @@ class DepthOfField:
         self._gpu = gpu
         self._scratch = Scratch(gpu)
 
+    def add_sample(self, job: Job, view: View) -> None:
+        """Call after each drawing of a view that is drawn several times.
+
+        A pixel's mean colour goes with its nearest sample's depth. With any other, a part of a
+        sharp outline's light would be spread over the background.
+        """
+        if _open_lens(job) and view.has_depth:
+            job.commands.step("dof")
+            job.commands.dispatch(
+                self._gpu.kernel(_FOLDER + "nearest.wgsl", "keep_nearest"),
+                view.size,
+                sample_depth=view.depth,
+                earlier_depth=self._nearest(view, view.sample - 1) if view.sample else view.depth,
+                nearest_out=self._nearest(view, view.sample),
+            )
+
     def apply(self, job: Job, view: View, color: Texture) -> Texture:
         """`color` itself at a pinhole; otherwise a texture that the next call writes again."""
-        lens = job.scene.camera.lens
-        if lens is None or lens.f_number == math.inf:
+        lens = _open_lens(job)
+        if lens is None:
             return color
+        depth = color  # Bound but not read, in a view of sky alone.
+        if view.has_depth:
+            depth = self._nearest(view, view.sample) if view.sample else view.depth
         size, scratch, commands = color.size, self._scratch, job.commands
         optics = _optics(job, lens, size)
         half, levels = shrunk(size, 2), optics["levels"]
@@ -39,7 +58,7 @@ class DepthOfField:
         resources = {
             "optics": commands.uniform(_FOLDER + "optics.wgsl:Optics", **optics),
             "scene_light": color,
-            "scene_depth": view.depth if view.has_depth else color,
+            "scene_depth": depth,
             "linear_clamp": self._gpu.sampler(),
         }
         written = {
@@ -64,6 +83,14 @@ class DepthOfField:
         run("gather.wgsl", "gather", half)
         run("combine.wgsl", "combine", size)
         return lensed
+
+    def _nearest(self, view: View, sample: int) -> Texture:
+        return self._scratch.texture(("nearest", sample % 2), view.size, "r32float")
+
+
+def _open_lens(job: Job) -> Lens | None:
+    lens = job.scene.camera.lens
+    return lens if lens and lens.f_number < math.inf else None
 
 
 def _optics(job: Job, lens: Lens, size: Size) -> dict[str, Any]:
