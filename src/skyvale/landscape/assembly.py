@@ -35,7 +35,7 @@ def valley(seed: int = 0) -> Scene:
     except ValueError as wanted:
         raise SkyvaleError(f"a valley's seed must be {wanted}, not {seed!r}") from None
     plan = plan_valley(seed)
-    terrain = _terrain(plan)
+    terrain = _terrain(seed, plan)
     eye = float(terrain.height_at(0, 0)) + _EYE_HEIGHT_M
     scene = Scene(camera=Camera((0, eye, 0), (0, eye + 100 * math.tan(_PITCH), -100), fov=40))
     scene.terrain = terrain
@@ -48,11 +48,11 @@ def valley(seed: int = 0) -> Scene:
     return scene
 
 
-def _terrain(plan: Plan) -> Terrain:
+def _terrain(seed: int, plan: Plan) -> Terrain:
     code = code_digest(
         "landscape/*.wgsl", "landscape/land.py", "landscape/plan.py", "render/common/*noise.wgsl"
     )
-    land = cached_arrays(("land", plan.seed, plan.side, code), lambda: generate_land(plan))
+    land = cached_arrays(("land", seed, code), lambda: generate_land(plan))
     terrain = None
     for level in reversed(range(len(SIZES_M))):
         covers = land[f"covers{level}"]

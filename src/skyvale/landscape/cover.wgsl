@@ -53,7 +53,7 @@ fn lay_cover(@builtin(global_invocation_id) id: vec3u) {
     let holds = smoothstep(1.35, 1.0, slope + 0.15 * ragged);
     let avalanche = smoothstep(100.0, 170.0, upstream.y + 0.1 * upstream.x + 40.0 * ragged - 250.0 * spur) * smoothstep(0.12, 0.3, slope);
     let shore = shore_distance(xz);
-    let unfarmed = 0.72 * smoothstep(0.08, 0.4, slope) - height / 2500.0 + 0.45 * smoothstep(260.0, 60.0, shore) - 0.2;
+    let unfarmed = 0.72 * smoothstep(0.08, 0.4, slope) - height / 2500.0 + 0.33 * smoothstep(260.0, 60.0, shore) - 0.2;
     let point = smoothstep(130.0, 50.0, distance(xz, plan.lake_centre + vec2f(plan.side * 230.0, 0.0)));
     let wooded = smoothstep(-0.07, 0.07, stands + unfarmed + point);
     let dry_land = smoothstep(6.0, 20.0, shore + 8.0 * ragged);

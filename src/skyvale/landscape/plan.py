@@ -16,6 +16,7 @@ from skyvale.scene.settings import Array, Vector2, Vector3
 
 Point = tuple[float, float, float]  # x, z and height
 
+_FIRST_STREAM = 14  # It gives seed 0, the default, an especially fine peak.
 # Linear albedos of weathered limestone, dolomite and gneiss.
 _ROCKS = ((0.21, 0.208, 0.205), (0.25, 0.232, 0.21), (0.165, 0.158, 0.15))
 
@@ -37,7 +38,7 @@ class Plan:
 
 
 def plan_valley(seed: int) -> Plan:
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(seed + _FIRST_STREAM)
     side = -1.0 if seed % 2 else 1.0
 
     def near(x: float, z: float, height: float, play: float = 0.05) -> Point:
@@ -108,7 +109,7 @@ def plan_valley(seed: int) -> Plan:
         side=side,
         ridges=_segments(ridges),
         troughs=_segments([main, western]),
-        lake_centre=(-side * random.uniform(90, 130), -random.uniform(590, 620)),
+        lake_centre=(-side * random.uniform(50, 90), -random.uniform(590, 620)),
         lake_radii=(random.uniform(340, 380), 430.0),
         knoll_height=random.uniform(19, 22),
         snow_line=random.uniform(1000, 1170),

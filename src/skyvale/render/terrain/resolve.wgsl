@@ -91,7 +91,7 @@ fn woodland(spot: Spot, mossiness: f32, tone: f32) -> Surface {
 
 fn grained(spot: Spot, grain: Grain, albedo: vec3f, label: u32) -> Surface {
     let lean = grain.lean - spot.normal * dot(grain.lean, spot.normal);
-    let tone = exp2(2.0 * grain.tone + 1.1 * min(grain.proud, 0.15));
+    let tone = exp2(2.4 * grain.tone + 1.9 * min(grain.proud, 0.1));
     var surface = plain_surface(albedo * tone, normalize(spot.normal + lean), 0.85, label);
     surface.occlusion = saturate(0.95 + 1.5 * min(grain.proud, 0.03));
     // Hollows fall into shade as the light grazes the surface.

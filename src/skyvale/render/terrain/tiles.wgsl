@@ -57,9 +57,13 @@ fn sculpt_rock(@builtin(global_invocation_id) id: vec3u) {
     }
     let beds = tile_noise(bent, vec2i(2, 32), 47u) + 0.5 * tile_noise(bent, vec2i(4, 128), 48u);
     let bedded = saturate(0.6 + tile_noise(uv, vec2i(4), 49u));
-    rock += bedded * vec2f(0.0016, 0.07) * (smoothstep(-0.25, 0.25, beds) * 2.0 - 1.0);
+    rock += bedded * vec2f(0.002, 0.08) * (smoothstep(-0.25, 0.25, beds) * 2.0 - 1.0);
     let streaks = tile_clouds(bent, vec2i(64, 4), 3u, 0.7, 50u) + tile_noise(uv, vec2i(8, 4), 55u);
-    rock.y += 0.07 * tile_clouds(uv, vec2i(32), 4u, 0.85, 60u) - 0.2 * smoothstep(0.3, 1.3, streaks);
+    rock.y += 0.07 * tile_clouds(uv, vec2i(32), 4u, 0.85, 60u) - 0.3 * smoothstep(0.2, 1.3, streaks) + 0.04;
+    // Open joints and partings show as dark lines.
+    let joints = abs(vec2f(tile_clouds(bent, vec2i(16, 4), 3u, 0.35, 64u), beds));
+    let open = saturate(0.3 + vec2f(tile_noise(uv, vec2i(16), 68u), tile_noise(uv, vec2i(16), 69u)));
+    rock -= dot(open, saturate(1.0 - joints / vec2f(0.09, 0.14))) * vec2f(0.003, 0.25);
     sculpture[id.y * textureDimensions(new_tile).x + id.x] = rock;
 }
 
