@@ -87,7 +87,7 @@ def test_no_level_has_a_seam(probe, mode):
             assert near == pytest.approx(far, rel=0.01)
 
 
-@pytest.mark.parametrize("sun", [SUN, unit((0, 1, 0))])
+@pytest.mark.parametrize("sun", [SUN, unit((1, 0, 0))])
 def test_a_tiny_sun_gives_no_speckle_and_the_right_irradiance(probe, tmp_path, sun):
     pixels, scene = photograph(tmp_path, sun)
     scene.lights = []

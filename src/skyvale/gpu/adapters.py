@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from skyvale.errors import SkyvaleError
+from skyvale.gpu.startup import import_native_wgpu
 
 _BACKENDS = {"Vulkan": "vulkan", "Metal": "metal", "D3D12": "d3d12", "OpenGL": "gl"}  # Best first.
 _KINDS = {
@@ -64,6 +65,7 @@ def _quiet_drivers() -> Iterator[None]:
 @functools.cache
 def list_adapters() -> tuple[Adapter, ...]:
     """Every adapter, best first: a GPU before a software driver, and Vulkan before OpenGL."""
+    import_native_wgpu()
     from wgpu.backends import wgpu_native
 
     # No flags: wgpu would otherwise check every indirect dispatch with a pass of its own. It

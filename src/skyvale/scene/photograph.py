@@ -30,7 +30,8 @@ def may_hold_sun(pixels: Array, peak: float) -> bool:
     """Whether the `peak` of float pixels, height × width × channels, stands far above the rest."""
     height, width, _ = pixels.shape
     sample = pixels[:: max(height // 64, 1), :: max(width // 64, 1), :3]
-    return peak > _SUN_CONTRAST * float(np.median(sample.max(axis=2)))
+    levels = np.sort(sample.max(axis=2), axis=None)  # `np.median` is slow to import.
+    return peak > _SUN_CONTRAST * float(levels[len(levels) // 2])
 
 
 def find_sun(pixels: Array) -> DirectionalLight:
