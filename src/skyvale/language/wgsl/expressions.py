@@ -37,6 +37,8 @@ class ExpressionWriter(ABC):
         self.textures = Textures(self.code, self.inputs, variant)
         self.bound: dict[Symbol, Value | Place] = {}
         """The locals of the function being written. One that never changes is just its value."""
+        self.indexes: set[tuple[Symbol, int | None]] = set()
+        """Each variable that is used as an index, with the length of the array."""
 
     @abstractmethod
     def call_function(self, function: Function, arguments: list[Value]) -> Value:
@@ -156,6 +158,8 @@ class ExpressionWriter(ABC):
 
     def _index(self, node: tree.Index) -> Value:
         """Kept within range, so that both back ends read the same and write nothing else."""
+        if isinstance(node.index, tree.Name):
+            self.indexes.add((node.index.symbol, node.base.type.length))
         index = operators.construct(self.code, INT, [self.value(node.index)])
         ends = [filled(INT, 0), filled(INT, node.base.type.item()[1] - 1)]
         return functions.call(self.code, "clamp", INT, [index, *ends])

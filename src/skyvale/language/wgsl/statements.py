@@ -15,6 +15,9 @@ from skyvale.language.wgsl.watchdog import Watchdog
 
 _UNROLLED_TURNS = 16
 _UNROLLED_LINES = 600  # With calls inlined. Past this, compiling costs more than the loop does.
+# For a loop over a whole array, which Godot's driver unrolls. Only then do pixels that skip it
+# still give their neighbours the right derivatives.
+_UNROLLED_LINES_OVER_ARRAY = 4000
 
 
 class StatementWriter(ExpressionWriter):
@@ -159,7 +162,10 @@ class StatementWriter(ExpressionWriter):
             self._write_loop(loop, test, body, step, inner_turns)
             return
         self.watchdog.note_unwatched(loop.token, total)
-        is_short = turns <= _UNROLLED_TURNS and turns * turn.size <= _UNROLLED_LINES
+        over_array = any((counter.symbol, turns) in self.indexes for counter in loop.counters)
+        wide = over_array and code.needs_derivatives
+        most_lines = _UNROLLED_LINES_OVER_ARRAY if wide else _UNROLLED_LINES
+        is_short = turns <= _UNROLLED_TURNS and turns * turn.size <= most_lines
         if is_exact and is_short and not loop.has_jumps:
             for _ in range(turns):
                 code.block("", turn)

@@ -113,6 +113,7 @@ class _Bound:
     ) -> None:
         self._code, self._name, self._traits = code, name, traits
         self._dimension = sampling.dimension
+        self._anisotropic = sampling.anisotropic
         self._filters_mips = traits.mipmapped and sampling.mipmaps
         self._scale = f"bitcast<f32>({slot}.x)"
         self._layers = {
@@ -133,10 +134,11 @@ class _Bound:
         code, place = self._code, self._place(point)
         if name == "texelFetch":
             read = f"textureLoad({self._name}, {place}, {code.at_run_time(rest[0])})"
-        elif not self._filters_mips:
+        elif not (self._filters_mips or self._anisotropic):
             read = f"textureSampleLevel({self._name}, {self._name}_sampler, {place}, 0f)"
         else:
-            code.needs_derivatives |= name == "texture"
+            # The software driver's anisotropic filter takes derivatives even at a given level.
+            code.needs_derivatives |= name == "texture" or self._anisotropic
             form = {"textureLod": "Level", "textureGrad": "Grad"}.get(name, "Bias" if rest else "")
             listed = ", ".join([self._name, f"{self._name}_sampler", place, *map(str, rest)])
             read = f"textureSample{form}({listed})"

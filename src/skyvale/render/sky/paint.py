@@ -80,10 +80,9 @@ class Paint:
         for texture in translation.textures:
             assert texture.uniform.sampling is not None
             upload = self.textures[texture.name]
-            gradients = translation.needs_derivatives and upload.traits.mipmapped
             bound[texture.binding] = upload.texture
             bound[f"{texture.binding}_sampler"] = sampler_for(
-                commands.gpu, texture.uniform.sampling, gradients=gradients
+                commands.gpu, texture.uniform.sampling
             )
         return bound
 

@@ -9,10 +9,20 @@ fn read_reduced(picture: texture_2d<f32>, ray: SkyRay) -> vec4f {
     return textureSampleLevel(picture, linear_clamp, ray.spot, 0.0);
 }
 
+// The pixel's centre, rounded as a rasteriser's interpolation from -1 to 1 rounds it, so that an
+// edge through the centre falls on the same side as in Godot. That is one fused multiply-add, which
+// `fma` does not promise; with the step in two halves only the last sum rounds.
+fn interpolated_uv(texel: vec2f) -> vec2f {
+    let step = 2.0 / sky_area.size;
+    let high = bitcast<vec2f>(bitcast<vec2u>(step) & vec2u(0xfffff000u));
+    return 0.5 * ((texel * high + (0.5 * step - 1.0)) + texel * (step - high)) + 0.5;
+}
+
 fn shade(texel: vec2u) -> vec4f {
     let pixel = vec2f(texel) + 0.5;
     let uv = pixel / sky_area.size;
-    let ray = SkyRay(canvas_direction(pixel_ray(uv * view.size)), uv, pixel, uv);
+    let direction = canvas_direction(pixel_ray(uv * view.size));
+    let ray = SkyRay(direction, interpolated_uv(vec2f(texel)), pixel, uv);
     let light = finite_light(sky_light(ray), HALF_MAX);
     return vec4f(light.rgb, select(light.a, SKY_OPACITY, SKY_SCALE == 1u));
 }

@@ -93,11 +93,8 @@ def _write(stored: device.Texture, level: Array, mip: int, scale: float, grey: b
             queue.submit([])  # Lets wgpu free its own copy of these rows.
 
 
-def sampler_for(gpu: device.Gpu, sampling: Sampling, *, gradients: bool) -> device.Sampler:
-    """Anisotropy needs `gradients`; without them the software driver's would only blur."""
+def sampler_for(gpu: device.Gpu, sampling: Sampling) -> device.Sampler:
     wrap = "repeat" if sampling.repeat and "cube" not in sampling.dimension else "clamp-to-edge"
     if sampling.nearest:
         return gpu.sampler("nearest", wrap, mipmap_filter="linear")
-    return gpu.sampler(
-        "linear", wrap, max_anisotropy=4 if sampling.anisotropic and gradients else 1
-    )
+    return gpu.sampler("linear", wrap, max_anisotropy=4 if sampling.anisotropic else 1)
