@@ -20,7 +20,8 @@ _SPRUCE, _PINE, _BEECH, _SNAG, _SHRUB, _FERN, _BOULDER, _LOG = map(np.uint8, ran
 _USUAL_M = np.array([29.0, 23.0, 23.0, 21.0], np.float32)  # Of the four kinds of tree, in a stand.
 _BANDS = 16
 _DENSE_M = 1000.0  # Stands have 310 stems a hectare this far from the viewpoint, then thin to half.
-_NEAR_M = 650.0  # Undergrowth is planted this far from the viewpoint.
+_DARK_GROUP_M = 135.0  # Only conifers stand this near the viewpoint.
+_NEAR_M = 520.0  # Undergrowth is planted this far from the viewpoint.
 
 
 class _Things(NamedTuple):
@@ -99,9 +100,11 @@ def _stands(site: _Site, rng: Generator, first: int, end: int) -> _Things:
     edge = 1 - np.abs(2 * nearby - 1)
     young = ~grown & (dx * dz < 0.12 * edge + 0.1 * canopy)
 
-    broad = np.clip(0.45 - altitude, 0, 1) * (0.08 + 0.45 * edge + 1.7 * (mixture < 0.22))
+    broad = np.clip(0.45 - altitude, 0, 1) * (0.08 + 0.6 * edge + 2.0 * (mixture < 0.22))
     species = np.where(kind < 0.02 + 0.5 * (mixture > 0.84), _PINE, _SPRUCE)
-    species[kind > 1 - broad] = _BEECH
+    is_beech = (kind > 1 - broad) & (np.append(away, away.take(twice)) > _DARK_GROUP_M)
+    species[is_beech] = _BEECH
+    grown &= ~is_beech | (dx < 0.6)  # A broad crown takes the room of two.
     species[(vigour > 0.3) & (vigour < 0.33)] = _SNAG
     stunted = np.clip((1.35 - altitude) * 1.25, 0.3, 1)
     heights = _USUAL_M.take(species) * stunted * (0.78 + 0.3 * age) * (1.22 - 0.62 * vigour**1.5)
@@ -113,21 +116,25 @@ def _stands(site: _Site, rng: Generator, first: int, end: int) -> _Things:
 
 
 def _undergrowth(site: _Site, rng: Generator) -> _Things:
-    """Ferns, seedlings, shrubs, logs and stones under the crowns and along their edge."""
-    x, z = site.around(rng, 150_000, 10.0, _NEAR_M)
-    canopy, chance = site.terrain.cover_at("canopy", x, z), rng.random(len(x))
-    clump = site.patches(x + rng.normal(0, 2, len(x)), z + rng.normal(0, 2, len(x)), 9.0)
-    keep = chance < np.minimum(3 * canopy, 1) * (0.12 + clump**2)
-    x, z, edge = x[keep], z[keep], canopy[keep] < 0.7
-    shares = np.array([_FERN, _SPRUCE, _SHRUB, _BOULDER, _LOG]), (0.62, 0.14, 0.15, 0.055, 0.035)
-    species = rng.choice(shares[0], len(x), p=shares[1])
-    size = rng.random(len(x))
-    heights = np.select(
-        [species == kind for kind in (_SPRUCE, _SHRUB, _BOULDER, _LOG)],
-        [0.6 + 5 * size**3, 0.5 + size * np.where(edge, 2.6, 0.8), 0.2 + size**3, 3 + 9 * size],
-        0.45 + 0.5 * size,
-    )
-    return site.place(x, z, species, heights)
+    """Bilberry, ferns, seedlings, logs and stones under the crowns, and bushes along their edge."""
+    rows, columns = site.canopy.shape
+    x, z = site.to_metres(np.arange(columns), np.arange(rows))
+    near_x, near_z = (np.flatnonzero(np.abs(v - site.camera.position[k]) < _NEAR_M) for v, k in ((x, 0), (z, 2)))
+    canopy = site.canopy[np.ix_(near_z, near_x)] / 255
+    x, z = np.meshgrid(x[near_x], z[near_z])
+    away = np.hypot(x - site.camera.position[0], z - site.camera.position[2])
+    counts = (30 * np.minimum(2 * canopy, 1) * np.clip(2 - 2 * away / _NEAR_M, 0, 1)).astype(int)
+    x, z, canopy = (np.repeat(values, counts.ravel()) for values in (x, z, canopy))
+    x, z = np.array([x, z]) + rng.uniform(-4.5, 4.5, (2, len(x)))
+    chance, kind, size = rng.random((3, len(x)))
+    clump = site.patches(x + 5 * kind, z + 5 * size, 7.0)
+    keep = chance < 0.15 + 1.3 * clump**2
+    x, z, kind, size, edge = x[keep], z[keep], kind[keep], size[keep], canopy[keep] < 0.7
+    ferny = site.patches(x, z, 16.0) > 0.6
+    choices = [kind < 0.007, kind < 0.03, kind < 0.065, edge & (kind < 0.14), kind < 0.15 + 0.6 * ferny]
+    species = np.select(choices, [_LOG, _BOULDER, _SPRUCE, _SHRUB, _FERN], _SHRUB)
+    sizes = [3 + 9 * size, 0.15 + 0.8 * size**3, 0.6 + 5 * size**3, 1 + 2 * size, 0.5 + 0.4 * size]
+    return site.place(x, z, species, np.select(choices, sizes, 0.25 + 0.2 * size))
 
 
 def _families(rng: Generator, x: Array, z: Array, sizes: Array, spread: float) -> tuple[Array, ...]:
@@ -190,7 +197,7 @@ def _foreground(site: _Site, rng: Generator) -> _Things:
             (27.0, 69.0, 2.8, _SPRUCE),
             (35.0, 58.0, 2.6, _SHRUB),
             (30.0, 63.0, 1.5, _SHRUB),
-            (-4.0, 10.5, 0.95, _BOULDER),
+            (-4.0, 10.5, 0.85, _BOULDER),
             (-2.5, 11.6, 0.5, _BOULDER),
             (-5.6, 12.5, 0.6, _BOULDER),
         ]

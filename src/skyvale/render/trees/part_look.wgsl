@@ -8,7 +8,7 @@ var linear_repeat: sampler;
 
 const CROWN_SHARE = 0.6; // Of a leaf's normal, that is the direction out of the crown.
 const BARK_TEXELS_A_METRE = 384.0;
-const LICHEN = vec3f(0.27, 0.29, 0.22);
+const LICHEN = vec3f(0.28, 0.29, 0.19);
 const CRUST = vec3f(0.075, 0.075, 0.068);
 const MOSS = vec3f(0.045, 0.07, 0.014);
 
@@ -40,12 +40,12 @@ fn hard_look(part: Part, tree: Tree, point: vec3f, normal: vec3f, pixel: f32) ->
     let tint = unpack4x8unorm(part.tint).rgb;
     var albedo = tint * tint * fine.value * mix(1.0, broad.value, 0.35 + 0.5 * solid);
     let patches = 0.55 * fine.patches + 0.45 * broad.patches;
-    albedo = mix(albedo, LICHEN * fine.value, smooth_ramp(0.57, 0.63, patches) * (0.25 + 0.3 * solid));
+    albedo = mix(albedo, LICHEN * fine.value, smooth_ramp(0.58, 0.61, patches) * (0.25 + 0.45 * solid));
     albedo = mix(albedo, CRUST * fine.value, smooth_ramp(0.46, 0.38, patches) * 0.6 * solid);
     let low = ramp(1.0, 0.0, point.y * tree.height) * (1.0 - solid);
     let damp = (0.15 + tree.crowding) * (solid * (0.3 + normal.y) + 0.8 * low);
     albedo = mix(albedo, MOSS * (0.4 + 0.6 * fine.value), smooth_ramp(0.55, 0.75, damp + 1.5 * patches - 0.75));
-    let slope = fine.slope + broad.slope * (0.25 + 0.6 * solid);
+    let slope = fine.slope + broad.slope * (0.25 + 0.45 * solid);
     let bumped = normalize(normal - slope + normal * dot(normal, slope));
     return Look(albedo, 0.0, tree.axes * bumped, min(0.45 + 0.55 * fine.value, 1.0));
 }

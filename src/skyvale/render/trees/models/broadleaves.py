@@ -12,7 +12,10 @@ from skyvale.render.trees.models.growth import (
     Limbs,
     Plant,
     Sprays,
+    column,
     grow,
+    roots,
+    sideways,
     sprays,
     trunk,
     unit,
@@ -30,7 +33,7 @@ def _to_outline(start: Array, heading: Array, centre: Array, radii: Array) -> Ar
     return np.asarray(np.maximum(np.sqrt(np.maximum(b * b - a * c, 0)) - b, 0.05) / a)
 
 
-def _leaves(rng: Generator, twigs: list[Limbs], centre: Array, name: str, gap: float) -> Sprays:
+def _leaves(rng: Generator, twigs: list[Limbs], centre: Array, name: str, gap: float, scale: float = 1.0) -> Sprays:
     """Sprays along the outer part of twigs, that turn their faces up and out to the light."""
     buds = twigs[0].buds(rng, gap, 0.25)
     heading = buds.heading(48, 180 * buds.ordinal + rng.normal(0, 25, len(buds)))
@@ -40,15 +43,15 @@ def _leaves(rng: Generator, twigs: list[Limbs], centre: Array, name: str, gap: f
     heading = heading * (1.0, 0.55, 1.0) - 0.2 * UP
     facing = unit(UP + 1.1 * unit(buds.point - centre))
     kind = FOLIAGE[name]
-    return sprays(rng, buds, heading, kind.size, kind.tiles, facing=facing, twist=35)
+    return sprays(rng, buds, heading, kind.size, kind.tiles, facing=facing, twist=35, scale=scale)
 
 
 def beech(rng: Generator, height: float, width: float, crown: float) -> Plant:
     """Rising limbs, each of which ends in its own billow of layered sprays."""
-    stem = trunk(rng, 0.9 * height, height / 70, 0.018 * height, taper=1.25)
+    stem = trunk(rng, 0.9 * height, height / 70, 0.012 * height, taper=1.25)
     centre = np.array([0.0, height * (1 - 0.56 * crown), 0.0])
     radii = np.array([width / 2, 0.54 * crown, width / 2]) * height
-    buds = stem.buds(rng, 0.013 * height * crown + 0.06, 1.06 - crown, 0.97)
+    buds = stem.buds(rng, 0.014 * height * crown + 0.08, 1.06 - crown, 0.97)
     count = len(buds)
     level = np.linspace(0, 1, count)
     angle = np.interp(level, (0, 0.25, 0.6, 1), (82, 58, 44, 22)) + rng.normal(0, 9, count)
@@ -59,50 +62,61 @@ def beech(rng: Generator, height: float, width: float, crown: float) -> Plant:
         stoutness=0.012, rise=0.7 * level - 0.05, tip_rise=-0.6, wander=0.1,
     )  # fmt: skip
 
-    size = (height / 24) ** 0.6
-    forks = limbs.buds(rng, 0.4 * size, 0.3)
+    size = (height / 24) ** 0.4
+    forks = limbs.buds(rng, 0.34 * size, 0.42)
     count = len(forks)
     heading = forks.heading(rng.normal(52, 10, count), GOLDEN_ANGLE * forks.ordinal)
     heading = unit(heading * (1.0, 0.6, 1.0) + 0.25 * unit(forks.point - centre))
-    reach = (0.7 * size + forks.reach * (1 - forks.t) * 0.45) * rng.uniform(0.6, 1.25, count)
+    reach = (0.8 * size + forks.reach * (1 - forks.t) * 0.36) * rng.uniform(0.6, 1.25, count)
     branches = grow(rng, forks, heading, reach, 4, stoutness=0.009, tip_rise=-0.35, wander=0.16)
     forks = branches.buds(rng, 0.3 * size, 0.3)
     count = len(forks)
     heading = forks.heading(48, 180 * forks.ordinal + rng.normal(0, 25, count))
-    reach = (0.3 * size + forks.reach * (1 - forks.t) * 0.42) * rng.uniform(0.6, 1.3, count)
+    reach = (0.25 * size + forks.reach * (1 - forks.t) * 0.42) * rng.uniform(0.6, 1.3, count)
     twigs = grow(rng, forks, heading, reach, 2, stoutness=0.006, rise=-0.25, wander=0.18)
     cards = _leaves(rng, [twigs, branches, limbs], centre, "beech", 0.24)
-    return Plant([stem, limbs, branches, twigs], cards, "smooth", _BEECH_BARK, 1.0)
+    return Plant([stem, roots(rng, stem), limbs, branches, twigs], cards, "smooth", _BEECH_BARK, 1.0)
 
 
 def shrub(rng: Generator, height: float, width: float) -> Plant:
-    """Many stems from one stool, in leaf to the ground."""
+    """Many stems in leaf to the ground. A low one is a mat of them, with small leaves."""
     stool = trunk(rng, 0.1 * height, 0.02 * height, 0.0)
-    buds = stool.buds(rng, 0.0035 * height, 0.0, 0.6)
+    spread = max(width - 2, 0) * height / 2
+    buds = stool.buds(rng, 0.0022 * height / (1 + 2 * spread), 0.0, 0.6)
     count = len(buds)
-    angle = 82 * np.sqrt(np.linspace(1, 0.01, count))
+    buds.point += rng.normal(0, 0.55 * spread, (count, 3)).clip(-spread, spread) * (1, 0, 1)
+    angle = 80 * np.sqrt(np.linspace(1, 0.01, count))
     heading = buds.heading(angle, GOLDEN_ANGLE * buds.ordinal)
-    radii = np.array([width / 2, 0.9, width / 2]) * height
-    length = _to_outline(buds.point, heading, 0 * UP, radii) * rng.uniform(0.55, 1.05, count)
+    radii = np.array([min(width, 2) / 2, 0.85, min(width, 2) / 2]) * height
+    length = _to_outline(0 * heading, heading, 0 * UP, radii) * rng.uniform(0.55, 1.05, count)
     stems = grow(rng, buds, heading, length, 5, stoutness=0.007, rise=0.4, tip_rise=-0.5)
-    forks = stems.buds(rng, 0.22, 0.25)
+    forks = stems.buds(rng, 0.2, 0.25)
     heading = forks.heading(45, GOLDEN_ANGLE * forks.ordinal)
-    reach = height * rng.uniform(0.1, 0.26, len(forks))
+    reach = height * rng.uniform(0.1, 0.24, len(forks))
     twigs = grow(rng, forks, heading, reach, 2, stoutness=0.006, wander=0.2)
-    cards = _leaves(rng, [twigs, stems], 0.2 * height * UP, "shrub", 0.13)
+    scale = min(0.45 + 0.3 * height, 1.0)
+    cards = _leaves(rng, [twigs, stems], 0.1 * height * UP, "shrub", 0.13, scale)
     return Plant([stool, stems, twigs], cards, "smooth", _SHRUB_BARK, 0.8)
 
 
 def fern(rng: Generator, height: float) -> Plant:
-    """A few rosettes of arching fronds."""
+    """A few rosettes of arching fronds. A frond is a stalk and a chain of cards."""
     stool = trunk(rng, 0.1 * height, 0.01, 0.0)
-    buds = stool.buds(rng, 0.0028 * height)
-    count = len(buds)
-    buds.point += (rng.normal(0, 0.6 * height, (4, 3)) * (1, 0, 1))[buds.ordinal % 4]
-    heading = buds.heading(rng.uniform(12, 45, count), GOLDEN_ANGLE * buds.ordinal / 4)
-    length = height * rng.uniform(0.25, 0.6, count)
-    stalks = grow(rng, buds, heading, length, 2, stoutness=0.003, rise=-0.3)
-    ends, kind = stalks.tips(), FOLIAGE["fern"]
-    heading = ends.tangent - rng.uniform(0.2, 0.9, (count, 1)) * UP
-    cards = sprays(rng, ends, heading, kind.size, kind.tiles, twist=14)
-    return Plant([stool, stalks], cards, "smooth", ((0.07, 0.09, 0.03),) * 3)
+    buds = stool.buds(rng, 0.003 * height)
+    count, kind = len(buds), FOLIAGE["fern"]
+    buds.point += (rng.normal(0, 0.55 * height, (3, 3)) * (1, 0, 1))[buds.ordinal % 3]
+    heading = buds.heading(rng.uniform(12, 42, count), GOLDEN_ANGLE * (buds.ordinal // 3))
+    stalks = grow(rng, buds, heading, height * rng.uniform(0.15, 0.35, count), 1, stoutness=0.008)
+    links, scale = len(kind.tiles), rng.uniform(0.7, 1.15, count)
+    ends, sag = stalks.tips(), rng.uniform(-1.5, -0.7, count)
+    length = links * kind.size[1] * scale
+    ribs = grow(rng, ends, ends.tangent, length, links, stoutness=0, rise=sag, wander=0.02)
+    cards = Sprays(
+        ribs.points[:, :-1].reshape(-1, 3),
+        np.diff(ribs.points, axis=1).reshape(-1, 3),
+        np.repeat(sideways(ends.tangent) * column(scale) * kind.size[0] / 2, links, axis=0),
+        np.tile(kind.tiles, count),
+        ribs.flex[:, :-1].ravel(),
+        np.repeat(ribs.phase, links),
+    )
+    return Plant([stool, stalks], cards, "smooth", ((0.07, 0.09, 0.03),) * 3, 0.1)

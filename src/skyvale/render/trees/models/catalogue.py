@@ -36,13 +36,13 @@ class Recipe(NamedTuple):
 
 # Plants come first, as a plant's index is its row in the impostor atlas.
 RECIPES = (
-    Recipe(spruce, 28, 0.1, (0.33, 0.97, 0.8)),
-    Recipe(spruce, 21, 0.1, (0.42, 0.98, 0.35)),
-    Recipe(spruce, 32, 0.3, (0.28, 0.92, 1.0)),
-    Recipe(spruce, 30, 0.8, (0.27, 0.60, 0.7)),
-    Recipe(spruce, 24, 0.7, (0.30, 0.70, 0.4)),
-    Recipe(spruce, 33, 0.9, (0.24, 0.54, 1.0)),
-    Recipe(spruce, 10, 0.4, (0.52, 0.98, 0.15)),
+    Recipe(spruce, 28, 0.1, (0.38, 0.97, 0.8)),
+    Recipe(spruce, 21, 0.1, (0.47, 0.98, 0.35)),
+    Recipe(spruce, 32, 0.3, (0.32, 0.92, 1.0)),
+    Recipe(spruce, 30, 0.8, (0.32, 0.62, 0.7)),
+    Recipe(spruce, 24, 0.7, (0.37, 0.72, 0.4)),
+    Recipe(spruce, 33, 0.9, (0.28, 0.56, 1.0)),
+    Recipe(spruce, 10, 0.4, (0.58, 0.98, 0.15)),
     Recipe(spruce, 3.2, 0.4, (0.72, 0.97, 0.0)),
     Recipe(pine, 22, 0.5, (0.42, 0.44)),
     Recipe(pine, 18, 0.1, (0.54, 0.62)),
@@ -55,10 +55,11 @@ RECIPES = (
     Recipe(snag, 22, 0.5),
     Recipe(shrub, 3.0, 0.3, (1.3,)),
     Recipe(shrub, 1.4, 0.3, (1.9,)),
+    Recipe(shrub, 0.35, 0.8, (6.0,)),
     Recipe(fern, 0.7, 0.5),
-    Recipe(boulder, 1.0, 0.3, (2.3, 1.7)),
-    Recipe(boulder, 1.0, 0.3, (1.8, 1.6)),
-    Recipe(boulder, 1.0, 0.3, (3.0, 2.1)),
+    Recipe(boulder, 1.0, 0.3, (2.7, 2.0)),
+    Recipe(boulder, 1.0, 0.3, (2.1, 1.9)),
+    Recipe(boulder, 1.0, 0.3, (3.5, 2.3)),
     Recipe(log, 10, 0.5, (0.22,)),
     Recipe(log, 5, 0.5, (0.17,)),
 )
@@ -115,7 +116,7 @@ def _plant(rng: Generator, plant: Plant, height: float, coverage: Array) -> tupl
     yellow = rng.normal(0, 0.03, len(cards)) + 0.05 * bough[1] + 0.15 * sunny
     tint = column(value) * (1 + column(yellow) * (1, 0, -1)) / 4
     sprays = _parts(cards.tile, cards.base, cards.along, cards.across, tint, plant.flutter)
-    sprays["flex"], sprays["phase"] = _flex(cards.flex, cards.flex + 0.6, height), cards.phase
+    sprays["flex"], sprays["phase"] = _flex(cards.flex, cards.flex + 0.25, height), cards.phase
     wood["light"][:, :2], sprays["light"][:, :2] = np.split(
         _bytes(light, 127).reshape(2, -1).T, [len(wood)]
     )

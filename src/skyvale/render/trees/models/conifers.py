@@ -15,13 +15,14 @@ from skyvale.render.trees.models.growth import (
     Sprays,
     column,
     grow,
+    roots,
     sideways,
     sprays,
     trunk,
 )
 from skyvale.scene.settings import Array
 
-_SPRUCE_BARK = (0.105, 0.088, 0.072), (0.11, 0.075, 0.055), (0.07, 0.055, 0.042)
+_SPRUCE_BARK = (0.125, 0.108, 0.088), (0.11, 0.08, 0.06), (0.07, 0.055, 0.042)
 _WEATHERED = (0.13, 0.115, 0.095), (0.18, 0.165, 0.145), (0.14, 0.125, 0.105)
 _PINE_BARK = (0.12, 0.092, 0.075), (0.25, 0.13, 0.065), (0.13, 0.085, 0.055)
 
@@ -73,7 +74,7 @@ def spruce(rng: Generator, height: float, width: float, crown: float, droop: flo
     count = len(buds)
     depth = np.clip((1 - buds.t) / crown, 0, 1)
     age = np.clip((1 - buds.t) * height / 16, 0, 1)
-    outline = np.interp(depth, (0, 0.1, 0.35, 0.78, 1), (0.01, 0.24, 0.6, 1.0, 0.5 + 0.4 * crown))
+    outline = np.interp(depth, (0, 0.1, 0.35, 0.82, 1), (0.01, 0.2, 0.53, 1.0, 0.6 + 0.3 * crown))
     length = outline * width * height / 2 * rng.uniform(0.75, 1.15, count)
     length *= _lopsided(rng, buds, 0.13) * np.where(np.arange(count) < len(main), 1.0, 0.42)
     angle = np.interp(age, (0, 0.2, 0.5, 1), (48, 72, 92, 104)) + rng.normal(0, 5, count)
@@ -93,7 +94,7 @@ def spruce(rng: Generator, height: float, width: float, crown: float, droop: flo
 
     def youth(buds: Buds) -> Array:
         """Shoots near the top have had fewer years to fork."""
-        return np.clip(0.42 + 0.16 * (height - buds.point[:, 1]), 0.42, 1.0)
+        return np.clip(0.42 + 0.16 * (height - buds.point[:, 1]), 0.42, min(0.55 + 0.04 * height, 1.0))
 
     kind, strands = FOLIAGE["spruce"], FOLIAGE["spruce_hanging"]
     ends = branches.tips(0.38) + boughs.tips(0.3)
@@ -108,7 +109,7 @@ def spruce(rng: Generator, height: float, width: float, crown: float, droop: flo
     facing = sideways(twigs.tangent)
     cards += sprays(rng, twigs, heading, size, strands.tiles, facing=facing, twist=60)
 
-    wood = [stem, boughs, branches]
+    wood = [stem, roots(rng, stem), boughs, branches]
     if crown < 0.85:
         low = _whorls(rng, stem, 0.07, spacing, 4)
         low = low[low.t < base]
@@ -123,7 +124,7 @@ def snag(rng: Generator, height: float) -> Plant:
     buds = _whorls(rng, stem, 0.1, 0.4, 6)
     outline = np.interp(buds.t, (0, 0.45, 1), (0.6, 1.0, 0.12))
     wood, cards = _dead_limbs(rng, buds, 0.15 * height * outline)
-    return Plant([stem, *wood], cards, "scaly", _WEATHERED)
+    return Plant([stem, roots(rng, stem), *wood], cards, "scaly", _WEATHERED)
 
 
 def pine(rng: Generator, height: float, width: float, crown: float) -> Plant:
@@ -160,4 +161,5 @@ def pine(rng: Generator, height: float, width: float, crown: float) -> Plant:
     low = stem.buds(rng, 0.45, (1 - crown) * 0.5, 1 - crown)
     low.ordinal = rng.random(len(low))
     bare, dead = _dead_limbs(rng, low, np.full(len(low), 0.3 * width * height))
-    return Plant([stem, limbs, branches, twigs, *bare], cards + dead, "plated", _PINE_BARK)
+    wood = [stem, roots(rng, stem), limbs, branches, twigs, *bare]
+    return Plant(wood, cards + dead, "plated", _PINE_BARK)

@@ -16,8 +16,8 @@ TILE = 256, 384  # Texels across and along a card.
 _OVERSAMPLING = 2
 
 # Linear reflectance. A point on a card is a complex number: metres across + 1j × metres along.
-_SPRUCE, _SPRUCE_NEW = np.array([0.036, 0.054, 0.024]), np.array([0.062, 0.088, 0.028])
-_PINE = np.array([0.052, 0.076, 0.040])
+_SPRUCE, _SPRUCE_NEW = np.array([0.033, 0.054, 0.024]), np.array([0.060, 0.092, 0.028])
+_PINE = np.array([0.046, 0.072, 0.038])
 _BEECH = np.array([0.070, 0.121, 0.030])
 _SHRUB = np.array([0.062, 0.104, 0.034])
 _FERN = np.array([0.075, 0.135, 0.030])
@@ -112,35 +112,31 @@ def _needles(
     canvas: Canvas, rng: Generator, shoot: list[complex], colors: list[Array], length: float
 ) -> None:
     """A bottle brush round a shoot, with a colour for each of its points."""
-    value, lean = rng.uniform(0.8, 1.2), complex(*rng.normal(0, 0.25, 2))
+    value, lean = rng.uniform(0.7, 1.3), complex(*rng.normal(0, 0.6, 2))
     canvas.line(shoot, 0.003, canvas.ink(_TWIG, 0.0, openness=0.6))
     for start, end, color in zip(shoot, shoot[1:], colors, strict=False):
         tangent = (end - start) / abs(end - start)
-        for around, share, shade in rng.random((9, 3)).tolist():
+        for around, share, shade in rng.random((8, 3)).tolist():
             side = math.cos(around * math.pi)
             root = start + (end - start) * share
             tip = root + tangent * complex(0.62, 0.75 * side) * length * (0.8 + 0.4 * shade)
             albedo = color * value * (0.8 + 0.4 * shade)
             ink = canvas.ink(albedo, _NEEDLE_TRANSMISSION, lean + 0.9j * tangent * side)
-            canvas.line([root, tip], 0.0019, ink)
+            canvas.line([root, tip], 0.0015, ink)
 
 
-def _spruce(canvas: Canvas, rng: Generator, angle: float = 42, spacing: float = 0.05) -> None:
-    forks = (spacing, angle, 0.74), (0.016, 34, 0.2)
+def _spruce(canvas: Canvas, rng: Generator, angle: float, spacing: float) -> None:
+    forks = (spacing, angle, 0.74), (0.021, 38, 0.22)
     for shoot in _shoots(canvas, rng, 0j, 1j, canvas.length, forks, 0.016):
         new = np.clip(1.2 - np.arange(len(shoot))[::-1] / 5, 0, 1) * rng.uniform(0.2, 1.0)
         _needles(canvas, rng, shoot, [_SPRUCE + (_SPRUCE_NEW - _SPRUCE) * n for n in new], 0.019)
 
 
-def _hanging_spruce(canvas: Canvas, rng: Generator) -> None:
-    _spruce(canvas, rng, 20, 0.06)
-
-
 def _pine(canvas: Canvas, rng: Generator) -> None:
-    forks = (0.03, 42, 0.8), (0.06, 38, 0.6)
+    forks = (0.05, 46, 0.85), (0.09, 42, 0.6)
     for shoot in _shoots(canvas, rng, 0j, 1j, canvas.length, forks, 0.045):
         canvas.line(shoot, 0.005, canvas.ink(_TWIG, 0.0))
-        _needles(canvas, rng, shoot[-11:], [_PINE] * 11, 0.052)
+        _needles(canvas, rng, shoot[-9:], [_PINE] * 9, 0.048)
 
 
 def _dead(canvas: Canvas, rng: Generator) -> None:
@@ -156,7 +152,7 @@ def _leaf(
     """An ovate blade, folded along its midrib and pleated by its veins."""
     if not canvas.holds(root + axis, 0.002) or not canvas.holds(root + axis / 2, abs(axis) / 3):
         return
-    tilt = complex(*rng.normal(0, 0.4, 2))
+    tilt = complex(*rng.normal(0, 0.6, 2))
     albedo = color * rng.uniform(0.78, 1.22) * (rng.uniform(0.85, 1.2), 1.0, 1.0)
     t = np.linspace(0, 1, 9)
     half = width / 2 * np.sin(np.pi * t**0.85) ** 0.85 * rng.uniform(0.7, 1.05)
@@ -181,45 +177,36 @@ def _leafy(canvas: Canvas, rng: Generator, leaf: float, color: Array) -> None:
             _leaf(canvas, rng, shoot[index], axis, 0.64, color)
 
 
-def _beech(canvas: Canvas, rng: Generator) -> None:
-    _leafy(canvas, rng, 0.085, _BEECH)
-
-
-def _shrub(canvas: Canvas, rng: Generator) -> None:
-    _leafy(canvas, rng, 0.06, _SHRUB)
-
-
-def _fern(canvas: Canvas, rng: Generator) -> None:
-    canvas.line([0j, 0.97j * canvas.length], 0.003, canvas.ink(_FERN, 0.3))
-    for t in np.linspace(0.03, 0.97, 22).tolist():
-        reach = 0.48 * canvas.width * math.sin(math.pi * (0.16 + 0.83 * t)) ** 1.1
+def _fern(canvas: Canvas, rng: Generator, third: int) -> None:
+    """A third of a frond, whose leaflets are lobed in turn."""
+    canvas.line([0j, 1j * canvas.length], 0.003, canvas.ink(_FERN, 0.3))
+    for t in ((np.arange(7) + 0.3) / 7).tolist():
+        reach = 0.48 * canvas.width * math.sin(math.pi * (0.16 + 0.83 * (third + t) / 3)) ** 1.1
         for side in (-1, 1):
-            axis = side * _turn(side * rng.normal(10 + 20 * t, 3))
-            tilt = 0.5 * side + 1.2j * (t - 0.5)
-            ink = canvas.ink(_FERN * rng.uniform(0.85, 1.15), _LEAF_TRANSMISSION, tilt)
-            for s in np.arange(0, reach, 0.008).tolist():
-                at, lobe = 1j * t * canvas.length + axis * s, 0.013 * (1 - s / reach) ** 0.5
-                canvas.polygon(
-                    [at + axis * p for p in (-0.003, 0.004 + 1j * lobe, 0.009, 0.004 - 1j * lobe)],
-                    ink,
-                )
+            axis = side * _turn(side * rng.normal(5, 3))
+            tilt = 0.4 * side + complex(*rng.normal(0, 0.2, 2))
+            ink = canvas.ink(_FERN * rng.uniform(0.8, 1.2), _LEAF_TRANSMISSION, tilt)
+            for s in np.arange(0, reach * rng.uniform(0.85, 1), 0.008).tolist():
+                at, lobe = 1j * t * canvas.length + axis * s, 0.016 * (1 - s / reach) ** 0.5
+                corners = -0.004, 0.004 + 1j * lobe, 0.009, 0.004 - 1j * lobe
+                canvas.polygon([at + axis * corner for corner in corners], ink)
 
 
 @dataclass(frozen=True)
 class Foliage:
     size: tuple[float, float]  # Metres across and along.
     tiles: tuple[int, ...]
-    paint: Callable[[Canvas, Generator], None]
+    paint: Callable[[Canvas, Generator, int], None]  # It is told which of the tiles.
 
 
 FOLIAGE = {
-    "spruce": Foliage((0.36, 0.52), (0, 1), _spruce),
-    "spruce_hanging": Foliage((0.24, 0.56), (2,), _hanging_spruce),
-    "pine": Foliage((0.36, 0.44), (3,), _pine),
-    "dead": Foliage((0.45, 0.7), (4,), _dead),
-    "beech": Foliage((0.46, 0.62), (5, 6), _beech),
-    "shrub": Foliage((0.3, 0.4), (7,), _shrub),
-    "fern": Foliage((0.24, 0.58), (8,), _fern),
+    "spruce": Foliage((0.36, 0.52), (0, 1), lambda c, rng, _: _spruce(c, rng, 42, 0.05)),
+    "spruce_hanging": Foliage((0.24, 0.56), (2,), lambda c, rng, _: _spruce(c, rng, 20, 0.06)),
+    "pine": Foliage((0.4, 0.46), (3,), lambda c, rng, _: _pine(c, rng)),
+    "dead": Foliage((0.45, 0.7), (4,), lambda c, rng, _: _dead(c, rng)),
+    "beech": Foliage((0.46, 0.62), (5, 6), lambda c, rng, _: _leafy(c, rng, 0.085, _BEECH)),
+    "shrub": Foliage((0.3, 0.4), (7,), lambda c, rng, _: _leafy(c, rng, 0.055, _SHRUB)),
+    "fern": Foliage((0.24, 0.21), (8, 9, 10), _fern),
 }
 
 
@@ -227,9 +214,9 @@ def paint_foliage() -> tuple[Array, Array]:
     """Coverage (tiles × height × width), and colour and form (8 × the same) multiplied by it."""
     tiles = []
     for kind in FOLIAGE.values():
-        for tile in kind.tiles:
+        for which, tile in enumerate(kind.tiles):
             canvas = Canvas(kind.size)
-            kind.paint(canvas, np.random.default_rng(tile))
+            kind.paint(canvas, np.random.default_rng(tile), which)
             tiles.append(canvas.texels())
     coverage, channels = zip(*tiles, strict=True)
     return np.stack(coverage), np.stack(channels, axis=1)

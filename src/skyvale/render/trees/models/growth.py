@@ -136,7 +136,7 @@ def trunk(rng: Generator, height: float, radius: float, crook: float, taper: flo
     sway = np.sin(np.pi * waves * t[:, None] + rng.uniform(0, 7, (5, 1, 3))) / waves**1.3
     points = crook * (sway.sum(0) - sway.sum(0)[1]) * np.sqrt(t)[:, None]
     points[:, 1] = y
-    radii = radius * ((1 - t) ** taper + 0.45 * np.exp(-y / (2.2 * radius)).clip(max=1.8)) + 0.004
+    radii = radius * ((1 - t) ** taper + 0.25 * np.exp(-y / (3 * radius)).clip(max=1.8)) + 0.004
     return Limbs(points[None], radii[None], 0 * t[None], np.zeros(1), np.array([height + sunk]))
 
 
@@ -168,6 +168,18 @@ def grow(
     flex = column(buds.flex) + column(length**0.7) * t**2
     phase = np.where(buds.flex > 0, buds.phase, rng.random(count))
     return Limbs(points, radius, flex, phase, length)
+
+
+def roots(rng: Generator, stem: Limbs) -> Limbs:
+    """Buttresses that leave the stem's foot and dive into the ground."""
+    radius, count = stem.radius[0, 3], 6
+    out = np.array([0.5, 0.68, 1.05, 1.7, 2.7, 4.2]) ** rng.uniform(0.7, 1.15, (count, 1))
+    y = np.array([3.4, 1.7, 0.65, 0.05, -0.3, -1.0]) * rng.uniform(0.6, 1.1, (count, 1))
+    turn = 2 * np.pi * (np.arange(count) + rng.uniform(-0.3, 0.3, count))[:, None] / count
+    turn = turn + rng.normal(0, 0.08, (count, 1)) * out
+    points = radius * np.stack([out * np.cos(turn), y, out * np.sin(turn)], axis=-1)
+    radii = radius * np.tile([0.52, 0.51, 0.48, 0.4, 0.3, 0.2], (count, 1))
+    return Limbs(points, radii, 0 * radii, np.zeros(count), np.full(count, 6 * radius))
 
 
 def sprays(

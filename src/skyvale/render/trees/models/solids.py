@@ -48,23 +48,23 @@ def _lumps(rng: Generator, points: Array, longest: float, octaves: int) -> Array
 
 
 def boulder(rng: Generator, height: float, length: float, width: float) -> Solid:
-    """A block broken along joints and worn at the edges, sunk by a third."""
+    """A block broken along joints and worn at the edges, and sunk in the ground."""
     joints = np.linalg.qr(np.eye(3) + rng.normal(0, 0.3, (3, 3)))[0]
-    planes = unit(np.concatenate([joints, -joints, rng.normal(size=(34, 3))]))
-    distances = np.concatenate([rng.uniform(0.8, 0.95, 6), rng.uniform(0.85, 1.25, 34)])
+    planes = unit(np.concatenate([joints, -joints, rng.normal(size=(26, 3))]))
+    distances = np.concatenate([rng.uniform(0.8, 1.0, 6), rng.uniform(0.72, 1.1, 26)])
 
     def shape(cube: Array) -> Array:
         rays = unit(cube)
         nearness = np.maximum(rays @ planes.T, 0) / distances
-        points = rays / column((nearness**40).sum(-1) ** (1 / 40))
+        points = rays / column((nearness**60).sum(-1) ** (1 / 60))
         beds = points @ joints[1] * 2.3 + 0.25 * _lumps(rng, points, 1.5, 2)
-        ledges = rng.normal(0, 0.022, 16)[np.floor(beds).astype(int)]
-        points += rays * column(0.035 * _lumps(rng, points, 1.1, 4) + ledges)
+        ledges = rng.normal(0, 0.035, 16)[np.floor(beds).astype(int)]
+        points += rays * column(0.026 * _lumps(rng, points, 1.1, 4) + ledges)
         low, top = points[..., 1].min(), points[..., 1].max()
-        points[..., 1] = 1.5 * (points[..., 1] - low) / (top - low) - 0.5
+        points[..., 1] = 1.75 * (points[..., 1] - low) / (top - low) - 0.75
         return np.asarray(points * (length / 2, 1, width / 2) * height)
 
-    return Solid(shape, "stone", (0.27, 0.262, 0.24))
+    return Solid(shape, "stone", (0.225, 0.215, 0.195))
 
 
 def log(rng: Generator, length: float, radius: float) -> Solid:

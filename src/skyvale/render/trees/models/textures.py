@@ -61,9 +61,10 @@ def paint_textures() -> Array:
     smooth = _layer(np.exp(0.2 * rings), 0.0007 * rings, _noise(rng, 0.4, 1.5))
     fallen = plated.transpose(1, 0, 2)[..., (0, 2, 1, 3)]
     crack, block = _plates(rng, 3, 4)
-    relief, opening = _noise(rng, 0.5, 1.75), np.clip(_noise(rng, 0.5, 2.5) - 0.3, 0, 1)
+    relief, opening = _noise(rng, 0.5, 1.85), np.clip(_noise(rng, 0.5, 2.5) - 0.3, 0, 1)
     joint = np.clip(1 - crack * 22, 0, 1) * opening
     value = np.exp(0.17 * _noise(rng, 0.4, 1.0) + 0.08 * relief) * (1 - 0.65 * joint)
-    height = 0.0065 * (relief - 0.5 * np.abs(relief)) - 0.006 * joint + 0.012 * block * opening
+    terraces = np.floor(1.3 * _noise(rng, 0.4, 2.3, 0.5))
+    height = 0.004 * terraces + 0.0036 * (relief - 0.5 * np.abs(relief)) - 0.006 * joint + 0.012 * block * opening
     stone = _layer(value, height, _noise(rng, 0.16, 1.5))
     return np.stack([scaly, plated, smooth, fallen, stone])
