@@ -6,7 +6,7 @@ var foliage_forms: texture_2d<f32>;
 var bark_textures: texture_2d_array<f32>;
 var linear_repeat: sampler;
 
-const CROWN_SHARE = 0.6; // Of a leaf's normal, that is the direction out of the crown.
+const CROWN_SHARE = 0.55; // Of a leaf's normal, that is the direction out of the crown.
 const BARK_TEXELS_A_METRE = 384.0;
 const LICHEN = vec3f(0.28, 0.29, 0.19);
 const CRUST = vec3f(0.075, 0.075, 0.068);

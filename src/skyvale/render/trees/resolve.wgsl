@@ -71,7 +71,7 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let tint = tint_of(tree);
     let albedo = look.albedo * mix(vec3f(tint.g), tint, leafy);
     var surface = plain_surface(albedo, look.normal, mix(0.85, 0.62 - 0.14 * look.transmission, leafy), models.each[tree.model].label);
-    surface.specular = mix(0.4, 0.3 + 0.3 * look.transmission, leafy) * saturate(0.3 + 3.0 * dot(look.normal, to_view));
+    surface.specular = mix(0.3, 0.12 + 0.3 * look.transmission, leafy) * saturate(0.3 + 3.0 * dot(look.normal, to_view));
     surface.transmission = albedo * look.transmission * vec3f(1.0, 1.0, 0.2);
     surface.occlusion = look.openness * mix(1.0, 0.2, smooth_ramp(0.0, 0.85, depth_in_stand(tree, y, look.normal)));
     let unmapped = ramp(0.8, 1.0, distance(position, view.eye) / tree_shadows.reach);

@@ -22,7 +22,7 @@ from skyvale.render.trees.models.growth import (
 )
 from skyvale.scene.settings import Array
 
-_BEECH_BARK = (0.16, 0.155, 0.135), (0.19, 0.18, 0.16), (0.10, 0.09, 0.075)
+_BEECH_BARK = (0.125, 0.125, 0.10), (0.15, 0.142, 0.12), (0.075, 0.066, 0.054)
 _SHRUB_BARK = ((0.09, 0.075, 0.058),) * 3
 
 
@@ -49,21 +49,21 @@ def _leaves(rng: Generator, twigs: list[Limbs], centre: Array, name: str, gap: f
 def beech(rng: Generator, height: float, width: float, crown: float) -> Plant:
     """Rising limbs, each of which ends in its own billow of layered sprays."""
     stem = trunk(rng, 0.9 * height, height / 70, 0.012 * height, taper=1.25)
-    centre = np.array([0.0, height * (1 - 0.56 * crown), 0.0])
-    radii = np.array([width / 2, 0.54 * crown, width / 2]) * height
-    buds = stem.buds(rng, 0.014 * height * crown + 0.08, 1.06 - crown, 0.97)
+    centre = np.array([0.0, height * (1 - 0.6 * crown), 0.0])
+    radii = np.array([width / 2, 0.58 * crown, width / 2]) * height
+    buds = stem.buds(rng, 0.0095 * height * crown + 0.06, 1.06 - crown, 0.97)
     count = len(buds)
     level = np.linspace(0, 1, count)
-    angle = np.interp(level, (0, 0.25, 0.6, 1), (82, 58, 44, 22)) + rng.normal(0, 9, count)
+    angle = np.interp(level, (0, 0.3, 0.7, 1), (84, 68, 52, 24)) + rng.normal(0, 9, count)
     heading = buds.heading(angle, GOLDEN_ANGLE * buds.ordinal + rng.normal(0, 20, count))
     length = _to_outline(buds.point, heading, centre, radii) * rng.uniform(0.68, 1.0, count)
     limbs = grow(
         rng, buds, heading, length, 8,
-        stoutness=0.012, rise=0.7 * level - 0.05, tip_rise=-0.6, wander=0.1,
+        stoutness=0.012, rise=0.45 * level + 0.05, tip_rise=-0.6, wander=0.1,
     )  # fmt: skip
 
     size = (height / 24) ** 0.4
-    forks = limbs.buds(rng, 0.34 * size, 0.42)
+    forks = limbs.buds(rng, 0.38 * size, 0.4)
     count = len(forks)
     heading = forks.heading(rng.normal(52, 10, count), GOLDEN_ANGLE * forks.ordinal)
     heading = unit(heading * (1.0, 0.6, 1.0) + 0.25 * unit(forks.point - centre))

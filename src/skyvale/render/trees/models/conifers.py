@@ -50,7 +50,7 @@ def _dead_limbs(rng: Generator, buds: Buds, length: Array) -> tuple[list[Limbs],
     """Bare, drooping limbs, many of them broken short."""
     length = length * rng.uniform(0.15, 1.0, len(buds))
     heading = buds.heading(rng.normal(97, 9, len(buds)), 360 * buds.ordinal)
-    limbs = grow(rng, buds, heading, length, 4, stoutness=0.008, rise=-0.6, tip_rise=0.4)
+    limbs = grow(rng, buds, heading, length, 4, stoutness=0.012, rise=-0.6, tip_rise=0.4)
     forks = limbs.buds(rng, 0.45, 0.3)
     heading = forks.heading(55, 180 * forks.ordinal + rng.normal(0, 30, len(forks)))
     reach = forks.reach * (1.15 - forks.t) * 0.5
@@ -77,14 +77,14 @@ def spruce(rng: Generator, height: float, width: float, crown: float, droop: flo
     outline = np.interp(depth, (0, 0.1, 0.35, 0.82, 1), (0.01, 0.2, 0.53, 1.0, 0.6 + 0.3 * crown))
     length = outline * width * height / 2 * rng.uniform(0.75, 1.15, count)
     length *= _lopsided(rng, buds, 0.13) * np.where(np.arange(count) < len(main), 1.0, 0.42)
-    angle = np.interp(age, (0, 0.2, 0.5, 1), (48, 72, 92, 104)) + rng.normal(0, 5, count)
+    angle = np.interp(age, (0, 0.2, 0.5, 1), (48, 72, 92, 104)) + rng.normal(0, 6.5, count)
     heading = buds.heading(angle, 360 * buds.ordinal)
     boughs = grow(
         rng, buds, heading, length, 6,
         stoutness=0.009, rise=-1.1 * age, tip_rise=0.25 + 1.75 * age, wander=0.05,
     )  # fmt: skip
 
-    forks = boughs.buds(rng, 0.15, 0.15, 0.96)
+    forks = boughs.buds(rng, min(0.06 + 0.004 * height, 0.14), 0.15, 0.96)
     count = len(forks)
     hang = droop * np.clip(forks.reach / 2.5, 0, 1) * rng.uniform(0.3, 1.3, count)
     reach = np.minimum(forks.reach * (1.02 - forks.t) * 0.45, 0.8) * rng.uniform(0.5, 1.2, count)
@@ -98,7 +98,7 @@ def spruce(rng: Generator, height: float, width: float, crown: float, droop: flo
 
     kind, strands = FOLIAGE["spruce"], FOLIAGE["spruce_hanging"]
     ends = branches.tips(0.38) + boughs.tips(0.3)
-    cards = sprays(rng, ends, ends.tangent, kind.size, kind.tiles, twist=30, scale=youth(ends))
+    cards = sprays(rng, ends, ends.tangent, kind.size, kind.tiles, twist=42, scale=youth(ends))
     spine = boughs.buds(rng, 0.4, 0.2) + boughs.tips(0.3) + stem.buds(rng, 0.12, 1 - 1.5 / height)
     facing, size = sideways(spine.tangent), strands.size
     cards += sprays(

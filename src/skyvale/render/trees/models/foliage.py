@@ -18,7 +18,7 @@ _OVERSAMPLING = 2
 # Linear reflectance. A point on a card is a complex number: metres across + 1j × metres along.
 _SPRUCE, _SPRUCE_NEW = np.array([0.033, 0.054, 0.024]), np.array([0.060, 0.092, 0.028])
 _PINE = np.array([0.046, 0.072, 0.038])
-_BEECH = np.array([0.070, 0.121, 0.030])
+_BEECH = np.array([0.064, 0.114, 0.027])
 _SHRUB = np.array([0.062, 0.104, 0.034])
 _FERN = np.array([0.075, 0.135, 0.030])
 _TWIG, _DEAD_TWIG = np.array([0.10, 0.062, 0.034]), np.array([0.13, 0.115, 0.092])
@@ -113,20 +113,21 @@ def _needles(
 ) -> None:
     """A bottle brush round a shoot, with a colour for each of its points."""
     value, lean = rng.uniform(0.7, 1.3), complex(*rng.normal(0, 0.6, 2))
+    openness = min(rng.uniform(0.55, 1.25), 1.0)
     canvas.line(shoot, 0.003, canvas.ink(_TWIG, 0.0, openness=0.6))
     for start, end, color in zip(shoot, shoot[1:], colors, strict=False):
         tangent = (end - start) / abs(end - start)
-        for around, share, shade in rng.random((8, 3)).tolist():
+        for around, share, shade in rng.random((10, 3)).tolist():
             side = math.cos(around * math.pi)
             root = start + (end - start) * share
             tip = root + tangent * complex(0.62, 0.75 * side) * length * (0.8 + 0.4 * shade)
             albedo = color * value * (0.8 + 0.4 * shade)
-            ink = canvas.ink(albedo, _NEEDLE_TRANSMISSION, lean + 0.9j * tangent * side)
-            canvas.line([root, tip], 0.0015, ink)
+            ink = canvas.ink(albedo, _NEEDLE_TRANSMISSION, lean + 0.9j * tangent * side, openness)
+            canvas.line([root, tip], 0.0017, ink)
 
 
 def _spruce(canvas: Canvas, rng: Generator, angle: float, spacing: float) -> None:
-    forks = (spacing, angle, 0.74), (0.021, 38, 0.22)
+    forks = (spacing, angle, 0.74), (0.018, 36, 0.22)
     for shoot in _shoots(canvas, rng, 0j, 1j, canvas.length, forks, 0.016):
         new = np.clip(1.2 - np.arange(len(shoot))[::-1] / 5, 0, 1) * rng.uniform(0.2, 1.0)
         _needles(canvas, rng, shoot, [_SPRUCE + (_SPRUCE_NEW - _SPRUCE) * n for n in new], 0.019)
@@ -136,7 +137,7 @@ def _pine(canvas: Canvas, rng: Generator) -> None:
     forks = (0.05, 46, 0.85), (0.09, 42, 0.6)
     for shoot in _shoots(canvas, rng, 0j, 1j, canvas.length, forks, 0.045):
         canvas.line(shoot, 0.005, canvas.ink(_TWIG, 0.0))
-        _needles(canvas, rng, shoot[-9:], [_PINE] * 9, 0.048)
+        _needles(canvas, rng, shoot[-12:], [_PINE] * 12, 0.048)
 
 
 def _dead(canvas: Canvas, rng: Generator) -> None:
@@ -152,7 +153,7 @@ def _leaf(
     """An ovate blade, folded along its midrib and pleated by its veins."""
     if not canvas.holds(root + axis, 0.002) or not canvas.holds(root + axis / 2, abs(axis) / 3):
         return
-    tilt = complex(*rng.normal(0, 0.6, 2))
+    tilt, openness = complex(*rng.normal(0, 0.7, 2)), min(rng.uniform(0.4, 1.3), 1.0)
     albedo = color * rng.uniform(0.78, 1.22) * (rng.uniform(0.85, 1.2), 1.0, 1.0)
     t = np.linspace(0, 1, 9)
     half = width / 2 * np.sin(np.pi * t**0.85) ** 0.85 * rng.uniform(0.7, 1.05)
@@ -161,16 +162,16 @@ def _leaf(
         edge = (root + axis * (t + side * np.nan_to_num(half))).tolist()
         for k in range(8):
             fold = axis / abs(axis) * (-0.3 * side + 0.1 * (-1) ** k + 0.08 * (k - 4))
-            ink = canvas.ink(albedo, _LEAF_TRANSMISSION, tilt + fold)
+            ink = canvas.ink(albedo, _LEAF_TRANSMISSION, tilt + fold, openness)
             canvas.polygon([rib[k], edge[k], edge[k + 1], rib[k + 1]], ink)
-    canvas.line([root, root + 0.8 * axis], 0.001, canvas.ink(albedo * 1.35, 0.6, tilt))
+    canvas.line([root, root + 0.8 * axis], 0.001, canvas.ink(albedo * 1.35, 0.6, tilt, openness))
 
 
 def _leafy(canvas: Canvas, rng: Generator, leaf: float, color: Array) -> None:
-    forks = ((0.5 * leaf, 50, 0.7),)
+    forks = ((0.68 * leaf, 52, 0.75),)
     for shoot in _shoots(canvas, rng, 0j, 1j, canvas.length, forks, 0.7 * leaf):
         canvas.line(shoot, 0.0025, canvas.ink(_TWIG * 0.7, 0.0))
-        for order, index in enumerate(range(len(shoot) - 1, 2, -round(leaf * 42))):
+        for order, index in enumerate(range(len(shoot) - 1, 2, -round(leaf * 50))):
             tangent = (shoot[index] - shoot[index - 1]) * 100
             angle = (-1) ** order * rng.normal(50, 12) * min(order, 1)
             axis = tangent * _turn(angle) * leaf * rng.uniform(0.75, 1.15)
