@@ -39,7 +39,7 @@ def valley(seed: int = 0) -> Scene:
     eye = float(terrain.height_at(0, 0)) + _EYE_HEIGHT_M
     scene = Scene(camera=Camera((0, eye, 0), (0, eye + 100 * math.tan(_PITCH), -100), fov=40))
     scene.terrain = terrain
-    scene.trees = plant_forest(terrain, scene.camera, seed, water_level=0, tree_line=700)
+    scene.trees = plant_forest(terrain, scene.camera, seed, water_level=0, tree_line=580)
     scene.lake = Lake(level=0, centre=plan.lake_centre, radius=max(plan.lake_radii) + _BAYS_M)
     scene.lights.append(DirectionalLight((-0.87, 0.45, 0.2), 2.0, (1, 0.9, 0.76), 0.53))
     scene.environment = Environment(

@@ -50,8 +50,10 @@ fn rock_grain(spot: Spot, roughness: f32) -> Grain {
     let up = p.y - dot(ground.dip, p.xz);
     var grain = Grain();
     var metres = 1300.0;
-    var strength = roughness;
     for (var i = 0u; i < ROCK_SCALES; i++) {
+        // A tile that is enlarged past its texels would only add blur, so it gives way to the next.
+        let sharp = smoothstep(0.1, 1.2, spot.blur * 1024.0 / metres);
+        let strength = select(1.0, roughness, i == 0u) * mix(0.4, 1.0, sharp);
         let a = weights.x * tile_at(rock_tile, vec2f(p.z, up), metres, spot.blur);
         let b = weights.z * tile_at(rock_tile, vec2f(p.x + 0.43 * metres, up), metres, spot.blur);
         var c = vec4f();
@@ -61,8 +63,7 @@ fn rock_grain(spot: Spot, roughness: f32) -> Grain {
         grain.lean -= 3.6 * strength * vec3f(b.x + c.x, a.y + b.y, a.x + c.y);
         grain.proud += 1.5 * strength * (a.z + b.z + c.z);
         grain.tone += strength * (a.w + b.w + c.w);
-        metres /= select(7.3, 15.0, ROCK_SCALES < 4u);
-        strength = 0.65;
+        metres /= select(5.7, 15.0, ROCK_SCALES < 4u);
     }
     return grain;
 }
@@ -95,7 +96,7 @@ fn grained(spot: Spot, grain: Grain, albedo: vec3f, label: u32) -> Surface {
     var surface = plain_surface(albedo * tone, normalize(spot.normal + lean), 0.85, label);
     surface.occlusion = saturate(0.95 + 1.5 * min(grain.proud, 0.03));
     // Hollows fall into shade as the light grazes the surface.
-    surface.sunlight = saturate(0.75 + 2.2 * dot(spot.normal, lights.each[0].direction) + 7.0 * grain.proud);
+    surface.sunlight = saturate(0.8 + 3.0 * dot(spot.normal, lights.each[0].direction) + 10.0 * grain.proud);
     surface.specular = 0.4;
     return surface;
 }
@@ -140,7 +141,9 @@ fn far_tree_shadow(position: vec3f, normal: vec3f, mip: f32) -> f32 {
 
 fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Surface {
     let place = atlas_place(position.xz);
-    let uv = atlas_uv(place.at);
+    // Up close, a crooked look-up keeps the atlas's smooth blends from showing.
+    let crooked = tile_at(mottle_tile, position.xz + position.y * vec2f(0.7, -0.4), 110.0, pixel_metres).xy;
+    let uv = atlas_uv(place.at + 2.5 * crooked * min(4.0 * place.samples_a_metre, vec2f(1.0)));
     let mip = log2(pixel_metres * place.samples_a_metre.x);
     let relief = textureSampleLevel(ground_relief, ground_sampler, uv, mip);
     let covers = textureSampleLevel(ground_covers, ground_sampler, uv, mip);
