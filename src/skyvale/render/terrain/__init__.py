@@ -13,8 +13,8 @@ from skyvale.render.view import View
 _SHADE_SIDES = {"low": 512, "medium": 2048, "high": 3072}
 _DETAIL = {
     "low": {"ROCK_SCALES": 2, "CRAG_SHADOW_STEPS": 0},
-    "medium": {"ROCK_SCALES": 5, "CRAG_SHADOW_STEPS": 7},
-    "high": {"ROCK_SCALES": 5, "CRAG_SHADOW_STEPS": 9},
+    "medium": {"ROCK_SCALES": 3, "CRAG_SHADOW_STEPS": 7},
+    "high": {"ROCK_SCALES": 3, "CRAG_SHADOW_STEPS": 9},
 }
 
 

@@ -4,7 +4,7 @@
 #import "render/common/surface.wgsl"
 #import "render/terrain/lookup.wgsl"
 
-override ROCK_SCALES: u32 = 4u;
+override ROCK_SCALES: u32 = 3u;
 override CRAG_SHADOW_STEPS: u32 = 8u;
 
 var rock_tile: texture_2d<f32>;
@@ -12,6 +12,10 @@ var stone_tile: texture_2d<f32>;
 var litter_tile: texture_2d<f32>;
 var mottle_tile: texture_2d<f32>;
 var linear_repeat: sampler;
+
+const LARGEST_ROCK = 1400.0;  // Metres across the tile.
+const ROCK_STEP = 6.1;
+const ROCK_KEPT_TO = 1.5;  // Pixels a texel, at which a tile starts to fade.
 
 const IRON_STAIN = vec3f(1.35, 1.12, 0.88);
 const FRESH_BREAK = 1.25;  // How much paler scree is than the weathered rock that it fell from.
@@ -49,21 +53,24 @@ fn rock_grain(spot: Spot, roughness: f32) -> Grain {
     let weights = normalize(facing);
     let up = p.y - dot(ground.dip, p.xz);
     var grain = Grain();
-    var metres = 1300.0;
+    // Sizes step down from the largest. A tile enlarged far past its texels would only add blur,
+    // so it fades, and a finer one takes its turn.
+    let zoom = max(log2(LARGEST_ROCK / (1024.0 * ROCK_KEPT_TO * spot.blur)) / log2(ROCK_STEP), 0.0);
+    var metres = LARGEST_ROCK / pow(ROCK_STEP, floor(zoom));
     for (var i = 0u; i < ROCK_SCALES; i++) {
-        // A tile that is enlarged past its texels would only add blur, so it gives way to the next.
-        let sharp = smoothstep(0.1, 1.2, spot.blur * 1024.0 / metres);
-        let strength = select(1.0, roughness, i == 0u) * mix(0.4, 1.0, sharp);
+        let age = zoom - floor(zoom) - f32(i);
+        let weathered = mix(0.4, 1.0, smooth_ramp(4.0, 10.0, log2(metres)));  // Small forms are smoother.
+        let strength = roughness * weathered * saturate(1.0 - age) * saturate(age + f32(ROCK_SCALES) - 1.0);
         let a = weights.x * tile_at(rock_tile, vec2f(p.z, up), metres, spot.blur);
         let b = weights.z * tile_at(rock_tile, vec2f(p.x + 0.43 * metres, up), metres, spot.blur);
         var c = vec4f();
         if ROCK_SCALES > 2u {
             c = weights.y * tile_at(rock_tile, p.xz, metres, spot.blur);
         }
-        grain.lean -= 3.6 * strength * vec3f(b.x + c.x, a.y + b.y, a.x + c.y);
-        grain.proud += 1.5 * strength * (a.z + b.z + c.z);
-        grain.tone += strength * (a.w + b.w + c.w);
-        metres /= select(5.7, 15.0, ROCK_SCALES < 4u);
+        grain.lean -= 4.2 * strength * vec3f(b.x + c.x, a.y + b.y, a.x + c.y);
+        grain.proud += 1.15 * strength * (a.z + b.z + c.z);
+        grain.tone += strength / sqrt(weathered) * (a.w + b.w + c.w);
+        metres /= ROCK_STEP;
     }
     return grain;
 }
@@ -157,7 +164,7 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let vast = tile_at(mottle_tile, slanted.yx, 5300.0, max(spot.blur, 60.0));
     let fine = tile_at(mottle_tile, slanted.yx, 47.0, spot.blur);
     let ragged = broad + 0.6 * fine;
-    let crags = rock_grain(spot, saturate(0.65 + 2.0 * vast.x));
+    let crags = rock_grain(spot, clamp(0.85 + 1.5 * vast.x, 0.5, 1.1));
     let stones = stone_grain(spot, fine.z + 0.5 * broad.w);
     let soft = 0.02 + 0.012 * min(pixel_metres, 8.0);  // A border's half width.
 
@@ -183,6 +190,9 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let rock = grained(spot, crags, stone * (0.7 + 0.5 * minerals.w) * lichen, LABEL_ROCK);
     let ledge = rock.normal.y - normal.y;
     let bare = minerals.x - 0.5 + 0.5 * ragged.y + 0.6 * crags.proud - 0.7 * ledge;
+    let rocky = smoothstep(0.1, 0.5, minerals.x);
+    surface.occlusion *= mix(1.0, rock.occlusion, rocky);
+    surface.sunlight *= mix(1.0, rock.sunlight, 0.8 * rocky);
     surface = overlay(surface, rock, smoothstep(-soft, soft, bare) * smoothstep(0.0, 0.15, minerals.x));
 
     let drift = Grain(0.5 * vec3f(ragged.x, 0.0, ragged.y), 0.0, 0.15 * ragged.z);

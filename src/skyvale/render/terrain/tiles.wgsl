@@ -51,9 +51,9 @@ fn sculpt_rock(@builtin(global_invocation_id) id: vec3u) {
     var cells = array(vec2i(9, 4), vec2i(21, 9), vec2i(23, 31), vec2i(67, 33), vec2i(89, 113), vec2i(211, 157));
     var rock = vec2f(0.0);
     for (var i = 0u; i < 6u; i++) {
-        let blocks = tile_blocks(bent, cells[i], 2.1, 20u + 2u * i);
-        let share = 0.6 + 0.5 * tile_noise(uv, vec2i(4) << vec2u(i / 2u), 40u + i);
-        rock += share * blocks * vec2f(0.8 / f32(max(cells[i].x, cells[i].y)), 0.13);
+        let blocks = tile_blocks(bent, cells[i], 2.8, 20u + 2u * i);
+        let share = clamp(0.75 - 0.09 * f32(i) + 0.8 * tile_noise(uv, vec2i(8) << vec2u(i / 3u), 40u + i), 0.1, 1.0);
+        rock += share * blocks * vec2f(0.8 / f32(max(cells[i].x, cells[i].y)), 0.15);
     }
     let beds = tile_noise(bent, vec2i(2, 32), 47u) + 0.5 * tile_noise(bent, vec2i(4, 128), 48u);
     let bedded = saturate(0.6 + tile_noise(uv, vec2i(4), 49u));
@@ -131,7 +131,7 @@ fn emboss(@builtin(global_invocation_id) id: vec3u) {
     );
     var proud = 0.0;
     for (var i = 0; i < 12; i++) {
-        let reach = 2.0 * pow(1.33, f32(i));
+        let reach = 2.0 * pow(1.27, f32(i));
         let way = vec2i(round(reach * vec2f(cos(2.4 * f32(i)), sin(2.4 * f32(i)))));
         proud += (2.0 * here.x - sculpted(at + way).x - sculpted(at - way).x) * side / reach;
     }
