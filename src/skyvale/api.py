@@ -23,6 +23,8 @@ from skyvale.scene.terrain import Terrain
 from skyvale.scene.textures import Texture
 from skyvale.scene.trees import Trees
 from skyvale.scene.wind import Wind
+from skyvale.skies.almanac import direction_from_angles, set_time_of_day, sun_direction
+from skyvale.skies.physical_sky import physical_sky
 
 __all__ = [
     "Adjustments",
@@ -56,12 +58,16 @@ __all__ = [
     "Texture",
     "Trees",
     "Wind",
+    "direction_from_angles",
     "label_names",
     "load_scene",
     "load_shader",
     "load_sky",
     "load_texture",
+    "physical_sky",
     "save_image",
+    "set_time_of_day",
     "stock_material",
+    "sun_direction",
     "valley",
 ]

@@ -35,6 +35,10 @@ class SceneOptions:
         A sky shader, .tres, .tscn or panorama image to put over the scene, and light it.
     seed
         Which valley to draw, when no scene is given.
+    hour
+        Solar time, from 0 to 24, which places the sun and the moon.
+    clouds
+        The built-in sky's cloud cover, from 0 (clear) to 1 (overcast).
     set
         Give a uniform of the sky a value, as name=value. It may be repeated.
     project
@@ -43,6 +47,8 @@ class SceneOptions:
 
     sky: Path | None = None
     seed: int = 0
+    hour: float | None = None
+    clouds: float | None = None
     set: tuple[str, ...] = ()
     project: Path | None = None
 
@@ -50,6 +56,8 @@ class SceneOptions:
         """The scene in a file, or the valley."""
         from skyvale.assignments import apply_assignments
         from skyvale.loading import load_scene, load_sky
+        from skyvale.skies.almanac import set_time_of_day
+        from skyvale.skies.physical_sky import set_cloud_cover
 
         sky = self.sky and load_sky(self.sky, self.project)  # A fault shows before the slow part.
         if path:
@@ -57,9 +65,13 @@ class SceneOptions:
         else:
             from skyvale.landscape import valley
 
-            scene = valley(seed=self.seed)
+            scene = valley(seed=self.seed, hour=self.hour)
         if sky:
             sky.apply_to(scene)
+        if self.hour is not None:
+            set_time_of_day(scene, self.hour)
+        if self.clouds is not None:
+            set_cloud_cover(scene, self.clouds)
         if self.set:
             shown = scene.environment.sky
             apply_assignments(shown.material if shown else None, self.set)

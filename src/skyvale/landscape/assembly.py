@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import math
 
-from skyvale.errors import SkyvaleError
 from skyvale.files import cached_arrays, code_digest
-from skyvale.godot.materials import stock_material
 from skyvale.landscape.forest import plant_forest
 from skyvale.landscape.land import CENTRE, SIZES_M, generate_land
 from skyvale.landscape.plan import Plan, plan_valley
@@ -14,37 +12,49 @@ from skyvale.scene.camera import Camera
 from skyvale.scene.environment import Environment
 from skyvale.scene.haze import Haze
 from skyvale.scene.lake import Lake
-from skyvale.scene.light import DirectionalLight
 from skyvale.scene.scene import Scene
-from skyvale.scene.settings import integer
-from skyvale.scene.sky import Sky
+from skyvale.scene.settings import checked_argument, integer
 from skyvale.scene.terrain import Terrain
+from skyvale.skies.almanac import set_time_of_day
+from skyvale.skies.physical_sky import DEFAULT_CLOUD_COVER, physical_sky
 
 _EYE_HEIGHT_M = 1.7
 _PITCH = math.radians(3.5)
+_HOUR = 16.25  # The sun is 27° high, and shines up the western side valley.
 _BAYS_M = 220.0  # How far the shore may stray from the plan's oval.
 
 
-def valley(seed: int = 0) -> Scene:
+def valley(seed: int = 0, *, hour: float | None = None, cloud_cover: float | None = None) -> Scene:
     """An alpine valley with a lake, meadows and forest, all made from `seed`.
 
     The lake's level is y = 0. The camera stands over x = z = 0 and looks north, along -Z.
+    `hour` is as for `set_time_of_day`, and by default a quarter past four. `cloud_cover` runs from
+    0, clear, to 1, overcast, and by default shades a quarter of the ground.
     """
-    try:
-        seed = integer(0, 2**64 - 1)(seed)
-    except ValueError as wanted:
-        raise SkyvaleError(f"a valley's seed must be {wanted}, not {seed!r}") from None
+    seed = checked_argument("a valley's seed", integer(0, 2**64 - 1), seed)
+    scene = _under_sky(seed, hour, cloud_cover)
     plan = plan_valley(seed)
     terrain = _terrain(seed, plan)
     eye = float(terrain.height_at(0, 0)) + _EYE_HEIGHT_M
-    scene = Scene(camera=Camera((0, eye, 0), (0, eye + 100 * math.tan(_PITCH), -100), fov=40))
+    scene.camera = Camera((0, eye, 0), (0, eye + 100 * math.tan(_PITCH), -100), fov=40)
     scene.terrain = terrain
     scene.trees = plant_forest(terrain, scene.camera, seed, water_level=0, tree_line=580)
     scene.lake = Lake(level=0, centre=plan.lake_centre, radius=max(plan.lake_radii) + _BAYS_M)
-    scene.lights.append(DirectionalLight((-0.87, 0.45, 0.2), 2.0, (1, 0.9, 0.76), 0.53))
-    scene.environment = Environment(
-        background="sky", sky=Sky(stock_material("procedural")), tonemap="agx", haze=Haze()
+    return scene
+
+
+def _under_sky(seed: int, hour: float | None, cloud_cover: float | None) -> Scene:
+    """An empty scene whose origin is in the sun, or the moonlight, at time 0."""
+    sky = physical_sky(DEFAULT_CLOUD_COVER if cloud_cover is None else cloud_cover, seed=seed)
+    scene = Scene(
+        environment=Environment(
+            sky=sky, haze=Haze(), tonemap="aces", white=8.0, auto_exposure=True, bloom=0.03
+        )
     )
+    set_time_of_day(scene, _HOUR if hour is None else hour)
+    highest = max(scene.lights, key=lambda light: light.direction[1] * bool(light.energy))
+    assert sky.material is not None
+    sky.material.set_shader_parameter("cloud_gap", highest.direction)
     return scene
 
 

@@ -50,13 +50,7 @@ class Settings:
         kind = type(self)
         checks = _checks(kind)  # type: ignore[arg-type]
         if name in checks:
-            try:
-                value = checks[name](value)
-            except ValueError as wanted:
-                shown = repr(value) if len(repr(value)) < 60 else f"this {type(value).__name__}"
-                raise SkyvaleError(
-                    f"{kind.__name__}.{name} must be {wanted}, not {shown}"
-                ) from None
+            value = checked_argument(f"{kind.__name__}.{name}", checks[name], value)
         elif not name.startswith("_") and not isinstance(getattr(kind, name, None), property):
             raise SkyvaleError(f"{kind.__name__} has no setting '{name}'{near_miss(name, checks)}")
         self.__dict__["revision"] = next_revision()
@@ -81,6 +75,15 @@ class Settings:
         for name, value in changes.items():
             setattr(twin, name, value)
         return twin
+
+
+def checked_argument(name: str, check: Check, value: Any) -> Any:
+    """What `check` makes of a function's argument. Its refusal names the argument."""
+    try:
+        return check(value)
+    except ValueError as wanted:
+        shown = repr(value) if len(repr(value)) < 60 else f"this {type(value).__name__}"
+        raise SkyvaleError(f"{name} must be {wanted}, not {shown}") from None
 
 
 @functools.cache

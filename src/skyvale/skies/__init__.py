@@ -1,0 +1,1 @@
+"""The built-in sky, and the places of the sun and the moon."""

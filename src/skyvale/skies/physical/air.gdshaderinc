@@ -1,0 +1,65 @@
+// The air, and the layout of its tables (Hillaire 2020, "A Scalable and Production Ready Sky and
+// Atmosphere Rendering Technique"). Lengths are kilometres, heights are over the world's y = 0,
+// and `rise` is the sine of a direction's angle over the local horizontal.
+
+const float PLANET_RADIUS = 6372.0;
+const float AIR_HEIGHT = 90.0;
+const float GROUND_ALBEDO = 0.12;
+
+// Per kilometre, for sRGB's primaries, 1,400 m above the sea (850 hPa).
+const vec3 RAYLEIGH = vec3(5.55e-3, 10.4e-3, 24.7e-3);
+const float RAYLEIGH_HEIGHT = 8.0;
+const vec3 OZONE = vec3(2.3e-3, 1.55e-3, 0.05e-3);
+const float OZONE_PEAK = 23.6;
+const float OZONE_REACH = 15.0;
+const vec3 AEROSOL_COLOR = vec3(0.88, 1.0, 1.25); // An Ångström exponent of 1.2.
+const float AEROSOL_HEIGHT = 1.2;
+const float AEROSOL_ALBEDO = 0.94;
+
+const vec2 DEPTH_TEXELS = vec2(256.0, 64.0);
+const vec2 SCATTERING_TEXELS = vec2(48.0, 24.0);
+const vec2 VIEW_TEXELS = vec2(64.0, 64.0); // Of each light's half of the table.
+
+// The optical depth from a point to space.
+uniform sampler2D air_depths : filter_linear, repeat_disable;
+
+// Tables have their first and last values at the centres of their outer texels.
+vec2 table_uv(vec2 share, vec2 texels) {
+	return (0.5 + clamp(share, 0.0, 1.0) * (texels - 1.0)) / texels;
+}
+
+vec2 table_share(vec2 pixel, vec2 texels) {
+	return (pixel - 0.5) / (texels - 1.0);
+}
+
+float horizon_rise(float height) {
+	return -sqrt(max(height * (2.0 * PLANET_RADIUS + height), 0.0)) / (PLANET_RADIUS + height);
+}
+
+vec3 depth_to_space(float height, float rise) {
+	float horizon = horizon_rise(height);
+	vec2 share = sqrt(max(vec2((rise - horizon) / (1.0 - horizon), height / AIR_HEIGHT), 0.0));
+	return texture(air_depths, table_uv(share, DEPTH_TEXELS)).rgb;
+}
+
+// The share of a light half a degree wide that arrives.
+vec3 from_space(float height, float rise) {
+	float risen = smoothstep(-0.005, 0.005, rise - horizon_rise(height));
+	return risen * exp(-depth_to_space(height, rise));
+}
+
+// A light's colour is what the ground gets of it from overhead. This gives its colour in space.
+vec3 white_balance() {
+	return exp(depth_to_space(0.0, 1.0));
+}
+
+// Half floats cannot hold the twenty stops between sunset and night, so a light is made this many
+// stops brighter as it sinks. The sky still darkens all the way.
+float twilight_stops(float rise) {
+	return 11.5 * (1.0 - smoothstep(-0.26, 0.1, rise));
+}
+
+float henyey_greenstein(float cosine, float g) {
+	float spread = 1.0 + g * g - 2.0 * g * cosine;
+	return (1.0 - g * g) / (4.0 * PI * spread * sqrt(spread));
+}

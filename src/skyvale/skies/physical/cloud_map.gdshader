@@ -1,0 +1,57 @@
+// The clouds' plain shapes, seen from above. RGBA are the coefficients of a cubic in height,
+// from 0 at the base to 1 at the top of the layer, that gives the signed distance to them.
+shader_type sky;
+
+#include "cloud_layout.gdshaderinc"
+#include "noise.gdshaderinc"
+
+const vec4 HEIGHTS = vec4(0.0, 0.25, 0.6, 1.0);
+const int SIZES = 3;
+const int CELLS[SIZES] = {5, 9, 17};
+const float RADII[SIZES] = {0.85, 0.5, 0.26};
+const int TURRETS = 6;
+
+// The cubic through four values at HEIGHTS, by Newton's divided differences.
+vec4 cubic_through(vec4 values) {
+	vec3 first = (values.yzw - values.xyz) / (HEIGHTS.yzw - HEIGHTS.xyz);
+	vec2 second = (first.yz - first.xy) / (HEIGHTS.zw - HEIGHTS.xy);
+	float third = second.y - second.x;
+	float linear = first.x - HEIGHTS.y * (second.x - third * HEIGHTS.z);
+	return vec4(values.x, linear, second.x - third * (HEIGHTS.y + HEIGHTS.z), third);
+}
+
+// A cloud is a heap of balls: the large ones high in the middle, the small ones low round it.
+vec4 heap(vec2 offset, ivec2 cell, int seed, float radius) {
+	vec4 nearest = vec4(9.0);
+	for (int turret = 0; turret < TURRETS; turret++) {
+		vec3 chance = random3(ivec3(cell, seed + turret));
+		float outward = float(turret) / float(TURRETS - 1);
+		vec2 across = offset - (chance.xy - 0.5) * (radius * (0.6 + 2.8 * outward));
+		float size = radius * mix(0.8, 0.35, outward) * (0.75 + 0.5 * chance.z);
+		vec4 above = HEIGHTS * CLOUD_LAYER - size * mix(0.75, 0.2, outward);
+		above = max(above, -0.6 * above);
+		nearest = min(nearest, sqrt(dot(across, across) + above * above) - size);
+	}
+	return nearest;
+}
+
+void sky() {
+	vec4 nearest = vec4(9.0);
+	for (int size = 0; size < SIZES; size++) {
+		int cells = CELLS[size];
+		vec2 place = SCREEN_UV * float(cells);
+		for (int neighbour = 0; neighbour < 9; neighbour++) {
+			ivec2 cell = ivec2(place) + ivec2(neighbour % 3, neighbour / 3) - 1;
+			ivec2 wrapped = (cell + cells) % cells;
+			vec3 chance = random3(ivec3(wrapped, 16 * size));
+			vec2 offset = (place - vec2(cell) - chance.xy) * (CLOUD_TILE / float(cells));
+			// The weak ones appear only as the cover grows.
+			float weakness = 0.4 * max(0.55 - chance.z, 0.0) / 0.55;
+			float radius = RADII[size] * (0.6 + 0.55 * chance.z);
+			nearest = min(nearest, heap(offset, wrapped, 16 * size + 1, radius) + weakness);
+		}
+	}
+	vec4 cubic = cubic_through(nearest);
+	COLOR = cubic.xyz;
+	ALPHA = cubic.w;
+}

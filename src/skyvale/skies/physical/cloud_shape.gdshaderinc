@@ -1,0 +1,84 @@
+// The clouds as a signed distance, in kilometres, with y over their base and xz moving with them.
+
+#include "cloud_layout.gdshaderinc"
+
+// About the share of the sky that clouds hide, and of the ground that they shade.
+uniform float cloud_cover : hint_range(0.0, 1.0) = 0.28;
+// The height of their level base, in metres.
+uniform float cloud_base : hint_range(200.0, 6000.0) = 2000.0;
+// Which part of the cloud field is overhead, in metres.
+uniform vec2 cloud_offset = vec2(0.0);
+// The direction from the world's origin in which there is a gap at time 0. Zero is for none.
+uniform vec3 cloud_gap = vec3(0.0);
+uniform sampler2D cloud_map : filter_linear, repeat_enable;
+uniform sampler2D cloud_billows : filter_linear, repeat_enable;
+
+const float CLOUD_EXTINCTION = 60.0; // Per kilometre, deep inside.
+const float CLOUD_SAG = 0.25; // How far below the base a cloud may hang.
+// Turns that keep the tables' rows from lining up with the world's axes or with each other.
+const mat2 MAP_TURN = mat2(vec2(0.891, 0.454), vec2(-0.454, 0.891));
+const mat3 BILLOW_TURN = mat3(vec3(0.36, 0.48, -0.8), vec3(-0.8, 0.6, 0.0), vec3(0.48, 0.64, 0.6));
+
+// What stays the same all along a ray.
+struct Weather {
+	float shrink; // Added to the map's distances.
+	float overcast; // 0 for separate heaps, 1 for one sheet.
+	float gap_radius;
+	vec2 gap_centre;
+	vec2 gap_lean;
+	vec2 shift;
+	float boil; // How far the billows have risen.
+};
+
+Weather weather_now() {
+	float cover = clamp(cloud_cover, 0.0, 1.0);
+	float shrink = 0.3 - 1.05 * cover + 0.9 * exp(-28.0 * cover) - 1.2 * pow(cover, 9.0);
+	float overcast = smoothstep(0.55, 0.97, cover);
+	vec2 lean = cloud_gap.xz / max(cloud_gap.y, 1e-3);
+	float gap_radius = cloud_gap.y > 0.0 ? mix(0.75, -4.0, smoothstep(0.6, 0.9, cover)) : -4.0;
+	vec2 centre = lean * (cloud_base * 1e-3);
+	return Weather(shrink, overcast, gap_radius, centre, lean, cloud_offset * 1e-3, 2e-4 * length(WIND_OFFSET));
+}
+
+vec3 among_clouds(vec3 world_position) {
+	return 1e-3 * (world_position - vec3(WIND_OFFSET.x, cloud_base, WIND_OFFSET.y));
+}
+
+vec2 billows(vec3 point) {
+	vec3 texel = fract(point) * BILLOW_SIDE;
+	float slice = floor(texel.z);
+	vec2 uv = vec2(texel.x, texel.y + slice * (BILLOW_SIDE + 1.0)) + 0.5;
+	vec4 pair = texture(cloud_billows, uv / (BILLOW_SIDE * vec2(1.0, BILLOW_SIDE + 1.0)));
+	return mix(pair.xy, pair.zw, texel.z - slice);
+}
+
+// The distance to the clouds' surface, and the depth under it at which they are at their densest.
+vec2 cloud_surface(Weather weather, vec3 point, bool detailed) {
+	vec2 place = point.xz + weather.shift;
+	vec4 cubic = texture(cloud_map, MAP_TURN * place / CLOUD_TILE);
+	float level = point.y / CLOUD_LAYER;
+	float plain = cubic.x + level * (cubic.y + level * (cubic.z + level * cubic.w)) + weather.shrink;
+	float from_gap = distance(point.xz, weather.gap_centre + weather.gap_lean * point.y);
+	plain = max(max(plain, 0.6 * (weather.gap_radius - from_gap)), point.y - CLOUD_LAYER + 0.2);
+
+	vec3 turned = BILLOW_TURN * vec3(place.x, point.y - weather.boil, place.y);
+	vec2 large = billows(turned / 2.1);
+	vec2 small = detailed ? billows(turned.yzx / 0.43) : vec2(0.0);
+	// Rising tops are firm and round. Near the base, and in patches, the cloud frays.
+	float frayed = clamp(0.9 - 2.6 * point.y + 0.9 * large.y, 0.0, 1.0);
+	float sides = plain + 0.3 * large.x + mix(0.06 * small.x, 0.1 * small.y, frayed);
+	float floor_level = 0.05 * large.y + 0.035 * small.y + 0.03 * large.x;
+	float under = floor_level * (1.0 + 2.0 * weather.overcast) - point.y;
+	return vec2(max(sides, under), mix(0.012, 0.11, frayed * frayed));
+}
+
+// The optical depth of a stride over which the distance changes evenly. Integrating the density's
+// ramp exactly keeps edges smooth however the strides fall, so they need no jitter.
+float stride_depth(vec2 from, vec2 to, float stride) {
+	vec2 inside = -vec2(from.x / from.y, to.x / to.y);
+	vec2 ramp = clamp(inside, 0.0, 1.0);
+	vec2 integral = ramp * (inside - 0.5 * ramp);
+	float change = inside.y - inside.x;
+	float mean = abs(change) < 1e-3 ? ramp.x : (integral.y - integral.x) / change;
+	return CLOUD_EXTINCTION * stride * mean;
+}

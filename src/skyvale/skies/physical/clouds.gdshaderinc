@@ -1,0 +1,128 @@
+// Drawing the clouds. A ray strides by its distance from them, and each cloud that it passes
+// through is lit once, at the mean depth from which its light comes.
+
+#include "daylight.gdshaderinc"
+#include "cloud_shape.gdshaderinc"
+
+#define QUALITY 1
+#define VIEW_STRIDES (AT_CUBEMAP_PASS ? 20 : 48 + 48 * QUALITY)
+#define LIGHT_STRIDES (AT_CUBEMAP_PASS ? 3 : 5 + QUALITY)
+#define SHADOW_STRIDES (10 + 4 * QUALITY)
+
+const int MOST_CLOUDS = 8; // Along one ray.
+const float CLOUD_REACH = 70.0;
+const float OPAQUE = 0.015; // A ray with less than this left has ended.
+
+// The light that a cloud sends towards the eye from a point just under its surface.
+vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, float travel) {
+	float above = max(cloud_surface(weather, point + vec3(0.0, 0.16, 0.0), false).x, -0.5);
+	float depth = 0.0;
+	float reached = 0.0;
+	vec2 last = vec2(0.0, 1.0);
+	for (int i = 0; i <= LIGHT_STRIDES; i++) {
+		float along = float(i) / float(LIGHT_STRIDES);
+		float reach = along * (0.1 + 1.3 * along * along * along);
+		vec2 next = cloud_surface(weather, point + reach * day.direction, !AT_CUBEMAP_PASS);
+		depth += stride_depth(last, next, reach - reached);
+		reached = reach;
+		last = next;
+	}
+
+	// Light scattered once or twice keeps its direction and makes the silver lining. The rest
+	// diffuses, and so falls off as the inverse of the depth.
+	float cosine = dot(direction, day.direction);
+	float lining = PI * henyey_greenstein(cosine, 0.82) * exp(-0.45 * depth);
+	float lit = (0.38 + 1.3 * henyey_greenstein(cosine, 0.5)) * exp(-0.16 * depth);
+	float diffused = 0.34 / (1.0 + 0.075 * depth);
+	float local_rise = day.direction.y + travel * cosine / PLANET_RADIUS;
+	vec3 arriving = day.color * light_arriving(day.direction, 1e-3 * cloud_base + point.y, local_rise);
+
+	float open = smoothstep(-0.3, 0.15, above);
+	vec3 ambient = day.sky * mix(0.35, 0.9, open) + day.level * (0.05 * (1.0 - open));
+	return arriving * (0.7 * lining + lit + diffused) + ambient;
+}
+
+// The sky with its clouds, and the share of what lies behind them that shows.
+vec4 clouded_sky(vec3 direction) {
+	Weather weather = weather_now();
+	Daylight day = daylight_at(1e-3 * cloud_base + CLOUD_LAYER);
+	vec3 behind = clear_sky(direction);
+	vec3 eye = among_clouds(POSITION);
+
+	// Under a straight ray the ground falls away by the square of the travel.
+	float bend = 0.5 * (1.0 - direction.y * direction.y) / PLANET_RADIUS;
+	vec2 climbs = max(vec2(-CLOUD_SAG, CLOUD_LAYER) - eye.y, 0.0);
+	vec2 span = 2.0 * climbs / max(direction.y + sqrt(direction.y * direction.y + 4.0 * bend * climbs), 1e-6);
+	float far = min(span.y, CLOUD_REACH);
+
+	// The air between has the mean extinction of all the heights from the eye to the clouds.
+	float eye_height = max(1e-3 * POSITION.y, 0.0);
+	float climb = max(0.3 - eye.y, 0.3);
+	vec3 haze = (depth_to_space(eye_height, 1.0) - depth_to_space(eye_height + climb, 1.0)) / climb;
+	vec3 all_haze = 1.0 - exp(-depth_to_space(eye_height, max(direction.y, 0.0)));
+
+	vec3 light = vec3(0.0);
+	float clear = 1.0;
+	float travel = span.x;
+	int strides = 0;
+	vec2 last = vec2(0.0, 1.0);
+	for (int cloud = 0; cloud < MOST_CLOUDS && travel < far && clear > OPAQUE; cloud++) {
+		float hidden = 0.0;
+		float moment = 0.0;
+		for (int i = 0; i < VIEW_STRIDES && travel < far && clear > OPAQUE; i++) {
+			// The last strides lengthen, so that every ray gets through the layer.
+			float spent = smoothstep(0.5, 1.0, float(strides + 1) / float(VIEW_STRIDES));
+			float needed = spent * (far - travel) / float(max(VIEW_STRIDES - strides, 1));
+			float stride = max(max(0.75 * last.x, needed), (0.6 + 0.2 * travel) / float(VIEW_STRIDES));
+			float reach = travel + stride;
+			vec3 point = eye + reach * direction + vec3(0.0, bend * reach * reach, 0.0);
+			vec2 next = cloud_surface(weather, point, !AT_CUBEMAP_PASS);
+			float depth = stride_depth(last, next, stride);
+			float stopped = clear * (1.0 - exp(-depth));
+			vec2 outside = max(vec2(last.x, next.x), 0.0) / max(abs(last.x - next.x), 1e-6);
+			float entry = min(outside.x, 1.0);
+			float within = max(1.0 - entry - outside.y, 0.0);
+			moment += stopped * (travel + stride * (entry + within / (2.0 + 0.5 * depth)));
+			hidden += stopped;
+			clear -= stopped;
+			travel = reach;
+			last = next;
+			strides++;
+			if (hidden > 0.01 && next.x > 0.03) {
+				break;
+			}
+		}
+		float seen_at = moment / max(hidden, 1e-6);
+		vec3 point = eye + seen_at * direction + vec3(0.0, bend * seen_at * seen_at, 0.0);
+		vec3 own = cloud_light(weather, day, point, direction, seen_at);
+		vec3 passed = exp(-haze * seen_at);
+		vec3 hazy = own * passed + behind * min((1.0 - passed) / all_haze, 1.0);
+		light += hidden * mix(hazy, behind, smoothstep(0.5 * CLOUD_REACH, CLOUD_REACH, seen_at));
+	}
+	float shows = max(clear - OPAQUE, 0.0) / (1.0 - OPAQUE);
+	light = light * ((1.0 - shows) / max(1.0 - clear, 1e-6)) + shows * behind;
+
+	// Far, hazy land fills the lower half.
+	vec3 land = GROUND_ALBEDO * day.level * (1.0 - 0.7 * clamp(cloud_cover, 0.0, 1.0));
+	float nearness = 1.0 - exp(8.0 * min(direction.y, 0.0));
+	return vec4(mix(light, land, nearness), shows * smoothstep(-0.001, 0.001, direction.y));
+}
+
+// The share of a light that gets through the clouds to a point.
+float through_clouds(vec3 world_position, vec3 light) {
+	Weather weather = weather_now();
+	vec3 start = among_clouds(world_position);
+	vec3 slope = light / max(light.y, 0.03);
+	float lowest = max(start.y, 0.0);
+	float climb = max(0.75 * CLOUD_LAYER - lowest, 0.0) / float(SHADOW_STRIDES);
+	float depth = 0.0;
+	vec2 last = vec2(1e3, 1.0);
+	for (int i = 0; i <= SHADOW_STRIDES; i++) {
+		float height = lowest + climb * (float(i) + 0.5);
+		vec2 next = vec2(cloud_surface(weather, start + slope * (height - start.y), false).x, 0.25);
+		depth += stride_depth(last, next, climb * length(slope));
+		last = next;
+	}
+	// Light that is only nudged aside still arrives.
+	return exp(-0.35 * depth) * (1.0 - smoothstep(0.85, 1.0, cloud_cover));
+}
