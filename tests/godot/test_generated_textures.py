@@ -28,6 +28,7 @@ def pixels(tres):
         ("interpolation_color_space = 2", [0, 34, 99, 174, 255]),
         ("offsets = PackedFloat32Array(0.75, 0.25)", [255, 255, 128, 0, 0]),
         ("offsets = PackedFloat32Array(0.5)\ncolors = PackedColorArray(0.2, 0, 0, 1)", [51] * 5),
+        ("offsets = PackedFloat32Array(0.5, 0.5)", [0, 0, 0, 255, 255]),
         ("offsets = PackedFloat32Array()\ncolors = PackedColorArray()", [0] * 5),
     ],
 )

@@ -33,31 +33,43 @@ _SPACES: tuple[tuple[Callable[[Array], Array], Callable[[Array], Array]], ...] =
 
 
 def sample_gradient(gradient: Resource, at: Array) -> Array:
-    """The sRGB colour and alpha at each offset in `at`, along a new last axis."""
+    """The sRGB colour and alpha at each offset in `at`, along a new last axis.
+
+    The sums are in float32 and in Godot's order, since a noise's ramp truncates them.
+    """
     offsets, colors = _points(gradient)
     if not len(offsets):
-        return np.broadcast_to([0.0, 0.0, 0.0, 1.0], (*at.shape, 4))
+        return np.broadcast_to(np.array([0, 0, 0, 1], np.float32), (*at.shape, 4))
     at = at.astype(np.float32)
     left = np.searchsorted(offsets, at, side="right") - 1
     before, first, second, after = (np.clip(left + n, 0, len(offsets) - 1) for n in (-1, 0, 1, 2))
     mode = gradient.choice("interpolation_mode", ("linear", "constant", "cubic"))
-    if mode == "constant":
-        return np.asarray(colors[first])
-
-    span = offsets[second].astype(float) - offsets[first]
-    t = np.divide(at - offsets[first].astype(float), span, np.zeros(at.shape), where=span > 0)
-    t = t[..., None]
     into, out_of = gradient.choice("interpolation_color_space", _SPACES)
-    points = np.column_stack([into(colors[:, :3]), colors[:, 3]])
-    p1, p2 = points[first], points[second]
-    if mode == "linear":
-        blended = p1 + (p2 - p1) * t
-    else:  # Catmull–Rom
-        p0, p3 = points[before], points[after]
-        square, cube = 2 * p0 - 5 * p1 + 4 * p2 - p3, 3 * (p1 - p2) + p3 - p0
-        blended = p1 + 0.5 * t * (p2 - p0 + t * (square + t * cube))
-    blended[..., :3] = out_of(blended[..., :3])
-    return np.asarray(blended)
+    with np.errstate(all="ignore"):  # Outside the points t is not finite, and is not used.
+        points = np.column_stack([into(colors[:, :3]), colors[:, 3]])
+        t = ((at - offsets[first]) / (offsets[second] - offsets[first]))[..., None]
+        p1, p2 = points[first], points[second]
+        if mode == "cubic":  # Catmull–Rom
+            p0, p3 = points[before], points[after]
+            square, cube = 2 * p0 - 5 * p1 + 4 * p2 - p3, 3 * (p1 - p2) + p3 - p0
+            blended = p1 + 0.5 * t * (p2 - p0 + t * (square + t * cube))
+        else:
+            blended = p1 + (p2 - p1) * t
+        blended[..., :3] = out_of(blended[..., :3])
+        blended = np.nan_to_num(blended.astype(np.float32))
+    on_point = offsets[first] == at
+    first[on_point] = _bisected(offsets, at[on_point])
+    unblended = on_point | (first == second) | (mode == "constant")
+    return np.where(unblended[..., None], colors[first], blended)
+
+
+def _bisected(offsets: Array, wanted: Array) -> Array:
+    """Where a binary search first meets each of `wanted`: Godot's pick among equal offsets."""
+    low, high = np.zeros(len(wanted), int), np.full(len(wanted), len(offsets) - 1)
+    while (offsets[middle := (low + high) // 2] != wanted).any():
+        low = np.where(offsets[middle] < wanted, middle + 1, low)
+        high = np.where(offsets[middle] > wanted, middle - 1, high)
+    return np.asarray(middle)
 
 
 def _points(gradient: Resource) -> tuple[Array, Array]:
@@ -67,7 +79,7 @@ def _points(gradient: Resource) -> tuple[Array, Array]:
     lengths = {"offsets": len(offsets), "colors": len(flat) // 4}
     count = next((lengths[name] for name in reversed(gradient.entries) if name in lengths), 2)
     places = np.array((offsets + [0.0] * count)[:count], np.float32)
-    colors = np.array((flat[: len(flat) // 4 * 4] + [0, 0, 0, 1] * count)[: 4 * count], float)
+    colors = np.array((flat[: len(flat) // 4 * 4] + [0, 0, 0, 1] * count)[: 4 * count], "f4")
     order = np.argsort(places, kind="stable")
     return places[order], colors.reshape(count, 4)[order]
 
@@ -114,5 +126,5 @@ def _fill_offsets(texture: Resource, places: Array) -> Array:
 
 def _stored(texture: Resource, colors: Array) -> Array:
     if texture.flag("use_hdr"):
-        return np.asarray(np.clip(colors, -3e38, 3e38), np.float32)
+        return colors
     return np.asarray(np.clip(colors, 0.0, 1.0) * 255.0 + 0.5, np.uint8)

@@ -41,8 +41,10 @@ def noise_texture(texture: Resource, noise: Resource) -> Array:
 
     pixels = grey[..., None]
     if ramp := texture.link("color_ramp", "Gradient"):
-        colors = np.clip(sample_gradient(ramp, np.arange(256) / 255), 0.0, 1.0)
-        pixels = (colors.astype(np.float32) * np.float32(255.0)).astype(np.uint8)[grey]
+        level = (np.arange(256) / 255).astype(np.float32)
+        luminance = 0.2126 * level + 0.7152 * level + 0.0722 * level  # With Godot's rounding.
+        colors = np.clip(sample_gradient(ramp, luminance), 0.0, 1.0)
+        pixels = (colors.astype(float) * 255.0).astype(np.uint8)[grey]
     if solid:
         return pixels
     if texture.flag("as_normal_map"):
