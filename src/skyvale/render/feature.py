@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from skyvale.gpu import Gpu
 from skyvale.render.job import Job
 from skyvale.render.view import View
+from skyvale.scene.settings import Array
 
 
 class Feature(ABC):
@@ -21,6 +22,10 @@ class Feature(ABC):
     @abstractmethod
     def prepare(self, job: Job) -> bool:
         """Upload what has changed, and add hooks and resources. False if the scene has none."""
+
+    def casters(self) -> tuple[Array, Array] | None:
+        """The lowest and highest corner of what casts shadows, if the feature keeps such a box."""
+        return None
 
     @abstractmethod
     def splat(self, job: Job, view: View) -> None:

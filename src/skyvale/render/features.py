@@ -3,7 +3,12 @@
 from __future__ import annotations
 
 from skyvale.render.feature import Feature
+from skyvale.render.meshes import MeshFeature
 from skyvale.render.terrain import TerrainFeature
 from skyvale.render.trees import TreesFeature
 
-FEATURES: tuple[type[Feature], ...] = (TerrainFeature, TreesFeature)
+FEATURES: tuple[type[Feature], ...] = (
+    TerrainFeature,
+    TreesFeature,
+    MeshFeature,
+)

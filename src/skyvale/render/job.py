@@ -10,17 +10,26 @@ from skyvale.render.options import Options
 from skyvale.render.wind import wind_members
 from skyvale.scene.camera import Camera
 from skyvale.scene.light import DirectionalLight
+from skyvale.scene.mesh import Mesh
 from skyvale.scene.scene import Scene, refuse_strangers
+from skyvale.scene.settings import Array
 
 MOST_LIGHTS = 8  # As in Godot, and in lights.wgsl.
 _NO_LIGHT = ((0.0, 1.0, 0.0), 0.0, (0.0, 0.0, 0.0))
 
 
 class Moment(NamedTuple):
-    """A camera and a time in seconds, from which optical flow is measured."""
+    """What optical flow is measured from: a camera, a time in seconds, and where meshes stood."""
 
     camera: Camera
     time: float
+    transforms: tuple[tuple[Mesh, Array], ...] = ()
+
+    @classmethod
+    def of(cls, scene: Scene, time: float) -> Moment:
+        """The scene as it is now, whatever is done to it later."""
+        refuse_strangers("meshes", scene.meshes, Mesh)
+        return cls(scene.camera.replace(), time, tuple((m, m.transform) for m in scene.meshes))
 
 
 class Job:

@@ -11,11 +11,13 @@ from skyvale.render.job import Job
 from skyvale.render.lens import DepthOfField
 from skyvale.render.lighting import light_surfaces, prepare_lighting
 from skyvale.render.rasterizer import Rasterizer
+from skyvale.render.shadows import Cascades
 from skyvale.render.sky import SkyRenderer
 from skyvale.render.truth import expect_motion, read_truths, wanted_truths
 from skyvale.render.view import Pose, View
 from skyvale.render.visibility import find_visible
 from skyvale.render.visibility.samples import CENTRE, Sampling
+from skyvale.render.water import Water
 
 
 class Painter:
@@ -27,6 +29,8 @@ class Painter:
         self._features = [kind(gpu) for kind in FEATURES]
         self._view = View("camera", "camera", rasterizer)
         self._truth_view = View("truth", "camera", rasterizer)
+        self._cascades = Cascades(rasterizer)
+        self._water = Water(rasterizer)
         self._lens = DepthOfField(gpu)
         self._finisher = Finisher(gpu)
 
@@ -34,11 +38,15 @@ class Painter:
         """Record a frame, and the read-back of its "picture" and other outputs."""
         options, commands = job.options, job.commands
         features = [feature for feature in self._features if feature.prepare(job)]
-        has_solids = bool(features)
+        has_water = self._water.prepare(job)
+        has_solids = bool(features) or has_water
         self.sky.prepare(job, lit=has_solids)
         if has_solids:
             prepare_air(job)
             prepare_lighting(job)
+            self._cascades.draw(job, features)
+        if has_water:
+            self._draw(job, self._water.aim_mirror(job), features)
 
         sampling = Sampling(job, has_solids)
         color = self._draw_samples(job, features, sampling)
@@ -68,16 +76,19 @@ class Painter:
     def _draw(
         self, job: Job, view: View, features: list[Feature], hooks: tuple[str, ...] = ()
     ) -> None:
-        if features:
+        has_water = self._water.shows_in(view)
+        if features or self._water.shows:
             self._find_surfaces(job, view, features, hooks)
         self.sky.draw(job, view)
         if features:
-            light_surfaces(job, view, False)
+            light_surfaces(job, view, has_water)
+        if has_water:
+            self._water.shade(job, view)
 
     def _find_surfaces(
         self, job: Job, view: View, features: list[Feature], hooks: tuple[str, ...] = ()
     ) -> None:
-        find_visible(job, view, features, hooks)
+        find_visible(job, view, features, hooks + self._water.hooks_for(view))
         for feature in features:
             if view.kind in feature.views:
                 job.commands.step(view.step(f"{feature.name} surfaces"))
@@ -89,10 +100,14 @@ class Painter:
     def _truths(self, job: Job, features: list[Feature], sampling: Sampling) -> dict[str, Readback]:
         """Ground truth needs a sample at the centre of every pixel of the finished picture."""
         if self._is_own_truth(job, sampling):
+            if self._water.shows:
+                self._water.resolve(job, self._view)
             return read_truths(job, self._view)
         view, size = self._truth_view, job.options.size
         view.aim(job, size, Pose.of_camera(job.scene.camera, size))
         expect_motion(job, view)
-        if features:
+        if features or self._water.shows:
             self._find_surfaces(job, view, features)
+        if self._water.shows:
+            self._water.resolve(job, view)
         return read_truths(job, view)

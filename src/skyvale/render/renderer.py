@@ -162,12 +162,15 @@ class Renderer:
         start: float,
     ) -> Iterator[Frame]:
         drawn: Frame | None = None
+        previous: Moment | None = None
         for index in range(count):
             time = start + index / fps
             if update:
                 update(scene, time)
-            previous = Moment(drawn.camera if drawn else scene.camera, time - 1 / fps)
+            previous = previous or Moment(scene.camera, time - 1 / fps)
             drawing = self._submit(scene, time, previous, "linear" in self.options.outputs)
+            if "flow" in self.options.outputs:
+                previous = Moment.of(scene, time)
             if drawn:
                 yield drawn.wait()
             drawn = drawing

@@ -20,12 +20,11 @@ fn haze_density(height: f32) -> f32 {
 
 // Metres of base air that are worth the path from the view to a point.
 fn haze_path(position: vec3f) -> f32 {
-    // A mirrored path goes down to the water and up again; the water adds the first leg.
-    let start = view.position;
+    let start = view.eye; // The lake's view is under the ground, where the air would be denser.
     let climb = (position.y - start.y) * haze.thinning;
     let level = haze_density(0.5 * (start.y + position.y));
     let mean = select((haze_density(start.y) - haze_density(position.y)) / climb, level, abs(climb) < 0.02);
-    return mean * distance(start, position);
+    return mean * distance(view.position, position);
 }
 
 fn through_haze(color: vec3f, position: vec3f, pixel: vec2u) -> vec3f {

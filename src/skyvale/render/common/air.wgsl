@@ -11,3 +11,8 @@
 fn through_air(color: vec3f, position: vec3f, pixel: vec2u) -> vec3f {
     return through_fog(through_haze(color, position, pixel), position);
 }
+
+// A debug view puts its own colour in the place of the light.
+@default fn painted(color: vec3f, position: vec3f) -> vec3f {
+    return color;
+}

@@ -15,10 +15,6 @@ var<uniform> medium: Medium;
     return vec2f(1.0);
 }
 
-@default fn painted(color: vec3f, position: vec3f) -> vec3f {
-    return color;
-}
-
 fn ambient_light(surface: Surface, position: vec3f, V: vec3f, nearby: f32) -> vec3f {
     let N = surface.normal;
     let gloss = sky_gloss(surface, saturate(dot(N, V)));

@@ -1,0 +1,55 @@
+// Bounds of clusters, and the list of those that a view can see.
+#import "render/common/view.wgsl"
+#import "render/meshes/data.wgsl"
+
+const GROUPS_A_ROW = 256u;
+
+struct Cluster { centre: vec3f, radius: f32, first: u32, count: u32 }
+struct DrawnClusters { groups: array<u32, 3>, count: atomic<u32>, each: array<vec4u> }
+
+var<storage, read_write> clusters: array<Cluster>;
+var<storage, read> pieces: array<vec2u>; // Each instance with each of its clusters.
+var<storage, read_write> drawn_out: DrawnClusters;
+
+@compute @workgroup_size(64)
+fn bound_clusters(@builtin(global_invocation_id) id: vec3u) {
+    if id.x < arrayLength(&clusters) {
+        let cluster = &clusters[id.x];
+        var low = vec3f(1e30);
+        var high = vec3f(-1e30);
+        for (var corner = 0u; corner < 3u * (*cluster).count; corner++) {
+            let position = load_vertex(mesh_faces[3u * (*cluster).first + corner]).xyz;
+            low = min(low, position);
+            high = max(high, position);
+        }
+        (*cluster).centre = 0.5 * (low + high);
+        (*cluster).radius = 0.5 * distance(low, high);
+    }
+}
+
+@compute @workgroup_size(64)
+fn cull_clusters(@builtin(global_invocation_id) id: vec3u) {
+    if id.x < mesh_layout.pieces {
+        let piece = pieces[id.x];
+        let instance = load_instance(piece.x);
+        let cluster = clusters[piece.y];
+        let m = instance.rows;
+        // The Frobenius norm bounds any stretch, shear included.
+        let stretch = length(vec3f(length(m[0].xyz), length(m[1].xyz), length(m[2].xyz)));
+        let wanted = instance.shadows || view.orthographic == 0.0;
+        if wanted && sphere_in_view(vec4f(cluster.centre, 1.0) * m, cluster.radius * stretch) {
+            drawn_out.each[atomicAdd(&drawn_out.count, 1u)] = vec4u(piece.x, cluster.first, cluster.count, 0u);
+        }
+    }
+}
+
+@compute @workgroup_size(1)
+fn empty_list() {
+    atomicStore(&drawn_out.count, 0u);
+}
+
+@compute @workgroup_size(1)
+fn count_groups() {
+    let count = atomicLoad(&drawn_out.count);
+    drawn_out.groups = array(min(count, GROUPS_A_ROW), (count + GROUPS_A_ROW - 1u) / GROUPS_A_ROW, 1u);
+}

@@ -1,0 +1,96 @@
+// All meshes of a scene, in shared buffers.
+
+const CLUSTER = 64u; // Triangles that are culled together, and drawn by one workgroup.
+const TEXEL_ROW = 4096u;
+
+// `mesh_tables` holds four vec4 for each instance, then seven for each mesh.
+struct Instance { rows: mat3x4f, mesh: u32, shadows: bool }
+struct MeshMaterial {
+    albedo: vec3f,
+    roughness: f32,
+    emission: vec3f,
+    metallic: f32,
+    specular: f32,
+    alpha_cutoff: f32,
+    has_normals: bool,
+}
+
+// Where the meshes start in `mesh_tables`, and the attributes in `mesh_vertices`.
+struct MeshLayout { meshes: u32, attributes: u32, pieces: u32 }
+var<uniform> mesh_layout: MeshLayout;
+
+var<storage, read> mesh_faces: array<u32>;
+var<storage, read> mesh_vertices: array<f32>; // Positions; then normal, colour, u and v.
+var<storage, read> mesh_tables: array<vec4u>;
+var mesh_texels: texture_2d<f32>; // Every mip of every texture, end to end in rows of TEXEL_ROW.
+
+fn load_instance(index: u32) -> Instance {
+    let rows = mat3x4f(
+        bitcast<vec4f>(mesh_tables[4u * index]),
+        bitcast<vec4f>(mesh_tables[4u * index + 1u]),
+        bitcast<vec4f>(mesh_tables[4u * index + 2u]),
+    );
+    let more = mesh_tables[4u * index + 3u];
+    return Instance(rows, more.x, more.y != 0u);
+}
+
+fn load_material(mesh: u32) -> MeshMaterial {
+    let at = mesh_layout.meshes + 7u * mesh;
+    let a = bitcast<vec4f>(mesh_tables[at]);
+    let b = bitcast<vec4f>(mesh_tables[at + 1u]);
+    let c = bitcast<vec4f>(mesh_tables[at + 2u]);
+    return MeshMaterial(a.rgb, a.w, b.rgb, b.w, c.x, c.y, c.z != 0.0);
+}
+
+fn load_face(triangle: u32) -> vec3u {
+    return vec3u(mesh_faces[3u * triangle], mesh_faces[3u * triangle + 1u], mesh_faces[3u * triangle + 2u]);
+}
+
+fn load_vertex(index: u32) -> vec4f {
+    return vec4f(mesh_vertices[3u * index], mesh_vertices[3u * index + 1u], mesh_vertices[3u * index + 2u], 1.0);
+}
+
+fn load_attribute(vertex: u32, which: u32) -> f32 {
+    return mesh_vertices[mesh_layout.attributes + 8u * vertex + which];
+}
+
+fn load_triple(vertex: u32, first: u32) -> vec3f {
+    return vec3f(load_attribute(vertex, first), load_attribute(vertex, first + 1u), load_attribute(vertex, first + 2u));
+}
+
+fn load_uvs(face: vec3u) -> mat3x2f {
+    return mat3x2f(
+        load_attribute(face.x, 6u), load_attribute(face.x, 7u),
+        load_attribute(face.y, 6u), load_attribute(face.y, 7u),
+        load_attribute(face.z, 6u), load_attribute(face.z, 7u),
+    );
+}
+
+// A texture's first texel, width, height and number of mips; all 0 if the material has none.
+// Slots: albedo, emission, metallic and roughness, normal.
+fn load_image(mesh: u32, slot: u32) -> vec4u {
+    return mesh_tables[mesh_layout.meshes + 7u * mesh + 3u + slot];
+}
+
+fn load_texel(first: u32, size: vec2f, cell: vec2f) -> vec4f {
+    let wrapped = vec2u(clamp(cell - size * floor((cell + 0.5) / size), vec2f(0.0), size - 1.0));
+    let index = first + wrapped.y * u32(size.x) + wrapped.x;
+    return textureLoad(mesh_texels, vec2u(index % TEXEL_ROW, index / TEXEL_ROW), 0);
+}
+
+// One bilinear, repeating tap of a mip, as the texels are stored.
+fn sample_image(image: vec4u, uv: vec2f, mip: u32) -> vec4f {
+    var first = image.x;
+    var size = max(image.yz, vec2u(1u));
+    for (var level = 1u; level < min(mip + 1u, image.w); level++) {
+        first += size.x * size.y;
+        size = max(size / 2u, vec2u(1u));
+    }
+    let sides = vec2f(size);
+    let p = uv * sides - 0.5;
+    let cell = floor(p);
+    let t = p - cell;
+    let top = mix(load_texel(first, sides, cell), load_texel(first, sides, cell + vec2f(1.0, 0.0)), t.x);
+    let bottom = mix(load_texel(first, sides, cell + vec2f(0.0, 1.0)), load_texel(first, sides, cell + 1.0), t.x);
+    return mix(top, bottom, t.y);
+}

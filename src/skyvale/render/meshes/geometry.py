@@ -1,0 +1,103 @@
+"""The triangles of all meshes, uploaded together and cut into clusters."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from skyvale.errors import SkyvaleError
+from skyvale.gpu import Buffer, Commands
+from skyvale.gpu.layout import struct_type
+from skyvale.scene.mesh import Mesh
+from skyvale.scene.settings import Array
+
+CULL = "render/meshes/cull.wgsl"
+_CLUSTER = 64  # As in data.wgsl.
+_MOST_PIECES = 64 * 65535  # One dispatch.
+
+
+def shape_of(mesh: Mesh) -> tuple[Any, ...]:
+    """What cannot change without a new upload. The arrays are read-only, so identity tells."""
+    arrays = (mesh.vertices, mesh.faces, mesh.normals, mesh.uvs, mesh.colors)
+    return (instance_count(mesh), *map(id, arrays)), arrays  # The arrays keep their ids in use.
+
+
+def instance_count(mesh: Mesh) -> int:
+    return 1 if mesh.instances is None else len(mesh.instances)
+
+
+def _starts(counts: Any) -> Array:
+    """Where each run begins, and then the total."""
+    return np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
+
+
+def _runs(counts: Array) -> tuple[Array, Array]:
+    """For runs of these lengths laid end to end: each item's run, and its place in it."""
+    run = np.repeat(np.arange(len(counts)), counts)
+    return run, np.arange(len(run)) - _starts(counts)[run]
+
+
+class Geometry:
+    """`resources` holds its bindings, and `boxes` each mesh's lowest and highest corner."""
+
+    def __init__(self, commands: Commands, meshes: list[Mesh]) -> None:
+        gpu = commands.gpu
+        for mesh in meshes:
+            mesh.check()
+        triangles = np.array([len(mesh.faces) for mesh in meshes])
+        instances = np.array([instance_count(mesh) for mesh in meshes])
+        clusters = -(-triangles // _CLUSTER)
+        self.piece_count = int(instances @ clusters)
+        if self.piece_count > _MOST_PIECES:
+            raise SkyvaleError(
+                f"the meshes and their instances make {self.piece_count:,} clusters of up to "
+                f"{_CLUSTER} triangles, and the limit is {_MOST_PIECES:,}"
+            )
+        self.first_instances = _starts(instances)
+        first_vertices = _starts([len(mesh.vertices) for mesh in meshes])
+        self.attributes_at = 3 * int(first_vertices[-1])
+        self.has_attributes = any(
+            part is not None for mesh in meshes for part in (mesh.normals, mesh.uvs, mesh.colors)
+        )
+        vertices = self._vertices(meshes, first_vertices)
+        self.boxes = np.zeros((len(meshes), 2, 3))
+        filled = np.flatnonzero(np.diff(first_vertices))
+        positions = vertices[: self.attributes_at].reshape(-1, 3)
+        for side, extreme in enumerate((np.minimum, np.maximum)):
+            self.boxes[filled, side] = extreme.reduceat(positions, first_vertices[filled])
+
+        owner, place = _runs(clusters)
+        table = np.zeros(len(owner), struct_type(f"{CULL}:Cluster"))
+        table["first"] = _starts(triangles)[owner] + _CLUSTER * place
+        table["count"] = np.minimum(triangles[owner] - _CLUSTER * place, _CLUSTER)
+        mesh_of_instance = _runs(instances)[0]
+        instance, place = _runs(clusters[mesh_of_instance])
+        pieces = np.stack([instance, _starts(clusters)[mesh_of_instance[instance]] + place], axis=1)
+        offsets = first_vertices.astype(np.uint32)
+        faces = np.concatenate([mesh.faces + offsets[k] for k, mesh in enumerate(meshes)])
+
+        drawn = Buffer(gpu, 16 * (1 + self.piece_count))
+        self.resources = {
+            "mesh_faces": Buffer(gpu, faces),
+            "mesh_vertices": Buffer(gpu, vertices),
+            "clusters": Buffer(gpu, table),
+            "pieces": Buffer(gpu, pieces.astype(np.uint32)),
+            "drawn": drawn,
+            "drawn_out": drawn,
+        }
+        commands.step("mesh bounds")
+        commands.dispatch(gpu.kernel(CULL, "bound_clusters"), len(table), self.resources)
+
+    def _vertices(self, meshes: list[Mesh], firsts: Array) -> Array:
+        count = int(firsts[-1])
+        words = np.zeros(count * (11 if self.has_attributes else 3), np.float32)
+        np.concatenate([mesh.vertices for mesh in meshes], out=words[: 3 * count].reshape(-1, 3))
+        if self.has_attributes:
+            attributes = words[3 * count :].reshape(-1, 8)
+            attributes[:, 3:6] = 1.0
+            for mesh, start, end in zip(meshes, firsts, firsts[1:], strict=False):
+                for column, values in ((0, mesh.normals), (3, mesh.colors), (6, mesh.uvs)):
+                    if values is not None:
+                        attributes[start:end, column : column + values.shape[1]] = values
+        return words

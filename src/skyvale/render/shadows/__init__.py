@@ -1,0 +1,116 @@
+"""Cascaded shadow maps of the first light, for trees and meshes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from skyvale.gpu import Buffer
+from skyvale.gpu.layout import round_up
+from skyvale.render.feature import Feature
+from skyvale.render.job import Job
+from skyvale.render.rasterizer import Rasterizer
+from skyvale.render.view import Pose, View
+from skyvale.render.visibility import draw_shapes
+from skyvale.scene.camera import Camera
+from skyvale.scene.settings import Array
+
+_MOST_CASCADES = 5  # As in cascades.wgsl.
+# Metres from the camera at which each cascade ends, and its texels for each row of the picture.
+_REACHES = {
+    "low": (60.0, 500.0),
+    "medium": (24.0, 100.0, 420.0, 2600.0),
+    "high": (14.0, 50.0, 180.0, 750.0, 4000.0),
+}
+_TEXELS_A_ROW = {"low": 1.25, "medium": 1.5, "high": 2.2}
+_SMALLEST_SIDE, _LARGEST_SIDE = 256, 2560  # Five of the largest fill a buffer of 128 MiB.
+_BEHIND_M = 600.0  # How far towards the light a tree may stand and still cast.
+
+Sphere = tuple[Array, float]
+
+
+class Cascades:
+    def __init__(self, rasterizer: Rasterizer) -> None:
+        self._views = [View(f"cascade {k}", "shadow", rasterizer) for k in range(_MOST_CASCADES)]
+        self._depths: Buffer | None = None
+
+    def draw(self, job: Job, features: Sequence[Feature]) -> None:
+        """Draw them if anything casts, and give the frame `cascade_shadow`."""
+        casting = [feature for feature in features if "shadow" in feature.views]
+        if not (casting and job.lights and job.lights[0].shadows):
+            return
+        quality, size = job.options.quality, job.options.drawn_size
+        side = round_up(int(_TEXELS_A_ROW[quality] * min(size)), 64)
+        side = min(max(side, _SMALLEST_SIDE), _LARGEST_SIDE)
+        boxes = [box for feature in casting if (box := feature.casters())]
+        spheres = _spheres(job, boxes[0] if len(boxes) == len(casting) == 1 else None)
+        if self._depths is None or self._depths.size != 4 * side * side * len(spheres):
+            self._depths = Buffer(job.gpu, 4 * side * side * len(spheres), "STORAGE")
+        job.commands.clear(self._depths)
+
+        eye = np.array(job.scene.camera.position)
+        axes = Camera(position=job.lights[0].direction, target=(0, 0, 0)).axes()
+        # All cascades span the same depths, which take in every caster.
+        ends = [(centre - eye) @ axes[2] + np.array([-r, r]) for centre, r in spheres]
+        ends += [_reach_along(low - eye, high - eye, axes[2]) for low, high in boxes]
+        behind = 0.0 if len(boxes) == len(casting) else _BEHIND_M
+        low, high = float(np.min(ends)), float(np.max(ends)) + behind
+        top, depth_range = high + 0.01 * (high - low), 1.02 * (high - low)
+
+        each = [(0.0, 0.0, 0.0, 0.0)] * _MOST_CASCADES
+        for index, (centre, radius) in enumerate(spheres):
+            focal = 0.5 * side / radius
+            # The centre moves by whole texels, so that shadows' edges do not crawl.
+            across = np.round(axes[:2] @ centre * focal) / focal
+            position = across @ axes[:2] + (eye @ axes[2] + top) * axes[2]
+            x, y = (axes[:2] @ eye - across) * focal
+            each[index] = (side / 2 + x, side / 2 - y, 1.0 - top / depth_range, focal)
+            pose = Pose(tuple(position), axes, focal, (side / 2, side / 2), 1.0, depth_range)
+            view = self._views[index]
+            view.aim(job, (side, side), pose, first_texel=index * side * side)
+            draw_shapes(job, view, casting, self._depths, None)
+
+        job.add_hook(f"render/shadows/{'cascades' if quality == 'low' else 'penumbra'}.wgsl")
+        job.resources["shadow_depths"] = self._depths
+        job.resources["cascades"] = job.commands.uniform(
+            "render/shadows/cascades.wgsl:Cascades",
+            right=axes[0],
+            count=len(spheres),
+            up=axes[1],
+            side=side,
+            origin=eye,
+            each=each,
+            nearness_per_metre=1.0 / depth_range,
+        )
+
+
+def _reach_along(low: Array, high: Array, axis: Array) -> Array:
+    """The least and greatest coordinate of a box along an axis."""
+    return np.asarray(np.sort([low * axis, high * axis], axis=0).sum(axis=1))
+
+
+def _spheres(job: Job, box: tuple[Array, Array] | None) -> list[Sphere]:
+    """What each cascade holds, finest first. Given the `box` of all casters, they fit that."""
+    camera, (width, height) = job.scene.camera, job.options.drawn_size
+    eye, ahead = np.array(camera.position), -camera.axes()[2]
+    spread = math.hypot(*camera.half_extents(width / height)) + math.hypot(*camera.shift)
+
+    def slice_to(far: float) -> Sphere:
+        """Round all that the camera sees within `far` metres. Its size ignores turning."""
+        along = far / math.hypot(1.0, spread)  # Where the corners of the picture end.
+        if spread > 1.0:
+            return eye + along * ahead, along * spread
+        radius = 0.5 * far * math.hypot(1.0, spread)
+        return eye + radius * ahead, radius
+
+    reaches = _REACHES[job.options.quality]
+    if box is None:
+        return [slice_to(far) for far in reaches]
+    low, high = box
+    # Steps of 9% keep the texels still while a mesh moves, and the rim is left empty.
+    radius = 2.0 ** (math.ceil(8 * math.log2(max(0.57 * math.dist(low, high), 1e-6))) / 8)
+    gap = math.dist(eye, np.clip(eye, low, high))
+    finer = [far for far in (radius / 3.0**k for k in range(1, len(reaches))) if far > 3.0 * gap]
+    return [*map(slice_to, reversed(finer)), ((low + high) / 2, radius)]

@@ -1,0 +1,152 @@
+"""The lake, and the view that it mirrors."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from skyvale.gpu.layout import round_up
+from skyvale.render.job import Job
+from skyvale.render.rasterizer import Rasterizer
+from skyvale.render.view import Pose, View
+from skyvale.scene.lake import Lake
+from skyvale.scene.settings import Array
+from skyvale.scene.terrain import Terrain
+
+_SHADE = "render/water/shade.wgsl"
+# The mirror's pixels for each of the picture's, along a side; its taps; trains of waves.
+_DETAIL = {"low": (0.5, 4, 10), "medium": (0.5, 10, 20), "high": (1.0, 20, 32)}
+_SMEAR = 0.05  # Radians past the lake's outline from which ripples take their light.
+_PROBES = 96  # Across the lake, to find where it has water.
+
+
+class Water:
+    def __init__(self, rasterizer: Rasterizer) -> None:
+        self._mirror = View("mirror", "mirror", rasterizer)
+        self._outline: tuple[object, Array] = (None, np.empty((0, 3)))
+        self._rows = (0.0, 0.0)
+        self.shows = False
+
+    def prepare(self, job: Job) -> bool:
+        """Whether the lake may show in this frame."""
+        lake, terrain, camera = job.scene.lake, job.scene.terrain, job.scene.camera
+        self.shows = False
+        if lake is None or camera.position[1] <= lake.level:
+            return False
+        key = lake.revision, terrain and terrain.revision
+        if self._outline[0] != key:
+            self._outline = key, _outline(lake, terrain)
+        size = job.options.drawn_size
+        rows = _rows_covered(self._outline[1], Pose.of_camera(camera, size), size)
+        if rows is None:
+            return False
+        self._rows, self.shows = rows, True
+        job.resources["lake"] = job.commands.uniform(
+            "render/water/lake.wgsl:Lake",
+            color=lake.color,
+            level=lake.level,
+            absorption=lake.absorption,
+            radius=lake.radius,
+            centre=lake.centre,
+            ripples=lake.ripples,
+            clear_depth=2.0 / max(min(lake.absorption), 1e-3),  # About 1% of it comes back.
+        )
+        return True
+
+    def shows_in(self, view: View) -> bool:
+        return self.shows and view.kind == "camera"
+
+    def hooks_for(self, view: View) -> tuple[str, ...]:
+        """What tells the view's pixels that they are water."""
+        return ("render/water/lake.wgsl",) if self.shows_in(view) else ()
+
+    def aim_mirror(self, job: Job) -> View:
+        """The camera's image under the lake, cut to the rows in which there is water."""
+        assert job.scene.lake
+        level, (width, height) = job.scene.lake.level, job.options.drawn_size
+        pose, scale = (
+            Pose.of_camera(job.scene.camera, (width, height)),
+            _DETAIL[job.options.quality][0],
+        )
+        margin = _SMEAR * pose.focal
+        top, bottom = self._rows[0] - 0.3 * margin, self._rows[1] + margin
+        first = math.floor(max(top, -0.05 * height) * scale)  # Whole rows, so nothing shimmers.
+        rows = math.ceil(min(bottom, 1.05 * height) * scale) - first
+        # The height changes in steps, since a new one needs new targets.
+        size = math.ceil(width * scale), round_up(max(rows, 1), math.ceil(height * scale / 12))
+        x, y, z = pose.position
+        centre = pose.centre[0] * scale, pose.centre[1] * scale - first
+        axes = pose.axes * (1.0, -1.0, 1.0)
+        under = Pose(
+            (x, 2 * level - y, z), axes, pose.focal * scale, centre, pose.near, None, level
+        )
+        view = self._mirror
+        view.aim(job, size, under)
+        view.color = view.resources["color_out"] = view.texture("color")
+        return view
+
+    def shade(self, job: Job, view: View) -> None:
+        """Draw the water's pixels, after the mirror's view and the bed are lit."""
+        _, taps, trains = _DETAIL[job.options.quality]
+        shares_shading = "sample_names" in view.resources and view.sample > 0
+        job.commands.step("water")
+        view.shade(
+            job,
+            _SHADE,
+            "shade_water",
+            "water",
+            {"MIRROR_TAPS": taps, "WAVE_TRAINS": trains, "HAS_SUN": bool(job.lights)},
+            refraction={"shift": not shares_shading},
+            mirror_view=self._mirror.resources["view"],
+            mirror_color=self._mirror.color,
+            mirror_depth=self._mirror.depth,
+            bed_color=view.texture("bed"),
+        )
+
+    def resolve(self, job: Job, view: View) -> None:
+        """Store the water's normals and label, over those of its bed."""
+        job.commands.step("ground truth")
+        constants = {"WAVE_TRAINS": _DETAIL[job.options.quality][2]}
+        view.shade(job, _SHADE, "resolve_water", "water", constants)
+
+
+def _outline(lake: Lake, terrain: Terrain | None) -> Array:
+    """The corners of a polygon round the water, in order."""
+    headings = np.arange(12) * np.pi / 6
+    normals = np.stack([np.cos(headings), np.sin(headings)], axis=1)
+    reaches = np.full(12, lake.radius)
+    if terrain is not None:
+        steps, spacing = np.linspace(-lake.radius, lake.radius, _PROBES, retstep=True)
+        x, z = np.meshgrid(steps, steps)
+        heights = np.asarray(terrain.height_at(x + lake.centre[0], z + lake.centre[1]))
+        # Water between two probes is missed only if the banks beside it are this steep.
+        wet = (heights < lake.level + 0.05 * spacing) & (np.hypot(x, z) < lake.radius + spacing)
+        if wet.any():
+            reaches = (normals @ [x[wet], z[wet]]).max(axis=1) + 2 * spacing
+    sides = np.stack([normals, np.roll(normals, -1, axis=0)], axis=1)
+    limits = np.stack([reaches, np.roll(reaches, -1)], axis=1)
+    corners = np.linalg.solve(sides, limits[..., None])[..., 0] + lake.centre
+    return np.insert(corners, 1, lake.level, axis=1)
+
+
+def _rows_covered(outline: Array, pose: Pose, size: tuple[int, int]) -> tuple[float, float] | None:
+    """The first and last row of the picture that a convex polygon reaches, if it shows."""
+    (width, height), (left, top) = size, pose.centre
+    points = [
+        (left * -back + pose.focal * right, top * -back - pose.focal * up, -back)
+        for right, up, back in ((outline - pose.position) @ pose.axes.T).tolist()
+    ]
+    for a, b, c in ((1, 0, 0), (-1, 0, width), (0, 1, 0), (0, -1, height)):
+        inside = [a * x + b * y + c * w for x, y, w in points]
+        clipped = []
+        for k, point in enumerate(points):
+            if (inside[k - 1] < 0) != (inside[k] < 0):
+                t = inside[k] / (inside[k] - inside[k - 1])
+                x, y, w = (p + t * (q - p) for p, q in zip(point, points[k - 1], strict=True))
+                clipped.append((x, y, w))
+            if inside[k] >= 0:
+                clipped.append(point)
+        points = clipped
+    rows = [y / w for _, y, w in points if w > 0]
+    return (min(rows), max(rows)) if rows else None
