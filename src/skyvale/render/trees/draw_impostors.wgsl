@@ -36,7 +36,7 @@ fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
 
     let mip = picture_mip(FRAME, 2.0 * radius * (outline.y - outline.x) * square(pixels), dither);
     let azimuth = atan2(seen_from.x, seen_from.z + 1e-9) * 3.0 / PI + 6.0;
-    let top = impostor_share(tree, pixels);
+    let top = ramp(outline.x, outline.y, impostor_share(tree, pixels) * outline.y);
     let bottom = min(buried_share(tree, pixels, axes[2]), top);
     let span = pack2x16unorm(vec2f(bottom, top - bottom));
     let numbers = bitcast<vec2u>(vec2f(azimuth, (*frames)[nearest].z * tree.height));

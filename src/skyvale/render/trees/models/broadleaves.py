@@ -40,8 +40,8 @@ def _leaves(rng: Generator, twigs: list[Limbs], centre: Array, name: str, gap: f
     for limbs in twigs:
         ends = limbs.tips(0.1)
         buds, heading = buds + ends, np.concatenate([heading, ends.tangent])
-    heading = heading * (1.0, 0.55, 1.0) - 0.2 * UP
-    facing = unit(UP + 1.1 * unit(buds.point - centre))
+    heading = heading * (1.0, 0.55, 1.0) - 0.32 * UP
+    facing = unit(UP + 1.5 * unit(buds.point - centre))
     kind = FOLIAGE[name]
     return sprays(rng, buds, heading, kind.size, kind.tiles, facing=facing, twist=35, scale=scale)
 

@@ -143,6 +143,7 @@ def _outline(wood: Array, sprays: Array) -> tuple[float, list[tuple[float, ...]]
     ends = [parts["base"] + end * parts["along"] for parts in (wood, sprays) for end in (0, 1)]
     ends += [end + side * sprays["across"] for end in ends[2:] for side in (-1, 1)]
     points = np.concatenate(ends)
+    points = points[points[:, 1] > -0.03]  # The rest is under the ground.
     reach, y = np.hypot(points[:, 0], points[:, 2]), points[:, 1]
     radius = float(np.quantile(reach, 0.998)) * 1.03
     frames = []

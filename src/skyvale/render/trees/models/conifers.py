@@ -24,7 +24,7 @@ from skyvale.scene.settings import Array
 
 _SPRUCE_BARK = (0.125, 0.108, 0.088), (0.11, 0.08, 0.06), (0.07, 0.055, 0.042)
 _WEATHERED = (0.13, 0.115, 0.095), (0.18, 0.165, 0.145), (0.14, 0.125, 0.105)
-_PINE_BARK = (0.12, 0.092, 0.075), (0.25, 0.13, 0.065), (0.13, 0.085, 0.055)
+_PINE_BARK = (0.12, 0.092, 0.075), (0.22, 0.12, 0.062), (0.10, 0.07, 0.048)
 
 
 def _whorls(rng: Generator, stem: Limbs, start: float, spacing: float, size: int) -> Buds:
@@ -74,7 +74,7 @@ def spruce(rng: Generator, height: float, width: float, crown: float, droop: flo
     count = len(buds)
     depth = np.clip((1 - buds.t) / crown, 0, 1)
     age = np.clip((1 - buds.t) * height / 16, 0, 1)
-    outline = np.interp(depth, (0, 0.1, 0.35, 0.82, 1), (0.01, 0.2, 0.53, 1.0, 0.6 + 0.3 * crown))
+    outline = np.interp(depth, (0, 0.1, 0.35, 0.82, 1), (0.01, 0.26, 0.62, 1.0, 0.6 + 0.3 * crown))
     length = outline * width * height / 2 * rng.uniform(0.75, 1.15, count)
     length *= _lopsided(rng, buds, 0.13) * np.where(np.arange(count) < len(main), 1.0, 0.42)
     angle = np.interp(age, (0, 0.2, 0.5, 1), (48, 72, 92, 104)) + rng.normal(0, 6.5, count)

@@ -168,7 +168,7 @@ def _leaf(
 
 
 def _leafy(canvas: Canvas, rng: Generator, leaf: float, color: Array) -> None:
-    forks = ((0.68 * leaf, 52, 0.75),)
+    forks = ((0.62 * leaf, 52, 0.75),)
     for shoot in _shoots(canvas, rng, 0j, 1j, canvas.length, forks, 0.7 * leaf):
         canvas.line(shoot, 0.0025, canvas.ink(_TWIG * 0.7, 0.0))
         for order, index in enumerate(range(len(shoot) - 1, 2, -round(leaf * 50))):
@@ -205,7 +205,7 @@ FOLIAGE = {
     "spruce_hanging": Foliage((0.24, 0.56), (2,), lambda c, rng, _: _spruce(c, rng, 20, 0.06)),
     "pine": Foliage((0.4, 0.46), (3,), lambda c, rng, _: _pine(c, rng)),
     "dead": Foliage((0.45, 0.7), (4,), lambda c, rng, _: _dead(c, rng)),
-    "beech": Foliage((0.46, 0.62), (5, 6), lambda c, rng, _: _leafy(c, rng, 0.085, _BEECH)),
+    "beech": Foliage((0.56, 0.74), (5, 6), lambda c, rng, _: _leafy(c, rng, 0.085, _BEECH)),
     "shrub": Foliage((0.3, 0.4), (7,), lambda c, rng, _: _leafy(c, rng, 0.055, _SHRUB)),
     "fern": Foliage((0.24, 0.21), (8, 9, 10), _fern),
 }
