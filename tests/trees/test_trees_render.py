@@ -2,6 +2,7 @@ import math
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import skyvale as sv
 
@@ -36,10 +37,9 @@ def looking_at(target, distance, metres, elevation=0.0, azimuth=0.0):
 
 
 def share_of_outline(mask):
-    """Of the area between the first and last covered pixel of each band of rows."""
-    bands = np.array_split(mask[mask.any(1)], 12)
-    outline = sum(len(band) * (np.ptp(np.flatnonzero(band.any(0))) + 1) for band in bands)
-    return mask.sum() / outline
+    """The outline is drawn on a grid of metres, which every one of the pictures resolves."""
+    cells = np.asarray(Image.fromarray(mask.astype(np.float32)).resize((21, 24), Image.BOX))
+    return cells.sum() / (cells > 0.1).sum()
 
 
 @pytest.mark.parametrize("species", ["spruce", "pine", "beech"])
@@ -114,11 +114,12 @@ def test_each_crown_follows_the_gust_at_its_own_position(renderer, rows):
 def test_flow_is_the_motion_of_the_crown(renderer, rows):
     scene = scene_of(sv.Trees([(0, 0, 0)], "spruce", 25.0), wind=30.0)
     scene.camera = looking_at((0, 14, 0), 200, 30)
-    before = draw(renderer, scene, (rows, rows), 0.6)
-    after = draw(renderer, scene, (rows, rows), 1.8, sv.Moment(scene.camera, 0.6))
+    lull, *_, gust = sorted(np.arange(0, 3, 0.2), key=lambda t: renderer.sample_wind(scene, [(0, 0)], t))
+    before = draw(renderer, scene, (rows, rows), lull)
+    after = draw(renderer, scene, (rows, rows), gust, sv.Moment(scene.camera, lull))
     was, now = (np.nonzero(frame.labels[: rows // 2]) for frame in (before, after))
     moved = now[1].mean() - was[1].mean()
-    assert abs(moved) > rows / 200
+    assert moved > rows / 200
     assert after.flow[now][:, 0].mean() == pytest.approx(moved, rel=0.2)
 
 

@@ -43,4 +43,4 @@ const FRAME_WIDTH = 96;
 const FRAME_HEIGHT = 192;
 const FRAME_COLUMNS = 9;
 const FRAME_MIPS = 6;
-const FRAME_ELEVATION_STEP = 0.62; // Radians.
+const FRAME_ELEVATION_STEP = 0.72; // Radians.

@@ -166,6 +166,7 @@ def grow_models(coverage: Array) -> tuple[Array, Array]:
             wood, sprays = _facets(grown), np.zeros(0, _part_type())
         else:
             wood, sprays = _plant(rng, grown, height, coverage)
+            height = max(float((p["base"] + p["along"])[:, 1].max()) for p in (wood, sprays))
         for parts in (wood, sprays):
             parts["kind"] |= index << 8
             for name in ("base", "along", "across"):
