@@ -5,7 +5,7 @@ import pytest
 
 from skyvale import SkyvaleError
 from skyvale.gpu import Buffer, Texture, open_gpu
-from skyvale.gpu.timers import Timers
+from skyvale.gpu.timers import Stopwatch, Timestamps
 from skyvale.gpu.wgsl import assemble
 
 SOURCE = """
@@ -85,13 +85,14 @@ def test_bind_groups_do_not_keep_resources_alive(gpu, commands):
     assert not commands._bound
 
 
-def test_steps_that_ran_are_listed_and_timed(gpu, commands):
-    commands.timers = Timers(gpu)
+@pytest.mark.parametrize("kind", [Stopwatch, Timestamps])
+def test_steps_that_ran_are_listed_and_timed(gpu, commands, kind):
+    commands.timers = kind(commands)
     picture = Texture(gpu, (256, 256), "rgba16float")
     commands.step("idle")
     commands.step("paint")
     commands.dispatch(gpu.kernel((), "paint", SOURCE), picture.size, picture=picture)
-    assert list(commands.steps) == list(commands.timers.collect(commands)) == ["paint"]
+    assert list(commands.steps) == list(commands.timers.collect()) == ["paint"]
 
 
 def test_only_what_an_entry_reaches_is_bound():

@@ -55,8 +55,8 @@ class Commands:
 
     def step(self, name: str) -> None:
         """Name the work that follows. A step that records nothing is not listed in `steps`."""
-        if self.timers and self._computing and name != self._step:
-            self._end_pass()
+        if self.timers and name != self._step:
+            self.timers.end_step(self._step)
         self._step = name
 
     def uniform(self, struct: str, **members: Any) -> Uniform:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from skyvale.errors import SkyvaleError
 from skyvale.gpu import Adapter, Commands, open_gpu
-from skyvale.gpu.timers import Timers
+from skyvale.gpu.timers import timers_for
 from skyvale.render.frame import Frame
 from skyvale.render.job import Job, Moment
 from skyvale.render.options import Antialiasing, Options, Quality
@@ -137,10 +137,10 @@ class Renderer:
     def time_passes(self, scene: Scene, time: float = 0.0) -> dict[str, float]:
         """Draw a frame, and give the milliseconds that each of its passes took on the adapter."""
         with self._job(scene, time) as (job, painter):
-            timers = job.commands.timers = Timers(self._gpu)
+            timers = job.commands.timers = timers_for(job.commands)
             painter.paint(job, keep_linear=False)
-            job.commands.timers = None
-            return timers.collect(job.commands)
+            times, job.commands.timers = timers.collect(), None
+            return times
 
     def close(self) -> None:
         """Free what it holds on the adapter. Its frames stay readable."""
