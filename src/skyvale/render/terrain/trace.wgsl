@@ -39,7 +39,7 @@ fn trace_atlas(start: vec3f, step: vec3f, span: f32, first_tier: u32) -> f32 {
             let exits = (vec2f((block + ahead) << vec2u(tier)) - start.xz) * per_sample;
             let exit = min(min(exits.x, exits.y), span);
             let clear = start.y + min(step.y * t, step.y * exit) > ceiling;
-            let leaves_parent = select(block.y ^ ahead.y, block.x ^ ahead.x, exits.x < exits.y) % 2 == 0;
+            let leaves_parent = ~select(block.y ^ ahead.y, block.x ^ ahead.x, exits.x < exits.y) & 1;
             t = max(t, select((ceiling - start.y) * per_drop, exit, clear));
             tier = select(tier - 1u, min(tier + u32(leaves_parent), TOP_TIER), clear);
         }
@@ -49,7 +49,7 @@ fn trace_atlas(start: vec3f, step: vec3f, span: f32, first_tier: u32) -> f32 {
         let met = t + meet_cell(cell, start + step * t, step, exit - t);
         hit = select(MISSED, met, t < span);
         t = select(max(t, exit), span, hit < MISSED);
-        tier = u32(select(cell.y ^ ahead.y, cell.x ^ ahead.x, exits.x < exits.y) % 2 == 0);
+        tier = u32(~select(cell.y ^ ahead.y, cell.x ^ ahead.x, exits.x < exits.y) & 1);
     }
     return hit;
 }
