@@ -10,12 +10,8 @@ from skyvale.render.terrain.shade import ShadeMap
 from skyvale.render.terrain.tiles import make_tiles
 from skyvale.render.view import View
 
-_SHADE_SIDES = {"low": 512, "medium": 2048, "high": 3072}
-_DETAIL = {
-    "low": {"ROCK_SCALES": 2, "CRAG_SHADOW_STEPS": 0},
-    "medium": {"ROCK_SCALES": 3, "CRAG_SHADOW_STEPS": 7},
-    "high": {"ROCK_SCALES": 3, "CRAG_SHADOW_STEPS": 9},
-}
+_SHADE_SIDES = {"low": 384, "medium": 2048, "high": 3072}
+_CRAG_SHADOW_STEPS = {"low": 0, "medium": 7, "high": 9}
 
 
 class TerrainFeature(Feature):
@@ -62,8 +58,12 @@ class TerrainFeature(Feature):
         job.commands.dispatch(kernel, threads, view.resources, climb={"rows": rows})
 
     def resolve(self, job: Job, view: View) -> None:
-        detail = _DETAIL[job.options.quality]
-        view.shade(job, "render/terrain/resolve.wgsl", "resolve", "terrain", detail, **self._tiles)
+        quality = job.options.quality
+        rich = quality != "low"
+        detail = {"CLOSE_DETAIL": rich, "CRAG_SHADOW_STEPS": _CRAG_SHADOW_STEPS[quality]}
+        sampler = self.gpu.sampler(wrap="repeat", mipmap_filter="linear" if rich else "nearest")
+        kernel = "render/terrain/resolve.wgsl", "resolve"
+        view.shade(job, *kernel, "terrain", detail, detail_sampler=sampler, **self._tiles)
 
     def _rows_a_thread(self, view: View) -> int:
         """Rays may start from the one below only while columns are nearly upright planes."""

@@ -30,8 +30,8 @@ fn draw(@builtin(global_invocation_id) id: vec3u) {
             solid_nearness[row * size.x + id.x] = view.near / depth;
             solid_ids[row * size.x + id.x] = make_id(KIND_TERRAIN, 0u, 0u);
         }
-        // Rays of a column are not quite in one upright plane: step back by a pixel's width.
-        reached = depth * spread * (1.0 - 1.0 / view.focal);
+        // Rays of a column are not quite in one upright plane: step back a little.
+        reached = depth * spread * (1.0 - 0.1 / view.focal);
         row = select(top, row, depth < MISSED);
         tier = 1u;
     }

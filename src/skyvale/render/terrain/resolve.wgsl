@@ -4,15 +4,16 @@
 #import "render/common/surface.wgsl"
 #import "render/terrain/lookup.wgsl"
 
-override ROCK_SCALES: u32 = 3u;
+override CLOSE_DETAIL: bool = true;
 override CRAG_SHADOW_STEPS: u32 = 8u;
 
 var rock_tile: texture_2d<f32>;
 var stone_tile: texture_2d<f32>;
 var litter_tile: texture_2d<f32>;
 var mottle_tile: texture_2d<f32>;
-var linear_repeat: sampler;
+var detail_sampler: sampler;  // It repeats.
 
+const ROCK_SCALES = 2u + u32(CLOSE_DETAIL);
 const LARGEST_ROCK = 1400.0;  // Metres across the tile.
 const ROCK_STEP = 6.1;
 const ROCK_KEPT_TO = 1.5;  // Pixels a texel, at which a tile starts to fade.
@@ -43,13 +44,13 @@ struct Grain {
 // From -0.5 to 0.5, for a tile that is `metres` wide.
 fn tile_at(tile: texture_2d<f32>, p: vec2f, metres: f32, blur: f32) -> vec4f {
     let mip = log2(blur * f32(textureDimensions(tile).x) / metres) - 0.6;
-    return textureSampleLevel(tile, linear_repeat, p / metres, mip) - 0.5;
+    return textureSampleLevel(tile, detail_sampler, p / metres, mip) - 0.5;
 }
 
 // The rock tile on the two upright planes, where it follows the strata's dip, and from above.
 fn rock_grain(spot: Spot, roughness: f32) -> Grain {
     let p = spot.position;
-    let facing = pow(abs(spot.normal) * vec3f(1.0, select(0.0, 0.75, ROCK_SCALES > 2u), 1.0) + 1e-3, vec3f(5.0));
+    let facing = pow(abs(spot.normal) * vec3f(1.0, select(0.0, 0.75, CLOSE_DETAIL), 1.0) + 1e-3, vec3f(5.0));
     let weights = normalize(facing);
     let up = p.y - dot(ground.dip, p.xz);
     var grain = Grain();
@@ -64,7 +65,7 @@ fn rock_grain(spot: Spot, roughness: f32) -> Grain {
         let a = weights.x * tile_at(rock_tile, vec2f(p.z, up), metres, spot.blur);
         let b = weights.z * tile_at(rock_tile, vec2f(p.x + 0.43 * metres, up), metres, spot.blur);
         var c = vec4f();
-        if ROCK_SCALES > 2u {
+        if CLOSE_DETAIL {
             c = weights.y * tile_at(rock_tile, p.xz, metres, spot.blur);
         }
         grain.lean -= 4.2 * strength * vec3f(b.x + c.x, a.y + b.y, a.x + c.y);
@@ -88,7 +89,10 @@ fn woodland(spot: Spot, mossiness: f32, tone: f32) -> Surface {
     let afar = smoothstep(250.0, 1200.0, distance(spot.position, view.eye));
     let litter = tile_at(litter_tile, spot.position.xz, 1.7, spot.blur);
     let crowns = tile_at(stone_tile, spot.position.xz, 310.0, spot.blur);
-    let roots = tile_at(litter_tile, spot.position.zx, 9.3, spot.blur).yxzw;
+    var roots = vec4f();
+    if CLOSE_DETAIL {
+        roots = tile_at(litter_tile, spot.position.zx, 9.3, spot.blur).yxzw;
+    }
     let moss = smoothstep(0.0, 0.12, mossiness - 0.5 * max(litter.z, 0.0) - 0.4 * max(roots.w, 0.0));
     let relief = mix(litter * (1.0 - 0.4 * moss) + 0.5 * (1.0 - moss) * roots, crowns, afar);
     let grain = Grain(-4.0 * vec3f(relief.x, 0.0, relief.y), relief.z, relief.w + tone);
@@ -141,7 +145,7 @@ fn far_tree_shadow(position: vec3f, normal: vec3f, mip: f32) -> f32 {
     var light = 1.0;
     for (var height = 6.0; height < 20.0; height += 9.0) {
         let uv = atlas_uv(atlas_place(position.xz + height * run).at);
-        light *= 1.0 - textureSampleLevel(ground_relief, ground_sampler, uv, mip).w;
+        light *= 1.0 - textureSampleLevel(ground_relief, detail_sampler, uv, mip).w;
     }
     return mix(1.0, light, smoothstep(250.0, 400.0, distance(position, view.eye)));
 }
@@ -149,19 +153,22 @@ fn far_tree_shadow(position: vec3f, normal: vec3f, mip: f32) -> f32 {
 fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Surface {
     let place = atlas_place(position.xz);
     // Up close, a crooked look-up keeps the atlas's smooth blends from showing.
-    let crooked = tile_at(mottle_tile, position.xz + position.y * vec2f(0.7, -0.4), 110.0, pixel_metres).xy;
+    var crooked = vec2f();
+    if CLOSE_DETAIL {
+        crooked = tile_at(mottle_tile, position.xz + position.y * vec2f(0.7, -0.4), 110.0, pixel_metres).xy;
+    }
     let uv = atlas_uv(place.at + 2.5 * crooked * min(4.0 * place.samples_a_metre, vec2f(1.0)));
     let mip = log2(pixel_metres * place.samples_a_metre.x);
-    let relief = textureSampleLevel(ground_relief, ground_sampler, uv, mip);
-    let covers = textureSampleLevel(ground_covers, ground_sampler, uv, mip);
-    let minerals = textureSampleLevel(ground_minerals, ground_sampler, uv, mip);
+    let relief = textureSampleLevel(ground_relief, detail_sampler, uv, mip);
+    let covers = textureSampleLevel(ground_covers, detail_sampler, uv, mip);
+    let minerals = textureSampleLevel(ground_minerals, detail_sampler, uv, mip);
     let cover = GroundCover(covers.x, covers.y, covers.z, covers.w);
     let normal = relief_normal(relief);
     let spot = Spot(position, normal, pixel_metres * inverseSqrt(max(abs(dot(normal, towards_eye)), 0.04)));
 
     let slanted = position.xz + position.y * vec2f(0.5, 0.3);
     let broad = tile_at(mottle_tile, slanted, 1130.0, spot.blur);
-    let vast = tile_at(mottle_tile, slanted.yx, 5300.0, max(spot.blur, 60.0));
+    let vast = tile_at(mottle_tile, slanted.yx, 5300.0, 60.0);
     let fine = tile_at(mottle_tile, slanted.yx, 47.0, spot.blur);
     let ragged = broad + 0.6 * fine;
     let crags = rock_grain(spot, clamp(0.85 + 1.5 * vast.x, 0.5, 1.1));
