@@ -14,6 +14,11 @@
     return 1.0;
 }
 
+// 1 where `cascade_shadow` answers, falling to 0 where its maps end.
+@default fn cascade_share(position: vec3f) -> f32 {
+    return 0.0;
+}
+
 fn light_color(index: u32) -> vec3f {
     return lights.each[index].color * light_transmittance(index);
 }

@@ -61,6 +61,10 @@ fn lit_share(point: ShadowPoint, offset: vec2f, bias: f32) -> f32 {
     return mix(column.x, column.y, spot.x - corner.x);
 }
 
+fn cascade_share(position: vec3f) -> f32 {
+    return to_cascade(position).inside;
+}
+
 // One tap, for points in the air.
 fn rough_cascade_shadow(position: vec3f) -> f32 {
     let point = to_cascade(position);

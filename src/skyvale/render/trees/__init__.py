@@ -49,26 +49,20 @@ class TreesFeature(Feature):
         own = self._bindings
         if view.sample == 0:
             hills = view.kind != "shadow" and job.scene.terrain is not None
+            files = (CULL, "render/trees/behind_terrain.wgsl") if hills else CULL
             for entry, threads in (
                 ("empty_lists", 1),
                 ("cull_blocks", self._blocks),
                 ("cull_trees", Indirect(own["block_list"])),
             ):
-                job.commands.dispatch(
-                    self.gpu.kernel(CULL, entry, BEHIND_TERRAIN=hills),
-                    threads,
-                    view.resources,
-                    **own,
-                )
+                job.commands.dispatch(self.gpu.kernel(files, entry), threads, view.resources, **own)
         for offset, entry in ((0, "draw_parts"), (16, "draw_impostors")):
             view.splat(
                 job, f"render/trees/{entry}.wgsl", entry, Indirect(own["lengths"], offset), **own
             )
 
     def resolve(self, job: Job, view: View) -> None:
-        shadows = {"reach": 1e-3}
-        own = self._bindings
-        view.shade(job, "render/trees/resolve.wgsl", "resolve", "tree", **own, tree_shadows=shadows)
+        view.shade(job, "render/trees/resolve.wgsl", "resolve", "tree", **self._bindings)
 
     def _lists(self) -> dict[str, Buffer]:
         blocks, work = Buffer(self.gpu, 16), Buffer(self.gpu, 32)

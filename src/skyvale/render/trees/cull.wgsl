@@ -1,5 +1,4 @@
 // Culling: blocks of neighbouring trees first, then their trees, into chunks of parts and impostors.
-#import "render/common/pixels.wgsl"
 #import "render/trees/lists.wgsl"
 #import "render/trees/tree.wgsl"
 
@@ -22,8 +21,6 @@ var<storage, read_write> work_lists: array<List, 2>;
 var<storage, read_write> chunks: array<vec2u>; // A tree; its first part and, from bit 24, their count.
 var<storage, read_write> impostors: array<u32>;
 var sways_out: texture_storage_2d<rgba16float, write>;
-
-override BEHIND_TERRAIN: bool = false; // Whether the view holds the depth of a terrain.
 
 const FACET_PIXELS = 5.0;
 const SOLID_LEVELS = 6.0;
@@ -107,19 +104,8 @@ fn impostor_width(tree: Tree, pixels: f32) -> f32 {
     return max(smooth_ramp(0.3, 0.7, tree.crowding) / kept, 1.0) * ramp(1.0, 1.15, kept / tree.rank);
 }
 
-fn terrain_hides(point: vec3f, margin: f32) -> bool {
-    let p = project(point);
-    let pixel = p.xy / p.w;
-    let inside = p.w > view.near && all(pixel >= vec2f(0.0)) && all(pixel < view.size);
-    return inside && solid_depth(vec2u(select(vec2f(0.0), pixel, inside))) < p.w - margin;
-}
-
-// Ground that hides a point hides all below it, so the two upper corners decide.
-fn is_hidden(tree: Tree, pixels: f32, width: f32) -> bool {
-    let radius = tree.height * models.each[tree.model].radius * max(width, 1.0);
-    let top = tree.foot + vec3f(0.0, tree.height * (1.1 + 1.5 * detail.samples / pixels), 0.0);
-    let aside = radius * normalize(cross(top - view.position, vec3f(0.0, 1.0, 0.0)) + 1e-6);
-    return terrain_hides(top - aside, 2.0 * radius) && terrain_hides(top + aside, 2.0 * radius);
+@default fn is_hidden(tree: Tree, pixels: f32, width: f32) -> bool {
+    return false;
 }
 
 @compute @workgroup_size(64)
@@ -134,7 +120,7 @@ fn cull_trees(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     if slot >= block_length.blocks.w || lane >= (*block).count || width <= 0.0 || !sphere_in_view(middle(tree), radius) {
         return;
     }
-    if BEHIND_TERRAIN && is_hidden(tree, pixels, width) {
+    if is_hidden(tree, pixels, width) {
         return;
     }
     let sway = sway_of(tree, winds.now);

@@ -1,12 +1,9 @@
 // The surface of each pixel that shows a tree.
-#import "render/common/lights.wgsl"
+#import "render/common/shade.wgsl"
 #import "render/common/surface.wgsl"
 #import "render/trees/impostors.wgsl"
 #import "render/trees/part_look.wgsl"
 
-struct Shadows { reach: f32 } // Metres from the camera to which shadow maps are drawn.
-
-var<uniform> tree_shadows: Shadows;
 var impostor_colors: texture_2d<f32>;
 var impostor_forms: texture_2d<f32>;
 
@@ -74,7 +71,7 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     surface.specular = mix(0.3, 0.12 + 0.3 * look.transmission, leafy) * saturate(0.3 + 3.0 * dot(look.normal, to_view));
     surface.transmission = albedo * look.transmission * vec3f(1.0, 1.0, 0.2);
     surface.occlusion = look.openness * mix(1.0, 0.2, smooth_ramp(0.0, 0.85, depth_in_stand(tree, y, look.normal)));
-    let unmapped = ramp(0.8, 1.0, distance(position, view.eye) / tree_shadows.reach);
+    let unmapped = 1.0 - cascade_share(position);
     surface.sunlight = mix(mix(1.0, saturate(0.45 + look.openness), leafy), far_sunlight(tree, look, y), unmapped);
     if FLOW {
         let now = sway_of(tree, winds.now);
