@@ -17,6 +17,7 @@ def draw_shapes(
     job: Job, view: View, features: Sequence[Feature], depths: Buffer, ids: Buffer | None
 ) -> None:
     """Cull and rasterise the features into cleared buffers."""
+    view.resources["solid_nearness"] = depths
     view.rasterizer.begin()
     for feature in features:
         if view.kind in feature.views:
@@ -47,7 +48,7 @@ def find_visible(
     )
     for buffer in (depths, ids, counts):
         commands.clear(buffer)
-    view.resources.update(solid_nearness=depths, solid_ids=ids)
+    view.resources["solid_ids"] = ids
     draw_shapes(job, view, features, depths, ids)
 
     depth_map, surfaces = view.texture("depth", "r32float"), view.texture("surfaces", "rgba32uint")
