@@ -13,6 +13,7 @@ from skyvale.render.truth import label_names
 from skyvale.scene.camera import Camera, Lens
 from skyvale.scene.color import Color
 from skyvale.scene.environment import Adjustments, Environment, Fog, Glow
+from skyvale.scene.grass import Grass
 from skyvale.scene.haze import Haze
 from skyvale.scene.lake import Lake
 from skyvale.scene.light import DirectionalLight
@@ -37,6 +38,7 @@ __all__ = [
     "Fog",
     "Frame",
     "Glow",
+    "Grass",
     "Haze",
     "Lake",
     "Lens",

@@ -10,6 +10,7 @@ from skyvale.landscape.land import CENTRE, SIZES_M, generate_land
 from skyvale.landscape.plan import Plan, plan_valley
 from skyvale.scene.camera import Camera
 from skyvale.scene.environment import Environment
+from skyvale.scene.grass import Grass
 from skyvale.scene.haze import Haze
 from skyvale.scene.lake import Lake
 from skyvale.scene.scene import Scene
@@ -38,6 +39,7 @@ def valley(seed: int = 0, *, hour: float | None = None, cloud_cover: float | Non
     eye = float(terrain.height_at(0, 0)) + _EYE_HEIGHT_M
     scene.camera = Camera((0, eye, 0), (0, eye + 100 * math.tan(_PITCH), -100), fov=40)
     scene.terrain = terrain
+    scene.grass = Grass(seed=seed)
     scene.trees = plant_forest(terrain, scene.camera, seed, water_level=0, tree_line=580)
     scene.lake = Lake(level=0, centre=plan.lake_centre, radius=max(plan.lake_radii) + _BAYS_M)
     return scene

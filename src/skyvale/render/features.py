@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from skyvale.render.feature import Feature
+from skyvale.render.grass import GrassFeature
 from skyvale.render.meshes import MeshFeature
 from skyvale.render.terrain import TerrainFeature
 from skyvale.render.trees import TreesFeature
@@ -11,4 +12,5 @@ FEATURES: tuple[type[Feature], ...] = (
     TerrainFeature,
     TreesFeature,
     MeshFeature,
+    GrassFeature,
 )

@@ -9,6 +9,7 @@ from typing import Any
 from skyvale.errors import SkyvaleError
 from skyvale.scene.camera import Camera
 from skyvale.scene.environment import Environment
+from skyvale.scene.grass import Grass
 from skyvale.scene.lake import Lake
 from skyvale.scene.light import DirectionalLight
 from skyvale.scene.mesh import Mesh
@@ -41,6 +42,7 @@ class Scene(Settings):
     wind: Wind = setting(instance_of(Wind), default_factory=Wind)
     meshes: list[Mesh] = setting(_list_of(Mesh), default_factory=list)
     terrain: Terrain | None = setting(optional(instance_of(Terrain)), None)
+    grass: Grass | None = setting(optional(instance_of(Grass)), None)
     trees: Trees | None = setting(optional(instance_of(Trees)), None)
     lake: Lake | None = setting(optional(instance_of(Lake)), None)
 

@@ -25,14 +25,16 @@ struct Surface {
     metallic: f32,
     occlusion: f32, // The share of the sky's light that arrives.
     sunlight: f32, // The share of direct light that detail too fine for shadow maps lets by.
-    transmission: vec3f, // Albedo for light from behind. A mesh has `emission` in its place.
+    // Of the next three, a tree or shrub keeps the first, a mesh the last, and others `scatter`.
+    transmission: vec3f, // Albedo for light from behind.
+    scatter: vec3f, // Added to the answer to the first light: a sward's is not Lambert's. Signed.
     emission: vec3f,
     label: u32,
     motion: vec3f, // Metres moved since `winds.before`.
 }
 
 fn plain_surface(albedo: vec3f, normal: vec3f, roughness: f32, label: u32) -> Surface {
-    return Surface(albedo, normal, roughness, 1.0, 0.0, 1.0, 1.0, vec3f(0.0), vec3f(0.0), label, vec3f(0.0));
+    return Surface(albedo, normal, roughness, 1.0, 0.0, 1.0, 1.0, vec3f(0.0), vec3f(0.0), vec3f(0.0), label, vec3f(0.0));
 }
 
 var surfaces: texture_2d<u32>;
@@ -43,7 +45,7 @@ var motion_out: texture_storage_2d<rgba32float, write>;
 fn store_surface(pixel: Pixel, surface: Surface) {
     let normal = vec2u(round(direction_to_octahedron(surface.normal) * 2047.0 + 2047.0));
     let specular = u32(round(saturate(surface.specular) * 15.0));
-    let extra = select(surface.transmission, min(surface.emission, vec3f(HALF_MAX)), surface.label == LABEL_MESH);
+    let extra = select(surface.transmission + surface.scatter, min(surface.emission, vec3f(HALF_MAX)), surface.label == LABEL_MESH);
     let third = select(surface.sunlight, surface.metallic, surface.label == LABEL_MESH);
     let words = vec4u(
         pack4x8unorm(vec4f(sqrt(saturate(surface.albedo)), surface.roughness)),
@@ -72,6 +74,8 @@ fn load_surface(pixel: vec2u) -> Surface {
     surface.metallic = select(0.0, shares.w, is_mesh);
     surface.sunlight = select(shares.w, 1.0, is_mesh);
     surface.emission = select(vec3f(0.0), extra, is_mesh);
-    surface.transmission = select(extra, vec3f(0.0), is_mesh);
+    let is_foliage = surface.label == LABEL_TREE || surface.label == LABEL_SHRUB;
+    surface.transmission = select(vec3f(0.0), extra, is_foliage);
+    surface.scatter = select(extra, vec3f(0.0), is_mesh || is_foliage);
     return surface;
 }

@@ -38,11 +38,11 @@ fn light(@builtin(global_invocation_id) thread: vec3u) {
 
     var color = surface.emission + ambient_light(surface, position, V, nearby.x);
     if LIGHT_COUNT > 0u {
-        let thin = any(surface.transmission > vec3f(0.0));
+        let thin = any(surface.transmission > vec3f(0.0)) || surface.label == LABEL_GRASS;
         var share = nearby.y * sunlight_at(position, select(surface.normal, vec3f(0.0), thin));
         for (var index = 0u; index < LIGHT_COUNT; index++) {
             let sun = lights.each[index];
-            let response = direct_response(surface, V, sun.direction, sun.radius);
+            let response = direct_response(surface, V, sun.direction, sun.radius) + surface.scatter * f32(index == 0u);
             color += response * light_color(index) * (share * surface.sunlight);
             share = 1.0;
         }

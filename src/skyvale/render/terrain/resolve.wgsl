@@ -1,6 +1,7 @@
 // What the ground looks like at a pixel. The atlas says what lies where; tiles at several sizes
 // give the grain, and push the borders about. Their mips average away what a pixel cannot show.
 #import "render/common/lights.wgsl"
+#import "render/common/meadow.wgsl"
 #import "render/common/surface.wgsl"
 #import "render/terrain/lookup.wgsl"
 
@@ -120,7 +121,7 @@ fn overlay(under: Surface, over: Surface, share: f32) -> Surface {
     surface.specular = mix(under.specular, over.specular, share);
     surface.occlusion = mix(under.occlusion, over.occlusion, share);
     surface.sunlight = mix(under.sunlight, over.sunlight, share);
-    surface.transmission = mix(under.transmission, over.transmission, share);
+    surface.scatter = mix(under.scatter, over.scatter, share);
     surface.label = select(under.label, over.label, share > 0.5);
     return surface;
 }
@@ -175,10 +176,7 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let stones = stone_grain(spot, fine.z + 0.5 * broad.w);
     let soft = 0.02 + 0.012 * min(pixel_metres, 8.0);  // A border's half width.
 
-//MEADOW
-    var surface = plain_surface(mix(vec3f(0.05, 0.085, 0.012), vec3f(0.12, 0.11, 0.035), cover.dryness) * (1.0 + ragged.x), normal, 0.9, LABEL_GROUND);
-    surface.specular = 0.0;
-//END
+    var surface = meadow_surface(position, normal, cover);
 
     let wood = woodland(spot, fine.y + 0.3 * (cover.wetness - 0.2), 0.7 * ragged.z);
     surface = overlay(surface, wood, smoothstep(0.4, 0.75, cover.canopy + 0.4 * ragged.y));

@@ -1,0 +1,166 @@
+// A meadow as a whole: what grows where, and how a sward answers light.
+//
+// The ground and the blades are both shaded from here. A blade too thin to see takes on the mean
+// of the sward at its depth, and one too short to see takes on the ground's, so they end in no edge.
+#import "render/common/ground.wgsl"
+#import "render/common/lights.wgsl"
+#import "render/common/surface.wgsl"
+#import "render/common/wind.wgsl"
+
+struct Meadow {
+    green: vec3f,
+    height: f32,
+    offset: vec2f, // Of the tiles, in their widths.
+    dryness: f32,
+    flowers: f32,
+    seed_heads: f32,
+    crowded: f32, // Metres from the camera within which every blade is drawn; 0 without grass.
+    seed: u32,
+}
+
+var<uniform> meadow: Meadow;
+var meadow_clumps: texture_2d<f32>; // Height, tone, and lean along x and z.
+var meadow_patches: texture_2d<f32>; // Four unrelated noises.
+var linear_repeat: sampler;
+
+const STRAW = vec3f(0.34, 0.26, 0.115);
+const THATCH = vec3f(0.085, 0.07, 0.032);
+const SEED_HEAD = vec3f(0.3, 0.25, 0.13);
+// Yellow, white, violet and pink.
+const DRIFT_COLORS = mat4x3f(0.85, 0.6, 0.02, 0.8, 0.8, 0.74, 0.2, 0.14, 0.58, 0.52, 0.11, 0.3);
+const LEAF_AREA = 3.0; // Square metres of leaf over one of ground.
+
+struct Sward {
+    height: f32, // The mean length of its blades here.
+    proud: f32, // -0.5 in a gap, and 0.5 on a tussock.
+    lean: vec2f, // Away from the middle of a clump, up to about 1.
+    green: vec3f,
+    dry: f32, // The share of dead blades.
+    seeding: f32, // These two are shares of the places where a stalk may stand.
+    drifts: vec4f,
+    gust: f32,
+}
+
+// What a white light of unit strength returns, from the sun's direction and from the whole sky.
+struct Glow { sun: vec3f, sky: vec3f }
+
+fn mix_glow(a: Glow, b: Glow, share: f32) -> Glow {
+    return Glow(mix(a.sun, b.sun, share), mix(a.sky, b.sky, share));
+}
+
+// From -0.5 to 0.5, with a standard deviation of 1/6.
+fn meadow_tile(tile: texture_2d<f32>, xz: vec2f, metres: f32, blur: f32) -> vec4f {
+    let mip = log2(max(blur * f32(textureDimensions(tile).x) / metres, 1.0));
+    return textureSampleLevel(tile, linear_repeat, xz / metres + meadow.offset, mip) - 0.5;
+}
+
+// The gust, with the cat's paws that run over grass at the speed of the air.
+fn sward_gust(wind: Wind, xz: vec2f) -> f32 {
+    let paws = wrapped_noise((to_wind_axes(wind, xz) - wind.drift) * vec2f(0.25, 0.17), 1023, 7u);
+    return gust(wind, xz) * (0.6 + 0.8 * paws);
+}
+
+// How far the wind lays a blade over: 1 is a gust in a fresh breeze.
+fn wind_press(wind: Wind, strength: f32) -> f32 {
+    return 2.0 * wind.speed / (wind.speed + 6.0) * (0.15 + 0.85 * strength);
+}
+
+// `blur` is the size in metres of the finest detail wanted.
+fn sward_at(xz: vec2f, cover: GroundCover, blur: f32, wind: Wind) -> Sward {
+    let fields = meadow_tile(meadow_patches, mat2x2f(0.8, 0.6, -0.6, 0.8) * xz, 1370.0, blur);
+    let patches = meadow_tile(meadow_patches, xz, 131.0, blur) + 0.45 * fields.yzwx;
+    let clumps = meadow_tile(meadow_clumps, xz, 21.0, blur);
+    let lush = patches.x + 0.5 * cover.wetness - 0.45 * (cover.dryness - 0.3);
+    let parched = 0.9 * patches.y - 0.7 * lush + 0.9 * (cover.dryness - 0.3) + 0.5 * clumps.y;
+    let odds = meadow.dryness * exp2(5.0 * parched);
+    let vigour = smooth_ramp(0.0, 0.9, cover.meadow) * (1.0 - 0.5 * cover.canopy);
+
+    var sward: Sward;
+    sward.proud = clumps.x;
+    sward.height = meadow.height * exp2(1.1 * lush + 1.6 * clumps.x) * (0.3 + 0.7 * vigour);
+    sward.lean = 3.0 * clumps.zw;
+    // Rank grass is darker and bluer, and young grass yellower.
+    let young = 1.1 * clumps.y - 0.6 * clumps.x - 0.8 * lush + 0.6 * fields.w;
+    sward.green = meadow.green * exp2(young * vec3f(1.25, 0.75, 0.1));
+    sward.dry = odds / (odds + 1.0 - meadow.dryness);
+    let bunched = saturate(0.6 + 2.0 * clumps.y) * vigour;
+    sward.seeding = meadow.seed_heads * vigour * saturate(0.4 + 2.2 * (patches.y + patches.x) + clumps.x);
+    let drifts = vec4f(patches.z + 0.04, -patches.z, patches.w - 0.04, -patches.w - 0.03);
+    sward.drifts = meadow.flowers * bunched * (0.012 + smoothstep(vec4f(0.04), vec4f(0.3), drifts));
+    sward.gust = wind_press(wind, sward_gust(wind, xz));
+    return sward;
+}
+
+// A leaf lets through about as much as it reflects, but hardly any blue; straw lets less through.
+fn through_leaf(albedo: vec3f, dry: f32) -> vec3f {
+    return albedo * mix(vec3f(1.1, 1.05, 0.3), vec3f(0.7, 0.56, 0.36), dry);
+}
+
+// Unshadowed leaves that face every way, weighted by how much of each shows (Ross 1981).
+fn leaves_glow(sward: Sward, normal: vec3f, V: vec3f) -> Glow {
+    let c = dot(V, lights.each[0].direction);
+    let grazing = square(1.0 - saturate(dot(normal, V)));
+    let heads = 0.4 * sward.seeding * (0.3 + 0.7 * grazing);
+    let petals = vec4f(0.075, 0.06, 0.08, 0.07) * sward.drifts * (0.4 + 0.6 * grazing);
+    let leaves = mix(mix(sward.green, STRAW, sward.dry), SEED_HEAD, heads);
+    let reflected = leaves * (1.0 - dot(petals, vec4f(1.0))) + DRIFT_COLORS * petals;
+    let through = through_leaf(reflected, max(sward.dry, heads));
+    let even = 0.212 + 0.121 * c * c;
+    let forwards = square(square(saturate(-c)));
+    // Blades that a gust has laid over show their glossy backs.
+    let sheen = (0.006 + 0.03 * forwards) * (0.6 + 2.2 * square(sward.gust));
+    let sun = reflected * (even + 0.333 * c) + through * (even - 0.333 * c + 0.4 * forwards);
+    let laid = 0.88 + 0.3 * sward.gust;
+    return Glow(sun * laid + sheen, 0.5 * (reflected + through) * laid + 0.012 * square(sward.gust) + 0.003);
+}
+
+// Leaf area that the sun's light crosses, for each unit straight down. Seen from the sun, every
+// leaf in sight is lit (the hot spot), and the sunny side of a clump is more open.
+fn sun_path(sward: Sward, normal: vec3f, V: vec3f) -> f32 {
+    let L = lights.each[0].direction;
+    let hot_spot = 1.0 - 0.6 * square(square(saturate(dot(V, L))));
+    return hot_spot * 0.62 / (saturate(dot(normal, L)) + 0.16) * exp2(-1.3 * dot(sward.lean, L.xz));
+}
+
+// Light that has met other leaves first, and taken on their colour.
+fn shaded(glow: Glow, sward: Sward, normal: vec3f, sun: f32, sky: f32) -> Glow {
+    let bounce = 2.0 * mix(sward.green, STRAW, sward.dry) * vec3f(1.0, 1.0, 0.6) * sqrt(sky);
+    let arriving = saturate(dot(normal, lights.each[0].direction)) + 0.08;
+    return Glow(glow.sun * sun + glow.sky * bounce * arriving, glow.sky * (sky + 0.6 * bounce));
+}
+
+// The mean of all that shows of the sward. A low view sees only its sunlit top.
+fn sward_glow(sward: Sward, normal: vec3f, V: vec3f) -> Glow {
+    let depth = mix(0.4, 1.3, saturate(dot(normal, V))) * exp2(-3.2 * sward.proud);
+    let sun = 1.0 / (1.0 + sun_path(sward, normal, V) * depth);
+    return shaded(leaves_glow(sward, normal, V), sward, normal, sun, 1.0 / (1.0 + 0.7 * depth));
+}
+
+fn glowing_surface(glow: Glow, normal: vec3f, label: u32) -> Surface {
+    // The lighting gives a surface less sky as it turns down, which `glow` has counted already.
+    var surface = plain_surface(saturate(glow.sky / (0.7 + 0.3 * normal.y)), normal, 1.0, label);
+    surface.specular = 0.0;
+    surface.scatter = glow.sun - surface.albedo * saturate(dot(normal, lights.each[0].direction));
+    return surface;
+}
+
+// The size of the detail that a pixel can show on ground that slants away from it.
+fn ground_blur(position: vec3f, normal: vec3f, V: vec3f) -> f32 {
+    return inverseSqrt(max(abs(dot(normal, V)), 0.04)) / pixels_per_metre(position);
+}
+
+// The ground: thatch in deep shade where the blades are all drawn, and the sward where none are.
+fn meadow_surface(position: vec3f, normal: vec3f, cover: GroundCover) -> Surface {
+    let V = normalize(view.position - position);
+    let blur = ground_blur(position, normal, V);
+    let sward = sward_at(position.xz, cover, blur, winds.now);
+    let grain = meadow_tile(meadow_clumps, position.zx, 2.3, blur);
+    let range = distance(position, view.eye);
+    let under = saturate(1.15 * meadow.crowded / range - 0.15) * smooth_ramp(0.3, 0.9, cover.meadow - cover.canopy);
+    let thatch = THATCH * exp2(3.0 * grain.y);
+    let floor = Glow(0.1 * thatch * saturate(dot(normal, lights.each[0].direction)), 0.3 * thatch);
+    var glow = sward_glow(sward, normal, V);
+    let speckle = 1.0 + 1.6 * grain.y + 1.2 * grain.x;
+    glow = mix_glow(Glow(glow.sun * speckle, glow.sky * speckle), floor, under);
+    return glowing_surface(glow, normal, select(LABEL_GROUND, LABEL_GRASS, meadow.crowded > 0.0 && under < 0.5));
+}

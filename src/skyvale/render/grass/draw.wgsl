@@ -1,0 +1,72 @@
+// Rasterises strokes, a thread each, and the plane that grass stands on where there is no terrain.
+#import "render/common/splat.wgsl"
+#import "render/grass/plants.wgsl"
+#import "render/grass/stroke.wgsl"
+
+const THINNEST = 0.56; // Samples. A line of this radius has no gaps, whichever way it runs.
+
+var<storage, read> strokes: array<Stroke>;
+var<uniform> stroke_count: vec4u;
+
+@compute @workgroup_size(64)
+fn draw_strokes(@builtin(global_invocation_id) id: vec3u) {
+    let slot = id.y * 256u + id.x;
+    let count = min(stroke_count.w, arrayLength(&strokes));
+    let stroke = strokes[min(slot, count - 1u)];
+    let radii = unpack2x16float(stroke.radii);
+    let drawn = max(radii + 0.1 * stands.sample_width, vec2f(THINNEST * stands.sample_width));
+    let widest = max(drawn.x, drawn.y);
+    let first_look = unpack4x8unorm(stroke.looks.x).xyz;
+    let look_change = unpack4x8unorm(stroke.looks.y).xyz - first_look;
+
+    // Rows are counted along the longer side, which is y here, from the centre of pixel (0, 0).
+    let steep = abs(stroke.end.y - stroke.start.y) >= abs(stroke.end.x - stroke.start.x);
+    let from_centre = stroke.start + view.centre - 0.5;
+    let start = select(from_centre.yx, from_centre, steep);
+    let run = select((stroke.end - stroke.start).yx, stroke.end - stroke.start, steep) + vec2f(0.0, 1e-4);
+    let last = select(view.size.yx, view.size, steep) - 1.0;
+    let low = max(ceil(min(start - drawn.x, start + run - drawn.y)), vec2f(0.0));
+    let high = min(max(start + drawn.x, start + run + drawn.y), last);
+    let slope = run.x / run.y;
+    let half_span = widest * sqrt(1.0 + slope * slope);
+    let per_length = run / dot(run, run);
+    let sideways = normalize(vec2f(run.y, -run.x)) * select(-1.0, 1.0, steep);
+    let nearness = view.near / stroke.depths;
+    let shows = slot < count && min(stroke.depths.x, stroke.depths.y) > 0.02 && low.x <= high.x && max(radii.x, radii.y) > 0.0;
+    let last_row = select(-1.0, high.y, shows);
+
+    var p = vec2f(0.0, low.y - 1.0);
+    var row_end = -1.0;
+    loop {
+        // One loop for rows and columns keeps neighbouring threads in step.
+        let row_done = p.x + 1.0 > row_end;
+        p.y += f32(row_done);
+        if p.y > last_row {
+            break;
+        }
+        let middle = start.x + slope * (p.y - start.y);
+        p.x = select(p.x + 1.0, max(ceil(middle - half_span), low.x), row_done);
+        row_end = min(middle + half_span, high.x);
+        let offset = p - start;
+        let along = dot(offset, per_length);
+        let s = saturate(along);
+        let apart = length(offset - s * run);
+        let radius = mix(radii.x, radii.y, s);
+        let edge = mix(drawn.x, drawn.y, s);
+        let coverage = saturate(min(radius - apart + 0.5 * stands.sample_width, 2.0 * radius) / stands.sample_width);
+        let look = first_look + look_change * s;
+        let touch = Touch(look.xy, look.z, 0.5 + 0.5 * dot(offset, sideways) / edge, coverage);
+        let inside = apart <= edge && p.x <= row_end;
+        let pixel = vec2u(vec2i(select(p.yx, p, steep)));
+        let near = select(0.0, mix(nearness.x, nearness.y, s), inside);
+        splat_write(Fragment(pixel, vec2f(), near, make_id(KIND_GRASS, stroke.instance, pack_touch(touch)), vec4u()));
+    }
+}
+
+// It lies a centimetre low, so that a floor of the user's at y = 0 hides it.
+@compute @workgroup_size(8, 8)
+fn draw_plane(@builtin(global_invocation_id) id: vec3u) {
+    let nearness = view.near * pixel_ray(vec2f(id.xy) + 0.5).y / (-0.01 - view.position.y);
+    let shown = select(0.0, nearness, all(vec2f(id.xy) < view.size) && nearness > view.near / 1e5);
+    splat_write(Fragment(id.xy, vec2f(), shown, make_id(KIND_GRASS, TISSUE_SOIL << 24u, 0u), vec4u()));
+}

@@ -1,0 +1,94 @@
+"""The flowers and seed heads of a hay meadow."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from skyvale.gpu.layout import struct_type
+from skyvale.gpu.wgsl import constants_of
+from skyvale.scene.settings import Array, Vector2
+
+_PLANTS = "render/grass/plants.wgsl"
+
+
+class Herb(NamedTuple):
+    """A stem with a head of like parts (petals, florets or spikelets) in a spiral. Metres."""
+
+    tissue: str
+    tallness: float  # The stem's length, in lengths of a blade.
+    parts: int
+    spread: Vector2  # Radians from the stem's direction, of the highest part and of the lowest.
+    part_length: float
+    radii: Vector2  # Of a part, at its foot and at its end.
+    blur_radius: float  # Of the one dab that stands for the head from afar.
+    pedicel: Vector2 = (0.0, 0.0)  # The stalk of the highest part and of the lowest.
+    along: float = 0.0  # The share of the stem that bears parts.
+    turn: float = 0.382  # From one part to the next.
+    flatness: float = 0.0  # 1 for a petal, which is thin from the side.
+    core_radius: float = 0.0
+    core_tissue: str = "stem"
+    nod: float = 0.0  # How far the head may turn from the stem's direction.
+    arch: float = 0.1
+    stem_radius: float = 0.0009
+    stem_tissue: str = "stem"
+
+
+# Two of each colour of drift, then two grasses and sorrel.
+# fmt: off
+HERBS = {
+    "buttercup": Herb(
+        "yellow", 1.45, 5, (0.95, 1.1), 0.0085, (0.002, 0.0056), 0.0105,
+        turn=0.4, flatness=0.6, core_radius=0.003, core_tissue="disc", nod=0.5, stem_radius=0.0007,
+    ),
+    "hawkbit": Herb(
+        "yellow", 1.2, 34, (0.8, 1.55), 0.015, (0.001, 0.0016), 0.013,
+        flatness=0.6, core_radius=0.004, core_tissue="disc", nod=0.5,
+    ),
+    "ox-eye daisy": Herb(
+        "white", 1.45, 21, (1.42, 1.62), 0.02, (0.0015, 0.003), 0.016,
+        turn=8 / 21, flatness=0.7, core_radius=0.0068, core_tissue="disc", nod=0.7,
+    ),
+    "caraway": Herb(
+        "white", 1.65, 26, (0.1, 0.85), 0.002, (0.002, 0.0036), 0.015,
+        pedicel=(0.034, 0.046), nod=0.15,
+    ),
+    "cranesbill": Herb(
+        "violet", 1.35, 5, (1.15, 1.3), 0.011, (0.002, 0.0066), 0.013,
+        turn=0.4, flatness=0.6, core_radius=0.0025, core_tissue="white", nod=1.0,
+    ),
+    "meadow clary": Herb(
+        "violet", 1.55, 24, (0.6, 1.3), 0.011, (0.0013, 0.0028), 0.007,
+        pedicel=(0.0, 0.006), along=0.24, arch=0.07,
+    ),
+    "red clover": Herb(
+        "pink", 1.05, 40, (0.1, 2.0), 0.0115, (0.002, 0.0014), 0.011,
+        core_radius=0.008, core_tissue="pink", nod=0.3,
+    ),
+    "bistort": Herb(
+        "pink", 1.6, 36, (0.5, 1.4), 0.005, (0.002, 0.002), 0.006, along=0.07, arch=0.07,
+    ),
+    "oat grass": Herb(
+        "seed", 2.0, 30, (0.2, 0.75), 0.009, (0.0012, 0.0007), 0.003,
+        pedicel=(0.004, 0.036), along=0.2, arch=0.24, stem_radius=0.0006, stem_tissue="seed",
+    ),
+    "foxtail": Herb(
+        "seed", 1.85, 36, (0.25, 0.5), 0.007, (0.0017, 0.0008), 0.0034,
+        along=0.1, arch=0.13, stem_radius=0.0007,
+    ),
+    "sorrel": Herb(
+        "rust", 1.9, 36, (0.2, 0.6), 0.004, (0.0012, 0.002), 0.0035,
+        pedicel=(0.002, 0.034), along=0.27, arch=0.08, stem_tissue="rust",
+    ),
+}
+# fmt: on
+
+
+def herb_table() -> Array:
+    """`HERBS` as an array of WGSL's `Herb`."""
+    tissues = constants_of(_PLANTS, "TISSUE_")
+    table = np.zeros(len(HERBS), struct_type(f"{_PLANTS}:Herb"))
+    for name, column in zip(Herb._fields, zip(*HERBS.values(), strict=True), strict=True):
+        table[name] = [tissues[x] for x in column] if name.endswith("tissue") else column
+    return table

@@ -1,0 +1,171 @@
+// Where each blade and stalk stands, and the curve that it takes in the wind.
+//
+// A stand is a stack of grids fixed to the world, with a plant in each cell. Each grid has cells
+// twice as wide as the one before and reaches twice as far, so plants thin with the square of the
+// distance, and none ever moves. A tile is 8 × 8 cells, and one workgroup.
+#import "render/common/meadow.wgsl"
+
+struct Stand {
+    corner: vec2f, // Of the tiles that may be in view, in tiles from the camera.
+    tile: f32, // Metres, in the finest grid.
+    reach: f32, // In tiles; at most 62.
+    tiles: vec2u,
+    grids: u32,
+    is_stalks: u32,
+}
+struct Stands {
+    each: array<Stand, 2>, // Blades, then stalks.
+    sample_width: f32, // In pixels: under 1 when a pixel has several samples.
+    breadth: f32, // Of a blade, in metres.
+}
+var<uniform> stands: Stands;
+
+// What a part of a plant is made of. Petals are in the order of `Sward.drifts`.
+const TISSUE_BLADE = 0u;
+const TISSUE_DEAD = 1u;
+const TISSUE_LEAF = 2u;
+const TISSUE_STEM = 3u;
+const TISSUE_SEED = 4u;
+const TISSUE_RUST = 5u;
+const TISSUE_DISC = 6u;
+const TISSUE_SOIL = 7u;
+const TISSUE_YELLOW = 8u;
+const TISSUE_WHITE = 9u;
+const TISSUE_VIOLET = 10u;
+const TISSUE_PINK = 11u;
+
+// A plant's name is 24 bits: 6 of its cell, 7 + 7 of its tile, 3 of its grid and 1 of its stand.
+fn tile_name(tile: vec2u, grid: u32, is_stalks: u32) -> u32 {
+    return (tile.x << 6u) | (tile.y << 13u) | (grid << 20u) | (is_stalks << 23u);
+}
+
+struct Place {
+    cell: vec2i,
+    cell_metres: f32,
+    reach: f32, // Metres.
+    is_stalk: bool,
+    bits: u32, // Random.
+}
+
+fn place_of(name: u32) -> Place {
+    let is_stalk = (name & (1u << 23u)) != 0u;
+    let grid = (name >> 20u) & 7u;
+    let blades = stands.each[0];
+    let stalks = stands.each[1];
+    let stand = select(vec4f(blades.corner, blades.tile, blades.reach), vec4f(stalks.corner, stalks.tile, stalks.reach), is_stalk);
+    let tile = stand.z * f32(1u << grid);
+    let first = vec2i(floor(view.position.xz / tile + stand.xy));
+    let within = (vec2u(name >> 3u, name >> 10u) & vec2u(127u << 3u)) | (vec2u(name, name >> 3u) & vec2u(7u));
+    let cell = 8 * first + vec2i(within);
+    return Place(cell, tile / 8.0, tile * stand.w, is_stalk, hash_cell(cell, meadow.seed + (name >> 20u)));
+}
+
+// Four numbers from 0 to 1.
+fn dice(place: Place, throw_number: u32) -> vec4f {
+    return unpack4x8unorm(hash(place.bits + throw_number));
+}
+
+struct Plant {
+    place: Place,
+    root: vec3f,
+    sward: Sward,
+    grown: f32, // Falls to 0 as the plant's turn comes to be left out.
+}
+
+fn plant_at(place: Place, wind: Wind) -> Plant {
+    let luck = unpack4x8unorm(place.bits);
+    let xz = (vec2f(place.cell) + 1.5 * luck.xy - 0.25) * place.cell_metres;
+    let cover = ground_cover(xz);
+    let sward = sward_at(xz, cover, 0.0, wind);
+    let gathered = xz - 0.13 * meadow.height * sward.lean;
+    let root = vec3f(gathered.x, ground_height(gathered), gathered.y);
+    let limit = place.reach * (0.55 + 0.45 * luck.z);
+    let soil = smooth_ramp(0.15, 0.85, cover.meadow) * smooth_ramp(0.62, 0.2, cover.canopy);
+    let grown = ramp(limit, 0.8 * limit, distance(root, view.position)) * f32(soil > 0.99 * luck.w);
+    return Plant(place, root, sward, grown);
+}
+
+// A quadratic Bézier curve, and the level direction across it.
+struct Curve { root: vec3f, first: vec3f, second: vec3f, across: vec3f }
+
+fn curve_point(curve: Curve, t: f32) -> vec3f {
+    return curve.root + t * ((2.0 - t) * curve.first + t * curve.second);
+}
+
+fn curve_direction(curve: Curve, t: f32) -> vec3f {
+    return normalize(mix(curve.first, curve.second, t));
+}
+
+// The unit vector that leans from upright towards `lean`, and is level where that is 1 long.
+fn leaning(lean: vec2f) -> vec3f {
+    let squared = dot(lean, lean);
+    return vec3f(2.0 * lean.x, 1.0 - squared, 2.0 * lean.y) / (1.0 + squared);
+}
+
+// `arch` is how far the tip hangs over in a calm, and `give` how far the wind takes it.
+fn plant_curve(plant: Plant, wind: Wind, metres: f32, arch: f32, give: f32) -> Curve {
+    let luck = dice(plant.place, 1u);
+    let heading = vec2f(cos(TAU * luck.x), sin(TAU * luck.x));
+    let lean = heading + 0.9 * plant.sward.lean;
+    let hertz = select(1.7, 0.9, plant.place.is_stalk) * (1.0 + luck.y);
+    let sway = vec2f(wind_wave(wind, hertz, luck.z), wind_wave(wind, 0.73 * hertz, luck.w));
+    let push = give * plant.sward.gust * (wind.direction * (1.0 + 0.3 * sway.x) + 0.17 * sway.y * heading);
+    let first = 0.58 * leaning((0.03 + 0.16 * arch) * lean + 0.2 * push);
+    let second = 0.42 * leaning(arch * lean + push);
+    // Simpson's rule for the curve's length, so that bending does not stretch it.
+    let speeds = 1.0 + length(3.0 * first + second) + length(first + second) + length(first + 3.0 * second);
+    let scale = metres * plant.grown * 6.0 / speeds;
+    return Curve(plant.root, first * scale, second * scale, vec3f(-heading.y, 0.0, heading.x));
+}
+
+struct Blade { curve: Curve, breadth: f32, tissue: u32 }
+
+fn blade_of(plant: Plant, wind: Wind) -> Blade {
+    let luck = dice(plant.place, 2u);
+    let is_dead = luck.x < plant.sward.dry * 1.004;
+    let is_leaf = !is_dead && luck.x > 0.95 + 0.1 * plant.sward.proud;
+    let metres = plant.sward.height * (0.5 + luck.y) * select(1.0, 0.62, is_leaf);
+    let arch = 0.12 + square(luck.z) * select(0.85, 1.15, is_dead || is_leaf);
+    let breadth = stands.breadth * (0.55 + 0.9 * luck.w) * select(select(1.0, 0.65, is_dead), 3.6, is_leaf);
+    let tissue = select(select(TISSUE_BLADE, TISSUE_LEAF, is_leaf), TISSUE_DEAD, is_dead);
+    return Blade(plant_curve(plant, wind, metres, arch, 0.3 + 0.25 * luck.y), breadth, tissue);
+}
+
+// The row of `herbs.py` that grows in a place, or -1. Each drift has two species, as has grass.
+fn herb_of(plant: Plant) -> i32 {
+    let luck = to_unit(hash(plant.place.bits + 3u));
+    let share = 0.8 * plant.sward.drifts;
+    let ends = vec4f(share.x, share.x + share.y, share.x + share.y + share.z, dot(share, vec4f(1.0)));
+    let kind = i32(dot(vec4f(vec4f(luck) >= ends), vec4f(1.0)));
+    let variety = dice(plant.place, 4u).x + 1.2 * (plant.sward.lean.x * 0.2 + plant.sward.proud);
+    let row = 2 * kind + i32(variety > 0.62) + i32(kind == 4 && variety < 0.03) * 2;
+    return select(-1, row, luck < ends.w + plant.sward.seeding);
+}
+
+// A stalk and its head, as `herbs.py` describes them.
+struct Herb {
+    tallness: f32,
+    arch: f32,
+    stem_radius: f32,
+    stem_tissue: u32,
+    parts: u32,
+    turn: f32,
+    along: f32,
+    tissue: u32,
+    spread: vec2f,
+    pedicel: vec2f,
+    radii: vec2f,
+    part_length: f32,
+    flatness: f32,
+    core_radius: f32,
+    core_tissue: u32,
+    blur_radius: f32,
+    nod: f32,
+}
+var<storage, read> herbs: array<Herb>;
+
+fn stalk_curve(plant: Plant, wind: Wind, herb: Herb) -> Curve {
+    let luck = dice(plant.place, 2u);
+    let metres = herb.tallness * sqrt(plant.sward.height * meadow.height) * (0.7 + 0.55 * luck.y);
+    return plant_curve(plant, wind, metres, herb.arch * (0.3 + 1.4 * square(luck.z)), 0.16 + 0.5 * herb.arch);
+}

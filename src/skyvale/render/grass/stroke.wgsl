@@ -1,0 +1,34 @@
+// Every part of every plant is drawn as strokes: tapering lines on the screen, with round ends.
+//
+// A pixel's id holds all that shading needs. Its instance is the plant's name and the tissue, and
+// its part is a `Touch`.
+
+struct Stroke {
+    start: vec2f, // Pixels from the view's axis, so that it holds for any jitter.
+    end: vec2f,
+    depths: vec2f,
+    looks: vec2u, // At each end: the normal on the octahedron, and the place along the plant.
+    radii: u32, // Two half floats, in pixels.
+    instance: u32,
+}
+
+struct Touch {
+    normal: vec2f, // On the octahedron, from 0 to 1.
+    along: f32, // From 0 at the plant's root to 1 at its tip.
+    across: f32, // From 0 to 1.
+    coverage: f32, // The share of the sample that the part really covers.
+}
+
+const TOUCH_STEPS = vec4f(127.0, 127.0, 63.0, 15.0);
+
+fn pack_touch(touch: Touch) -> u32 {
+    let steps = floor(saturate(vec4f(touch.normal, touch.along, touch.across)) * TOUCH_STEPS + 0.5);
+    let low = i32(dot(steps, vec4f(1.0, 128.0, 16384.0, 1048576.0)));
+    return u32(low | (i32(touch.coverage * 31.0 + 0.5) << 24u));
+}
+
+fn unpack_touch(part: u32) -> Touch {
+    let steps = vec4i((vec4u(part) >> vec4u(0u, 7u, 14u, 20u)) & vec4u(TOUCH_STEPS));
+    let values = vec4f(steps) / TOUCH_STEPS;
+    return Touch(values.xy, values.z, values.w, f32(part >> 24u) / 31.0);
+}

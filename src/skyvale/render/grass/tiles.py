@@ -1,0 +1,63 @@
+"""The two tiling textures from which a meadow's clumps and patches are read."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from skyvale.files import cached_arrays, code_digest
+from skyvale.gpu import Gpu, Texture
+from skyvale.scene.settings import Array
+
+_SIDE = 512
+
+
+def make_tiles(gpu: Gpu) -> dict[str, Texture]:
+    drawn = cached_arrays(("meadow tiles", code_digest("render/grass/tiles.py")), _draw)
+    tiles = {}
+    for name, texels in drawn.items():
+        tiles[name] = Texture(gpu, (_SIDE, _SIDE), "rgba8unorm", _SIDE.bit_length()).write(texels)
+        level = texels.astype(np.float32)
+        for mip in range(1, _SIDE.bit_length()):
+            level = (level[::2, ::2] + level[1::2, ::2] + level[::2, 1::2] + level[1::2, 1::2]) / 4
+            tiles[name].write(level.round(), mip)
+    return tiles
+
+
+def _draw() -> dict[str, Array]:
+    random = np.random.default_rng(0)
+    along_z, along_x = np.fft.fftfreq(_SIDE)[:, None], np.fft.rfftfreq(_SIDE)
+    frequency = np.hypot(along_x, along_z)
+
+    def blurred(field: Array, texels: float) -> Array:
+        gain = np.exp(-2 * (np.pi * texels * frequency) ** 2)
+        return _standard(np.fft.irfft2(np.fft.rfft2(field) * gain))
+
+    def noise(weights: dict[float, float]) -> Array:
+        shape = _SIDE, _SIDE
+        return sum(w * blurred(random.normal(size=shape), size) for size, w in weights.items())
+
+    def mounds(texels: float, share: float) -> tuple[Array, Array]:
+        """The height of scattered mounds, and a tone that each has for its own."""
+        stands = random.random((_SIDE, _SIDE)) < share / (2 * np.pi * texels**2)
+        sizes, tones = random.uniform(0.4, 1, stands.shape), random.normal(size=stands.shape)
+        return blurred(stands * sizes, texels), blurred(stands * tones, texels)
+
+    def slope(field: Array, axis: int) -> Array:
+        return _standard(np.roll(field, 1, axis) - np.roll(field, -1, axis))
+
+    # A texel of the clumps is 4 cm: these are tufts of a hand's breadth, clumps and tussocks.
+    tufts, clumps, tussocks = mounds(1.3, 0.5), mounds(3.2, 0.3), mounds(6.5, 0.12)
+    height = 0.45 * tufts[0] + 0.7 * clumps[0] + 0.7 * tussocks[0] + noise({16: 0.3})
+    tone = 0.6 * tufts[1] + 0.7 * clumps[1] + 0.6 * tussocks[1] + noise({0.5: 0.3, 14: 0.4})
+    leans = [slope(height + tussocks[0], axis) + noise({9: 0.5}) for axis in (1, 0)]
+    patches = [noise({1: 0.25, 2.2: 0.4, 5: 0.65, 11: 0.9, 22: 0.5}) for _ in range(4)]
+    return {"meadow_clumps": _texels([height, tone, *leans]), "meadow_patches": _texels(patches)}
+
+
+def _standard(field: Array) -> Array:
+    return np.asarray((field - field.mean()) / field.std())
+
+
+def _texels(channels: list[Array]) -> Array:
+    values = np.stack([_standard(channel) for channel in channels], axis=-1)
+    return np.asarray(np.round(127.5 + 127.5 * np.tanh(values / 2.7)), np.uint8)
