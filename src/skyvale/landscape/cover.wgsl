@@ -40,23 +40,21 @@ fn lay_cover(@builtin(global_invocation_id) id: vec3u) {
     let stands = 0.7 * land_noise(xz, 640.0, 42u) + 0.45 * land_noise(xz, 260.0, 43u) + 0.4 * ragged;
 
     // Plants reclaim the low, old parts of a cone, between the tongues that still run.
-    let cone = cone_over(xz);
-    let from_apex = xz - cone.xy;
-    let tongues = land_noise(cone.xy * 0.05 + 60.0 * from_apex / (length(from_apex) + 8.0), 16.0, 44u);
+    let tongues = tongues_of(cone_over(xz), xz);
     let alive = smoothstep(260.0, 680.0, height + 260.0 * tongues + 200.0 * stands + 1.0 * upstream.y);
     let heaped = smoothstep(-2.5, 2.0, scree_depths[index_of(at)]);
     let chute = smoothstep(130.0, 330.0, upstream.y) * smoothstep(0.25, 0.5, slope);
-    let scree = max(heaped * alive, chute * smoothstep(40.0, 330.0, height));
+    let scree = max(heaped * alive * (0.87 + 0.25 * tongues), chute * smoothstep(40.0, 330.0, height));
 
     let tree_line = TREE_LINE + 700.0 * clamp(spur, -0.3, 0.15) + 150.0 * stands + 70.0 * ragged;
     let mild = smoothstep(-40.0, 150.0, tree_line - height);
     let holds = smoothstep(1.35, 1.0, slope + 0.15 * ragged);
-    let avalanche = smoothstep(100.0, 170.0, upstream.y + 0.1 * upstream.x + 40.0 * ragged - 250.0 * spur) * smoothstep(0.12, 0.3, slope);
+    let avalanche = smoothstep(90.0, 140.0, upstream.y + 0.12 * upstream.x + 40.0 * ragged - 450.0 * spur) * smoothstep(0.12, 0.3, slope);
     let shore = shore_distance(xz);
-    let unfarmed = 0.72 * smoothstep(0.08, 0.4, slope) - height / 2500.0 + 0.33 * smoothstep(260.0, 60.0, shore) - 0.2;
+    let unfarmed = 0.6 * smoothstep(0.08, 0.4, slope) - height / 2500.0 + 0.38 * smoothstep(260.0, 60.0, shore) - 0.2;
     let point = smoothstep(130.0, 50.0, distance(xz, plan.lake_centre + vec2f(plan.side * 230.0, 0.0)));
     let wooded = smoothstep(-0.07, 0.07, stands + unfarmed + point);
-    let dry_land = smoothstep(6.0, 20.0, shore + 8.0 * ragged);
+    let dry_land = smoothstep(2.0, 11.0, shore + 5.0 * min(ragged, 0.0));
     let canopy = wooded * mild * holds * dry_land * (1.0 - avalanche) * smoothstep(0.55, 0.25, scree);
 
     let wetness = max(smoothstep(4.0, 40.0, upstream.x / cone_grid.cell), smoothstep(45.0, 0.0, shore));

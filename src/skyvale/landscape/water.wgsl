@@ -165,13 +165,22 @@ fn cone_over(xz: vec2f) -> vec4f {
     return best;
 }
 
+// Noise that is constant along each line from a cone's apex.
+fn tongues_of(cone: vec4f, xz: vec2f) -> f32 {
+    let from_apex = xz - cone.xy;
+    return land_noise(cone.xy * 0.05 + 60.0 * from_apex / (length(from_apex) + 8.0), 16.0, 44u);
+}
+
 var<storage, read_write> scree_depths: array<f32>;
 
 @compute @workgroup_size(8, 8)
 fn heap_scree(@builtin(global_invocation_id) id: vec3u) {
     let at = vec2i(id.xy);
     let xz = place_of(at);
-    let top = cone_height(cone_over(xz), xz);
+    let cone = cone_over(xz);
+    // Debris flows leave ribs and furrows that fan out from the apex.
+    let furrows = abs(tongues_of(cone, xz)) - 0.4 + 0.35 * land_noise(xz, 31.0, 46u);
+    let top = cone_height(cone, xz) + furrows * min(0.025 * distance(xz, cone.xy), 3.0);
     scree_depths[index_of(at)] = top - height_of(at);
     new_heights[index_of(at)] = -smooth_min(-top, -height_of(at), 3.0);
 }

@@ -81,7 +81,11 @@ fn rock_grain(spot: Spot, roughness: f32) -> Grain {
 fn stone_grain(spot: Spot, coarse: f32) -> Grain {
     let gravel = tile_at(stone_tile, spot.position.xz, 3.1, spot.blur);
     let blocks = tile_at(stone_tile, spot.position.zx, 29.0, spot.blur).yxzw;
-    let stones = mix(gravel + 0.25 * blocks, blocks + 0.25 * gravel, smoothstep(0.02, 0.1, 0.6 * blocks.z + coarse));
+    var stones = mix(gravel + 0.25 * blocks, blocks + 0.25 * gravel, smoothstep(0.02, 0.1, 0.6 * blocks.z + coarse));
+    if CLOSE_DETAIL {
+        let heaps = tile_at(stone_tile, spot.position.xz, 270.0, spot.blur);
+        stones += heaps * saturate(0.3 + 2.0 * coarse) * mix(0.2, 1.0, smoothstep(0.1, 1.0, spot.blur));
+    }
     return Grain(-3.5 * vec3f(stones.x, 0.0, stones.y), stones.z, stones.w);
 }
 
@@ -184,7 +188,7 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let depth = -above_lake(position);
     let beach = smoothstep(-0.62, -0.4, depth + 0.7 * ragged.x);
     let loose = smoothstep(-soft, soft, minerals.y - 0.45 + 0.9 * ragged.w + 0.25 * stones.proud);
-    let weathered = mix(FRESH_BREAK * ground.rock_color * exp2(1.1 * (minerals.w - 0.5) + 0.7 * broad.y + 0.7 * (minerals.y - 1.0)), SOIL * 1.6, saturate(0.05 + 0.8 * broad.z));
+    let weathered = mix(FRESH_BREAK * ground.rock_color * exp2(1.2 * (minerals.w - 0.5) + 1.0 * broad.y + 1.3 * (minerals.y - 0.9)), SOIL * 1.6, saturate(0.05 + 0.8 * broad.z));
     let rubble = mix(mix(weathered, ground.rock_color, beach), SILT, smoothstep(0.5, 4.0, depth));
     surface = overlay(surface, grained(spot, stones, rubble, LABEL_GROUND), max(loose, beach));
 
