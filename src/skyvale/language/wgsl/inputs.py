@@ -8,7 +8,7 @@ from skyvale.language.program import Program, Uniform
 from skyvale.language.tree import Symbol
 from skyvale.language.types import BOOL, INT, Type
 from skyvale.language.variant import Variant
-from skyvale.language.wgsl.code import Code, Value, literal, vector_name
+from skyvale.language.wgsl.code import Code, Fragment, Value, literal, vector_name
 from skyvale.language.wgsl.operators import assembled
 
 _FROM_HOST = ("TIME", "POSITION", "WIND_OFFSET")
@@ -17,7 +17,10 @@ _FROM_HOST = ("TIME", "POSITION", "WIND_OFFSET")
 class Inputs:
     def __init__(self, code: Code, program: Program, variant: Variant) -> None:
         self.builtins: set[str] = set()
+        self.first_reads = Fragment()
+        """To be run before anything else."""
         self._code = code
+        self._read_first: dict[str, str] | None = {} if variant.software else None
         self._lights = variant.lights
         self._constants = dict(variant.constants)
         self._starts, self._slots = first_slots(program.uniforms.values())
@@ -39,9 +42,9 @@ class Inputs:
         if name == "RADIANCE":
             return Value(type, "0i", (0,))
         if name.startswith("LIGHT"):
-            return self._code.let(type, f"host_light_{name[7:].lower()}({name[5]}i)")
+            return self._fetch(type, f"host_light_{name[7:].lower()}({name[5]}i)")
         if name in _FROM_HOST:
-            return self._code.let(type, f"host_{name.lower()}()")
+            return self._fetch(type, f"host_{name.lower()}()")
         return Value(type, f"input.{name.lower()}")
 
     def uniform(self, uniform: Uniform, type: Type) -> Value:
@@ -65,7 +68,8 @@ class Inputs:
         if type.is_sampler:
             return Value(type, index.text, index.constant, uniform)
         if not type.is_matrix:
-            return self._code.let(type, self._read(type, self.slot(uniform, index)))
+            read = self._read(type, self.slot(uniform, index))
+            return self._code.let(type, read) if uniform.length else self._fetch(type, read)
         column = type.resized(type.rows)
         slots = (self.slot(uniform, index, type.columns, at) for at in range(type.columns))
         return assembled(self._code, type, (self._read(column, slot) for slot in slots))
@@ -83,6 +87,16 @@ class Inputs:
             else f"{start} + {stride} * {index}"
         )
         return f"sky_parameters.slots[{at}]"
+
+    def _fetch(self, type: Type, read: str) -> Value:
+        """The software driver repeats a buffer's read on every turn of a loop, so it reads once."""
+        if self._read_first is None:
+            return self._code.let(type, read)
+        if read not in self._read_first:
+            name = self._read_first[read] = self._code.name("glsl_input")
+            self._code.declarations[name] = f"var<private> {name}: {vector_name(type)};"
+            self.first_reads.lines.append(f"{name} = {read};")
+        return Value(type, self._read_first[read])
 
     @staticmethod
     def _read(type: Type, slot: str) -> str:

@@ -52,7 +52,10 @@ class _ModuleWriter(StatementWriter):
                 argument = Value(VEC3, "input")
                 value = self.call_function(function, [argument]) if function else filled(type, 1)
                 result = value.text
-        self._set_constants()
+        with code.aside() as constants:
+            self._set_constants()
+        code.place(self.inputs.first_reads)
+        code.place(constants)
         code.place(call)
         loops = self.watchdog.watch_root()
         code.line(f"return {result};")

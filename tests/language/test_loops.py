@@ -1,0 +1,109 @@
+"""A loop runs all its turns or is reported; one with a known bound costs nothing for it."""
+
+import pytest
+from language.probe import draw, shader
+
+from skyvale.errors import ShaderError
+from skyvale.language import Variant, compile_shader, write_wgsl
+
+UNIFORMS = "uniform float one = 1.0; uniform int steps = 20;"
+HEADERS = {
+    "int i = 0; i < 5; i++": 5,
+    "int i = 0; i <= steps; i += 3": 7,
+    "int i = 3; i > 7; i++": 0,
+    "int i = 10; 0 < i; i -= 4": 3,
+    "int i = -1; i <= 1; ++i": 3,
+    "int i = 0; i != 6; i += 2": 3,
+    "uint i = 1u; i < 100u; i *= 2u": 7,
+    "float t = 0.5; t < 4.0; t += 0.5": 7,
+    "int i = 0; i < min(steps / 2, 12) && COLOR.r < 4.0; i++": 4,
+    "int i = 0; i < 50000; i++": 50000,
+}
+
+
+def watched_lines(body, before=UNIFORMS):
+    translation = write_wgsl(
+        compile_shader(shader(body, before)), Variant(constants=(("steps", 20),))
+    )
+    assert ("sky_fault" in translation.wgsl) == bool(translation.loops)
+    return [error.line for error in translation.loops]
+
+
+@pytest.mark.parametrize(("header", "turns"), HEADERS.items())
+def test_a_known_bound_is_exact_and_unwatched(gpu, header, turns):
+    body = f"for ({header}) COLOR.r += one;"
+    assert watched_lines(body) == []
+    assert draw(gpu, shader(body, UNIFORMS))[0, 0, 0] == turns
+
+
+def test_a_bound_is_followed_through_arguments():
+    march = "float march(int n) { float s; for (int i = 0; i < n; i++) s += one; return s; }"
+    assert (
+        watched_lines("int n = steps * 2; COLOR.r = march(n) + march(3);", UNIFORMS + march) == []
+    )
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "for (int i = 0; i < 5; i++) { i--; }",
+        "for (int i = 0; i < 5; i--) {}",
+        "for (int i = 0; i != 5; i += 2) {}",
+        "for (uint i = 3u; i >= 0u; i--) {}",
+        "for (int i = 0; i <= 2147483647; i++) {}",
+        "for (int i = 0; i < 5; i *= 2) {}",
+        "for (int i = 0; i < 5 || true; i++) {}",
+        "for (float t = 0.0; t < 2e7; t += 1.0) {}",
+        "for (int i = 0; i < int(one); i++) {}",
+    ],
+)
+def test_a_bound_that_is_not_proven_is_watched(loop):
+    assert watched_lines(loop) == [4]
+
+
+def test_a_long_watched_loop_still_runs_every_turn(gpu):
+    assert (
+        draw(gpu, shader("while (COLOR.r < 40000.0) COLOR.r += one;", UNIFORMS))[0, 0, 0] == 40000
+    )
+
+
+@pytest.mark.parametrize(
+    ("body", "line"),
+    [
+        ("while (true) { COLOR.r += one; }", 4),
+        ("while (COLOR.g < 9.0) COLOR.g += one;\ndo { COLOR.r += one; } while (one > 0.0);", 5),
+        ("for (int i = 0; i < int(one) * 9; i++)\nfor (;;) { if (COLOR.r < 0.0) break; }", 5),
+        ("while (one > 0.0)\nfor (int i = 0; i < int(one) * 900; i++) COLOR.r += one;", 4),
+        ("for (int i = 0; i < 2000; i++)\nfor (int j = 0; j < 2000; j++) COLOR.r += one;", 4),
+    ],
+)
+def test_an_endless_loop_is_named(gpu, body, line):
+    with pytest.raises(ShaderError, match="does not end") as caught:
+        draw(gpu, shader(body, UNIFORMS), size=(64, 64))
+    assert caught.value.line == line
+
+
+@pytest.mark.parametrize(
+    ("body", "total"),
+    [
+        ("for (int i = 0; i < 300; i++) for (int j = 0; j < 300; j++) COLOR.r += one;", 90000),
+        ("COLOR.r = count(count(0.0));", 80000),
+        # Neighbours run as one, so the driver counts the turns of both branches.
+        ("int n = int(FRAGCOORD.x) * 40000; for (int i = 0; i < n; i++) COLOR.r += one;"
+         "for (int i = n; i < 40000; i++) COLOR.r += one;", 40000),
+    ],
+)  # fmt: skip
+def test_the_software_drivers_limit_never_gives_a_silent_wrong_picture(gpu, body, total):
+    count = "float count(float s) { for (int i = 0; i < 40000; i++) s += one; return s; }"
+    try:
+        pixels = draw(gpu, shader(body, UNIFORMS + count), size=(2, 1))
+    except ShaderError as error:
+        assert "software driver" in error.message
+    else:
+        assert pixels[0, :, 0].tolist() == [total, total]
+
+
+def test_many_calls_of_a_bounded_loop_are_refused_before_they_run():
+    count = "float count(float s) { for (int i = 0; i < 50000; i++) s += TIME; return s; }"
+    with pytest.raises(ShaderError, match="too many turns"):
+        watched_lines("COLOR.r = count(COLOR.r);" * 30, count)
