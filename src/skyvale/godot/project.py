@@ -22,6 +22,7 @@ IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".exr", ".hd
 MAX_SHADER_BYTES = 4 << 20
 MAX_RESOURCE_BYTES = 128 << 20
 MAX_SEARCHED_FILES = 200_000
+MAX_PATH_LENGTH = 4096
 
 _SCHEME = re.compile(r"(?:res|asset)://+", re.IGNORECASE)
 _ADD_ON = re.compile(r"addons/[^/]+/", re.IGNORECASE)
@@ -75,10 +76,19 @@ class Project:
         self.root = self.bases[0]
         self.declared = folder is not None
         self.sources: dict[Path, None] = {start: None}
+        self._found: dict[tuple[str, Path, str], Path | None] = {}
 
     def find(self, name: str, source: Path, uid: str = "") -> Path:
         """The file that `source` calls `name`. As in Godot, a known `uid` wins over the path."""
-        if name.startswith("uid://"):
+        if (name, source, uid) not in self._found:
+            path = self._search(name, source, uid)
+            self._found[name, source, uid] = path and self._confined(path)
+        if path := self._found[name, source, uid]:
+            return path
+        raise SkyvaleError(f"there is no file '{name}' in the project folder {self.root}")
+
+    def _search(self, name: str, source: Path, uid: str) -> Path | None:
+        if name.startswith("uid://") and len(name) <= MAX_PATH_LENGTH:
             path, uid = None, name
         else:
             path = self.locate(name, source)
@@ -87,12 +97,12 @@ class Project:
             path = self._by_uid.get(uid, path)
         if path is None and (imported := _IMPORTED.search(name)):
             path = self._by_import_digest.get(imported[1])
-        if path is None:
-            raise SkyvaleError(f"there is no file '{name}' in the project folder {self.root}")
-        return self._confined(path)
+        return path
 
     def locate(self, name: str, source: Path) -> Path | None:
         """Where a path leads, if anywhere. Nothing is opened."""
+        if len(name) > MAX_PATH_LENGTH:
+            raise SkyvaleError(f"a path may have {MAX_PATH_LENGTH} characters, not {len(name):,}")
         name = name.replace("\\", "/")
         scheme = _SCHEME.match(name)
         for base in self.bases:
