@@ -37,15 +37,15 @@ def physical_sky(
     air = {"aerosol_depth": checked_argument("aerosol_depth", number(0.0, 1.0), aerosol_depth)}
     turn = checked_argument("seed", integer(0, 2**64 - 1), seed) % 2**20
     depths = _table("air_depths", (256, 64), **air)
-    scattering = _table("air_scattering", (48, 24), **air, air_depths=depths)
+    air["air_depths"] = depths
+    estimate = _table("air_scattering", (48, 24), **air)
+    scattering = _table("air_scattering", (48, 24), **air, air_scattering=estimate, refines=True)
     parameters = {
         "cloud_cover": _checked_cover(cloud_cover),
         "cloud_base": checked_argument("cloud_base", number(0.0, 12_000.0), cloud_base),
         "cloud_offset": [_CLOUD_TILE_M * (turn * step % 1.0) for step in _SEED_STEPS],
         "air_depths": depths,
-        "air_view": _table(
-            "air_view", (64, 128), **air, air_depths=depths, air_scattering=scattering
-        ),
+        "air_view": _table("air_view", (64, 128), **air, air_scattering=scattering),
         "cloud_map": _table("cloud_map", (384, 384)),
         "cloud_billows": _table("cloud_billows", (64, 64 * 65)),
     }

@@ -20,7 +20,7 @@ const vec2 DEPTH_TEXELS = vec2(256.0, 64.0);
 const vec2 SCATTERING_TEXELS = vec2(48.0, 24.0);
 const vec2 VIEW_TEXELS = vec2(64.0, 64.0); // Of each light's half of the table.
 
-// The optical depth from a point to space.
+// The optical depth from a point to space, and in alpha the aerosol's part of the green one.
 uniform sampler2D air_depths : filter_linear, repeat_disable;
 
 // Tables have their first and last values at the centres of their outer texels.
@@ -36,21 +36,23 @@ float horizon_rise(float height) {
 	return -sqrt(max(height * (2.0 * PLANET_RADIUS + height), 0.0)) / (PLANET_RADIUS + height);
 }
 
-vec3 depth_to_space(float height, float rise) {
+vec4 depth_to_space(float height, float rise) {
 	float horizon = horizon_rise(height);
 	vec2 share = sqrt(max(vec2((rise - horizon) / (1.0 - horizon), height / AIR_HEIGHT), 0.0));
-	return texture(air_depths, table_uv(share, DEPTH_TEXELS)).rgb;
+	return texture(air_depths, table_uv(share, DEPTH_TEXELS));
 }
 
-// The share of a light half a degree wide that arrives.
-vec3 from_space(float height, float rise) {
+// The share of a light half a degree wide that arrives, if the aerosol lets a share `nudged` of what
+// it scatters go on.
+vec3 from_space(float height, float rise, float nudged) {
+	vec4 depth = depth_to_space(height, rise);
 	float risen = smoothstep(-0.005, 0.005, rise - horizon_rise(height));
-	return risen * exp(-depth_to_space(height, rise));
+	return risen * exp(nudged * AEROSOL_ALBEDO * AEROSOL_COLOR * depth.a - depth.rgb);
 }
 
 // A light's colour is what the ground gets of it from overhead. This gives its colour in space.
 vec3 white_balance() {
-	return exp(depth_to_space(0.0, 1.0));
+	return exp(depth_to_space(0.0, 1.0).rgb);
 }
 
 // Half floats cannot hold the twenty stops between sunset and night, so a light is made this many

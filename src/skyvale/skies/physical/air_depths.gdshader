@@ -10,9 +10,12 @@ void sky() {
 	float height = AIR_HEIGHT * share.y * share.y;
 	float rise = mix(horizon_rise(height), 1.0, share.x * share.x);
 	float reach = travel_to(AIR_HEIGHT, 1.0, height, rise);
+	vec4 depth = vec4(0.0);
 	for (int i = 0; i < STEPS; i++) {
 		float along = (float(i) + 0.5) / float(STEPS);
-		Air air = air_at(height_along(height, rise, reach * along * along));
-		COLOR += air.extinction * (2.0 * along * reach / float(STEPS));
+		Air air = air_at(height_along(height, rise, reach * along * along), 0.0);
+		depth += vec4(air.extinction, air.mie.g / AEROSOL_ALBEDO) * (2.0 * along * reach / float(STEPS));
 	}
+	COLOR = depth.rgb;
+	ALPHA = depth.a;
 }

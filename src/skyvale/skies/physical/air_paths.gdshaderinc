@@ -4,6 +4,11 @@
 
 // The optical depth of haze and dust overhead, in green light.
 uniform float aerosol_depth : hint_range(0.0, 1.0) = 0.07;
+uniform sampler2D air_scattering : filter_linear, repeat_disable;
+
+// Aerosol scatters mostly forwards. Counting this share as not scattered at all leaves a rest that
+// is nearer to the even scattering that the tables assume (Nakajima and Tanaka 1988).
+const float NUDGED = 0.15;
 
 struct Air {
 	vec3 rayleigh;
@@ -11,11 +16,12 @@ struct Air {
 	vec3 extinction;
 };
 
-Air air_at(float height) {
+Air air_at(float height, float nudged) {
 	vec3 rayleigh = RAYLEIGH * exp(-height / RAYLEIGH_HEIGHT);
 	vec3 aerosol = AEROSOL_COLOR * (aerosol_depth / AEROSOL_HEIGHT * exp(-height / AEROSOL_HEIGHT));
 	vec3 ozone = OZONE * max(1.0 - abs(height - OZONE_PEAK) / OZONE_REACH, 0.0);
-	return Air(rayleigh, AEROSOL_ALBEDO * aerosol, rayleigh + aerosol + ozone);
+	vec3 mie = AEROSOL_ALBEDO * aerosol;
+	return Air(rayleigh, mie, rayleigh + aerosol + ozone - nudged * mie);
 }
 
 float height_along(float height, float rise, float travel) {
@@ -36,9 +42,16 @@ float light_rise_along(float height, float light_rise, float cosine, float trave
 	return ((PLANET_RADIUS + height) * light_rise + travel * cosine) / (PLANET_RADIUS + there);
 }
 
+// Legendre's second polynomial: 1 straight up or down, and -1/2 along the horizon.
+float steepness(float rise) {
+	return 1.5 * rise * rise - 0.5;
+}
+
 // Twilight takes most of the scattering table's width.
-float scattering_share(float light_rise) {
-	return 0.4 + 0.6 * sign(light_rise) * sqrt(abs(light_rise));
+vec4 diffuse_light(float height, float light_rise) {
+	vec2 share = vec2(0.4 + 0.6 * sign(light_rise) * sqrt(abs(light_rise)), sqrt(height / AIR_HEIGHT));
+	vec4 stored = texture(air_scattering, table_uv(share, SCATTERING_TEXELS));
+	return vec4(exp2(stored.rgb), stored.a);
 }
 
 float scattering_rise(float share) {

@@ -4,9 +4,9 @@ shader_type sky;
 
 #include "air_paths.gdshaderinc"
 
-uniform sampler2D air_scattering : filter_linear, repeat_disable;
-
 const int STEPS = 20;
+// Of the phase functions of air and aerosol, as Legendre series.
+const vec2 SECOND_TERMS = 5.0 * vec2(0.1, 0.45 - NUDGED);
 
 // A narrow lobe makes the aureole, and a wide one the rest. Their mean cosine is 0.66.
 float aerosol_phase(float cosine) {
@@ -32,11 +32,11 @@ void sky() {
 		float travel = reach * along * along;
 		float there = height_along(height, rise, travel);
 		float lit_rise = light_rise_along(height, light_rise, cosine, travel, there);
-		Air air = air_at(there);
-		vec2 place = vec2(scattering_share(lit_rise), sqrt(there / AIR_HEIGHT));
-		vec3 again = exp2(texture(air_scattering, table_uv(place, SCATTERING_TEXELS)).rgb);
-		vec3 first = from_space(there, lit_rise);
-		vec3 glow = air.rayleigh * (first * rayleigh_phase + again) + air.mie * (first * mie_phase + again);
+		Air air = air_at(there, NUDGED);
+		vec4 diffuse = diffuse_light(there, lit_rise);
+		vec2 again = vec2(1.0, 1.0 - NUDGED) + SECOND_TERMS * (diffuse.a * steepness(rise));
+		vec3 glow = from_space(there, lit_rise, NUDGED) * (air.rayleigh * rayleigh_phase + air.mie * mie_phase);
+		glow += diffuse.rgb * (air.rayleigh * again.x + air.mie * max(again.y, 0.0));
 		vec3 passed = exp(-air.extinction * (2.0 * along * reach / float(STEPS)));
 		COLOR += clear * (1.0 - passed) * glow / air.extinction;
 		clear *= passed;

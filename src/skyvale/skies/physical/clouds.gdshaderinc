@@ -58,8 +58,8 @@ vec4 clouded_sky(vec3 direction) {
 	// The air between has the mean extinction of all the heights from the eye to the clouds.
 	float eye_height = max(1e-3 * POSITION.y, 0.0);
 	float climb = max(0.3 - eye.y, 0.3);
-	vec3 haze = (depth_to_space(eye_height, 1.0) - depth_to_space(eye_height + climb, 1.0)) / climb;
-	vec3 all_haze = 1.0 - exp(-depth_to_space(eye_height, max(direction.y, 0.0)));
+	vec3 haze = (depth_to_space(eye_height, 1.0) - depth_to_space(eye_height + climb, 1.0)).rgb / climb;
+	vec3 all_haze = 1.0 - exp(-depth_to_space(eye_height, max(direction.y, 0.0)).rgb);
 
 	vec3 light = vec3(0.0);
 	float clear = 1.0;

@@ -11,7 +11,7 @@ const vec3 AIRGLOW = vec3(0.8e-5, 1.0e-5, 1.3e-5);
 // The share of a light's colour that arrives at a height, where it has the rise `local_rise`.
 vec3 light_arriving(vec3 light, float height, float local_rise) {
 	float lift = exp2(twilight_lift * twilight_stops(light.y));
-	return lift * white_balance() * from_space(height, local_rise);
+	return lift * white_balance() * from_space(height, local_rise, 0.0);
 }
 
 // `elevation` is a share of the view table's height.
