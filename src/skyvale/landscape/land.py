@@ -153,7 +153,7 @@ def _record(commands: Commands, shared: dict[str, Any]) -> dict[str, Readback]:
     far.shape("break_crags", 0.3, 420)
     far.shape("cut_ribs", 0.3, 260)
     loads = far.erode(0.08, 1)
-    far.shape("topple", 0.45, 192)
+    far.shape("topple", 0.35, 320, 128)
     results["covers2"] = far.cover(far.find_cones(loads, (1,)), loads)
     far.step("landform", "shape_foreground")
     results["heights2"] = far.read()

@@ -245,9 +245,9 @@ fn shape_foreground(@builtin(global_invocation_id) id: vec3u) {
     var height = max(height_of(at), 4.0) + knolls + hummocks;
 
     let out = length(xz * vec2f(0.6, select(0.45, 1.0, xz.y < 0.0)));
-    let fall = (sqrt(out * out + 144.0) - 12.0) / 190.0;
-    let tilt = -0.1 * plan.side * xz.x * exp(-away / 110.0);
-    let knoll = plan.knoll_height * exp(-1.4 * fall - 0.9 * fall * fall) + tilt;
+    let fall = (sqrt(out * out + 64.0) - 8.0) / 190.0;
+    let tilt = -0.085 * plan.side * xz.x * exp(-away / 110.0);
+    let knoll = plan.knoll_height * exp(-1.4 * fall - 0.9 * fall * fall) + tilt + 0.35 * exp(-away * away / 60.0);
     let own = smoothstep(420.0, 170.0, away);
     let swell = 0.75 * hummocks * smoothstep(0.0, 70.0, away) + 0.1 * land_noise(xz, 11.0, 35u);
     height = mix(height, knoll + 1.0 + swell, own);

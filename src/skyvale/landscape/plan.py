@@ -18,7 +18,7 @@ Point = tuple[float, float, float]  # x, z and height
 
 _FIRST_STREAM = 14  # It gives seed 0, the default, an especially fine peak.
 # Linear albedos of weathered limestone, dolomite and gneiss.
-_ROCKS = ((0.21, 0.208, 0.205), (0.25, 0.232, 0.21), (0.165, 0.158, 0.15))
+_ROCKS = ((0.27, 0.265, 0.255), (0.3, 0.278, 0.25), (0.225, 0.213, 0.197))
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ def plan_valley(seed: int) -> Plan:
         troughs=_segments([main, western]),
         lake_centre=(-side * random.uniform(50, 90), -random.uniform(590, 620)),
         lake_radii=(random.uniform(340, 380), 430.0),
-        knoll_height=random.uniform(19, 22),
+        knoll_height=random.uniform(21, 24),
         snow_line=random.uniform(1000, 1170),
         rock_color=_ROCKS[random.integers(len(_ROCKS))],
         dip=(steepness * math.cos(strike), steepness * math.sin(strike)),

@@ -2,6 +2,7 @@
 // give the grain, and push the borders about. Their mips average away what a pixel cannot show.
 #import "render/common/lights.wgsl"
 #import "render/common/meadow.wgsl"
+#import "render/common/shade.wgsl"
 #import "render/common/surface.wgsl"
 #import "render/terrain/lookup.wgsl"
 
@@ -20,7 +21,7 @@ const ROCK_STEP = 6.1;
 const ROCK_KEPT_TO = 1.5;  // Pixels a texel, at which a tile starts to fade.
 
 const IRON_STAIN = vec3f(1.35, 1.12, 0.88);
-const FRESH_BREAK = 1.25;  // How much paler scree is than the weathered rock that it fell from.
+const FRESH_BREAK = 1.2;  // How much paler scree is than the weathered rock that it fell from.
 const SOIL = vec3f(0.13, 0.09, 0.06);
 const LITTER = vec3f(0.07, 0.05, 0.03);
 const MOSS = vec3f(0.04, 0.062, 0.014);
@@ -108,9 +109,9 @@ fn woodland(spot: Spot, mossiness: f32, tone: f32) -> Surface {
 
 fn grained(spot: Spot, grain: Grain, albedo: vec3f, label: u32) -> Surface {
     let lean = grain.lean - spot.normal * dot(grain.lean, spot.normal);
-    let tone = exp2(2.4 * grain.tone + 1.9 * min(grain.proud, 0.1));
+    let tone = exp2(2.2 * grain.tone + 1.6 * min(grain.proud, 0.1));
     var surface = plain_surface(albedo * tone, normalize(spot.normal + lean), 0.85, label);
-    surface.occlusion = saturate(0.95 + 1.5 * min(grain.proud, 0.03));
+    surface.occlusion = saturate(0.97 + 1.1 * min(grain.proud, 0.03));
     // Hollows fall into shade as the light grazes the surface.
     surface.sunlight = saturate(0.8 + 3.0 * dot(spot.normal, lights.each[0].direction) + 10.0 * grain.proud);
     surface.specular = 0.4;
@@ -152,7 +153,7 @@ fn far_tree_shadow(position: vec3f, normal: vec3f, mip: f32) -> f32 {
         let uv = atlas_uv(atlas_place(position.xz + height * run).at);
         light *= 1.0 - textureSampleLevel(ground_relief, detail_sampler, uv, mip).w;
     }
-    return mix(1.0, light, smoothstep(250.0, 400.0, distance(position, view.eye)));
+    return mix(light, 1.0, cascade_share(position));
 }
 
 fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Surface {
@@ -182,6 +183,13 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
 
     var surface = meadow_surface(position, normal, cover);
 
+    // High or steep pasture is broken by dwarf shrubs.
+    let poor = smoothstep(-1000.0, -450.0, position.y - ground.snow_line + 900.0 * (1.0 - normal.y));
+    let heath = poor * smoothstep(-0.12, 0.16, 0.7 * fine.w + broad.z + 0.5 * stones.proud);
+    let dimmed = mix(vec3f(1.0 - 0.2 * poor), vec3f(0.42, 0.48, 0.62), heath);
+    surface.albedo *= dimmed;
+    surface.scatter *= dimmed;
+
     let wood = woodland(spot, fine.y + 0.3 * (cover.wetness - 0.2), 0.7 * ragged.z);
     surface = overlay(surface, wood, smoothstep(0.4, 0.75, cover.canopy + 0.4 * ragged.y));
 
@@ -195,7 +203,7 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     // Turf and snow keep to ledges, so the rock's own grain decides where they end.
     let stain = smoothstep(0.0, 0.3, 0.5 * broad.x + vast.z + 0.5 * crags.tone - 0.5 * (normal.y - 0.4));
     let stone = ground.rock_color * mix(vec3f(1.0), IRON_STAIN, stain) * exp2(0.8 * broad.y + 1.5 * vast.y - 0.5 * cover.wetness);
-    let lichen = mix(0.6, 1.0, smoothstep(-900.0, -300.0, position.y - ground.snow_line));
+    let lichen = mix(0.8, 1.0, smoothstep(-900.0, -300.0, position.y - ground.snow_line));
     let rock = grained(spot, crags, stone * (0.7 + 0.5 * minerals.w) * lichen, LABEL_ROCK);
     let ledge = rock.normal.y - normal.y;
     let bare = minerals.x - 0.5 + 0.5 * ragged.y + 0.6 * crags.proud - 0.7 * ledge;

@@ -178,7 +178,8 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     let snow = saturate(0.58 + lies) * smoothstep(-650.0, -400.0, above_snow);
     let bare = max(max(smoothstep(0.3, 0.6, rock), smoothstep(0.25, 0.6, scree)), smoothstep(0.4, 0.5, snow));
     let meadow = (1.0 - bare) * smoothstep(0.25, 0.7, above_lake(vec3f(xz.x, height, xz.y)));
-    let dryness = 0.27 + 0.45 * alpine + 2.5 * bulge + 0.3 * normal.z + 0.16 * patches + 0.4 * streaks * min(slope, 1.0) - 0.35 * wetness;
+    let dryness = 0.28 + 0.24 * alpine + clamp(1.2 * bulge, -0.1, 0.1) + 0.1 * normal.z + 0.07 * patches
+        + 0.2 * streaks * min(slope, 1.0) - 0.12 * wetness;
 
     textureStore(new_map, at, vec4f((normal.xz * 127.0 + 128.0) / 255.0, horizon.x * saturate(1.0 + 0.6 * edge), crowned));
     textureStore(new_covers, at, vec4f(meadow, canopy, dryness, wetness));
