@@ -187,4 +187,5 @@ def test_an_endless_loop_is_an_error_for_as_long_as_it_is_there(draw, where):
             _ = draw(scene).rgb
         assert caught.value.line == 5
     paint.set_shader_parameter("stride", 0.5)
-    assert middle(draw(scene)).any() or draw(scene).linear[0, 0, 0] == 1.0
+    frame = draw(scene)
+    assert frame.linear[0, 0, 0] + 2 * middle(frame)[0] == pytest.approx(1.0, abs=0.06)

@@ -28,6 +28,9 @@ def bake(
     time: float = 0.0,
     frames: Annotated[int | None, Parameter(validator=validators.Number(gte=1))] = None,
     fps: Annotated[float, Parameter(validator=validators.Number(gt=0))] = 60.0,
+    until_hour: Annotated[
+        float | None, Parameter(validator=validators.Number(gte=0, lte=24))
+    ] = None,
     contents: SceneOptions = SceneOptions(),
     adapter: AdapterOptions = AdapterOptions(),
 ) -> None:
@@ -59,12 +62,17 @@ def bake(
         Bake a sequence from that moment on. Each output's name gets the frame's number.
     fps
         Frames in each second of the sequence.
+    until_hour
+        Move the sun evenly from --hour to this hour over the sequence, past midnight if need be.
     """
     from skyvale.output import environment_maps
     from skyvale.output.strips import save_strips
     from skyvale.render.sky.bake import Baker
+    from skyvale.skies.almanac import set_time_of_day
 
     _check_output(output, cube, prefilter)
+    if until_hour is not None and (contents.hour is None or frames is None):
+        raise SkyvaleError("--until-hour needs --hour and --frames")
     loaded = contents.load(scene)
     baker = Baker(
         adapter.backend, adapter.adapter, sky_pass=sky_pass, supersample=supersample, space=space
@@ -82,6 +90,9 @@ def bake(
             save_strips(path, size, baker.panorama_strips(loaded, size, moment))
 
     for index in range(frames or 1):
+        if index and frames and until_hour is not None and contents.hour is not None:
+            span = until_hour - contents.hour + 24 * (until_hour < contents.hour)
+            set_time_of_day(loaded, (contents.hour + span * index / (frames - 1)) % 24)
         numbered = (
             output.with_name(f"{output.stem}_{index:04}{output.suffix}") if frames else output
         )
