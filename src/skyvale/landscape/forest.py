@@ -16,8 +16,8 @@ from skyvale.scene.settings import Array
 from skyvale.scene.terrain import Terrain
 from skyvale.scene.trees import SPECIES, Trees
 
-_SPRUCE, _PINE, _BEECH, _SNAG, _SHRUB, _FERN, _BOULDER, _LOG = map(np.uint8, range(len(SPECIES)))
-_USUAL_M = np.array([29.0, 23.0, 23.0, 21.0], np.float32)  # Of the four kinds of tree, in a stand.
+_SPRUCE, _PINE, _BEECH, _LARCH, _SNAG, _SHRUB, _FERN, _BOULDER, _LOG = np.arange(len(SPECIES), dtype=np.uint8)
+_USUAL_M = np.array([29.0, 23.0, 23.0, 29.0, 21.0], np.float32)  # Of the kinds of tree, in a stand.
 _BANDS = 16
 _DENSE_M = 1000.0  # Stands have 310 stems a hectare this far from the viewpoint, then thin to half.
 _DARK_GROUP_M = 135.0  # Only conifers stand this near the viewpoint.
@@ -96,18 +96,19 @@ def _stands(site: _Site, rng: Generator, first: int, end: int) -> _Things:
     age = site.patches(x + 45 * off_x, z + 45 * off_z, 110.0)
     mixture = site.patches(x + 130 * off_x, z + 130 * off_z, 190.0)
     altitude = (y - site.water_level) / (site.tree_line - site.water_level)
-    grown = (0.75 * canopy + 0.25 * nearby > 0.45 * chance + 0.5 * clump + 0.05) & (clump < 0.97)
+    grown = (0.75 * canopy + 0.25 * nearby > 0.45 * chance + 0.5 * clump + 0.05) & (clump < 0.95)
     edge = 1 - np.abs(2 * nearby - 1)
-    young = ~grown & (dx * dz < 0.12 * edge + 0.1 * canopy)
+    young = ~grown & (dx * dz < 0.22 * edge + 0.1 * canopy)
 
     broad = np.clip(0.45 - altitude, 0, 1) * (0.08 + 0.6 * edge + 2.0 * (mixture < 0.22))
     species = np.where(kind < 0.02 + 0.5 * (mixture > 0.84), _PINE, _SPRUCE)
+    species[np.abs(kind - 0.5) < (mixture * (altitude + 0.25)) ** 2 * 0.6] = _LARCH
     is_beech = (kind > 1 - broad) & (np.append(away, away.take(twice)) > _DARK_GROUP_M)
     species[is_beech] = _BEECH
     grown &= ~is_beech | (dx < 0.6)  # A broad crown takes the room of two.
     species[(vigour > 0.3) & (vigour < 0.33)] = _SNAG
     stunted = np.clip((1.35 - altitude) * 1.25, 0.3, 1)
-    heights = _USUAL_M.take(species) * stunted * (0.78 + 0.3 * age) * (1.22 - 0.62 * vigour**1.5)
+    heights = _USUAL_M.take(species) * stunted * np.where(age < 0.1, 0.5, 0.74 + 0.38 * age) * (1.26 - 0.7 * vigour**1.3)
     heights *= 1 - 0.22 * edge * dz
     heights[young] = 1.5 + 11 * vigour[young] ** 2
     bush = young & ((species == _SNAG) | (chance < 0.3))

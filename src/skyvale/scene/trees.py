@@ -19,6 +19,7 @@ USUAL_HEIGHTS = {
     "spruce": 27.0,
     "pine": 21.0,
     "beech": 22.0,
+    "larch": 25.0,
     "snag": 20.0,
     "shrub": 2.2,
     "fern": 0.7,

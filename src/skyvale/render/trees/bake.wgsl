@@ -34,6 +34,12 @@ fn sitting_card(part: Part, pose: Sitting) -> Card {
     return card_of(part, pose.tree, Sway(), winds.now, 1.0, pixels, pose.axes[2]);
 }
 
+// What reaches past its own frame is cut off.
+fn may_cover(fragment: Fragment) -> bool {
+    let tile = fragment.pixel / vec2u(FRAME);
+    return tile.x + 256u * tile.y == (fragment.id.x & ID_MASK);
+}
+
 @compute @workgroup_size(64)
 fn draw_frames(@builtin(global_invocation_id) thread: vec3u) {
     let index = min(thread.x, bake.parts - 1u);
@@ -43,7 +49,7 @@ fn draw_frames(@builtin(global_invocation_id) thread: vec3u) {
     splat_part(
         part, card, pose.axes[2], vec4f(pose.origin + card.corner * pose.axes * pose.scale, 1.0),
         vec4f(card.across * pose.axes * pose.scale, 0.0), vec4f(card.along * pose.axes * pose.scale, 0.0),
-        make_id(KIND_TREE, 0u, index),
+        make_id(KIND_TREE, thread.y + 256u * pose.tree.model, index),
     );
 }
 

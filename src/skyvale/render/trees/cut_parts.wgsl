@@ -13,6 +13,10 @@ fn splat_part(part: Part, card: Card, to_view: vec3f, corner: vec4f, across: vec
     splat(SplatShape(corner, corner + across, corner + along, data, id, u32(kind_of(part) != PART_FACET), 0u));
 }
 
+@default fn may_cover(fragment: Fragment) -> bool {
+    return true;
+}
+
 fn splat_fragment(given: Fragment) -> Fragment {
     let kind = given.data.x;
     let cone = bitcast<vec2f>(given.data.zw);
@@ -21,6 +25,6 @@ fn splat_fragment(given: Fragment) -> Fragment {
     let chord = square(mix(1.0, cone.x, given.weights.y)) - square(2.0 * given.weights.x - 1.0);
     let shows = select(kind == PART_FACET || chord > 0.0, mask > 0.5, kind < PART_WOOD);
     var fragment = given;
-    fragment.nearness = select(0.0, nearer_by(given.nearness, cone.y * sqrt(max(chord, 0.0))), shows);
+    fragment.nearness = select(0.0, nearer_by(given.nearness, cone.y * sqrt(max(chord, 0.0))), shows && may_cover(given));
     return fragment;
 }

@@ -34,7 +34,7 @@ fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     let rise = axes[1] * (outline.y - outline.x) + axes[2] * card_slope(tree.axes[1], axes[2]);
     let corner = tree.foot + axes[1] * (outline.x * tree.height) - half;
 
-    let mip = picture_mip(FRAME, 2.0 * radius * (outline.y - outline.x) * square(pixels), dither);
+    let mip = picture_mip(FRAME, max(2.0 * radius, 0.6) * (outline.y - outline.x) * square(pixels), dither);
     let azimuth = atan2(seen_from.x, seen_from.z + 1e-9) * 3.0 / PI + 6.0;
     let top = ramp(outline.x, outline.y, impostor_share(tree, pixels) * outline.y);
     let bottom = min(buried_share(tree, pixels, axes[2]), top);

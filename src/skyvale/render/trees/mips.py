@@ -41,9 +41,9 @@ def keep_coverage(coverage: Array, shares: Array) -> Array:
 
 
 def _blur(pictures: Array) -> Array:
-    for axis in (-1, -2):
-        pictures = (pictures + np.roll(pictures, 1, axis) + np.roll(pictures, -1, axis)) / 3
-    return pictures
+    padded = np.pad(pictures, ((0, 0), (1, 1), (1, 1)))
+    rows = padded[:, :-2] + padded[:, 1:-1] + padded[:, 2:]
+    return np.asarray((rows[..., :-2] + rows[..., 1:-1] + rows[..., 2:]) / 9)
 
 
 def keep_gaps(coverage: Array) -> Array:
@@ -51,7 +51,7 @@ def keep_gaps(coverage: Array) -> Array:
     mean = _blur(coverage)
     detail = coverage - mean
     spread = np.sqrt(_blur(detail * detail)) + np.float32(0.02)
-    return np.asarray(np.clip(mean + 1.1 * np.sqrt(mean) * (1 - mean) * detail / spread, 0, 1))
+    return np.asarray(np.clip(mean + 1.1 * np.sqrt(mean) * (1 - mean) * detail / spread, 0, 4 * coverage).clip(max=1))
 
 
 def cut_out_mips(coverage: Array, channels: Array, levels: int) -> Iterator[Array]:

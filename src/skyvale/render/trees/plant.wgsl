@@ -23,7 +23,7 @@ fn choose_model(species: u32, height: f32, crowding: f32, seed: u32) -> u32 {
     var least = 1e30;
     for (var index = 0u; index < u32(MOST_MODELS); index++) {
         let model = &models.each[index];
-        let misfit = abs(log(height / max((*model).height, 1e-3))) + 0.8 * abs(crowding - (*model).crowding)
+        let misfit = abs(log(height / max((*model).height, 1e-3))) + 1.0 * abs(crowding - (*model).crowding)
             + 0.7 * to_unit(hash(seed + index));
         if (*model).species == species && (*model).height > 0.0 && misfit < least {
             best = index;
@@ -45,7 +45,7 @@ fn plant(@builtin(global_invocation_id) thread: vec3u) {
         crowding_at(place.xz + step.yx) - crowding_at(place.xz - step.yx),
     );
     // A tree keeps its lower branches if any side of it is open.
-    let model = choose_model(words.x & 255u, place.w, saturate(crowding - length(denser)), seed);
+    let model = choose_model(words.x & 255u, place.w, saturate(crowding - 1.5 * length(denser)), seed);
 
     let chance = unpack4x8snorm(hash(seed));
     let ground = ground_normal(place.xz);

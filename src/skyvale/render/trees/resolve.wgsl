@@ -23,9 +23,9 @@ fn impostor_look(tree: Tree, code: u32) -> Look {
 // Each tree has its own shade, and so, more faintly, has each stand.
 fn tint_of(tree: Tree) -> vec3f {
     let chance = unpack4x8snorm(hash(tree.seed + 1u));
-    let stand = value_noise(tree.foot.xz / 130.0, 7u) - 0.5;
+    let stand = value_noise(tree.foot.xz / 170.0, 7u) - 0.5;
     let yellower = 0.11 * chance.y + 0.2 * stand;
-    return (1.0 + 0.17 * chance.x + 0.25 * stand) * vec3f(1.0 + yellower, 1.0, 1.0 - 1.2 * yellower);
+    return (1.0 + 0.2 * chance.x + 0.4 * stand) * vec3f(1.0 + yellower, 1.0, 1.0 - 1.2 * yellower);
 }
 
 // How deep a point lies among the neighbours' crowns on the side of `direction`, 0 to 1.
@@ -35,14 +35,20 @@ fn depth_in_stand(tree: Tree, y: f32, direction: vec3f) -> f32 {
     return crowding * saturate(1.0 - y * tree.height / canopy);
 }
 
-// Stands in for the shadows of a crown and its neighbours where no shadow map reaches.
-fn far_sunlight(tree: Tree, look: Look, y: f32) -> f32 {
+// The share of the sun that passes the shoots and boughs that are too fine for a shadow map, and
+// the neighbours too where no map reaches.
+fn sunlight_in(tree: Tree, look: Look, y: f32, position: vec3f) -> f32 {
     let sun = lights.each[0].direction;
     let level = normalize(vec3f(sun.x, 1e-3, sun.z));
     let lit_depth = 0.12 + 0.85 * saturate(sun.y);
     let past_neighbours = exp(-square(depth_in_stand(tree, y, level) / lit_depth) * 1.5);
     let facing = smooth_ramp(-0.7, 0.6, dot(look.normal, sun));
-    return past_neighbours * saturate(look.openness * mix(0.35, 1.35, facing));
+    let past_boughs = saturate(look.openness * mix(0.4, 1.1, facing));
+    let past_shoots = saturate(0.4 + look.openness);
+    let mapped = cascade_share(position);
+    let coarse = max(sqrt(ramp(30.0, 600.0, distance(position, view.eye))), 1.0 - mapped);
+    let own = mix(past_shoots, past_boughs, coarse);
+    return select(1.0, own, models.each[tree.model].sprays > 0u) * mix(past_neighbours, 1.0, mapped);
 }
 
 @compute @workgroup_size(64)
@@ -71,8 +77,7 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     surface.specular = mix(0.3, 0.12 + 0.3 * look.transmission, leafy) * saturate(0.3 + 3.0 * dot(look.normal, to_view));
     surface.transmission = albedo * look.transmission * vec3f(1.0, 1.0, 0.2);
     surface.occlusion = look.openness * mix(1.0, 0.2, smooth_ramp(0.0, 0.85, depth_in_stand(tree, y, look.normal)));
-    let unmapped = 1.0 - cascade_share(position);
-    surface.sunlight = mix(mix(1.0, saturate(0.45 + look.openness), leafy), far_sunlight(tree, look, y), unmapped);
+    surface.sunlight = sunlight_in(tree, look, y, position);
     if FLOW {
         let now = sway_of(tree, winds.now);
         let before = sway_of(tree, winds.before);

@@ -11,7 +11,7 @@ from numpy.random import Generator
 from skyvale.gpu.layout import struct_type
 from skyvale.gpu.wgsl import constants_of
 from skyvale.render.trees.models.broadleaves import beech, fern, shrub
-from skyvale.render.trees.models.conifers import pine, snag, spruce
+from skyvale.render.trees.models.conifers import larch, pine, snag, spruce
 from skyvale.render.trees.models.crown_light import crown_light
 from skyvale.render.trees.models.growth import Limbs, Plant, column
 from skyvale.render.trees.models.solids import Solid, boulder, log
@@ -36,12 +36,12 @@ class Recipe(NamedTuple):
 
 # Plants come first, as a plant's index is its row in the impostor atlas.
 RECIPES = (
-    Recipe(spruce, 28, 0.1, (0.38, 0.97, 0.8)),
-    Recipe(spruce, 21, 0.1, (0.47, 0.98, 0.35)),
-    Recipe(spruce, 32, 0.3, (0.32, 0.92, 1.0)),
-    Recipe(spruce, 30, 0.8, (0.32, 0.62, 0.7)),
-    Recipe(spruce, 24, 0.7, (0.37, 0.72, 0.4)),
-    Recipe(spruce, 33, 0.9, (0.28, 0.56, 1.0)),
+    Recipe(spruce, 28, 0.1, (0.42, 0.97, 0.8)),
+    Recipe(spruce, 21, 0.1, (0.52, 0.98, 0.35)),
+    Recipe(spruce, 32, 0.3, (0.36, 0.92, 1.0)),
+    Recipe(spruce, 30, 0.8, (0.37, 0.62, 0.7)),
+    Recipe(spruce, 24, 0.7, (0.43, 0.72, 0.4)),
+    Recipe(spruce, 33, 0.9, (0.32, 0.56, 1.0)),
     Recipe(spruce, 10, 0.4, (0.58, 0.98, 0.15)),
     Recipe(spruce, 3.2, 0.4, (0.72, 0.97, 0.0)),
     Recipe(pine, 22, 0.5, (0.42, 0.44)),
@@ -52,6 +52,8 @@ RECIPES = (
     Recipe(beech, 17, 0.1, (0.80, 0.92)),
     Recipe(beech, 27, 0.9, (0.50, 0.60)),
     Recipe(beech, 7, 0.4, (0.62, 0.90)),
+    Recipe(larch, 26, 0.3, (0.44, 0.82)),
+    Recipe(larch, 13, 0.3, (0.52, 0.92)),
     Recipe(snag, 22, 0.5),
     Recipe(shrub, 3.0, 0.3, (1.3,)),
     Recipe(shrub, 1.4, 0.3, (1.9,)),

@@ -1,4 +1,4 @@
-"""Norway spruce and Scots pine."""
+"""Norway spruce, European larch and Scots pine."""
 
 from __future__ import annotations
 
@@ -74,7 +74,7 @@ def spruce(rng: Generator, height: float, width: float, crown: float, droop: flo
     count = len(buds)
     depth = np.clip((1 - buds.t) / crown, 0, 1)
     age = np.clip((1 - buds.t) * height / 16, 0, 1)
-    outline = np.interp(depth, (0, 0.1, 0.35, 0.82, 1), (0.01, 0.26, 0.62, 1.0, 0.6 + 0.3 * crown))
+    outline = np.interp(depth, (0, 0.1, 0.35, 0.85, 1), (0.015, 0.19, 0.5, 1.0, 0.6 + 0.3 * crown))
     length = outline * width * height / 2 * rng.uniform(0.75, 1.15, count)
     length *= _lopsided(rng, buds, 0.13) * np.where(np.arange(count) < len(main), 1.0, 0.42)
     angle = np.interp(age, (0, 0.2, 0.5, 1), (48, 72, 92, 104)) + rng.normal(0, 6.5, count)
@@ -116,6 +116,31 @@ def spruce(rng: Generator, height: float, width: float, crown: float, droop: flo
         bare, dead = _dead_limbs(rng, low, width * height / 2 * (0.45 + 0.5 * low.t / base))
         wood, cards = wood + bare, cards + dead
     return Plant(wood, cards, "scaly", _SPRUCE_BARK)
+
+
+def larch(rng: Generator, height: float, width: float, crown: float) -> Plant:
+    """An open crown of long, sweeping boughs, which stand singly and trail their twigs."""
+    stem = trunk(rng, height, height / 100, 0.008 * height)
+    buds = stem.buds(rng, 0.13, 1 - crown, 0.99)
+    buds.ordinal = buds.ordinal * GOLDEN_ANGLE / 360
+    count, depth = len(buds), (1 - buds.t) / crown
+    outline = np.interp(depth, (0, 0.15, 0.75, 1), (0.04, 0.33, 1.0, 0.85))
+    length = outline * width * height / 2 * rng.uniform(0.5, 1.15, count) * _lopsided(rng, buds, 0.2)
+    heading = buds.heading(66 + 36 * depth**0.5 + rng.normal(0, 7, count), 360 * buds.ordinal)
+    boughs = grow(
+        rng, buds, heading, length, 6, stoutness=0.01, rise=-0.8 * depth, tip_rise=0.4 + depth
+    )
+    forks = boughs.buds(rng, 0.2, 0.2)
+    count = len(forks)
+    heading = forks.heading(55, 180 * forks.ordinal + rng.normal(0, 20, count))
+    reach = np.minimum(forks.reach * (1.1 - forks.t) * 0.45, 1.1) * rng.uniform(0.5, 1.2, count)
+    branches = grow(rng, forks, heading, reach, 2, stoutness=0.005, rise=-0.8)
+
+    kind = FOLIAGE["larch"]
+    ends, twigs = branches.tips(0.35) + boughs.tips(0.3) + stem.tips(0.4), branches.buds(rng, 0.6)
+    cards = sprays(rng, ends, ends.tangent, kind.size, kind.tiles, twist=60)
+    cards += sprays(rng, twigs, twigs.tangent - 1.5 * UP, kind.size, kind.tiles, twist=90)
+    return Plant([stem, roots(rng, stem), boughs, branches], cards, "plated", _SPRUCE_BARK)
 
 
 def snag(rng: Generator, height: float) -> Plant:

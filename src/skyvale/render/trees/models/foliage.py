@@ -17,6 +17,7 @@ _OVERSAMPLING = 2
 
 # Linear reflectance. A point on a card is a complex number: metres across + 1j × metres along.
 _SPRUCE, _SPRUCE_NEW = np.array([0.033, 0.054, 0.024]), np.array([0.060, 0.092, 0.028])
+_LARCH = np.array([0.068, 0.105, 0.034])
 _PINE = np.array([0.046, 0.072, 0.038])
 _BEECH = np.array([0.064, 0.114, 0.027])
 _SHRUB = np.array([0.062, 0.104, 0.034])
@@ -140,6 +141,12 @@ def _pine(canvas: Canvas, rng: Generator) -> None:
         _needles(canvas, rng, shoot[-12:], [_PINE] * 12, 0.048)
 
 
+def _larch(canvas: Canvas, rng: Generator) -> None:
+    forks = (0.05, 34, 0.75), (0.06, 40, 0.4)
+    for shoot in _shoots(canvas, rng, 0j, 1j, canvas.length, forks, 0.022):
+        _needles(canvas, rng, shoot, [_LARCH] * len(shoot), 0.024)
+
+
 def _dead(canvas: Canvas, rng: Generator) -> None:
     forks = (0.06, 42, 0.7), (0.06, 45, 0.55)
     for shoot in _shoots(canvas, rng, 0j, 1j, canvas.length, forks, 0.005):
@@ -208,6 +215,7 @@ FOLIAGE = {
     "beech": Foliage((0.56, 0.74), (5, 6), lambda c, rng, _: _leafy(c, rng, 0.085, _BEECH)),
     "shrub": Foliage((0.3, 0.4), (7,), lambda c, rng, _: _leafy(c, rng, 0.055, _SHRUB)),
     "fern": Foliage((0.24, 0.21), (8, 9, 10), _fern),
+    "larch": Foliage((0.34, 0.62), (11,), lambda c, rng, _: _larch(c, rng)),
 }
 
 
