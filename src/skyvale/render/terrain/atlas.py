@@ -19,7 +19,13 @@ _MARGIN = 1 << (_MIPS - 1)  # Samples round each level, so that no mip mixes two
 
 _NO_LAKE = (0.0, 0.0, 0.0, 0.0)
 # The radius that a tree shades, as a share of its height, and the light that it stops (1/e is 1).
-_CROWNS = {"spruce": (0.2, 1.7), "pine": (0.22, 1.1), "beech": (0.34, 1.5), "shrub": (0.7, 0.7)}
+_CROWNS = {
+    "spruce": (0.2, 1.7),
+    "pine": (0.22, 1.1),
+    "beech": (0.34, 1.5),
+    "larch": (0.22, 1.1),
+    "shrub": (0.7, 0.7),
+}
 
 
 class Atlas:

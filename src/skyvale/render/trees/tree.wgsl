@@ -65,7 +65,7 @@ fn towards_view(position: vec3f) -> vec3f {
 fn detail_at(position: vec3f, nearer: f32) -> f32 {
     let to_eye = view.eye_focal / max(distance(position, view.eye) - nearer, 0.05);
     let to_view = view.focal / max(distance(position, view.position) - nearer, 0.05);
-    return select(detail.samples * to_view, min(view.focal, 1.5 * detail.samples * to_eye), view.orthographic > 0.0);
+    return select(detail.samples * to_view, min(view.focal, 0.6 * detail.samples * to_eye), view.orthographic > 0.0);
 }
 
 fn height_in_pixels(tree: Tree) -> f32 {
