@@ -38,3 +38,6 @@ class Feature(ABC):
     @abstractmethod
     def resolve(self, job: Job, view: View) -> None:
         """Store a `Surface` for each of the feature's pixels, through `view.shade`."""
+
+    def blend(self, job: Job, view: View) -> None:  # noqa: B027
+        """Soften the feature's pixels in `view.color`, once everything in the view is lit."""

@@ -84,6 +84,9 @@ class Painter:
             light_surfaces(job, view, has_water)
         if has_water:
             self._water.shade(job, view)
+        for feature in features:
+            if view.kind in feature.views:
+                feature.blend(job, view)
 
     def _find_surfaces(
         self, job: Job, view: View, features: list[Feature], hooks: tuple[str, ...] = ()

@@ -23,11 +23,11 @@ var meadow_clumps: texture_2d<f32>; // Height, tone, and lean along x and z.
 var meadow_patches: texture_2d<f32>; // Four unrelated noises.
 var linear_repeat: sampler;
 
-const STRAW = vec3f(0.34, 0.26, 0.115);
+const STRAW = vec3f(0.31, 0.25, 0.125);
 const THATCH = vec3f(0.085, 0.07, 0.032);
-const SEED_HEAD = vec3f(0.3, 0.25, 0.13);
+const SEED_HEAD = vec3f(0.29, 0.235, 0.155);
 // Yellow, white, violet and pink.
-const DRIFT_COLORS = mat4x3f(0.85, 0.6, 0.02, 0.8, 0.8, 0.74, 0.2, 0.14, 0.58, 0.52, 0.11, 0.3);
+const DRIFT_COLORS = mat4x3f(0.85, 0.55, 0.01, 0.8, 0.8, 0.74, 0.15, 0.09, 0.5, 0.44, 0.07, 0.24);
 const LEAF_AREA = 3.0; // Square metres of leaf over one of ground.
 
 struct Sward {
@@ -71,22 +71,22 @@ fn sward_at(xz: vec2f, cover: GroundCover, blur: f32, wind: Wind) -> Sward {
     let patches = meadow_tile(meadow_patches, xz, 131.0, blur) + 0.45 * fields.yzwx;
     let clumps = meadow_tile(meadow_clumps, xz, 21.0, blur);
     let lush = patches.x + 0.5 * cover.wetness - 0.45 * (cover.dryness - 0.3);
-    let parched = 0.9 * patches.y - 0.7 * lush + 0.9 * (cover.dryness - 0.3) + 0.5 * clumps.y;
-    let odds = meadow.dryness * exp2(5.0 * parched);
+    let parched = 0.9 * patches.y - 0.7 * lush + 0.75 * (cover.dryness - 0.35) + 0.6 * clumps.y;
+    let odds = meadow.dryness * exp2(3.6 * parched - 0.45);
     let vigour = smooth_ramp(0.0, 0.9, cover.meadow) * (1.0 - 0.5 * cover.canopy);
 
     var sward: Sward;
     sward.proud = clumps.x;
-    sward.height = meadow.height * exp2(1.1 * lush + 1.6 * clumps.x) * (0.3 + 0.7 * vigour);
+    sward.height = meadow.height * exp2(0.8 * lush + 1.6 * clumps.x - 0.1) * (0.3 + 0.7 * vigour);
     sward.lean = 3.0 * clumps.zw;
     // Rank grass is darker and bluer, and young grass yellower.
-    let young = 1.1 * clumps.y - 0.6 * clumps.x - 0.8 * lush + 0.6 * fields.w;
-    sward.green = meadow.green * exp2(young * vec3f(1.25, 0.75, 0.1));
+    let young = 1.3 * clumps.y - 0.9 * clumps.x - 0.7 * lush + 0.5 * fields.w;
+    sward.green = meadow.green * exp2(young * vec3f(1.2, 0.85, 0.3));
     sward.dry = odds / (odds + 1.0 - meadow.dryness);
     let bunched = saturate(0.6 + 2.0 * clumps.y) * vigour;
-    sward.seeding = meadow.seed_heads * vigour * saturate(0.4 + 2.2 * (patches.y + patches.x) + clumps.x);
-    let drifts = vec4f(patches.z + 0.04, -patches.z, patches.w - 0.04, -patches.w - 0.03);
-    sward.drifts = meadow.flowers * bunched * (0.012 + smoothstep(vec4f(0.04), vec4f(0.3), drifts));
+    sward.seeding = meadow.seed_heads * vigour * saturate(0.25 + 1.2 * (patches.y + patches.x) + clumps.x);
+    let drifts = vec4f(patches.z + 0.06, 0.01 - patches.z, patches.w - 0.05, -patches.w - 0.02);
+    sward.drifts = meadow.flowers * bunched * (0.02 + vec4f(1.6, 1.0, 0.7, 0.8) * smoothstep(vec4f(0.0), vec4f(0.25), drifts));
     sward.gust = wind_press(wind, sward_gust(wind, xz));
     return sward;
 }
@@ -100,8 +100,8 @@ fn through_leaf(albedo: vec3f, dry: f32) -> vec3f {
 fn leaves_glow(sward: Sward, normal: vec3f, V: vec3f) -> Glow {
     let c = dot(V, lights.each[0].direction);
     let grazing = square(1.0 - saturate(dot(normal, V)));
-    let heads = 0.4 * sward.seeding * (0.3 + 0.7 * grazing);
-    let petals = vec4f(0.075, 0.06, 0.08, 0.07) * sward.drifts * (0.4 + 0.6 * grazing);
+    let heads = 0.8 * sward.seeding * (0.3 + 0.7 * grazing);
+    let petals = vec4f(0.045, 0.04, 0.07, 0.06) * sward.drifts * (0.4 + 0.6 * grazing);
     let leaves = mix(mix(sward.green, STRAW, sward.dry), SEED_HEAD, heads);
     let reflected = leaves * (1.0 - dot(petals, vec4f(1.0))) + DRIFT_COLORS * petals;
     let through = through_leaf(reflected, max(sward.dry, heads));

@@ -18,6 +18,7 @@ from skyvale.scene.grass import Grass
 
 _WORK = "render/grass/work.wgsl"
 _DRAW = "render/grass/draw.wgsl"
+_BLEND = "render/grass/blend.wgsl"
 _GROW = "render/grass/grow.wgsl"
 _UNMOWN = Grass(flowers=0.0)  # What colours a terrain's soil in a scene without grass.
 
@@ -83,6 +84,13 @@ class GrassFeature(Feature):
     def resolve(self, job: Job, view: View) -> None:
         constants = {"ON_PLANE": job.scene.terrain is None}
         view.shade(job, "render/grass/resolve.wgsl", "resolve", "grass", constants, **self._buffers)
+
+    def blend(self, job: Job, view: View) -> None:
+        if sample_width(job.options) == 1:
+            job.commands.step("grass blending")
+            blended = view.texture("blended grass")
+            view.shade(job, _BLEND, "blend", "grass", lit=view.color, color_out=blended)
+            view.shade(job, _BLEND, "copy_back", "grass", lit=blended)
 
     def _strokes(self, view: View) -> Buffer:
         count = 3_000_000

@@ -33,6 +33,7 @@ fn draw_strokes(@builtin(global_invocation_id) id: vec3u) {
     let sideways = normalize(vec2f(run.y, -run.x)) * select(-1.0, 1.0, steep);
     let nearness = view.near / stroke.depths;
     let shows = slot < count && min(stroke.depths.x, stroke.depths.y) > 0.02 && low.x <= high.x && max(radii.x, radii.y) > 0.0;
+    let is_floret = stroke.instance >> 24u >= TISSUE_YELLOW;
     let last_row = select(-1.0, high.y, shows);
 
     var p = vec2f(0.0, low.y - 1.0);
@@ -55,7 +56,7 @@ fn draw_strokes(@builtin(global_invocation_id) id: vec3u) {
         let edge = mix(drawn.x, drawn.y, s);
         let coverage = saturate(min(radius - apart + 0.5 * stands.sample_width, 2.0 * radius) / stands.sample_width);
         let look = first_look + look_change * s;
-        let touch = Touch(look.xy, look.z, 0.5 + 0.5 * dot(offset, sideways) / edge, coverage);
+        let touch = Touch(look.xy, look.z, select(0.5 + 0.5 * dot(offset, sideways) / edge, s, is_floret), coverage);
         let inside = apart <= edge && p.x <= row_end;
         let pixel = vec2u(vec2i(select(p.yx, p, steep)));
         let near = select(0.0, mix(nearness.x, nearness.y, s), inside);
@@ -68,5 +69,5 @@ fn draw_strokes(@builtin(global_invocation_id) id: vec3u) {
 fn draw_plane(@builtin(global_invocation_id) id: vec3u) {
     let nearness = view.near * pixel_ray(vec2f(id.xy) + 0.5).y / (-0.01 - view.position.y);
     let shown = select(0.0, nearness, all(vec2f(id.xy) < view.size) && nearness > view.near / 1e5);
-    splat_write(Fragment(id.xy, vec2f(), shown, make_id(KIND_GRASS, TISSUE_SOIL << 24u, 0u), vec4u()));
+    splat_write(Fragment(id.xy, vec2f(), shown, make_id(KIND_GRASS, TISSUE_SOIL << 24u, ID_MASK), vec4u()));
 }

@@ -24,7 +24,8 @@ fn listed_plant(stand: u32, group: vec3u, cell: u32) -> Listed {
 struct Knot { pixel: vec2f, depth: f32, look: u32, radius: f32 }
 
 // `across` is the direction in which a part of `flatness` 1 has its breadth.
-fn knot(position: vec3f, direction: vec3f, across: vec3f, flatness: f32, radius: f32, along: f32) -> Knot {
+// Its normal is turned towards `outwards`, by which a head of many parts is shaded as one body.
+fn knot(position: vec3f, direction: vec3f, across: vec3f, outwards: vec3f, flatness: f32, radius: f32, along: f32) -> Knot {
     let offset = position - view.position;
     let depth = dot(offset, view.forward);
     let range = length(offset);
@@ -32,7 +33,7 @@ fn knot(position: vec3f, direction: vec3f, across: vec3f, flatness: f32, radius:
     let sideways = normalize(cross(direction, V) + 1e-6);
     let face = normalize(cross(across, direction) + 1e-6);
     let facing = face * select(-1.0, 1.0, dot(face, V) > 0.0);
-    let normal = normalize(mix(cross(sideways, direction), facing, f32(flatness > 0.0)) + 1e-6);
+    let normal = normalize(mix(cross(sideways, direction), facing, f32(flatness > 0.0)) + outwards + 1e-6);
     let shown = mix(1.0, abs(dot(across, sideways)), flatness) * ramp(ELBOW_ROOM, 2.0 * ELBOW_ROOM, range);
     let scale = view.focal / max(depth, 1e-3);
     let pixel = vec2f(dot(offset, view.right), -dot(offset, view.up)) * scale;
@@ -71,6 +72,15 @@ fn plants_stood_for(plant: Plant, stand: Stand) -> f32 {
     return square(max(distance(plant.root, view.position) / (0.75 * stand.reach * stand.tile), 1.0));
 }
 
+// From afar a blade is as broad as a tuft: more so on a tussock, and where the camera looks down
+// on the ground, so that few blades stand behind each other.
+fn tuft_radius(plant: Plant) -> f32 {
+    let elevation = dot(view.position - plant.root, ground_normal(plant.root.xz));
+    let pixels = clamp(0.36 * elevation, 0.75, 1.9) * exp2(1.5 * plant.sward.proud);
+    let afar = smooth_ramp(0.0, 4.5, log2(plants_stood_for(plant, stands.each[0])));
+    return afar * pixels * stands.sample_width / pixels_per_metre(plant.root);
+}
+
 fn blade_knot(blade: Blade, radius: f32, twist: f32, t: f32) -> Knot {
     let direction = curve_direction(blade.curve, t);
     let level = blade.curve.across;
@@ -79,7 +89,7 @@ fn blade_knot(blade: Blade, radius: f32, twist: f32, t: f32) -> Knot {
     let tapered = (0.6 + 0.9 * t) * (1.0 - t * t * t);
     let spoon = 0.07 + 7.0 * square(t * t) * sqrt(max(1.0 - t, 0.0));
     let profile = select(tapered + 0.06, min(spoon, 1.0), blade.tissue == TISSUE_LEAF);
-    return knot(curve_point(blade.curve, t), direction, across, 0.75, radius * profile, t);
+    return knot(curve_point(blade.curve, t), direction, across, vec3f(0.0), 0.75, radius * profile, t);
 }
 
 @compute @workgroup_size(64)
@@ -90,7 +100,7 @@ fn grow_blades(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     let blade = blade_of(plant, winds.now);
     let count = select(0u, strokes_for(blade.curve, 0.0), listed.live);
     let first = reserve_strokes(count);
-    let radius = 0.5 * blade.breadth * pow(plants_stood_for(plant, stands.each[0]), 0.2);
+    let radius = max(0.5 * blade.breadth, tuft_radius(plant));
     let twist = 3.0 * dice(plant.place, 5u).x - 1.5;
     var below = blade_knot(blade, radius, twist, 0.0);
     for (var index = 0u; index < count; index++) {
@@ -101,7 +111,7 @@ fn grow_blades(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
 }
 
 // A part of a plant, before it is projected.
-struct Limb { start: vec3f, end: vec3f, across: vec3f, radii: vec2f, along: vec2f, flatness: f32, tissue: u32 }
+struct Limb { start: vec3f, end: vec3f, across: vec3f, outwards: vec3f, radii: vec2f, along: vec2f, flatness: f32, tissue: u32 }
 
 // Part `index` of a head, and the pedicel that bears it.
 fn head_limb(plant: Plant, herb: Herb, curve: Curve, size: f32, index: u32, is_pedicel: bool) -> Limb {
@@ -123,6 +133,7 @@ fn head_limb(plant: Plant, herb: Herb, curve: Curve, size: f32, index: u32, is_p
         select(joint, foot, is_pedicel),
         select(end, joint, is_pedicel),
         cross(axis, out),
+        select(0.9 * normalize(direction + out), vec3f(0.0), herb.flatness > 0.0),
         select(size * herb.radii, vec2f(0.35 * herb.stem_radius), is_pedicel),
         vec2f(t),
         herb.flatness,
@@ -144,14 +155,14 @@ fn grow_stalks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     let crowd = plants_stood_for(plant, stands.each[1]);
 
     // A head is one dab of colour from afar, which shrinks as its parts come out.
-    let open = ramp(3.0, 9.0, 2.0 * size * (herb.part_length + 0.7 * herb.pedicel.y + herb.radii.y) * scale);
+    let open = ramp(2.5, 7.0, 2.0 * size * (herb.part_length + 0.7 * herb.pedicel.y + herb.radii.y) * scale);
     let stem = select(0u, strokes_for(curve, 0.06), listed.live && row >= 0);
     let parts = select(0u, u32(ceil(f32(herb.parts) * open)), stem > 0u);
-    let pedicels = select(0u, parts, herb.pedicel.y * scale > 12.0);
+    let pedicels = select(0u, parts, herb.pedicel.y * scale > 9.0);
     let dabs = select(0u, u32(open < 1.0) + u32(open > 0.0 && herb.core_radius > 0.0), stem > 0u);
     let count = stem + dabs + parts + pedicels;
     let first = reserve_strokes(count);
-    let dab_radius = herb.blur_radius * size * (1.0 - open * open) * pow(crowd, 0.36);
+    let dab_radius = herb.blur_radius * size * (1.0 - open * open) * min(pow(crowd, 0.25), max(0.6 / (herb.blur_radius * scale), 1.0));
     for (var index = 0u; index < count; index++) {
         let in_stem = index < stem;
         let is_dab = index == stem && open < 1.0;
@@ -164,11 +175,11 @@ fn grow_stalks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
         if index < stem + dabs {
             let lift = curve_direction(curve, 1.0) * select(0.3 * radius, 0.0, in_stem);
             let start = curve_point(curve, along.x) + 0.5 * lift;
-            limb = Limb(start, curve_point(curve, along.y) + lift, curve.across, vec2f(radius), along, 0.0, tissue);
+            limb = Limb(start, curve_point(curve, along.y) + lift, curve.across, vec3f(0.0, select(1.0, 0.0, in_stem), 0.0), vec2f(radius), along, 0.0, tissue);
         }
         let direction = normalize(limb.end - limb.start + 1e-7);
-        let a = knot(limb.start, direction, limb.across, limb.flatness, limb.radii.x, limb.along.x);
-        let b = knot(limb.end, direction, limb.across, limb.flatness, limb.radii.y, limb.along.y);
+        let a = knot(limb.start, direction, limb.across, 0.3 * limb.outwards, limb.flatness, limb.radii.x, limb.along.x);
+        let b = knot(limb.end, direction, limb.across, limb.outwards, limb.flatness, limb.radii.y, limb.along.y);
         put_stroke(first + index, a, b, name, limb.tissue);
     }
 }

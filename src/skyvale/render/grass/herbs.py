@@ -39,23 +39,23 @@ class Herb(NamedTuple):
 # fmt: off
 HERBS = {
     "buttercup": Herb(
-        "yellow", 1.45, 5, (0.95, 1.1), 0.0085, (0.002, 0.0056), 0.0105,
+        "yellow", 1.45, 5, (0.95, 1.1), 0.0085, (0.002, 0.0056), 0.008,
         turn=0.4, flatness=0.6, core_radius=0.003, core_tissue="disc", nod=0.5, stem_radius=0.0007,
     ),
     "hawkbit": Herb(
-        "yellow", 1.2, 34, (0.8, 1.55), 0.015, (0.001, 0.0016), 0.013,
+        "yellow", 1.2, 34, (0.8, 1.55), 0.015, (0.001, 0.0016), 0.01,
         flatness=0.6, core_radius=0.004, core_tissue="disc", nod=0.5,
     ),
     "ox-eye daisy": Herb(
-        "white", 1.45, 21, (1.42, 1.62), 0.02, (0.0015, 0.003), 0.016,
+        "white", 1.45, 21, (1.42, 1.62), 0.02, (0.0015, 0.003), 0.013,
         turn=8 / 21, flatness=0.7, core_radius=0.0068, core_tissue="disc", nod=0.7,
     ),
     "caraway": Herb(
-        "white", 1.65, 26, (0.1, 0.85), 0.002, (0.002, 0.0036), 0.015,
+        "white", 1.65, 26, (0.1, 0.85), 0.002, (0.002, 0.0036), 0.013,
         pedicel=(0.034, 0.046), nod=0.15,
     ),
     "cranesbill": Herb(
-        "violet", 1.35, 5, (1.15, 1.3), 0.011, (0.002, 0.0066), 0.013,
+        "violet", 1.35, 5, (1.15, 1.3), 0.011, (0.002, 0.0066), 0.011,
         turn=0.4, flatness=0.6, core_radius=0.0025, core_tissue="white", nod=1.0,
     ),
     "meadow clary": Herb(
@@ -67,14 +67,14 @@ HERBS = {
         core_radius=0.008, core_tissue="pink", nod=0.3,
     ),
     "bistort": Herb(
-        "pink", 1.6, 36, (0.5, 1.4), 0.005, (0.002, 0.002), 0.006, along=0.07, arch=0.07,
+        "pink", 1.6, 90, (0.5, 1.4), 0.006, (0.0012, 0.0012), 0.005, along=0.06, arch=0.07,
     ),
     "oat grass": Herb(
-        "seed", 2.0, 30, (0.2, 0.75), 0.009, (0.0012, 0.0007), 0.003,
+        "seed", 2.0, 36, (0.2, 0.75), 0.008, (0.0011, 0.0003), 0.003,
         pedicel=(0.004, 0.036), along=0.2, arch=0.24, stem_radius=0.0006, stem_tissue="seed",
     ),
     "foxtail": Herb(
-        "seed", 1.85, 36, (0.25, 0.5), 0.007, (0.0017, 0.0008), 0.0034,
+        "seed", 1.85, 60, (0.25, 0.5), 0.0075, (0.0014, 0.0003), 0.0034,
         along=0.1, arch=0.13, stem_radius=0.0007,
     ),
     "sorrel": Herb(

@@ -25,14 +25,14 @@ const TISSUE_BLADE = 0u;
 const TISSUE_DEAD = 1u;
 const TISSUE_LEAF = 2u;
 const TISSUE_STEM = 3u;
-const TISSUE_SEED = 4u;
-const TISSUE_RUST = 5u;
-const TISSUE_DISC = 6u;
-const TISSUE_SOIL = 7u;
+const TISSUE_DISC = 4u;
+const TISSUE_SOIL = 5u;
 const TISSUE_YELLOW = 8u;
 const TISSUE_WHITE = 9u;
 const TISSUE_VIOLET = 10u;
 const TISSUE_PINK = 11u;
+const TISSUE_SEED = 12u;
+const TISSUE_RUST = 13u;
 
 // A plant's name is 24 bits: 6 of its cell, 7 + 7 of its tile, 3 of its grid and 1 of its stand.
 fn tile_name(tile: vec2u, grid: u32, is_stalks: u32) -> u32 {
@@ -110,7 +110,7 @@ fn plant_curve(plant: Plant, wind: Wind, metres: f32, arch: f32, give: f32) -> C
     let hertz = select(1.7, 0.9, plant.place.is_stalk) * (1.0 + luck.y);
     let sway = vec2f(wind_wave(wind, hertz, luck.z), wind_wave(wind, 0.73 * hertz, luck.w));
     let push = give * plant.sward.gust * (wind.direction * (1.0 + 0.3 * sway.x) + 0.17 * sway.y * heading);
-    let first = 0.58 * leaning((0.03 + 0.16 * arch) * lean + 0.2 * push);
+    let first = 0.58 * leaning((0.035 + 0.12 * arch) * lean + 0.2 * push);
     let second = 0.42 * leaning(arch * lean + push);
     // Simpson's rule for the curve's length, so that bending does not stretch it.
     let speeds = 1.0 + length(3.0 * first + second) + length(first + second) + length(first + 3.0 * second);
@@ -125,7 +125,7 @@ fn blade_of(plant: Plant, wind: Wind) -> Blade {
     let is_dead = luck.x < plant.sward.dry * 1.004;
     let is_leaf = !is_dead && luck.x > 0.95 + 0.1 * plant.sward.proud;
     let metres = plant.sward.height * (0.5 + luck.y) * select(1.0, 0.62, is_leaf);
-    let arch = 0.12 + square(luck.z) * select(0.85, 1.15, is_dead || is_leaf);
+    let arch = 0.15 + luck.z * luck.z * select(1.25, 1.7, is_dead || is_leaf);
     let breadth = stands.breadth * (0.55 + 0.9 * luck.w) * select(select(1.0, 0.65, is_dead), 3.6, is_leaf);
     let tissue = select(select(TISSUE_BLADE, TISSUE_LEAF, is_leaf), TISSUE_DEAD, is_dead);
     return Blade(plant_curve(plant, wind, metres, arch, 0.3 + 0.25 * luck.y), breadth, tissue);
@@ -134,7 +134,7 @@ fn blade_of(plant: Plant, wind: Wind) -> Blade {
 // The row of `herbs.py` that grows in a place, or -1. Each drift has two species, as has grass.
 fn herb_of(plant: Plant) -> i32 {
     let luck = to_unit(hash(plant.place.bits + 3u));
-    let share = 0.8 * plant.sward.drifts;
+    let share = plant.sward.drifts;
     let ends = vec4f(share.x, share.x + share.y, share.x + share.y + share.z, dot(share, vec4f(1.0)));
     let kind = i32(dot(vec4f(vec4f(luck) >= ends), vec4f(1.0)));
     let variety = dice(plant.place, 4u).x + 1.2 * (plant.sward.lean.x * 0.2 + plant.sward.proud);

@@ -21,12 +21,13 @@ fn tissue_of(code: u32, touch: Touch, sward: Sward, luck: vec4f) -> Tissue {
     color = select(color, SEED_HEAD * exp2((luck.x - 0.5) * vec3f(0.2, 0.8, 0.3) + 0.6 * (luck.y - 0.5)), code == TISSUE_SEED);
     color = select(color, RUST, code == TISSUE_RUST);
     color = select(color, DISC, code == TISSUE_DISC);
-    let is_petal = code >= TISSUE_YELLOW;
+    let is_petal = code >= TISSUE_YELLOW && code <= TISSUE_PINK;
     let petal = DRIFT_COLORS * vec4f(vec4u(code - TISSUE_YELLOW) == vec4u(0u, 1u, 2u, 3u));
-    color = select(color, mix(petal, vec3f(0.7), select(0.0, 0.25 * luck.y, code > TISSUE_YELLOW)), is_petal);
-    let through = select(through_leaf(color, dry), 0.55 * color, code > TISSUE_SEED);
-    let is_flat = code <= TISSUE_LEAF || is_petal;
-    return Tissue(color, through, select(0.25, 1.0 - 0.6 * dry, code <= TISSUE_STEM), select(1.3, 0.45, is_flat));
+    color = select(color, mix(petal, vec3f(0.7), select(0.0, 0.12 * luck.y * touch.across, code > TISSUE_YELLOW)), is_petal);
+    color *= select(1.0, 0.55 + 0.5 * sqrt(touch.across), code >= TISSUE_YELLOW);
+    let through = select(through_leaf(color, dry), 0.55 * color, code > TISSUE_STEM);
+    let roundness = select(select(1.3, 0.45, code <= TISSUE_LEAF), 0.0, code >= TISSUE_YELLOW);
+    return Tissue(color, through, select(0.25, 1.0 - 0.6 * dry, code <= TISSUE_STEM), roundness);
 }
 
 fn tissue_glow(tissue: Tissue, N: vec3f, V: vec3f) -> Glow {
@@ -69,14 +70,14 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let touch = unpack_touch(id.y);
     let up = ground_normal(position.xz);
     let cover = ground_cover(position.xz);
-    let sward = sward_at(position.xz, cover, ground_blur(position, up, V) * stands.sample_width, winds.now);
+    let samples = pixels_per_metre(position) / stands.sample_width;
+    let sward = sward_at(position.xz, cover, 2.0 / samples, winds.now);
 
     // The leaf area overhead, and the light that it lets by.
-    let top = 1.15 * sqrt(sward.height * meadow.height);
+    let top = 1.2 * sqrt(sward.height * meadow.height);
     let above = LEAF_AREA * pow(saturate(1.0 - (position.y - ground_height(position.xz)) / top), 1.8);
     let sun = exp(-sun_path(sward, up, V) * above);
     let sky = exp(-0.75 * above);
-    let samples = pixels_per_metre(position) / stands.sample_width;
     let fleck = mix(sun, smooth_ramp(0.1, -0.1, dapple(position) - mix(0.08, 0.92, sun) - 0.25 * (square(square(sun)) - square(square(1.0 - sun)))), ramp(0.3, 1.0, stands.breadth * samples));
 
     let tissue = tissue_of(id.x >> 24u, touch, sward, dice(place, 8u));
@@ -84,8 +85,9 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let normal = normalize(face + tissue.roundness * (2.0 * touch.across - 1.0) * normalize(cross(face, up) + 1e-6));
     let own = shaded(tissue_glow(tissue, normal, V), sward, up, fleck, sky);
     let layer = shaded(leaves_glow(sward, up, V), sward, up, sun, sky);
-    let around = mix_glow(sward_glow(sward, up, V), layer, 0.85 * smooth_ramp(1.5, 24.0, meadow.height * samples));
-    var surface = glowing_surface(mix_glow(around, own, touch.coverage), normalize(mix(up, normal, touch.coverage) + 1e-6), LABEL_GRASS);
+    let around = mix_glow(sward_glow(sward, up, V), layer, select(0.0, 0.9, !place.is_stalk) * sqrt(ramp(2.0, 16.0, meadow.height * samples)));
+    let detail = select(min(pow(stands.breadth * samples, 0.75), 1.0), 1.0, place.is_stalk) * pow(touch.coverage + 1e-3, 1.0 - BLENDED_COVERAGE);
+    var surface = glowing_surface(mix_glow(around, own, detail), normalize(mix(up, normal, detail) + 1e-6), LABEL_GRASS);
     if FLOW {
         surface.motion = plant_point(place, winds.now, touch.along) - plant_point(place, winds.before, touch.along);
     }

@@ -23,11 +23,11 @@ class _Budget(NamedTuple):
 
 
 _BUDGETS = {
-    "low": _Budget(0.3, 12.0, 1.6, 3.5),
-    "medium": _Budget(1.0, 26.0, 4.0, 2.5),
-    "high": _Budget(1.5, 40.0, 7.0, 2.0),
+    "low": _Budget(0.3, 13.0, 3.0, 3.5),
+    "medium": _Budget(1.0, 34.0, 8.0, 2.5),
+    "high": _Budget(1.5, 50.0, 13.0, 2.0),
 }
-_STALKS_A_SQUARE_METRE = 70.0
+_STALKS_A_SQUARE_METRE = 110.0
 
 
 class Stand(NamedTuple):

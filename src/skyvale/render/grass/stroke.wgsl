@@ -15,10 +15,12 @@ struct Stroke {
 struct Touch {
     normal: vec2f, // On the octahedron, from 0 to 1.
     along: f32, // From 0 at the plant's root to 1 at its tip.
-    across: f32, // From 0 to 1.
+    across: f32, // From 0 to 1; for a part of a head, from its foot to its end.
     coverage: f32, // The share of the sample that the part really covers.
 }
 
+// Of coverage, this power is met by blending with what is behind, and the rest by the sward's mean.
+const BLENDED_COVERAGE = 0.65;
 const TOUCH_STEPS = vec4f(127.0, 127.0, 63.0, 15.0);
 
 fn pack_touch(touch: Touch) -> u32 {

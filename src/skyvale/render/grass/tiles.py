@@ -47,10 +47,14 @@ def _draw() -> dict[str, Array]:
 
     # A texel of the clumps is 4 cm: these are tufts of a hand's breadth, clumps and tussocks.
     tufts, clumps, tussocks = mounds(1.3, 0.5), mounds(3.2, 0.3), mounds(6.5, 0.12)
-    height = 0.45 * tufts[0] + 0.7 * clumps[0] + 0.7 * tussocks[0] + noise({16: 0.3})
+    rank = (
+        np.maximum(noise({3: 0.35, 7: 0.5, 15: 0.8}) - 1.1, 0) ** 0.6
+    )  # Stands of nettle or rush.
+    height = 0.45 * tufts[0] + 0.7 * clumps[0] + 0.7 * tussocks[0] + 1.7 * rank + noise({16: 0.3})
     tone = 0.6 * tufts[1] + 0.7 * clumps[1] + 0.6 * tussocks[1] + noise({0.5: 0.3, 14: 0.4})
+    tone -= 1.6 * rank
     leans = [slope(height + tussocks[0], axis) + noise({9: 0.5}) for axis in (1, 0)]
-    patches = [noise({1: 0.25, 2.2: 0.4, 5: 0.65, 11: 0.9, 22: 0.5}) for _ in range(4)]
+    patches = [noise({0.8: 0.4, 2: 0.55, 5: 0.7, 11: 0.8, 22: 0.5}) for _ in range(4)]
     return {"meadow_clumps": _texels([height, tone, *leans]), "meadow_patches": _texels(patches)}
 
 
