@@ -7,6 +7,7 @@ import functools
 import hashlib
 import os
 import secrets
+import time
 import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _CACHE_BYTES = 1 << 30
+_WORTH_KEEPING_BYTES_A_SECOND = 2e8  # What is made faster than this is made again, not stored.
 
 
 @contextlib.contextmanager
@@ -67,7 +69,11 @@ def cached_arrays(
         path.open("rb") as stream,
     ):
         return dict(np.load(stream))
+    started = time.perf_counter()
     arrays = generate()
+    size = sum(array.nbytes for array in arrays.values())
+    if time.perf_counter() - started < size / _WORTH_KEEPING_BYTES_A_SECOND:
+        return arrays
     with contextlib.suppress(OSError, SkyvaleError):
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as draft:
