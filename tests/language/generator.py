@@ -131,7 +131,7 @@ class Generator:
         if kind == "store" and self.writable:
             name, type = self.pick(self.writable)
             return f"{name} = {self.value(type, 3)};"
-        return f"{self.call('void', 2) or self.value(type, 3)};"
+        return f"({self.call('void', 2) or self.value(type, 3)});"
 
     def constant(self, type):
         return (

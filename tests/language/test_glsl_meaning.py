@@ -231,6 +231,10 @@ CASES = {
         "float h = length(vec2(K(3.0), 4.0)); COLOR = vec3(exp(-h / 8.0), exp(2.0 * -h * 0.1), h / 15.0);",
         (math.exp(-5 / 8), math.exp(-1), 1 / 3),
     ),
+    "Godot drops an assignment's brackets and a second minus": (
+        "float a = K(1.0), b; COLOR = vec3((a += 2.0) * 3.0, -(-a), float((b = 2.0) > 1.0));",
+        (7, -7, 1),
+    ),
     "exact division stays exact": ("COLOR = floor(vec3(K(41.0), 82.0, 123.0) / 41.0);", (1, 2, 3)),
     "an inner name hides an outer one after its initialiser": (
         "float x = K(1.0); { float x = x + 1.0; COLOR.x = x; } COLOR.y = x;",

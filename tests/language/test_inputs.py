@@ -46,6 +46,12 @@ def test_built_ins_come_from_the_host(gpu):
     assert draw(gpu, shader(body), lights=2)[0, 0].tolist() == [11.5, 14, 8.5, 644]
 
 
+def test_quality_is_a_constant_of_the_variant(gpu):
+    program = compile_shader(shader("for (int i = 0; i < 8 << QUALITY; i++) COLOR.r += 1.0;"))
+    assert draw(gpu, program, quality=1)[0, 0, 0] == 16
+    assert not write_wgsl(program, Variant()).loops
+
+
 def test_a_shader_may_declare_the_extensions_names_itself(gpu):
     own = "uniform float WIND_OFFSET = 3.0; float cloud_shadow(vec3 p) { return p.x; }"
     program = compile_shader(shader("COLOR.r = cloud_shadow(vec3(WIND_OFFSET));", own))

@@ -37,6 +37,7 @@ TOO_MUCH = {
     "nested too": shader("COLOR = COLOR" + ".xyz" * 5000 + ";"),
     "too deeply": shader("", f"#if {'!' * 5000}1\n#endif"),
     "calls are nested": call_chain(2000),
+    "loops and switches": call_chain(13, "0.0; for (;;) return f{before}(x)"),
     "too large": call_chain(40, "f{before}(f{before}(x))"),
     "elements": shader("float a[1000000];"),
     "arrays counted": shader("".join(f"float a{n}[16000];" for n in range(100))),
@@ -72,7 +73,7 @@ WITHIN = {
     "blocks": (shader(nested(CHAIN, "COLOR.r = TIME;", "}", 32)), 2.5),
     "switches": (
         shader(
-            nested("switch (int(TIME)) { case 1: ALPHA++; default: ", "COLOR.r = TIME;", "}", 32)
+            nested("switch (int(TIME)) { case 1: ALPHA++; default: ", "COLOR.r = TIME;", "}", 12)
         ),
         2.5,
     ),

@@ -15,6 +15,7 @@ MACRO_DEPTH = 50  # As in Godot.
 NESTING = 100  # In one function. WGSL allows 127 levels of braces.
 STATEMENT_NESTING = 3  # What a statement adds to the nesting: it becomes up to three levels.
 CALL_NESTING = 600  # The nesting of a chain of calls, added up.
+LOOP_DEPTH = 12  # Loops and switches, calls included. Each doubles Mesa's OpenGL compile time.
 STRUCT_DEPTH = 16
 PARAMETERS = 200  # WGSL allows 255.
 VALUE_SIZE = 16_384  # Numbers in one array or struct.

@@ -46,7 +46,8 @@ class Function:
     """Tokens and stored numbers, with every call inlined."""
     nesting: int = 0
     """The deepest, calls included."""
-    has_loops: bool = False
+    loop_depth: int = 0
+    """Of loops and switches within each other, calls included."""
     called: bool = False
 
 

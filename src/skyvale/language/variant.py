@@ -73,6 +73,8 @@ class Variant:
     textures: tuple[tuple[str, TextureTraits], ...] = ()
     """By `Uniform.texture_names`. One that is left out is unset: it takes no binding, and its
     look-ups become its `Sampling.unset_color`."""
+    quality: int = 2
+    """The built-in QUALITY: 0 for low, 1 for medium, 2 for high."""
     software: bool = False
     """The adapter is a software driver, which has its own costs and a limit on loops."""
 

@@ -17,6 +17,7 @@ from skyvale.language.tree import Direction, Function, Symbol
 from skyvale.language.types import VEC3, VOID, Type
 
 _RENDER_MODES = ("use_half_res_pass", "use_quarter_res_pass", "disable_fog", "use_debanding")
+_WARNINGS = 20
 _DIRECTIONS: dict[str, Direction] = {"in": "in", "out": "out", "inout": "inout"}
 
 
@@ -32,7 +33,7 @@ def check_shader(code: str, path: Path | None, read_include: ReadInclude | None)
         render_modes=frozenset(parser.render_modes),
         builtins=frozenset(parser.builtins),
         includes=tuple(preprocessor.includes),
-        warnings=tuple(parser.warnings),
+        warnings=tuple(f"{token.place}: {text}" for token, text in parser.warnings[:_WARNINGS]),
         roots=parser.roots(),
     )
 
@@ -42,7 +43,6 @@ class _ShaderParser(StatementParser):
         super().__init__(tokens, start)
         self.uniforms: dict[str, Uniform] = {}
         self.render_modes: set[str] = set()
-        self.warnings: list[str] = []
         self._group = ""
         self._slots = 1
 
@@ -69,7 +69,7 @@ class _ShaderParser(StatementParser):
         return {name: function for name, function in found.items() if function}
 
     def _warn(self, token: Token, text: str) -> None:
-        self.warnings.append(f"{token.place}: {text}")
+        self.warnings.append((token, text))
 
     def _declaration(self) -> None:
         token = self.token

@@ -11,13 +11,26 @@ from skyvale.language.parse import library, rules
 from skyvale.language.parse.cursor import KEYWORDS, PRECEDENCE, PRECISIONS, Cursor, read_number
 from skyvale.language.parse.library import Signature
 from skyvale.language.tokens import Token
-from skyvale.language.tree import Call, Expression, Function, Name, Number, Symbol
+from skyvale.language.tree import (
+    Assign,
+    Call,
+    Expression,
+    Function,
+    Loop,
+    Name,
+    Number,
+    Switch,
+    Symbol,
+    Unary,
+)
 from skyvale.language.types import BOOL, FLOAT, INT, TYPES, VOID, Type
 
 _ASSIGNMENTS = {"=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "^=", "|="}
 _POSTFIX = {".", "[", "++", "--"}
 _PREFIX = {"+", "-", "!", "~", "++", "--"}
 _SUGGESTIONS = 5000  # Names searched for a near miss, the innermost first.
+_LOST_BRACKETS = "Godot drops the brackets around an assignment, so this operator is part of it"
+_LOST_MINUS = "Godot reads two minus signs in a row as one"
 UNSIZED = 0  # The length of `float[]` until its initialiser is seen.
 
 
@@ -30,6 +43,8 @@ class ExpressionParser(Cursor):
         self.functions: dict[tuple[str, tuple[Type, ...]], Function] = {}
         self.function: Function | None = None
         """The one being read."""
+        self.enclosing: list[Loop | Switch] = []
+        self.warnings: list[tuple[Token, str]] = []
         self.builtins: set[str] = set()
         self.exact_floats = False
         self.in_constant = False
@@ -88,6 +103,13 @@ class ExpressionParser(Cursor):
         if self.function is not None and type.scalar is None:
             self.function.size += type.size
 
+    def count_loops(self, place: Token, depth: int) -> None:
+        """Note `depth` levels of loops within those that enclose `place`."""
+        assert self.function is not None
+        self.function.loop_depth = max(self.function.loop_depth, len(self.enclosing) + depth)
+        if self.function.loop_depth > limits.LOOP_DEPTH:
+            raise place.error(f"loops and switches are nested more than {limits.LOOP_DEPTH} deep")
+
     def expression(self) -> Expression:
         self.descend(1)
         value = self._binary(0)
@@ -109,6 +131,9 @@ class ExpressionParser(Cursor):
             operator = self.take()
             self.descend(1)
             left = rules.binary(operator, left, self._binary(level))
+            if isinstance(left.left, Assign) and (misread := rules.without_brackets(left)):
+                self.warnings.append((operator, _LOST_BRACKETS))
+                left = misread
             self.nesting -= 1
         return left
 
@@ -120,6 +145,9 @@ class ExpressionParser(Cursor):
             self.nesting -= 1
             if len(operator.text) == 2:
                 return rules.increment(operator, operand, postfix=False)
+            if isinstance(operand, Unary) and operand.token.text == operator.text == "-":
+                self.warnings.append((operator, _LOST_MINUS))
+                return operand
             return rules.unary(operator, operand)
         value = self._primary()
         outer = self.nesting
@@ -245,7 +273,7 @@ class ExpressionParser(Cursor):
         if name.text == "sky":
             raise name.error("sky() cannot be called")
         callee.called = True
-        caller.has_loops |= callee.has_loops
+        self.count_loops(name, callee.loop_depth)
         caller.size += callee.size
         caller.nesting = max(caller.nesting, self.nesting + callee.nesting)
         if caller.nesting > limits.CALL_NESTING:

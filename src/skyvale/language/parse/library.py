@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from skyvale.language.constants import stored
 from skyvale.language.tree import Direction, Symbol
-from skyvale.language.types import BOOL, FLOAT, TYPES, VEC2, VEC3, VEC4, Type, vector
+from skyvale.language.types import BOOL, FLOAT, INT, TYPES, VEC2, VEC3, VEC4, Type, vector
 
 _LIGHT = {"ENABLED": BOOL, "DIRECTION": VEC3, "COLOR": VEC3, "ENERGY": FLOAT, "SIZE": FLOAT}
 _EVERYWHERE = {
@@ -26,7 +26,7 @@ SKY_ONLY = {
     **_OUTPUTS,
 }
 # Not Godot's, so a shader may declare these names itself.
-EXTENSIONS = {"WIND_OFFSET": VEC2}
+EXTENSIONS = {"WIND_OFFSET": VEC2, "QUALITY": INT}
 EXTENSION_FUNCTIONS = {"sun_transmittance": VEC3, "cloud_shadow": FLOAT}
 # What Godot 3, GLSL, HLSL and Shadertoy call things.
 OTHER_SPELLINGS = {

@@ -133,6 +133,19 @@ def assign(operator: Token, target: Expression, value: Expression) -> Assign:
     return Assign(operator, target.type, None, target, symbol, value)
 
 
+def without_brackets(node: Binary) -> Assign | None:
+    """`(a = b) * c` as Godot runs it, which is `a = b * c`, if that has the same type."""
+    left, symbol = node.left, node.token.text
+    if not isinstance(left, Assign) or left.token.text in ("++", "--"):
+        return None
+    type = _result(symbol, left.value.type, node.right.type)
+    assigned = _result(left.operator, left.type, type) if left.operator and type else type
+    if type is None or assigned is not left.type or assigned is not node.type:
+        return None
+    value = Binary(node.token, type, None, left.value, node.right)
+    return Assign(left.token, left.type, None, left.target, left.operator, value)
+
+
 def increment(operator: Token, target: Expression, postfix: bool) -> Assign:
     mark_written(target)
     if not target.type.is_numeric or target.type.is_matrix:

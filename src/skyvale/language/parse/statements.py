@@ -30,7 +30,6 @@ class StatementParser(ExpressionParser):
     def __init__(self, tokens: list[Token], start: Token) -> None:
         super().__init__(tokens, start)
         self.has_returned = False
-        self._enclosing: list[Loop | Switch] = []
 
     def declare(self, name: Token, symbol: Symbol) -> Symbol:
         """A local may hide an outer local or a function. Nothing else may be hidden."""
@@ -162,9 +161,9 @@ class StatementParser(ExpressionParser):
         return chain
 
     def _loop(self) -> list[Statement]:
-        assert self.function is not None
-        self.function.has_loops = True
         loop = Loop(self.take())
+        self.count_loops(loop.token, 1)
+        self.enclosing.append(loop)
         self.scopes.append({})
         if loop.token.text == "for":
             self.expect("(")
@@ -178,13 +177,12 @@ class StatementParser(ExpressionParser):
             loop.steps = self._clause(")")
         elif loop.token.text == "while":
             loop.conditions = [self._condition()]
-        self._enclosing.append(loop)
         loop.body = self._scoped()
-        self._enclosing.pop()
         if loop.token.text == "do":
             self.expect("while")
             loop.conditions = [self._condition()]
             self.expect(";")
+        self.enclosing.pop()
         self.scopes.pop()
         return [*loop.counters, loop]
 
@@ -199,7 +197,8 @@ class StatementParser(ExpressionParser):
         if switch.selector.type is not UINT:
             rules.require(switch.selector, INT, "the value of a switch")
         self.expect("{")
-        self._enclosing.append(switch)
+        self.count_loops(switch.token, 1)
+        self.enclosing.append(switch)
         seen: set[int | None] = set()
         while not self.accept("}"):
             labels: list[int | None] = []
@@ -210,7 +209,7 @@ class StatementParser(ExpressionParser):
                     raise start.error("this switch has the same label twice")
                 seen.add(labels[-1])
             switch.cases.append((labels, self._scoped("case", "default", "}")))
-        self._enclosing.pop()
+        self.enclosing.pop()
         return switch
 
     def _label(self, type: Type) -> int | None:
@@ -228,7 +227,7 @@ class StatementParser(ExpressionParser):
     def _jump(self) -> Jump:
         token = self.take()
         is_break = token.text == "break"
-        targets = [each for each in self._enclosing if is_break or isinstance(each, Loop)]
+        targets = [each for each in self.enclosing if is_break or isinstance(each, Loop)]
         if not targets:
             raise token.error(f"'{token.text}' outside a loop{' or a switch' * is_break}")
         if isinstance(targets[-1], Loop):

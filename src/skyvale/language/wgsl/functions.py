@@ -50,6 +50,8 @@ _TEMPLATES = {
     "equal": "{0} == {1}",
     "notEqual": "{0} != {1}",
     "not": "!{0}",
+    # Mesa 22 folds the second half of a constant to zero.
+    "unpackHalf2x16": "T(unpack2x16float({0}).x, unpack2x16float({0} >> 16u).x)",
     # By their bits, as drivers may fold x != x away.
     "isnan": "(bitcast<U>({0}) & U(0x7fffffffu)) > U(0x7f800000u)",
     "isinf": "(bitcast<U>({0}) & U(0x7fffffffu)) == U(0x7f800000u)",
@@ -93,14 +95,16 @@ def _call(code: Code, name: str, type: Type, arguments: list[Value]) -> Value:
 
 
 def _smoothstep(code: Code, type: Type, low: Value, high: Value, x: Value) -> Value:
-    """Written out, because skies rely on edges in either order."""
+    """Written out, because skies rely on edges in either order. Equal edges make a step."""
     offset, span = binary(code, "-", type, x, low), binary(code, "-", type, high, low)
     if span.constant and all(map(moderate, span.constant)):
         t = code.apply(
             type, "saturate({} * {})", offset, binary(code, "/", type, filled(type, 1), span)
         )
     else:
-        t = code.apply(type, "saturate({} / {})", offset, span)
+        offset, span, zero = code.at_run_time(offset), code.at_run_time(span), filled(type, 0)
+        step = f"{vector_name(type)}({offset} > {zero})"
+        t = code.let(type, f"select(saturate({offset} / {span}), {step}, {span} == {zero})")
     return code.let(type, f"{t} * {t} * (3f - 2f * {t})")
 
 

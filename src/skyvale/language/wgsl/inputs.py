@@ -6,7 +6,7 @@ from skyvale.language.constants import stored
 from skyvale.language.packing import first_slots
 from skyvale.language.program import Program, Uniform
 from skyvale.language.tree import Symbol
-from skyvale.language.types import BOOL, INT, Type
+from skyvale.language.types import INT, Type
 from skyvale.language.variant import Variant
 from skyvale.language.wgsl.code import Code, Fragment, Value, literal, vector_name
 from skyvale.language.wgsl.operators import assembled
@@ -24,7 +24,8 @@ class Inputs:
         self._lights = variant.lights
         self._constants = dict(variant.constants)
         self._starts, self._slots = first_slots(program.uniforms.values())
-        self._flags = {
+        self._known: dict[str, int] = {
+            "QUALITY": variant.quality,
             "AT_CUBEMAP_PASS": variant.cubemap,
             "AT_HALF_RES_PASS": variant.half_res,
             "AT_QUARTER_RES_PASS": variant.quarter_res,
@@ -34,8 +35,8 @@ class Inputs:
     def built_in(self, symbol: Symbol) -> Value:
         """A read-only built-in variable."""
         name, type = symbol.name, symbol.type
-        if name in self._flags:
-            return literal(BOOL, (self._flags[name],))
+        if name in self._known:
+            return literal(type, (self._known[name],))
         if name.startswith("LIGHT") and int(name[5]) >= self._lights:
             return self._code.zero(type)
         self.builtins.add(name)

@@ -145,7 +145,7 @@ def _key(function: Function, arguments: list[Value], specialise: bool) -> _Key:
     """Drivers inline and fold by themselves. A copy is for what steers branches and loops."""
 
     def is_fixed(argument: Value) -> bool:
-        steers = argument.type.is_scalar and (argument.type is not FLOAT or function.has_loops)
+        steers = argument.type.is_scalar and (argument.type is not FLOAT or function.loop_depth > 0)
         return argument.type.is_sampler or (specialise and steers)
 
     return tuple(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from array import array
 from collections.abc import Iterable, Sequence
 
 from skyvale.language import constants
@@ -57,6 +59,8 @@ def binary(code: Code, symbol: str, type: Type, a: Value, b: Value) -> Value:
         return by_column(code, symbol, type, a, b)
     if type.is_integer:
         return _integer(code, symbol, type, widened(a, type.rows), widened(b, type.rows))
+    if symbol == "/" and b.constant and 0 in b.constant:
+        return code.let(type, f"{a} * {_reciprocal(code, b)}")
     if symbol == "*" and a.constant and a.type is FLOAT:
         a, b = b, a
     factor = b.constant[0] if b.constant and b.type is FLOAT and moderate(b.constant[0]) else None
@@ -67,6 +71,15 @@ def binary(code: Code, symbol: str, type: Type, a: Value, b: Value) -> Value:
     if factor and symbol in ("*", "/"):
         result.multiple_of = multiple(a, factor if symbol == "*" else 1 / factor)
     return result
+
+
+def _reciprocal(code: Code, divisor: Value) -> Value:
+    """By its bits, as it holds an infinity. Mesa leaves a division by a plain zero undefined."""
+    numbers = array(
+        "f", [1 / n if n else math.copysign(math.inf, n) for n in divisor.constant or ()]
+    )
+    bits = literal(UINT.resized(len(numbers)), tuple(array("I", numbers.tobytes())))
+    return code.apply(divisor.type, f"bitcast<{vector_name(divisor.type)}>({{}})", bits)
 
 
 def by_column(code: Code, symbol: str, type: Type, a: Value, b: Value) -> Value:
@@ -80,13 +93,12 @@ def _integer(code: Code, symbol: str, type: Type, a: Value, b: Value) -> Value:
         b = binary(code, "&", unsigned, construct(code, unsigned, [b]), filled(unsigned, 31))
     elif symbol in "/%" and b.constant:
         b = literal(type, tuple(number or 1 for number in b.constant))  # WGSL's x / 0 is x.
-    result = code.let(type, f"{a} {symbol} {b}")
-    if symbol == "%" and type.scalar == "int":
-        # Godot's SPIR-V asks for the divisor's sign; WGSL gives the dividend's.
-        zero = filled(type, 0)
-        differs = f"({result} != {zero}) & (({result} ^ {b}) < {zero})"
-        return code.let(type, f"select({result}, {result} + {b}, {differs})")
-    return result
+    if symbol != "%" or type.scalar == "uint":
+        return code.let(type, f"{a} {symbol} {b}")
+    # Godot's SPIR-V asks for the divisor's sign. On OpenGL, % of a negative is undefined.
+    rest, zero = code.let(type, f"{a} - {b} * ({a} / {b})"), filled(type, 0)
+    differs = f"({rest} != {zero}) & (({rest} ^ {b}) < {zero})"
+    return code.let(type, f"select({rest}, {rest} + {b}, {differs})")
 
 
 def _equal(code: Code, a: Value, b: Value) -> Value:
@@ -106,6 +118,8 @@ def construct(code: Code, type: Type, arguments: Sequence[Value]) -> Value:
         return assembled(code, type, arguments)
     if first.type is type:
         return first
+    if type.scalar == "uint" and first.type.scalar == "float":  # OpenGL would wrap a negative.
+        first = code.let(first.type, f"max({first}, {filled(first.type, 0)})")
     if not type.is_matrix:
         return code.let(type, f"{vector_name(type)}({first})")
     diagonal = first if first.type is FLOAT else filled(FLOAT, 1)

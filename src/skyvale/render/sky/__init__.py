@@ -57,7 +57,8 @@ class SkyRenderer:
 
     def prepare(self, job: Job, lit: bool) -> None:
         """Update the maps that are due. If the scene is `lit`, bind common/skylight.wgsl."""
-        environment, inputs = job.scene.environment, Inputs.of(job.scene, job.time)
+        environment = job.scene.environment
+        inputs = Inputs.of(job.scene, job.time, job.options.quality)
         sky, unit = environment.sky, 0.0
         self._prepared = _Prepared(inputs)
         shown = environment.shows_sky and (lit or not job.options.transparent)

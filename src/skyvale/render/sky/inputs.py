@@ -12,6 +12,7 @@ from skyvale.scene.settings import Vector2, Vector3
 
 SLOTS = 4
 _LIGHTS_CONSIDERED = 8  # Godot looks no further for lights to fill the slots.
+_QUALITIES = ("low", "medium", "high")
 _EMPTY = (0.0, 0.0, 0.0, 0.0)
 
 Vector4 = tuple[float, float, float, float]
@@ -30,9 +31,10 @@ class Inputs(NamedTuple):
     position: Vector3
     wind_offset: Vector2
     slots: tuple[Slot, ...]
+    quality: int
 
     @classmethod
-    def of(cls, scene: Scene, time: float) -> Inputs:
+    def of(cls, scene: Scene, time: float, quality: str = "high") -> Inputs:
         environment, wind = scene.environment, scene.wind
         travel = wind.speed * time / math.hypot(*wind.direction)
         slots = [
@@ -49,6 +51,7 @@ class Inputs(NamedTuple):
             scene.camera.position,
             (wind.direction[0] * travel, wind.direction[1] * travel),
             tuple(slots[:SLOTS]),
+            _QUALITIES.index(quality),
         )
 
     def seen_by(self, builtins: Set[str]) -> tuple[object, ...]:
@@ -58,6 +61,7 @@ class Inputs(NamedTuple):
             "POSITION" in builtins and self.position,
             "WIND_OFFSET" in builtins and self.wind_offset,
             names_lights(builtins) and self.slots,
+            "QUALITY" in builtins and self.quality,
         )
 
     def uniform(self, commands: Commands) -> Uniform:

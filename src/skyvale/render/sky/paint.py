@@ -64,6 +64,7 @@ class Paint:
             lights=len(inputs.slots) if names_lights(self.program.builtins) else 0,
             constants=self.constants,
             textures=tuple([(name, upload.traits) for name, upload in self.textures.items()]),
+            quality=inputs.quality if "QUALITY" in self.program.builtins else 0,
             software=commands.gpu.adapter.is_software,
         )
         plans = _plans.setdefault(self.program, {})
