@@ -4,7 +4,7 @@ from finish.finishing import finish
 
 from skyvale.scene.color import srgb_to_linear
 
-MEADOW, CLOUD, SKY = (80, 80), (8, 60), (25, 10)
+MEADOW, CLOUD = (80, 80), (8, 60)
 
 
 def landscape(width=160):
@@ -25,8 +25,10 @@ def luminance(picture):
     return srgb_to_linear(picture / 255) @ (0.2126, 0.7152, 0.0722)
 
 
-def saturation(color):
-    return np.ptp(color) / color.max()
+def colourfulness(picture):
+    """How far the meadow's colour is from that of the white cloud."""
+    meadow, white = (srgb_to_linear(picture[place] / 255) for place in (MEADOW, CLOUD))
+    return np.linalg.norm(meadow / luminance(picture)[MEADOW] - white / luminance(picture)[CLOUD])
 
 
 @pytest.mark.parametrize("tonemap", ["agx", "filmic", "reinhard"])
@@ -51,7 +53,7 @@ def test_night_is_blue_and_pale_but_a_lamp_keeps_its_colour(gpu):
     light = landscape() / 1000
     light[60:62, 20:22] = 0.015, 0.001, 0.0
     day, night = exposed(gpu, landscape()), exposed(gpu, light)
-    assert saturation(night[MEADOW]) < 0.45 * saturation(day[MEADOW])
+    assert colourfulness(night) < 0.45 * colourfulness(day)
     assert night[CLOUD][2] > 1.1 * night[CLOUD][0]
     assert night[60, 20, 0] > night[60, 20, 2] + 30
 

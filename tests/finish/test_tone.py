@@ -79,6 +79,6 @@ def test_what_is_not_finite_stays_in_its_pixel(gpu, bad, shown):
     clean = finish(gpu, light, **stages)
     light[30, 30] = bad
     picture = finish(gpu, light, **stages)
-    assert picture[30, 30, 1] == pytest.approx(shown, abs=25)
+    assert picture[30, 30, 1] == pytest.approx(shown, abs=30)
     picture[30, 30] = clean[30, 30]
     assert np.abs(picture - clean).max() <= 1

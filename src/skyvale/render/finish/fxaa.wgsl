@@ -8,7 +8,7 @@ var linear_clamp: sampler;
 
 const SEARCH_TURNS = 12u;  // Strides grow from 1 to 16, and reach 49 pixels each way.
 const DIAGONAL_COVER = 0.125;  // The corner that a diagonal through two sides' middles cuts off.
-const THIN_BLEND = 0.35;  // How far a detail of one pixel gives way to its neighbours.
+const THIN_BLEND = 0.3;  // How far a detail of one pixel gives way to its neighbours.
 
 // A pixel's texel, and those before and after it on each axis.
 struct Cross {
@@ -110,9 +110,10 @@ fn antialiased(pixel: vec2i, around: Cross) -> vec4f {
     let smoothed = mix(around.centre, select(before, after, forwards), cover);
 
     // A pixel above or below both of its neighbours is a detail too thin to have been sampled well.
+    // A faint one is texture, and stays.
     let rise = vec4f(centre) - sides;
     let peak = max(min(rise.xz, rise.yw), -max(rise.xz, rise.yw));
     let thin = saturate(4.0 * max(peak.x, peak.y) / max(contrast(around), 1e-4));
-    let blended = mix(smoothed, mean_side(around), THIN_BLEND * thin);
+    let blended = mix(smoothed, mean_side(around), THIN_BLEND * thin * smoothstep(0.04, 0.12, contrast(around)));
     return select(blended, around.centre, holds_a_star(centre, sides, corners));
 }

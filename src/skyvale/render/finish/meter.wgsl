@@ -10,11 +10,11 @@ var<storage, read_write> reading_out: Reading;
 const THREADS = 64u;
 var<workgroup> partial_sums: array<vec2f, THREADS>;
 
-const DAY_SHOWN = 0.21;  // The display light of a day's typical pixel.
+const DAY_SHOWN = 0.195;  // The display light of a day's typical pixel.
 const HIGHLIGHTS_SHOWN = 0.75;  // The most for broad highlights, which leaves room for their peaks.
 const HIGHLIGHT_RANGE = 24.0;  // Light beyond this many times the typical, the sun's, may clip.
 const NIGHT_STOPS = 3.3;  // How much darker than day the darkest scene is shown.
-const GLARE_STOPS = 0.8;  // How much brighter the brightest is.
+const GLARE_STOPS = 0.5;  // How much brighter the brightest is.
 
 // The weighted power mean of luminance, cut off at `ceiling` and as a share of it.
 fn power_mean(thread: u32, power: f32, ceiling: f32) -> f32 {
