@@ -23,7 +23,7 @@ def physical_sky(
     cloud_cover: float = DEFAULT_CLOUD_COVER,
     *,
     cloud_base: float = 2000.0,
-    aerosol_depth: float = 0.07,
+    aerosol_depth: float = 0.05,
     seed: int = 0,
 ) -> Sky:
     """Air and cumulus clouds, lit by the scene's first light as the sun and its second as the moon.

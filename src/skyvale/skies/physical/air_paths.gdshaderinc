@@ -3,7 +3,7 @@
 #include "air.gdshaderinc"
 
 // The optical depth of haze and dust overhead, in green light.
-uniform float aerosol_depth : hint_range(0.0, 1.0) = 0.07;
+uniform float aerosol_depth : hint_range(0.0, 1.0) = 0.05;
 uniform sampler2D air_scattering : filter_linear, repeat_disable;
 
 // Aerosol scatters mostly forwards. Counting this share as not scattered at all leaves a rest that

@@ -7,7 +7,7 @@ shader_type sky;
 
 const int OCTAVES = 3;
 const int CELLS[OCTAVES] = {4, 9, 19};
-const vec2 WEIGHTS[OCTAVES] = {vec2(1.0, 1.0), vec2(0.45, 0.65), vec2(0.17, 0.4)};
+const vec2 WEIGHTS[OCTAVES] = {vec2(1.0, 1.0), vec2(0.52, 0.75), vec2(0.25, 0.55)};
 
 // The squared distance to the nearest of scattered points (Worley 1996), about its mean, and
 // a sum of soft blobs of either sign round the same points.

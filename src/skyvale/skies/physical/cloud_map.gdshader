@@ -7,9 +7,9 @@ shader_type sky;
 
 const vec4 HEIGHTS = vec4(0.0, 0.25, 0.6, 1.0);
 const int SIZES = 3;
-const int CELLS[SIZES] = {5, 9, 17};
-const float RADII[SIZES] = {0.85, 0.5, 0.26};
-const int TURRETS = 6;
+const int CELLS[SIZES] = {4, 7, 13};
+const float RADII[SIZES] = {0.95, 0.55, 0.27};
+const int TURRETS = 8;
 
 // The cubic through four values at HEIGHTS, by Newton's divided differences.
 vec4 cubic_through(vec4 values) {
@@ -26,11 +26,12 @@ vec4 heap(vec2 offset, ivec2 cell, int seed, float radius) {
 	for (int turret = 0; turret < TURRETS; turret++) {
 		vec3 chance = random3(ivec3(cell, seed + turret));
 		float outward = float(turret) / float(TURRETS - 1);
-		vec2 across = offset - (chance.xy - 0.5) * (radius * (0.6 + 2.8 * outward));
-		float size = radius * mix(0.8, 0.35, outward) * (0.75 + 0.5 * chance.z);
-		vec4 above = HEIGHTS * CLOUD_LAYER - size * mix(0.75, 0.2, outward);
-		above = max(above, -0.6 * above);
-		nearest = min(nearest, sqrt(dot(across, across) + above * above) - size);
+		vec2 across = offset - (chance.xy - 0.5) * vec2(1.3, 0.8) * (radius * (0.6 + 3.6 * outward));
+		float size = radius * mix(0.8, 0.36, sqrt(outward)) * (0.75 + 0.5 * chance.z);
+		vec4 above = HEIGHTS * CLOUD_LAYER - size * mix(0.6, -0.1, outward) * min(1.3 * radius, 1.0);
+		above = max(above, -0.3 * above);
+		vec4 to_ball = sqrt(0.7 * dot(across, across) + above * above) - size;
+		nearest = min(nearest, to_ball);
 	}
 	return nearest;
 }

@@ -32,7 +32,7 @@ struct Weather {
 
 Weather weather_now() {
 	float cover = clamp(cloud_cover, 0.0, 1.0);
-	float shrink = 0.3 - 1.05 * cover + 0.9 * exp(-28.0 * cover) - 1.2 * pow(cover, 9.0);
+	float shrink = 0.33 - 1.05 * cover + 0.9 * exp(-28.0 * cover) - 1.2 * pow(cover, 9.0);
 	float overcast = smoothstep(0.55, 0.97, cover);
 	vec2 lean = cloud_gap.xz / max(cloud_gap.y, 1e-3);
 	float gap_radius = cloud_gap.y > 0.0 ? mix(0.75, -4.0, smoothstep(0.6, 0.9, cover)) : -4.0;
@@ -62,14 +62,16 @@ vec2 cloud_surface(Weather weather, vec3 point, bool detailed) {
 	plain = max(max(plain, 0.6 * (weather.gap_radius - from_gap)), point.y - CLOUD_LAYER + 0.2);
 
 	vec3 turned = BILLOW_TURN * vec3(place.x, point.y - weather.boil, place.y);
-	vec2 large = billows(turned / 2.1);
-	vec2 small = detailed ? billows(turned.yzx / 0.43) : vec2(0.0);
-	// Rising tops are firm and round. Near the base, and in patches, the cloud frays.
-	float frayed = clamp(0.9 - 2.6 * point.y + 0.9 * large.y, 0.0, 1.0);
-	float sides = plain + 0.3 * large.x + mix(0.06 * small.x, 0.1 * small.y, frayed);
-	float floor_level = 0.05 * large.y + 0.035 * small.y + 0.03 * large.x;
-	float under = floor_level * (1.0 + 2.0 * weather.overcast) - point.y;
-	return vec2(max(sides, under), mix(0.012, 0.11, frayed * frayed));
+	vec2 large = billows(turned / 2.0);
+	vec2 small = detailed ? billows(turned.yzx / 0.33 + vec3(0.45, -0.3, 0.2) * large.y) : vec2(0.0);
+	// Rising tops are firm and round. Near the base, far out and in patches, the cloud frays.
+	float frayed = clamp(1.0 - 0.85 * point.y + 0.8 * large.y + 1.4 * max(plain, -0.35), 0.0, 1.0);
+	float firm = 0.34 * large.x + 0.06 * small.x;
+	float torn = 0.2 * large.x + 0.24 * large.y + 0.13 * small.y + 0.03 * small.x - 0.1;
+	float sides = plain + mix(firm, torn, frayed);
+	float floor_level = 0.05 * large.y + 0.045 * small.y + 0.03 * large.x;
+	float under = floor_level * (1.0 + 2.0 * weather.overcast) - point.y - 0.05;
+	return vec2(max(sides, 1.6 * under), 0.025 * exp2(4.0 * frayed));
 }
 
 // The optical depth of a stride over which the distance changes evenly. Integrating the density's
@@ -77,8 +79,8 @@ vec2 cloud_surface(Weather weather, vec3 point, bool detailed) {
 float stride_depth(vec2 from, vec2 to, float stride) {
 	vec2 inside = -vec2(from.x / from.y, to.x / to.y);
 	vec2 ramp = clamp(inside, 0.0, 1.0);
-	vec2 integral = ramp * (inside - 0.5 * ramp);
+	vec2 integral = ramp * ramp * (inside - ramp * (2.0 / 3.0));
 	float change = inside.y - inside.x;
-	float mean = abs(change) < 1e-3 ? ramp.x : (integral.y - integral.x) / change;
+	float mean = abs(change) < 1e-3 ? ramp.x * ramp.x : (integral.y - integral.x) / change;
 	return CLOUD_EXTINCTION * stride * mean;
 }

@@ -15,7 +15,8 @@ const float OPAQUE = 0.015; // A ray with less than this left has ended.
 
 // The light that a cloud sends towards the eye from a point just under its surface.
 vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, float travel) {
-	float above = max(cloud_surface(weather, point + vec3(0.0, 0.16, 0.0), false).x, -0.5);
+	float above = cloud_surface(weather, point + vec3(0.0, 0.12, 0.0), !AT_CUBEMAP_PASS).x;
+	float here = 0.0;
 	float depth = 0.0;
 	float reached = 0.0;
 	vec2 last = vec2(0.0, 1.0);
@@ -24,6 +25,7 @@ vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, floa
 		float reach = along * (0.1 + 1.3 * along * along * along);
 		vec2 next = cloud_surface(weather, point + reach * day.direction, !AT_CUBEMAP_PASS);
 		depth += stride_depth(last, next, reach - reached);
+		here = i == 0 ? next.x : here;
 		reached = reach;
 		last = next;
 	}
@@ -32,13 +34,13 @@ vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, floa
 	// diffuses, and so falls off as the inverse of the depth.
 	float cosine = dot(direction, day.direction);
 	float lining = PI * henyey_greenstein(cosine, 0.82) * exp(-0.45 * depth);
-	float lit = (0.38 + 1.3 * henyey_greenstein(cosine, 0.5)) * exp(-0.16 * depth);
-	float diffused = 0.34 / (1.0 + 0.075 * depth);
+	float upward = clamp(0.5 + (above - here) / 0.3, 0.0, 1.0);
+	float lit = (0.32 + 1.3 * henyey_greenstein(cosine, 0.5)) * exp(-0.28 * depth);
+	float diffused = 0.36 * inversesqrt(1.0 + 0.45 * depth) * mix(0.6, 1.3, upward);
 	float local_rise = day.direction.y + travel * cosine / PLANET_RADIUS;
 	vec3 arriving = day.color * light_arriving(day.direction, 1e-3 * cloud_base + point.y, local_rise);
 
-	float open = smoothstep(-0.3, 0.15, above);
-	vec3 ambient = day.sky * mix(0.35, 0.9, open) + day.level * (0.05 * (1.0 - open));
+	vec3 ambient = day.sky * mix(0.3, 1.1, upward) + day.level * 0.03;
 	return arriving * (0.7 * lining + lit + diffused) + ambient;
 }
 
@@ -96,7 +98,7 @@ vec4 clouded_sky(vec3 direction) {
 		vec3 point = eye + seen_at * direction + vec3(0.0, bend * seen_at * seen_at, 0.0);
 		vec3 own = cloud_light(weather, day, point, direction, seen_at);
 		vec3 passed = exp(-haze * seen_at);
-		vec3 hazy = own * passed + behind * min((1.0 - passed) / all_haze, 1.0);
+		vec3 hazy = own * mix(passed, passed.ggg, 0.5) + behind * min((1.0 - passed) / all_haze, 1.0);
 		light += hidden * mix(hazy, behind, smoothstep(0.5 * CLOUD_REACH, CLOUD_REACH, seen_at));
 	}
 	float shows = max(clear - OPAQUE, 0.0) / (1.0 - OPAQUE);
