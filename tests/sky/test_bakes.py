@@ -45,7 +45,8 @@ def test_reduced_passes_are_baked_in_full_detail_and_nothing_is_dithered(backend
 
 def test_the_background_pass_is_what_the_screen_shows(backend):
     body = """if (AT_CUBEMAP_PASS) { COLOR = vec3(0.5, 0.0, 0.0); }
-              else { COLOR = texture(RADIANCE, EYEDIR).rgb + vec3(0, 1, 0); FOG = vec4(0, 0, 1, 0.5); }"""
+              else { COLOR = texture(RADIANCE, EYEDIR).rgb + vec3(0, 1, 0); }
+              FOG = vec4(0, 0, 1, 0.5);"""
     baked = sv.Baker(backend, sky_pass="background").panorama(scene_with(material(body)), (8, 4))
     np.testing.assert_allclose(baked, np.broadcast_to((0.25, 0.5, 0.5), baked.shape), atol=1e-3)
 

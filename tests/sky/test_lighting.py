@@ -52,7 +52,7 @@ def test_a_uniform_sky_stays_uniform(probe, mode, size, level):
 
 
 def test_a_white_matte_ball_vanishes_in_a_uniform_sky(backend):
-    points = panorama_grid(16)[0].reshape(-1, 3) + (0, 0, -2)
+    points = panorama_grid(16)[0].reshape(-1, 3) + np.array([0, 0, -2])
     first = np.array([16 * row + column for row in range(7) for column in range(16)])
     beside = first - first % 16 + (first + 1) % 16
     faces = np.vstack([np.c_[first, beside, first + 16], np.c_[beside, beside + 16, first + 16]])

@@ -18,7 +18,7 @@ from skyvale.render.sky.canvas import (
 )
 from skyvale.render.sky.inputs import Inputs, Vector4
 from skyvale.render.sky.materials import Kept, Materials
-from skyvale.render.sky.paint import LoopGuard, Paint
+from skyvale.render.sky.paint import LoopGuard, Paint, ReadyPaint
 from skyvale.render.sky.radiance import LightingMap, ShaderMap, Subject, map_size
 from skyvale.render.sky.screen import SCREEN, ScreenCanvas, view_rays
 from skyvale.render.sky.sunlight import Sunlight
@@ -66,30 +66,31 @@ class SkyRenderer:
         if sky and sky.material and (shown or lights):
             self._warn_of_size(sky)
             guard = self._loop_guard(job)
-            paint = self._materials.paint(guard, sky.material, inputs)
-            job.checks += paint.checks
+            ready = self._materials.ready(guard, sky.material, inputs)
+            paint = ready.paint
+            job.checks += ready.checks
             suns = suns_to_hide(paint, inputs, environment.sky_rotation) if lit else ()
             if shown:
                 self._prepared = _Prepared(inputs, paint, suns)
-                self._update_shader_map(job, sky, paint, inputs)
+                self._update_shader_map(job, sky, ready, inputs)
             if lights:
-                unit = self._light_world(job, sky, Subject.of(environment, paint, inputs, suns))
+                unit = self._light_world(job, sky, Subject.of(environment, ready, inputs, suns))
             if lit:
-                self._sunlight.prepare(job, guard, paint, inputs)
+                self._sunlight.prepare(job, guard, ready, inputs)
         if lit:
             members = _skylight(environment, unit * environment.background_scale)
             struct = "render/common/skylight.wgsl:Skylight"
             job.resources["skylight"] = job.commands.uniform(struct, **members)
 
-    def _update_shader_map(self, job: Job, sky: Sky, paint: Paint, inputs: Inputs) -> None:
-        if "RADIANCE" not in paint.program.builtins:
+    def _update_shader_map(self, job: Job, sky: Sky, ready: ReadyPaint, inputs: Inputs) -> None:
+        if "RADIANCE" not in ready.paint.program.builtins:
             self._shader_map = None
             return
         if self._shader_map is None or self._shader_map.size != map_size(sky):
             self._shader_map = ShaderMap(self.gpu, map_size(sky))
         environment = job.scene.environment
-        seen, gain = Subject.of(environment, paint, inputs), environment.background_scale
-        self._shader_map.update(self._loop_guard(job), seen, gain, dither=debands(paint))
+        seen, gain = Subject.of(environment, ready, inputs), environment.background_scale
+        self._shader_map.update(self._loop_guard(job), seen, gain, dither=debands(ready.paint))
         job.checks += self._shader_map.checks
 
     def _light_world(self, job: Job, sky: Sky, seen: Subject) -> float:
@@ -97,7 +98,7 @@ class SkyRenderer:
         mode = sky.effective_process_mode(scatters_sun(job.scene.environment))
         size, fast = map_size(sky), mode == "realtime"
         if job.options.quality == "low":
-            size, fast = min(size, _LOW_QUALITY_SIZE), fast or not seen.paint.holds_sun
+            size, fast = min(size, _LOW_QUALITY_SIZE), fast or not seen.paint.sun_width
         if self._lighting is None or (self._lighting.size, self._lighting.fast) != (size, fast):
             self._lighting = LightingMap(self.gpu, size, fast=fast)
         spread = mode == "incremental" and job.options.live
@@ -148,7 +149,7 @@ class SkyRenderer:
         if self._shader_map:
             bound |= self._shader_map.bindings
             constants["RADIANCE_SIZE"] = self._shader_map.size
-        passes = canvas.due(paint.passes(commands, inputs))
+        passes = canvas.due(paint.passes(inputs))
         job.checks += canvas.draw(self._loop_guard(job), paint, passes, constants, bound)
 
 

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
-from skyvale.gpu import Buffer, Gpu, Texture
-from skyvale.gpu.layout import struct_type
+from skyvale.gpu import Gpu, Texture
 from skyvale.scene.settings import Array
 
 BORDER = 2  # MAP_BORDER in octahedron.wgsl.
@@ -55,11 +53,3 @@ def padded(rows: Array, columns: int = 4) -> Array:
     table = np.zeros((MOST_IMAGES, columns))
     table[: rows.shape[0], : rows.shape[1]] = rows
     return table
-
-
-def static_struct(gpu: Gpu, struct: str, **members: Any) -> Buffer:
-    """A uniform that lasts, of a struct that is named as `Commands.uniform` takes it."""
-    record = np.zeros(1, struct_type(struct))
-    for name, value in members.items():
-        record[name] = value
-    return Buffer(gpu, record)

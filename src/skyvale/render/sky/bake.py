@@ -22,7 +22,7 @@ from skyvale.render.sky.canvas import (
 )
 from skyvale.render.sky.inputs import Inputs
 from skyvale.render.sky.materials import Materials
-from skyvale.render.sky.paint import Check, LoopGuard, Paint
+from skyvale.render.sky.paint import Check, LoopGuard
 from skyvale.render.sky.radiance import LightingMap, ShaderMap, Subject, map_size
 from skyvale.scene.environment import Environment
 from skyvale.scene.scene import Scene
@@ -94,8 +94,7 @@ class _Shot:
     """A scene's sky at one time. `turn` takes the bake's directions to the sky's."""
 
     environment: Environment
-    paint: Paint
-    inputs: Inputs
+    subject: Subject
     turn: Array
     constants: dict[str, Any]
     bindings: dict[str, Any]
@@ -177,7 +176,7 @@ class Baker:
         with self._recording():
             alphas = tuple(value**2 for value in roughness[1:])
             lighting = LightingMap(self._gpu, max(side, _HARMONICS_SIDE), fast=False, alphas=alphas)
-            lighting.update(self._guard, Subject.of(shot.environment, shot.paint, shot.inputs))
+            lighting.update(self._guard, shot.subject)
             shot.checks.extend(lighting.checks)
             atlas, reads = lighting.filter.levels, []
             faces = [shot.face_rays(index) for index in range(6)]
@@ -191,8 +190,7 @@ class Baker:
         gain = np.float32(lighting.unit * shot.environment.background_scale)
         *levels, harmonics = (read.get()[..., :3] * gain for read in reads)
         # Level 0 is drawn afresh, with enough samples to see every pixel of a photograph.
-        widths = [each.texture.width for each in shot.paint.textures.values() if each.holds_sun]
-        samples = min(math.ceil(max(widths, default=0) / (2 * side)), 8)
+        samples = min(math.ceil(shot.subject.paint.sun_width / (2 * side)), 8)
         sharp = self._cube(shot, side, max(samples, self.settings.supersample))
         return Prefiltered((sharp, *levels), roughness, harmonics)
 
@@ -220,18 +218,18 @@ class Baker:
         cubemap = self.settings.sky_pass == "cubemap"
         constants: dict[str, Any] = {"SKY_CUBEMAP": cubemap, "RADIANCE_SIZE": map_size(sky)}
         with self._recording():
-            paint = self._materials.paint(self._guard, sky.material, inputs)
-            bindings, checks = {}, [*paint.checks]
+            ready = self._materials.ready(self._guard, sky.material, inputs)
+            subject, paint = Subject.of(environment, ready, inputs), ready.paint
+            bindings, checks = {}, ready.checks
             if not cubemap:
                 constants |= screen_effects(paint, environment)
             if not cubemap and "RADIANCE" in paint.program.builtins:
                 seen = ShaderMap(self._gpu, map_size(sky))
-                subject = Subject.of(environment, paint, inputs)
                 seen.update(self._guard, subject, environment.background_scale, dither=False)
                 bindings, checks = seen.bindings, checks + seen.checks
         turned = self.settings.space == "world"
         turn = world_to_sky(environment.sky_rotation) if turned else world_to_sky()
-        return _Shot(environment, paint, inputs, turn, constants, bindings, checks)
+        return _Shot(environment, subject, turn, constants, bindings, checks)
 
     def _export(
         self, entry: str, threads: tuple[int, ...], source: Texture, **own: Any
@@ -279,14 +277,15 @@ class Baker:
     ) -> Readback:
         """Each sample is a submission of its own, so that none runs long."""
         commands, environment = self._commands, shot.environment
+        paint, inputs = shot.subject.paint, shot.subject.inputs
         constants = {**shot.constants, "BAKE_PANORAMA": face is None, "BAKE_AVERAGES": samples > 1}
-        passes = shot.paint.passes(commands, shot.inputs, cubemap=constants["SKY_CUBEMAP"])
+        passes = paint.passes(inputs, cubemap=constants["SKY_CUBEMAP"])
         rays = shot.turn if face is None else shot.face_rays(face)
         for count, cell in enumerate(itertools.product(range(samples), repeat=2), 1):
             with self._recording():
                 spot = np.add(corner, np.add(cell, 0.5) / samples)
                 bound = {
-                    "sky_inputs": shot.inputs.uniform(commands),
+                    "sky_inputs": inputs.uniform(commands),
                     "sky_canvas": canvas_uniform(
                         commands, environment.background_scale, rays=rays, environment=environment
                     ),
@@ -294,7 +293,7 @@ class Baker:
                     "samples_so_far": tile.swap(),
                     **shot.bindings,
                 }
-                shot.checks.extend(tile.draw(self._guard, shot.paint, passes, constants, bound))
+                shot.checks.extend(tile.draw(self._guard, paint, passes, constants, bound))
         with self._recording():
             return commands.read_texture(tile.image())
 

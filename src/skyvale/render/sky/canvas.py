@@ -13,6 +13,7 @@ from skyvale.gpu import Commands, Gpu, Texture, Uniform
 from skyvale.gpu.wgsl import Constant
 from skyvale.render.sky.inputs import SLOTS, Inputs, Vector4, names_lights
 from skyvale.render.sky.paint import Check, LoopGuard, Paint, Pass
+from skyvale.render.sky.structs import struct_bytes
 from skyvale.scene.environment import Environment, Fog, euler_basis
 from skyvale.scene.photograph import LEAST_SUN_CONE
 from skyvale.scene.settings import Array, Vector3
@@ -47,7 +48,7 @@ def suns_to_hide(paint: Paint, inputs: Inputs, rotation: Vector3) -> tuple[Vecto
     A shader draws its discs at LIGHTn_DIRECTION; a photograph's sun turns with the sky.
     """
     drawn = names_lights(paint.program.builtins)
-    if not drawn and not paint.holds_sun:
+    if not drawn and not paint.sun_width:
         return ()
     suns = []
     for slot in inputs.slots:
@@ -97,6 +98,11 @@ def debands(paint: Paint | None) -> bool:
     return paint is not None and "use_debanding" in paint.program.render_modes
 
 
+@functools.lru_cache(64)
+def _area_bytes(area: Area, size: tuple[int, int]) -> bytes:
+    return struct_bytes("render/sky/passes.wgsl:SkyArea", first=area[0], end=area[1], size=size)
+
+
 class Canvas:
     """An image of `size` for a shader's passes, laid out by the WGSL file `wgsl`."""
 
@@ -130,7 +136,7 @@ class Canvas:
         """`resources` holds `sky_inputs` and `sky_canvas`, and whatever else the files bind."""
         checks = []
         for each in passes:
-            bound = {**resources, **paint.bindings(guard.commands, each.translation)}
+            bound = {**resources, **paint.bindings(guard.commands, each)}
             bound.update({name: self.image(scale) for name, scale in each.reads.items()})
             files: tuple[str, ...] = (self.wgsl,)
             if "radiance_atlas" in bound:
@@ -149,9 +155,7 @@ class Canvas:
         return checks
 
     def area_uniform(self, commands: Commands, scale: int) -> Uniform:
-        first, end = self.area(scale)
-        size = self.image(scale).size
-        return commands.uniform("render/sky/passes.wgsl:SkyArea", first=first, end=end, size=size)
+        return commands.raw_uniform(_area_bytes(self.area(scale), self.image(scale).size))
 
     def record(
         self,

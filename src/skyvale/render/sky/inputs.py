@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import math
-from collections.abc import Set
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from skyvale.gpu import Commands, Uniform
+from skyvale.render.sky.structs import struct_bytes
 from skyvale.scene.scene import Scene
 from skyvale.scene.settings import Vector2, Vector3
 
@@ -26,7 +28,10 @@ class Slot(NamedTuple):
     lights_world: bool
 
 
-class Inputs(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """Each frame has its own, so what was checked against this one need not be checked again."""
+
     time: float
     position: Vector3
     wind_offset: Vector2
@@ -54,7 +59,7 @@ class Inputs(NamedTuple):
             _QUALITIES.index(quality),
         )
 
-    def seen_by(self, builtins: Set[str]) -> tuple[object, ...]:
+    def seen_by(self, builtins: frozenset[str]) -> tuple[object, ...]:
         """The part that a shader with these built-ins depends on."""
         return (
             "TIME" in builtins and self.time,
@@ -65,8 +70,12 @@ class Inputs(NamedTuple):
         )
 
     def uniform(self, commands: Commands) -> Uniform:
+        return commands.raw_uniform(self._packed)
+
+    @functools.cached_property
+    def _packed(self) -> bytes:
         empty = [_EMPTY] * (SLOTS - len(self.slots))
-        return commands.uniform(
+        return struct_bytes(
             "render/sky/inputs.wgsl:SkyInputs",
             position=self.position,
             time=self.time,
@@ -83,5 +92,6 @@ _LIGHT_BUILTINS = frozenset(
 )
 
 
-def names_lights(builtins: Set[str]) -> bool:
+@functools.lru_cache(64)
+def names_lights(builtins: frozenset[str]) -> bool:
     return not _LIGHT_BUILTINS.isdisjoint(builtins)

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 from skyvale.gpu import Commands, Gpu, Texture
-from skyvale.language import Number, TextureTraits, Uniform, constant_uniforms, pack_uniforms
+from skyvale.language import Number, TextureTraits, Uniform, constant_uniforms
 from skyvale.render.sky.canvas import Canvas, canvas_uniform
 from skyvale.render.sky.inputs import Inputs
-from skyvale.render.sky.paint import Check, LoopGuard, Paint
+from skyvale.render.sky.paint import Check, LoopGuard, Paint, ReadyPaint
 from skyvale.render.sky.uploads import Upload, upload, upload_key
 from skyvale.scene import textures
 from skyvale.scene.sky import ShaderMaterial, ShaderTexture
@@ -38,27 +38,30 @@ class Kept(Generic[T]):
 
 
 class _Values:
-    """What is known of a material's uniforms, as of `version`."""
+    """What is known of a material, as of `version`."""
+
+    paint: Paint
 
     def __init__(self) -> None:
         self.version: object = None
-        self.numbers: dict[str, tuple[Number, ...]] = {}
+        self.uploads: list[Upload] | None = None
         self.constants: dict[str, Number] = {}
-        self.recompiles: Counter[str] = Counter()
-        self.samplers: dict[str, Uniform] = {}
-        self.packed: tuple[object, bytes] = None, b""
+        self._recompiles: Counter[str] = Counter()
 
     def update(self, material: ShaderMaterial) -> None:
         program = material.shader.program
         self.numbers = material.uniform_values()
         constants = dict(constant_uniforms(program, self.numbers))
-        self.recompiles.update(n for n, old in self.constants.items() if constants.get(n) != old)
+        self._recompiles.update(n for n, old in self.constants.items() if constants.get(n) != old)
         self.constants = {
             name: value
             for name, value in constants.items()
-            if self.recompiles[name] <= _MOST_RECOMPILES
+            if self._recompiles[name] <= _MOST_RECOMPILES
         }
+        self.textures = material.textures()
         self.samplers = {name: u for u in program.uniforms.values() for name in u.texture_names}
+        self.version = material.revision, dict(material.shader.project_globals)
+        self.uploads = None
 
 
 class _Table:
@@ -68,6 +71,7 @@ class _Table:
         self.key: object = None
         self.shape: object = None
         self.checks: list[Check] = []
+        self.checked: Inputs | None = None
 
     def allocate(self, gpu: Gpu, size: tuple[int, int], mipmaps: bool) -> None:
         self.canvas = Canvas(gpu, _TABLE, size)
@@ -94,34 +98,28 @@ class Materials:
         self._uploads: Kept[dict[object, tuple[int, Upload]]] = Kept()
         self._tables: Kept[_Table] = Kept()
 
-    def paint(self, guard: LoopGuard, material: ShaderMaterial, inputs: Inputs) -> Paint:
+    def ready(self, guard: LoopGuard, material: ShaderMaterial, inputs: Inputs) -> ReadyPaint:
         """The material as it is now. Its ShaderTextures are drawn if their inputs have changed."""
         values = self._values.get(material, _Values)
-        version = material.revision, material.shader.project_globals
-        if values.version != version:
+        if values.version != (material.revision, material.shader.project_globals):
             values.update(material)
-            values.version = version = version[0], dict(version[1])
-
-        uploads: dict[str, Upload] = {}
-        key: list[object] = [values.version]
-        checks: list[Check] = []
-        for name, texture in material.textures().items():
+        uploads, keys, checks = [], [], []
+        for name, texture in values.textures.items():
             if isinstance(texture, ShaderTexture):
-                table = self._table(guard, texture, inputs)
-                uploads[name] = table.upload
-                key.append(table.key)
+                table = self._tables.get(texture, _Table)
+                if table.checked is not inputs:
+                    self._update_table(guard, table, texture, inputs)
+                uploads.append(table.upload)
+                keys.append(table.key)
                 checks += table.checks
             else:
-                uploads[name] = self._upload(texture, values.samplers[name])
-                key.append(texture.revision)
-
-        program = material.shader.program
-        scales = {name: each.scale for name, each in uploads.items()}
-        layers = {name: each.layers for name, each in uploads.items()}
-        if values.packed[0] != (packing := (values.version, scales, layers)):
-            values.packed = packing, pack_uniforms(program, values.numbers, scales, layers)
-        constants = tuple(values.constants.items())
-        return Paint(program, values.packed[1], constants, uploads, tuple(key), tuple(checks))
+                uploads.append(self._upload(texture, values.samplers[name]))
+        if uploads != values.uploads:
+            by_name = dict(zip(values.textures, uploads, strict=True))
+            program = material.shader.program
+            values.paint = Paint(self.gpu, program, values.numbers, values.constants, by_name)
+            values.uploads = uploads
+        return ReadyPaint(values.paint, (values.paint, *keys), checks)
 
     def _upload(self, texture: textures.Texture, uniform: Uniform) -> Upload:
         forms, form = self._uploads.get(texture, dict), upload_key(texture, uniform)
@@ -129,20 +127,21 @@ class Materials:
             forms[form] = texture.revision, upload(self.gpu, texture, uniform)
         return forms[form][1]
 
-    def _table(self, guard: LoopGuard, texture: ShaderTexture, inputs: Inputs) -> _Table:
-        commands, table = guard.commands, self._tables.get(texture, _Table)
-        paint = self.paint(guard, texture.material, inputs)
-        passes = paint.passes(commands, inputs)
+    def _update_table(
+        self, guard: LoopGuard, table: _Table, texture: ShaderTexture, inputs: Inputs
+    ) -> None:
+        paint, paint_key, checks = self.ready(guard, texture.material, inputs)
+        passes, commands = paint.passes(inputs), guard.commands
         seen = [inputs.seen_by(each.translation.builtins) for each in passes]
         # Lights that a shader only counts are compiled in, and so show in the passes alone.
-        key = texture.revision, paint.key, seen, passes
+        key = texture.revision, paint_key, seen, passes
         if table.key != key:
             if table.shape != (shape := (texture.size, texture.mipmaps)):
                 table.allocate(self.gpu, *shape)
             commands.step("sky textures")
             bound = {"sky_inputs": inputs.uniform(commands), "sky_canvas": canvas_uniform(commands)}
-            table.checks = [*paint.checks, *table.canvas.draw(guard, paint, passes, {}, bound)]
+            table.checks = checks + table.canvas.draw(guard, paint, passes, {}, bound)
             if len(table.levels) > 1:
                 table.fill_mips(commands)
             table.key, table.shape = key, shape
-        return table
+        table.checked = inputs

@@ -8,13 +8,13 @@ import warnings
 import weakref
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from skyvale.errors import SkyvaleWarning
-from skyvale.gpu import Buffer, Commands
-from skyvale.language import Number, Program, Root, Translation, Variant, write_wgsl
+from skyvale.gpu import Buffer, Commands, Gpu
+from skyvale.language import Number, Program, Root, Translation, Variant, pack_uniforms, write_wgsl
 from skyvale.render.sky.inputs import Inputs, names_lights
 from skyvale.render.sky.uploads import Upload, sampler_for
 
@@ -22,6 +22,7 @@ Check = Callable[[], None]
 
 # By how much each reduced pass divides the size: its render mode, and its name in WGSL.
 _REDUCED = {4: ("use_quarter_res_pass", "quarter_res"), 2: ("use_half_res_pass", "half_res")}
+_READ_REDUCED = "\nfn {0}_at(ray: SkyRay) -> vec4f {{ return read_reduced({0}_image, ray); }}"
 _KEPT_VARIANTS = 32
 
 _plans: weakref.WeakKeyDictionary[Program, dict[Variant, tuple[Pass, ...]]]
@@ -38,54 +39,69 @@ class Pass:
     reads: Mapping[str, int]
 
 
-@dataclass(frozen=True)
 class Paint:
-    """`key` is equal for equal values and textures. `checks` are those of computed textures."""
+    """A program with its values and textures, which never change.
 
-    program: Program
-    parameters: bytes
-    constants: tuple[tuple[str, Number], ...]
-    textures: Mapping[str, Upload]
-    key: tuple[object, ...]
-    checks: tuple[Check, ...]
+    `sun_width` is that of its widest texture that may hold a sun, or 0.
+    """
 
-    @property
-    def holds_sun(self) -> bool:
-        """Whether a texture is as bright as a photograph with a sun in it."""
-        return any(upload.holds_sun for upload in self.textures.values())
+    def __init__(
+        self,
+        gpu: Gpu,
+        program: Program,
+        numbers: Mapping[str, tuple[Number, ...]],
+        constants: Mapping[str, Number],
+        textures: Mapping[str, Upload],
+    ) -> None:
+        self.program, self.textures = program, textures
+        self.sun_width = max((u.texture.width for u in textures.values() if u.holds_sun), default=0)
+        self.peak = max((upload.peak for upload in textures.values()), default=1.0)
+        scales = {name: upload.scale for name, upload in textures.items()}
+        layers = {name: upload.layers for name, upload in textures.items()}
+        self._parameters = pack_uniforms(program, numbers, scales, layers)
+        self._variant = Variant(
+            constants=tuple(constants.items()),
+            textures=tuple((name, upload.traits) for name, upload in textures.items()),
+            software=gpu.adapter.is_software,
+        )
+        self._passes: dict[tuple[object, ...], tuple[Pass, ...]] = {}
+        self._bound: dict[Pass, dict[str, Any]] = {}
 
     def passes(
-        self, commands: Commands, inputs: Inputs, root: Root = "sky", *, cubemap: bool = False
+        self, inputs: Inputs, root: Root = "sky", *, cubemap: bool = False
     ) -> tuple[Pass, ...]:
         """In the order that they run, with the full-size one last."""
-        variant = Variant(
-            root,
-            cubemap,
-            lights=len(inputs.slots) if names_lights(self.program.builtins) else 0,
-            constants=self.constants,
-            textures=tuple([(name, upload.traits) for name, upload in self.textures.items()]),
-            quality=inputs.quality if "QUALITY" in self.program.builtins else 0,
-            software=commands.gpu.adapter.is_software,
-        )
-        plans = _plans.setdefault(self.program, {})
-        plan = plans.get(variant)
-        if plan is None:
-            if len(plans) >= _KEPT_VARIANTS:
-                plans.clear()
-            plan = plans[variant] = _plan(self.program, variant)
-        return plan
-
-    def bindings(self, commands: Commands, translation: Translation) -> dict[str, Any]:
-        """Everything that a translation declares, but `sky_fault`."""
-        bound: dict[str, Any] = {"sky_parameters": commands.raw_uniform(self.parameters)}
-        for texture in translation.textures:
-            assert texture.uniform.sampling is not None
-            upload = self.textures[texture.name]
-            bound[texture.binding] = upload.texture
-            bound[f"{texture.binding}_sampler"] = sampler_for(
-                commands.gpu, texture.uniform.sampling
+        lights = len(inputs.slots) if names_lights(self.program.builtins) else 0
+        quality = inputs.quality if "QUALITY" in self.program.builtins else 0
+        if (key := (root, cubemap, lights, quality)) not in self._passes:
+            variant = dataclasses.replace(
+                self._variant, root=root, cubemap=cubemap, lights=lights, quality=quality
             )
-        return bound
+            plans = _plans.setdefault(self.program, {})
+            if len(plans) > _KEPT_VARIANTS:
+                plans.clear()
+            plan = plans.get(variant) or _plan(self.program, variant)
+            self._passes[key] = plans[variant] = plan
+        return self._passes[key]
+
+    def bindings(self, commands: Commands, each: Pass) -> dict[str, Any]:
+        """Everything that a pass's translation declares, but `sky_fault`."""
+        if each not in self._bound:
+            bound = self._bound[each] = {}
+            for texture in each.translation.textures:
+                sampling = texture.uniform.sampling
+                assert sampling is not None
+                bound[texture.binding] = self.textures[texture.name].texture
+                bound[f"{texture.binding}_sampler"] = sampler_for(commands.gpu, sampling)
+        return {"sky_parameters": commands.raw_uniform(self._parameters), **self._bound[each]}
+
+
+class ReadyPaint(NamedTuple):
+    """A paint whose ShaderTextures are drawn. `key` stays equal while it and they do."""
+
+    paint: Paint
+    key: tuple[object, ...]
+    checks: list[Check]
 
 
 def _plan(program: Program, variant: Variant) -> tuple[Pass, ...]:
@@ -102,7 +118,7 @@ def _plan(program: Program, variant: Variant) -> tuple[Pass, ...]:
                 if other not in done:
                     add(other, (*waiting, other))
                 reads[f"{name}_image"] = other
-                source += f"\nfn {name}_at(r: SkyRay) -> vec4f {{ return read_reduced({name}_image, r); }}"
+                source += _READ_REDUCED.format(name)
         done[scale] = Pass(scale, translation, source, reads)
 
     add(1, ())
@@ -127,7 +143,7 @@ class LoopGuard:
         return Buffer(self.commands.gpu, 4)
 
     def run(self, translation: Translation, record: Callable[..., None]) -> list[Check]:
-        """Call `record` with the guard's binding. The checks raise once the GPU has found a fault."""
+        """Call `record` with the guard's binding. The checks raise what the GPU has found."""
         if not translation.loops:
             record()
             return []

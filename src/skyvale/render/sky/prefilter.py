@@ -15,8 +15,8 @@ from skyvale.render.sky.atlas import (
     bordered,
     octahedral_image,
     padded,
-    static_struct,
 )
+from skyvale.render.sky.structs import static_struct
 from skyvale.scene.settings import Array
 
 _WGSL = "render/sky/prefilter.wgsl"
@@ -34,6 +34,12 @@ class _Step(NamedTuple):
 def _texel_variance(side: int) -> float:
     """The square of a texel's mean width in radians, which is the unit of a filter's variance."""
     return 4 * math.pi / side**2
+
+
+def _copy(sky: Texture, levels: Atlas) -> _Step:
+    return _Step(
+        sky.gpu.kernel(_WGSL, "copy_sky"), sky.size, {"source": sky, "result": levels.texture}
+    )
 
 
 class _Chain:
@@ -70,15 +76,14 @@ class Reductions:
     """The sky and its plain halvings, which a shader reads as the levels of RADIANCE."""
 
     def __init__(self, gpu: Gpu, sky: Texture, size: int) -> None:
-        self._sky = sky
         self.levels = Atlas(gpu, [2 * size >> level for level in range(size.bit_length() - 2)])
-        self._chain = _Chain(gpu, self.levels)
-        self._chain.add_reductions(sky, range(1, len(self.levels.sides)))
+        chain = _Chain(gpu, self.levels)
+        chain.add_reductions(sky, range(1, len(self.levels.sides)))
+        self._steps = [*chain.steps, _copy(sky, self.levels)]
 
     def run(self, commands: Commands) -> None:
-        for step in self._chain.steps:
+        for step in self._steps:
             commands.dispatch(*step)
-        commands.copy_texture(self._sky, self.levels.texture)
 
 
 class Prefilter:
@@ -90,7 +95,6 @@ class Prefilter:
     def __init__(
         self, gpu: Gpu, sky: Texture, size: int, alphas: Sequence[float], *, fast: bool
     ) -> None:
-        self._sky = sky
         least, texels_per_lobe = (32, 2.0) if fast else (64, 16.0)
         sides = [max(least, min(size, _power_of_two(texels_per_lobe / a))) for a in alphas]
         self.levels = Atlas(gpu, [2 * size, *sides])
@@ -119,7 +123,8 @@ class Prefilter:
         ]
         used = [*rounds, *range(first_wide, first_wide + len(wide))]
         coarse = len(rounds) if fast else 0
-        self._steps = [*chain.steps, self._combination(gpu, chain.atlas, used, coarse, weights)]
+        combination = self._combination(gpu, chain.atlas, used, coarse, weights)
+        self._steps = [*chain.steps, _copy(sky, self.levels), combination]
 
     def _combination(
         self, gpu: Gpu, bases: Atlas, used: list[int], coarse: int, weights: list[Array]
@@ -150,12 +155,10 @@ class Prefilter:
 
     def run(self, commands: Commands) -> Iterator[None]:
         """Record the work, pausing after each large step. Only the last changes `levels`."""
-        for step in self._steps[:-1]:
+        for step in self._steps:
             commands.dispatch(*step)
-            if step.kernel.entry != "reduce":
+            if step.kernel.entry in ("blur", "integrate"):
                 yield
-        commands.dispatch(*self._steps[-1])
-        commands.copy_texture(self._sky, self.levels.texture)
 
 
 class _Blur(NamedTuple):

@@ -34,6 +34,14 @@ fn store_basis(texel: vec2u, value: vec4f) {
     textureStore(bases_out, filter_step.corner + texel, rounded);
 }
 
+// Unlike a copy command, this does not end the compute pass.
+@compute @workgroup_size(8, 8)
+fn copy_sky(@builtin(global_invocation_id) id: vec3u) {
+    if all(id.xy < textureDimensions(source)) {
+        textureStore(result, id.xy, textureLoad(source, id.xy, 0));
+    }
+}
+
 override FROM_SKY: bool = false;
 
 fn reduction_tap(point: vec2f) -> vec4f {

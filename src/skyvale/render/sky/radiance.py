@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 from skyvale.gpu import Gpu
 from skyvale.gpu.wgsl import Constant
-from skyvale.render.sky.atlas import BORDER, bordered, padded, static_struct
+from skyvale.render.sky.atlas import BORDER, bordered, padded
 from skyvale.render.sky.canvas import Area, Canvas, canvas_uniform, scatters_sun
 from skyvale.render.sky.inputs import Inputs, Vector4
-from skyvale.render.sky.paint import Check, LoopGuard, Paint
+from skyvale.render.sky.paint import Check, LoopGuard, Paint, ReadyPaint
 from skyvale.render.sky.prefilter import Prefilter, Reductions
+from skyvale.render.sky.structs import static_struct
 from skyvale.render.sky.uploads import HALF_FLOAT_MAX
 from skyvale.scene.environment import Environment
 from skyvale.scene.sky import REALTIME_RADIANCE_SIZE, Sky
@@ -38,21 +39,23 @@ class Subject(NamedTuple):
 
     @classmethod
     def of(
-        cls, environment: Environment, paint: Paint, inputs: Inputs, suns: tuple[Vector4, ...] = ()
+        cls,
+        environment: Environment,
+        ready: ReadyPaint,
+        inputs: Inputs,
+        suns: tuple[Vector4, ...] = (),
     ) -> Subject:
-        """As in Godot, a built-in counts wherever the text names it, and sun scatter needs lights."""
+        """As in Godot, a built-in counts wherever it is named, and sun scatter needs lights."""
         fog = environment.fog and environment.fog.sun_scatter
         scattered = scatters_sun(environment) and inputs.slots
         revision = environment.sky and environment.sky.revision
-        seen = inputs.seen_by(paint.program.builtins)
-        return cls(paint, inputs, suns, (revision, paint.key, seen, suns, fog, scattered))
+        seen = inputs.seen_by(ready.paint.program.builtins)
+        return cls(ready.paint, inputs, suns, (revision, ready.key, seen, suns, fog, scattered))
 
     @property
     def unit(self) -> float:
         """The light that a stored 1 stands for. A photograph's sun gets room to be brightened."""
-        return max(
-            [1.0, *(8 * each.peak / HALF_FLOAT_MAX for each in self.paint.textures.values())]
-        )
+        return max(1.0, 8 * self.paint.peak / HALF_FLOAT_MAX)
 
 
 class MapCanvas(Canvas):
@@ -82,7 +85,7 @@ class MapCanvas(Canvas):
             "sky_canvas": canvas_uniform(commands, gain, unit=unit, suns=subject.suns),
         }
         constants |= {"SKY_CUBEMAP": True, "HIDDEN_SUNS": len(subject.suns)}
-        passes = paint.passes(commands, subject.inputs, cubemap=True)
+        passes = paint.passes(subject.inputs, cubemap=True)
         return self.draw(guard, paint, passes, constants, bound)
 
 
@@ -165,7 +168,7 @@ class LightingMap:
     def _redraw(self, guard: LoopGuard, subject: Subject, bands: int) -> Iterator[None]:
         """Pauses between parts of about equal cost. The map in use changes in the last part."""
         commands, checks = guard.commands, []
-        constants = {"MAP_LIGHTS": True, "MAP_SAMPLES": self._samples(guard, subject)}
+        constants = {"MAP_LIGHTS": True, "MAP_SAMPLES": self._samples(subject)}
         for band in range(bands):
             commands.step("radiance")
             self._canvas.band = band, bands
@@ -177,14 +180,15 @@ class LightingMap:
             commands.step("radiance")
         self._key, self.unit, self.checks = subject.key, subject.unit, checks
 
-    def _samples(self, guard: LoopGuard, subject: Subject) -> int:
+    def _samples(self, subject: Subject) -> int:
         """A photograph's sun may be smaller than a texel, so its texels take many samples."""
         paint = subject.paint
-        widths = [each.texture.width for each in paint.textures.values() if each.holds_sun]
-        if self.fast or not widths or paint.program.builtins & {"TIME", "POSITION", "WIND_OFFSET"}:
+        if self.fast or not paint.sun_width:
             return 1
-        *reduced, full = paint.passes(guard.commands, subject.inputs, cubemap=True)
+        if paint.program.builtins & {"TIME", "POSITION", "WIND_OFFSET"}:
+            return 1
+        *reduced, full = paint.passes(subject.inputs, cubemap=True)
         if reduced or _LOOP.search(full.source):  # Repeated loops would outrun their guard.
             return 1
-        spacing = max(_FINEST_SAMPLES, 0.3 * math.tau / max(widths))
+        spacing = max(_FINEST_SAMPLES, 0.3 * math.tau / paint.sun_width)
         return math.ceil(math.sqrt(4 * math.pi) / self._canvas.side / spacing)

@@ -10,7 +10,7 @@ from skyvale.gpu import Buffer, Gpu, Texture
 from skyvale.language import Root
 from skyvale.render.job import MOST_LIGHTS, Job
 from skyvale.render.sky.inputs import Inputs
-from skyvale.render.sky.paint import Check, LoopGuard, Paint
+from skyvale.render.sky.paint import Check, LoopGuard, ReadyPaint
 from skyvale.scene.settings import Vector3
 
 _TRANSMITTANCE = "render/sky/transmittance.wgsl"
@@ -30,17 +30,17 @@ class Sunlight:
     def _tints(self) -> Buffer:
         return Buffer(self.gpu, 16 * MOST_LIGHTS)
 
-    def prepare(self, job: Job, guard: LoopGuard, paint: Paint, inputs: Inputs) -> None:
+    def prepare(self, job: Job, guard: LoopGuard, ready: ReadyPaint, inputs: Inputs) -> None:
         if not job.lights:
             return
-        run = functools.partial(self._run, job, guard, paint, inputs)
-        if "sun_transmittance" in paint.program.roots:
+        run = functools.partial(self._run, job, guard, ready, inputs)
+        if "sun_transmittance" in ready.paint.program.roots:
             job.add_hook(_TRANSMITTANCE)
             job.resources["light_tints"] = self._tints
             directions = [light.direction for light in job.lights]
             kernel = _TRANSMITTANCE, "tint_lights"
             run("sun_transmittance", kernel, directions, 1, light_tints_out=self._tints)
-        if "cloud_shadow" in paint.program.roots:
+        if "cloud_shadow" in ready.paint.program.roots:
             side = _SHADOW_SIDES[job.options.quality]
             if self._shadows is None or self._shadows.width != side:
                 self._shadows = Texture(self.gpu, (side, side), "rgba8unorm")
@@ -60,7 +60,7 @@ class Sunlight:
         self,
         job: Job,
         guard: LoopGuard,
-        paint: Paint,
+        ready: ReadyPaint,
         inputs: Inputs,
         root: Root,
         kernel: tuple[str, str],
@@ -69,14 +69,12 @@ class Sunlight:
         **own: Any,
     ) -> None:
         """Evaluate `root`, unless nothing that it depends on has changed."""
-        commands = job.commands
-        (only,) = paint.passes(commands, inputs, root)
-        key = paint.key, inputs.seen_by(only.translation.builtins), only, argument, threads
+        commands, paint = job.commands, ready.paint
+        (only,) = paint.passes(inputs, root)
+        key = ready.key, inputs.seen_by(only.translation.builtins), only, argument, threads
         if root not in self._drawn or self._drawn[root][0] != key:
             commands.step(root.replace("_", " "))
-            own.update(
-                paint.bindings(commands, only.translation), sky_inputs=inputs.uniform(commands)
-            )
+            own.update(paint.bindings(commands, only), sky_inputs=inputs.uniform(commands))
             compiled = self.gpu.kernel(*kernel, only.source)
             record = functools.partial(commands.dispatch, compiled, threads, job.resources, **own)
             self._drawn[root] = key, guard.run(only.translation, record)

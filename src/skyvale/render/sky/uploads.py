@@ -18,7 +18,7 @@ HALF_FLOAT_MAX = 65504.0
 _TEXELS_AT_ONCE = 1 << 21  # Bounds the copies made while a large panorama is converted.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Upload:
     """A texture on the GPU. Its colours are stored divided by `scale`."""
 
