@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from skyvale.gpu import Gpu, Readback, Texture
-from skyvale.render.air import prepare_air
+from skyvale.render.air import prepare_air, trace_shafts
 from skyvale.render.feature import Feature
 from skyvale.render.features import FEATURES
 from skyvale.render.finish import Finisher
@@ -29,6 +29,7 @@ class Painter:
         self._features = [kind(gpu) for kind in FEATURES]
         self._view = View("camera", "camera", rasterizer)
         self._truth_view = View("truth", "camera", rasterizer)
+        self._shaft_view = View("shafts", "camera", rasterizer)
         self._cascades = Cascades(rasterizer)
         self._water = Water(rasterizer)
         self._lens = DepthOfField(gpu)
@@ -45,6 +46,7 @@ class Painter:
             prepare_air(job)
             prepare_lighting(job)
             self._cascades.draw(job, features)
+            trace_shafts(job, self._shaft_view)
         if has_water:
             self._draw(job, self._water.aim_mirror(job), features)
 

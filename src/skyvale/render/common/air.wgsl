@@ -1,6 +1,6 @@
 // What the air does to light on its way to the view.
 
-@default fn through_haze(color: vec3f, position: vec3f, pixel: vec2u) -> vec3f {
+@default fn through_haze(color: vec3f, position: vec3f) -> vec3f {
     return color;
 }
 
@@ -8,8 +8,8 @@
     return color;
 }
 
-fn through_air(color: vec3f, position: vec3f, pixel: vec2u) -> vec3f {
-    return through_fog(through_haze(color, position, pixel), position);
+fn through_air(color: vec3f, position: vec3f) -> vec3f {
+    return through_fog(through_haze(color, position), position);
 }
 
 // A debug view puts its own colour in the place of the light.

@@ -19,6 +19,10 @@
     return 0.0;
 }
 
+@default fn cascade_shadow_in_air(position: vec3f) -> f32 {
+    return 1.0;
+}
+
 fn light_color(index: u32) -> vec3f {
     return lights.each[index].color * light_transmittance(index);
 }

@@ -5,6 +5,9 @@ from __future__ import annotations
 from skyvale.render.job import Job
 from skyvale.render.view import View
 
+_NEARBY = "render/lighting/nearby.wgsl"
+_OCCLUSION_PAIRS = {"low": 0, "medium": 3, "high": 8}
+
 
 def prepare_lighting(job: Job) -> None:
     if job.scene.terrain is not None:
@@ -15,9 +18,18 @@ def prepare_lighting(job: Job) -> None:
 
 def light_surfaces(job: Job, view: View, has_water: bool) -> None:
     """Light solids into the view's colour, and those under water into its "bed" texture."""
+    paths: tuple[str, ...] = ("render/lighting/light.wgsl",)
+    if view.kind == "camera" and (pairs := _OCCLUSION_PAIRS[job.options.quality]):
+        paths += (_NEARBY,)
+        view.resources["nearby_map"] = nearby = view.texture("nearby", "r32uint")
+        job.commands.step("ambient occlusion")
+        find = job.gpu.kernel(_NEARBY, "find_occlusion", PAIRS=pairs)
+        job.commands.dispatch(find, view.size, view.resources, nearby_out=nearby)
     job.commands.step(view.step("lighting"))
-    kernel = "render/lighting/light.wgsl", "light"
+    kernel = paths, "light"
     constants = {"LIGHT_COUNT": len(job.lights)}
     view.shade(job, *kernel, "dry", constants, medium={"air": 1.0})
     if has_water:
-        view.shade(job, *kernel, "bed", constants, medium={"air": 0.0}, color_out=view.texture("bed"))
+        view.shade(
+            job, *kernel, "bed", constants, medium={"air": 0.0}, color_out=view.texture("bed")
+        )

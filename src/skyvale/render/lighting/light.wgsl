@@ -10,15 +10,16 @@ override LIGHT_COUNT: u32 = 0u;
 struct Medium { air: f32 } // 1, or 0 for what lies under water, which adds the air itself.
 var<uniform> medium: Medium;
 
-// The shares of the sky and of the first light that pass what the depth map shows nearby.
-@default fn nearby_shade(pixel: vec2u, depth: f32, surface: Surface) -> vec2f {
-    return vec2f(1.0);
+// The share of the sky's light that passes what the depth map shows nearby.
+@default fn nearby_shade(pixel: vec2u, depth: f32) -> f32 {
+    return 1.0;
 }
 
 fn ambient_light(surface: Surface, position: vec3f, V: vec3f, nearby: f32) -> vec3f {
     let N = surface.normal;
     let gloss = sky_gloss(surface, saturate(dot(N, V)));
-    let open = surface.occlusion * nearby;
+    // Plants bring their own occlusion, which the depth map would count again.
+    let open = surface.occlusion * mix(1.0, nearby, mix(0.35, 1.0, surface.occlusion * surface.occlusion));
     let mirrored = normalize(mix(reflect(-V, N), N, square(square(surface.roughness))));
     let matte = surface.albedo * (1.0 - surface.metallic) * (1.0 - gloss);
     let around = surroundings(position);
@@ -34,12 +35,12 @@ fn light(@builtin(global_invocation_id) thread: vec3u) {
     let depth = solid_depth(pixel.at);
     let position = pixel_position(pixel.at, depth);
     let V = -normalize(pixel_ray(vec2f(pixel.at) + 0.5));
-    let nearby = nearby_shade(pixel.at, depth, surface);
+    let nearby = nearby_shade(pixel.at, depth);
 
-    var color = surface.emission + ambient_light(surface, position, V, nearby.x);
+    var color = surface.emission + ambient_light(surface, position, V, nearby);
     if LIGHT_COUNT > 0u {
         let thin = any(surface.transmission > vec3f(0.0)) || surface.label == LABEL_GRASS;
-        var share = nearby.y * sunlight_at(position, select(surface.normal, vec3f(0.0), thin));
+        var share = sunlight_at(position, select(surface.normal, vec3f(0.0), thin));
         for (var index = 0u; index < LIGHT_COUNT; index++) {
             let sun = lights.each[index];
             let response = direct_response(surface, V, sun.direction, sun.radius) + surface.scatter * f32(index == 0u);
@@ -47,7 +48,7 @@ fn light(@builtin(global_invocation_id) thread: vec3u) {
             share = 1.0;
         }
     }
-    color = painted(mix(color, through_air(color, position, pixel.at), medium.air), position);
+    color = painted(mix(color, through_air(color, position), medium.air), position);
     if pixel.live {
         textureStore(color_out, pixel.at, vec4f(clamp(color, vec3f(0.0), vec3f(HALF_MAX)), 1.0));
     }

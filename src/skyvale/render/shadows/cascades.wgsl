@@ -66,7 +66,7 @@ fn cascade_share(position: vec3f) -> f32 {
 }
 
 // One tap, for points in the air.
-fn rough_cascade_shadow(position: vec3f) -> f32 {
+fn cascade_shadow_in_air(position: vec3f) -> f32 {
     let point = to_cascade(position);
     return mix(1.0, lit_share(point, vec2f(0.0), 0.0), point.inside);
 }

@@ -104,7 +104,7 @@ fn shade_water(@builtin(global_invocation_id) thread: vec3u) {
     let mirrored = reflection(position, V, waves, depth) * shore;
     let own_light = body + sun * glitter(V, waves) * shore / max(1.0 - mirrored.a, 0.02);
     // The mirrored light has come through its air already.
-    let color = painted(mirrored.rgb + (1.0 - mirrored.a) * through_air(own_light, position, pixel.at), position);
+    let color = painted(mirrored.rgb + (1.0 - mirrored.a) * through_air(own_light, position), position);
     if pixel.live {
         textureStore(color_out, pixel.at, vec4f(clamp(color, vec3f(0.0), vec3f(HALF_MAX)), 1.0));
     }

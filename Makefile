@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test drivers gallery
+
+demo: .venv/demo drivers
+	$(BIN)/skyvale render -o valley.png
+	@echo "Wrote valley.png"
+
+test: .venv/test drivers
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest -q
+
+gallery: .venv/demo drivers
+	$(BIN)/python examples/gallery.py docs/gallery
+
+drivers: .venv/demo
+	@$(BIN)/skyvale info > /dev/null 2>&1 || sh scripts/install-mesa.sh
+
+.venv/demo: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/test: .venv/demo
+	$(BIN)/pip install --quiet --editable ".[all,dev]"
+	@touch $@
