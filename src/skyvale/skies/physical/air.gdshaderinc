@@ -32,6 +32,10 @@ vec2 table_share(vec2 pixel, vec2 texels) {
 	return (pixel - 0.5) / (texels - 1.0);
 }
 
+float eye_height() {
+	return clamp(1e-3 * POSITION.y, 0.0, 0.5 * AIR_HEIGHT);
+}
+
 float horizon_rise(float height) {
 	return -sqrt(max(height * (2.0 * PLANET_RADIUS + height), 0.0)) / (PLANET_RADIUS + height);
 }

@@ -17,7 +17,7 @@ void sky() {
 	bool is_second = FRAGCOORD.y > VIEW_TEXELS.y;
 	vec2 share = table_share(mod(FRAGCOORD.xy, VIEW_TEXELS), VIEW_TEXELS);
 	float light_rise = is_second ? LIGHT1_DIRECTION.y : LIGHT0_DIRECTION.y;
-	float height = clamp(POSITION.y * 1e-3, 0.0, 0.5 * AIR_HEIGHT);
+	float height = eye_height();
 	float rise = sin(0.5 * PI * share.y * share.y);
 	float runs = sqrt(max((1.0 - rise * rise) * (1.0 - light_rise * light_rise), 0.0));
 	float cosine = rise * light_rise + runs * cos(PI * share.x * share.x);

@@ -4,18 +4,53 @@
 #include "daylight.gdshaderinc"
 #include "cloud_shape.gdshaderinc"
 
-#define QUALITY 1
-#define VIEW_STRIDES (AT_CUBEMAP_PASS ? 20 : 48 + 48 * QUALITY)
-#define LIGHT_STRIDES (AT_CUBEMAP_PASS ? 3 : 5 + QUALITY)
+#define ROUGH (AT_CUBEMAP_PASS && QUALITY < 2)
+#define VIEW_STRIDES (ROUGH ? 20 : 48 + 48 * QUALITY)
+#define LIGHT_STRIDES (ROUGH ? 3 : 5 + QUALITY)
 #define SHADOW_STRIDES (10 + 4 * QUALITY)
+
+// How thick the high, thin clouds are. A clear sky has none.
+uniform float cirrus : hint_range(0.0, 2.0) = 0.4;
 
 const int MOST_CLOUDS = 8; // Along one ray.
 const float CLOUD_REACH = 70.0;
 const float OPAQUE = 0.015; // A ray with less than this left has ended.
 
+const float SHEET_PASSES = 0.36; // The share of the daylight that gets through an overcast.
+const float CIRRUS_HEIGHT = 8.5;
+
+// The CIE's overcast sky, three times as bright overhead as at the horizon.
+vec3 under_sheet(Daylight day, vec3 direction) {
+	return vec3(0.94, 1.0, 1.06) * day.level * (SHEET_PASSES * (3.0 + 6.0 * max(direction.y, 0.0)) / 7.0);
+}
+
+// The last gaps close before the cover is full.
+float sunny_share() {
+	return 1.0 - smoothstep(0.85, 1.0, cloud_cover);
+}
+
+// The light that thin streaks of ice, far above the cumulus, add to the clear sky.
+vec3 cirrus_light(Weather weather, Daylight day, vec3 direction) {
+	float climb = max(CIRRUS_HEIGHT - eye_height(), 0.0);
+	float rise = max(direction.y, 0.0);
+	float travel = 2.0 * climb / (rise + sqrt(rise * rise + 2.0 * climb / PLANET_RADIUS) + 1e-6);
+	vec2 place = MAP_TURN * (among_clouds(POSITION).xz + weather.shift + travel * direction.xz);
+	vec2 field = billows(vec3(place * vec2(0.008, 0.015), 0.3));
+	vec2 strands = billows(vec3(place * vec2(0.012, 0.07) + 0.16 * field.y, 0.6));
+	vec2 fibres = billows(vec3(place.yx * vec2(0.06, 0.2) + 0.35 * strands.y, 0.9));
+	float ice = max(field.y + 0.5 * strands.y + 0.22 * fibres.y + 0.08, 0.0);
+	float depth = cirrus * smoothstep(0.0, 0.2, cloud_cover) * ice * ice / (rise + 0.25);
+
+	float cosine = dot(direction, day.direction);
+	float local_rise = day.direction.y + travel * cosine / PLANET_RADIUS;
+	vec3 arriving = day.color * light_arriving(day.direction, CIRRUS_HEIGHT, local_rise);
+	vec3 passed = exp(depth_to_space(CIRRUS_HEIGHT, max(rise, 0.05)).rgb - depth_to_space(eye_height(), rise).rgb);
+	return arriving * min(passed, 1.0) * ((0.2 + 2.0 * henyey_greenstein(cosine, 0.7)) * (1.0 - exp(-depth)));
+}
+
 // The light that a cloud sends towards the eye from a point just under its surface.
 vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, float travel) {
-	float above = cloud_surface(weather, point + vec3(0.0, 0.12, 0.0), !AT_CUBEMAP_PASS).x;
+	float above = cloud_surface(weather, point + vec3(0.0, 0.12, 0.0), !ROUGH).x;
 	float here = 0.0;
 	float depth = 0.0;
 	float reached = 0.0;
@@ -23,7 +58,7 @@ vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, floa
 	for (int i = 0; i <= LIGHT_STRIDES; i++) {
 		float along = float(i) / float(LIGHT_STRIDES);
 		float reach = along * (0.1 + 1.3 * along * along * along);
-		vec2 next = cloud_surface(weather, point + reach * day.direction, !AT_CUBEMAP_PASS);
+		vec2 next = cloud_surface(weather, point + reach * day.direction, !ROUGH);
 		depth += stride_depth(last, next, reach - reached);
 		here = i == 0 ? next.x : here;
 		reached = reach;
@@ -34,14 +69,20 @@ vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, floa
 	// diffuses, and so falls off as the inverse of the depth.
 	float cosine = dot(direction, day.direction);
 	float lining = PI * henyey_greenstein(cosine, 0.82) * exp(-0.45 * depth);
-	float upward = clamp(0.5 + (above - here) / 0.3, 0.0, 1.0);
+	float upward = clamp(0.5 + (above - here) / 0.4, 0.0, 1.0);
 	float lit = (0.32 + 1.3 * henyey_greenstein(cosine, 0.5)) * exp(-0.28 * depth);
-	float diffused = 0.36 * inversesqrt(1.0 + 0.45 * depth) * mix(0.6, 1.3, upward);
+	float diffused = 0.36 * inversesqrt(1.0 + 0.45 * depth) * mix(0.75, 1.25, upward);
 	float local_rise = day.direction.y + travel * cosine / PLANET_RADIUS;
 	vec3 arriving = day.color * light_arriving(day.direction, 1e-3 * cloud_base + point.y, local_rise);
 
-	vec3 ambient = day.sky * mix(0.3, 1.1, upward) + day.level * 0.03;
-	return arriving * (0.7 * lining + lit + diffused) + ambient;
+	vec3 ambient = day.sky * mix(0.35, 1.1, upward) + day.level * 0.04;
+
+	// A wide base is darker where the cloud is thick and where it sags, and brighter in the clefts.
+	vec2 bulk = billows(BILLOW_TURN * vec3(point.xz + weather.shift, 0.0) / 11.0);
+	float thinness = exp(0.9 * bulk.y + 0.5 * bulk.x + 1.5 * min(point.y, 0.3) - 0.1);
+	vec3 heaped = (arriving * diffused + ambient) * mix(1.0, thinness, smoothstep(10.0, 60.0, depth) * (1.0 - upward));
+	vec3 soft = mix(heaped, under_sheet(day, direction) * thinness, weather.overcast);
+	return arriving * (0.7 * lining + lit) * sunny_share() + soft;
 }
 
 // The sky with its clouds, and the share of what lies behind them that shows.
@@ -49,6 +90,7 @@ vec4 clouded_sky(vec3 direction) {
 	Weather weather = weather_now();
 	Daylight day = daylight_at(1e-3 * cloud_base + CLOUD_LAYER);
 	vec3 behind = clear_sky(direction);
+	vec3 air_light = mix(behind, under_sheet(day, direction), weather.overcast);
 	vec3 eye = among_clouds(POSITION);
 
 	// Under a straight ray the ground falls away by the square of the travel.
@@ -58,10 +100,9 @@ vec4 clouded_sky(vec3 direction) {
 	float far = min(span.y, CLOUD_REACH);
 
 	// The air between has the mean extinction of all the heights from the eye to the clouds.
-	float eye_height = max(1e-3 * POSITION.y, 0.0);
 	float climb = max(0.3 - eye.y, 0.3);
-	vec3 haze = (depth_to_space(eye_height, 1.0) - depth_to_space(eye_height + climb, 1.0)).rgb / climb;
-	vec3 all_haze = 1.0 - exp(-depth_to_space(eye_height, max(direction.y, 0.0)).rgb);
+	vec3 haze = (depth_to_space(eye_height(), 1.0) - depth_to_space(eye_height() + climb, 1.0)).rgb / climb;
+	vec3 all_haze = 1.0 - exp(-depth_to_space(eye_height(), max(direction.y, 0.0)).rgb);
 
 	vec3 light = vec3(0.0);
 	float clear = 1.0;
@@ -78,7 +119,7 @@ vec4 clouded_sky(vec3 direction) {
 			float stride = max(max(0.75 * last.x, needed), (0.6 + 0.2 * travel) / float(VIEW_STRIDES));
 			float reach = travel + stride;
 			vec3 point = eye + reach * direction + vec3(0.0, bend * reach * reach, 0.0);
-			vec2 next = cloud_surface(weather, point, !AT_CUBEMAP_PASS);
+			vec2 next = cloud_surface(weather, point, !ROUGH);
 			float depth = stride_depth(last, next, stride);
 			float stopped = clear * (1.0 - exp(-depth));
 			vec2 outside = max(vec2(last.x, next.x), 0.0) / max(abs(last.x - next.x), 1e-6);
@@ -98,16 +139,19 @@ vec4 clouded_sky(vec3 direction) {
 		vec3 point = eye + seen_at * direction + vec3(0.0, bend * seen_at * seen_at, 0.0);
 		vec3 own = cloud_light(weather, day, point, direction, seen_at);
 		vec3 passed = exp(-haze * seen_at);
-		vec3 hazy = own * mix(passed, passed.ggg, 0.5) + behind * min((1.0 - passed) / all_haze, 1.0);
-		light += hidden * mix(hazy, behind, smoothstep(0.5 * CLOUD_REACH, CLOUD_REACH, seen_at));
+		vec3 hazy = own * mix(passed, passed.ggg, 0.5) + air_light * min((1.0 - passed) / all_haze, 1.0);
+		light += hidden * mix(hazy, air_light, smoothstep(0.5 * CLOUD_REACH, CLOUD_REACH, seen_at));
 	}
 	float shows = max(clear - OPAQUE, 0.0) / (1.0 - OPAQUE);
+	// Near the horizon, and beyond the rays' reach, what shows of the sky is air under clouds.
+	float open = smoothstep(0.0, 0.15, direction.y) * sunny_share();
+	behind = mix(air_light, behind + cirrus_light(weather, day, direction), open);
 	light = light * ((1.0 - shows) / max(1.0 - clear, 1e-6)) + shows * behind;
 
 	// Far, hazy land fills the lower half.
 	vec3 land = GROUND_ALBEDO * day.level * (1.0 - 0.7 * clamp(cloud_cover, 0.0, 1.0));
-	float nearness = 1.0 - exp(8.0 * min(direction.y, 0.0));
-	return vec4(mix(light, land, nearness), shows * smoothstep(-0.001, 0.001, direction.y));
+	float nearness = 1.0 - exp(14.0 * min(direction.y, 0.0));
+	return vec4(mix(light, land, nearness), shows * sunny_share() * smoothstep(-0.001, 0.001, direction.y));
 }
 
 // The share of a light that gets through the clouds to a point.
@@ -126,5 +170,5 @@ float through_clouds(vec3 world_position, vec3 light) {
 		last = next;
 	}
 	// Light that is only nudged aside still arrives.
-	return exp(-0.35 * depth) * (1.0 - smoothstep(0.85, 1.0, cloud_cover));
+	return exp(-0.35 * depth) * sunny_share();
 }

@@ -8,10 +8,13 @@ uniform sampler2D air_view : filter_linear, repeat_disable;
 
 const vec3 AIRGLOW = vec3(0.8e-5, 1.0e-5, 1.3e-5);
 
+float lift_of(vec3 light) {
+	return exp2(twilight_lift * twilight_stops(light.y));
+}
+
 // The share of a light's colour that arrives at a height, where it has the rise `local_rise`.
 vec3 light_arriving(vec3 light, float height, float local_rise) {
-	float lift = exp2(twilight_lift * twilight_stops(light.y));
-	return lift * white_balance() * from_space(height, local_rise, 0.0);
+	return lift_of(light) * white_balance() * from_space(height, local_rise, 0.0);
 }
 
 // `elevation` is a share of the view table's height.

@@ -3,6 +3,7 @@ shader_type sky;
 render_mode use_half_res_pass;
 
 #include "clouds.gdshaderinc"
+#include "heavens.gdshaderinc"
 
 vec3 sun_transmittance(vec3 direction) {
 	// All the ground gets one colour. What a setting sun still reaches is high up.
@@ -15,11 +16,14 @@ float cloud_shadow(vec3 world_position) {
 }
 
 void sky() {
-	if (AT_HALF_RES_PASS) {
-		vec4 seen = clouded_sky(EYEDIR);
-		COLOR = seen.rgb;
-		ALPHA = seen.a;
-	} else {
-		COLOR = HALF_RES_COLOR.rgb;
+	// Clouds are drawn at half size, except on screen at the highest quality.
+	bool draws_clouds = AT_HALF_RES_PASS || (QUALITY == 2 && !AT_CUBEMAP_PASS);
+	vec4 seen = draws_clouds ? clouded_sky(EYEDIR) : HALF_RES_COLOR;
+	COLOR = seen.rgb;
+	ALPHA = seen.a;
+	// The lights shine on the world themselves, so the radiance map has no discs.
+	if (!AT_HALF_RES_PASS && !AT_CUBEMAP_PASS) {
+		float pixel = 0.85 * SCREEN_UV.y / FRAGCOORD.y; // Radians, in an ordinary lens.
+		COLOR += seen.a * beyond_air(EYEDIR, pixel);
 	}
 }

@@ -1,0 +1,73 @@
+// What lies beyond the air: the sun's disc, the moon and the stars.
+
+#include "daylight.gdshaderinc"
+#include "cloud_shape.gdshaderinc"
+#include "noise.gdshaderinc"
+
+// From world directions to the stars' axes: x to the March equinox, z to the north pole.
+uniform mat3 star_axes = mat3(vec3(1.0, 0.0, 0.0), vec3(0.0, 0.69, 0.725), vec3(0.0, 0.725, -0.69));
+
+const float LEAST_SUN_RADIUS = 0.0046; // Radians.
+const float MOON_ALBEDO = 0.2; // Of the full moon, which is brighter than matte rock.
+const float STAR_CELLS = 24.0; // From the middle of a cube's face to its edge: 14,000 stars in all.
+const float FAINTEST_STAR = 4e-10; // Irradiance: beside the full moon, four times nature's.
+const vec3 GALACTIC_POLE = vec3(-0.868, -0.198, 0.456);
+const vec3 GALACTIC_CENTRE = vec3(-0.055, -0.873, -0.484);
+
+// `pixel` is a pixel's angle. A disc smaller than that is widened and keeps its energy.
+vec3 sun_disc(vec3 direction, float pixel) {
+	float radius = max(max(0.5 * LIGHT0_SIZE, LEAST_SUN_RADIUS), pixel);
+	float outward = distance(direction, LIGHT0_DIRECTION) / radius;
+	float covered = clamp(0.5 + (1.0 - outward) * radius / pixel, 0.0, 1.0);
+	float limb = 0.5 + 0.75 * sqrt(max(1.0 - outward * outward, 0.0)); // Its mean is 1.
+	return LIGHT0_COLOR * (LIGHT0_ENERGY * lift_of(LIGHT0_DIRECTION) * covered * limb / (radius * radius));
+}
+
+// A ball of dust in the sun, and in alpha how much of the pixel it covers.
+vec4 moon_disc(vec3 direction, float pixel) {
+	float radius = max(0.5 * LIGHT1_SIZE, 1e-6);
+	vec3 across = (direction - LIGHT1_DIRECTION) / radius;
+	float covered = clamp((1.0 - length(across)) * radius / pixel + min(0.5, radius / pixel), 0.0, 1.0);
+	float facing = sqrt(max(1.0 - dot(across, across), 0.05));
+	vec3 normal = normalize(across - facing * LIGHT1_DIRECTION);
+	float lit = max(dot(normal, LIGHT0_DIRECTION), 0.0);
+	float seas = smoothstep(-0.1, 0.2, billows(0.17 * (star_axes * across)).y);
+	float shade = 2.0 * lit / (lit + facing) * (1.15 - 0.5 * seas); // Lommel and Seeliger's law.
+	float dusk = 1.0 - smoothstep(0.0, 0.03, LIGHT0_DIRECTION.y);
+	return vec4(LIGHT1_COLOR * (LIGHT0_ENERGY * MOON_ALBEDO * shade * covered * dusk), covered);
+}
+
+// One star in each cell of a cube, with three times as many for each magnitude fainter.
+vec3 stars(vec3 direction, float pixel) {
+	vec3 toward = star_axes * direction;
+	float largest = max(max(abs(toward.x), abs(toward.y)), abs(toward.z));
+	vec3 face = step(largest, abs(toward));
+	vec3 cell = mix(floor(toward * (STAR_CELLS / largest)), sign(toward) * STAR_CELLS, face);
+	vec3 chance = random3(ivec3(cell));
+	float rank = fract(dot(chance, vec3(61.0, 83.0, 47.0)));
+	vec3 offset = normalize(cell + (1.0 - face) * (0.12 + 0.76 * chance)) - toward;
+	float blur = min(0.62 * pixel, 0.0016);
+	float spread = exp(-0.5 * dot(offset, offset) / (blur * blur)) / (TAU * blur * blur);
+	vec3 color = mix(vec3(1.25, 0.95, 0.65), vec3(0.8, 1.0, 1.45), fract(211.0 * rank));
+	return color * (twilight_lift * FAINTEST_STAR * pow(rank + 2e-4, -0.8) * spread);
+}
+
+vec3 milky_way(vec3 direction) {
+	vec3 toward = star_axes * direction;
+	float latitude = dot(toward, GALACTIC_POLE);
+	float central = exp(2.5 * (dot(toward, GALACTIC_CENTRE) - 1.0));
+	float mottle = billows(1.1 * toward).y;
+	float dust = exp(-500.0 * (latitude + 0.1 * mottle) * (latitude + 0.1 * mottle));
+	float band = exp(-latitude * latitude / (0.014 + 0.025 * central)) * (1.0 + mottle) * (1.0 - 0.6 * dust);
+	return vec3(1.1, 1.0, 0.9) * (twilight_lift * AIRGLOW.g * band * (0.7 + 2.0 * central));
+}
+
+vec3 beyond_air(vec3 direction, float pixel) {
+	vec3 light = stars(direction, pixel);
+	if (LIGHT1_ENABLED) {
+		vec4 moon = moon_disc(direction, pixel);
+		light = (light + milky_way(direction)) * (1.0 - moon.a) + moon.rgb;
+	}
+	light += sun_disc(direction, pixel);
+	return light * white_balance() * exp(-depth_to_space(eye_height(), direction.y).rgb);
+}
