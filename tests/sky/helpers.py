@@ -94,7 +94,7 @@ class Probe:
         points = Buffer(
             gpu, np.float32(np.column_stack([points, np.full(count := len(points), w)]))
         )
-        source = f"""
+        source = f"""#import "render/common/lights.wgsl"
             var<storage, read_write> points: array<vec4f>;
             @compute @workgroup_size(64) fn probe(@builtin(global_invocation_id) id: vec3u) {{
                 if id.x < arrayLength(&points) {{

@@ -112,6 +112,10 @@ def test_a_photographs_sun_becomes_the_light_and_leaves_the_map(probe, tmp_path)
     assert from_map == pytest.approx(0.05, rel=0.01)
     total = from_map + sun.energy * np.array(sun.color)
     assert total == pytest.approx(ggx_mean(pixels, [SUN], 1.0), rel=0.01)
+    scene.environment.sky_rotation = (0.0, np.pi, 0.0)
+    turned = SUN * (-1, 1, -1)
+    assert probe(scene, DIFFUSE, [turned]) == pytest.approx(0.05, rel=0.01)
+    assert probe(scene, "lights.each[0].direction", [SUN])[0] == pytest.approx(turned, abs=0.002)
 
 
 def test_an_overcast_photograph_casts_no_shadows(tmp_path):

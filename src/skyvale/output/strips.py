@@ -23,7 +23,7 @@ def save_strips(
 ) -> None:
     """Write rows × width × 3 floats, top first, as .exr, .hdr or .png: whole or not at all.
 
-    An EXR keeps every value as a 32-bit float, and may have alpha too. A PNG is sRGB, and clips at 1.
+    An EXR keeps every value as a 32-bit float, with alpha if given. A PNG is sRGB, clipped at 1.
     """
     write = _WRITERS.get(Path(path).suffix.lower())
     if write is None:

@@ -9,7 +9,6 @@ from skyvale.gpu import Commands
 from skyvale.render.options import Options
 from skyvale.render.wind import wind_members
 from skyvale.scene.camera import Camera
-from skyvale.scene.light import DirectionalLight
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.scene import Scene, refuse_strangers
 from skyvale.scene.settings import Array
@@ -52,8 +51,9 @@ class Job:
         self.gpu, self.commands, self.options, self.scene = commands.gpu, commands, options, scene
         self.time = time * options.time_scale
         self.previous = previous or Moment(scene.camera, time)
-        refuse_strangers("lights", scene.lights, DirectionalLight)
-        lit = [light for light in scene.lights if light.sky_mode != "sky_only" and light.energy]
+        lit = [
+            light for light in scene.world_lights() if light.sky_mode != "sky_only" and light.energy
+        ]
         # A light that has set lights nothing through the ground, so it yields the shadows.
         lit.sort(key=lambda x: (not x.shadows, x.direction[1] < -0.1, -x.energy * max(x.color)))
         self.lights = lit[:MOST_LIGHTS]

@@ -18,7 +18,8 @@ class DirectionalLight(Settings):
 
     At `energy` 1 a white matte surface that faces it is 1.0, as in Godot. `angular_diameter` is
     in degrees. `sky_mode` says whether it lights the world, fills a LIGHTn slot of the sky
-    shader, or both. The brightest light with `shadows` casts them.
+    shader, or both. The brightest light with `shadows` casts them. With `turns_with_sky`,
+    `direction` is in the sky's own space and follows `sky_rotation`, as a photograph's sun does.
     """
 
     direction: Vector3 = setting(vector(3, nonzero=True), (0.0, 0.0, 1.0))
@@ -27,6 +28,7 @@ class DirectionalLight(Settings):
     angular_diameter: float = setting(number(0.0, 180.0), 0.0)
     sky_mode: SkyMode = setting(one_of("light_and_sky", "light_only", "sky_only"), "light_and_sky")
     shadows: bool = setting(flag, True)
+    turns_with_sky: bool = setting(flag, False)
 
     @property
     def unit_direction(self) -> Vector3:

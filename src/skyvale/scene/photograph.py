@@ -91,6 +91,7 @@ def find_sun(pixels: Array) -> DirectionalLight:
         energy=excess.max() / math.pi,
         color=excess / excess.max(),
         angular_diameter=math.degrees(cone) if cone > LEAST_SUN_CONE else _SUN_DIAMETER,
+        turns_with_sky=True,
     )
 
 

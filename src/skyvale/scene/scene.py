@@ -54,6 +54,19 @@ class Scene(Settings):
     def sources(self, paths: tuple[Path, ...]) -> None:
         self._sources = tuple(paths)
 
+    def world_lights(self) -> list[DirectionalLight]:
+        """The lights, with copies in world space for those that turn with the sky."""
+        refuse_strangers("lights", self.lights, DirectionalLight)
+        turned = any(self.environment.sky_rotation)
+        return [
+            light.replace(
+                direction=self.environment.sky_basis() @ light.direction, turns_with_sky=False
+            )
+            if turned and light.turns_with_sky
+            else light
+            for light in self.lights
+        ]
+
 
 def refuse_strangers(name: str, items: list[Any], kind: type) -> None:
     """A list is checked when assigned, and again when drawn, for what was appended."""

@@ -71,7 +71,7 @@ def set_time_of_day(
     lights = [light for light in scene.lights if not _is_moon(light)]
     lights = lights or [DirectionalLight(angular_diameter=_SUN_DIAMETER)]
     sun = lights[0]
-    sun.direction = heavens.sun
+    sun.direction, sun.turns_with_sky = heavens.sun, False
     if heavens.sun[1] < _DUSK:
         moon = heavens.moon()
         energy = sun.energy * _moonlight(heavens.sun, moon)

@@ -131,8 +131,7 @@ class Baker:
         self.settings = Bake(sky_pass, supersample, space)
         self._gpu = open_gpu(backend, adapter)
         with self._gpu.working():
-            self._commands = Commands(self._gpu)
-        self._guard, self._materials = LoopGuard(self._commands), Materials(self._gpu)
+            self._start_afresh()
 
     def panorama(self, scene: Scene, size: tuple[int, int], time: float = 0.0) -> Array:
         """Height × width × 3 of an equirectangular picture: −Z at its edges, +X a quarter in."""
@@ -194,6 +193,10 @@ class Baker:
         sharp = self._cube(shot, side, max(samples, self.settings.supersample))
         return Prefiltered((sharp, *levels), roughness, harmonics)
 
+    def _start_afresh(self) -> None:
+        self._commands = Commands(self._gpu)
+        self._guard, self._materials = LoopGuard(self._commands), Materials(self._gpu)
+
     @contextlib.contextmanager
     def _recording(self) -> Iterator[None]:
         with self._gpu.working():
@@ -201,8 +204,7 @@ class Baker:
                 yield
                 self._commands.submit()
             except BaseException:
-                self._commands.abandon()
-                self._materials = Materials(self._gpu)  # Some of its textures were never drawn.
+                self._start_afresh()  # What was recorded never runs.
                 raise
 
     def _shot(self, scene: Scene, time: float) -> _Shot:

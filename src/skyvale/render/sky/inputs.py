@@ -48,7 +48,7 @@ class Inputs:
                 (*light.color, light.energy * environment.camera_exposure),
                 light.sky_mode != "sky_only" and light.energy > 0,
             )
-            for light in scene.lights[:_LIGHTS_CONSIDERED]
+            for light in scene.world_lights()[:_LIGHTS_CONSIDERED]
             if light.sky_mode != "light_only"
         ]
         return cls(

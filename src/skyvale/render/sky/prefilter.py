@@ -50,7 +50,7 @@ class _Chain:
         self.steps: list[_Step] = []
 
     def add(
-        self, entry: str, source: Texture, image: int, spacing: float = 0.0, **constants: bool
+        self, entry: str, source: Texture, image: int, spacing: float = 0.0, **constants: Any
     ) -> Texture:
         side, corner = self.atlas.sides[image], self.atlas.corners[image]
         resources = {
@@ -140,7 +140,7 @@ class Prefilter:
             weights=padded(np.array(weights), MOST_IMAGES).reshape(-1, 4),
         )
         texels = int(ends[-1])
-        counts = {"LEVELS": len(spans), "TEXELS": texels, "BASES": len(used)}
+        counts: dict[str, Any] = {"LEVELS": len(spans), "TEXELS": texels, "BASES": len(used)}
         resources = {
             "mixture": mixture,
             "bases": bases.texture,
@@ -174,7 +174,8 @@ def _first_variance(size: int) -> float:
 
 def _blur_plan(size: int, least_side: int) -> list[_Blur]:
     """Gaussians that each double the width of the one before, with 3 texels to a deviation."""
-    plan, variance = [], _first_variance(size)
+    plan: list[_Blur] = []
+    variance = _first_variance(size)
     while 2 * math.sqrt(variance) < _WIDEST_GAUSSIAN:
         side = max(least_side, min(size, _power_of_two(6 / math.sqrt(variance))))
         # The first taps are no farther apart than the smallest texels, or a sun could slip through.
