@@ -36,9 +36,9 @@ CASES = {
         "COLOR = vec3(ivec3(I(-7), I(7), I(-6)) / ivec3(2, -2, -4));",
         (-3, -3, 1),
     ),
-    "division by a zero that folding reveals": (
-        "int none = 0; int n = I(5); COLOR = vec3(float(n / none), float(n % none), 0.0);",
-        (5, 0, 0),
+    "integer division that has no value": (
+        "int none = I(0), n = I(5); COLOR = vec3(ivec3(n / none, n % none, I(-2147483648) / findMSB(none)));",
+        (5, 0, -(2**31)),
     ),
     "shifts": (
         "COLOR = vec3(float(I(1) << I(33)), vec2(ivec2(I(-8), I(3) << 31) >> I(2)));",

@@ -91,14 +91,27 @@ def _integer(code: Code, symbol: str, type: Type, a: Value, b: Value) -> Value:
     if symbol in ("<<", ">>"):
         unsigned = UINT.resized(type.rows)
         b = binary(code, "&", unsigned, construct(code, unsigned, [b]), filled(unsigned, 31))
-    elif symbol in "/%" and b.constant:
-        b = literal(type, tuple(number or 1 for number in b.constant))  # WGSL's x / 0 is x.
+    elif symbol in "/%":
+        b = _divisor(code, a, b)
     if symbol != "%" or type.scalar == "uint":
         return code.let(type, f"{a} {symbol} {b}")
     # Godot's SPIR-V asks for the divisor's sign. On OpenGL, % of a negative is undefined.
     rest, zero = code.let(type, f"{a} - {b} * ({a} / {b})"), filled(type, 0)
     differs = f"({rest} != {zero}) & (({rest} ^ {b}) < {zero})"
     return code.let(type, f"select({rest}, {rest} + {b}, {differs})")
+
+
+def _divisor(code: Code, a: Value, b: Value) -> Value:
+    """1 where a / b has no value, as in WGSL. On OpenGL, Mesa would stop the process."""
+    type = b.type
+    if b.constant and -1 not in b.constant:
+        return literal(type, tuple(number or 1 for number in b.constant))
+    b = code.at_run_time(b)
+    undefined = f"{b} == {filled(type, 0)}"
+    if type.scalar == "int":
+        overflows = f"({a} == {filled(type, -(2**31))}) & ({b} == {filled(type, -1)})"
+        undefined = f"({undefined}) | ({overflows})"
+    return code.let(type, f"select({b}, {filled(type, 1)}, {undefined})")
 
 
 def _equal(code: Code, a: Value, b: Value) -> Value:
