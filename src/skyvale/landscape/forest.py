@@ -16,12 +16,14 @@ from skyvale.scene.settings import Array
 from skyvale.scene.terrain import Terrain
 from skyvale.scene.trees import SPECIES, Trees
 
-_SPRUCE, _PINE, _BEECH, _LARCH, _SNAG, _SHRUB, _FERN, _BOULDER, _LOG = np.arange(len(SPECIES), dtype=np.uint8)
+_SPRUCE, _PINE, _BEECH, _LARCH, _SNAG, _SHRUB, _FERN, _BOULDER, _LOG = np.arange(
+    len(SPECIES), dtype=np.uint8
+)
 _USUAL_M = np.array([29.0, 23.0, 23.0, 29.0, 21.0], np.float32)  # Of the kinds of tree, in a stand.
 _BANDS = 16
 _DENSE_M = 1000.0  # Stands have 310 stems a hectare this far from the viewpoint, then thin to half.
 _DARK_GROUP_M = 135.0  # Only conifers stand this near the viewpoint.
-_NEAR_M = 520.0  # Undergrowth is planted this far from the viewpoint.
+_NEAR_M = 750.0  # Undergrowth is planted this far from the viewpoint.
 
 
 class _Things(NamedTuple):
@@ -108,7 +110,12 @@ def _stands(site: _Site, rng: Generator, first: int, end: int) -> _Things:
     grown &= ~is_beech | (dx < 0.6)  # A broad crown takes the room of two.
     species[(vigour > 0.3) & (vigour < 0.33)] = _SNAG
     stunted = np.clip((1.35 - altitude) * 1.25, 0.3, 1)
-    heights = _USUAL_M.take(species) * stunted * np.where(age < 0.1, 0.5, 0.74 + 0.38 * age) * (1.26 - 0.7 * vigour**1.3)
+    heights = (
+        _USUAL_M.take(species)
+        * stunted
+        * np.where(age < 0.1, 0.5, 0.74 + 0.38 * age)
+        * (1.26 - 0.7 * vigour**1.3)
+    )
     heights *= 1 - 0.22 * edge * dz
     heights[young] = 1.5 + 11 * vigour[young] ** 2
     bush = young & ((species == _SNAG) | (chance < 0.3))
@@ -120,11 +127,13 @@ def _undergrowth(site: _Site, rng: Generator) -> _Things:
     """Bilberry, ferns, seedlings, logs and stones under the crowns, and bushes along their edge."""
     rows, columns = site.canopy.shape
     x, z = site.to_metres(np.arange(columns), np.arange(rows))
-    near_x, near_z = (np.flatnonzero(np.abs(v - site.camera.position[k]) < _NEAR_M) for v, k in ((x, 0), (z, 2)))
+    near_x, near_z = (
+        np.flatnonzero(np.abs(v - site.camera.position[k]) < _NEAR_M) for v, k in ((x, 0), (z, 2))
+    )
     canopy = site.canopy[np.ix_(near_z, near_x)] / 255
     x, z = np.meshgrid(x[near_x], z[near_z])
     away = np.hypot(x - site.camera.position[0], z - site.camera.position[2])
-    counts = (30 * np.minimum(2 * canopy, 1) * np.clip(2 - 2 * away / _NEAR_M, 0, 1)).astype(int)
+    counts = (22 * np.minimum(2 * canopy, 1) * np.clip(3 - 3 * away / _NEAR_M, 0, 1)).astype(int)
     x, z, canopy = (np.repeat(values, counts.ravel()) for values in (x, z, canopy))
     x, z = np.array([x, z]) + rng.uniform(-4.5, 4.5, (2, len(x)))
     chance, kind, size = rng.random((3, len(x)))
@@ -132,7 +141,13 @@ def _undergrowth(site: _Site, rng: Generator) -> _Things:
     keep = chance < 0.15 + 1.3 * clump**2
     x, z, kind, size, edge = x[keep], z[keep], kind[keep], size[keep], canopy[keep] < 0.7
     ferny = site.patches(x, z, 16.0) > 0.6
-    choices = [kind < 0.007, kind < 0.03, kind < 0.065, edge & (kind < 0.14), kind < 0.15 + 0.6 * ferny]
+    choices = [
+        kind < 0.012,
+        kind < 0.03,
+        kind < 0.065,
+        edge & (kind < 0.14),
+        kind < 0.15 + 0.6 * ferny,
+    ]
     species = np.select(choices, [_LOG, _BOULDER, _SPRUCE, _SHRUB, _FERN], _SHRUB)
     sizes = [3 + 9 * size, 0.15 + 0.8 * size**3, 0.6 + 5 * size**3, 1 + 2 * size, 0.5 + 0.4 * size]
     return site.place(x, z, species, np.select(choices, sizes, 0.25 + 0.2 * size))
@@ -217,7 +232,7 @@ def plant_forest(
     noise = near.random(128 * 128, np.float32)
     site = _Site(terrain, camera, water_level, tree_line, terrain.canopy, noise)
     bands = itertools.pairwise(np.linspace(0, len(site.canopy), _BANDS + 1).astype(int).tolist())
-    with ThreadPoolExecutor() as pool:  # NumPy lets go of the interpreter while it works.
+    with ThreadPoolExecutor(4) as pool:  # NumPy lets go of the interpreter while it works.
         jobs = [pool.submit(scatter, site, far.pop()) for scatter in (_undergrowth, _rockfall)]
         jobs += [pool.submit(_stands, site, far.pop(), *band) for band in bands]
         groups = [_foreground(site, near), *_pasture(site, near), *(job.result() for job in jobs)]

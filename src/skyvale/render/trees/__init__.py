@@ -13,7 +13,7 @@ from skyvale.render.view import View
 
 _MOST_CHUNKS = 16 * 65535  # As many as one dispatch takes.
 _DETAIL = {
-    "low": {"impostor_pixels": 190.0, "spray_pixels": 36.0, "thinning_pixels": 10.0},
+    "low": {"impostor_pixels": 190.0, "spray_pixels": 36.0, "thinning_pixels": 13.0},
     "medium": {"impostor_pixels": 190.0, "spray_pixels": 20.0, "thinning_pixels": 8.0},
     "high": {"impostor_pixels": 120.0, "spray_pixels": 6.0, "thinning_pixels": 5.0},
 }

@@ -21,7 +21,7 @@ struct Sitting {
 fn sitting(model: u32, column: u32) -> Sitting {
     let height = models.each[model].height;
     let upright = mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
-    let tree = Tree(vec3f(0.0), height, upright, 1.0, model, 0u, 0.0, vec2f(0.0), 0.0);
+    let tree = Tree(vec3f(0.0), height, upright, 1.0, model, 0u, 0.0, vec2f(0.0), vec3f(0.0), 0.0);
     let outline = models.each[model].frames[column / 3u].xy;
     let size = vec2f(2.0 * models.each[model].radius, outline.y - outline.x);
     let origin = (vec2f(f32(column), f32(model)) + vec2f(0.5, -outline.x / size.y)) * FRAME;

@@ -99,9 +99,13 @@ fn list_chunks(index: u32, wood: vec2u, sprays: vec2u) {
 }
 
 // What is left of a thinned stand grows wider, so the stand stays closed; the next to go narrow.
+// Seen at a grazing angle, crowns stand so many deep that fewer do.
 fn impostor_width(tree: Tree, pixels: f32) -> f32 {
     let kept = pixels / detail.thinning_pixels;
-    return max(smooth_ramp(0.3, 0.7, tree.crowding) / kept, 1.0) * ramp(1.0, 1.15, kept / tree.rank);
+    let to_view = towards_view(middle(tree));
+    let grazing = ramp(0.3, 0.05, dot(tree.ground, to_view)) * length(tree.ground) * screened(tree, to_view);
+    let needed = kept * mix(1.0, 0.3, grazing);
+    return max(smooth_ramp(0.3, 0.7, tree.crowding) / kept, 1.0) * ramp(1.0, 1.15, needed / tree.rank);
 }
 
 @default fn is_hidden(tree: Tree, pixels: f32, width: f32) -> bool {

@@ -8,8 +8,7 @@ var impostor_masks: texture_2d<f32>;
 
 // The lower share of a distant tree that the crowns in front of it hide, and that is not drawn.
 fn buried_share(tree: Tree, pixels: f32, to_view: vec3f) -> f32 {
-    let in_front = tree.crowding + min(1.5 * dot(tree.denser, to_view.xz), 0.0);
-    return 0.52 * ramp(0.5, 0.8, in_front) * ramp(70.0, 25.0, pixels) * ramp(0.7, 0.3, to_view.y);
+    return 0.52 * screened(tree, to_view) * ramp(70.0, 25.0, pixels) * ramp(0.7, 0.3, to_view.y);
 }
 
 @compute @workgroup_size(64)

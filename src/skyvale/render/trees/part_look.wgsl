@@ -10,7 +10,7 @@ const CROWN_SHARE = 0.55; // Of a leaf's normal, that is the direction out of th
 const BARK_TEXELS_A_METRE = 384.0;
 const LICHEN = vec3f(0.28, 0.29, 0.19);
 const CRUST = vec3f(0.075, 0.075, 0.068);
-const MOSS = vec3f(0.045, 0.07, 0.014);
+const MOSS = vec3f(0.052, 0.07, 0.02);
 
 // Brightness about 1, the slope of the relief, and a field of patches about 0.5.
 struct Grain { value: f32, slope: vec3f, patches: f32 }
@@ -44,7 +44,7 @@ fn hard_look(part: Part, tree: Tree, point: vec3f, normal: vec3f, pixel: f32) ->
     albedo = mix(albedo, CRUST * fine.value, smooth_ramp(0.46, 0.38, patches) * 0.6 * solid);
     let low = ramp(1.0, 0.0, point.y * tree.height) * (1.0 - solid);
     let damp = (0.15 + tree.crowding) * (solid * (0.3 + normal.y) + 0.8 * low);
-    albedo = mix(albedo, MOSS * (0.4 + 0.6 * fine.value), smooth_ramp(0.55, 0.75, damp + 1.5 * patches - 0.75));
+    albedo = mix(albedo, MOSS * (0.4 + 0.6 * fine.value), smooth_ramp(0.5, 0.95, damp + 2.5 * patches - 1.25));
     let slope = fine.slope + broad.slope * (0.25 + 0.45 * solid);
     let bumped = normalize(normal - slope + normal * dot(normal, slope));
     return Look(albedo, 0.0, tree.axes * bumped, min(0.45 + 0.55 * fine.value, 1.0));

@@ -2,7 +2,7 @@
 #import "render/common/ground.wgsl"
 #import "render/trees/tree.wgsl"
 
-struct Planting { origin: vec2f, cell: f32, count: u32 }
+struct Planting { origin: vec2f, cell: f32, count: u32, has_terrain: f32 }
 
 var<uniform> planting: Planting;
 var<storage, read> given: array<vec2u>; // Species and, from bit 16, rank; seed.
@@ -49,11 +49,13 @@ fn plant(@builtin(global_invocation_id) thread: vec3u) {
 
     let chance = unpack4x8snorm(hash(seed));
     let ground = ground_normal(place.xz);
-    let lies = models.each[model].sprays == 0u;
+    let lies = models.each[model].sprays == 0u || models.each[model].radius > 1.5;
     let lean = select(MOST_LEAN * chance.xy, ground.xz / max(ground.y, 0.5), lies);
     let turn = PI * chance.z;
     textureStore(traits_out, thread.xy, vec4u(
-        pack4x8snorm(vec4f(crowding, denser, chance.w)), seed,
-        pack4x8snorm(vec4f(lean, sin(turn), cos(turn))), model | (words.x & 0xffff0000u),
+        pack4x8snorm(vec4f(crowding, denser, chance.w)),
+        pack4x8snorm(vec4f(ground * planting.has_terrain, unpack2x16unorm(words.x).y)),
+        pack4x8snorm(vec4f(lean, sin(turn), cos(turn))),
+        model | (hash(seed + 77u) << 8u),
     ));
 }

@@ -92,7 +92,12 @@ def plant(job: Job, trees: Trees, models: Buffer) -> tuple[dict[str, Any], int]:
         gpu.kernel(("render/trees/plant.wgsl", *job.hooks), "plant"),
         size,
         job.resources | bindings,
-        planting={"origin": origin, "cell": cell, "count": count},
+        planting={
+            "origin": origin,
+            "cell": cell,
+            "count": count,
+            "has_terrain": job.scene.terrain is not None,
+        },
         given=Buffer(gpu, given),
         crowding_map=Texture(gpu, closed.shape[::-1], "r8unorm").write(closed),
         traits_out=traits,

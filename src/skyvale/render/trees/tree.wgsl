@@ -28,6 +28,7 @@ struct Tree {
     seed: u32,
     crowding: f32, // 0 in the open, 1 in a closed stand.
     denser: vec2f, // What crowding gains a crown's width along x and z.
+    ground: vec3f, // The normal of the terrain under it, or zero.
     rank: f32, // It is left out when lower than this share of `thinning_pixels`.
 }
 
@@ -40,11 +41,12 @@ fn load_tree(index: u32) -> Tree {
     let words = textureLoad(traits, tree_texel(index), 0);
     let lean = unpack4x8snorm(words.z);
     let stand = unpack4x8snorm(words.x);
+    let site = unpack4x8snorm(words.y);
     let up = normalize(vec3f(lean.x, 1.0, lean.y));
     let x = normalize(cross(up, vec3f(lean.z, 0.0, lean.w)));
     return Tree(
         place.xyz, place.w, mat3x3f(x, up, cross(x, up)), 1.0 + 0.15 * stand.w,
-        words.w & 255u, words.y, stand.x, stand.yz, f32(words.w >> 16u) / 65535.0,
+        words.w & 255u, words.w * 0x9e3779b1u, stand.x, stand.yz, site.xyz, site.w,
     );
 }
 
@@ -86,6 +88,11 @@ fn spray_share(tree: Tree, pixels: f32) -> f32 {
     let true_size = max(square(tree.height / (*model).height), 0.35);
     let large_enough = (*model).spray_area * square(pixels) / detail.spray_pixels;
     return min(max(min(true_size, large_enough), 200.0 / f32((*model).sprays + 1u)), 1.1);
+}
+
+// 1 if the stand is closed between the tree and the view, and 0 on the edge that faces it.
+fn screened(tree: Tree, to_view: vec3f) -> f32 {
+    return ramp(0.5, 0.8, tree.crowding + min(1.5 * dot(tree.denser, to_view.xz), 0.0));
 }
 
 struct Sway {

@@ -33,7 +33,9 @@ def _to_outline(start: Array, heading: Array, centre: Array, radii: Array) -> Ar
     return np.asarray(np.maximum(np.sqrt(np.maximum(b * b - a * c, 0)) - b, 0.05) / a)
 
 
-def _leaves(rng: Generator, twigs: list[Limbs], centre: Array, name: str, gap: float, scale: float = 1.0) -> Sprays:
+def _leaves(
+    rng: Generator, twigs: list[Limbs], centre: Array, name: str, gap: float, scale: float = 1.0
+) -> Sprays:
     """Sprays along the outer part of twigs, that turn their faces up and out to the light."""
     buds = twigs[0].buds(rng, gap, 0.25)
     heading = buds.heading(48, 180 * buds.ordinal + rng.normal(0, 25, len(buds)))
@@ -75,14 +77,16 @@ def beech(rng: Generator, height: float, width: float, crown: float) -> Plant:
     reach = (0.25 * size + forks.reach * (1 - forks.t) * 0.42) * rng.uniform(0.6, 1.3, count)
     twigs = grow(rng, forks, heading, reach, 2, stoutness=0.006, rise=-0.25, wander=0.18)
     cards = _leaves(rng, [twigs, branches, limbs], centre, "beech", 0.24)
-    return Plant([stem, roots(rng, stem), limbs, branches, twigs], cards, "smooth", _BEECH_BARK, 1.0)
+    return Plant(
+        [stem, roots(rng, stem), limbs, branches, twigs], cards, "smooth", _BEECH_BARK, 1.0
+    )
 
 
 def shrub(rng: Generator, height: float, width: float) -> Plant:
     """Many stems in leaf to the ground. A low one is a mat of them, with small leaves."""
     stool = trunk(rng, 0.1 * height, 0.02 * height, 0.0)
     spread = max(width - 2, 0) * height / 2
-    buds = stool.buds(rng, 0.0022 * height / (1 + 2 * spread), 0.0, 0.6)
+    buds = stool.buds(rng, 0.0022 * height / (1 + 3 * spread**2), 0.0, 0.6)
     count = len(buds)
     buds.point += rng.normal(0, 0.55 * spread, (count, 3)).clip(-spread, spread) * (1, 0, 1)
     angle = 80 * np.sqrt(np.linspace(1, 0.01, count))

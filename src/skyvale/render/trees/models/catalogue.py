@@ -57,7 +57,7 @@ RECIPES = (
     Recipe(snag, 22, 0.5),
     Recipe(shrub, 3.0, 0.3, (1.3,)),
     Recipe(shrub, 1.4, 0.3, (1.9,)),
-    Recipe(shrub, 0.35, 0.8, (6.0,)),
+    Recipe(shrub, 0.35, 0.8, (9.0,)),
     Recipe(fern, 0.7, 0.5),
     Recipe(boulder, 1.0, 0.3, (2.7, 2.0)),
     Recipe(boulder, 1.0, 0.3, (2.1, 1.9)),

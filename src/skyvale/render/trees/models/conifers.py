@@ -22,7 +22,7 @@ from skyvale.render.trees.models.growth import (
 )
 from skyvale.scene.settings import Array
 
-_SPRUCE_BARK = (0.125, 0.108, 0.088), (0.11, 0.08, 0.06), (0.07, 0.055, 0.042)
+_SPRUCE_BARK = (0.11, 0.088, 0.068), (0.105, 0.074, 0.054), (0.07, 0.055, 0.042)
 _WEATHERED = (0.13, 0.115, 0.095), (0.18, 0.165, 0.145), (0.14, 0.125, 0.105)
 _PINE_BARK = (0.12, 0.092, 0.075), (0.22, 0.12, 0.062), (0.10, 0.07, 0.048)
 
@@ -94,7 +94,9 @@ def spruce(rng: Generator, height: float, width: float, crown: float, droop: flo
 
     def youth(buds: Buds) -> Array:
         """Shoots near the top have had fewer years to fork."""
-        return np.clip(0.42 + 0.16 * (height - buds.point[:, 1]), 0.42, min(0.55 + 0.04 * height, 1.0))
+        return np.clip(
+            0.42 + 0.16 * (height - buds.point[:, 1]), 0.42, min(0.55 + 0.04 * height, 1.0)
+        )
 
     kind, strands = FOLIAGE["spruce"], FOLIAGE["spruce_hanging"]
     ends = branches.tips(0.38) + boughs.tips(0.3)
@@ -125,7 +127,9 @@ def larch(rng: Generator, height: float, width: float, crown: float) -> Plant:
     buds.ordinal = buds.ordinal * GOLDEN_ANGLE / 360
     count, depth = len(buds), (1 - buds.t) / crown
     outline = np.interp(depth, (0, 0.15, 0.75, 1), (0.04, 0.33, 1.0, 0.85))
-    length = outline * width * height / 2 * rng.uniform(0.5, 1.15, count) * _lopsided(rng, buds, 0.2)
+    length = (
+        outline * width * height / 2 * rng.uniform(0.5, 1.15, count) * _lopsided(rng, buds, 0.2)
+    )
     heading = buds.heading(66 + 36 * depth**0.5 + rng.normal(0, 7, count), 360 * buds.ordinal)
     boughs = grow(
         rng, buds, heading, length, 6, stoutness=0.01, rise=-0.8 * depth, tip_rise=0.4 + depth
