@@ -44,7 +44,9 @@ fn lay_cover(@builtin(global_invocation_id) id: vec3u) {
     let alive = smoothstep(260.0, 680.0, height + 260.0 * tongues + 200.0 * stands + 1.0 * upstream.y);
     let heaped = smoothstep(-2.5, 2.0, scree_depths[index_of(at)]);
     let chute = smoothstep(130.0, 330.0, upstream.y) * smoothstep(0.25, 0.5, slope);
-    let scree = max(heaped * alive * (0.87 + 0.25 * tongues), chute * smoothstep(40.0, 330.0, height));
+    let river = river_distance(xz) + 200.0 * max(slope - 0.2, 0.0);
+    let gravel = smoothstep(24.0, 6.0, river + 14.0 * ragged);
+    let scree = max(gravel, max(heaped * alive * (0.87 + 0.25 * tongues), chute * smoothstep(40.0, 330.0, height)));
 
     let tree_line = TREE_LINE + 700.0 * clamp(spur, -0.3, 0.15) + 150.0 * stands + 70.0 * ragged;
     let mild = smoothstep(-40.0, 150.0, tree_line - height);
@@ -53,10 +55,11 @@ fn lay_cover(@builtin(global_invocation_id) id: vec3u) {
     let shore = shore_distance(xz);
     let unfarmed = 0.6 * smoothstep(0.08, 0.4, slope) - height / 2500.0 + 0.38 * smoothstep(260.0, 60.0, shore) - 0.2;
     let point = smoothstep(130.0, 50.0, distance(xz, plan.lake_centre + vec2f(plan.side * 230.0, 0.0)));
-    let wooded = smoothstep(-0.07, 0.07, stands + unfarmed + point);
+    let wooded = smoothstep(-0.07, 0.07, stands + unfarmed + point + 0.45 * smoothstep(110.0, 30.0, river));
     let dry_land = smoothstep(2.0, 11.0, shore + 5.0 * min(ragged, 0.0));
     let canopy = wooded * mild * holds * dry_land * (1.0 - avalanche) * smoothstep(0.55, 0.25, scree);
 
-    let wetness = max(smoothstep(4.0, 40.0, upstream.x / cone_grid.cell), smoothstep(45.0, 0.0, shore));
+    let damp = 0.8 * max(smoothstep(4.0, 40.0, upstream.x / cone_grid.cell), smoothstep(45.0, 0.0, shore));
+    let wetness = max(damp, saturate(1.04 - river / 70.0));
     covers[index_of(at)] = pack4x8unorm(vec4f(compose(canopy, xz, ragged), scree, wetness, 0.0));
 }

@@ -15,9 +15,17 @@ struct Plan {
     knoll_height: f32,
     ridge_count: u32,
     trough_count: u32,
+    river_count: u32,
     seed: u32,
 }
 
+// Each end is x, z and height.
+struct Segment {
+    start: vec3f,
+    end: vec3f,
+}
+
+var<storage> rivers: array<Segment>;
 var<uniform> grid: Grid;
 var<uniform> plan: Plan;
 var<storage> heights: array<f32>;
@@ -69,6 +77,29 @@ fn smooth_min(a: f32, b: f32, width: f32) -> f32 {
 fn bareness(height: f32, slope: f32) -> f32 {
     let limit = mix(1.1, 0.6, smoothstep(300.0, 1100.0, height));
     return smoothstep(limit - 0.2, limit + 0.25, slope);
+}
+
+// The distance to a segment, and its height there.
+fn beside(segment: Segment, xz: vec2f) -> vec2f {
+    let run = segment.end - segment.start;
+    let along = saturate(dot(xz - segment.start.xy, run.xy) / dot(run.xy, run.xy));
+    let nearest = segment.start + run * along;
+    return vec2f(distance(xz, nearest.xy), nearest.z);
+}
+
+// What keeps the plan's lines from being straight.
+fn bend_at(xz: vec2f) -> vec2f {
+    return 130.0 * vec2f(land_noise(xz, 1100.0, 6u), land_noise(xz, 1100.0, 7u))
+        + 45.0 * vec2f(land_noise(xz, 370.0, 8u), land_noise(xz, 370.0, 9u));
+}
+
+fn river_distance(xz: vec2f) -> f32 {
+    let winding = xz + bend_at(xz) + 55.0 * vec2f(land_noise(xz, 190.0, 17u), land_noise(xz, 190.0, 18u));
+    var nearest = 1e5;
+    for (var i = 0u; i < plan.river_count; i++) {
+        nearest = min(nearest, beside(rivers[i], winding).x);
+    }
+    return nearest;
 }
 
 // Metres from the lake's shore, roughly; negative in the water.

@@ -6,11 +6,13 @@ can hold, and then water is routed over it.
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
 import numpy as np
 
-from skyvale.gpu import Buffer, Commands, Readback, open_gpu
+from skyvale.gpu import Buffer, Commands, Gpu, Readback, open_gpu
+from skyvale.gpu.readback import Staging
 from skyvale.landscape.plan import Plan
 from skyvale.scene.settings import Array
 
@@ -30,6 +32,7 @@ class Square:
             "landscape/grid.wgsl:Grid", corner=corner, cell=size / (side - 1), side=side
         )
         self.heights, self._spare = self.buffer(), self.buffer()
+        self._routing: list[Buffer] = []
 
     def buffer(self, words: int = 1) -> Buffer:
         return Buffer(self.commands.gpu, 4 * words * self.side**2)
@@ -59,9 +62,9 @@ class Square:
         )
 
     def route(self, number: int = 0) -> Buffer:
-        """The water and rubble that pass through each sample."""
-        loads, arrived, arriving = self.buffer(2), self.buffer(2), self.buffer(2)
-        links, new_links = self.buffer(), self.buffer()
+        """The water and rubble that pass through each sample, until the next call."""
+        self._routing = self._routing or [self.buffer(words) for words in (2, 2, 2, 1, 1)]
+        loads, arrived, arriving, links, new_links = self._routing
         self.run("water", "link_downhill", new_links=links, loads=loads, turn=_turn(number))
         for left in range(_ROUTING_PASSES, -1, -1):
             moves = {"links": links, "new_links": new_links, "arrived": arrived}
@@ -109,11 +112,18 @@ def _turn(number: int, strength: float = 0.0) -> dict[str, float]:
     return {"number": number, "strength": strength}
 
 
+@functools.lru_cache(1)
+def _staging(gpu: Gpu) -> Staging:
+    """Kept, since read-back buffers take longer to allocate than the land takes to make."""
+    return Staging(gpu)
+
+
 def generate_land(plan: Plan) -> dict[str, Array]:
     """`heightsN` and `coversN` (canopy, scree, wetness) for each square, finest first."""
     gpu = open_gpu()
     with gpu.working():
         commands = Commands(gpu)
+        commands.staging = _staging(gpu)
         readbacks = _record(commands, plan_bindings(commands, plan))
         commands.submit()
         return {name: readback.get() for name, readback in readbacks.items()}
@@ -123,6 +133,7 @@ def plan_bindings(commands: Commands, plan: Plan) -> dict[str, Any]:
     return {
         "ridges": Buffer(commands.gpu, plan.ridges),
         "troughs": Buffer(commands.gpu, plan.troughs),
+        "rivers": Buffer(commands.gpu, plan.rivers),
         "plan": commands.uniform(
             "landscape/grid.wgsl:Plan",
             lake_centre=plan.lake_centre,
@@ -132,6 +143,7 @@ def plan_bindings(commands: Commands, plan: Plan) -> dict[str, Any]:
             knoll_height=plan.knoll_height,
             ridge_count=len(plan.ridges),
             trough_count=len(plan.troughs),
+            river_count=len(plan.rivers),
             seed=plan.seed,
         ),
     }

@@ -1,12 +1,6 @@
 // The land before water works on it: ranges, ribs, cliff bands and crags.
 #import "landscape/grid.wgsl"
 
-// Each end is x, z and height.
-struct Segment {
-    start: vec3f,
-    end: vec3f,
-}
-
 struct Scale {
     metres: f32,
     strength: f32,
@@ -17,14 +11,6 @@ var<storage> troughs: array<Segment>;
 var<uniform> scale: Scale;
 var<uniform> source_grid: Grid;
 var<storage> source: array<f32>;
-
-// The distance to a segment, and its height there.
-fn beside(segment: Segment, xz: vec2f) -> vec2f {
-    let run = segment.end - segment.start;
-    let along = saturate(dot(xz - segment.start.xy, run.xy) / dot(run.xy, run.xy));
-    let nearest = segment.start + run * along;
-    return vec2f(distance(xz, nearest.xy), nearest.z);
-}
 
 // The height `out` metres from a crest. Ice has plucked a wall under high crests; from its foot a
 // gentler slope runs out to the floor. `sheer` is from 0 to 1.
@@ -38,10 +24,13 @@ fn flank(crest: f32, out: f32, sheer: f32) -> f32 {
 }
 
 fn planned_ridges(xz: vec2f, sheer: f32) -> f32 {
+    // Cols part the crests into summits, except round the main peak, whose own are planned.
+    let free = smoothstep(1900.0, 3000.0, distance(xz, vec2f(plan.side * 1100.0, -4000.0)));
+    let summits = 1.0 + free * (0.1 - 0.3 * abs(land_noise(xz, 1700.0, 16u)));
     var height = 0.0;
     for (var i = 0u; i < plan.ridge_count; i++) {
         let crest = beside(ridges[i], xz);
-        height = max(height, flank(crest.y, crest.x, sheer));
+        height = max(height, flank(crest.y * summits, crest.x, sheer));
     }
     return height;
 }
@@ -60,8 +49,7 @@ fn distant_ranges(xz: vec2f) -> f32 {
 fn raise_ranges(@builtin(global_invocation_id) id: vec3u) {
     let at = vec2i(id.xy);
     let xz = place_of(at);
-    let bend = 130.0 * vec2f(land_noise(xz, 1100.0, 6u), land_noise(xz, 1100.0, 7u))
-        + 45.0 * vec2f(land_noise(xz, 370.0, 8u), land_noise(xz, 370.0, 9u));
+    let bend = bend_at(xz);
     let mountains = max(planned_ridges(xz + bend, saturate(0.6 + 0.6 * land_noise(xz, 1900.0, 13u))), distant_ranges(xz));
 
     // The glacier's trough, y = a·x^1.7 (Graf 1970), cuts off the spurs that reach into it.
@@ -248,8 +236,10 @@ fn shape_foreground(@builtin(global_invocation_id) id: vec3u) {
     let fall = (sqrt(out * out + 64.0) - 8.0) / 190.0;
     let tilt = -0.085 * plan.side * xz.x * exp(-away / 110.0);
     let knoll = plan.knoll_height * exp(-1.4 * fall - 0.9 * fall * fall) + tilt + 0.35 * exp(-away * away / 60.0);
+    let river = river_distance(xz);
+    height -= (knolls + hummocks) * smoothstep(130.0, 15.0, river) + 1.5 * smoothstep(30.0, 5.0, river);
     let own = smoothstep(420.0, 170.0, away);
-    let swell = 0.75 * hummocks * smoothstep(0.0, 70.0, away) + 0.1 * land_noise(xz, 11.0, 35u);
+    let swell = 0.75 * hummocks * smoothstep(0.0, 70.0, away) + mix(0.1, 0.3, smoothstep(15.0, 60.0, away)) * land_noise(xz, 12.0, 35u);
     height = mix(height, knoll + 1.0 + swell, own);
 
     let bank = 1.0 - exp(-max(shore, 0.0) * (1.0 / 70.0 + 0.035 * own));

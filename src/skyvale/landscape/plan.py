@@ -23,12 +23,13 @@ _ROCKS = ((0.27, 0.265, 0.255), (0.3, 0.278, 0.25), (0.225, 0.213, 0.197))
 
 @dataclass(frozen=True)
 class Plan:
-    """`ridges` and `troughs` are segments, as landform.wgsl's `Segment`."""
+    """`ridges`, `troughs` and `rivers` are segments, as grid.wgsl's `Segment`."""
 
     seed: int
     side: float  # +1 with the main peak on the right, -1 on the left.
     ridges: Array
     troughs: Array
+    rivers: Array
     lake_centre: Vector2
     lake_radii: Vector2
     knoll_height: float
@@ -109,6 +110,7 @@ def plan_valley(seed: int) -> Plan:
         side=side,
         ridges=_segments(ridges),
         troughs=_segments([main, western]),
+        rivers=_segments([main[4:], [(-250, -600, 0), (-1300, -250, 10), *western[1:3]]]),
         lake_centre=(-side * random.uniform(50, 90), -random.uniform(590, 620)),
         lake_radii=(random.uniform(340, 380), 430.0),
         knoll_height=random.uniform(21, 24),

@@ -84,9 +84,9 @@ fn slump(@builtin(global_invocation_id) id: vec3u) {
     var cut = height_of(at);
     var total = 0.0;
     for (var i = 0; i < 8; i++) {
-        let beside = height_of(at + neighbour(i));
-        cut = max(cut, beside - 0.3 * grid.cell * length(vec2f(neighbour(i))));
-        total += beside;
+        let bank = height_of(at + neighbour(i));
+        cut = max(cut, bank - 0.3 * grid.cell * length(vec2f(neighbour(i))));
+        total += bank;
     }
     new_heights[index_of(at)] = mix(cut, total / 8.0, 0.15);
 }

@@ -143,32 +143,35 @@ class Terrain(Settings):
         return self._sample(name, x, z) / 255
 
     def _sample(self, name: str, x: ArrayLike, z: ArrayLike) -> Any:
-        xs, zs = np.broadcast_arrays(np.asarray(x, float), np.asarray(z, float))
+        single = getattr(x, "dtype", None) == getattr(z, "dtype", None) == np.float32
+        precision = np.float32 if single else np.float64
+        xs, zs = np.broadcast_arrays(np.asarray(x, precision), np.asarray(z, precision))
         if np.isnan(xs).any() or np.isnan(zs).any():
             raise SkyvaleError("a place on the terrain cannot be NaN")
-        result = np.zeros(xs.shape)
-        waiting = np.ones(xs.shape, bool)
-        for level in self.levels():
-            u = (xs - level.centre[0]) / level.size[0] + 0.5
-            v = (zs - level.centre[1]) / level.size[1] + 0.5
-            here = waiting.copy()
-            if level.surroundings is not None:
-                here &= (u >= 0) & (u <= 1) & (v >= 0) & (v <= 1)
-            grid = getattr(level, name)
-            if grid is not None:
-                result[here] = _bilinear(grid, u[here], v[here])
-            waiting &= ~here
-            if not waiting.any():
-                break
-        return result[()]
+        return _sample_levels(self.levels(), name, xs.ravel(), zs.ravel()).reshape(xs.shape)[()]
+
+
+def _sample_levels(levels: list[Terrain], name: str, x: Array, z: Array) -> Array:
+    level, *outer = levels
+    u = (x - level.centre[0]) / level.size[0] + 0.5
+    v = (z - level.centre[1]) / level.size[1] + 0.5
+    inside_u, inside_v = u.clip(0, 1), v.clip(0, 1)
+    grid = getattr(level, name)
+    result = np.zeros_like(u) if grid is None else _bilinear(grid, inside_u, inside_v)
+    if outer and (beyond := np.flatnonzero((u != inside_u) | (v != inside_v))).size:
+        result[beyond] = _sample_levels(outer, name, x[beyond], z[beyond])
+    return result
 
 
 def _bilinear(grid: Array, u: Array, v: Array) -> Array:
     rows, columns = grid.shape
-    x, z = np.clip(u, 0, 1) * (columns - 1), np.clip(v, 0, 1) * (rows - 1)
-    column, row = np.minimum(x.astype(int), columns - 2), np.minimum(z.astype(int), rows - 2)
-    x, z, first = x - column, z - row, row * columns + column
-    near = grid.take(first) * (1 - x) + grid.take(first + 1) * x
-    far = grid.take(first + columns) * (1 - x) + grid.take(first + columns + 1) * x
+    x, z = u * (columns - 1), v * (rows - 1)
+    column, row = np.minimum(np.floor(x), columns - 2), np.minimum(np.floor(z), rows - 2)
+    first = row.astype(np.intp) * columns + column.astype(np.intp)
+    x -= column
+    z -= row
+    flat, rest = grid.ravel(), 1 - x
+    near = flat.take(first) * rest + flat[1:].take(first) * x
+    far = flat[columns:].take(first) * rest + flat[columns + 1 :].take(first) * x
     result: Array = near + (far - near) * z
     return result

@@ -27,6 +27,7 @@ const LITTER = vec3f(0.07, 0.05, 0.03);
 const MOSS = vec3f(0.04, 0.062, 0.014);
 const FAR_FOREST = vec3f(0.018, 0.027, 0.013);
 const SILT = vec3f(0.16, 0.15, 0.11);
+const STREAM = vec3f(0.05, 0.1, 0.1);
 const SNOW = vec3f(0.8, 0.81, 0.83);
 
 // A point on the ground, and the metres that its pixel covers.
@@ -194,11 +195,11 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     surface = overlay(surface, wood, smoothstep(0.4, 0.75, cover.canopy + 0.4 * ragged.y));
 
     let depth = -above_lake(position);
-    let beach = smoothstep(-0.62, -0.4, depth + 0.7 * ragged.x);
+    let beach = smoothstep(-0.45, -0.25, depth + 1.3 * ragged.x - 0.3 * cover.canopy) + saturate(8.0 * depth);
     let loose = smoothstep(-soft, soft, minerals.y - 0.45 + 0.9 * ragged.w + 0.25 * stones.proud);
     let weathered = mix(FRESH_BREAK * ground.rock_color * exp2(1.2 * (minerals.w - 0.5) + 1.0 * broad.y + 1.3 * (minerals.y - 0.9)), SOIL * 1.6, saturate(0.05 + 0.8 * broad.z));
-    let rubble = mix(mix(weathered, ground.rock_color, beach), SILT, smoothstep(0.5, 4.0, depth));
-    surface = overlay(surface, grained(spot, stones, rubble, LABEL_GROUND), max(loose, beach));
+    let rubble = mix(mix(weathered, 0.7 * ground.rock_color, saturate(beach)), SILT, smoothstep(0.5, 4.0, depth));
+    surface = overlay(surface, grained(spot, stones, rubble, LABEL_GROUND), saturate(max(loose, beach)));
 
     // Turf and snow keep to ledges, so the rock's own grain decides where they end.
     let stain = smoothstep(0.0, 0.3, 0.5 * broad.x + vast.z + 0.5 * crags.tone - 0.5 * (normal.y - 0.4));
@@ -216,6 +217,11 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let lies = minerals.z - 0.5 + 0.2 * ragged.z + minerals.x * (0.35 * ledge - 0.35 * crags.proud);
     let snow = smoothstep(-0.5 * soft, 0.5 * soft, lies) * smoothstep(0.1, 0.25, minerals.z);
     surface = overlay(surface, grained(spot, drift, SNOW, LABEL_SNOW), snow);
+
+    // Where gravel is wettest, a stream runs over it.
+    var stream = plain_surface(STREAM * (1.0 + 2.0 * fine.z), normal + 0.06 * stones.lean, 0.25, LABEL_WATER);
+    stream.specular = 0.5;
+    surface = overlay(surface, stream, loose * smoothstep(0.88, 0.92, cover.wetness + 0.12 * fine.x) * f32(depth < 0.0));
 
     let wet = smoothstep(-0.2, -0.1, depth + 0.15 * fine.w);
     surface.albedo *= 1.0 - 0.5 * wet;

@@ -163,7 +163,8 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     let sum = atomicLoad(&crown_sums[min(u32(atlas_index(at)), arrayLength(&crown_sums) - 1u)]);
     let crowned = 1.0 - exp(-f32(sum) / CROWN_UNIT);
     let canopy = max(given_share(given_canopy, xz), crowned);
-    let wetness = saturate(given_share(given_wetness, xz) - 2.0 * min(bulge, 0.0));
+    let watered = given_share(given_wetness, xz);
+    let wetness = max(watered, min(watered - 2.0 * bulge, 0.8));
 
     // North is -Z: slopes that face it keep their snow, and lose their turf sooner.
     let above_snow = height - ground.snow_line - 130.0 * normal.z + 60.0 * patches;
