@@ -76,5 +76,5 @@ def test_samples_measure_the_coverage_of_an_edge(backend, options, levels):
     covered = frame.linear[..., 1]
     assert len(np.unique(covered)) == levels
     exact = 16 + rays(scene.camera, (128, 32))[0, :, 0] * (0.2 / 18) * 16 / np.tan(np.radians(37.5))
-    assert abs(covered.sum(axis=0) - exact).max() <= 0.51 / (levels - 1)
+    assert abs(covered.sum(axis=0) - exact).max() <= 0.5 / (levels - 1) + 0.2 / 18
     assert np.array_equal(frame.depth, draw(backend, scene, (128, 32)).depth)

@@ -13,8 +13,7 @@ fn tap_rise(pixel: vec2f, centre: vec3f, to_eye: vec3f, reach: f32) -> vec2f {
     let at = vec2u(clamp(pixel, vec2f(0.0), view.size - 1.0));
     let offset = textureLoad(depth_map, at, 0).x * pixel_ray(vec2f(at) + 0.5) - centre;
     let length = max(length(offset), 1e-9);
-    let within = all(pixel >= vec2f(0.0)) && all(pixel < view.size);
-    return vec2f(dot(offset, to_eye) / length, select(0.0, ramp(4.0 * reach, 1.5 * reach, length), within));
+    return vec2f(dot(offset, to_eye) / length, ramp(4.0 * reach, 1.5 * reach, length));
 }
 
 // The taps turn through a 2 × 2 pattern, which `nearby_shade` averages away.
@@ -34,7 +33,8 @@ fn find_occlusion(@builtin(global_invocation_id) id: vec3u) {
         let step = round(vec2f(cos(angle), sin(angle)) * (1.0 + pixels * (index + 0.125) / f32(PAIRS)));
         let one = tap_rise(pixel + step, centre, to_eye, reach);
         let other = tap_rise(pixel - step, centre, to_eye, reach);
-        folded += saturate(0.8 * (one.x + other.x) - 0.05) * select(other.y, one.y, one.x > other.x);
+        let within = all(abs(step) < min(pixel, view.size - pixel));
+        folded += saturate(0.8 * (one.x + other.x) - 0.05) * select(other.y, one.y, one.x > other.x) * f32(within);
     }
     // The depth keeps its top 24 bits, and the open share takes the last 8.
     let open = u32(round(255.0 * (1.0 - folded / f32(PAIRS))));

@@ -1,25 +1,34 @@
-// Penumbras that widen with the distance to what casts them (Fernando 2005). The taps are the
-// same for every pixel, so there is no grain. Loops end early in full light and sharp shadow.
+// Penumbras that widen with the distance to what casts them (Fernando 2005). A wide one is read
+// from a coarser cascade. The taps are the same for every pixel, so there is no grain.
 #import "render/shadows/cascades.wgsl"
 
-fn filtered_share(point: ShadowPoint, rise: vec2f, bias: f32) -> f32 {
-    var casters = vec2f(0.0); // The sum of their heights, and their number.
-    var reach = vec2f(0.0);
-    let widest = min(WIDEST_PENUMBRA, 40.0 * lights.each[0].radius * point.texels_per_metre);
-    for (var tap = 0u; tap < select(1u, 4u, widest > 1.5); tap++) {
-        let heights = caster_heights(point, floor(point.texel + reach - 0.5));
-        let casts = vec4f(heights > vec4f(bias + max(dot(rise, reach), 0.0)));
-        casters += vec2f(dot(heights, casts), dot(casts, vec4f(1.0)));
-        // The middle, then three spots a third of a turn apart.
-        reach = select(mat2x2f(-0.5, 0.866, -0.866, -0.5) * reach, vec2f(0.55 * widest, 0.0), tap == 0u);
+const HIGHEST_CASTER = 25.0; // Metres: how far round a point casters are looked for.
+const SEARCH_TAPS = 5u;
+
+// The sum of the casters' heights, and their number.
+fn casters_at(point: ShadowPoint, offset: vec2f) -> vec2f {
+    let heights = caster_heights(point, offset);
+    return vec2f(dot(max(heights, vec4f(0.0)), vec4f(1.0)), dot(vec4f(heights > vec4f(0.0)), vec4f(1.0)));
+}
+
+fn filtered_share(position: vec3f, normal: vec3f, finest: ShadowPoint) -> f32 {
+    let spread = max(lights.each[0].radius, 1e-9);
+    var casters = casters_at(finest, vec2f(0.0));
+    // What lies right over the point decides; the search is for the lit half of a penumbra.
+    let wide = to_cascade(position, normal, WIDEST_PENUMBRA / (HIGHEST_CASTER * spread));
+    let widest = min(WIDEST_PENUMBRA, HIGHEST_CASTER * spread * wide.texels_per_metre);
+    var reach = vec2f(max(0.7 * widest, 1.0), 0.0);
+    for (var tap = 0u; tap < SEARCH_TAPS && casters.y == 0.0; tap++) {
+        casters = casters_at(wide, reach);
+        reach = mat2x2f(-0.809, 0.588, -0.588, -0.809) * reach; // Two fifths of a turn.
     }
-    let penumbra = casters.x / max(casters.y, 1.0) * lights.each[0].radius * point.texels_per_metre;
-    let radius = clamp(penumbra, 0.8, WIDEST_PENUMBRA);
-    let taps = select(u32(min(2.0 + 2.6 * radius, 18.0)), 1u, casters.y == 0.0);
-    var lit = 0.0;
+    let penumbra = casters.x / max(casters.y, 1.0) * spread;
+    let point = to_cascade(position, normal, WIDEST_PENUMBRA / max(penumbra, 1e-9));
+    let radius = clamp(penumbra * point.texels_per_metre, 0.8, WIDEST_PENUMBRA);
+    let taps = select(u32(min(2.0 + 2.6 * radius, 18.0)), 0u, casters.y == 0.0);
+    var shade = 0.0;
     for (var tap = 0u; tap < taps; tap++) {
-        let offset = min(casters.y, 1.0) * radius * disc_point(tap, taps, 0.0);
-        lit += lit_share(point, offset, bias + max(dot(rise, offset), 0.0));
+        shade += 1.0 - lit_share(point, radius * disc_point(tap, taps, 0.0));
     }
-    return lit / f32(taps);
+    return 1.0 - shade / f32(max(taps, 1u));
 }
