@@ -15,6 +15,7 @@ struct Meadow {
     flowers: f32,
     seed_heads: f32,
     crowded: f32, // Metres from the camera within which every blade is drawn; 0 without grass.
+    sample_width: f32, // In pixels: under 1 when a pixel has several samples.
     seed: u32,
 }
 
@@ -28,6 +29,8 @@ const THATCH = vec3f(0.085, 0.07, 0.032);
 const SEED_HEAD = vec3f(0.29, 0.235, 0.155);
 // Yellow, white, violet and pink.
 const DRIFT_COLORS = mat4x3f(0.85, 0.55, 0.01, 0.8, 0.8, 0.74, 0.15, 0.09, 0.5, 0.44, 0.07, 0.24);
+const CLUMPS_METRES = 21.0; // Across their tile.
+const CLUMP_STOPS = 1.9; // From the shortest gap to the tallest tussock.
 const LEAF_AREA = 3.0; // Square metres of leaf over one of ground.
 
 struct Sward {
@@ -69,19 +72,19 @@ fn wind_press(wind: Wind, strength: f32) -> f32 {
 fn sward_at(xz: vec2f, cover: GroundCover, blur: f32, wind: Wind) -> Sward {
     let fields = meadow_tile(meadow_patches, mat2x2f(0.8, 0.6, -0.6, 0.8) * xz, 1370.0, blur);
     let patches = meadow_tile(meadow_patches, xz, 131.0, blur) + 0.45 * fields.yzwx;
-    let clumps = meadow_tile(meadow_clumps, xz, 21.0, blur);
+    let clumps = meadow_tile(meadow_clumps, xz, CLUMPS_METRES, blur);
     let lush = patches.x + 0.5 * cover.wetness - 0.45 * (cover.dryness - 0.3);
-    let parched = 0.9 * patches.y - 0.7 * lush + 0.75 * (cover.dryness - 0.35) + 0.6 * clumps.y;
+    let parched = 0.8 * patches.y + 0.7 * fields.x - 0.6 * lush + 0.9 * (cover.dryness - 0.33) + 0.6 * clumps.y;
     let odds = meadow.dryness * exp2(3.6 * parched - 0.45);
     let vigour = smooth_ramp(0.0, 0.9, cover.meadow) * (1.0 - 0.5 * cover.canopy);
 
     var sward: Sward;
     sward.proud = clumps.x;
-    sward.height = meadow.height * exp2(0.8 * lush + 1.6 * clumps.x - 0.1) * (0.3 + 0.7 * vigour);
+    sward.height = meadow.height * exp2(0.8 * lush + CLUMP_STOPS * clumps.x - 0.12) * (0.3 + 0.7 * vigour);
     sward.lean = 3.0 * clumps.zw;
     // Rank grass is darker and bluer, and young grass yellower.
     let young = 1.3 * clumps.y - 0.9 * clumps.x - 0.7 * lush + 0.5 * fields.w;
-    sward.green = meadow.green * exp2(young * vec3f(1.2, 0.85, 0.3));
+    sward.green = meadow.green * exp2(young * vec3f(1.2, 0.85, 0.3) + 0.5 * patches.y - 0.6 * fields.z);
     sward.dry = odds / (odds + 1.0 - meadow.dryness);
     let bunched = saturate(0.6 + 2.0 * clumps.y) * vigour;
     sward.seeding = meadow.seed_heads * vigour * saturate(0.25 + 1.2 * (patches.y + patches.x) + clumps.x);
@@ -97,11 +100,12 @@ fn through_leaf(albedo: vec3f, dry: f32) -> vec3f {
 }
 
 // Unshadowed leaves that face every way, weighted by how much of each shows (Ross 1981).
-fn leaves_glow(sward: Sward, normal: vec3f, V: vec3f) -> Glow {
+// `blossom` is the share of the flowers that are not drawn for themselves.
+fn leaves_glow(sward: Sward, normal: vec3f, V: vec3f, blossom: f32) -> Glow {
     let c = dot(V, lights.each[0].direction);
     let grazing = square(1.0 - saturate(dot(normal, V)));
     let heads = 0.8 * sward.seeding * (0.3 + 0.7 * grazing);
-    let petals = vec4f(0.045, 0.04, 0.07, 0.06) * sward.drifts * (0.4 + 0.6 * grazing);
+    let petals = blossom * vec4f(0.1, 0.06, 0.1, 0.07) * sward.drifts * (0.4 + 0.6 * grazing);
     let leaves = mix(mix(sward.green, STRAW, sward.dry), SEED_HEAD, heads);
     let reflected = leaves * (1.0 - dot(petals, vec4f(1.0))) + DRIFT_COLORS * petals;
     let through = through_leaf(reflected, max(sward.dry, heads));
@@ -110,7 +114,7 @@ fn leaves_glow(sward: Sward, normal: vec3f, V: vec3f) -> Glow {
     // Blades that a gust has laid over show their glossy backs.
     let sheen = (0.006 + 0.03 * forwards) * (0.6 + 2.2 * square(sward.gust));
     let sun = reflected * (even + 0.333 * c) + through * (even - 0.333 * c + 0.4 * forwards);
-    let laid = 0.88 + 0.3 * sward.gust;
+    let laid = 0.92 + 0.3 * sward.gust;
     return Glow(sun * laid + sheen, 0.5 * (reflected + through) * laid + 0.012 * square(sward.gust) + 0.003);
 }
 
@@ -130,10 +134,10 @@ fn shaded(glow: Glow, sward: Sward, normal: vec3f, sun: f32, sky: f32) -> Glow {
 }
 
 // The mean of all that shows of the sward. A low view sees only its sunlit top.
-fn sward_glow(sward: Sward, normal: vec3f, V: vec3f) -> Glow {
-    let depth = mix(0.4, 1.3, saturate(dot(normal, V))) * exp2(-3.2 * sward.proud);
+fn sward_glow(leaves: Glow, sward: Sward, normal: vec3f, V: vec3f) -> Glow {
+    let depth = mix(0.52, 1.3, saturate(dot(normal, V))) * exp2(-3.2 * sward.proud);
     let sun = 1.0 / (1.0 + sun_path(sward, normal, V) * depth);
-    return shaded(leaves_glow(sward, normal, V), sward, normal, sun, 1.0 / (1.0 + 0.7 * depth));
+    return shaded(leaves, sward, normal, sun, 1.0 / (1.0 + 0.7 * depth));
 }
 
 fn glowing_surface(glow: Glow, normal: vec3f, label: u32) -> Surface {
@@ -142,6 +146,11 @@ fn glowing_surface(glow: Glow, normal: vec3f, label: u32) -> Surface {
     surface.specular = 0.0;
     surface.scatter = glow.sun - surface.albedo * saturate(dot(normal, lights.each[0].direction));
     return surface;
+}
+
+// The share of the flowers that are too small to be told apart.
+fn merged_blossom(position: vec3f) -> f32 {
+    return smooth_ramp(130.0, 5.0, pixels_per_metre(position) / meadow.sample_width);
 }
 
 // The size of the detail that a pixel can show on ground that slants away from it.
@@ -159,7 +168,7 @@ fn meadow_surface(position: vec3f, normal: vec3f, cover: GroundCover) -> Surface
     let under = saturate(1.15 * meadow.crowded / range - 0.15) * smooth_ramp(0.3, 0.9, cover.meadow - cover.canopy);
     let thatch = THATCH * exp2(3.0 * grain.y);
     let floor = Glow(0.1 * thatch * saturate(dot(normal, lights.each[0].direction)), 0.3 * thatch);
-    var glow = sward_glow(sward, normal, V);
+    var glow = sward_glow(leaves_glow(sward, normal, V, merged_blossom(position)), sward, normal, V);
     let speckle = 1.0 + 1.6 * grain.y + 1.2 * grain.x;
     glow = mix_glow(Glow(glow.sun * speckle, glow.sky * speckle), floor, under);
     return glowing_surface(glow, normal, select(LABEL_GROUND, LABEL_GRASS, meadow.crowded > 0.0 && under < 0.5));

@@ -48,7 +48,11 @@ class GrassFeature(Feature):
         if scene.grass is None and scene.terrain is None:
             return False
         grass = scene.grass or _UNMOWN
-        self._stands = plan_stands(grass, options, Pose.of_camera(scene.camera, options.drawn_size))
+        x, altitude, z = scene.camera.position
+        if scene.terrain is not None:
+            altitude -= float(scene.terrain.height_at(x, z))
+        pose = Pose.of_camera(scene.camera, options.drawn_size)
+        self._stands = plan_stands(grass, options, pose, altitude)
         blades = self._stands[0]
         offset, seed = _chosen_by(grass.seed)
         job.resources.update(self._tiles)
@@ -61,6 +65,7 @@ class GrassFeature(Feature):
             flowers=grass.flowers,
             seed_heads=grass.seed_heads,
             crowded=blades.tile * blades.reach if scene.grass else 0.0,
+            sample_width=sample_width(options),
             seed=seed,
         )
         if scene.grass is None:
@@ -68,7 +73,6 @@ class GrassFeature(Feature):
         job.resources["stands"] = commands.uniform(
             "render/grass/plants.wgsl:Stands",
             each=list(self._stands),
-            sample_width=sample_width(options),
             breadth=blade_breadth(grass, options),
         )
         return True

@@ -14,7 +14,7 @@ fn draw_strokes(@builtin(global_invocation_id) id: vec3u) {
     let count = min(stroke_count.w, arrayLength(&strokes));
     let stroke = strokes[min(slot, count - 1u)];
     let radii = unpack2x16float(stroke.radii);
-    let drawn = max(radii + 0.1 * stands.sample_width, vec2f(THINNEST * stands.sample_width));
+    let drawn = max(radii + 0.1 * meadow.sample_width, vec2f(THINNEST * meadow.sample_width));
     let widest = max(drawn.x, drawn.y);
     let first_look = unpack4x8unorm(stroke.looks.x).xyz;
     let look_change = unpack4x8unorm(stroke.looks.y).xyz - first_look;
@@ -54,7 +54,7 @@ fn draw_strokes(@builtin(global_invocation_id) id: vec3u) {
         let apart = length(offset - s * run);
         let radius = mix(radii.x, radii.y, s);
         let edge = mix(drawn.x, drawn.y, s);
-        let coverage = saturate(min(radius - apart + 0.5 * stands.sample_width, 2.0 * radius) / stands.sample_width);
+        let coverage = saturate(min(radius - apart + 0.5 * meadow.sample_width, 2.0 * radius) / meadow.sample_width);
         let look = first_look + look_change * s;
         let touch = Touch(look.xy, look.z, select(0.5 + 0.5 * dot(offset, sideways) / edge, s, is_floret), coverage);
         let inside = apart <= edge && p.x <= row_end;

@@ -63,7 +63,7 @@ fn strokes_for(curve: Curve, head: f32) -> u32 {
     let size = length(chord);
     let scale = pixels_per_metre(middle);
     let bow = length(cross(curve.first, curve.second)) / max(size, 1e-6);
-    let count = max(size * scale / STROKE_PIXELS, sqrt(0.5 * bow * scale / (SAG_PIXELS * stands.sample_width)));
+    let count = max(size * scale / STROKE_PIXELS, sqrt(0.5 * bow * scale / (SAG_PIXELS * meadow.sample_width)));
     return select(0u, u32(clamp(ceil(count), 1.0, MOST_STROKES)), size > 1e-4 && sphere_in_view(middle, 0.56 * size + head));
 }
 
@@ -76,9 +76,9 @@ fn plants_stood_for(plant: Plant, stand: Stand) -> f32 {
 // on the ground, so that few blades stand behind each other.
 fn tuft_radius(plant: Plant) -> f32 {
     let elevation = dot(view.position - plant.root, ground_normal(plant.root.xz));
-    let pixels = clamp(0.36 * elevation, 0.75, 1.9) * exp2(1.5 * plant.sward.proud);
-    let afar = smooth_ramp(0.0, 4.5, log2(plants_stood_for(plant, stands.each[0])));
-    return afar * pixels * stands.sample_width / pixels_per_metre(plant.root);
+    let pixels = clamp(0.2 * elevation, 0.6, 0.9) * exp2(plant.sward.proud);
+    let afar = smooth_ramp(0.0, 6.0, log2(plants_stood_for(plant, stands.each[0])));
+    return afar * pixels * meadow.sample_width / pixels_per_metre(plant.root);
 }
 
 fn blade_knot(blade: Blade, radius: f32, twist: f32, t: f32) -> Knot {
@@ -86,7 +86,7 @@ fn blade_knot(blade: Blade, radius: f32, twist: f32, t: f32) -> Knot {
     let level = blade.curve.across;
     let turned = level + twist * t * cross(direction, level);
     let across = normalize(turned - direction * dot(turned, direction) + 1e-6);
-    let tapered = (0.6 + 0.9 * t) * (1.0 - t * t * t);
+    let tapered = (0.65 + 0.7 * t) * (1.0 - square(t * t));
     let spoon = 0.07 + 7.0 * square(t * t) * sqrt(max(1.0 - t, 0.0));
     let profile = select(tapered + 0.06, min(spoon, 1.0), blade.tissue == TISSUE_LEAF);
     return knot(curve_point(blade.curve, t), direction, across, vec3f(0.0), 0.75, radius * profile, t);
@@ -151,7 +151,7 @@ fn grow_stalks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     let curve = stalk_curve(plant, winds.now, herb);
     let tip = curve_point(curve, 1.0);
     let size = (0.75 + 0.45 * dice(plant.place, 5u).x) * min(sqrt(meadow.height / 0.35), 1.3) * sqrt(plant.grown);
-    let scale = pixels_per_metre(tip) / stands.sample_width;
+    let scale = pixels_per_metre(tip) / meadow.sample_width;
     let crowd = plants_stood_for(plant, stands.each[1]);
 
     // A head is one dab of colour from afar, which shrinks as its parts come out.
@@ -162,7 +162,7 @@ fn grow_stalks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     let dabs = select(0u, u32(open < 1.0) + u32(open > 0.0 && herb.core_radius > 0.0), stem > 0u);
     let count = stem + dabs + parts + pedicels;
     let first = reserve_strokes(count);
-    let dab_radius = herb.blur_radius * size * (1.0 - open * open) * min(pow(crowd, 0.25), max(0.6 / (herb.blur_radius * scale), 1.0));
+    let dab_radius = herb.blur_radius * size * (1.0 - open * open) * min(pow(crowd, 0.35), max(0.7 / (herb.blur_radius * scale), 1.0));
     for (var index = 0u; index < count; index++) {
         let in_stem = index < stem;
         let is_dab = index == stem && open < 1.0;

@@ -15,7 +15,6 @@ struct Stand {
 }
 struct Stands {
     each: array<Stand, 2>, // Blades, then stalks.
-    sample_width: f32, // In pixels: under 1 when a pixel has several samples.
     breadth: f32, // Of a blade, in metres.
 }
 var<uniform> stands: Stands;
@@ -166,6 +165,6 @@ var<storage, read> herbs: array<Herb>;
 
 fn stalk_curve(plant: Plant, wind: Wind, herb: Herb) -> Curve {
     let luck = dice(plant.place, 2u);
-    let metres = herb.tallness * sqrt(plant.sward.height * meadow.height) * (0.7 + 0.55 * luck.y);
+    let metres = herb.tallness * sqrt(plant.sward.height * meadow.height) * (0.75 + 0.55 * luck.y);
     return plant_curve(plant, wind, metres, herb.arch * (0.3 + 1.4 * square(luck.z)), 0.16 + 0.5 * herb.arch);
 }

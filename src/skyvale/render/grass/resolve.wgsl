@@ -12,7 +12,8 @@ struct Tissue { reflected: vec3f, through: vec3f, gloss: f32, roundness: f32 }
 fn tissue_of(code: u32, touch: Touch, sward: Sward, luck: vec4f) -> Tissue {
     // A blade is pale in its sheath, and dies back from its tip.
     let withered = smooth_ramp(0.0, 0.2, touch.along - 1.0 + 1.6 * sward.dry * square(luck.z));
-    let living = sward.green * exp2((luck.x - 0.5) * vec3f(1.0, 0.7, 0.3) + (touch.along - 0.7) * vec3f(0.5, 0.3, 0.0));
+    let rib = 0.3 * ramp(0.12, 0.0, abs(touch.across - 0.5));
+    let living = sward.green * exp2(rib + (luck.x - 0.5) * vec3f(1.0, 0.7, 0.3) + (touch.along - 0.7) * vec3f(0.5, 0.3, 0.0));
     let straw = STRAW * exp2((luck.x - 0.6) * vec3f(0.9, 1.1, 1.4));
     let dry = select(withered, 1.0, code == TISSUE_DEAD || code == TISSUE_SEED);
     var color = mix(living, straw, dry);
@@ -70,23 +71,31 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let touch = unpack_touch(id.y);
     let up = ground_normal(position.xz);
     let cover = ground_cover(position.xz);
-    let samples = pixels_per_metre(position) / stands.sample_width;
+    let samples = pixels_per_metre(position) / meadow.sample_width;
     let sward = sward_at(position.xz, cover, 2.0 / samples, winds.now);
 
     // The leaf area overhead, and the light that it lets by.
-    let top = 1.2 * sqrt(sward.height * meadow.height);
-    let above = LEAF_AREA * pow(saturate(1.0 - (position.y - ground_height(position.xz)) / top), 1.8);
-    let sun = exp(-sun_path(sward, up, V) * above);
-    let sky = exp(-0.75 * above);
+    let L = lights.each[0].direction;
+    let sunwards = position.xz + L.xz * (0.4 * meadow.height / (saturate(dot(up, L)) + 0.1));
+    let shelter = meadow_tile(meadow_clumps, sunwards, CLUMPS_METRES, max(2.0 / samples, 0.12)).x;
+    let tops = 1.1 * sward.height * exp2(CLUMP_STOPS * (vec2f(0.3 * sward.proud, 1.2 * shelter) - sward.proud));
+    let above = LEAF_AREA * pow(saturate(1.0 - (position.y - ground_height(position.xz)) / tops), vec2f(1.8));
+    let sun = exp(-sun_path(sward, up, V) * above.y);
+    let sky = exp(-0.75 * above.x);
     let fleck = mix(sun, smooth_ramp(0.1, -0.1, dapple(position) - mix(0.08, 0.92, sun) - 0.25 * (square(square(sun)) - square(square(1.0 - sun)))), ramp(0.3, 1.0, stands.breadth * samples));
 
     let tissue = tissue_of(id.x >> 24u, touch, sward, dice(place, 8u));
     let face = octahedron_to_direction(2.0 * touch.normal - 1.0);
-    let normal = normalize(face + tissue.roundness * (2.0 * touch.across - 1.0) * normalize(cross(face, up) + 1e-6));
+    let side = 2.0 * touch.across - 1.0;
+    let fold = select(side, clamp(5.0 * side, -0.6, 0.6) + 0.2 * side, !place.is_stalk); // A blade is creased.
+    let normal = normalize(face + tissue.roundness * fold * normalize(cross(face, up) + 1e-6));
     let own = shaded(tissue_glow(tissue, normal, V), sward, up, fleck, sky);
-    let layer = shaded(leaves_glow(sward, up, V), sward, up, sun, sky);
-    let around = mix_glow(sward_glow(sward, up, V), layer, select(0.0, 0.9, !place.is_stalk) * sqrt(ramp(2.0, 16.0, meadow.height * samples)));
-    let detail = select(min(pow(stands.breadth * samples, 0.75), 1.0), 1.0, place.is_stalk) * pow(touch.coverage + 1e-3, 1.0 - BLENDED_COVERAGE);
+    let blossom = merged_blossom(position);
+    let leaves = leaves_glow(sward, up, V, blossom);
+    // Tufts are fewer than the blades that they stand for, and show more of their shaded feet.
+    let layer = shaded(Glow(1.14 * leaves.sun, 1.1 * leaves.sky), sward, up, sun, sky);
+    let around = mix_glow(sward_glow(leaves, sward, up, V), layer, select(0.0, 0.9, !place.is_stalk) * sqrt(ramp(2.0, 16.0, meadow.height * samples)));
+    let detail = select(min(pow(stands.breadth * samples, 0.75), 1.0), 1.0 - 0.8 * square(blossom), place.is_stalk) * pow(touch.coverage + 1e-3, 1.0 - BLENDED_COVERAGE);
     var surface = glowing_surface(mix_glow(around, own, detail), normalize(mix(up, normal, detail) + 1e-6), LABEL_GRASS);
     if FLOW {
         surface.motion = plant_point(place, winds.now, touch.along) - plant_point(place, winds.before, touch.along);

@@ -23,9 +23,9 @@ class _Budget(NamedTuple):
 
 
 _BUDGETS = {
-    "low": _Budget(0.3, 13.0, 3.0, 3.5),
-    "medium": _Budget(1.0, 34.0, 8.0, 2.5),
-    "high": _Budget(1.5, 50.0, 13.0, 2.0),
+    "low": _Budget(0.3, 19.0, 3.0, 3.5),
+    "medium": _Budget(1.0, 60.0, 11.0, 2.5),
+    "high": _Budget(1.5, 90.0, 16.0, 2.0),
 }
 _STALKS_A_SQUARE_METRE = 110.0
 
@@ -54,17 +54,20 @@ def blade_breadth(grass: Grass, options: Options) -> float:
     return 0.0055 * math.sqrt(grass.height / _HAY.height / _BUDGETS[options.quality].density)
 
 
-def plan_stands(grass: Grass, options: Options, pose: Pose) -> tuple[Stand, Stand]:
-    """The blades and the stalks."""
+def plan_stands(grass: Grass, options: Options, pose: Pose, altitude: float) -> tuple[Stand, Stand]:
+    """The blades and the stalks, for a camera `altitude` metres above the ground."""
     budget = _BUDGETS[options.quality]
     focal = pose.focal / sample_width(options)
     farthest = grass.height * focal / budget.shortest
     bounds = _view_bounds(pose, options.drawn_size)
 
+    # From above, fewer blades stand behind each other, and fewer are near.
+    fullness = focal * min(max(altitude / 2.5, 1.0), 4.0) * _HAY.height / max(grass.height, 0.15)
+
     def stand(density: float, full: float, far: float, is_stalks: bool) -> Stand:
         """`density` near by, thinning as `far` ÷ distance² if that was `full`."""
         tile = 8 / math.sqrt(0.75 * density)  # Coarser grids add a third to the finest.
-        metres = math.sqrt(far * focal * _HAY.height / max(grass.height, 0.1) / max(density, full))
+        metres = math.sqrt(far * fullness / max(density, full))
         reach = min(metres / 0.85 / tile, _MOST_REACH)
         grids = min(max(math.ceil(math.log2(farthest / (reach * tile))) + 1, 1), _MOST_GRIDS)
         margin = 2 * grass.height / tile + 1  # Plants lean into view.
