@@ -181,7 +181,7 @@ def _in_view(site: _Site, x: Array, z: Array) -> tuple[Array, Array]:
 def _pasture(site: _Site, rng: Generator) -> Iterator[_Things]:
     """Erratics, bushes and lone trees on gentle, open ground, clear of the view to the lake."""
     for kinds, count, low, high, spread, clear in (
-        ((_BOULDER,), 420, 0.25, 1.5, 2.2, 0.0),
+        ((_BOULDER,), 300, 0.6, 2.0, 2.2, 0.0),
         ((_SHRUB,), 200, 1.0, 3.6, 1.3, 130.0),
         ((_SPRUCE, _SPRUCE, _BEECH, _PINE), 260, 9.0, 27.0, 0.35, 420.0),
     ):
@@ -213,9 +213,9 @@ def _foreground(site: _Site, rng: Generator) -> _Things:
             (27.0, 69.0, 2.8, _SPRUCE),
             (35.0, 58.0, 2.6, _SHRUB),
             (30.0, 63.0, 1.5, _SHRUB),
-            (-4.0, 10.5, 0.85, _BOULDER),
-            (-2.5, 11.6, 0.5, _BOULDER),
-            (-5.6, 12.5, 0.6, _BOULDER),
+            (-4.3, 11.0, 1.2, _BOULDER),
+            (-2.4, 12.6, 0.75, _BOULDER),
+            (-6.9, 14.5, 0.9, _BOULDER),
         ]
     ).T
     play = rng.uniform(0.96, 1.04, (3, len(kinds)))

@@ -30,7 +30,9 @@ Arrays = dict[str, Array]
 @functools.cache
 def library(gpu: Gpu) -> dict[str, Any]:
     """Bindings by their WGSL names. All renderers of a device share them."""
-    grown = code_digest("render/trees/models/*.py", "render/trees/mips.py", "render/trees/library.py")
+    grown = code_digest(
+        "render/trees/models/*.py", "render/trees/mips.py", "render/trees/library.py"
+    )
     key = "tree models", grown, code_digest(_TYPES, "render/common/surface.wgsl", "scene/trees.py")
     models = cached_arrays(key, _grow)
     bindings = {
@@ -40,7 +42,10 @@ def library(gpu: Gpu) -> dict[str, Any]:
         "mip_sampler": gpu.sampler(mipmap_filter="nearest"),
         **_atlas(gpu, models, "foliage"),
     }
-    baker = gpu.kernel(_BAKE, "shade_frames").module.code, code_digest("render/trees/cut_parts.wgsl")
+    baker = (
+        gpu.kernel(_BAKE, "shade_frames").module.code,
+        code_digest("render/trees/cut_parts.wgsl"),
+    )
     impostors = cached_arrays((key, baker), lambda: _bake(gpu, bindings, models["models"]))
     return bindings | _atlas(gpu, impostors, "impostor")
 
@@ -56,9 +61,9 @@ def _grow() -> Arrays:
     flat = np.concatenate([coverage[None] / 2, channels])
     arrays |= _atlas_arrays([cut_out_mips(coverage, flat, _mips())])
     bark = np.moveaxis(paint_textures().astype(np.float32), -1, 0)
-    for mip in range(8):
+    for mip in range(9):
         arrays[f"bark{mip}"] = np.moveaxis(to_bytes(bark), 0, -1).copy()
-        bark = halve(bark) if bark.shape[-1] % 2 == 0 else bark
+        bark = halve(bark)
     return arrays
 
 
@@ -102,7 +107,9 @@ def _atlas_arrays(rows: Iterable[Iterable[Array]]) -> Arrays:
 
 
 def _atlas(gpu: Gpu, arrays: Arrays, prefix: str) -> dict[str, Texture]:
-    return {f"{prefix}_{name}": _texture(gpu, arrays, name, kind) for name, kind in _FORMATS.items()}
+    return {
+        f"{prefix}_{name}": _texture(gpu, arrays, name, kind) for name, kind in _FORMATS.items()
+    }
 
 
 def _texture(gpu: Gpu, arrays: Arrays, name: str, format: str) -> Texture:

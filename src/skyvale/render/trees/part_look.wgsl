@@ -7,9 +7,9 @@ var bark_textures: texture_2d_array<f32>;
 var linear_repeat: sampler;
 
 const CROWN_SHARE = 0.55; // Of a leaf's normal, that is the direction out of the crown.
-const BARK_TEXELS_A_METRE = 384.0;
-const LICHEN = vec3f(0.28, 0.29, 0.19);
-const CRUST = vec3f(0.075, 0.075, 0.068);
+const SMOOTH_BARK = 2u; // Enlarged, its layer mottles any stem.
+const LICHEN = vec3f(0.29, 0.28, 0.19);
+const CRUST = vec3f(0.08, 0.074, 0.06);
 const MOSS = vec3f(0.052, 0.07, 0.02);
 
 // Brightness about 1, the slope of the relief, and a field of patches about 0.5.
@@ -18,7 +18,7 @@ struct Grain { value: f32, slope: vec3f, patches: f32 }
 // A texture seen along the three axes, repeated every `size` metres. `pixel` is in metres too.
 fn grain_at(layer: u32, point: vec3f, normal: vec3f, size: f32, pixel: f32) -> Grain {
     let p = point / size;
-    let mip = log2(pixel * BARK_TEXELS_A_METRE / size);
+    let mip = log2(pixel * f32(textureDimensions(bark_textures).x) / size);
     let x = textureSampleLevel(bark_textures, linear_repeat, p.zy, layer, mip) - 0.5;
     let y = textureSampleLevel(bark_textures, linear_repeat, p.xz + 0.3, layer, mip) - 0.5;
     let z = textureSampleLevel(bark_textures, linear_repeat, p.xy + 0.6, layer, mip) - 0.5;
@@ -36,16 +36,19 @@ fn hard_look(part: Part, tree: Tree, point: vec3f, normal: vec3f, pixel: f32) ->
     let solid = f32(kind_of(part) == PART_FACET);
     let metres = point * tree.height + 7.0 * to_unit(tree.seed);
     let fine = grain_at(layer, metres, normal, 1.0, pixel);
-    let broad = grain_at(layer, metres, normal, 4.3, pixel);
+    let broad = grain_at(select(SMOOTH_BARK, layer, solid > 0.0), metres, normal, 4.3, pixel);
     let tint = unpack4x8unorm(part.tint).rgb;
-    var albedo = tint * tint * fine.value * mix(1.0, broad.value, 0.35 + 0.5 * solid);
+    var albedo = tint * tint * fine.value * mix(1.0, broad.value, 0.8);
     let patches = 0.55 * fine.patches + 0.45 * broad.patches;
     albedo = mix(albedo, LICHEN * fine.value, smooth_ramp(0.58, 0.61, patches) * (0.25 + 0.45 * solid));
-    albedo = mix(albedo, CRUST * fine.value, smooth_ramp(0.46, 0.38, patches) * 0.6 * solid);
+    // Rain streaks a stone, and soil stains its foot.
+    let streaks = value_noise(vec2f(4.0 * (metres.x + metres.z), 0.9 * metres.y), 3u);
+    let stains = patches + 0.3 * streaks - 0.2 * ramp(0.5, 0.0, point.y);
+    albedo = mix(albedo, CRUST * fine.value, smooth_ramp(0.66, 0.42, stains) * 0.75 * solid);
     let low = ramp(1.0, 0.0, point.y * tree.height) * (1.0 - solid);
     let damp = (0.15 + tree.crowding) * (solid * (0.3 + normal.y) + 0.8 * low);
     albedo = mix(albedo, MOSS * (0.4 + 0.6 * fine.value), smooth_ramp(0.5, 0.95, damp + 2.5 * patches - 1.25));
-    let slope = fine.slope + broad.slope * (0.25 + 0.45 * solid);
+    let slope = fine.slope + broad.slope * 0.7;
     let bumped = normalize(normal - slope + normal * dot(normal, slope));
     return Look(albedo, 0.0, tree.axes * bumped, min(0.45 + 0.55 * fine.value, 1.0));
 }

@@ -24,7 +24,7 @@ fn impostor_look(tree: Tree, code: u32) -> Look {
 fn tint_of(tree: Tree) -> vec3f {
     let chance = unpack4x8snorm(hash(tree.seed + 1u));
     let stand = value_noise(tree.foot.xz / 170.0, 7u) - 0.5;
-    let yellower = 0.11 * chance.y + 0.2 * stand;
+    let yellower = 0.09 * chance.y + 0.15 * stand;
     return (1.0 + 0.2 * chance.x + 0.4 * stand) * vec3f(1.0 + yellower, 1.0, 1.0 - 1.2 * yellower);
 }
 

@@ -16,12 +16,12 @@ TILE = 256, 384  # Texels across and along a card.
 _OVERSAMPLING = 2
 
 # Linear reflectance. A point on a card is a complex number: metres across + 1j × metres along.
-_SPRUCE, _SPRUCE_NEW = np.array([0.033, 0.054, 0.024]), np.array([0.060, 0.092, 0.028])
-_LARCH = np.array([0.068, 0.105, 0.034])
-_PINE = np.array([0.046, 0.072, 0.038])
-_BEECH = np.array([0.064, 0.114, 0.027])
-_SHRUB = np.array([0.062, 0.104, 0.034])
-_FERN = np.array([0.075, 0.135, 0.030])
+_SPRUCE, _SPRUCE_NEW = np.array([0.038, 0.053, 0.024]), np.array([0.066, 0.088, 0.028])
+_LARCH = np.array([0.072, 0.098, 0.032])
+_PINE = np.array([0.052, 0.070, 0.034])
+_BEECH = np.array([0.072, 0.110, 0.028])
+_SHRUB = np.array([0.066, 0.096, 0.030])
+_FERN = np.array([0.082, 0.125, 0.030])
 _TWIG, _DEAD_TWIG = np.array([0.10, 0.062, 0.034]), np.array([0.13, 0.115, 0.092])
 _NEEDLE_TRANSMISSION, _LEAF_TRANSMISSION = 0.4, 0.95  # Shares of the reflectance.
 

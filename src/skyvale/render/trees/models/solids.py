@@ -64,7 +64,7 @@ def boulder(rng: Generator, height: float, length: float, width: float) -> Solid
         points[..., 1] = 1.75 * (points[..., 1] - low) / (top - low) - 0.75
         return np.asarray(points * (length / 2, 1, width / 2) * height)
 
-    return Solid(shape, "stone", (0.225, 0.215, 0.195))
+    return Solid(shape, "stone", (0.225, 0.21, 0.18))
 
 
 def log(rng: Generator, length: float, radius: float) -> Solid:

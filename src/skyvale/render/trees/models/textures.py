@@ -10,7 +10,7 @@ from numpy.random import Generator
 from skyvale.scene.settings import Array
 
 TEXTURES = "scaly", "plated", "smooth", "fallen", "stone"
-SIDE = 384  # Texels to a metre, which is one repeat.
+SIDE = 512  # Texels to a metre, which is one repeat.
 
 
 def _noise(rng: Generator, longest: float, slope: float, stretch: float = 1.0) -> Array:
@@ -25,8 +25,8 @@ def _noise(rng: Generator, longest: float, slope: float, stretch: float = 1.0) -
 def _plates(rng: Generator, across: int, down: int) -> tuple[Array, Array]:
     """Crooked cells: the distance to the nearest crack, in cells, and a value for each cell."""
     ticks = np.arange(SIDE, dtype=np.float32) / SIDE
-    x = ticks * across + 0.2 * _noise(rng, 1.5 / across, 2.2)
-    y = ticks[:, None] * down + 0.2 * _noise(rng, 1.5 / across, 2.2)
+    x = ticks * across + 0.17 * _noise(rng, 2.5 / across, 2.1, 2.0)
+    y = ticks[:, None] * down + 0.1 * _noise(rng, 2.5 / across, 2.1)
     sites = rng.random((3, down * across), np.float32)
     column, row = np.floor(x), np.floor(y)
     first, second, value = np.full((3, SIDE, SIDE), 9, np.float32)
@@ -48,15 +48,17 @@ def _layer(value: Array, height: Array, patches: Array) -> Array:
 
 def _flaky(rng: Generator, across: int, down: int, depth: float) -> Array:
     crack, shade = _plates(rng, across, down)
-    plate, grain = np.clip(crack * 3.5, 0, 1), _noise(rng, 0.03, 1.3, 2.0)
-    value = (0.4 + 0.6 * plate) * np.exp(0.5 * shade + 0.16 * grain)
-    return _layer(value, depth * plate * (1 + shade) + 0.0007 * grain, _noise(rng, 0.25, 1.15))
+    plate, grain = np.clip(crack * 3.0, 0, 1), _noise(rng, 0.02, 0.9, 2.5)
+    flakes = np.floor(1.2 * _noise(rng, 0.04, 2.0, 1.8))
+    value = (0.22 + 0.78 * plate) * np.exp(0.45 * shade + 0.15 * grain + 0.1 * flakes)
+    height = depth * plate * (1 + shade) + 0.0004 * grain + 0.0008 * flakes
+    return _layer(value, height, _noise(rng, 0.25, 1.15))
 
 
 def paint_textures() -> Array:
     """Layers × SIDE × SIDE × 4, from 0 to 1, in the order of `TEXTURES`."""
     rng = np.random.default_rng(0)
-    scaly, plated = _flaky(rng, 38, 22, 0.003), _flaky(rng, 20, 5, 0.009)
+    scaly, plated = _flaky(rng, 36, 20, 0.0025), _flaky(rng, 22, 5, 0.007)
     rings = _noise(rng, 0.2, 1.4, 0.3)
     smooth = _layer(np.exp(0.2 * rings), 0.0007 * rings, _noise(rng, 0.4, 1.5))
     fallen = plated.transpose(1, 0, 2)[..., (0, 2, 1, 3)]
@@ -65,6 +67,11 @@ def paint_textures() -> Array:
     joint = np.clip(1 - crack * 22, 0, 1) * opening
     value = np.exp(0.17 * _noise(rng, 0.4, 1.0) + 0.08 * relief) * (1 - 0.65 * joint)
     terraces = np.floor(1.3 * _noise(rng, 0.4, 2.3, 0.5))
-    height = 0.004 * terraces + 0.0036 * (relief - 0.5 * np.abs(relief)) - 0.006 * joint + 0.012 * block * opening
+    height = (
+        0.004 * terraces
+        + 0.0036 * (relief - 0.5 * np.abs(relief))
+        - 0.006 * joint
+        + 0.012 * block * opening
+    )
     stone = _layer(value, height, _noise(rng, 0.16, 1.5))
     return np.stack([scaly, plated, smooth, fallen, stone])
