@@ -29,7 +29,7 @@ vec4 heap(vec2 offset, ivec2 cell, int seed, float radius) {
 		vec2 across = offset - (chance.xy - 0.5) * vec2(1.3, 0.8) * (radius * (0.6 + 3.6 * outward));
 		float size = radius * mix(0.8, 0.36, sqrt(outward)) * (0.75 + 0.5 * chance.z);
 		vec4 above = HEIGHTS * CLOUD_LAYER - size * mix(0.6, -0.1, outward) * min(1.3 * radius, 1.0);
-		above = max(above, -0.3 * above);
+		above = max(above * (1.0 + 0.9 * max(0.8 - radius, 0.0)), -0.3 * above);
 		vec4 to_ball = sqrt(0.7 * dot(across, across) + above * above) - size;
 		nearest = min(nearest, to_ball);
 	}

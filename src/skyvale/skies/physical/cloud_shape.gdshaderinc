@@ -53,7 +53,8 @@ vec2 billows(vec3 point) {
 }
 
 // The distance to the clouds' surface, and the depth under it at which they are at their densest.
-vec2 cloud_surface(Weather weather, vec3 point, bool detailed) {
+// `detail` adds that many finer sizes of billow.
+vec2 cloud_surface(Weather weather, vec3 point, int detail) {
 	vec2 place = point.xz + weather.shift;
 	vec4 cubic = texture(cloud_map, MAP_TURN * place / CLOUD_TILE);
 	float level = point.y / CLOUD_LAYER;
@@ -63,16 +64,19 @@ vec2 cloud_surface(Weather weather, vec3 point, bool detailed) {
 
 	vec3 turned = BILLOW_TURN * vec3(place.x, point.y - weather.boil, place.y);
 	vec2 large = billows(turned / 2.0);
-	vec2 small = detailed ? billows(turned.yzx / 0.33 + vec3(0.2, -0.15, 0.1) * large.y) : vec2(0.0);
+	vec2 small = detail > 0 ? billows(turned.yzx / 0.33 + vec3(0.2, -0.15, 0.1) * large.y) : vec2(0.0);
+	if (detail > 1) {
+		small += vec2(0.3, 0.4) * billows(turned.zxy / 0.107 + 0.1 * small.y);
+	}
 	// Rising tops are firm and round. Near the base, far out and in patches, the cloud frays.
-	float frayed = clamp(1.0 - 0.85 * point.y + 0.8 * large.y + 1.4 * max(plain, -0.35), 0.0, 1.0);
+	float frayed = clamp(1.05 - 1.15 * point.y + 0.8 * large.y + 1.4 * max(plain, -0.35), 0.0, 1.0);
 	frayed = max(frayed, 0.9 * weather.overcast);
-	float firm = 0.34 * large.x + 0.06 * small.x;
+	float firm = 0.4 * large.x + 0.065 * small.x;
 	float torn = 0.2 * large.x + 0.24 * large.y + 0.13 * small.y + 0.03 * small.x - 0.1;
 	float sides = plain + mix(firm, torn, frayed);
 	float floor_level = 0.05 * large.y + 0.045 * small.y + 0.03 * large.x;
 	float under = floor_level + weather.overcast * (0.08 * large.x + 0.16 * large.y) - point.y - 0.05;
-	return vec2(max(sides, 1.6 * under), 0.025 * exp2(4.0 * frayed));
+	return vec2(max(sides, 1.6 * under), 0.025 * exp2(4.25 * frayed));
 }
 
 // The optical depth of a stride over which the distance changes evenly. Integrating the density's

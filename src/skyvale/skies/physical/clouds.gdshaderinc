@@ -6,13 +6,16 @@
 
 #define ROUGH (AT_CUBEMAP_PASS && QUALITY < 2)
 #define VIEW_STRIDES (ROUGH ? 20 : 48 + 48 * QUALITY)
-#define LIGHT_STRIDES (ROUGH ? 3 : 5 + QUALITY)
+#define NEAR_STRIDES (ROUGH ? 0 : 1 + QUALITY / 2)
+#define FAR_STRIDES (ROUGH ? 3 : 4 + QUALITY)
+#define DETAIL (ROUGH ? 0 : min(1 + QUALITY, 2))
+#define LIT_AT_ONCE (QUALITY < 2 ? 1.0 : 0.15)
 #define SHADOW_STRIDES (10 + 4 * QUALITY)
 
 // How thick the high, thin clouds are. A clear sky has none.
 uniform float cirrus : hint_range(0.0, 2.0) = 0.4;
 
-const int MOST_CLOUDS = 8; // Along one ray.
+const int MOST_CLOUDS = 12; // Along one ray.
 const float CLOUD_REACH = 70.0;
 const float OPAQUE = 0.015; // A ray with less than this left has ended.
 
@@ -48,33 +51,46 @@ vec3 cirrus_light(Weather weather, Daylight day, vec3 direction) {
 	return arriving * min(passed, 1.0) * ((0.2 + 2.0 * henyey_greenstein(cosine, 0.7)) * (1.0 - exp(-depth)));
 }
 
-// The light that a cloud sends towards the eye from a point just under its surface.
-vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, float travel) {
-	float above = cloud_surface(weather, point + vec3(0.0, 0.12, 0.0), !ROUGH).x;
-	float here = 0.0;
+// The optical depth towards the light. Only the nearest strides see small billows: further on,
+// light has spread too far to carry their shadows.
+float depth_to_light(Weather weather, vec3 point, vec2 here, vec3 light) {
 	float depth = 0.0;
 	float reached = 0.0;
-	vec2 last = vec2(0.0, 1.0);
-	for (int i = 0; i <= LIGHT_STRIDES; i++) {
-		float along = float(i) / float(LIGHT_STRIDES);
-		float reach = along * (0.1 + 1.3 * along * along * along);
-		vec2 next = cloud_surface(weather, point + reach * day.direction, !ROUGH);
+	vec2 last = here;
+	for (int i = 1; i <= NEAR_STRIDES; i++) {
+		float reach = 0.06 * float(i) / float(NEAR_STRIDES);
+		vec2 next = cloud_surface(weather, point + reach * light, 1);
 		depth += stride_depth(last, next, reach - reached);
-		here = i == 0 ? next.x : here;
 		reached = reach;
 		last = next;
 	}
+	for (int i = 1; i <= FAR_STRIDES; i++) {
+		float along = float(i) / float(FAR_STRIDES);
+		float reach = 0.06 + along * (0.25 + 1.2 * along * along);
+		vec2 next = cloud_surface(weather, point + reach * light, 0);
+		depth += stride_depth(last, next, reach - reached);
+		reached = reach;
+		last = next;
+	}
+	return depth;
+}
+
+// The light that a cloud sends towards the eye from a point just under its surface.
+vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, float travel) {
+	vec2 here = cloud_surface(weather, point, min(DETAIL, 1));
+	float depth = depth_to_light(weather, point, here, day.direction);
+	float above = cloud_surface(weather, point + vec3(0.0, 0.14, 0.0), 0).x;
+	float upward = clamp(0.5 + (above - 0.5 * here.x) / 0.4, 0.0, 1.0);
 
 	// Light scattered once or twice keeps its direction and makes the silver lining. The rest
-	// diffuses, and so falls off as the inverse of the depth.
+	// diffuses, and reaches far deeper, but a wisp is too thin for that.
 	float cosine = dot(direction, day.direction);
 	float lining = PI * henyey_greenstein(cosine, 0.82) * exp(-0.45 * depth);
-	float upward = clamp(0.5 + (above - here) / 0.4, 0.0, 1.0);
-	float lit = (0.32 + 1.3 * henyey_greenstein(cosine, 0.5)) * exp(-0.28 * depth);
-	float diffused = 0.36 * inversesqrt(1.0 + 0.45 * depth) * mix(0.75, 1.25, upward);
+	float lit = 0.4 * exp(-0.45 * depth) + 1.2 * henyey_greenstein(cosine, 0.5) * exp(-0.1 * depth);
+	float diffused = 0.31 * inversesqrt(1.0 + 0.4 * depth) * mix(0.7, 1.3, upward);
+	diffused *= 1.0 - 0.75 * exp(-0.7 * depth + 1.5 * min(here.x / here.y, 0.0));
 	float local_rise = day.direction.y + travel * cosine / PLANET_RADIUS;
 	vec3 arriving = day.color * light_arriving(day.direction, 1e-3 * cloud_base + point.y, local_rise);
-
 	vec3 ambient = day.sky * mix(0.35, 1.1, upward) + day.level * 0.04;
 
 	// A wide base is darker where the cloud is thick and where it sags, and brighter in the clefts.
@@ -119,7 +135,7 @@ vec4 clouded_sky(vec3 direction) {
 			float stride = max(max(0.75 * last.x, needed), (0.6 + 0.2 * travel) / float(VIEW_STRIDES));
 			float reach = travel + stride;
 			vec3 point = eye + reach * direction + vec3(0.0, bend * reach * reach, 0.0);
-			vec2 next = cloud_surface(weather, point, !ROUGH);
+			vec2 next = cloud_surface(weather, point, DETAIL);
 			float depth = stride_depth(last, next, stride);
 			float stopped = clear * (1.0 - exp(-depth));
 			vec2 outside = max(vec2(last.x, next.x), 0.0) / max(abs(last.x - next.x), 1e-6);
@@ -131,7 +147,7 @@ vec4 clouded_sky(vec3 direction) {
 			travel = reach;
 			last = next;
 			strides++;
-			if (hidden > 0.01 && next.x > 0.03) {
+			if (hidden > (next.x > 0.03 ? 0.01 : LIT_AT_ONCE)) {
 				break;
 			}
 		}
@@ -165,10 +181,10 @@ float through_clouds(vec3 world_position, vec3 light) {
 	vec2 last = vec2(1e3, 1.0);
 	for (int i = 0; i <= SHADOW_STRIDES; i++) {
 		float height = lowest + climb * (float(i) + 0.5);
-		vec2 next = vec2(cloud_surface(weather, start + slope * (height - start.y), false).x, 0.25);
+		vec2 next = vec2(cloud_surface(weather, start + slope * (height - start.y), 0).x, 0.2);
 		depth += stride_depth(last, next, climb * length(slope));
 		last = next;
 	}
 	// Light that is only nudged aside still arrives.
-	return exp(-0.35 * depth) * sunny_share();
+	return exp(-0.7 * depth) * sunny_share();
 }
