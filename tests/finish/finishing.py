@@ -18,14 +18,16 @@ def as_rgba(light):
     return rgba
 
 
-def finish(gpu, light, *, size=None, **settings):
+def finish(gpu, light, *, size=None, lists_edges=True, **settings):
     """`settings` are the renderer's and the environment's. Dither is off unless asked for."""
     options = SimpleNamespace(**{name: settings.pop(name, raw) for name, raw in RAW.items()})
     scene = SimpleNamespace(environment=Environment(**{"debanding": False} | settings))
     job = SimpleNamespace(commands=Commands(gpu), options=options, scene=scene)
     color = Texture(gpu, np.shape(light)[1::-1], "rgba16float").write(as_rgba(light))
     width, height = size or color.size
-    picture = Finisher(gpu).apply(job, color, (width, height))
+    finisher = Finisher(gpu)
+    finisher.lists_edges = lists_edges
+    picture = finisher.apply(job, color, (width, height))
     result = job.commands.read(picture, (height, width, 3 + options.transparent), np.uint8)
     job.commands.submit()
     return result.get().astype(int)

@@ -92,3 +92,14 @@ def test_fxaa_comes_before_enlarging(gpu):
     small = 0.1 + 0.4 * half_plane(8)[1:78:3, 1:99:3]
     raw, smooth = (finish(gpu, small, size=(99, 78), antialiasing=aa) for aa in ("none", "fxaa"))
     assert error(smooth, truth) < 0.8 * error(raw, truth)
+
+
+@pytest.mark.parametrize("transparent", [False, True])
+def test_smoothing_in_place_gives_the_same_picture_as_from_a_list(gpu, transparent):
+    light = np.random.default_rng(2).random((18, 23, 4)).repeat(2, 0).repeat(3, 1) ** (3, 3, 3, 0.1)
+    listed, in_place = (
+        finish(gpu, light, lists_edges=lists, transparent=transparent, **DEFAULTS)
+        for lists in (True, False)
+    )
+    assert np.abs(listed - in_place).max() <= 1
+    assert np.abs(listed - finish(gpu, light, transparent=transparent)).max() > 20

@@ -1,8 +1,11 @@
-// The last passes: sharpening and dither for every pixel, and FXAA for a list of those on edges.
+// The last passes: sharpening and dither for every pixel, and FXAA for those on edges.
+//
+// A GPU smooths an edge pixel where it meets it. A software driver would pay for that branch at
+// every pixel, so there they are listed, and smoothed by a kernel of their own.
 
 #import "render/finish/fxaa.wgsl"
 
-// Rows take turns at the lists, so that a GPU's threads do not all queue at one counter.
+// Rows take turns at the lists, so that threads do not all queue at one counter.
 const LISTS = 16u;
 const COUNTER_SPACING = 32u;  // One cache line, in words.
 const EDGES_PER_GROUP = 64u;
@@ -23,7 +26,8 @@ var<storage, read_write> edge_pixels: array<u32>;
 var<storage, read_write> picture_bits: array<atomic<u32>>;
 var smoothed_out: texture_storage_2d<rgba16float, write>;
 
-override FXAA: bool = true;
+override SMOOTH_IN_PLACE: bool = false;
+override LIST_EDGES: bool = false;
 
 // What sharpening adds. It comes from the picture before anti-aliasing: a smoothed centre among
 // raw neighbours would be sharpened back into its stair. It fades out on edges, where it would ring.
@@ -61,24 +65,37 @@ fn list_edges(quad: Quad, edges: u32) {
     }
 }
 
-// Pixels on edges are left at zero, for `smooth_edges`.
-@compute @workgroup_size(16, 8)
-fn sharpen_to_bytes(@builtin(global_invocation_id) id: vec3u) {
-    let quad = quad_of(id.xy);
+// Listed pixels are left at zero, for `smooth_edges`.
+fn finish_quad(quad: Quad) {
     var codes = vec4u();
     var edges = 0u;
     for (var k = 0; k < 4; k++) {
         let pixel = unclamped_pixel_in(quad, k);
         let around = cross_at(pixel);
-        let later = FXAA & is_edge(around) & (pixel.y < output.size.y);
-        let code = pixel_code(straight(around.centre + sharpening(around)), pixel);
+        let later = LIST_EDGES & is_edge(around) & (pixel.y < output.size.y);
+        var color = around.centre;
+        if SMOOTH_IN_PLACE && is_edge(around) {
+            color = antialiased(pixel, around);
+        }
+        let code = pixel_code(straight(color + sharpening(around)), pixel);
         codes = vec4u(codes.yzw, select(code, 0u, later));
         edges |= u32(later) << u32(k);
     }
     store_quad(quad, codes);
-    if FXAA && quad.exists && edges != 0u {
+    if LIST_EDGES && quad.exists && edges != 0u {
         list_edges(quad, edges);
     }
+}
+
+@compute @workgroup_size(16, 8)
+fn sharpen_to_bytes(@builtin(global_invocation_id) id: vec3u) {
+    finish_quad(quad_of(id.xy));
+}
+
+// The same in square groups, which suit a GPU's texture cache.
+@compute @workgroup_size(4, 16)
+fn smooth_to_bytes(@builtin(global_invocation_id) id: vec3u) {
+    finish_quad(quad_of(id.xy));
 }
 
 @compute @workgroup_size(64)

@@ -30,6 +30,7 @@ class Finisher:
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
         self._scratch = Scratch(gpu)
+        self.lists_edges = gpu.adapter.is_software  # Faster there; the picture is the same.
         self._table: tuple[int, Texture] | None = None
 
     def apply(self, job: Job, color: Texture, size: Size) -> Buffer:
@@ -118,8 +119,9 @@ class Finisher:
     def _write_bytes(self, development: Development, display: Texture, fxaa: bool) -> None:
         commands, resources = development.commands, development.resources
         transparent = development.constants["TRANSPARENT"]
+        listed = fxaa and self.lists_edges
         # A row's last quad may reach three pixels into the next.
-        longest = (display.width + 3) * -(-display.height // _EDGE_LISTS) if fxaa else 0
+        longest = (display.width + 3) * -(-display.height // _EDGE_LISTS) if listed else 0
         counts = self._scratch.buffer("edge counts", _EDGE_COUNTS_BYTES)
         resources |= {
             "display": display,
@@ -129,11 +131,15 @@ class Finisher:
             "picture_bits": resources["picture"],
         }
         commands.step("fxaa" if fxaa else "sharpen")
-        if fxaa:
+        if listed:
             development.run(self._gpu.kernel(_EDGES, "empty_lists"), _EDGE_LISTS)
-        sharpen = self._gpu.kernel(_EDGES, "sharpen_to_bytes", FXAA=fxaa, TRANSPARENT=transparent)
+        in_place = fxaa and not listed
+        entry = "smooth_to_bytes" if in_place else "sharpen_to_bytes"
+        sharpen = self._gpu.kernel(
+            _EDGES, entry, SMOOTH_IN_PLACE=in_place, LIST_EDGES=listed, TRANSPARENT=transparent
+        )
         development.run(sharpen, _quads(display.size))
-        if fxaa:
+        if listed:
             smooth = self._gpu.kernel(_EDGES, "smooth_edges", TRANSPARENT=transparent)
             commands.dispatch(smooth, Indirect(counts), resources)
 

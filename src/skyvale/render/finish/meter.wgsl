@@ -7,7 +7,7 @@
 var thumbnail: texture_2d<f32>;
 var<storage, read_write> reading_out: Reading;
 
-const THREADS = 64u;
+const THREADS = 256u;
 var<workgroup> partial_sums: array<vec2f, THREADS>;
 
 const DAY_SHOWN = 0.195;  // The display light of a day's typical pixel.
@@ -20,8 +20,8 @@ const GLARE_STOPS = 0.5;  // How much brighter the brightest is.
 fn power_mean(thread: u32, power: f32, ceiling: f32) -> f32 {
     let size = textureDimensions(thumbnail);
     var sum = vec2f(0.0);
-    for (var y = thread / 8u; y < size.y; y += 8u) {
-        for (var x = thread % 8u; x < size.x; x += 8u) {
+    for (var y = thread / 16u; y < size.y; y += 16u) {
+        for (var x = thread % 16u; x < size.x; x += 16u) {
             let texel = textureLoad(thumbnail, vec2u(x, y), 0);
             let cover = select(1.0, texel.a, TRANSPARENT);
             let light = luminance(texel.rgb) / max(cover, 1e-4);
@@ -35,9 +35,15 @@ fn power_mean(thread: u32, power: f32, ceiling: f32) -> f32 {
     workgroupBarrier();
     partial_sums[thread] = sum;
     workgroupBarrier();
+    if thread < 16u {
+        for (var k = thread + 16u; k < THREADS; k += 16u) {
+            partial_sums[thread] += partial_sums[k];
+        }
+    }
+    workgroupBarrier();
     // A frame with nothing to read, stars on black perhaps, counts as day.
     var total = 1e-6 * vec2f(pow(min(DAY_LIGHT / ceiling, 1.0), power), 1.0);
-    for (var k = 0u; k < THREADS; k++) {
+    for (var k = 0u; k < 16u; k++) {
         total += partial_sums[k];
     }
     return pow(total.x / total.y, 1.0 / power);
@@ -52,7 +58,7 @@ fn light_shown_as(shown: f32) -> f32 {
     return exp2(stops);
 }
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(256)
 fn meter(@builtin(local_invocation_index) thread: u32) {
     // A first mean finds the sun's threshold; the second is not swayed by the sun.
     let ceiling = HIGHLIGHT_RANGE * HALF_MAX * power_mean(thread, 0.125, HALF_MAX);

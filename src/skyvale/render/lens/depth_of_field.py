@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from skyvale.errors import SkyvaleError
 from skyvale.gpu import Gpu, Texture
-from skyvale.gpu.layout import round_up
 from skyvale.gpu.scratch import Scratch, Size, shrunk
 from skyvale.scene.camera import SENSOR_HEIGHT_M, Lens
 
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 
 _FOLDER = "render/lens/"
 _LARGEST_BLUR = 32 / 1080  # A disc's radius, as a share of the picture's height.
-_RINGS = {"low": 4, "medium": 8, "high": 16}  # Cells from a disc's centre to its rim, at most.
+_RINGS = {"low": 4, "medium": 6, "high": 12}  # Cells from a disc's centre to its rim, at most.
 
 
 class DepthOfField:
@@ -54,7 +53,7 @@ class DepthOfField:
         size, scratch, commands = color.size, self._scratch, job.commands
         optics = _optics(job, lens, size)
         half, levels = shrunk(size, 2), optics["levels"]
-        tile_slots = math.prod(shrunk(size, optics["tile_side"])) * levels
+        tile_slots = math.prod(shrunk(half, optics["rings"] + 1)) * levels
         resources = {
             "optics": commands.uniform(_FOLDER + "optics.wgsl:Optics", **optics),
             "scene_light": color,
@@ -103,8 +102,6 @@ def _optics(job: Job, lens: Lens, size: Size) -> dict[str, Any]:
         )
     largest, rings = _LARGEST_BLUR * height, _RINGS[job.options.quality]
     levels = max(math.ceil(math.log2(largest / rings) - 1e-9), 1)
-    coarsest_cell = 1 << levels
-    tile_side = round_up(math.ceil(largest) + coarsest_cell, coarsest_cell)
     return {
         "size": size,
         "focus_pixel": _focus_pixel(lens, job.options.size, size),
@@ -114,8 +111,6 @@ def _optics(job: Job, lens: Lens, size: Size) -> dict[str, Any]:
         "largest_blur": largest,
         "rings": rings,
         "levels": levels,
-        "tile_side": tile_side,
-        "tiles_across": shrunk(size, tile_side)[0],
     }
 
 

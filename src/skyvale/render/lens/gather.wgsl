@@ -38,8 +38,8 @@ fn surface_blur(texel: vec2i) -> f32 {
 }
 
 fn largest_blur_near(texel: vec2i, level: i32) -> f32 {
-    let home = 2 * texel / optics.tile_side;
-    let last = (optics.size - 1) / optics.tile_side;
+    let home = tile_of(texel >> vec2u(u32(level)));
+    let last = tile_of(level_size(level) - 1);
     var largest = 0u;
     for (var k = 0; k < 9; k++) {
         let tile = clamp(home + vec2i(k % 3, k / 3) - 1, vec2i(0), last);
@@ -70,7 +70,7 @@ fn highlight_near(texel: vec2i, own_blur: f32) -> f32 {
         brightest = max(brightest, vec2f(light, min(light, brightest.x)));
         arm = sqrt(0.5) * vec2f(arm.x - arm.y, arm.x + arm.y);
     }
-    return 4.0 * brightest.y;
+    return 3.0 * brightest.y;
 }
 
 fn gather_level(so_far: Gathered, texel: vec2i, own_blur: f32, highlight: f32, level: i32) -> Gathered {
@@ -79,8 +79,9 @@ fn gather_level(so_far: Gathered, texel: vec2i, own_blur: f32, highlight: f32, l
     let place = (2.0 * vec2f(texel) + 1.0) / side - 0.5;
     let own_radius = radius_in_cells(own_blur, side);
     let own_density = select(0.0, 1.0 / disc_area(own_radius), level == level_of(own_blur));
+    let per_highlight = 1.0 / highlight;
     let largest = largest_blur_near(texel, level);
-    let reach = select(-1.0, radius_in_cells(largest, side) + 0.9, largest > 0.0);
+    let reach = select(-1.0, radius_in_cells(largest, side) + 0.75, largest > 0.0);
 
     for (var y = i32(ceil(place.y - reach)); f32(y) <= place.y + reach; y++) {
         let rise = f32(y) - place.y;
@@ -95,8 +96,8 @@ fn gather_level(so_far: Gathered, texel: vec2i, own_blur: f32, highlight: f32, l
             // What a blurred outline uncovers was never drawn. Where the background is too sharp to
             // spread there by itself, the part of it that is in view fills in, less its highlights.
             let in_view = disc_cover(own_radius, apart) * own_density;
-            let glare = luminance(cell.color.rgb) / highlight;
-            let fills = select(0.0, FILL / (1.0 + glare * glare), abs(cell.blur) < abs(own_blur));
+            let calm = saturate(2.0 - luminance(cell.color.rgb) * per_highlight);
+            let fills = select(0.0, FILL * calm, abs(cell.blur) < abs(own_blur));
             sum.before = add_light(sum.before, cell.color, share * before * softness(cell.blur));
             sum.own = add_light(sum.own, cell.color, share * (1.0 - before - behind));
             sum.behind = add_light(sum.behind, cell.color, (share + fills * in_view * abs(cell.cover)) * behind);

@@ -16,10 +16,8 @@ struct Optics {
     focal_length: f32,
     aperture: f32,  // Its radius, in the sensor's pixels.
     largest_blur: f32,
-    rings: f32,
+    rings: i32,
     levels: i32,
-    tile_side: i32,  // In pixels. No disc reaches past the tiles next to its own.
-    tiles_across: i32,
 }
 
 // blur = at_infinity - per_dioptre / depth
@@ -95,12 +93,18 @@ fn level_origin(level: i32) -> vec2i {
 }
 
 fn level_of(blur: f32) -> i32 {
-    let level = ceil(log2(max(abs(blur), 1.0) / optics.rings)) - 1.0;
+    let level = ceil(log2(max(abs(blur), 1.0) / f32(optics.rings))) - 1.0;
     return clamp(i32(level), 0, optics.levels - 1);
 }
 
+// Tiles are just so large that no disc reaches past those next to its own.
+fn tile_of(cell: vec2i) -> vec2i {
+    return cell / (optics.rings + 1);
+}
+
 fn tile_slot(tile: vec2i, level: i32) -> i32 {
-    return (tile.y * optics.tiles_across + tile.x) * optics.levels + level;
+    let across = tile_of(level_size(0) - 1).x + 1;
+    return (tile.y * across + tile.x) * optics.levels + level;
 }
 
 fn depth_at(pixel: vec2i) -> f32 {

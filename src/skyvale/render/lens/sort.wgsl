@@ -53,7 +53,6 @@ fn sort_level(@builtin(global_invocation_id) id: vec3u) {
     let bits = packed_cell(Cell(color / max(pixels, 1.0), mean.z, cover, gaps / f32(count), mean.xy));
     textureStore(cells_out, level_origin(LEVEL) + cell, bits);
     if occupied {
-        let tile = cell * cell_side(LEVEL) / optics.tile_side;
-        atomicMax(&tile_blurs_out[tile_slot(tile, LEVEL)], u32(ceil(4.0 * abs(mean.z))));
+        atomicMax(&tile_blurs_out[tile_slot(tile_of(cell), LEVEL)], u32(ceil(4.0 * abs(mean.z))));
     }
 }
