@@ -72,9 +72,8 @@ def draw(gpu, code, *, size=(1, 1), values=None, textures=None, scales=None, **v
         filter = "nearest" if used.uniform.sampling.nearest else "linear"
         resources[f"{used.binding}_sampler"] = gpu.sampler(filter)
     if translation.needs_derivatives:
-        raster = gpu.raster((), ("cover", "fragment"), ("rgba8unorm",), source=source)
-        commands.begin_drawing([Texture(gpu, size, "rgba8unorm")])
-        commands.draw(raster, 3, resources)
+        raster = gpu.raster((), ("cover", "fragment"), "rgba8unorm", source)
+        commands.draw(raster, 3, Texture(gpu, size, "rgba8unorm"), resources)
     else:
         commands.dispatch(gpu.kernel((), "compute", source), size, resources)
     pixels = commands.read(resources["pixels"], (size[1], size[0], 4), np.float32)

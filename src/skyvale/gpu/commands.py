@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
+import operator
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,17 +13,18 @@ from numpy.typing import DTypeLike
 
 from skyvale.gpu.device import Gpu
 from skyvale.gpu.layout import round_up, struct_type
+from skyvale.gpu.native import ComputeCalls, handle_of
 from skyvale.gpu.programs import Kernel, Program, Raster
 from skyvale.gpu.readback import Readback, Staging
-from skyvale.gpu.resources import FORMATS, Buffer, Texture, TextureView, Uniform
+from skyvale.gpu.resources import FORMATS, Buffer, Texture, Uniform
 from skyvale.gpu.timers import Timers
+from skyvale.gpu.uniforms import UniformRing
 
 Resources = Mapping[str, Any]
 
-_UNIFORM_RING_BYTES = 4 << 20
-_UNIFORM_ALIGNMENT = 256  # WebGPU's default limit on offsets.
 _ROW_ALIGNMENT = 256  # Of copies between textures and buffers.
 _NOTHING: Resources = {}
+_key_of = operator.attrgetter("key")
 
 
 class Indirect(NamedTuple):
@@ -46,12 +48,10 @@ class Commands:
         self.steps: dict[str, None] = {}  # A set, in the order that they began.
         self._step = ""
         self._encoder: Any = None
-        self._pass: Any = None
-        self._computing = False
+        self._computing: Any = None
+        self._calls = ComputeCalls()
         self._bound: dict[tuple[Any, ...], tuple[Any, ...]] = {}
-        self._uniforms = Buffer(gpu, _UNIFORM_RING_BYTES, "UNIFORM|STORAGE")
-        self._ring = np.zeros(_UNIFORM_RING_BYTES, np.uint8)
-        self._uploaded = self._filled = 0
+        self._uniforms = UniformRing(gpu)
 
     def step(self, name: str) -> None:
         """Name the work that follows. A step that records nothing is not listed in `steps`."""
@@ -61,12 +61,10 @@ class Commands:
 
     def uniform(self, struct: str, **members: Any) -> Uniform:
         """Pack a struct, named as `render/common/view.wgsl:View`, for any number of uses."""
-        return self._pack(struct_type(struct), members)
+        return self._uniforms.pack(struct_type(struct), members)
 
     def raw_uniform(self, data: bytes) -> Uniform:
-        uniform = self._reserve(len(data))
-        self._ring[uniform.offset : uniform.offset + len(data)] = np.frombuffer(data, np.uint8)
-        return uniform
+        return self._uniforms.add(data)
 
     def dispatch(
         self,
@@ -80,62 +78,34 @@ class Commands:
 
         Names are looked up in `own`, then in `shared`. A side takes at most 65,535 workgroups.
         """
-        bound = self._bind(kernel, shared, own)
-        if not self._computing:
-            self._pass = self.encoder().begin_compute_pass(timestamp_writes=self._timestamps())
-            self._computing = True
-        self._use(*bound)
+        pipeline, group, offsets = self._bind(kernel, shared, own)
+        calls, into = self._calls, self._computing
+        if into is None:
+            into = self._computing = calls.begin(self.encoder(), self._timestamps())
+        calls.set_pipeline(into, handle_of(pipeline))
+        calls.set_bind_group(into, 0, handle_of(group), len(offsets), offsets)
         if isinstance(threads, Indirect):
-            self._pass.dispatch_workgroups_indirect(threads.buffer.raw, threads.offset)
+            calls.dispatch_indirect(into, handle_of(threads.buffer.raw), threads.offset)
         else:
             x, y, z = (*threads, 1, 1)[:3] if isinstance(threads, tuple) else (threads, 1, 1)
             across, down, deep = kernel.group_size
-            self._pass.dispatch_workgroups(-(-x // across), -(-y // down), -(-z // deep))
+            calls.dispatch(into, -(-x // across), -(-y // down), -(-z // deep))
 
-    def begin_drawing(
-        self,
-        colors: Sequence[Texture | TextureView],
-        depth: Texture | TextureView | None = None,
-        *,
-        clear: bool = True,
-    ) -> None:
-        """Start a render pass, cleared to zero. It lasts until any command other than `draw`."""
-        load = "clear" if clear else "load"
-        color_use = {"load_op": load, "store_op": "store", "clear_value": (0, 0, 0, 0)}
-        depth_use = {"depth_load_op": load, "depth_store_op": "store", "depth_clear_value": 0.0}
-        self._pass = self.encoder().begin_render_pass(
-            color_attachments=[{"view": _target(color), **color_use} for color in colors],
-            depth_stencil_attachment={"view": _target(depth), **depth_use} if depth else None,
+    def draw(self, raster: Raster, vertices: int, target: Texture, resources: Resources) -> None:
+        """Draw triangles over what the first mip of `target` holds."""
+        pipeline, group, offsets = self._bind(raster, resources, _NOTHING)
+        view = target.view(mip=0)
+        drawing = self.encoder().begin_render_pass(
+            color_attachments=[{"view": view.raw, "load_op": "load", "store_op": "store"}],
             timestamp_writes=self._timestamps(),
         )
-
-    def draw(
-        self,
-        raster: Raster,
-        count: int | Indirect,
-        shared: Resources = _NOTHING,
-        /,
-        *,
-        instances: int = 1,
-        first: int = 0,
-        indices: Buffer | None = None,
-        vertices: Sequence[Buffer] = (),
-        **own: Any,
-    ) -> None:
-        """Draw triangles from `count` vertices, or 32-bit `indices`, starting at `first`."""
-        self._use(*self._bind(raster, shared, own))
-        for slot, buffer in enumerate(vertices):
-            self._pass.set_vertex_buffer(slot, buffer.raw)
-        if indices:
-            self._pass.set_index_buffer(indices.raw, "uint32")
-        if isinstance(count, Indirect):
-            indirect = self._pass.draw_indexed_indirect if indices else self._pass.draw_indirect
-            indirect(count.buffer.raw, count.offset)
-        else:
-            (self._pass.draw_indexed if indices else self._pass.draw)(count, instances, first)
+        drawing.set_pipeline(pipeline)
+        drawing.set_bind_group(0, group, offsets)
+        drawing.draw(vertices)
+        drawing.end()
 
     def clear(self, buffer: Buffer) -> None:
-        self.encoder().clear_buffer(buffer.raw)
+        self._calls.clear(self.encoder(), buffer.raw)
 
     def copy_texture(
         self, source: Texture, target: Texture, source_mip: int = 0, target_mip: int = 0
@@ -180,75 +150,50 @@ class Commands:
 
     def encoder(self) -> Any:
         """wgpu's encoder, outside any pass."""
-        self._end_pass()
+        if self._computing is not None:
+            self._calls.end(self._computing)
+            self._computing = None
         if self._encoder is None:
             self._encoder = self.gpu.device.create_command_encoder()
         return self._encoder
 
     def submit(self) -> None:
         """Send what is recorded. Uniforms made before stay valid."""
-        self._upload_uniforms()
+        self._uniforms.upload()
         recorded, self._encoder = self.encoder().finish(), None
         self.gpu.device.queue.submit([recorded])
-
-    def _end_pass(self) -> None:
-        if self._pass is not None:
-            ending, self._pass, self._computing = self._pass, None, False
-            ending.end()
 
     def _timestamps(self) -> dict[str, Any] | None:
         return self.timers.around(self._step) if self.timers else None
 
-    def _use(self, pipeline: Any, group: Any, offsets: list[int]) -> None:
-        self.steps[self._step] = None
-        self._pass.set_pipeline(pipeline)
-        self._pass.set_bind_group(0, group, offsets)
-
     def _bind(
         self, program: Program, shared: Resources, own: Resources
     ) -> tuple[Any, Any, list[int]]:
-        resources = [own[name] if name in own else shared[name] for name in program.names]
-        for index, resource in enumerate(resources):
-            if type(resource) is dict:
-                resources[index] = self._pack(program.uniform_type(program.names[index]), resource)
-        key = (id(program), *[resource.key for resource in resources])
-        if key not in self._bound:
+        self.steps[self._step] = None
+        resources = program.pick({**shared, **own} if own else shared)
+        if dict in map(type, resources):
+            resources = [
+                self._uniforms.pack(program.uniform_type(name), given)
+                if type(given) is dict
+                else given
+                for name, given in zip(program.names, resources, strict=True)
+            ]
+        key = (id(program), *map(_key_of, resources))
+        bound = self._bound.get(key)
+        if bound is None:
             # A bind group would keep its resources alive, so it goes with the first of them.
             forget = _forgetter(weakref.ref(self), key)
             parts = [program, *(r for r in resources if type(r) is not Uniform)]
             watchers = [weakref.ref(part, forget) for part in parts]
             dynamic = [index for index, r in enumerate(resources) if type(r) is Uniform]
-            self._bound[key] = (*program.bind(resources, self._uniforms), dynamic, watchers)
-        pipeline, group, dynamic, _ = self._bound[key]
+            bound = (*program.bind(resources, self._uniforms.buffer), dynamic, watchers)
+            self._bound[key] = bound
+        pipeline, group, dynamic, _ = bound
         return pipeline, group, [resources[index].offset for index in dynamic]
-
-    def _pack(self, dtype: np.dtype[Any], members: Mapping[str, Any]) -> Uniform:
-        names = dtype.names or ()
-        if len(members) != len(names):
-            raise KeyError(f"a uniform struct has {names}, not {tuple(members)}")
-        uniform = self._reserve(dtype.itemsize)
-        np.ndarray(1, dtype, self._ring, uniform.offset)[0] = tuple([members[n] for n in names])
-        return uniform
-
-    def _reserve(self, size: int) -> Uniform:
-        if self._filled + size > _UNIFORM_RING_BYTES:
-            self._upload_uniforms()
-            self._uploaded = self._filled = 0
-        uniform = Uniform(self._filled, round_up(size, 16))
-        self._filled += round_up(size, _UNIFORM_ALIGNMENT)
-        return uniform
-
-    def _upload_uniforms(self) -> None:
-        self._uniforms.write(self._ring[self._uploaded : self._filled], self._uploaded)
-        self._uploaded = self._filled
 
 
 def _forgetter(commands: weakref.ref[Commands], key: tuple[Any, ...]) -> Any:
     return lambda _: (owner := commands()) and owner._bound.pop(key, None)
-
-
-def _target(texture: Texture | TextureView) -> Any:
-    return (texture.view(mip=0) if isinstance(texture, Texture) else texture).raw
 
 
 def _rows(texture: Texture, mip: int) -> dict[str, int]:

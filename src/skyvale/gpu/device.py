@@ -16,7 +16,7 @@ from skyvale.gpu.programs import Kernel, Raster
 from skyvale.gpu.resources import Sampler
 from skyvale.gpu.wgsl import Constant, assemble
 
-_OPTIONAL_FEATURES = ("timestamp-query", "primitive-index")
+_OPTIONAL_FEATURES = ("timestamp-query",)
 _KEPT_PROGRAMS = 512
 _KEPT_GENERATED_PROGRAMS = 48  # Sky shaders come and go with every edit.
 
@@ -49,22 +49,13 @@ class Gpu:
     def raster(
         self,
         paths: Paths,
-        entries: tuple[str, ...],
-        targets: tuple[str, ...],
-        *,
-        depth: bool = False,
-        vertex_formats: tuple[str, ...] = (),
-        source: str = "",
+        entries: tuple[str, str],
+        target: str,
+        source: str,
         **constants: Constant,
     ) -> Raster:
-        """`entries` are the vertex and, if any, the fragment shader. Both sides are drawn.
-
-        Each of `vertex_formats` ("float32x3", "uint32") is a buffer, at the next `@location`.
-        """
-        cache = self._generated_programs if source else self._programs
-        raster: Raster = cache(
-            paths, entries, source, (targets, depth, vertex_formats), **constants
-        )
+        """A vertex shader, and a fragment shader that writes the format `target`."""
+        raster: Raster = self._generated_programs(paths, entries, source, target, **constants)
         return raster
 
     def sampler(self, filter: str = "linear", wrap: str = "clamp-to-edge", **more: Any) -> Sampler:
@@ -94,14 +85,19 @@ class Gpu:
                 raise
 
     def _compile(
-        self, paths: Paths, entries: tuple[str, ...], source: str, state: Any, **constants: Constant
+        self,
+        paths: Paths,
+        entries: tuple[str, ...],
+        source: str,
+        target: str | None,
+        **constants: Constant,
     ) -> Any:
         module = assemble((paths,) if isinstance(paths, str) else paths, entries, source, constants)
         if misplaces_uniforms(self.adapter):
             module = with_safe_uniforms(module)
-        if state is None:
+        if target is None:
             return Kernel(self, module, entries[0])
-        return Raster(self, module, entries, *state)
+        return Raster(self, module, entries, target)
 
 
 _devices: dict[int, Gpu] = {}

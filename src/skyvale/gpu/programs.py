@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import operator
 import re
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,7 +16,7 @@ from skyvale.gpu.wgsl import UNUSED_SLOT, Binding, Module
 if TYPE_CHECKING:
     from skyvale.gpu.device import Gpu
 
-_TEXTURE = re.compile(r"texture_(storage_|depth_)?(\w+)(?:<(\w+)(?:,(\w+))?>)?")
+_TEXTURE = re.compile(r"texture_(storage_)?(\w+)(?:<(\w+)(?:,(\w+))?>)?")
 _ACCESS = {"write": "write-only", "read": "read-only", "read_write": "read-write"}
 _BUFFERS = {"uniform": "uniform", "storage,read_write": "storage"}
 
@@ -27,6 +29,7 @@ class Program:
         self.names = tuple(
             binding.name for binding in module.bindings if binding.name != UNUSED_SLOT
         )
+        self.pick = _picker(self.names)
         self._shader = gpu.device.create_shader_module(code=module.code)
         self._pipelines: dict[str, tuple[Any, Any]] = {}
         self._uniform_types: dict[str, np.dtype[Any]] = {}
@@ -37,13 +40,14 @@ class Program:
             self._uniform_types[name] = type_of(kind, self.module.declarations)[0]
         return self._uniform_types[name]
 
-    def bind(self, resources: list[Any], uniforms: Buffer) -> tuple[Any, Any]:
+    def bind(self, resources: Sequence[Any], uniforms: Buffer) -> tuple[Any, Any]:
         """The pipeline and a new bind group, for resources in the order of `names`."""
         layouts, entries = [], []
         given = {UNUSED_SLOT: uniforms, **dict(zip(self.names, resources, strict=True))}
         for index, binding in enumerate(self.module.bindings):
             layout, resource = _entry(binding, given[binding.name], uniforms)
-            stages = "FRAGMENT" if self.stages != "COMPUTE" and _writes(layout) else self.stages
+            writes = "storage_texture" in layout or binding.space == "storage,read_write"
+            stages = self.stages.removeprefix("VERTEX|") if writes else self.stages
             layouts.append({"binding": index, "visibility": stages, **layout})
             entries.append({"binding": index, "resource": resource})
         device, key = self.gpu.device, repr(layouts)
@@ -75,44 +79,27 @@ class Kernel(Program):
 
 
 class Raster(Program):
-    """A vertex and a fragment shader. With `depth`, the greater depth wins."""
+    """A vertex and a fragment shader, which only a sky that takes derivatives needs."""
 
     stages = "VERTEX|FRAGMENT"
 
-    def __init__(
-        self,
-        gpu: Gpu,
-        module: Module,
-        entries: tuple[str, ...],
-        targets: tuple[str, ...],
-        depth: bool,
-        vertex_formats: tuple[str, ...],
-    ) -> None:
+    def __init__(self, gpu: Gpu, module: Module, entries: tuple[str, ...], target: str) -> None:
         super().__init__(gpu, module)
-        self.entries, self.targets, self.depth = entries, targets, depth
-        self.vertex_formats = vertex_formats
+        self.entries, self.target = entries, target
 
     def _create(self, layout: Any) -> Any:
-        buffers = [
-            {
-                "array_stride": 4 * int(format.partition("x")[2] or 1),
-                "attributes": [{"format": format, "offset": 0, "shader_location": location}],
-            }
-            for location, format in enumerate(self.vertex_formats)
-        ]
-        vertex, *fragment = ({"module": self._shader, "entry_point": e} for e in self.entries)
-        targets = [{"format": format} for format in self.targets]
-        test = {"format": "depth32float", "depth_write_enabled": True, "depth_compare": "greater"}
+        vertex, fragment = ({"module": self._shader, "entry_point": e} for e in self.entries)
         return self.gpu.device.create_render_pipeline(
             layout=layout,
-            vertex={**vertex, "buffers": buffers},
-            depth_stencil=test if self.depth else None,
-            fragment={**fragment[0], "targets": targets} if fragment else None,
+            vertex=vertex,
+            fragment={**fragment, "targets": [{"format": self.target}]},
         )
 
 
-def _writes(layout: dict[str, Any]) -> bool:
-    return "storage_texture" in layout or layout.get("buffer", {}).get("type") == "storage"
+def _picker(names: tuple[str, ...]) -> Callable[[Mapping[str, Any]], Sequence[Any]]:
+    if len(names) > 1:
+        return operator.itemgetter(*names)
+    return lambda resources: [resources[name] for name in names]
 
 
 def _entry(binding: Binding, given: Any, uniforms: Buffer) -> tuple[dict[str, Any], Any]:
@@ -127,7 +114,6 @@ def _entry(binding: Binding, given: Any, uniforms: Buffer) -> tuple[dict[str, An
         return {"buffer": {"type": kind}}, {"buffer": given.raw}
     if isinstance(given, Sampler):
         kind = "filtering" if given.filters else "non-filtering"
-        kind = "comparison" if binding.type == "sampler_comparison" else kind
         return {"sampler": {"type": kind}}, given.raw
 
     use, dimension, texel, access = _TEXTURE.findall(binding.type)[0]
@@ -138,5 +124,5 @@ def _entry(binding: Binding, given: Any, uniforms: Buffer) -> tuple[dict[str, An
         stored = {"access": _ACCESS[access], "format": texel, "view_dimension": dimension}
         return {"storage_texture": stored}, given.raw
     floats = "unfilterable-float" if "32float" in given.format else "float"
-    sample_type = {"": "depth", "u32": "uint", "i32": "sint", "f32": floats}[texel]
+    sample_type = {"u32": "uint", "i32": "sint", "f32": floats}[texel]
     return {"texture": {"sample_type": sample_type, "view_dimension": dimension}}, given.raw

@@ -35,7 +35,6 @@ FORMATS: dict[str, tuple[int, str, bool]] = {
     "rg32uint": (2, "u4", False),
     "rgba32uint": (4, "u4", True),
     "rgba32sint": (4, "i4", True),
-    "depth32float": (1, "f4", False),
 }
 
 _keys = itertools.count(1)
@@ -58,10 +57,7 @@ class Uniform:
 
 
 class Buffer(Resource):
-    """Zeroed bytes, or a copy of an array, for storage, uniforms or indirect arguments.
-
-    `usage` may instead be "INDEX" or "VERTEX", with or without "|STORAGE".
-    """
+    """Zeroed bytes, or a copy of an array, for storage, uniforms or indirect arguments."""
 
     def __init__(
         self, gpu: Gpu, contents: int | NDArray[Any], usage: str = "STORAGE|UNIFORM|INDIRECT"

@@ -172,9 +172,8 @@ class Canvas:
         bound.update(sky_area=self.area_uniform(commands, scale), linear_clamp=self.gpu.sampler())
         if derivatives:
             entries = "cover_area", "draw_fragments"
-            raster = self.gpu.raster(files, entries, (self.format,), source=source, **constants)
-            commands.begin_drawing([image], clear=False)
-            commands.draw(raster, 6, bound)
+            raster = self.gpu.raster(files, entries, self.format, source, **constants)
+            commands.draw(raster, 6, image, bound)
         else:
             (left, top), (right, bottom) = self.area(scale)
             kernel = self.gpu.kernel(files, "draw_texels", source, **constants)
