@@ -54,6 +54,8 @@ def test_a_blurred_foreground_spreads_evenly_over_what_is_behind(gpu, behind):
     past = np.clip((np.arange(WIDTH) - 40.5) / blur_radius(2.0, HEIGHT), -1, 1)
     segment = (np.arccos(past) - past * np.sqrt(1 - past**2)) / np.pi
     assert picture == pytest.approx(segment, abs=0.06)
+    silhouette = through_lens(gpu, *card(X < 41, 0.0, 2.0, 1.0, behind))[540, :, 1]
+    assert silhouette == pytest.approx(1 - picture, abs=0.01)
 
 
 def test_a_glint_is_not_copied_into_a_blurred_foreground(gpu):

@@ -59,11 +59,11 @@ fn cell_at(cell: vec2i, level: i32) -> Cell {
 }
 
 // The luminance from which something near a texel is a highlight: well above the second brightest
-// of eight places on the rim of its disc.
+// of eight places round it. They lie so far out that two are past any outline within its disc.
 fn highlight_near(texel: vec2i, own_blur: f32) -> f32 {
     let level = level_of(own_blur);
     var brightest = vec2f(1e-6);
-    var arm = vec2f(own_blur, 0.0);
+    var arm = vec2f(2.0 * own_blur, 0.0);
     for (var k = 0; k < 8; k++) {
         let cell = vec2i(floor((2.0 * vec2f(texel) + 1.0 + arm) / f32(cell_side(level))));
         let light = luminance(cell_at(cell, level).color.rgb);
