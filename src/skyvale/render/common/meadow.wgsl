@@ -58,9 +58,11 @@ fn meadow_tile(tile: texture_2d<f32>, xz: vec2f, metres: f32, blur: f32) -> vec4
 }
 
 // The gust, with the cat's paws that run over grass at the speed of the air.
-fn sward_gust(wind: Wind, xz: vec2f) -> f32 {
+// Each gives way to its mean where a pixel is too coarse for it.
+fn sward_gust(wind: Wind, xz: vec2f, blur: f32) -> f32 {
     let paws = wrapped_noise((to_wind_axes(wind, xz) - wind.drift) * vec2f(0.25, 0.17), 1023, 7u);
-    return gust(wind, xz) * (0.6 + 0.8 * paws);
+    let front = mix(gust(wind, xz), 0.45 * min(wind.speed, 1.0), ramp(0.02, 0.15, blur / wind.wavelength));
+    return front * (1.0 + 0.8 * (paws - 0.5) * ramp(2.0, 0.5, blur));
 }
 
 // How far the wind lays a blade over: 1 is a gust in a fresh breeze.
@@ -72,8 +74,9 @@ fn wind_press(wind: Wind, strength: f32) -> f32 {
 fn sward_at(xz: vec2f, cover: GroundCover, blur: f32, wind: Wind) -> Sward {
     let fields = meadow_tile(meadow_patches, mat2x2f(0.8, 0.6, -0.6, 0.8) * xz, 1370.0, blur);
     let patches = meadow_tile(meadow_patches, xz, 131.0, blur) + 0.45 * fields.yzwx;
-    let clumps = meadow_tile(meadow_clumps, xz, CLUMPS_METRES, blur);
-    let lush = patches.x + 0.5 * cover.wetness - 0.45 * (cover.dryness - 0.3);
+    let hummocks = meadow_tile(meadow_clumps, xz.yx, 113.0, blur).xywz;
+    let clumps = meadow_tile(meadow_clumps, xz, CLUMPS_METRES, blur) + vec4f(0.0, 0.4, 0.45, 0.45) * hummocks;
+    let lush = 0.8 * patches.x + 0.6 * hummocks.x + 0.5 * cover.wetness - 0.45 * (cover.dryness - 0.3);
     let parched = 0.8 * patches.y + 0.7 * fields.x - 0.6 * lush + 0.9 * (cover.dryness - 0.33) + 0.6 * clumps.y;
     let odds = meadow.dryness * exp2(3.6 * parched - 0.45);
     let vigour = smooth_ramp(0.0, 0.9, cover.meadow) * (1.0 - 0.5 * cover.canopy);
@@ -83,14 +86,14 @@ fn sward_at(xz: vec2f, cover: GroundCover, blur: f32, wind: Wind) -> Sward {
     sward.height = meadow.height * exp2(0.8 * lush + CLUMP_STOPS * clumps.x - 0.12) * (0.3 + 0.7 * vigour);
     sward.lean = 3.0 * clumps.zw;
     // Rank grass is darker and bluer, and young grass yellower.
-    let young = 1.3 * clumps.y - 0.9 * clumps.x - 0.7 * lush + 0.5 * fields.w;
-    sward.green = meadow.green * exp2(young * vec3f(1.2, 0.85, 0.3) + 0.5 * patches.y - 0.6 * fields.z);
+    let young = 1.1 * clumps.y - 0.8 * clumps.x - 0.5 * lush + 0.5 * fields.w;
+    sward.green = meadow.green * exp2(young * vec3f(1.15, 0.9, 0.5) + 0.4 * patches.y - 0.6 * fields.z - 0.7 * hummocks.x - 0.1);
     sward.dry = odds / (odds + 1.0 - meadow.dryness);
     let bunched = saturate(0.6 + 2.0 * clumps.y) * vigour;
     sward.seeding = meadow.seed_heads * vigour * saturate(0.25 + 1.2 * (patches.y + patches.x) + clumps.x);
     let drifts = vec4f(patches.z + 0.06, 0.01 - patches.z, patches.w - 0.05, -patches.w - 0.02);
     sward.drifts = meadow.flowers * bunched * (0.02 + vec4f(1.6, 1.0, 0.7, 0.8) * smoothstep(vec4f(0.0), vec4f(0.25), drifts));
-    sward.gust = wind_press(wind, sward_gust(wind, xz));
+    sward.gust = wind_press(wind, sward_gust(wind, xz, blur));
     return sward;
 }
 
@@ -105,17 +108,17 @@ fn leaves_glow(sward: Sward, normal: vec3f, V: vec3f, blossom: f32) -> Glow {
     let c = dot(V, lights.each[0].direction);
     let grazing = square(1.0 - saturate(dot(normal, V)));
     let heads = 0.8 * sward.seeding * (0.3 + 0.7 * grazing);
-    let petals = blossom * vec4f(0.1, 0.06, 0.1, 0.07) * sward.drifts * (0.4 + 0.6 * grazing);
+    let petals = blossom * vec4f(0.06, 0.04, 0.06, 0.05) * sward.drifts * (0.4 + 0.6 * grazing);
     let leaves = mix(mix(sward.green, STRAW, sward.dry), SEED_HEAD, heads);
     let reflected = leaves * (1.0 - dot(petals, vec4f(1.0))) + DRIFT_COLORS * petals;
     let through = through_leaf(reflected, max(sward.dry, heads));
     let even = 0.212 + 0.121 * c * c;
     let forwards = square(square(saturate(-c)));
     // Blades that a gust has laid over show their glossy backs.
-    let sheen = (0.006 + 0.03 * forwards) * (0.6 + 2.2 * square(sward.gust));
+    let sheen = (0.008 + 0.026 * forwards) * (0.6 + 3.4 * square(sward.gust));
     let sun = reflected * (even + 0.333 * c) + through * (even - 0.333 * c + 0.4 * forwards);
-    let laid = 0.92 + 0.3 * sward.gust;
-    return Glow(sun * laid + sheen, 0.5 * (reflected + through) * laid + 0.012 * square(sward.gust) + 0.003);
+    let laid = 0.84 + 0.42 * sward.gust;
+    return Glow(sun * laid + sheen, 0.5 * (reflected + through) * laid + 0.02 * square(sward.gust) + 0.004);
 }
 
 // Leaf area that the sun's light crosses, for each unit straight down. Seen from the sun, every
@@ -123,7 +126,7 @@ fn leaves_glow(sward: Sward, normal: vec3f, V: vec3f, blossom: f32) -> Glow {
 fn sun_path(sward: Sward, normal: vec3f, V: vec3f) -> f32 {
     let L = lights.each[0].direction;
     let hot_spot = 1.0 - 0.6 * square(square(saturate(dot(V, L))));
-    return hot_spot * 0.62 / (saturate(dot(normal, L)) + 0.16) * exp2(-1.3 * dot(sward.lean, L.xz));
+    return hot_spot * 0.62 / (saturate(dot(normal, L)) + 0.16) * exp2(-1.6 * dot(sward.lean, L.xz));
 }
 
 // Light that has met other leaves first, and taken on their colour.

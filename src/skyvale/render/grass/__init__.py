@@ -13,13 +13,13 @@ from skyvale.render.grass.herbs import herb_table
 from skyvale.render.grass.stands import blade_breadth, plan_stands, sample_width
 from skyvale.render.grass.tiles import make_tiles
 from skyvale.render.job import Job
+from skyvale.render.rasterizer import Threads
 from skyvale.render.view import Pose, View
 from skyvale.scene.grass import Grass
 
 _WORK = "render/grass/work.wgsl"
 _DRAW = "render/grass/draw.wgsl"
 _BLEND = "render/grass/blend.wgsl"
-_GROW = "render/grass/grow.wgsl"
 _UNMOWN = Grass(flowers=0.0)  # What colours a terrain's soil in a scene without grass.
 
 
@@ -101,18 +101,20 @@ class GrassFeature(Feature):
         return Buffer(self.gpu, count * struct_type("render/grass/stroke.wgsl:Stroke").itemsize)
 
     def _grow(self, job: Job, view: View, own: dict[str, Buffer]) -> None:
-        def run(path: str, entry: str, threads: int | tuple[int, ...] | Indirect) -> None:
-            kernel = self.gpu.kernel((path, *job.hooks), entry)
+        def run(path: str, entry: str, threads: Threads, **constants: float) -> None:
+            kernel = self.gpu.kernel((path, *job.hooks), entry, "", **constants)
             job.commands.dispatch(kernel, threads, view.resources, **own)
 
+        # A GPU waits for its slowest thread; a CPU has few threads, and pays for each start.
+        share = {"PIXELS_A_THREAD": 96.0 if self.gpu.adapter.is_software else 64.0}
         blades, stalks = self._stands
         across, along = map(max, blades.tiles, stalks.tiles)
         run(_WORK, "start_work", 1)
         run("render/grass/cull.wgsl", "list_tiles", (across, along, blades.grids + stalks.grids))
         job.commands.step("grass blades")
-        run(_GROW, "grow_blades", Indirect(own["tile_work"]))
+        run("render/grass/blades.wgsl", "grow_blades", Indirect(own["tile_work"]), **share)
         job.commands.step("grass stalks")
-        run(_GROW, "grow_stalks", Indirect(own["tile_work"], 16))
+        run("render/grass/stalks.wgsl", "grow_stalks", Indirect(own["tile_work"], 16), **share)
         run(_WORK, "count_strokes", 1)
 
 

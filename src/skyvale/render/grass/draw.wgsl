@@ -32,16 +32,19 @@ fn draw_strokes(@builtin(global_invocation_id) id: vec3u) {
     let per_length = run / dot(run, run);
     let sideways = normalize(vec2f(run.y, -run.x)) * select(-1.0, 1.0, steep);
     let nearness = view.near / stroke.depths;
-    let shows = slot < count && min(stroke.depths.x, stroke.depths.y) > 0.02 && low.x <= high.x && max(radii.x, radii.y) > 0.0;
-    let is_floret = stroke.instance >> 24u >= TISSUE_YELLOW;
+    let shows = slot < count && min(stroke.depths.x, stroke.depths.y) > NEAREST_STROKE && low.x <= high.x && max(radii.x, radii.y) > 0.0;
+    let tissue = stroke.instance >> 24u;
+    let is_floret = tissue >= TISSUE_YELLOW && tissue < TISSUE_PETAL;
+    let bulge = select(0.0, 1.0 / view.focal, tissue >= TISSUE_STEM && tissue < TISSUE_PETAL);
     let last_row = select(-1.0, high.y, shows);
 
-    var p = vec2f(0.0, low.y - 1.0);
+    let team = f32(stroke.looks.y >> 24u);
+    var p = vec2f(0.0, low.y + f32(stroke.looks.x >> 24u) - team);
     var row_end = -1.0;
     loop {
         // One loop for rows and columns keeps neighbouring threads in step.
         let row_done = p.x + 1.0 > row_end;
-        p.y += f32(row_done);
+        p.y += select(0.0, team, row_done);
         if p.y > last_row {
             break;
         }
@@ -59,7 +62,7 @@ fn draw_strokes(@builtin(global_invocation_id) id: vec3u) {
         let touch = Touch(look.xy, look.z, select(0.5 + 0.5 * dot(offset, sideways) / edge, s, is_floret), coverage);
         let inside = apart <= edge && p.x <= row_end;
         let pixel = vec2u(vec2i(select(p.yx, p, steep)));
-        let near = select(0.0, mix(nearness.x, nearness.y, s), inside);
+        let near = select(0.0, mix(nearness.x, nearness.y, s) * (1.0 + bulge * (edge - apart)), inside);
         splat_write(Fragment(pixel, vec2f(), near, make_id(KIND_GRASS, stroke.instance, pack_touch(touch)), vec4u()));
     }
 }

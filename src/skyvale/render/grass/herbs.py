@@ -24,11 +24,13 @@ class Herb(NamedTuple):
     radii: Vector2  # Of a part, at its foot and at its end.
     blur_radius: float  # Of the one dab that stands for the head from afar.
     pedicel: Vector2 = (0.0, 0.0)  # The stalk of the highest part and of the lowest.
+    bunch: int = 1  # Parts on each pedicel.
     along: float = 0.0  # The share of the stem that bears parts.
     turn: float = 0.382  # From one part to the next.
     flatness: float = 0.0  # 1 for a petal, which is thin from the side.
     core_radius: float = 0.0
     core_tissue: str = "stem"
+    stamens: int = 0
     nod: float = 0.0  # How far the head may turn from the stem's direction.
     arch: float = 0.1
     stem_radius: float = 0.0009
@@ -39,38 +41,38 @@ class Herb(NamedTuple):
 # fmt: off
 HERBS = {
     "buttercup": Herb(
-        "yellow", 1.45, 5, (0.95, 1.1), 0.0085, (0.002, 0.0056), 0.008,
-        turn=0.4, flatness=0.6, core_radius=0.003, core_tissue="disc", nod=0.5, stem_radius=0.0007,
+        "yellow", 1.45, 5, (0.95, 1.1), 0.0085, (0.0016, 0.005), 0.008,
+        turn=0.4, flatness=0.6, core_radius=0.003, stamens=26, nod=0.5, stem_radius=0.0007,
     ),
     "hawkbit": Herb(
         "yellow", 1.2, 34, (0.8, 1.55), 0.015, (0.001, 0.0016), 0.01,
-        flatness=0.6, core_radius=0.004, core_tissue="disc", nod=0.5,
+        flatness=0.6, core_radius=0.004, stamens=20, nod=0.5,
     ),
     "ox-eye daisy": Herb(
         "white", 1.45, 21, (1.42, 1.62), 0.02, (0.0015, 0.003), 0.013,
-        turn=8 / 21, flatness=0.7, core_radius=0.0068, core_tissue="disc", nod=0.7,
+        turn=8 / 21, flatness=0.7, core_radius=0.0068, stamens=60, nod=0.7,
     ),
     "caraway": Herb(
-        "white", 1.65, 26, (0.1, 0.85), 0.002, (0.002, 0.0036), 0.013,
-        pedicel=(0.034, 0.046), nod=0.15,
+        "white", 1.65, 15, (0.0, 0.8), 0.008, (0.0003, 0.0021), 0.013,
+        pedicel=(0.029, 0.038), bunch=10, nod=0.15,
     ),
     "cranesbill": Herb(
-        "violet", 1.35, 5, (1.15, 1.3), 0.011, (0.002, 0.0066), 0.011,
-        turn=0.4, flatness=0.6, core_radius=0.0025, core_tissue="white", nod=1.0,
+        "violet", 1.35, 5, (1.15, 1.3), 0.012, (0.001, 0.0056), 0.011,
+        turn=0.4, flatness=0.6, core_radius=0.0025, stamens=8, nod=1.0,
     ),
     "meadow clary": Herb(
-        "violet", 1.55, 24, (0.6, 1.3), 0.011, (0.0013, 0.0028), 0.007,
+        "violet", 1.55, 16, (0.6, 1.2), 0.012, (0.0008, 0.0021), 0.007, bunch=3,
         pedicel=(0.0, 0.006), along=0.24, arch=0.07,
     ),
     "red clover": Herb(
-        "pink", 1.05, 40, (0.1, 2.0), 0.0115, (0.002, 0.0014), 0.011,
-        core_radius=0.008, core_tissue="pink", nod=0.3,
+        "pink", 1.1, 70, (0.1, 2.0), 0.012, (0.0018, 0.0009), 0.011,
+        core_radius=0.01, core_tissue="rust", nod=0.3,
     ),
     "bistort": Herb(
         "pink", 1.6, 90, (0.5, 1.4), 0.006, (0.0012, 0.0012), 0.005, along=0.06, arch=0.07,
     ),
     "oat grass": Herb(
-        "seed", 2.0, 36, (0.2, 0.75), 0.008, (0.0011, 0.0003), 0.003,
+        "seed", 2.0, 22, (0.2, 0.7), 0.008, (0.001, 0.0003), 0.003, bunch=3,
         pedicel=(0.004, 0.036), along=0.2, arch=0.24, stem_radius=0.0006, stem_tissue="seed",
     ),
     "foxtail": Herb(
@@ -78,7 +80,7 @@ HERBS = {
         along=0.1, arch=0.13, stem_radius=0.0007,
     ),
     "sorrel": Herb(
-        "rust", 1.9, 36, (0.2, 0.6), 0.004, (0.0012, 0.002), 0.0035,
+        "rust", 1.9, 28, (0.2, 0.6), 0.006, (0.0004, 0.0015), 0.0035, bunch=3,
         pedicel=(0.002, 0.034), along=0.27, arch=0.08, stem_tissue="rust",
     ),
 }

@@ -24,14 +24,15 @@ const TISSUE_BLADE = 0u;
 const TISSUE_DEAD = 1u;
 const TISSUE_LEAF = 2u;
 const TISSUE_STEM = 3u;
-const TISSUE_DISC = 4u;
-const TISSUE_SOIL = 5u;
+const TISSUE_SOIL = 4u;
 const TISSUE_YELLOW = 8u;
 const TISSUE_WHITE = 9u;
 const TISSUE_VIOLET = 10u;
 const TISSUE_PINK = 11u;
 const TISSUE_SEED = 12u;
 const TISSUE_RUST = 13u;
+const TISSUE_POLLEN = 14u;
+const TISSUE_PETAL = 16u; // Added to a colour: its `along` is its own, as it stands on the stem's tip.
 
 // A plant's name is 24 bits: 6 of its cell, 7 + 7 of its tile, 3 of its grid and 1 of its stand.
 fn tile_name(tile: vec2u, grid: u32, is_stalks: u32) -> u32 {
@@ -148,6 +149,7 @@ struct Herb {
     stem_radius: f32,
     stem_tissue: u32,
     parts: u32,
+    bunch: u32,
     turn: f32,
     along: f32,
     tissue: u32,
@@ -159,6 +161,7 @@ struct Herb {
     core_radius: f32,
     core_tissue: u32,
     blur_radius: f32,
+    stamens: u32,
     nod: f32,
 }
 var<storage, read> herbs: array<Herb>;

@@ -5,30 +5,39 @@
 override ON_PLANE: bool = false;
 
 const RUST = vec3f(0.26, 0.08, 0.04);
-const DISC = vec3f(0.72, 0.42, 0.02);
+const POLLEN = vec3f(0.78, 0.48, 0.03);
 
 struct Tissue { reflected: vec3f, through: vec3f, gloss: f32, roundness: f32 }
 
-fn tissue_of(code: u32, touch: Touch, sward: Sward, luck: vec4f) -> Tissue {
-    // A blade is pale in its sheath, and dies back from its tip.
-    let withered = smooth_ramp(0.0, 0.2, touch.along - 1.0 + 1.6 * sward.dry * square(luck.z));
+// Blades, leaves and stems.
+fn green_tissue(code: u32, touch: Touch, sward: Sward, luck: vec4f) -> Tissue {
+    // A blade has a pale rib, and dies back from its tip.
     let rib = 0.3 * ramp(0.12, 0.0, abs(touch.across - 0.5));
-    let living = sward.green * exp2(rib + (luck.x - 0.5) * vec3f(1.0, 0.7, 0.3) + (touch.along - 0.7) * vec3f(0.5, 0.3, 0.0));
+    let withered = smooth_ramp(0.0, 0.2, touch.along - 1.0 + (0.1 + 1.6 * sward.dry) * square(luck.z));
+    let hue = (luck.x - 0.5) * vec3f(1.0, 0.7, 0.3) + (touch.along - 0.7) * vec3f(0.5, 0.3, 0.0) + (luck.w - 0.4) * vec3f(0.0, 0.1, 0.9);
+    let living = sward.green * exp2(hue + rib - select(0.0, 0.3, code == TISSUE_LEAF));
     let straw = STRAW * exp2((luck.x - 0.6) * vec3f(0.9, 1.1, 1.4));
-    let dry = select(withered, 1.0, code == TISSUE_DEAD || code == TISSUE_SEED);
-    var color = mix(living, straw, dry);
-    color = select(color, living * vec3f(0.72, 0.82, 0.9), code == TISSUE_LEAF);
-    color = select(color, mix(living, straw, 0.25), code == TISSUE_STEM);
-    color = select(color, SEED_HEAD * exp2((luck.x - 0.5) * vec3f(0.2, 0.8, 0.3) + 0.6 * (luck.y - 0.5)), code == TISSUE_SEED);
-    color = select(color, RUST, code == TISSUE_RUST);
-    color = select(color, DISC, code == TISSUE_DISC);
-    let is_petal = code >= TISSUE_YELLOW && code <= TISSUE_PINK;
-    let petal = DRIFT_COLORS * vec4f(vec4u(code - TISSUE_YELLOW) == vec4u(0u, 1u, 2u, 3u));
-    color = select(color, mix(petal, vec3f(0.7), select(0.0, 0.12 * luck.y * touch.across, code > TISSUE_YELLOW)), is_petal);
-    color *= select(1.0, 0.55 + 0.5 * sqrt(touch.across), code >= TISSUE_YELLOW);
-    let through = select(through_leaf(color, dry), 0.55 * color, code > TISSUE_STEM);
-    let roundness = select(select(1.3, 0.45, code <= TISSUE_LEAF), 0.0, code >= TISSUE_YELLOW);
-    return Tissue(color, through, select(0.25, 1.0 - 0.6 * dry, code <= TISSUE_STEM), roundness);
+    let dry = select(select(withered * f32(code == TISSUE_BLADE), 0.2, code == TISSUE_STEM), 1.0, code == TISSUE_DEAD);
+    let color = mix(living, straw, dry);
+    return Tissue(color, through_leaf(color, dry), 1.0 - 0.6 * dry, select(0.45, 1.3, code == TISSUE_STEM));
+}
+
+// Petals, florets and seeds.
+fn head_tissue(code: u32, touch: Touch, luck: vec4f) -> Tissue {
+    let kind = code & (TISSUE_PETAL - 1u);
+    let is_petal = code >= TISSUE_PETAL;
+    let fading = (luck.y - 0.4) * select(vec3f(0.1, 0.9, 0.4), vec3f(0.0, 0.25, 0.2), kind <= TISSUE_WHITE);
+    var color = DRIFT_COLORS * vec4f(vec4u(kind - TISSUE_YELLOW) == vec4u(0u, 1u, 2u, 3u));
+    color = select(color, SEED_HEAD * exp2(0.7 * luck.x - 0.35), kind == TISSUE_SEED);
+    color = select(color, RUST, kind == TISSUE_RUST);
+    color = select(color, POLLEN, kind == TISSUE_POLLEN);
+    color *= exp2(select(fading, vec3f(0.0), kind == TISSUE_WHITE));
+    // Each part is shaded at its foot by the others, and a petal is veined.
+    let out = select(touch.across, touch.along, is_petal);
+    let veins = select(0.0, 0.16 * (1.15 - out) * cos(26.0 * touch.across), is_petal);
+    color *= (0.45 + 0.6 * sqrt(out)) * exp2(veins * (1.3 - color));
+    // Seeds are set with fine hairs, which glow against the light.
+    return Tissue(color, select(0.55, 0.9, kind == TISSUE_SEED) * color, select(0.2, 0.6, is_petal && kind == TISSUE_YELLOW), select(0.0, -0.6, is_petal));
 }
 
 fn tissue_glow(tissue: Tissue, N: vec3f, V: vec3f) -> Glow {
@@ -78,13 +87,17 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let L = lights.each[0].direction;
     let sunwards = position.xz + L.xz * (0.4 * meadow.height / (saturate(dot(up, L)) + 0.1));
     let shelter = meadow_tile(meadow_clumps, sunwards, CLUMPS_METRES, max(2.0 / samples, 0.12)).x;
-    let tops = 1.1 * sward.height * exp2(CLUMP_STOPS * (vec2f(0.3 * sward.proud, 1.2 * shelter) - sward.proud));
+    let tops = mix(1.15, 1.32, ramp(40.0, 200.0, samples)) * sward.height * exp2(CLUMP_STOPS * (vec2f(0.3 * sward.proud, 1.2 * shelter) - sward.proud));
     let above = LEAF_AREA * pow(saturate(1.0 - (position.y - ground_height(position.xz)) / tops), vec2f(1.8));
     let sun = exp(-sun_path(sward, up, V) * above.y);
     let sky = exp(-0.75 * above.x);
     let fleck = mix(sun, smooth_ramp(0.1, -0.1, dapple(position) - mix(0.08, 0.92, sun) - 0.25 * (square(square(sun)) - square(square(1.0 - sun)))), ramp(0.3, 1.0, stands.breadth * samples));
 
-    let tissue = tissue_of(id.x >> 24u, touch, sward, dice(place, 8u));
+    let code = id.x >> 24u;
+    var tissue = green_tissue(code, touch, sward, dice(place, 8u));
+    if code > TISSUE_STEM {
+        tissue = head_tissue(code, touch, dice(place, 8u));
+    }
     let face = octahedron_to_direction(2.0 * touch.normal - 1.0);
     let side = 2.0 * touch.across - 1.0;
     let fold = select(side, clamp(5.0 * side, -0.6, 0.6) + 0.2 * side, !place.is_stalk); // A blade is creased.
@@ -98,9 +111,10 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let detail = select(min(pow(stands.breadth * samples, 0.75), 1.0), 1.0 - 0.8 * square(blossom), place.is_stalk) * pow(touch.coverage + 1e-3, 1.0 - BLENDED_COVERAGE);
     var surface = glowing_surface(mix_glow(around, own, detail), normalize(mix(up, normal, detail) + 1e-6), LABEL_GRASS);
     if FLOW {
-        surface.motion = plant_point(place, winds.now, touch.along) - plant_point(place, winds.before, touch.along);
+        let along = select(touch.along, 1.0, code >= TISSUE_PETAL);
+        surface.motion = plant_point(place, winds.now, along) - plant_point(place, winds.before, along);
     }
-    if ON_PLANE && id.x >> 24u == TISSUE_SOIL {
+    if ON_PLANE && code == TISSUE_SOIL {
         surface = meadow_surface(position, up, cover);
     }
     store_surface(pixel, surface);

@@ -3,11 +3,15 @@
 // A pixel's id holds all that shading needs. Its instance is the plant's name and the tissue, and
 // its part is a `Touch`.
 
+const NEAREST_STROKE = 0.02; // Metres. One with an end nearer than this is not drawn.
+
 struct Stroke {
     start: vec2f, // Pixels from the view's axis, so that it holds for any jitter.
     end: vec2f,
     depths: vec2f,
-    looks: vec2u, // At each end: the normal on the octahedron, and the place along the plant.
+    // At each end, bytes for the normal on the octahedron and the place along the plant. The top
+    // bytes are the thread's place in its team, and the size of that.
+    looks: vec2u,
     radii: u32, // Two half floats, in pixels.
     instance: u32,
 }

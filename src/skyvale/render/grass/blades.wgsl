@@ -1,0 +1,40 @@
+// Grows the blades of the listed tiles.
+#import "render/grass/grow.wgsl"
+
+// From afar a blade is as broad as a tuft: more so on a tussock, and where the camera looks down
+// on the ground, so that few blades stand behind each other.
+fn tuft_radius(plant: Plant) -> f32 {
+    let elevation = dot(view.position - plant.root, ground_normal(plant.root.xz));
+    let pixels = clamp(0.2 * elevation, 0.6, 0.9) * exp2(plant.sward.proud);
+    let afar = smooth_ramp(0.0, 6.0, log2(plants_stood_for(plant, stands.each[0])));
+    return afar * pixels * meadow.sample_width / pixels_per_metre(plant.root);
+}
+
+fn blade_knot(blade: Blade, radius: f32, twist: f32, t: f32) -> Knot {
+    let direction = curve_direction(blade.curve, t);
+    let level = blade.curve.across;
+    let turned = level + twist * t * cross(direction, level);
+    let across = normalize(turned - direction * dot(turned, direction) + 1e-6);
+    let tapered = (0.65 + 0.7 * t) * (1.0 - square(t * t));
+    let spoon = 0.07 + 7.0 * square(t * t) * sqrt(max(1.0 - t, 0.0));
+    let profile = select(tapered + 0.06, min(spoon, 1.0), blade.tissue == TISSUE_LEAF);
+    return knot(curve_point(blade.curve, t), direction, across, vec3f(0.0), 0.75, radius * profile, t);
+}
+
+@compute @workgroup_size(64)
+fn grow_blades(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) cell: u32) {
+    let listed = listed_plant(0u, group, cell);
+    let name = listed.name;
+    let plant = plant_at(place_of(name), winds.now);
+    let blade = blade_of(plant, winds.now);
+    let count = select(0u, strokes_for(blade.curve, 0.0), listed.live);
+    let first = reserve_strokes(count);
+    let radius = max(0.5 * blade.breadth, tuft_radius(plant));
+    let twist = 3.0 * dice(plant.place, 5u).x - 1.5;
+    var below = blade_knot(blade, radius, twist, 0.0);
+    for (var index = 0u; index < count; index++) {
+        let above = blade_knot(blade, radius, twist, f32(index + 1u) / f32(count));
+        put_stroke(first + index, below, above, name, blade.tissue);
+        below = above;
+    }
+}
