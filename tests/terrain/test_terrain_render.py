@@ -109,3 +109,26 @@ def test_a_camera_under_the_ground_gives_a_finite_picture(renderer):
     frame = renderer.render(lit(rough(4, (9, 9), 100, 10), sv.Camera((0, 0.5, 0), (0, 0.5, -1))))
     assert np.isfinite(frame.linear).all()
     assert frame.depth.max() < 1
+
+
+def test_a_camera_too_far_for_float32_still_finishes(renderer):
+    camera = sv.Camera((3e9, 1e9, 2e9), (0, 0, 0), fov=1e-6)
+    assert np.isfinite(renderer.render(lit(rough(5, (99, 99), 100, 10), camera)).linear).all()
+
+
+def test_grass_ends_with_the_terrain(renderer):
+    scene = lit(sv.Terrain(np.zeros((2, 2)), size=2), sv.Camera((0, 9, 0), (0, 0, 0), fov=40))
+    scene.grass = sv.Grass()
+    frame = renderer.render(scene)
+    assert 0.9 < np.abs(seen(frame, scene.camera)[np.isfinite(frame.depth)][:, ::2]).max() < 2
+
+
+def test_the_ground_under_trees_is_dark(renderer):
+    camera = sv.Camera((0, 1, 0), (0, 0, 0), fov=20)
+    scene = lit(sv.Terrain(np.zeros((101, 101)), size=100), camera)
+    scene.lights[0].shadows = False
+    meadow = renderer.render(scene).linear[..., :3].mean((0, 1))
+    scene.trees = sv.Trees([(x, 0, z) for x in (-3, 3) for z in (-3, 3)], "beech")
+    litter = renderer.render(scene).linear[..., :3].mean((0, 1))
+    assert litter[1] < 0.8 * meadow[1]
+    assert litter[0] / litter[1] > 1.15 * meadow[0] / meadow[1]

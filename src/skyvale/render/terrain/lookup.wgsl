@@ -16,7 +16,7 @@ fn ground_normal(xz: vec2f) -> vec3f {
 
 fn ground_cover(xz: vec2f) -> GroundCover {
     let cover = textureSampleLevel(ground_covers, ground_sampler, atlas_uv(atlas_place(xz).at), 0.0);
-    return GroundCover(cover.x, cover.y, cover.z, cover.w);
+    return GroundCover(cover.x * f32(within_bounds(xz, ground.bounds[2])), cover.y, cover.z, cover.w);
 }
 
 fn terrain_openness(position: vec3f) -> f32 {

@@ -23,11 +23,11 @@ const ROCK_KEPT_TO = 1.5;  // Pixels a texel, at which a tile starts to fade.
 const IRON_STAIN = vec3f(1.35, 1.12, 0.88);
 const FRESH_BREAK = 1.2;  // How much paler scree is than the weathered rock that it fell from.
 const SOIL = vec3f(0.13, 0.09, 0.06);
-const LITTER = vec3f(0.07, 0.05, 0.03);
+const LITTER = vec3f(0.066, 0.05, 0.029);
 const MOSS = vec3f(0.04, 0.062, 0.014);
 const FAR_FOREST = vec3f(0.018, 0.027, 0.013);
 const SILT = vec3f(0.16, 0.15, 0.11);
-const STREAM = vec3f(0.05, 0.1, 0.1);
+const STREAM = vec3f(0.025, 0.06, 0.06);
 const SNOW = vec3f(0.8, 0.81, 0.83);
 
 // A point on the ground, and the metres that its pixel covers.
@@ -219,9 +219,11 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     surface = overlay(surface, grained(spot, drift, SNOW, LABEL_SNOW), snow);
 
     // Where gravel is wettest, a stream runs over it.
-    var stream = plain_surface(STREAM * (1.0 + 2.0 * fine.z), normal + 0.06 * stones.lean, 0.25, LABEL_WATER);
+    let flowing = cover.wetness + 0.12 * fine.x - 0.04 * stones.proud;
+    let bed = mix(surface.albedo * vec3f(0.3, 0.42, 0.38), STREAM, smoothstep(0.9, 1.05, flowing));
+    var stream = plain_surface(bed, normal + 0.04 * stones.lean, 0.2, LABEL_WATER);
     stream.specular = 0.5;
-    surface = overlay(surface, stream, loose * smoothstep(0.88, 0.92, cover.wetness + 0.12 * fine.x) * f32(depth < 0.0));
+    surface = overlay(surface, stream, loose * smoothstep(0.9, 0.905 + 0.2 * soft, flowing) * f32(depth < 0.0));
 
     let wet = smoothstep(-0.2, -0.1, depth + 0.15 * fine.w);
     surface.albedo *= 1.0 - 0.5 * wet;

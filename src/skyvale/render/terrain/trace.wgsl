@@ -3,7 +3,7 @@
 #import "render/terrain/ceilings.wgsl"
 
 const MISSED = 1e30;
-const NUDGE = 0.004;  // Samples. It carries a ray past a border, whatever float32 rounds to.
+const NUDGE = 1e-6;  // Of the atlas's side. It carries a ray past a border, whatever float32 rounds to.
 
 var ground_ceilings: texture_2d<f32>;
 
@@ -21,13 +21,19 @@ fn meet_cell(cell: vec2i, start: vec3f, step: vec3f, span: f32) -> f32 {
     return select(select(MISSED, 2.0 * c / divisor, meets), 0.0, c <= 0.0);
 }
 
+// From absurdly far, rounding can stall a ray. It then runs to its end, so that the walk ends too.
+fn next_exit(exits: vec2f, t: f32, span: f32) -> f32 {
+    let exit = min(exits.x, exits.y);
+    return select(span, min(exit, span), exit > t);
+}
+
 // `start` and `step` have x and z in atlas samples. The walk begins on `first_tier`.
 fn trace_atlas(start: vec3f, step: vec3f, span: f32, first_tier: u32) -> f32 {
     let forward = step.xz >= vec2f(0.0);
     let ahead = select(vec2i(0), vec2i(1), forward);
     let sense = select(vec2f(-1.0), vec2f(1.0), forward);
     let per_sample = sense / max(abs(step.xz), vec2f(1e-20));
-    let nudged = start.xz + NUDGE * sense;
+    let nudged = start.xz + sense * NUDGE / min(ground.texel.x, ground.texel.y);
     let per_drop = select(0.0, 1.0 / step.y, step.y < -1e-12);
     var t = 0.0;
     var tier = first_tier;
@@ -37,7 +43,7 @@ fn trace_atlas(start: vec3f, step: vec3f, span: f32, first_tier: u32) -> f32 {
             let block = vec2i(nudged + step.xz * t) >> vec2u(tier);
             let ceiling = textureLoad(ground_ceilings, ceiling_texel(block, tier), 0).x;
             let exits = (vec2f((block + ahead) << vec2u(tier)) - start.xz) * per_sample;
-            let exit = min(min(exits.x, exits.y), span);
+            let exit = next_exit(exits, t, span);
             let clear = start.y + min(step.y * t, step.y * exit) > ceiling;
             let leaves_parent = ~select(block.y ^ ahead.y, block.x ^ ahead.x, exits.x < exits.y) & 1;
             t = max(t, select((ceiling - start.y) * per_drop, exit, clear));
@@ -45,7 +51,7 @@ fn trace_atlas(start: vec3f, step: vec3f, span: f32, first_tier: u32) -> f32 {
         }
         let cell = vec2i(nudged + step.xz * t);
         let exits = (vec2f(cell + ahead) - start.xz) * per_sample;
-        let exit = min(min(exits.x, exits.y), span);
+        let exit = next_exit(exits, t, span);
         let met = t + meet_cell(cell, start + step * t, step, exit - t);
         hit = select(MISSED, met, t < span);
         t = select(max(t, exit), span, hit < MISSED);
