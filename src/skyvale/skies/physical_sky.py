@@ -11,7 +11,7 @@ from skyvale.scene.settings import checked_argument, integer, number
 from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
 from skyvale.scene.textures import Origin
 
-DEFAULT_CLOUD_COVER = 0.28
+DEFAULT_CLOUD_COVER = 0.25
 
 _FOLDER = Path(__file__).parent / "physical"
 _CLOUD_TILE_M = 27_000

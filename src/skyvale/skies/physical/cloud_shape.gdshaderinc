@@ -3,7 +3,7 @@
 #include "cloud_layout.gdshaderinc"
 
 // About the share of the sky that clouds hide, and of the ground that they shade.
-uniform float cloud_cover : hint_range(0.0, 1.0) = 0.28;
+uniform float cloud_cover : hint_range(0.0, 1.0) = 0.25;
 // The height of their level base, in metres.
 uniform float cloud_base : hint_range(200.0, 6000.0) = 2000.0;
 // Which part of the cloud field is overhead, in metres.
@@ -32,7 +32,8 @@ struct Weather {
 
 Weather weather_now() {
 	float cover = clamp(cloud_cover, 0.0, 1.0);
-	float shrink = 0.33 - 1.05 * cover + 0.9 * exp(-28.0 * cover) - 1.2 * pow(cover, 9.0);
+	// Fitted so that the cover is the share of the ground in shade, under a sun 27° high.
+	float shrink = 0.2 - 0.87 * cover + 1.05 * exp(-8.6 * sqrt(cover)) - 0.9 * pow(cover, 16.0);
 	float overcast = smoothstep(0.55, 0.97, cover);
 	vec2 lean = cloud_gap.xz / max(cloud_gap.y, 1e-3);
 	float gap_radius = cloud_gap.y > 0.0 ? mix(0.75, -4.0, smoothstep(0.6, 0.9, cover)) : -4.0;

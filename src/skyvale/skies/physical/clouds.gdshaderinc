@@ -17,6 +17,7 @@ uniform float cirrus : hint_range(0.0, 2.0) = 0.4;
 
 const int MOST_CLOUDS = 12; // Along one ray.
 const float CLOUD_REACH = 70.0;
+const float DAMP_AIR = 0.014; // Per kilometre: dust swells in the moist air under clouds.
 const float OPAQUE = 0.015; // A ray with less than this left has ended.
 
 const float SHEET_PASSES = 0.36; // The share of the daylight that gets through an overcast.
@@ -118,7 +119,8 @@ vec4 clouded_sky(vec3 direction) {
 	// The air between has the mean extinction of all the heights from the eye to the clouds.
 	float climb = max(0.3 - eye.y, 0.3);
 	vec3 haze = (depth_to_space(eye_height(), 1.0) - depth_to_space(eye_height() + climb, 1.0)).rgb / climb;
-	vec3 all_haze = 1.0 - exp(-depth_to_space(eye_height(), max(direction.y, 0.0)).rgb);
+	haze += DAMP_AIR;
+	vec3 all_haze = 1.0 - exp(-depth_to_space(eye_height(), max(direction.y, 0.0)).rgb - DAMP_AIR * far);
 
 	vec3 light = vec3(0.0);
 	float clear = 1.0;
