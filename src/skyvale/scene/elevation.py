@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from skyvale.errors import SkyvaleError
+from skyvale.extras import import_extra
 from skyvale.scene.settings import Array, Vector2, vector
 
 MAX_SIDE = 8192  # WebGPU's default limit on a texture's side.
@@ -81,11 +82,7 @@ def _read_png(path: str | os.PathLike[str]) -> Array:
 
 
 def _read_geotiff(path: str | os.PathLike[str]) -> tuple[Array, Vector2 | None]:
-    try:
-        import tifffile
-    except ImportError:
-        raise SkyvaleError(f"to read {path}, run: pip install 'skyvale[geotiff]'") from None
-
+    tifffile = import_extra("tifffile", "geotiff", f"read {path}")
     with tifffile.TiffFile(path) as file:
         page = file.pages.first
         _check_shape(page.shape)
