@@ -14,6 +14,10 @@ Threads = int | tuple[int, ...] | Indirect
 _SPLAT = "render/common/splat.wgsl"
 _MOST_BATCHES = 32  # The workgroup size of `splat_count_groups`.
 _SHAPE_BYTES = 80
+# A GPU waits for its slowest thread, so it hands shapes over early; a CPU has few threads, and
+# pays for each hand-over.
+_GPU = {"SPLAT_LARGE_PIXELS": 192.0, "SPLAT_TILE": 64, "SPLAT_LOOKS_FIRST": True}
+_SOFTWARE = {"SPLAT_LARGE_PIXELS": 2048.0, "SPLAT_TILE": 64, "SPLAT_LOOKS_FIRST": True}
 
 
 class _Batch(NamedTuple):
@@ -28,9 +32,7 @@ class Rasterizer:
 
     def __init__(self, gpu: Gpu) -> None:
         self.gpu = gpu
-        # A GPU waits for its slowest thread, so it hands shapes over early; a CPU has few
-        # threads, and pays for each hand-over.
-        self._large_pixels = 2048.0 if gpu.adapter.is_software else 192.0
+        self._tuning = _SOFTWARE if gpu.adapter.is_software else _GPU
         self._most_tiles = 1 << (16 if gpu.adapter.is_software else 19)
         self._lists = Buffer(gpu, 16 * _MOST_BATCHES)
         self._no_ids = Buffer(gpu, 8)
@@ -49,8 +51,8 @@ class Rasterizer:
         constants: Mapping[str, Constant],
         own: Resources,
     ) -> None:
-        small = self.gpu.kernel(paths, entry, SPLAT_LARGE_PIXELS=self._large_pixels, **constants)
-        large = self.gpu.kernel(paths, "splat_large", **constants)
+        small = self.gpu.kernel(paths, entry, **self._tuning, **constants)
+        large = self.gpu.kernel(paths, "splat_large", **self._tuning, **constants)
         if len(self._shapes) == len(self._batches):
             self._shapes.append(Buffer(self.gpu, _SHAPE_BYTES * self._most_tiles, "STORAGE"))
         self._batches.append(_Batch(small, large, threads, own))

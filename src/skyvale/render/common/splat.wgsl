@@ -8,7 +8,8 @@
 #import "render/common/view.wgsl"
 
 override SPLAT_LARGE_PIXELS: f32 = 128.0;
-const SPLAT_TILE = 64;
+override SPLAT_TILE: i32 = 64;
+override SPLAT_LOOKS_FIRST: bool = true; // Whether a read is cheaper than a needless atomic write.
 const SPLAT_OVERLAP = 1.0 / 512.0; // Pixels by which edges grow, so rounding opens no cracks.
 
 struct Fragment {
@@ -118,10 +119,14 @@ fn splat_write(given: Fragment) {
     let key = bitcast<u32>(fragment.nearness);
     let limit = dot(view.nearest, vec3f(vec2f(fragment.pixel) + 0.5, 1.0));
     if fragment.nearness > 0.0 && fragment.nearness <= min(limit, 1.0) {
-        let held = atomicLoad(&splat_depths[view.first_texel + texel]);
+        let depth = &splat_depths[view.first_texel + texel];
+        var held = 0u;
+        if SPLAT_LOOKS_FIRST || splat_stage.ids != 0u {
+            held = atomicLoad(depth);
+        }
         if splat_stage.ids == 0u {
             if key > held {
-                atomicMax(&splat_depths[view.first_texel + texel], key);
+                atomicMax(depth, key);
             }
         } else if key == held {
             atomicMax(&splat_ids[2u * texel], fragment.id.x);
