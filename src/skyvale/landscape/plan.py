@@ -15,10 +15,23 @@ import numpy as np
 from skyvale.scene.settings import Array, Vector2, Vector3
 
 Point = tuple[float, float, float]  # x, z and height
+Line = list[Point]
 
 _FIRST_STREAM = 14  # It gives seed 0, the default, an especially fine peak.
 # Linear albedos of weathered limestone, dolomite and gneiss.
 _ROCKS = ((0.27, 0.265, 0.255), (0.3, 0.278, 0.25), (0.225, 0.213, 0.197))
+
+# Bearing, distance and elevation, as for `_Surveyor.seen`. Erosion takes some 2° off a summit.
+_MAIN_CREST: Line = [(11.5, 4300, 20.2), (15.5, 4400, 16.2), (20.5, 4700, 12.0), (26, 4500, 14.2)]
+_FALLING_ARETE: Line = [(6, 4450, 14.2), (2.5, 4650, 13.6), (-6, 5000, 4.5)]
+_NEAR_RIB: Line = [(9, 3750, 11.6), (3, 3000, 4.0)]
+_HEAD_CREST: Line = [(-27, 9000, 10.0), (-21, 9400, 8.8), (-15, 9200, 11.8), (-9, 9900, 7.4)]
+_HEAD_RIB: Line = [(-14, 7600, 7.0), (-9, 6700, 2.5)]
+
+# The axes of the valleys, and their floors. The northern one bends away from the main peak.
+_SOUTHERN_TROUGH: Line = [(0, 16000, 0), (500, 7000, 0), (-200, 3000, 0), (0, 0, 0)]
+_NORTHERN_TROUGH: Line = [(0, -900, 0), (-150, -2300, 30), (-750, -4200, 110), (-1300, -6200, 260)]
+_WESTERN_TROUGH: Line = [(0, 0, 0), (-3000, 100, 40), (-8000, -700, 120), (-22000, -3500, 300)]
 
 
 @dataclass(frozen=True)
@@ -38,79 +51,78 @@ class Plan:
     dip: Vector2  # The strata's rise per metre along x and z.
 
 
-def plan_valley(seed: int) -> Plan:
-    random = np.random.default_rng(seed + _FIRST_STREAM)
-    side = -1.0 if seed % 2 else 1.0
+class _Surveyor:
+    """Places points with some play."""
 
-    def near(x: float, z: float, height: float, play: float = 0.05) -> Point:
+    def __init__(self, random: np.random.Generator, side: float) -> None:
+        self.random, self.side = random, side
+
+    def near(self, x: float, z: float, height: float, play: float = 0.05) -> Point:
         reach = play * math.hypot(x, z)
-        dx, dz, dh = random.uniform(-1, 1, 3)
+        dx, dz, dh = self.random.uniform(-1, 1, 3)
         return x + dx * reach, z + dz * reach, height * (1 + 1.6 * play * dh)
 
-    def seen(bearing: float, distance: float, elevation: float, play: float = 0.03) -> Point:
-        """From degrees towards the main peak's side, metres, and degrees up."""
-        angle = math.radians(bearing) * side
+    def seen(self, bearing: float, distance: float, elevation: float) -> Point:
+        """From the viewpoint: degrees towards the main peak's side, metres, and degrees up."""
+        angle = math.radians(bearing) * self.side
         height = distance * math.tan(math.radians(elevation))
-        return near(distance * math.sin(angle), -distance * math.cos(angle), height, play)
+        return self.near(distance * math.sin(angle), -distance * math.cos(angle), height, 0.03)
 
-    def crest(
-        *points: tuple[float, float, float], turn: float, near: float, tall: float
-    ) -> list[Point]:
-        """Points for `seen`, turned by up to `turn` degrees and scaled by up to these shares."""
-        turned, further, taller = random.uniform(-1, 1, 3) * (turn, near, tall)
-        return [seen(b + turned, d * (1 + further), e * (1 + taller)) for b, d, e in points]
+    def group(self, sightings: Line, play: Vector3) -> Line:
+        """Points for `seen`, moved as one: `play` is degrees, and shares of distance and height."""
+        turned, further, taller = self.random.uniform(-1, 1, 3) * play
+        return [self.seen(b + turned, d * (1 + further), e * (1 + taller)) for b, d, e in sightings]
 
-    # The main peak with its arêtes, and the points that other crests start from.
-    peak, step, col, shoulder, left_step, left_top, left_end, rib, rib_end = crest(
-        (11.5, 4300, 20.2), (15.5, 4400, 16.2), (20.5, 4700, 12.0), (26, 4500, 14.2),
-        (6, 4450, 14.2), (2.5, 4650, 13.6), (-6, 5000, 4.5), (9, 3750, 11.6), (3, 3000, 4.0),
-        turn=2.5, near=0.1, tall=0.04,
-    )  # fmt: skip
+    def spur(self, *sightings: Point) -> Line:
+        return self.group(list(sightings), (5, 0.12, 0.22))
+
+
+def _ridges(surveyor: _Surveyor) -> list[Line]:
+    near, seen, spur = surveyor.near, surveyor.seen, surveyor.spur
+    massif = surveyor.group([*_MAIN_CREST, *_FALLING_ARETE, *_NEAR_RIB], (2.5, 0.1, 0.04))
+    peak, shoulder = massif[0], massif[3]
+    # The summits to each side of the picture, and the one behind the side without the main peak.
     flank, across, beyond = seen(52, 3300, 19.0), seen(-52, 3500, 17.0), seen(-35, 5600, 13.0)
-    far_left, far_col, far_peak, far_right, far_rib, far_end = crest(
-        (-27, 9000, 10.0), (-21, 9400, 8.8), (-15, 9200, 11.8), (-9, 9900, 7.4),
-        (-14, 7600, 7.0), (-9, 6700, 2.5),
-        turn=5, near=0.12, tall=0.13,
-    )  # fmt: skip
-
-    def spur(*points: tuple[float, float, float]) -> list[Point]:
-        return crest(*points, turn=5, near=0.12, tall=0.22)
-
-    ridges = [
-        [peak, step, col, shoulder, seen(37, 4400, 11.0), flank],
-        [peak, left_step, left_top, left_end],
-        [peak, rib, rib_end],
+    valley_head = surveyor.group([*_HEAD_CREST, *_HEAD_RIB], (5, 0.12, 0.13))
+    ahead = [
+        [*massif[:4], seen(37, 4400, 11.0), flank],
+        [peak, *massif[4:7]],
+        [peak, *massif[7:]],
         [peak, seen(14, 5800, 11.0), seen(12, 7400, 11.5), seen(20, 9500, 9.0)],
         [shoulder, *spur((27, 3400, 10.0), (20, 2500, 4.0))],
         [flank, *spur((43, 2300, 13.0), (31, 1650, 7.0), (12, 1350, 2.0))],
-        [across, seen(-45, 4700, 11.5), beyond, seen(-32, 7500, 9.0), far_left],
+        [across, seen(-45, 4700, 11.5), beyond, seen(-32, 7500, 9.0), valley_head[0]],
         [across, *spur((-42, 2500, 12.0), (-27, 2000, 6.5), (-8, 1950, 2.0))],
         [beyond, *spur((-26, 4400, 10.2), (-16, 3800, 6.6), (-5, 3500, 2.0))],
-        [far_left, far_col, far_peak, far_right],
-        [far_peak, far_rib, far_end],
+        valley_head[:4],
+        [valley_head[2], *valley_head[4:]],
         spur((-9, 16000, 7.0), (-4, 15000, 8.2), (3, 15500, 7.0)),
     ]
     east, south = near(2900, 700, 1250), near(-2700, 2700, 1200)
     south_east = near(2700, 3300, 1500)
-    ridges += [
-        [flank if side > 0 else across, near(3300, -700, 750), east],
+    behind = [
+        [flank if surveyor.side > 0 else across, near(3300, -700, 750), east],
         [east, near(3100, 2000, 1000), south_east, near(3200, 6000, 1400)],
         [east, near(1800, 500, 600), near(700, 200, 60)],
         [south_east, near(1700, 2500, 650), near(500, 1900, 60)],
         [near(-6000, 3200, 1300), near(-4200, 3000, 950), south, near(-2400, 5500, 1450)],
         [south, near(-1600, 1900, 520), near(-700, 1400, 50)],
     ]
-    main = [(0, 16000, -0), (500, 7000, 0), (-200, 3000, 0), (0, 0, 0), (0, -900, 0)]
-    main += [(-side * 150, -2300, 30), (-side * 750, -4200, 110), (-side * 1300, -6200, 260)]
-    western = [(0, 0, 0), (-3000, 100, 40), (-8000, -700, 120), (-22000, -3500, 300)]
-    strike = random.uniform(0, math.tau)
-    steepness = random.uniform(0.15, 0.45)
+    return ahead + behind
+
+
+def plan_valley(seed: int) -> Plan:
+    random = np.random.default_rng(seed + _FIRST_STREAM)
+    side = -1.0 if seed % 2 else 1.0
+    ridges = _ridges(_Surveyor(random, side))
+    northern = [(side * x, z, height) for x, z, height in _NORTHERN_TROUGH]
+    strike, steepness = random.uniform(0, math.tau), random.uniform(0.15, 0.45)
     return Plan(
         seed=int(random.integers(1 << 32)),
         side=side,
         ridges=_segments(ridges),
-        troughs=_segments([main, western]),
-        rivers=_segments([main[4:], [(-250, -600, 0), (-1300, -250, 10), *western[1:3]]]),
+        troughs=_segments([[*_SOUTHERN_TROUGH, *northern], _WESTERN_TROUGH]),
+        rivers=_segments([northern, [(-250, -600, 0), (-1300, -250, 10), *_WESTERN_TROUGH[1:3]]]),
         lake_centre=(-side * random.uniform(50, 90), -random.uniform(590, 620)),
         lake_radii=(random.uniform(340, 380), 430.0),
         knoll_height=random.uniform(21, 24),
@@ -120,6 +132,6 @@ def plan_valley(seed: int) -> Plan:
     )
 
 
-def _segments(lines: list[list[Point]]) -> Array:
+def _segments(lines: list[Line]) -> Array:
     pairs = [pair for line in lines for pair in itertools.pairwise(line)]
     return np.pad(np.array(pairs, np.float32), ((0, 0), (0, 0), (0, 1)))

@@ -44,7 +44,7 @@ def _grid(value: Any) -> Array:
 
 def _heights(value: Any) -> Array:
     with np.errstate(over="ignore"):
-        heights = np.ma.filled(_grid(value).astype(np.float32, order="C"), np.nan)
+        heights: Array = np.ma.filled(_grid(value).astype(np.float32, order="C"), np.nan)
     if not (heights.min() >= -_MAX_METRES and heights.max() <= _MAX_METRES):
         if np.isnan(heights).all() or (np.abs(heights) > _MAX_METRES).any():
             raise ValueError("heights within 10,000 km of zero, with NaN for holes only")

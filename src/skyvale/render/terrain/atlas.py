@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
 
 from skyvale.gpu import Buffer, Commands, Gpu, Texture
 from skyvale.gpu.layout import round_up
+from skyvale.gpu.wgsl import constants_of
 from skyvale.scene.lake import Lake
 from skyvale.scene.terrain import COVER_NAMES, MAX_LEVELS, Terrain
 from skyvale.scene.trees import Trees
 
 _SURVEY = "render/terrain/survey.wgsl"
-_TOP_TIER = 8  # As in ceilings.wgsl.
+_TOP_TIER = int(constants_of("render/terrain/ceilings.wgsl", "TOP_")["tier"])
+_MOST_BYTES = 128 << 20
 _MIPS = 5
 _MARGIN = 1 << (_MIPS - 1)  # Samples round each level, so that no mip mixes two levels.
 
@@ -36,6 +39,10 @@ class Atlas:
         self._plots = _lay_out(levels)
         ends = np.max([np.add(plot["corner"], plot["size"]) for plot in self._plots], axis=0)
         self._size = width, height = tuple(round_up(int(end), 1 << _TOP_TIER) for end in ends)
+        # Crowns are summed on every sample, or on fewer if that passes WebGPU's default buffer.
+        self._crown_tier = max(math.ceil(math.log(4 * width * height / _MOST_BYTES, 4)), 0)
+        for plot in self._plots:
+            plot["tier"] = self._crown_tier
         padded = self._plots + self._plots[-1:] * (MAX_LEVELS - len(levels))
         self.ground: dict[str, Any] = {
             "bounds": np.array([plot["bounds"] for plot in padded]),
@@ -103,9 +110,10 @@ class Atlas:
         forms = np.array([_CROWNS.get(name, (0, 0)) for name in Trees.SPECIES], np.float32)
         radii, densities = forms.take(species, axis=0).T
         crowns = np.column_stack((trees.positions[:, ::2], radii * heights, densities))
-        sums = Buffer(gpu, 4 * self._size[0] * self._size[1])
+        sums = Buffer(gpu, 4 * math.prod(side >> self._crown_tier for side in self._size))
         threads = min(len(crowns), 1 << 16), -(-len(crowns) >> 16)
-        self._run(commands, "spread_crowns", threads, crowns=Buffer(gpu, crowns), crown_sums=sums)
+        bindings = {"plot": self._plots[0], "crowns": Buffer(gpu, crowns), "crown_sums": sums}
+        self._run(commands, "spread_crowns", threads, **bindings)
         return sums
 
 
@@ -143,7 +151,6 @@ def _lay_out(levels: list[Terrain]) -> list[dict[str, Any]]:
                 "size": size,
                 "to_atlas": (*scale, *(np.add((x, z), _MARGIN) - least * scale)),
                 "bounds": (*least, *(least + level.size)),
-                "tier": 0,
             }
         )
         x, z = (x, z + size[1]) if x else (size[0], 0)

@@ -3,7 +3,7 @@
 #import "render/terrain/atlas.wgsl"
 #import "render/terrain/shade_map.wgsl"
 
-const RUN = 32u;
+const RUN_TEXELS = 32u;
 
 var<storage, read_write> row_heights: array<f32>;
 var<storage, read_write> run_peaks: array<vec2f>;
@@ -22,7 +22,7 @@ fn higher_peak(a: vec2f, b: vec2f) -> vec2f {
 fn find_peaks(@builtin(global_invocation_id) id: vec3u) {
     let row = id.x;
     var peak = vec2f(0.0, -1e9);
-    for (var column = id.y * RUN; column < (id.y + 1u) * RUN; column++) {
+    for (var column = id.y * RUN_TEXELS; column < (id.y + 1u) * RUN_TEXELS; column++) {
         let offset = shade_offset(vec2f(vec2u(column, row)));
         let xz = shade_map.centre + offset.x * shade_map.away + offset.y * vec2f(-shade_map.away.y, shade_map.away.x);
         let height = select(ground.lowest, atlas_height(atlas_place(xz).at), within_bounds(xz, ground.bounds[2]));
@@ -39,9 +39,9 @@ fn cast_shade(@builtin(global_invocation_id) id: vec3u) {
     for (var run = 0u; run < id.y; run++) {
         peak = higher_peak(peak, run_peaks[run * shade_map.side + row]);
     }
-    var before = shade_offset(vec2f(vec2u(id.y * RUN, row)) - vec2f(1.0 - f32(id.y == 0u) * 0.6, 0.0)).x;
+    var before = shade_offset(vec2f(vec2u(id.y * RUN_TEXELS, row)) - vec2f(1.0 - f32(id.y == 0u) * 0.6, 0.0)).x;
     let here = shade_offset(vec2f(f32(row) - 0.25, f32(row) + 0.25));
-    for (var column = id.y * RUN; column < (id.y + 1u) * RUN; column++) {
+    for (var column = id.y * RUN_TEXELS; column < (id.y + 1u) * RUN_TEXELS; column++) {
         let along = shade_offset(vec2f(f32(column), 0.0)).x;
         let height = row_heights[column * shade_map.side + row];
         let texel = max(along - before, 2.0 * (here.y - here.x));

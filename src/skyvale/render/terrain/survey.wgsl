@@ -8,7 +8,7 @@ struct Plot {
     size: vec2i,
     to_atlas: vec4f,
     bounds: vec4f,
-    tier: u32,
+    tier: u32,  // Of the ceilings or the crown sums that are worked on.
 }
 
 var<uniform> plot: Plot;
@@ -107,8 +107,12 @@ fn find_horizons(@builtin(global_invocation_id) id: vec3u) {
 
 const CROWN_UNIT = 1024.0;
 
-fn atlas_index(at: vec2i) -> i32 {
-    return at.y * i32(textureDimensions(ground_heights).x) + at.x;
+fn crown_grid() -> vec2i {
+    return vec2i(textureDimensions(ground_heights) >> vec2u(plot.tier));
+}
+
+fn crown_index(at: vec2i) -> u32 {
+    return min(u32(at.y * crown_grid().x + at.x), arrayLength(&crown_sums) - 1u);
 }
 
 // A crown smaller than a cell is spread over the cell, and thinned to match.
@@ -117,16 +121,17 @@ fn spread_crowns(@builtin(global_invocation_id) id: vec3u) {
     let index = id.y * 65536u + id.x;
     let crown = crowns[min(index, arrayLength(&crowns) - 1u)];
     let place = atlas_place(crown.xy);
-    let size = crown.z * place.samples_a_metre;
+    let middle = place.at / f32(1u << plot.tier);
+    let size = crown.z * place.samples_a_metre / f32(1u << plot.tier);
     let radius = clamp(size, vec2f(1.2), vec2f(100.0));
     let stands = (index < arrayLength(&crowns)) & within_bounds(crown.xy, ground.bounds[2]);
     let weight = select(0.0, crown.w * min(size.x * size.y / (radius.x * radius.y), 1.0), stands);
-    let first = max(vec2i(ceil(place.at - radius)), vec2i(0));
-    let last = min(vec2i(place.at + radius), vec2i(textureDimensions(ground_heights)) - 1);
+    let first = max(vec2i(ceil(middle - radius)), vec2i(0));
+    let last = min(vec2i(middle + radius), crown_grid() - 1);
     for (var z = first.y; z <= last.y; z++) {
         for (var x = first.x; x <= last.x; x++) {
-            let offset = (vec2f(vec2i(x, z)) - place.at) / radius;
-            atomicAdd(&crown_sums[atlas_index(vec2i(x, z))], u32(CROWN_UNIT * weight * saturate(1.0 - dot(offset, offset))));
+            let offset = (vec2f(vec2i(x, z)) - middle) / radius;
+            atomicAdd(&crown_sums[crown_index(vec2i(x, z))], u32(CROWN_UNIT * weight * saturate(1.0 - dot(offset, offset))));
         }
     }
 }
@@ -160,7 +165,7 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     let around = plot_height(at + 1) + plot_height(at - 1) + plot_height(at + vec2i(1, -1)) + plot_height(at - vec2i(1, -1));
     let edge = (height - 0.25 * around) * plot.to_atlas.x;
     let patches = gradient_noise(xz / 210.0, 1u) + 0.5 * gradient_noise(xz.yx / 67.0, 2u);
-    let sum = atomicLoad(&crown_sums[min(u32(atlas_index(at)), arrayLength(&crown_sums) - 1u)]);
+    let sum = atomicLoad(&crown_sums[crown_index(at >> vec2u(plot.tier))]);
     let crowned = 1.0 - exp(-f32(sum) / CROWN_UNIT);
     let canopy = max(given_share(given_canopy, xz), crowned);
     let watered = given_share(given_wetness, xz);
