@@ -15,6 +15,7 @@ struct Meadow {
     flowers: f32,
     seed_heads: f32,
     crowded: f32, // Metres from the camera within which every blade is drawn; 0 without grass.
+    closure: f32, // The blades' share of `LEAF_AREA`; the ground stands in for the rest.
     sample_width: f32, // In pixels: under 1 when a pixel has several samples.
     seed: u32,
 }
@@ -168,7 +169,7 @@ fn meadow_surface(position: vec3f, normal: vec3f, cover: GroundCover) -> Surface
     let sward = sward_at(position.xz, cover, blur, winds.now);
     let grain = meadow_tile(meadow_clumps, position.zx, 2.3, blur);
     let range = distance(position, view.eye);
-    let under = saturate(1.15 * meadow.crowded / range - 0.15) * smooth_ramp(0.3, 0.9, cover.meadow - cover.canopy);
+    let under = sqrt(meadow.closure) * saturate(1.15 * meadow.crowded / range - 0.15) * smooth_ramp(0.3, 0.9, cover.meadow - cover.canopy);
     let thatch = THATCH * exp2(3.0 * grain.y);
     let floor = Glow(0.1 * thatch * saturate(dot(normal, lights.each[0].direction)), 0.3 * thatch);
     var glow = sward_glow(leaves_glow(sward, normal, V, merged_blossom(position)), sward, normal, V);

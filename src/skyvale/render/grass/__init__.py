@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 import random
 
 from skyvale.gpu import Buffer, Indirect, Texture
@@ -10,7 +11,7 @@ from skyvale.gpu.layout import struct_type
 from skyvale.gpu.wgsl import constants_of
 from skyvale.render.feature import Feature
 from skyvale.render.grass.herbs import herb_table
-from skyvale.render.grass.stands import blade_breadth, plan_stands, sample_width
+from skyvale.render.grass.stands import blade_breadth, closure, plan_stands, sample_width
 from skyvale.render.grass.tiles import make_tiles
 from skyvale.render.job import Job
 from skyvale.render.rasterizer import Threads
@@ -20,7 +21,10 @@ from skyvale.scene.grass import Grass
 _WORK = "render/grass/work.wgsl"
 _DRAW = "render/grass/draw.wgsl"
 _BLEND = "render/grass/blend.wgsl"
-_UNMOWN = Grass(flowers=0.0)  # What colours a terrain's soil in a scene without grass.
+_PASTURE = Grass(flowers=0.0)  # What colours a terrain's soil in a scene without grass.
+_MOST_STROKE_BYTES = 128 << 20  # WebGPU's default limit on a binding.
+# A GPU waits for its slowest thread; a CPU has few threads, and pays for each start.
+_PIXELS_A_GPU_THREAD, _PIXELS_A_CPU_THREAD = 64.0, 128.0
 
 
 class GrassFeature(Feature):
@@ -41,22 +45,18 @@ class GrassFeature(Feature):
             "stroke_count": stroke_work,
             "listed_tiles": Buffer(self.gpu, 8 * int(constants_of(_WORK, "MOST_")["tiles"])),
             "herbs": Buffer(self.gpu, herb_table()),
+            "strokes": Buffer(self.gpu, 0),
         }
 
     def prepare(self, job: Job) -> bool:
-        scene, options, commands = job.scene, job.options, job.commands
+        scene, options = job.scene, job.options
         if scene.grass is None and scene.terrain is None:
             return False
-        grass = scene.grass or _UNMOWN
-        x, altitude, z = scene.camera.position
-        if scene.terrain is not None:
-            altitude -= float(scene.terrain.height_at(x, z))
-        pose = Pose.of_camera(scene.camera, options.drawn_size)
-        self._stands = plan_stands(grass, options, pose, altitude)
-        blades = self._stands[0]
+        crowded = self._prepare_plants(job, scene.grass) if scene.grass else 0.0
+        grass = scene.grass or _PASTURE
         offset, seed = _chosen_by(grass.seed)
         job.resources.update(self._tiles)
-        job.resources["meadow"] = commands.uniform(
+        job.resources["meadow"] = job.commands.uniform(
             "render/common/meadow.wgsl:Meadow",
             green=grass.color,
             height=grass.height,
@@ -64,24 +64,18 @@ class GrassFeature(Feature):
             dryness=grass.dryness,
             flowers=grass.flowers,
             seed_heads=grass.seed_heads,
-            crowded=blades.tile * blades.reach if scene.grass else 0.0,
+            crowded=crowded,
+            closure=closure(grass),
             sample_width=sample_width(options),
             seed=seed,
         )
-        if scene.grass is None:
-            return False
-        job.resources["stands"] = commands.uniform(
-            "render/grass/plants.wgsl:Stands",
-            each=list(self._stands),
-            breadth=blade_breadth(grass, options),
-        )
-        return True
+        return scene.grass is not None
 
     def splat(self, job: Job, view: View) -> None:
-        own = {**self._buffers, "strokes": view.keep("grass strokes", lambda: self._strokes(view))}
         if view.sample == 0:
-            self._grow(job, view, own)
-        view.splat(job, _DRAW, "draw_strokes", Indirect(own["stroke_work"]), **own)
+            self._grow(job, view)
+        strokes = Indirect(self._buffers["stroke_work"])
+        view.splat(job, _DRAW, "draw_strokes", strokes, **self._buffers)
         if job.scene.terrain is None:
             view.splat(job, _DRAW, "draw_plane", view.size)
 
@@ -96,25 +90,47 @@ class GrassFeature(Feature):
             view.shade(job, _BLEND, "blend", "grass", lit=view.color, color_out=blended)
             view.shade(job, _BLEND, "copy_back", "grass", lit=blended)
 
-    def _strokes(self, view: View) -> Buffer:
-        count = 3_000_000
-        return Buffer(self.gpu, count * struct_type("render/grass/stroke.wgsl:Stroke").itemsize)
+    def _prepare_plants(self, job: Job, grass: Grass) -> float:
+        """Plan the stands, and give the metres within which every blade is drawn."""
+        scene, options = job.scene, job.options
+        x, altitude, z = scene.camera.position
+        if scene.terrain is not None:
+            altitude -= float(scene.terrain.height_at(x, z))
+        pose = Pose.of_camera(scene.camera, options.drawn_size)
+        plan = self._plan = plan_stands(grass, options, pose, altitude)
 
-    def _grow(self, job: Job, view: View, own: dict[str, Buffer]) -> None:
-        def run(path: str, entry: str, threads: Threads, **constants: float) -> None:
-            kernel = self.gpu.kernel((path, *job.hooks), entry, "", **constants)
-            job.commands.dispatch(kernel, threads, view.resources, **own)
+        pixels = math.prod(options.drawn_size)
+        share = _PIXELS_A_CPU_THREAD if self.gpu.adapter.is_software else _PIXELS_A_GPU_THREAD
+        share *= max(pixels / 2.5e6, 1.0)
+        # Lying in the grass, the camera sees some 4 strokes a plant, and 30 over each pixel.
+        self._hold_strokes(4 * plan.plants + 30 * pixels / share + 200_000)
+        job.resources["stands"] = job.commands.uniform(
+            "render/grass/plants.wgsl:Stands",
+            each=[plan.blades, plan.stalks],
+            breadth=blade_breadth(grass, options),
+            pixels_a_thread=share,
+        )
+        return plan.blades.tile * plan.blades.reach
 
-        # A GPU waits for its slowest thread; a CPU has few threads, and pays for each start.
-        share = {"PIXELS_A_THREAD": 96.0 if self.gpu.adapter.is_software else 64.0}
-        blades, stalks = self._stands
+    def _hold_strokes(self, count: float) -> None:
+        wanted = count * struct_type("render/grass/stroke.wgsl:Stroke").itemsize
+        size = min(1 << math.ceil(math.log2(wanted)), _MOST_STROKE_BYTES)
+        if self._buffers["strokes"].size < size:
+            self._buffers["strokes"] = Buffer(self.gpu, size, "STORAGE")
+
+    def _grow(self, job: Job, view: View) -> None:
+        def run(path: str, entry: str, threads: Threads) -> None:
+            kernel = self.gpu.kernel((path, *job.hooks), entry)
+            job.commands.dispatch(kernel, threads, view.resources, **self._buffers)
+
+        blades, stalks, _ = self._plan
         across, along = map(max, blades.tiles, stalks.tiles)
         run(_WORK, "start_work", 1)
         run("render/grass/cull.wgsl", "list_tiles", (across, along, blades.grids + stalks.grids))
         job.commands.step("grass blades")
-        run("render/grass/blades.wgsl", "grow_blades", Indirect(own["tile_work"]), **share)
+        run("render/grass/blades.wgsl", "grow_blades", Indirect(self._buffers["tile_work"]))
         job.commands.step("grass stalks")
-        run("render/grass/stalks.wgsl", "grow_stalks", Indirect(own["tile_work"], 16), **share)
+        run("render/grass/stalks.wgsl", "grow_stalks", Indirect(self._buffers["tile_work"], 16))
         run(_WORK, "count_strokes", 1)
 
 

@@ -3,8 +3,6 @@
 #import "render/grass/stroke.wgsl"
 #import "render/grass/work.wgsl"
 
-override PIXELS_A_THREAD: f32 = 64.0;
-
 const MOST_STROKES = 24.0; // Of one curve.
 const SAG_PIXELS = 0.5; // How far strokes may cut across their curve, or its taper.
 const ELBOW_ROOM = 0.14; // Metres round the camera within which plants give way.
@@ -49,7 +47,7 @@ fn put_stroke(slot: u32, a: Knot, b: Knot, name: u32, tissue: u32) {
     let rows = min(distance(a.pixel, b.pixel) + width, view.size.y);
     let ahead = min(a.depth, b.depth) > NEAREST_STROKE;
     let on_screen = all(min(a.pixel, b.pixel) + view.centre < view.size + width) && all(max(a.pixel, b.pixel) + view.centre > vec2f(-width));
-    let team = select(1u, u32(min(ceil(rows * width / PIXELS_A_THREAD), min(rows, 64.0))), ahead && on_screen);
+    let team = select(1u, u32(min(ceil(rows * width / stands.pixels_a_thread), min(rows, 64.0))), ahead && on_screen);
     let others = reserve_strokes(team - 1u);
     for (var lane = 0u; lane < team; lane++) {
         let own = select(others + lane - 1u, slot, lane == 0u);

@@ -11,11 +11,11 @@ struct Stand {
     reach: f32, // In tiles; at most 62.
     tiles: vec2u,
     grids: u32,
-    is_stalks: u32,
 }
 struct Stands {
     each: array<Stand, 2>, // Blades, then stalks.
     breadth: f32, // Of a blade, in metres.
+    pixels_a_thread: f32,
 }
 var<uniform> stands: Stands;
 

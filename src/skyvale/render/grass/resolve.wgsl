@@ -88,7 +88,7 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let sunwards = position.xz + L.xz * (0.4 * meadow.height / (saturate(dot(up, L)) + 0.1));
     let shelter = meadow_tile(meadow_clumps, sunwards, CLUMPS_METRES, max(2.0 / samples, 0.12)).x;
     let tops = mix(1.15, 1.32, ramp(40.0, 200.0, samples)) * sward.height * exp2(CLUMP_STOPS * (vec2f(0.3 * sward.proud, 1.2 * shelter) - sward.proud));
-    let above = LEAF_AREA * pow(saturate(1.0 - (position.y - ground_height(position.xz)) / tops), vec2f(1.8));
+    let above = LEAF_AREA * mix(0.35, 1.0, meadow.closure) * pow(saturate(1.0 - (position.y - ground_height(position.xz)) / tops), vec2f(1.8));
     let sun = exp(-sun_path(sward, up, V) * above.y);
     let sky = exp(-0.75 * above.x);
     let fleck = mix(sun, smooth_ramp(0.1, -0.1, dapple(position) - mix(0.08, 0.92, sun) - 0.25 * (square(square(sun)) - square(square(1.0 - sun)))), ramp(0.3, 1.0, stands.breadth * samples));

@@ -10,14 +10,20 @@ from skyvale.render.view import Pose
 from skyvale.scene.grass import Grass
 from skyvale.scene.settings import Vector2
 
-_MOST_REACH = 62.0  # Tiles; a plant's name has 7 bits for each side.
-_MOST_GRIDS = 8
 _HAY = Grass()
+_HAY_BREADTH_M = 0.0055
+_STALKS_A_SQUARE_METRE = 110.0
+_MOST_REACH = 62.0  # Tiles; a plant's name has 7 bits for each side, and 3 for its grid.
+_MOST_GRIDS = 8
+_MOST_BLADES = 900_000  # With their stalks, their strokes fit WebGPU's default limit on a buffer.
+_MOST_STALKS = 220_000
 
 
 class _Budget(NamedTuple):
+    """`blades` and `stalks` are plants a square metre × distance² ÷ focal length in samples."""
+
     density: float  # The share of `Grass.density` that is drawn.
-    blades: float  # Blades a square metre, times the distance squared, per sample of focal length.
+    blades: float
     stalks: float
     shortest: float  # The height in samples at which blades end.
 
@@ -27,7 +33,6 @@ _BUDGETS = {
     "medium": _Budget(1.0, 60.0, 11.0, 2.5),
     "high": _Budget(1.5, 90.0, 16.0, 2.0),
 }
-_STALKS_A_SQUARE_METRE = 110.0
 
 
 class Stand(NamedTuple):
@@ -38,7 +43,12 @@ class Stand(NamedTuple):
     reach: float
     tiles: tuple[int, int]
     grids: int
-    is_stalks: bool
+
+
+class Plan(NamedTuple):
+    blades: Stand
+    stalks: Stand
+    plants: float  # About as many as the view can take in.
 
 
 def sample_width(options: Options) -> float:
@@ -51,41 +61,49 @@ def sample_width(options: Options) -> float:
 
 def blade_breadth(grass: Grass, options: Options) -> float:
     """Metres. Where fewer blades are drawn than grow, they are broader."""
-    return 0.0055 * math.sqrt(grass.height / _HAY.height / _BUDGETS[options.quality].density)
+    size = (grass.height / _HAY.height) ** 0.3
+    return float(_HAY_BREADTH_M * size / math.sqrt(_BUDGETS[options.quality].density))
 
 
-def plan_stands(grass: Grass, options: Options, pose: Pose, altitude: float) -> tuple[Stand, Stand]:
-    """The blades and the stalks, for a camera `altitude` metres above the ground."""
+def closure(grass: Grass) -> float:
+    """The blades' leaf area, as a share of what would leave the ground in deep shade."""
+    return float(min(grass.density / _HAY.density * (grass.height / _HAY.height) ** 1.3, 1.0))
+
+
+def plan_stands(grass: Grass, options: Options, pose: Pose, altitude: float) -> Plan:
+    """For a camera `altitude` metres above the ground. Turning the camera changes no reach."""
     budget = _BUDGETS[options.quality]
     focal = pose.focal / sample_width(options)
     farthest = grass.height * focal / budget.shortest
-    bounds = _view_bounds(pose, options.drawn_size)
-
     # From above, fewer blades stand behind each other, and fewer are near.
     fullness = focal * min(max(altitude / 2.5, 1.0), 4.0) * _HAY.height / max(grass.height, 0.15)
+    half_sides = (max(x, side - x) for x, side in zip(pose.centre, options.drawn_size, strict=True))
+    cone = math.atan2(math.hypot(*half_sides), pose.focal)
+    bounds = _bounds(pose, cone)
+    plants_a_grid = 64 * (cone + 0.1)  # Over the square of its reach.
 
-    def stand(density: float, full: float, far: float, is_stalks: bool) -> Stand:
-        """`density` near by, thinning as `far` ÷ distance² if that was `full`."""
+    def stand(density: float, metres: float, most: int) -> Stand:
+        """`density` within about `metres`, and thinning beyond."""
         tile = 8 / math.sqrt(0.75 * density)  # Coarser grids add a third to the finest.
-        metres = math.sqrt(far * fullness / max(density, full))
-        reach = min(metres / 0.85 / tile, _MOST_REACH)
+        reach = min(metres / 0.85 / tile, math.sqrt(most / (6 * plants_a_grid)), _MOST_REACH)
         grids = min(max(math.ceil(math.log2(farthest / (reach * tile))) + 1, 1), _MOST_GRIDS)
         margin = 2 * grass.height / tile + 1  # Plants lean into view.
         low_x, low_z, high_x, high_z = (min(side * reach + margin, reach + 1) for side in bounds)
         tiles = math.ceil(low_x + high_x) + 1, math.ceil(low_z + high_z) + 1
-        return Stand((-low_x, -low_z), tile, reach, tiles, grids, is_stalks)
+        return Stand((-low_x, -low_z), tile, reach, tiles, grids)
 
-    stalks = _STALKS_A_SQUARE_METRE * math.sqrt(budget.density)
-    return (
-        stand(grass.density * budget.density, _HAY.density * budget.density, budget.blades, False),
-        stand(stalks, stalks, budget.stalks, True),
+    full = max(grass.density, _HAY.density) * budget.density
+    blades = stand(
+        grass.density * budget.density, math.sqrt(budget.blades * fullness / full), _MOST_BLADES
     )
+    places = _STALKS_A_SQUARE_METRE * math.sqrt(budget.density)
+    stalks = stand(places, math.sqrt(budget.stalks * fullness / places), _MOST_STALKS)
+    plants = sum(plants_a_grid * each.reach**2 * each.grids for each in (blades, stalks))
+    return Plan(blades, stalks, plants)
 
 
-def _view_bounds(pose: Pose, size: tuple[int, int]) -> list[float]:
-    """How far a ray of unit length in the picture can get along -x, -z, x and z."""
-    sides = (max(middle, side - middle) for middle, side in zip(pose.centre, size, strict=True))
-    cone = math.atan2(math.hypot(*sides), pose.focal)
+def _bounds(pose: Pose, cone: float) -> list[float]:
+    """How far a unit ray within `cone` radians of the view's axis gets along -x, -z, x and z."""
     back_x, _, back_z = pose.axes[2].tolist()
     angles = (math.acos(min(max(x, -1.0), 1.0)) for x in (back_x, back_z, -back_x, -back_z))
     return [max(math.cos(max(angle - cone, 0.0)), 0.0) for angle in angles]
