@@ -22,10 +22,10 @@ fn drained(xz: vec2f) -> vec2f {
 // The sight line to the lake stays open, with one dark group of trees at its side.
 fn compose(canopy: f32, xz: vec2f, ragged: f32) -> f32 {
     let ahead = -xz.y;
-    let corridor = smoothstep(30.0, 0.0, abs(xz.x) - 0.62 * ahead - 25.0) * smoothstep(420.0, 330.0, ahead);
-    let clearing = smoothstep(190.0, 150.0, length(xz * vec2f(select(1.0, 0.45, xz.x < 0.0), 1.0)) + 30.0 * ragged);
+    let corridor = smooth_ramp(30.0, 0.0, abs(xz.x) - 0.62 * ahead - 25.0) * smooth_ramp(420.0, 330.0, ahead);
+    let clearing = smooth_ramp(190.0, 150.0, length(xz * vec2f(select(1.0, 0.45, xz.x < 0.0), 1.0)) + 30.0 * ragged);
     let group = length((xz - vec2f(-plan.side * 57.0, -92.0)) / vec2f(15.0, 20.0));
-    return max(canopy * (1.0 - max(corridor, clearing)), smoothstep(1.2, 0.8, group));
+    return max(canopy * (1.0 - max(corridor, clearing)), smooth_ramp(1.2, 0.8, group));
 }
 
 @compute @workgroup_size(8, 8)
@@ -45,21 +45,21 @@ fn lay_cover(@builtin(global_invocation_id) id: vec3u) {
     let heaped = smoothstep(-2.5, 2.0, scree_depths[index_of(at)]);
     let chute = smoothstep(130.0, 330.0, upstream.y) * smoothstep(0.25, 0.5, slope);
     let river = river_distance(xz) + 200.0 * max(slope - 0.2, 0.0);
-    let gravel = smoothstep(24.0, 6.0, river + 14.0 * ragged);
+    let gravel = smooth_ramp(24.0, 6.0, river + 14.0 * ragged);
     let scree = max(gravel, max(heaped * alive * (0.87 + 0.25 * tongues), chute * smoothstep(40.0, 330.0, height)));
 
     let tree_line = TREE_LINE + 700.0 * clamp(spur, -0.3, 0.15) + 150.0 * stands + 70.0 * ragged;
     let mild = smoothstep(-40.0, 150.0, tree_line - height);
-    let holds = smoothstep(1.35, 1.0, slope + 0.15 * ragged);
+    let holds = smooth_ramp(1.35, 1.0, slope + 0.15 * ragged);
     let avalanche = smoothstep(90.0, 140.0, upstream.y + 0.12 * upstream.x + 40.0 * ragged - 450.0 * spur) * smoothstep(0.12, 0.3, slope);
     let shore = shore_distance(xz);
-    let unfarmed = 0.6 * smoothstep(0.08, 0.4, slope) - height / 2500.0 + 0.38 * smoothstep(260.0, 60.0, shore) - 0.2;
-    let point = smoothstep(130.0, 50.0, distance(xz, plan.lake_centre + vec2f(plan.side * 230.0, 0.0)));
-    let wooded = smoothstep(-0.07, 0.07, stands + unfarmed + point + 0.45 * smoothstep(110.0, 30.0, river));
+    let unfarmed = 0.6 * smoothstep(0.08, 0.4, slope) - height / 2500.0 + 0.38 * smooth_ramp(260.0, 60.0, shore) - 0.2;
+    let point = smooth_ramp(130.0, 50.0, distance(xz, plan.lake_centre + vec2f(plan.side * 230.0, 0.0)));
+    let wooded = smoothstep(-0.07, 0.07, stands + unfarmed + point + 0.45 * smooth_ramp(110.0, 30.0, river));
     let dry_land = smoothstep(2.0, 11.0, shore + 5.0 * min(ragged, 0.0));
-    let canopy = wooded * mild * holds * dry_land * (1.0 - avalanche) * smoothstep(0.55, 0.25, scree);
+    let canopy = wooded * mild * holds * dry_land * (1.0 - avalanche) * smooth_ramp(0.55, 0.25, scree);
 
-    let damp = 0.8 * max(smoothstep(4.0, 40.0, upstream.x / cone_grid.cell), smoothstep(45.0, 0.0, shore));
+    let damp = 0.8 * max(smoothstep(4.0, 40.0, upstream.x / cone_grid.cell), smooth_ramp(45.0, 0.0, shore));
     let wetness = max(damp, saturate(1.04 - river / 70.0));
     covers[index_of(at)] = pack4x8unorm(vec4f(compose(canopy, xz, ragged), scree, wetness, 0.0));
 }

@@ -1,4 +1,5 @@
 // The square grids that the generator works on, and the plan that they follow.
+#import "render/common/math.wgsl"
 #import "render/common/relief_noise.wgsl"
 
 struct Grid {

@@ -229,7 +229,7 @@ fn shape_foreground(@builtin(global_invocation_id) id: vec3u) {
     let shore = shore_distance(xz);
     let hummocks = 1.5 * land_noise(xz, 70.0, 32u) + 0.5 * land_noise(xz, 23.0, 33u);
     let away = length(xz);
-    let knolls = 26.0 * smoothstep(-0.1, 1.0, land_noise(xz, 420.0, 34u)) * smoothstep(160.0, 40.0, height_of(at));
+    let knolls = 26.0 * smoothstep(-0.1, 1.0, land_noise(xz, 420.0, 34u)) * smooth_ramp(160.0, 40.0, height_of(at));
     var height = max(height_of(at), 4.0) + knolls + hummocks;
 
     let out = length(xz * vec2f(0.6, select(0.45, 1.0, xz.y < 0.0)));
@@ -237,8 +237,8 @@ fn shape_foreground(@builtin(global_invocation_id) id: vec3u) {
     let tilt = -0.085 * plan.side * xz.x * exp(-away / 110.0);
     let knoll = plan.knoll_height * exp(-1.4 * fall - 0.9 * fall * fall) + tilt + 0.35 * exp(-away * away / 60.0);
     let river = river_distance(xz);
-    height -= (knolls + hummocks) * smoothstep(130.0, 15.0, river) + 1.5 * smoothstep(30.0, 5.0, river);
-    let own = smoothstep(420.0, 170.0, away);
+    height -= (knolls + hummocks) * smooth_ramp(130.0, 15.0, river) + 1.5 * smooth_ramp(30.0, 5.0, river);
+    let own = smooth_ramp(420.0, 170.0, away);
     let swell = 0.75 * hummocks * smoothstep(0.0, 70.0, away) + mix(0.1, 0.3, smoothstep(15.0, 60.0, away)) * land_noise(xz, 12.0, 35u);
     height = mix(height, knoll + 1.0 + swell, own);
 

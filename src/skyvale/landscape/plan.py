@@ -19,7 +19,7 @@ Line = list[Point]
 
 _FIRST_STREAM = 14  # It gives seed 0, the default, an especially fine peak.
 # Linear albedos of weathered limestone, dolomite and gneiss.
-_ROCKS = ((0.27, 0.265, 0.255), (0.3, 0.278, 0.25), (0.225, 0.213, 0.197))
+_ROCKS = ((0.235, 0.232, 0.225), (0.265, 0.247, 0.225), (0.2, 0.19, 0.177))
 
 # Bearing, distance and elevation, as for `_Surveyor.seen`. Erosion takes some 2° off a summit.
 _MAIN_CREST: Line = [(11.5, 4300, 20.2), (15.5, 4400, 16.2), (20.5, 4700, 12.0), (26, 4500, 14.2)]

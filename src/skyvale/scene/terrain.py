@@ -98,7 +98,7 @@ class Terrain(Settings):
     size: Vector2 = setting(_size, (1000.0, 1000.0))
     centre: Vector2 = setting(vector(2), (0.0, 0.0))
     snow_line: float = setting(number(), 2800.0)
-    rock_color: Vector3 = setting(linear_color, (0.27, 0.265, 0.255))
+    rock_color: Vector3 = setting(linear_color, (0.235, 0.232, 0.225))
     strata_dip: Vector2 = setting(vector(2), (0.2, 0.1))
     canopy: Array | None = setting(optional(_shares), None, repr=False)
     scree: Array | None = setting(optional(_shares), None, repr=False)

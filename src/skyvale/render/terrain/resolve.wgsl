@@ -28,7 +28,7 @@ const MOSS = vec3f(0.04, 0.062, 0.014);
 const FAR_FOREST = vec3f(0.018, 0.027, 0.013);
 const SILT = vec3f(0.16, 0.15, 0.11);
 const STREAM = vec3f(0.025, 0.06, 0.06);
-const SNOW = vec3f(0.8, 0.81, 0.83);
+const SNOW = vec3f(0.83, 0.84, 0.86);
 
 // A point on the ground, and the metres that its pixel covers.
 struct Spot {
