@@ -235,6 +235,11 @@ CASES = {
         "float a = K(1.0), b; COLOR = vec3((a += 2.0) * 3.0, -(-a), float((b = 2.0) > 1.0));",
         (7, -7, 1),
     ),
+    "exponentials of one value share their work": (
+        "float h = K(3.0); COLOR = vec3(exp(-h / 8.0), exp(-h / 1.2), exp(-h / 7.3));"
+        "switch (1) { default: COLOR.x += exp(-h * 0.5); } COLOR.y += exp(-h * 2.0) + exp(-h);",
+        (math.exp(-3 / 8) + math.exp(-1.5), sum(map(math.exp, (-2.5, -6, -3))), math.exp(-3 / 7.3)),
+    ),
     "exact division stays exact": ("COLOR = floor(vec3(K(41.0), 82.0, 123.0) / 41.0);", (1, 2, 3)),
     "an inner name hides an outer one after its initialiser": (
         "float x = K(1.0); { float x = x + 1.0; COLOR.x = x; } COLOR.y = x;",

@@ -36,6 +36,14 @@ def test_a_known_bound_is_exact_and_unwatched(gpu, header, turns):
     assert draw(gpu, shader(body, UNIFORMS))[0, 0, 0] == turns
 
 
+def test_a_large_picture_unrolls_only_loops_that_every_pixel_runs(gpu):
+    march = "for (int i = 0; i < steps; i++) COLOR.r += float(i) * one;"
+    program = compile_shader(shader(f"{march} if (EYEDIR.z < 0.0) {march}", UNIFORMS))
+    variant = Variant(constants=(("steps", 20),), software=True, many_pixels=True)
+    assert write_wgsl(program, variant).wgsl.count("loop {") == 1
+    assert draw(gpu, program, many_pixels=True)[0, 0, 0] == 380
+
+
 def test_a_bound_is_followed_through_arguments():
     march = "float march(int n) { float s; for (int i = 0; i < n; i++) s += one; return s; }"
     assert (

@@ -38,6 +38,7 @@ def random_variant(program, seed):
         lights=dice.randrange(3),
         constants=constant_uniforms(program, values) * dice.randrange(2),
         textures=tuple(pair for pair in zip(names, traits, strict=True) if dice.random() < 0.8),
+        many_pixels=dice.random() < 0.5,
         software=dice.random() < 0.5,
     )
 

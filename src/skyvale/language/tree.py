@@ -48,7 +48,8 @@ class Function:
     """The deepest, calls included."""
     loop_depth: int = 0
     """Of loops and switches within each other, calls included."""
-    called: bool = False
+    calls: int = 0
+    """How many places call it."""
 
 
 @dataclass(eq=False, repr=False, slots=True)

@@ -77,6 +77,8 @@ class Variant:
     """The built-in QUALITY: 0 for low, 1 for medium, 2 for high."""
     software: bool = False
     """The adapter is a software driver, which has its own costs and a limit on loops."""
+    many_pixels: bool = False
+    """It is drawn so large that a slower compile pays for faster code."""
 
 
 @dataclass(frozen=True, slots=True)

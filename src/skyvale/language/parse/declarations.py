@@ -64,7 +64,7 @@ class _ShaderParser(StatementParser):
         found = {"sky": self.functions.get(("sky", ()))}
         for name, result in library.EXTENSION_FUNCTIONS.items():
             function = self.functions.get((name, (VEC3,)))
-            if function and function.result is result and not function.called:
+            if function and function.result is result and not function.calls:
                 found[name] = function if function.parameters[0].direction == "in" else None
         return {name: function for name, function in found.items() if function}
 

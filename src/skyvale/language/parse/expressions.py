@@ -272,7 +272,7 @@ class ExpressionParser(Cursor):
             raise name.error(f"{name.text}() calls itself; recursion is not allowed")
         if name.text == "sky":
             raise name.error("sky() cannot be called")
-        callee.called = True
+        callee.calls += 1
         self.count_loops(name, callee.loop_depth)
         caller.size += callee.size
         caller.nesting = max(caller.nesting, self.nesting + callee.nesting)

@@ -56,7 +56,7 @@ class Macros:
 
     def expand(self, tokens: list[Token]) -> list[Token]:
         """`tokens` with no macro left. What a macro produces is placed where it was used."""
-        result = []
+        result: list[Token] = []
         pending = [(token, 0) for token in reversed(tokens)]
         while pending:
             token, depth = pending.pop()

@@ -40,6 +40,8 @@ class Fragment:
     called_lines: int = 0
     turns: int = 0
     """At most, of the loops in it and in its calls that do not count their own turns."""
+    exponentials: dict[str, tuple[int, float, Value]] = field(default_factory=dict)
+    """By x, the line, the k and the result of each exp2(x * k) that is not within a block."""
 
     @property
     def size(self) -> int:
@@ -88,7 +90,8 @@ def member_name(type: Type, member: str) -> str:
 
 
 class Code:
-    def __init__(self) -> None:
+    def __init__(self, software: bool) -> None:
+        self.software = software
         self.current = Fragment()
         self.declarations: dict[str, str] = {}
         self.needs_derivatives = False

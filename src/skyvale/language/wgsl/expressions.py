@@ -32,9 +32,11 @@ def _letters(components: tuple[int, ...]) -> str:
 
 class ExpressionWriter(ABC):
     def __init__(self, program: Program, variant: Variant) -> None:
-        self.code = Code()
+        self.code = Code(variant.software)
         self.inputs = Inputs(self.code, program, variant)
         self.textures = Textures(self.code, self.inputs, variant)
+        self.is_main_path = True
+        """Every pixel runs what is being written, and it is inlined only once."""
         self.bound: dict[Symbol, Value | Place] = {}
         """The locals of the function being written. One that never changes is just its value."""
         self.indexes: set[tuple[Symbol, int | None]] = set()
@@ -89,9 +91,11 @@ class ExpressionWriter(ABC):
         if condition.constant:
             return self.value(chosen if condition.constant[0] else otherwise)
         arms: list[tuple[Fragment, Value]] = []
+        was_main_path, self.is_main_path = self.is_main_path, False
         for node in (chosen, otherwise):
             with code.aside() as fragment:
                 arms.append((fragment, self.value(node)))
+        self.is_main_path = was_main_path
         (first, a), (second, b) = arms
         if not first.lines and not second.lines and (type.is_scalar or type.is_vector):
             return code.let(type, f"select({b}, {a}, {condition})")

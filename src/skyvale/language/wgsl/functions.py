@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 
 from skyvale.language import constants
 from skyvale.language.types import FLOAT, INT, UINT, Type
 from skyvale.language.wgsl.code import Code, Value, filled, literal, vector_name, widened
+from skyvale.language.wgsl.exponentials import exp
 from skyvale.language.wgsl.operators import (
     assembled,
     binary,
     by_column,
     construct,
     moderate,
-    multiple,
     parts,
 )
 
@@ -116,14 +115,6 @@ def _pow(code: Code, type: Type, x: Value, y: Value) -> Value:
     return code.apply(type, template[int(y.constant[0]) - 1], x)
 
 
-def _exp(code: Code, type: Type, x: Value) -> Value:
-    """Adapters have only exp2, so exp(-h / 8.0) takes one product instead of three operations."""
-    base, factor = multiple(x, math.log2(math.e))
-    if not moderate(factor):
-        return code.apply(type, "exp({})", x)
-    return code.apply(type, "exp2({} * {})", base, filled(FLOAT, factor))
-
-
 def _mix(code: Code, type: Type, a: Value, b: Value, t: Value) -> Value:
     name = "select" if t.type.scalar == "bool" else "mix"
     return code.apply(type, f"{name}({{}}, {{}}, {{}})", a, b, t)
@@ -166,7 +157,7 @@ def _inverse(code: Code, type: Type, matrix: Value) -> Value:
 _SPECIAL: dict[str, Callable[..., Value]] = {
     "smoothstep": _smoothstep,
     "pow": _pow,
-    "exp": _exp,
+    "exp": exp,
     "mix": _mix,
     "ldexp": _ldexp,
     "bitfieldExtract": _bit_field,

@@ -20,7 +20,7 @@ class Inputs:
         self.first_reads = Fragment()
         """To be run before anything else."""
         self._code = code
-        self._read_first: dict[str, str] | None = {} if variant.software else None
+        self._read_first: dict[str, str] = {}
         self._lights = variant.lights
         self._constants = dict(variant.constants)
         self._starts, self._slots = first_slots(program.uniforms.values())
@@ -91,7 +91,7 @@ class Inputs:
 
     def _fetch(self, type: Type, read: str) -> Value:
         """The software driver repeats a buffer's read on every turn of a loop, so it reads once."""
-        if self._read_first is None:
+        if not self._code.software:
             return self._code.let(type, read)
         if read not in self._read_first:
             name = self._read_first[read] = self._code.name("glsl_input")

@@ -114,7 +114,9 @@ class _ModuleWriter(StatementWriter):
         self, function: Function, arguments: list[Value], key: _Key
     ) -> tuple[str, Fragment]:
         code = self.code
-        outer, self.bound = self.bound, {}
+        outer = self.bound, self.is_main_path, self.returns
+        self.bound = {}
+        self.is_main_path &= function.calls <= 1
         declared = []
         with code.aside() as body:
             for symbol, argument, (fixed, _) in zip(
@@ -134,7 +136,7 @@ class _ModuleWriter(StatementWriter):
             returns = self.statements(function.body)
             if function.result is not VOID and not returns:
                 code.line(f"return {code.zero(function.result)};")
-        self.bound = outer
+        self.bound, self.is_main_path, self.returns = outer
         name = code.name("f_", function.token.text)
         result = "" if function.result is VOID else f" -> {code.type_name(function.result)}"
         code.define(name, f"({', '.join(declared)}){result}", body)
@@ -149,6 +151,6 @@ def _key(function: Function, arguments: list[Value], specialise: bool) -> _Key:
         return argument.type.is_sampler or (specialise and steers)
 
     return tuple(
-        (each.constant if is_fixed(each) else None, each.uniform and each.uniform.name)
+        (each.constant if is_fixed(each) else None, each.uniform.name if each.uniform else None)
         for each in arguments
     )

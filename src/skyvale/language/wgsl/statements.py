@@ -18,6 +18,10 @@ _UNROLLED_LINES = 600  # With calls inlined. Past this, compiling costs more tha
 # For a loop over a whole array, which Godot's driver unrolls. Only then do pixels that skip it
 # still give their neighbours the right derivatives.
 _UNROLLED_LINES_OVER_ARRAY = 4000
+# For the software driver, which runs an unrolled march a sixth faster. Elsewhere than on the main
+# path a loop is better, as it stops after one turn where no pixel takes its branch.
+_MAIN_PATH_TURNS = 64
+_MAIN_PATH_LINES = 10_000
 
 
 class StatementWriter(ExpressionWriter):
@@ -26,6 +30,8 @@ class StatementWriter(ExpressionWriter):
     def __init__(self, program: Program, variant: Variant) -> None:
         super().__init__(program, variant)
         self.watchdog = Watchdog(self.code)
+        self.returns = 0
+        self._main_path_lines = _MAIN_PATH_LINES if variant.software and variant.many_pixels else 0
 
     def bind(self, symbol: Symbol, value: Value) -> None:
         if symbol.writes:
@@ -53,17 +59,22 @@ class StatementWriter(ExpressionWriter):
                 self._loop(node)
             case tree.Switch():
                 self._switch(node)
-            case tree.Return(value=Expression() as value):
-                self.code.line(f"return {self.value(value)};")
+            case tree.Return():
+                self.code.line(f"return {self.value(node.value)};" if node.value else "return;")
+                self.returns += 1
                 return True
             case _:
                 self.code.line(f"{node.token.text};")
                 return True
         return False
 
-    def _aside(self, body: list[Statement]) -> tuple[Fragment, bool]:
+    def _aside(self, body: list[Statement], always_runs: bool = False) -> tuple[Fragment, bool]:
+        was_main_path, returns = self.is_main_path, self.returns
+        self.is_main_path &= always_runs
         with self.code.aside() as fragment:
-            return fragment, self.statements(body)
+            jumps = self.statements(body)
+        self.is_main_path = was_main_path and self.returns == returns
+        return fragment, jumps
 
     def _if(self, node: tree.If) -> bool:
         code = self.code
@@ -74,7 +85,8 @@ class StatementWriter(ExpressionWriter):
         ]:
             with code.aside() as test:
                 holds = self.value(condition)
-            live.append((test, holds, *self._aside([] if holds.constant == (False,) else body)))
+            body = [] if holds.constant == (False,) else body
+            live.append((test, holds, *self._aside(body, bool(holds.constant) and not live)))
             if holds.constant == (True,):
                 break
             if holds.constant and not test.lines:
@@ -108,7 +120,7 @@ class StatementWriter(ExpressionWriter):
         if selector.constant:
             reached = node.cases[starts.get(selector.constant[0], default) :]
             code.line("switch 0 { default {")
-            self.statements([statement for _, body in reached for statement in body])
+            code.place(self._aside([statement for _, body in reached for statement in body])[0])
             code.line("} }")
             return
         bodies = [self._aside(body) for _, body in node.cases]
@@ -162,16 +174,23 @@ class StatementWriter(ExpressionWriter):
             self._write_loop(loop, test, body, step, inner_turns)
             return
         self.watchdog.note_unwatched(loop.token, total)
-        over_array = any((counter.symbol, turns) in self.indexes for counter in loop.counters)
-        wide = over_array and code.needs_derivatives
-        most_lines = _UNROLLED_LINES_OVER_ARRAY if wide else _UNROLLED_LINES
-        is_short = turns <= _UNROLLED_TURNS and turns * turn.size <= most_lines
-        if is_exact and is_short and not loop.has_jumps:
+        if is_exact and not loop.has_jumps and self._unrolls(loop, turns, turns * turn.size):
             for _ in range(turns):
                 code.block("", turn)
         else:
             self._write_loop(loop, test, body, step, None)
             code.current.turns += total
+
+    def _unrolls(self, loop: tree.Loop, turns: int, lines: int) -> bool:
+        over_array = any((counter.symbol, turns) in self.indexes for counter in loop.counters)
+        wide = over_array and self.code.needs_derivatives
+        most_lines = _UNROLLED_LINES_OVER_ARRAY if wide else _UNROLLED_LINES
+        if turns <= _UNROLLED_TURNS and lines <= most_lines:
+            return True
+        if self.is_main_path and turns <= _MAIN_PATH_TURNS and lines <= self._main_path_lines:
+            self._main_path_lines -= lines
+            return True
+        return False
 
     def _write_loop(
         self, loop: tree.Loop, test: Fragment, body: Fragment, step: Fragment, watch: int | None

@@ -70,7 +70,8 @@ class Textures:
             binding = code.name("u_", uniform.name)
             self.bindings[texture] = TextureBinding(texture, uniform, binding)
             code.declarations[binding] = (
-                f"var {binding}: texture_{sampling.dimension}<f32>;\nvar {binding}_sampler: sampler;"
+                f"var {binding}: texture_{sampling.dimension}<f32>;\n"
+                f"var {binding}_sampler: sampler;"
             )
         needs_slot = traits.scaled or sampling.dimension == "2d_array"
         slot = self._inputs.slot(uniform, literal(INT, (index,))) if needs_slot else ""

@@ -149,7 +149,8 @@ class SkyRenderer:
         if self._shader_map:
             bound |= self._shader_map.bindings
             constants["RADIANCE_SIZE"] = self._shader_map.size
-        passes = canvas.due(paint.passes(inputs))
+        width, height = job.options.drawn_size
+        passes = canvas.due(paint.passes(inputs, pixels=width * height))
         job.checks += canvas.draw(self._loop_guard(job), paint, passes, constants, bound)
 
 

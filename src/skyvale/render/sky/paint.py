@@ -23,6 +23,7 @@ Check = Callable[[], None]
 # By how much each reduced pass divides the size: its render mode, and its name in WGSL.
 _REDUCED = {4: ("use_quarter_res_pass", "quarter_res"), 2: ("use_half_res_pass", "half_res")}
 _READ_REDUCED = "\nfn {0}_at(ray: SkyRay) -> vec4f {{ return read_reduced({0}_image, ray); }}"
+_MANY_PIXELS = 800_000
 _KEPT_VARIANTS = 32
 
 _plans: weakref.WeakKeyDictionary[Program, dict[Variant, tuple[Pass, ...]]]
@@ -68,14 +69,20 @@ class Paint:
         self._bound: dict[Pass, dict[str, Any]] = {}
 
     def passes(
-        self, inputs: Inputs, root: Root = "sky", *, cubemap: bool = False
+        self, inputs: Inputs, root: Root = "sky", *, cubemap: bool = False, pixels: int = 0
     ) -> tuple[Pass, ...]:
         """In the order that they run, with the full-size one last."""
         lights = len(inputs.slots) if names_lights(self.program.builtins) else 0
         quality = inputs.quality if "QUALITY" in self.program.builtins else 0
-        if (key := (root, cubemap, lights, quality)) not in self._passes:
+        many = pixels >= _MANY_PIXELS and self._variant.software
+        if (key := (root, cubemap, lights, quality, many)) not in self._passes:
             variant = dataclasses.replace(
-                self._variant, root=root, cubemap=cubemap, lights=lights, quality=quality
+                self._variant,
+                root=root,
+                cubemap=cubemap,
+                lights=lights,
+                quality=quality,
+                many_pixels=many,
             )
             plans = _plans.setdefault(self.program, {})
             if len(plans) > _KEPT_VARIANTS:
