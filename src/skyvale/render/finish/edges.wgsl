@@ -92,8 +92,8 @@ fn sharpen_to_bytes(@builtin(global_invocation_id) id: vec3u) {
     finish_quad(quad_of(id.xy));
 }
 
-// The same in square groups, which suit a GPU's texture cache.
-@compute @workgroup_size(4, 16)
+// The same in narrow groups, which suit a GPU's texture cache.
+@compute @workgroup_size(2, 32)
 fn smooth_to_bytes(@builtin(global_invocation_id) id: vec3u) {
     finish_quad(quad_of(id.xy));
 }
