@@ -9,7 +9,7 @@ const float GROUND_ALBEDO = 0.12;
 // Per kilometre, for sRGB's primaries, 1,400 m above the sea (850 hPa).
 const vec3 RAYLEIGH = vec3(5.0e-3, 10.7e-3, 23.8e-3);
 const float RAYLEIGH_HEIGHT = 8.0;
-const vec3 OZONE = vec3(2.0e-3, 1.8e-3, 0.1e-3);
+const vec3 OZONE = vec3(2.25e-3, 1.68e-3, 0.1e-3);
 const float OZONE_PEAK = 23.6;
 const float OZONE_REACH = 15.0;
 const vec3 AEROSOL_COLOR = vec3(0.85, 1.0, 1.25); // An Ångström exponent of 1.2.

@@ -25,7 +25,7 @@ const float CIRRUS_HEIGHT = 8.5;
 
 // The CIE's overcast sky, three times as bright overhead as at the horizon.
 vec3 under_sheet(Daylight day, vec3 direction) {
-	return vec3(0.94, 1.0, 1.06) * day.level * (SHEET_PASSES * (3.0 + 6.0 * max(direction.y, 0.0)) / 7.0);
+	return vec3(0.94, 1.005, 1.03) * day.level * (SHEET_PASSES * (3.0 + 6.0 * max(direction.y, 0.0)) / 7.0);
 }
 
 // The last gaps close before the cover is full.
@@ -80,6 +80,7 @@ float depth_to_light(Weather weather, vec3 point, vec2 here, vec3 light) {
 vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, float travel) {
 	vec2 here = cloud_surface(weather, point, min(DETAIL, 1));
 	float depth = depth_to_light(weather, point, here, day.direction);
+	depth += weather.overcast * 0.2 / (max(day.direction.y, 0.0) + 0.05); // The rest of the sheet.
 	float above = cloud_surface(weather, point + vec3(0.0, 0.14, 0.0), 0).x;
 	float upward = clamp(0.5 + (above - 0.5 * here.x) / 0.4, 0.0, 1.0);
 
@@ -92,6 +93,8 @@ vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, floa
 	diffused *= 1.0 - 0.75 * exp(-0.7 * depth + 1.5 * min(here.x / here.y, 0.0));
 	float local_rise = day.direction.y + travel * cosine / PLANET_RADIUS;
 	vec3 arriving = day.color * light_arriving(day.direction, 1e-3 * cloud_base + point.y, local_rise);
+	// The lower the light, the more of it other clouds take, and first from the lower parts.
+	arriving *= exp(-0.3 * min(cloud_cover, 0.5) * max(1.2 - point.y, 0.0) / (max(day.direction.y, 0.0) + 0.06));
 	vec3 ambient = day.sky * mix(0.35, 1.1, upward) + day.level * 0.04;
 
 	// A wide base is darker where the cloud is thick and where it sags, and brighter in the clefts.
@@ -187,6 +190,7 @@ float through_clouds(vec3 world_position, vec3 light) {
 		depth += stride_depth(last, next, climb * length(slope));
 		last = next;
 	}
-	// Light that is only nudged aside still arrives.
-	return exp(-0.7 * depth) * sunny_share();
+	// Heaps that are lost in the haze cast no shadow, so a low sun still reaches the land.
+	float seen = 1.0 - smoothstep(0.2 * CLOUD_REACH, 0.6 * CLOUD_REACH, (lowest - start.y) * length(slope));
+	return mix(1.0, exp(-0.7 * depth), max(seen, weather.overcast)) * sunny_share();
 }

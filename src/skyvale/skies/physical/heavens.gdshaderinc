@@ -9,6 +9,7 @@ uniform mat3 star_axes = mat3(vec3(1.0, 0.0, 0.0), vec3(0.0, 0.69, 0.725), vec3(
 
 const float LEAST_SUN_RADIUS = 0.0046; // Radians.
 const float MOON_ALBEDO = 0.2; // Of the full moon, which is brighter than matte rock.
+const float MOON_GLARE = 2500.0; // The disc follows a brightened moonlight, a twentieth of the way.
 const float STAR_CELLS = 24.0; // From the middle of a cube's face to its edge: 14,000 stars in all.
 const float FAINTEST_STAR = 4e-10; // Irradiance: beside the full moon, four times nature's.
 const vec3 GALACTIC_POLE = vec3(-0.868, -0.198, 0.456);
@@ -34,7 +35,8 @@ vec4 moon_disc(vec3 direction, float pixel) {
 	float seas = smoothstep(-0.1, 0.2, billows(0.17 * (star_axes * across)).y);
 	float shade = 2.0 * lit / (lit + facing) * (1.15 - 0.5 * seas); // Lommel and Seeliger's law.
 	float dusk = 1.0 - smoothstep(0.0, 0.03, LIGHT0_DIRECTION.y);
-	return vec4(LIGHT1_COLOR * (LIGHT0_ENERGY * MOON_ALBEDO * shade * covered * dusk), covered);
+	float radiance = LIGHT0_ENERGY * MOON_ALBEDO + MOON_GLARE * LIGHT1_ENERGY;
+	return vec4(LIGHT1_COLOR * (radiance * shade * covered * dusk), covered);
 }
 
 // One star in each cell of a cube, with three times as many for each magnitude fainter.
@@ -46,8 +48,9 @@ vec3 stars(vec3 direction, float pixel) {
 	vec3 chance = random3(ivec3(cell));
 	float rank = fract(dot(chance, vec3(61.0, 83.0, 47.0)));
 	vec3 offset = normalize(cell + (1.0 - face) * (0.12 + 0.76 * chance)) - toward;
-	float blur = min(0.62 * pixel, 0.0016);
-	float spread = exp(-0.5 * dot(offset, offset) / (blur * blur)) / (TAU * blur * blur);
+	float blur = 0.62 * pixel;
+	float fitting = min(blur, 0.0016); // A star must stay in its cell.
+	float spread = exp(-0.5 * dot(offset, offset) / (fitting * fitting)) / (TAU * blur * blur);
 	vec3 color = mix(vec3(1.25, 0.95, 0.65), vec3(0.8, 1.0, 1.45), fract(211.0 * rank));
 	return color * (twilight_lift * FAINTEST_STAR * pow(rank + 2e-4, -0.8) * spread);
 }
