@@ -49,10 +49,9 @@ def test_each_dispatch_sees_its_own_uniforms(gpu, commands):
 
 def test_uniforms_survive_the_end_of_their_ring(gpu, commands):
     kernel, sums = gpu.kernel((), "add", SOURCE), Buffer(gpu, 40)
-    for slot in range(10):
-        for filler in range(8):
-            commands.raw_uniform(bytes([slot, filler]) * 30_000)
-        commands.dispatch(kernel, 1, sums=sums, given=given(slot))
+    for _ in range(9):
+        for slot in range(2000):
+            commands.dispatch(kernel, 0 if slot >= 10 else 1, sums=sums, given=given(slot))
         commands.submit()
     result = commands.read(sums, (10,), np.float32)
     commands.submit()

@@ -18,7 +18,7 @@ from skyvale.gpu.programs import Kernel, Program, Raster
 from skyvale.gpu.readback import Readback, Staging
 from skyvale.gpu.resources import FORMATS, Buffer, Texture, Uniform
 from skyvale.gpu.timers import Timers
-from skyvale.gpu.uniforms import UniformRing
+from skyvale.gpu.uniforms import LEAD, UniformRing, pack
 
 Resources = Mapping[str, Any]
 
@@ -61,10 +61,10 @@ class Commands:
 
     def uniform(self, struct: str, **members: Any) -> Uniform:
         """Pack a struct, named as `render/common/view.wgsl:View`, for any number of uses."""
-        return self._uniforms.pack(struct_type(struct), members)
+        return pack(struct_type(struct), members)
 
     def raw_uniform(self, data: bytes) -> Uniform:
-        return self._uniforms.add(data)
+        return Uniform(data)
 
     def dispatch(
         self,
@@ -158,7 +158,7 @@ class Commands:
         return self._encoder
 
     def submit(self) -> None:
-        """Send what is recorded. Uniforms made before stay valid."""
+        """Send what is recorded."""
         self._uniforms.upload()
         recorded, self._encoder = self.encoder().finish(), None
         self.gpu.device.queue.submit([recorded])
@@ -173,9 +173,7 @@ class Commands:
         resources = program.pick({**shared, **own} if own else shared)
         if dict in map(type, resources):
             resources = [
-                self._uniforms.pack(program.uniform_type(name), given)
-                if type(given) is dict
-                else given
+                pack(program.uniform_type(name), given) if type(given) is dict else given
                 for name, given in zip(program.names, resources, strict=True)
             ]
         key = (id(program), *map(_key_of, resources))
@@ -185,11 +183,14 @@ class Commands:
             forget = _forgetter(weakref.ref(self), key)
             parts = [program, *(r for r in resources if type(r) is not Uniform)]
             watchers = [weakref.ref(part, forget) for part in parts]
-            dynamic = [index for index, r in enumerate(resources) if type(r) is Uniform]
-            bound = (*program.bind(resources, self._uniforms.buffer), dynamic, watchers)
+            hosted = [index for index, r in enumerate(resources) if type(r) is Uniform]
+            bound = (*program.bind(resources, self._uniforms.buffer), hosted, watchers)
             self._bound[key] = bound
-        pipeline, group, dynamic, _ = bound
-        return pipeline, group, [resources[index].offset for index in dynamic]
+        pipeline, group, hosted, _ = bound
+        if not hosted:
+            return pipeline, group, []
+        data = b"".join([LEAD, *[resources[index].data for index in hosted]])
+        return pipeline, group, [self._uniforms.add(data)]
 
 
 def _forgetter(commands: weakref.ref[Commands], key: tuple[Any, ...]) -> Any:

@@ -11,7 +11,6 @@ from typing import Any
 
 from skyvale.errors import SkyvaleError
 from skyvale.gpu.adapters import Adapter, choose_adapter
-from skyvale.gpu.lavapipe import misplaces_uniforms, with_safe_uniforms
 from skyvale.gpu.programs import Kernel, Raster
 from skyvale.gpu.resources import Sampler
 from skyvale.gpu.wgsl import Constant, assemble
@@ -93,8 +92,6 @@ class Gpu:
         **constants: Constant,
     ) -> Any:
         module = assemble((paths,) if isinstance(paths, str) else paths, entries, source, constants)
-        if misplaces_uniforms(self.adapter):
-            module = with_safe_uniforms(module)
         if target is None:
             return Kernel(self, module, entries[0])
         return Raster(self, module, entries, target)

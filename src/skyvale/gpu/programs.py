@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from skyvale.gpu.lavapipe import misplaces_uniforms, with_safe_uniforms
 from skyvale.gpu.layout import type_of
 from skyvale.gpu.resources import Buffer, Sampler, Texture, Uniform
-from skyvale.gpu.wgsl import UNUSED_SLOT, Binding, Module
+from skyvale.gpu.uniforms import JOINED, LEAD, join_uniforms
+from skyvale.gpu.wgsl import Binding, Module
 
 if TYPE_CHECKING:
     from skyvale.gpu.device import Gpu
@@ -26,11 +28,8 @@ class Program:
 
     def __init__(self, gpu: Gpu, module: Module) -> None:
         self.gpu, self.module = gpu, module
-        self.names = tuple(
-            binding.name for binding in module.bindings if binding.name != UNUSED_SLOT
-        )
+        self.names = tuple(binding.name for binding in module.bindings)
         self.pick = _picker(self.names)
-        self._shader = gpu.device.create_shader_module(code=module.code)
         self._pipelines: dict[str, tuple[Any, Any]] = {}
         self._uniform_types: dict[str, np.dtype[Any]] = {}
 
@@ -42,23 +41,32 @@ class Program:
 
     def bind(self, resources: Sequence[Any], uniforms: Buffer) -> tuple[Any, Any]:
         """The pipeline and a new bind group, for resources in the order of `names`."""
+        given = dict(zip(self.names, resources, strict=True))
+        sizes = {name: len(each.data) for name, each in given.items() if type(each) is Uniform}
+        module = join_uniforms(self.module, sizes)
+        if misplaces_uniforms(self.gpu.adapter):
+            module = with_safe_uniforms(module)
         layouts, entries = [], []
-        given = {UNUSED_SLOT: uniforms, **dict(zip(self.names, resources, strict=True))}
-        for index, binding in enumerate(self.module.bindings):
-            layout, resource = _entry(binding, given[binding.name], uniforms)
+        for index, binding in enumerate(module.bindings):
+            if binding.name == JOINED:
+                layout = {"buffer": {"type": "uniform", "has_dynamic_offset": True}}
+                resource = {"buffer": uniforms.raw, "size": len(LEAD) + sum(sizes.values())}
+            else:
+                layout, resource = _entry(binding, given[binding.name])
             writes = "storage_texture" in layout or binding.space == "storage,read_write"
             stages = self.stages.removeprefix("VERTEX|") if writes else self.stages
             layouts.append({"binding": index, "visibility": stages, **layout})
             entries.append({"binding": index, "resource": resource})
-        device, key = self.gpu.device, repr(layouts)
+        device, key = self.gpu.device, repr((layouts, sizes))
         if key not in self._pipelines:
             group_layout = device.create_bind_group_layout(entries=layouts)
             pipeline_layout = device.create_pipeline_layout(bind_group_layouts=[group_layout])
-            self._pipelines[key] = self._create(pipeline_layout), group_layout
+            shader = device.create_shader_module(code=module.code)
+            self._pipelines[key] = self._create(shader, pipeline_layout), group_layout
         pipeline, group_layout = self._pipelines[key]
         return pipeline, device.create_bind_group(layout=group_layout, entries=entries)
 
-    def _create(self, layout: Any) -> Any:
+    def _create(self, shader: Any, layout: Any) -> Any:
         raise NotImplementedError
 
 
@@ -73,8 +81,8 @@ class Kernel(Program):
         sides = re.findall(r"@workgroup_size\(([^)]*)\)", module.declarations[entry].text)[0]
         self.group_size = (*map(int, sides.split(",")), 1, 1)[:3]
 
-    def _create(self, layout: Any) -> Any:
-        stage = {"module": self._shader, "entry_point": self.entry}
+    def _create(self, shader: Any, layout: Any) -> Any:
+        stage = {"module": shader, "entry_point": self.entry}
         return self.gpu.device.create_compute_pipeline(layout=layout, compute=stage)
 
 
@@ -87,8 +95,8 @@ class Raster(Program):
         super().__init__(gpu, module)
         self.entries, self.target = entries, target
 
-    def _create(self, layout: Any) -> Any:
-        vertex, fragment = ({"module": self._shader, "entry_point": e} for e in self.entries)
+    def _create(self, shader: Any, layout: Any) -> Any:
+        vertex, fragment = ({"module": shader, "entry_point": e} for e in self.entries)
         return self.gpu.device.create_render_pipeline(
             layout=layout,
             vertex=vertex,
@@ -102,15 +110,10 @@ def _picker(names: tuple[str, ...]) -> Callable[[Mapping[str, Any]], Sequence[An
     return lambda resources: [resources[name] for name in names]
 
 
-def _entry(binding: Binding, given: Any, uniforms: Buffer) -> tuple[dict[str, Any], Any]:
+def _entry(binding: Binding, given: Any) -> tuple[dict[str, Any], Any]:
     """How wgpu describes a binding's layout, and its resource."""
-    kind = _BUFFERS.get(binding.space, "read-only-storage")
-    if binding.name == UNUSED_SLOT:
-        return {"buffer": {"type": kind}}, {"buffer": uniforms.raw, "size": 16}
-    if isinstance(given, Uniform):
-        layout = {"type": kind, "has_dynamic_offset": True}
-        return {"buffer": layout}, {"buffer": uniforms.raw, "size": given.size}
     if isinstance(given, Buffer):
+        kind = _BUFFERS.get(binding.space, "read-only-storage")
         return {"buffer": {"type": kind}}, {"buffer": given.raw}
     if isinstance(given, Sampler):
         kind = "filtering" if given.filters else "non-filtering"

@@ -48,12 +48,13 @@ class Resource:
 
 
 class Uniform:
-    """A struct in the commands' own uniform buffer. It is valid for the frame that made it."""
+    """The bytes of a struct, from the host."""
 
-    __slots__ = ("key", "offset", "size")
+    __slots__ = ("data", "key")
 
-    def __init__(self, offset: int, size: int) -> None:
-        self.offset, self.size, self.key = offset, size, -size
+    def __init__(self, data: bytes) -> None:
+        self.data = data + bytes(-len(data) % 16)
+        self.key = -len(self.data)
 
 
 class Buffer(Resource):

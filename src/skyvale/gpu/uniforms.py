@@ -1,55 +1,77 @@
-"""The ring buffer that holds every uniform struct, so that a frame uploads them in one write."""
+"""Uniform structs from the host.
+
+A kernel may read any number of them. They are joined into one binding, since WebGPU promises only
+twelve, and all of a frame's are uploaded in one write.
+"""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from skyvale.gpu.resources import Buffer, Uniform
+from skyvale.gpu.wgsl import Binding, Module
 
 if TYPE_CHECKING:
     from skyvale.gpu.device import Gpu
 
-_HALF_BYTES = 2 << 20  # A uniform stays valid until at least this much more has been packed.
+JOINED = "host_uniforms"
+LEAD = bytes(16)  # Nothing reads it; see lavapipe.py.
+
+_RING_BYTES = 4 << 20  # Far more than one submission holds.
 _ALIGNMENT = 256  # WebGPU's default limit on offsets.
+
+
+def pack(dtype: np.dtype[Any], members: Mapping[str, Any]) -> Uniform:
+    names = dtype.names or ()
+    if len(members) != len(names):
+        raise KeyError(f"a uniform struct has {names}, not {tuple(members)}")
+    record = np.zeros(1, dtype)
+    record[0] = tuple([members[name] for name in names])
+    return Uniform(record.tobytes())
+
+
+def join_uniforms(module: Module, sizes: Mapping[str, int]) -> Module:
+    """The module with the named uniforms as members of its first binding, `sizes` bytes apart."""
+    if not sizes:
+        return module
+    kinds = {binding.name: binding.type for binding in module.bindings}
+    members = "".join(f"@size({size}) {name}: {kinds[name]}, " for name, size in sizes.items())
+    texts = {
+        "HostUniforms": f"struct HostUniforms {{ lead: vec4u, {members}}}",
+        JOINED: f"var<uniform> {JOINED}: HostUniforms;",
+    }
+    for name, text in module.texts.items():
+        if used := "|".join(sorted(module.declarations[name].uses & sizes.keys())):
+            text = re.sub(rf"(?<![.\w@])(?:{used})\b", rf"{JOINED}.\g<0>", text)
+        if name not in sizes:
+            texts[name] = text
+    others = (binding for binding in module.bindings if binding.name not in sizes)
+    bindings = (Binding(JOINED, "uniform", "HostUniforms"), *others)
+    return Module(module.directives, texts, bindings, module.declarations)
 
 
 class UniformRing:
     def __init__(self, gpu: Gpu) -> None:
-        self.buffer = Buffer(gpu, 2 * _HALF_BYTES, "UNIFORM|STORAGE")
-        self._bytes = np.zeros(2 * _HALF_BYTES, np.uint8)
+        self.buffer = Buffer(gpu, _RING_BYTES, "UNIFORM")
+        self._bytes = np.zeros(_RING_BYTES, np.uint8)
+        self._memory = self._bytes.data
         self._uploaded = self._filled = 0
-        self._half_end = _HALF_BYTES
-        self._known: dict[Any, Uniform] = {}  # What this half holds, by its contents.
 
-    def pack(self, dtype: np.dtype[Any], members: Mapping[str, Any]) -> Uniform:
-        names = dtype.names or ()
-        if len(members) != len(names):
-            raise KeyError(f"a uniform struct has {names}, not {tuple(members)}")
-        uniform = self._reserve(dtype.itemsize)
-        np.ndarray(1, dtype, self._bytes, uniform.offset)[0] = tuple([members[n] for n in names])
-        return uniform
-
-    def add(self, data: bytes) -> Uniform:
-        uniform = self._known.get(data)
-        if uniform is None:
-            uniform = self._reserve(len(data))
-            self._bytes.data[uniform.offset : uniform.offset + len(data)] = data
-            self._known[data] = uniform
-        return uniform
+    def add(self, data: bytes) -> int:
+        """The offset at which `data` will lie."""
+        size = len(data)
+        if self._filled + size > _RING_BYTES:
+            self.upload()
+            self._uploaded = self._filled = 0
+        offset = self._filled
+        self._memory[offset : offset + size] = data
+        self._filled += size + -size % _ALIGNMENT
+        return offset
 
     def upload(self) -> None:
         self.buffer.write(self._bytes[self._uploaded : self._filled], self._uploaded)
         self._uploaded = self._filled
-
-    def _reserve(self, size: int) -> Uniform:
-        if self._filled + size > self._half_end:
-            self.upload()
-            self._known.clear()
-            self._uploaded = self._filled = self._half_end % (2 * _HALF_BYTES)
-            self._half_end = self._filled + _HALF_BYTES
-        uniform = Uniform(self._filled, size + -size % 16)
-        self._filled += size + -size % _ALIGNMENT
-        return uniform

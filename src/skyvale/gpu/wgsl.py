@@ -20,7 +20,6 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent
 Constant = bool | int | float
-UNUSED_SLOT = ""  # The name of a binding that the code never declares.
 
 _COMMENT = re.compile(r"//[^\n]*")
 _IMPORT = re.compile(r'^#import "([^"]+)"', re.MULTILINE)
@@ -50,9 +49,16 @@ class Binding:
 
 @dataclass(frozen=True)
 class Module:
-    code: str
+    directives: tuple[str, ...]
+    texts: Mapping[str, str]  # Of each declaration, by its name.
     bindings: tuple[Binding, ...]
     declarations: Mapping[str, Declaration]
+
+    @property
+    def code(self) -> str:
+        marks = {each.name: f"@group(0) @binding({n}) " for n, each in enumerate(self.bindings)}
+        lines = (marks.get(name, "") + text for name, text in self.texts.items())
+        return "\n".join([*self.directives, *lines])
 
 
 @dataclass(frozen=True)
@@ -162,15 +168,14 @@ def assemble(
             kept[name] = known[name]
             waiting += sorted(known[name].uses & known.keys())  # Sorted, for drivers' caches.
 
-    lines = sorted({directive for source in sources for directive in source.directives})
-    bindings: list[Binding] = []
-    for name, declaration in kept.items():
-        text = declaration.text
-        if declaration.keyword == "override":
-            text = _constant(declaration, constants.get(name))
-        elif declaration.keyword == "var" and declaration.space not in ("private", "workgroup"):
-            kind = text.partition(":")[2].rstrip(";").replace(" ", "")
-            text = f"@group(0) @binding({len(bindings)}) {text}"
-            bindings.append(Binding(name, declaration.space, kind))
-        lines.append(text)
-    return Module("\n".join(lines), tuple(bindings), kept)
+    directives = sorted({directive for source in sources for directive in source.directives})
+    texts = {
+        name: _constant(each, constants.get(name)) if each.keyword == "override" else each.text
+        for name, each in kept.items()
+    }
+    bindings = (
+        Binding(name, each.space, each.text.partition(":")[2].rstrip(";").replace(" ", ""))
+        for name, each in kept.items()
+        if each.keyword == "var" and each.space not in ("private", "workgroup")
+    )
+    return Module(tuple(directives), texts, tuple(bindings), kept)
