@@ -28,5 +28,5 @@ class Grass(Settings):
     dryness: float = setting(number(0.0, 1.0), 0.2)
     flowers: float = setting(number(0.0, 1.0), 0.5)
     seed_heads: float = setting(number(0.0, 1.0), 0.5)
-    color: Vector3 = setting(linear_color, (0.088, 0.15, 0.028))
+    color: Vector3 = setting(linear_color, (0.078, 0.138, 0.032))
     seed: int = setting(integer(0, 2**64 - 1), 0)

@@ -29,7 +29,7 @@ const STRAW = vec3f(0.31, 0.25, 0.125);
 const THATCH = vec3f(0.085, 0.07, 0.032);
 const SEED_HEAD = vec3f(0.29, 0.235, 0.155);
 // Yellow, white, violet and pink.
-const DRIFT_COLORS = mat4x3f(0.85, 0.55, 0.01, 0.8, 0.8, 0.74, 0.15, 0.09, 0.5, 0.44, 0.07, 0.24);
+const DRIFT_COLORS = mat4x3f(0.85, 0.55, 0.01, 0.76, 0.76, 0.7, 0.15, 0.09, 0.5, 0.42, 0.11, 0.25);
 const CLUMPS_METRES = 21.0; // Across their tile.
 const CLUMP_STOPS = 1.9; // From the shortest gap to the tallest tussock.
 const LEAF_AREA = 3.0; // Square metres of leaf over one of ground.
@@ -91,7 +91,7 @@ fn sward_at(xz: vec2f, cover: GroundCover, blur: f32, wind: Wind) -> Sward {
     sward.green = meadow.green * exp2(young * vec3f(1.15, 0.9, 0.5) + 0.4 * patches.y - 0.6 * fields.z - 0.7 * hummocks.x - 0.1);
     sward.dry = odds / (odds + 1.0 - meadow.dryness);
     let bunched = saturate(0.6 + 2.0 * clumps.y) * vigour;
-    sward.seeding = meadow.seed_heads * vigour * saturate(0.25 + 1.2 * (patches.y + patches.x) + clumps.x);
+    sward.seeding = meadow.seed_heads * vigour * saturate(0.3 + 2.0 * (patches.y + patches.x) + clumps.x);
     let drifts = vec4f(patches.z + 0.06, 0.01 - patches.z, patches.w - 0.05, -patches.w - 0.02);
     sward.drifts = meadow.flowers * bunched * (0.02 + vec4f(1.6, 1.0, 0.7, 0.8) * smoothstep(vec4f(0.0), vec4f(0.25), drifts));
     sward.gust = wind_press(wind, sward_gust(wind, xz, blur));
@@ -108,7 +108,7 @@ fn through_leaf(albedo: vec3f, dry: f32) -> vec3f {
 fn leaves_glow(sward: Sward, normal: vec3f, V: vec3f, blossom: f32) -> Glow {
     let c = dot(V, lights.each[0].direction);
     let grazing = square(1.0 - saturate(dot(normal, V)));
-    let heads = 0.8 * sward.seeding * (0.3 + 0.7 * grazing);
+    let heads = 0.6 * sward.seeding * (0.3 + 0.7 * grazing);
     let petals = blossom * vec4f(0.06, 0.04, 0.06, 0.05) * sward.drifts * (0.4 + 0.6 * grazing);
     let leaves = mix(mix(sward.green, STRAW, sward.dry), SEED_HEAD, heads);
     let reflected = leaves * (1.0 - dot(petals, vec4f(1.0))) + DRIFT_COLORS * petals;
@@ -116,7 +116,7 @@ fn leaves_glow(sward: Sward, normal: vec3f, V: vec3f, blossom: f32) -> Glow {
     let even = 0.212 + 0.121 * c * c;
     let forwards = square(square(saturate(-c)));
     // Blades that a gust has laid over show their glossy backs.
-    let sheen = (0.008 + 0.026 * forwards) * (0.6 + 3.4 * square(sward.gust));
+    let sheen = (0.007 + 0.024 * forwards) * (0.6 + 3.4 * square(sward.gust));
     let sun = reflected * (even + 0.333 * c) + through * (even - 0.333 * c + 0.4 * forwards);
     let laid = 0.84 + 0.42 * sward.gust;
     return Glow(sun * laid + sheen, 0.5 * (reflected + through) * laid + 0.02 * square(sward.gust) + 0.004);
@@ -139,8 +139,8 @@ fn shaded(glow: Glow, sward: Sward, normal: vec3f, sun: f32, sky: f32) -> Glow {
 
 // The mean of all that shows of the sward. A low view sees only its sunlit top.
 fn sward_glow(leaves: Glow, sward: Sward, normal: vec3f, V: vec3f) -> Glow {
-    let depth = mix(0.52, 1.3, saturate(dot(normal, V))) * exp2(-3.2 * sward.proud);
-    let sun = 1.0 / (1.0 + sun_path(sward, normal, V) * depth);
+    let depth = mix(0.72, 1.4, saturate(dot(normal, V))) * exp2(-3.2 * sward.proud);
+    let sun = 1.0 / (1.0 + 1.1 * pow(sun_path(sward, normal, V) * depth, 0.82)); // Tall tips catch a low sun.
     return shaded(leaves, sward, normal, sun, 1.0 / (1.0 + 0.7 * depth));
 }
 

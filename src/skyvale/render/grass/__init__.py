@@ -22,7 +22,6 @@ _WORK = "render/grass/work.wgsl"
 _DRAW = "render/grass/draw.wgsl"
 _BLEND = "render/grass/blend.wgsl"
 _PASTURE = Grass(flowers=0.0)  # What colours a terrain's soil in a scene without grass.
-_MOST_STROKE_BYTES = 128 << 20  # WebGPU's default limit on a binding.
 # A GPU waits for its slowest thread; a CPU has few threads, and pays for each start.
 _PIXELS_A_GPU_THREAD, _PIXELS_A_CPU_THREAD = 64.0, 128.0
 
@@ -109,12 +108,15 @@ class GrassFeature(Feature):
             each=[plan.blades, plan.stalks],
             breadth=blade_breadth(grass, options),
             pixels_a_thread=share,
+            largest_team=1 if self.gpu.adapter.is_software else 12,
         )
         return plan.blades.tile * plan.blades.reach
 
     def _hold_strokes(self, count: float) -> None:
         wanted = count * struct_type("render/grass/stroke.wgsl:Stroke").itemsize
-        size = min(1 << math.ceil(math.log2(wanted)), _MOST_STROKE_BYTES)
+        size = min(
+            1 << math.ceil(math.log2(wanted)), self.gpu.limits["max-storage-buffer-binding-size"]
+        )
         if self._buffers["strokes"].size < size:
             self._buffers["strokes"] = Buffer(self.gpu, size, "STORAGE")
 

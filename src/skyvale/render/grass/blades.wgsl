@@ -3,11 +3,9 @@
 
 // From afar a blade is as broad as a tuft: more so on a tussock, and where the camera looks down
 // on the ground, so that few blades stand behind each other.
-fn tuft_radius(plant: Plant) -> f32 {
-    let elevation = dot(view.position - plant.root, ground_normal(plant.root.xz));
-    let pixels = clamp(0.2 * elevation, 0.6, 0.9) * exp2(plant.sward.proud);
-    let afar = smooth_ramp(0.0, 6.0, log2(plants_stood_for(plant, stands.each[0])));
-    return afar * pixels * meadow.sample_width / pixels_per_metre(plant.root);
+fn tuft_radius(plant: Plant, elevation: f32) -> f32 {
+    let samples = clamp(0.2 * elevation, 0.6, 0.9) * exp2(plant.sward.proud) * smooth_ramp(0.0, 1.0, plant.afar);
+    return samples * meadow.sample_width / pixels_per_metre(plant.root);
 }
 
 fn blade_knot(blade: Blade, radius: f32, twist: f32, t: f32) -> Knot {
@@ -24,17 +22,20 @@ fn blade_knot(blade: Blade, radius: f32, twist: f32, t: f32) -> Knot {
 @compute @workgroup_size(64)
 fn grow_blades(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) cell: u32) {
     let listed = listed_plant(0u, group, cell);
-    let name = listed.name;
-    let plant = plant_at(place_of(name), winds.now);
+    let plant = plant_at(place_of(listed.name), winds.now);
     let blade = blade_of(plant, winds.now);
-    let count = select(0u, strokes_for(blade.curve, 0.0), listed.live);
-    let first = reserve_strokes(count);
-    let radius = max(0.5 * blade.breadth, tuft_radius(plant));
+    let elevation = elevation_over(plant);
+    let radius = max(0.5 * blade.breadth, tuft_radius(plant, elevation));
     let twist = 3.0 * dice(plant.place, 5u).x - 1.5;
-    var below = blade_knot(blade, radius, twist, 0.0);
-    for (var index = 0u; index < count; index++) {
-        let above = blade_knot(blade, radius, twist, f32(index + 1u) / f32(count));
-        put_stroke(first + index, below, above, name, blade.tissue);
+    let foot = hidden_foot(plant, elevation);
+    let count = strokes_for(blade.curve, 0.0, 1.0 - foot);
+    let step = (1.0 - foot) / f32(max(count, 1u));
+    let own = own_strokes(listed, count);
+    let first = reserve_strokes(own.y - own.x) - own.x;
+    var below = blade_knot(blade, radius, twist, foot + step * f32(own.x));
+    for (var index = own.x; index < own.y; index++) {
+        let above = blade_knot(blade, radius, twist, foot + step * f32(index + 1u));
+        put_stroke(first + index, below, above, listed.name, blade.tissue);
         below = above;
     }
 }

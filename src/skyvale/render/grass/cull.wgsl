@@ -33,8 +33,13 @@ fn list_tiles(@builtin(global_invocation_id) id: vec3u) {
         && sphere_in_view(middle + vec3f(0.0, 0.45 * tallest, 0.0), radius)
         && !behind_terrain(top, radius);
     if shows {
-        let slot = atomicAdd(&tile_work[is_stalks].count, 1u);
-        atomicMax(&tile_work[is_stalks].groups[1], slot / TILES_A_ROW + 1u);
-        listed_tiles[is_stalks * MOST_TILES + slot] = name;
+        // Near plants have many strokes, so their tile is listed for a team of threads to share.
+        let samples = view.focal / meadow.sample_width / max(distance(middle, view.position) - ground_radius, 0.1);
+        let team = u32(clamp(samples / select(500.0, 110.0, place.is_stalk), 1.0, stands.largest_team));
+        let first = atomicAdd(&tile_work[is_stalks].count, team);
+        atomicMax(&tile_work[is_stalks].groups[1], (min(first + team, MOST_TILES) - 1u) / TILES_A_ROW + 1u);
+        for (var lane = 0u; lane < team && first + lane < MOST_TILES; lane++) {
+            listed_tiles[is_stalks * MOST_TILES + first + lane] = name | (lane << 24u) | (team << 28u);
+        }
     }
 }

@@ -11,12 +11,18 @@ var<storage, read> listed_tiles: array<u32>;
 var<storage, read> tile_counts: array<vec4u, 2>;
 var<storage, read_write> strokes: array<Stroke>;
 
-struct Listed { name: u32, live: bool }
+struct Listed { name: u32, lane: u32, team: u32, live: bool }
 
 fn listed_plant(stand: u32, group: vec3u, cell: u32) -> Listed {
     let slot = group.y * TILES_A_ROW + group.x;
-    let count = tile_counts[stand].w;
-    return Listed(listed_tiles[stand * MOST_TILES + min(slot, count - 1u)] | cell, slot < count);
+    let count = min(tile_counts[stand].w, MOST_TILES);
+    let entry = listed_tiles[stand * MOST_TILES + min(slot, count - 1u)];
+    return Listed((entry & 0xffffffu) | cell, (entry >> 24u) & 15u, entry >> 28u, slot < count);
+}
+
+// The first of a plant's strokes that fall to this thread, and the first after them.
+fn own_strokes(listed: Listed, count: u32) -> vec2u {
+    return select(vec2u(0u), count * (listed.lane + vec2u(0u, 1u)) / listed.team, listed.live);
 }
 
 // One end of a stroke.
@@ -58,6 +64,17 @@ fn put_stroke(slot: u32, a: Knot, b: Knot, name: u32, tissue: u32) {
     }
 }
 
+// The share of a plant's length that others hide, from a camera `elevation` metres over the ground.
+fn hidden_foot(plant: Plant, elevation: f32) -> f32 {
+    let steepness = elevation / distance(plant.root, view.position);
+    let behind_others = ramp(0.5, 0.15, steepness) * ramp(6.0, 2.5, elevation) * ramp(0.4, 1.2, elevation / meadow.height);
+    return 0.36 * behind_others * square(meadow.closure * square(plant.soil));
+}
+
+fn elevation_over(plant: Plant) -> f32 {
+    return dot(view.position - plant.root, ground_normal(plant.root.xz));
+}
+
 fn reserve_strokes(count: u32) -> u32 {
     var first = 0u;
     if count > 0u {
@@ -66,18 +83,13 @@ fn reserve_strokes(count: u32) -> u32 {
     return first;
 }
 
-// How many strokes a curve needs; none if it is out of sight. `head` is the radius of its head.
-fn strokes_for(curve: Curve, head: f32) -> u32 {
+// How many strokes `share` of a curve needs; none if it is out of sight. `head` is the radius of its head.
+fn strokes_for(curve: Curve, head: f32, share: f32) -> u32 {
     let chord = curve.first + curve.second;
     let middle = curve.root + 0.5 * chord;
     let size = length(chord);
     let scale = pixels_per_metre(middle);
     let bow = length(cross(curve.first, curve.second)) / max(size, 1e-6);
-    let count = sqrt((0.5 * bow + 0.02 * size) * scale / (SAG_PIXELS * meadow.sample_width));
+    let count = share * sqrt((0.5 * bow + 0.02 * size) * scale / SAG_PIXELS);
     return select(0u, u32(clamp(ceil(count), 1.0, MOST_STROKES)), size > 1e-4 && sphere_in_view(middle, 0.56 * size + head));
-}
-
-// From afar a plant stands for those that are left out round it.
-fn plants_stood_for(plant: Plant, stand: Stand) -> f32 {
-    return square(max(distance(plant.root, view.position) / (0.75 * stand.reach * stand.tile), 1.0));
 }

@@ -16,6 +16,7 @@ struct Stands {
     each: array<Stand, 2>, // Blades, then stalks.
     breadth: f32, // Of a blade, in metres.
     pixels_a_thread: f32,
+    largest_team: f32, // Of threads that grow one plant; at most 15.
 }
 var<uniform> stands: Stands;
 
@@ -43,6 +44,7 @@ struct Place {
     cell: vec2i,
     cell_metres: f32,
     reach: f32, // Metres.
+    crowded: f32, // Metres within which none is left out.
     is_stalk: bool,
     bits: u32, // Random.
 }
@@ -57,7 +59,7 @@ fn place_of(name: u32) -> Place {
     let first = vec2i(floor(view.position.xz / tile + stand.xy));
     let within = (vec2u(name >> 3u, name >> 10u) & vec2u(127u << 3u)) | (vec2u(name, name >> 3u) & vec2u(7u));
     let cell = 8 * first + vec2i(within);
-    return Place(cell, tile / 8.0, tile * stand.w, is_stalk, hash_cell(cell, meadow.seed + (name >> 20u)));
+    return Place(cell, tile / 8.0, tile * stand.w, 0.75 * stand.z * stand.w, is_stalk, hash_cell(cell, meadow.seed + (name >> 20u)));
 }
 
 // Four numbers from 0 to 1.
@@ -69,6 +71,8 @@ struct Plant {
     place: Place,
     root: vec3f,
     sward: Sward,
+    soil: f32, // The share of places that have a plant.
+    afar: f32, // From 0 where every plant is drawn, to 1 where one in 64 is.
     grown: f32, // Falls to 0 as the plant's turn comes to be left out.
 }
 
@@ -81,8 +85,9 @@ fn plant_at(place: Place, wind: Wind) -> Plant {
     let root = vec3f(gathered.x, ground_height(gathered), gathered.y);
     let limit = place.reach * (0.55 + 0.45 * luck.z);
     let soil = smooth_ramp(0.15, 0.85, cover.meadow) * smooth_ramp(0.62, 0.2, cover.canopy);
-    let grown = ramp(limit, 0.8 * limit, distance(root, view.position)) * f32(soil > 0.99 * luck.w);
-    return Plant(place, root, sward, grown);
+    let range = distance(root, view.position);
+    let grown = ramp(limit, 0.8 * limit, range) * f32(soil > 0.99 * luck.w);
+    return Plant(place, root, sward, soil, saturate(log2(range / place.crowded) / 3.0), grown);
 }
 
 // A quadratic Bézier curve, and the level direction across it.
@@ -168,6 +173,7 @@ var<storage, read> herbs: array<Herb>;
 
 fn stalk_curve(plant: Plant, wind: Wind, herb: Herb) -> Curve {
     let luck = dice(plant.place, 2u);
-    let metres = herb.tallness * sqrt(plant.sward.height * meadow.height) * (0.75 + 0.55 * luck.y);
+    // From afar a low flower stands taller, since tufts hide more than blades do.
+    let metres = mix(herb.tallness, max(herb.tallness, 1.75), plant.afar) * sqrt(plant.sward.height * meadow.height) * (0.75 + 0.55 * luck.y);
     return plant_curve(plant, wind, metres, herb.arch * (0.3 + 1.4 * square(luck.z)), 0.16 + 0.5 * herb.arch);
 }

@@ -9,14 +9,15 @@ const POLLEN = vec3f(0.78, 0.48, 0.03);
 
 struct Tissue { reflected: vec3f, through: vec3f, gloss: f32, roundness: f32 }
 
-// Blades, leaves and stems.
-fn green_tissue(code: u32, touch: Touch, sward: Sward, luck: vec4f) -> Tissue {
-    // A blade has a pale rib, and dies back from its tip.
-    let rib = 0.3 * ramp(0.12, 0.0, abs(touch.across - 0.5));
+// Blades, leaves and stems. `broad` is 0 if a blade is too narrow for its markings to show.
+fn green_tissue(code: u32, touch: Touch, sward: Sward, luck: vec4f, broad: f32) -> Tissue {
+    // A blade has veins and a pale rib, and dies back from its tip.
+    let streaks = broad * (value_noise(vec2f(15.0 * touch.across, 5.0 * touch.along) + 200.0 * luck.xy, 12u) - 0.5);
+    let rib = 0.35 * broad * ramp(0.12, 0.0, abs(touch.across - 0.5)) + 0.55 * streaks;
     let withered = smooth_ramp(0.0, 0.2, touch.along - 1.0 + (0.1 + 1.6 * sward.dry) * square(luck.z));
     let hue = (luck.x - 0.5) * vec3f(1.0, 0.7, 0.3) + (touch.along - 0.7) * vec3f(0.5, 0.3, 0.0) + (luck.w - 0.4) * vec3f(0.0, 0.1, 0.9);
     let living = sward.green * exp2(hue + rib - select(0.0, 0.3, code == TISSUE_LEAF));
-    let straw = STRAW * exp2((luck.x - 0.6) * vec3f(0.9, 1.1, 1.4));
+    let straw = STRAW * exp2((luck.x - 0.6) * vec3f(0.9, 1.1, 1.4) + 0.6 * streaks);
     let dry = select(select(withered * f32(code == TISSUE_BLADE), 0.2, code == TISSUE_STEM), 1.0, code == TISSUE_DEAD);
     let color = mix(living, straw, dry);
     return Tissue(color, through_leaf(color, dry), 1.0 - 0.6 * dry, select(0.45, 1.3, code == TISSUE_STEM));
@@ -26,7 +27,7 @@ fn green_tissue(code: u32, touch: Touch, sward: Sward, luck: vec4f) -> Tissue {
 fn head_tissue(code: u32, touch: Touch, luck: vec4f) -> Tissue {
     let kind = code & (TISSUE_PETAL - 1u);
     let is_petal = code >= TISSUE_PETAL;
-    let fading = (luck.y - 0.4) * select(vec3f(0.1, 0.9, 0.4), vec3f(0.0, 0.25, 0.2), kind <= TISSUE_WHITE);
+    let fading = (luck.y - 0.4) * select(vec3f(0.2, 0.9, 0.4), vec3f(0.0, 0.25, 0.2), kind <= TISSUE_WHITE);
     var color = DRIFT_COLORS * vec4f(vec4u(kind - TISSUE_YELLOW) == vec4u(0u, 1u, 2u, 3u));
     color = select(color, SEED_HEAD * exp2(0.7 * luck.x - 0.35), kind == TISSUE_SEED);
     color = select(color, RUST, kind == TISSUE_RUST);
@@ -37,7 +38,7 @@ fn head_tissue(code: u32, touch: Touch, luck: vec4f) -> Tissue {
     let veins = select(0.0, 0.16 * (1.15 - out) * cos(26.0 * touch.across), is_petal);
     color *= (0.45 + 0.6 * sqrt(out)) * exp2(veins * (1.3 - color));
     // Seeds are set with fine hairs, which glow against the light.
-    return Tissue(color, select(0.55, 0.9, kind == TISSUE_SEED) * color, select(0.2, 0.6, is_petal && kind == TISSUE_YELLOW), select(0.0, -0.6, is_petal));
+    return Tissue(color, select(0.45, 1.25, kind >= TISSUE_SEED) * color, select(0.2, 0.6, is_petal && kind == TISSUE_YELLOW), select(0.0, -0.6, is_petal));
 }
 
 fn tissue_glow(tissue: Tissue, N: vec3f, V: vec3f) -> Glow {
@@ -94,19 +95,21 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let fleck = mix(sun, smooth_ramp(0.1, -0.1, dapple(position) - mix(0.08, 0.92, sun) - 0.25 * (square(square(sun)) - square(square(1.0 - sun)))), ramp(0.3, 1.0, stands.breadth * samples));
 
     let code = id.x >> 24u;
-    var tissue = green_tissue(code, touch, sward, dice(place, 8u));
+    let broad = ramp(0.7, 4.0, stands.breadth * samples);
+    var tissue = green_tissue(code, touch, sward, dice(place, 8u), broad);
     if code > TISSUE_STEM {
         tissue = head_tissue(code, touch, dice(place, 8u));
     }
     let face = octahedron_to_direction(2.0 * touch.normal - 1.0);
     let side = 2.0 * touch.across - 1.0;
-    let fold = select(side, clamp(5.0 * side, -0.6, 0.6) + 0.2 * side, !place.is_stalk); // A blade is creased.
+    // A blade is creased, which would only make a narrow one sparkle.
+    let fold = select(side, clamp(5.0 * side, -0.6, 0.6) + 0.2 * side, !place.is_stalk) * broad;
     let normal = normalize(face + tissue.roundness * fold * normalize(cross(face, up) + 1e-6));
     let own = shaded(tissue_glow(tissue, normal, V), sward, up, fleck, sky);
     let blossom = merged_blossom(position);
     let leaves = leaves_glow(sward, up, V, blossom);
     // Tufts are fewer than the blades that they stand for, and show more of their shaded feet.
-    let layer = shaded(Glow(1.14 * leaves.sun, 1.1 * leaves.sky), sward, up, sun, sky);
+    let layer = shaded(Glow(1.1 * leaves.sun, 1.08 * leaves.sky), sward, up, sun, sky);
     let around = mix_glow(sward_glow(leaves, sward, up, V), layer, select(0.0, 0.9, !place.is_stalk) * sqrt(ramp(2.0, 16.0, meadow.height * samples)));
     let detail = select(min(pow(stands.breadth * samples, 0.75), 1.0), 1.0 - 0.8 * square(blossom), place.is_stalk) * pow(touch.coverage + 1e-3, 1.0 - BLENDED_COVERAGE);
     var surface = glowing_surface(mix_glow(around, own, detail), normalize(mix(up, normal, detail) + 1e-6), LABEL_GRASS);

@@ -52,7 +52,7 @@ fn head_limb(stalk: Stalk, kind: u32, index: u32, stamens: u32) -> Limb {
         joint,
         end,
         ray.across,
-        select(0.9 * direction, -0.7 * direction, is_petal), // A petal is cupped.
+        select(0.9 * direction + 1.5 * luck.zwx, -0.7 * direction, is_petal), // A petal is cupped.
         stalk.size * herb.radii * (1.0 + 0.2 * luck.x),
         select(vec2f(ray.along), vec2f(0.0, 1.0), is_petal),
         herb.flatness,
@@ -80,23 +80,27 @@ fn grow_stalks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     let row = herb_of(plant);
     let herb = herbs[max(row, 0)];
     let curve = stalk_curve(plant, winds.now, herb);
-    let size = (0.7 + 0.5 * dice(plant.place, 5u).x) * min(sqrt(meadow.height / 0.35), 1.3) * sqrt(plant.grown);
+    let size = (0.7 + 0.5 * dice(plant.place, 5u).x) * min(sqrt(meadow.height / 0.35), 1.3) * sqrt(plant.grown) * exp2(1.2 * plant.afar);
     let samples = pixels_per_metre(curve_point(curve, 1.0)) / meadow.sample_width; // A metre.
 
     // A head is one dab of colour from afar, which shrinks as its parts come out.
     let across = 2.0 * size * (herb.part_length + 0.7 * herb.pedicel.y + herb.radii.y) * samples;
     let open = ramp(2.5, 7.0, across);
-    let crowd = pow(plants_stood_for(plant, stands.each[1]), 0.35);
-    let dab_radius = herb.blur_radius * size * (1.0 - open * open) * min(crowd, max(0.7 / (herb.blur_radius * samples), 1.0));
-    let stem = select(0u, strokes_for(curve, 0.07), listed.live && row >= 0);
+    let dab_radius = herb.blur_radius * size * (1.0 - open * open);
+    // A stem that is too fine to see sinks into the grass, where it would hide less than its stroke.
+    let foot = 0.8 * hidden_foot(plant, elevation_over(plant));
+    let stem_share = (1.0 - foot) * ramp(0.04, 0.09, herb.stem_radius * samples);
+    let shows = strokes_for(curve, 0.07, stem_share);
+    let stem = select(0u, shows, stem_share > 0.0);
     let dabs = u32(open < 1.0) + u32(open > 0.0 && herb.core_radius > 0.0);
     let parts = u32(ceil(f32(herb.parts) * open * mix(1.0, f32(herb.bunch), ramp(7.0, 24.0, across))));
     let pedicels = u32(f32(herb.parts) * ramp(6.0, 14.0, herb.pedicel.y * samples));
     let stamens = u32(ceil(f32(herb.stamens) * open * min(0.01 + square(herb.core_radius * samples / 6.0), 1.0)));
-    let count = select(0u, stem + dabs + parts + pedicels + stamens, stem > 0u);
+    let count = select(0u, stem + dabs + parts + pedicels + stamens, shows > 0u && row >= 0);
 
-    let first = reserve_strokes(count);
-    for (var index = 0u; index < count; index++) {
+    let mine = own_strokes(listed, count);
+    let first = reserve_strokes(mine.y - mine.x) - mine.x;
+    for (var index = mine.x; index < mine.y; index++) {
         let part = index - stem - dabs;
         let kind = u32(part >= parts) + u32(part >= parts + pedicels);
         let own = part - select(0u, parts, part >= parts) - select(0u, pedicels, kind == LIMB_STAMEN);
@@ -106,7 +110,7 @@ fn grow_stalks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
             let is_dab = index == stem && open < 1.0;
             limb = stem_limb(
                 curve,
-                select(vec2f(select(0.999, 0.999 - herb.along, is_dab), 1.0), vec2f(f32(index), f32(index + 1u)) / f32(stem), in_stem),
+                select(vec2f(select(0.999, 0.999 - herb.along, is_dab), 1.0), foot + stem_share * vec2f(f32(index), f32(index + 1u)) / f32(stem), in_stem),
                 select(select(0.7 * size * herb.core_radius, dab_radius, is_dab), herb.stem_radius, in_stem),
                 select(select(herb.core_tissue, herb.tissue, is_dab), herb.stem_tissue, in_stem),
             );

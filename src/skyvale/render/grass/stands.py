@@ -29,9 +29,9 @@ class _Budget(NamedTuple):
 
 
 _BUDGETS = {
-    "low": _Budget(0.3, 19.0, 3.0, 3.5),
-    "medium": _Budget(1.0, 60.0, 11.0, 2.5),
-    "high": _Budget(1.5, 90.0, 16.0, 2.0),
+    "low": _Budget(0.3, 19.0, 4.0, 3.5),
+    "medium": _Budget(1.0, 60.0, 20.0, 2.5),
+    "high": _Budget(1.5, 90.0, 30.0, 2.0),
 }
 
 

@@ -1,6 +1,6 @@
 // The indirect arguments of the kernels that grow blades and stalks, and of the one that draws.
 
-const MOST_TILES = 131072u; // Of a stand: 8 grids of 128 × 128.
+const MOST_TILES = 131072u; // Of a stand: 8 grids of 128 × 128, of which the corners are empty.
 const TILES_A_ROW = 4u; // A side of a dispatch takes at most 65,535 workgroups.
 
 struct Work { groups: array<atomic<u32>, 3>, count: atomic<u32> }
