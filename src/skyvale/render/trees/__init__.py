@@ -41,7 +41,7 @@ class TreesFeature(Feature):
             job.commands.submit()  # A frame that fails later must not take the planting with it.
             self._bindings |= stand
             self._planted = revisions
-        detail = _DETAIL[job.options.quality] | {"samples": min(job.options.supersample**0.4, 2.5)}
+        detail = _DETAIL[job.options.quality] | {"samples": min(job.options.supersample**0.3, 2.5)}
         self._bindings["detail"] = job.commands.uniform("render/trees/tree.wgsl:Detail", **detail)
         return True
 

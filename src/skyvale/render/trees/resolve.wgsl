@@ -69,7 +69,11 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
         look = impostor_look(tree, id.y);
     }
 
-    let y = dot(position - tree.foot, tree.axes[1]) / tree.height;
+    // A crown a pixel or two wide is shaded more evenly, or it would sparkle as the view moves.
+    let tiny = 0.6 * ramp(24.0, 6.0, height_in_pixels(tree)) * f32(is_impostor);
+    let y = mix(dot(position - tree.foot, tree.axes[1]) / tree.height, 0.7, tiny);
+    look.normal = normalize(mix(look.normal, 0.45 * (to_view + tree.axes[1]), tiny));
+    look.openness = mix(look.openness, 0.6, tiny);
     let leafy = saturate(3.0 * look.transmission);
     let tint = tint_of(tree);
     let albedo = look.albedo * mix(vec3f(tint.g), tint, leafy);
