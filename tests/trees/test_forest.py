@@ -10,7 +10,7 @@ CODE = {name: code for code, name in enumerate(sv.Trees.SPECIES)}
 
 @pytest.fixture(scope="module")
 def terrain():
-    """A wooded slope to the east of x = 200 that climbs to the tree line, and a lake to the west."""
+    """A wooded slope to the east of x = 200 up to the tree line, and a lake to the west."""
     x = np.tile(np.linspace(-1024, 1024, 257), (257, 1))
     heights = np.interp(x, (-1024, -500, -400, 300, 1024), (-20, -20, 10, 10, 700))
     scree = (np.abs(x + 200) < 40) * 0.5

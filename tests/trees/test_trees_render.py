@@ -114,7 +114,9 @@ def test_each_crown_follows_the_gust_at_its_own_position(renderer, rows):
 def test_flow_is_the_motion_of_the_crown(renderer, rows):
     scene = scene_of(sv.Trees([(0, 0, 0)], "spruce", 25.0), wind=30.0)
     scene.camera = looking_at((0, 14, 0), 200, 30)
-    lull, *_, gust = sorted(np.arange(0, 3, 0.2), key=lambda t: renderer.sample_wind(scene, [(0, 0)], t))
+    lull, *_, gust = sorted(
+        np.arange(0, 3, 0.2), key=lambda t: renderer.sample_wind(scene, [(0, 0)], t)
+    )
     before = draw(renderer, scene, (rows, rows), lull)
     after = draw(renderer, scene, (rows, rows), gust, sv.Moment(scene.camera, lull))
     was, now = (np.nonzero(frame.labels[: rows // 2]) for frame in (before, after))

@@ -59,7 +59,7 @@ class _Site:
         """A value from 0 to 1 that is the same over patches of about that size."""
         along, across = (0.8 * x + 0.6 * z) / metres, (0.8 * z - 0.6 * x) / metres
         column, row = ((axis + 4096 + metres).astype(np.int32) & 127 for axis in (along, across))
-        return self.noise.take(row * 128 + column)
+        return np.asarray(self.noise.take(row * 128 + column))
 
     def to_metres(self, column: Array, row: Array) -> tuple[Array, Array]:
         (width, depth), (x, z) = self.terrain.size, self.terrain.centre
@@ -73,7 +73,7 @@ class _Site:
 
 
 def _stands(site: _Site, rng: Generator, first: int, end: int) -> _Things:
-    """The forest on some rows of the canopy map, one or two sites a texel, with saplings at its edges."""
+    """The forest and its fringe on some rows of the canopy map, at one or two sites a texel."""
     rows = np.arange(first - 1, end + 1).clip(0, len(site.canopy) - 1)
     wide = site.canopy[rows].astype(np.uint16)
     wide = wide[:-2] + wide[1:-1] + wide[2:]

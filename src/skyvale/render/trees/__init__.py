@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from skyvale.gpu import Buffer, Gpu, Indirect
+from skyvale.gpu.wgsl import constants_of
 from skyvale.render.feature import Feature
 from skyvale.render.job import Job
 from skyvale.render.trees.library import library
 from skyvale.render.trees.stand import CULL, plant
 from skyvale.render.view import View
 
-_MOST_CHUNKS = 16 * 65535  # As many as one dispatch takes.
+_MOST_ROWS = 65535  # Of workgroups in a dispatch.
 _DETAIL = {
     "low": {"impostor_pixels": 190.0, "spray_pixels": 36.0, "thinning_pixels": 13.0},
     "medium": {"impostor_pixels": 190.0, "spray_pixels": 20.0, "thinning_pixels": 8.0},
@@ -46,30 +49,33 @@ class TreesFeature(Feature):
         return True
 
     def splat(self, job: Job, view: View) -> None:
-        own = self._bindings
         if view.sample == 0:
-            hills = view.kind != "shadow" and job.scene.terrain is not None
-            files = (CULL, "render/trees/behind_terrain.wgsl") if hills else CULL
-            for entry, threads in (
-                ("empty_lists", 1),
-                ("cull_blocks", self._blocks),
-                ("cull_trees", Indirect(own["block_list"])),
-            ):
-                job.commands.dispatch(self.gpu.kernel(files, entry), threads, view.resources, **own)
+            self._cull(job, view)
         for offset, entry in ((0, "draw_parts"), (16, "draw_impostors")):
-            view.splat(
-                job, f"render/trees/{entry}.wgsl", entry, Indirect(own["lengths"], offset), **own
-            )
+            threads = Indirect(self._bindings["lengths"], offset)
+            view.splat(job, f"render/trees/{entry}.wgsl", entry, threads, **self._bindings)
 
     def resolve(self, job: Job, view: View) -> None:
         view.shade(job, "render/trees/resolve.wgsl", "resolve", "tree", **self._bindings)
 
+    def _cull(self, job: Job, view: View) -> None:
+        own = self._bindings
+        own["block_list"], own["next_block_list"] = own["next_block_list"], own["block_list"]
+        own["block_length"] = own["block_list"]
+        hills = view.kind != "shadow" and job.scene.terrain is not None
+        files = (CULL, "render/trees/behind_terrain.wgsl") if hills else CULL
+        blocks, trees = self.gpu.kernel(CULL, "cull_blocks"), self.gpu.kernel(files, "cull_trees")
+        job.commands.dispatch(blocks, self._blocks, view.resources, **own)
+        job.commands.dispatch(trees, Indirect(own["block_list"]), view.resources, **own)
+
     def _lists(self) -> dict[str, Buffer]:
-        blocks, work = Buffer(self.gpu, 16), Buffer(self.gpu, 32)
+        across = int(constants_of("render/trees/lists.wgsl", "GROUPS_")["across"])
+        empty, work = np.array([across, 0, 1, 0], np.uint32), Buffer(self.gpu, 32)
         return {
-            "block_list": blocks,
-            "block_length": blocks,
+            "block_list": Buffer(self.gpu, empty),
+            "next_block_list": Buffer(self.gpu, empty),
+            "emptied_work": work,
             "work_lists": work,
             "lengths": work,
-            "chunks": Buffer(self.gpu, 8 * _MOST_CHUNKS),
+            "chunks": Buffer(self.gpu, 8 * across * _MOST_ROWS),
         }

@@ -15,6 +15,8 @@ struct Length { blocks: vec4u }
 var<storage, read_write> blocks: array<Block>;
 var<storage, read> order: array<u32>;
 var<storage, read_write> block_list: List;
+var<storage, read_write> next_block_list: vec4u; // Views take turns with two, and empty the other.
+var<storage, read_write> emptied_work: Lengths;
 var<uniform> block_length: Length;
 var<storage, read_write> seen_blocks: array<u32>;
 var<storage, read_write> work_lists: array<List, 2>;
@@ -47,20 +49,13 @@ fn bound_blocks(@builtin(global_invocation_id) thread: vec3u) {
     blocks[thread.x] = block;
 }
 
-@compute @workgroup_size(2)
-fn empty_lists(@builtin(local_invocation_index) index: u32) {
-    work_lists[index].across = GROUPS_ACROSS;
-    work_lists[index].layers = 1u;
-    atomicStore(&work_lists[index].rows, 0u);
-    atomicStore(&work_lists[index].length, 0u);
-    block_list.across = GROUPS_ACROSS;
-    block_list.layers = 1u;
-    atomicStore(&block_list.rows, 0u);
-    atomicStore(&block_list.length, 0u);
-}
-
 @compute @workgroup_size(64)
 fn cull_blocks(@builtin(global_invocation_id) thread: vec3u) {
+    if thread.x == 0u {
+        let empty = vec4u(GROUPS_ACROSS, 0u, 1u, 0u);
+        next_block_list = empty;
+        emptied_work = Lengths(empty, empty);
+    }
     if thread.x >= arrayLength(&blocks) {
         return;
     }

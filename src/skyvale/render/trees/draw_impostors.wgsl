@@ -23,10 +23,11 @@ fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     let seen_from = axes[2] * tree.axes;
 
     // The nearest row of pictures is stretched to the outline that this elevation would have.
-    let row = clamp(asin(clamp(seen_from.y, -1.0, 1.0)) / FRAME_ELEVATION_STEP, -1.99, 1.99);
+    let row = min(asin(saturate(seen_from.y)) / FRAME_ELEVATION_STEP, 1.99);
+    let from_below = max(sqrt(saturate(1.0 - square(min(seen_from.y, 0.0)))), 0.3);
     let frames = &models.each[tree.model].frames;
-    let outline = mix((*frames)[u32(abs(row))].xy, (*frames)[u32(abs(row)) + 1u].xy, fract(abs(row)));
-    let nearest = u32(max(row + 0.3 + 0.3 * dither, 0.0));
+    let outline = from_below * mix((*frames)[u32(row)].xy, (*frames)[u32(row) + 1u].xy, fract(row));
+    let nearest = u32(row + 0.3 + 0.3 * dither);
     let radius = models.each[tree.model].radius * tree.girth;
     let half = axes[0] * (radius * tree.height * sway.w);
     let bend = impostor_bend(tree, Sway(sway.xy, sway.z));

@@ -10,7 +10,7 @@ import numpy as np
 
 from skyvale.files import cached_arrays, code_digest
 from skyvale.gpu import Buffer, Commands, Gpu, Texture
-from skyvale.gpu.wgsl import constants_of
+from skyvale.gpu.wgsl import assemble, constants_of
 from skyvale.render.job import Job
 from skyvale.render.options import Options
 from skyvale.render.rasterizer import Rasterizer
@@ -18,6 +18,7 @@ from skyvale.render.trees.mips import cut_out_mips, halve, to_bytes
 from skyvale.render.view import Pose, View
 from skyvale.scene.scene import Scene
 from skyvale.scene.settings import Array
+from skyvale.scene.trees import SPECIES
 
 _TYPES = "render/trees/types.wgsl"
 _BAKE = "render/trees/bake.wgsl"
@@ -30,10 +31,8 @@ Arrays = dict[str, Array]
 @functools.cache
 def library(gpu: Gpu) -> dict[str, Any]:
     """Bindings by their WGSL names. All renderers of a device share them."""
-    grown = code_digest(
-        "render/trees/models/*.py", "render/trees/mips.py", "render/trees/library.py"
-    )
-    key = "tree models", grown, code_digest(_TYPES, "render/common/surface.wgsl", "scene/trees.py")
+    makers = "render/trees/models/*.py", "render/trees/mips.py", "render/trees/library.py", _TYPES
+    key = code_digest(*makers), SPECIES, constants_of("render/common/surface.wgsl", "LABEL_")
     models = cached_arrays(key, _grow)
     bindings = {
         "models": Buffer(gpu, models["models"]),
@@ -42,10 +41,7 @@ def library(gpu: Gpu) -> dict[str, Any]:
         "mip_sampler": gpu.sampler(mipmap_filter="nearest"),
         **_atlas(gpu, models, "foliage"),
     }
-    baker = (
-        gpu.kernel(_BAKE, "shade_frames").module.code,
-        code_digest("render/trees/cut_parts.wgsl"),
-    )
+    baker = assemble((_BAKE,), ("draw_frames", "shade_frames")).code
     impostors = cached_arrays((key, baker), lambda: _bake(gpu, bindings, models["models"]))
     return bindings | _atlas(gpu, impostors, "impostor")
 

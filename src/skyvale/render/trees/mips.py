@@ -51,7 +51,11 @@ def keep_gaps(coverage: Array) -> Array:
     mean = _blur(coverage)
     detail = coverage - mean
     spread = np.sqrt(_blur(detail * detail)) + np.float32(0.02)
-    return np.asarray(np.clip(mean + 1.1 * np.sqrt(mean) * (1 - mean) * detail / spread, 0, 4 * coverage).clip(max=1))
+    return np.asarray(
+        np.clip(mean + 1.7 * np.sqrt(mean) * (1 - mean) * detail / spread, 0, 5 * coverage).clip(
+            max=1
+        )
+    )
 
 
 def cut_out_mips(coverage: Array, channels: Array, levels: int) -> Iterator[Array]:
@@ -65,7 +69,7 @@ def cut_out_mips(coverage: Array, channels: Array, levels: int) -> Iterator[Arra
         chain.append((halve(chain[-1][0]), halve(chain[-1][1])))
     coverage, channels = chain.pop()
     filled = channels.sum((-2, -1), keepdims=True) / (coverage.sum((-2, -1), keepdims=True) + 1e-9)
-    done = []
+    done: list[Array] = []
     for coverage, channels in reversed(chain):
         if done:
             filled = filled.repeat(2, -1).repeat(2, -2)

@@ -38,7 +38,8 @@ def _ranks(heights: Array, seeds: Array, crowding: Array) -> Array:
     """`Tree.rank`: trees in a stand go in a random order, and what grows under them goes first."""
     chance = (seeds * np.uint32(0x9E3779B1)).astype(np.float32) * np.float32(2**-32)
     closed = np.clip((crowding - 0.3) / 0.4, 0, 1)
-    return np.maximum(closed * np.maximum(chance, heights < _UNDERGROWTH_M) * 0.93, _LEAST_RANK)
+    ranks = 0.93 * closed * np.maximum(chance, heights < _UNDERGROWTH_M)
+    return np.asarray(np.maximum(ranks, _LEAST_RANK))
 
 
 def _blocks(ground: Array, side: float, reach: Array) -> tuple[Array, Array]:

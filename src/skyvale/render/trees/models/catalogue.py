@@ -70,7 +70,7 @@ RECIPES = (
 def _bytes(values: Array, scale: int) -> Array:
     """N × 4 numbers as WGSL's `pack4x8unorm` (255) or `pack4x8snorm` (127) packs them."""
     rounded = np.rint(np.clip(values, -1, 1) * scale).astype(np.int16).astype(np.uint8, order="C")
-    return rounded.view(np.uint32)[:, 0]
+    return np.asarray(rounded.view(np.uint32)[:, 0])
 
 
 def _parts(
@@ -84,7 +84,7 @@ def _parts(
 
 def _flex(base: Array, tip: Array, height: float) -> Array:
     halves = np.column_stack([base, tip]) * _GIVE / height
-    return halves.astype(np.float16).view(np.uint32)[:, 0]
+    return np.asarray(halves.astype(np.float16).view(np.uint32)[:, 0])
 
 
 def _wood(plant: Plant, limbs: Limbs, height: float) -> Array:
@@ -140,7 +140,7 @@ def _part_type() -> np.dtype[np.void]:
     return struct_type(f"{TYPES}:Part")
 
 
-def _outline(wood: Array, sprays: Array) -> tuple[float, list[tuple[float, ...]]]:
+def _outline(wood: Array, sprays: Array) -> tuple[float, list[tuple[float, float, float, float]]]:
     """The radius about the stem, and `Model.frames`."""
     ends = [parts["base"] + end * parts["along"] for parts in (wood, sprays) for end in (0, 1)]
     ends += [end + side * sprays["across"] for end in ends[2:] for side in (-1, 1)]

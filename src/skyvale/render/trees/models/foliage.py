@@ -42,10 +42,10 @@ class Canvas:
         self, albedo: Array, transmission: float, tilt: complex = 0, openness: float = 1.0
     ) -> list[tuple[int, ...]]:
         """`tilt` is the normal's part in the plane of the card."""
-        length = math.hypot(abs(tilt), 1)
-        normal = (0.5 + 0.5 * part / length for part in (tilt.real, tilt.imag, 1))
-        channels = (*map(math.sqrt, albedo), transmission), (*normal, openness)
-        return [tuple(round(255 * value) for value in values) for values in channels]
+        red, green, blue = (255 * np.sqrt(albedo)).astype(int).tolist()
+        z = 127 / math.hypot(abs(tilt), 1)
+        form = int(128 + z * tilt.real), int(128 + z * tilt.imag), int(128 + z), int(255 * openness)
+        return [(red, green, blue, int(255 * transmission)), form]
 
     def line(self, points: list[complex], width: float, ink: list[tuple[int, ...]]) -> None:
         pixels = max(round(width / self.width * self._pixels[0]), 1)
@@ -61,7 +61,7 @@ class Canvas:
         color, form = (np.asarray(image) for image in self._images)
         planes = [form[..., 3] > 0, *np.moveaxis(color, 2, 0), *np.moveaxis(form, 2, 0)]
         planes[0] = planes[0] * np.uint8(255)
-        small = [Image.fromarray(plane).reduce(_OVERSAMPLING) for plane in planes]
+        small = [np.asarray(Image.fromarray(plane).reduce(_OVERSAMPLING)) for plane in planes]
         texels = np.stack(small).astype(np.float32) / 255
         return texels[0], texels[1:]
 
