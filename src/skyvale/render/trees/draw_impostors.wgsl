@@ -22,12 +22,13 @@ fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     let axes = frame_axes(tree.axes[1], towards_view(middle(tree)));
     let seen_from = axes[2] * tree.axes;
 
-    // The nearest row of pictures is stretched to the outline that this elevation would have.
+    // The level pictures are foreshortened; the others are stretched to this elevation's outline.
     let row = min(asin(saturate(seen_from.y)) / FRAME_ELEVATION_STEP, 1.99);
-    let from_below = max(sqrt(saturate(1.0 - square(min(seen_from.y, 0.0)))), 0.3);
+    let nearest = u32(row + 0.35 + 0.3 * dither);
     let frames = &models.each[tree.model].frames;
-    let outline = from_below * mix((*frames)[u32(row)].xy, (*frames)[u32(row) + 1u].xy, fract(row));
-    let nearest = u32(row + 0.3 + 0.3 * dither);
+    let level = (*frames)[0].xy * max(length(seen_from.xz), 0.3);
+    let raised = mix((*frames)[u32(row)].xy, (*frames)[u32(row) + 1u].xy, fract(row));
+    let outline = select(raised, level, nearest == 0u);
     let radius = models.each[tree.model].radius * tree.girth;
     let half = axes[0] * (radius * tree.height * sway.w);
     let bend = impostor_bend(tree, Sway(sway.xy, sway.z));

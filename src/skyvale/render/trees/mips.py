@@ -8,6 +8,7 @@ import numpy as np
 
 from skyvale.scene.settings import Array
 
+_NARROWEST_GAPPY = 8  # Texels. A picture of fewer is kept whole, or it would sparkle.
 _PROBES = 4  # Samples to a texel, for measuring what bilinear filtering covers.
 
 
@@ -74,11 +75,9 @@ def cut_out_mips(coverage: Array, channels: Array, levels: int) -> Iterator[Arra
         if done:
             filled = filled.repeat(2, -1).repeat(2, -2)
         filled = (channels + np.float32(1e-4) * filled) / (coverage + np.float32(1e-4))
-        finest = len(done) == levels - 1
-        mask = (
-            coverage
-            if finest
-            else keep_coverage(keep_gaps(coverage), coverage.mean(-1, keepdims=True))
-        )
+        mask = coverage
+        if len(done) < levels - 1:
+            gappy = keep_gaps(coverage) if coverage.shape[-1] >= _NARROWEST_GAPPY else coverage
+            mask = keep_coverage(gappy, coverage.mean(-1, keepdims=True))
         done.append(np.concatenate([to_bytes(mask)[None], to_bytes(filled)]))
     return reversed(done)
