@@ -242,7 +242,7 @@ fn shape_foreground(@builtin(global_invocation_id) id: vec3u) {
     let swell = 0.75 * hummocks * smoothstep(0.0, 70.0, away) + mix(0.1, 0.3, smoothstep(15.0, 60.0, away)) * land_noise(xz, 12.0, 35u);
     height = mix(height, knoll + 1.0 + swell, own);
 
-    let bank = 1.0 - exp(-max(shore, 0.0) * (1.0 / 70.0 + 0.035 * own));
+    let bank = 1.0 - exp(-max(shore, 0.0) * (1.0 / mix(380.0, 70.0, smoothstep(20.0, 160.0, river)) + 0.035 * own));
     let depth = 24.0 * (1.0 - exp(min(shore, 0.0) / 260.0 - shore * shore / 12000.0));
     new_heights[index_of(at)] = select(max(height, 0.6) * bank, -depth, shore < 0.0);
 }

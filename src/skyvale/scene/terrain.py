@@ -32,7 +32,7 @@ COVER_NAMES: tuple[CoverName, ...] = ("canopy", "scree", "wetness")
 def _grid(value: Any) -> Array:
     wanted = f"a grid of numbers with 2 to {MAX_SIDE} rows and columns"
     try:
-        given = np.asanyarray(value)
+        given: Array = np.asanyarray(value)
     except ValueError:
         raise ValueError(wanted) from None
     if given.ndim != 2 or given.dtype.kind not in "iubf":

@@ -107,9 +107,10 @@ class Atlas:
         if trees is None or not len(trees.positions):
             return Buffer(gpu, 4)
         species, heights, _ = trees.per_tree()
-        forms = np.array([_CROWNS.get(name, (0, 0)) for name in Trees.SPECIES], np.float32)
-        radii, densities = forms.take(species, axis=0).T
-        crowns = np.column_stack((trees.positions[:, ::2], radii * heights, densities))
+        forms = np.array([(0, 0, *_CROWNS.get(name, (0, 0))) for name in Trees.SPECIES], np.float32)
+        crowns = forms.take(species, axis=0)
+        crowns[:, 0], crowns[:, 1] = trees.positions[:, 0], trees.positions[:, 2]
+        crowns[:, 2] *= heights
         sums = Buffer(gpu, 4 * math.prod(side >> self._crown_tier for side in self._size))
         threads = min(len(crowns), 1 << 16), -(-len(crowns) >> 16)
         bindings = {"plot": self._plots[0], "crowns": Buffer(gpu, crowns), "crown_sums": sums}
