@@ -5,7 +5,8 @@
 // on the ground, so that few blades stand behind each other.
 fn tuft_radius(plant: Plant, elevation: f32) -> f32 {
     let samples = clamp(0.2 * elevation, 0.6, 0.9) * exp2(plant.sward.proud) * smooth_ramp(0.0, 1.0, plant.afar);
-    return samples * meadow.sample_width / pixels_per_metre(plant.root);
+    let speck = ramp(16.0, 5.0, meadow.height * pixels_per_metre(plant.root) / meadow.sample_width);
+    return (1.0 + 0.7 * speck) * samples * meadow.sample_width / pixels_per_metre(plant.root);
 }
 
 fn blade_knot(blade: Blade, radius: f32, twist: f32, t: f32) -> Knot {

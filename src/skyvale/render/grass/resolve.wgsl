@@ -82,12 +82,13 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let up = ground_normal(position.xz);
     let cover = ground_cover(position.xz);
     let samples = pixels_per_metre(position) / meadow.sample_width;
-    let sward = sward_at(position.xz, cover, 2.0 / samples, winds.now);
+    let blur = mix(2.0, 5.0, ramp(40.0, 10.0, samples)) / samples; // Far off, neighbours lie far apart.
+    let sward = sward_at(position.xz, cover, blur, winds.now);
 
     // The leaf area overhead, and the light that it lets by.
     let L = lights.each[0].direction;
     let sunwards = position.xz + L.xz * (0.4 * meadow.height / (saturate(dot(up, L)) + 0.1));
-    let shelter = meadow_tile(meadow_clumps, sunwards, CLUMPS_METRES, max(2.0 / samples, 0.12)).x;
+    let shelter = meadow_tile(meadow_clumps, sunwards, CLUMPS_METRES, max(blur, 0.12)).x;
     let tops = mix(1.15, 1.32, ramp(40.0, 200.0, samples)) * sward.height * exp2(CLUMP_STOPS * (vec2f(0.3 * sward.proud, 1.2 * shelter) - sward.proud));
     let above = LEAF_AREA * mix(0.35, 1.0, meadow.closure) * pow(saturate(1.0 - (position.y - ground_height(position.xz)) / tops), vec2f(1.8));
     let sun = exp(-sun_path(sward, up, V) * above.y);
@@ -110,7 +111,7 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let leaves = leaves_glow(sward, up, V, blossom);
     // Tufts are fewer than the blades that they stand for, and show more of their shaded feet.
     let layer = shaded(Glow(1.1 * leaves.sun, 1.08 * leaves.sky), sward, up, sun, sky);
-    let around = mix_glow(sward_glow(leaves, sward, up, V), layer, select(0.0, 0.9, !place.is_stalk) * sqrt(ramp(2.0, 16.0, meadow.height * samples)));
+    let around = mix_glow(sward_glow(leaves, sward, up, V), layer, select(0.0, 0.9, !place.is_stalk) * pow(ramp(2.0, 22.0, meadow.height * samples), 0.7));
     let detail = select(min(pow(stands.breadth * samples, 0.75), 1.0), 1.0 - 0.8 * square(blossom), place.is_stalk) * pow(touch.coverage + 1e-3, 1.0 - BLENDED_COVERAGE);
     var surface = glowing_surface(mix_glow(around, own, detail), normalize(mix(up, normal, detail) + 1e-6), LABEL_GRASS);
     if FLOW {

@@ -52,11 +52,11 @@ class Plan(NamedTuple):
 
 
 def sample_width(options: Options) -> float:
-    """The side of the square that one of a pixel's samples stands for."""
+    """The finest detail drawn, in pixels. It is wider than the samples' spacing, to keep noise low."""
     samples = options.supersample
     if samples == 1 and options.antialiasing == "msaa4":
         samples = 2  # Its four samples share their shading.
-    return max(1 / math.sqrt(samples), 0.25)
+    return float(max(samples**-0.35, 0.35))
 
 
 def blade_breadth(grass: Grass, options: Options) -> float:
