@@ -59,6 +59,7 @@ def test_a_mesh_may_cast_no_shadow(backend):
 def test_a_corner_gets_less_of_the_sky_than_open_floor(backend):
     scene = sv.Scene(sv.Camera((0, 2, 2), (0, 0, -2), 60), meshes=[floor(9, matte())])
     scene.environment.background_color = (1, 1, 1)
+    scene.environment.ambient_occlusion = True
     assert light(backend, scene, (128, 128)) == pytest.approx(1, abs=0.005)
     scene.meshes.append(wall(9, 2, matte()))
     column = light(backend, scene, (128, 128))[:, 64, 1]

@@ -161,7 +161,9 @@ class Commands:
         """Send what is recorded."""
         self._uniforms.upload()
         recorded, self._encoder = self.encoder().finish(), None
-        self.gpu.device.queue.submit([recorded])
+        submission = self.gpu.queue.submit(recorded)
+        while self.staging.unsubmitted:
+            self.staging.unsubmitted.pop().submission = submission
 
     def _timestamps(self) -> dict[str, Any] | None:
         return self.timers.around(self._step) if self.timers else None

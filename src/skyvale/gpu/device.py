@@ -11,6 +11,7 @@ from typing import Any
 
 from skyvale.errors import SkyvaleError
 from skyvale.gpu.adapters import Adapter, choose_adapter
+from skyvale.gpu.native import QueueCalls
 from skyvale.gpu.programs import Kernel, Raster
 from skyvale.gpu.resources import Sampler
 from skyvale.gpu.wgsl import Constant, assemble
@@ -32,6 +33,7 @@ class Gpu:
             self.device: Any = adapter.handle.request_device_sync(required_features=features)
         except RuntimeError as error:
             raise SkyvaleError(f"{adapter} could not be opened: {error}") from None
+        self.queue = QueueCalls(self.device)
         self.features = frozenset(features)
         self.limits: dict[str, int] = self.device.limits
         self._lock = threading.RLock()

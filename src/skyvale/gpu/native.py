@@ -1,11 +1,14 @@
-"""Compute passes through wgpu's C interface.
+"""What is done through wgpu's C interface: compute passes, and waiting for one submission.
 
 wgpu's Python wrappers spend several times a call's own cost on catching its errors, and a frame
 makes hundreds of these calls. They report nothing until the encoder finishes, which is wrapped.
+Its wrapper for mapping waits for all submitted work, which would leave the GPU idle between frames.
 """
 
 from __future__ import annotations
 
+import contextlib
+from collections.abc import Iterator
 from typing import Any
 
 
@@ -41,6 +44,46 @@ class ComputeCalls:
         self._lib.wgpuCommandEncoderClearBuffer(
             handle_of(encoder), handle_of(buffer), 0, buffer.size
         )
+
+
+class QueueCalls:
+    """Call these while holding the device's lock."""
+
+    def __init__(self, device: Any) -> None:
+        from wgpu.backends.wgpu_native import ffi, lib
+        from wgpu.backends.wgpu_native._api import libf
+
+        self._device, self._ffi, self._lib, self._checked = device, ffi, lib, libf
+        self._statuses: list[int] = []
+        self._on_mapped = ffi.callback(
+            "void(WGPUMapAsyncStatus, WGPUStringView, void *, void *)",
+            lambda status, *_: self._statuses.append(status),
+        )
+        told = {"mode": lib.WGPUCallbackMode_AllowProcessEvents, "callback": self._on_mapped}
+        self._tell = ffi.new("WGPUBufferMapCallbackInfo *", told)
+
+    def submit(self, recorded: Any) -> int:
+        """The number of the submission."""
+        queue = handle_of(self._device.queue)
+        return int(self._checked.wgpuQueueSubmitForIndex(queue, 1, [handle_of(recorded)]))
+
+    @contextlib.contextmanager
+    def mapped(self, buffer: Any, submission: int) -> Iterator[Any]:
+        """The bytes of a buffer, once the submission that wrote it is done."""
+        handle, checked = handle_of(buffer), self._checked
+        self._statuses.clear()
+        checked.wgpuBufferMapAsync(
+            handle, self._lib.WGPUMapMode_Read, 0, buffer.size, self._tell[0]
+        )
+        try:
+            checked.wgpuDevicePoll(handle_of(self._device), True, [submission])
+            if self._statuses != [self._lib.WGPUMapAsyncStatus_Success]:
+                raise RuntimeError("a result could not be read, so the device is taken as lost")
+            start = checked.wgpuBufferGetConstMappedRange(handle, 0, buffer.size)
+            yield self._ffi.buffer(start, buffer.size)
+        finally:
+            if self._statuses == [self._lib.WGPUMapAsyncStatus_Success]:
+                checked.wgpuBufferUnmap(handle)
 
 
 def handle_of(wrapped: Any) -> Any:

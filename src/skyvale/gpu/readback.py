@@ -41,6 +41,7 @@ class Staging:
 
     def __init__(self, gpu: Gpu) -> None:
         self.gpu = gpu
+        self.unsubmitted: list[Readback] = []
         device = gpu.device
         self.buffers = _Pool(
             lambda size: device.create_buffer(size=size, usage="MAP_READ|COPY_DST")
@@ -71,27 +72,18 @@ class Readback:
         self._dtype = np.dtype(dtype)
         self.buffer = staging.buffers.take(size)
         self._release = weakref.finalize(self, staging.buffers.give, size, self.buffer)
-        self._mapping: Any = None
+        self.submission: int | None = None
+        staging.unsubmitted.append(self)
         self._array: NDArray[Any] | None = None
-
-    def start(self) -> None:
-        """Once its commands are submitted, begin to wait for this and nothing later."""
-        if self._mapping is None:
-            self._release.detach()  # A buffer that is dropped while mapped is of no more use.
-            self._mapping = self.buffer.map_async("READ_NOSYNC")
-            if self._staging.gpu.adapter.backend == "gl":
-                self._mapping.sync_wait()  # wgpu's polling thread must not wait for the context.
 
     def get(self) -> NDArray[Any]:
         """Wait for the array. Its commands must have been submitted."""
         if self._array is None:
-            with self._staging.gpu.working():
-                self.start()
-                self._mapping.sync_wait()
-                mapped = self.buffer.read_mapped(copy=False)
+            assert self.submission is not None
+            gpu = self._staging.gpu
+            with gpu.working(), gpu.queue.mapped(self.buffer, self.submission) as mapped:
                 array = self._staging.array(self._shape, self._dtype)
                 array[...] = np.ndarray(self._shape, self._dtype, mapped, strides=self._strides)
-                self.buffer.unmap()
-                self._staging.buffers.give(self.buffer.size, self.buffer)
-                self._array, self.buffer = array, None
+            self._array, self.buffer = array, None
+            self._release()
         return self._array

@@ -50,7 +50,13 @@ def _under_sky(seed: int, hour: float | None, cloud_cover: float | None) -> Scen
     sky = physical_sky(DEFAULT_CLOUD_COVER if cloud_cover is None else cloud_cover, seed=seed)
     scene = Scene(
         environment=Environment(
-            sky=sky, haze=Haze(), tonemap="aces", white=8.0, auto_exposure=True, bloom=0.03
+            sky=sky,
+            haze=Haze(),
+            tonemap="aces",
+            white=8.0,
+            auto_exposure=True,
+            bloom=0.03,
+            ambient_occlusion=True,
         )
     )
     set_time_of_day(scene, _HOUR if hour is None else hour)

@@ -16,7 +16,7 @@ _MOST_BATCHES = 32  # The workgroup size of `splat_count_groups`.
 _SHAPE_BYTES = 80
 # A GPU waits for its slowest thread, so it hands shapes over early; a CPU has few threads, and
 # pays for each hand-over.
-_GPU = {"SPLAT_LARGE_PIXELS": 192.0, "SPLAT_TILE": 64, "SPLAT_LOOKS_FIRST": True}
+_GPU = {"SPLAT_LARGE_PIXELS": 96.0, "SPLAT_TILE": 32, "SPLAT_LOOKS_FIRST": False}
 _SOFTWARE = {"SPLAT_LARGE_PIXELS": 2048.0, "SPLAT_TILE": 64, "SPLAT_LOOKS_FIRST": True}
 
 
@@ -33,8 +33,8 @@ class Rasterizer:
     def __init__(self, gpu: Gpu) -> None:
         self.gpu = gpu
         self._tuning = _SOFTWARE if gpu.adapter.is_software else _GPU
-        self._most_tiles = 1 << (16 if gpu.adapter.is_software else 19)
-        self._lists = Buffer(gpu, 16 * _MOST_BATCHES)
+        self._most_tiles = 1 << (17 if gpu.adapter.is_software else 19)
+        self._lists = Buffer(gpu, 32 * _MOST_BATCHES)
         self._no_ids = Buffer(gpu, 8)
         self._shapes: list[Buffer] = []
         self._batches: list[_Batch] = []
@@ -86,5 +86,5 @@ class Rasterizer:
                 commands.dispatch(self.gpu.kernel(_SPLAT, "splat_count_groups"), 1, targets)
             for index, (batch, resources) in enumerate(zip(self._batches, bindings, strict=True)):
                 commands.step(self._steps[index])
-                commands.dispatch(batch.large, Indirect(lists, 16 * index), resources)
+                commands.dispatch(batch.large, Indirect(lists, 32 * index), resources)
         self.begin()

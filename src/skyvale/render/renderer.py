@@ -183,7 +183,6 @@ class Renderer:
         with self._job(scene, time, previous) as (job, painter):
             results = painter.paint(job, keep_linear)
             job.commands.submit()
-            results["picture"].start()
         return Frame(time, scene.camera.replace(), tuple(job.commands.steps), results, job.checks)
 
     @contextlib.contextmanager

@@ -106,6 +106,7 @@ class Environment(Settings):
         ambient_source: Where diffuse light comes from, besides the suns.
         ambient_sky_contribution: The sky's share of it. `ambient_color` × `ambient_energy` has
             the rest.
+        ambient_occlusion: Whether corners get less of it, at qualities above "low".
         reflection_source: What surfaces reflect.
         camera_exposure: Scales the background and every light, so it shows in `frame.linear`.
         exposure: Scales the light just before the tone mapper.
@@ -131,6 +132,7 @@ class Environment(Settings):
     ambient_color: Vector3 = setting(linear_color, (0.0, 0.0, 0.0))
     ambient_energy: float = setting(number(), 1.0)
     ambient_sky_contribution: float = setting(number(0.0, 1.0), 1.0)
+    ambient_occlusion: bool = setting(flag, False)
     reflection_source: Literal["background", "disabled", "sky"] = setting(
         one_of("background", "disabled", "sky"), "background"
     )

@@ -10,6 +10,7 @@
 override SPLAT_LARGE_PIXELS: f32 = 128.0;
 override SPLAT_TILE: i32 = 64;
 override SPLAT_LOOKS_FIRST: bool = true; // Whether a read is cheaper than a needless atomic write.
+const SPLAT_HUGE = 16.0; // Times SPLAT_LARGE_PIXELS.
 const SPLAT_OVERLAP = 1.0 / 512.0; // Pixels by which edges grow, so rounding opens no cracks.
 
 struct Fragment {
@@ -41,8 +42,9 @@ struct SplatShape {
     tile: u32, // In the list: its left and top pixel, 16 bits each.
 }
 
-// The first three words are the indirect arguments of `splat_large`.
-struct SplatList { groups: array<atomic<u32>, 3>, count: atomic<u32> }
+// Large shapes fill the even slots and huge ones the odd, so that a crowd of the first kind, which
+// threads can still scan quickly, never turns away the second. `groups` dispatches `splat_large`.
+struct SplatList { groups: vec4u, tiles: array<atomic<u32>, 4> }
 struct SplatStage { list: u32, ids: u32 }
 
 var<uniform> splat_stage: SplatStage;
@@ -50,7 +52,7 @@ var<storage, read_write> splat_depths: array<atomic<u32>>;
 var<storage, read_write> splat_ids: array<atomic<u32>>;
 var<storage, read_write> splat_lists: array<SplatList>;
 var<storage, read_write> splat_shapes: array<SplatShape>;
-var<storage, read> splat_counts: array<vec4u>;
+var<storage, read> splat_counts: array<vec4u>; // `splat_lists`, once filled.
 
 // Linear functions of (x, y, 1), counted in pixels from `low`.
 struct SplatPlanes {
@@ -159,14 +161,13 @@ fn splat_scan(shape: SplatShape, planes: SplatPlanes, first: vec2i, last: vec2i,
 }
 
 // Lists the tiles that a shape touches. False if the list is full.
-fn splat_defer(shape: SplatShape, planes: SplatPlanes, last: vec2i) -> bool {
-    let list = &splat_lists[splat_stage.list];
+fn splat_defer(shape: SplatShape, planes: SplatPlanes, last: vec2i, tier: u32) -> bool {
     let reach = f32(SPLAT_TILE - 1) * (max(planes.edges[0], vec4f(0.0)) + max(planes.edges[1], vec4f(0.0)));
     var listed = shape;
     var corner = planes.low;
     while corner.y <= last.y {
         if all(planes.edges * vec3f(vec2f(corner - planes.low), 1.0) + reach >= vec4f(0.0)) {
-            let slot = atomicAdd(&(*list).count, 1u);
+            let slot = 2u * atomicAdd(&splat_lists[splat_stage.list].tiles[tier], 1u) + tier;
             if slot >= arrayLength(&splat_shapes) {
                 return false;
             }
@@ -183,9 +184,10 @@ fn splat(shape: SplatShape) {
     let planes = splat_planes(shape);
     let box = vec2f(max(planes.high - planes.low + 1, vec2i(0)));
     let large = box.x * box.y > SPLAT_LARGE_PIXELS;
-    let listed = splat_defer(shape, planes, select(vec2i(-1), planes.high, large && splat_stage.ids == 0u));
+    let tier = u32(box.x * box.y > SPLAT_HUGE * SPLAT_LARGE_PIXELS);
+    let listed = splat_defer(shape, planes, select(vec2i(-1), planes.high, large && splat_stage.ids == 0u), tier);
     // When the list overflows, threads scan large shapes too: slower, and the same picture.
-    let overflowed = atomicLoad(&splat_lists[splat_stage.list].count) > arrayLength(&splat_shapes);
+    let overflowed = 2u * atomicLoad(&splat_lists[splat_stage.list].tiles[tier]) > arrayLength(&splat_shapes);
     let here = box.x > 0.0 && (!large || select(!listed, overflowed, splat_stage.ids != 0u));
     splat_scan(shape, planes, planes.low, select(vec2i(-1), planes.high, here), vec2i(0), vec2i(1));
 }
@@ -202,24 +204,24 @@ fn splat_card(corner: vec4f, first_side: vec4f, second_side: vec4f, id: vec2u, d
 
 @compute @workgroup_size(32)
 fn splat_empty_lists(@builtin(local_invocation_index) index: u32) {
-    atomicStore(&splat_lists[index].count, 0u);
+    atomicStore(&splat_lists[index].tiles[0], 0u);
+    atomicStore(&splat_lists[index].tiles[1], 0u);
 }
 
 // Sizes the dispatch of `splat_large` for each list.
 @compute @workgroup_size(32)
 fn splat_count_groups(@builtin(local_invocation_index) index: u32) {
     let list = &splat_lists[index];
-    atomicStore(&(*list).groups[0], min(atomicLoad(&(*list).count), 65535u));
-    atomicStore(&(*list).groups[1], 1u);
-    atomicStore(&(*list).groups[2], 1u);
+    let tiles = atomicLoad(&(*list).tiles[0]) + atomicLoad(&(*list).tiles[1]);
+    (*list).groups = vec4u(min(tiles, 65535u), 1u, 1u, 0u);
 }
 
 // A workgroup a tile.
 @compute @workgroup_size(8, 4)
 fn splat_large(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) lane: vec3u) {
-    let count = min(splat_counts[splat_stage.list].w, arrayLength(&splat_shapes));
-    for (var slot = group.x; slot < count; slot += 65535u) {
-        let shape = splat_shapes[slot];
+    let counts = min(splat_counts[2u * splat_stage.list + 1u].xy, vec2u(arrayLength(&splat_shapes) / 2u));
+    for (var tile = group.x; tile < counts.x + counts.y; tile += 65535u) {
+        let shape = splat_shapes[select(2u * (tile - counts.y), 2u * tile + 1u, tile < counts.y)];
         let planes = splat_planes(shape);
         let first = vec2i(vec2u(shape.tile & 0xffffu, shape.tile >> 16u));
         splat_scan(shape, planes, first, min(first + SPLAT_TILE - 1, planes.high), vec2i(lane.xy), vec2i(8, 4));

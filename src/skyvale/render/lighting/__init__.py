@@ -19,7 +19,8 @@ def prepare_lighting(job: Job) -> None:
 def light_surfaces(job: Job, view: View, has_water: bool) -> None:
     """Light solids into the view's colour, and those under water into its "bed" texture."""
     paths: tuple[str, ...] = ("render/lighting/light.wgsl",)
-    if view.kind == "camera" and (pairs := _OCCLUSION_PAIRS[job.options.quality]):
+    pairs = _OCCLUSION_PAIRS[job.options.quality]
+    if pairs and view.kind == "camera" and job.scene.environment.ambient_occlusion:
         paths += (_NEARBY,)
         view.resources["nearby_map"] = nearby = view.texture("nearby", "r32uint")
         job.commands.step("ambient occlusion")

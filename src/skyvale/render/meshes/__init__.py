@@ -134,7 +134,7 @@ class MeshFeature(Feature):
     def resolve(self, job: Job, view: View) -> None:
         assert self._uploaded
         constants = {
-            "HAS_ATTRIBUTES": self._uploaded.geometry.has_attributes,
+            "HAS_COLORS": self._uploaded.geometry.has_colors,
             "TEXTURE_SLOTS": self._uploaded.slots,
         }
         path = "render/meshes/resolve.wgsl"

@@ -12,15 +12,15 @@ struct MeshMaterial {
     metallic: f32,
     specular: f32,
     alpha_cutoff: f32,
-    has_normals: bool,
 }
 
 // Where the meshes start in `mesh_tables`, and the attributes in `mesh_vertices`.
 struct MeshLayout { meshes: u32, attributes: u32, pieces: u32 }
 var<uniform> mesh_layout: MeshLayout;
 
-var<storage, read> mesh_faces: array<u32>;
-var<storage, read> mesh_vertices: array<f32>; // Positions; then normal, colour, u and v.
+var<storage, read> mesh_faces: array<vec3u>;
+// Each vertex's position and packed normal; then, if any mesh has them, its colour and uv.
+var<storage, read> mesh_vertices: array<vec4u>;
 var<storage, read> mesh_tables: array<vec4u>;
 var mesh_texels: texture_2d<f32>; // Every mip of every texture, end to end in rows of TEXEL_ROW.
 
@@ -39,30 +39,28 @@ fn load_material(mesh: u32) -> MeshMaterial {
     let a = bitcast<vec4f>(mesh_tables[at]);
     let b = bitcast<vec4f>(mesh_tables[at + 1u]);
     let c = bitcast<vec4f>(mesh_tables[at + 2u]);
-    return MeshMaterial(a.rgb, a.w, b.rgb, b.w, c.x, c.y, c.z != 0.0);
-}
-
-fn load_face(triangle: u32) -> vec3u {
-    return vec3u(mesh_faces[3u * triangle], mesh_faces[3u * triangle + 1u], mesh_faces[3u * triangle + 2u]);
+    return MeshMaterial(a.rgb, a.w, b.rgb, b.w, c.x, c.y);
 }
 
 fn load_vertex(index: u32) -> vec4f {
-    return vec4f(mesh_vertices[3u * index], mesh_vertices[3u * index + 1u], mesh_vertices[3u * index + 2u], 1.0);
+    return vec4f(bitcast<vec3f>(mesh_vertices[index].xyz), 1.0);
 }
 
-fn load_attribute(vertex: u32, which: u32) -> f32 {
-    return mesh_vertices[mesh_layout.attributes + 8u * vertex + which];
+// Signed fields of 11, 11 and 10 bits; all zero where the mesh has no normals.
+fn unpack_normal(word: u32) -> vec3f {
+    let bits = i32(word);
+    return vec3f(vec3i(bits << 21u, bits << 10u, bits) >> vec3u(21u, 21u, 22u)) * vec3f(1.0 / 1023.0, 1.0 / 1023.0, 1.0 / 511.0);
 }
 
-fn load_triple(vertex: u32, first: u32) -> vec3f {
-    return vec3f(load_attribute(vertex, first), load_attribute(vertex, first + 1u), load_attribute(vertex, first + 2u));
+fn load_color(vertex: u32) -> vec3f {
+    let words = mesh_vertices[mesh_layout.attributes + vertex].xy;
+    return vec3f(unpack2x16float(words.x), unpack2x16float(words.y).x);
 }
 
 fn load_uvs(face: vec3u) -> mat3x2f {
+    let at = mesh_layout.attributes + face;
     return mat3x2f(
-        load_attribute(face.x, 6u), load_attribute(face.x, 7u),
-        load_attribute(face.y, 6u), load_attribute(face.y, 7u),
-        load_attribute(face.z, 6u), load_attribute(face.z, 7u),
+        bitcast<vec2f>(mesh_vertices[at.x].zw), bitcast<vec2f>(mesh_vertices[at.y].zw), bitcast<vec2f>(mesh_vertices[at.z].zw),
     );
 }
 

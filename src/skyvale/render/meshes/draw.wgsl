@@ -11,7 +11,7 @@ fn draw_meshes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     let piece = drawn[1u + min(slot, count - 1u)];
     if slot < count && lane < piece.z {
         let instance = load_instance(piece.x);
-        let face = load_face(piece.y + lane);
+        let face = mesh_faces[piece.y + lane];
         splat_triangle(
             project(load_vertex(face.x) * instance.rows),
             project(load_vertex(face.y) * instance.rows),

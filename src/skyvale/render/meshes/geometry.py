@@ -56,14 +56,12 @@ class Geometry:
             )
         self.first_instances = _starts(instances)
         first_vertices = _starts([len(mesh.vertices) for mesh in meshes])
-        self.attributes_at = 3 * int(first_vertices[-1])
-        self.has_attributes = any(
-            part is not None for mesh in meshes for part in (mesh.normals, mesh.uvs, mesh.colors)
-        )
-        vertices = self._vertices(meshes, first_vertices)
+        self.attributes_at = int(first_vertices[-1])
+        self.has_colors = any(mesh.colors is not None for mesh in meshes)
+        vertices = _vertices(meshes, first_vertices.tolist())
         self.boxes = np.zeros((len(meshes), 2, 3))
         filled = np.flatnonzero(np.diff(first_vertices))
-        positions = vertices[: self.attributes_at].reshape(-1, 3)
+        positions = vertices[: self.attributes_at, :3]
         for side, extreme in enumerate((np.minimum, np.maximum)):
             self.boxes[filled, side] = extreme.reduceat(positions, first_vertices[filled])
 
@@ -74,8 +72,9 @@ class Geometry:
         mesh_of_instance = _runs(instances)[0]
         instance, place = _runs(clusters[mesh_of_instance])
         pieces = np.stack([instance, _starts(clusters)[mesh_of_instance[instance]] + place], axis=1)
-        offsets = first_vertices.astype(np.uint32)
-        faces = np.concatenate([mesh.faces + offsets[k] for k, mesh in enumerate(meshes)])
+        faces = np.zeros((triangles.sum(), 4), np.uint32)
+        np.concatenate([mesh.faces for mesh in meshes], out=faces[:, :3])
+        faces += np.repeat(first_vertices[:-1].astype(np.uint32), triangles)[:, None]
 
         drawn = Buffer(gpu, 16 * (1 + self.piece_count))
         self.resources = {
@@ -89,15 +88,22 @@ class Geometry:
         commands.step("mesh bounds")
         commands.dispatch(gpu.kernel(CULL, "bound_clusters"), len(table), self.resources)
 
-    def _vertices(self, meshes: list[Mesh], firsts: Array) -> Array:
-        count = int(firsts[-1])
-        words = np.zeros(count * (11 if self.has_attributes else 3), np.float32)
-        np.concatenate([mesh.vertices for mesh in meshes], out=words[: 3 * count].reshape(-1, 3))
-        if self.has_attributes:
-            attributes = words[3 * count :].reshape(-1, 8)
-            attributes[:, 3:6] = 1.0
-            for mesh, start, end in zip(meshes, firsts, firsts[1:], strict=False):
-                for column, values in ((0, mesh.normals), (3, mesh.colors), (6, mesh.uvs)):
-                    if values is not None:
-                        attributes[start:end, column : column + values.shape[1]] = values
-        return words
+
+def _vertices(meshes: list[Mesh], firsts: list[int]) -> Array:
+    """`mesh_vertices` of data.wgsl."""
+    count = firsts[-1]
+    has_more = any(mesh.colors is not None or mesh.uvs is not None for mesh in meshes)
+    words = np.zeros((count * (1 + has_more), 4), np.float32)
+    np.concatenate([mesh.vertices for mesh in meshes], out=words[:count, :3])
+    colors, uvs = words[count:].view(np.float16)[:, :3], words[count:, 2:]
+    colors[:] = 1.0
+    normals = np.zeros((count, 3), np.float32)
+    for mesh, start, end in zip(meshes, firsts, firsts[1:], strict=False):
+        for column, values in ((normals, mesh.normals), (colors, mesh.colors), (uvs, mesh.uvs)):
+            if values is not None:
+                column[start:end] = values
+    if normals.any():
+        normals /= np.maximum(np.sqrt(np.einsum("ij,ij->i", normals, normals)), 1e-30)[:, None]
+        x, y, z = np.rint(normals * np.float32([1023, 1023, 511])).astype(np.int32).T
+        words.view(np.int32)[:count, 3] = (x & 2047) | (y & 2047) << 11 | z << 22
+    return words

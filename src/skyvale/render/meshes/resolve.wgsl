@@ -3,7 +3,7 @@
 #import "render/common/surface.wgsl"
 #import "render/meshes/data.wgsl"
 
-override HAS_ATTRIBUTES: bool = false;
+override HAS_COLORS: bool = false;
 override TEXTURE_SLOTS: u32 = 0u; // A bit for each slot that any material fills.
 
 var<storage, read> mesh_motions: array<mat3x4f>; // A mesh: from a point to its motion.
@@ -74,33 +74,36 @@ fn resolve_meshes(@builtin(global_invocation_id) thread: vec3u) {
     let id = solid_id(pixel.at);
     let instance = load_instance(id.x);
     let material = load_material(instance.mesh);
-    let face = load_face(id.y);
+    let face = mesh_faces[id.y];
+    let a = mesh_vertices[face.x];
+    let b = mesh_vertices[face.y];
+    let c = mesh_vertices[face.z];
     let m = instance.rows;
     let corners = mat3x3f(
-        load_vertex(face.x) * m - view.position,
-        load_vertex(face.y) * m - view.position,
-        load_vertex(face.z) * m - view.position,
+        vec4f(bitcast<vec3f>(a.xyz), 1.0) * m - view.position,
+        vec4f(bitcast<vec3f>(b.xyz), 1.0) * m - view.position,
+        vec4f(bitcast<vec3f>(c.xyz), 1.0) * m - view.position,
     );
     let ray = pixel_ray(centre);
     let plane = unit_or(cross(corners[1] - corners[0], corners[2] - corners[0]), -normalize(ray));
     let facing = select(plane, -plane, dot(plane, ray) > 0.0);
 
-    var surface = plain_surface(material.albedo, facing, material.roughness, LABEL_MESH);
+    let weights = clamp(ray_weights(corners, centre), vec3f(-1.0), vec3f(2.0));
+    let local = mat3x3f(unpack_normal(a.w), unpack_normal(b.w), unpack_normal(c.w)) * weights;
+    // Normals turn by the cofactors, which stay right under any stretch.
+    let cofactors = mat3x3f(cross(m[1].xyz, m[2].xyz), cross(m[2].xyz, m[0].xyz), cross(m[0].xyz, m[1].xyz));
+    let normal = unit_or(local * cofactors, facing);
+
+    var surface = plain_surface(material.albedo, select(normal, -normal, dot(normal, facing) < 0.0), material.roughness, LABEL_MESH);
     surface.emission = material.emission;
     surface.metallic = material.metallic;
     surface.specular = material.specular;
-    if HAS_ATTRIBUTES {
-        let weights = clamp(ray_weights(corners, centre), vec3f(-1.0), vec3f(2.0));
-        let local = mat3x3f(load_triple(face.x, 0u), load_triple(face.y, 0u), load_triple(face.z, 0u)) * weights;
-        // Normals turn by the cofactors, which stay right under any stretch.
-        let cofactors = mat3x3f(cross(m[1].xyz, m[2].xyz), cross(m[2].xyz, m[0].xyz), cross(m[0].xyz, m[1].xyz));
-        let given = unit_or(local * cofactors, facing);
-        surface.normal = select(facing, select(given, -given, dot(given, facing) < 0.0), material.has_normals);
-        surface.albedo *= mat3x3f(load_triple(face.x, 3u), load_triple(face.y, 3u), load_triple(face.z, 3u)) * weights;
-        if TEXTURE_SLOTS != 0u {
-            let uvs = load_uvs(face);
-            surface = textured(surface, instance.mesh, corners, uvs, centre, uvs * weights);
-        }
+    if HAS_COLORS {
+        surface.albedo *= mat3x3f(load_color(face.x), load_color(face.y), load_color(face.z)) * weights;
+    }
+    if TEXTURE_SLOTS != 0u {
+        let uvs = load_uvs(face);
+        surface = textured(surface, instance.mesh, corners, uvs, centre, uvs * weights);
     }
     if FLOW {
         surface.motion = vec4f(pixel_position(pixel.at, solid_depth(pixel.at)), 1.0) * mesh_motions[instance.mesh];

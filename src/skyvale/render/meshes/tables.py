@@ -56,7 +56,7 @@ class Tables:
             (
                 (*m.albedo, m.roughness),
                 (*m.emission, m.metallic),
-                (m.specular, m.alpha_cutoff, mesh.normals is not None, 0.0),
+                (m.specular, m.alpha_cutoff, 0.0, 0.0),
             )
             for mesh in meshes
             for m in (mesh.material,)
