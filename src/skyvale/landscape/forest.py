@@ -133,12 +133,14 @@ def _undergrowth(site: _Site, rng: Generator) -> _Things:
     canopy = site.canopy[np.ix_(near_z, near_x)] / 255
     x, z = np.meshgrid(x[near_x], z[near_z])
     away = np.hypot(x - site.camera.position[0], z - site.camera.position[2])
-    counts = (22 * np.minimum(2 * canopy, 1) * np.clip(3 - 3 * away / _NEAR_M, 0, 1)).astype(int)
+    counts = (30 * np.minimum(2 * canopy, 1) * np.clip(2.6 - 2.6 * away / _NEAR_M, 0, 1)).astype(
+        int
+    )
     x, z, canopy = (np.repeat(values, counts.ravel()) for values in (x, z, canopy))
     x, z = np.array([x, z]) + rng.uniform(-4.5, 4.5, (2, len(x)))
     chance, kind, size = rng.random((3, len(x)))
     clump = site.patches(x + 5 * kind, z + 5 * size, 7.0)
-    keep = chance < 0.15 + 1.3 * clump**2
+    keep = chance < 0.2 + 1.5 * clump**2
     x, z, kind, size, edge = x[keep], z[keep], kind[keep], size[keep], canopy[keep] < 0.7
     ferny = site.patches(x, z, 16.0) > 0.6
     choices = [

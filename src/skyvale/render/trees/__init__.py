@@ -15,10 +15,10 @@ from skyvale.render.trees.stand import CULL, plant
 from skyvale.render.view import View
 
 _MOST_ROWS = 65535  # Of workgroups in a dispatch.
-_DETAIL = {
-    "low": {"impostor_pixels": 190.0, "spray_pixels": 36.0, "thinning_pixels": 13.0},
-    "medium": {"impostor_pixels": 190.0, "spray_pixels": 20.0, "thinning_pixels": 8.0},
-    "high": {"impostor_pixels": 120.0, "spray_pixels": 6.0, "thinning_pixels": 5.0},
+_DETAIL = {  # tree.wgsl describes these.
+    "low": {"impostor_pixels": 190, "spray_pixels": 40, "wood": 0.55, "thinning_pixels": 13},
+    "medium": {"impostor_pixels": 190, "spray_pixels": 20, "wood": 0.8, "thinning_pixels": 8},
+    "high": {"impostor_pixels": 120, "spray_pixels": 6, "wood": 1.0, "thinning_pixels": 5},
 }
 
 

@@ -71,7 +71,7 @@ fn cull_blocks(@builtin(global_invocation_id) thread: vec3u) {
 // The first and the count of the pieces of wood, or of the facets, that are drawn.
 fn wood_range(model: u32, pixels: f32) -> vec2u {
     let first = models.each[model].first_wood;
-    let step = clamp(log2(pixels) - 2.0, 0.0, 14.99);
+    let step = clamp(log2(pixels * detail.wood) - 2.0, 0.0, 14.99);
     let k = vec2u(u32(step), u32(step) + 1u);
     let counts = &models.each[model].wood_counts;
     let pieces = mix((*counts)[k.x >> 2u][k.x & 3u], (*counts)[k.y >> 2u][k.y & 3u], fract(step));

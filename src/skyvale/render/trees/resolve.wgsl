@@ -76,11 +76,13 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     look.openness = mix(look.openness, 0.6, tiny);
     let leafy = saturate(3.0 * look.transmission);
     let tint = tint_of(tree);
-    let albedo = look.albedo * mix(vec3f(tint.g), tint, leafy);
+    let shaded = smooth_ramp(0.0, 0.85, depth_in_stand(tree, y, look.normal));
+    // Light that has come down through the crowns has lost some of its blue.
+    let albedo = look.albedo * mix(vec3f(tint.g), tint, leafy) * vec3f(1.0, 1.0, 1.0 - 0.28 * shaded);
     var surface = plain_surface(albedo, look.normal, mix(0.85, 0.62 - 0.14 * look.transmission, leafy), models.each[tree.model].label);
     surface.specular = mix(0.3, 0.12 + 0.3 * look.transmission, leafy) * saturate(0.3 + 3.0 * dot(look.normal, to_view));
     surface.transmission = albedo * look.transmission * vec3f(1.0, 1.0, 0.2);
-    surface.occlusion = look.openness * mix(1.0, 0.2, smooth_ramp(0.0, 0.85, depth_in_stand(tree, y, look.normal)));
+    surface.occlusion = look.openness * mix(1.0, 0.2, shaded);
     surface.sunlight = sunlight_in(tree, look, y, position);
     if FLOW {
         let now = sway_of(tree, winds.now);

@@ -8,6 +8,7 @@ struct Detail {
     samples: f32, // Along a pixel's side. All other pixels here are counted in samples.
     impostor_pixels: f32, // Plants whose span is less than this are impostors.
     spray_pixels: f32, // The least area of a spray: smaller ones are merged.
+    wood: f32, // Below 1, twigs are left out sooner.
     thinning_pixels: f32, // A stand of trees lower than this is drawn with fewer, wider ones.
 }
 
@@ -74,9 +75,16 @@ fn height_in_pixels(tree: Tree) -> f32 {
     return tree.height * detail_at(middle(tree), 0.0);
 }
 
+// The share of its detail that a tree needs: less, from under the canopy of a closed stand.
+fn exposure_of(tree: Tree) -> f32 {
+    let to_view = towards_view(middle(tree));
+    let tall = ramp(8.0, 12.0, tree.height);
+    return 1.0 - 0.3 * tall * screened(tree, to_view) * ramp(0.1, 0.0, to_view.y);
+}
+
 // The share of its height, from the foot up, that is drawn as an impostor.
 fn impostor_share(tree: Tree, pixels: f32) -> f32 {
-    let span = pixels * max(1.0, 3.2 * models.each[tree.model].radius);
+    let span = pixels * exposure_of(tree) * max(1.0, 3.2 * models.each[tree.model].radius);
     let share = ramp(WIPE, 1.0, span / detail.impostor_pixels);
     return select(0.0, share, models.each[tree.model].sprays > 0u);
 }
@@ -86,7 +94,7 @@ fn impostor_share(tree: Tree, pixels: f32) -> f32 {
 fn spray_share(tree: Tree, pixels: f32) -> f32 {
     let model = &models.each[tree.model];
     let true_size = max(square(tree.height / (*model).height), 0.35);
-    let large_enough = (*model).spray_area * square(pixels) / detail.spray_pixels;
+    let large_enough = (*model).spray_area * square(pixels * exposure_of(tree)) / detail.spray_pixels;
     return min(max(min(true_size, large_enough), 200.0 / f32((*model).sprays + 1u)), 1.1);
 }
 

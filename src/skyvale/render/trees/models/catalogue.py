@@ -94,7 +94,8 @@ def _wood(plant: Plant, limbs: Limbs, height: float) -> Array:
     foot, top, branches = np.array(plant.bark)
     stem = foot + (top - foot) * column(np.clip(base[:, 1] / height * 3.5 - 1, 0, 1))
     tint = branches + (stem - branches) * column(np.clip(radii[0] / 0.05 - 0.2, 0, 1))
-    kind = int(constants_of(TYPES, "PART_")["wood"]) | TEXTURES.index(plant.bark_texture) << 16
+    layer = np.where(radii[0] > 0.045, TEXTURES.index(plant.bark_texture), TEXTURES.index("smooth"))
+    kind = int(constants_of(TYPES, "PART_")["wood"]) | layer << 16
     parts = _parts(kind, base, along, np.column_stack([*radii, 0 * radii[0]]), tint)
     parts["flex"] = _flex(limbs.flex[:, :-1].ravel(), limbs.flex[:, 1:].ravel(), height)
     parts["phase"] = np.repeat(limbs.phase, limbs.flex.shape[1] - 1)

@@ -22,7 +22,7 @@ from skyvale.render.trees.models.growth import (
 )
 from skyvale.scene.settings import Array
 
-_SPRUCE_BARK = (0.11, 0.088, 0.068), (0.105, 0.074, 0.054), (0.07, 0.055, 0.042)
+_SPRUCE_BARK = (0.11, 0.088, 0.068), (0.105, 0.074, 0.054), (0.075, 0.06, 0.044)
 _WEATHERED = (0.13, 0.115, 0.095), (0.18, 0.165, 0.145), (0.14, 0.125, 0.105)
 _PINE_BARK = (0.12, 0.092, 0.075), (0.22, 0.12, 0.062), (0.10, 0.07, 0.048)
 
@@ -50,7 +50,7 @@ def _dead_limbs(rng: Generator, buds: Buds, length: Array) -> tuple[list[Limbs],
     """Bare, drooping limbs, many of them broken short."""
     length = length * rng.uniform(0.15, 1.0, len(buds))
     heading = buds.heading(rng.normal(97, 9, len(buds)), 360 * buds.ordinal)
-    limbs = grow(rng, buds, heading, length, 4, stoutness=0.012, rise=-0.6, tip_rise=0.4)
+    limbs = grow(rng, buds, heading, length, 4, stoutness=0.009, rise=-0.6, tip_rise=0.4)
     forks = limbs.buds(rng, 0.45, 0.3)
     heading = forks.heading(55, 180 * forks.ordinal + rng.normal(0, 30, len(forks)))
     reach = forks.reach * (1.15 - forks.t) * 0.5

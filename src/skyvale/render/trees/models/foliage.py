@@ -21,8 +21,8 @@ _LARCH = np.array([0.072, 0.098, 0.032])
 _PINE = np.array([0.052, 0.070, 0.034])
 _BEECH = np.array([0.072, 0.110, 0.028])
 _SHRUB = np.array([0.066, 0.096, 0.030])
-_FERN = np.array([0.082, 0.125, 0.030])
-_TWIG, _DEAD_TWIG = np.array([0.10, 0.062, 0.034]), np.array([0.13, 0.115, 0.092])
+_FERN = np.array([0.070, 0.106, 0.030])
+_TWIG, _DEAD_TWIG = np.array([0.10, 0.062, 0.034]), np.array([0.085, 0.072, 0.056])
 _NEEDLE_TRANSMISSION, _LEAF_TRANSMISSION = 0.4, 0.95  # Shares of the reflectance.
 
 

@@ -25,7 +25,7 @@ def _noise(rng: Generator, longest: float, slope: float, stretch: float = 1.0) -
 def _plates(rng: Generator, across: int, down: int) -> tuple[Array, Array]:
     """Crooked cells: the distance to the nearest crack, in cells, and a value for each cell."""
     ticks = np.arange(SIDE, dtype=np.float32) / SIDE
-    x = ticks * across + 0.17 * _noise(rng, 2.5 / across, 2.1, 2.0)
+    x = ticks * across + 0.22 * _noise(rng, 2.5 / across, 2.1, 2.0)
     y = ticks[:, None] * down + 0.1 * _noise(rng, 2.5 / across, 2.1)
     sites = rng.random((3, down * across), np.float32)
     column, row = np.floor(x), np.floor(y)
@@ -46,11 +46,11 @@ def _layer(value: Array, height: Array, patches: Array) -> Array:
     return np.stack(channels, axis=-1).clip(0, 1)
 
 
-def _flaky(rng: Generator, across: int, down: int, depth: float) -> Array:
+def _flaky(rng: Generator, across: int, down: int, depth: float, furrow: float) -> Array:
     crack, shade = _plates(rng, across, down)
     plate, grain = np.clip(crack * 3.0, 0, 1), _noise(rng, 0.02, 0.9, 2.5)
     flakes = np.floor(1.2 * _noise(rng, 0.04, 2.0, 1.8))
-    value = (0.22 + 0.78 * plate) * np.exp(0.45 * shade + 0.15 * grain + 0.1 * flakes)
+    value = (furrow + (1 - furrow) * plate) * np.exp(0.45 * shade + 0.15 * grain + 0.1 * flakes)
     height = depth * plate * (1 + shade) + 0.0004 * grain + 0.0008 * flakes
     return _layer(value, height, _noise(rng, 0.25, 1.15))
 
@@ -58,7 +58,7 @@ def _flaky(rng: Generator, across: int, down: int, depth: float) -> Array:
 def paint_textures() -> Array:
     """Layers × SIDE × SIDE × 4, from 0 to 1, in the order of `TEXTURES`."""
     rng = np.random.default_rng(0)
-    scaly, plated = _flaky(rng, 36, 20, 0.0025), _flaky(rng, 22, 5, 0.007)
+    scaly, plated = _flaky(rng, 44, 26, 0.0018, 0.55), _flaky(rng, 22, 5, 0.007, 0.25)
     rings = _noise(rng, 0.2, 1.4, 0.3)
     smooth = _layer(np.exp(0.2 * rings), 0.0007 * rings, _noise(rng, 0.4, 1.5))
     fallen = plated.transpose(1, 0, 2)[..., (0, 2, 1, 3)]
