@@ -252,7 +252,9 @@ class Generator:
             return f"{self.pick(['', '!'])}({inner(operand)} {operator} {inner(operand)})"
         if not type.is_numeric:
             return None
-        operator = self.pick("+ - * /".split() + "% << >> & | ^".split() * type.is_integer)
+        operator = self.pick(
+            ["+", "-", "*", "/"] + ["%", "<<", ">>", "&", "|", "^"] * type.is_integer
+        )
         left, right = inner(type.name), inner(self.pick([type.name, type.scalar]))
         if operator in "/%" and type.is_integer:
             right = f"(LIGHT1_ENABLED ? {right} : {right})"  # A plain constant zero is a fault.

@@ -144,11 +144,19 @@ def test_uniforms_are_described():
         ("#define JOIN(a, b) a ## b\n#define AB 7\n#define N JOIN(A, B) + JOIN(1, 0)", 17),
         ("#define STEPS 6\n#define N int(STEPS.0)", 6),
         ("#define N \\\n (2) // 3", 2),
-        ("#if 0\n#error it's 'skipped\n#if x\n#endif\n#elif 1.5 > 1\n#define N 1\n#else\n#define N 2\n#endif", 1),
+        (
+            "#if 0\n#error it's 'skipped\n#if x\n#endif\n"
+            "#elif 1.5 > 1\n#define N 1\n#else\n#define N 2\n#endif",
+            1,
+        ),
         ("#if defined(Q) && Q > 1 || !defined Q and 7 / 2 == 3\n#define N 5\n#endif", 5),
-        ("#if CURRENT_RENDERER == RENDERER_FORWARD_PLUS\n #ifndef N\n  #define N 8\n #endif\n#endif", 8),
+        (
+            "#if CURRENT_RENDERER == RENDERER_FORWARD_PLUS\n"
+            " #ifndef N\n  #define N 8\n #endif\n#endif",
+            8,
+        ),
     ],
-)  # fmt: skip
+)
 def test_the_preprocessor(directives, expected):
     program = compile_shader(f"shader_type sky;\n{directives}\nuniform int n = N;")
     assert program.uniforms["n"].default == (expected,)

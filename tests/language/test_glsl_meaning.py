@@ -1,6 +1,6 @@
 """Where GLSL and WGSL differ, a sky gets GLSL's answer.
 
-Each case runs twice: with K(x) a constant, which the compiler folds, and with K(x) read at run time.
+Each case runs twice: with K(x) a constant that the compiler folds, and with it read at run time.
 """
 
 import math
@@ -37,7 +37,8 @@ CASES = {
         (-3, -3, 1),
     ),
     "integer division that has no value": (
-        "int none = I(0), n = I(5); COLOR = vec3(ivec3(n / none, n % none, I(-2147483648) / findMSB(none)));",
+        "int none = I(0), n = I(5); "
+        "COLOR = vec3(ivec3(n / none, n % none, I(-2147483648) / findMSB(none)));",
         (5, 0, -(2**31)),
     ),
     "shifts": (
@@ -67,7 +68,8 @@ CASES = {
         (0, 10, 1.7),
     ),
     "swizzle assignment": (
-        "vec3 v = vec3(K(1.0), 2.0, 3.0); v.xy = v.yx; v.sp *= 2.0; v.zyx.xy[I(1)] += 4.0; COLOR = v;",
+        "vec3 v = vec3(K(1.0), 2.0, 3.0); v.xy = v.yx; v.sp *= 2.0; v.zyx.xy[I(1)] += 4.0; "
+        "COLOR = v;",
         (4, 5, 6),
     ),
     "only the chosen arm runs": (
@@ -77,12 +79,14 @@ CASES = {
     ),
     "choosing arrays and structs": (
         "Pair p = Pair(vec2(1.0), mat2(2.0), {3.0, 4.0}), q; Pair r = K(1.0) > 0.0 ? p : q;"
-        "float list[] = K(1.0) < 0.0 ? pair(1.0) : pair(5.0); COLOR = vec3(r.list[1], list[1], q.v.x);",
+        "float list[] = K(1.0) < 0.0 ? pair(1.0) : pair(5.0); "
+        "COLOR = vec3(r.list[1], list[1], q.v.x);",
         (4, 10, 0),
     ),
     "increments are values, in order": (
         "int i = I(1); int sum = i + i++ * 10 + ++i * 100; float list[3]; i = 0;"
-        "list[i++] += 2.0; vec2 v = vec2(K(0.5)); v++; COLOR = vec3(float(sum), list[0] + float(i), v.y);",
+        "list[i++] += 2.0; vec2 v = vec2(K(0.5)); v++; "
+        "COLOR = vec3(float(sum), list[0] + float(i), v.y);",
         (311, 3, 1.5),
     ),
     "side effects stay where they are": (
@@ -108,7 +112,8 @@ CASES = {
     "switch falls through": (
         "for (int i = 0; i < 3; i++) { switch (I(i)) { case 0: COLOR.x += 1.0;"
         "default: COLOR.y += 1.0; if (i == 2) break; case 1: COLOR.z += 1.0; } }"
-        "switch (I(5)) { case 4: COLOR = vec3(9.0); case 5: COLOR.x += 1.0; case 6: COLOR.x *= 2.0; }"
+        "switch (I(5)) { case 4: COLOR = vec3(9.0); case 5: COLOR.x += 1.0; "
+        "case 6: COLOR.x *= 2.0; }"
         "switch (I(1)) { case 2: COLOR = vec3(9.0); break; }",
         (4, 2, 2),
     ),
@@ -126,7 +131,8 @@ CASES = {
     ),
     "matrices with scalars": (
         "mat2 m = mat2(vec2(K(1.0), 2.0), vec2(4.0, 8.0));"
-        "COLOR = vec3((m + 1.0)[1].x + (3.0 - m)[0].y, (8.0 / m)[1].x + (m / 2.0)[1].y, (m / m)[0].y);",
+        "COLOR = vec3((m + 1.0)[1].x + (3.0 - m)[0].y, (8.0 / m)[1].x + (m / 2.0)[1].y, "
+        "(m / m)[0].y);",
         (6, 6, 1),
     ),
     "matrices are resized and multiplied": (
@@ -140,8 +146,10 @@ CASES = {
         (6, 5, 100),
     ),
     "inverse": (
-        "mat4 m = mat4(vec4(K(2.0), 1, 0, 3), vec4(0, 3, 1, 1), vec4(1, 5, 4, 0), vec4(7, 0, 2, 1));"
-        "vec4 v = vec4(1, 2, 3, 4); COLOR = (inverse(m) * (m * v)).yzw + inverse(mat3(m)) * (mat3(m) * v.xyz)"
+        "mat4 m = mat4(vec4(K(2.0), 1, 0, 3), vec4(0, 3, 1, 1), vec4(1, 5, 4, 0), "
+        "vec4(7, 0, 2, 1));"
+        "vec4 v = vec4(1, 2, 3, 4); "
+        "COLOR = (inverse(m) * (m * v)).yzw + inverse(mat3(m)) * (mat3(m) * v.xyz)"
         "+ vec3(inverse(mat2(m)) * (mat2(m) * v.xy), 0.0);",
         (4, 7, 7),
     ),
@@ -156,7 +164,8 @@ CASES = {
         (11, 12, 12),
     ),
     "precedence": (
-        "int a = I(1), b = 2; COLOR = vec3(float(a | b ^ 3 & 6 << a), vec2(bvec2(a < b, b > a || a > b && false)));",
+        "int a = I(1), b = 2; COLOR = vec3(float(a | b ^ 3 & 6 << a), vec2(bvec2(a < b, "
+        "b > a || a > b && false)));",
         (3, 1, 1),
     ),
     "smoothstep with reversed or equal edges": (
@@ -176,7 +185,8 @@ CASES = {
         (2, -2, 0),
     ),
     "scalar geometry": (
-        "COLOR = vec3(dot(K(2.0), 3.0), normalize(K(-4.0)), length(K(-2.0)) + distance(K(1.0), 4.0));",
+        "COLOR = vec3(dot(K(2.0), 3.0), normalize(K(-4.0)), "
+        "length(K(-2.0)) + distance(K(1.0), 4.0));",
         (6, -1, 5),
     ),
     "isnan and isinf": (
@@ -195,12 +205,14 @@ CASES = {
         (433, -1, 12),
     ),
     "modf and frexp": (
-        "float whole; ivec2 e; COLOR.x = modf(K(-2.25), whole); COLOR.y = frexp(vec2(K(12.0)), e).x;"
+        "float whole; ivec2 e; COLOR.x = modf(K(-2.25), whole); "
+        "COLOR.y = frexp(vec2(K(12.0)), e).x;"
         "COLOR.z = ldexp(whole, e.y);",
         (-0.25, 0.75, -32),
     ),
     "wide products": (
-        "uint high, low, carry; int signed_high, signed_low; umulExtended(uint(I(-1)), 0xffffffffu, high, low);"
+        "uint high, low, carry; int signed_high, signed_low; "
+        "umulExtended(uint(I(-1)), 0xffffffffu, high, low);"
         "imulExtended(I(-0x40000000), 12, signed_high, signed_low); uaddCarry(high, 2u, carry);"
         "COLOR = vec3(float(~high + low), float(signed_high), float(carry));",
         (2, -3, 1),
@@ -219,7 +231,8 @@ CASES = {
         (2.5, 1.2, 3),
     ),
     "indices stay in range": (
-        "float list[2] = pair(1.0); int far = I(9); list[far] += 5.0; COLOR = vec3(list[-far], list[1], TABLE[far]);",
+        "float list[2] = pair(1.0); int far = I(9); list[far] += 5.0; "
+        "COLOR = vec3(list[-far], list[1], TABLE[far]);",
         (1, 7, 2.5),
     ),
     "names that WGSL reserves": (
@@ -228,7 +241,8 @@ CASES = {
         (1, 3, 9),
     ),
     "factors fold into exp and division": (
-        "float h = length(vec2(K(3.0), 4.0)); COLOR = vec3(exp(-h / 8.0), exp(2.0 * -h * 0.1), h / 15.0);",
+        "float h = length(vec2(K(3.0), 4.0)); "
+        "COLOR = vec3(exp(-h / 8.0), exp(2.0 * -h * 0.1), h / 15.0);",
         (math.exp(-5 / 8), math.exp(-1), 1 / 3),
     ),
     "Godot drops an assignment's brackets and a second minus": (

@@ -40,7 +40,8 @@ def test_every_kind_of_uniform_is_read_where_it_is_packed(gpu, software):
 
 def test_built_ins_come_from_the_host(gpu):
     body = """
-        COLOR = POSITION * TIME + vec3(WIND_OFFSET, HALF_RES_COLOR.a) + LIGHT1_COLOR * LIGHT1_ENERGY;
+        COLOR = POSITION * TIME + vec3(WIND_OFFSET, HALF_RES_COLOR.a);
+        COLOR += LIGHT1_COLOR * LIGHT1_ENERGY;
         COLOR += LIGHT2_COLOR + vec3(float(LIGHT2_ENABLED));
         ALPHA += textureLod(RADIANCE, EYEDIR, 3.0).a + float(textureSize(RADIANCE, 0).x);"""
     assert draw(gpu, shader(body), lights=2)[0, 0].tolist() == [11.5, 14, 8.5, 644]
@@ -81,7 +82,9 @@ def test_the_host_can_call_an_extension_function(gpu, commands, root, functions,
 
 def test_a_variant_drops_dead_branches_with_their_textures():
     declarations = """uniform bool detail; uniform sampler2D near; uniform sampler2D far;
-        vec3 look(sampler2D map, bool wanted) { return wanted ? texture(map, vec2(TIME)).rgb : vec3(0); }"""
+        vec3 look(sampler2D map, bool wanted) {
+            return wanted ? texture(map, vec2(TIME)).rgb : vec3(0);
+        }"""
     body = """if (AT_HALF_RES_PASS) { COLOR = look(near, detail); }
         else if (LIGHT0_ENABLED) { COLOR = textureLod(far, SKY_COORDS, 1.0).rgb; }"""
     program = compile_shader(shader(body, declarations))
@@ -103,7 +106,8 @@ def test_a_variant_drops_dead_branches_with_their_textures():
 
 
 def test_unset_samplers_give_their_hinted_colours(gpu):
-    samplers = "uniform sampler2D a; uniform sampler3D b : hint_default_transparent; uniform sampler2D c : hint_normal;"
+    samplers = """uniform sampler2D a; uniform sampler3D b : hint_default_transparent;
+        uniform sampler2D c : hint_normal;"""
     body = (
         "COLOR = vec3(texture(a, SCREEN_UV).g, texture(b, EYEDIR).a, texelFetch(c, ivec2(0), 0).r);"
     )
@@ -115,7 +119,8 @@ def red(gpu, values, size, **options):
 
 
 def test_texture_functions(gpu):
-    samplers = """uniform sampler2D flat_map; uniform sampler2DArray layers; uniform sampler3D volume;
+    samplers = """uniform sampler2D flat_map; uniform sampler2DArray layers;
+        uniform sampler3D volume;
         uniform samplerCube cube; uniform sampler2D many[3]; uniform isampler2D whole;
         float read(sampler2D map) { return texture(map, vec2(0.5)).g; }"""
     lines = {
@@ -139,7 +144,8 @@ def test_texture_functions(gpu):
         "many[2]": (square, TextureTraits(grey=True)),
         "whole": (nine, PLAIN),
     }
-    body = f"vec4 all[] = {{{', '.join(lines)}}}; vec4 c = all[int(FRAGCOORD.x)]; COLOR = c.rgb; ALPHA = c.a;"
+    body = f"""vec4 all[] = {{{", ".join(lines)}}};
+        vec4 c = all[int(FRAGCOORD.x)]; COLOR = c.rgb; ALPHA = c.a;"""
     code = shader(body, f"uniform float zero; {samplers}")
     pixels = draw(gpu, code, size=(len(lines), 1), textures=textures, scales={"flat_map": 10})
     np.testing.assert_allclose(pixels[0], list(lines.values()), atol=0.02)
@@ -151,7 +157,8 @@ def test_mips_follow_the_filter_and_derivatives_work_under_a_varying_branch(gpu)
         texture.write(np.full((4 >> mip) ** 2, mip), mip)
     body = """if (FRAGCOORD.y < 2.0) {
             vec2 uv = FRAGCOORD.xy * 0.5;
-            COLOR = vec3(texture(mips, uv).r, textureLod(top, uv, 2.0).r, textureQueryLod(mips, uv).y);
+            COLOR = vec3(texture(mips, uv).r, textureLod(top, uv, 2.0).r, 0.0);
+            COLOR.b = textureQueryLod(mips, uv).y;
             ALPHA = dFdy(SCREEN_UV.y) + float(textureQueryLevels(top));
         }"""
     samplers = "uniform sampler2D mips; uniform sampler2D top : filter_linear;"

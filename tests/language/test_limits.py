@@ -6,7 +6,7 @@ import pytest
 from language.probe import draw, shader
 
 from skyvale.errors import ShaderError
-from skyvale.language import compile_shader
+from skyvale.language import Variant, compile_shader, write_wgsl
 
 
 def numbered(first, template, count):
@@ -41,6 +41,10 @@ TOO_MUCH = {
     "too large": call_chain(40, "f{before}(f{before}(x))"),
     "elements": shader("float a[1000000];"),
     "arrays counted": shader("".join(f"float a{n}[16000];" for n in range(100))),
+    "variable may hold": shader("vec4 a[300];"),
+    "overloads": shader("", numbered("", "void f(int a[{n}]) {{}}", 200)),
+    "unbounded loops": shader("while (TIME > 0.0) {}" * 300),
+    "loops unrolled": shader(("for (int i = 0; i < 16; i++)" * 2 + "{}") * 2000),
     "struct may hold": shader("", "struct A { float a[10000], b[10000]; };"),
     "structs are nested": shader(
         "", numbered("struct S0 { int a; };", "struct S{n} {{ S{before} a; }};", 30)
@@ -53,7 +57,7 @@ TOO_MUCH = {
 @pytest.mark.parametrize("words", TOO_MUCH)
 def test_too_much_is_refused(words):
     with pytest.raises(ShaderError, match=words):
-        compile_shader(TOO_MUCH[words])
+        write_wgsl(compile_shader(TOO_MUCH[words]), Variant())
 
 
 def test_includes_have_a_depth():
@@ -64,6 +68,12 @@ def test_includes_have_a_depth():
         compile_shader('#include "x"', None, read)
 
 
+def test_includes_have_a_number():
+    with pytest.raises(ShaderError, match="500 #include"):
+        compile_shader('#include "x"\n' * 600, None, lambda name, _: (Path(name), ""))
+
+
+TABLE = ", ".join(f"vec2({n}, -{n})" for n in range(2000))
 CHAIN = (
     "if (TIME > 900.0) COLOR.r = 0.0; else if (TIME > 800.0) COLOR.r = 1.0; else if (TIME > 0.0) {"
 )
@@ -76,6 +86,13 @@ WITHIN = {
             nested("switch (int(TIME)) { case 1: ALPHA++; default: ", "COLOR.r = TIME;", "}", 12)
         ),
         2.5,
+    ),
+    "tables": (
+        shader(
+            f"vec2 b[] = {{{TABLE}}}; COLOR.r = A[int(TIME * 400.0)].x + b[int(TIME)].y + b[7].x;",
+            f"uniform float spare; const vec2 A[] = {{{TABLE}}};",
+        ),
+        1005,
     ),
     "calls": (call_chain(250), 3.5),
     "a long sum": (shader(f"COLOR.r = TIME{' + TIME' * 1999};"), 5000),

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from skyvale.language.limits import deep_recursion
+from skyvale.language.interpreter import compiling
 from skyvale.language.packing import constant_uniforms, pack_uniforms
 from skyvale.language.program import Number, Program, ReadInclude, Sampling, Uniform
 from skyvale.language.variant import Root, TextureBinding, TextureTraits, Translation, Variant
@@ -36,7 +36,7 @@ def compile_shader(
     """Preprocess, parse and check `code`. The first fault raises a `ShaderError`."""
     from skyvale.language.parse.declarations import check_shader
 
-    with deep_recursion():
+    with compiling():
         return check_shader(code, path, read_include)
 
 
@@ -44,5 +44,5 @@ def write_wgsl(program: Program, variant: Variant) -> Translation:
     """Specialise `program` for `variant`. The module `variant` says how to call the result."""
     from skyvale.language.wgsl.module import write_module
 
-    with deep_recursion():
+    with compiling():
         return write_module(program, variant)

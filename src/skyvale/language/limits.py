@@ -1,12 +1,5 @@
 """Limits on what a shader may ask for, far above what real skies bring."""
 
-from __future__ import annotations
-
-import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 CHARACTERS = 1_000_000  # Of a shader and its includes together.
 TOKENS = 250_000  # Read from files, and again produced by macros.
 TOKEN_LENGTH = 1000
@@ -19,23 +12,12 @@ LOOP_DEPTH = 12  # Loops and switches, calls included. Each doubles Mesa's OpenG
 STRUCT_DEPTH = 16
 PARAMETERS = 200  # WGSL allows 255.
 VALUE_SIZE = 16_384  # Numbers in one array or struct.
+VARIABLE_SIZE = 1024  # Numbers in one that each pixel stores. Compile time grows with its square.
+OVERLOADS = 100
+INCLUDES = 500  # Directives, repeats counted.
 SAMPLER_ARRAY = 64
 UNIFORM_SLOTS = 4096  # 64 KiB, the uniform buffer that WebGPU guarantees.
-INLINED_SIZE = 500_000  # Tokens and stored numbers of a function, with every call inlined.
+INLINED_SIZE = 250_000  # Tokens and stored numbers of a function, with every call inlined.
+WATCHED_LOOPS = 200
 DRIVER_TURNS = 60_000  # Mesa's software driver silently ends a pixel's loops after 65,535.
 TURNS = 1 << 20  # Of all the loops of one pixel, on any adapter.
-
-_FRAMES_PER_LEVEL = 12
-_recursion_lock = threading.RLock()
-
-
-@contextmanager
-def deep_recursion() -> Iterator[None]:
-    """Give Python's stack room for the deepest shader allowed, wherever the caller stands."""
-    with _recursion_lock:
-        before = sys.getrecursionlimit()
-        sys.setrecursionlimit(before + _FRAMES_PER_LEVEL * CALL_NESTING)
-        try:
-            yield
-        finally:
-            sys.setrecursionlimit(before)

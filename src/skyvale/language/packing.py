@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import struct
 from array import array
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from skyvale.language.program import Number, Program, Uniform
 
@@ -14,10 +14,10 @@ def slot_count(uniform: Uniform) -> int:
     return columns * (uniform.length or 1)
 
 
-def first_slots(uniforms: Iterable[Uniform]) -> tuple[dict[str, int], int]:
-    """Where each uniform starts, and the slots in all. Slot 0 holds zeros."""
+def first_slots(program: Program) -> tuple[dict[str, int], int]:
+    """Where each uniform and table starts, and the slots in all. A spare one keeps that above 0."""
     starts, total = {}, 1
-    for uniform in uniforms:
+    for uniform in (*program.uniforms.values(), *program.tables):
         starts[uniform.name] = total
         total += slot_count(uniform)
     return starts, total
@@ -36,14 +36,14 @@ def pack_uniforms(
     layers of each bound 2D array, whose storage may then be padded with more.
     """
     slots = [bytes(16)]
-    for uniform in program.uniforms.values():
+    for uniform in (*program.uniforms.values(), *program.tables):
         if uniform.sampling is not None:
             slots += (
                 struct.pack("<fi8x", (scales or {}).get(name, 1.0), (layers or {}).get(name, 1))
                 for name in uniform.texture_names
             )
             continue
-        numbers = values[uniform.name]
+        numbers = values[uniform.name] if uniform.name in program.uniforms else uniform.default
         if uniform.scalar == "float":
             words = array("f", numbers).tobytes()
         else:

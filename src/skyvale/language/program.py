@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from skyvale.language.tree import Function
+    from skyvale.language.types import Dimension, Scalar
 
 Number = bool | int | float
 
@@ -21,7 +22,7 @@ file's canonical path and its text. A `SkyvaleError` from it is reported at the 
 class Sampling:
     """How a sampler uniform is read, from its hints."""
 
-    dimension: Literal["2d", "2d_array", "3d", "cube", "cube_array"]
+    dimension: Dimension
     nearest: bool = False
     mipmaps: bool = True
     """False when the filter reads mip 0 only."""
@@ -37,7 +38,7 @@ class Uniform:
     name: str
     type: str
     """As the author spells it, without the array's size: "vec3", "mat4", "sampler2D"."""
-    scalar: Literal["bool", "int", "uint", "float"] | None
+    scalar: Scalar | None
     """The type of its components; None for a sampler."""
     components: int
     """Numbers in one element: 3 for a vec3, 9 for a mat3, 0 for a sampler."""
@@ -46,20 +47,20 @@ class Uniform:
     default: tuple[Number, ...]
     """Every number of every element, matrices column by column, with no colour conversion.
     Where the author wrote none: zero, the identity for matrices, opaque black for colours."""
-    hints: tuple[str, ...]
-    """The name of each hint, in the author's order."""
-    source_color: bool
-    """Has `source_color`, and not `color_conversion_disabled`: `default` is sRGB."""
-    range: tuple[float, ...] | None
-    """The two or three arguments of `hint_range`."""
-    choices: tuple[str, ...] | None
-    """The arguments of `hint_enum`."""
-    sampling: Sampling | None
-    """None unless it is a sampler."""
-    group: str
-    """The `group_uniforms` in force: "", "clouds" or "clouds.shape"."""
-    is_global: bool
     line: int
+    hints: tuple[str, ...] = ()
+    """The name of each hint, in the author's order."""
+    source_color: bool = False
+    """Has `source_color`, and not `color_conversion_disabled`: `default` is sRGB."""
+    range: tuple[float, ...] | None = None
+    """The two or three arguments of `hint_range`."""
+    choices: tuple[str, ...] | None = None
+    """The arguments of `hint_enum`."""
+    sampling: Sampling | None = None
+    """None unless it is a sampler."""
+    group: str = ""
+    """The `group_uniforms` in force: "", "clouds" or "clouds.shape"."""
+    is_global: bool = False
 
     @property
     def texture_names(self) -> tuple[str, ...]:
@@ -85,5 +86,7 @@ class Program:
     includes: tuple[Path, ...]
     warnings: tuple[str, ...]
     """Each reads "file:line:column: text"."""
+    tables: tuple[Uniform, ...] = field(repr=False)
+    """The shader's long arrays of constants, which are packed after its uniforms."""
     roots: Mapping[str, Function] = field(repr=False)
     """Which of "sky", "sun_transmittance" and "cloud_shadow" the shader defines."""

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 
 from skyvale.errors import ShaderError
@@ -24,13 +27,18 @@ _TOKEN = re.compile(
 )
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False)
 class Source:
     """A file's text, and the `#include` that brought it in."""
 
     text: str
     path: Path | None
     included_at: Token | None = None
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        """The offset of each line, and of one after the last."""
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
 
 
 @dataclass(eq=False, slots=True)
@@ -42,11 +50,11 @@ class Token:
 
     @property
     def line(self) -> int:
-        return self.source.text.count("\n", 0, self.offset) + 1
+        return bisect_right(self.source.line_starts, self.offset)
 
     @property
     def column(self) -> int:
-        return self.offset - self.source.text.rfind("\n", 0, self.offset)
+        return self.offset - self.source.line_starts[self.line - 1] + 1
 
     @property
     def place(self) -> str:
@@ -59,9 +67,9 @@ class Token:
         while directive is not None:
             notes.append(f"  included from {directive.place}")
             directive = directive.source.included_at
-        column = self.column
-        text = self.source.text[self.offset - column + 1 :].partition("\n")[0]
-        return ShaderError(message, self.source.path, self.line, column, text, tuple(notes))
+        start, end = self.source.line_starts[self.line - 1 : self.line + 1]
+        text = self.source.text[start : end - 1]
+        return ShaderError(message, self.source.path, self.line, self.column, text, tuple(notes))
 
 
 def open_source(text: str, path: Path | None, included_at: Token | None = None) -> Source:

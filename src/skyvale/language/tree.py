@@ -30,6 +30,7 @@ class Symbol:
     """How many places assign to it, its declaration aside."""
     direction: Direction = "in"
     uniform: Uniform | None = None
+    """Also of an array of constants that is kept beside the uniforms."""
     initializer: Expression | None = None
     """Of a global constant."""
     order: int = 0

@@ -10,6 +10,7 @@ from skyvale.language.packing import slot_count
 from skyvale.language.parse import library
 from skyvale.language.parse.preprocess import Preprocessor
 from skyvale.language.parse.statements import StatementParser
+from skyvale.language.parse.tables import gather_tables
 from skyvale.language.parse.uniforms import read_uniform
 from skyvale.language.program import Program, ReadInclude, Uniform
 from skyvale.language.tokens import Token, open_source
@@ -34,6 +35,7 @@ def check_shader(code: str, path: Path | None, read_include: ReadInclude | None)
         builtins=frozenset(parser.builtins),
         includes=tuple(preprocessor.includes),
         warnings=tuple(f"{token.place}: {text}" for token, text in parser.warnings[:_WARNINGS]),
+        tables=gather_tables(parser.composites, limits.UNIFORM_SLOTS - parser.slots),
         roots=parser.roots(),
     )
 
@@ -44,7 +46,7 @@ class _ShaderParser(StatementParser):
         self.uniforms: dict[str, Uniform] = {}
         self.render_modes: set[str] = set()
         self._group = ""
-        self._slots = 1
+        self.slots = 1
 
     def read(self) -> None:
         start = self.token
@@ -93,7 +95,7 @@ class _ShaderParser(StatementParser):
                 assert value is not None
                 symbol = Symbol(name.text, type, "constant", constant=value.constant)
                 symbol.initializer, symbol.order = value, self.position
-                self.declare(name, symbol)
+                self.declare(name, symbol, value)
         elif not self.accept(";"):
             self._function()
 
@@ -115,8 +117,8 @@ class _ShaderParser(StatementParser):
         start = self.expect("uniform")
         uniform = read_uniform(self, self._group, is_global)
         self.uniforms[uniform.name] = uniform
-        self._slots += slot_count(uniform)
-        if self._slots > limits.UNIFORM_SLOTS:
+        self.slots += slot_count(uniform)
+        if self.slots > limits.UNIFORM_SLOTS:
             raise start.error(f"the uniforms hold more than {limits.UNIFORM_SLOTS - 1:,} vectors")
         if "hint_screen_texture" in uniform.hints:
             self._warn(
@@ -219,6 +221,8 @@ class _ShaderParser(StatementParser):
         overloads = self.overloads.setdefault(name.text, {})
         if types in overloads:
             raise name.error(f"{name.text}() is already defined with these parameters")
+        if len(overloads) >= limits.OVERLOADS:
+            raise name.error(f"a function may have {limits.OVERLOADS} overloads at most")
         directions = tuple(parameter.direction for parameter in function.parameters)
         overloads[types] = library.Signature(function.result, types, directions)
         self.functions[name.text, types] = function

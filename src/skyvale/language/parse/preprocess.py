@@ -30,11 +30,12 @@ class Preprocessor:
 
     def __init__(self, read_include: ReadInclude | None) -> None:
         self.tokens: list[Token] = []
-        self.includes: dict[Path, str] = {}
+        self.includes: list[Path] = []
         self._read_include = read_include
         self._macros = Macros()
         self._enabled = True
         self._characters = 0
+        self._include_count = 0
         self._token_room = limits.TOKENS
 
     def read(self, source: Source) -> None:
@@ -113,6 +114,9 @@ class Preprocessor:
     def _include(self, quoted: Token) -> None:
         if self._read_include is None:
             raise quoted.error("this shader belongs to no folder, so it cannot include a file")
+        self._include_count += 1
+        if self._include_count > limits.INCLUDES:
+            raise quoted.error(f"a shader may have {limits.INCLUDES} #include lines at most")
         try:
             path, text = self._read_include(quoted.text[1:-1], quoted.source.path)
         except SkyvaleError as error:
@@ -125,7 +129,7 @@ class Preprocessor:
         if len(chain) > limits.INCLUDE_DEPTH:
             raise quoted.error(f"includes are nested more than {limits.INCLUDE_DEPTH} deep")
         if path not in self.includes:
-            self.includes[path] = text
+            self.includes.append(path)
             self.read(open_source(text, path, quoted))
 
 

@@ -30,8 +30,10 @@ class StatementParser(ExpressionParser):
     def __init__(self, tokens: list[Token], start: Token) -> None:
         super().__init__(tokens, start)
         self.has_returned = False
+        self.composites: list[Declare] = []
+        """Every array and struct that is a variable, a parameter or a constant."""
 
-    def declare(self, name: Token, symbol: Symbol) -> Symbol:
+    def declare(self, name: Token, symbol: Symbol, value: Expression | None = None) -> Symbol:
         """A local may hide an outer local or a function. Nothing else may be hidden."""
         earlier = self.find(name.text)
         is_global = len(self.scopes) == 1
@@ -46,6 +48,8 @@ class StatementParser(ExpressionParser):
             raise name.error(f"'{name.text}' is already the name of a function")
         self.scopes[-1][name.text] = symbol
         self.count_storage(symbol.type)
+        if symbol.type.scalar is None and symbol.kind != "uniform":
+            self.composites.append(Declare(name, symbol, value))
         return symbol
 
     def declarators(self, is_const: bool) -> Iterator[tuple[Token, Type, Expression | None]]:
@@ -138,7 +142,9 @@ class StatementParser(ExpressionParser):
         is_const = self.in_constant = self.accept("const")
         for name, type, value in self.declarators(is_const):
             constant = value.constant if is_const and value else None
-            symbol = self.declare(name, Symbol(name.text, type, "local", not is_const, constant))
+            symbol = self.declare(
+                name, Symbol(name.text, type, "local", not is_const, constant), value
+            )
             yield Declare(name, symbol, value)
         self.in_constant = False
 

@@ -11,6 +11,7 @@ from skyvale.language.tree import Expression, Loop, Symbol
 from skyvale.language.types import Type
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!="}
+_TRIED_COUNTERS = 4
 _TRIED_TURNS = 256  # Of a counter that has no formula.
 
 ConstantOf = Callable[[Expression], Constant | None]
@@ -21,7 +22,7 @@ def most_turns(loop: Loop, constant_of: ConstantOf) -> tuple[int, bool] | None:
     if len(loop.conditions) != 1:
         return None
     terms = list(_terms(loop.conditions[0]))
-    for counter in loop.counters:
+    for counter in loop.counters[:_TRIED_COUNTERS]:
         symbol = counter.symbol
         steps = [step for step in loop.steps if _is_step(step, symbol)]
         if not (steps and symbol.writes == 1 and symbol.type.is_scalar and counter.value):

@@ -125,10 +125,10 @@ class ExpressionWriter(ABC):
     def _locate_symbol(self, symbol: Symbol) -> Value | Place:
         if symbol.constant:
             return literal(symbol.type, symbol.constant)
-        if symbol.kind == "local":
-            return self.bound[symbol]
         if symbol.uniform is not None:
             return self.inputs.uniform(symbol.uniform, symbol.type)
+        if symbol.kind == "local":
+            return self.bound[symbol]
         if symbol.kind == "constant" or symbol.writable:
             return self.global_variable(symbol)
         return self.inputs.built_in(symbol)

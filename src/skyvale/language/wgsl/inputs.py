@@ -21,9 +21,10 @@ class Inputs:
         """To be run before anything else."""
         self._code = code
         self._read_first: dict[str, str] = {}
+        self._uniforms = program.uniforms
         self._lights = variant.lights
         self._constants = dict(variant.constants)
-        self._starts, self._slots = first_slots(program.uniforms.values())
+        self._starts, self._slots = first_slots(program)
         self._known: dict[str, int] = {
             "QUALITY": variant.quality,
             "AT_CUBEMAP_PASS": variant.cubemap,
@@ -65,9 +66,12 @@ class Inputs:
         return self._code.let(type, f"{helper}()")
 
     def element(self, uniform: Uniform, type: Type, index: Value) -> Value:
-        """One element of a uniform array. `index` is an int within range."""
+        """One element of a uniform array or a table. `index` is an int within range."""
         if type.is_sampler:
             return Value(type, index.text, index.constant, uniform)
+        if index.constant and uniform.name not in self._uniforms:
+            start = index.constant[0] * type.rows
+            return literal(type, uniform.default[start : start + type.rows])
         if not type.is_matrix:
             read = self._read(type, self.slot(uniform, index))
             return self._code.let(type, read) if uniform.length else self._fetch(type, read)

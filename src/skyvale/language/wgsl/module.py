@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
+from skyvale.language import limits
 from skyvale.language.constants import Constant
 from skyvale.language.program import Program
 from skyvale.language.tree import Function, Symbol
@@ -57,6 +58,11 @@ class _ModuleWriter(StatementWriter):
         code.place(self.inputs.first_reads)
         code.place(constants)
         code.place(call)
+        if function and code.current.size > limits.INLINED_SIZE:
+            raise function.token.error(
+                f"{root}() is too large: with its calls inlined and its short loops unrolled, "
+                f"it has more than {limits.INLINED_SIZE:,} operations"
+            )
         loops = self.watchdog.watch_root()
         code.line(f"return {result};")
         code.define(name, heading, code.current)

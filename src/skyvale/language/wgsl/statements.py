@@ -49,6 +49,8 @@ class StatementWriter(ExpressionWriter):
         match node:
             case tree.Evaluate():
                 self.value(node.value)
+            case tree.Declare(symbol=symbol) if symbol.uniform is not None:
+                pass
             case tree.Declare(symbol=symbol):
                 self.bind(
                     symbol, self.value(node.value) if node.value else self.code.zero(symbol.type)

@@ -70,6 +70,8 @@ class Watchdog:
 
     def leave(self, loop: Token, entered: str) -> None:
         number = self._watched.setdefault(loop, len(self._watched) + 1)
+        if number > limits.WATCHED_LOOPS:
+            raise loop.error(f"a shader may have {limits.WATCHED_LOOPS} unbounded loops at most")
         self._code.line(f"glsl_left_loop({entered}, {number}u);")
 
     def watch_root(self) -> tuple[ShaderError, ...]:
