@@ -8,7 +8,7 @@ var linear_repeat: sampler;
 
 const CROWN_SHARE = 0.55; // Of a leaf's normal, that is the direction out of the crown.
 const SMOOTH_BARK = 2u; // Enlarged, its layer mottles any stem.
-const LICHEN = vec3f(0.29, 0.28, 0.19);
+const LICHEN = vec3f(0.32, 0.31, 0.24);
 const CRUST = vec3f(0.08, 0.074, 0.06);
 const MOSS = vec3f(0.052, 0.07, 0.02);
 
@@ -45,10 +45,11 @@ fn hard_look(part: Part, tree: Tree, point: vec3f, normal: vec3f, pixel: f32) ->
     let streaks = value_noise(vec2f(4.0 * (metres.x + metres.z), 0.9 * metres.y), 3u);
     let stains = patches + 0.3 * streaks - 0.2 * ramp(0.5, 0.0, point.y);
     albedo = mix(albedo, CRUST * fine.value, smooth_ramp(0.66, 0.42, stains) * 0.75 * solid);
+    albedo *= 1.0 - 0.5 * solid * smooth_ramp(0.36, 0.31, 0.8 * fine.patches + 0.2 * broad.patches);
     let low = ramp(1.0, 0.0, point.y * tree.height) * (1.0 - solid);
     let damp = (0.15 + tree.crowding) * (solid * (0.3 + normal.y) + 0.8 * low);
     albedo = mix(albedo, MOSS * (0.4 + 0.6 * fine.value), smooth_ramp(0.5, 0.95, damp + 2.5 * patches - 1.25));
-    let slope = fine.slope + broad.slope * 0.7;
+    let slope = fine.slope * (1.0 - 0.3 * solid) + broad.slope * 0.35;
     let bumped = normalize(normal - slope + normal * dot(normal, slope));
     return Look(albedo, 0.0, tree.axes * bumped, min(0.45 + 0.55 * fine.value, 1.0));
 }
@@ -89,6 +90,7 @@ fn part_look(part: Part, card: Card, tree: Tree, position: vec3f, to_view: vec3f
         look = leaf;
     }
     look.normal = normalize(look.normal + 1e-6);
-    look.openness *= light.w;
+    look.openness *= select(light.w, sqrt(light.w), is_facet);
+    look.albedo *= select(1.0, sqrt(light.w), is_facet); // Dirt gathers in a stone's cracks.
     return look;
 }

@@ -127,13 +127,12 @@ def _plant(rng: Generator, plant: Plant, height: float, coverage: Array) -> tupl
 
 
 def _facets(solid: Solid) -> Array:
-    corners, normals = solid.triangles()
+    corners, light = solid.triangles()
     base, along, across = corners[:, 0], *(corners[:, k] - corners[:, 0] for k in (1, 2))
     kind = int(constants_of(TYPES, "PART_")["facet"]) | TEXTURES.index(solid.texture) << 16
     parts = _parts(kind, base, along, across, np.tile(solid.albedo, (len(base), 1)))
-    above_ground = np.clip(0.5 + 2 * corners[..., 1] / corners[..., 1].max(), 0.3, 1)
-    for k in range(3):
-        parts["light"][:, k] = _bytes(np.column_stack([normals[:, k], above_ground[:, k]]), 127)
+    light[..., 3] *= np.clip(0.5 + 2 * corners[..., 1] / corners[..., 1].max(), 0.3, 1)
+    parts["light"] = _bytes(light.reshape(-1, 4), 127).reshape(-1, 3)
     return parts
 
 

@@ -16,7 +16,7 @@ TILE = 256, 384  # Texels across and along a card.
 _OVERSAMPLING = 2
 
 # Linear reflectance. A point on a card is a complex number: metres across + 1j × metres along.
-_SPRUCE, _SPRUCE_NEW = np.array([0.038, 0.053, 0.024]), np.array([0.066, 0.088, 0.028])
+_SPRUCE, _SPRUCE_NEW = np.array([0.036, 0.054, 0.024]), np.array([0.062, 0.090, 0.028])
 _LARCH = np.array([0.072, 0.098, 0.032])
 _PINE = np.array([0.052, 0.070, 0.034])
 _BEECH = np.array([0.072, 0.110, 0.028])
@@ -122,8 +122,9 @@ def _needles(
             side = math.cos(around * math.pi)
             root = start + (end - start) * share
             tip = root + tangent * complex(0.62, 0.75 * side) * length * (0.8 + 0.4 * shade)
-            albedo = color * value * (0.8 + 0.4 * shade)
-            ink = canvas.ink(albedo, _NEEDLE_TRANSMISSION, lean + 0.9j * tangent * side, openness)
+            albedo = color * value * (0.75 + 0.5 * shade)
+            seen = min(openness * (0.5 + 0.5 * shade + 0.35 * abs(side)), 1.0)
+            ink = canvas.ink(albedo, _NEEDLE_TRANSMISSION, lean + 0.9j * tangent * side, seen)
             canvas.line([root, tip], 0.0017, ink)
 
 

@@ -23,18 +23,21 @@ class Solid:
     albedo: tuple[float, float, float]
 
     def triangles(self) -> tuple[Array, Array]:
-        """Corners and their normals, N × 3 × 3, of all levels from the coarsest."""
+        """N × 3 corners, with their normals and openness, of all levels from the coarsest."""
         ticks = np.linspace(-1, 1, 2 ** (LEVELS - 1) + 1)
         face = np.stack([*np.meshgrid(ticks, ticks), np.ones((len(ticks),) * 2)], axis=-1)
         faces = [np.roll(face, shift, axis=-1) for shift in range(3)]
         points = self.shape(np.stack([*faces, *(-f[::-1] for f in faces)]))
         normals = unit(np.cross(np.gradient(points, axis=2), np.gradient(points, axis=1)))
+        bulge = sum(np.gradient(np.gradient(points, axis=k), axis=k) for k in (1, 2))
+        cell = np.linalg.norm(np.gradient(points, axis=2), axis=-1, keepdims=True) + 1e-6
+        openness = np.clip(1 - 2.5 * (bulge * normals).sum(-1, keepdims=True) / cell, 0.35, 1)
         levels = []
         for level in range(LEVELS):
             step = 2 ** (LEVELS - 1 - level)
-            grid = np.concatenate([points, normals], axis=-1)[:, ::step, ::step]
+            grid = np.concatenate([points, normals, openness], axis=-1)[:, ::step, ::step]
             a, b, c, d = grid[:, :-1, :-1], grid[:, :-1, 1:], grid[:, 1:, :-1], grid[:, 1:, 1:]
-            levels += [np.stack(three, -2).reshape(-1, 3, 6) for three in ((a, b, c), (d, c, b))]
+            levels += [np.stack(three, -2).reshape(-1, 3, 7) for three in ((a, b, c), (d, c, b))]
         corners = np.concatenate(levels)
         return corners[..., :3], corners[..., 3:]
 
@@ -47,6 +50,13 @@ def _lumps(rng: Generator, points: Array, longest: float, octaves: int) -> Array
     return np.asarray((np.abs(np.sin(phases)) - 2 / np.pi) @ lengths)
 
 
+def _chips(rng: Generator, points: Array, count: int, slope: float) -> Array:
+    """The relief left by flakes that have split off round the unit sphere, each at its own tilt."""
+    sites, tilts = unit(rng.normal(size=(count, 3))), rng.normal(0, slope, (count, 3))
+    nearest = (unit(points) @ sites.T).argmax(-1)
+    return np.asarray(((unit(points) - sites[nearest]) * tilts[nearest]).sum(-1))
+
+
 def boulder(rng: Generator, height: float, length: float, width: float) -> Solid:
     """A block broken along joints and worn at the edges, and sunk in the ground."""
     joints = np.linalg.qr(np.eye(3) + rng.normal(0, 0.3, (3, 3)))[0]
@@ -57,14 +67,18 @@ def boulder(rng: Generator, height: float, length: float, width: float) -> Solid
         rays = unit(cube)
         nearness = np.maximum(rays @ planes.T, 0) / distances
         points = rays / column((nearness**60).sum(-1) ** (1 / 60))
-        beds = points @ joints[1] * 2.3 + 0.25 * _lumps(rng, points, 1.5, 2)
-        ledges = rng.normal(0, 0.035, 16)[np.floor(beds).astype(int)]
-        points += rays * column(0.026 * _lumps(rng, points, 1.1, 4) + ledges)
+        crooked = points + 0.04 * column(_lumps(rng, points, 1.2, 3))
+        relief = 0.016 * _lumps(rng, points, 1.1, 4)
+        relief += _chips(rng, crooked, 22, 0.13) + _chips(rng, crooked, 160, 0.13)
+        for joint, offset in zip(joints, rng.uniform(-0.5, 0.5, 3), strict=True):
+            beyond = crooked @ joint - offset
+            relief += 0.02 * np.tanh(40 * beyond) - 0.045 * np.exp(-((beyond / 0.03) ** 2))
+        points += rays * column(relief)
         low, top = points[..., 1].min(), points[..., 1].max()
         points[..., 1] = 1.75 * (points[..., 1] - low) / (top - low) - 0.75
         return np.asarray(points * (length / 2, 1, width / 2) * height)
 
-    return Solid(shape, "stone", (0.225, 0.21, 0.18))
+    return Solid(shape, "stone", (0.215, 0.2, 0.172))
 
 
 def log(rng: Generator, length: float, radius: float) -> Solid:
