@@ -189,3 +189,11 @@ def test_an_endless_loop_is_an_error_for_as_long_as_it_is_there(draw, where):
     paint.set_shader_parameter("stride", 0.5)
     frame = draw(scene)
     assert frame.linear[0, 0, 0] + 2 * middle(frame)[0] == pytest.approx(1.0, abs=0.06)
+
+
+def test_a_large_map_has_no_gaps_between_its_submissions(draw):
+    body = """if (AT_HALF_RES_PASS) { COLOR = vec3(1.0); }
+              else if (AT_CUBEMAP_PASS) { COLOR = HALF_RES_COLOR.rgb; }
+              else { COLOR = textureLod(RADIANCE, EYEDIR, 8.0).rgb; }"""
+    scene = scene_with(material(body, "render_mode use_half_res_pass;"), radiance_size=1024)
+    assert (draw(scene).linear == 1.0).all()

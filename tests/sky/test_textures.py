@@ -62,3 +62,26 @@ def test_values_beyond_half_floats_survive_and_edits_are_seen(backend):
     assert at(0.5, 0.5) == pytest.approx((3, 1, 0.5), rel=2e-3)
     texture.pixels = np.full((2, 2, 4), (0, 2e3, 0, 1.0))
     assert at(0.5, 0.5) == pytest.approx((0, 2, 1), rel=2e-3)
+
+
+def test_an_anisotropic_plane_fades_to_its_mean_at_the_horizon(backend):
+    checks = sv.Texture(
+        np.uint8(255) * (np.indices((256, 256)).sum(axis=0) // 8 % 2).astype("u1"), mipmaps=True
+    )
+    head = "uniform sampler2D map : filter_linear_mipmap_anisotropic;"
+    paint = material("COLOR = texture(map, EYEDIR.xz / max(EYEDIR.y, 1e-5)).rgb;", head, map=checks)
+    assert middle(renderer(backend).render(scene_with(paint))) == pytest.approx(0.5, abs=0.02)
+
+
+def test_more_textures_than_the_adapter_binds_are_refused(gpu):
+    count = gpu.limits["max-sampled-textures-per-shader-stage"] + 1
+    if count > 256:
+        pytest.skip("this adapter has no limit worth testing")
+    names = [f"map{index}" for index in range(count)]
+    paint = material(
+        "".join(f"COLOR += texture({name}, SCREEN_UV).rgb;" for name in names),
+        "".join(f"uniform sampler2D {name};" for name in names),
+        **dict.fromkeys(names, np.ones((1, 1))),
+    )
+    with pytest.raises(sv.SkyvaleError, match=f"reads {count} textures"):
+        renderer(gpu.adapter.backend).render(scene_with(paint))

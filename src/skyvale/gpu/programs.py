@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from skyvale.errors import SkyvaleError
 from skyvale.gpu.lavapipe import misplaces_uniforms, with_safe_uniforms
 from skyvale.gpu.layout import type_of
 from skyvale.gpu.resources import Buffer, Sampler, Texture, Uniform
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from skyvale.gpu.device import Gpu
 
 _TEXTURE = re.compile(r"texture_(storage_)?(\w+)(?:<(\w+)(?:,(\w+))?>)?")
+_TEXTURE_LIMITS = ("sampled-textures", "samplers")
 _ACCESS = {"write": "write-only", "read": "read-only", "read_write": "read-write"}
 _BUFFERS = {"uniform": "uniform", "storage,read_write": "storage"}
 
@@ -29,6 +31,10 @@ class Program:
     def __init__(self, gpu: Gpu, module: Module) -> None:
         self.gpu, self.module = gpu, module
         self.names = tuple(binding.name for binding in module.bindings)
+        read = sum(bool(re.match("texture_(?!storage)", each.type)) for each in module.bindings)
+        most = min(gpu.limits[f"max-{kind}-per-shader-stage"] for kind in _TEXTURE_LIMITS)
+        if read > most:
+            raise SkyvaleError(f"a shader reads {read} textures, and {gpu.adapter} allows {most}")
         self.pick = _picker(self.names)
         self._pipelines: dict[str, tuple[Any, Any]] = {}
         self._uniform_types: dict[str, np.dtype[Any]] = {}

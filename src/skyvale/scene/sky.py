@@ -23,6 +23,7 @@ ProcessMode = Literal["automatic", "quality", "incremental", "realtime"]
 PROCESS_MODES: tuple[ProcessMode, ...] = get_args(ProcessMode)
 RADIANCE_SIZES = (32, 64, 128, 256, 512, 1024, 2048)
 REALTIME_RADIANCE_SIZE = 256
+_MOVING = frozenset({"TIME", "POSITION", "WIND_OFFSET"})
 
 _TEXTURE_KINDS: dict[str, TextureKind] = {"2d": "2d", "3d": "3d", "cube": "cube"}
 
@@ -272,7 +273,7 @@ class Sky(Settings):
         if self.material is None:
             return "quality"
         program = self.material.shader.program
-        if program.builtins & {"TIME", "POSITION"} and self.radiance_size == REALTIME_RADIANCE_SIZE:
+        if program.builtins & _MOVING and self.radiance_size == REALTIME_RADIANCE_SIZE:
             return "realtime"
         lit = sun_scatter or any(name.startswith("LIGHT") for name in program.builtins)
         tuned = any(uniform.sampling is None for uniform in program.uniforms.values())

@@ -13,6 +13,17 @@ from skyvale.language.wgsl.operators import construct
 
 _UNSET_SIDE = 4  # Of Godot's default textures.
 
+# Mesa's software anisotropic filter reads every texel under a pixel, which near a horizon takes
+# minutes. This gives a place and a bias under which the footprint is at most 16 texels long. Past
+# two repeats a pixel the last mip is read, so the place no longer matters.
+_BOUNDED_FOOTPRINT = """fn glsl_bounded_footprint(place: vec2f, size: vec2f) -> vec3f {
+  let reach = vec2f(length(dpdxCoarse(place) * size), length(dpdyCoarse(place) * size));
+  let longer = max(max(reach.x, reach.y), 1e-9);
+  let shrink = min(2.0 * max(size.x, size.y) / longer, 1.0);
+  let excess = longer / (16.0 * max(min(reach.x, reach.y), 1e-9));
+  return vec3f(place * shrink, select(0.0, max(log2(excess), 0.0), longer > 16.0));
+}"""
+
 
 class Textures:
     def __init__(self, code: Code, inputs: Inputs, variant: Variant) -> None:
@@ -20,6 +31,7 @@ class Textures:
         self._code = code
         self._inputs = inputs
         self._traits = dict(variant.textures)
+        self._software = variant.software
 
     def call(self, name: str, type: Type, sampler: Value, arguments: list[Value]) -> Value:
         code, uniform = self._code, sampler.uniform
@@ -84,6 +96,9 @@ class Textures:
             return bound.level_of_detail(arguments[0])
         if name == "textureGather":
             return construct(code, type, [bound.gather(arguments[0], _component(arguments))])
+        is_plain = name == "texture" and sampling.dimension == "2d" and len(arguments) == 1
+        if is_plain and self._software and sampling.anisotropic and traits.mipmapped:
+            arguments = bound.bounded_footprint(arguments[0])
         return construct(code, type, [bound.color(name, *arguments)])
 
 
@@ -130,6 +145,13 @@ class _Bound:
         last = point.type.rows - 1
         layer = f"round({point}[{last}])" if point.type.scalar == "float" else f"{point}[{last}]"
         return f"{point}.{'xyz'[:last]}, clamp(i32({layer}), 0, {self._layers} - 1)"
+
+    def bounded_footprint(self, point: Value) -> list[Value]:
+        code = self._code
+        code.declarations["glsl_bounded_footprint"] = _BOUNDED_FOOTPRINT
+        size = f"vec2f(textureDimensions({self._name}))"
+        both = code.let(FLOAT.resized(3), f"glsl_bounded_footprint({point}, {size})")
+        return [code.let(VEC2, f"{both}.xy"), code.let(FLOAT, f"{both}.z")]
 
     def color(self, name: str, point: Value, *rest: Value) -> Value:
         code, place = self._code, self._place(point)

@@ -35,6 +35,7 @@ class Pass:
     """One run of a shader, at 1 / `scale` of the size. `reads` names the reduced passes' images."""
 
     scale: int
+    cubemap: bool
     translation: Translation
     source: str
     reads: Mapping[str, int]
@@ -99,7 +100,8 @@ class Paint:
                 sampling = texture.uniform.sampling
                 assert sampling is not None
                 bound[texture.binding] = self.textures[texture.name].texture
-                bound[f"{texture.binding}_sampler"] = sampler_for(commands.gpu, sampling)
+                sampler = sampler_for(commands.gpu, sampling, cubemap=each.cubemap)
+                bound[f"{texture.binding}_sampler"] = sampler
         return {"sky_parameters": commands.raw_uniform(self._parameters), **self._bound[each]}
 
 
@@ -126,7 +128,7 @@ def _plan(program: Program, variant: Variant) -> tuple[Pass, ...]:
                     add(other, (*waiting, other))
                 reads[f"{name}_image"] = other
                 source += _READ_REDUCED.format(name)
-        done[scale] = Pass(scale, translation, source, reads)
+        done[scale] = Pass(scale, variant.cubemap, translation, source, reads)
 
     add(1, ())
     if variant.cubemap and any("RADIANCE" in each.translation.builtins for each in done.values()):

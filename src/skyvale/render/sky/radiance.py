@@ -20,6 +20,7 @@ from skyvale.scene.environment import Environment
 from skyvale.scene.sky import REALTIME_RADIANCE_SIZE, Sky
 
 _FINEST_SAMPLES = 0.0012  # Radians apart: 40 of them fall on a sun of half a degree.
+_TEXELS_AT_ONCE = 1 << 20
 _BANDS = 8  # Of an incremental update.
 _HAZE_ALPHA = 1 / 16
 _LOOP = re.compile(r"\b(?:loop|for|while)\b")
@@ -59,17 +60,17 @@ class Subject(NamedTuple):
 
 
 class MapCanvas(Canvas):
-    """An octahedral map for a radiance size. `band` is the part drawn next, of how many."""
+    """An octahedral map for a radiance size."""
 
     def __init__(self, gpu: Gpu, size: int) -> None:
         super().__init__(gpu, "render/sky/map.wgsl", (bordered(2 * size),) * 2)
-        self.side, self.band = 2 * size, (0, 1)
+        self.side, self._band = 2 * size, (0, 1)
 
     def _size_at(self, scale: int) -> tuple[int, int]:
         return (bordered(self.side // scale),) * 2
 
     def area(self, scale: int) -> Area:
-        (index, count), (width, height) = self.band, self._size_at(scale)
+        (index, count), (width, height) = self._band, self._size_at(scale)
         rows = self.side // scale // count
         top, bottom = BORDER + index * rows, BORDER + (index + 1) * rows
         # The bands of reduced passes overlap, since their readers' taps cross the edges.
@@ -77,8 +78,16 @@ class MapCanvas(Canvas):
         return (0, top - above), (width, min(bottom + below, height))
 
     def draw_map(
-        self, guard: LoopGuard, subject: Subject, gain: float, unit: float, **constants: Constant
+        self,
+        guard: LoopGuard,
+        subject: Subject,
+        gain: float,
+        unit: float,
+        part: tuple[int, int] = (0, 1),
+        /,
+        **constants: Constant,
     ) -> list[Check]:
+        """`part` is the band to draw, and of how many."""
         commands, paint = guard.commands, subject.paint
         bound = {
             "sky_inputs": subject.inputs.uniform(commands),
@@ -86,7 +95,15 @@ class MapCanvas(Canvas):
         }
         constants |= {"SKY_CUBEMAP": True, "HIDDEN_SUNS": len(subject.suns)}
         passes = paint.passes(subject.inputs, cubemap=True)
-        return self.draw(guard, paint, passes, constants, bound)
+        # A large map goes in several submissions, since a GPU that is long busy gets reset.
+        (index, count), checks = part, []
+        pieces = max(self.side**2 // (count * _TEXELS_AT_ONCE), 1)
+        for piece in range(pieces):
+            if piece:
+                commands.submit()
+            self._band = index * pieces + piece, count * pieces
+            checks += self.draw(guard, paint, passes, constants, bound)
+        return checks
 
 
 class ShaderMap:
@@ -171,8 +188,9 @@ class LightingMap:
         constants = {"MAP_LIGHTS": True, "MAP_SAMPLES": self._samples(subject)}
         for band in range(bands):
             commands.step("radiance")
-            self._canvas.band = band, bands
-            checks += self._canvas.draw_map(guard, subject, 1.0, subject.unit, **constants)
+            checks += self._canvas.draw_map(
+                guard, subject, 1.0, subject.unit, (band, bands), **constants
+            )
             yield
         commands.step("radiance")
         for _ in self.filter.run(commands):

@@ -93,8 +93,10 @@ def _write(stored: device.Texture, level: Array, mip: int, scale: float, grey: b
             queue.submit([])  # Lets wgpu free its own copy of these rows.
 
 
-def sampler_for(gpu: device.Gpu, sampling: Sampling) -> device.Sampler:
+def sampler_for(gpu: device.Gpu, sampling: Sampling, *, cubemap: bool) -> device.Sampler:
+    """Mesa's software anisotropy takes seconds over the folds of the map, so that does without."""
+    anisotropic = sampling.anisotropic and not (cubemap and gpu.adapter.is_software)
     wrap = "repeat" if sampling.repeat and "cube" not in sampling.dimension else "clamp-to-edge"
     if sampling.nearest:
         return gpu.sampler("nearest", wrap, mipmap_filter="linear")
-    return gpu.sampler("linear", wrap, max_anisotropy=4 if sampling.anisotropic else 1)
+    return gpu.sampler("linear", wrap, max_anisotropy=4 if anisotropic else 1)
