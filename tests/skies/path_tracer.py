@@ -41,14 +41,14 @@ class Atmosphere:
         self.aerosol_depth = aerosol_depth
 
     def media(self, height):
-        """Rayleigh scattering, aerosol extinction and all extinction, photons along the last axis."""
+        """Rayleigh scattering, aerosol extinction and all extinction. Photons run across."""
         rayleigh = RAYLEIGH[self.channel] * np.exp(-height / 8.0)
         aerosol = AEROSOL[self.channel] * self.aerosol_depth / 1.2 * np.exp(-height / 1.2)
         ozone = OZONE[self.channel] * np.maximum(1 - np.abs(height - 23.6) / 15, 0)
         return rayleigh, aerosol, rayleigh + aerosol + ozone
 
     def march(self, point, direction):
-        """Distances along each ray, the optical depths to them, and whether it ends on the ground."""
+        """Distances along each ray, the optical depths to them, and whether it lands."""
         along, squared = dot(point, direction), dot(point, point)
         miss = along**2 - squared + RADIUS**2
         lands = (along < 0) & (miss > 0)

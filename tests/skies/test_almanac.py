@@ -54,7 +54,7 @@ def test_hours_run_on_into_the_next_day():
     ("hour", "date", "side"), [(18.3, "2024-04-08", 1), (6.98, "2025-03-14", -1)]
 )
 def test_the_moon_is_in_line_with_the_sun_at_eclipses(hour, date, side):
-    latitude = -89.0 * (1 if side > 0 else -1)  # Where it is night.
+    latitude = -89.0 * side  # Where it is night.
     moon, sun = moon_at(hour, date, latitude).direction, sv.sun_direction(hour, date, latitude)
     assert side * np.dot(moon, sun) > np.cos(np.radians(1.0))
 

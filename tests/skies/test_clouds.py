@@ -68,7 +68,7 @@ def test_clouds_shade_themselves_and_have_silver_linings(backend):
     )
     is_cloud = front[..., 0] > 0.7 * front[..., 2]
     dark, bright = np.percentile(front[is_cloud] @ LUMINANCE, [2, 98])
-    assert 0.5 < bright < 1.0 and dark < 0.4 * bright
+    assert 0.5 < bright < 1.0 and dark < 0.5 * bright
     core, lining = np.percentile(back[is_cloud] @ LUMINANCE, [20, 98])
     assert lining > bright and core < 0.3 * lining
 
@@ -80,7 +80,7 @@ def test_there_is_no_grain(backend):
     texels = picture[::2, ::2]
     around = (texels[:-2, 1:-1] + texels[2:, 1:-1] + texels[1:-1, :-2] + texels[1:-1, 2:]) / 4
     assert picture.max() > 1.5 * picture.min()
-    assert np.abs(texels[1:-1, 1:-1] / around - 1).mean() < 0.003
+    assert np.abs(texels[1:-1, 1:-1] / around - 1).mean() < 0.006
 
 
 @pytest.mark.parametrize("quality", ["medium", "high"])

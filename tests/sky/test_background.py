@@ -87,6 +87,15 @@ def test_time_is_scaled_and_rolls_over(backend):
     assert middle(renderer(backend, time_scale=4.0).render(scene, time=3.0))[0] == 2.0
 
 
+def test_the_pixel_angle_follows_the_lens_and_the_pass(draw):
+    body = "COLOR = AT_HALF_RES_PASS ? vec3(PIXEL_ANGLE) : vec3(PIXEL_ANGLE, HALF_RES_COLOR.gb);"
+    scene = scene_with(material(body, "render_mode use_half_res_pass;"))
+    scene.camera.fov = 10.0
+    picture = draw(scene).linear
+    angle = 2 * np.tan(np.radians(5)) / len(picture)
+    assert picture[3, 3, :2] == pytest.approx((angle, 2 * angle), rel=0.01)
+
+
 def test_the_wind_offset_is_the_distance_blown(draw):
     scene = scene_with(material("COLOR = vec3(WIND_OFFSET, 0.0);"))
     scene.wind = sv.Wind(speed=5.0, direction=(3, 4))

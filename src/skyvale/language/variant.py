@@ -17,6 +17,7 @@ the root function gives black, no tint and no shadow. The WGSL calls these, whic
     fn host_time() -> f32
     fn host_position() -> vec3f
     fn host_wind_offset() -> vec2f
+    fn host_pixel_angle() -> f32                    // Radians, mid-picture in this pass.
     fn host_light_direction(slot: i32) -> vec3f     // An empty slot gives zeros.
     fn host_light_color(slot: i32) -> vec3f
     fn host_light_energy(slot: i32) -> f32

@@ -26,7 +26,7 @@ SKY_ONLY = {
     **_OUTPUTS,
 }
 # Not Godot's, so a shader may declare these names itself.
-EXTENSIONS = {"WIND_OFFSET": VEC2, "QUALITY": INT}
+EXTENSIONS = {"WIND_OFFSET": VEC2, "QUALITY": INT, "PIXEL_ANGLE": FLOAT}
 EXTENSION_FUNCTIONS = {"sun_transmittance": VEC3, "cloud_shadow": FLOAT}
 # What Godot 3, GLSL, HLSL and Shadertoy call things.
 OTHER_SPELLINGS = {

@@ -11,7 +11,7 @@ from skyvale.language.variant import Variant
 from skyvale.language.wgsl.code import Code, Fragment, Value, literal, vector_name
 from skyvale.language.wgsl.operators import assembled
 
-_FROM_HOST = ("TIME", "POSITION", "WIND_OFFSET")
+_FROM_HOST = ("TIME", "POSITION", "WIND_OFFSET", "PIXEL_ANGLE")
 
 
 class Inputs:

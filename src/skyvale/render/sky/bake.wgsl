@@ -24,6 +24,10 @@ fn read_reduced(picture: texture_2d<u32>, ray: SkyRay) -> vec4f {
     return bitcast<vec4f>(textureLoad(picture, vec2u(ray.spot), 0));
 }
 
+fn host_pixel_angle() -> f32 {
+    return select(2.0, PI, BAKE_PANORAMA) / bake_tile.picture.y;
+}
+
 fn shade(texel: vec2u) -> vec4u {
     let pixel = bake_tile.corner + vec2f(texel);
     let uv = pixel / bake_tile.picture;

@@ -18,6 +18,9 @@ fn host_light_size(slot: i32) -> f32 { return sky_inputs.directions[slot].w; }
 fn host_light_color(slot: i32) -> vec3f { return sky_inputs.colors[slot].rgb; }
 fn host_light_energy(slot: i32) -> f32 { return sky_inputs.colors[slot].w; }
 
+// Each canvas has its own. The lights' transmittance and the clouds' shadow have no pixels.
+@default fn host_pixel_angle() -> f32 { return 0.0; }
+
 // The map cannot be read while it is drawn.
 @default fn radiance_at(direction: vec3f, lod: f32) -> vec4f { return vec4f(0.0, 0.0, 0.0, 1.0); }
 

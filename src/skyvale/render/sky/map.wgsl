@@ -10,6 +10,10 @@ fn read_reduced(picture: texture_2d<f32>, ray: SkyRay) -> vec4f {
     return vec4f(value.rgb * sky_canvas.unit, value.a);
 }
 
+fn host_pixel_angle() -> f32 {
+    return sqrt(4.0 * PI) / (sky_area.size.x - 2.0 * MAP_BORDER);
+}
+
 fn map_light(texel: vec2f) -> vec4f {
     let side = sky_area.size.x - 2.0 * MAP_BORDER;
     let spot = texel_point(texel, side);

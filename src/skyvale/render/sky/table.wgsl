@@ -6,6 +6,10 @@ fn read_reduced(picture: texture_2d<f32>, ray: SkyRay) -> vec4f {
     return textureSampleLevel(picture, linear_clamp, ray.spot, 0.0);
 }
 
+fn host_pixel_angle() -> f32 {
+    return PI / sky_area.size.y;
+}
+
 fn shade(texel: vec2u) -> vec4f {
     let pixel = vec2f(texel) + 0.5;
     let uv = pixel / sky_area.size;

@@ -62,7 +62,7 @@ vec3 white_balance() {
 // Half floats cannot hold the twenty stops between sunset and night, so a light is made this many
 // stops brighter as it sinks. The sky still darkens all the way.
 float twilight_stops(float rise) {
-	return 11.5 * (1.0 - smoothstep(-0.26, 0.1, rise));
+	return 11.5 * (1.0 - smoothstep(-0.29, 0.085, rise));
 }
 
 float henyey_greenstein(float cosine, float g) {

@@ -5,7 +5,7 @@
 #include "cloud_shape.gdshaderinc"
 
 #define ROUGH (AT_CUBEMAP_PASS && QUALITY < 2)
-#define VIEW_STRIDES (ROUGH ? 20 : 48 + 48 * QUALITY)
+#define VIEW_STRIDES (ROUGH ? 24 : 72 + 64 * QUALITY)
 #define NEAR_STRIDES (ROUGH ? 0 : 1 + QUALITY / 2)
 #define FAR_STRIDES (ROUGH ? 3 : 4 + QUALITY)
 #define DETAIL (ROUGH ? 0 : min(1 + QUALITY, 2))
@@ -20,7 +20,7 @@ const float CLOUD_REACH = 70.0;
 const float DAMP_AIR = 0.014; // Per kilometre: dust swells in the moist air under clouds.
 const float OPAQUE = 0.015; // A ray with less than this left has ended.
 
-const float SHEET_PASSES = 0.36; // The share of the daylight that gets through an overcast.
+const float SHEET_PASSES = 0.42; // The share of the daylight that gets through an overcast.
 const float CIRRUS_HEIGHT = 8.5;
 
 // The CIE's overcast sky, three times as bright overhead as at the horizon.
@@ -88,18 +88,20 @@ vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, floa
 	// diffuses, and reaches far deeper, but a wisp is too thin for that.
 	float cosine = dot(direction, day.direction);
 	float lining = PI * henyey_greenstein(cosine, 0.82) * exp(-0.45 * depth);
-	float lit = 0.4 * exp(-0.45 * depth) + 1.2 * henyey_greenstein(cosine, 0.5) * exp(-0.1 * depth);
+	float lit = (0.42 - 0.16 * min(cosine, 0.0)) * exp(-0.45 * depth);
+	lit += 1.2 * henyey_greenstein(cosine, 0.5) * exp(-0.1 * depth);
 	float diffused = 0.31 * inversesqrt(1.0 + 0.4 * depth) * mix(0.7, 1.3, upward);
 	diffused *= 1.0 - 0.75 * exp(-0.7 * depth + 1.5 * min(here.x / here.y, 0.0));
 	float local_rise = day.direction.y + travel * cosine / PLANET_RADIUS;
 	vec3 arriving = day.color * light_arriving(day.direction, 1e-3 * cloud_base + point.y, local_rise);
 	// The lower the light, the more of it other clouds take, and first from the lower parts.
-	arriving *= exp(-0.3 * min(cloud_cover, 0.5) * max(1.2 - point.y, 0.0) / (max(day.direction.y, 0.0) + 0.06));
+	float slant = (1.0 - day.direction.y) / (max(day.direction.y, 0.0) + 0.06);
+	arriving *= exp(-0.3 * min(cloud_cover, 0.5) * max(1.2 - point.y, 0.0) * slant);
 	vec3 ambient = day.sky * mix(0.35, 1.1, upward) + day.level * 0.04;
 
 	// A wide base is darker where the cloud is thick and where it sags, and brighter in the clefts.
 	vec2 bulk = billows(BILLOW_TURN * vec3(point.xz + weather.shift, 0.0) / 11.0);
-	float thinness = exp(0.9 * bulk.y + 0.5 * bulk.x + 1.5 * min(point.y, 0.3) - 0.1);
+	float thinness = exp(0.9 * bulk.y + 0.5 * bulk.x + 1.5 * min(point.y, 0.3) - 0.1 - 0.28 * weather.overcast);
 	vec3 heaped = (arriving * diffused + ambient) * mix(1.0, thinness, smoothstep(10.0, 60.0, depth) * (1.0 - upward));
 	vec3 soft = mix(heaped, under_sheet(day, direction) * thinness, weather.overcast);
 	return arriving * (0.7 * lining + lit) * sunny_share() + soft;
@@ -128,6 +130,8 @@ vec4 clouded_sky(vec3 direction) {
 	vec3 light = vec3(0.0);
 	float clear = 1.0;
 	float travel = span.x;
+	// Strides are whole paces, so that neighbouring rays sample at the same depths.
+	float pace = (0.9 + 0.3 * span.x) / float(VIEW_STRIDES);
 	int strides = 0;
 	vec2 last = vec2(0.0, 1.0);
 	for (int cloud = 0; cloud < MOST_CLOUDS && travel < far && clear > OPAQUE; cloud++) {
@@ -137,10 +141,12 @@ vec4 clouded_sky(vec3 direction) {
 			// The last strides lengthen, so that every ray gets through the layer.
 			float spent = smoothstep(0.5, 1.0, float(strides + 1) / float(VIEW_STRIDES));
 			float needed = spent * (far - travel) / float(max(VIEW_STRIDES - strides, 1));
-			float stride = max(max(0.75 * last.x, needed), (0.6 + 0.2 * travel) / float(VIEW_STRIDES));
+			float stride = pace * max(floor(max(0.75 * last.x, needed) / pace), 1.0);
 			float reach = travel + stride;
 			vec3 point = eye + reach * direction + vec3(0.0, bend * reach * reach, 0.0);
 			vec2 next = cloud_surface(weather, point, DETAIL);
+			// An edge is never sharper than a pixel.
+			next += vec2(-0.35, 1.0) * max(min(7.0 * PIXEL_ANGLE * reach, 0.2) - next.y, 0.0);
 			float depth = stride_depth(last, next, stride);
 			float stopped = clear * (1.0 - exp(-depth));
 			vec2 outside = max(vec2(last.x, next.x), 0.0) / max(abs(last.x - next.x), 1e-6);

@@ -15,20 +15,20 @@ const float FAINTEST_STAR = 4e-10; // Irradiance: beside the full moon, four tim
 const vec3 GALACTIC_POLE = vec3(-0.868, -0.198, 0.456);
 const vec3 GALACTIC_CENTRE = vec3(-0.055, -0.873, -0.484);
 
-// `pixel` is a pixel's angle. A disc smaller than that is widened and keeps its energy.
-vec3 sun_disc(vec3 direction, float pixel) {
-	float radius = max(max(0.5 * LIGHT0_SIZE, LEAST_SUN_RADIUS), pixel);
+// A disc smaller than a pixel is widened and keeps its energy.
+vec3 sun_disc(vec3 direction) {
+	float radius = max(max(0.5 * LIGHT0_SIZE, LEAST_SUN_RADIUS), PIXEL_ANGLE);
 	float outward = distance(direction, LIGHT0_DIRECTION) / radius;
-	float covered = clamp(0.5 + (1.0 - outward) * radius / pixel, 0.0, 1.0);
+	float covered = clamp(0.5 + (1.0 - outward) * radius / PIXEL_ANGLE, 0.0, 1.0);
 	float limb = 0.5 + 0.75 * sqrt(max(1.0 - outward * outward, 0.0)); // Its mean is 1.
 	return LIGHT0_COLOR * (LIGHT0_ENERGY * lift_of(LIGHT0_DIRECTION) * covered * limb / (radius * radius));
 }
 
 // A ball of dust in the sun, and in alpha how much of the pixel it covers.
-vec4 moon_disc(vec3 direction, float pixel) {
+vec4 moon_disc(vec3 direction) {
 	float radius = max(0.5 * LIGHT1_SIZE, 1e-6);
 	vec3 across = (direction - LIGHT1_DIRECTION) / radius;
-	float covered = clamp((1.0 - length(across)) * radius / pixel + min(0.5, radius / pixel), 0.0, 1.0);
+	float covered = clamp((1.0 - length(across)) * radius / PIXEL_ANGLE + min(0.5, radius / PIXEL_ANGLE), 0.0, 1.0);
 	float facing = sqrt(max(1.0 - dot(across, across), 0.05));
 	vec3 normal = normalize(across - facing * LIGHT1_DIRECTION);
 	float lit = max(dot(normal, LIGHT0_DIRECTION), 0.0);
@@ -40,7 +40,7 @@ vec4 moon_disc(vec3 direction, float pixel) {
 }
 
 // One star in each cell of a cube, with three times as many for each magnitude fainter.
-vec3 stars(vec3 direction, float pixel) {
+vec3 stars(vec3 direction) {
 	vec3 toward = star_axes * direction;
 	float largest = max(max(abs(toward.x), abs(toward.y)), abs(toward.z));
 	vec3 face = step(largest, abs(toward));
@@ -48,7 +48,7 @@ vec3 stars(vec3 direction, float pixel) {
 	vec3 chance = random3(ivec3(cell));
 	float rank = fract(dot(chance, vec3(61.0, 83.0, 47.0)));
 	vec3 offset = normalize(cell + (1.0 - face) * (0.12 + 0.76 * chance)) - toward;
-	float blur = 0.62 * pixel;
+	float blur = 0.62 * PIXEL_ANGLE;
 	float fitting = min(blur, 0.0016); // A star must stay in its cell.
 	float spread = exp(-0.5 * dot(offset, offset) / (fitting * fitting)) / (TAU * blur * blur);
 	vec3 color = mix(vec3(1.25, 0.95, 0.65), vec3(0.8, 1.0, 1.45), fract(211.0 * rank));
@@ -65,12 +65,12 @@ vec3 milky_way(vec3 direction) {
 	return vec3(1.1, 1.0, 0.9) * (twilight_lift * AIRGLOW.g * band * (0.7 + 2.0 * central));
 }
 
-vec3 beyond_air(vec3 direction, float pixel) {
-	vec3 light = stars(direction, pixel);
+vec3 beyond_air(vec3 direction) {
+	vec3 light = stars(direction);
 	if (LIGHT1_ENABLED) {
-		vec4 moon = moon_disc(direction, pixel);
+		vec4 moon = moon_disc(direction);
 		light = (light + milky_way(direction)) * (1.0 - moon.a) + moon.rgb;
 	}
-	light += sun_disc(direction, pixel);
+	light += sun_disc(direction);
 	return light * white_balance() * exp(-depth_to_space(eye_height(), direction.y).rgb);
 }

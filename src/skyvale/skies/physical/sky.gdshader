@@ -23,7 +23,6 @@ void sky() {
 	ALPHA = seen.a;
 	// The lights shine on the world themselves, so the radiance map has no discs.
 	if (!AT_HALF_RES_PASS && !AT_CUBEMAP_PASS) {
-		float pixel = 0.85 * SCREEN_UV.y / FRAGCOORD.y; // Radians, in an ordinary lens.
-		COLOR += seen.a * beyond_air(EYEDIR, pixel);
+		COLOR += seen.a * beyond_air(EYEDIR);
 	}
 }
