@@ -37,6 +37,7 @@ class Program:
             raise SkyvaleError(f"a shader reads {read} textures, and {gpu.adapter} allows {most}")
         self.pick = _picker(self.names)
         self._pipelines: dict[str, tuple[Any, Any]] = {}
+        self._joined: dict[tuple[tuple[str, int], ...], Module] = {}
         self._uniform_types: dict[str, np.dtype[Any]] = {}
 
     def uniform_type(self, name: str) -> np.dtype[Any]:
@@ -49,9 +50,7 @@ class Program:
         """The pipeline and a new bind group, for resources in the order of `names`."""
         given = dict(zip(self.names, resources, strict=True))
         sizes = {name: len(each.data) for name, each in given.items() if type(each) is Uniform}
-        module = join_uniforms(self.module, sizes)
-        if misplaces_uniforms(self.gpu.adapter):
-            module = with_safe_uniforms(module)
+        module = self._joined_module(sizes)
         layouts, entries = [], []
         for index, binding in enumerate(module.bindings):
             if binding.name == JOINED:
@@ -71,6 +70,14 @@ class Program:
             self._pipelines[key] = self._create(shader, pipeline_layout), group_layout
         pipeline, group_layout = self._pipelines[key]
         return pipeline, device.create_bind_group(layout=group_layout, entries=entries)
+
+    def _joined_module(self, sizes: dict[str, int]) -> Module:
+        key = tuple(sizes.items())
+        if key not in self._joined:
+            module = join_uniforms(self.module, sizes)
+            unsafe = misplaces_uniforms(self.gpu.adapter)
+            self._joined[key] = with_safe_uniforms(module) if unsafe else module
+        return self._joined[key]
 
     def _create(self, shader: Any, layout: Any) -> Any:
         raise NotImplementedError

@@ -1,0 +1,60 @@
+"""The whole frame, with every feature in it."""
+
+import numpy as np
+import pytest
+
+import skyvale as sv
+
+SIZE = (240, 135)
+LABELS = sv.label_names()
+
+
+def draw(backend, scene, time=2.5, **options):
+    return sv.Renderer(SIZE, backend, outputs=("labels",), **options).render(scene, time)
+
+
+def test_both_back_ends_draw_the_same_valley(backend):
+    frame, reference = (draw(each, sv.valley()) for each in (backend, None))
+    assert {"sky", "rock", "water", "grass", "tree"} <= {LABELS[n] for n in np.unique(frame.labels)}
+    assert frame.rgb.std() > 30
+    assert abs(frame.rgb.astype(int) - reference.rgb).mean() < 0.3
+
+
+def test_a_red_sky_gives_a_red_lit_meadow(backend):
+    scene = sv.valley()
+    shader = sv.Shader("shader_type sky; void sky() { COLOR = vec3(1.0, 0.0, 0.0); }")
+    scene.environment.sky, scene.lights = sv.Sky(sv.ShaderMaterial(shader)), []
+    frame = draw(backend, scene, quality="low")
+    red, green, blue = frame.linear[frame.labels == LABELS.index("grass")][:, :3].mean(axis=0)
+    assert red > 0.01
+    assert green == blue == 0
+
+
+def test_a_frame_does_not_depend_on_what_was_drawn_before(backend):
+    scene, renderer = sv.valley(), sv.Renderer(SIZE, backend, outputs=("labels",))
+    other = sv.valley(hour=7.0, cloud_cover=0.8)
+    other.camera = other.camera.replace(position=(30, 60, -80), target=(-200, 0, -400))
+    renderer.render(other, 9.0)
+    renderer.render(scene, 1.0)
+    assert np.array_equal(renderer.render(scene, 2.5).rgb, draw(backend, scene).rgb)
+
+
+def test_nothing_moves_in_a_calm(backend):
+    scene = sv.valley()
+    scene.wind.speed = 0
+    assert np.array_equal(*(draw(backend, scene, time).rgb for time in (1.0, 40.0)))
+
+
+@pytest.mark.parametrize(
+    "camera",
+    [
+        sv.Camera((0, 30, 0), (0, 31, 0)),
+        sv.Camera((0, 3000, 0), (0, 0, 0)),
+        sv.Camera((0, -500, 0), (0, -500, -1)),
+        sv.Camera((1e6, 1e5, 1e6), (0, 0, 0), fov=1),
+        sv.Camera((0, 30, 0), (0, 30, -1), fov=179),
+    ],
+)
+def test_any_camera_gives_a_finite_picture(backend, camera):
+    scene = sv.valley().replace(camera=camera)
+    assert np.isfinite(draw(backend, scene, quality="low").linear).all()

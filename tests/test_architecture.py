@@ -1,0 +1,65 @@
+"""Data flows one way: file, scene, frame, array or file."""
+
+import ast
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import skyvale
+
+PACKAGE = Path(skyvale.__file__).parent
+EVERYWHERE = {"errors", "extras", "files"}
+MAY_IMPORT = {
+    "language": set(),
+    "gpu": set(),
+    "scene": {"language"},
+    "skies": {"scene"},
+    "godot": {"language", "scene"},
+    "landscape": {"gpu", "scene", "skies"},
+    "render": {"gpu", "language", "scene", "output"},
+}
+FRAME = {"common", "feature", "job", "options", "rasterizer", "view", "visibility"}
+FEATURES = sorted(path.parent.name for path in PACKAGE.glob("render/*/__init__.py"))
+
+
+def imports(folder):
+    """The dotted names that a folder's Python and WGSL import."""
+    for path in (PACKAGE / folder).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                yield from (f"{node.module}.{alias.name}" for alias in node.names)
+    for path in (PACKAGE / folder).rglob("*.wgsl"):
+        for name in re.findall(r'#import "(.*)\.wgsl"', path.read_text(encoding="utf-8")):
+            yield "skyvale." + name.replace("/", ".")
+
+
+def parts_after(prefix, folder):
+    names = (name.removeprefix(prefix) for name in imports(folder) if name.startswith(prefix))
+    return {name.partition(".")[0] for name in names}
+
+
+@pytest.mark.parametrize("folder", MAY_IMPORT)
+def test_each_layer_imports_only_those_under_it(folder):
+    # The generator's kernels share the renderer's noise.
+    shared = {"render"} if parts_after("skyvale.render.", folder) == {"common"} else set()
+    assert parts_after("skyvale.", folder) <= {folder} | EVERYWHERE | MAY_IMPORT[folder] | shared
+
+
+@pytest.mark.parametrize("feature", FEATURES)
+def test_features_do_not_import_each_other(feature):
+    assert parts_after("skyvale.render.", f"render/{feature}") <= {feature} | FRAME
+
+
+@pytest.mark.parametrize("folder", sorted(set(MAY_IMPORT) - {"gpu"}))
+def test_only_the_gpu_layer_imports_wgpu(folder):
+    assert "wgpu" not in {name.partition(".")[0] for name in imports(folder)}
+
+
+def test_building_a_scene_loads_no_driver():
+    code = "import sys, skyvale as sv; sv.Scene(); sv.physical_sky(); print('wgpu' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
