@@ -21,3 +21,4 @@ INLINED_SIZE = 250_000  # Tokens and stored numbers of a function, with every ca
 WATCHED_LOOPS = 200
 DRIVER_TURNS = 60_000  # Mesa's software driver silently ends a pixel's loops after 65,535.
 TURNS = 1 << 20  # Of all the loops of one pixel, on any adapter.
+LINES_A_TURN = 100  # A longer turn counts as several, so that the limit also bounds the time.

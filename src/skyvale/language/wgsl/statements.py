@@ -204,7 +204,7 @@ class StatementWriter(ExpressionWriter):
         started = code.variable(literal(BOOL, (False,))) if loop.token.text == "do" else ""
         code.line("loop {")
         if watch is not None:
-            self.watchdog.turn(watch)
+            self.watchdog.turn(watch, test.size + body.size + step.size)
         if started:
             code.block(f"if {started}", test)
             code.line(f"{started} = true;")

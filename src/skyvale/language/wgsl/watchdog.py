@@ -63,10 +63,11 @@ class Watchdog:
         """Before a watched loop. The result is for `leave`."""
         return self._code.let(UINT, "glsl_turns").text
 
-    def turn(self, unwatched_turns: int) -> None:
+    def turn(self, unwatched_turns: int, lines: int) -> None:
         """At the start of each turn, which runs `unwatched_turns` of other loops."""
+        cost = 1 + unwatched_turns + lines // limits.LINES_A_TURN
         self._code.line(f"if glsl_turns >= {limits.TURNS}u {{ break; }}")
-        self._code.line(f"glsl_turns += {min(1 + unwatched_turns, limits.TURNS)}u;")
+        self._code.line(f"glsl_turns += {min(cost, limits.TURNS)}u;")
 
     def leave(self, loop: Token, entered: str) -> None:
         number = self._watched.setdefault(loop, len(self._watched) + 1)
