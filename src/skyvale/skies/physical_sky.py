@@ -54,7 +54,7 @@ def physical_sky(
 
 def set_cloud_cover(scene: Scene, cloud_cover: float) -> None:
     """Change the cover of a scene's built-in sky."""
-    material = scene.environment.sky and scene.environment.sky.material
+    material = scene.environment.sky.material if scene.environment.sky else None
     if material is None or material.shader.code != _shader("sky").code:
         raise SkyvaleError("only the built-in sky has a cloud cover, and this scene has another")
     material.set_shader_parameter("cloud_cover", _checked_cover(cloud_cover))

@@ -1,0 +1,100 @@
+// How bright the clouds are.
+
+#include "daylight.gdshaderinc"
+#include "cloud_shape.gdshaderinc"
+
+// The radiance map is blurred before it is used, so rough clouds will do for it.
+#define ROUGH (AT_CUBEMAP_PASS && QUALITY < 2)
+#define NEAR_STRIDES (ROUGH ? 0 : 1 + QUALITY / 2)
+#define FAR_STRIDES (ROUGH ? 3 : 4 + QUALITY)
+#define DETAIL (ROUGH ? 0 : min(1 + QUALITY, 2))
+
+// How thick the high, thin clouds are. A clear sky has none.
+uniform float cirrus : hint_range(0.0, 2.0) = 0.4;
+
+const float SHEET_PASSES = 0.42; // The share of the daylight that gets through an overcast.
+const float CIRRUS_HEIGHT = 8.5;
+
+// The CIE's overcast sky, three times as bright overhead as at the horizon.
+vec3 under_sheet(Daylight day, vec3 direction) {
+	return vec3(0.94, 1.005, 1.03) * day.level * (SHEET_PASSES * (3.0 + 6.0 * max(direction.y, 0.0)) / 7.0);
+}
+
+// The last gaps close before the cover is full.
+float sunny_share() {
+	return 1.0 - smoothstep(0.85, 1.0, cloud_cover);
+}
+
+// The light that thin streaks of ice, far above the cumulus, add to the clear sky.
+vec3 cirrus_light(Weather weather, Daylight day, vec3 direction) {
+	float climb = max(CIRRUS_HEIGHT - eye_height(), 0.0);
+	float rise = max(direction.y, 0.0);
+	float travel = 2.0 * climb / (rise + sqrt(rise * rise + 2.0 * climb / PLANET_RADIUS) + 1e-6);
+	vec2 place = MAP_TURN * (among_clouds(POSITION).xz + weather.shift + travel * direction.xz);
+	vec2 field = billows(vec3(place * vec2(0.008, 0.015), 0.3));
+	vec2 strands = billows(vec3(place * vec2(0.012, 0.07) + 0.16 * field.y, 0.6));
+	vec2 fibres = billows(vec3(place.yx * vec2(0.06, 0.2) + 0.35 * strands.y, 0.9));
+	float ice = max(field.y + 0.5 * strands.y + 0.22 * fibres.y + 0.08, 0.0);
+	float depth = cirrus * smoothstep(0.0, 0.2, cloud_cover) * ice * ice / (rise + 0.25);
+
+	float cosine = dot(direction, day.direction);
+	float local_rise = day.direction.y + travel * cosine / PLANET_RADIUS;
+	vec3 arriving = day.color * light_arriving(day.direction, CIRRUS_HEIGHT, local_rise);
+	vec3 passed = exp(depth_to_space(CIRRUS_HEIGHT, max(rise, 0.05)).rgb - depth_to_space(eye_height(), rise).rgb);
+	return arriving * min(passed, 1.0) * ((0.2 + 2.0 * henyey_greenstein(cosine, 0.7)) * (1.0 - exp(-depth)));
+}
+
+// The optical depth towards the light. Only the nearest strides see small billows: further on,
+// light has spread too far to carry their shadows.
+float depth_to_light(Weather weather, vec3 point, vec2 here, vec3 light) {
+	float depth = 0.0;
+	float reached = 0.0;
+	vec2 last = here;
+	for (int i = 1; i <= NEAR_STRIDES; i++) {
+		float reach = 0.06 * float(i) / float(NEAR_STRIDES);
+		vec2 next = cloud_surface(weather, point + reach * light, 1);
+		depth += stride_depth(last, next, reach - reached);
+		reached = reach;
+		last = next;
+	}
+	for (int i = 1; i <= FAR_STRIDES; i++) {
+		float along = float(i) / float(FAR_STRIDES);
+		float reach = 0.06 + along * (0.25 + 1.2 * along * along);
+		vec2 next = cloud_surface(weather, point + reach * light, 0);
+		depth += stride_depth(last, next, reach - reached);
+		reached = reach;
+		last = next;
+	}
+	return depth;
+}
+
+// The light that a cloud sends towards the eye from a point just under its surface.
+vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, float travel) {
+	vec2 here = cloud_surface(weather, point, min(DETAIL, 1));
+	float depth = depth_to_light(weather, point, here, day.direction);
+	depth += weather.overcast * 0.2 / (max(day.direction.y, 0.0) + 0.05); // The rest of the sheet.
+	float above = cloud_surface(weather, point + vec3(0.0, 0.14, 0.0), 0).x;
+	float upward = clamp(0.5 + (above - 0.5 * here.x) / 0.4, 0.0, 1.0);
+
+	// Light scattered once or twice keeps its direction and makes the silver lining. The rest
+	// diffuses, and reaches far deeper, but a wisp is too thin for that.
+	float cosine = dot(direction, day.direction);
+	float lining = PI * henyey_greenstein(cosine, 0.82) * exp(-0.45 * depth);
+	float lit = (0.42 - 0.16 * min(cosine, 0.0)) * exp(-0.45 * depth);
+	lit += 1.2 * henyey_greenstein(cosine, 0.5) * exp(-0.1 * depth);
+	float diffused = 0.31 * inversesqrt(1.0 + 0.4 * depth) * mix(0.7, 1.3, upward);
+	diffused *= 1.0 - 0.75 * exp(-0.7 * depth + 1.5 * min(here.x / here.y, 0.0));
+	float local_rise = day.direction.y + travel * cosine / PLANET_RADIUS;
+	vec3 arriving = day.color * light_arriving(day.direction, 1e-3 * cloud_base + point.y, local_rise);
+	// The lower the light, the more of it other clouds take, and first from the lower parts.
+	float slant = (1.0 - day.direction.y) / (max(day.direction.y, 0.0) + 0.06);
+	arriving *= exp(-0.3 * min(cloud_cover, 0.5) * max(1.2 - point.y, 0.0) * slant);
+	vec3 ambient = day.sky * mix(0.35, 1.1, upward) + day.level * 0.04;
+
+	// A wide base is darker where the cloud is thick and where it sags, and brighter in the clefts.
+	vec2 bulk = billows(BILLOW_TURN * vec3(point.xz + weather.shift, 0.0) / 11.0);
+	float thinness = exp(0.9 * bulk.y + 0.5 * bulk.x + 1.5 * min(point.y, 0.3) - 0.1 - 0.28 * weather.overcast);
+	vec3 heaped = (arriving * diffused + ambient) * mix(1.0, thinness, smoothstep(10.0, 60.0, depth) * (1.0 - upward));
+	vec3 soft = mix(heaped, under_sheet(day, direction) * thinness, weather.overcast);
+	return arriving * (0.7 * lining + lit) * sunny_share() + soft;
+}
