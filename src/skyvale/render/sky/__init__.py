@@ -130,7 +130,7 @@ class SkyRenderer:
         if paint is None or clear:
             gain = 0.0 if clear or environment.shows_sky else environment.flat_background()
         bound = {
-            "sky_inputs": inputs.uniform(commands),
+            "sky_inputs": inputs.uniform,
             "sky_canvas": canvas_uniform(
                 commands,
                 gain,

@@ -287,7 +287,7 @@ class Baker:
             with self._recording():
                 spot = np.add(corner, np.add(cell, 0.5) / samples)
                 bound = {
-                    "sky_inputs": inputs.uniform(commands),
+                    "sky_inputs": inputs.uniform,
                     "sky_canvas": canvas_uniform(
                         commands, environment.background_scale, rays=rays, environment=environment
                     ),

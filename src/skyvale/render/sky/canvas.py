@@ -13,7 +13,7 @@ from skyvale.gpu import Commands, Gpu, Texture, Uniform
 from skyvale.gpu.wgsl import Constant
 from skyvale.render.sky.inputs import SLOTS, Inputs, Vector4, names_lights
 from skyvale.render.sky.paint import Check, LoopGuard, Paint, Pass
-from skyvale.render.sky.structs import struct_bytes
+from skyvale.render.sky.structs import packed
 from skyvale.scene.environment import Environment, Fog, euler_basis
 from skyvale.scene.photograph import LEAST_SUN_CONE
 from skyvale.scene.settings import Array, Vector3
@@ -99,8 +99,8 @@ def debands(paint: Paint | None) -> bool:
 
 
 @functools.lru_cache(64)
-def _area_bytes(area: Area, size: tuple[int, int]) -> bytes:
-    return struct_bytes("render/sky/passes.wgsl:SkyArea", first=area[0], end=area[1], size=size)
+def _area_uniform(area: Area, size: tuple[int, int]) -> Uniform:
+    return packed("render/sky/passes.wgsl:SkyArea", first=area[0], end=area[1], size=size)
 
 
 class Canvas:
@@ -136,7 +136,7 @@ class Canvas:
         """`resources` holds `sky_inputs` and `sky_canvas`, and whatever else the files bind."""
         checks = []
         for each in passes:
-            bound = {**resources, **paint.bindings(guard.commands, each)}
+            bound = {**resources, **paint.bindings(each)}
             bound.update({name: self.image(scale) for name, scale in each.reads.items()})
             files: tuple[str, ...] = (self.wgsl,)
             if "radiance_atlas" in bound:
@@ -154,8 +154,8 @@ class Canvas:
             checks += guard.run(each.translation, record)
         return checks
 
-    def area_uniform(self, commands: Commands, scale: int) -> Uniform:
-        return commands.raw_uniform(_area_bytes(self.area(scale), self.image(scale).size))
+    def area_uniform(self, scale: int) -> Uniform:
+        return _area_uniform(self.area(scale), self.image(scale).size)
 
     def record(
         self,
@@ -169,7 +169,7 @@ class Canvas:
         **bound: Any,
     ) -> None:
         image = self.image(scale)
-        bound.update(sky_area=self.area_uniform(commands, scale), linear_clamp=self.gpu.sampler())
+        bound.update(sky_area=self.area_uniform(scale), linear_clamp=self.gpu.sampler())
         if derivatives:
             entries = "cover_area", "draw_fragments"
             raster = self.gpu.raster(files, entries, self.format, source, **constants)

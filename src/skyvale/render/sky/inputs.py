@@ -7,8 +7,8 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from skyvale.gpu import Commands, Uniform
-from skyvale.render.sky.structs import struct_bytes
+from skyvale.gpu import Uniform
+from skyvale.render.sky.structs import packed
 from skyvale.scene.scene import Scene
 from skyvale.scene.settings import Vector2, Vector3
 
@@ -69,13 +69,10 @@ class Inputs:
             "QUALITY" in builtins and self.quality,
         )
 
-    def uniform(self, commands: Commands) -> Uniform:
-        return commands.raw_uniform(self._packed)
-
     @functools.cached_property
-    def _packed(self) -> bytes:
+    def uniform(self) -> Uniform:
         empty = [_EMPTY] * (SLOTS - len(self.slots))
-        return struct_bytes(
+        return packed(
             "render/sky/inputs.wgsl:SkyInputs",
             position=self.position,
             time=self.time,

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from skyvale.errors import SkyvaleWarning
-from skyvale.gpu import Buffer, Commands, Gpu
+from skyvale.gpu import Buffer, Commands, Gpu, Uniform
 from skyvale.language import Number, Program, Root, Translation, Variant, pack_uniforms, write_wgsl
 from skyvale.render.sky.inputs import Inputs, names_lights
 from skyvale.render.sky.uploads import Upload, sampler_for
@@ -55,12 +55,12 @@ class Paint:
         constants: Mapping[str, Number],
         textures: Mapping[str, Upload],
     ) -> None:
-        self.program, self.textures = program, textures
+        self._gpu, self.program, self.textures = gpu, program, textures
         self.sun_width = max((u.texture.width for u in textures.values() if u.holds_sun), default=0)
         self.peak = max((upload.peak for upload in textures.values()), default=1.0)
         scales = {name: upload.scale for name, upload in textures.items()}
         layers = {name: upload.layers for name, upload in textures.items()}
-        self._parameters = pack_uniforms(program, numbers, scales, layers)
+        self._parameters = Uniform(pack_uniforms(program, numbers, scales, layers))
         self._variant = Variant(
             constants=tuple(constants.items()),
             textures=tuple((name, upload.traits) for name, upload in textures.items()),
@@ -92,17 +92,17 @@ class Paint:
             self._passes[key] = plans[variant] = plan
         return self._passes[key]
 
-    def bindings(self, commands: Commands, each: Pass) -> dict[str, Any]:
+    def bindings(self, each: Pass) -> Mapping[str, Any]:
         """Everything that a pass's translation declares, but `sky_fault`."""
         if each not in self._bound:
-            bound = self._bound[each] = {}
+            bound = self._bound[each] = {"sky_parameters": self._parameters}
             for texture in each.translation.textures:
                 sampling = texture.uniform.sampling
                 assert sampling is not None
                 bound[texture.binding] = self.textures[texture.name].texture
-                sampler = sampler_for(commands.gpu, sampling, cubemap=each.cubemap)
+                sampler = sampler_for(self._gpu, sampling, cubemap=each.cubemap)
                 bound[f"{texture.binding}_sampler"] = sampler
-        return {"sky_parameters": commands.raw_uniform(self._parameters), **self._bound[each]}
+        return self._bound[each]
 
 
 class ReadyPaint(NamedTuple):

@@ -90,7 +90,7 @@ class MapCanvas(Canvas):
         """`part` is the band to draw, and of how many."""
         commands, paint = guard.commands, subject.paint
         bound = {
-            "sky_inputs": subject.inputs.uniform(commands),
+            "sky_inputs": subject.inputs.uniform,
             "sky_canvas": canvas_uniform(commands, gain, unit=unit, suns=subject.suns),
         }
         constants |= {"SKY_CUBEMAP": True, "HIDDEN_SUNS": len(subject.suns)}

@@ -65,7 +65,7 @@ class ScreenCanvas(Canvas):
     ) -> None:
         view = self._view
         if scale == 1 and not derivatives:
-            bound.update(sky_area=self.area_uniform(commands, 1), color_out=view.color)
+            bound.update(sky_area=self.area_uniform(1), color_out=view.color)
             view.shade(self._job, files, "draw_pixels", "sky", constants, source, **bound)
             return
         if view.has_depth:

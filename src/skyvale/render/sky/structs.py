@@ -6,17 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from skyvale.gpu import Buffer, Gpu
+from skyvale.gpu import Buffer, Gpu, Uniform
 from skyvale.gpu.layout import struct_type
 
 
-def struct_bytes(struct: str, **members: Any) -> bytes:
-    """Of a struct that is named as `Commands.uniform` takes it. Members left out are zero."""
+def packed(struct: str, **members: Any) -> Uniform:
+    """A struct that is named as `Commands.uniform` takes it. Members left out are zero."""
     record = np.zeros(1, struct_type(struct))
     for name, value in members.items():
         record[name] = value
-    return record.tobytes()
+    return Uniform(record.tobytes())
 
 
 def static_struct(gpu: Gpu, struct: str, **members: Any) -> Buffer:
-    return Buffer(gpu, np.frombuffer(struct_bytes(struct, **members), np.uint8))
+    """The same on the GPU, for one that is too large to copy for each dispatch."""
+    return Buffer(gpu, np.frombuffer(packed(struct, **members).data, np.uint8))

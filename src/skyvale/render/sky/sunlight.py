@@ -74,7 +74,7 @@ class Sunlight:
         key = ready.key, inputs.seen_by(only.translation.builtins), only, argument, threads
         if root not in self._drawn or self._drawn[root][0] != key:
             commands.step(root.replace("_", " "))
-            own.update(paint.bindings(commands, only), sky_inputs=inputs.uniform(commands))
+            own.update(paint.bindings(only), sky_inputs=inputs.uniform)
             compiled = self.gpu.kernel(*kernel, only.source)
             record = functools.partial(commands.dispatch, compiled, threads, job.resources, **own)
             self._drawn[root] = key, guard.run(only.translation, record)
