@@ -23,7 +23,7 @@ class Grass(Settings):
         seed: Chooses the clumps, patches and drifts, and every plant.
     """
 
-    density: float = setting(number(0.0, 10_000.0, above=True), 2400.0)
+    density: float = setting(number(1.0, 10_000.0), 2400.0)
     height: float = setting(number(0.01, 2.0), 0.35)
     dryness: float = setting(number(0.0, 1.0), 0.2)
     flowers: float = setting(number(0.0, 1.0), 0.5)

@@ -100,15 +100,15 @@ fn sward_at(xz: vec2f, cover: GroundCover, blur: f32, wind: Wind) -> Sward {
 
 // A leaf lets through about as much as it reflects, but hardly any blue; straw lets less through.
 fn through_leaf(albedo: vec3f, dry: f32) -> vec3f {
-    return albedo * mix(vec3f(1.1, 1.05, 0.3), vec3f(0.7, 0.56, 0.36), dry);
+    return albedo * mix(vec3f(1.1, 1.05, 0.3), vec3f(0.68, 0.6, 0.45), dry);
 }
 
 // Unshadowed leaves that face every way, weighted by how much of each shows (Ross 1981).
-// `blossom` is the share of the flowers that are not drawn for themselves.
+// `blossom` is the share of the flowers and seed heads that are not drawn for themselves.
 fn leaves_glow(sward: Sward, normal: vec3f, V: vec3f, blossom: f32) -> Glow {
     let c = dot(V, lights.each[0].direction);
     let grazing = square(1.0 - saturate(dot(normal, V)));
-    let heads = 0.6 * sward.seeding * (0.3 + 0.7 * grazing);
+    let heads = (0.2 + 0.5 * blossom) * sward.seeding * (0.3 + 0.7 * grazing);
     let petals = blossom * vec4f(0.06, 0.04, 0.06, 0.05) * sward.drifts * (0.4 + 0.6 * grazing);
     let leaves = mix(mix(sward.green, STRAW, sward.dry), SEED_HEAD, heads);
     let reflected = leaves * (1.0 - dot(petals, vec4f(1.0))) + DRIFT_COLORS * petals;

@@ -107,6 +107,7 @@ class GrassFeature(Feature):
             "render/grass/plants.wgsl:Stands",
             each=[plan.blades, plan.stalks],
             breadth=blade_breadth(grass, options),
+            hidden=plan.hidden,
             pixels_a_thread=share,
             largest_team=1 if self.gpu.adapter.is_software else 12,
         )
@@ -125,7 +126,7 @@ class GrassFeature(Feature):
             kernel = self.gpu.kernel((path, *job.hooks), entry)
             job.commands.dispatch(kernel, threads, view.resources, **self._buffers)
 
-        blades, stalks, _ = self._plan
+        blades, stalks = self._plan.blades, self._plan.stalks
         across, along = map(max, blades.tiles, stalks.tiles)
         run(_WORK, "start_work", 1)
         run("render/grass/cull.wgsl", "list_tiles", (across, along, blades.grids + stalks.grids))

@@ -1,7 +1,7 @@
 // Lets what lies behind show through the parts of plants that cover only some of their pixel.
 // It is taken from the neighbouring pixels that are farther away. Far off, where many blades
 // cross each pixel and chance decides which is sampled, all neighbours in the grass count.
-#import "render/common/meadow.wgsl"
+#import "render/grass/plants.wgsl"
 #import "render/grass/stroke.wgsl"
 
 var lit: texture_2d<f32>;
@@ -10,8 +10,11 @@ var lit: texture_2d<f32>;
 fn blend(@builtin(global_invocation_id) thread: vec3u) {
     let pixel = shaded_pixel(thread);
     let depth = textureLoad(depth_map, pixel.at, 0).x;
-    let coverage = unpack_touch(solid_id(pixel.at).y).coverage;
-    let crowding = select(0.75 * smooth_ramp(38.0, 7.0, meadow.height * view.focal / depth), 0.0, solid_id(pixel.at).y == ID_MASK);
+    let id = solid_id(pixel.at);
+    let coverage = unpack_touch(id.y).coverage;
+    let tissue = (id.x >> 24u) & (TISSUE_PETAL - 1u);
+    let most = select(select(0.75, 0.3, is_blossom(tissue)), 0.0, tissue == TISSUE_SOIL);
+    let crowding = most * smooth_ramp(34.0, 7.0, meadow.height * view.focal / depth);
     var behind = vec4f(0.0);
     var around = vec4f(0.0);
     var beside = 0.0;

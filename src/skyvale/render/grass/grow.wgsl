@@ -68,7 +68,7 @@ fn put_stroke(slot: u32, a: Knot, b: Knot, name: u32, tissue: u32) {
 fn hidden_foot(plant: Plant, elevation: f32) -> f32 {
     let steepness = elevation / distance(plant.root, view.position);
     let behind_others = ramp(0.5, 0.15, steepness) * ramp(6.0, 2.5, elevation) * ramp(0.4, 1.2, elevation / meadow.height);
-    return 0.36 * behind_others * square(meadow.closure * square(plant.soil));
+    return stands.hidden * behind_others * square(meadow.closure * square(plant.soil));
 }
 
 fn elevation_over(plant: Plant) -> f32 {

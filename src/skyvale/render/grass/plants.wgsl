@@ -15,6 +15,7 @@ struct Stand {
 struct Stands {
     each: array<Stand, 2>, // Blades, then stalks.
     breadth: f32, // Of a blade, in metres.
+    hidden: f32, // The most of a plant's foot that is left out.
     pixels_a_thread: f32,
     largest_team: f32, // Of threads that grow one plant; at most 15.
 }
@@ -34,6 +35,10 @@ const TISSUE_SEED = 12u;
 const TISSUE_RUST = 13u;
 const TISSUE_POLLEN = 14u;
 const TISSUE_PETAL = 16u; // Added to a colour: its `along` is its own, as it stands on the stem's tip.
+
+fn is_blossom(tissue: u32) -> bool {
+    return tissue >= TISSUE_YELLOW && tissue <= TISSUE_PINK;
+}
 
 // A plant's name is 24 bits: 6 of its cell, 7 + 7 of its tile, 3 of its grid and 1 of its stand.
 fn tile_name(tile: vec2u, grid: u32, is_stalks: u32) -> u32 {
@@ -111,12 +116,13 @@ fn leaning(lean: vec2f) -> vec3f {
 fn plant_curve(plant: Plant, wind: Wind, metres: f32, arch: f32, give: f32) -> Curve {
     let luck = dice(plant.place, 1u);
     let heading = vec2f(cos(TAU * luck.x), sin(TAU * luck.x));
-    let lean = heading + 0.9 * plant.sward.lean;
+    // The wind combs plants its own way, as well as pushing them.
+    let lean = mix(heading + 0.9 * plant.sward.lean, wind.direction, min(0.95 * give * plant.sward.gust, 0.8));
     let hertz = select(1.7, 0.9, plant.place.is_stalk) * (1.0 + luck.y);
     let sway = vec2f(wind_wave(wind, hertz, luck.z), wind_wave(wind, 0.73 * hertz, luck.w));
     let push = give * plant.sward.gust * (wind.direction * (1.0 + 0.3 * sway.x) + 0.17 * sway.y * heading);
-    let first = 0.58 * leaning((0.035 + 0.12 * arch) * lean + 0.2 * push);
-    let second = 0.42 * leaning(arch * lean + push);
+    let first = 0.58 * leaning((0.035 + 0.12 * arch) * lean + 0.28 * push);
+    let second = 0.42 * leaning(arch * lean + 0.85 * push);
     // Simpson's rule for the curve's length, so that bending does not stretch it.
     let speeds = 1.0 + length(3.0 * first + second) + length(first + second) + length(first + 3.0 * second);
     let scale = metres * plant.grown * 6.0 / speeds;

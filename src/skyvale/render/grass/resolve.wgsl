@@ -4,6 +4,7 @@
 
 override ON_PLANE: bool = false;
 
+const STALK_AREA = 0.45; // As LEAF_AREA, of a meadow that has all gone to seed.
 const RUST = vec3f(0.26, 0.08, 0.04);
 const POLLEN = vec3f(0.78, 0.48, 0.03);
 
@@ -90,7 +91,7 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let sunwards = position.xz + L.xz * (0.4 * meadow.height / (saturate(dot(up, L)) + 0.1));
     let shelter = meadow_tile(meadow_clumps, sunwards, CLUMPS_METRES, max(blur, 0.12)).x;
     let tops = mix(1.15, 1.32, ramp(40.0, 200.0, samples)) * sward.height * exp2(CLUMP_STOPS * (vec2f(0.3 * sward.proud, 1.2 * shelter) - sward.proud));
-    let above = LEAF_AREA * mix(0.35, 1.0, meadow.closure) * pow(saturate(1.0 - (position.y - ground_height(position.xz)) / tops), vec2f(1.8));
+    let above = STALK_AREA * sward.seeding + LEAF_AREA * mix(0.35, 1.0, meadow.closure) * pow(saturate(1.0 - (position.y - ground_height(position.xz)) / tops), vec2f(1.8));
     let sun = exp(-sun_path(sward, up, V) * above.y);
     let sky = exp(-0.75 * above.x);
     let fleck = mix(sun, smooth_ramp(0.1, -0.1, dapple(position) - mix(0.08, 0.92, sun) - 0.25 * (square(square(sun)) - square(square(1.0 - sun)))), ramp(0.3, 1.0, stands.breadth * samples));
@@ -109,11 +110,14 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let own = shaded(tissue_glow(tissue, normal, V), sward, up, fleck, sky);
     let blossom = merged_blossom(position);
     let leaves = leaves_glow(sward, up, V, blossom);
-    // Tufts are fewer than the blades that they stand for, and show more of their shaded feet.
-    let layer = shaded(Glow(1.1 * leaves.sun, 1.08 * leaves.sky), sward, up, sun, sky);
-    let around = mix_glow(sward_glow(leaves, sward, up, V), layer, select(0.0, 0.9, !place.is_stalk) * pow(ramp(2.0, 22.0, meadow.height * samples), 0.7));
-    let detail = select(min(pow(stands.breadth * samples, 0.75), 1.0), 1.0 - 0.8 * square(blossom), place.is_stalk) * pow(touch.coverage + 1e-3, 1.0 - BLENDED_COVERAGE);
+    let layer = shaded(leaves, sward, up, sun * (0.8 + 0.28 * saturate(dot(up, L))), sky); // Fitted to the mean.
+    // Tussocks hide the gaps behind them, which the sward's mean has counted already.
+    var seen = sward;
+    seen.proud -= 0.07 * ramp(3.0, 30.0, samples);
+    let around = mix_glow(sward_glow(leaves, seen, up, V), layer, select(0.0, 0.9, !place.is_stalk) * pow(ramp(2.0, 22.0, meadow.height * samples), 0.7));
+    let detail = select(min(pow(stands.breadth * samples, 0.75), 1.0), 1.0 - square(blossom) * select(0.8, 1.0, code == TISSUE_SEED), place.is_stalk) * pow(touch.coverage + 1e-3, 1.0 - BLENDED_COVERAGE);
     var surface = glowing_surface(mix_glow(around, own, detail), normalize(mix(up, normal, detail) + 1e-6), LABEL_GRASS);
+    surface.occlusion = 1.0 - 0.8 * cover.canopy;
     if FLOW {
         let along = select(touch.along, 1.0, code >= TISSUE_PETAL);
         surface.motion = plant_point(place, winds.now, along) - plant_point(place, winds.before, along);

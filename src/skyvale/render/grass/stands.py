@@ -13,6 +13,7 @@ from skyvale.scene.settings import Vector2
 _HAY = Grass()
 _HAY_BREADTH_M = 0.0055
 _STALKS_A_SQUARE_METRE = 110.0
+_SPARSE = 600.0  # Blades a square metre, below which stalks thin out too.
 _MOST_REACH = 62.0  # Tiles; a plant's name has 7 bits for each side, and 3 for its grid.
 _MOST_GRIDS = 8
 _MOST_BLADES = 900_000  # With their stalks, their strokes fit WebGPU's default limit on a buffer.
@@ -26,12 +27,13 @@ class _Budget(NamedTuple):
     blades: float
     stalks: float
     shortest: float  # The height in samples at which blades end.
+    hidden: float  # The share of a blade that so many others hide from a low camera.
 
 
 _BUDGETS = {
-    "low": _Budget(0.3, 19.0, 4.0, 3.5),
-    "medium": _Budget(1.0, 60.0, 20.0, 2.5),
-    "high": _Budget(1.5, 90.0, 30.0, 2.0),
+    "low": _Budget(0.4, 38.0, 7.0, 3.5, 0.0),
+    "medium": _Budget(1.0, 60.0, 20.0, 2.5, 0.36),
+    "high": _Budget(1.5, 90.0, 30.0, 2.0, 0.36),
 }
 
 
@@ -48,6 +50,7 @@ class Stand(NamedTuple):
 class Plan(NamedTuple):
     blades: Stand
     stalks: Stand
+    hidden: float
     plants: float  # About as many as the view can take in.
 
 
@@ -97,9 +100,10 @@ def plan_stands(grass: Grass, options: Options, pose: Pose, altitude: float) -> 
         grass.density * budget.density, math.sqrt(budget.blades * fullness / full), _MOST_BLADES
     )
     places = _STALKS_A_SQUARE_METRE * math.sqrt(budget.density)
-    stalks = stand(places, math.sqrt(budget.stalks * fullness / places), _MOST_STALKS)
+    thinned = places * min(grass.density / _SPARSE, 1.0)
+    stalks = stand(thinned, math.sqrt(budget.stalks * fullness / places), _MOST_STALKS)
     plants = sum(plants_a_grid * each.reach**2 * each.grids for each in (blades, stalks))
-    return Plan(blades, stalks, plants)
+    return Plan(blades, stalks, budget.hidden, plants)
 
 
 def _bounds(pose: Pose, cone: float) -> list[float]:
