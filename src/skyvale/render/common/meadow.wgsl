@@ -59,10 +59,10 @@ fn meadow_tile(tile: texture_2d<f32>, xz: vec2f, metres: f32, blur: f32) -> vec4
 }
 
 // The gust, with the cat's paws that run over grass at the speed of the air.
-// Each gives way to its mean where a pixel is too coarse for it.
+// Each gives way to its mean from afar, where fronts would line up as stripes.
 fn sward_gust(wind: Wind, xz: vec2f, blur: f32) -> f32 {
     let paws = wrapped_noise((to_wind_axes(wind, xz) - wind.drift) * vec2f(0.25, 0.17), 1023, 7u);
-    let front = mix(gust(wind, xz), 0.45 * min(wind.speed, 1.0), ramp(0.02, 0.15, blur / wind.wavelength));
+    let front = mix(gust(wind, xz), 0.45 * min(wind.speed, 1.0), sqrt(ramp(0.014, 0.06, blur / wind.wavelength)));
     return front * (1.0 + 0.8 * (paws - 0.5) * ramp(2.0, 0.5, blur));
 }
 

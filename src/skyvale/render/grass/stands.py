@@ -55,7 +55,7 @@ class Plan(NamedTuple):
 
 
 def sample_width(options: Options) -> float:
-    """The finest detail drawn, in pixels. It is wider than the samples' spacing, to keep noise low."""
+    """The finest detail drawn, in pixels: wider than the samples' spacing, to keep noise low."""
     samples = options.supersample
     if samples == 1 and options.antialiasing == "msaa4":
         samples = 2  # Its four samples share their shading.

@@ -16,7 +16,7 @@ def make_tiles(gpu: Gpu) -> dict[str, Texture]:
     tiles = {}
     for name, texels in drawn.items():
         tiles[name] = Texture(gpu, (_SIDE, _SIDE), "rgba8unorm", _SIDE.bit_length()).write(texels)
-        level = texels.astype(np.float32)
+        level: Array = texels.astype(np.float32)
         for mip in range(1, _SIDE.bit_length()):
             level = (level[::2, ::2] + level[1::2, ::2] + level[::2, 1::2] + level[1::2, 1::2]) / 4
             tiles[name].write(level.round(), mip)
@@ -33,8 +33,10 @@ def _draw() -> dict[str, Array]:
         return _standard(np.fft.irfft2(np.fft.rfft2(field) * gain))
 
     def noise(weights: dict[float, float]) -> Array:
+        """A sum of white noises, each blurred over as many texels as its key."""
         shape = _SIDE, _SIDE
-        return sum(w * blurred(random.normal(size=shape), size) for size, w in weights.items())
+        octaves = [w * blurred(random.normal(size=shape), size) for size, w in weights.items()]
+        return np.asarray(np.sum(octaves, axis=0))
 
     def mounds(texels: float, share: float) -> tuple[Array, Array]:
         """The height of scattered mounds, and a tone that each has for its own."""
