@@ -116,7 +116,7 @@ def _stands(site: _Site, rng: Generator, first: int, end: int) -> _Things:
         * np.where(age < 0.1, 0.5, 0.74 + 0.38 * age)
         * (1.26 - 0.7 * vigour**1.3)
     )
-    heights *= 1 - 0.22 * edge * dz
+    heights *= 1 - 0.4 * edge * dz
     heights[young] = 1.5 + 11 * vigour[young] ** 2
     bush = young & ((species == _SNAG) | (chance < 0.3))
     species[bush], heights[bush] = _SHRUB, 1.2 + 2.6 * vigour[bush]

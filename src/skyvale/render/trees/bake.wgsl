@@ -61,7 +61,8 @@ fn shade_frames(@builtin(global_invocation_id) thread: vec3u) {
     let pose = sitting(tile.y, tile.x);
     let seen = (vec3f(vec2f(thread.xy) + 0.5, baked_nearness[texel]) - pose.origin) / pose.scale;
     let part = parts[baked_ids[texel].y & ID_MASK];
-    let look = part_look(part, sitting_card(part, pose), pose.tree, pose.axes * seen, pose.axes[2], 1.0 / pose.scale.y);
+    let card = sitting_card(part, pose);
+    let look = part_look(part, card, pose.tree, pose.axes * seen, pose.axes[2], 1.0 / pose.scale.y);
     let v = (f32(thread.y % u32(FRAME_HEIGHT)) + 0.5) / FRAME.y;
     let ahead = seen.z / pose.tree.height - v * card_slope(vec3f(0.0, 1.0, 0.0), pose.axes[2]);
     let depth = 0.5 + 0.5 * ahead / models.each[tile.y].frames[tile.x / 3u].z;

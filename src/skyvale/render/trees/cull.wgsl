@@ -77,7 +77,8 @@ fn wood_range(model: u32, pixels: f32) -> vec2u {
     let pieces = mix((*counts)[k.x >> 2u][k.x & 3u], (*counts)[k.y >> 2u][k.y & 3u], fract(step));
     let level = clamp(log2(pixels * models.each[model].radius / FACET_PIXELS) + 0.5, 1.0, SOLID_LEVELS - 1.0);
     let facets = 12u << (2u * u32(level));
-    return select(vec2u(first + facets / 3u - 4u, facets), vec2u(first, u32(pieces)), models.each[model].sprays > 0u);
+    let coarser = facets / 3u - 4u; // The sum of the levels before it.
+    return select(vec2u(first + coarser, facets), vec2u(first, u32(pieces)), models.each[model].sprays > 0u);
 }
 
 fn list_chunks(index: u32, wood: vec2u, sprays: vec2u) {
@@ -116,7 +117,8 @@ fn cull_trees(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     let pixels = height_in_pixels(tree);
     let width = impostor_width(tree, pixels);
     let radius = tree.height * bounding_radius(tree.model) * max(0.5 * width, 1.0);
-    if slot >= block_length.blocks.w || lane >= (*block).count || width <= 0.0 || !sphere_in_view(middle(tree), radius) {
+    let spare = slot >= block_length.blocks.w || lane >= (*block).count;
+    if spare || width <= 0.0 || !sphere_in_view(middle(tree), radius) {
         return;
     }
     if is_hidden(tree, pixels, width) {

@@ -10,7 +10,8 @@ fn splat_part(part: Part, card: Card, to_view: vec3f, corner: vec4f, across: vec
     let bulge = 0.5 * length(card.across) / max(slant, 0.3);
     let cone = select(vec2f(1.0, 0.0), vec2f(part.across.y / part.across.x, bulge), kind_of(part) == PART_WOOD);
     let data = vec4u(kind_of(part), card.mip, bitcast<vec2u>(cone));
-    splat(SplatShape(corner, corner + across, corner + along, data, id, u32(kind_of(part) != PART_FACET), 0u));
+    let is_card = u32(kind_of(part) != PART_FACET);
+    splat(SplatShape(corner, corner + across, corner + along, data, id, is_card, 0u));
 }
 
 @default fn may_cover(fragment: Fragment) -> bool {
@@ -20,7 +21,8 @@ fn splat_part(part: Part, card: Card, to_view: vec3f, corner: vec4f, across: vec
 fn splat_fragment(given: Fragment) -> Fragment {
     let kind = given.data.x;
     let cone = bitcast<vec2f>(given.data.zw);
-    let uv = picture_uv(textureDimensions(foliage_masks), FOLIAGE_TILE, vec2u(kind, 0u), given.weights, given.data.y);
+    let size = textureDimensions(foliage_masks);
+    let uv = picture_uv(size, FOLIAGE_TILE, vec2u(kind, 0u), given.weights, given.data.y);
     let mask = textureSampleLevel(foliage_masks, mip_sampler, uv, f32(given.data.y)).r;
     let chord = square(mix(1.0, cone.x, given.weights.y)) - square(2.0 * given.weights.x - 1.0);
     let shows = select(kind == PART_FACET || chord > 0.0, mask > 0.5, kind < PART_WOOD);

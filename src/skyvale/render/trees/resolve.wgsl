@@ -10,7 +10,8 @@ var impostor_forms: texture_2d<f32>;
 fn impostor_look(tree: Tree, code: u32) -> Look {
     let uv = vec2f(vec2u(code, code >> 10u) & vec2u(1023u)) / 1023.0;
     let mip = (code >> 24u) & 7u;
-    let at = picture_uv(textureDimensions(impostor_colors), FRAME, vec2u((code >> 20u) & 15u, tree.model), uv, mip);
+    let tile = vec2u((code >> 20u) & 15u, tree.model);
+    let at = picture_uv(textureDimensions(impostor_colors), FRAME, tile, uv, mip);
     var look = decode_look(
         textureSampleLevel(impostor_colors, mip_sampler, at, f32(mip)),
         textureSampleLevel(impostor_forms, mip_sampler, at, f32(mip)),
@@ -79,10 +80,14 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let shaded = smooth_ramp(0.0, 0.85, depth_in_stand(tree, y, look.normal));
     // Light that has come down through the crowns has lost some of its blue.
     let albedo = look.albedo * mix(vec3f(tint.g), tint, leafy) * vec3f(1.0, 1.0, 1.0 - 0.28 * shaded);
-    var surface = plain_surface(albedo, look.normal, mix(0.85, 0.62 - 0.14 * look.transmission, leafy), models.each[tree.model].label);
-    surface.specular = mix(0.3, 0.12 + 0.3 * look.transmission, leafy) * saturate(0.3 + 3.0 * dot(look.normal, to_view));
+    let roughness = mix(0.85, 0.62 - 0.14 * look.transmission, leafy);
+    var surface = plain_surface(albedo, look.normal, roughness, models.each[tree.model].label);
+    // A crown's normal may face away where its leaves do not, and must not gleam there.
+    let facing = saturate(0.3 + 3.0 * dot(look.normal, to_view));
+    surface.specular = mix(0.3, 0.12 + 0.3 * look.transmission, leafy) * facing;
     surface.transmission = albedo * look.transmission * vec3f(1.0, 1.0, 0.2);
-    surface.occlusion = look.openness * mix(1.0, 0.2, shaded);
+    // Leaves that let light through also pass it on to the depths of the crown.
+    surface.occlusion = mix(look.openness, 1.0, 0.2 * look.transmission) * mix(1.0, 0.22, shaded);
     surface.sunlight = sunlight_in(tree, look, y, position);
     if FLOW {
         let now = sway_of(tree, winds.now);
@@ -92,7 +97,8 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
         let uv = card_uv(is, position, to_view);
         let of_card = is.corner - was.corner + uv.x * (is.across - was.across) + uv.y * (is.along - was.along);
         let v = f32((id.y >> 10u) & 1023u) / 1023.0;
-        surface.motion = select(of_card, v * (impostor_bend(tree, now) - impostor_bend(tree, before)), is_impostor);
+        let of_impostor = v * (impostor_bend(tree, now) - impostor_bend(tree, before));
+        surface.motion = select(of_card, of_impostor, is_impostor);
     }
     store_surface(pixel, surface);
 }

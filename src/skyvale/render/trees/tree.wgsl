@@ -64,11 +64,12 @@ fn towards_view(position: vec3f) -> vec3f {
     return normalize(mix(view.position - position, -view.forward, view.orthographic) + 1e-6);
 }
 
-// Pixels to a metre. A shadow needs no more detail than the camera sees.
+// Pixels to a metre. A shadow needs less detail than the camera sees.
 fn detail_at(position: vec3f, nearer: f32) -> f32 {
     let to_eye = view.eye_focal / max(distance(position, view.eye) - nearer, 0.05);
     let to_view = view.focal / max(distance(position, view.position) - nearer, 0.05);
-    return select(detail.samples * to_view, min(view.focal, 0.6 * detail.samples * to_eye), view.orthographic > 0.0);
+    let in_shadow = min(view.focal, 0.6 * detail.samples * to_eye);
+    return select(detail.samples * to_view, in_shadow, view.orthographic > 0.0);
 }
 
 fn height_in_pixels(tree: Tree) -> f32 {

@@ -50,18 +50,18 @@ def _leaves(
 
 def beech(rng: Generator, height: float, width: float, crown: float) -> Plant:
     """Rising limbs, each of which ends in its own billow of layered sprays."""
-    stem = trunk(rng, 0.9 * height, height / 70, 0.012 * height, taper=1.25)
-    centre = np.array([0.0, height * (1 - 0.6 * crown), 0.0])
-    radii = np.array([width / 2, 0.58 * crown, width / 2]) * height
-    buds = stem.buds(rng, 0.0095 * height * crown + 0.06, 1.06 - crown, 0.97)
+    stem = trunk(rng, (1 - 0.3 * crown) * height, height / 66, 0.012 * height, taper=0.9)
+    centre = np.array([0.0, height * (1 - 0.55 * crown), 0.0])
+    radii = np.array([width / 2, 0.55 * crown, width / 2]) * height
+    buds = stem.buds(rng, 0.0062 * height * crown + 0.05, (1.06 - crown) / (1 - 0.3 * crown), 0.97)
     count = len(buds)
     level = np.linspace(0, 1, count)
-    angle = np.interp(level, (0, 0.3, 0.7, 1), (84, 68, 52, 24)) + rng.normal(0, 9, count)
+    angle = np.interp(level, (0, 0.3, 0.7, 1), (86, 64, 46, 16)) + rng.normal(0, 11, count)
     heading = buds.heading(angle, GOLDEN_ANGLE * buds.ordinal + rng.normal(0, 20, count))
-    length = _to_outline(buds.point, heading, centre, radii) * rng.uniform(0.68, 1.0, count)
+    length = _to_outline(buds.point, heading, centre, radii) * rng.uniform(0.74, 1.0, count)
     limbs = grow(
         rng, buds, heading, length, 8,
-        stoutness=0.012, rise=0.45 * level + 0.05, tip_rise=-0.6, wander=0.1,
+        stoutness=0.012, rise=0.25 * level + 0.1, tip_rise=-0.6, wander=0.1,
     )  # fmt: skip
 
     size = (height / 24) ** 0.4
@@ -76,7 +76,7 @@ def beech(rng: Generator, height: float, width: float, crown: float) -> Plant:
     heading = forks.heading(48, 180 * forks.ordinal + rng.normal(0, 25, count))
     reach = (0.25 * size + forks.reach * (1 - forks.t) * 0.42) * rng.uniform(0.6, 1.3, count)
     twigs = grow(rng, forks, heading, reach, 2, stoutness=0.006, rise=-0.25, wander=0.18)
-    cards = _leaves(rng, [twigs, branches, limbs], centre, "beech", 0.24)
+    cards = _leaves(rng, [twigs, branches, limbs], centre, "beech", 0.22)
     return Plant(
         [stem, roots(rng, stem), limbs, branches, twigs], cards, "smooth", _BEECH_BARK, 1.0
     )
