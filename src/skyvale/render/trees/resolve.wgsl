@@ -87,7 +87,7 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     surface.specular = mix(0.3, 0.12 + 0.3 * look.transmission, leafy) * facing;
     surface.transmission = albedo * look.transmission * vec3f(1.0, 1.0, 0.2);
     // Leaves that let light through also pass it on to the depths of the crown.
-    surface.occlusion = mix(look.openness, 1.0, 0.2 * look.transmission) * mix(1.0, 0.22, shaded);
+    surface.occlusion = mix(look.openness, 1.0, 0.12 * look.transmission) * mix(1.0, 0.22, shaded);
     surface.sunlight = sunlight_in(tree, look, y, position);
     if FLOW {
         let now = sway_of(tree, winds.now);
