@@ -2,6 +2,7 @@
 
 from skyvale.errors import FileError, ShaderError, SkyvaleError, SkyvaleWarning
 from skyvale.godot.materials import stock_material
+from skyvale.godot.saving import save_material
 from skyvale.landscape import valley
 from skyvale.loading import LoadedSky, load_scene, load_shader, load_sky, load_texture
 from skyvale.output.images import save_image
@@ -26,6 +27,7 @@ from skyvale.scene.trees import Trees
 from skyvale.scene.wind import Wind
 from skyvale.skies.almanac import direction_from_angles, set_time_of_day, sun_direction
 from skyvale.skies.physical_sky import physical_sky
+from skyvale.viewer import Viewer, view
 
 __all__ = [
     "Adjustments",
@@ -59,6 +61,7 @@ __all__ = [
     "Terrain",
     "Texture",
     "Trees",
+    "Viewer",
     "Wind",
     "direction_from_angles",
     "label_names",
@@ -68,8 +71,10 @@ __all__ = [
     "load_texture",
     "physical_sky",
     "save_image",
+    "save_material",
     "set_time_of_day",
     "stock_material",
     "sun_direction",
     "valley",
+    "view",
 ]

@@ -52,12 +52,16 @@ def _words(text: str) -> list[str]:
 
 
 def _choices(uniform: Uniform) -> dict[str, int]:
+    return {name.lower(): value for name, value in enum_choices(uniform).items()}
+
+
+def enum_choices(uniform: Uniform) -> dict[str, int]:
     """The names in a `hint_enum`. As in Godot, "Name:5" numbers itself and those after it."""
     values, value = {}, -1
     for choice in uniform.choices or ():
         name, _, number = choice.partition(":")
         value = int(number) if re.fullmatch(r"-?[0-9]{1,10}", number) else value + 1
-        values[name.lower()] = value
+        values[name] = value
     return values
 
 

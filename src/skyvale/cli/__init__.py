@@ -12,6 +12,7 @@ from skyvale.errors import SkyvaleError, printable
 
 _COMMANDS = {
     "render": "Draw a picture or a film of the valley, a sky or a scene.",
+    "view": "Open a window that shows each save, with a panel for the uniforms.",
     "bake": "Turn a sky into an HDRI, a cube or prefiltered lighting.",
     "check": "Check skies without a GPU, and list their uniforms.",
     "bench": "Time frames and their passes.",

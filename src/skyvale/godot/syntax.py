@@ -50,11 +50,12 @@ class Call:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A property's value, and the file and line in which the value starts."""
+    """A property's value, the file and line in which it starts, and its `span` in the text."""
 
     value: Any
     path: Path
     line: int
+    span: tuple[int, int] = (0, 0)
 
 
 @dataclass(slots=True)
@@ -139,7 +140,8 @@ class _Parser:
             self.peek()
             name, line = (_unquoted(found[1]) if first == '"' else found[1].strip()), self.line()
             sections[-1].entries.pop(name, None)
-            sections[-1].entries[name] = Entry(self.value(0), self.path, line)
+            start, value = self.position, self.value(0)
+            sections[-1].entries[name] = Entry(value, self.path, line, (start, self.position))
         return sections
 
     def plain_header(self) -> Section:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from skyvale.scene.settings import Settings, flag, integer, number, one_of, optional, setting
 
 Quality = Literal["low", "medium", "high"]
 Antialiasing = Literal["none", "fxaa", "msaa4"]
+Debug = Literal[
+    "wind", "radiance", "half_res", "half_res_alpha", "quarter_res", "quarter_res_alpha"
+]
 
 OUTPUTS = ("linear", "depth", "normal", "labels", "instances", "flow")
 MOST_PIXELS = 1 << 24  # WebGPU's default limit on a buffer's binding holds this many ids.
@@ -48,7 +51,8 @@ class Options(Settings):
     transparent: bool = setting(flag, False)
     time_scale: float = setting(number(), 1.0)
     live: bool = setting(flag, False)
-    debug: Literal["wind"] | None = setting(optional(one_of("wind")), None)
+    debug: Debug | None = setting(optional(one_of(*get_args(Debug))), None)
+    debug_roughness: float = setting(number(0.0, 1.0), 0.0)
 
     @property
     def drawn_size(self) -> tuple[int, int]:

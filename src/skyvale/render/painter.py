@@ -41,7 +41,7 @@ class Painter:
         features = [feature for feature in self._features if feature.prepare(job)]
         has_water = self._water.prepare(job)
         has_solids = bool(features) or has_water
-        self.sky.prepare(job, lit=has_solids)
+        self.sky.prepare(job, lit=has_solids or options.debug == "radiance")
         if has_solids:
             prepare_air(job)
             prepare_lighting(job)

@@ -15,7 +15,7 @@ from skyvale.gpu import Adapter, Commands, open_gpu
 from skyvale.gpu.timers import timers_for
 from skyvale.render.frame import Frame
 from skyvale.render.job import Job, Moment
-from skyvale.render.options import Antialiasing, Options, Quality
+from skyvale.render.options import Antialiasing, Debug, Options, Quality
 from skyvale.render.painter import Painter
 from skyvale.render.wind import sample_gusts
 from skyvale.scene.scene import Scene
@@ -39,7 +39,9 @@ class Renderer:
         transparent: Whether the background is left clear.
         time_scale: Multiplies every time, for the sky and the wind alike.
         live: Whether an "incremental" sky may spread its light's update over frames.
-        debug: "wind" paints the gusts on everything, as does `R3D_DEBUG_WIND=1`.
+        debug: "wind" paints the gusts on everything, as does `R3D_DEBUG_WIND=1`. In the sky's
+            place, "radiance" shows what a surface of `options.debug_roughness` reflects, and
+            "half_res", "quarter_res" and their "_alpha" show the shader's reduced passes.
 
     These are kept in `options`, where they can be changed between frames.
     """
@@ -59,7 +61,7 @@ class Renderer:
         transparent: bool = False,
         time_scale: float = 1.0,
         live: bool = False,
-        debug: Literal["wind"] | None = None,
+        debug: Debug | None = None,
     ) -> None:
         self.options = Options(
             size=size,

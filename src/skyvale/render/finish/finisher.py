@@ -40,7 +40,7 @@ class Finisher:
         is written again by the next call.
         """
         options, commands = job.options, job.commands
-        environment = _UNTOUCHED if options.debug else job.scene.environment
+        environment = _UNTOUCHED if options.debug == "wind" else job.scene.environment
         development = Development(commands, color, environment, options.transparent)
         self._add_stages(development, environment)
 

@@ -16,6 +16,7 @@ from skyvale.render.sky.canvas import (
     suns_to_hide,
     world_to_sky,
 )
+from skyvale.render.sky.debug import show_stage
 from skyvale.render.sky.inputs import Inputs, Vector4
 from skyvale.render.sky.materials import Kept, Materials
 from skyvale.render.sky.paint import LoopGuard, Paint, ReadyPaint
@@ -152,6 +153,8 @@ class SkyRenderer:
         width, height = job.options.drawn_size
         passes = canvas.due(paint.passes(inputs, pixels=width * height))
         job.checks += canvas.draw(self._loop_guard(job), paint, passes, constants, bound)
+        if job.options.debug and view.kind == "camera":
+            show_stage(job, view, canvas, passes)
 
 
 def _sky_shares(environment: Environment) -> tuple[float, float, float]:

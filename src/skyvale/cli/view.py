@@ -1,0 +1,80 @@
+"""`skyvale view`."""
+
+from __future__ import annotations
+
+import dataclasses
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from skyvale.cli.options import AdapterOptions, SceneOptions, Size
+from skyvale.errors import printable
+
+if TYPE_CHECKING:
+    from skyvale.viewer import Viewer
+
+
+def view(
+    scene: Path | None = None,
+    /,
+    *,
+    size: Size = (1280, 720),
+    time: float = 0.0,
+    quality: Literal["low", "medium", "high"] | None = None,
+    contents: SceneOptions = SceneOptions(),
+    adapter: AdapterOptions = AdapterOptions(),
+) -> None:
+    """Open a window that shows each save, with a panel for the sky's uniforms.
+
+    Parameters
+    ----------
+    scene
+        A sky shader, a .tres, a .tscn, a .toml or a panorama image. Without one, the valley.
+    size
+        The window's width and height, as 1280x720, before the screen's scaling.
+    time
+        Where the clock starts, in seconds.
+    quality
+        By default medium, and low on a software driver.
+    """
+    from skyvale import viewer as viewing
+    from skyvale.godot.project import existing_file
+    from skyvale.viewer.subjects import FileSubject
+
+    over_valley = scene is None
+    if over_valley:  # The viewer has a valley of its own, which need not be made at each save.
+        scene, contents = contents.sky, dataclasses.replace(contents, sky=None)
+    if scene:
+        existing_file(scene)
+    subject = FileSubject(scene, lambda: contents.load(scene)) if scene else contents.load(None)
+    with viewing.Viewer(subject, size, adapter.backend, adapter.adapter) as viewer:
+        viewer.clock.time = time
+        viewer.controls.valley_seed = contents.seed
+        viewer.controls.quality = quality or viewer.controls.quality
+        if over_valley:
+            viewer.controls.stage = "world"
+        try:
+            viewing.view(viewer, size)
+        finally:
+            _print_unsaved(viewer)
+
+
+def _print_unsaved(viewer: Viewer) -> None:
+    """Closing the window loses nothing."""
+    if viewer.has_unsaved_values and viewer.material:
+        tuned = viewer.controls.tuned
+        pairs = (f"{n}={_spelled(tuned[n])}" for n in viewer.material.shader.uniforms if n in tuned)
+        options = " ".join(f"--set {shlex.quote(pair)}" for pair in pairs)
+        print(printable(f"Tuned, and not saved: {options}"), file=sys.stderr)
+
+
+def _spelled(value: Any) -> str:
+    """As `--set` reads it. Semicolons part an array's elements, and may part any numbers."""
+    from skyvale.scene.color import Color
+
+    if isinstance(value, Color):
+        return f"Color({value.r},{value.g},{value.b},{value.a})"
+    if not isinstance(value, tuple):
+        return "default" if value is None else str(value).lower()
+    return ";".join(_spelled(part).replace(";", ",") for part in value)
