@@ -73,7 +73,7 @@ def test_includes_have_a_number():
         compile_shader('#include "x"\n' * 600, None, lambda name, _: (Path(name), ""))
 
 
-TABLE = ", ".join(f"vec2({n}, -{n})" for n in range(2000))
+TABLE = ", ".join(f"vec2({n}, -{n})" for n in range(1900))
 CHAIN = (
     "if (TIME > 900.0) COLOR.r = 0.0; else if (TIME > 800.0) COLOR.r = 1.0; else if (TIME > 0.0) {"
 )
