@@ -8,7 +8,7 @@ import numpy as np
 RADIUS, TOP, GROUND_ALBEDO = 6372.0, 6462.0, 0.12
 RAYLEIGH = np.array([5.0e-3, 10.7e-3, 23.8e-3])
 OZONE = np.array([2.25e-3, 1.68e-3, 0.1e-3])
-AEROSOL = np.array([0.85, 1.0, 1.25])
+AEROSOL = np.array([0.8, 1.0, 1.33])
 AEROSOL_ALBEDO = 0.94
 LOBES, NARROW_SHARE = (0.6, 0.9), 0.2
 BOUNCES = 10

@@ -12,7 +12,7 @@ const float RAYLEIGH_HEIGHT = 8.0;
 const vec3 OZONE = vec3(2.25e-3, 1.68e-3, 0.1e-3);
 const float OZONE_PEAK = 23.6;
 const float OZONE_REACH = 15.0;
-const vec3 AEROSOL_COLOR = vec3(0.85, 1.0, 1.25); // An Ångström exponent of 1.2.
+const vec3 AEROSOL_COLOR = vec3(0.8, 1.0, 1.33); // An Ångström exponent of 1.6.
 const float AEROSOL_HEIGHT = 1.2;
 const float AEROSOL_ALBEDO = 0.94;
 

@@ -3,7 +3,8 @@
 #include "daylight.gdshaderinc"
 #include "cloud_shape.gdshaderinc"
 
-// The radiance map is blurred before it is used, so rough clouds will do for it.
+// The radiance map is blurred before it is used, so rough clouds will do for it. A bake is always
+// of the highest quality.
 #define ROUGH (AT_CUBEMAP_PASS && QUALITY < 2)
 #define NEAR_STRIDES (ROUGH ? 0 : 1 + QUALITY / 2)
 #define FAR_STRIDES (ROUGH ? 3 : 4 + QUALITY)

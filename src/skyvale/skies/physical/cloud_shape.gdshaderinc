@@ -65,9 +65,9 @@ vec2 cloud_surface(Weather weather, vec3 point, int detail) {
 
 	vec3 turned = BILLOW_TURN * vec3(place.x, point.y - weather.boil, place.y);
 	vec2 large = billows(turned / 2.0);
-	vec2 small = detail > 0 ? billows(turned.yzx / 0.33 + vec3(0.2, -0.15, 0.1) * large.y) : vec2(0.0);
+	vec2 small = detail > 0 ? billows(turned.yzx / 0.33) : vec2(0.0);
 	if (detail > 1) {
-		small += vec2(0.3, 0.4) * billows(turned.zxy / 0.107 + 0.1 * small.y);
+		small += vec2(0.3, 0.4) * billows(turned.zxy / 0.107);
 	}
 	// Rising tops are firm and round. Near the base, far out and in patches, the cloud frays.
 	float frayed = clamp(1.05 - 1.15 * point.y + 0.8 * large.y + 1.4 * max(plain, -0.35), 0.0, 1.0);

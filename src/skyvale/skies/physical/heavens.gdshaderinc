@@ -10,8 +10,8 @@ uniform mat3 star_axes = mat3(vec3(1.0, 0.0, 0.0), vec3(0.0, 0.69, 0.725), vec3(
 const float LEAST_SUN_RADIUS = 0.0046; // Radians.
 const float MOON_ALBEDO = 0.2; // Of the full moon, which is brighter than matte rock.
 const float MOON_GLARE = 2500.0; // The disc follows a brightened moonlight, a twentieth of the way.
-const float STAR_CELLS = 24.0; // From the middle of a cube's face to its edge: 14,000 stars in all.
-const float FAINTEST_STAR = 4e-10; // Irradiance: beside the full moon, four times nature's.
+const float STAR_CELLS = 32.0; // From the middle of a cube's face to its edge: 25,000 stars in all.
+const float FAINTEST_STAR = 1.1e-10; // Irradiance: beside the full moon, about twice nature's.
 const vec3 GALACTIC_POLE = vec3(-0.868, -0.198, 0.456);
 const vec3 GALACTIC_CENTRE = vec3(-0.055, -0.873, -0.484);
 
@@ -49,10 +49,10 @@ vec3 stars(vec3 direction) {
 	float rank = fract(dot(chance, vec3(61.0, 83.0, 47.0)));
 	vec3 offset = normalize(cell + (1.0 - face) * (0.12 + 0.76 * chance)) - toward;
 	float blur = 0.62 * PIXEL_ANGLE;
-	float fitting = min(blur, 0.0016); // A star must stay in its cell.
+	float fitting = min(blur, 0.0013); // A star must stay in its cell.
 	float spread = exp(-0.5 * dot(offset, offset) / (fitting * fitting)) / (TAU * blur * blur);
 	vec3 color = mix(vec3(1.25, 0.95, 0.65), vec3(0.8, 1.0, 1.45), fract(211.0 * rank));
-	return color * (twilight_lift * FAINTEST_STAR * pow(rank + 2e-4, -0.8) * spread);
+	return color * (twilight_lift * FAINTEST_STAR * pow(rank + 2e-4, -0.9) * spread);
 }
 
 vec3 milky_way(vec3 direction) {
