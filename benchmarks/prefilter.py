@@ -4,7 +4,7 @@
     python benchmarks/prefilter.py [--keep FOLDER] [PANORAMA.hdr]
 
 Both read the same 1024 × 512 file and write five levels of six faces as .hdr. cmgen runs with
-its defaults, which use every core. skyvale runs on the software Vulkan driver, not on a GPU.
+its defaults. skyvale runs on the software Vulkan driver, not on a GPU.
 """
 
 import argparse

@@ -50,6 +50,7 @@ _TILE_TEXELS = 1 << 18  # One submission; well under a second for any usable sky
 _TILE_WIDTH = 2048
 _SMALLEST_LEVEL = 16
 _HARMONICS_SIDE = 128
+_SUNNY_MAP_SIZE = 512  # In a smaller map, the texels' own blur shows in a sun's first highlight.
 
 
 @dataclass(eq=False)
@@ -174,7 +175,8 @@ class Baker:
         roughness = tuple(level / (count - 1) for level in range(count))
         with self._recording():
             alphas = tuple(value**2 for value in roughness[1:])
-            lighting = LightingMap(self._gpu, max(side, _HARMONICS_SIDE), fast=False, alphas=alphas)
+            least = _SUNNY_MAP_SIZE if shot.subject.paint.sun_width else _HARMONICS_SIDE
+            lighting = LightingMap(self._gpu, max(side, least), fast=False, alphas=alphas)
             lighting.update(self._guard, shot.subject)
             shot.checks.extend(lighting.checks)
             atlas, reads = lighting.filter.levels, []

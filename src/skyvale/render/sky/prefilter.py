@@ -173,11 +173,11 @@ def _first_variance(size: int) -> float:
 
 
 def _blur_plan(size: int, least_side: int) -> list[_Blur]:
-    """Gaussians that each double the width of the one before, with 3 texels to a deviation."""
+    """Gaussians that each double the width of the one before, with 5 texels to a deviation."""
     plan: list[_Blur] = []
     variance = _first_variance(size)
     while 2 * math.sqrt(variance) < _WIDEST_GAUSSIAN:
-        side = max(least_side, min(size, _power_of_two(6 / math.sqrt(variance))))
+        side = max(least_side, min(size, _power_of_two(10 / math.sqrt(variance))))
         # The first taps are no farther apart than the smallest texels, or a sun could slip through.
         spacing = math.sqrt(3 * variance) if plan else 2 / size
         variance += 0.98 * spacing**2 + _texel_variance(side) / 6  # The taps stop at 3 deviations.
