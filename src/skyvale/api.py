@@ -1,10 +1,14 @@
 """The public names, which `skyvale` hands out. A line here makes a name public."""
 
+from skyvale.animation import scene_at
 from skyvale.errors import FileError, ShaderError, SkyvaleError, SkyvaleWarning
+from skyvale.gltf import load_model
 from skyvale.godot.materials import stock_material
 from skyvale.godot.saving import save_material
 from skyvale.landscape import valley
 from skyvale.loading import LoadedSky, load_scene, load_shader, load_sky, load_texture
+from skyvale.output.dataset import Dataset, load_sample, opencv_matrices, save_dataset
+from skyvale.output.film import save_film
 from skyvale.output.images import save_image
 from skyvale.render.frame import Frame
 from skyvale.render.job import Moment
@@ -19,12 +23,14 @@ from skyvale.scene.haze import Haze
 from skyvale.scene.lake import Lake
 from skyvale.scene.light import DirectionalLight
 from skyvale.scene.mesh import Material, Mesh
+from skyvale.scene.motion import CameraKey, CameraPath, Hours
 from skyvale.scene.scene import Scene
 from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
 from skyvale.scene.terrain import Terrain
 from skyvale.scene.textures import Texture
 from skyvale.scene.trees import Trees
 from skyvale.scene.wind import Wind
+from skyvale.scenefile.writer import save_scene
 from skyvale.skies.almanac import direction_from_angles, set_time_of_day, sun_direction
 from skyvale.skies.physical_sky import physical_sky
 from skyvale.viewer import Viewer, view
@@ -33,7 +39,10 @@ __all__ = [
     "Adjustments",
     "Baker",
     "Camera",
+    "CameraKey",
+    "CameraPath",
     "Color",
+    "Dataset",
     "DirectionalLight",
     "Environment",
     "FileError",
@@ -42,6 +51,7 @@ __all__ = [
     "Glow",
     "Grass",
     "Haze",
+    "Hours",
     "Lake",
     "Lens",
     "LoadedSky",
@@ -65,13 +75,20 @@ __all__ = [
     "Wind",
     "direction_from_angles",
     "label_names",
+    "load_model",
+    "load_sample",
     "load_scene",
     "load_shader",
     "load_sky",
     "load_texture",
+    "opencv_matrices",
     "physical_sky",
+    "save_dataset",
+    "save_film",
     "save_image",
     "save_material",
+    "save_scene",
+    "scene_at",
     "set_time_of_day",
     "stock_material",
     "sun_direction",

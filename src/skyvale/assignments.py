@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -47,6 +48,23 @@ def parse_uniform_value(uniform: Uniform, text: str) -> Any:
         raise SkyvaleError(printable(f"{message}, not '{text}'")) from None
 
 
+def parse_uniform_element(uniform: Uniform, text: str) -> Any:
+    """The same for one element of an array."""
+    return parse_uniform_value(dataclasses.replace(uniform, length=None), text)
+
+
+def parse_color(text: str) -> Color | None:
+    """The colour that reads "#rrggbb" or "Color(r, g, b)", each with or without alpha."""
+    text = text.strip().lower()
+    if found := _HEX_COLOR.fullmatch(text):
+        digits = found[1] if len(found[1]) > 4 else "".join(2 * digit for digit in found[1])
+        return Color(*(channel / 255 for channel in bytes.fromhex(digits)))
+    try:
+        return Color(*map(float, _words(text))) if text.startswith("color") else None
+    except (ValueError, TypeError):
+        return None
+
+
 def _words(text: str) -> list[str]:
     return re.findall(r"[^\s,;]+", _BRACKETS.sub(" ", text.lower()))
 
@@ -71,13 +89,10 @@ def _element(uniform: Uniform, text: str) -> Any:
     text = text.lower()
     if text in _choices(uniform):
         return _choices(uniform)[text]
-    if takes_color(uniform) and (found := _HEX_COLOR.fullmatch(text)):
-        digits = found[1] if len(found[1]) > 4 else "".join(2 * digit for digit in found[1])
-        return Color(*(channel / 255 for channel in bytes.fromhex(digits)))
+    if takes_color(uniform) and (color := parse_color(text)):
+        return color
     readers = {"bool": _TRUTH.__getitem__, "float": float}
     numbers = [readers.get(uniform.scalar or "", int)(word) for word in _words(text)]
-    if takes_color(uniform) and text.startswith("color") and len(numbers) in (3, 4):
-        return Color(*numbers)
     if len(numbers) != uniform.components:
         raise ValueError(text)
     if side := matrix_side(uniform):

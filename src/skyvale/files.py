@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import contextvars
 import functools
 import hashlib
 import os
@@ -20,6 +21,9 @@ if TYPE_CHECKING:
 
 _CACHE_BYTES = 1 << 30
 _WORTH_KEEPING_BYTES_A_SECOND = 2e8  # What is made faster than this is made again, not stored.
+_caching = contextvars.ContextVar("caching", default=True)
+
+DRAFTS = "." + "[0-9a-f]" * 12 + ".part*"  # The pattern of `replacing`'s temporary names.
 
 
 @contextlib.contextmanager
@@ -37,6 +41,38 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def write_whole(path: str | os.PathLike[str], data: bytes) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(data)
+
+
+class _Tried(Exception):
+    """Leaves `replacing` before it replaces anything."""
+
+
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Raise now what `replacing` would raise once the work is done. Nothing is changed."""
+    with contextlib.suppress(_Tried), replacing(path):
+        if Path(path).is_dir():
+            raise OSError("it is a folder")
+        raise _Tried
+
+
+def numbered(path: Path, number: int, count: int) -> Path:
+    """The name of one of `count` files in a sequence. The names sort in order."""
+    return path.with_name(f"{path.stem}_{number:0{max(len(str(count - 1)), 4)}}{path.suffix}")
+
+
+@contextlib.contextmanager
+def without_cache() -> Iterator[None]:
+    """Have `cached_arrays` neither read nor write, in this thread."""
+    token = _caching.set(False)
+    try:
+        yield
+    finally:
+        _caching.reset(token)
 
 
 def cache_folder() -> Path:
@@ -63,6 +99,8 @@ def cached_arrays(
     """
     import numpy as np
 
+    if not _caching.get():
+        return generate()
     path = cache_folder() / f"{hashlib.sha256(repr(key).encode()).hexdigest()[:32]}.npz"
     with (
         contextlib.suppress(OSError, ValueError, EOFError, zipfile.BadZipFile),

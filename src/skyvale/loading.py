@@ -31,12 +31,14 @@ from skyvale.scene.light import DirectionalLight
 from skyvale.scene.photograph import find_sun
 from skyvale.scene.sky import Shader, ShaderMaterial, Sky
 from skyvale.scene.textures import Origin, Texture
+from skyvale.scenefile import SCENE_SUFFIX
 
 if TYPE_CHECKING:
     from skyvale.scene.scene import Scene
 
 T = TypeVar("T")
 FileName = str | os.PathLike[str]
+ProjectName = FileName | Project | None
 
 SKY_SUFFIXES = (*SHADER_SUFFIXES, *RESOURCE_SUFFIXES, *IMAGE_SUFFIXES)
 
@@ -85,22 +87,28 @@ class LoadedSky:
 
 
 def load_scene(path: FileName, project: FileName | None = None) -> Scene:
-    """A scene from a .tscn, a .tres, a sky shader or a panorama image.
+    """A scene from a .toml scene file, a .tscn, a .tres, a sky shader or a panorama image.
 
     A .tscn gives its environment, camera and suns. The others get a default camera and sun.
-    `project` is the folder that `res://` means, if not the nearest one with a project.godot.
+    `project` is the folder that `res://` means, if not the nearest one with a project.godot, and
+    nothing outside it is read. Without either, a .toml reads nothing outside its own folder.
     Whatever the file asks for and is not drawn is named in one `SkyvaleWarning`.
     """
     from skyvale.scene.scene import Scene
 
+    file = existing_file(path)
+    if suffix_of(file) == SCENE_SUFFIX:
+        from skyvale.scenefile.reader import read_scene
+
+        return read_scene(file, project)
     world, sources = _load(path, project, read_world)
     scene = Scene(environment=world.environment, camera=world.camera, lights=world.lights)
     scene.sources = sources
     return scene
 
 
-def load_sky(path: FileName, project: FileName | None = None) -> LoadedSky:
-    """The sky of any file that `load_scene` takes, to be put over another scene."""
+def load_sky(path: FileName, project: ProjectName = None) -> LoadedSky:
+    """The sky of any file but a .toml that `load_scene` takes, to be put over another scene."""
     world, sources = _load(path, project, read_world)
     if world.environment.sky is None:
         raise FileError("the file has no sky; if a script makes one, it does not run", sources[0])
@@ -109,9 +117,7 @@ def load_sky(path: FileName, project: FileName | None = None) -> LoadedSky:
     return LoadedSky(world.environment, () if world.default_sun else tuple(world.lights), sources)
 
 
-def load_shader(
-    path: FileName, project: FileName | None = None, resource: str | None = None
-) -> Shader:
+def load_shader(path: FileName, project: ProjectName = None, resource: str | None = None) -> Shader:
     """A shader file with its includes, or the shader with the id `resource` in a Godot file."""
 
     def read(source: Resource) -> Shader:
@@ -123,7 +129,7 @@ def load_shader(
 
 
 def load_texture(
-    path: FileName, project: FileName | None = None, resource: str | None = None
+    path: FileName, project: ProjectName = None, resource: str | None = None
 ) -> Texture:
     """An image as its .import file has it, a .tres texture, or the one with the id `resource`."""
 
@@ -133,16 +139,14 @@ def load_texture(
     return _load(path, project, read, resource)[0]
 
 
-def open_resource(
-    path: FileName, project: FileName | None, resource: str | None = None
-) -> Resource:
+def open_resource(path: FileName, project: ProjectName, resource: str | None = None) -> Resource:
     """A file that the user named, at the start of a new load."""
     file = existing_file(path)
     if suffix_of(file) not in (*SKY_SUFFIXES, *BINARY_SUFFIXES):
         raise SkyvaleError(
             printable(f"cannot open {path}: a sky is one of {' '.join(SKY_SUFFIXES)}")
         )
-    return Library(Project(file, project)).open(file, resource)
+    return Library(Project.of(file, project)).open(file, resource)
 
 
 def read_world(source: Resource) -> World:
@@ -151,7 +155,7 @@ def read_world(source: Resource) -> World:
 
 def _load(
     path: FileName,
-    project: FileName | None,
+    project: ProjectName,
     read: Callable[[Resource], T],
     resource: str | None = None,
 ) -> tuple[T, tuple[Path, ...]]:

@@ -14,6 +14,7 @@ _COMMANDS = {
     "render": "Draw a picture or a film of the valley, a sky or a scene.",
     "view": "Open a window that shows each save, with a panel for the uniforms.",
     "bake": "Turn a sky into an HDRI, a cube or prefiltered lighting.",
+    "dataset": "Write pictures of many valleys with their ground truth.",
     "check": "Check skies without a GPU, and list their uniforms.",
     "bench": "Time frames and their passes.",
     "info": "List the adapters, and say which one is used.",

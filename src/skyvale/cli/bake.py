@@ -65,10 +65,11 @@ def bake(
     until_hour
         Move the sun evenly from --hour to this hour over the sequence, past midnight if need be.
     """
+    from skyvale.files import numbered
     from skyvale.output import environment_maps
     from skyvale.output.strips import save_strips
     from skyvale.render.sky.bake import Baker
-    from skyvale.skies.almanac import set_time_of_day
+    from skyvale.scene.motion import Hours
 
     _check_output(output, cube, prefilter)
     if until_hour is not None and (contents.hour is None or frames is None):
@@ -92,11 +93,9 @@ def bake(
     for index in range(frames or 1):
         if index and frames and until_hour is not None and contents.hour is not None:
             span = until_hour - contents.hour + 24 * (until_hour < contents.hour)
-            set_time_of_day(loaded, (contents.hour + span * index / (frames - 1)) % 24)
-        numbered = (
-            output.with_name(f"{output.stem}_{index:04}{output.suffix}") if frames else output
-        )
-        write(numbered, time + index / fps)
+            hour = (contents.hour + span * index / (frames - 1)) % 24
+            loaded.hours = (loaded.hours or Hours(hour)).replace(start=hour)
+        write(numbered(output, index, frames) if frames else output, time + index / fps)
 
 
 def _check_output(output: Path, cube: int | None, prefilter: int | None) -> None:

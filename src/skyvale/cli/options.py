@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -42,7 +42,7 @@ class SceneOptions:
     set
         Give a uniform of the sky a value, as name=value. It may be repeated.
     project
-        The folder that res:// means, if not the nearest one with a project.godot.
+        The folder that res:// means and a scene may read, if not the nearest with a project.godot.
     """
 
     sky: Path | None = None
@@ -69,6 +69,7 @@ class SceneOptions:
         if sky:
             sky.apply_to(scene)
         if self.hour is not None:
+            scene.hours = scene.hours and scene.hours.replace(start=self.hour, end=None)
             set_time_of_day(scene, self.hour)
         if self.clouds is not None:
             set_cloud_cover(scene, self.clouds)
@@ -124,18 +125,13 @@ class PictureOptions:
     transparent: bool = False
     debug: Literal["wind"] | None = None
 
+    def settings(self, adapter: AdapterOptions) -> dict[str, Any]:
+        """The arguments of a `Renderer`."""
+        settings = asdict(self) | asdict(adapter)
+        settings["antialiasing"] = settings.pop("aa")
+        return settings
+
     def renderer(self, adapter: AdapterOptions, **more: Any) -> Renderer:
         from skyvale.render.renderer import Renderer
 
-        return Renderer(
-            self.size,
-            adapter.backend,
-            self.aa,
-            adapter=adapter.adapter,
-            quality=self.quality,
-            supersample=self.supersample,
-            render_scale=self.render_scale,
-            transparent=self.transparent,
-            debug=self.debug,
-            **more,
-        )
+        return Renderer(**self.settings(adapter), **more)

@@ -5,9 +5,13 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Annotated
 
-from cyclopts import Parameter
+from cyclopts import Parameter, validators
 
+from skyvale.cli.batch import WorkerOptions, progress_bar
 from skyvale.cli.options import AdapterOptions, PictureOptions, SceneOptions
+from skyvale.errors import SkyvaleError
+
+_FILM = Parameter(group="Film")
 
 
 def render(
@@ -16,20 +20,56 @@ def render(
     *,
     output: Annotated[Path, Parameter(alias="-o")],
     time: float = 0.0,
+    frames: Annotated[int | None, _FILM, Parameter(validator=validators.Number(gte=1))] = None,
+    fps: Annotated[float, _FILM, Parameter(validator=validators.Number(gt=0))] = 60.0,
+    crf: Annotated[float, _FILM, Parameter(validator=validators.Number(gte=1, lte=51))] = 18.0,
     contents: SceneOptions = SceneOptions(),
     picture: PictureOptions = PictureOptions(),
     adapter: AdapterOptions = AdapterOptions(),
+    spread: WorkerOptions = WorkerOptions(),
 ) -> None:
-    """Draw a picture of the valley, a sky or a scene.
+    """Draw a picture or a film of the valley, a sky or a scene.
 
     Parameters
     ----------
     scene
-        A .tscn, a .tres, a sky shader or a panorama image. Without one, the valley.
+        A .toml scene, a .tscn, a .tres, a sky shader or a panorama image. Without one, the valley.
     output
-        The file to write: .png, .jpg or .webp, or linear light as .exr or .hdr.
+        A picture as .png, .jpg or .webp, linear light as .exr or .hdr, or a film as .mp4.
     time
-        The moment to draw, in seconds.
+        The moment to draw, or that a film starts at, in seconds.
+    frames
+        Draw a film: an .mp4, an animated .webp, or numbered .png, .jpg or .exr files. Without
+        this an .mp4 lasts until the scene's camera path and hours end.
+    fps
+        Frames in each second.
+    crf
+        An MP4's quality, from 1, the best and largest, to 51.
     """
-    loaded = contents.load(scene)
-    picture.renderer(adapter).render(loaded, time).save(output)
+    if frames is None and output.suffix.lower() != ".mp4":
+        _check_still(output, picture.transparent, spread)
+        loaded = contents.load(scene)
+        picture.renderer(adapter).render(loaded, time).save(output)
+        return
+    from skyvale.output.film import check_film, save_film
+
+    check_film(output, fps, picture.transparent)
+    if frames is None and scene is None:
+        raise SkyvaleError("a film of the valley needs --frames")
+    with spread.arguments() as workers, progress_bar("frames") as progress:
+        settings = picture.settings(adapter) | workers | {"crf": crf, "progress": progress}
+        save_film(contents.load(scene), output, frames, fps, start=time, **settings)
+
+
+def _check_still(output: Path, transparent: bool, spread: WorkerOptions) -> None:
+    from skyvale.files import check_writable
+    from skyvale.output.images import PICTURE_SUFFIXES
+
+    suffixes, suffix = (*PICTURE_SUFFIXES, ".exr", ".hdr"), output.suffix.lower()
+    if suffix not in suffixes:
+        raise SkyvaleError(f"cannot write {output}: it must end in {' '.join(suffixes)} or .mp4")
+    if transparent and suffix in (".jpg", ".jpeg", ".hdr"):
+        raise SkyvaleError(f"cannot write {output}: only .webp, .png and .exr can be transparent")
+    if spread != WorkerOptions():
+        raise SkyvaleError("--workers and --scheduler spread a film, which needs --frames")
+    check_writable(output)

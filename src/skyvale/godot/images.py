@@ -49,7 +49,7 @@ def read_pixels(path: Path, spend: Callable[[int], None] | None = None) -> Array
             return _read_exr(path, admit)
         if start.startswith(b"#?"):
             return decode_rgbe(np.fromfile(path, np.uint8), admit)
-        return _read_with_pillow(path, admit)
+        return read_with_pillow(path, admit)
     except FileError:
         raise
     except Exception as error:  # The decoders raise many kinds on damaged files.
@@ -57,7 +57,7 @@ def read_pixels(path: Path, spend: Callable[[int], None] | None = None) -> Array
         raise FileError(f"the image cannot be read: {reason}", path) from None
 
 
-def _read_with_pillow(path: Path, admit: Admit) -> Array:
+def read_with_pillow(path: Path | io.BytesIO, admit: Admit) -> Array:
     from PIL import Image, UnidentifiedImageError
 
     try:

@@ -78,6 +78,19 @@ class Project:
         self.sources: dict[Path, None] = {start: None}
         self._found: dict[tuple[str, Path, str], Path | None] = {}
 
+    @classmethod
+    def of(cls, start: Path, project: str | os.PathLike[str] | Project | None) -> Project:
+        return project if isinstance(project, Project) else cls(start, project)
+
+    def around(self, path: Path) -> Project:
+        """The project of a file that `find` gave. It is no wider, and adds to these `sources`."""
+        inner = Project(path)
+        inner.bases = [base for base in inner.bases if base.is_relative_to(self.root)]
+        if not inner.bases or (not inner.declared and self.root not in inner.bases):
+            inner.bases.append(self.root)
+        inner.root, inner.sources = inner.bases[0], self.sources
+        return inner
+
     def find(self, name: str, source: Path, uid: str = "") -> Path:
         """The file that `source` calls `name`. As in Godot, a known `uid` wins over the path."""
         if (name, source, uid) not in self._found:

@@ -13,6 +13,7 @@ from skyvale.scene.environment import Environment
 from skyvale.scene.grass import Grass
 from skyvale.scene.haze import Haze
 from skyvale.scene.lake import Lake
+from skyvale.scene.recipes import keeps_recipe
 from skyvale.scene.scene import Scene
 from skyvale.scene.settings import checked_argument, integer
 from skyvale.scene.terrain import Terrain
@@ -25,6 +26,7 @@ _HOUR = 16.25  # The sun is 27° high, and shines up the western side valley.
 _BAYS_M = 220.0  # How far the shore may stray from the plan's oval.
 
 
+@keeps_recipe
 def valley(seed: int = 0, *, hour: float | None = None, cloud_cover: float | None = None) -> Scene:
     """An alpine valley with a lake, meadows and forest, all made from `seed`.
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 from pathlib import Path
 
@@ -26,9 +27,25 @@ def save_image(path: str | os.PathLike[str], pixels: Array) -> None:
     if suffix not in PICTURE_SUFFIXES:
         raise SkyvaleError(f"cannot write {path}: a picture is one of {' '.join(PICTURE_SUFFIXES)}")
     with replacing(path) as draft:
-        if suffix == ".png":
-            draft.write_bytes(png_bytes(pixels))
-        else:
-            from PIL import Image
+        draft.write_bytes(picture_bytes(pixels, suffix))
 
-            Image.fromarray(pixels).save(draft, quality=95, subsampling=0)
+
+def picture_bytes(pixels: Array, suffix: str, quality: int = 95) -> bytes:
+    """sRGB bytes as a file with one of `PICTURE_SUFFIXES`."""
+    if suffix == ".png":
+        return png_bytes(pixels)
+    from PIL import Image
+
+    stream, kind = io.BytesIO(), "WEBP" if suffix == ".webp" else "JPEG"
+    Image.fromarray(pixels).save(stream, kind, quality=quality, subsampling=0)
+    return stream.getvalue()
+
+
+def exr_bytes(light: Array) -> bytes:
+    """A frame's linear light as an EXR file of half floats, which is what it was drawn in."""
+    import OpenEXR
+
+    stream, header = io.BytesIO(), {"compression": OpenEXR.ZIP_COMPRESSION}
+    channels = {"RGBA"[: light.shape[2]]: light.astype("f2", order="C")}
+    OpenEXR.File(header, channels).write(stream)
+    return stream.getvalue()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from skyvale.animation import camera_at
 from skyvale.gpu import Commands
 from skyvale.render.options import Options
 from skyvale.render.wind import wind_members
@@ -28,7 +29,9 @@ class Moment(NamedTuple):
     def of(cls, scene: Scene, time: float) -> Moment:
         """The scene as it is now, whatever is done to it later."""
         refuse_strangers("meshes", scene.meshes, Mesh)
-        return cls(scene.camera.replace(), time, tuple((m, m.transform) for m in scene.meshes))
+        return cls(
+            camera_at(scene, time).replace(), time, tuple((m, m.transform) for m in scene.meshes)
+        )
 
 
 class Job:

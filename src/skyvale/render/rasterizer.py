@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from skyvale.gpu import Buffer, Commands, Gpu, Indirect, Kernel, Resources
 from skyvale.gpu.wgsl import Constant

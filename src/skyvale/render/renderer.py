@@ -10,6 +10,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from skyvale.animation import camera_at, scene_at
 from skyvale.errors import SkyvaleError
 from skyvale.gpu import Adapter, Commands, open_gpu
 from skyvale.gpu.timers import timers_for
@@ -37,7 +38,7 @@ class Renderer:
         outputs: What frames hold besides the picture, from "depth", "normal", "labels",
             "instances", "flow" and "linear". Frames from `render` always hold "linear".
         transparent: Whether the background is left clear.
-        time_scale: Multiplies every time, for the sky and the wind alike.
+        time_scale: Multiplies every time, for the sky, the wind, the camera's path and the hours.
         live: Whether an "incremental" sky may spread its light's update over frames.
         debug: "wind" paints the gusts on everything, as does `R3D_DEBUG_WIND=1`. In the sky's
             place, "radiance" shows what a surface of `options.debug_roughness` reflects, and
@@ -116,7 +117,31 @@ class Renderer:
         count = _argument("count", integer(0, 1 << 40), count)
         fps = _argument("fps", number(0.0, above=True), fps)
         start = _argument("start", number(), start)
-        return self._frames(scene, count, fps, update, start)
+        times = (start + index / fps for index in range(count))
+        return self.frames_at(scene, times, update, 1 / fps)
+
+    def frames_at(
+        self,
+        scene: Scene,
+        times: Iterable[float],
+        update: Callable[[Scene, float], object] | None = None,
+        lead_in: float = 1 / 60,
+    ) -> Iterator[Frame]:
+        """As `frames`, at any times. The first frame's flow is that of `lead_in` seconds."""
+        drawn: Frame | None = None
+        previous: Moment | None = None
+        for time in times:
+            if update:
+                update(scene, time)
+            keep_linear = "linear" in self.options.outputs
+            drawing = self._submit(scene, time, previous, keep_linear, lead_in)
+            if "flow" in self.options.outputs:
+                previous = Moment.of(scene, time)._replace(camera=drawing.camera)
+            if drawn:
+                yield drawn.wait()
+            drawn = drawing
+        if drawn:
+            yield drawn.wait()
 
     def bake_panorama(
         self, scene: Scene, size: tuple[int, int] = (2048, 1024), time: float = 0.0, **settings: Any
@@ -155,48 +180,32 @@ class Renderer:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _frames(
+    def _submit(
         self,
         scene: Scene,
-        count: int,
-        fps: float,
-        update: Callable[[Scene, float], object] | None,
-        start: float,
-    ) -> Iterator[Frame]:
-        drawn: Frame | None = None
-        previous: Moment | None = None
-        for index in range(count):
-            time = start + index / fps
-            if update:
-                update(scene, time)
-            previous = previous or Moment(scene.camera, time - 1 / fps)
-            drawing = self._submit(scene, time, previous, "linear" in self.options.outputs)
-            if "flow" in self.options.outputs:
-                previous = Moment.of(scene, time)
-            if drawn:
-                yield drawn.wait()
-            drawn = drawing
-        if drawn:
-            yield drawn.wait()
-
-    def _submit(
-        self, scene: Scene, time: float, previous: Moment | None, keep_linear: bool
+        time: float,
+        previous: Moment | None,
+        keep_linear: bool,
+        lead_in: float = 1 / 60,
     ) -> Frame:
-        with self._job(scene, time, previous) as (job, painter):
+        with self._job(scene, time, previous, lead_in) as (job, painter):
             results = painter.paint(job, keep_linear)
             job.commands.submit()
-        return Frame(time, scene.camera.replace(), tuple(job.commands.steps), results, job.checks)
+        camera = job.scene.camera.replace()
+        return Frame(time, camera, tuple(job.commands.steps), results, job.checks)
 
     @contextlib.contextmanager
     def _job(
-        self, scene: Scene, time: float, previous: Moment | None = None
+        self, scene: Scene, time: float, previous: Moment | None = None, lead_in: float = 1 / 60
     ) -> Iterator[tuple[Job, Painter]]:
         if self._closed:
             raise SkyvaleError("this renderer is closed")
         scene = _argument("scene", instance_of(Scene), scene)
         time = _argument("time", number(), time)
         previous = _argument("previous", optional(instance_of(Moment)), previous)
-        previous = previous or Moment(scene.camera, time - 1 / 60)
+        earlier, scale = time - lead_in, self.options.time_scale
+        previous = previous or Moment(camera_at(scene, earlier * scale), earlier)
+        scene = scene_at(scene, time * scale)
         with self._gpu.working():
             state = self._state or (Commands(self._gpu), Painter(self._gpu))
             commands, painter = state

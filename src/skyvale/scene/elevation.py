@@ -13,6 +13,7 @@ from skyvale.errors import SkyvaleError
 from skyvale.extras import import_extra
 from skyvale.scene.settings import Array, Vector2, vector
 
+ELEVATION_SUFFIXES = (".tif", ".tiff", ".png", ".npy")
 MAX_SIDE = 8192  # WebGPU's default limit on a texture's side.
 _METRES_A_DEGREE = 111_195.0  # On a sphere of the Earth's mean radius.
 # GeoTIFF 1.1 gives units as EPSG codes: the foot and the US survey foot.

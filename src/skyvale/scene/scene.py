@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from skyvale.errors import SkyvaleError
 from skyvale.scene.camera import Camera
 from skyvale.scene.environment import Environment
@@ -13,6 +16,7 @@ from skyvale.scene.grass import Grass
 from skyvale.scene.lake import Lake
 from skyvale.scene.light import DirectionalLight
 from skyvale.scene.mesh import Mesh
+from skyvale.scene.motion import CameraPath, Hours
 from skyvale.scene.settings import Check, Settings, instance_of, optional, setting
 from skyvale.scene.terrain import Terrain
 from skyvale.scene.trees import Trees
@@ -33,7 +37,8 @@ class Scene(Settings):
     """Everything that a frame shows. The empty one is black, with a camera that looks along −Z.
 
     The world is right-handed with +Y up, in metres and seconds. `sources` lists the files that
-    the scene was read from.
+    the scene was read from. A `camera_path` moves the camera and `hours` moves the sun, each by
+    the time that a frame is drawn for.
     """
 
     camera: Camera = setting(instance_of(Camera), default_factory=Camera)
@@ -45,6 +50,8 @@ class Scene(Settings):
     grass: Grass | None = setting(optional(instance_of(Grass)), None)
     trees: Trees | None = setting(optional(instance_of(Trees)), None)
     lake: Lake | None = setting(optional(instance_of(Lake)), None)
+    camera_path: CameraPath | None = setting(optional(instance_of(CameraPath)), None)
+    hours: Hours | None = setting(optional(instance_of(Hours)), None)
 
     @property
     def sources(self) -> tuple[Path, ...]:
@@ -53,6 +60,15 @@ class Scene(Settings):
     @sources.setter
     def sources(self, paths: tuple[Path, ...]) -> None:
         self._sources = tuple(paths)
+
+    def ground_at(self, x: ArrayLike, z: ArrayLike) -> Any:
+        """The height of the terrain, or of the lake where that covers it. With neither it is 0."""
+        x, z = np.broadcast_arrays(x, z)
+        ground = self.terrain.height_at(x, z) if self.terrain else np.zeros(x.shape)[()]
+        if lake := self.lake:
+            wet = np.hypot(x - lake.centre[0], z - lake.centre[1]) < lake.radius
+            return np.where(wet, np.maximum(ground, lake.level), ground)[()]
+        return ground
 
     def world_lights(self) -> list[DirectionalLight]:
         """The lights, with copies in world space for those that turn with the sky."""

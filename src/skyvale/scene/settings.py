@@ -69,6 +69,11 @@ class Settings:
                 value.flags.writeable = False
         self.__dict__.update(state, revision=next_revision())
 
+    def share(self, name: str, checked: Any) -> None:
+        """Assign what this setting's check has returned before, without another copy of it."""
+        self.__dict__[name] = checked
+        self._shares = True  # It passes through `__setattr__`, for a new revision.
+
     def replace(self, **changes: Any) -> Self:
         """A copy with some settings changed. It shares arrays and parts with this object."""
         twin = copy.copy(self)
@@ -89,6 +94,11 @@ def checked_argument(name: str, check: Check, value: Any) -> Any:
 @functools.cache
 def _checks(kind: Any) -> dict[str, Check]:
     return {f.name: f.metadata["check"] for f in dataclasses.fields(kind) if "check" in f.metadata}
+
+
+def check_of(kind: type[Settings], name: str) -> Check:
+    """The check of another class's setting."""
+    return _checks(kind)[name]  # type: ignore[arg-type]
 
 
 def same(a: Any, b: Any) -> bool:

@@ -72,6 +72,11 @@ class Shader:
         """The uniforms by name, in the order of their declarations."""
         return self.program.uniforms
 
+    @property
+    def includes(self) -> Mapping[tuple[str, Path | None], tuple[Path, str]]:
+        """Each included file and its text, by the name in `#include` and the file that has that."""
+        return MappingProxyType(self._included)
+
     def __repr__(self) -> str:
         return f"<Shader {self.path or 'from code'}, {len(self.uniforms)} uniforms>"
 
@@ -82,7 +87,7 @@ class Shader:
         return hash(self._code)
 
     def _content(self) -> tuple[object, ...]:
-        return self._code, list(self._included.values()), self.project_globals
+        return self._code, {text for _, text in self._included.values()}, self.project_globals
 
     def __deepcopy__(self, memo: object) -> Self:
         return self

@@ -11,11 +11,9 @@ from typing import Any
 
 from skyvale.errors import SkyvaleError
 from skyvale.scene.light import DirectionalLight
+from skyvale.scene.motion import DEFAULT_DATE, DEFAULT_LATITUDE, calendar_date
 from skyvale.scene.scene import Scene
 from skyvale.scene.settings import Vector3, checked_argument, number
-
-DEFAULT_DATE = datetime.date(2024, 8, 19)  # High summer, with a full moon.
-DEFAULT_LATITUDE = 46.5  # The Alps.
 
 _EPOCH = datetime.date(2000, 1, 1)
 _OBLIQUITY = math.radians(23.44)
@@ -98,13 +96,6 @@ def _dot(a: Vector3, b: Vector3) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
-def _date(value: Any) -> datetime.date:
-    try:
-        return value if isinstance(value, datetime.date) else datetime.date.fromisoformat(value)
-    except (TypeError, ValueError):
-        raise ValueError('a date, like "2024-08-19"') from None
-
-
 def _sin(degrees: float) -> float:
     return math.sin(math.radians(degrees))
 
@@ -123,7 +114,7 @@ class _Heavens:
     def __init__(self, hour: float, date: Any, latitude: float, north: float) -> None:
         hour = checked_argument("hour", number(-1e6, 1e6), hour)
         latitude = checked_argument("latitude", number(-90.0, 90.0), latitude)
-        days = checked_argument("date", _date, date).toordinal() - _EPOCH.toordinal()
+        days = checked_argument("date", calendar_date, date).toordinal() - _EPOCH.toordinal()
         self._days = days = days + (hour - 12) / 24
         sun = _on_ecliptic(280.460 + 0.9856474 * days + 1.915 * _sin(357.528 + 0.9856003 * days))
 

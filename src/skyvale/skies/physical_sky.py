@@ -6,6 +6,7 @@ import functools
 from pathlib import Path
 
 from skyvale.errors import SkyvaleError
+from skyvale.scene.recipes import keeps_recipe
 from skyvale.scene.scene import Scene
 from skyvale.scene.settings import checked_argument, integer, number
 from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
@@ -19,6 +20,7 @@ _CLOUD_TILE_M = 27_000
 _SEED_STEPS = (0.7548776662466927, 0.5698402909980532)
 
 
+@keeps_recipe
 def physical_sky(
     cloud_cover: float = DEFAULT_CLOUD_COVER,
     *,

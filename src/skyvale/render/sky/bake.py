@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from skyvale.animation import scene_at
 from skyvale.errors import SkyvaleError
 from skyvale.gpu import Buffer, Commands, Readback, Texture, open_gpu
 from skyvale.render.sky.canvas import (
@@ -213,7 +214,8 @@ class Baker:
         if not isinstance(scene, Scene):
             raise SkyvaleError(f"a bake takes a Scene, not {scene!r:.60}")
         try:
-            inputs = Inputs.of(scene, number()(time))
+            scene = scene_at(scene, number()(time))
+            inputs = Inputs.of(scene, float(time))
         except ValueError as wanted:
             raise SkyvaleError(f"the time must be {wanted}, not {time!r:.40}") from None
         environment, sky = scene.environment.replace(), scene.environment.sky

@@ -1,0 +1,188 @@
+"""Drawing a data set's missing samples into its folder."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import functools
+import itertools
+import json
+import os
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, Literal
+
+from skyvale import __version__
+from skyvale.errors import SkyvaleError
+from skyvale.files import DRAFTS, write_whole
+from skyvale.output import workers as spread
+from skyvale.output.dataset import formats
+from skyvale.output.dataset.variety import MOST_SAMPLES, Dataset, Location, Shot
+from skyvale.render.job import Moment
+from skyvale.render.renderer import Renderer
+from skyvale.render.truth import TRUTHS, label_names
+from skyvale.scene.settings import checked_argument, instance_of, integer, one_of, optional
+
+Files = dict[str, bytes]
+
+_FORMAT = 1
+_MANIFEST, _LOCK = "dataset.json", ".lock"
+_BATCH_SAMPLES = 10
+
+
+def save_dataset(
+    folder: str | os.PathLike[str],
+    count: int,
+    dataset: Dataset | None = None,
+    *,
+    backend: Literal["vulkan", "gl"] | None = None,
+    adapter: int | str | None = None,
+    executor: Executor | None = None,
+    workers: int | None = None,
+    progress: spread.Progress | None = None,
+) -> int:
+    """Write those of the first `count` samples that `folder` lacks, and say how many that was.
+
+    However a run is stopped, resumed, extended or spread, one kind of adapter gives the same
+    bytes. A folder that holds anything else, or a run of other settings, is refused.
+
+    Args:
+        executor: Any `concurrent.futures` executor, whose workers then draw the samples.
+        workers: How many `executor` has; without one, how many processes to start.
+        progress: Called with the samples that the folder has, and `count`.
+    """
+    count = checked_argument("count", integer(1, MOST_SAMPLES), count)
+    dataset = checked_argument("dataset", optional(instance_of(Dataset)), dataset) or Dataset()
+    backend = checked_argument("backend", optional(one_of("vulkan", "gl")), backend)
+    is_spread, top = spread.check_workers(executor, workers), Path(folder)
+    settings = {name: getattr(dataset, name) for name in ("size", "quality", "antialiasing")}
+    settings |= {"backend": backend, "adapter": adapter}
+    manifest = {"format": _FORMAT, "skyvale": __version__, "backend": backend}
+    manifest |= {**dataclasses.asdict(dataset), "labels": label_names()}
+    with _claimed(top, formats.json_bytes(manifest)) as there:
+        whole = {index for index in there if index < count and formats.is_whole(top, index)}
+        missing = (index for index in range(count) if index not in whole)
+        valleys = itertools.groupby(missing, lambda index: index // dataset.samples_per_valley)
+        if is_spread:
+            samples = _from_workers(dataset, settings, valleys, executor, workers)
+        else:
+            samples = _from_here(dataset, settings, ((n, list(own)) for n, own in valleys))
+        report = progress or (lambda *_: None)
+        report(len(whole), count)
+        with contextlib.closing(samples):
+            for done, files in enumerate(samples, len(whole) + 1):
+                for name, data in files.items():
+                    write_whole(top / name, data)
+                report(done, count)
+    return count - len(whole)
+
+
+@contextlib.contextmanager
+def _claimed(top: Path, manifest: bytes) -> Iterator[list[int]]:
+    """Have the folder for one run of these settings. It gives the samples that seem to be there."""
+    from filelock import FileLock, Timeout
+
+    with contextlib.ExitStack() as stack:
+        try:
+            top.mkdir(parents=True, exist_ok=True)
+            names = [path.name for path in top.iterdir() if not path.name.startswith(".")]
+            if names and _MANIFEST not in names:
+                raise SkyvaleError(f"{top} holds other files; choose a new or empty folder")
+            stack.enter_context(FileLock(top / _LOCK).acquire(blocking=False))
+            metas = (top / formats.META).glob("*.json")
+            there = [int(path.stem) for path in metas if path.stem.isdecimal()]
+            if names:
+                _refuse_others(top, manifest, has_samples=bool(there))
+            write_whole(top / _MANIFEST, manifest)
+            for place in (top, *(top / kind for kind in (*formats.KINDS, formats.META))):
+                place.mkdir(exist_ok=True)
+                for draft in place.glob(DRAFTS):  # Left by a run that was killed.
+                    draft.unlink()
+        except Timeout:
+            raise SkyvaleError(f"another run is writing into {top}") from None
+        except OSError as error:
+            raise SkyvaleError(f"cannot write into {top}: {error.strerror or error}") from None
+        yield there
+
+
+def _refuse_others(top: Path, manifest: bytes, has_samples: bool) -> None:
+    try:
+        held = json.loads((top / _MANIFEST).read_bytes())
+        held["skyvale"]
+    except (ValueError, LookupError, TypeError):
+        raise SkyvaleError(f"{top / _MANIFEST} is damaged, or is not skyvale's") from None
+    differences = [
+        f"{key} {json.dumps(held.get(key))}, not {json.dumps(value)}"
+        for key, value in json.loads(manifest).items()
+        if held.get(key) != value
+    ]
+    if differences and has_samples:
+        raise SkyvaleError(
+            f"{top} was begun with {'; '.join(differences)}. Use the same, or another folder"
+        )
+
+
+def _from_here(
+    dataset: Dataset, settings: dict[str, Any], valleys: Iterator[tuple[int, list[int]]]
+) -> Generator[Files, None, None]:
+    """While one valley is drawn, the next is made, and earlier samples are encoded."""
+
+    def encoders() -> Iterator[spread.Task[Files]]:
+        with ThreadPoolExecutor(1) as builder, Renderer(**settings) as renderer:
+            ordered = ((builder.submit(Location, dataset, n), own) for n, own in valleys)
+            for (location, indices), _ in itertools.pairwise(itertools.chain(ordered, [None])):
+                for index in indices:
+                    yield _draw(renderer, index, location.result().shot(index))
+
+    with contextlib.closing(encoders()) as tasks:
+        yield from spread.on_threads(tasks)
+
+
+def _from_workers(
+    dataset: Dataset,
+    settings: dict[str, Any],
+    valleys: Iterable[tuple[int, Iterator[int]]],
+    executor: Executor | None,
+    workers: int | None,
+) -> Generator[Files, None, None]:
+    def tasks() -> Iterator[spread.Task[list[Files]]]:
+        length = spread.batch_length(dataset.size, _BATCH_SAMPLES)
+        for number, indices in valleys:
+            while batch := list(itertools.islice(indices, length)):
+                yield functools.partial(_draw_batch, dataset, settings, number, batch)
+
+    with contextlib.closing(spread.on_workers(executor, workers, tasks())) as batches:
+        yield from itertools.chain.from_iterable(batches)
+
+
+def _draw_batch(
+    dataset: Dataset, settings: dict[str, Any], number: int, indices: list[int]
+) -> list[Files]:
+    renderer = spread.worker_renderer(settings)
+    location = spread.worker_keeps((dataset, number), lambda: Location(dataset, number))
+    assert location is not None
+    return [_draw(renderer, n, location.shot(n))() for n in spread.until_stopped(indices)]
+
+
+def _draw(renderer: Renderer, index: int, shot: Shot) -> spread.Task[Files]:
+    """Draws a sample, and gives the work of encoding it."""
+    scene, size = shot.scene, renderer.size
+    # Measured from the next moment, flow is the opposite of what leads there.
+    renderer.options.outputs = tuple(TRUTHS)
+    frame = renderer.render(scene, shot.time, Moment(shot.next_camera, shot.next_time))
+    arrays = {name: getattr(frame, name) for name in ("rgb", *TRUTHS)}
+    renderer.options.outputs = ()
+    arrays["next_rgb"] = renderer.render(scene.replace(camera=shot.next_camera), shot.next_time).rgb
+    intrinsics, world_to_camera = formats.opencv_matrices(scene.camera, size)
+    facts = {
+        **shot.conditions,
+        "sun_direction": scene.lights[0].unit_direction,
+        "time": shot.time,
+        "next_time": shot.next_time,
+        "intrinsics": intrinsics.tolist(),
+        "world_to_camera": world_to_camera.tolist(),
+        "next_world_to_camera": formats.opencv_matrices(shot.next_camera, size)[1].tolist(),
+        "adapter": str(renderer.adapter),
+    }
+    return lambda: formats.sample_files(index, arrays | {"flow": -arrays["flow"]}, facts)

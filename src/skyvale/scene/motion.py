@@ -1,0 +1,83 @@
+"""What changes with time by itself: the camera along a path, and the hour."""
+
+from __future__ import annotations
+
+import datetime
+import itertools
+from dataclasses import dataclass
+from typing import Any
+
+from skyvale.scene.settings import Settings, Vector3, flag, number, optional, setting, vector
+
+DEFAULT_DATE = datetime.date(2024, 8, 19)  # High summer, with a full moon.
+DEFAULT_LATITUDE = 46.5  # The Alps.
+
+
+def calendar_date(value: Any) -> datetime.date:
+    """The check of a date, which may be given as text."""
+    try:
+        return value if isinstance(value, datetime.date) else datetime.date.fromisoformat(value)
+    except (TypeError, ValueError):
+        raise ValueError('a date, like "2024-08-19"') from None
+
+
+@dataclass(eq=False)
+class CameraKey(Settings):
+    """What the camera is at `time` seconds. A setting left at `None` is not pinned then.
+
+    `fov` is in degrees. `focus_distance` is in metres, and acts only if the camera has a lens.
+    """
+
+    time: float = setting(number())
+    position: Vector3 | None = setting(optional(vector(3)), None)
+    target: Vector3 | None = setting(optional(vector(3)), None)
+    fov: float | None = setting(optional(number(0.0, 179.0, above=True)), None)
+    focus_distance: float | None = setting(optional(number(0.0, above=True)), None)
+
+
+def _keys(value: Any) -> tuple[CameraKey, ...]:
+    keys = tuple(value) if isinstance(value, list | tuple) else ()
+    if not keys or not all(isinstance(key, CameraKey) for key in keys):
+        raise ValueError("a list of one or more CameraKey objects")
+    if any(first.time >= second.time for first, second in itertools.pairwise(keys)):
+        raise ValueError("in order of time, with no two at the same time")
+    return keys
+
+
+@dataclass(eq=False)
+class CameraPath(Settings):
+    """A smooth curve through `keys`, which the scene's camera follows.
+
+    What no key sets stays as the camera has it. Before the first key and after the last the
+    camera stands still, as it does between two equal keys.
+
+    Attributes:
+        above_ground: Whether each y is measured from the ground or the lake below it. The camera
+            then follows the ground between the keys too.
+        ease: Whether the camera starts and ends at rest, rather than at full speed.
+    """
+
+    keys: tuple[CameraKey, ...] = setting(_keys)
+    above_ground: bool = setting(flag, False)
+    ease: bool = setting(flag, True)
+
+
+@dataclass(eq=False)
+class Hours(Settings):
+    """Solar time that runs evenly from `start` to `end` in `seconds`, and then on at that rate.
+
+    It places the sun, the moon and the stars as `set_time_of_day` does, which describes `date`,
+    `latitude` and `north`. An `end` before `start` is on the next day; with none, time stands.
+    """
+
+    start: float = setting(number(0.0, 1e5))
+    end: float | None = setting(optional(number(0.0, 1e5)), None)
+    seconds: float = setting(number(0.0, above=True), 10.0)
+    date: datetime.date = setting(calendar_date, DEFAULT_DATE)
+    latitude: float = setting(number(-90.0, 90.0), DEFAULT_LATITUDE)
+    north: float = setting(number(), 0.0)
+
+    def at(self, time: float) -> float:
+        """The hour at `time` seconds. Past 24 it is in the following days."""
+        span = 0.0 if self.end is None else self.end - self.start
+        return self.start + (span % 24 if span < 0 else span) * time / self.seconds

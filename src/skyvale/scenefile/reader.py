@@ -1,0 +1,328 @@
+"""From a scene file to a scene."""
+
+from __future__ import annotations
+
+import contextlib
+import inspect
+from collections.abc import Callable, Collection
+from pathlib import Path
+from typing import Any, TypeVar
+
+from skyvale.assignments import parse_color, parse_uniform_element
+from skyvale.errors import SkyvaleError
+from skyvale.gltf import MODEL_SUFFIXES, Placement, load_model
+from skyvale.godot.materials import stock_material
+from skyvale.godot.project import (
+    IMAGE_SUFFIXES,
+    RESOURCE_SUFFIXES,
+    SHADER_SUFFIXES,
+    Project,
+    suffix_of,
+)
+from skyvale.landscape import valley
+from skyvale.language import Uniform
+from skyvale.loading import SKY_SUFFIXES, FileName, load_shader, load_sky, load_texture
+from skyvale.scene.color import linear_color
+from skyvale.scene.elevation import ELEVATION_SUFFIXES
+from skyvale.scene.environment import Environment
+from skyvale.scene.mesh import Mesh
+from skyvale.scene.scene import Scene
+from skyvale.scene.settings import Settings, checked_argument, flag, integer
+from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
+from skyvale.scene.terrain import Terrain
+from skyvale.scene.textures import Texture
+from skyvale.scenefile import FORMAT
+from skyvale.scenefile.arrays import ARRAY_SUFFIXES, ArrayReader
+from skyvale.scenefile.entries import MAX_BYTES, Entry
+from skyvale.scenefile.fields import (
+    DEFAULT,
+    MATERIAL_KEYS,
+    RESOURCE_MARK,
+    SHADER_SOURCES,
+    SKY_SOURCES,
+    fields_of,
+    starts_anew,
+)
+from skyvale.skies.physical_sky import physical_sky
+
+S = TypeVar("S", bound=Settings)
+Table = dict[str, Entry]
+
+MAX_MESHES = 200_000
+
+
+def read_scene(path: Path, project: FileName | None) -> Scene:
+    with contextlib.closing(Reader(path, project)) as reader:
+        return reader.scene(Entry.parse(reader.project.text(path, MAX_BYTES), path))
+
+
+class Reader:
+    """Reads the tables of the file at `path`. Each changes a base, which is not touched itself."""
+
+    def __init__(self, path: Path, project: FileName | None) -> None:
+        self.path = path
+        self.project = Project(path, project)
+        if not self.project.declared:
+            self.project = Project(path, path.parent)
+        self._arrays = ArrayReader()
+        self._read: dict[object, Any] = {}
+
+    def close(self) -> None:
+        self._arrays.close()
+
+    def scene(self, top: Entry) -> Scene:
+        _check_format(top)
+        plain = [name for name in fields_of(Scene) if name != "meshes"]
+        table = top.table(["format", "valley", "sky", "models", *plain])
+        scene = _cooked(valley, table["valley"]) if "valley" in table else Scene()
+        if "sky" in table:
+            self.put_sky(scene, table["sky"])
+        scene = self._settings(Scene, top, table, scene, only=plain)
+        for entry in table["models"].items() if "models" in table else ():
+            scene.meshes += self._model(entry, scene)
+            if len(scene.meshes) > MAX_MESHES:
+                entry.fail(f"a scene file may hold {MAX_MESHES:,} meshes")
+        scene.sources = tuple(self.project.sources)
+        return scene
+
+    def put_sky(self, scene: Scene, entry: Entry) -> None:
+        if entry.value is False:
+            scene.environment = scene.environment.replace(sky=None)
+            return
+        table = entry.table([*SKY_SOURCES, *MATERIAL_KEYS, *fields_of(Sky)])
+        sky, source = scene.environment.sky, _one_of(table, (*SKY_SOURCES, *SHADER_SOURCES))
+        if source == "file":
+            path = self.find(table["file"], SKY_SUFFIXES)
+            with table["file"].blamed():
+                load_sky(path, self.project.around(path)).apply_to(scene)
+            sky = scene.environment.sky
+        elif source:
+            sky = _cooked(physical_sky, table[source]) if source == "physical" else Sky()
+        sky = self._settings(Sky, entry, table, sky)
+        if table.keys() & MATERIAL_KEYS:
+            sky.material = self.material(entry, table, sky.material)
+        scene.environment = scene.environment.replace(sky=sky)
+
+    def material(self, owner: Entry, table: Table, base: ShaderMaterial | None) -> ShaderMaterial:
+        if source := _one_of(table, SHADER_SOURCES):
+            with table[source].blamed():
+                material = ShaderMaterial(self._shader(source, table))
+        elif base is not None:
+            material = base.replace()
+        else:
+            owner.fail(f"{owner.name} needs one of the keys {', '.join(SHADER_SOURCES)}")
+        for key in table.keys() & ("includes", "globals") if source != "code" else ():
+            table[key].fail(f"'{key}' goes with 'code'")
+        if "globals" in table:
+            values = self._parameters(table["globals"], ShaderMaterial(material.shader))
+            names = table["globals"].table()
+            material.shader.project_globals = {n: values.get_shader_parameter(n) for n in names}
+            material = ShaderMaterial(material.shader)
+        if "parameters" in table:
+            self._parameters(table["parameters"], material)
+        return material
+
+    def texture(self, entry: Entry, base: Texture | None = None) -> Texture:
+        """Equal tables give one texture, so that it is uploaded once."""
+        key = Texture, repr(entry.value), id(base)
+        if key not in self._read:
+            table = (
+                entry.table(["file", *fields_of(Texture)]) if entry.is_table else {"file": entry}
+            )
+            start = base
+            if "file" in table:
+                suffixes = IMAGE_SUFFIXES + RESOURCE_SUFFIXES
+                start = self._resource(load_texture, table.pop("file"), suffixes)
+            whole = start is not None and not table
+            self._read[key] = base, start if whole else self._settings(Texture, entry, table, start)
+        texture: Texture = self._read[key][1]
+        return texture
+
+    def model_parts(self, entry: Entry) -> list[Mesh]:
+        path = self.find(entry, MODEL_SUFFIXES)
+        if path not in self._read:
+            with entry.blamed():
+                self._read[path] = load_model(path, self.project.around(path))
+        return list(self._read[path])
+
+    def find(self, entry: Entry, suffixes: tuple[str, ...], name: str | None = None) -> Path:
+        """The file that an entry names. It is in the project's folder, and of the right kind."""
+        name = name or entry.string()
+        with entry.blamed():
+            path = self.project.find(name, self.path)
+        if suffix_of(path) not in suffixes:
+            entry.fail(f"{entry.name} must be one of {' '.join(suffixes)}, not '{name}'")
+        self.project.sources[path] = None
+        return path
+
+    def _settings(
+        self,
+        kind: type[S],
+        owner: Entry,
+        table: Table,
+        base: S | None,
+        only: Collection[str] | None = None,
+    ) -> S:
+        """`base` with the settings that `table` holds. Without one, the rest are the defaults."""
+        fields = fields_of(kind)
+        table = {key: entry for key, entry in table.items() if key in (only or fields)}
+        if base is None or starts_anew(kind, table):
+            built = kind.__new__(kind)
+            for name in (name for name in fields if name not in table):
+                if fields[name].required:
+                    owner.fail(f"{owner.name} needs the key '{name}'")
+                setattr(built, name, fields[name].default())
+        else:
+            built = base.replace()
+        for name, entry in table.items():
+            with entry.blamed():
+                self._assign(built, name, entry)
+        with owner.blamed():
+            getattr(built, "__post_init__", lambda: None)()
+        return built
+
+    def _assign(self, built: Settings, name: str, entry: Entry) -> None:
+        field, value = fields_of(type(built))[name], entry.value
+        if value is False and field.optional:
+            value = None
+        elif field.part and field.many:
+            value = [self._part(field.part, item, None) for item in entry.items()]
+        elif field.part:
+            value = self._part(field.part, entry, getattr(built, name, None))
+        elif entry.is_table:
+            # An array is read-only once it is checked, so all that name it can share it.
+            key = field.check, repr(value)
+            if key not in self._read:
+                self._read[key] = checked_argument(name, field.check, self._array(entry))
+            built.share(name, self._read[key])
+            return
+        elif field.check is linear_color and isinstance(value, str):
+            value = parse_color(value) or entry.fail(f'{entry.name} must be like "#rrggbb"')
+        setattr(built, name, value)
+
+    def _part(self, kind: type[Settings], entry: Entry, base: Any) -> Settings:
+        if kind is Texture:
+            return self.texture(entry, base)
+        if kind is ShaderMaterial:
+            return self.material(entry, entry.table(MATERIAL_KEYS), base)
+        known = [name for name in fields_of(kind) if (kind, name) != (Environment, "sky")]
+        if kind is Environment and "sky" in (table := entry.table()):
+            table["sky"].fail("the sky has a table of its own, [sky]")
+        table = entry.table([*known, *(("file", "height_range") if kind is Terrain else ())])
+        if "file" in table and kind is Terrain:
+            path = self.find(table["file"], ELEVATION_SUFFIXES)
+            with table["file"].blamed():
+                base = Terrain.from_file(path, *map(entry.value.get, ("size", "height_range")))
+        elif "height_range" in table:
+            table["height_range"].fail("'height_range' goes with 'file'")
+        return self._settings(kind, entry, table, base)
+
+    def _array(self, entry: Entry) -> Any:
+        table = entry.table(("file", "array"))
+        if "file" not in table:
+            entry.fail(f"{entry.name} needs the key 'file'")
+        path = self.find(table["file"], ARRAY_SUFFIXES)
+        return self._arrays.read(path, table["array"].string() if "array" in table else None)
+
+    def _model(self, entry: Entry, scene: Scene) -> list[Mesh]:
+        table = entry.table(
+            ["file", "part", "above_ground", *fields_of(Placement), *fields_of(Mesh)]
+        )
+        parts: list[Any] = self.model_parts(table["file"]) if "file" in table else [None]
+        if "file" not in table and "vertices" not in table:
+            entry.fail("a model needs the key 'file', or 'vertices' and 'faces'")
+        if "part" in table:
+            with table["part"].blamed():
+                index = checked_argument("part", integer(0, len(parts) - 1), table["part"].value)
+            parts = [parts[index]]
+        meshes = [self._settings(Mesh, entry, table, part) for part in parts]
+        placement = self._settings(Placement, entry, table, None)
+        if "above_ground" in table:
+            with table["above_ground"].blamed():
+                if checked_argument("above_ground", flag, table["above_ground"].value):
+                    x, y, z = placement.position
+                    placement.position = x, y + float(scene.ground_at(x, z)), z
+        if placement != Placement():
+            with entry.blamed():
+                placement.move(meshes)
+        return meshes
+
+    def _shader(self, source: str, table: Table) -> Shader:
+        entry = table[source]
+        if source == "stock":
+            return stock_material(entry.string()).shader  # type: ignore[arg-type]
+        if source == "shader":
+            shader: Shader = self._resource(load_shader, entry, SHADER_SUFFIXES + RESOURCE_SUFFIXES)
+            return shader
+        inline = table["includes"].table() if "includes" in table else {}
+
+        def read_include(name: str, parent: Path | None) -> tuple[Path, str]:
+            for key in (f"{parent.name if parent else ''} > {name}", name):
+                if key in inline:
+                    return Path(key), inline[key].string()
+            return self.project.read_include(name, parent if parent in sources else self.path)
+
+        sources = self.project.sources
+        with entry.blamed_by_line():
+            return Shader(entry.string(), None, read_include)
+
+    def _resource(self, load: Callable[..., Any], entry: Entry, suffixes: tuple[str, ...]) -> Any:
+        name, _, resource = entry.string().partition(RESOURCE_MARK)
+        path = self.find(entry, suffixes, name)
+        with entry.blamed():
+            return load(path, self.project.around(path), resource or None)
+
+    def _parameters(self, owner: Entry, material: ShaderMaterial) -> ShaderMaterial:
+        for name, entry in owner.table().items():
+            with entry.blamed():
+                uniform, held = material.uniform(name), material.get_shader_parameter(name)
+                if uniform.length is None or entry.value == DEFAULT:
+                    value = self._element(uniform, entry, held)
+                else:
+                    value = [self._element(uniform, item, None) for item in entry.items()]
+                material.set_shader_parameter(name, value)
+        return material
+
+    def _element(self, uniform: Uniform, entry: Entry, held: Any) -> Any:
+        if entry.value == DEFAULT:
+            return None
+        if uniform.sampling is None:
+            is_text = isinstance(entry.value, str)
+            return parse_uniform_element(uniform, entry.value) if is_text else entry.value
+        computed = isinstance(held, ShaderTexture)
+        keys = entry.value.keys() if entry.is_table else {"file"}
+        if keys & {"file", "pixels"} or not (computed or keys & SHADER_SOURCES):
+            return self.texture(entry, None if computed else held)
+        own = [name for name in fields_of(ShaderTexture) if name != "material"]
+        table = entry.table([*MATERIAL_KEYS, *own])
+        changes = computed and not keys & SHADER_SOURCES
+        material = self.material(entry, table, held.material if changes else None)
+        base = held.replace(material=material) if changes else ShaderTexture(material)
+        return self._settings(ShaderTexture, entry, table, base)
+
+
+def _check_format(top: Entry) -> None:
+    entry = top.table().get("format")
+    if entry is None:
+        top.fail(f"a scene file begins with the line: format = {FORMAT}")
+    if type(entry.value) is not int or entry.value < 1:
+        entry.fail(f"format must be a whole number, such as {FORMAT}")
+    if entry.value > FORMAT:
+        entry.fail(f"this skyvale reads formats up to {FORMAT}; run: pip install --upgrade skyvale")
+
+
+def _one_of(table: Table, keys: tuple[str, ...]) -> str | None:
+    found = [key for key in table if key in keys]
+    if len(found) > 1:
+        table[found[1]].fail(f"give '{found[0]}' or '{found[1]}', not both")
+    return found[0] if found else None
+
+
+def _cooked(make: Callable[..., S], recipe: Entry) -> S:
+    """The keys of a recipe are the arguments of its function."""
+    table = recipe.table(list(inspect.signature(make).parameters))
+    try:
+        return make(**recipe.value)
+    except SkyvaleError as error:
+        subject = str(error).partition(" must be")[0].replace(" ", "_")
+        next((e for key, e in table.items() if subject.endswith(key)), recipe).fail(str(error))
