@@ -19,7 +19,8 @@ MAY_IMPORT = {
     "skies": {"scene"},
     "godot": {"language", "scene"},
     "landscape": {"gpu", "scene", "skies"},
-    "render": {"gpu", "language", "scene", "output"},
+    "gltf": {"godot", "scene"},
+    "render": {"animation", "gpu", "language", "scene", "output"},
 }
 FRAME = {"common", "feature", "job", "options", "rasterizer", "view", "visibility"}
 FEATURES = sorted(path.parent.name for path in PACKAGE.glob("render/*/__init__.py"))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from time import perf_counter
 from typing import Annotated, Any, Literal
@@ -15,9 +16,9 @@ from skyvale.errors import printable
 
 
 def _span(_: type, tokens: Sequence[Token]) -> tuple[float, float]:
-    low, _, high = tokens[0].value.partition(":")
+    low, colon, high = tokens[0].value.partition(":")
     try:
-        return float(low), float(high or low)
+        return float(low), float(high if colon else low)
     except ValueError:
         raise ValueError("write one number, or a range like 6:18") from None
 
@@ -94,7 +95,8 @@ def dataset(
     )
     began = perf_counter()
     with spread.arguments() as workers, progress_bar("samples") as progress:
-        more = workers | {"backend": adapter.backend, "adapter": adapter.adapter}
-        drawn = save_dataset(output, count, settings, progress=progress, **more)
+        drawn = save_dataset(
+            output, count, settings, progress=progress, **asdict(adapter), **workers
+        )
     seconds = perf_counter() - began
     print(printable(f"{output} has {count} samples; {drawn} were drawn now, in {seconds:.1f} s"))

@@ -57,8 +57,17 @@ def render(
     if frames is None and scene is None:
         raise SkyvaleError("a film of the valley needs --frames")
     with spread.arguments() as workers, progress_bar("frames") as progress:
-        settings = picture.settings(adapter) | workers | {"crf": crf, "progress": progress}
-        save_film(contents.load(scene), output, frames, fps, start=time, **settings)
+        settings = picture.settings(adapter) | workers
+        save_film(
+            contents.load(scene),
+            output,
+            frames,
+            fps,
+            start=time,
+            crf=crf,
+            progress=progress,
+            **settings,
+        )
 
 
 def _check_still(output: Path, transparent: bool, spread: WorkerOptions) -> None:

@@ -24,9 +24,9 @@ class Container:
     def __init__(self, path: Path, project: Project) -> None:
         self.path, self._project, self._bytes_left = path, project, MAX_MODEL_BYTES
         data, self._own_buffer = self._read(path), memoryview(b"")
-        if data[:23] == b"version https://git-lfs":
+        if bytes(data[:23]) == b"version https://git-lfs":
             raise ValueError("it is a Git LFS pointer; run 'git lfs pull'")
-        if data[:4] == b"glTF":
+        if bytes(data[:4]) == b"glTF":
             length, text_length = struct.unpack_from("<2I", data, 8)
             if length > len(data):
                 raise ValueError("it is cut short")

@@ -135,7 +135,9 @@ def _offset(text: str, keys: tuple[str | int, ...]) -> int | None:
     ending = r"""(?=["']?[ \t]*\]\])""" if index is not None else r"""(?=["']?[ \t]*[.=\]])"""
     pattern = rf"(?<![\w-]){re.escape(word)}{ending}"
     try:
-        tables = [tomllib.loads(re.sub(pattern, lambda m: f"{m[0]}{_MARK}{m.start()}", text))]
+        tables: list[Any] = [
+            tomllib.loads(re.sub(pattern, lambda m: f"{m[0]}{_MARK}{m.start()}", text))
+        ]
         for key in parents:
             tables = [
                 table[name]

@@ -34,8 +34,12 @@ class Field(NamedTuple):
         return self.check(self.declared.default if factory is dataclasses.MISSING else factory())
 
 
-@functools.cache
 def fields_of(kind: Any) -> dict[str, Field]:
+    return _fields(kind)
+
+
+@functools.cache
+def _fields(kind: Any) -> dict[str, Field]:
     hints, fields = typing.get_type_hints(kind), {}
     for declared in dataclasses.fields(kind):
         if check := declared.metadata.get("check"):

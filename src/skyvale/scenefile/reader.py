@@ -290,12 +290,13 @@ class Reader:
             is_text = isinstance(entry.value, str)
             return parse_uniform_element(uniform, entry.value) if is_text else entry.value
         computed = isinstance(held, ShaderTexture)
-        keys = entry.value.keys() if entry.is_table else {"file"}
-        if keys & {"file", "pixels"} or not (computed or keys & SHADER_SOURCES):
+        keys = set(entry.value) if entry.is_table else {"file"}
+        has_shader = not keys.isdisjoint(SHADER_SOURCES)
+        if keys & {"file", "pixels"} or not (computed or has_shader):
             return self.texture(entry, None if computed else held)
         own = [name for name in fields_of(ShaderTexture) if name != "material"]
         table = entry.table([*MATERIAL_KEYS, *own])
-        changes = computed and not keys & SHADER_SOURCES
+        changes = computed and not has_shader
         material = self.material(entry, table, held.material if changes else None)
         base = held.replace(material=material) if changes else ShaderTexture(material)
         return self._settings(ShaderTexture, entry, table, base)

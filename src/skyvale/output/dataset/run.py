@@ -52,7 +52,7 @@ def save_dataset(
         workers: How many `executor` has; without one, how many processes to start.
         progress: Called with the samples that the folder has, and `count`.
     """
-    count = checked_argument("count", integer(1, MOST_SAMPLES), count)
+    count = int(checked_argument("count", integer(1, MOST_SAMPLES), count))
     dataset = checked_argument("dataset", optional(instance_of(Dataset)), dataset) or Dataset()
     backend = checked_argument("backend", optional(one_of("vulkan", "gl")), backend)
     is_spread, top = spread.check_workers(executor, workers), Path(folder)
@@ -128,10 +128,12 @@ def _from_here(
 ) -> Generator[Files, None, None]:
     """While one valley is drawn, the next is made, and earlier samples are encoded."""
 
-    def encoders() -> Iterator[spread.Task[Files]]:
+    def encoders() -> Generator[spread.Task[Files], None, None]:
         with ThreadPoolExecutor(1) as builder, Renderer(**settings) as renderer:
             ordered = ((builder.submit(Location, dataset, n), own) for n, own in valleys)
-            for (location, indices), _ in itertools.pairwise(itertools.chain(ordered, [None])):
+            coming = next(ordered, None)
+            while coming:
+                (location, indices), coming = coming, next(ordered, None)
                 for index in indices:
                     yield _draw(renderer, index, location.result().shot(index))
 
