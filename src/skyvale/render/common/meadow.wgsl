@@ -27,9 +27,9 @@ var linear_repeat: sampler;
 
 const STRAW = vec3f(0.31, 0.25, 0.125);
 const THATCH = vec3f(0.085, 0.07, 0.032);
-const SEED_HEAD = vec3f(0.29, 0.235, 0.155);
+const SEED_HEAD = vec3f(0.25, 0.205, 0.13);
 // Yellow, white, violet and pink.
-const DRIFT_COLORS = mat4x3f(0.85, 0.55, 0.01, 0.76, 0.76, 0.7, 0.15, 0.09, 0.5, 0.42, 0.11, 0.25);
+const DRIFT_COLORS = mat4x3f(0.8, 0.48, 0.004, 0.76, 0.76, 0.7, 0.125, 0.075, 0.4, 0.42, 0.11, 0.25);
 const CLUMPS_METRES = 21.0; // Across their tile.
 const CLUMP_STOPS = 1.9; // From the shortest gap to the tallest tussock.
 const LEAF_AREA = 3.0; // Square metres of leaf over one of ground.
@@ -87,7 +87,7 @@ fn sward_at(xz: vec2f, cover: GroundCover, blur: f32, wind: Wind) -> Sward {
     sward.height = meadow.height * exp2(0.8 * lush + CLUMP_STOPS * clumps.x - 0.12) * (0.3 + 0.7 * vigour);
     sward.lean = 3.0 * clumps.zw;
     // Rank grass is darker and bluer, and young grass yellower.
-    let young = 1.1 * clumps.y - 0.8 * clumps.x - 0.5 * lush + 0.5 * fields.w;
+    let young = 0.9 * clumps.y - 0.8 * clumps.x - 0.5 * lush + 0.5 * fields.w;
     sward.green = meadow.green * exp2(young * vec3f(1.15, 0.9, 0.5) + 0.4 * patches.y - 0.6 * fields.z - 0.7 * hummocks.x - 0.1);
     sward.dry = odds / (odds + 1.0 - meadow.dryness);
     let bunched = saturate(0.6 + 2.0 * clumps.y) * vigour;
@@ -107,9 +107,9 @@ fn through_leaf(albedo: vec3f, dry: f32) -> vec3f {
 // `blossom` is the share of the flowers and seed heads that are not drawn for themselves.
 fn leaves_glow(sward: Sward, normal: vec3f, V: vec3f, blossom: f32) -> Glow {
     let c = dot(V, lights.each[0].direction);
-    let grazing = square(1.0 - saturate(dot(normal, V)));
-    let heads = (0.2 + 0.5 * blossom) * sward.seeding * (0.3 + 0.7 * grazing);
-    let petals = blossom * vec4f(0.06, 0.04, 0.06, 0.05) * sward.drifts * (0.4 + 0.6 * grazing);
+    let grazing = square(square(1.0 - saturate(dot(normal, V)))); // Then the tallest hide the rest.
+    let heads = (0.15 + 0.8 * blossom) * sward.seeding * (0.3 + 0.9 * grazing);
+    let petals = blossom * vec4f(0.055, 0.055, 0.06, 0.05) * sward.drifts * (0.4 + 1.6 * grazing);
     let leaves = mix(mix(sward.green, STRAW, sward.dry), SEED_HEAD, heads);
     let reflected = leaves * (1.0 - dot(petals, vec4f(1.0))) + DRIFT_COLORS * petals;
     let through = through_leaf(reflected, max(sward.dry, heads));
@@ -167,7 +167,11 @@ fn meadow_surface(position: vec3f, normal: vec3f, cover: GroundCover) -> Surface
     let V = normalize(view.position - position);
     let blur = ground_blur(position, normal, V);
     let sward = sward_at(position.xz, cover, blur, winds.now);
-    let grain = meadow_tile(meadow_clumps, position.zx, 2.3, blur);
+    // Close by, the grain is that of blades. Far off it is that of tussocks, which stand up from
+    // the ground, and so are not foreshortened as it is.
+    let is_far = blur > 0.1;
+    let sharp = select(blur, 1.3 / pixels_per_metre(position), is_far);
+    let grain = meadow_tile(meadow_clumps, position.zx, select(2.3, 17.0, is_far), sharp) * select(1.0, 0.75 * ramp(0.1, 0.2, blur), is_far);
     let range = distance(position, view.eye);
     let under = sqrt(meadow.closure) * saturate(1.15 * meadow.crowded / range - 0.15) * smooth_ramp(0.3, 0.9, cover.meadow - cover.canopy);
     let thatch = THATCH * exp2(3.0 * grain.y);

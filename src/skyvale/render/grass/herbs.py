@@ -61,8 +61,8 @@ HERBS = {
         turn=0.4, flatness=0.6, core_radius=0.0025, stamens=8, nod=1.0,
     ),
     "meadow clary": Herb(
-        "violet", 1.55, 16, (0.6, 1.2), 0.012, (0.0008, 0.0021), 0.007, bunch=3,
-        pedicel=(0.0, 0.006), along=0.24, arch=0.07,
+        "violet", 1.55, 24, (0.5, 0.9), 0.0105, (0.001, 0.0015), 0.006, bunch=4,
+        pedicel=(0.0, 0.004), along=0.21, arch=0.07,
     ),
     "red clover": Herb(
         "pink", 1.1, 70, (0.1, 2.0), 0.012, (0.0018, 0.0009), 0.011,

@@ -39,7 +39,7 @@ fn head_tissue(code: u32, touch: Touch, luck: vec4f) -> Tissue {
     let veins = select(0.0, 0.16 * (1.15 - out) * cos(26.0 * touch.across), is_petal);
     color *= (0.45 + 0.6 * sqrt(out)) * exp2(veins * (1.3 - color));
     // Seeds are set with fine hairs, which glow against the light.
-    return Tissue(color, select(0.45, 1.25, kind >= TISSUE_SEED) * color, select(0.2, 0.6, is_petal && kind == TISSUE_YELLOW), select(0.0, -0.6, is_petal));
+    return Tissue(color, select(0.45, 0.95, kind >= TISSUE_SEED) * color, select(0.2, 0.6, is_petal && kind == TISSUE_YELLOW), select(0.0, -0.6, is_petal));
 }
 
 fn tissue_glow(tissue: Tissue, N: vec3f, V: vec3f) -> Glow {
@@ -72,58 +72,87 @@ fn plant_point(place: Place, wind: Wind, along: f32) -> vec3f {
     return select(curve_point(blade_of(plant, wind).curve, along), curve_point(stalk, along), place.is_stalk);
 }
 
+// A point in the sward, with the samples that a metre spans there.
+struct Within { position: vec3f, up: vec3f, V: vec3f, sward: Sward, samples: f32, blur: f32 }
+
+// The shares of the sun and of the sky that pass the leaves overhead. The sun comes over the next clump.
+fn light_within(at: Within) -> vec2f {
+    let L = lights.each[0].direction;
+    let sunwards = at.position.xz + L.xz * (0.4 * meadow.height / (saturate(dot(at.up, L)) + 0.1));
+    let shelter = meadow_tile(meadow_clumps, sunwards, CLUMPS_METRES, max(at.blur, 0.12)).x;
+    let clumps = vec2f(1.2 * shelter, 0.3 * at.sward.proud) - at.sward.proud;
+    // Thin blades show more of their depths than tufts do.
+    let tops = mix(1.15, 1.32, ramp(40.0, 200.0, at.samples)) * at.sward.height * exp2(CLUMP_STOPS * clumps);
+    let depth = saturate(1.0 - (at.position.y - ground_height(at.position.xz)) / tops);
+    let area = STALK_AREA * at.sward.seeding + LEAF_AREA * mix(0.35, 1.0, meadow.closure) * pow(depth, vec2f(1.8));
+    return exp(-area * vec2f(sun_path(at.sward, at.up, at.V), 0.75));
+}
+
+// Close by, the sun's share falls in flecks, with the same mean.
+fn flecked(at: Within, sun: f32) -> f32 {
+    let threshold = mix(0.08, 0.92, sun) + 0.25 * (square(square(sun)) - square(square(1.0 - sun)));
+    let fleck = smooth_ramp(0.1, -0.1, dapple(at.position) - threshold);
+    return mix(sun, fleck, ramp(0.3, 1.0, stands.breadth * at.samples));
+}
+
+// What a plant that is too thin to see gives way to: the mean of the leaves at its depth or, if it
+// is too short as well, of the whole sward. The factors are fitted so that the means agree.
+fn glow_around(at: Within, place: Place, light: vec2f, blossom: f32) -> Glow {
+    let leaves = leaves_glow(at.sward, at.up, at.V, blossom);
+    let sun_height = saturate(dot(at.up, lights.each[0].direction));
+    let layer = shaded(leaves, at.sward, at.up, light.x * (0.76 + 0.32 * sun_height), light.y);
+    var seen = at.sward;
+    seen.proud -= 0.07 * ramp(3.0, 30.0, at.samples); // Tussocks hide the gaps behind them.
+    let tall = select(0.9, 0.0, place.is_stalk) * pow(ramp(2.0, 22.0, meadow.height * at.samples), 0.7);
+    let glow = mix_glow(sward_glow(leaves, seen, at.up, at.V), layer, tall);
+    let grain = 1.0 + 0.6 * (dice(place, 9u).x - 0.5) * ramp(0.7, 0.2, tall) * f32(!place.is_stalk);
+    return Glow(glow.sun * grain, glow.sky * grain);
+}
+
+// Its normal turns across its breadth. A blade is creased, which would only make a narrow one sparkle.
+fn touch_normal(touch: Touch, tissue: Tissue, is_stalk: bool, broad: f32) -> vec3f {
+    let face = octahedron_to_direction(2.0 * touch.normal - 1.0);
+    let side = 2.0 * touch.across - 1.0;
+    let fold = select(clamp(5.0 * side, -0.6, 0.6) + 0.2 * side, side, is_stalk) * broad;
+    return normalize(face + tissue.roundness * fold * normalize(vec3f(-face.z, 1e-6, face.x)));
+}
+
 @compute @workgroup_size(64)
 fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let pixel = shaded_pixel(thread);
     let id = solid_id(pixel.at);
-    let position = pixel_position(pixel.at, solid_depth(pixel.at));
-    let V = normalize(view.position - position);
     let place = place_of(id.x & 0xffffffu);
+    let code = id.x >> 24u;
     let touch = unpack_touch(id.y);
-    let up = ground_normal(position.xz);
+    let position = pixel_position(pixel.at, solid_depth(pixel.at));
     let cover = ground_cover(position.xz);
     let samples = pixels_per_metre(position) / meadow.sample_width;
     let blur = mix(2.0, 5.0, ramp(40.0, 10.0, samples)) / samples; // Far off, neighbours lie far apart.
     let sward = sward_at(position.xz, cover, blur, winds.now);
+    let at = Within(position, ground_normal(position.xz), normalize(view.position - position), sward, samples, blur);
 
-    // The leaf area overhead, and the light that it lets by.
-    let L = lights.each[0].direction;
-    let sunwards = position.xz + L.xz * (0.4 * meadow.height / (saturate(dot(up, L)) + 0.1));
-    let shelter = meadow_tile(meadow_clumps, sunwards, CLUMPS_METRES, max(blur, 0.12)).x;
-    let tops = mix(1.15, 1.32, ramp(40.0, 200.0, samples)) * sward.height * exp2(CLUMP_STOPS * (vec2f(0.3 * sward.proud, 1.2 * shelter) - sward.proud));
-    let above = STALK_AREA * sward.seeding + LEAF_AREA * mix(0.35, 1.0, meadow.closure) * pow(saturate(1.0 - (position.y - ground_height(position.xz)) / tops), vec2f(1.8));
-    let sun = exp(-sun_path(sward, up, V) * above.y);
-    let sky = exp(-0.75 * above.x);
-    let fleck = mix(sun, smooth_ramp(0.1, -0.1, dapple(position) - mix(0.08, 0.92, sun) - 0.25 * (square(square(sun)) - square(square(1.0 - sun)))), ramp(0.3, 1.0, stands.breadth * samples));
-
-    let code = id.x >> 24u;
     let broad = ramp(0.7, 4.0, stands.breadth * samples);
     var tissue = green_tissue(code, touch, sward, dice(place, 8u), broad);
     if code > TISSUE_STEM {
         tissue = head_tissue(code, touch, dice(place, 8u));
     }
-    let face = octahedron_to_direction(2.0 * touch.normal - 1.0);
-    let side = 2.0 * touch.across - 1.0;
-    // A blade is creased, which would only make a narrow one sparkle.
-    let fold = select(side, clamp(5.0 * side, -0.6, 0.6) + 0.2 * side, !place.is_stalk) * broad;
-    let normal = normalize(face + tissue.roundness * fold * normalize(cross(face, up) + 1e-6));
-    let own = shaded(tissue_glow(tissue, normal, V), sward, up, fleck, sky);
+    let normal = touch_normal(touch, tissue, place.is_stalk, broad);
+    let light = light_within(at);
+    let own = shaded(tissue_glow(tissue, normal, at.V), sward, at.up, flecked(at, light.x), light.y);
+
     let blossom = merged_blossom(position);
-    let leaves = leaves_glow(sward, up, V, blossom);
-    let layer = shaded(leaves, sward, up, sun * (0.8 + 0.28 * saturate(dot(up, L))), sky); // Fitted to the mean.
-    // Tussocks hide the gaps behind them, which the sward's mean has counted already.
-    var seen = sward;
-    seen.proud -= 0.07 * ramp(3.0, 30.0, samples);
-    let around = mix_glow(sward_glow(leaves, seen, up, V), layer, select(0.0, 0.9, !place.is_stalk) * pow(ramp(2.0, 22.0, meadow.height * samples), 0.7));
-    let detail = select(min(pow(stands.breadth * samples, 0.75), 1.0), 1.0 - square(blossom) * select(0.8, 1.0, code == TISSUE_SEED), place.is_stalk) * pow(touch.coverage + 1e-3, 1.0 - BLENDED_COVERAGE);
-    var surface = glowing_surface(mix_glow(around, own, detail), normalize(mix(up, normal, detail) + 1e-6), LABEL_GRASS);
+    let of_blade = min(pow(stands.breadth * samples, 0.75), 1.0);
+    let of_stalk = 1.0 - square(blossom) * select(0.8, 1.0, code == TISSUE_SEED);
+    let distinct = select(of_blade, of_stalk, place.is_stalk) * pow(touch.coverage + 1e-3, 1.0 - BLENDED_COVERAGE);
+    let glow = mix_glow(glow_around(at, place, light, blossom), own, distinct);
+    var surface = glowing_surface(glow, normalize(mix(at.up, normal, distinct) + 1e-6), LABEL_GRASS);
     surface.occlusion = 1.0 - 0.8 * cover.canopy;
     if FLOW {
         let along = select(touch.along, 1.0, code >= TISSUE_PETAL);
         surface.motion = plant_point(place, winds.now, along) - plant_point(place, winds.before, along);
     }
     if ON_PLANE && code == TISSUE_SOIL {
-        surface = meadow_surface(position, up, cover);
+        surface = meadow_surface(position, at.up, cover);
     }
     store_surface(pixel, surface);
 }

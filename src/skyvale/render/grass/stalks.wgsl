@@ -46,14 +46,15 @@ fn head_limb(stalk: Stalk, kind: u32, index: u32, stamens: u32) -> Limb {
     let joint = ray.foot + ray.direction * (stalk.size * mix(herb.pedicel.x, herb.pedicel.y, ray.down) * ragged);
     let fan = select(0.0, 2.0 * herb.spread.y, herb.bunch > 1u) * luck.xyz;
     let direction = normalize(ray.direction + fan);
-    let end = joint + direction * (stalk.size * herb.part_length * (1.0 + 0.25 * luck.w));
+    let bud = stalk.size * mix(1.0, 0.55 + 0.6 * sqrt(ray.down), min(herb.along * 8.0, 1.0)); // A spike tapers.
+    let end = joint + direction * (bud * herb.part_length * (1.0 + 0.25 * luck.w));
     let is_petal = herb.flatness > 0.0;
     var limb = Limb(
         joint,
         end,
         ray.across,
         select(0.9 * direction + 1.5 * luck.zwx, -0.7 * direction, is_petal), // A petal is cupped.
-        stalk.size * herb.radii * (1.0 + 0.2 * luck.x),
+        bud * herb.radii * (1.0 + 0.2 * luck.x),
         select(vec2f(ray.along), vec2f(0.0, 1.0), is_petal),
         herb.flatness,
         herb.tissue + select(0u, TISSUE_PETAL, is_petal),
