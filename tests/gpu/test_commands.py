@@ -47,12 +47,10 @@ def test_each_dispatch_sees_its_own_uniforms(gpu, commands):
     assert result.get().tolist() == [1112.5, 1114.5, 1116.5]
 
 
-def test_uniforms_survive_the_end_of_their_ring(gpu, commands):
+def test_more_uniforms_than_one_submission_holds_all_arrive(gpu, commands):
     kernel, sums = gpu.kernel((), "add", SOURCE), Buffer(gpu, 40)
-    for _ in range(9):
-        for slot in range(2000):
-            commands.dispatch(kernel, 0 if slot >= 10 else 1, sums=sums, given=given(slot))
-        commands.submit()
+    for slot in range(17_000):
+        commands.dispatch(kernel, 0 if slot >= 10 else 1, sums=sums, given=given(slot))
     result = commands.read(sums, (10,), np.float32)
     commands.submit()
     assert result.get().tolist() == [112.5 + slot for slot in range(10)]

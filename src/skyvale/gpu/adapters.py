@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from skyvale.errors import SkyvaleError
+from skyvale.gpu.memory import require_memory
 from skyvale.gpu.startup import import_native_wgpu
 
 _BACKENDS = {"Vulkan": "vulkan", "Metal": "metal", "D3D12": "d3d12", "OpenGL": "gl"}  # Best first.
@@ -24,6 +25,8 @@ _INSTALL = {
     "vulkan": "install one (on Debian or Ubuntu: apt install mesa-vulkan-drivers libvulkan1)",
     "gl": "install one (on Debian or Ubuntu: apt install libegl1 libegl-mesa0 libgl1-mesa-dri)",
 }
+
+_probed_by: int | None = None
 
 
 @dataclass(frozen=True)
@@ -50,21 +53,32 @@ class Adapter:
 def _quiet_drivers() -> Iterator[None]:
     """Probing makes libwayland and libEGL complain on descriptor 2 that there is no display."""
     logger = logging.getLogger("wgpu")
-    level, saved = logger.level, os.dup(2)
-    logger.setLevel(logging.ERROR)
-    try:
-        with open(os.devnull, "wb") as sink:  # noqa: PTH123
-            os.dup2(sink.fileno(), 2)
+    with contextlib.ExitStack() as undo:
+        undo.callback(logger.setLevel, logger.level)
+        logger.setLevel(logging.ERROR)
+        with contextlib.suppress(OSError), open(os.devnull, "wb") as sink:  # noqa: PTH123
+            if sink.fileno() != 2:  # Or it was closed, and is quiet already.
+                saved = os.dup(2)
+                undo.callback(os.close, saved)
+                undo.callback(os.dup2, saved, 2)
+                os.dup2(sink.fileno(), 2)
         yield
-    finally:
-        os.dup2(saved, 2)
-        os.close(saved)
-        logger.setLevel(level)
+
+
+def refuse_after_fork() -> None:
+    if _probed_by not in (None, os.getpid()):
+        raise SkyvaleError(
+            "graphics drivers do not survive a fork, and the parent process has used one; "
+            "start workers with multiprocessing's 'spawn' method"
+        )
 
 
 @functools.cache
 def list_adapters() -> tuple[Adapter, ...]:
     """Every adapter, best first: a GPU before a software driver, and Vulkan before OpenGL."""
+    global _probed_by
+    require_memory()
+    _probed_by = os.getpid()
     import_native_wgpu()
     from wgpu.backends import wgpu_native
 
@@ -97,7 +111,7 @@ def list_adapters() -> tuple[Adapter, ...]:
 def choose_adapter(backend: str | None = None, wanted: int | str | None = None) -> Adapter:
     """The best adapter of `backend` whose index is `wanted`, or whose name holds it."""
     if backend is not None and backend not in _BACKENDS.values():
-        raise SkyvaleError(f"backend must be 'vulkan' or 'gl', not {backend!r}")
+        raise SkyvaleError(f"backend must be 'vulkan', 'gl', 'metal' or 'd3d12', not {backend!r}")
     found = [a for a in list_adapters() if backend in (None, a.backend)]
     if not found:
         advice = _INSTALL.get(backend or "vulkan", "choose another back end")

@@ -18,7 +18,7 @@ from skyvale.gpu.programs import Kernel, Program, Raster
 from skyvale.gpu.readback import Readback, Staging
 from skyvale.gpu.resources import FORMATS, Buffer, Texture, Uniform
 from skyvale.gpu.timers import Timers
-from skyvale.gpu.uniforms import LEAD, UniformRing, pack
+from skyvale.gpu.uniforms import LEAD, UniformStore, pack
 
 Resources = Mapping[str, Any]
 
@@ -51,7 +51,7 @@ class Commands:
         self._computing: Any = None
         self._calls = ComputeCalls()
         self._bound: dict[tuple[Any, ...], tuple[Any, ...]] = {}
-        self._uniforms = UniformRing(gpu)
+        self._uniforms = UniformStore(gpu)
 
     def step(self, name: str) -> None:
         """Name the work that follows. A step that records nothing is not listed in `steps`."""
@@ -192,7 +192,9 @@ class Commands:
         if not hosted:
             return pipeline, group, []
         data = b"".join([LEAD, *[resources[index].data for index in hosted]])
-        return pipeline, group, [self._uniforms.add(data)]
+        while (offset := self._uniforms.add(data)) is None:
+            self.submit()
+        return pipeline, group, [offset]
 
 
 def _forgetter(commands: weakref.ref[Commands], key: tuple[Any, ...]) -> Any:

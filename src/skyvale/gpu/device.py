@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import os
 import threading
 from collections.abc import Iterator
 from typing import Any
 
-from skyvale.errors import SkyvaleError
-from skyvale.gpu.adapters import Adapter, choose_adapter
-from skyvale.gpu.native import QueueCalls
+from skyvale.errors import SkyvaleError, printable
+from skyvale.gpu.adapters import Adapter, choose_adapter, refuse_after_fork
+from skyvale.gpu.memory import require_memory
+from skyvale.gpu.native import DeviceLostError, QueueCalls
 from skyvale.gpu.programs import Kernel, Raster
 from skyvale.gpu.resources import Sampler
 from skyvale.gpu.wgsl import Constant, assemble
 
 _OPTIONAL_FEATURES = ("timestamp-query",)
+_NO_MEMORY = "Not enough memory left"  # wgpu reports some of these as validation errors.
 _KEPT_PROGRAMS = 512
 _KEPT_GENERATED_PROGRAMS = 48  # Sky shaders come and go with every edit.
 
@@ -24,13 +25,17 @@ Paths = str | tuple[str, ...]
 
 
 class Gpu:
-    """A device with all of its adapter's limits. Asking again for a program is a look-up."""
+    """A device with its adapter's limits, or `limits`. Asking again for a program is a look-up."""
 
-    def __init__(self, adapter: Adapter) -> None:
+    def __init__(self, adapter: Adapter, limits: dict[str, int] | None = None) -> None:
         self.adapter = adapter
+        self.is_lost = False
+        require_memory()
         features = [name for name in _OPTIONAL_FEATURES if name in adapter.handle.features]
         try:
-            self.device: Any = adapter.handle.request_device_sync(required_features=features)
+            self.device: Any = adapter.handle.request_device_sync(
+                required_features=features, required_limits=limits
+            )
         except RuntimeError as error:
             raise SkyvaleError(f"{adapter} could not be opened: {error}") from None
         self.queue = QueueCalls(self.device)
@@ -64,6 +69,10 @@ class Gpu:
         options |= {f"address_mode_{axis}": wrap for axis in "uvw"}
         return self._samplers(**(options | more))
 
+    def reserve(self, size: int) -> None:
+        """Call before making a buffer or a texture. A software driver's are in the process."""
+        require_memory(size if self.adapter.is_software else 0)
+
     @contextlib.contextmanager
     def working(self) -> Iterator[None]:
         """Have the device for this thread, and turn the machine's faults into `SkyvaleError`.
@@ -72,18 +81,24 @@ class Gpu:
         """
         import wgpu
 
-        _refuse_after_fork()
+        refuse_after_fork()
         with self._lock:
             try:
                 yield
-            except (wgpu.GPUError, MemoryError, RuntimeError) as error:
-                words = " ".join(str(error).split())
-                if isinstance(error, MemoryError) or "memory" in words.lower():
-                    raise SkyvaleError(f"{self.adapter} ran out of memory") from error
-                if "lost" in words.lower():
-                    _devices.pop(self.adapter.index, None)
-                    raise SkyvaleError(f"{self.adapter} was lost: {words}") from error
-                raise
+            except (wgpu.GPUError, MemoryError, DeviceLostError) as error:
+                raise SkyvaleError(f"{self.adapter} {self._diagnose(error)}") from error
+
+    def _diagnose(self, error: Exception) -> str:
+        import wgpu
+
+        if isinstance(error, DeviceLostError) or not self.queue.is_alive():
+            self.is_lost = True
+            _lost.append(self)
+            return "was lost, as when a driver resets or runs out of memory; draw the frame again"
+        words = " ".join(str(error).split())
+        if isinstance(error, MemoryError | wgpu.GPUOutOfMemoryError) or _NO_MEMORY in words:
+            return "ran out of memory"
+        return f"refused the work: {printable(words[:600])}"
 
     def _compile(
         self,
@@ -100,25 +115,18 @@ class Gpu:
 
 
 _devices: dict[int, Gpu] = {}
+_lost: list[Gpu] = []  # Never freed: wgpu would wait for each, and abort when that fails.
 _opening = threading.Lock()
-_opened_by: int | None = None
-
-
-def _refuse_after_fork() -> None:
-    if _opened_by not in (None, os.getpid()):
-        raise SkyvaleError(
-            "graphics drivers do not survive a fork, and the parent process has used one; "
-            "start workers with multiprocessing's 'spawn' method"
-        )
 
 
 def open_gpu(backend: str | None = None, adapter: int | str | None = None) -> Gpu:
-    """The device of the best adapter that fits."""
-    global _opened_by
-    _refuse_after_fork()
+    """The device of the best adapter that fits. One that was lost is replaced."""
+    refuse_after_fork()
     with _opening:
-        _opened_by = os.getpid()
-        chosen = choose_adapter(backend, adapter)
-        if chosen.index not in _devices:
-            _devices[chosen.index] = Gpu(chosen)
+        try:
+            chosen = choose_adapter(backend, adapter)
+            if chosen.index not in _devices or _devices[chosen.index].is_lost:
+                _devices[chosen.index] = Gpu(chosen)
+        except MemoryError:
+            raise SkyvaleError("there is not enough memory to start a graphics driver") from None
         return _devices[chosen.index]

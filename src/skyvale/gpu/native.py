@@ -11,6 +11,12 @@ import contextlib
 from collections.abc import Iterator
 from typing import Any
 
+from skyvale.gpu.memory import require_memory
+
+
+class DeviceLostError(Exception):
+    pass
+
 
 class ComputeCalls:
     """`begin` gives the pass that the others take. They take handles, from `handle_of`."""
@@ -62,8 +68,22 @@ class QueueCalls:
         told = {"mode": lib.WGPUCallbackMode_AllowProcessEvents, "callback": self._on_mapped}
         self._tell = ffi.new("WGPUBufferMapCallbackInfo *", told)
 
+    def is_alive(self) -> bool:
+        """wgpu-native has no call for this, but a lost device makes nothing."""
+        import wgpu
+
+        try:
+            self._device.create_buffer(size=4, usage="COPY_DST")
+        except wgpu.GPUError as error:
+            return "device is lost" not in str(error)
+        return True
+
+    def nanoseconds_a_tick(self) -> float:
+        return float(self._lib.wgpuQueueGetTimestampPeriod(handle_of(self._device.queue)))
+
     def submit(self, recorded: Any) -> int:
         """The number of the submission."""
+        require_memory()
         queue = handle_of(self._device.queue)
         return int(self._checked.wgpuQueueSubmitForIndex(queue, 1, [handle_of(recorded)]))
 
@@ -78,7 +98,7 @@ class QueueCalls:
         try:
             checked.wgpuDevicePoll(handle_of(self._device), True, [submission])
             if self._statuses != [self._lib.WGPUMapAsyncStatus_Success]:
-                raise RuntimeError("a result could not be read, so the device is taken as lost")
+                raise DeviceLostError
             start = checked.wgpuBufferGetConstMappedRange(handle, 0, buffer.size)
             yield self._ffi.buffer(start, buffer.size)
         finally:

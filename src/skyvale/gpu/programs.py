@@ -12,6 +12,7 @@ import numpy as np
 from skyvale.errors import SkyvaleError
 from skyvale.gpu.lavapipe import misplaces_uniforms, with_safe_uniforms
 from skyvale.gpu.layout import type_of
+from skyvale.gpu.memory import require_memory
 from skyvale.gpu.resources import Buffer, Sampler, Texture, Uniform
 from skyvale.gpu.uniforms import JOINED, LEAD, join_uniforms
 from skyvale.gpu.wgsl import Binding, Module
@@ -64,6 +65,7 @@ class Program:
             entries.append({"binding": index, "resource": resource})
         device, key = self.gpu.device, repr((layouts, sizes))
         if key not in self._pipelines:
+            require_memory()
             group_layout = device.create_bind_group_layout(entries=layouts)
             pipeline_layout = device.create_pipeline_layout(bind_group_layouts=[group_layout])
             shader = device.create_shader_module(code=module.code)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import weakref
 from collections.abc import Callable
@@ -9,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
+
+from skyvale.gpu.memory import require_memory
 
 if TYPE_CHECKING:
     from skyvale.gpu.device import Gpu
@@ -27,13 +30,22 @@ class _Pool:
         for index, (found, _) in enumerate(self._spare):
             if found == size:
                 return self._spare.pop(index)[1]
-        while sum(found for found, _ in self._spare) > _SPARE_BYTES:
+        while self._held() > _SPARE_BYTES:
             self._spare.pop(0)
         return self._create(size)
 
     def give(self, size: int, thing: Any) -> None:
-        if size <= _SPARE_BYTES:
+        """Finalizers call it at any moment, so it only ever appends."""
+        if size <= _SPARE_BYTES and self._held() + size <= 2 * _SPARE_BYTES:
             self._spare.append((size, thing))
+
+    def _held(self) -> int:
+        return sum(size for size, _ in self._spare)
+
+
+def _mappable(gpu: Gpu, size: int) -> Any:
+    require_memory(size)
+    return gpu.device.create_buffer(size=size, usage="MAP_READ|COPY_DST")
 
 
 class Staging:
@@ -42,10 +54,7 @@ class Staging:
     def __init__(self, gpu: Gpu) -> None:
         self.gpu = gpu
         self.unsubmitted: list[Readback] = []
-        device = gpu.device
-        self.buffers = _Pool(
-            lambda size: device.create_buffer(size=size, usage="MAP_READ|COPY_DST")
-        )
+        self.buffers = _Pool(functools.partial(_mappable, gpu))
         self._memory = _Pool(lambda size: np.empty(size, np.uint8).data)
 
     def array(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:

@@ -7,6 +7,7 @@ process when submitted commands use a destroyed resource.
 from __future__ import annotations
 
 import itertools
+import math
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 
 from skyvale.errors import SkyvaleError
 from skyvale.gpu.layout import round_up
+from skyvale.gpu.memory import require_memory
 
 if TYPE_CHECKING:
     from skyvale.gpu.device import Gpu
@@ -38,6 +40,12 @@ FORMATS: dict[str, tuple[int, str, bool]] = {
 }
 
 _keys = itertools.count(1)
+
+
+def _stage(size: int) -> None:
+    """An upload passes through a buffer of its size, and wgpu loses the device if that fails."""
+    if size > 1 << 20:
+        require_memory(size)
 
 
 class Resource:
@@ -72,6 +80,7 @@ class Buffer(Resource):
             raise SkyvaleError(
                 f"this needs a buffer of {size >> 20} MiB, and {gpu.adapter} allows {limit >> 20}"
             )
+        gpu.reserve(self.size)
         self.raw = gpu.device.create_buffer(size=self.size, usage=f"{usage}|COPY_SRC|COPY_DST")
         if not isinstance(contents, int):
             self.write(contents)
@@ -80,6 +89,7 @@ class Buffer(Resource):
         """Takes effect before all commands that are not yet submitted."""
         if data.nbytes:
             raw = np.ascontiguousarray(data).reshape(-1).view(np.uint8)
+            _stage(raw.nbytes)
             self.gpu.device.queue.write_buffer(self.raw, offset, raw)
 
 
@@ -111,6 +121,9 @@ class Texture(Resource):
             usage += "|STORAGE_BINDING"
         if not volume and format not in ("r32float", "rg32float", "rgba32float"):
             usage += "|RENDER_ATTACHMENT"  # OpenGL refuses float32 targets.
+        channels, scalar, _ = FORMATS[format]
+        first_mip = math.prod(self.extent()) * channels * np.dtype(scalar).itemsize
+        gpu.reserve(first_mip if mips == 1 else first_mip * 4 // 3)
         self.raw = gpu.device.create_texture(
             size=(self.width, self.height, self.layers),
             dimension="3d" if volume else "2d",
@@ -149,6 +162,7 @@ class Texture(Resource):
         channels, scalar, _ = FORMATS[self.format]
         width, height, layers = self.extent(mip)
         data = np.ascontiguousarray(texels, scalar).reshape(layers, height, width * channels)
+        _stage(data.nbytes)
         self.gpu.device.queue.write_texture(
             {"texture": self.raw, "mip_level": mip},
             data.view(np.uint8),

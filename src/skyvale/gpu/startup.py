@@ -11,6 +11,7 @@ import contextlib
 import hashlib
 import importlib
 import io
+import logging
 import sys
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,8 @@ _BINDING = "wgpu.backends.wgpu_native._ffi"
 def import_native_wgpu() -> None:
     if _BINDING in sys.modules:
         return
+    if "wgpu" not in sys.modules:  # Its import fails if the program has asked for its logger.
+        logging.root.manager.loggerDict.pop("wgpu", None)
     import _cffi_backend
     import cffi
     import wgpu

@@ -80,8 +80,9 @@ class Timestamps:
         commands.encoder().copy_buffer_to_buffer(self._ticks, 0, ticks.buffer, 0, 8 * count)
         commands.submit()
         times = dict.fromkeys(names, 0.0)
+        tick_ms = commands.gpu.queue.nanoseconds_a_tick() * 1e-6
         for name, (start, end) in zip(names, ticks.get().tolist(), strict=True):
-            times[name] += (end - start) * 1e-6
+            times[name] += (end - start) * tick_ms
         return times
 
 

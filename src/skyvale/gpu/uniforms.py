@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 JOINED = "host_uniforms"
 LEAD = bytes(16)  # Nothing reads it; see lavapipe.py.
 
-_RING_BYTES = 4 << 20  # Far more than one submission holds.
+_STORE_BYTES = 4 << 20  # Far more than a frame takes.
 _ALIGNMENT = 256  # WebGPU's default limit on offsets.
 
 
@@ -54,24 +54,24 @@ def join_uniforms(module: Module, sizes: Mapping[str, int]) -> Module:
     return Module(module.directives, texts, bindings, module.declarations)
 
 
-class UniformRing:
-    def __init__(self, gpu: Gpu) -> None:
-        self.buffer = Buffer(gpu, _RING_BYTES, "UNIFORM")
-        self._bytes = np.zeros(_RING_BYTES, np.uint8)
-        self._memory = self._bytes.data
-        self._uploaded = self._filled = 0
+class UniformStore:
+    """The uniforms of one submission. The queue runs its upload after the submission before."""
 
-    def add(self, data: bytes) -> int:
-        """The offset at which `data` will lie."""
-        size = len(data)
-        if self._filled + size > _RING_BYTES:
-            self.upload()
-            self._uploaded = self._filled = 0
-        offset = self._filled
+    def __init__(self, gpu: Gpu) -> None:
+        self.buffer = Buffer(gpu, _STORE_BYTES, "UNIFORM")
+        self._bytes = np.zeros(_STORE_BYTES, np.uint8)
+        self._memory = self._bytes.data
+        self._filled = 0
+
+    def add(self, data: bytes) -> int | None:
+        """The offset at which `data` will lie, or None if there is no room."""
+        offset, size = self._filled, len(data)
+        if offset + size > _STORE_BYTES:
+            return None
         self._memory[offset : offset + size] = data
         self._filled += size + -size % _ALIGNMENT
         return offset
 
     def upload(self) -> None:
-        self.buffer.write(self._bytes[self._uploaded : self._filled], self._uploaded)
-        self._uploaded = self._filled
+        self.buffer.write(self._bytes[: self._filled])
+        self._filled = 0

@@ -206,6 +206,8 @@ class Renderer:
         earlier, scale = time - lead_in, self.options.time_scale
         previous = previous or Moment(camera_at(scene, earlier * scale), earlier)
         scene = scene_at(scene, time * scale)
+        if self._gpu.is_lost:
+            self._gpu, self._state = open_gpu(adapter=self.adapter.index), None
         with self._gpu.working():
             state = self._state or (Commands(self._gpu), Painter(self._gpu))
             commands, painter = state

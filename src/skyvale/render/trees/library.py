@@ -42,7 +42,9 @@ def library(gpu: Gpu) -> dict[str, Any]:
         **_atlas(gpu, models, "foliage"),
     }
     baker = assemble((_BAKE,), ("draw_frames", "shade_frames")).code
-    impostors = cached_arrays((key, baker), lambda: _bake(gpu, bindings, models["models"]))
+    impostors = cached_arrays(
+        (key, baker, gpu.adapter.name), lambda: _bake(gpu, bindings, models["models"])
+    )
     return bindings | _atlas(gpu, impostors, "impostor")
 
 

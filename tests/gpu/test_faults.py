@@ -1,0 +1,135 @@
+"""A device that has only what WebGPU promises, one that is lost, and memory that runs out."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from shapes import glow, wall
+
+import skyvale as sv
+from skyvale.gpu import Buffer, Commands, Gpu, device
+
+# From "Limits" in the WebGPU specification.
+DEFAULT_LIMITS = {
+    "max-texture-dimension-2d": 8192,
+    "max-texture-dimension-3d": 2048,
+    "max-texture-array-layers": 256,
+    "max-bind-groups": 4,
+    "max-bindings-per-bind-group": 1000,
+    "max-dynamic-uniform-buffers-per-pipeline-layout": 8,
+    "max-sampled-textures-per-shader-stage": 16,
+    "max-samplers-per-shader-stage": 16,
+    "max-storage-buffers-per-shader-stage": 8,
+    "max-storage-textures-per-shader-stage": 4,
+    "max-uniform-buffers-per-shader-stage": 12,
+    "max-uniform-buffer-binding-size": 64 << 10,
+    "max-storage-buffer-binding-size": 128 << 20,
+    "max-buffer-size": 256 << 20,
+    "min-uniform-buffer-offset-alignment": 256,
+    "min-storage-buffer-offset-alignment": 256,
+    "max-compute-workgroup-storage-size": 16 << 10,
+    "max-compute-invocations-per-workgroup": 256,
+    "max-compute-workgroup-size-x": 256,
+    "max-compute-workgroup-size-y": 256,
+    "max-compute-workgroup-size-z": 64,
+    "max-compute-workgroups-per-dimension": 65535,
+}
+
+
+@pytest.fixture
+def own_device(gpu, monkeypatch):
+    """Renderers get a new device in place of the shared one, until the test ends."""
+
+    def replace(limits=None):
+        own = Gpu(gpu.adapter, limits)
+        monkeypatch.setitem(device._devices, gpu.adapter.index, own)
+        return own
+
+    return replace
+
+
+def card():
+    return sv.Scene(meshes=[wall(0.5, 2, glow(0.5))])
+
+
+def run(code):
+    start = "import skyvale as sv\n"
+    done = subprocess.run([sys.executable, "-c", start + code], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.splitlines()
+
+
+@pytest.mark.parametrize("backend", ["gl"], indirect=True)  # Mesa's Vulkan binds more: lavapipe.py.
+def test_everything_draws_within_the_default_limits(backend, own_device):
+    assert DEFAULT_LIMITS.items() <= own_device(DEFAULT_LIMITS).limits.items()
+    scene, texture = sv.valley(), sv.Texture(np.full((4, 4, 4), 200, np.uint8))
+    material = sv.Material(albedo_texture=texture, normal_texture=texture, alpha_cutoff=0.5)
+    scene.meshes.append(wall(30, 60, material, uvs=np.eye(4, 2), colors=np.ones((4, 3))))
+    scene.meshes[0].transform = [[1, 0, 0, 40], [0, 1, 0, 30], [0, 0, 1, 0], [0, 0, 0, 1]]
+    scene.camera.lens = sv.Lens(1.4, 2.0)
+    outputs = "depth", "normal", "labels", "instances", "flow"
+    frame = sv.Renderer((96, 54), backend, "msaa4", outputs=outputs).render(scene)
+    seen = {sv.label_names()[number] for number in np.unique(frame.labels)}
+    assert {"sky", "water", "grass", "tree", "mesh"} <= seen
+    assert "dof" in frame.passes
+
+
+@pytest.mark.parametrize("moment", ["dispatch", "read", "submit"])
+def test_a_lost_device_is_named_and_then_replaced(backend, own_device, monkeypatch, moment):
+    doomed, scene = own_device(), card()
+    renderer = sv.Renderer((16, 16), backend)
+    before, method = renderer.render(scene), getattr(Commands, moment)
+
+    def losing(*arguments, **more):
+        doomed.device.destroy()
+        return method(*arguments, **more)
+
+    monkeypatch.setattr(Commands, moment, losing)
+    with pytest.raises(sv.SkyvaleError, match="was lost"):
+        renderer.render(scene)
+    with pytest.raises(sv.SkyvaleError, match="was lost"):
+        _ = before.linear
+    assert np.array_equal(renderer.render(scene).rgb, before.rgb)
+
+
+def test_work_that_wgpu_refuses_is_named_and_the_device_stays(gpu, commands):
+    source = """var<storage, read_write> lost_memory: array<u32>;
+    @compute @workgroup_size(1) fn wrong() { lost_memory[0] = 0.5; }"""
+    with pytest.raises(sv.SkyvaleError, match="refused the work"), gpu.working():
+        commands.dispatch(gpu.kernel((), "wrong", source), 1, lost_memory=Buffer(gpu, 4))
+    assert not gpu.is_lost
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_a_frame_past_a_cap_on_memory_is_refused_and_a_smaller_one_drawn(gpu):
+    if not gpu.adapter.is_software:
+        pytest.skip("a GPU's memory is not the process's")
+    said = run(f"""
+import resource
+scene = sv.Scene(meshes=[sv.Mesh([(0, 0, -2), (1, 0, -2), (0, 1, -2)], [(0, 1, 2)])])
+renderer = sv.Renderer((16, 16), {gpu.adapter.backend!r})
+first = renderer.render(scene).rgb
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + (500 << 20),) * 2)
+for size in (4096, 4096), (16, 16):
+    renderer.resize(size)
+    try:
+        print((renderer.render(scene).rgb == first).all())
+    except sv.SkyvaleError as error:
+        print(error)
+""")
+    assert said == [f"{gpu.adapter} ran out of memory", "True"]
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "import os; os.close(2)",
+        "import wgpu; wgpu.gpu.request_adapter_sync().request_device_sync()",
+        "import logging; logging.getLogger('wgpu').setLevel(logging.ERROR)",
+    ],
+)
+def test_it_draws_whatever_the_program_did_first(before):
+    code = f"{before}\nprint(sv.Renderer((4, 2)).render(sv.Scene()).rgb.shape)"
+    assert run(code) == ["(2, 4, 3)"]
