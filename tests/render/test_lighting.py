@@ -158,3 +158,11 @@ def test_water_is_rough_where_the_gust_is(backend):
         points = 30 * rays(scene.camera, (256, 256))[..., ::2].reshape(-1, 2)
         gusts = renderer.sample_wind(scene, points, time)
         assert tilt[gusts > 0.7].mean() > 3 * tilt[gusts < 0.3].mean()
+
+
+def test_the_sun_s_glitter_returns_fresnel_s_share_of_it(backend):
+    scene = still_lake(lights=[sv.DirectionalLight((0, 1, -1), angular_diameter=4.0)])
+    scene.camera = sv.Camera((0, 2, 0), (0, 0, -2), fov=12)
+    picture = light(backend, scene, (128, 128))[..., 1]
+    steradians = np.radians(12 / 128) ** 2
+    assert picture.sum() * steradians / np.pi == pytest.approx(fresnel(0.5**0.5), rel=0.05)

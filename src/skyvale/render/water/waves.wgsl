@@ -11,16 +11,24 @@ struct Waves {
     blur: f32, // The RMS slope, along one axis, of those that it does not.
 }
 
-// The RMS slope. Lulls stay glassy; a gust roughens the water in patches, as it dips and lifts.
-fn wave_steepness(ground: vec2f) -> f32 {
+// Noise from -1 to 1 that drifts with the air, at so many cells a period along and across it.
+fn drifting(p: vec2f, along: i32, across: f32, seed: u32) -> f32 {
+    return 2.0 * wrapped_noise(p * vec2f(f32(along), across), along - 1, seed) - 1.0;
+}
+
+// The RMS slope. Lulls stay glassy. A gust touches down in patches, whose edges are combed into
+// streaks that run downwind. `metres` is the length of water that a pixel covers.
+fn wave_steepness(ground: vec2f, metres: f32) -> f32 {
     let wind = winds.now;
     let p = (to_wind_axes(wind, ground) - wind.drift) / WIND_DRIFT_PERIOD;
-    let patches = 0.62 * wrapped_noise(p * vec2f(16.0, 26.0), 15, 3u)
-        + 0.26 * wrapped_noise(p * vec2f(64.0, 128.0), 63, 4u)
-        + 0.12 * wrapped_noise(p * vec2f(256.0, 512.0), 255, 5u);
-    let breeze = wind.speed / 6.0;
-    let ruffled = smooth_ramp(0.3, 0.8, gust(wind, ground) * (0.25 + 1.1 * patches) * sqrt(breeze));
-    return lake.ripples * (0.007 * min(breeze, 2.5) + 0.075 * ruffled * sqrt(breeze));
+    let wide = drifting(p, 32, 260.0, 4u);
+    let streaks = drifting(p, 128, 900.0, 5u) * ramp(9.0, 3.0, metres)
+        + 0.7 * drifting(p, 512, 3100.0, 9u) * ramp(3.0, 0.8, metres);
+    let patches = 0.62 + 0.62 * drifting(p, 8, 45.0, 3u) + 0.3 * wide + 0.17 * streaks;
+    let front = gust_behind(wind, ground, 0.1 * wide + 0.06 * streaks);
+    let breeze = sqrt(wind.speed / 6.0);
+    let ruffled = smooth_ramp(0.25, 1.0, (0.25 + 0.75 * front) * patches * breeze + 0.2 * front);
+    return lake.ripples * breeze * (0.009 + 0.08 * ruffled);
 }
 
 // `footprint` holds the metres that a step of one pixel across and down covers on the water.
@@ -43,7 +51,7 @@ fn waves_at(ground: vec2f, footprint: mat2x2f) -> Waves {
         slope += heading * resolved * cos(TAU * (fract(phase) - wind_turns(wind, hertz)));
         unresolved += 1.0 - resolved * resolved;
     }
-    let steepness = wave_steepness(ground);
+    let steepness = wave_steepness(ground, length(footprint[1]));
     slope *= steepness * sqrt(2.0 / f32(WAVE_TRAINS));
     let blur = steepness * sqrt(0.5 * (0.15 + unresolved / f32(WAVE_TRAINS)));
     return Waves(normalize(vec3f(-slope.x, 1.0, -slope.y)), blur);
