@@ -73,6 +73,17 @@ def test_clouds_shade_themselves_and_have_silver_linings(backend):
     assert lining > bright and core < 0.3 * lining
 
 
+@pytest.mark.parametrize("cover", [0.4, 1.0])
+def test_nothing_jumps_when_the_moon_takes_over_from_the_sun(backend, cover):
+    scene, pictures = scene_under(cover), []
+    for hour in np.arange(19.5, 19.66, 0.01):
+        sv.set_time_of_day(scene, hour, "2024-08-14")
+        pictures.append(seen(backend, scene, (-1, 0.3, 0), 30.0) @ LUMINANCE)
+    assert scene.lights[1].energy > 0
+    changes = np.abs(np.diff(np.log(pictures), axis=0)).mean(axis=(1, 2))
+    assert changes.max() < 1.5 * np.median(changes)
+
+
 def test_there_is_no_grain(backend):
     """Seen from close up, each texel of the clouds lies near the mean of its neighbours."""
     view = sv.direction_from_angles(25, 0)

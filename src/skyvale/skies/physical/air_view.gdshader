@@ -35,7 +35,8 @@ void sky() {
 		Air air = air_at(there, NUDGED);
 		vec4 diffuse = diffuse_light(there, lit_rise);
 		vec2 again = vec2(1.0, 1.0 - NUDGED) + SECOND_TERMS * (diffuse.a * steepness(rise));
-		vec3 glow = from_space(there, lit_rise, NUDGED) * (air.rayleigh * rayleigh_phase + air.mie * mie_phase);
+		vec3 direct = from_space(there, lit_rise, NUDGED);
+		vec3 glow = direct * (air.rayleigh * rayleigh_phase + air.mie * mie_phase);
 		glow += diffuse.rgb * (air.rayleigh * again.x + air.mie * max(again.y, 0.0));
 		vec3 passed = exp(-air.extinction * (2.0 * along * reach / float(STEPS)));
 		COLOR += clear * (1.0 - passed) * glow / air.extinction;

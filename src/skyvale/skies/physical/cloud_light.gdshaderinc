@@ -41,8 +41,9 @@ vec3 cirrus_light(Weather weather, Daylight day, vec3 direction) {
 	float cosine = dot(direction, day.direction);
 	float local_rise = day.direction.y + travel * cosine / PLANET_RADIUS;
 	vec3 arriving = day.color * light_arriving(day.direction, CIRRUS_HEIGHT, local_rise);
-	vec3 passed = exp(depth_to_space(CIRRUS_HEIGHT, max(rise, 0.05)).rgb - depth_to_space(eye_height(), rise).rgb);
-	return arriving * min(passed, 1.0) * ((0.2 + 2.0 * henyey_greenstein(cosine, 0.7)) * (1.0 - exp(-depth)));
+	vec4 between = depth_to_space(eye_height(), rise) - depth_to_space(CIRRUS_HEIGHT, max(rise, 0.05));
+	float scattered = (0.2 + 2.0 * henyey_greenstein(cosine, 0.7)) * (1.0 - exp(-depth));
+	return arriving * exp(-max(between.rgb, 0.0)) * scattered;
 }
 
 // The optical depth towards the light. Only the nearest strides see small billows: further on,
@@ -94,8 +95,9 @@ vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, floa
 
 	// A wide base is darker where the cloud is thick and where it sags, and brighter in the clefts.
 	vec2 bulk = billows(BILLOW_TURN * vec3(point.xz + weather.shift, 0.0) / 11.0);
-	float thinness = exp(0.9 * bulk.y + 0.5 * bulk.x + 1.5 * min(point.y, 0.3) - 0.1 - 0.28 * weather.overcast);
-	vec3 heaped = (arriving * diffused + ambient) * mix(1.0, thinness, smoothstep(10.0, 60.0, depth) * (1.0 - upward));
+	float cleft = 1.5 * min(point.y, 0.3) - 0.1 - 0.28 * weather.overcast;
+	float thinness = exp(0.9 * bulk.y + 0.5 * bulk.x + cleft);
+	vec3 heaped = (arriving * diffused + ambient) * mix(thinness, 1.0, smoothstep(0.0, 0.3, upward));
 	vec3 soft = mix(heaped, under_sheet(day, direction) * thinness, weather.overcast);
 	return arriving * (0.7 * lining + lit) * sunny_share() + soft;
 }

@@ -38,7 +38,8 @@ Weather weather_now() {
 	vec2 lean = cloud_gap.xz / max(cloud_gap.y, 1e-3);
 	float gap_radius = cloud_gap.y > 0.0 ? mix(0.75, -4.0, smoothstep(0.6, 0.9, cover)) : -4.0;
 	vec2 centre = lean * (cloud_base * 1e-3);
-	return Weather(shrink, overcast, gap_radius, centre, lean, cloud_offset * 1e-3, 2e-4 * length(WIND_OFFSET));
+	float boil = 2e-4 * length(WIND_OFFSET);
+	return Weather(shrink, overcast, gap_radius, centre, lean, cloud_offset * 1e-3, boil);
 }
 
 vec3 among_clouds(vec3 world_position) {

@@ -98,6 +98,9 @@ vec4 clouded_sky(vec3 direction) {
 	vec3 haze = under.rgb / climb + DAMP_AIR;
 	vec3 to_space = depth_to_space(eye_height(), max(direction.y, 0.0)).rgb;
 	vec3 all_haze = 1.0 - exp(-to_space - DAMP_AIR * span.y);
+	// In twilight the glow is far off and high up, and the near air gives little of it.
+	float twilight = smoothstep(-0.3, -0.2, LIGHT0_DIRECTION.y) - smoothstep(-0.04, 0.06, LIGHT0_DIRECTION.y);
+	float unlit = twilight * (1.0 - weather.overcast);
 
 	// A piece too faint to be worth lighting takes the colour of the others, or of the air.
 	vec4 light = 1e-4 * vec4(air_light, 1.0);
@@ -106,7 +109,8 @@ vec4 clouded_sky(vec3 direction) {
 		float travel = dot(chosen, pieces.travel);
 		vec3 own = cloud_light(weather, day, along_ray(eye, direction, travel), direction, travel);
 		vec3 passed = exp(-haze * travel);
-		vec3 hazy = own * mix(passed, passed.ggg, 0.5) + air_light * min((1.0 - passed) / all_haze, 1.0);
+		vec3 veil = min((1.0 - passed) / all_haze, 1.0);
+		vec3 hazy = own * mix(passed, passed.ggg, 0.5) + air_light * veil * mix(vec3(1.0), veil, unlit);
 		hazy = mix(hazy, air_light, smoothstep(0.5 * CLOUD_REACH, CLOUD_REACH, travel));
 		light += dot(chosen, pieces.hidden) * vec4(hazy, 1.0);
 		pieces.hidden *= 1.0 - chosen;
@@ -120,7 +124,7 @@ vec4 clouded_sky(vec3 direction) {
 
 	// Far, hazy land fills the lower half.
 	vec3 land = GROUND_ALBEDO * day.level * (1.0 - 0.7 * clamp(cloud_cover, 0.0, 1.0));
-	vec3 color = mix(land, above, exp(14.0 * min(direction.y, 0.0)));
+	vec3 color = mix(land, above, exp(24.0 * min(direction.y, 0.0)));
 	return vec4(color, shows * sunny_share() * smoothstep(-0.001, 0.001, direction.y));
 }
 

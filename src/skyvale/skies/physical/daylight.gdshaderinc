@@ -51,9 +51,9 @@ Daylight daylight_at(float height) {
 	bool is_night = LIGHT1_ENABLED && LIGHT0_DIRECTION.y < -0.1;
 	vec3 direction = is_night ? LIGHT1_DIRECTION : LIGHT0_DIRECTION;
 	vec3 color = is_night ? LIGHT1_COLOR * LIGHT1_ENERGY : LIGHT0_COLOR * LIGHT0_ENERGY;
-	// Across the light's bearing and 25° up, the sky is about as bright as its mean.
-	vec2 across = normalize(vec2(-direction.z, direction.x) + 1e-6);
-	vec3 sky = clear_sky(vec3(0.906 * across.x, 0.423, 0.906 * across.y));
+	// Across a light's bearing and 25° up, the sky is about as bright as its mean. A direction
+	// with no heading is across both lights.
+	vec3 sky = clear_sky(vec3(0.0, 0.423, 0.0));
 	vec3 direct = color * light_arriving(direction, height, direction.y) * max(direction.y, 0.0);
 	return Daylight(direction, color, sky, sky + direct);
 }

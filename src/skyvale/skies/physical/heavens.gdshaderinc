@@ -10,8 +10,8 @@ uniform mat3 star_axes = mat3(vec3(1.0, 0.0, 0.0), vec3(0.0, 0.69, 0.725), vec3(
 const float LEAST_SUN_RADIUS = 0.0046; // Radians.
 const float MOON_ALBEDO = 0.2; // Of the full moon, which is brighter than matte rock.
 const float MOON_GLARE = 2500.0; // The disc follows a brightened moonlight, a twentieth of the way.
-const float STAR_CELLS = 32.0; // From the middle of a cube's face to its edge: 25,000 stars in all.
-const float FAINTEST_STAR = 1.1e-10; // Irradiance: beside the full moon, about twice nature's.
+const float STAR_CELLS = 32.0; // From the middle of a cube's face to its edge.
+const float FAINTEST_STAR = 1.6e-10; // Irradiance: beside the full moon, about twice nature's.
 const vec3 GALACTIC_POLE = vec3(-0.868, -0.198, 0.456);
 const vec3 GALACTIC_CENTRE = vec3(-0.055, -0.873, -0.484);
 
@@ -28,7 +28,8 @@ vec3 sun_disc(vec3 direction) {
 vec4 moon_disc(vec3 direction) {
 	float radius = max(0.5 * LIGHT1_SIZE, 1e-6);
 	vec3 across = (direction - LIGHT1_DIRECTION) / radius;
-	float covered = clamp((1.0 - length(across)) * radius / PIXEL_ANGLE + min(0.5, radius / PIXEL_ANGLE), 0.0, 1.0);
+	float pixels = radius / PIXEL_ANGLE;
+	float covered = clamp((1.0 - length(across)) * pixels + min(0.5, pixels), 0.0, 1.0);
 	float facing = sqrt(max(1.0 - dot(across, across), 0.05));
 	vec3 normal = normalize(across - facing * LIGHT1_DIRECTION);
 	float lit = max(dot(normal, LIGHT0_DIRECTION), 0.0);
@@ -39,7 +40,7 @@ vec4 moon_disc(vec3 direction) {
 	return vec4(LIGHT1_COLOR * (radiance * shade * covered * dusk), covered);
 }
 
-// One star in each cell of a cube, with three times as many for each magnitude fainter.
+// At most one star in each cell of a cube, with three times as many for each magnitude fainter.
 vec3 stars(vec3 direction) {
 	vec3 toward = star_axes * direction;
 	float largest = max(max(abs(toward.x), abs(toward.y)), abs(toward.z));
@@ -52,17 +53,21 @@ vec3 stars(vec3 direction) {
 	float fitting = min(blur, 0.0013); // A star must stay in its cell.
 	float spread = exp(-0.5 * dot(offset, offset) / (fitting * fitting)) / (TAU * blur * blur);
 	vec3 color = mix(vec3(1.25, 0.95, 0.65), vec3(0.8, 1.0, 1.45), fract(211.0 * rank));
-	return color * (twilight_lift * FAINTEST_STAR * pow(rank + 2e-4, -0.9) * spread);
+	// Most cells are dark away from the Milky Way, which also hides the cells' even spacing.
+	float crowding = 0.7 - 0.5 * sqrt(abs(dot(toward, GALACTIC_POLE)));
+	float irradiance = FAINTEST_STAR * max(pow((rank + 1e-4) / crowding, -0.9) - 0.6, 0.0);
+	return color * (twilight_lift * irradiance * spread);
 }
 
 vec3 milky_way(vec3 direction) {
 	vec3 toward = star_axes * direction;
 	float latitude = dot(toward, GALACTIC_POLE);
 	float central = exp(2.5 * (dot(toward, GALACTIC_CENTRE) - 1.0));
-	float mottle = billows(1.1 * toward).y;
-	float dust = exp(-500.0 * (latitude + 0.1 * mottle) * (latitude + 0.1 * mottle));
-	float band = exp(-latitude * latitude / (0.014 + 0.025 * central)) * (1.0 + mottle) * (1.0 - 0.6 * dust);
-	return vec3(1.1, 1.0, 0.9) * (twilight_lift * AIRGLOW.g * band * (0.7 + 2.0 * central));
+	float mottle = billows(1.1 * toward).y + 0.7 * billows(4.3 * toward.yzx).y;
+	float rift = latitude + 0.09 * mottle;
+	float dust = exp(-350.0 * rift * rift) * central;
+	float band = exp(0.9 * mottle - latitude * latitude / (0.014 + 0.025 * central)) * (1.0 - 0.8 * dust);
+	return vec3(1.1, 1.0, 0.9) * (twilight_lift * AIRGLOW.g * band * (0.5 + 1.4 * central));
 }
 
 vec3 beyond_air(vec3 direction) {
