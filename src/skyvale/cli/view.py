@@ -57,16 +57,17 @@ def view(
         try:
             viewing.view(viewer, size)
         finally:
-            _print_unsaved(viewer)
+            if options := unsaved_options(viewer):  # So closing the window loses nothing.
+                print(printable(f"Tuned, and not saved: {shlex.join(options)}"), file=sys.stderr)
 
 
-def _print_unsaved(viewer: Viewer) -> None:
-    """Closing the window loses nothing."""
-    if viewer.has_unsaved_values and viewer.material:
-        tuned = viewer.controls.tuned
-        pairs = (f"{n}={_spelled(tuned[n])}" for n in viewer.material.shader.uniforms if n in tuned)
-        options = " ".join(f"--set {shlex.quote(pair)}" for pair in pairs)
-        print(printable(f"Tuned, and not saved: {options}"), file=sys.stderr)
+def unsaved_options(viewer: Viewer) -> list[str]:
+    """The command-line words that set the tuned values again, unless those have been saved."""
+    if not (viewer.has_unsaved_values and viewer.material):
+        return []
+    tuned = viewer.controls.tuned
+    names = (name for name in viewer.material.shader.uniforms if name in tuned)
+    return [word for name in names for word in ("--set", f"{name}={_spelled(tuned[name])}")]
 
 
 def _spelled(value: Any) -> str:

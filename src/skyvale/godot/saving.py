@@ -68,9 +68,13 @@ def _refuse_unknown_to_godot(material: ShaderMaterial) -> None:
 
 
 def _project_folder(shader: Shader, target: Path) -> Path | None:
-    """The folder that `res://` meant for the shader, if the target is in it too."""
+    """The folder that `res://` means for the target: Godot's, or else that of the shader."""
     root = shader.origin and shader.origin.project
-    return root if root and target.is_relative_to(root) else None
+    return _godot_project(target) or (root if root and target.is_relative_to(root) else None)
+
+
+def _godot_project(path: Path) -> Path | None:
+    return next((folder for folder in path.parents if (folder / PROJECT_FILE).exists()), None)
 
 
 def _difference(material: ShaderMaterial, draft: Path, root: Path | None, id: str | None) -> str:
@@ -155,7 +159,7 @@ class _NewFile:
         if suffix_of(path) != ".tres":
             raise SkyvaleError("a new material's name ends in .tres")
         self._folder = path.parent
-        self._project = next((f for f in path.parents if (f / PROJECT_FILE).exists()), None)
+        self._project = _godot_project(path)
         self._external: list[str] = []
         self._embedded: list[str] = []
         self._references: dict[object, str] = {}

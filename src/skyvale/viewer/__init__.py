@@ -25,9 +25,11 @@ def view(
     returns when the window is closed, with the tuned values in the result's `material`. `size` is
     that of the window or widget, before the screen's scaling.
     """
-    in_notebook = "ipykernel" in sys.modules
+    ipython = sys.modules.get("IPython")
+    in_notebook = hasattr(ipython and ipython.get_ipython(), "kernel")
     extra, purpose = ("jupyter", "show a widget") if in_notebook else ("viewer", "open a window")
-    for module in ("imgui_bundle", "watchfiles", "anywidget" if in_notebook else "glfw"):
+    own = ("anywidget", "simplejpeg") if in_notebook else ("glfw",)
+    for module in ("imgui_bundle", "watchfiles", *own):
         import_extra(module, extra, purpose)
     from skyvale.viewer.window import open_widget, run_window
 

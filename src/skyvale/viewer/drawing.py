@@ -81,11 +81,14 @@ class Easel:
 
     def _set_up(self, shot: Shot, samples: int = 1) -> Scene:
         options, controls = self._renderer.options, shot.controls
-        options.size, options.render_scale, options.live = shot.size, shot.scale, shot.draft
+        # The window stretches it for nothing. On a software driver, the renderer's own
+        # enlarging takes longer than a whole sky.
+        width, height = (max(round(side * shot.scale), 1) for side in shot.size)
+        options.size, options.live = (width, height), shot.draft
         options.quality, options.supersample = controls.quality, samples
         options.antialiasing = "fxaa" if samples == 1 else "none"
         options.debug, options.debug_roughness = controls.debug, controls.roughness
-        return self._stages.compose(shot.loaded.scene, controls, shot.time, shot.size)
+        return self._stages.compose(shot.loaded.scene, controls, shot.time, options.size)
 
     def _time_passes(self, shot: Shot, scene: Scene) -> None:
         """It costs a frame, so a moving picture is timed only now and then."""

@@ -44,6 +44,7 @@ _KEYS = {
     "1  2  3": "Sky, spheres, valley",
     "Space": "Pause",
     "P": "Photo mode: click to focus, Enter saves a still",
+    "T": "Time the passes",
     "H": "Hide the panel",
     "R": "Reload",
     "Ctrl+S": "Save the material",
@@ -103,6 +104,8 @@ class Interface:
             _begin("bar", (0, height), (width, BAR_HEIGHT))
             self._draw_bar()
             imgui.end()
+        if (picture := self._viewer.picture) and picture.pass_times:
+            viewport.draw_pass_times(picture.pass_times)
         if error := self._viewer.error:
             viewport.draw_error(error)
         if message := self.message():
@@ -111,9 +114,6 @@ class Interface:
             self._say(said)
         if takes_keys:
             self._follow_keys()
-        times_passes = self._shows_panel and self._tab == "Inspect"
-        if self._viewer.controls.times_passes != times_passes:
-            self._viewer.controls.times_passes = times_passes
 
     def _say(self, text: str) -> None:
         self._notice, self._noticed_at = printable(text), perf_counter()
@@ -135,6 +135,8 @@ class Interface:
             viewer.camera = None
         if pressed(key.r):
             viewer.reload()
+        if pressed(key.t):
+            viewer.controls.times_passes = not viewer.controls.times_passes
         if pressed(key.h):
             self._shows_panel = not self._shows_panel
         if pressed(key.p):
@@ -159,14 +161,14 @@ class Interface:
         imgui.spacing()
 
         free = imgui.get_content_region_avail().y - imgui.get_frame_height_with_spacing()
-        tabs = max(min(_TABS_HEIGHT, 0.55 * free), 0.65 * free * (self._tab == "Inspect"))
+        tabs = min(_TABS_HEIGHT, 0.55 * free)
         imgui.begin_child("uniforms", (0, max(free - tabs, 1.0)))
         draw_uniforms(viewer)
         for warning in (
             *viewer.loaded.warnings,
             *(material.shader.program.warnings if material else ()),
         ):
-            theme.note(printable(f"{theme.WARNING} {warning}"))
+            theme.note(f"{theme.WARNING} {printable(warning)}")
         imgui.end_child()
 
         imgui.begin_disabled(material is None)

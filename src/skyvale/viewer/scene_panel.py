@@ -158,12 +158,8 @@ def draw_inspector(viewer: Viewer) -> None:
     _choice(controls, "quality", "Quality", {q: q.capitalize() for q in get_args(Quality)})
     scales = {None: "Automatic", **{scale: f"{scale:.0%}" for scale in SCALES}}
     _choice(controls, "render_scale", "Scale in motion", scales)
-
-    times = viewer.picture.pass_times if viewer.picture else {}
-    imgui.separator_text(f"Passes: {sum(times.values()):.1f} ms" if times else "Passes")
-    longest = max(times.values(), default=0.0) or 1.0
-    for name, milliseconds in sorted(times.items(), key=lambda item: -item[1]):
-        theme.label(name.capitalize())
-        size = (theme.field_width(), 0.0)
-        imgui.progress_bar(milliseconds / longest, size, f"{milliseconds:.2f} ms")
+    theme.label("Pass times")
+    changed, timed = imgui.checkbox("##timed", controls.times_passes)
+    if changed:
+        controls.times_passes = timed
     theme.note(str(viewer.adapter))

@@ -83,6 +83,7 @@ class Stages:
             tonemap=controls.tonemap or scene.environment.tonemap,
         )
         if controls.stage == "spheres":
+            scene.lights = [light.replace(shadows=False) for light in scene.lights]
             scene.meshes = _held_before(self._spheres, scene.camera, size[0] / size[1])
         return scene
 
@@ -118,7 +119,7 @@ class Stages:
             Material(albedo=(1.0, 1.0, 1.0), roughness=0.4, metallic=1.0),
             Material(albedo=(0.8, 0.8, 0.8), specular=0.0),
         )
-        return [Mesh(points, faces, each, normals=points, shadows=False) for each in materials]
+        return [Mesh(points, faces, each, normals=points) for each in materials]
 
 
 def _lights(scene: Scene, controls: Controls) -> list[DirectionalLight]:

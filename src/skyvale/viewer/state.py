@@ -73,7 +73,7 @@ class Viewer:
         self.on_finished: Callable[[], object] = lambda: None  # Called from the drawing thread.
 
         budget = _SOFTWARE_BUDGET_S if software else _GPU_BUDGET_S
-        first = {"sky": 0.7, "spheres": 0.5, "world": 0.35} if software else {}
+        first = {"spheres": 0.7, "world": 0.35} if software else {}
         self._pace = functools.cache(lambda stage: Pace(budget, first.get(stage, 1.0)))
         self._easel = Easel(self._renderer)
         self._worker = ThreadPoolExecutor(1, "skyvale viewer")
@@ -81,6 +81,7 @@ class Viewer:
         self._is_stale = self._is_reloading = self._is_draft = False
         self._asked: object = None
         self._asked_time = self._asked_at = 0.0
+        self._before_job: tuple[object, float, bool] = (None, 0.0, False)
         self._material: tuple[object, ShaderMaterial | None] = (None, None)
         self._saved = self.controls.tuned
 
@@ -220,6 +221,7 @@ class Viewer:
 
     def _start_job(self, draft: bool) -> None:
         controls = self.controls.replace()
+        self._before_job = self._asked, self._asked_time, self._is_draft
         scale = (controls.render_scale or self._pace(controls.stage).scale) if draft else 1.0
         shot = Shot(self.loaded, controls, self.clock.time, self.size, scale, draft)
         self._asked, self._asked_time, self._asked_at = self._wanted(), shot.time, perf_counter()
@@ -237,7 +239,8 @@ class Viewer:
         self._job, self._is_reloading = None, False
         if isinstance(result, SkyvaleError):
             if reloaded:
-                self._load_error, self._asked = result, None  # The last good sky is drawn again.
+                self._load_error = result
+                self._asked, self._asked_time, self._is_draft = self._before_job
             else:
                 self._draw_error, self._is_draft = result, False
             return

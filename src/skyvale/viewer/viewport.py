@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 from imgui_bundle import imgui
@@ -45,8 +46,12 @@ class Viewport:
         imgui.invisible_button("picture", self.size, buttons)
         self._follow_pointer(photo)
         self._follow_keys(takes_keys)
-        if texture:
-            imgui.get_window_draw_list().add_image(texture, (0, 0), self.size)
+        if texture and (picture := self._viewer.picture):
+            # imgui's sampler repeats, so a stretched picture stops half a texel from its edges.
+            height, width = picture.frame.rgb.shape[:2]
+            u, v = (0.5 / width, 0.5 / height) if picture.shot.scale < 1 else (0.0, 0.0)
+            corners = (0, 0), self.size, (u, v), (1 - u, 1 - v)
+            imgui.get_window_draw_list().add_image(texture, *corners)
         if photo:
             self._draw_guides()
 
@@ -111,12 +116,27 @@ class Viewport:
         if isinstance(error, FileError) and error.path:
             parts = (error.path.name, error.line, error.column)
             place, head = ":".join(str(part) for part in parts if part), error.message
-        theme.note(printable(f"{theme.WARNING}  {place}"), theme.ALARM)
+        theme.note(f"{theme.WARNING}  {printable(place)}", theme.ALARM)
         imgui.text_wrapped(printable(head))
         imgui.push_font(self._fonts.code, theme.FONT_SIZE)
         for line in lines[:8]:
             imgui.text_unformatted(line)
         imgui.pop_font()
+        imgui.end()
+
+    def draw_pass_times(self, times: Mapping[str, float]) -> None:
+        """The slowest first, as many as fit."""
+        imgui.set_next_window_pos((self.size[0] - 12, 12), pivot=(1.0, 0.0))
+        imgui.set_next_window_bg_alpha(0.85)
+        imgui.begin("pass times", flags=_CARD)
+        total = sum(times.values())
+        rows = [("All passes", total), *sorted(times.items(), key=lambda item: -item[1])]
+        fitting = int((self.size[1] - 40) / imgui.get_text_line_height_with_spacing())
+        for name, milliseconds in rows[: max(fitting, 1)]:
+            imgui.text_unformatted(name)
+            imgui.same_line(160)
+            size = (110.0, imgui.get_text_line_height())
+            imgui.progress_bar(milliseconds / (total or 1.0), size, f"{milliseconds:.2f} ms")
         imgui.end()
 
     def draw_notice(self, text: str) -> None:

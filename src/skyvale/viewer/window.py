@@ -147,7 +147,8 @@ class Window:
         return max(round(width * ratio), 1), max(round(height * ratio), 1)
 
     def _upload(self, picture: Picture) -> None:
-        self._picture, extent = picture, (*picture.shot.size, 1)
+        image = Image.fromarray(picture.frame.rgb).convert("RGBA")
+        self._picture, extent = picture, (*image.size, 1)
         if self._texture is None or self._texture.size != extent:
             if self._texture_name is not None:
                 self._gui.backend.unregister_texture(self._texture_name)
@@ -155,6 +156,5 @@ class Window:
                 size=extent, format="rgba8unorm", usage="COPY_DST|TEXTURE_BINDING"
             )
             self._texture_name = self._gui.backend.register_texture(self._texture.create_view())
-        pixels = Image.fromarray(picture.frame.rgb).convert("RGBA").tobytes()
-        layout = {"bytes_per_row": 4 * extent[0]}
+        pixels, layout = image.tobytes(), {"bytes_per_row": 4 * image.width}
         self._device.queue.write_texture({"texture": self._texture}, pixels, layout, extent)
