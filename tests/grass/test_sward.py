@@ -12,6 +12,7 @@ from grass.meadows import (
 
 import skyvale as sv
 from skyvale.gpu.wgsl import constants_of
+from skyvale.render import grass
 
 
 def drawn(scene, size, backend=None, **options):
@@ -60,6 +61,16 @@ def test_back_ends_agree(backend):
     scene = meadow(below_horizon(0.8, 90, 200), wind=6.0)
     ours, usual = (drawn(scene, (160, 90), name).rgb for name in (backend, None))
     assert abs(ours.astype(int) - usual).mean() < 0.1
+
+
+def test_sharing_plants_among_threads_changes_no_pixel(backend, monkeypatch):
+    scene = meadow(below_horizon(0.6, 90, 900), flowers=1)
+    frames = []
+    for shares in ((1e6, 1), (16.0, 12)):
+        monkeypatch.setattr(grass, "CPU_SHARES", shares)
+        monkeypatch.setattr(grass, "GPU_SHARES", shares)
+        frames.append(drawn(scene, (320, 90), backend).rgb.astype(int))
+    assert abs(frames[0] - frames[1]).mean() < 0.01
 
 
 def test_plants_stay_put_as_the_camera_enters_another_tile_of_every_grid(backend):

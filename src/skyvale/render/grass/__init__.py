@@ -22,8 +22,9 @@ _WORK = "render/grass/work.wgsl"
 _DRAW = "render/grass/draw.wgsl"
 _BLEND = "render/grass/blend.wgsl"
 _PASTURE = Grass(flowers=0.0)  # What colours a terrain's soil in a scene without grass.
-# A GPU waits for its slowest thread; a CPU has few threads, and pays for each start.
-_PIXELS_A_GPU_THREAD, _PIXELS_A_CPU_THREAD = 64.0, 128.0
+# The pixels that a thread draws, and the most threads that grow one plant. A GPU waits for its
+# slowest thread; a CPU has few threads, and pays for each start.
+GPU_SHARES, CPU_SHARES = (64.0, 12), (128.0, 1)
 
 
 class GrassFeature(Feature):
@@ -99,7 +100,7 @@ class GrassFeature(Feature):
         plan = self._plan = plan_stands(grass, options, pose, altitude)
 
         pixels = math.prod(options.drawn_size)
-        share = _PIXELS_A_CPU_THREAD if self.gpu.adapter.is_software else _PIXELS_A_GPU_THREAD
+        share, largest_team = CPU_SHARES if self.gpu.adapter.is_software else GPU_SHARES
         share *= max(pixels / 2.5e6, 1.0)
         # Lying in the grass, the camera sees some 4 strokes a plant, and 30 over each pixel.
         self._hold_strokes(4 * plan.plants + 30 * pixels / share + 200_000)
@@ -109,7 +110,7 @@ class GrassFeature(Feature):
             breadth=blade_breadth(grass, options),
             hidden=plan.hidden,
             pixels_a_thread=share,
-            largest_team=1 if self.gpu.adapter.is_software else 12,
+            largest_team=largest_team,
         )
         return plan.blades.tile * plan.blades.reach
 

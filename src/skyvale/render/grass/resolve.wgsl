@@ -102,7 +102,7 @@ fn glow_around(at: Within, place: Place, light: vec2f, blossom: f32) -> Glow {
     let sun_height = saturate(dot(at.up, lights.each[0].direction));
     let layer = shaded(leaves, at.sward, at.up, light.x * (0.76 + 0.32 * sun_height), light.y);
     var seen = at.sward;
-    seen.proud -= 0.07 * ramp(3.0, 30.0, at.samples); // Tussocks hide the gaps behind them.
+    seen.proud -= 0.08 * ramp(8.0, 15.0, at.samples); // Tussocks hide the gaps behind them.
     let tall = select(0.9, 0.0, place.is_stalk) * pow(ramp(2.0, 22.0, meadow.height * at.samples), 0.7);
     let glow = mix_glow(sward_glow(leaves, seen, at.up, at.V), layer, tall);
     let grain = 1.0 + 0.6 * (dice(place, 9u).x - 0.5) * ramp(0.7, 0.2, tall) * f32(!place.is_stalk);
