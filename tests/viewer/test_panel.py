@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-
-import skyvale as sv
 from viewer.test_saving import TYPES
 from viewer.viewing import edit, require, save
+
+import skyvale as sv
 
 HINTED = """shader_type sky;
 group_uniforms clouds.shape;
@@ -51,11 +51,12 @@ class Hands:
         self.canvas.draw()
 
     def drag(self, start, *path, button=1):
-        self.send("pointer_move", x=start[0], y=start[1])
-        self.send("pointer_down", button=button)
+        x, y = start
+        self.send("pointer_move", x=x, y=y)
+        self.send("pointer_down", button=button, x=x, y=y)
         for x, y in path:
             self.send("pointer_move", x=x, y=y)
-        self.send("pointer_up", button=button)
+        self.send("pointer_up", button=button, x=x, y=y)
         self.canvas.draw()
 
     def click(self, x, y):
@@ -135,6 +136,13 @@ def test_the_pointer_looks_places_the_sun_and_in_photo_mode_focuses(hands):
     assert -viewer.frame().camera.axes()[2] == pytest.approx(ahead)
 
 
+def test_a_press_lands_where_it_says_even_before_the_move_to_there(hands):
+    hands.send("pointer_move", x=FIELD, y=row(0))
+    hands.send("pointer_down", button=1, x=100, y=100)
+    hands.send("pointer_move", x=150, y=100)
+    assert hands.viewer.controls.camera and not hands.viewer.controls.tuned
+
+
 def test_the_tabs_and_the_time_bar_set_what_they_say(hands):
     viewer, controls, first = hands.viewer, hands.viewer.controls, 299
     hands.click(FIELD, first)
@@ -164,5 +172,5 @@ def test_enter_never_replaces_a_file_that_the_viewer_did_not_write(hands):
     hands.send("char", data="flat.tres")
     hands.press("Enter")
     assert Path("flat.tres").read_text() == theirs
-    hands.click(200, 196)
+    hands.click(200, 216)
     assert Path("flat.tres").read_text() == theirs + "shader_parameter/red = 0.5\n"

@@ -3,11 +3,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
+from viewer.viewing import edit, light, save, until
 
 import skyvale as sv
 from skyvale.viewer.subjects import FileSubject
 from skyvale.viewer.watching import Watcher
-from viewer.viewing import edit, light, save, until
 
 MATERIAL = """[gd_resource type="ShaderMaterial" format=3]
 [ext_resource type="Shader" path="layered.gdshader" id="1"]
@@ -154,6 +154,17 @@ def test_a_scene_is_followed_and_never_changed(folder):
         assert light(viewer) == [0.125, 0.5, 0]
         scene.camera.fov = 20
         assert viewer.frame().camera.fov == 20
+
+
+def test_a_scene_files_unchanged_land_and_sky_tables_are_not_made_anew(folder):
+    save("lake.toml", "format = 1\n[valley]\n[wind]\nspeed = 1\n")
+    subject = FileSubject(Path("lake.toml"), lambda: sv.load_scene("lake.toml"))
+    old = subject.load().scene
+    edit("lake.toml", "speed = 1", "speed = 2")
+    new = subject.load().scene
+    assert new.wind.speed == 2 and new.terrain is old.terrain and new.trees is old.trees
+    before, after = (scene.environment.sky.material.textures() for scene in (old, new))
+    assert after["cloud_map"] is before["cloud_map"]
 
 
 def test_the_watcher_hears_a_save_by_renaming(folder):

@@ -45,7 +45,8 @@ uniform sampler2D noise; uniform sampler2D photo : source_color; uniform sampler
 uniform float gain = 1.0; uniform float lift = 0.0; uniform vec3 tint : source_color = vec3(1.0);
 void sky() {
     vec2 uv = SKY_COORDS;
-    COLOR = tint * gain * texture(noise, uv).r * texture(photo, uv).rgb * texture(more[1], uv).g + lift;
+    COLOR = tint * gain * texture(photo, uv).rgb;
+    COLOR = COLOR * texture(noise, uv).r * texture(more[1], uv).g + lift;
 }
 """
 SCENE = """[gd_scene format=3 uid="uid://b1"]

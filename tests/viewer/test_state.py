@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
+from viewer.test_saving import TYPES, VALUES
+from viewer.viewing import edit, light, save, until
 
 import skyvale as sv
 from skyvale.assignments import apply_assignments
@@ -15,8 +17,6 @@ from skyvale.viewer import navigation
 from skyvale.viewer.controls import Controls
 from skyvale.viewer.pacing import Clock, Pace
 from skyvale.viewer.stages import Stages, moves
-from viewer.test_saving import TYPES, VALUES
-from viewer.viewing import edit, light, save, until
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -164,6 +164,35 @@ def test_unsaved_values_are_given_as_options_that_restore_them(viewer):
     assert restored == viewer.material
     viewer.save_material("all.tres")
     assert unsaved_options(viewer) == []
+
+
+def test_a_saved_scene_renders_as_the_viewer_showed_it(viewer):
+    edit("flat.gdshader", "0.5, 0.0", "abs(EYEDIR.x), LIGHT0_DIRECTION.y")
+    viewer.frame()
+    viewer.tune("red", 0.7)
+    viewer.controls.hour, viewer.controls.stops = 8.0, -1.0
+    viewer.camera = sv.Camera(target=(1, 1, -1))
+    viewer.save_scene("view.toml")
+    again = sv.Renderer(viewer.size).render(sv.load_scene("view.toml"))
+    assert np.array_equal(again.rgb, viewer.frame().rgb)
+    with pytest.raises(sv.SkyvaleError, match="it exists"):
+        viewer.save_scene("view.toml")
+
+
+def test_a_scenes_path_and_hours_play_until_the_author_takes_over(folder):
+    edit("flat.gdshader", "vec3(red, 0.5, 0.0)", "abs(LIGHT0_DIRECTION)")
+    scene = sv.load_scene("flat.gdshader")
+    scene.hours = sv.Hours(start=6, end=12, seconds=6, latitude=0)
+    keys = [sv.CameraKey(time, (time, 0, 0), (time, 0, -1)) for time in (0, 6)]
+    scene.camera_path = sv.CameraPath(keys)
+    with sv.Viewer(scene, size=(32, 24)) as viewer:
+        viewer.frame()
+        viewer.clock.time = 3.0
+        assert light(viewer) == np.abs(sv.sun_direction(9, latitude=0)).tolist()
+        assert viewer.camera.position == pytest.approx((3, 0, 0))
+        viewer.camera, viewer.controls.hour, viewer.clock.time = viewer.camera, 13.0, 5.0
+        assert light(viewer) == np.abs(sv.sun_direction(13, latitude=0)).tolist()
+        assert viewer.frame().camera.position == pytest.approx((3, 0, 0))
 
 
 def test_a_missing_extra_is_named(folder, monkeypatch, capsys):

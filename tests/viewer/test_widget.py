@@ -7,9 +7,9 @@ import types
 
 import numpy as np
 from PIL import Image
+from viewer.viewing import PATIENCE_S, require
 
 import skyvale as sv
-from viewer.viewing import PATIENCE_S, require
 
 
 def test_the_widget_sends_pictures_and_follows_the_scene(folder, monkeypatch):

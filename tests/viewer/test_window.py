@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image, ImageGrab
+from viewer.viewing import PATIENCE_S, edit, require, save, until
 
 import skyvale as sv
-from viewer.viewing import PATIENCE_S, edit, require, save, until
 
 COMMAND = [sys.executable, "-m", "skyvale", "view"]
 # Green on the right of straight ahead, blue once the camera has gone forward.

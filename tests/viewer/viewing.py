@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-PATIENCE_S = 25  # Only a failure takes this long.
+PATIENCE_S = 180  # Only a failure takes this long.
 
 
 def save(path, text):

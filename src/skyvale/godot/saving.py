@@ -14,10 +14,16 @@ from skyvale.errors import SkyvaleError, printable
 from skyvale.files import replacing
 from skyvale.godot.literals import literal, quoted
 from skyvale.godot.materials import STOCK_MATERIALS, build_material
-from skyvale.godot.project import PROJECT_FILE, RESOURCE_SUFFIXES, Project, suffix_of
+from skyvale.godot.project import (
+    PROJECT_FILE,
+    RESOURCE_SUFFIXES,
+    SHADER_SUFFIXES,
+    Project,
+    suffix_of,
+)
 from skyvale.godot.resources import SHADER_FILE, Library, Resource
 from skyvale.godot.syntax import Call, parse_sections
-from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture
+from skyvale.scene.sky import Shader, ShaderMaterial
 from skyvale.scene.textures import Origin, Texture, as_rgba
 
 _PACKAGE = Path(__file__).parents[1]
@@ -44,7 +50,8 @@ def save_material(
         raise SkyvaleError(f"save_material takes a ShaderMaterial, not {material!r:.60}")
     target = Path(os.path.realpath(path))
     try:
-        _refuse_unknown_to_godot(material)
+        if material.has_computed_textures:
+            raise SkyvaleError("Godot has no ShaderTexture; save this sky in a .toml scene")
         root = _project_folder(material.shader, target)
         if not os.path.lexists(target):
             text, section = _NewFile(target).text_of(material), None
@@ -60,11 +67,6 @@ def save_material(
             raise SkyvaleError(printable(f"cannot save {path}: {fault}"))
         if target.exists():
             shutil.copymode(target, draft)
-
-
-def _refuse_unknown_to_godot(material: ShaderMaterial) -> None:
-    if any(isinstance(texture, ShaderTexture) for texture in material.textures().values()):
-        raise SkyvaleError("Godot has no ShaderTexture; save this sky in a .toml scene")
 
 
 def _project_folder(shader: Shader, target: Path) -> Path | None:
@@ -190,7 +192,7 @@ class _NewFile:
 
     def _shader(self, shader: Shader) -> str:
         origin = shader.origin
-        if origin and not origin.path.is_relative_to(_PACKAGE):
+        if origin and _has_godot_source(origin):
             source = self._open(origin)
             if source.type not in STOCK_MATERIALS:
                 return self._copy(source, "Shader")
@@ -252,6 +254,12 @@ class _NewFile:
         lines = (f"\n{name} = {value}" for name, value in properties.items())
         self._embedded.append(f"[sub_resource type={quoted(kind)} id={id}]{''.join(lines)}")
         return f"SubResource({id})"
+
+
+def _has_godot_source(origin: Origin) -> bool:
+    """Our own shaders, and those written out in a .toml scene, are in no file that Godot opens."""
+    known = suffix_of(origin.path) in (*SHADER_SUFFIXES, *RESOURCE_SUFFIXES)
+    return known and not origin.path.is_relative_to(_PACKAGE)
 
 
 def _image(texture: Texture) -> dict[str, str]:

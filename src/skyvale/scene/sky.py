@@ -198,6 +198,11 @@ class ShaderMaterial(Settings):
                     found[key] = texture
         return found
 
+    @property
+    def has_computed_textures(self) -> bool:
+        """Whether any of its textures is a `ShaderTexture`, which Godot lacks."""
+        return any(isinstance(each, ShaderTexture) for each in self.textures().values())
+
     def _checked_texture(self, uniform: Uniform, value: Any) -> Texture | ShaderTexture:
         kind = texture_kind(uniform)
         if isinstance(value, np.ndarray):

@@ -93,7 +93,7 @@ class Controls(Settings):
             for name, value in self.tuned.items()
             if name not in after or after[name] == before.get(name)
         }
-        if new.lights != old.lights:
+        if (new.lights, new.hours) != (old.lights, old.hours):
             self.hour = self.sun = self.sun_energy = None
         if new.wind != old.wind:
             self.wind = None
@@ -101,7 +101,9 @@ class Controls(Settings):
             self.tonemap = None
         if new.camera.lens != old.camera.lens:
             self.f_number = self.focus_distance = self.focus_point = None
-        if new.camera.replace(lens=None) != old.camera.replace(lens=None):
+        if new.camera_path != old.camera_path or (
+            new.camera.replace(lens=None) != old.camera.replace(lens=None)
+        ):
             self.camera = None
 
 

@@ -8,10 +8,12 @@ from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
 
+from skyvale.animation import duration_of
 from skyvale.errors import SkyvaleError, printable
 from skyvale.render.frame import Frame
 from skyvale.render.renderer import Renderer
 from skyvale.scene.scene import Scene
+from skyvale.scenefile.writer import save_scene
 from skyvale.viewer.controls import Controls
 from skyvale.viewer.stages import Stages, borrows_valley, moves
 from skyvale.viewer.subjects import Loaded, Subject
@@ -71,13 +73,16 @@ class Easel:
             frame = self._renderer.render(scene, shot.time)
         except Exception as error:
             return _survived(error)
-        animated = moves(scene, shot.controls)
+        animated = duration_of(shot.loaded.scene) > 0 or moves(scene, shot.controls)
         return Picture(shot, scene, frame, animated, perf_counter() - began, self._pass_times)
 
     def save_still(self, shot: Shot, path: Path, samples: int) -> Path:
         scene = self._set_up(shot, samples)
         self._renderer.render(scene, shot.time).save(path)
         return path
+
+    def save_scene(self, shot: Shot, path: Path) -> None:
+        save_scene(self._set_up(shot), path)
 
     def _set_up(self, shot: Shot, samples: int = 1) -> Scene:
         options, controls = self._renderer.options, shot.controls

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
 from time import perf_counter
@@ -47,7 +48,7 @@ _KEYS = {
     "T": "Time the passes",
     "H": "Hide the panel",
     "R": "Reload",
-    "Ctrl+S": "Save the material",
+    "Ctrl+S": "Save the material or the scene",
     "Ctrl+click": "Type a slider's value",
     "Ctrl+Q": "Quit",
 }
@@ -143,7 +144,7 @@ class Interface:
             self._tab = self._wanted_tab = "Light" if self._tab == "Photo" else "Photo"
         if pressed(key.enter) and self._tab == "Photo":
             self._start_still()
-        if pressed(key.s, ctrl=True) and viewer.material:
+        if pressed(key.s, ctrl=True):
             self._save_dialog.open()
         self.wants_to_quit = pressed(key.q, ctrl=True)
 
@@ -171,11 +172,9 @@ class Interface:
             theme.note(f"{theme.WARNING} {printable(warning)}")
         imgui.end_child()
 
-        imgui.begin_disabled(material is None)
         with theme.colored(**({"text": theme.ACCENT} if viewer.has_unsaved_values else {})):
-            if imgui.button(f"{theme.SAVE}  Save material…", (0.64 * PANEL_WIDTH, 0)):
+            if imgui.button(f"{theme.SAVE}  Save…", (0.64 * PANEL_WIDTH, 0)):
                 self._save_dialog.open()
-        imgui.end_disabled()
         imgui.same_line()
         imgui.begin_disabled(not viewer.controls.tuned)
         if imgui.button("Reset all", (-1, 0)):
@@ -186,7 +185,7 @@ class Interface:
 
     def _draw_tabs(self, scene: Scene) -> None:
         viewer = self._viewer
-        tabs = {
+        tabs: dict[str, Callable[[], None]] = {
             "Light": lambda: scene_panel.draw_light(viewer, scene),
             "Wind": lambda: scene_panel.draw_wind(viewer, scene),
             "Photo": lambda: self._draw_photo(scene),

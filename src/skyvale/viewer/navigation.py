@@ -55,9 +55,6 @@ def moved(camera: Camera, metres: Vector3, scene: Scene, *, flying: bool) -> Cam
     position = np.array(camera.position) + metres[0] * right + metres[2] * forward
     position[1] += metres[1] * flying
     if scene.terrain:
-        ground = float(scene.terrain.height_at(position[0], position[2]))
-        lake = scene.lake
-        if lake and math.dist(position[::2], lake.centre) < lake.radius:
-            ground = max(ground, lake.level)
+        ground = float(scene.ground_at(position[0], position[2]))
         position[1] = max(position[1], ground + _CLEARANCE_M) if flying else ground + EYE_HEIGHT_M
     return camera.replace(position=position, target=position - back)

@@ -1,4 +1,4 @@
-"""Asking where the tuned material goes."""
+"""Asking where the tuned values go."""
 
 from __future__ import annotations
 
@@ -9,44 +9,53 @@ from imgui_bundle import imgui
 
 from skyvale.errors import SkyvaleError, printable
 from skyvale.godot.project import RESOURCE_SUFFIXES, suffix_of
+from skyvale.scenefile import SCENE_SUFFIX
 from skyvale.viewer import theme
 from skyvale.viewer.state import Viewer, unused
 
-_TITLE = "Save the material"
+_TITLE = "Save"
+_KINDS = {".tres": "Material for Godot", SCENE_SUFFIX: "Whole scene"}
+_CONTENTS = {
+    ".tres": "A ShaderMaterial with this shader, its textures and the tuned values.",
+    SCENE_SUFFIX: "This view for 'skyvale render': sky, light, wind, camera and lens.",
+}
+_TAKEN = "This file exists. Updating gives its material the values shown here, and keeps the rest."
 
 
 class SaveDialog:
-    """Enter writes a new file. One that exists is updated only by a click on a button saying so."""
+    """Enter writes a new file. Somebody else's is updated only by a button that says so."""
 
     def __init__(self, viewer: Viewer) -> None:
         self._viewer = viewer
         self._name = ""
         self._fault = ""
         self._is_wanted = False
-        self._own: set[Path] = set()
+        self._own_material: Path | None = None
 
     def open(self) -> None:
-        viewed = self._viewer.subject.path or Path("sky")
-        self._name = self._name or str(unused(viewed.with_suffix(".tres")))
-        self._fault, self._is_wanted = "", True
+        material = self._viewer.material
+        self._suggest(".tres" if material and not material.has_computed_textures else SCENE_SUFFIX)
+        self._is_wanted = True
 
     def draw(self) -> str:
         """Says what was saved, if anything was."""
         if self._is_wanted:
             imgui.open_popup(_TITLE)
         screen = imgui.get_io().display_size
-        imgui.set_next_window_pos((screen.x / 2, screen.y / 3), imgui.Cond_.always, (0.5, 0.5))
-        imgui.set_next_window_size((min(520.0, screen.x), 0))
-        flags = imgui.WindowFlags_.no_resize | imgui.WindowFlags_.no_move
-        if not imgui.begin_popup_modal(_TITLE, flags=flags)[0]:
+        imgui.set_next_window_pos((screen.x / 2, screen.y / 4), imgui.Cond_.always, (0.5, 0.0))
+        imgui.set_next_window_size((min(540.0, screen.x), 0))
+        if not imgui.begin_popup_modal(_TITLE, flags=imgui.WindowFlags_.no_decoration)[0]:
             return ""
+        kind = SCENE_SUFFIX if suffix_of(Path(self._name.strip())) == SCENE_SUFFIX else ".tres"
+        if (chosen := theme.segments(_KINDS, kind)) != kind:
+            self._suggest(chosen)
         if self._is_wanted:
             imgui.set_keyboard_focus_here()
         self._is_wanted = False
         imgui.set_next_item_width(-1)
         changed, self._name = imgui.input_text("##name", self._name)
         self._fault = "" if changed else self._fault
-        said = self._buttons(Path(os.path.expanduser(self._name.strip())))  # noqa: PTH111
+        said = self._buttons(Path(os.path.expanduser(self._name.strip())), chosen)  # noqa: PTH111
         if self._fault:
             theme.note(self._fault, theme.ALARM)
         if said or imgui.is_key_pressed(imgui.Key.escape):
@@ -54,37 +63,36 @@ class SaveDialog:
         imgui.end_popup()
         return said
 
-    def _buttons(self, path: Path) -> str:
-        is_taken = os.path.lexists(path) and path.absolute() not in self._own
+    def _suggest(self, suffix: str) -> None:
+        own = self._own_material if suffix == ".tres" else None
+        path = own or unused((self._viewer.subject.path or Path("sky")).with_suffix(suffix))
+        self._name, self._fault = printable(str(path)), ""
+
+    def _buttons(self, path: Path, kind: str) -> str:
+        is_taken = kind == ".tres" and os.path.lexists(path) and path != self._own_material
         entered = imgui.is_key_pressed(imgui.Key.enter) and not is_taken
-        theme.note(
-            "This file exists. Updating it changes the tuned values and nothing else."
-            if is_taken
-            else "A ShaderMaterial with this shader, its textures and the tuned values."
-        )
+        theme.note(_TAKEN if is_taken else _CONTENTS[kind])
         said = ""
         if imgui.button("Update it" if is_taken else "Save", (100, 0)) or entered:
-            said = self._save(path, update=is_taken or path.absolute() in self._own)
+            said = self._save(path)
         imgui.same_line()
         if imgui.button("Cancel", (100, 0)):
             imgui.close_current_popup()
-        holder = self._holder()
-        if holder and holder.absolute() != path.absolute():
+        viewed = self._viewer.subject.path
+        if kind == ".tres" and viewed and viewed != path and suffix_of(viewed) in RESOURCE_SUFFIXES:
             imgui.same_line()
-            if imgui.button(printable(f"Update {holder.name} instead")):
-                said = self._save(holder, update=True)
+            if imgui.button(printable(f"Update {viewed.name} instead")):
+                said = self._save(viewed)
         return said
 
-    def _holder(self) -> Path | None:
-        viewed = self._viewer.subject.path
-        return viewed if viewed and suffix_of(viewed) in RESOURCE_SUFFIXES else None
-
-    def _save(self, path: Path, update: bool) -> str:
+    def _save(self, path: Path) -> str:
         try:
-            self._viewer.save_material(path, update=update)
+            if suffix_of(path) == SCENE_SUFFIX:
+                self._viewer.save_scene(path)
+            else:
+                self._viewer.save_material(path, update=True)
+                self._own_material = path
         except SkyvaleError as error:
             self._fault = str(error)
             return ""
-        self._name = str(path)
-        self._own.add(path.absolute())
-        return printable(f"Saved {path}")
+        return f"Saved {path}"

@@ -150,7 +150,8 @@ def draw_inspector(viewer: Viewer) -> None:
     for mode, passes in _REDUCED_PASSES.items():
         if material and mode in material.shader.program.render_modes:
             views |= passes
-    _choice(controls, "debug", "Show", {**views, "wind": "Wind"})
+    views["wind"] = "Wind"
+    _choice(controls, "debug", "Show", views)
     if controls.debug == "radiance":
         rough = _slider(controls, {}, "Roughness", controls.roughness, (0.0, 1.0), "%.2f")
         if rough is not None:

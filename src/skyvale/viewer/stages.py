@@ -10,7 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from skyvale.animation import scene_at
 from skyvale.errors import SkyvaleError
+from skyvale.godot.environments import DAYLIGHT_EXPOSURE
 from skyvale.landscape import valley
 from skyvale.loading import LoadedSky
 from skyvale.scene.camera import Camera, Lens
@@ -66,11 +68,14 @@ class Stages:
     def compose(
         self, source: Scene, controls: Controls, time: float, size: tuple[int, int]
     ) -> Scene:
-        scene = self._dressed_for(source, controls).replace()
+        scene = scene_at(self._dressed_for(source, controls), time).replace()
         scene.lights = _lights(scene, controls)
         camera = controls.camera
         if borrows_valley(source, controls):
-            sky = LoadedSky(scene.environment, tuple(scene.lights), ())
+            own = scene.environment
+            if own.background_intensity > 1.0 and own.camera_exposure == 1.0:
+                own = own.replace(camera_exposure=DAYLIGHT_EXPOSURE)  # It is in nits.
+            sky = LoadedSky(own, tuple(scene.lights), ())
             scene = self._valley(controls.valley_seed).replace(wind=scene.wind)
             sky.apply_to(scene)
             camera = controls.valley_camera
@@ -91,7 +96,7 @@ class Stages:
         """The source with its tuned values and its hour."""
         if source is not self._source:
             self._source, self._dressed, self._dress = source, with_own_sky(source), None
-        scene, dress = self._dressed, (controls.tuned, controls.hour, controls.sun is None)
+        scene, dress = self._dressed, (controls.tuned, controls.hour)
         if dress != self._dress:
             self._dress = dress
             material, original = material_of(scene), material_of(source)
@@ -100,7 +105,10 @@ class Stages:
                 apply_tuning(material, untuned)
                 apply_tuning(material, controls.tuned)
             scene.lights = [light.replace() for light in source.world_lights()]
-            if controls.hour is not None:
+            scene.hours = source.hours
+            if controls.hour is not None and source.hours:  # It keeps its date and latitude.
+                scene.hours = source.hours.replace(start=controls.hour, end=None)
+            elif controls.hour is not None:
                 set_time_of_day(scene, controls.hour)
         return scene
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any, Literal, Self
 
-from skyvale.errors import FileError, SkyvaleError
+from skyvale.errors import FileError, SkyvaleError, printable
 from skyvale.godot.project import existing_file
 from skyvale.godot.saving import save_material
 from skyvale.loading import FileName, load_scene
@@ -142,6 +142,14 @@ class Viewer:
     def save_material(self, path: FileName, *, update: bool = False) -> None:
         """Write the tuned material for Godot, as `skyvale.save_material` does."""
         save_material(self._required_material(), path, update=update)
+        self._saved = self.controls.tuned
+
+    def save_scene(self, path: FileName) -> None:
+        """Write this view, with its light, wind, camera and lens, as a new .toml scene."""
+        if os.path.lexists(path):
+            raise SkyvaleError(printable(f"cannot save {path}: it exists; choose another name"))
+        shot = Shot(self.loaded, self.controls.replace(), self.clock.time, self.size)
+        self._worker.submit(self._easel.save_scene, shot, Path(path)).result()
         self._saved = self.controls.tuned
 
     def save_still(

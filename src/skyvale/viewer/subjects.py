@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Protocol
 
 from skyvale.errors import FileError, SkyvaleError, SkyvaleWarning
+from skyvale.godot.project import SHADER_SUFFIXES, suffix_of
 from skyvale.loading import load_shader
 from skyvale.scene.mesh import Mesh, MeshPart
 from skyvale.scene.parameters import spelled_type
@@ -45,7 +46,7 @@ class Subject(Protocol):
 class SceneSubject:
     """A scene in memory, which is never changed here."""
 
-    path = None
+    path: Path | None = None
     files: tuple[Path, ...] = ()
 
     def __init__(self, scene: Scene) -> None:
@@ -113,6 +114,8 @@ class FileSubject:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", SkyvaleWarning)
             scene = self._read()
+        if self._loaded:
+            _keep_unchanged(scene, self._loaded.scene)
         said = (str(each.message) for each in caught if each.category is SkyvaleWarning)
         return Loaded(scene, tuple(dict.fromkeys(said)))
 
@@ -120,12 +123,14 @@ class FileSubject:
         """If only code was edited, textures and terrain need not be made and uploaded again."""
         material = self._loaded and material_of(self._loaded.scene)
         origin = material and material.shader.origin
-        if not (self._loaded and material and origin) or origin.path.suffix in (".tres", ".tscn"):
+        if (
+            not (self._loaded and material and origin)
+            or suffix_of(origin.path) not in SHADER_SUFFIXES
+        ):
             return None
         edited = {path for path, stamp in self._loaded_stamps.items() if stamps.get(path) != stamp}
         code = {origin.path, *material.shader.program.includes}
-        computed = any(isinstance(each, ShaderTexture) for each in material.textures().values())
-        if computed or not edited or not edited <= code:
+        if material.has_computed_textures or not edited or not edited <= code:
             return None
         shader = load_shader(origin.path, origin.project)
         if _signature(shader) != _signature(material.shader):
@@ -135,6 +140,17 @@ class FileSubject:
         assert material is not None
         material.shader = shader
         return Loaded(scene, self._loaded.warnings)
+
+
+def _keep_unchanged(new: Scene, old: Scene) -> None:
+    """A renderer uploads and prepares each object once, which takes longer than comparing them."""
+    for name in ("terrain", "trees", "grass", "lake", "meshes"):
+        if getattr(new, name) == getattr(old, name):
+            setattr(new, name, getattr(old, name))
+    if (material := material_of(new)) and (before := material_of(old)):
+        for name, value in before.parameters.items():
+            if isinstance(value, ShaderTexture) and material.parameters.get(name) == value:
+                material.set_shader_parameter(name, value)
 
 
 def with_own_sky(scene: Scene) -> Scene:

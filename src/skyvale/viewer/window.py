@@ -93,6 +93,9 @@ class Window:
 
     def _on_input(self, event: dict[str, Any]) -> None:
         """imgui takes a burst of clicks or keys one frame at a time."""
+        if event["event_type"] in ("pointer_down", "pointer_up"):
+            # A browser holds moves back, so a press can come before the move that led to it.
+            self._gui.backend.io.add_mouse_pos_event(event["x"], event["y"])
         is_queued = event["event_type"] not in ("pointer_move", "wheel", "resize")
         self._frames_owed = max(self._frames_owed + is_queued, _SETTLING_FRAMES)
         self._tooltip_at = perf_counter() + _TOOLTIP_S
