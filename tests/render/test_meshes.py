@@ -105,3 +105,14 @@ def test_empty_meshes_draw_nothing(renderer):
 def test_bad_meshes_are_refused_by_name(arguments, words):
     with pytest.raises(sv.SkyvaleError, match=words):
         sv.Mesh(*arguments)
+
+
+def test_an_edit_is_seen_after_a_flood_of_others(renderer):
+    scene = sv.Scene(meshes=[wall(9, 2, glow(1))])
+    renderer.render(scene)
+    scene.meshes[0].material = glow(0.25)
+    renderer.render(scene)
+    scene.meshes[0].material.emission = (0.5, 0.5, 0.5)
+    for _ in range(100):
+        sv.Material()
+    assert renderer.render(scene).linear[16, 16, 0] == 0.5

@@ -6,7 +6,7 @@ import math
 from json import dumps
 from pathlib import Path
 from statistics import median
-from time import perf_counter, thread_time
+from time import perf_counter
 from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter, validators
@@ -52,10 +52,9 @@ def bench(
     for _ in renderer.frames(loaded, 2, _FPS, move, start=-2 / _FPS):
         pass  # Whatever only motion needs is compiled now.
 
-    began, began_cpu = perf_counter(), thread_time()
-    for _ in renderer.frames(loaded, count, _FPS, move):
-        pass
-    seconds, cpu = perf_counter() - began, thread_time() - began_cpu
+    began = perf_counter()
+    recording = [frame.python_seconds for frame in renderer.frames(loaded, count, _FPS, move)]
+    seconds = perf_counter() - began
 
     samples = []
     for index in range(count, count + _TIMED_FRAMES):
@@ -69,7 +68,7 @@ def bench(
         "frames": count,
         "seconds": seconds,
         "ms_per_frame": 1000 * seconds / count,
-        "thread_ms_per_frame": 1000 * cpu / count,
+        "python_ms_per_frame": 1000 * median(recording),
         "passes_ms": {name: median(s.get(name, 0.0) for s in samples) for name in samples[-1]},
     }
     print(dumps(result, indent=2) if json else _table(result))
@@ -105,7 +104,7 @@ def _table(result: dict[str, Any]) -> str:
         f"first picture after {result['first_picture_s']:.2f} s",
         f"{result['frames']} frames, each read back, in {result['seconds']:.2f} s: "
         f"{result['ms_per_frame']:.2f} ms a frame, "
-        f"{result['thread_ms_per_frame']:.2f} ms of it on Python's thread",
+        f"of which Python records for {result['python_ms_per_frame']:.2f} ms",
         "",
         *(f"{ms:9.3f} ms  {name}" for name, ms in passes.items()),
     ]

@@ -22,6 +22,7 @@ class Frame:
         time: The seconds that it was drawn for.
         camera: A copy of the camera that it was drawn with.
         passes: The names of the passes that ran, in order.
+        python_seconds: How long Python took to record them, before wgpu and the driver took over.
     """
 
     def __init__(
@@ -29,10 +30,12 @@ class Frame:
         time: float,
         camera: Camera,
         passes: tuple[str, ...],
+        python_seconds: float,
         results: dict[str, Readback],
         checks: list[Callable[[], None]],
     ) -> None:
         self.time, self.camera, self.passes = time, camera, passes
+        self.python_seconds = python_seconds
         self._results, self._checks = results, checks
 
     @property

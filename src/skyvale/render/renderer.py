@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 from collections.abc import Callable, Iterable, Iterator
+from time import perf_counter
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -188,11 +189,13 @@ class Renderer:
         keep_linear: bool,
         lead_in: float = 1 / 60,
     ) -> Frame:
+        began = perf_counter()
         with self._job(scene, time, previous, lead_in) as (job, painter):
             results = painter.paint(job, keep_linear)
+            seconds = perf_counter() - began
             job.commands.submit()
         camera = job.scene.camera.replace()
-        return Frame(time, camera, tuple(job.commands.steps), results, job.checks)
+        return Frame(time, camera, tuple(job.commands.steps), seconds, results, job.checks)
 
     @contextlib.contextmanager
     def _job(

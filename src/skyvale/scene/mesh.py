@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -24,15 +25,15 @@ from skyvale.scene.textures import Texture
 
 
 class MeshPart(Settings):
-    """`latest` is the revision of the last edit to any mesh or material. While it stands, a
-    renderer looks at none of them.
+    """`edits` has the revision and `id` of the latest edits to any mesh or material, so that a
+    renderer need not look at the others.
     """
 
-    latest: ClassVar[int] = 0
+    edits: ClassVar[deque[tuple[int, int]]] = deque([(0, 0)], maxlen=512)
 
     def __setattr__(self, name: str, value: Any) -> None:
         super().__setattr__(name, value)
-        MeshPart.latest = self.revision
+        MeshPart.edits.append((self.revision, id(self)))
 
 
 def _image(value: Any) -> Texture:

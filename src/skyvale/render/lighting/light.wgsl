@@ -31,7 +31,8 @@ fn ambient_light(surface: Surface, position: vec3f, V: vec3f, nearby: f32) -> ve
 @compute @workgroup_size(64)
 fn light(@builtin(global_invocation_id) thread: vec3u) {
     let pixel = shaded_pixel(thread);
-    let surface = load_surface(pixel.at);
+    var surface = load_surface(pixel.at);
+    surface.specular *= medium.air; // Against water, stone hardly reflects.
     let depth = solid_depth(pixel.at);
     let position = pixel_position(pixel.at, depth);
     let V = -normalize(pixel_ray(vec2f(pixel.at) + 0.5));

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import operator
+from collections import defaultdict
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -27,14 +29,16 @@ class _Uploaded:
 
     def __init__(self, job: Job, meshes: list[Mesh]) -> None:
         refuse_strangers("meshes", meshes, Mesh)
-        self.meshes, self._latest = list(meshes), MeshPart.latest
-        self._revisions = self._current_revisions()
+        self.meshes, self._latest = list(meshes), MeshPart.edits[-1]
+        self._users: dict[int, set[int]] = defaultdict(
+            set
+        )  # Indices, by a mesh's or material's id.
         self._shapes = [shape_of(mesh) for mesh in meshes]
         self._textures: dict[ImageKey, Texture] = {}
         self.slots = 0
         self.cuts_out = False
-        for mesh in meshes:
-            self._textures |= self._note_material(mesh)
+        for index in range(len(meshes)):
+            self._textures |= self._note(index)
         self.geometry = Geometry(job.commands, meshes)
         self.images = Images(job.gpu, self._textures)
         self.tables = Tables(job.gpu, self.geometry, self.images)
@@ -48,13 +52,11 @@ class _Uploaded:
             return False
         if any(texture.revision != key[0] for key, texture in self._textures.items()):
             return False
-        if self._latest == MeshPart.latest:
+        edited = self._edited()
+        if not edited:
             return True
-        self._latest, revisions = MeshPart.latest, self._current_revisions()
-        edited = np.flatnonzero((revisions != self._revisions).any(axis=0)).tolist()
-        self._revisions = revisions
         for index in edited:
-            known = self._note_material(meshes[index]).keys() <= self._textures.keys()
+            known = self._note(index).keys() <= self._textures.keys()
             if not known or shape_of(meshes[index])[0] != self._shapes[index][0]:
                 return False
         if len(edited) > _ONE_BY_ONE:
@@ -65,12 +67,21 @@ class _Uploaded:
         self.box = self.tables.box()
         return True
 
-    def _current_revisions(self) -> Any:
-        getters = operator.attrgetter("revision"), operator.attrgetter("material.revision")
-        return np.array([np.fromiter(map(get, self.meshes), np.int64) for get in getters])
+    def _edited(self) -> Collection[int]:
+        if MeshPart.edits[-1] is self._latest:
+            return ()
+        edits = list(MeshPart.edits)
+        seen, self._latest = self._latest, edits[-1]
+        if seen not in edits:
+            return range(len(self.meshes))
+        newer = edits[edits.index(seen) + 1 :]
+        return {index for _, part in newer for index in self._users.get(part, ())}
 
-    def _note_material(self, mesh: Mesh) -> dict[ImageKey, Texture]:
-        found = {}
+    def _note(self, index: int) -> dict[ImageKey, Texture]:
+        """Watch a mesh and its material, and give its textures."""
+        mesh, found = self.meshes[index], {}
+        self._users[id(mesh)].add(index)
+        self._users[id(mesh.material)].add(index)
         for slot, texture in enumerate(textures_of(mesh.material)):
             if texture is not None:
                 if mesh.uvs is None:
