@@ -8,9 +8,10 @@ import functools
 import hashlib
 import os
 import secrets
+import shutil
 import time
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 _CACHE_BYTES = 1 << 30
 _WORTH_KEEPING_BYTES_A_SECOND = 2e8  # What is made faster than this is made again, not stored.
 _caching = contextvars.ContextVar("caching", default=True)
+_inputs: contextvars.ContextVar[tuple[Path, ...]] = contextvars.ContextVar("inputs", default=())
 
 DRAFTS = "." + "[0-9a-f]" * 12 + ".part*"  # The pattern of `replacing`'s temporary names.
 
@@ -32,8 +34,12 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     target = Path(os.path.realpath(path))  # Write through a link, and leave it a link.
     draft = target.with_name(f".{secrets.token_hex(6)}.part{Path(path).suffix}")
     try:
+        if target.exists():
+            _check_replaceable(target)
         draft.touch(exist_ok=False)
         yield draft
+        with contextlib.suppress(OSError):  # There may be no old file, or no modes on its disk.
+            shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
         reason = error.strerror or error if target.parent.is_dir() else "its folder does not exist"
@@ -41,6 +47,23 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def _check_replaceable(target: Path) -> None:
+    if not target.is_file():
+        raise OSError("it is a folder" if target.is_dir() else "it is not an ordinary file")
+    if any(source.exists() and target.samefile(source) for source in _inputs.get()):
+        raise OSError("the scene is read from it")
+
+
+@contextlib.contextmanager
+def keeping(inputs: Iterable[Path]) -> Iterator[None]:
+    """Have `replacing` refuse these files, in this thread."""
+    token = _inputs.set(tuple(inputs))
+    try:
+        yield
+    finally:
+        _inputs.reset(token)
 
 
 def write_whole(path: str | os.PathLike[str], data: bytes) -> None:
@@ -55,8 +78,6 @@ class _Tried(Exception):
 def check_writable(path: str | os.PathLike[str]) -> None:
     """Raise now what `replacing` would raise once the work is done. Nothing is changed."""
     with contextlib.suppress(_Tried), replacing(path):
-        if Path(path).is_dir():
-            raise OSError("it is a folder")
         raise _Tried
 
 

@@ -111,3 +111,16 @@ def test_bad_options_are_refused_with_the_good_ones(options, words):
 def test_a_misspelt_setting_is_refused_with_the_near_miss():
     with pytest.raises(sv.SkyvaleError, match="did you mean 'position'"):
         sv.Camera().postion = (0, 1, 0)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: sv.Camera(position=(0, 1e39, 0)),
+        lambda: sv.Camera(fov=1e-320),
+        lambda: sv.Lake(level=-1e300),
+    ],
+)
+def test_numbers_that_a_shader_cannot_hold_are_refused(make):
+    with pytest.raises(sv.SkyvaleError, match="32 bits"):
+        make()

@@ -37,7 +37,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning
-            return int(app(arguments, exit_on_error=False) or 0)
+            status = int(app(arguments, exit_on_error=False) or 0)
+        print(end="", flush=True)
+        return status
     except CycloptsError:
         return 2
     except SkyvaleError as error:
@@ -45,6 +47,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
     except MemoryError:
         print("error: out of memory", file=sys.stderr)
+        return 1
+    except OSError as error:  # Files report their own, so this is a full or closed output.
+        if not isinstance(error, BrokenPipeError):
+            print(printable(f"error: {error}"), file=sys.stderr)
+        sys.stdout = None  # Or Python would try to flush it again on the way out.
         return 1
     except KeyboardInterrupt:
         return 130  # As a shell reports SIGINT.

@@ -65,7 +65,7 @@ def bake(
     until_hour
         Move the sun evenly from --hour to this hour over the sequence, past midnight if need be.
     """
-    from skyvale.files import numbered
+    from skyvale.files import keeping, numbered
     from skyvale.output import environment_maps
     from skyvale.output.strips import save_strips
     from skyvale.render.sky.bake import Baker
@@ -95,7 +95,8 @@ def bake(
             span = until_hour - contents.hour + 24 * (until_hour < contents.hour)
             hour = (contents.hour + span * index / (frames - 1)) % 24
             loaded.hours = (loaded.hours or Hours(hour)).replace(start=hour)
-        write(numbered(output, index, frames) if frames else output, time + index / fps)
+        with keeping(loaded.sources):
+            write(numbered(output, index, frames) if frames else output, time + index / fps)
 
 
 def _check_output(output: Path, cube: int | None, prefilter: int | None) -> None:

@@ -10,6 +10,7 @@ from cyclopts import Parameter, validators
 from skyvale.cli.batch import WorkerOptions, progress_bar
 from skyvale.cli.options import AdapterOptions, PictureOptions, SceneOptions
 from skyvale.errors import SkyvaleError
+from skyvale.files import check_writable, keeping
 
 _FILM = Parameter(group="Film")
 
@@ -49,7 +50,9 @@ def render(
     if frames is None and output.suffix.lower() != ".mp4":
         _check_still(output, picture.transparent, spread)
         loaded = contents.load(scene)
-        picture.renderer(adapter).render(loaded, time).save(output)
+        with keeping(loaded.sources):
+            check_writable(output)
+            picture.renderer(adapter).render(loaded, time).save(output)
         return
     from skyvale.output.film import check_film, save_film
 
@@ -71,7 +74,6 @@ def render(
 
 
 def _check_still(output: Path, transparent: bool, spread: WorkerOptions) -> None:
-    from skyvale.files import check_writable
     from skyvale.output.images import PICTURE_SUFFIXES
 
     suffixes, suffix = (*PICTURE_SUFFIXES, ".exr", ".hdr"), output.suffix.lower()

@@ -8,6 +8,8 @@ import threading
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from skyvale.errors import SkyvaleError, printable
 from skyvale.gpu.adapters import Adapter, choose_adapter, refuse_after_fork
 from skyvale.gpu.memory import require_memory
@@ -82,7 +84,7 @@ class Gpu:
         import wgpu
 
         refuse_after_fork()
-        with self._lock:
+        with self._lock, np.errstate(over="ignore"):  # Shaders make an infinity finite.
             try:
                 yield
             except (wgpu.GPUError, MemoryError, DeviceLostError) as error:

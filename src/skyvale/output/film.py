@@ -16,7 +16,7 @@ from typing import Any
 
 from skyvale.animation import duration_of
 from skyvale.errors import SkyvaleError
-from skyvale.files import check_writable, numbered, replacing, write_whole
+from skyvale.files import check_writable, keeping, numbered, replacing, write_whole
 from skyvale.output import workers as spread
 from skyvale.output.images import exr_bytes, picture_bytes
 from skyvale.output.mp4 import import_av, mp4_planes, writing_mp4
@@ -82,7 +82,11 @@ def save_film(
         encoded = _from_workers(reel, scene, frames, options.size, executor, workers)
     else:
         encoded = _from_here(reel, scene, frames)
-    with contextlib.closing(encoded), _writing(Path(path), frames, options, fps, crf) as append:
+    with (
+        keeping(scene.sources),
+        contextlib.closing(encoded),
+        _writing(Path(path), frames, options, fps, crf) as append,
+    ):
         for done, picture in enumerate(encoded, 1):
             append(picture)
             if progress:

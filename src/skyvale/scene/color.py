@@ -53,4 +53,4 @@ def linear_color(value: Any) -> Any:
     try:
         return value.linear if isinstance(value, Color) else vector(3)(value)
     except ValueError:
-        raise ValueError("a Color, or 3 finite numbers in linear light") from None
+        raise ValueError("a Color, or 3 finite 32-bit numbers in linear light") from None

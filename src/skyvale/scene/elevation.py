@@ -60,7 +60,8 @@ def read_elevation(
     if suffix != ".png":
         heights -= np.nanmin(heights)
         heights /= np.nanmax(heights) or 1
-    return low + heights * (high - low), size
+    with np.errstate(over="ignore"):  # `Terrain` refuses what is not finite.
+        return low + heights * (high - low), size
 
 
 def _check_shape(shape: tuple[int, ...]) -> None:

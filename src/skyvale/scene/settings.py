@@ -24,6 +24,8 @@ Array = NDArray[Any]
 # Returns the value to store, or raises ValueError with the words that follow "must be".
 Check = Callable[[Any], Any]
 
+_LARGEST = 3.4028235e38  # Shaders compute in 32 bits, where anything larger is infinite.
+_SMALLEST = 1e-38
 _revisions = itertools.count(1)
 
 
@@ -127,6 +129,8 @@ def number(low: float = -math.inf, high: float = math.inf, *, above: bool = Fals
             raise ValueError(wanted) from None
         if not (math.isfinite(result) and low <= result <= high) or (above and result == low):
             raise ValueError(wanted)
+        if abs(result) > _LARGEST or (above and 0 < result - low < _SMALLEST):
+            raise ValueError(f"{wanted} that fits 32 bits")
         return result
 
     return check
@@ -158,6 +162,8 @@ def vector(length: int, *, nonzero: bool = False) -> Check:
             raise ValueError(wanted) from None
         if len(result) != length or not all(map(math.isfinite, result)):
             raise ValueError(wanted)
+        if any(abs(each) > _LARGEST for each in result):
+            raise ValueError(f"{wanted} that fit 32 bits")
         if nonzero and not any(result):
             raise ValueError(wanted)
         return result

@@ -66,9 +66,16 @@ def _shares(value: Any) -> Array:
 
 def _size(value: Any) -> tuple[float, ...]:
     sides = vector(2)((value, value) if np.isscalar(value) else value)
-    if not all(0 < side <= _MAX_METRES for side in sides):
-        raise ValueError("one or two lengths above 0 and up to 10,000 km")
+    if not all(1e-3 <= side <= _MAX_METRES for side in sides):
+        raise ValueError("one or two lengths from 1 mm up to 10,000 km")
     return tuple(sides)
+
+
+def _centre(value: Any) -> tuple[float, ...]:
+    place = vector(2)(value)
+    if max(map(abs, place)) > 2 * _MAX_METRES:
+        raise ValueError("within 20,000 km of the origin")
+    return tuple(place)
 
 
 def _terrain(value: Any) -> Terrain:
@@ -96,7 +103,7 @@ class Terrain(Settings):
 
     heights: Array = setting(_heights, repr=False)
     size: Vector2 = setting(_size, (1000.0, 1000.0))
-    centre: Vector2 = setting(vector(2), (0.0, 0.0))
+    centre: Vector2 = setting(_centre, (0.0, 0.0))
     snow_line: float = setting(number(), 2800.0)
     rock_color: Vector3 = setting(linear_color, (0.235, 0.232, 0.225))
     strata_dip: Vector2 = setting(vector(2), (0.2, 0.1))

@@ -51,7 +51,7 @@ class Cascades:
         job.commands.clear(self._depths)
 
         eye = np.array(job.scene.camera.position)
-        axes = Camera(position=job.lights[0].direction, target=(0, 0, 0)).axes()
+        axes = Camera(position=job.lights[0].unit_direction, target=(0, 0, 0)).axes()
         # All cascades span the same depths, which take in every caster.
         ends = [(centre - eye) @ axes[2] + np.array([-r, r]) for centre, r in spheres]
         ends += [_reach_along(low - eye, high - eye, axes[2]) for low, high in boxes]
