@@ -13,6 +13,7 @@ import skyvale as sv
 AIR = Atmosphere(aerosol_depth=0.05, photons=2500)
 IN_SPACE = np.pi / AIR.transmittance(UP)  # The irradiance of a sun of energy 1.
 VIEWS = [(90, 0), (2, 20), (0.5, 90), (2, 180)]  # The zenith, and the horizon all round.
+NATURAL = {"twilight_lift": 0.0, "low_sun_warmth": 0.0}
 
 
 @functools.cache
@@ -23,7 +24,7 @@ def traced(elevation):
 
 
 def drawn(backend, elevation):
-    scene = scene_under(0.0, elevation, twilight_lift=0.0)
+    scene = scene_under(0.0, elevation, **NATURAL)
     views = [sv.direction_from_angles(*view) for view in VIEWS]
     return np.array([seen(backend, scene, view).mean(axis=(0, 1)) for view in views])
 
@@ -43,7 +44,7 @@ def test_sunset_and_twilight_match_the_reference(backend, elevation, at_horizon)
 def test_the_sun_on_the_ground_has_the_colour_of_the_air(gpu):
     probe = Probe(gpu, quality="low")
     for elevation in (90, 60, 30, 15, 8):
-        scene = scene_under(0.0, elevation)
+        scene = scene_under(0.0, elevation, **NATURAL)
         expected = AIR.transmittance(scene.lights[0].direction) * IN_SPACE / np.pi
         assert probe(scene, "light_transmittance(0u)", [UP])[0] == pytest.approx(expected, rel=0.02)
     assert not probe(scene_under(0.0, -3), "light_transmittance(0u)", [UP]).any()
@@ -53,7 +54,7 @@ def test_light_and_shade_are_as_in_mountain_air(gpu):
     """The ratios are those of the SPECTRL2 model at 850 hPa, whose air has twice the dust."""
     probe = Probe(gpu, quality="low")
     for elevation, ratio in [(60, 7.8), (30, 5.1), (15, 3.1), (8, 2.0)]:
-        scene = scene_under(0.0, elevation)
+        scene = scene_under(0.0, elevation, **NATURAL)
         sun = probe(scene, "light_transmittance(0u)", [UP])[0] * scene.lights[0].direction[1]
         shade = probe(scene, "sky_irradiance(p)", [UP])[0]
         assert 1.0 < (sun + shade) @ LUMINANCE / (shade @ LUMINANCE) / ratio < 1.35
@@ -115,3 +116,13 @@ def test_any_lights_and_any_height_give_a_finite_sky(backend):
             scene = scene_under(0.5, elevation)
             picture = seen(backend, scene, direction, 120.0, position=(0, height, 0))
             assert 0 < picture.min() <= picture.max() < 60_000
+
+
+def test_only_a_low_sun_is_warmed(gpu):
+    probe = Probe(gpu, quality="low")
+    for elevation, stops in [(40, (0, 0, 0)), (5.5, (0.4, -0.06, -0.5))]:
+        shown, natural = (
+            probe(scene_under(0.0, elevation, **each), "light_transmittance(0u)", [UP])[0]
+            for each in ({}, NATURAL)
+        )
+        assert np.log2(shown / natural) == pytest.approx(stops, abs=0.01)

@@ -21,6 +21,12 @@ vec3 under_sheet(Daylight day, vec3 direction) {
 	return vec3(0.94, 1.005, 1.03) * day.level * (SHEET_PASSES * (3.0 + 6.0 * max(direction.y, 0.0)) / 7.0);
 }
 
+// Under a low sun clouds far outshine the land, and a tone curve would bleach them. So they are
+// dimmed, and most in blue.
+vec3 gilding(Daylight day) {
+	return exp2(golden(day.direction) * vec3(-0.5, -0.8, -1.25));
+}
+
 // The last gaps close before the cover is full.
 float sunny_share() {
 	return 1.0 - smoothstep(0.85, 1.0, cloud_cover);
@@ -43,7 +49,7 @@ vec3 cirrus_light(Weather weather, Daylight day, vec3 direction) {
 	vec3 arriving = day.color * light_arriving(day.direction, CIRRUS_HEIGHT, local_rise);
 	vec4 between = depth_to_space(eye_height(), rise) - depth_to_space(CIRRUS_HEIGHT, max(rise, 0.05));
 	float scattered = (0.2 + 2.0 * henyey_greenstein(cosine, 0.7)) * (1.0 - exp(-depth));
-	return arriving * exp(-max(between.rgb, 0.0)) * scattered;
+	return arriving * gilding(day) * exp(-max(between.rgb, 0.0)) * scattered;
 }
 
 // The optical depth towards the light. Only the nearest strides see small billows: further on,
@@ -84,20 +90,29 @@ vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, floa
 	float lining = PI * henyey_greenstein(cosine, 0.82) * exp(-0.45 * depth);
 	float lit = (0.42 - 0.16 * min(cosine, 0.0)) * exp(-0.45 * depth);
 	lit += 1.2 * henyey_greenstein(cosine, 0.5) * exp(-0.1 * depth);
-	float diffused = 0.31 * inversesqrt(1.0 + 0.4 * depth) * mix(0.7, 1.3, upward);
+	float diffused = 0.31 * inversesqrt(1.0 + 0.4 * depth) * mix(0.85, 1.15, upward);
 	diffused *= 1.0 - 0.75 * exp(-0.7 * depth + 1.5 * min(here.x / here.y, 0.0));
+	// Whole lobes are brighter on the side of the light, and tops than the thin, low parts.
+	float sunward = cloud_surface(weather, point + 0.3 * day.direction, 0).x;
+	float lobe = smoothstep(-0.2, 0.36, 0.6 * sunward + 0.8 * above - 0.3 * here.x);
+	float sculpted = mix(0.4, 1.35, lobe) * mix(0.68, 1.3, smoothstep(-0.1, 0.8, point.y));
+	lit *= sculpted;
+	diffused *= mix(1.05, sculpted, 0.45);
 	float local_rise = day.direction.y + travel * cosine / PLANET_RADIUS;
 	vec3 arriving = day.color * light_arriving(day.direction, 1e-3 * cloud_base + point.y, local_rise);
 	// The lower the light, the more of it other clouds take, and first from the lower parts.
 	float slant = (1.0 - day.direction.y) / (max(day.direction.y, 0.0) + 0.06);
 	arriving *= exp(-0.3 * min(cloud_cover, 0.5) * max(1.2 - point.y, 0.0) * slant);
+	arriving *= gilding(day);
 	vec3 ambient = day.sky * mix(0.35, 1.1, upward) + day.level * 0.04;
 
 	// A wide base is darker where the cloud is thick and where it sags, and brighter in the clefts.
 	vec2 bulk = billows(BILLOW_TURN * vec3(point.xz + weather.shift, 0.0) / 11.0);
 	float cleft = 1.5 * min(point.y, 0.3) - 0.1 - 0.28 * weather.overcast;
-	float thinness = exp(0.9 * bulk.y + 0.5 * bulk.x + cleft);
-	vec3 heaped = (arriving * diffused + ambient) * mix(thinness, 1.0, smoothstep(0.0, 0.3, upward));
+	vec2 mottle = billows(BILLOW_TURN * vec3(point.zx + weather.shift.yx, point.y) / 1.3);
+	cleft += 0.35 * mottle.y + 0.3 * mottle.x;
+	float thinness = exp(1.15 * bulk.y + 0.75 * bulk.x + cleft);
+	vec3 heaped = (arriving * diffused + ambient) * mix(thinness, 1.0, smoothstep(0.0, 0.6, upward));
 	vec3 soft = mix(heaped, under_sheet(day, direction) * thinness, weather.overcast);
 	return arriving * (0.7 * lining + lit) * sunny_share() + soft;
 }

@@ -14,6 +14,9 @@ uniform sampler2D cloud_map : filter_linear, repeat_enable;
 uniform sampler2D cloud_billows : filter_linear, repeat_enable;
 
 const float CLOUD_EXTINCTION = 60.0; // Per kilometre, deep inside.
+// Even a thin shred has a definite edge: this share of the density sets in this much sooner.
+const float VEIL = 0.018;
+const float VEIL_SHARPNESS = 10.0;
 const float CLOUD_SAG = 0.25; // How far below the base a cloud may hang.
 // Turns that keep the tables' rows from lining up with the world's axes or with each other.
 const mat2 MAP_TURN = mat2(vec2(0.891, 0.454), vec2(-0.454, 0.891));
@@ -64,21 +67,24 @@ vec2 cloud_surface(Weather weather, vec3 point, int detail) {
 	float from_gap = distance(point.xz, weather.gap_centre + weather.gap_lean * point.y);
 	plain = max(max(plain, 0.6 * (weather.gap_radius - from_gap)), point.y - CLOUD_LAYER + 0.2);
 
-	vec3 turned = BILLOW_TURN * vec3(place.x, point.y - weather.boil, place.y);
+	vec3 turned = BILLOW_TURN * vec3(place.x - 0.3 * point.y, 1.2 * point.y - weather.boil, place.y);
 	vec2 large = billows(turned / 2.0);
-	vec2 small = detail > 0 ? billows(turned.yzx / 0.33) : vec2(0.0);
+	// Eddies draw the small billows out into shreds.
+	vec2 small = detail > 0 ? billows(turned.yzx / 0.41 + vec3(0.3, -0.2, 0.15) * large.y) : vec2(0.0);
 	if (detail > 1) {
-		small += vec2(0.3, 0.4) * billows(turned.zxy / 0.107);
+		small += vec2(0.3, 0.5) * billows(turned.zxy / 0.13 + vec3(0.2, 0.1, -0.15) * small.y);
 	}
 	// Rising tops are firm and round. Near the base, far out and in patches, the cloud frays.
-	float frayed = clamp(1.05 - 1.15 * point.y + 0.8 * large.y + 1.4 * max(plain, -0.35), 0.0, 1.0);
-	frayed = max(frayed, 0.9 * weather.overcast);
-	float firm = 0.4 * large.x + 0.065 * small.x;
-	float torn = 0.2 * large.x + 0.24 * large.y + 0.13 * small.y + 0.03 * small.x - 0.1;
+	float frayed = clamp(1.0 - 1.5 * point.y + 0.8 * large.y + 1.6 * max(plain, -0.3), 0.0, 1.0);
+	frayed = max(frayed, 0.8 * weather.overcast);
+	float firm = 0.5 * large.x + 0.07 * small.x;
+	float torn = 0.24 * large.x + 0.22 * large.y + 0.16 * small.y + 0.02 * small.x - 0.08;
 	float sides = plain + mix(firm, torn, frayed);
-	float floor_level = 0.05 * large.y + 0.045 * small.y + 0.03 * large.x;
-	float under = floor_level + weather.overcast * (0.08 * large.x + 0.16 * large.y) - point.y - 0.05;
-	return vec2(max(sides, 1.6 * under), 0.025 * exp2(4.25 * frayed));
+	float floor_level = 0.04 * large.y + 0.03 * small.y + 0.03 * large.x;
+	float under = floor_level + weather.overcast * (0.08 * large.x + 0.16 * large.y) - point.y - 0.02;
+	// What has broken away from a cloud is evaporating.
+	float softness = 0.025 * exp2(4.1 * frayed) + 2.5 * clamp(plain + 0.03 - 0.12 * point.y, 0.0, 0.25);
+	return vec2(max(sides, mix(2.6, 1.3, weather.overcast) * under), softness);
 }
 
 // The optical depth of a stride over which the distance changes evenly. Integrating the density's
@@ -86,8 +92,10 @@ vec2 cloud_surface(Weather weather, vec3 point, int detail) {
 float stride_depth(vec2 from, vec2 to, float stride) {
 	vec2 inside = -vec2(from.x / from.y, to.x / to.y);
 	vec2 ramp = clamp(inside, 0.0, 1.0);
+	vec2 onset = clamp(VEIL_SHARPNESS * inside, 0.0, 1.0);
 	vec2 integral = ramp * ramp * (inside - ramp * (2.0 / 3.0));
+	integral += VEIL * onset * (inside - onset * (0.5 / VEIL_SHARPNESS));
 	float change = inside.y - inside.x;
-	float mean = abs(change) < 1e-3 ? ramp.x * ramp.x : (integral.y - integral.x) / change;
+	float mean = abs(change) < 1e-3 ? ramp.x * ramp.x + VEIL * onset.x : (integral.y - integral.x) / change;
 	return CLOUD_EXTINCTION * stride * mean;
 }

@@ -71,7 +71,7 @@ Pieces find_pieces(Weather weather, vec3 eye, vec3 direction, vec2 span) {
 		last = next;
 
 		ended = travel >= span.y || found.clear < OPAQUE || i == VIEW_STRIDES - 1;
-		if (ended || hidden > (next.x > 0.03 ? 0.0 : THICKEST_PIECE)) {
+		if (ended || hidden > (next.x > 0.06 ? 0.0 : THICKEST_PIECE)) {
 			vec4 replaced = least_of(found.hidden) * step(found.hidden, vec4(hidden));
 			found.hidden = mix(found.hidden, vec4(hidden), replaced);
 			found.travel = mix(found.travel, vec4(moment / max(hidden, 1e-9)), replaced);

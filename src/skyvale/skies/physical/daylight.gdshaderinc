@@ -2,14 +2,22 @@
 
 #include "air.gdshaderinc"
 
+// At 1 a low sun is warmer than it is in nature, as photographs show it.
+uniform float low_sun_warmth : hint_range(0.0, 2.0) = 1.0;
 // At 1 twilight is brightened to meet a moon of a 500th of the sun. At 0 it is as dim as in nature.
 uniform float twilight_lift : hint_range(0.0, 1.0) = 1.0;
 uniform sampler2D air_view : filter_linear, repeat_disable;
 
+const vec3 WARMTH = vec3(0.4, -0.06, -0.5); // Stops.
 const vec3 AIRGLOW = vec3(0.8e-5, 1.0e-5, 1.3e-5);
 
-float lift_of(vec3 light) {
-	return exp2(twilight_lift * twilight_stops(light.y));
+// 1 while a light is low enough to be golden.
+float golden(vec3 light) {
+	return low_sun_warmth * (smoothstep(-0.09, -0.03, light.y) - smoothstep(0.1, 0.38, light.y));
+}
+
+vec3 lift_of(vec3 light) {
+	return exp2(twilight_lift * twilight_stops(light.y) + golden(light) * WARMTH);
 }
 
 // The share of a light's colour that arrives at a height, where it has the rise `local_rise`.
@@ -21,7 +29,9 @@ vec3 light_arriving(vec3 light, float height, float local_rise) {
 vec3 sky_lit_by(float slot, vec3 light, vec2 heading, float elevation) {
 	float cosine = dot(heading, light.xz) * inversesqrt(max(dot(light.xz, light.xz), 1e-12));
 	vec2 uv = table_uv(vec2(sqrt(acos(clamp(cosine, -1.0, 1.0)) / PI), elevation), VIEW_TEXELS);
-	float unlift = exp2((twilight_lift - 1.0) * twilight_stops(light.y));
+	// The sky is warmed on the light's side only, so shade stays blue.
+	vec3 warmth = golden(light) * WARMTH * max(0.25 + 0.75 * cosine, 0.0) * (1.0 - elevation * elevation);
+	vec3 unlift = exp2((twilight_lift - 1.0) * twilight_stops(light.y) + warmth);
 	return unlift * texture(air_view, vec2(uv.x, 0.5 * (uv.y + slot))).rgb;
 }
 

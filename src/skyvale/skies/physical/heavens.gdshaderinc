@@ -49,7 +49,7 @@ vec3 stars(vec3 direction) {
 	vec3 chance = random3(ivec3(cell));
 	float rank = fract(dot(chance, vec3(61.0, 83.0, 47.0)));
 	vec3 offset = normalize(cell + (1.0 - face) * (0.12 + 0.76 * chance)) - toward;
-	float blur = 0.62 * PIXEL_ANGLE;
+	float blur = 0.52 * PIXEL_ANGLE;
 	float fitting = min(blur, 0.0013); // A star must stay in its cell.
 	float spread = exp(-0.5 * dot(offset, offset) / (fitting * fitting)) / (TAU * blur * blur);
 	vec3 color = mix(vec3(1.25, 0.95, 0.65), vec3(0.8, 1.0, 1.45), fract(211.0 * rank));
@@ -70,12 +70,13 @@ vec3 milky_way(vec3 direction) {
 	return vec3(1.1, 1.0, 0.9) * (twilight_lift * AIRGLOW.g * band * (0.5 + 1.4 * central));
 }
 
-vec3 beyond_air(vec3 direction) {
-	vec3 light = stars(direction);
+// `shows` is the share that passes the clouds, whose glare drowns a star sooner than that.
+vec3 beyond_air(vec3 direction, float shows) {
+	vec3 light = stars(direction) * (shows * shows);
 	if (LIGHT1_ENABLED) {
 		vec4 moon = moon_disc(direction);
 		light = (light + milky_way(direction)) * (1.0 - moon.a) + moon.rgb;
 	}
 	light += sun_disc(direction);
-	return light * white_balance() * exp(-depth_to_space(eye_height(), direction.y).rgb);
+	return shows * light * white_balance() * exp(-depth_to_space(eye_height(), direction.y).rgb);
 }

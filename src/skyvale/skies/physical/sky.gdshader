@@ -23,6 +23,6 @@ void sky() {
 	ALPHA = seen.a;
 	// The lights shine on the world themselves, so the radiance map has no discs.
 	if (!AT_HALF_RES_PASS && !AT_CUBEMAP_PASS) {
-		COLOR += seen.a * beyond_air(EYEDIR);
+		COLOR += beyond_air(EYEDIR, seen.a);
 	}
 }
