@@ -8,8 +8,8 @@ its defaults. skyvale runs on the software Vulkan driver, not on a GPU.
 """
 
 import argparse
+import resource
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -36,14 +36,21 @@ void sky() {
 }"""
 
 
+def clocks():
+    """The wall's, and the CPU's over all threads and finished child processes."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    cpu = time.process_time() + children.ru_utime + children.ru_stime
+    return np.array([time.perf_counter(), cpu])
+
+
 def seconds(work, repeats=5):
-    """The median, after one run that fills the drivers' caches."""
+    """The median on both clocks, after one run that fills the drivers' caches."""
     times = []
     for _ in range(repeats + 1):
-        start = time.perf_counter()
+        start = clocks()
         work()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times[1:])
+        times.append(clocks() - start)
+    return np.median(times[1:], axis=0)
 
 
 def process(*command):
@@ -110,7 +117,7 @@ def compare(panorama, folder):
             folder / "skyvale", baker.prefiltered(sv.load_scene(panorama), SIDE), ".hdr"
         )
 
-    print(f"cmgen: {peer:.2f} s, of which {peer_start:.3f} s is start-up")
+    print(f"cmgen: {peer[0]:.2f} s, {peer[1]:.2f} s of CPU; start-up {peer_start[0]:.3f} s")
     for name, work, theirs in (
         ("whole process", process(*ours), peer),
         ("without start-up, files read and written", without_start_up, peer - peer_start),
@@ -121,8 +128,8 @@ def compare(panorama, folder):
         ),
         ("realtime filter", realtime_update(adapter, sv.load_scene(panorama)), peer - peer_start),
     ):
-        taken = seconds(work)
-        print(f"skyvale, {name}: {taken:.3f} s, {theirs / taken:.1f} times as fast")
+        wall, cpu = seconds(work)
+        print(f"skyvale, {name}: {wall:.3f} s ({theirs[0] / wall:.1f}×), {cpu:.3f} s of CPU")
     pixels = scene.environment.sky.material.get_shader_parameter("panorama").pixels[..., :3]
     for roughness, error in errors(baker.prefiltered(scene, SIDE), pixels, baker):
         print(f"skyvale, roughness {roughness:.2f}: {error:.1%} RMS from brute force")
