@@ -104,9 +104,8 @@ def _spline(
         if len(chords) == 1:
             return chords[0] * (not path.ease)
         # Capped by the slower side, so that it overshoots no key (Fritsch and Carlson 1980).
-        speeds, mean = np.linalg.norm(chords, axis=1), (chords[0] + chords[1]) / 2
-        mean[chords[0] * chords[1] < 0] = 0.0
-        return mean * min(1.0, 3 * speeds.min() / (np.linalg.norm(mean) or 1.0))
+        most = 3 * np.abs(chords).min(axis=0) * (chords[0] * chords[1] > 0)
+        return np.clip((chords[0] + chords[1]) / 2, -most, most)
 
     end = int(np.searchsorted(times, time))
     start, span = end - 1, times[end] - times[end - 1]

@@ -54,7 +54,9 @@ def writing_mp4(
         with av.open(str(path), "w", "mp4", options={"movflags": "+faststart"}) as container:
             rate = Fraction(fps).limit_denominator(1001)
             # swscale centres chroma between the pixels, and H.264 assumes it to their left.
-            options = {"crf": str(crf), "preset": "veryfast", "x264-params": "chromaloc=1"}
+            # x264's AVX-512 rate control gives other bytes from run to run.
+            tuning = "chromaloc=1:cpu-independent=1"
+            options = {"crf": str(crf), "preset": "veryfast", "x264-params": tuning}
             stream = container.add_stream("libx264", rate, options)
             stream.width, stream.height = (side + side % 2 for side in size)
             codec = stream.codec_context

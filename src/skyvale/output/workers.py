@@ -112,19 +112,20 @@ def _in_order(
     running: deque[tuple[Task[T | None], Future[Any]]] = deque()
     try:
         while True:
-            for task in itertools.islice(rest, window - len(running)):
-                running.append((task, executor.submit(task)))
+            coming = next(rest, None) if len(running) < window else None
+            if coming:
+                running.append((coming, executor.submit(coming)))
             if not running:
                 return
-            waiting = [future for _, future in running if not future.done()]
+            waiting = {future for _, future in running if not future.done()}
             for place, (task, future) in enumerate(list(running)):
                 if fuller and future not in waiting and future.result() is None:
                     running[place] = task, executor.submit(fuller(task))
-                    waiting.append(running[place][1])
-            if running[0][1] in waiting:
-                concurrent.futures.wait(waiting, return_when=concurrent.futures.FIRST_COMPLETED)
-            else:
+                    waiting.add(running[place][1])
+            if running[0][1] not in waiting:
                 yield running.popleft()[1].result()
+            elif not coming:
+                concurrent.futures.wait(waiting, return_when=concurrent.futures.FIRST_COMPLETED)
     finally:
         for _, future in running:
             future.cancel()

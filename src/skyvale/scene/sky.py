@@ -87,7 +87,11 @@ class Shader:
         return hash(self._code)
 
     def _content(self) -> tuple[object, ...]:
-        return self._code, {text for _, text in self._included.values()}, self.project_globals
+        return (
+            self._code,
+            {text for _, text in self._included.values() if text},
+            self.project_globals,
+        )
 
     def __deepcopy__(self, memo: object) -> Self:
         return self

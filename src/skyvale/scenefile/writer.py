@@ -248,10 +248,12 @@ def _includes(shader: Shader) -> dict[str, str]:
     """Texts by the name in `#include`, or by "includer > name" where the name alone is taken."""
     texts: dict[str, str] = {}
     keys: dict[Path | None, str] = {}
+    paths: dict[str, Path] = {}
     for (name, parent), (path, text) in shader.includes.items():
-        taken = texts.get(name, text) != text
-        keys[path] = key = f"{Path(keys.get(parent, '')).name} > {name}" if taken else name
-        texts[key] = text
+        taken = paths.setdefault(name, path) != path
+        key = f"{Path(keys.get(parent, '')).name} > {name}" if taken else name
+        # A file is included once, so under a second name it adds nothing.
+        texts[key] = text if keys.setdefault(path, key) == key else ""
     return texts
 
 

@@ -25,6 +25,7 @@ from skyvale.render.truth import TRUTHS, label_names
 from skyvale.scene.settings import checked_argument, instance_of, integer, one_of, optional
 
 Files = dict[str, bytes]
+Samples = Generator[spread.Task[Files], None, None]
 
 _FORMAT = 1
 _MANIFEST, _LOCK = "dataset.json", ".lock"
@@ -70,10 +71,9 @@ def save_dataset(
             samples = _from_here(dataset, settings, ((n, list(own)) for n, own in valleys))
         report = progress or (lambda *_: None)
         report(len(whole), count)
-        with contextlib.closing(samples):
-            for done, files in enumerate(samples, len(whole) + 1):
-                for name, data in files.items():
-                    write_whole(top / name, data)
+        written = spread.on_threads(functools.partial(_write, top, sample) for sample in samples)
+        with contextlib.closing(samples), contextlib.closing(written):
+            for done, _ in enumerate(written, len(whole) + 1):
                 report(done, count)
     return count - len(whole)
 
@@ -123,22 +123,22 @@ def _refuse_others(top: Path, manifest: bytes, has_samples: bool) -> None:
         )
 
 
+def _write(top: Path, sample: spread.Task[Files]) -> None:
+    for name, data in sample().items():
+        write_whole(top / name, data)
+
+
 def _from_here(
     dataset: Dataset, settings: dict[str, Any], valleys: Iterator[tuple[int, list[int]]]
-) -> Generator[Files, None, None]:
-    """While one valley is drawn, the next is made, and earlier samples are encoded."""
-
-    def encoders() -> Generator[spread.Task[Files], None, None]:
-        with ThreadPoolExecutor(1) as builder, Renderer(**settings) as renderer:
-            ordered = ((builder.submit(Location, dataset, n), own) for n, own in valleys)
-            coming = next(ordered, None)
-            while coming:
-                (location, indices), coming = coming, next(ordered, None)
-                for index in indices:
-                    yield _draw(renderer, index, location.result().shot(index))
-
-    with contextlib.closing(encoders()) as tasks:
-        yield from spread.on_threads(tasks)
+) -> Samples:
+    """While one valley is drawn, the next is made."""
+    with ThreadPoolExecutor(1) as builder, Renderer(**settings) as renderer:
+        ordered = ((builder.submit(Location, dataset, n), own) for n, own in valleys)
+        coming = next(ordered, None)
+        while coming:
+            (location, indices), coming = coming, next(ordered, None)
+            for index in indices:
+                yield _draw(renderer, index, location.result().shot(index))
 
 
 def _from_workers(
@@ -147,7 +147,7 @@ def _from_workers(
     valleys: Iterable[tuple[int, Iterator[int]]],
     executor: Executor | None,
     workers: int | None,
-) -> Generator[Files, None, None]:
+) -> Samples:
     def tasks() -> Iterator[spread.Task[list[Files]]]:
         length = spread.batch_length(dataset.size, _BATCH_SAMPLES)
         for number, indices in valleys:
@@ -155,7 +155,7 @@ def _from_workers(
                 yield functools.partial(_draw_batch, dataset, settings, number, batch)
 
     with contextlib.closing(spread.on_workers(executor, workers, tasks())) as batches:
-        yield from itertools.chain.from_iterable(batches)
+        yield from (files.copy for batch in batches for files in batch)
 
 
 def _draw_batch(

@@ -1,0 +1,157 @@
+"""The files agree with the known terrain and with each other."""
+
+import json
+import struct
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import skyvale as sv
+from skyvale.output.dataset.variety import Location
+
+LABELS = sv.label_names()
+
+
+@pytest.fixture(scope="session")
+def location(dataset):
+    return Location(dataset, 0)
+
+
+@pytest.fixture(scope="module")
+def samples(folder):
+    return [sv.load_sample(folder, index) for index in range(6)]
+
+
+def among(sample, *names):
+    return np.isin(sample["labels"], [LABELS.index(name) for name in names])
+
+
+def unprojected(sample, where):
+    rows, columns = np.nonzero(where)
+    rays = np.linalg.inv(sample["intrinsics"]) @ [columns, rows, np.ones_like(rows)]
+    points = np.vstack([rays * sample["depth"][where], np.ones_like(rows)])
+    return np.linalg.inv(sample["world_to_camera"]) @ points
+
+
+def rigid_flow(sample, where):
+    """What the camera's motion alone would give."""
+    x, y, z = (
+        sample["intrinsics"] @ (sample["next_world_to_camera"] @ unprojected(sample, where))[:3]
+    )
+    return np.column_stack([x / z, y / z]) - np.argwhere(where)[:, ::-1]
+
+
+def warped(image, flow):
+    """For each pixel, `image` where its flow leads."""
+    height, width = flow.shape[:2]
+    y, x = np.indices((height, width)) + flow.transpose(2, 0, 1)[::-1]
+    x, y = x.clip(0, width - 1.001), y.clip(0, height - 1.001)
+    left, top, across, down = x.astype(int), y.astype(int), x[..., None] % 1, y[..., None] % 1
+    rows = [
+        image[row, left] * (1 - across) + image[row, left + 1] * across for row in (top, top + 1)
+    ]
+    return rows[0] * (1 - down) + rows[1] * down
+
+
+def test_depth_unprojects_onto_the_terrain_and_the_lake(samples, location):
+    seen = 0
+    for sample in samples[:3]:
+        scene = location.shot(sample["index"]).scene
+        solid = among(sample, "ground", "rock", "snow", "water")
+        x, y, z, _ = unprojected(sample, solid)
+        assert (np.abs(y - scene.ground_at(x, z)) < 0.01 + 1e-4 * sample["depth"][solid]).all()
+        seen += solid.sum()
+    assert seen > 2000
+
+
+def test_instances_are_the_trees_that_stand_there(samples, location):
+    sample = samples[0]
+    trees = location.shot(0).scene.trees
+    counted = among(sample, "tree", "shrub", "boulder")
+    assert np.array_equal(sample["instances"] > 0, counted) and counted.sum() > 100
+    which = sample["instances"][counted] - 2**23
+    away = np.linalg.norm(unprojected(sample, counted)[:3].T - trees.positions[which], axis=1)
+    assert (away < 1.5 * trees.heights[which] + 1 + 0.02 * sample["depth"][counted]).all()
+
+
+def test_the_sky_has_no_depth_and_no_normal(samples):
+    for sample in samples:
+        assert np.array_equal(np.isinf(sample["depth"]), among(sample, "sky"))
+        lengths = np.linalg.norm(sample["normal"].astype(float), axis=2)
+        assert lengths == pytest.approx(~among(sample, "sky") * 1.0, abs=0.01)
+
+
+def test_flow_is_the_cameras_on_the_ground_and_adds_the_wind_on_plants(samples):
+    swaying = {"grass": [], "tree": []}
+    for sample in samples:
+        still = among(sample, "ground", "rock", "snow", "water", "boulder")
+        assert sample["flow"][still] == pytest.approx(rigid_flow(sample, still), abs=0.02)
+        for name, found in swaying.items():
+            near = among(sample, name) & (sample["depth"] < 30)
+            found += np.hypot(*(sample["flow"][near] - rigid_flow(sample, near)).T).tolist()
+    assert all(np.mean(found) > 0.05 for found in swaying.values())
+
+
+def test_the_flow_warps_the_next_picture_onto_the_first(samples):
+    def error(factor):
+        return np.mean(
+            [np.abs(warped(s["next_rgb"], factor * s["flow"]) - s["rgb"]) for s in samples]
+        )
+
+    assert error(1) < 0.75 * min(error(0), error(-1), error(2))
+
+
+def test_the_wind_alone_is_warped_away(location, backend):
+    scene = location.shot(0).scene
+    scene.terrain = scene.trees = scene.lake = None
+    scene.camera = sv.Camera((0, 0.7, 0), (0, 0.3, -1), fov=4)
+    scene.environment = sv.Environment(ambient_source="color", ambient_color=(4, 4, 4))
+    renderer = sv.Renderer((96, 72), backend, quality="low", outputs=("flow",))
+    first = renderer.render(scene, 1.0, previous=sv.Moment(scene.camera, 1.01))
+    second = renderer.render(scene, 1.01).rgb
+    shares = [0, 0.5, 0.75, 1, 1.25, 1.5]
+    errors = [np.abs(warped(second, -share * first.flow) - first.rgb).mean() for share in shares]
+    assert shares[np.argmin(errors)] == 1 and min(errors) < 0.75 * errors[0]
+
+
+@pytest.mark.parametrize("antialiasing", ["none", "msaa4"])
+def test_antialiasing_and_the_lens_leave_the_truth_alone(samples, location, antialiasing):
+    shot, names = location.shot(1), ("depth", "labels", "normal", "flow")
+    shot.scene.camera.lens = sv.Lens(0.5, 0.3)
+    renderer = sv.Renderer((96, 72), None, antialiasing, quality="low", outputs=names)
+    frame = renderer.render(shot.scene, shot.time, sv.Moment(shot.next_camera, shot.next_time))
+    assert "dof" in frame.passes and not np.array_equal(frame.rgb, samples[1]["rgb"])
+    truth = frame.depth, frame.labels, frame.normal.astype("f2"), -frame.flow
+    for name, array in zip(names, truth, strict=True):
+        assert np.array_equal(array, samples[1][name]), name
+
+
+def test_the_files_are_in_the_documented_formats(folder, samples):
+    flo = (folder / "flow/000004.flo").read_bytes()
+    assert struct.unpack_from("<f2i2f", flo) == (202021.25, 96, 72, *samples[4]["flow"][0, 0])
+    modes = [
+        Image.open(folder / kind / "000004.png").mode for kind in ("rgb", "labels", "instances")
+    ]
+    assert modes == ["RGB", "L", "RGB"]
+    assert json.loads((folder / "dataset.json").read_text())["labels"] == list(LABELS)
+
+
+def test_opencvs_matrices_of_a_known_camera():
+    intrinsics, pose = sv.opencv_matrices(sv.Camera((1, 2, 3), (2, 2, 3), fov=90), (40, 20))
+    assert intrinsics == pytest.approx(np.array([[10, 0, 19.5], [0, 10, 9.5], [0, 0, 1]]))
+    assert pose @ (6, 3, 5, 1) == pytest.approx([2, -1, 5, 1])
+
+
+def test_cameras_vary_and_stand_clear_of_ground_water_and_trees(location):
+    shots = [location.shot(index) for index in range(60)]
+    scene = shots[0].scene
+    x, y, z = np.array([c.position for s in shots for c in (s.scene.camera, s.next_camera)]).T
+    assert (y - scene.ground_at(x, z) > 0.9).all()
+    feet, heights = scene.trees.positions, scene.trees.heights
+    near = np.abs(feet[:, ::2]).max(axis=1) < 900
+    for eye in zip(x, y, z, strict=True):
+        aside, up = np.hypot(*(feet[near] - eye)[:, ::2].T), eye[1] - feet[near, 1]
+        assert not ((aside < 0.5 + 0.2 * heights[near]) & (up < np.minimum(heights[near], 3))).any()
+    assert len({shot.conditions["hour"] for shot in shots}) == 60
+    assert min(x.std(), z.std()) > 150 and (y - scene.ground_at(x, z)).max() > 30

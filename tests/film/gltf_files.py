@@ -1,0 +1,59 @@
+"""Small glTF files, written from the specification and not by the library that reads them."""
+
+import io
+import json
+import struct
+
+import numpy as np
+from PIL import Image
+
+CORNERS = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]], "f4")
+QUADRANTS = np.array([[[255, 0, 0], [0, 255, 0]], [[0, 0, 255], [255, 255, 255]]], "u1")
+
+
+def square():
+    """The JSON and the buffer of a textured unit square, with the image upright on it."""
+    image = io.BytesIO()
+    Image.fromarray(QUADRANTS.repeat(8, 0).repeat(8, 1)).save(image, "PNG")
+    parts = [
+        (CORNERS, 5126, "VEC3"),
+        (np.tile(np.array([0.6, 0, 0.8], "f4"), (4, 1)), 5126, "VEC3"),
+        (np.array([[0, 1], [1, 1], [0, 0], [1, 0]], "u2") * 65535, 5123, "VEC2"),
+        (np.full((4, 4), 51, "u1"), 5121, "VEC4"),
+        (np.array([0, 1, 2, 2, 1, 3], "u2"), 5123, "SCALAR"),
+    ]
+    blobs = [array.tobytes() for array, _, _ in parts] + [image.getvalue()]
+    starts = np.cumsum([0, *map(len, blobs)]).tolist()
+    attributes = {"POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2, "COLOR_0": 3}
+    surface = {"baseColorFactor": [0.01, 0.5, 1, 1], "metallicFactor": 0, "roughnessFactor": 0.3}
+    tree = {
+        "asset": {"version": "2.0"},
+        "buffers": [{"byteLength": starts[-1]}],
+        "bufferViews": [
+            {"buffer": 0, "byteOffset": start, "byteLength": len(blob)}
+            for start, blob in zip(starts, blobs, strict=False)
+        ],
+        "accessors": [
+            {"bufferView": n, "count": len(array), "componentType": code, "type": kind}
+            | {"normalized": n in (2, 3)}
+            for n, (array, code, kind) in enumerate(parts)
+        ],
+        "images": [{"bufferView": 5, "mimeType": "image/png"}],
+        "textures": [{"source": 0}],
+        "materials": [{"pbrMetallicRoughness": surface | {"baseColorTexture": {"index": 0}}}],
+        "meshes": [{"primitives": [{"attributes": attributes, "indices": 4, "material": 0}]}],
+        "nodes": [{"mesh": 0}],
+        "scenes": [{"nodes": [0]}],
+    }
+    return tree, b"".join(blobs)
+
+
+def write_glb(path, tree, buffer):
+    text = json.dumps(tree).encode()
+    chunks = [
+        (b"JSON", text + b" " * (-len(text) % 4)),
+        (b"BIN\0", buffer + bytes(-len(buffer) % 4)),
+    ]
+    body = b"".join(struct.pack("<I", len(data)) + kind + data for kind, data in chunks)
+    path.write_bytes(b"glTF" + struct.pack("<2I", 2, 12 + len(body)) + body)
+    return path

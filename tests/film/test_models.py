@@ -1,0 +1,116 @@
+import json
+
+import numpy as np
+import pytest
+from film.gltf_files import CORNERS, QUADRANTS, square, write_glb
+
+import skyvale as sv
+
+
+def test_numbers_arrive_unrounded(tmp_path):
+    (mesh,) = sv.load_model(write_glb(tmp_path / "a.glb", *square()))
+    assert np.array_equal(mesh.vertices, CORNERS)
+    assert mesh.faces.tolist() == [[0, 1, 2], [2, 1, 3]]
+    assert mesh.uvs.tolist() == [[0, 1], [1, 1], [0, 0], [1, 0]]
+    assert mesh.colors == pytest.approx(0.2) and mesh.normals[0] == pytest.approx([0.6, 0, 0.8])
+    material = mesh.material
+    assert (material.albedo, material.roughness, material.metallic) == ((0.01, 0.5, 1), 0.3, 0)
+
+
+def test_the_texture_is_drawn_upright_where_the_model_is_placed(tmp_path, backend):
+    tree, buffer = square()
+    del tree["meshes"][0]["primitives"][0]["attributes"]["COLOR_0"]
+    tree["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] = [1, 1, 1, 1]
+    tree["materials"][0]["extensions"] = {"KHR_materials_unlit": {}}
+    meshes = sv.load_model(
+        write_glb(tmp_path / "a.glb", tree, buffer), position=(-1, -1, -1), scale=2
+    )
+    scene = sv.Scene(camera=sv.Camera(fov=90), meshes=meshes)
+    light = sv.Renderer((16, 16), backend).render(scene).linear
+    assert light[4::8, 4::8, :3] == pytest.approx(QUADRANTS / 255, abs=0.01)
+
+
+def test_nested_nodes_move_vertices_and_normals(tmp_path):
+    tree, buffer = square()
+    quarter_turn_about_y = [0, 0.5**0.5, 0, 0.5**0.5]
+    tree["nodes"] = [
+        {"children": [1], "translation": [0, 5, 0], "rotation": quarter_turn_about_y, "camera": 0},
+        {"mesh": 0, "scale": [3, 1, 4]},
+    ]
+    (mesh,) = sv.load_model(write_glb(tmp_path / "a.glb", tree, buffer))
+    assert mesh.vertices[3] == pytest.approx([0, 6, -3], abs=1e-6)
+    assert mesh.normals[0] == pytest.approx(np.array([1, 0, -1]) / 2**0.5, abs=1e-6)
+
+
+def test_a_mesh_of_several_nodes_has_instances_for_each_primitive(tmp_path):
+    tree, buffer = square()
+    tree["meshes"][0]["primitives"] += [{"attributes": {"POSITION": 0}, "mode": 5}]
+    tree["nodes"] = [{"mesh": 0, "name": "same", "translation": [x, 0, 0]} for x in (1, 2, 3)]
+    tree["scenes"] = [{"nodes": [0, 1, 2]}]
+    meshes = sv.load_model(write_glb(tmp_path / "a.glb", tree, buffer))
+    assert [sorted(mesh.instances[:, 0, 3]) for mesh in meshes] == [[1, 2, 3]] * 2
+    assert len(meshes[1].faces) == 2 and meshes[1].normals is None
+
+
+def test_a_texture_transform_moves_the_coordinates(tmp_path):
+    tree, buffer = square()
+    # The extension's own example: it shows the lower left quadrant, turned clockwise.
+    transform = {"offset": [0, 1], "rotation": np.pi / 2, "scale": [0.5, 0.5]}
+    use = tree["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]
+    use["extensions"] = {"KHR_texture_transform": transform}
+    (mesh,) = sv.load_model(write_glb(tmp_path / "a.glb", tree, buffer))
+    assert mesh.uvs == pytest.approx(np.array([[0.5, 1], [0.5, 0.5], [0, 1], [0, 0.5]]), abs=1e-6)
+
+
+def test_other_files_are_read_only_inside_the_project(tmp_path):
+    tree, buffer = square()
+    (tmp_path / "film").mkdir()
+    (tmp_path / "größe 1.bin").write_bytes(buffer)
+    tree["buffers"][0]["uri"] = "../gr%C3%B6%C3%9Fe%201.bin"
+    (tmp_path / "film/a.gltf").write_text(json.dumps(tree), encoding="utf-8-sig")
+    path = tmp_path / "film/a.toml"
+    path.write_text('format = 1\n[[models]]\nfile = "a.gltf"\n')
+    with pytest.raises(sv.FileError, match="outside the project folder"):
+        sv.load_scene(path)
+    scene = sv.load_scene(path, project=tmp_path)
+    assert {source.name for source in scene.sources} == {"a.toml", "a.gltf", "größe 1.bin"}
+
+
+def test_what_is_not_drawn_is_named(tmp_path):
+    tree, buffer = square()
+    tree |= {"animations": [{}], "extensionsUsed": ["KHR_materials_sheen"]}
+    tree["meshes"][0]["primitives"].insert(0, {"attributes": {"POSITION": 0}, "mode": 1})
+    with pytest.warns(sv.SkyvaleWarning, match="sheen; animations; points and lines"):
+        assert len(sv.load_model(write_glb(tmp_path / "a.glb", tree, buffer))) == 1
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"extensionsRequired": ["KHR_draco_mesh_compression"]}, "needs the extension KHR_draco"),
+        ({"nodes": [{"mesh": 0, "children": [0]}]}, "do not form a tree"),
+        ({"images": [{"uri": "lost.png"}]}, "no file 'lost.png'"),
+        ({"images": [{"bufferView": 0}]}, "not a PNG"),
+        ({"asset": {"version": "1.0"}}, "only glTF 2"),
+        ({"accessors": [{"count": 10**10}] * 5}, "more than the limit"),
+        ({"nodes": [{}]}, "no triangles"),
+        ({"meshes": 3}, "damaged"),
+    ],
+)
+def test_a_model_that_cannot_be_drawn_is_refused_by_name(tmp_path, change, words):
+    tree, buffer = square()
+    with pytest.raises(sv.FileError, match=f"a.glb: .*{words}"):
+        sv.load_model(write_glb(tmp_path / "a.glb", tree | change, buffer))
+
+
+def test_a_model_saves_as_its_file_and_what_was_changed(tmp_path):
+    tree, buffer = square()
+    tree["meshes"][0]["primitives"] += [{"attributes": {"POSITION": 0}, "mode": 5}]
+    model, path = write_glb(tmp_path / "a.glb", tree, buffer), tmp_path / "a.toml"
+    scene = sv.Scene(meshes=sv.load_model(model, position=(1, 2, 3), rotation=(0, 30, 0)))
+    scene.meshes += sv.load_model(model)
+    scene.meshes[2].material.roughness = 0.75
+    sv.save_scene(scene, path)
+    assert sv.load_scene(path) == scene
+    assert path.read_text().count("[[models]]") == 3 and "rotation = " in path.read_text()
+    assert not list(tmp_path.glob("*.npz"))

@@ -1,0 +1,28 @@
+import io
+import struct
+import zlib
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from skyvale.output.png import png_bytes
+
+
+@pytest.mark.parametrize("shape", [(1, 1, 3), (7, 5), (3, 9, 2), (5, 3, 4), (1081, 1001, 3)])
+def test_another_decoder_gets_the_same_pixels(shape):
+    pixels = np.random.default_rng(0).integers(0, 256, shape, np.uint8)[::-1, ::-1]
+    data = png_bytes(pixels)
+    Image.open(io.BytesIO(data)).verify()
+    assert np.array_equal(Image.open(io.BytesIO(data)), pixels)
+    stream, place = b"", 8
+    while place < len(data):
+        length, kind = struct.unpack_from(">I4s", data, place)
+        stream += data[place + 8 :][:length] if kind == b"IDAT" else b""
+        place += length + 12
+    assert len(zlib.decompress(stream)) == pixels.size + len(pixels)  # It checks the Adler sum.
+
+
+def test_a_gradient_is_small():
+    pixels = np.broadcast_to(np.arange(1024, dtype=np.uint8)[:, None], (512, 1024, 3))
+    assert len(png_bytes(pixels)) < pixels.size / 50
