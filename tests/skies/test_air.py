@@ -68,7 +68,7 @@ def test_dust_whitens_the_sky(backend):
     assert milky[0] / milky[2] > 1.5 * crisp[0] / crisp[2]
 
 
-def test_the_disc_holds_the_suns_light_and_is_not_in_the_radiance_map(backend):
+def test_the_disc_holds_the_suns_light_and_shows_in_a_bake(backend):
     scene, fov = scene_under(0.0, 90), 45.0
     picture = seen(backend, scene, UP, fov, size=(256, 256))
     pixel = 2 * np.tan(np.radians(fov / 2)) / 256
@@ -79,7 +79,7 @@ def test_the_disc_holds_the_suns_light_and_is_not_in_the_radiance_map(backend):
     scene.lights[0].angular_diameter = 20.0
     assert seen(backend, scene, UP).min() > 30
     with sv.Renderer((8, 8), backend) as baker:
-        assert baker.bake_panorama(scene, size=(64, 32))[..., :3].max() < 10
+        assert baker.bake_panorama(scene, size=(64, 32))[..., :3].max() > 10
 
 
 def test_the_sky_darkens_steadily_into_the_night(backend):

@@ -177,3 +177,19 @@ def test_the_environment_chooses_where_light_comes_from(probe, settings, diffuse
 def test_haze_takes_the_colour_above_the_horizon(probe):
     scene = scene_with(material("COLOR = vec3(step(0.0, EYEDIR.y));"), radiance_size=128)
     assert probe(scene, "sky_haze_color(p)", unit([(1, 0, 0), (1, -0.3, 1)])).min() > 0.7
+
+
+def test_the_built_in_skys_sun_counts_once_live_and_in_its_bake(gpu, tmp_path):
+    scene = sv.Scene(lights=[sv.DirectionalLight(SUN, angular_diameter=0.53)])
+    scene.environment.sky = sv.physical_sky(0.0)
+    probe = Probe(gpu, quality="high")
+    from_sky, from_sun = (
+        probe(scene, DIFFUSE, [SUN]),
+        probe(scene, "light_transmittance(0u)", [SUN]),
+    )
+    assert from_sky.max() < 0.4 * from_sun.min()
+    sv.save_image(tmp_path / "sky.exr", sv.Baker(gpu.adapter.backend).panorama(scene, (1024, 512)))
+    baked = sv.load_scene(tmp_path / "sky.exr")
+    (sun,) = baked.lights
+    total = probe(baked, DIFFUSE, [SUN]) + sun.energy * np.array(sun.color)
+    assert total == pytest.approx(from_sky + from_sun, rel=0.1)

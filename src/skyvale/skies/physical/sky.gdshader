@@ -21,8 +21,8 @@ void sky() {
 	vec4 seen = draws_clouds ? clouded_sky(EYEDIR) : HALF_RES_COLOR;
 	COLOR = seen.rgb;
 	ALPHA = seen.a;
-	// The lights shine on the world themselves, so the radiance map has no discs.
-	if (!AT_HALF_RES_PASS && !AT_CUBEMAP_PASS) {
+	// Bakes, which have the highest quality, need the discs. The lighting map leaves them out anyway.
+	if (!AT_HALF_RES_PASS && (!AT_CUBEMAP_PASS || QUALITY == 2)) {
 		COLOR += beyond_air(EYEDIR, seen.a);
 	}
 }
