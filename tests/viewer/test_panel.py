@@ -103,6 +103,18 @@ def test_hints_choose_the_widgets(hands):
     assert isinstance(controls.tuned["tint"], sv.Color)
 
 
+def test_typing_finds_a_uniform_and_is_no_shortcut(hands):
+    declarations = "".join(f"uniform bool star_{number};" for number in range(30))
+    edit("flat.gdshader", "void sky", f"{declarations}\nvoid sky")
+    hands.look()
+    hands.click(FIELD, row(0))
+    hands.press("2")
+    hands.send("char", data="star 29")
+    hands.click(LEFT + 143, row(1))
+    assert hands.viewer.controls.tuned == {"star_29": True}
+    assert hands.viewer.controls.stage == "sky"
+
+
 def test_showing_any_type_changes_nothing_and_tuning_one_part_keeps_the_rest(hands):
     from skyvale.viewer.uniform_panel import elements_of
 

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 import skyvale as sv
+from skyvale.godot.saving import file_holding
 
 TYPES = """shader_type sky;
 uniform bool on; uniform int count; uniform uint mask; uniform float tiny;
@@ -165,6 +166,22 @@ def test_an_update_changes_the_tuned_values_and_no_other_byte(project, start, ne
     wanted = wanted.replace("; last", "; last\nshader_parameter/lift = 0.125")
     assert path.read_bytes() == (start + wanted.replace("\n", newline)).encode()
     assert path.stat().st_mode & 0o777 == 0o640
+
+
+def test_the_file_to_update_is_the_one_that_holds_the_material(project):
+    sv.save_material(material_in("flat.gdshader"), "flat.tres")
+    paths = [Path(name) for name in ("flat.gdshader", "main.tscn", "flat.tres")]
+    assert file_holding(material_in("flat.tres"), paths) == paths[2]
+    assert file_holding(sv.stock_material("physical"), paths) is None
+
+
+def test_an_add_on_without_a_project_file_finds_its_includes(folder):
+    Path("sky/deep").mkdir(parents=True)
+    Path("sky/half.gdshaderinc").write_text("const float HALF = 0.5;")
+    include = '#include "res://addons/dusk/sky/half.gdshaderinc"\n'
+    Path("sky/deep/a.gdshader").write_text(include + Path("flat.gdshader").read_text())
+    sv.save_material(material := material_in("sky/deep/a.gdshader"), "sky/deep/a.tres")
+    assert material_in("sky/deep/a.tres") == material
 
 
 def other_texture(material):

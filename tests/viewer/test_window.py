@@ -123,6 +123,13 @@ def test_an_author_edits_tunes_moves_and_saves(desk):
     assert "Traceback" not in desk.log.read_text()
 
 
+def test_with_opengl_alone_the_missing_driver_is_named(desk):
+    desk.env |= dict.fromkeys(("VK_ICD_FILENAMES", "VK_DRIVER_FILES"), "no-driver.json")
+    desk.open("flat.gdshader")
+    assert desk.process.wait(PATIENCE_S) == 1
+    assert "apt install mesa-vulkan-drivers" in desk.log.read_text()
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 def test_without_a_display_there_is_one_line(folder):
     require(importlib.util.find_spec("glfw"), "the viewer extra")

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import base64
+import contextlib
 import os
 import re
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -69,10 +71,22 @@ def save_material(
             shutil.copymode(target, draft)
 
 
+def file_holding(material: ShaderMaterial, paths: Iterable[Path]) -> Path | None:
+    """The first of `paths` that `save_material` could update."""
+    for path in paths:
+        with contextlib.suppress(SkyvaleError):
+            real = Path(os.path.realpath(path))
+            _material_in(real, _project_folder(material.shader, real), material.shader)
+            return path
+    return None
+
+
 def _project_folder(shader: Shader, target: Path) -> Path | None:
-    """The folder that `res://` means for the target: Godot's, or else that of the shader."""
+    """The shader's project folder, if the target lies in it and would not find it unaided."""
     root = shader.origin and shader.origin.project
-    return _godot_project(target) or (root if root and target.is_relative_to(root) else None)
+    if root is None or _godot_project(target) or not target.is_relative_to(root):
+        return None
+    return None if root in Project(target).bases else root
 
 
 def _godot_project(path: Path) -> Path | None:
@@ -107,9 +121,7 @@ def _same_texels(first: object, second: object) -> bool:
 
 def _updated(material: ShaderMaterial, target: Path, root: Path | None) -> tuple[str, str | None]:
     """The file's text with the material's values, and the id of the material in it."""
-    if suffix_of(target) not in RESOURCE_SUFFIXES:
-        raise SkyvaleError("only a .tres or a .tscn can be updated")
-    resource = _material_in(Library(Project(target, root)), target, material.shader)
+    resource = _material_in(target, root, material.shader)
     held = build_material(resource)
     assert held is not None
     text = target.read_bytes().decode()  # With its BOM and its line ends.
@@ -132,7 +144,10 @@ def _updated(material: ShaderMaterial, target: Path, root: Path | None) -> tuple
     return text, resource.id
 
 
-def _material_in(library: Library, path: Path, shader: Shader) -> Resource:
+def _material_in(path: Path, root: Path | None, shader: Shader) -> Resource:
+    if suffix_of(path) not in RESOURCE_SUFFIXES:
+        raise SkyvaleError("only a .tres or a .tscn can be updated")
+    library = Library(Project(path, root))
     ids = [id for kind, id in library.text_file(path).declared if kind == "SubResource"]
     found = []
     for resource in (library.open(path, id) for id in (None, *ids)):

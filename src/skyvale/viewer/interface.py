@@ -63,6 +63,7 @@ class Interface:
         self.wants_to_quit = False
         self._save_dialog = SaveDialog(viewer)
         self._shows_panel = True
+        self._sought = ""
         self._tab, self._wanted_tab = "Light", ""
         self._still: Future[Path] | None = None
         self._still_height: int | None = None
@@ -164,7 +165,7 @@ class Interface:
         free = imgui.get_content_region_avail().y - imgui.get_frame_height_with_spacing()
         tabs = min(_TABS_HEIGHT, 0.55 * free)
         imgui.begin_child("uniforms", (0, max(free - tabs, 1.0)))
-        draw_uniforms(viewer)
+        self._sought = draw_uniforms(viewer, self._sought)
         for warning in (
             *viewer.loaded.warnings,
             *(material.shader.program.warnings if material else ()),

@@ -8,7 +8,8 @@ from pathlib import Path
 from imgui_bundle import imgui
 
 from skyvale.errors import SkyvaleError, printable
-from skyvale.godot.project import RESOURCE_SUFFIXES, suffix_of
+from skyvale.godot.project import suffix_of
+from skyvale.godot.saving import file_holding
 from skyvale.scenefile import SCENE_SUFFIX
 from skyvale.viewer import theme
 from skyvale.viewer.state import Viewer, unused
@@ -31,10 +32,12 @@ class SaveDialog:
         self._fault = ""
         self._is_wanted = False
         self._own_material: Path | None = None
+        self._holder: Path | None = None  # The file that the material was loaded from.
 
     def open(self) -> None:
         material = self._viewer.material
         self._suggest(".tres" if material and not material.has_computed_textures else SCENE_SUFFIX)
+        self._holder = material and file_holding(material, self._viewer.subject.files)
         self._is_wanted = True
 
     def draw(self) -> str:
@@ -78,11 +81,10 @@ class SaveDialog:
         imgui.same_line()
         if imgui.button("Cancel", (100, 0)):
             imgui.close_current_popup()
-        viewed = self._viewer.subject.path
-        if kind == ".tres" and viewed and viewed != path and suffix_of(viewed) in RESOURCE_SUFFIXES:
+        if kind == ".tres" and self._holder and self._holder != path.absolute():
             imgui.same_line()
-            if imgui.button(printable(f"Update {viewed.name} instead")):
-                said = self._save(viewed)
+            if imgui.button(printable(f"Update {self._holder.name} instead")):
+                said = self._save(self._holder)
         return said
 
     def _save(self, path: Path) -> str:

@@ -20,18 +20,25 @@ from skyvale.viewer import theme
 from skyvale.viewer.controls import material_of
 from skyvale.viewer.state import Viewer
 
+_FEW = 20  # With more uniforms, there is a field to find them by.
 _OPEN = imgui.TreeNodeFlags_.default_open
 _COLOR_FLAGS = imgui.ColorEditFlags_.float | imgui.ColorEditFlags_.hdr
 _COLOR_FLAGS |= imgui.ColorEditFlags_.alpha_bar | imgui.ColorEditFlags_.alpha_preview_half
 _INT_RANGES = {"int": (-(2**31), 2**31 - 1), "uint": (0, 2**32 - 1)}
 
 
-def draw_uniforms(viewer: Viewer) -> None:
+def draw_uniforms(viewer: Viewer, sought: str) -> str:
+    """Those whose name or group holds `sought`. Gives what is sought now."""
     material = viewer.material
     uniforms = list(material.shader.uniforms.values()) if material else []
     if not material or not uniforms:
         theme.note("Each uniform of the sky shader gets a control here.")
-        return
+        return sought
+    if len(uniforms) > _FEW or sought:
+        imgui.set_next_item_width(-1)
+        sought = imgui.input_text_with_hint("##sought", "Find a uniform", sought)[1]
+        words = sought.lower().split()
+        uniforms = [u for u in uniforms if all(w in f"{u.group} {u.name}".lower() for w in words)]
     # As in Godot's inspector, those of no group come first.
     for group, members in _grouped(uniforms, 0).items():
         if not group or imgui.collapsing_header(_title(group), _OPEN):
@@ -41,6 +48,7 @@ def draw_uniforms(viewer: Viewer) -> None:
                 for uniform in rows:
                     with theme.named(uniform.name):
                         _row(viewer, material, uniform)
+    return sought
 
 
 def _grouped(uniforms: Iterable[Uniform], level: int) -> dict[str, list[Uniform]]:
@@ -178,8 +186,10 @@ def _edit_number(uniform: Uniform, number: Any) -> Any:
         changed, value = imgui.slider_float("##value", number, low, high, format)
         if changed and step > 0 and low < value < high and not imgui.get_io().want_text_input:
             value = low + round((value - low) / step) * step
+    elif whole and number < 2**31:  # A seed may have more digits than a float.
+        changed, value = imgui.drag_int("##value", number, 0.2)
     else:
-        speed = 0.2 if whole else max(abs(number), max(map(abs, uniform.default)) or 1.0) / 200
+        speed = max(abs(number), max(map(abs, uniform.default)) or 1.0) / 200
         changed, value = imgui.drag_float("##value", number, speed, format=format)
     if not changed or not math.isfinite(value):
         return number

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 import sys
 import warnings
@@ -12,8 +13,6 @@ from imgui_bundle import imgui
 from PIL import Image
 
 from skyvale.errors import SkyvaleError, printable
-from skyvale.gpu import Gpu
-from skyvale.gpu.adapters import choose_adapter
 from skyvale.render.options import LONGEST_SIDE, MOST_PIXELS, Options
 from skyvale.viewer.drawing import Picture
 from skyvale.viewer.interface import Interface
@@ -55,6 +54,24 @@ def open_widget(viewer: Viewer, size: tuple[int, int]) -> Any:
     return canvas
 
 
+def _open_device(canvas: Any) -> Any:
+    """The panel's own, so that it never queues behind a slow frame.
+
+    The adapter that draws the picture may not reach the screen, and wgpu aborts on one that cannot.
+    OpenGL will not do: all its devices share one context, which a frame holds for too long.
+    """
+    import wgpu
+
+    with contextlib.suppress(RuntimeError):
+        adapter = wgpu.gpu.request_adapter_sync(canvas=canvas.get_wgpu_context())
+        if adapter.info["backend_type"] != "OpenGL":
+            return adapter.request_device_sync()
+    raise SkyvaleError(
+        "the viewer's panel needs a Vulkan driver that reaches this screen; Mesa's software one "
+        "will do (on Debian or Ubuntu: apt install mesa-vulkan-drivers libvulkan1)"
+    )
+
+
 class Window:
     """Shows a viewer on a canvas until that closes. It draws only when something has changed.
 
@@ -68,11 +85,9 @@ class Window:
             KEY_MAP: ClassVar[Any] = {**ImguiRenderer.KEY_MAP, " ": imgui.Key.space}
 
         self._viewer, self._canvas, self._loop, self._echo = viewer, canvas, loop, echo
-        # A device of its own, so that the panel never queues behind a slow frame.
-        adapter = choose_adapter()
-        self._device = Gpu(adapter).device
+        self._device = _open_device(canvas)
         # The picture is sRGB already, and reaches the screen byte for byte.
-        format = canvas.get_wgpu_context().get_preferred_format(adapter.handle)
+        format = canvas.get_wgpu_context().get_preferred_format(self._device.adapter)
         self._gui = Gui(self._device, canvas, format.removesuffix("-srgb"))
         self._interface = Interface(viewer)
         self._gui.set_gui(lambda: self._interface.draw(self._texture_name))
