@@ -179,7 +179,7 @@ def test_an_add_on_without_a_project_file_finds_its_includes(folder):
     Path("sky/deep").mkdir(parents=True)
     Path("sky/half.gdshaderinc").write_text("const float HALF = 0.5;")
     include = '#include "res://addons/dusk/sky/half.gdshaderinc"\n'
-    Path("sky/deep/a.gdshader").write_text(include + Path("flat.gdshader").read_text())
+    Path("sky/deep/a.gdshader").write_text(Path("flat.gdshader").read_text() + include)
     sv.save_material(material := material_in("sky/deep/a.gdshader"), "sky/deep/a.tres")
     assert material_in("sky/deep/a.tres") == material
 
