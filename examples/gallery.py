@@ -22,16 +22,26 @@ def shore(scene):
     return z[np.argmax(scene.terrain.height_at(0 * z, z) < scene.lake.level)]
 
 
+def other_clouds(scene, cover, cirrus, seed):
+    """Another part of the cloud field, with the same gap for the light."""
+    gap = scene.environment.sky.material.get_shader_parameter("cloud_gap")
+    scene.environment.sky = sv.physical_sky(cover, seed=seed)
+    scene.environment.sky.material.set_shader_parameter("cloud_gap", gap)
+    scene.environment.sky.material.set_shader_parameter("cirrus", cirrus)
+    return scene
+
+
 def noon_meadow(seed):
-    return sv.valley(seed, hour=13.5)
+    return other_clouds(sv.valley(seed, hour=13.5), 0.27, 0.4, seed=4)
 
 
 def golden_hour(seed):
-    return stand(sv.valley(seed, hour=17.75, cloud_cover=0.3), 0, 0, 1.7, 0, 4, 44)
+    return stand(other_clouds(sv.valley(seed, hour=18.15), 0.2, 0.8, seed=3), 0, 0, 1.7, 0, 4, 44)
 
 
 def lake_at_dawn(seed):
-    scene = sv.valley(seed, hour=5.55, cloud_cover=0.2)
+    scene = other_clouds(sv.valley(seed), 0.1, 1.2, seed=5)
+    sv.set_time_of_day(scene, 7.67, "2024-11-15")  # A late sun, from the south-east, on the peaks.
     scene.wind.speed, scene.environment.haze.mist_distance = 0.7, 4500
     scene.environment.haze.mist_height = 22
     return stand(scene, 0, shore(scene) - 6, 1.2, 2, 1, 50)
@@ -73,7 +83,7 @@ def overcast(seed):
 
 
 def moonlight(seed):
-    scene = sv.valley(seed, hour=2.0, cloud_cover=0.15)
+    scene = other_clouds(sv.valley(seed, hour=1.0), 0.08, 0.4, seed=5)
     scene.wind.speed = 2.5
     return scene
 
