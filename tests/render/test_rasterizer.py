@@ -3,6 +3,7 @@ import pytest
 from shapes import RAW, floor, glow, grid_faces, moved, quad, rays, wall
 
 import skyvale as sv
+from skyvale.render import rasterizer
 
 SIZE = (97, 61)
 
@@ -57,9 +58,25 @@ def test_a_tie_goes_to_the_later_mesh(backend):
     assert (frame.linear[..., :3] == (0, 1, 0)).all()
 
 
-def test_more_large_shapes_than_the_list_holds_give_the_same_picture(backend):
-    depths = np.linspace(-3.0, 0.0, 2300)
-    sliver = quad((-9, -6, -5), (18, 12, 0), (0, 0.1, 0), glow(1))
+@pytest.fixture
+def short_lists(monkeypatch):
+    for name, value in {"_GPU_TILES": 64, "_FEWEST_TILES": 64, "_PIXELS_A_TILE": 1 << 24}.items():
+        monkeypatch.setattr(rasterizer, name, value)
+
+
+def test_more_huge_shapes_than_the_list_holds_are_drawn_or_refused(backend, short_lists):
+    layers = wall(9, 2, glow(1), instances=[moved(0, 0, -z) for z in range(9, -1, -1)])
+    renderer = sv.Renderer((600, 400), backend, outputs=("depth",))
+    if renderer.adapter.is_software:  # Its loops would end in mid-triangle.
+        with pytest.raises(sv.SkyvaleError, match="software driver"):
+            renderer.render(sv.Scene(meshes=[layers]))
+        layers.instances = None
+    assert renderer.render(sv.Scene(meshes=[layers])).depth == pytest.approx(2.0)
+
+
+def test_more_large_shapes_than_the_list_holds_give_the_same_picture(backend, short_lists):
+    depths = np.linspace(-3.0, 0.0, 50)
+    sliver = quad((-9, -6, -5), (18, 12, 0), (0, 0.02, 0), glow(1))
     alone = draw(backend, sv.Scene(meshes=[sliver]), (1100, 700)).depth
     sliver.instances = [moved(0, 0, z) for z in depths]
     many = draw(backend, sv.Scene(meshes=[sliver]), (1100, 700)).depth

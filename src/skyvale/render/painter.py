@@ -24,7 +24,7 @@ class Painter:
     """Records frames. It keeps what it has uploaded, and nothing of earlier pictures."""
 
     def __init__(self, gpu: Gpu) -> None:
-        rasterizer = Rasterizer(gpu)
+        rasterizer = self._rasterizer = Rasterizer(gpu)
         self.sky = SkyRenderer(gpu)
         self._features = [kind(gpu) for kind in FEATURES]
         self._view = View("camera", "camera", rasterizer)
@@ -37,6 +37,10 @@ class Painter:
 
     def paint(self, job: Job, keep_linear: bool) -> dict[str, Readback]:
         """Record a frame, and the read-back of its "picture" and other outputs."""
+        with self._rasterizer.watching(job):
+            return self._paint(job, keep_linear)
+
+    def _paint(self, job: Job, keep_linear: bool) -> dict[str, Readback]:
         options, commands = job.options, job.commands
         features = [feature for feature in self._features if feature.prepare(job)]
         has_water = self._water.prepare(job)

@@ -2,22 +2,41 @@
 
 from __future__ import annotations
 
+import contextlib
+import math
 import struct
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+import numpy as np
+
+from skyvale.errors import SkyvaleError
 from skyvale.gpu import Buffer, Commands, Gpu, Indirect, Kernel, Resources
 from skyvale.gpu.wgsl import Constant
+from skyvale.render.job import Job
 
 Threads = int | tuple[int, ...] | Indirect
 
 _SPLAT = "render/common/splat.wgsl"
 _MOST_BATCHES = 32  # The workgroup size of `splat_count_groups`.
 _SHAPE_BYTES = 80
+_GPU_TILES, _FEWEST_TILES, _PIXELS_A_TILE = 1 << 19, 1 << 17, 16  # The room in a list.
 # A GPU waits for its slowest thread, so it hands shapes over early; a CPU has few threads, and
 # pays for each hand-over.
-_GPU = {"SPLAT_LARGE_PIXELS": 96.0, "SPLAT_TILE": 32, "SPLAT_LOOKS_FIRST": False}
-_SOFTWARE = {"SPLAT_LARGE_PIXELS": 2048.0, "SPLAT_TILE": 64, "SPLAT_LOOKS_FIRST": True}
+# Eight threads of Mesa's software drivers share 65,535 turns of their loops, so shapes that are
+# not huge must take under an eighth of those.
+_GPU = {
+    "SPLAT_LARGE_PIXELS": 96.0,
+    "SPLAT_HUGE_PIXELS": 1536.0,
+    "SPLAT_TILE": 32,
+    "SPLAT_LOOKS_FIRST": False,
+}
+_SOFTWARE = {
+    "SPLAT_LARGE_PIXELS": 2048.0,
+    "SPLAT_HUGE_PIXELS": 6144.0,
+    "SPLAT_TILE": 256,
+    "SPLAT_LOOKS_FIRST": True,
+}
 
 
 class _Batch(NamedTuple):
@@ -33,12 +52,36 @@ class Rasterizer:
     def __init__(self, gpu: Gpu) -> None:
         self.gpu = gpu
         self._tuning = _SOFTWARE if gpu.adapter.is_software else _GPU
-        self._most_tiles = 1 << (17 if gpu.adapter.is_software else 19)
+        self._most_tiles = _FEWEST_TILES if gpu.adapter.is_software else _GPU_TILES
         self._lists = Buffer(gpu, 32 * _MOST_BATCHES)
         self._no_ids = Buffer(gpu, 8)
         self._shapes: list[Buffer] = []
         self._batches: list[_Batch] = []
         self._steps: list[str] = []
+
+    @contextlib.contextmanager
+    def watching(self, job: Job) -> Iterator[None]:
+        """Round a frame. On a software driver, refuse it if huge shapes found no room in a list."""
+        if not self.gpu.adapter.is_software:
+            yield
+            return
+        room = max(math.prod(job.options.size) // _PIXELS_A_TILE, _FEWEST_TILES)
+        if room != self._most_tiles:
+            self._most_tiles, self._shapes = room, []
+        yield
+        if not self._shapes:
+            return
+        lists = job.commands.read(self._lists, (_MOST_BATCHES, 8), np.uint32)
+        job.commands.clear(self._lists)
+
+        def check() -> None:
+            if lists.get()[:, 6].max() > room // 2:
+                raise SkyvaleError(
+                    "more large triangles lie over each other than a software driver can draw; "
+                    "use a GPU, or leave out what is hidden"
+                )
+
+        job.checks.append(check)
 
     def begin(self) -> None:
         self._batches, self._steps = [], []

@@ -10,7 +10,7 @@
 override SPLAT_LARGE_PIXELS: f32 = 128.0;
 override SPLAT_TILE: i32 = 64;
 override SPLAT_LOOKS_FIRST: bool = true; // Whether a read is cheaper than a needless atomic write.
-const SPLAT_HUGE = 16.0; // Times SPLAT_LARGE_PIXELS.
+override SPLAT_HUGE_PIXELS: f32 = 2048.0; // That a shape covers, where the above are of its box.
 const SPLAT_OVERLAP = 1.0 / 512.0; // Pixels by which edges grow, so rounding opens no cracks.
 
 struct Fragment {
@@ -44,6 +44,7 @@ struct SplatShape {
 
 // Large shapes fill the even slots and huge ones the odd, so that a crowd of the first kind, which
 // threads can still scan quickly, never turns away the second. `groups` dispatches `splat_large`.
+// `tiles` counts both kinds, and then holds the most huge ones that any view has had.
 struct SplatList { groups: vec4u, tiles: array<atomic<u32>, 4> }
 struct SplatStage { list: u32, ids: u32 }
 
@@ -64,6 +65,7 @@ struct SplatPlanes {
     sum: vec3f,
     nearness: vec3f,
     range: vec2f, // Of nearness, which a sliver's plane would overshoot.
+    is_sliver: bool, // It covers too few pixels to be huge, whatever its box.
 }
 
 // Least x, y and nearness, and the greatest.
@@ -112,7 +114,9 @@ fn splat_planes(shape: SplatShape) -> SplatPlanes {
     let nearness = shape.a.z * sum + (shape.b.z - shape.a.z) * second + (shape.c.z - shape.a.z) * third;
     let last = select(vec2i(-1), vec2i(high), drawn);
     let range = vec2f(bounds.low.z, bounds.high.z);
-    return SplatPlanes(vec2i(low), last, edges, second, third, sum, nearness, range);
+    let nearest = max(min(min(a.z, b.z), min(c.z, opposite.w)), 0.0);
+    let is_sliver = abs(determinant) < SPLAT_HUGE_PIXELS * nearest * nearest * nearest;
+    return SplatPlanes(vec2i(low), last, edges, second, third, sum, nearness, range, is_sliver);
 }
 
 fn splat_write(given: Fragment) {
@@ -184,7 +188,7 @@ fn splat(shape: SplatShape) {
     let planes = splat_planes(shape);
     let box = vec2f(max(planes.high - planes.low + 1, vec2i(0)));
     let large = box.x * box.y > SPLAT_LARGE_PIXELS;
-    let tier = u32(box.x * box.y > SPLAT_HUGE * SPLAT_LARGE_PIXELS);
+    let tier = u32(box.x * box.y > SPLAT_HUGE_PIXELS && !planes.is_sliver);
     let listed = splat_defer(shape, planes, select(vec2i(-1), planes.high, large && splat_stage.ids == 0u), tier);
     // When the list overflows, threads scan large shapes too: slower, and the same picture.
     let overflowed = 2u * atomicLoad(&splat_lists[splat_stage.list].tiles[tier]) > arrayLength(&splat_shapes);
@@ -212,7 +216,9 @@ fn splat_empty_lists(@builtin(local_invocation_index) index: u32) {
 @compute @workgroup_size(32)
 fn splat_count_groups(@builtin(local_invocation_index) index: u32) {
     let list = &splat_lists[index];
-    let tiles = atomicLoad(&(*list).tiles[0]) + atomicLoad(&(*list).tiles[1]);
+    let huge = atomicLoad(&(*list).tiles[1]);
+    let tiles = atomicLoad(&(*list).tiles[0]) + huge;
+    atomicMax(&(*list).tiles[2], huge);
     (*list).groups = vec4u(min(tiles, 65535u), 1u, 1u, 0u);
 }
 
