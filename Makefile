@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test drivers gallery
+.PHONY: demo test drivers docs gallery
 
 demo: .venv/demo drivers
 	$(BIN)/skyvale render -o valley.png
@@ -12,6 +12,9 @@ test: .venv/test drivers
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -q
+
+docs:
+	$(BIN)/python scripts/write_reference.py
 
 gallery: .venv/demo drivers
 	$(BIN)/python examples/gallery.py docs/gallery

@@ -11,7 +11,13 @@ class SkyvaleError(Exception):
 
 
 class FileError(SkyvaleError):
-    """A fault at a place in a text file. Lines and columns count from 1."""
+    """A fault at a place in a text file.
+
+    Attributes:
+        path: The file, or `None` for text that has none.
+        line: It counts from 1, as does `column`. Either is `None` if it is not known.
+        message: The fault alone. `str(error)` adds its place, and shows the line.
+    """
 
     def __init__(
         self,
@@ -50,6 +56,12 @@ class SkyvaleWarning(UserWarning):
 def printable(text: str) -> str:
     """`text` without control characters, which a terminal would obey."""
     return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def brief(value: object) -> str:
+    """A refused value as a message shows it: itself if that is short, or else its type."""
+    text = repr(value)
+    return text if len(text) < 60 else f"this {type(value).__name__}"
 
 
 def near_miss(name: str, known: Iterable[str]) -> str:

@@ -21,7 +21,15 @@ from skyvale.render.options import Antialiasing, Debug, Options, Quality
 from skyvale.render.painter import Painter
 from skyvale.render.wind import sample_gusts
 from skyvale.scene.scene import Scene
-from skyvale.scene.settings import Array, Check, array, instance_of, integer, number, optional
+from skyvale.scene.settings import (
+    Array,
+    array,
+    checked_argument,
+    instance_of,
+    integer,
+    number,
+    optional,
+)
 
 
 class Renderer:
@@ -45,7 +53,7 @@ class Renderer:
             place, "radiance" shows what a surface of `options.debug_roughness` reflects, and
             "half_res", "quarter_res" and their "_alpha" show the shader's reduced passes.
 
-    These are kept in `options`, where they can be changed between frames.
+    All but `backend` and `adapter` are kept in `options`, and can be changed between frames.
     """
 
     def __init__(
@@ -89,6 +97,7 @@ class Renderer:
 
     @property
     def size(self) -> tuple[int, int]:
+        """The width and height of its frames."""
         return self.options.size
 
     def resize(self, size: tuple[int, int]) -> None:
@@ -115,9 +124,9 @@ class Renderer:
         So animate the scene in `update(scene, time)`, which is called before each frame, and
         not in the loop's body.
         """
-        count = _argument("count", integer(0, 1 << 40), count)
-        fps = _argument("fps", number(0.0, above=True), fps)
-        start = _argument("start", number(), start)
+        count = checked_argument("count", integer(0, 1 << 40), count)
+        fps = checked_argument("fps", number(0.0, above=True), fps)
+        start = checked_argument("start", number(), start)
         times = (start + index / fps for index in range(count))
         return self.frames_at(scene, times, update, 1 / fps)
 
@@ -153,12 +162,12 @@ class Renderer:
         """
         from skyvale.render.sky.bake import Baker
 
-        time = _argument("time", number(), time) * self.options.time_scale
+        time = checked_argument("time", number(), time) * self.options.time_scale
         return Baker(adapter=self.adapter.index, **settings).panorama(scene, size, time)
 
     def sample_wind(self, scene: Scene, points_xz: ArrayLike, time: float = 0.0) -> Array:
         """Gust strength, 0 to 1, at N × 2 ground points, from the WGSL that moves the plants."""
-        points = _argument("points_xz", array(np.float32, None, 2), points_xz)
+        points = checked_argument("points_xz", array(np.float32, None, 2), points_xz)
         with self._job(scene, time) as (job, _):
             return sample_gusts(job.commands, job.resources, points)
 
@@ -203,9 +212,9 @@ class Renderer:
     ) -> Iterator[tuple[Job, Painter]]:
         if self._closed:
             raise SkyvaleError("this renderer is closed")
-        scene = _argument("scene", instance_of(Scene), scene)
-        time = _argument("time", number(), time)
-        previous = _argument("previous", optional(instance_of(Moment)), previous)
+        scene = checked_argument("scene", instance_of(Scene), scene)
+        time = checked_argument("time", number(), time)
+        previous = checked_argument("previous", optional(instance_of(Moment)), previous)
         earlier, scale = time - lead_in, self.options.time_scale
         previous = previous or Moment(camera_at(scene, earlier * scale), earlier)
         scene = scene_at(scene, time * scale)
@@ -219,10 +228,3 @@ class Renderer:
             self._state = None
             yield Job(commands, self.options, scene, time, previous), painter
             self._state = state
-
-
-def _argument(name: str, check: Check, value: Any) -> Any:
-    try:
-        return check(value)
-    except ValueError as wanted:
-        raise SkyvaleError(f"{name} must be {wanted}, not {repr(value)[:60]}") from None

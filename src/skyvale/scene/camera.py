@@ -46,7 +46,7 @@ class Lens(Settings):
 
 @dataclass(eq=False)
 class Camera(Settings):
-    """A perspective camera at `position` that looks at `target`.
+    """A perspective camera at `position` that looks at `target`, held upright by `up`.
 
     `fov` is in degrees, across the picture's height or, with `fov_axis="horizontal"`, its
     width. `shift` moves the picture's centre, in tangents of the view angle. Nothing nearer than

@@ -11,7 +11,7 @@ import numpy as np
 
 from skyvale.errors import SkyvaleError
 from skyvale.extras import import_extra
-from skyvale.scene.settings import Array, Vector2, vector
+from skyvale.scene.settings import Array, Vector2, checked_argument, vector
 
 ELEVATION_SUFFIXES = (".tif", ".tiff", ".png", ".npy")
 MAX_SIDE = 8192  # WebGPU's default limit on a texture's side.
@@ -53,10 +53,7 @@ def read_elevation(
         if suffix == ".png":
             raise SkyvaleError(f"{path} needs height_range, the heights of black and white")
         return heights, size
-    try:
-        low, high = vector(2)(height_range)
-    except ValueError as wanted:
-        raise SkyvaleError(f"height_range must be {wanted}") from None
+    low, high = checked_argument("height_range", vector(2), height_range)
     if suffix != ".png":
         heights -= np.nanmin(heights)
         heights /= np.nanmax(heights) or 1

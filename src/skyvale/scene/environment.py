@@ -37,9 +37,10 @@ class Fog(Settings):
     """Godot's fog, of `color` × `energy`.
 
     It covers the share `sky_affect` of the sky, whatever its density. Geometry at t metres is
-    covered by 1 − exp(−t · `density`), or in "depth" mode by `density` · smoothstep(`depth_begin`,
-    `depth_end`, t) ^ `depth_curve`, and below `height` also by `height_density` per metre.
-    `aerial_perspective` blends its colour towards the sky's; `sun_scatter` lights it near suns.
+    covered by 1 − exp(−t · `density`), or in the `mode` "depth" by `density` ·
+    smoothstep(`depth_begin`, `depth_end`, t) ^ `depth_curve`, and below `height` also by
+    `height_density` per metre. `aerial_perspective` blends its colour towards the sky's;
+    `sun_scatter` lights it near suns.
     """
 
     color: Vector3 = setting(linear_color, Color(0.518, 0.553, 0.608).linear)
@@ -60,7 +61,16 @@ class Fog(Settings):
 class Glow(Settings):
     """Godot's glow. Each setting is Godot's `glow_` property of that name.
 
-    `levels` weighs seven blurs, each twice as wide as the one before.
+    Attributes:
+        levels: The weights of seven blurs, each twice as wide as the one before.
+        intensity: Scales the glow, in every blend mode but "mix".
+        strength: Multiplies each blur as it is made from the one before.
+        mix: The glow's share of the picture, in the blend mode "mix".
+        bloom: The share that glows of light under the threshold.
+        blend_mode: How the glow joins the picture.
+        hdr_threshold: The light above which a pixel starts to glow.
+        hdr_scale: How much more light makes it glow fully.
+        hdr_luminance_cap: The most light that a pixel gives to the glow.
     """
 
     levels: tuple[float, ...] = setting(vector(7), (0.0, 0.8, 0.4, 0.1, 0.0, 0.0, 0.0))
@@ -84,7 +94,8 @@ def _look_up_table(value: Any) -> Texture:
 class Adjustments(Settings):
     """Godot's adjustments, made after the tone mapper.
 
-    A 2D `color_correction` maps each channel along its width; a 3D one maps whole colours.
+    `brightness`, `contrast` and `saturation` change nothing at 1. A 2D `color_correction` maps
+    each channel along its width; a 3D one maps whole colours.
     """
 
     brightness: float = setting(number(), 1.0)
@@ -108,9 +119,16 @@ class Environment(Settings):
             the rest.
         ambient_occlusion: Whether corners get less of it, at qualities above "low".
         reflection_source: What surfaces reflect.
+        fog: Godot's fog, which may cover the sky too.
+        haze: Air between the camera and the land, coloured by the sky.
         camera_exposure: Scales the background and every light, so it shows in `frame.linear`.
         exposure: Scales the light just before the tone mapper.
         auto_exposure: Whether each frame is first exposed for its own brightness.
+        glow: Godot's glow, which adds light.
+        tonemap: One of Godot's tone mappers. "linear" clips at 1.
+        agx_white: The light that "agx" maps to white.
+        agx_contrast: The steepness of its curve.
+        adjustments: Grading, after the tone mapper.
         white: The light that "reinhard", "filmic" and "aces" map to white. Below 1 it acts as 1.
         bloom: The share of all light that the lens spreads out. It adds no energy.
         debanding: Whether the picture is dithered by one step as it is rounded to 8 bits.

@@ -14,7 +14,7 @@ SkyMode = Literal["light_and_sky", "light_only", "sky_only"]
 
 @dataclass(eq=False)
 class DirectionalLight(Settings):
-    """A distant light. `direction` points towards it, and may have any length.
+    """A distant light of some `color`. `direction` points towards it, and may have any length.
 
     At `energy` 1 a white matte surface that faces it is 1.0, as in Godot. `angular_diameter` is
     in degrees. `sky_mode` says whether it lights the world, fills a LIGHTn slot of the sky
@@ -32,6 +32,7 @@ class DirectionalLight(Settings):
 
     @property
     def unit_direction(self) -> Vector3:
+        """`direction` at a length of 1."""
         x, y, z = self.direction
         length = math.hypot(x, y, z)
         return x / length, y / length, z / length

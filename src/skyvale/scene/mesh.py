@@ -52,6 +52,7 @@ class Material(MeshPart):
 
     Attributes:
         emission: Light that the surface gives off. It lights nothing else.
+        specular: Scales what a non-metal reflects like a mirror; 0 is wholly matte.
         albedo_texture: Multiplies `albedo`. uint8 is sRGB, and floats are linear.
         emission_texture: Multiplies `emission`, in the same way.
         metallic_roughness_texture: Its green multiplies `roughness`, and its blue `metallic`.
@@ -86,11 +87,14 @@ class Mesh(MeshPart):
     """Triangles: `faces` holds three indices into `vertices` a row.
 
     Attributes:
+        material: Its surface. Meshes may share one.
         normals: One a vertex. Without them each triangle is flat.
         uvs: One a vertex, with (0, 0) at the top left of the material's textures, which repeat.
         colors: One a vertex, in linear light. They multiply the albedo.
-        transform: A 4 × 4 matrix on column vectors. Assigning it uploads no triangles.
+        transform: A 4 × 4 matrix on column vectors, by default the identity. Assigning it uploads
+            no triangles.
         instances: N × 4 × 4. The mesh is drawn once for each, by `transform @ instance`.
+        shadows: Whether it casts them.
     """
 
     vertices: Array = setting(array(np.float32, None, 3), repr=False)

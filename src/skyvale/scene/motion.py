@@ -25,7 +25,8 @@ def calendar_date(value: Any) -> datetime.date:
 class CameraKey(Settings):
     """What the camera is at `time` seconds. A setting left at `None` is not pinned then.
 
-    `fov` is in degrees. `focus_distance` is in metres, and acts only if the camera has a lens.
+    `position`, `target` and `fov` are as for a `Camera`. `focus_distance` is in metres, and acts
+    only if the camera has a lens.
     """
 
     time: float = setting(number())

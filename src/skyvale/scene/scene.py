@@ -36,9 +36,20 @@ def _list_of(kind: type) -> Check:
 class Scene(Settings):
     """Everything that a frame shows. The empty one is black, with a camera that looks along −Z.
 
-    The world is right-handed with +Y up, in metres and seconds. `sources` lists the files that
-    the scene was read from. A `camera_path` moves the camera and `hours` moves the sun, each by
-    the time that a frame is drawn for.
+    The world is right-handed with +Y up, in metres and seconds.
+
+    Attributes:
+        camera: The point of view.
+        environment: The sky, the air, and how the picture is finished.
+        lights: Suns and moons.
+        wind: Moves the grass, the trees, the lake and the clouds.
+        meshes: Triangles of your own.
+        terrain: The ground.
+        grass: A meadow on the ground.
+        trees: Trees, shrubs and boulders.
+        lake: Water over the low ground.
+        camera_path: Moves the camera by the time that a frame is drawn for.
+        hours: Moves the sun and the moon in the same way.
     """
 
     camera: Camera = setting(instance_of(Camera), default_factory=Camera)
@@ -55,6 +66,7 @@ class Scene(Settings):
 
     @property
     def sources(self) -> tuple[Path, ...]:
+        """The files that the scene was read from."""
         return getattr(self, "_sources", ())
 
     @sources.setter

@@ -8,13 +8,14 @@ import functools
 import itertools
 import math
 import operator
+import re
 from collections.abc import Callable
 from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from skyvale.errors import SkyvaleError, near_miss
+from skyvale.errors import SkyvaleError, brief, near_miss
 
 T = TypeVar("T")
 Vector2 = tuple[float, float]
@@ -89,8 +90,7 @@ def checked_argument(name: str, check: Check, value: Any) -> Any:
     try:
         return check(value)
     except ValueError as wanted:
-        shown = repr(value) if len(repr(value)) < 60 else f"this {type(value).__name__}"
-        raise SkyvaleError(f"{name} must be {wanted}, not {shown}") from None
+        raise SkyvaleError(f"{name} must be {wanted}, not {brief(value)}") from None
 
 
 @functools.cache
@@ -184,9 +184,12 @@ def one_of(*choices: Any) -> Check:
 
 
 def instance_of(*kinds: type) -> Check:
+    names = (kind.__name__ for kind in kinds)
+    wanted = " or ".join(("an " if re.match("[AEIO]|Hour", n) else "a ") + n for n in names)
+
     def check(value: T) -> T:
         if not isinstance(value, kinds):
-            raise ValueError(" or ".join(f"a {kind.__name__}" for kind in kinds))
+            raise ValueError(wanted)
         return value
 
     return check

@@ -11,7 +11,7 @@ from typing import Any, Literal, Self, get_args
 
 import numpy as np
 
-from skyvale.errors import SkyvaleError, near_miss, printable
+from skyvale.errors import SkyvaleError, brief, near_miss, printable
 from skyvale.language import Number, ReadInclude, Uniform, compile_shader
 from skyvale.scene.parameters import checked_value, flat_numbers, spelled_type
 from skyvale.scene.settings import Settings, flag, instance_of, integer, one_of, optional, setting
@@ -60,6 +60,7 @@ class Shader:
 
     @property
     def code(self) -> str:
+        """Its text, without that of its includes."""
         return self._code
 
     @property
@@ -127,7 +128,7 @@ class ShaderMaterial(Settings):
     @shader.setter
     def shader(self, shader: Shader) -> None:
         if not isinstance(shader, Shader):
-            raise SkyvaleError(f"a ShaderMaterial takes a Shader, not {shader!r:.60}")
+            raise SkyvaleError(f"a ShaderMaterial takes a Shader, not {brief(shader)}")
         self._parameters = {
             name: value
             for name, value in self._parameters.items()
@@ -170,9 +171,8 @@ class ShaderMaterial(Settings):
             try:
                 parameters[name] = checked_value(uniform, value, self._checked_texture)
             except ValueError as wanted:
-                shown = repr(value) if len(repr(value)) < 60 else f"this {type(value).__name__}"
                 raise SkyvaleError(
-                    f"'{name}' is a {spelled_type(uniform)} and takes {wanted}, not {shown}"
+                    f"'{name}' is a {spelled_type(uniform)} and takes {wanted}, not {brief(value)}"
                 ) from None
         self._parameters = parameters
         if uniform.sampling is None:
@@ -251,7 +251,8 @@ def _size(value: Any) -> tuple[int, ...]:
 class ShaderTexture(Settings):
     """A 2D float texture of `size` (width, height) that another sky shader computes.
 
-    Each texel is the COLOR and ALPHA of `material` at its SCREEN_UV. Godot has no such texture.
+    Each texel is the COLOR and ALPHA of `material` at its SCREEN_UV. `mipmaps` is as for a
+    `Texture`. Godot has no such texture.
     """
 
     material: ShaderMaterial = setting(instance_of(ShaderMaterial))
@@ -265,6 +266,7 @@ class ShaderTexture(Settings):
 
     @property
     def kind(self) -> Literal["2d"]:
+        """As for a `Texture`."""
         return "2d"
 
 
@@ -273,7 +275,7 @@ class Sky(Settings):
     """A material drawn as the background, and into the radiance map that lights the world.
 
     `radiance_size` is the side of that map's faces, and `process_mode` says how a live renderer
-    keeps it up to date. With no material the sky is black.
+    keeps it up to date. With no `material` the sky is black.
     """
 
     material: ShaderMaterial | None = setting(optional(instance_of(ShaderMaterial)), None)

@@ -52,7 +52,7 @@ def _pixels(value: Any) -> Array:
 class Texture(Settings):
     """An image for a sampler uniform, top row first.
 
-    `pixels` is height × width, or layers × height × width for the other kinds, and may have a
+    `pixels` is height × width, or layers × height × width for any other `kind`, and may have a
     last axis of 1 to 4 channels: grey, grey and alpha, RGB, or RGBA. A cube's layers are its
     faces +X, −X, +Y, −Y, +Z, −Z. uint8 stands for 0 to 1; floats are taken as they are.
     Without `mipmaps`, every filter reads the full-size image.

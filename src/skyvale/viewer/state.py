@@ -103,6 +103,7 @@ class Viewer:
 
     @property
     def has_unsaved_values(self) -> bool:
+        """Whether a uniform has been tuned since the last save."""
         return any(self._saved.get(name, ...) != v for name, v in self.controls.tuned.items())
 
     def tune(self, name: str, value: Any) -> None:
@@ -189,6 +190,7 @@ class Viewer:
     # What a window calls. None of it waits.
 
     def notice_edits(self) -> None:
+        """See whether the subject has changed. If so, the next `update` reads it again."""
         if not self._is_reloading:
             self._is_stale = self._is_stale or self.subject.has_changed()
 
@@ -211,6 +213,7 @@ class Viewer:
 
     @property
     def seconds_busy(self) -> float:
+        """How long the picture under way has taken so far."""
         return perf_counter() - self._asked_at if self._job else 0.0
 
     def update(self) -> None:

@@ -62,8 +62,11 @@ class Dataset(Settings):
     """An endless series of samples. Each pair is a range that samples are spread over.
 
     Attributes:
+        size: Width and height in pixels. It, `quality` and `antialiasing` go to the `Renderer`.
+        samples_per_valley: How many samples in a row show one valley.
         seed: Chooses the valleys, and all that varies in them.
         hour: Solar time. For a range over midnight, go past 24.
+        cloud_cover: From 0, clear, to 1, overcast.
         wind_speed: Metres a second, from any direction.
         fov: Degrees across the picture's height.
         camera_height: Metres above the ground or the lake. Low ones are the likeliest.

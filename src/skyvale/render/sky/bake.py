@@ -12,7 +12,7 @@ from typing import Any, Literal
 import numpy as np
 
 from skyvale.animation import scene_at
-from skyvale.errors import SkyvaleError
+from skyvale.errors import SkyvaleError, brief
 from skyvale.gpu import Buffer, Commands, Readback, Texture, open_gpu
 from skyvale.render.sky.canvas import (
     Canvas,
@@ -27,7 +27,15 @@ from skyvale.render.sky.paint import Check, LoopGuard
 from skyvale.render.sky.radiance import LightingMap, ShaderMap, Subject, map_size
 from skyvale.scene.environment import Environment
 from skyvale.scene.scene import Scene
-from skyvale.scene.settings import Array, Settings, integer, number, one_of, setting
+from skyvale.scene.settings import (
+    Array,
+    Settings,
+    checked_argument,
+    integer,
+    number,
+    one_of,
+    setting,
+)
 from skyvale.scene.sky import RADIANCE_SIZES
 
 LARGEST_PANORAMA = 16384, 8192
@@ -149,29 +157,22 @@ class Baker:
             width, height = (integer(1, most)(side) for side, most in limits)
         except (TypeError, ValueError):
             raise SkyvaleError(
-                f"a panorama's size must be from 1 × 1 to 16384 × 8192, not {size!r:.40}"
+                f"a panorama's size must be from 1 × 1 to 16384 × 8192, not {brief(size)}"
             ) from None
         shot = self._shot(scene, time)
         return self._strips(shot, (width, height), None, self.settings.supersample)
 
     def cube(self, scene: Scene, side: int, time: float = 0.0) -> Array:
         """6 × side × side × 3: the faces +X, −X, +Y, −Y, +Z, −Z, as a samplerCube reads them."""
-        try:
-            side = integer(1, LARGEST_FACE)(side)
-        except ValueError as wanted:
-            raise SkyvaleError(f"a cube's side must be {wanted}, not {side!r:.40}") from None
+        side = checked_argument("a cube's side", integer(1, LARGEST_FACE), side)
         return self._cube(self._shot(scene, time), side, self.settings.supersample)
 
     def prefiltered(self, scene: Scene, side: int = 256, time: float = 0.0) -> Prefiltered:
         """Cubes for rising roughness, from `side` down to 16, and spherical harmonics."""
-        if side not in RADIANCE_SIZES:
-            sides = ", ".join(map(str, RADIANCE_SIZES))
-            raise SkyvaleError(
-                f"a prefiltered cube's side must be one of {sides}, not {side!r:.40}"
-            )
+        side = checked_argument("a prefiltered cube's side", one_of(*RADIANCE_SIZES), side)
         if self.settings.sky_pass != "cubemap":
             raise SkyvaleError("only the cubemap pass lights the world, and can be prefiltered")
-        side, shot = int(side), self._shot(scene, time)
+        shot = self._shot(scene, time)
         count = max((side // _SMALLEST_LEVEL).bit_length(), 4)
         roughness = tuple(level / (count - 1) for level in range(count))
         with self._recording():
@@ -212,12 +213,10 @@ class Baker:
 
     def _shot(self, scene: Scene, time: float) -> _Shot:
         if not isinstance(scene, Scene):
-            raise SkyvaleError(f"a bake takes a Scene, not {scene!r:.60}")
-        try:
-            scene = scene_at(scene, number()(time))
-            inputs = Inputs.of(scene, float(time))
-        except ValueError as wanted:
-            raise SkyvaleError(f"the time must be {wanted}, not {time!r:.40}") from None
+            raise SkyvaleError(f"a bake takes a Scene, not {brief(scene)}")
+        time = checked_argument("the time", number(), time)
+        scene = scene_at(scene, time)
+        inputs = Inputs.of(scene, time)
         environment, sky = scene.environment.replace(), scene.environment.sky
         if sky is None or sky.material is None:
             raise SkyvaleError("the scene has no sky to bake")
