@@ -52,6 +52,12 @@ def test_format_1_means_what_it_did(backend):
     assert light == pytest.approx([0.5, 0.25, 0.125], abs=1e-3)
 
 
+def test_every_key_of_format_1_is_still_read():
+    for line in (FORMAT_1 / "keys.txt").read_text().splitlines():
+        kind, *keys = line.split()
+        assert set(keys) <= fields_of(getattr(sv, kind)).keys(), kind
+
+
 def test_format_1_saves_again(tmp_path):
     round_trip(sv.load_scene(FORMAT_1 / "everything.toml"), tmp_path)
 
