@@ -41,7 +41,7 @@ def valley(seed: int = 0, *, hour: float | None = None, cloud_cover: float | Non
     eye = float(terrain.height_at(0, 0)) + _EYE_HEIGHT_M
     scene.camera = Camera((0, eye, 0), (0, eye + 100 * math.tan(_PITCH), -100), fov=40)
     scene.terrain = terrain
-    scene.grass = Grass(seed=seed)
+    scene.grass = Grass(seed=seed ^ 10)  # Seed 0 gets tussocks and daisies in front.
     scene.trees = plant_forest(terrain, scene.camera, seed, water_level=0, tree_line=580)
     scene.lake = Lake(level=0, centre=plan.lake_centre, radius=max(plan.lake_radii) + _BAYS_M)
     return scene

@@ -22,6 +22,7 @@ struct Meadow {
 
 var<uniform> meadow: Meadow;
 var meadow_clumps: texture_2d<f32>; // Height, tone, and lean along x and z.
+var meadow_hummocks: texture_2d<f32>; // Likewise, with the share of tall herbs in place of tone.
 var meadow_patches: texture_2d<f32>; // Four unrelated noises.
 var linear_repeat: sampler;
 
@@ -29,10 +30,10 @@ const STRAW = vec3f(0.31, 0.25, 0.125);
 const THATCH = vec3f(0.085, 0.07, 0.032);
 const SEED_HEAD = vec3f(0.25, 0.205, 0.13);
 // Yellow, white, violet and pink.
-const DRIFT_COLORS = mat4x3f(0.8, 0.48, 0.004, 0.76, 0.76, 0.7, 0.125, 0.075, 0.4, 0.42, 0.11, 0.25);
+const DRIFT_COLORS = mat4x3f(0.8, 0.48, 0.004, 0.82, 0.82, 0.78, 0.125, 0.075, 0.4, 0.42, 0.11, 0.25);
 const CLUMPS_METRES = 21.0; // Across their tile.
 const CLUMP_STOPS = 1.9; // From the shortest gap to the tallest tussock.
-const LEAF_AREA = 3.0; // Square metres of leaf over one of ground.
+const LEAF_AREA = 3.6; // Square metres of leaf over one of ground.
 
 struct Sward {
     height: f32, // The mean length of its blades here.
@@ -40,6 +41,7 @@ struct Sward {
     lean: vec2f, // Away from the middle of a clump, up to about 1.
     green: vec3f,
     dry: f32, // The share of dead blades.
+    herbs: f32, // 1 in a stand of broad leaves.
     seeding: f32, // These two are shares of the places where a stalk may stand.
     drifts: vec4f,
     gust: f32,
@@ -75,32 +77,38 @@ fn wind_press(wind: Wind, strength: f32) -> f32 {
 fn sward_at(xz: vec2f, cover: GroundCover, blur: f32, wind: Wind) -> Sward {
     let fields = meadow_tile(meadow_patches, mat2x2f(0.8, 0.6, -0.6, 0.8) * xz, 1370.0, blur);
     let patches = meadow_tile(meadow_patches, xz, 131.0, blur) + 0.45 * fields.yzwx;
-    let hummocks = meadow_tile(meadow_clumps, xz.yx, 113.0, blur).xywz;
-    let clumps = meadow_tile(meadow_clumps, xz, CLUMPS_METRES, blur) + vec4f(0.0, 0.4, 0.45, 0.45) * hummocks;
-    let lush = 0.8 * patches.x + 0.6 * hummocks.x + 0.5 * cover.wetness - 0.45 * (cover.dryness - 0.3);
-    let parched = 0.8 * patches.y + 0.7 * fields.x - 0.6 * lush + 0.9 * (cover.dryness - 0.33) + 0.6 * clumps.y;
-    let odds = meadow.dryness * exp2(3.6 * parched - 0.45);
+    let swells = meadow_tile(meadow_hummocks, xz, 770.0, blur);
+    let hummocks = meadow_tile(meadow_hummocks, xz.yx, 97.0, blur).xywz;
+    let clumps = meadow_tile(meadow_clumps, xz, CLUMPS_METRES, blur);
+    let lush = 0.7 * patches.x + 0.5 * swells.x + 0.5 * cover.wetness - 0.45 * (cover.dryness - 0.3);
+    let herbs = saturate((hummocks.y + 0.5) * (1.0 + 2.0 * lush) + 0.75 * (swells.y + 0.5) + 0.4 * cover.wetness * (0.5 + clumps.x));
+    let parched = 0.8 * patches.y + 0.8 * fields.x - 0.7 * lush + 0.9 * (cover.dryness - 0.33) + 0.9 * clumps.y - 0.3 * hummocks.x;
+    let odds = meadow.dryness * exp2(3.6 * parched - 0.3 - 1.5 * herbs);
     let vigour = smooth_ramp(0.0, 0.9, cover.meadow) * (1.0 - 0.5 * cover.canopy);
 
     var sward: Sward;
     sward.proud = clumps.x;
-    sward.height = meadow.height * exp2(0.8 * lush + CLUMP_STOPS * clumps.x - 0.12) * (0.3 + 0.7 * vigour);
-    sward.lean = 3.0 * clumps.zw;
-    // Rank grass is darker and bluer, and young grass yellower.
-    let young = 0.9 * clumps.y - 0.8 * clumps.x - 0.5 * lush + 0.5 * fields.w;
-    sward.green = meadow.green * exp2(young * vec3f(1.15, 0.9, 0.5) + 0.4 * patches.y - 0.6 * fields.z - 0.7 * hummocks.x - 0.1);
+    let stops = 0.6 * lush + 1.9 * hummocks.x + CLUMP_STOPS * clumps.x - 0.1;
+    sward.height = meadow.height * min(exp2(stops), 1.75) * (0.3 + 0.7 * vigour);
+    sward.lean = 3.0 * clumps.zw + 1.2 * hummocks.zw + 0.8 * ramp(0.1, 1.0, blur) * swells.zw;
+    // Rank grass is darker and bluer, and young or cropped grass yellower.
+    let young = 1.3 * clumps.y - 0.9 * clumps.x - 0.55 * hummocks.x - 0.55 * lush + 0.5 * fields.w - 0.3 * herbs;
+    sward.green = meadow.green * exp2((young - 0.45 * max(young, 0.0)) * vec3f(1.2, 0.95, 0.6) + 0.25 * patches.y - 0.5 * fields.z + 0.06);
     sward.dry = odds / (odds + 1.0 - meadow.dryness);
-    let bunched = saturate(0.6 + 2.0 * clumps.y) * vigour;
-    sward.seeding = meadow.seed_heads * vigour * saturate(0.3 + 2.0 * (patches.y + patches.x) + clumps.x);
-    let drifts = vec4f(patches.z + 0.06, 0.01 - patches.z, patches.w - 0.05, -patches.w - 0.02);
-    sward.drifts = meadow.flowers * bunched * (0.02 + vec4f(1.6, 1.0, 0.7, 0.8) * smoothstep(vec4f(0.0), vec4f(0.25), drifts));
+    sward.herbs = herbs;
+    let open = vigour * (1.0 - 0.6 * herbs);
+    sward.seeding = meadow.seed_heads * open * saturate(0.2 + 1.5 * (patches.y + patches.x) + clumps.x + 0.6 * hummocks.x);
+    // Flowers grow in drifts, and within those in bunches.
+    let drifts = vec4f(patches.z + 0.07, 0.03 - patches.z, patches.w - 0.06, -patches.w - 0.03);
+    let bunched = mix(0.1 + 1.6 * smooth_ramp(-0.04, 0.16, clumps.y + 0.3 * clumps.x), 0.72, ramp(0.05, 0.3, blur));
+    sward.drifts = meadow.flowers * open * (0.015 + bunched * vec4f(1.5, 0.85, 0.55, 0.7) * smoothstep(vec4f(0.02), vec4f(0.2), drifts));
     sward.gust = wind_press(wind, sward_gust(wind, xz, blur));
     return sward;
 }
 
 // A leaf lets through about as much as it reflects, but hardly any blue; straw lets less through.
 fn through_leaf(albedo: vec3f, dry: f32) -> vec3f {
-    return albedo * mix(vec3f(1.1, 1.05, 0.3), vec3f(0.68, 0.6, 0.45), dry);
+    return albedo * mix(vec3f(0.96, 0.98, 0.25), vec3f(0.68, 0.6, 0.45), dry);
 }
 
 // Unshadowed leaves that face every way, weighted by how much of each shows (Ross 1981).
@@ -109,14 +117,14 @@ fn leaves_glow(sward: Sward, normal: vec3f, V: vec3f, blossom: f32) -> Glow {
     let c = dot(V, lights.each[0].direction);
     let grazing = square(square(1.0 - saturate(dot(normal, V)))); // Then the tallest hide the rest.
     let heads = (0.15 + 0.8 * blossom) * sward.seeding * (0.3 + 0.9 * grazing);
-    let petals = blossom * vec4f(0.055, 0.055, 0.06, 0.05) * sward.drifts * (0.4 + 1.6 * grazing);
+    let petals = blossom * vec4f(0.07, 0.07, 0.08, 0.065) * sward.drifts * (0.4 + 1.6 * grazing);
     let leaves = mix(mix(sward.green, STRAW, sward.dry), SEED_HEAD, heads);
     let reflected = leaves * (1.0 - dot(petals, vec4f(1.0))) + DRIFT_COLORS * petals;
     let through = through_leaf(reflected, max(sward.dry, heads));
     let even = 0.212 + 0.121 * c * c;
     let forwards = square(square(saturate(-c)));
     // Blades that a gust has laid over show their glossy backs.
-    let sheen = (0.007 + 0.024 * forwards) * (0.6 + 3.4 * square(sward.gust));
+    let sheen = (0.006 + 0.022 * forwards) * (0.7 + 3.2 * square(sward.gust));
     let sun = reflected * (even + 0.333 * c) + through * (even - 0.333 * c + 0.4 * forwards);
     let laid = 0.84 + 0.42 * sward.gust;
     return Glow(sun * laid + sheen, 0.5 * (reflected + through) * laid + 0.02 * square(sward.gust) + 0.004);
@@ -127,19 +135,19 @@ fn leaves_glow(sward: Sward, normal: vec3f, V: vec3f, blossom: f32) -> Glow {
 fn sun_path(sward: Sward, normal: vec3f, V: vec3f) -> f32 {
     let L = lights.each[0].direction;
     let hot_spot = 1.0 - 0.6 * square(square(saturate(dot(V, L))));
-    return hot_spot * 0.62 / (saturate(dot(normal, L)) + 0.16) * exp2(-1.6 * dot(sward.lean, L.xz));
+    return hot_spot * 0.85 / (saturate(dot(normal, L)) + 0.3) * exp2(-1.6 * dot(sward.lean, L.xz));
 }
 
 // Light that has met other leaves first, and taken on their colour.
 fn shaded(glow: Glow, sward: Sward, normal: vec3f, sun: f32, sky: f32) -> Glow {
-    let bounce = 2.0 * mix(sward.green, STRAW, sward.dry) * vec3f(1.0, 1.0, 0.6) * sqrt(sky);
+    let bounce = 1.7 * mix(sward.green, STRAW, sward.dry) * vec3f(0.9, 1.0, 0.6) * pow(sky, 0.7);
     let arriving = saturate(dot(normal, lights.each[0].direction)) + 0.08;
     return Glow(glow.sun * sun + glow.sky * bounce * arriving, glow.sky * (sky + 0.6 * bounce));
 }
 
 // The mean of all that shows of the sward. A low view sees only its sunlit top.
 fn sward_glow(leaves: Glow, sward: Sward, normal: vec3f, V: vec3f) -> Glow {
-    let depth = mix(0.72, 1.4, saturate(dot(normal, V))) * exp2(-3.2 * sward.proud);
+    let depth = mix(0.9, 1.5, saturate(dot(normal, V))) * exp2(0.55 * sward.herbs - 3.2 * sward.proud);
     let sun = 1.0 / (1.0 + 1.1 * pow(sun_path(sward, normal, V) * depth, 0.82)); // Tall tips catch a low sun.
     return shaded(leaves, sward, normal, sun, 1.0 / (1.0 + 0.7 * depth));
 }

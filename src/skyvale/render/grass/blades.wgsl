@@ -15,8 +15,9 @@ fn blade_knot(blade: Blade, radius: f32, twist: f32, t: f32) -> Knot {
     let turned = level + twist * t * cross(direction, level);
     let across = normalize(turned - direction * dot(turned, direction) + 1e-6);
     let tapered = (0.65 + 0.7 * t) * (1.0 - square(t * t));
-    let spoon = 0.07 + 7.0 * square(t * t) * sqrt(max(1.0 - t, 0.0));
-    let profile = select(tapered + 0.06, min(spoon, 1.0), blade.tissue == TISSUE_LEAF);
+    let on_leaf = ramp(0.7, 1.0, t);
+    let spoon = 0.06 + 2.0 * sqrt(on_leaf) * pow(1.001 - on_leaf, 0.75);
+    let profile = select(tapered + 0.06, spoon, blade.tissue == TISSUE_LEAF);
     return knot(curve_point(blade.curve, t), direction, across, vec3f(0.0), 0.75, radius * profile, t);
 }
 
@@ -26,10 +27,10 @@ fn grow_blades(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     let plant = plant_at(place_of(listed.name), winds.now);
     let blade = blade_of(plant, winds.now);
     let elevation = elevation_over(plant);
-    let radius = max(0.5 * blade.breadth, tuft_radius(plant, elevation));
+    let radius = max(0.5 * blade.breadth, tuft_radius(plant, elevation) * (1.0 + 0.6 * plant.sward.herbs));
     let twist = 3.0 * dice(plant.place, 5u).x - 1.5;
     let foot = hidden_foot(plant, elevation);
-    let count = strokes_for(blade.curve, 0.0, 1.0 - foot);
+    let count = strokes_for(blade.curve, 0.0, (1.0 - foot) * select(1.0, 2.0, blade.tissue == TISSUE_LEAF));
     let step = (1.0 - foot) / f32(max(count, 1u));
     let own = own_strokes(listed, count);
     let first = reserve_strokes(own.y - own.x) - own.x;

@@ -31,6 +31,7 @@ class Herb(NamedTuple):
     core_radius: float = 0.0
     core_tissue: str = "stem"
     stamens: int = 0
+    leaves: int = 3  # On the stem.
     nod: float = 0.0  # How far the head may turn from the stem's direction.
     arch: float = 0.1
     stem_radius: float = 0.0009
@@ -53,8 +54,8 @@ HERBS = {
         turn=8 / 21, flatness=0.7, core_radius=0.0068, stamens=60, nod=0.7,
     ),
     "caraway": Herb(
-        "white", 1.65, 15, (0.0, 0.8), 0.008, (0.0002, 0.0016), 0.013,
-        pedicel=(0.029, 0.038), bunch=13, nod=0.15,
+        "white", 1.65, 15, (0.0, 0.8), 0.0065, (0.0002, 0.0012), 0.011,
+        pedicel=(0.03, 0.038), bunch=16, nod=0.15, stem_radius=0.0012,
     ),
     "cranesbill": Herb(
         "violet", 1.35, 5, (1.15, 1.3), 0.012, (0.001, 0.0056), 0.011,
@@ -74,13 +75,14 @@ HERBS = {
     "oat grass": Herb(
         "seed", 2.0, 22, (0.2, 0.7), 0.008, (0.001, 0.0003), 0.003, bunch=3,
         pedicel=(0.004, 0.036), along=0.2, arch=0.24, stem_radius=0.0006, stem_tissue="seed",
+        leaves=0,
     ),
     "foxtail": Herb(
-        "seed", 1.85, 60, (0.25, 0.5), 0.0075, (0.0014, 0.0003), 0.0034,
-        along=0.1, arch=0.13, stem_radius=0.0007,
+        "seed", 1.85, 60, (0.3, 0.5), 0.006, (0.0008, 0.0001), 0.003,
+        bunch=4, leaves=1, along=0.09, arch=0.13, stem_radius=0.0007,
     ),
     "sorrel": Herb(
-        "rust", 1.9, 28, (0.2, 0.6), 0.006, (0.0004, 0.0015), 0.0035, bunch=3,
+        "rust", 1.9, 28, (0.2, 0.6), 0.005, (0.0004, 0.001), 0.003, bunch=5,
         pedicel=(0.002, 0.034), along=0.27, arch=0.08, stem_tissue="rust",
     ),
 }

@@ -134,10 +134,14 @@ struct Blade { curve: Curve, breadth: f32, tissue: u32 }
 fn blade_of(plant: Plant, wind: Wind) -> Blade {
     let luck = dice(plant.place, 2u);
     let is_dead = luck.x < plant.sward.dry * 1.004;
-    let is_leaf = !is_dead && luck.x > 0.95 + 0.1 * plant.sward.proud;
-    let metres = plant.sward.height * (0.5 + luck.y) * select(1.0, 0.62, is_leaf);
-    let arch = 0.15 + luck.z * luck.z * select(1.25, 1.7, is_dead || is_leaf);
-    let breadth = stands.breadth * (0.55 + 0.9 * luck.w) * select(select(1.0, 0.65, is_dead), 3.6, is_leaf);
+    let herbs = plant.sward.herbs;
+    let is_leaf = !is_dead && luck.x > 0.93 - 0.13 * herbs;
+    // Broad leaves overtop the grass in their own stands, and dead blades sink into thatch.
+    let stature = select(select(1.0 - 0.35 * herbs, 0.9, is_dead), 0.8, is_leaf);
+    let metres = plant.sward.height * select(0.5 + luck.y, 0.65 + 0.6 * luck.y, is_leaf) * stature;
+    let arch = select(0.15, 0.55, is_leaf) + pow(luck.z, 1.8) * select(select(1.35, 0.8, is_leaf), 1.9, is_dead);
+    let leaf_breadth = (3.6 + 3.0 * herbs) * min(metres / meadow.height, 1.0);
+    let breadth = stands.breadth * (0.5 + 0.6 * luck.w + 0.7 * square(luck.w * luck.w)) * select(select(1.0, 0.65, is_dead), leaf_breadth, is_leaf);
     let tissue = select(select(TISSUE_BLADE, TISSUE_LEAF, is_leaf), TISSUE_DEAD, is_dead);
     return Blade(plant_curve(plant, wind, metres, arch, 0.3 + 0.25 * luck.y), breadth, tissue);
 }
@@ -173,6 +177,7 @@ struct Herb {
     core_tissue: u32,
     blur_radius: f32,
     stamens: u32,
+    leaves: u32,
     nod: f32,
 }
 var<storage, read> herbs: array<Herb>;
@@ -180,6 +185,6 @@ var<storage, read> herbs: array<Herb>;
 fn stalk_curve(plant: Plant, wind: Wind, herb: Herb) -> Curve {
     let luck = dice(plant.place, 2u);
     // From afar a low flower stands taller, since tufts hide more than blades do.
-    let metres = mix(herb.tallness, max(herb.tallness, 1.75), plant.afar) * sqrt(plant.sward.height * meadow.height) * (0.75 + 0.55 * luck.y);
+    let metres = mix(herb.tallness, max(herb.tallness, 1.75), plant.afar) * meadow.height * min(pow(plant.sward.height / meadow.height, 0.65), 1.25) * (0.68 + 0.58 * luck.y);
     return plant_curve(plant, wind, metres, herb.arch * (0.3 + 1.4 * square(luck.z)), 0.16 + 0.5 * herb.arch);
 }

@@ -4,7 +4,7 @@
 
 override ON_PLANE: bool = false;
 
-const STALK_AREA = 0.45; // As LEAF_AREA, of a meadow that has all gone to seed.
+const STALK_AREA = 0.55; // As LEAF_AREA, of a meadow that has all gone to seed.
 const RUST = vec3f(0.26, 0.08, 0.04);
 const POLLEN = vec3f(0.78, 0.48, 0.03);
 
@@ -16,12 +16,12 @@ fn green_tissue(code: u32, touch: Touch, sward: Sward, luck: vec4f, broad: f32) 
     let streaks = broad * (value_noise(vec2f(15.0 * touch.across, 5.0 * touch.along) + 200.0 * luck.xy, 12u) - 0.5);
     let rib = 0.35 * broad * ramp(0.12, 0.0, abs(touch.across - 0.5)) + 0.55 * streaks;
     let withered = smooth_ramp(0.0, 0.2, touch.along - 1.0 + (0.1 + 1.6 * sward.dry) * square(luck.z));
-    let hue = (luck.x - 0.5) * vec3f(1.0, 0.7, 0.3) + (touch.along - 0.7) * vec3f(0.5, 0.3, 0.0) + (luck.w - 0.4) * vec3f(0.0, 0.1, 0.9);
-    let living = sward.green * exp2(hue + rib - select(0.0, 0.3, code == TISSUE_LEAF));
+    let hue = (luck.x - 0.5) * vec3f(1.0, 0.7, 0.3) + (touch.along - 0.8) * vec3f(0.35, 0.25, 0.0) + (luck.w - 0.4) * vec3f(0.0, 0.1, 0.9);
+    let living = sward.green * exp2(hue + rib - select(vec3f(0.0), vec3f(-0.1, -0.15, 0.0), code == TISSUE_LEAF));
     let straw = STRAW * exp2((luck.x - 0.6) * vec3f(0.9, 1.1, 1.4) + 0.6 * streaks);
     let dry = select(select(withered * f32(code == TISSUE_BLADE), 0.2, code == TISSUE_STEM), 1.0, code == TISSUE_DEAD);
     let color = mix(living, straw, dry);
-    return Tissue(color, through_leaf(color, dry), 1.0 - 0.6 * dry, select(0.45, 1.3, code == TISSUE_STEM));
+    return Tissue(color, select(1.0, 0.8, code == TISSUE_LEAF) * through_leaf(color, dry), 0.8 - 0.5 * dry, select(0.45, 1.3, code == TISSUE_STEM));
 }
 
 // Petals, florets and seeds.
@@ -82,10 +82,10 @@ fn light_within(at: Within) -> vec2f {
     let shelter = meadow_tile(meadow_clumps, sunwards, CLUMPS_METRES, max(at.blur, 0.12)).x;
     let clumps = vec2f(1.2 * shelter, 0.3 * at.sward.proud) - at.sward.proud;
     // Thin blades show more of their depths than tufts do.
-    let tops = mix(1.15, 1.32, ramp(40.0, 200.0, at.samples)) * at.sward.height * exp2(CLUMP_STOPS * clumps);
+    let tops = mix(1.1, 1.3, ramp(30.0, 160.0, at.samples)) * at.sward.height * exp2(CLUMP_STOPS * clumps);
     let depth = saturate(1.0 - (at.position.y - ground_height(at.position.xz)) / tops);
-    let area = STALK_AREA * at.sward.seeding + LEAF_AREA * mix(0.35, 1.0, meadow.closure) * pow(depth, vec2f(1.8));
-    return exp(-area * vec2f(sun_path(at.sward, at.up, at.V), 0.75));
+    let area = STALK_AREA * at.sward.seeding + LEAF_AREA * mix(0.35, 1.0, meadow.closure) * pow(depth, vec2f(1.5));
+    return exp(-area * vec2f(sun_path(at.sward, at.up, at.V), 0.62));
 }
 
 // Close by, the sun's share falls in flecks, with the same mean.
@@ -100,9 +100,9 @@ fn flecked(at: Within, sun: f32) -> f32 {
 fn glow_around(at: Within, place: Place, light: vec2f, blossom: f32) -> Glow {
     let leaves = leaves_glow(at.sward, at.up, at.V, blossom);
     let sun_height = saturate(dot(at.up, lights.each[0].direction));
-    let layer = shaded(leaves, at.sward, at.up, light.x * (0.76 + 0.32 * sun_height), light.y);
+    let layer = shaded(leaves, at.sward, at.up, light.x * (0.9 + 0.14 * sun_height), light.y);
     var seen = at.sward;
-    seen.proud -= 0.08 * ramp(8.0, 15.0, at.samples); // Tussocks hide the gaps behind them.
+    seen.proud -= 0.06 * ramp(8.0, 15.0, at.samples); // Tussocks hide the gaps behind them.
     let tall = select(0.9, 0.0, place.is_stalk) * pow(ramp(2.0, 22.0, meadow.height * at.samples), 0.7);
     let glow = mix_glow(sward_glow(leaves, seen, at.up, at.V), layer, tall);
     let grain = 1.0 + 0.6 * (dice(place, 9u).x - 0.5) * ramp(0.7, 0.2, tall) * f32(!place.is_stalk);
@@ -143,7 +143,9 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let blossom = merged_blossom(position);
     let of_blade = min(pow(stands.breadth * samples, 0.75), 1.0);
     let of_stalk = 1.0 - square(blossom) * select(0.8, 1.0, code == TISSUE_SEED);
-    let distinct = select(of_blade, of_stalk, place.is_stalk) * pow(touch.coverage + 1e-3, 1.0 - BLENDED_COVERAGE);
+    // With several samples nothing is blended, and a stalk would stand out over its whole stroke.
+    let unblended = select(1.0 - BLENDED_COVERAGE, 0.85, place.is_stalk && meadow.sample_width < 1.0);
+    let distinct = select(of_blade, of_stalk, place.is_stalk) * pow(touch.coverage + 1e-3, unblended);
     let glow = mix_glow(glow_around(at, place, light, blossom), own, distinct);
     var surface = glowing_surface(glow, normalize(mix(at.up, normal, distinct) + 1e-6), LABEL_GRASS);
     surface.occlusion = 1.0 - 0.8 * cover.canopy;

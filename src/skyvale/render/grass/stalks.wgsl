@@ -68,6 +68,20 @@ fn head_limb(stalk: Stalk, kind: u32, index: u32, stamens: u32) -> Limb {
     return limb;
 }
 
+// Leaves stand on the stem's lower part. Each is two limbs: one that widens and one that narrows.
+fn leaf_limb(stalk: Stalk, index: u32) -> Limb {
+    let luck = dice(stalk.place, 512u + (index >> 1u));
+    let along = 0.78 - 0.13 * (f32(index >> 1u) + luck.x);
+    let out = vec3f(cos(TAU * luck.y), 0.0, sin(TAU * luck.y));
+    let metres = stalk.size * (0.025 + 0.035 * luck.z + 0.1 * (0.78 - along));
+    let foot = curve_point(stalk.curve, along);
+    let middle = foot + 0.45 * metres * normalize(curve_direction(stalk.curve, along) + 0.8 * out);
+    let tip = middle + 0.55 * metres * normalize(out + vec3f(0.0, luck.w - 0.2, 0.0));
+    let is_outer = (index & 1u) != 0u;
+    let radii = metres * select(vec2f(0.02, 0.09), vec2f(0.09, 0.008), is_outer);
+    return Limb(select(foot, middle, is_outer), select(middle, tip, is_outer), vec3f(-out.z, 0.0, out.x), vec3f(0.0), radii, vec2f(along), 0.8, TISSUE_LEAF);
+}
+
 // A round limb along the stem: a piece of it, or the core of its head, or a dab for the whole head.
 fn stem_limb(curve: Curve, along: vec2f, radius: f32, tissue: u32) -> Limb {
     let outwards = vec3f(0.0, f32(tissue != TISSUE_STEM), 0.0);
@@ -97,7 +111,8 @@ fn grow_stalks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     let parts = u32(ceil(f32(herb.parts) * open * mix(1.0, f32(herb.bunch), ramp(7.0, 24.0, across))));
     let pedicels = u32(f32(herb.parts) * ramp(6.0, 14.0, herb.pedicel.y * samples));
     let stamens = u32(ceil(f32(herb.stamens) * open * min(0.01 + square(herb.core_radius * samples / 6.0), 1.0)));
-    let count = select(0u, stem + dabs + parts + pedicels + stamens, shows > 0u && row >= 0);
+    let leaves = 2u * u32(f32(herb.leaves) * ramp(120.0, 300.0, samples));
+    let count = select(0u, stem + dabs + parts + pedicels + stamens + leaves, shows > 0u && row >= 0);
 
     let mine = own_strokes(listed, count);
     let first = reserve_strokes(mine.y - mine.x) - mine.x;
@@ -106,6 +121,9 @@ fn grow_stalks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
         let kind = u32(part >= parts) + u32(part >= parts + pedicels);
         let own = part - select(0u, parts, part >= parts) - select(0u, pedicels, kind == LIMB_STAMEN);
         var limb = head_limb(Stalk(plant.place, herb, curve, size), kind, own, stamens);
+        if index + leaves >= count {
+            limb = leaf_limb(Stalk(plant.place, herb, curve, size), index + leaves - count);
+        }
         if index < stem + dabs {
             let in_stem = index < stem;
             let is_dab = index == stem && open < 1.0;

@@ -1,4 +1,4 @@
-"""The two tiling textures from which a meadow's clumps and patches are read."""
+"""The tiling textures from which a meadow's clumps, hummocks and patches are read."""
 
 from __future__ import annotations
 
@@ -48,16 +48,27 @@ def _draw() -> dict[str, Array]:
         return _standard(np.roll(field, 1, axis) - np.roll(field, -1, axis))
 
     # A texel of the clumps is 4 cm: these are tufts of a hand's breadth, clumps and tussocks.
-    tufts, clumps, tussocks = mounds(1.3, 0.5), mounds(3.2, 0.3), mounds(6.5, 0.12)
-    rank = (
-        np.maximum(noise({3: 0.35, 7: 0.5, 15: 0.8}) - 1.1, 0) ** 0.6
-    )  # Stands of nettle or rush.
-    height = 0.45 * tufts[0] + 0.7 * clumps[0] + 0.7 * tussocks[0] + 1.7 * rank + noise({16: 0.3})
-    tone = 0.6 * tufts[1] + 0.7 * clumps[1] + 0.6 * tussocks[1] + noise({0.5: 0.3, 14: 0.4})
-    tone -= 1.6 * rank
+    tufts, clumps, tussocks = mounds(1.3, 0.5), mounds(3.2, 0.3), mounds(7.0, 0.12)
+    height = 0.4 * tufts[0] + 0.65 * clumps[0] + 0.9 * tussocks[0] + noise({16: 0.3})
+    tone = 0.5 * tufts[1] + 0.7 * clumps[1] + 0.7 * tussocks[1] + noise({0.5: 0.25, 14: 0.4})
     leans = [slope(height + tussocks[0], axis) + noise({9: 0.5}) for axis in (1, 0)]
-    patches = [noise({0.8: 0.4, 2: 0.55, 5: 0.7, 11: 0.8, 22: 0.5}) for _ in range(4)]
-    return {"meadow_clumps": _texels([height, tone, *leans]), "meadow_patches": _texels(patches)}
+    tiles = {"meadow_clumps": _texels([height, tone, *leans])}
+
+    # Plants meet in sharp borders: stands of tall herbs, cropped lawns, and the tracks of game.
+    herbs = np.clip(3 * (noise({1.1: 0.6, 2.5: 0.6, 6: 0.45, 22: 0.5}) - 1.15), 0, 1)
+    lawns = np.clip(2 * (noise({1.5: 0.4, 4: 0.6, 10: 0.7}) - 0.55), 0, 1) * (1 - herbs)
+    course = noise({9: 0.1, 34: 1.0})
+    from_track = abs(course) / np.hypot(*np.gradient(course))
+    tracks = np.clip(1.3 - from_track, 0, 1) * np.clip(0.6 + noise({24: 1.0}), 0, 1)
+    height = (
+        0.5 * mounds(1.5, 0.25)[0] + noise({3.5: 0.45}) + 1.2 * herbs - 1.7 * lawns - 2 * tracks
+    )
+    hummocks = _texels([height, herbs, *(slope(blurred(height, 0.9), axis) for axis in (1, 0))])
+    hummocks[..., 1] = np.round(255 * herbs * (1 - tracks))
+    tiles["meadow_hummocks"] = hummocks
+
+    patches = [noise({0.8: 0.35, 2: 0.5, 5: 0.7, 11: 0.8, 22: 0.5}) for _ in range(4)]
+    return tiles | {"meadow_patches": _texels(patches)}
 
 
 def _standard(field: Array) -> Array:
