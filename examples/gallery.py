@@ -89,7 +89,7 @@ def moonlight(seed):
 
 
 def flowers(seed):
-    return stand(sv.valley(seed), 0, -3, 0.55, 0, -3, 22, sv.Lens(2.0, 1.5))
+    return stand(sv.valley(seed), -2.2, -4, 0.55, 0, -3, 24, sv.Lens(2.8, 1.2))
 
 
 VIEWS = {

@@ -34,6 +34,16 @@ class Indirect(NamedTuple):
     offset: int = 0
 
 
+class _Bound:
+    """A program with one set of resources. `hosted` are the places of its `Uniform`s."""
+
+    def __init__(self, pipeline: Any, group: Any) -> None:
+        self.pipeline, self.group = pipeline, group
+        self.pipeline_handle, self.group_handle = handle_of(pipeline), handle_of(group)
+        self.hosted: list[int] = []
+        self.watchers: list[Any] = []
+
+
 class Commands:
     """One renderer's stream of work. Dispatches that follow each other share a pass.
 
@@ -50,7 +60,7 @@ class Commands:
         self._encoder: Any = None
         self._computing: Any = None
         self._calls = ComputeCalls()
-        self._bound: dict[tuple[Any, ...], tuple[Any, ...]] = {}
+        self._bound: dict[tuple[Any, ...], _Bound] = {}
         self._uniforms = UniformStore(gpu)
 
     def step(self, name: str) -> None:
@@ -78,12 +88,12 @@ class Commands:
 
         Names are looked up in `own`, then in `shared`. A side takes at most 65,535 workgroups.
         """
-        pipeline, group, offsets = self._bind(kernel, shared, own)
+        bound, offsets = self._bind(kernel, shared, own)
         calls, into = self._calls, self._computing
         if into is None:
             into = self._computing = calls.begin(self.encoder(), self._timestamps())
-        calls.set_pipeline(into, handle_of(pipeline))
-        calls.set_bind_group(into, 0, handle_of(group), len(offsets), offsets)
+        calls.set_pipeline(into, bound.pipeline_handle)
+        calls.set_bind_group(into, 0, bound.group_handle, len(offsets), offsets)
         if isinstance(threads, Indirect):
             calls.dispatch_indirect(into, handle_of(threads.buffer.raw), threads.offset)
         else:
@@ -93,14 +103,14 @@ class Commands:
 
     def draw(self, raster: Raster, vertices: int, target: Texture, resources: Resources) -> None:
         """Draw triangles over what the first mip of `target` holds."""
-        pipeline, group, offsets = self._bind(raster, resources, _NOTHING)
+        bound, offsets = self._bind(raster, resources, _NOTHING)
         view = target.view(mip=0)
         drawing = self.encoder().begin_render_pass(
             color_attachments=[{"view": view.raw, "load_op": "load", "store_op": "store"}],
             timestamp_writes=self._timestamps(),
         )
-        drawing.set_pipeline(pipeline)
-        drawing.set_bind_group(0, group, offsets)
+        drawing.set_pipeline(bound.pipeline)
+        drawing.set_bind_group(0, bound.group, offsets)
         drawing.draw(vertices)
         drawing.end()
 
@@ -170,31 +180,31 @@ class Commands:
 
     def _bind(
         self, program: Program, shared: Resources, own: Resources
-    ) -> tuple[Any, Any, list[int]]:
+    ) -> tuple[_Bound, list[int]]:
         self.steps[self._step] = None
         resources = program.pick({**shared, **own} if own else shared)
         if dict in map(type, resources):
             resources = [
-                pack(program.uniform_type(name), given) if type(given) is dict else given
+                program.pack(name, given) if type(given) is dict else given
                 for name, given in zip(program.names, resources, strict=True)
             ]
         key = (id(program), *map(_key_of, resources))
         bound = self._bound.get(key)
         if bound is None:
+            bound = self._bound[key] = _Bound(*program.bind(resources, self._uniforms.buffer))
+            bound.hosted = [index for index, r in enumerate(resources) if type(r) is Uniform]
             # A bind group would keep its resources alive, so it goes with the first of them.
             forget = _forgetter(weakref.ref(self), key)
             parts = [program, *(r for r in resources if type(r) is not Uniform)]
-            watchers = [weakref.ref(part, forget) for part in parts]
-            hosted = [index for index, r in enumerate(resources) if type(r) is Uniform]
-            bound = (*program.bind(resources, self._uniforms.buffer), hosted, watchers)
-            self._bound[key] = bound
-        pipeline, group, hosted, _ = bound
-        if not hosted:
-            return pipeline, group, []
-        data = b"".join([LEAD, *[resources[index].data for index in hosted]])
+            bound.watchers = [weakref.ref(part, forget) for part in parts]
+        if not bound.hosted:
+            return bound, []
+        data = LEAD
+        for index in bound.hosted:
+            data += resources[index].data
         while (offset := self._uniforms.add(data)) is None:
             self.submit()
-        return pipeline, group, [offset]
+        return bound, [offset]
 
 
 def _forgetter(commands: weakref.ref[Commands], key: tuple[Any, ...]) -> Any:

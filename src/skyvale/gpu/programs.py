@@ -14,7 +14,7 @@ from skyvale.gpu.lavapipe import misplaces_uniforms, with_safe_uniforms
 from skyvale.gpu.layout import type_of
 from skyvale.gpu.memory import require_memory
 from skyvale.gpu.resources import Buffer, Sampler, Texture, Uniform
-from skyvale.gpu.uniforms import JOINED, LEAD, join_uniforms
+from skyvale.gpu.uniforms import JOINED, LEAD, join_uniforms, pack
 from skyvale.gpu.wgsl import Binding, Module
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _TEXTURE = re.compile(r"texture_(storage_)?(\w+)(?:<(\w+)(?:,(\w+))?>)?")
 _TEXTURE_LIMITS = ("sampled-textures", "samplers")
+_KEPT_UNIFORMS = 64
 _ACCESS = {"write": "write-only", "read": "read-only", "read_write": "read-write"}
 _BUFFERS = {"uniform": "uniform", "storage,read_write": "storage"}
 
@@ -39,9 +40,23 @@ class Program:
         self.pick = _picker(self.names)
         self._pipelines: dict[str, tuple[Any, Any]] = {}
         self._joined: dict[tuple[tuple[str, int], ...], Module] = {}
+        self._packed: dict[tuple[Any, ...], Uniform] = {}
         self._uniform_types: dict[str, np.dtype[Any]] = {}
 
-    def uniform_type(self, name: str) -> np.dtype[Any]:
+    def pack(self, name: str, members: Mapping[str, Any]) -> Uniform:
+        """The uniform `name`. Most are the same in every frame, so recent ones are kept."""
+        key = (name, *members.items())
+        try:
+            return self._packed[key]
+        except TypeError:  # A member is an array or a list.
+            return pack(self._uniform_type(name), members)
+        except KeyError:
+            if len(self._packed) >= _KEPT_UNIFORMS:
+                self._packed.clear()
+            uniform = self._packed[key] = pack(self._uniform_type(name), members)
+            return uniform
+
+    def _uniform_type(self, name: str) -> np.dtype[Any]:
         if name not in self._uniform_types:
             kind = next(each.type for each in self.module.bindings if each.name == name)
             self._uniform_types[name] = type_of(kind, self.module.declarations)[0]

@@ -57,5 +57,5 @@ class Options(Settings):
     @property
     def drawn_size(self) -> tuple[int, int]:
         """The size that the scene is drawn at, before it is enlarged to `size`."""
-        width, height = (max(round(side * self.render_scale), 1) for side in self.size)
-        return width, height
+        (width, height), scale = self.size, self.render_scale
+        return round(width * scale) or 1, round(height * scale) or 1

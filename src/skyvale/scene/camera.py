@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -66,13 +67,7 @@ class Camera(Settings):
 
     def axes(self) -> Array:
         """Right, up and back in the world, as the rows of a 3 × 3 array."""
-        back = _unit([p - t for p, t in zip(self.position, self.target, strict=True)])
-        if back is None:
-            raise SkyvaleError(f"the camera's position and target are both {self.position}")
-        # Looking straight along `up`, keep the right hand where a tilt from -Z would leave it.
-        hints = (self.up, (0.0, 0.0, -back[1]), (0.0, 1.0, 0.0))
-        right = next(filter(None, (_unit(_cross(hint, back)) for hint in hints)))
-        return np.array([right, _cross(back, right), back])
+        return _axes(self.position, self.target, self.up)
 
     def half_extents(self, aspect: float) -> Vector2:
         """Tangents of half the horizontal and vertical view angles, at width ÷ height."""
@@ -80,6 +75,19 @@ class Camera(Settings):
         if self.fov_axis == "vertical":
             return tangent * aspect, tangent
         return tangent, tangent / aspect
+
+
+@functools.lru_cache(8)
+def _axes(position: Vector3, target: Vector3, up: Vector3) -> Array:
+    back = _unit([p - t for p, t in zip(position, target, strict=True)])
+    if back is None:
+        raise SkyvaleError(f"the camera's position and target are both {position}")
+    # Looking straight along `up`, keep the right hand where a tilt from -Z would leave it.
+    hints = (up, (0.0, 0.0, -back[1]), (0.0, 1.0, 0.0))
+    right = next(filter(None, (_unit(_cross(hint, back)) for hint in hints)))
+    axes = np.array([right, _cross(back, right), back])
+    axes.flags.writeable = False
+    return axes
 
 
 def _cross(a: Vector3, b: Vector3) -> list[float]:
