@@ -35,7 +35,9 @@ def test_a_frame_does_not_depend_on_what_was_drawn_before(backend):
     other = sv.valley(hour=7.0, cloud_cover=0.8)
     other.camera = other.camera.replace(position=(30, 60, -80), target=(-200, 0, -400))
     renderer.render(other, 9.0)
+    renderer.options.quality = "low"
     renderer.render(scene, 1.0)
+    renderer.options.quality = "medium"
     assert np.array_equal(renderer.render(scene, 2.5).rgb, draw(backend, scene).rgb)
 
 
@@ -58,3 +60,12 @@ def test_nothing_moves_in_a_calm(backend):
 def test_any_camera_gives_a_finite_picture(backend, camera):
     scene = sv.valley().replace(camera=camera)
     assert np.isfinite(draw(backend, scene, quality="low").linear).all()
+
+
+def test_saving_memory_on_a_software_driver_changes_nothing(backend, monkeypatch):
+    pictures = []
+    for threshold in (-1, 1 << 60):
+        monkeypatch.setattr("skyvale.gpu.commands._UNSETTLED_BYTES", threshold)
+        monkeypatch.setattr("skyvale.render.grass._WORTH_COUNTING", threshold)
+        pictures.append(draw(backend, sv.valley()).rgb)
+    assert np.array_equal(*pictures)

@@ -23,6 +23,7 @@ from skyvale.gpu.uniforms import LEAD, UniformStore, pack
 Resources = Mapping[str, Any]
 
 _ROW_ALIGNMENT = 256  # Of copies between textures and buffers.
+_UNSETTLED_BYTES = 24 << 20
 _NOTHING: Resources = {}
 _key_of = operator.attrgetter("key")
 
@@ -68,6 +69,17 @@ class Commands:
         if self.timers and name != self._step:
             self.timers.end_step(self._step)
         self._step = name
+        self.settle()
+
+    def settle(self) -> None:
+        """After much was allocated on a software driver, run what is recorded and wait for it.
+
+        Its uploads and spent buffers are freed then, and what follows takes their memory.
+        """
+        if self.gpu.unsettled > _UNSETTLED_BYTES and not self.timers:
+            self.gpu.unsettled = 0
+            self.submit()
+            self.gpu.queue.wait()
 
     def uniform(self, struct: str, **members: Any) -> Uniform:
         """Pack a struct, named as `render/common/view.wgsl:View`, for any number of uses."""

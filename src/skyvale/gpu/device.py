@@ -32,6 +32,7 @@ class Gpu:
     def __init__(self, adapter: Adapter, limits: dict[str, int] | None = None) -> None:
         self.adapter = adapter
         self.is_lost = False
+        self.unsettled = 0  # Bytes of the process reserved since `Commands.settle`.
         require_memory()
         features = [name for name in _OPTIONAL_FEATURES if name in adapter.handle.features]
         try:
@@ -73,7 +74,9 @@ class Gpu:
 
     def reserve(self, size: int) -> None:
         """Call before making a buffer or a texture. A software driver's are in the process."""
-        require_memory(size if self.adapter.is_software else 0)
+        own = size if self.adapter.is_software else 0
+        require_memory(own)
+        self.unsettled += own
 
     @contextlib.contextmanager
     def working(self) -> Iterator[None]:

@@ -87,6 +87,9 @@ class QueueCalls:
         queue = handle_of(self._device.queue)
         return int(self._checked.wgpuQueueSubmitForIndex(queue, 1, [handle_of(recorded)]))
 
+    def wait(self) -> None:
+        self._checked.wgpuDevicePoll(handle_of(self._device), True, self._ffi.NULL)
+
     @contextlib.contextmanager
     def mapped(self, buffer: Any, submission: int) -> Iterator[Any]:
         """The bytes of a buffer, once the submission that wrote it is done."""

@@ -41,6 +41,7 @@ class Square:
         kernel = self.commands.gpu.kernel(f"landscape/{file}.wgsl", entry)
         own = {"grid": self.grid, "heights": self.heights, "new_heights": self._spare} | own
         self.commands.dispatch(kernel, (self.side, self.side), self.shared, **own)
+        self.commands.settle()
 
     def step(self, file: str, entry: str, **own: Any) -> None:
         self.run(file, entry, **own)

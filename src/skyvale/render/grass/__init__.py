@@ -25,6 +25,8 @@ _PASTURE = Grass(flowers=0.0)  # What colours a terrain's soil in a scene withou
 # The pixels that a thread draws, and the most threads that grow one plant. A GPU waits for its
 # slowest thread; a CPU has few threads, and pays for each start.
 GPU_SHARES, CPU_SHARES = (64.0, 12), (128.0, 1)
+# A software driver loses little by waiting for the count of strokes, and saves most of their room.
+_WORTH_COUNTING = 1_500_000
 
 
 class GrassFeature(Feature):
@@ -74,6 +76,11 @@ class GrassFeature(Feature):
     def splat(self, job: Job, view: View) -> None:
         if view.sample == 0:
             self._grow(job, view)
+            if self._counts_first:
+                work = job.commands.read(self._buffers["stroke_work"], (4,), "u4")
+                job.commands.submit()
+                if self._hold_strokes(int(work.get()[3]) + 1):
+                    self._grow(job, view)
         strokes = Indirect(self._buffers["stroke_work"])
         view.splat(job, _DRAW, "draw_strokes", strokes, **self._buffers)
         if job.scene.terrain is None:
@@ -103,7 +110,10 @@ class GrassFeature(Feature):
         share, largest_team = CPU_SHARES if self.gpu.adapter.is_software else GPU_SHARES
         share *= max(pixels / 2.5e6, 1.0)
         # Lying in the grass, the camera sees some 4 strokes a plant, and 30 over each pixel.
-        self._hold_strokes(4 * plan.plants + 30 * pixels / share + 200_000)
+        most = 4 * plan.plants + 30 * pixels / share + 200_000
+        self._counts_first = self.gpu.adapter.is_software and most > _WORTH_COUNTING
+        if not self._counts_first:
+            self._hold_strokes(most)
         job.resources["stands"] = job.commands.uniform(
             "render/grass/plants.wgsl:Stands",
             each=[plan.blades, plan.stalks],
@@ -114,13 +124,15 @@ class GrassFeature(Feature):
         )
         return plan.blades.tile * plan.blades.reach
 
-    def _hold_strokes(self, count: float) -> None:
+    def _hold_strokes(self, count: float) -> bool:
+        """Whether their buffer had to grow."""
         wanted = count * struct_type("render/grass/stroke.wgsl:Stroke").itemsize
         size = min(
             1 << math.ceil(math.log2(wanted)), self.gpu.limits["max-storage-buffer-binding-size"]
         )
-        if self._buffers["strokes"].size < size:
+        if grows := self._buffers["strokes"].size < size:
             self._buffers["strokes"] = Buffer(self.gpu, size, "STORAGE")
+        return grows
 
     def _grow(self, job: Job, view: View) -> None:
         def run(path: str, entry: str, threads: Threads) -> None:

@@ -33,7 +33,9 @@ class TerrainFeature(Feature):
         if land != self._land:
             self._tiles = self._tiles or make_tiles(commands)
             self._atlas = Atlas(commands, scene.terrain)
-            self._shade = ShadeMap(self.gpu, self._atlas.ground, _SHADE_SIDES[job.options.quality])
+        side = _SHADE_SIDES[job.options.quality]
+        if land != self._land or side != self._shade.texture.width:
+            self._shade = ShadeMap(self.gpu, self._atlas.ground, side)
         lake, trees = scene.lake, scene.trees
         cover = land, lake and (lake.centre, lake.radius, lake.level), trees and trees.revision
         if cover != self._cover:
