@@ -90,7 +90,7 @@ def measure(folder: Path, stage: str) -> None:
 
     def has_green() -> bool:
         blue, green, red, _ = screen[PIXEL].tolist()
-        return green > 0.4 * min(red, blue) and blue > 0
+        return green > 0.65 * min(red, blue) and blue > 60
 
     file = ["--sky"] * (stage == "valley") + [str(folder / "dusk.tres")]
     with running(sys.executable, "-m", "skyvale", "view", *file):

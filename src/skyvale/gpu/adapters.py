@@ -50,7 +50,7 @@ class Adapter:
 
 
 @contextlib.contextmanager
-def _quiet_drivers() -> Iterator[None]:
+def quiet_drivers() -> Iterator[None]:
     """Probing makes libwayland and libEGL complain on descriptor 2 that there is no display."""
     logger = logging.getLogger("wgpu")
     with contextlib.ExitStack() as undo:
@@ -84,7 +84,7 @@ def list_adapters() -> tuple[Adapter, ...]:
 
     # No flags: wgpu would otherwise check every indirect dispatch with a pass of its own. It
     # refuses when the program made its instance before us, and that instance works too.
-    with _quiet_drivers():
+    with quiet_drivers():
         with contextlib.suppress(RuntimeError):
             wgpu_native.extras.set_instance_extras(flags=["Empty"])
         handles = wgpu_native.gpu.enumerate_adapters_sync()

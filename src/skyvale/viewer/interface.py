@@ -96,7 +96,7 @@ class Interface:
         is_asking = imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
         takes_keys = not (io.want_text_input or is_asking)
 
-        _begin("picture", (0, 0), viewport.size, imgui.WindowFlags_.no_background)
+        _begin("picture", (0, 0), viewport.size, imgui.WindowFlags_.no_background if texture else 0)
         viewport.draw(texture, photo=self._tab == "Photo", takes_keys=takes_keys)
         imgui.end()
         if self._shows_panel:
@@ -147,7 +147,7 @@ class Interface:
             self._start_still()
         if pressed(key.s, ctrl=True):
             self._save_dialog.open()
-        self.wants_to_quit = pressed(key.q, ctrl=True)
+        self.wants_to_quit |= pressed(key.q, ctrl=True)
 
     def _stages(self) -> dict[Stage, str]:
         scene = self._viewer.loaded.scene

@@ -13,6 +13,7 @@ from imgui_bundle import imgui
 from PIL import Image
 
 from skyvale.errors import SkyvaleError, printable
+from skyvale.gpu.adapters import quiet_drivers
 from skyvale.render.options import LONGEST_SIDE, MOST_PIXELS, Options
 from skyvale.viewer.drawing import Picture
 from skyvale.viewer.interface import Interface
@@ -62,7 +63,7 @@ def _open_device(canvas: Any) -> Any:
     """
     import wgpu
 
-    with contextlib.suppress(RuntimeError):
+    with contextlib.suppress(RuntimeError), quiet_drivers():
         adapter = wgpu.gpu.request_adapter_sync(canvas=canvas.get_wgpu_context())
         if adapter.info["backend_type"] != "OpenGL":
             return adapter.request_device_sync()
