@@ -25,7 +25,7 @@ def _span(_: type, tokens: Sequence[Token]) -> tuple[float, float]:
 
 Span = Annotated[
     tuple[float, float] | None,
-    Parameter(converter=_span, n_tokens=1, accepts_keys=False, group="Variety"),
+    Parameter(converter=_span, n_tokens=1, accepts_keys=False, metavar="LOW:HIGH", group="Variety"),
 ]
 Count = Parameter(validator=validators.Number(gte=1))
 
@@ -59,7 +59,7 @@ def dataset(
     count
         How many samples the folder has in the end.
     size
-        Width and height in pixels, as 640x480.
+        Width and height in pixels.
     seed
         Chooses the valleys, and all that varies in them.
     samples_per_valley

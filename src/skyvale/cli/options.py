@@ -22,7 +22,16 @@ def _size(_: type, tokens: Sequence[Token]) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
-Size = Annotated[tuple[int, int], Parameter(converter=_size, n_tokens=1, accepts_keys=False)]
+Size = Annotated[
+    tuple[int, int],
+    Parameter(
+        converter=_size,
+        n_tokens=1,
+        accepts_keys=False,
+        metavar="WxH",
+        show_default=lambda size: "{}x{}".format(*size),
+    ),
+]
 
 
 @Parameter(name="*", group="Scene")
@@ -40,7 +49,7 @@ class SceneOptions:
     clouds
         The built-in sky's cloud cover, from 0 (clear) to 1 (overcast).
     set
-        Give a uniform of the sky a value, as name=value. It may be repeated.
+        Give a uniform of the sky a value. It may be repeated.
     project
         The folder that res:// means and a scene may read, if not the nearest with a project.godot.
     """
@@ -49,7 +58,7 @@ class SceneOptions:
     seed: int = 0
     hour: float | None = None
     clouds: float | None = None
-    set: tuple[str, ...] = ()
+    set: Annotated[tuple[str, ...], Parameter(metavar="NAME=VALUE", show_default=False)] = ()
     project: Path | None = None
 
     def load(self, path: Path | None) -> Scene:
@@ -102,7 +111,7 @@ class PictureOptions:
     Parameters
     ----------
     size
-        Width and height in pixels, as 1920x1080.
+        Width and height in pixels.
     quality
         Density and distance, traded for time.
     aa

@@ -32,7 +32,7 @@ def view(
     scene
         A sky shader, a .tres, a .tscn, a .toml or a panorama image. Without one, the valley.
     size
-        The window's width and height, as 1280x720, before the screen's scaling.
+        The window's width and height, before the screen's scaling.
     time
         Where the clock starts, in seconds.
     quality

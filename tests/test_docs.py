@@ -1,0 +1,148 @@
+"""Every snippet of the README and the manual runs, small, and every link leads somewhere."""
+
+import re
+import runpy
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from film.gltf_files import square, write_glb
+from PIL import Image
+
+import skyvale as sv
+from skyvale import cli, viewer
+from skyvale.render.options import Options
+
+TOP = Path(__file__).parent.parent
+PAGES = [TOP / "README.md", *sorted(TOP.glob("docs/*.md"))]
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
+WIDEST = 320
+# A line's own value of each option is replaced. With None the option goes, so no line leaves
+# this process.
+CAPS = {"--size": "64x32", "--frames": "2", "--count": "1", "--prefilter": "32", "--cube": "16"}
+CAPS |= {"--workers": None, "--scheduler": None}
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+
+
+@pytest.fixture
+def newcomer(tmp_path, monkeypatch):
+    """An empty folder but for the files that the manual asks its reader to bring."""
+    monkeypatch.chdir(tmp_path)
+    for folder in ("examples", "skies", "."):
+        shutil.copytree(TOP / "examples", folder, dirs_exist_ok=True)
+    sv.save_material(sv.ShaderMaterial(sv.load_shader("dusk.gdshader")), "dusk.tres")
+    sv.save_image("photo.exr", np.linspace(2, 0, 16 * 32 * 3, dtype="f4").reshape(16, 32, 3))
+    write_glb(Path("hut.glb"), *square())
+
+
+@pytest.fixture
+def cheap(monkeypatch):
+    """Renderers draw small, once a pixel and at low quality, and a window shows one frame."""
+    assign = Options.__setattr__
+
+    def assign_cheaply(options, name, value):
+        assign(options, name, value)  # So the manual's own value is checked.
+        if name == "size" and value[0] > WIDEST:
+            assign(options, name, (WIDEST, WIDEST * value[1] // value[0]))
+        elif name in ("quality", "supersample"):
+            assign(options, name, {"quality": "low", "supersample": 1}[name])
+
+    def glance(subject, size=None):
+        shown = subject if isinstance(subject, sv.Viewer) else sv.Viewer(subject)
+        assert shown.frame().rgb.any() and shown.error is None
+        return shown
+
+    monkeypatch.setattr(Options, "__setattr__", assign_cheaply)
+    monkeypatch.setattr(viewer, "view", glance)
+    monkeypatch.setattr("skyvale.api.view", glance)
+
+
+def capped(words):
+    """A command's words with its size and its counts cut down."""
+    if (words[0] == "bench" or ".mp4" in " ".join(words)) and "--frames" not in words:
+        words += ["--frames", ""]
+    if words[0] not in ("check", "info") and "--size" not in words:
+        words += ["--size", ""]
+    for option, cap in CAPS.items():
+        if option in words:
+            at = words.index(option)
+            words[at : at + 2] = [option, cap] if cap else []
+    return words
+
+
+def run_shell(text):
+    """Lines of other programs, such as pip and make, are passed over."""
+    for line in text.replace("\\\n", "").splitlines():
+        program, *words = shlex.split(line, comments=True) or [""]
+        if program == "mkdir":
+            Path(words[-1]).mkdir()
+        elif program == "skyvale":
+            assert cli.main(capped(words)) == 0, line
+            if "-o" in words:
+                output = Path(words[words.index("-o") + 1])
+                assert any(output.parent.glob(output.stem + "*")), line
+
+
+def open_file(text, suffix):
+    """A block is saved under the name in its first line, if that is a comment with one."""
+    named = re.match(rf"(?:#|//) (\S+\{suffix})\b", text)
+    path = Path(named[1] if named else "snippet" + suffix)
+    path.write_text(text, encoding="utf-8")
+    assert sv.load_scene(path).environment.shows_sky
+
+
+@each_page
+@pytest.mark.filterwarnings("error::skyvale.errors.SkyvaleWarning")
+def test_snippets_run(page, newcomer, cheap):
+    source, namespace = page.read_text(encoding="utf-8"), {"__name__": "__main__"}
+    for block in BLOCK.finditer(source):
+        language, text = block.groups()
+        if language == "python":
+            placed = "\n" * source.count("\n", 0, block.start(2)) + text
+            exec(compile(placed, page, "exec"), namespace)
+        elif language == "sh":
+            run_shell(text)
+        elif language in ("toml", "glsl"):
+            open_file(text, ".toml" if language == "toml" else ".gdshader")
+        else:
+            assert language == "text", f"nothing runs a block of '{language}'"
+
+
+def prose_of(page):
+    return BLOCK.sub("", page.read_text(encoding="utf-8"))
+
+
+def links_of(page):
+    """The file and the anchor of each relative link."""
+    for target in re.findall(r"\]\(([^)\s]+)\)", prose_of(page)):
+        if "://" not in target:
+            name, _, anchor = target.partition("#")
+            yield (page.parent / name).resolve() if name else page.resolve(), anchor
+
+
+def anchors_of(page):
+    """As GitHub makes them from headings."""
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.M)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+@each_page
+def test_links_resolve(page):
+    for path, anchor in links_of(page):
+        assert path.exists()
+        assert not anchor or anchors_of(path).count(anchor) == 1, f"{path}#{anchor}"
+
+
+def test_the_readme_leads_to_every_page():
+    assert {page.resolve() for page in PAGES[1:]} <= {path for path, _ in links_of(PAGES[0])}
+
+
+def test_the_gallery_draws_every_view(tmp_path, monkeypatch, cheap):
+    monkeypatch.setattr(sys, "argv", ["gallery.py", str(tmp_path), "--size", "64x36"])
+    gallery = runpy.run_path(str(TOP / "examples/gallery.py"), run_name="__main__")
+    for name in (*gallery["VIEWS"], *gallery["SHEETS"]):
+        with Image.open(tmp_path / f"{name}.jpg") as picture:
+            assert np.std(picture) > 1, name
