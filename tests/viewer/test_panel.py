@@ -172,6 +172,18 @@ def test_the_tabs_and_the_time_bar_set_what_they_say(hands):
     assert viewer.clock.paused and viewer.clock.time == pytest.approx(30, abs=1)
 
 
+def test_every_tab_and_card_draws_at_any_size(hands, caplog):
+    hands.viewer.controls.debug = "radiance"
+    hands.press("t")
+    edit("flat.gdshader", "0.5,", "oops,")
+    for tab in (30, 78, 128, 185):
+        hands.click(LEFT + tab, 271)
+        for size in ((1, 1), (340, 60), (800, 480)):
+            hands.canvas.set_logical_size(*size)
+            assert hands.look().shape == (size[1], size[0], 3)
+    assert not caplog.records  # The canvas logs what a drawing raises.
+
+
 def test_enter_never_replaces_a_file_that_the_viewer_did_not_write(hands):
     viewer = hands.viewer
     viewer.save_material("flat.tres")

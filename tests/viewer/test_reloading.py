@@ -3,6 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
+from shapes import glow, wall
 from viewer.viewing import edit, light, save, until
 
 import skyvale as sv
@@ -154,6 +155,16 @@ def test_a_scene_is_followed_and_never_changed(folder):
         assert light(viewer) == [0.125, 0.5, 0]
         scene.camera.fov = 20
         assert viewer.frame().camera.fov == 20
+
+
+def test_a_scenes_meshes_are_followed(folder):
+    scene = sv.Scene(meshes=[wall(9, 1, glow(1, 0, 0))])
+    with sv.Viewer(scene, size=(32, 24)) as viewer:
+        assert light(viewer) == [1, 0, 0]
+        scene.meshes[0].material.emission = (0, 1, 0)
+        assert light(viewer) == [0, 1, 0]
+        scene.meshes.append(wall(9, 0.5, glow(0, 0, 1)))
+        assert light(viewer) == [0, 0, 1]
 
 
 def test_a_scene_files_unchanged_land_and_sky_tables_are_not_made_anew(folder):

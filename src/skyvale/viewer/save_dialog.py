@@ -37,7 +37,7 @@ class SaveDialog:
     def open(self) -> None:
         material = self._viewer.material
         self._suggest(".tres" if material and not material.has_computed_textures else SCENE_SUFFIX)
-        self._holder = material and file_holding(material, self._viewer.subject.files)
+        self._holder = file_holding(material, self._viewer.subject.files) if material else None
         self._is_wanted = True
 
     def draw(self) -> str:

@@ -157,7 +157,7 @@ def draw_inspector(viewer: Viewer) -> None:
         if rough is not None:
             controls.roughness = rough
     _choice(controls, "quality", "Quality", {q: q.capitalize() for q in get_args(Quality)})
-    scales = {None: "Automatic", **{scale: f"{scale:.0%}" for scale in SCALES}}
+    scales = {scale: f"{scale:.0%}" if scale else "Automatic" for scale in (None, *SCALES)}
     _choice(controls, "render_scale", "Scale in motion", scales)
     theme.label("Pass times")
     changed, timed = imgui.checkbox("##timed", controls.times_passes)

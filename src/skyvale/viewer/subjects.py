@@ -12,7 +12,7 @@ from typing import Protocol
 from skyvale.errors import FileError, SkyvaleError, SkyvaleWarning
 from skyvale.godot.project import SHADER_SUFFIXES, suffix_of
 from skyvale.loading import load_shader
-from skyvale.scene.mesh import Mesh, MeshPart
+from skyvale.scene.mesh import Mesh
 from skyvale.scene.parameters import spelled_type
 from skyvale.scene.scene import Scene
 from skyvale.scene.settings import Settings
@@ -168,7 +168,9 @@ def revisions(part: object) -> Iterator[int]:
             if name != "_numbers":
                 yield from revisions(value)
     elif isinstance(part, list) and part and isinstance(part[0], Mesh):
-        yield from (MeshPart.latest, hash(tuple(map(id, part))))
+        # There may be thousands, so they are not looked into.
+        for mesh in (each for each in part if isinstance(each, Mesh)):
+            yield from (mesh.revision, mesh.material.revision)
     elif isinstance(part, list | tuple | dict):
         for value in part.values() if isinstance(part, dict) else part:
             yield from revisions(value)
