@@ -66,9 +66,9 @@ def keeping(inputs: Iterable[Path]) -> Iterator[None]:
         _inputs.reset(token)
 
 
-def write_whole(path: str | os.PathLike[str], data: bytes) -> None:
+def write_whole(path: str | os.PathLike[str], data: bytes | NDArray[Any]) -> None:
     with replacing(path) as draft:
-        draft.write_bytes(data)
+        draft.write_bytes(data if isinstance(data, bytes) else data.data)
 
 
 class _Tried(Exception):

@@ -1,6 +1,7 @@
 """However a run is broken up, it ends with the same bytes."""
 
 import shutil
+import subprocess
 
 import pytest
 from clusters import contents, run_while_a_worker_dies, started, wait_for
@@ -18,8 +19,11 @@ COMMAND = (  # That of the `dataset` fixture.
 
 def test_a_killed_run_resumes(folder, dataset, tmp_path):
     shutil.copytree(folder, tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*[345].*"))
-    with started("-m", "skyvale", *COMMAND.split(), tmp_path) as command:
+    arguments = *COMMAND.split(), tmp_path, "--workers", 2
+    with started("-m", "skyvale", *arguments, stdout=subprocess.PIPE) as command:
         wait_for((tmp_path / "meta/000003.json").exists, command)
+        command.kill()
+        command.stdout.read()  # It ends once the workers, which hold it open too, have ended.
     (tmp_path / "depth/000003.npy").write_bytes(b"")  # As a power cut leaves it.
     (tmp_path / "rgb/.0123456789ab.part.png").touch()
     assert 2 <= sv.save_dataset(tmp_path, 6, dataset) <= 3

@@ -1,7 +1,7 @@
 """Spreading work over any `concurrent.futures` executor.
 
-Workers only draw and encode. The caller's process writes every file, so a cluster needs no shared
-disk, and a worker that dies leaves nothing behind.
+An executor's workers only draw and encode. The caller's process writes their files, so a cluster
+needs no shared disk, and a worker that dies leaves nothing behind.
 """
 
 from __future__ import annotations

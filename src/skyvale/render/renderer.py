@@ -111,6 +111,13 @@ class Renderer:
         """
         return self._submit(scene, time, previous, keep_linear=True).wait()
 
+    def submit(self, scene: Scene, time: float = 0.0, previous: Moment | None = None) -> Frame:
+        """As `render`, but it does not wait: the frame's arrays do, when they are first read.
+
+        The frame has `linear` only if `outputs` names it.
+        """
+        return self._submit(scene, time, previous, "linear" in self.options.outputs)
+
     def frames(
         self,
         scene: Scene,

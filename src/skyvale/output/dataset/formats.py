@@ -18,6 +18,8 @@ from skyvale.render.view import Pose
 from skyvale.scene.camera import Camera
 from skyvale.scene.settings import Array
 
+Files = dict[str, bytes | Array]
+
 META = "meta"
 _FLO_TAG = b"PIEH"
 _FIRST_TREE, _FIRST_TREE_IN_FILES = 1 << 24, 1 << 23  # A PNG's three channels hold 24 bits.
@@ -38,15 +40,20 @@ def opencv_matrices(camera: Camera, size: tuple[int, int]) -> tuple[Array, Array
     return intrinsics, world_to_camera
 
 
-def _npy_bytes(array: Array) -> bytes:
-    stream = io.BytesIO()
-    np.save(stream, array)
-    return stream.getvalue()
+def _joined(header: bytes, array: Array) -> Array:
+    """NumPy copies while other threads run, and `bytes` would hold up the drawing."""
+    return np.concatenate([np.frombuffer(header, np.uint8), array.ravel().view(np.uint8)])
 
 
-def _flo_bytes(flow: Array) -> bytes:
+def _npy_bytes(array: Array) -> Array:
+    header = io.BytesIO()
+    np.lib.format.write_array_header_1_0(header, np.lib.format.header_data_from_array_1_0(array))
+    return _joined(header.getvalue(), array)
+
+
+def _flo_bytes(flow: Array) -> Array:
     """Middlebury's format (Baker et al. 2011): a tag, width, height, then (u, v) row by row."""
-    return _FLO_TAG + struct.pack("<2i", *flow.shape[1::-1]) + np.asarray(flow, "<f4").tobytes()
+    return _joined(_FLO_TAG + struct.pack("<2i", *flow.shape[1::-1]), np.asarray(flow, "<f4"))
 
 
 def _read_flo(path: Path) -> Array:
@@ -73,7 +80,7 @@ def _read_instances(path: Path) -> Array:
 
 class _Kind(NamedTuple):
     suffix: str
-    encode: Callable[[Array], bytes]
+    encode: Callable[[Array], bytes | Array]
     read: Callable[[Path], Any]
 
 
@@ -92,7 +99,7 @@ def file_name(kind: str, index: int) -> str:
     return f"{kind}/{index:06}{'.json' if kind == META else KINDS[kind].suffix}"
 
 
-def sample_files(index: int, arrays: dict[str, Array], facts: dict[str, Any]) -> dict[str, bytes]:
+def sample_files(index: int, arrays: dict[str, Array], facts: dict[str, Any]) -> Files:
     """Bytes by name. The JSON, which lists the others, is last, and must be written last."""
     files = {file_name(name, index): kind.encode(arrays[name]) for name, kind in KINDS.items()}
     meta = {"index": index, **facts, "bytes": {name: len(data) for name, data in files.items()}}

@@ -18,13 +18,13 @@ from skyvale.errors import SkyvaleError
 from skyvale.files import DRAFTS, write_whole
 from skyvale.output import workers as spread
 from skyvale.output.dataset import formats
+from skyvale.output.dataset.formats import Files
 from skyvale.output.dataset.variety import MOST_SAMPLES, Dataset, Location, Shot
 from skyvale.render.job import Moment
 from skyvale.render.renderer import Renderer
 from skyvale.render.truth import TRUTHS, label_names
 from skyvale.scene.settings import checked_argument, instance_of, integer, one_of, optional
 
-Files = dict[str, bytes]
 Samples = Generator[spread.Task[Files], None, None]
 
 _FORMAT = 1
@@ -66,7 +66,7 @@ def save_dataset(
         missing = (index for index in range(count) if index not in whole)
         valleys = itertools.groupby(missing, lambda index: index // dataset.samples_per_valley)
         if is_spread:
-            samples = _from_workers(dataset, settings, valleys, executor, workers)
+            samples = _from_workers(top, dataset, settings, valleys, executor, workers)
         else:
             samples = _from_here(dataset, settings, ((n, list(own)) for n, own in valleys))
         report = progress or (lambda *_: None)
@@ -123,9 +123,11 @@ def _refuse_others(top: Path, manifest: bytes, has_samples: bool) -> None:
         )
 
 
-def _write(top: Path, sample: spread.Task[Files]) -> None:
+def _write(top: Path, sample: spread.Task[Files]) -> Files:
+    """It gives the files that are left to write: none."""
     for name, data in sample().items():
         write_whole(top / name, data)
+    return {}
 
 
 def _from_here(
@@ -142,29 +144,35 @@ def _from_here(
 
 
 def _from_workers(
+    top: Path,
     dataset: Dataset,
     settings: dict[str, Any],
     valleys: Iterable[tuple[int, Iterator[int]]],
     executor: Executor | None,
     workers: int | None,
 ) -> Samples:
+    """Processes of our own share the disk, and write much faster than a pipe could carry."""
+    shared = None if executor else top.absolute()
+
     def tasks() -> Iterator[spread.Task[list[Files]]]:
         length = spread.batch_length(dataset.size, _BATCH_SAMPLES)
         for number, indices in valleys:
             while batch := list(itertools.islice(indices, length)):
-                yield functools.partial(_draw_batch, dataset, settings, number, batch)
+                yield functools.partial(_draw_batch, dataset, settings, number, batch, shared)
 
     with contextlib.closing(spread.on_workers(executor, workers, tasks())) as batches:
         yield from (files.copy for batch in batches for files in batch)
 
 
 def _draw_batch(
-    dataset: Dataset, settings: dict[str, Any], number: int, indices: list[int]
+    dataset: Dataset, settings: dict[str, Any], number: int, indices: list[int], top: Path | None
 ) -> list[Files]:
     renderer = spread.worker_renderer(settings)
     location = spread.worker_keeps((dataset, number), lambda: Location(dataset, number))
     assert location is not None
-    return [_draw(renderer, n, location.shot(n))() for n in spread.until_stopped(indices)]
+    samples = (_draw(renderer, n, location.shot(n)) for n in spread.until_stopped(indices))
+    tasks = (functools.partial(_write, top, sample) if top else sample for sample in samples)
+    return list(spread.on_threads(tasks))
 
 
 def _draw(renderer: Renderer, index: int, shot: Shot) -> spread.Task[Files]:
@@ -172,10 +180,10 @@ def _draw(renderer: Renderer, index: int, shot: Shot) -> spread.Task[Files]:
     scene, size = shot.scene, renderer.size
     # Measured from the next moment, flow is the opposite of what leads there.
     renderer.options.outputs = tuple(TRUTHS)
-    frame = renderer.render(scene, shot.time, Moment(shot.next_camera, shot.next_time))
-    arrays = {name: getattr(frame, name) for name in ("rgb", *TRUTHS)}
+    frame = renderer.submit(scene, shot.time, Moment(shot.next_camera, shot.next_time))
     renderer.options.outputs = ()
-    arrays["next_rgb"] = renderer.render(scene.replace(camera=shot.next_camera), shot.next_time).rgb
+    later = renderer.submit(scene.replace(camera=shot.next_camera), shot.next_time)
+    arrays = {name: getattr(frame, name) for name in ("rgb", *TRUTHS)} | {"next_rgb": later.rgb}
     intrinsics, world_to_camera = formats.opencv_matrices(scene.camera, size)
     facts = {
         **shot.conditions,
