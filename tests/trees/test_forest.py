@@ -35,7 +35,7 @@ def test_everything_stands_on_the_ground_and_out_of_the_water(terrain, trees):
     x, y, z = trees.positions.T
     assert y == pytest.approx(terrain.height_at(x, z), abs=0.01)
     assert y[trees.species != CODE["boulder"]].min() > 0
-    assert set(trees.species) == set(CODE.values())
+    assert set(trees.species) == set(CODE.values()) - {CODE["fern"]}
 
 
 def test_stands_have_the_density_and_the_make_up_of_a_natural_forest(trees):
@@ -69,3 +69,11 @@ def test_the_view_has_a_boulder_and_a_tree_group_and_stays_open(terrain, seed):
     tall = trees.heights > 15
     assert (tall & (distance < 85) & (bearing < 35)).sum() >= 2
     assert not (tall & (distance < 400) & (bearing < 18)).any()
+
+
+def test_the_shore_has_stones_driftwood_and_thickets(trees):
+    on_shore = np.abs(trees.positions[:, 0] + 433) < 12
+    on_meadow = np.abs(trees.positions[:, 0] + 350) < 12
+    for name in ("boulder", "log", "shrub"):
+        kind = trees.species == CODE[name]
+        assert (kind & on_shore).sum() > 10 + 3 * (kind & on_meadow).sum()

@@ -193,3 +193,25 @@ def test_edits_and_odd_stands_are_drawn(renderer):
     frame = draw(renderer, scene, (64, 64))
     assert frame.labels.any()
     assert np.isfinite(frame.linear).all()
+
+
+def test_undergrowth_is_under_any_crowns_stays_put_and_is_not_counted(renderer):
+    scene = scene_of(sv.Trees([(0, 0, 0)], undergrowth=1.0))
+    wooded = np.tile(np.linspace(-1, 1, 65) > 0, (65, 1))
+    scene.terrain = sv.Terrain(np.zeros((65, 65)), size=4000, canopy=wooded)
+
+    def from_above(x):
+        """At 10 pixels a metre."""
+        scene.camera = sv.Camera((x, 500, 900), (x, 0, 900), 2 * math.degrees(math.atan(0.01)))
+        return draw(renderer, scene, (100, 100))
+
+    shrub = sv.label_names().index("shrub")
+    here, aside = from_above(1500), from_above(1502)
+    assert 0.1 < (here.labels == shrub).mean() < 0.9
+    both = np.stack([here.labels[:, 20:], aside.labels[:, :-20]]) == shrub
+    by_square_metre = both.reshape(2, 10, 10, 8, 10).mean((2, 4)).reshape(2, -1)
+    assert np.corrcoef(by_square_metre)[0, 1] > 0.8
+    assert not here.instances.any()
+    assert not (from_above(-1500).labels == shrub).any()
+    scene.trees.undergrowth = 0
+    assert not (from_above(1500).labels == shrub).any()

@@ -42,8 +42,10 @@ def valley(seed: int = 0, *, hour: float | None = None, cloud_cover: float | Non
     scene.camera = Camera((0, eye, 0), (0, eye + 100 * math.tan(_PITCH), -100), fov=40)
     scene.terrain = terrain
     scene.grass = Grass(seed=seed ^ 10)  # Seed 0 gets tussocks and daisies in front.
-    scene.trees = plant_forest(terrain, scene.camera, seed, water_level=0, tree_line=580)
-    scene.lake = Lake(level=0, centre=plan.lake_centre, radius=max(plan.lake_radii) + _BAYS_M)
+    scene.trees = plant_forest(
+        terrain, scene.camera, seed, water_level=0, tree_line=580, mixture=plan.mixture
+    )
+    scene.lake = Lake(level=0, centre=plan.lake_centre, radius=max(plan.lake.radii) + _BAYS_M)
     return scene
 
 
@@ -70,7 +72,11 @@ def _under_sky(seed: int, hour: float | None, cloud_cover: float | None) -> Scen
 
 def _terrain(seed: int, plan: Plan) -> Terrain:
     code = code_digest(
-        "landscape/*.wgsl", "landscape/land.py", "landscape/plan.py", "render/common/*noise.wgsl"
+        "landscape/*.wgsl",
+        "landscape/land.py",
+        "landscape/plan.py",
+        "landscape/forms.py",
+        "render/common/*noise.wgsl",
     )
     land = cached_arrays(("land", seed, code), lambda: generate_land(plan))
     terrain = None
@@ -81,7 +87,7 @@ def _terrain(seed: int, plan: Plan) -> Terrain:
             size=(SIZES_M[level], SIZES_M[level]),
             centre=CENTRE,
             snow_line=plan.snow_line,
-            rock_color=plan.rock_color,
+            rock_color=plan.rock.color,
             strata_dip=plan.dip,
             canopy=covers[..., 0],
             scree=covers[..., 1],

@@ -45,8 +45,9 @@ fn lay_cover(@builtin(global_invocation_id) id: vec3u) {
     let heaped = smoothstep(-2.5, 2.0, scree_depths[index_of(at)]);
     let chute = smoothstep(130.0, 330.0, upstream.y) * smoothstep(0.25, 0.5, slope);
     let river = river_distance(xz) + 200.0 * max(slope - 0.2, 0.0);
-    let gravel = smooth_ramp(24.0, 6.0, river + 14.0 * ragged);
-    let scree = max(gravel, max(heaped * alive * (0.87 + 0.25 * tongues), chute * smoothstep(40.0, 330.0, height)));
+    let gravel = smooth_ramp(20.0, 6.0, river + 16.0 * ragged);
+    let stony = 0.3 * smoothstep(0.35, 0.9, land_noise(xz, 230.0, 47u) + 0.5 * ragged + 4.0 * spur) * smoothstep(120.0, 300.0, length(xz));
+    let scree = max(max(gravel, stony), max(heaped * alive * (0.87 + 0.25 * tongues), chute * smoothstep(40.0, 330.0, height)));
 
     let tree_line = TREE_LINE + 700.0 * clamp(spur, -0.3, 0.15) + 150.0 * stands + 70.0 * ragged;
     let mild = smoothstep(-40.0, 150.0, tree_line - height);
@@ -54,10 +55,14 @@ fn lay_cover(@builtin(global_invocation_id) id: vec3u) {
     let avalanche = smoothstep(90.0, 140.0, upstream.y + 0.12 * upstream.x + 40.0 * ragged - 450.0 * spur) * smoothstep(0.12, 0.3, slope);
     let shore = shore_distance(xz);
     let unfarmed = 0.6 * smoothstep(0.08, 0.4, slope) - height / 2500.0 + 0.38 * smooth_ramp(260.0, 60.0, shore) - 0.2;
-    let point = smooth_ramp(130.0, 50.0, distance(xz, plan.lake_centre + vec2f(plan.side * 230.0, 0.0)));
-    let wooded = smoothstep(-0.07, 0.07, stands + unfarmed + point + 0.45 * smooth_ramp(110.0, 30.0, river));
-    let dry_land = smoothstep(2.0, 11.0, shore + 5.0 * min(ragged, 0.0));
-    let canopy = wooded * mild * holds * dry_land * (1.0 - avalanche) * smooth_ramp(0.55, 0.25, scree);
+    let point = smooth_ramp(130.0, 50.0, distance(in_lake(xz), plan.point + vec2f(60.0, -10.0))) + smooth_ramp(30.0, 0.0, island_distance(xz));
+    let favoured = stands + unfarmed + point;
+    // Scrub and lone trees creep out from the stands, and line the streams.
+    let creeping = max(smoothstep(-0.55, 0.0, favoured), smooth_ramp(60.0, 20.0, river));
+    let scrub = 0.27 * smoothstep(0.55, 1.3, creeping + 0.6 * land_noise(xz, 75.0, 48u) + 0.3 * ragged);
+    let wooded = max(smoothstep(-0.08, 0.1, favoured), scrub);
+    let dry_land = smoothstep(2.0, 7.0, shore - 22.0 * max(ragged - 0.2, 0.0));
+    let canopy = wooded * mild * holds * dry_land * (1.0 - avalanche) * smooth_ramp(0.55, 0.3, scree);
 
     let damp = 0.8 * max(smoothstep(4.0, 40.0, upstream.x / cone_grid.cell), smooth_ramp(45.0, 0.0, shore));
     let wetness = max(damp, saturate(1.04 - river / 70.0));

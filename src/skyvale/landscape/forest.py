@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from skyvale.landscape.forms import MIXTURES, Mixture
 from skyvale.scene.camera import Camera
 from skyvale.scene.settings import Array
 from skyvale.scene.terrain import Terrain
@@ -22,8 +23,9 @@ _SPRUCE, _PINE, _BEECH, _LARCH, _SNAG, _SHRUB, _FERN, _BOULDER, _LOG = np.arange
 _USUAL_M = np.array([29.0, 23.0, 23.0, 29.0, 21.0], np.float32)  # Of the kinds of tree, in a stand.
 _BANDS = 16
 _DENSE_M = 1000.0  # Stands have 310 stems a hectare this far from the viewpoint, then thin to half.
+_OVERTOPPED = 0.27  # Young trees to each grown one, where the stands have thinned.
 _DARK_GROUP_M = 135.0  # Only conifers stand this near the viewpoint.
-_NEAR_M = 750.0  # Undergrowth is planted this far from the viewpoint.
+_NEAR_M = 2200.0  # Seedlings and logs are planted this far from the viewpoint.
 
 
 class _Things(NamedTuple):
@@ -44,6 +46,7 @@ class _Site:
     camera: Camera
     water_level: float
     tree_line: float
+    mixture: Mixture
     canopy: Array
     noise: Array
 
@@ -53,7 +56,7 @@ class _Site:
         y = self.terrain.height_at(x, z).astype(np.float32)
         kinds = np.broadcast_to(species, x.shape)
         things = _Things(x, y, z, kinds, heights.astype(np.float32))
-        return things.where(y > self.water_level + np.where(kinds == _BOULDER, -0.6, 0.4))
+        return things.where(y > self.water_level + np.where(kinds == _BOULDER, -0.7, 0.1))
 
     def patches(self, x: Array, z: Array, metres: float) -> Array:
         """A value from 0 to 1 that is the same over patches of about that size."""
@@ -82,7 +85,10 @@ def _stands(site: _Site, rng: Generator, first: int, end: int) -> _Things:
     row, column = np.divmod(texels, wide.shape[1])
     x, z = site.to_metres(column.astype(np.float32), row.astype(np.float32) + first)
     away = np.sqrt((x - site.camera.position[0]) ** 2 + (z - site.camera.position[2]) ** 2)
-    twice = np.flatnonzero(away < _DENSE_M * (1 + 1.5 * rng.random(len(x), np.float32)))
+    luck = rng.random(len(x), np.float32)
+    dense = away < _DENSE_M * (1 + 1.5 * luck)
+    twice = np.flatnonzero(dense | (luck < _OVERTOPPED))
+    overtopped = np.append(np.zeros(len(x), bool), ~dense.take(twice))
     corner = np.repeat(np.array([-0.6, -0.1], np.float32), (len(texels), len(twice)))
     texels, x, z = (np.append(values, values.take(twice)) for values in (texels, x, z))
     canopy = site.canopy[first:end].take(texels) * np.float32(1 / 255)
@@ -100,11 +106,16 @@ def _stands(site: _Site, rng: Generator, first: int, end: int) -> _Things:
     altitude = (y - site.water_level) / (site.tree_line - site.water_level)
     grown = (0.75 * canopy + 0.25 * nearby > 0.45 * chance + 0.5 * clump + 0.05) & (clump < 0.95)
     edge = 1 - np.abs(2 * nearby - 1)
+    overtopped &= grown
     young = ~grown & (dx * dz < 0.22 * edge + 0.1 * canopy)
 
-    broad = np.clip(0.45 - altitude, 0, 1) * (0.08 + 0.6 * edge + 2.0 * (mixture < 0.22))
-    species = np.where(kind < 0.02 + 0.5 * (mixture > 0.84), _PINE, _SPRUCE)
-    species[np.abs(kind - 0.5) < (mixture * (altitude + 0.25)) ** 2 * 0.6] = _LARCH
+    broad = np.clip(0.45 - altitude, 0, 1) * (
+        0.08 + 0.6 * edge + 2.0 * (mixture < 0.22 * site.mixture.beech)
+    )
+    species = np.where(kind < 0.02 + 0.5 * (mixture > 1 - 0.16 * site.mixture.pine), _PINE, _SPRUCE)
+    species[
+        np.abs(kind - 0.5) < (mixture * (altitude + 0.25)) ** 2 * (0.6 * site.mixture.larch)
+    ] = _LARCH
     is_beech = (kind > 1 - broad) & (np.append(away, away.take(twice)) > _DARK_GROUP_M)
     species[is_beech] = _BEECH
     grown &= ~is_beech | (dx < 0.6)  # A broad crown takes the room of two.
@@ -117,42 +128,24 @@ def _stands(site: _Site, rng: Generator, first: int, end: int) -> _Things:
         * (1.26 - 0.7 * vigour**1.3)
     )
     heights *= 1 - 0.4 * edge * dz
+    heights = np.where(overtopped, 4 + 5.9 * vigour, heights)
     heights[young] = 1.5 + 11 * vigour[young] ** 2
-    bush = young & ((species == _SNAG) | (chance < 0.3))
+    bush = young & ((species == _SNAG) | (chance < 0.3 + 0.3 * (nearby < 0.3)))
     species[bush], heights[bush] = _SHRUB, 1.2 + 2.6 * vigour[bush]
-    return _Things(x, y, z, species, heights).where((grown | young) & (y > site.water_level + 0.4))
+    return _Things(x, y, z, species, heights).where((grown | young) & (y > site.water_level + 0.2))
 
 
-def _undergrowth(site: _Site, rng: Generator) -> _Things:
-    """Bilberry, ferns, seedlings, logs and stones under the crowns, and bushes along their edge."""
-    rows, columns = site.canopy.shape
-    x, z = site.to_metres(np.arange(columns), np.arange(rows))
-    near_x, near_z = (
-        np.flatnonzero(np.abs(v - site.camera.position[k]) < _NEAR_M) for v, k in ((x, 0), (z, 2))
-    )
-    canopy = site.canopy[np.ix_(near_z, near_x)] / 255
-    x, z = np.meshgrid(x[near_x], z[near_z])
-    away = np.hypot(x - site.camera.position[0], z - site.camera.position[2])
-    counts = (30 * np.minimum(2 * canopy, 1) * np.clip(2.6 - 2.6 * away / _NEAR_M, 0, 1)).astype(
-        int
-    )
-    x, z, canopy = (np.repeat(values, counts.ravel()) for values in (x, z, canopy))
-    x, z = np.array([x, z]) + rng.uniform(-4.5, 4.5, (2, len(x)))
-    chance, kind, size = rng.random((3, len(x)))
-    clump = site.patches(x + 5 * kind, z + 5 * size, 7.0)
-    keep = chance < 0.2 + 1.5 * clump**2
-    x, z, kind, size, edge = x[keep], z[keep], kind[keep], size[keep], canopy[keep] < 0.7
-    ferny = site.patches(x, z, 16.0) > 0.6
-    choices = [
-        kind < 0.012,
-        kind < 0.03,
-        kind < 0.065,
-        edge & (kind < 0.14),
-        kind < 0.15 + 0.6 * ferny,
-    ]
-    species = np.select(choices, [_LOG, _BOULDER, _SPRUCE, _SHRUB, _FERN], _SHRUB)
-    sizes = [3 + 9 * size, 0.15 + 0.8 * size**3, 0.6 + 5 * size**3, 1 + 2 * size, 0.5 + 0.4 * size]
-    return site.place(x, z, species, np.select(choices, sizes, 0.25 + 0.2 * size))
+def _understorey(site: _Site, rng: Generator) -> _Things:
+    """Seedlings, logs and stones under the crowns, most of them near the viewpoint."""
+    x, z = site.around(rng, 36_000, 20.0, _NEAR_M)
+    wooded = site.terrain.cover_at("canopy", x, z) > 0.5
+    x, z = x[wooded], z[wooded]
+    kind, size = rng.random((2, len(x)))
+    # Seedlings come up in thickets.
+    kind[site.patches(x, z, 23.0) < 0.7] *= 0.55
+    choices = [kind < 0.22, kind < 0.55]
+    heights = np.select(choices, [3 + 9 * size, 0.2 + 0.8 * size**3], 0.6 + 5 * size**3)
+    return site.place(x, z, np.select(choices, [_LOG, _BOULDER], _SPRUCE), heights)
 
 
 def _families(rng: Generator, x: Array, z: Array, sizes: Array, spread: float) -> tuple[Array, ...]:
@@ -169,8 +162,27 @@ def _rockfall(site: _Site, rng: Generator) -> _Things:
     x, z = site.to_metres(rng.uniform(0, columns - 1, 30_000), rng.uniform(0, rows - 1, 30_000))
     scree = site.terrain.cover_at("scree", x, z)
     keep = rng.random(len(x)) < 3 * scree * (1.05 - scree)
-    x, z, sizes = _families(rng, x[keep], z[keep], 1.2 + 4 * rng.random(keep.sum()) ** 3, 4.0)
+    x, z, sizes = _families(rng, x[keep], z[keep], 1.0 + 4 * rng.random(keep.sum()) ** 4, 4.0)
     return site.place(x, z, _BOULDER, sizes)
+
+
+def _shore(site: _Site, rng: Generator) -> _Things:
+    """Stones, driftwood and thickets along the water's edge, in stretches."""
+    heights = site.terrain.heights[::2, ::2]
+    wet = heights < site.water_level + 0.15
+    row, column = np.divmod(np.flatnonzero(wet[:-1, :-1] != wet[1:, 1:]), len(wet) - 1)
+    start, end = heights[row, column], heights[row + 1, column + 1]
+    crossings = np.array([column, row]) + (site.water_level + 0.15 - start) / (end - start)
+    places = np.repeat(crossings.T, 7, axis=0) * 2 / (len(site.terrain.heights) - 1) - 0.5
+    x, z = (places * site.terrain.size + site.terrain.centre + rng.normal(0, 3, places.shape)).T
+    kind, size = rng.random((2, len(x)))
+    stretch = site.patches(x + 20 * kind, z + 20 * size, 37.0)
+    choices = [kind < 0.04, (stretch < 0.35) | (kind < 0.15)]
+    sizes = np.select(choices, [5 + 12 * size, 0.25 + 1.5 * size**5], 1.0 + 3.2 * size * stretch)
+    keep = choices[1] | (stretch > 0.55)
+    return site.place(
+        x[keep], z[keep], np.select(choices, [_LOG, _BOULDER], _SHRUB)[keep], sizes[keep]
+    )
 
 
 def _in_view(site: _Site, x: Array, z: Array) -> tuple[Array, Array]:
@@ -220,24 +232,35 @@ def _foreground(site: _Site, rng: Generator) -> _Things:
             (-6.9, 14.5, 0.9, _BOULDER),
         ]
     ).T
-    play = rng.uniform(0.96, 1.04, (3, len(kinds)))
+    # Stones may lie anywhere on their side, but the trees must frame the view.
+    play = 1 + rng.uniform(-1, 1, (3, len(kinds))) * np.where(
+        kinds == _BOULDER, [[0.4], [0.12], [0.2]], [[0.05], [0.05], [0.14]]
+    )
     points = eye + np.outer(side * aside * play[0], right) - np.outer(ahead * play[1], back)
     return site.place(points[:, 0], points[:, 2], kinds.astype(np.uint8), heights * play[2])
 
 
 def plant_forest(
-    terrain: Terrain, camera: Camera, seed: int, *, water_level: float, tree_line: float
+    terrain: Terrain,
+    camera: Camera,
+    seed: int,
+    *,
+    water_level: float,
+    tree_line: float,
+    mixture: Mixture = MIXTURES[0],
 ) -> Trees:
     """The valley's trees and stones, composed for `camera`. The canopy map has texels of 8 m."""
     assert terrain.canopy is not None
-    near, *far = np.random.default_rng([seed, 1]).spawn(_BANDS + 3)
+    near, *far = np.random.default_rng([seed, 1]).spawn(_BANDS + 4)
     noise = near.random(128 * 128, np.float32)
-    site = _Site(terrain, camera, water_level, tree_line, terrain.canopy, noise)
+    site = _Site(terrain, camera, water_level, tree_line, mixture, terrain.canopy, noise)
     bands = itertools.pairwise(np.linspace(0, len(site.canopy), _BANDS + 1).astype(int).tolist())
     with ThreadPoolExecutor(4) as pool:  # NumPy lets go of the interpreter while it works.
-        jobs = [pool.submit(scatter, site, far.pop()) for scatter in (_undergrowth, _rockfall)]
+        jobs = [
+            pool.submit(scatter, site, far.pop()) for scatter in (_understorey, _rockfall, _shore)
+        ]
         jobs += [pool.submit(_stands, site, far.pop(), *band) for band in bands]
         groups = [_foreground(site, near), *_pasture(site, near), *(job.result() for job in jobs)]
     x, y, z, species, heights = map(np.concatenate, zip(*groups, strict=True))
     seeds = np.arange(len(x), dtype=np.uint32) + near.integers(1 << 31, dtype=np.uint32)
-    return Trees(np.column_stack([x, y, z]), species, heights, seeds)
+    return Trees(np.column_stack([x, y, z]), species, heights, seeds, undergrowth=1.0)

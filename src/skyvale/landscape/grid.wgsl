@@ -11,6 +11,9 @@ struct Grid {
 struct Plan {
     lake_centre: vec2f,
     lake_radii: vec2f,
+    island: vec3f,  // These two are as in forms.py.
+    point: vec2f,
+    peak: vec2f,
     dip: vec2f,
     side: f32,
     knoll_height: f32,
@@ -103,13 +106,22 @@ fn river_distance(xz: vec2f) -> f32 {
     return nearest;
 }
 
+// Metres from the lake's centre, towards the main peak's side and towards the south.
+fn in_lake(xz: vec2f) -> vec2f {
+    return (xz - plan.lake_centre) * vec2f(plan.side, 1.0);
+}
+
+fn island_distance(xz: vec2f) -> f32 {
+    return length((in_lake(xz) - plan.island.xy) * vec2f(0.75, 1.0)) - plan.island.z;
+}
+
 // Metres from the lake's shore, roughly; negative in the water.
 fn shore_distance(xz: vec2f) -> f32 {
     let oval = (length((xz - plan.lake_centre) / plan.lake_radii) - 1.0) * plan.lake_radii.x;
     let bays = 110.0 * land_noise(xz, 330.0, 30u) + 30.0 * land_noise(xz, 95.0, 31u) + 6.0 * land_noise(xz, 27.0, 29u);
     // A point reaches into the lake from the main peak's side.
-    let from_tip = (xz - plan.lake_centre - vec2f(plan.side * 170.0, 10.0)) * vec2f(plan.side, 1.0);
+    let from_tip = in_lake(xz) - plan.point;
     let point = 26.0 + 0.22 * max(from_tip.x, 0.0) - length(vec2f(min(from_tip.x, 0.0), from_tip.y));
     let lobed = oval + bays * mix(0.3, 1.0, smoothstep(150.0, 450.0, length(xz)));
-    return -smooth_min(-lobed, -point - 0.2 * bays, 40.0);
+    return -smooth_min(-lobed, min(-point, island_distance(xz)) - 0.2 * bays, 40.0);
 }

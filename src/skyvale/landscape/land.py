@@ -125,7 +125,7 @@ def generate_land(plan: Plan) -> dict[str, Array]:
     with gpu.working():
         commands = Commands(gpu)
         commands.staging = _staging(gpu)
-        readbacks = _record(commands, plan_bindings(commands, plan))
+        readbacks = _record(commands, plan_bindings(commands, plan), plan.rock.bedding)
         commands.submit()
         return {name: readback.get() for name, readback in readbacks.items()}
 
@@ -138,7 +138,10 @@ def plan_bindings(commands: Commands, plan: Plan) -> dict[str, Any]:
         "plan": commands.uniform(
             "landscape/grid.wgsl:Plan",
             lake_centre=plan.lake_centre,
-            lake_radii=plan.lake_radii,
+            lake_radii=plan.lake.radii,
+            island=plan.lake.island,
+            point=plan.lake.point,
+            peak=plan.peak,
             dip=plan.dip,
             side=plan.side,
             knoll_height=plan.knoll_height,
@@ -150,7 +153,7 @@ def plan_bindings(commands: Commands, plan: Plan) -> dict[str, Any]:
     }
 
 
-def _record(commands: Commands, shared: dict[str, Any]) -> dict[str, Readback]:
+def _record(commands: Commands, shared: dict[str, Any], bedding: float) -> dict[str, Readback]:
     def square(level: int, side: int = _SIDE) -> Square:
         return Square(commands, shared, SIZES_M[level], side)
 
@@ -172,7 +175,7 @@ def _record(commands: Commands, shared: dict[str, Any]) -> dict[str, Readback]:
     results["heights2"] = far.read()
 
     middle = ranges(1)
-    middle.shape("bed_strata", 0.3, 250)
+    middle.shape("bed_strata", bedding, 250)
     middle.shape("split_slabs", 0.8, 330)
     middle.shape("break_crags", 0.3, 270)
     middle.shape("cut_ribs", 0.22, 260, 125)
@@ -186,7 +189,7 @@ def _record(commands: Commands, shared: dict[str, Any]) -> dict[str, Readback]:
     results["heights1"] = middle.read()
 
     near.shape("split_slabs", 1.0, 120)
-    near.shape("bed_strata", 0.3, 62)
+    near.shape("bed_strata", bedding + 0.08, 62)
     near.shape("cut_ribs", 0.16, 58)
     near.shape("break_crags", 0.14, 41)
     near.erode(0.08, 1)

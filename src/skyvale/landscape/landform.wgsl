@@ -25,7 +25,7 @@ fn flank(crest: f32, out: f32, sheer: f32) -> f32 {
 
 fn planned_ridges(xz: vec2f, sheer: f32) -> f32 {
     // Cols part the crests into summits, except round the main peak, whose own are planned.
-    let free = smoothstep(1900.0, 3000.0, distance(xz, vec2f(plan.side * 1100.0, -4000.0)));
+    let free = smoothstep(1900.0, 3000.0, distance(xz, plan.peak + vec2f(plan.side * 250.0, 200.0)));
     let summits = 1.0 + free * (0.1 - 0.3 * abs(land_noise(xz, 1700.0, 16u)));
     var height = 0.0;
     for (var i = 0u; i < plan.ridge_count; i++) {
@@ -229,20 +229,23 @@ fn shape_foreground(@builtin(global_invocation_id) id: vec3u) {
     let shore = shore_distance(xz);
     let hummocks = 1.5 * land_noise(xz, 70.0, 32u) + 0.5 * land_noise(xz, 23.0, 33u);
     let away = length(xz);
-    let knolls = 26.0 * smoothstep(-0.1, 1.0, land_noise(xz, 420.0, 34u)) * smooth_ramp(160.0, 40.0, height_of(at));
-    var height = max(height_of(at), 4.0) + knolls + hummocks;
+    // The ice left knolls, and on them the sharp crests and kettles of its moraines.
+    let heaped = land_noise(xz, 420.0, 34u);
+    let moraines = (9.0 * (0.6 - abs(land_noise(xz, 140.0, 36u))) + 1.6 * hummocks) * smoothstep(-0.5, 0.3, heaped);
+    let knolls = (26.0 * smoothstep(-0.1, 1.0, heaped) + moraines) * smooth_ramp(160.0, 40.0, height_of(at));
+    var height = max(max(height_of(at), 4.0) + knolls + hummocks, 2.5);
 
     let out = length(xz * vec2f(0.6, select(0.45, 1.0, xz.y < 0.0)));
     let fall = (sqrt(out * out + 64.0) - 8.0) / 190.0;
     let tilt = -0.085 * plan.side * xz.x * exp(-away / 110.0);
     let knoll = plan.knoll_height * exp(-1.4 * fall - 0.9 * fall * fall) + tilt + 0.35 * exp(-away * away / 60.0);
     let river = river_distance(xz);
-    height -= (knolls + hummocks) * smooth_ramp(130.0, 15.0, river) + 1.5 * smooth_ramp(30.0, 5.0, river);
+    height -= (knolls + hummocks) * smooth_ramp(100.0, 25.0, river) + 2.5 * smooth_ramp(30.0, 5.0, river);
     let own = smooth_ramp(420.0, 170.0, away);
     let swell = 0.75 * hummocks * smoothstep(0.0, 70.0, away) + mix(0.1, 0.3, smoothstep(15.0, 60.0, away)) * land_noise(xz, 12.0, 35u);
     height = mix(height, knoll + 1.0 + swell, own);
 
     let bank = 1.0 - exp(-max(shore, 0.0) * (1.0 / mix(380.0, 70.0, smoothstep(20.0, 160.0, river)) + 0.035 * own));
     let depth = 24.0 * (1.0 - exp(min(shore, 0.0) / 260.0 - shore * shore / 12000.0));
-    new_heights[index_of(at)] = select(max(height, 0.6) * bank, -depth, shore < 0.0);
+    new_heights[index_of(at)] = select(max(height, 1.2) * bank, -depth, shore < 0.0);
 }

@@ -12,25 +12,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from skyvale.landscape import forms
+from skyvale.landscape.forms import Line
 from skyvale.scene.settings import Array, Vector2, Vector3
 
 Point = tuple[float, float, float]  # x, z and height
-Line = list[Point]
 
 _FIRST_STREAM = 14  # It gives seed 0, the default, an especially fine peak.
-# Linear albedos of weathered limestone, dolomite and gneiss.
-_ROCKS = ((0.235, 0.232, 0.225), (0.265, 0.247, 0.225), (0.2, 0.19, 0.177))
-
-# Bearing, distance and elevation, as for `_Surveyor.seen`. Erosion takes some 2° off a summit.
-_MAIN_CREST: Line = [(11.5, 4300, 20.2), (15.5, 4400, 16.2), (20.5, 4700, 12.0), (26, 4500, 14.2)]
-_FALLING_ARETE: Line = [(6, 4450, 14.2), (2.5, 4650, 13.6), (-6, 5000, 4.5)]
-_NEAR_RIB: Line = [(9, 3750, 11.6), (3, 3000, 4.0)]
-_HEAD_CREST: Line = [(-27, 9000, 10.0), (-21, 9400, 8.8), (-15, 9200, 11.8), (-9, 9900, 7.4)]
-_HEAD_RIB: Line = [(-14, 7600, 7.0), (-9, 6700, 2.5)]
 
 # The axes of the valleys, and their floors. The northern one bends away from the main peak.
 _SOUTHERN_TROUGH: Line = [(0, 16000, 0), (500, 7000, 0), (-200, 3000, 0), (0, 0, 0)]
 _NORTHERN_TROUGH: Line = [(0, -900, 0), (-150, -2300, 30), (-750, -4200, 110), (-1300, -6200, 260)]
+_WESTERN_RIVER: Line = [(-250, -600, 0), (-1300, -250, 10), (-3000, 100, 40), (-8000, -700, 120)]
+_SOUTHERN_RIVER: Line = [(-200, 3000, 0), (-330, 1200, 0), (-760, 480, 0), (-640, -470, 0)]
 _WESTERN_TROUGH: Line = [(0, 0, 0), (-3000, 100, 40), (-8000, -700, 120), (-22000, -3500, 300)]
 
 
@@ -44,10 +38,12 @@ class Plan:
     troughs: Array
     rivers: Array
     lake_centre: Vector2
-    lake_radii: Vector2
+    lake: forms.LakeForm
+    peak: Vector2
     knoll_height: float
     snow_line: float
-    rock_color: Vector3
+    rock: forms.Rock
+    mixture: forms.Mixture
     dip: Vector2  # The strata's rise per metre along x and z.
 
 
@@ -77,13 +73,17 @@ class _Surveyor:
         return self.group(list(sightings), (5, 0.12, 0.22))
 
 
-def _ridges(surveyor: _Surveyor) -> list[Line]:
+def _ridges(surveyor: _Surveyor, form: forms.Massif, head: tuple[Line, Line]) -> list[Line]:
+    """The first begins at the main peak."""
     near, seen, spur = surveyor.near, surveyor.seen, surveyor.spur
-    massif = surveyor.group([*_MAIN_CREST, *_FALLING_ARETE, *_NEAR_RIB], (2.5, 0.1, 0.04))
+    massif = surveyor.group([*form.crest, *form.arete, *form.rib], (2.5, 0.1, 0.04))
     peak, shoulder = massif[0], massif[3]
     # The summits to each side of the picture, and the one behind the side without the main peak.
     flank, across, beyond = seen(52, 3300, 19.0), seen(-52, 3500, 17.0), seen(-35, 5600, 13.0)
-    valley_head = surveyor.group([*_HEAD_CREST, *_HEAD_RIB], (5, 0.12, 0.13))
+    swing = 7 * (1 - form.bend)
+    valley_head = surveyor.group(
+        [(b + swing, d, e) for b, d, e in (*head[0], *head[1])], (5, 0.12, 0.13)
+    )
     ahead = [
         [*massif[:4], seen(37, 4400, 11.0), flank],
         [peak, *massif[4:7]],
@@ -114,20 +114,24 @@ def _ridges(surveyor: _Surveyor) -> list[Line]:
 def plan_valley(seed: int) -> Plan:
     random = np.random.default_rng(seed + _FIRST_STREAM)
     side = -1.0 if seed % 2 else 1.0
-    ridges = _ridges(_Surveyor(random, side))
-    northern = [(side * x, z, height) for x, z, height in _NORTHERN_TROUGH]
+    # The numbers of forms share no factor, so that neighbouring seeds differ in all of them.
+    massif, lake = forms.MASSIFS[seed % len(forms.MASSIFS)], forms.LAKES[seed % len(forms.LAKES)]
+    ridges = _ridges(_Surveyor(random, side), massif, forms.HEADS[seed % len(forms.HEADS)])
+    northern = [(side * massif.bend * x, z, height) for x, z, height in _NORTHERN_TROUGH]
     strike, steepness = random.uniform(0, math.tau), random.uniform(0.15, 0.45)
     return Plan(
         seed=int(random.integers(1 << 32)),
         side=side,
         ridges=_segments(ridges),
         troughs=_segments([[*_SOUTHERN_TROUGH, *northern], _WESTERN_TROUGH]),
-        rivers=_segments([northern, [(-250, -600, 0), (-1300, -250, 10), *_WESTERN_TROUGH[1:3]]]),
-        lake_centre=(-side * random.uniform(50, 90), -random.uniform(590, 620)),
-        lake_radii=(random.uniform(340, 380), 430.0),
+        rivers=_segments([northern, _WESTERN_RIVER, _SOUTHERN_RIVER]),
+        lake_centre=(-side * random.uniform(50, 90), -lake.radii[1] - random.uniform(160, 190)),
+        lake=lake._replace(radii=(lake.radii[0] + random.uniform(-20, 20), lake.radii[1])),
+        peak=ridges[0][0][:2],
         knoll_height=random.uniform(21, 24),
         snow_line=random.uniform(1000, 1170),
-        rock_color=_ROCKS[random.integers(len(_ROCKS))],
+        rock=forms.ROCKS[seed % len(forms.ROCKS)],
+        mixture=forms.MIXTURES[(seed + seed // 4) % len(forms.MIXTURES)],
         dip=(steepness * math.cos(strike), steepness * math.sin(strike)),
     )
 

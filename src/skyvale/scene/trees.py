@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from skyvale.errors import SkyvaleError
-from skyvale.scene.settings import Array, Settings, array, optional, setting
+from skyvale.scene.settings import Array, Settings, array, number, optional, setting
 
 MAX_TREES = 8_000_000
 _MAX_HEIGHT_M = 200.0
@@ -78,6 +78,8 @@ class Trees(Settings):
     variant, turn, lean and shade of green; without them each tree's index does.
 
     Low trees are drawn as saplings, and those with close neighbours lose their lower branches.
+    `undergrowth`, from 0 to 1, covers the terrain under the crowns with ferns, bilberry, herbs,
+    moss and fallen twigs, wherever the camera goes.
     """
 
     SPECIES: ClassVar[tuple[str, ...]] = SPECIES
@@ -86,6 +88,7 @@ class Trees(Settings):
     species: Array = setting(_species, "spruce", repr=False)
     heights: Array | None = setting(optional(_heights), None, repr=False)
     seeds: Array | None = setting(optional(_seeds), None, repr=False)
+    undergrowth: float = setting(number(0, 1), 0.0)
 
     def __post_init__(self) -> None:
         self._check_lengths()

@@ -14,3 +14,6 @@ const ID_MASK = (1u << ID_BITS) - 1u;
 fn make_id(kind: u32, instance: u32, part: u32) -> vec2u {
     return (vec2u(instance, part) & vec2u(ID_MASK)) | vec2u(kind << ID_BITS);
 }
+
+// Added to the instance of a tree that is not one of the scene's, and is not counted.
+const UNDERGROWTH_BIT = 8388608u; // 2^23

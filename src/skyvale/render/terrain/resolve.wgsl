@@ -21,14 +21,16 @@ const ROCK_STEP = 6.1;
 const ROCK_KEPT_TO = 1.5;  // Pixels a texel, at which a tile starts to fade.
 
 const IRON_STAIN = vec3f(1.35, 1.12, 0.88);
-const FRESH_BREAK = 1.2;  // How much paler scree is than the weathered rock that it fell from.
+const SCREE_SHADE = 0.82;  // These two are factors on the rock's colour. Scree is less weathered.
+const CLIFF_SHADE = 0.72;
 const SOIL = vec3f(0.13, 0.09, 0.06);
-const LITTER = vec3f(0.066, 0.05, 0.029);
-const MOSS = vec3f(0.04, 0.062, 0.014);
+const LITTER = vec3f(0.052, 0.039, 0.023);
+const MOSS = vec3f(0.033, 0.047, 0.013);
 const FAR_FOREST = vec3f(0.018, 0.027, 0.013);
 const SILT = vec3f(0.16, 0.15, 0.11);
 const STREAM = vec3f(0.025, 0.06, 0.06);
 const SNOW = vec3f(0.83, 0.84, 0.86);
+const DUST = vec3f(0.56, 0.52, 0.47);  // The factor on snow that has melted down to its dirt.
 
 // A point on the ground, and the metres that its pixel covers.
 struct Spot {
@@ -79,6 +81,20 @@ fn rock_grain(spot: Spot, roughness: f32) -> Grain {
     return grain;
 }
 
+// Beds of paler and darker rock. The soft ones have weathered back, under a lip and over a ledge.
+fn bedded(grain: Grain, spot: Spot, strength: f32) -> Grain {
+    let p = spot.position;
+    let across = p.y - dot(ground.dip, p.xz) + 14.0 * grain.tone;
+    let beds = tile_at(mottle_tile, vec2f(0.035 * (p.x + p.z), across), 640.0, 1.5 * spot.blur);
+    let parting = smoothstep(0.05, 0.16, beds.y);
+    let ledge = smoothstep(0.04, 0.14, -beds.y) - 0.45 * parting - 0.12;
+    return Grain(
+        grain.lean + vec3f(0.0, 0.9 * strength * ledge, 0.0),
+        grain.proud - 0.07 * strength * parting,
+        grain.tone + strength * (0.9 * beds.x - 0.14 * parting + 0.03),
+    );
+}
+
 // Gravel, with blocks on it where `coarse` is above about 0.
 fn stone_grain(spot: Spot, coarse: f32) -> Grain {
     let gravel = tile_at(stone_tile, spot.position.xz, 3.1, spot.blur);
@@ -86,7 +102,7 @@ fn stone_grain(spot: Spot, coarse: f32) -> Grain {
     var stones = mix(gravel + 0.25 * blocks, blocks + 0.25 * gravel, smoothstep(0.02, 0.1, 0.6 * blocks.z + coarse));
     if CLOSE_DETAIL {
         let heaps = tile_at(stone_tile, spot.position.xz, 270.0, spot.blur);
-        stones += heaps * saturate(0.3 + 2.0 * coarse) * mix(0.2, 1.0, smoothstep(0.1, 1.0, spot.blur));
+        stones += heaps * saturate(0.5 + 3.0 * coarse) * mix(0.2, 1.7, smoothstep(0.1, 1.0, spot.blur));
     }
     return Grain(-3.5 * vec3f(stones.x, 0.0, stones.y), stones.z, stones.w);
 }
@@ -96,12 +112,12 @@ fn woodland(spot: Spot, mossiness: f32, tone: f32) -> Surface {
     let afar = smoothstep(250.0, 1200.0, distance(spot.position, view.eye));
     let litter = tile_at(litter_tile, spot.position.xz, 1.7, spot.blur);
     let crowns = tile_at(stone_tile, spot.position.xz, 310.0, spot.blur);
-    var roots = vec4f();
+    var tufts = vec4f();
     if CLOSE_DETAIL {
-        roots = tile_at(litter_tile, spot.position.zx, 9.3, spot.blur).yxzw;
+        tufts = tile_at(mottle_tile, spot.position.zx, 3.3, 0.6 * spot.blur);
     }
-    let moss = smoothstep(0.0, 0.12, mossiness - 0.5 * max(litter.z, 0.0) - 0.4 * max(roots.w, 0.0));
-    let relief = mix(litter * (1.0 - 0.4 * moss) + 0.5 * (1.0 - moss) * roots, crowns, afar);
+    let moss = smoothstep(-0.08, 0.1, mossiness + 0.8 * tufts.z - 0.5 * max(litter.z, 0.0));
+    let relief = mix(litter * (1.0 - 0.3 * moss) + vec4f(0.6, 0.6, 0.9, 1.0) * tufts, crowns, afar);
     let grain = Grain(-4.0 * vec3f(relief.x, 0.0, relief.y), relief.z, relief.w + tone);
     var surface = grained(spot, grain, mix(mix(LITTER, MOSS, moss), FAR_FOREST, afar), LABEL_GROUND);
     surface.specular = 0.0;
@@ -178,7 +194,9 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let vast = tile_at(mottle_tile, slanted.yx, 5300.0, 60.0);
     let fine = tile_at(mottle_tile, slanted.yx, 47.0, spot.blur);
     let ragged = broad + 0.6 * fine;
-    let crags = rock_grain(spot, clamp(0.85 + 1.5 * vast.x, 0.5, 1.1));
+    let crags = bedded(
+        rock_grain(spot, clamp(0.75 + 1.6 * vast.x + 1.2 * broad.w, 0.3, 1.1)), spot, saturate(0.75 + 3.0 * vast.w),
+    );
     let stones = stone_grain(spot, fine.z + 0.5 * broad.w);
     let soft = 0.02 + 0.012 * min(pixel_metres, 8.0);  // A border's half width.
 
@@ -192,20 +210,21 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     surface.scatter *= dimmed;
 
     let wood = woodland(spot, fine.y + 0.3 * (cover.wetness - 0.2), 0.7 * ragged.z);
-    surface = overlay(surface, wood, smoothstep(0.4, 0.75, cover.canopy + 0.4 * ragged.y));
-
     let depth = -above_lake(position);
-    let beach = smoothstep(-0.45, -0.25, depth + 1.3 * ragged.x - 0.3 * cover.canopy) + saturate(8.0 * depth);
+    let overhung = cover.canopy * (1.0 + 2.5 * smoothstep(-2.0, -0.6, depth));  // A wooded bank is dark.
+    surface = overlay(surface, wood, smoothstep(0.4, 0.75, overhung + 0.4 * ragged.y));
+
+    let beach = smoothstep(-0.45, -0.25, depth + 2.2 * broad.x + 0.9 * fine.x - 0.2 - 0.8 * cover.canopy) + saturate(8.0 * depth);
     let loose = smoothstep(-soft, soft, minerals.y - 0.45 + 0.9 * ragged.w + 0.25 * stones.proud);
-    let weathered = mix(FRESH_BREAK * ground.rock_color * exp2(1.2 * (minerals.w - 0.5) + 1.0 * broad.y + 1.3 * (minerals.y - 0.9)), SOIL * 1.6, saturate(0.05 + 0.8 * broad.z));
-    let rubble = mix(mix(weathered, 0.7 * ground.rock_color, saturate(beach)), SILT, smoothstep(0.5, 4.0, depth));
+    let weathered = mix(SCREE_SHADE * ground.rock_color * exp2(1.7 * (minerals.w - 0.5) + 1.5 * broad.y + 1.2 * fine.w + 1.0 * (minerals.y - 0.9)), SOIL * 1.6, saturate(0.05 + 0.8 * broad.z));
+    let rubble = mix(mix(weathered, 0.5 * ground.rock_color, saturate(beach)), SILT, smoothstep(0.5, 4.0, depth));
     surface = overlay(surface, grained(spot, stones, rubble, LABEL_GROUND), saturate(max(loose, beach)));
 
     // Turf and snow keep to ledges, so the rock's own grain decides where they end.
     let stain = smoothstep(0.0, 0.3, 0.5 * broad.x + vast.z + 0.5 * crags.tone - 0.5 * (normal.y - 0.4));
     let stone = ground.rock_color * mix(vec3f(1.0), IRON_STAIN, stain) * exp2(0.8 * broad.y + 1.5 * vast.y - 0.5 * cover.wetness);
     let lichen = mix(0.8, 1.0, smoothstep(-900.0, -300.0, position.y - ground.snow_line));
-    let rock = grained(spot, crags, stone * (0.7 + 0.5 * minerals.w) * lichen, LABEL_ROCK);
+    let rock = grained(spot, crags, stone * CLIFF_SHADE * (0.7 + 0.6 * minerals.w) * lichen, LABEL_ROCK);
     let ledge = rock.normal.y - normal.y;
     let bare = minerals.x - 0.5 + 0.5 * ragged.y + 0.6 * crags.proud - 0.7 * ledge;
     let rocky = smoothstep(0.1, 0.5, minerals.x);
@@ -213,10 +232,11 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     surface.sunlight *= mix(1.0, rock.sunlight, 0.8 * rocky);
     surface = overlay(surface, rock, smoothstep(-soft, soft, bare) * smoothstep(0.0, 0.15, minerals.x));
 
-    let drift = Grain(0.5 * vec3f(ragged.x, 0.0, ragged.y), 0.0, 0.15 * ragged.z);
+    let drift = Grain(0.9 * vec3f(ragged.x, 0.0, ragged.y), 0.0, 0.15 * ragged.z);
     let lies = minerals.z - 0.5 + 0.2 * ragged.z + minerals.x * (0.35 * ledge - 0.35 * crags.proud);
     let snow = smoothstep(-0.5 * soft, 0.5 * soft, lies) * smoothstep(0.1, 0.25, minerals.z);
-    surface = overlay(surface, grained(spot, drift, SNOW, LABEL_SNOW), snow);
+    let clean = smoothstep(-0.04, 0.09, lies + 0.22 * (minerals.w - 0.5) + 0.15 * fine.y);
+    surface = overlay(surface, grained(spot, drift, SNOW * mix(DUST, vec3f(1.0), clean), LABEL_SNOW), snow);
 
     // Where gravel is wettest, a stream runs over it.
     let flowing = cover.wetness + 0.12 * fine.x - 0.04 * stones.proud;

@@ -11,7 +11,7 @@ from skyvale.gpu.wgsl import constants_of
 from skyvale.render.feature import Feature
 from skyvale.render.job import Job
 from skyvale.render.trees.library import library
-from skyvale.render.trees.stand import CULL, plant
+from skyvale.render.trees.stand import CULL, Stand
 from skyvale.render.view import View
 
 _MOST_ROWS = 65535  # Of workgroups in a dispatch.
@@ -20,6 +20,7 @@ _DETAIL = {  # tree.wgsl describes these.
     "medium": {"impostor_pixels": 190, "spray_pixels": 20, "wood": 0.8, "thinning_pixels": 8},
     "high": {"impostor_pixels": 120, "spray_pixels": 6, "wood": 1.0, "thinning_pixels": 5},
 }
+_FLOOR_SIDES = {"low": 48, "medium": 96, "high": 128}  # Cells of undergrowth: multiples of 8.
 
 
 class TreesFeature(Feature):
@@ -27,9 +28,8 @@ class TreesFeature(Feature):
 
     def __init__(self, gpu: Gpu) -> None:
         super().__init__(gpu)
-        self._planted: tuple[int, int] | None = None
+        self._planted: object = None
         self._bindings: dict[str, Any] = {}
-        self._blocks = 0
 
     def prepare(self, job: Job) -> bool:
         trees, terrain = job.scene.trees, job.scene.terrain
@@ -37,13 +37,15 @@ class TreesFeature(Feature):
             return False
         if not self._bindings:
             self._bindings = library(self.gpu) | self._lists()
-        revisions = trees.revision, terrain.revision if terrain else 0
+        floor_side = _FLOOR_SIDES[job.options.quality] if terrain and trees.undergrowth else 0
+        revisions = trees.revision, terrain and terrain.revision, floor_side
         if revisions != self._planted:
             job.commands.step("trees planting")
-            stand, self._blocks = plant(job, trees, self._bindings["models"])
+            self._stand = Stand(job, trees, self._bindings["models"], floor_side)
             job.commands.submit()  # A frame that fails later must not take the planting with it.
-            self._bindings |= stand
+            self._bindings |= self._stand.bindings
             self._planted = revisions
+        self._stand.sow(job, trees.undergrowth)
         detail = _DETAIL[job.options.quality] | {"samples": min(job.options.supersample**0.3, 2.5)}
         self._bindings["detail"] = job.commands.uniform("render/trees/tree.wgsl:Detail", **detail)
         return True
@@ -65,7 +67,7 @@ class TreesFeature(Feature):
         hills = view.kind != "shadow" and job.scene.terrain is not None
         files = (CULL, "render/trees/behind_terrain.wgsl") if hills else CULL
         blocks, trees = self.gpu.kernel(CULL, "cull_blocks"), self.gpu.kernel(files, "cull_trees")
-        job.commands.dispatch(blocks, self._blocks, view.resources, **own)
+        job.commands.dispatch(blocks, self._stand.blocks, view.resources, **own)
         job.commands.dispatch(trees, Indirect(own["block_list"]), view.resources, **own)
 
     def _lists(self) -> dict[str, Buffer]:

@@ -27,7 +27,7 @@ var sways_out: texture_storage_2d<rgba16float, write>;
 const FACET_PIXELS = 5.0;
 const SOLID_LEVELS = 6.0;
 
-// Once, when trees are planted.
+// When trees are planted, and for the first blocks when undergrowth is sown.
 @compute @workgroup_size(64)
 fn bound_blocks(@builtin(global_invocation_id) thread: vec3u) {
     if thread.x >= arrayLength(&blocks) {

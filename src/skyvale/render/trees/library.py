@@ -43,7 +43,7 @@ def library(gpu: Gpu) -> dict[str, Any]:
     }
     baker = assemble((_BAKE,), ("draw_frames", "shade_frames")).code
     impostors = cached_arrays(
-        (key, baker, gpu.adapter.name), lambda: _bake(gpu, bindings, models["models"])
+        (key, baker, gpu.adapter.name), lambda: _bake(gpu, bindings, models["models"]["each"][0])
     )
     return bindings | _atlas(gpu, impostors, "impostor")
 

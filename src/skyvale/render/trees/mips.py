@@ -9,7 +9,8 @@ import numpy as np
 from skyvale.scene.settings import Array
 
 _NARROWEST_GAPPY = 8  # Texels. A picture of fewer is kept whole, or it would sparkle.
-_PROBES = 4  # Samples to a texel, for measuring what bilinear filtering covers.
+# Where a texel is sampled, to measure what bilinear filtering covers.
+_PROBES = (-0.375, 0.125), (-0.125, -0.375), (0.125, 0.375), (0.375, -0.125)
 
 
 def halve(pictures: Array) -> Array:
@@ -22,15 +23,19 @@ def to_bytes(values: Array) -> Array:
     return np.asarray(np.clip(values * 255 + 0.5, 0, 255).astype(np.uint8))
 
 
+def _shifted(pictures: Array, texels: float, axis: int) -> Array:
+    beside = np.arange(pictures.shape[axis]) + (1 if texels > 0 else -1)
+    return np.asarray(
+        pictures + abs(texels) * (pictures.take(beside, axis, mode="clip") - pictures)
+    )
+
+
 def keep_coverage(coverage: Array, shares: Array) -> Array:
     """A mask that, filtered and cut at 0.5, covers the given share of each row.
 
     After Castaño 2010, "Computing Alpha Mipmaps", but by rows, so that tips and stems stay.
     """
-    padded = np.concatenate([coverage[..., :1], coverage, coverage[..., -1:]], axis=-1)
-    offsets = ((np.arange(_PROBES) + 0.5) / _PROBES - 0.5).tolist()
-    beside = padded[..., :-2], padded[..., 2:]
-    probes = np.concatenate([coverage + abs(o) * (beside[o > 0] - coverage) for o in offsets], -1)
+    probes = np.concatenate([_shifted(_shifted(coverage, x, -1), y, -2) for x, y in _PROBES], -1)
     probes.sort(axis=-1)
     count = probes.shape[-1]
     place = np.clip((1 - shares) * count - 0.5, 0, count - 1)

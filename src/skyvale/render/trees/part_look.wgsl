@@ -8,9 +8,13 @@ var linear_repeat: sampler;
 
 const CROWN_SHARE = 0.55; // Of a leaf's normal, that is the direction out of the crown.
 const SMOOTH_BARK = 2u; // Enlarged, its layer mottles any stem.
-const LICHEN = vec3f(0.32, 0.31, 0.24);
-const CRUST = vec3f(0.08, 0.074, 0.06);
-const MOSS = vec3f(0.052, 0.07, 0.02);
+const STONE = 4u;
+const CUSHION = 5u;
+const LICHEN = vec3f(0.3, 0.31, 0.27);
+const MAP_LICHEN = vec3f(0.25, 0.24, 0.075);
+const CRUST = vec3f(0.062, 0.06, 0.055);
+const MOSS = vec3f(0.042, 0.06, 0.018);
+const NEEDLES = vec3f(0.06, 0.045, 0.028);
 
 // Brightness about 1, the slope of the relief, and a field of patches about 0.5.
 struct Grain { value: f32, slope: vec3f, patches: f32 }
@@ -18,7 +22,7 @@ struct Grain { value: f32, slope: vec3f, patches: f32 }
 // A texture seen along the three axes, repeated every `size` metres. `pixel` is in metres too.
 fn grain_at(layer: u32, point: vec3f, normal: vec3f, size: f32, pixel: f32) -> Grain {
     let p = point / size;
-    let mip = log2(pixel * f32(textureDimensions(bark_textures).x) / size);
+    let mip = log2(pixel * f32(textureDimensions(bark_textures).x) / size) - 0.4;
     let x = textureSampleLevel(bark_textures, linear_repeat, p.zy, layer, mip) - 0.5;
     let y = textureSampleLevel(bark_textures, linear_repeat, p.xz + 0.3, layer, mip) - 0.5;
     let z = textureSampleLevel(bark_textures, linear_repeat, p.xy + 0.6, layer, mip) - 0.5;
@@ -30,26 +34,33 @@ fn grain_at(layer: u32, point: vec3f, normal: vec3f, size: f32, pixel: f32) -> G
     return Grain(2.5 * blend.r, 4.0 * slope, blend.a);
 }
 
-// Bark or stone at a `point` of the model, with its `normal` there.
+// Bark, stone or moss at a `point` of the model, with its `normal` there.
 fn hard_look(part: Part, tree: Tree, point: vec3f, normal: vec3f, pixel: f32) -> Look {
     let layer = (part.kind >> 16u) & 255u;
     let solid = f32(kind_of(part) == PART_FACET);
+    let stone = f32(layer == STONE);
+    let cushion = f32(layer == CUSHION);
     let metres = point * tree.height + 7.0 * to_unit(tree.seed);
     let fine = grain_at(layer, metres, normal, 1.0, pixel);
-    let broad = grain_at(select(SMOOTH_BARK, layer, solid > 0.0), metres, normal, 4.3, pixel);
+    let broad = grain_at(select(SMOOTH_BARK, layer, solid > 0.0), metres, normal, 3.7, pixel);
     let tint = unpack4x8unorm(part.tint).rgb;
-    var albedo = tint * tint * fine.value * mix(1.0, broad.value, 0.8);
-    let patches = 0.55 * fine.patches + 0.45 * broad.patches;
-    albedo = mix(albedo, LICHEN * fine.value, smooth_ramp(0.58, 0.61, patches) * (0.25 + 0.45 * solid));
-    // Rain streaks a stone, and soil stains its foot.
-    let streaks = value_noise(vec2f(4.0 * (metres.x + metres.z), 0.9 * metres.y), 3u);
-    let stains = patches + 0.3 * streaks - 0.2 * ramp(0.5, 0.0, point.y);
-    albedo = mix(albedo, CRUST * fine.value, smooth_ramp(0.66, 0.42, stains) * 0.75 * solid);
-    albedo *= 1.0 - 0.5 * solid * smooth_ramp(0.36, 0.31, 0.8 * fine.patches + 0.2 * broad.patches);
-    let low = ramp(1.0, 0.0, point.y * tree.height) * (1.0 - solid);
-    let damp = (0.15 + tree.crowding) * (solid * (0.3 + normal.y) + 0.8 * low);
-    albedo = mix(albedo, MOSS * (0.4 + 0.6 * fine.value), smooth_ramp(0.5, 0.95, damp + 2.5 * patches - 1.25));
-    let slope = fine.slope * (1.0 - 0.3 * solid) + broad.slope * 0.35;
+    let patches = 0.5 * (fine.patches + broad.patches);
+    // Rain streaks it, and a dark crust grows where it stays damp.
+    let streaks = value_noise(vec2f((2.2 + 7.0 * (1.0 - solid)) * (metres.x + 0.7 * metres.z), 0.9 * metres.y), 3u);
+    var albedo = tint * tint * (0.72 + 0.56 * streaks);
+    let stains = 0.6 * patches + 0.3 * streaks + 0.1 * broad.value - 0.25 * ramp(0.55, 0.1, point.y);
+    albedo = mix(albedo, CRUST, smooth_ramp(0.56, 0.49, stains) * 0.7 * stone);
+    let colonies = fine.patches + 0.55 * (broad.patches - 0.5) + 0.15 * (streaks - 0.5);
+    let lichen = mix(LICHEN, MAP_LICHEN, stone * smooth_ramp(0.45, 0.38, broad.patches));
+    albedo = mix(albedo, lichen, smooth_ramp(0.67, 0.7, colonies) * (0.2 + 0.6 * stone));
+    albedo = mix(albedo, CRUST, smooth_ramp(0.3, 0.27, colonies) * 0.8 * stone);
+    let low = ramp(1.3, 0.0, point.y * tree.height) * (1.0 - solid) * ramp(1.0, 3.0, tree.height);
+    let damp = (0.12 + tree.crowding) * (solid * (0.3 + normal.y) + low);
+    albedo = mix(albedo, MOSS, smooth_ramp(0.5, 0.95, damp + 2.5 * patches - 1.25));
+    // Fallen needles gather round a cushion of moss.
+    let cushioned = mix(NEEDLES, tint * tint * (0.7 + 0.6 * streaks), smooth_ramp(0.35, 0.6, patches + 0.5 * point.y - 0.05));
+    albedo = mix(albedo, cushioned, cushion) * fine.value * mix(1.0, broad.value, 0.9);
+    let slope = fine.slope + broad.slope * (0.5 + 0.5 * stone);
     let bumped = normalize(normal - slope + normal * dot(normal, slope));
     return Look(albedo, 0.0, tree.axes * bumped, min(0.45 + 0.55 * fine.value, 1.0));
 }

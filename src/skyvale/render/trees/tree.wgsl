@@ -1,4 +1,5 @@
 // One tree: where it stands, how it sways, and how finely a view draws it.
+#import "render/common/ids.wgsl"
 #import "render/common/noise.wgsl"
 #import "render/common/view.wgsl"
 #import "render/common/wind.wgsl"
@@ -34,7 +35,7 @@ struct Tree {
 }
 
 fn tree_texel(index: u32) -> vec2u {
-    return vec2u(index % TREES_A_ROW, index / TREES_A_ROW);
+    return vec2u(index % TREES_A_ROW, index % UNDERGROWTH_BIT / TREES_A_ROW);
 }
 
 fn load_tree(index: u32) -> Tree {
@@ -46,14 +47,14 @@ fn load_tree(index: u32) -> Tree {
     let up = normalize(vec3f(lean.x, 1.0, lean.y));
     let x = normalize(cross(up, vec3f(lean.z, 0.0, lean.w)));
     return Tree(
-        place.xyz, place.w, mat3x3f(x, up, cross(x, up)), 1.0 + 0.15 * stand.w,
+        place.xyz, place.w, mat3x3f(x, up, cross(x, up)), 1.0 + 0.2 * stand.w,
         words.w & 255u, words.w * 0x9e3779b1u, stand.x, stand.yz, site.xyz, site.w,
     );
 }
 
 // The radius of a sphere about the middle that holds it in any wind, for a height of 1.
 fn bounding_radius(model: u32) -> f32 {
-    return 0.1 + length(vec2f(0.55, 1.15 * models.each[model].radius));
+    return 0.1 + length(vec2f(0.55, 1.2 * models.each[model].radius));
 }
 
 fn middle(tree: Tree) -> vec3f {
@@ -119,8 +120,7 @@ fn sway_of(tree: Tree, wind: Wind) -> Sway {
     let aside = 0.16 * force * wind_wave(wind, 0.83 * hertz, 3.0 * phase);
     let bend = downwind * wind.direction + aside * vec2f(-wind.direction.y, wind.direction.x);
     let suppleness = 0.014 + 0.05 / (1.0 + tree.height);
-    let alive = f32(models.each[tree.model].sprays > 0u);
-    return Sway(alive * suppleness * bend, 0.25 * force + 0.85 * push);
+    return Sway(models.each[tree.model].give * suppleness * bend, 0.25 * force + 0.85 * push);
 }
 
 fn load_sway(index: u32) -> Sway {

@@ -1,8 +1,18 @@
 // What the host and the kernels share. A model is 1 high (a log, 1 long), with its foot at 0.
 
-const MOST_MODELS = 32;
+const MOST_MODELS = 40;
+const MOST_SPECIES = 12;
 const TREES_A_ROW = 2048u; // Of the textures that hold them, as a buffer would be past its limit.
 const CHUNK = 64u; // Trees in a block, and parts in a chunk: one workgroup.
+
+const LEAST_RANK = 0.09;
+
+// Those that undergrowth is made of. The last three follow `Trees.SPECIES`, and are not in it.
+const SPECIES_SHRUB = 5u;
+const SPECIES_FERN = 6u;
+const SPECIES_HERB = 9u;
+const SPECIES_TWIGS = 10u;
+const SPECIES_MOSS = 11u;
 
 // Lower kinds are tiles of the foliage atlas.
 const PART_WOOD = 254u;
@@ -21,7 +31,7 @@ struct Part {
 }
 
 struct Model {
-    species: u32,
+    give: f32, // 0 if the wind does not bend it.
     label: u32,
     height: f32, // Metres, as it was grown.
     crowding: f32, // Of the places that it suits, 0 to 1.
@@ -35,7 +45,10 @@ struct Model {
     // For each elevation of its impostors: the lowest and highest point seen, and half the depth.
     frames: array<vec4f, 3>,
 }
-struct Models { each: array<Model, MOST_MODELS> }
+struct Models {
+    each: array<Model, MOST_MODELS>,
+    of_species: array<vec4u, MOST_SPECIES>, // The first of its models, and the one after its last.
+}
 
 // The impostor atlas has a row for each plant: three azimuths at each of three elevations.
 // Mirrored, they serve for the three opposite azimuths too.

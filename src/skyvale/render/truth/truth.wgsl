@@ -66,7 +66,8 @@ fn write_instances(@builtin(global_invocation_id) id: vec3u) {
     if is_pixel(id) {
         let word = first_id(id.xy).x;
         let kind = word >> ID_BITS;
-        let counted = (kind == KIND_MESH || kind == KIND_TREE) && first_label(id.xy) != LABEL_WATER;
+        let planted = kind == KIND_TREE && (word & UNDERGROWTH_BIT) == 0u;
+        let counted = (kind == KIND_MESH || planted) && first_label(id.xy) != LABEL_WATER;
         let instance = (word & ID_MASK) + select(1u, 1u << 24u, kind == KIND_TREE);
         truth_words[pixel_index(id.xy)] = select(0u, instance, counted);
     }

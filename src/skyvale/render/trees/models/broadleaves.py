@@ -103,18 +103,18 @@ def shrub(rng: Generator, height: float, width: float) -> Plant:
     return Plant([stool, stems, twigs], cards, "smooth", _SHRUB_BARK, 0.8)
 
 
-def fern(rng: Generator, height: float) -> Plant:
-    """A few rosettes of arching fronds. A frond is a stalk and a chain of cards."""
+def fern(rng: Generator, height: float, rosettes: int, splay: float) -> Plant:
+    """Rosettes of fronds, up to `splay` degrees off upright: a stalk, then a chain of cards."""
     stool = trunk(rng, 0.1 * height, 0.01, 0.0)
-    buds = stool.buds(rng, 0.003 * height)
+    buds = stool.buds(rng, 0.012 * height / rosettes)
     count, kind = len(buds), FOLIAGE["fern"]
-    buds.point += (rng.normal(0, 0.55 * height, (3, 3)) * (1, 0, 1))[buds.ordinal % 3]
-    heading = buds.heading(rng.uniform(12, 42, count), GOLDEN_ANGLE * (buds.ordinal // 3))
-    stalks = grow(rng, buds, heading, height * rng.uniform(0.15, 0.35, count), 1, stoutness=0.008)
-    links, scale = len(kind.tiles), rng.uniform(0.7, 1.15, count)
-    ends, sag = stalks.tips(), rng.uniform(-1.5, -0.7, count)
+    buds.point += (rng.normal(0, 0.55 * height, (rosettes, 3)) * (1, 0, 1))[buds.ordinal % rosettes]
+    heading = buds.heading(rng.uniform(10, splay, count), rng.uniform(0, 360, count))
+    stalks = grow(rng, buds, heading, height * rng.uniform(0.15, 0.6, count), 1, stoutness=0.008)
+    links, scale = len(kind.tiles), rng.uniform(0.55, 1.2, count)
+    ends, sag = stalks.tips(), rng.uniform(-1.9, -0.8, count)
     length = links * kind.size[1] * scale
-    ribs = grow(rng, ends, ends.tangent, length, links, stoutness=0, rise=sag, wander=0.02)
+    ribs = grow(rng, ends, ends.tangent, length, links, stoutness=0, rise=sag, wander=0.06)
     cards = Sprays(
         ribs.points[:, :-1].reshape(-1, 3),
         np.diff(ribs.points, axis=1).reshape(-1, 3),
@@ -123,4 +123,4 @@ def fern(rng: Generator, height: float) -> Plant:
         ribs.flex[:, :-1].ravel(),
         np.repeat(ribs.phase, links),
     )
-    return Plant([stool, stalks], cards, "smooth", ((0.07, 0.09, 0.03),) * 3, 0.1)
+    return Plant([stool, stalks], cards, "smooth", ((0.07, 0.09, 0.03),) * 3, 0.1, withered=0.14)

@@ -13,8 +13,9 @@ from skyvale.gpu.wgsl import constants_of
 from skyvale.render.trees.models.broadleaves import beech, fern, shrub
 from skyvale.render.trees.models.conifers import larch, pine, snag, spruce
 from skyvale.render.trees.models.crown_light import crown_light
+from skyvale.render.trees.models.floor import herb, twigs
 from skyvale.render.trees.models.growth import Limbs, Plant, column
-from skyvale.render.trees.models.solids import Solid, boulder, log
+from skyvale.render.trees.models.solids import Solid, boulder, log, moss
 from skyvale.render.trees.models.textures import TEXTURES
 from skyvale.scene.settings import Array
 from skyvale.scene.trees import SPECIES
@@ -22,7 +23,9 @@ from skyvale.scene.trees import SPECIES
 TYPES = "render/trees/types.wgsl"
 _GIVE = 0.045  # Metres that a breeze's gust moves a unit of flex.
 _THINNEST_PIXELS = 0.12  # The radius under which wood is not drawn.
-_LABELS = {"shrub": "shrub", "fern": "shrub", "boulder": "boulder"}
+_LABELS = {"boulder": "boulder", "twigs": "ground", "moss": "ground"}
+_LABELS |= dict.fromkeys(("shrub", "fern", "herb"), "shrub")
+_BROWN = (1.9, 0.85, 0.8)  # The factor on the colour of withered foliage.
 
 
 class Recipe(NamedTuple):
@@ -34,16 +37,17 @@ class Recipe(NamedTuple):
     shape: tuple[float, ...] = ()
 
 
-# Plants come first, as a plant's index is its row in the impostor atlas.
+# Plants come first, as a plant's index is its row in the impostor atlas. A species' models adjoin.
 RECIPES = (
-    Recipe(spruce, 28, 0.1, (0.42, 0.97, 0.8)),
-    Recipe(spruce, 21, 0.1, (0.52, 0.98, 0.35)),
-    Recipe(spruce, 32, 0.3, (0.36, 0.92, 1.0)),
-    Recipe(spruce, 30, 0.8, (0.37, 0.62, 0.7)),
-    Recipe(spruce, 24, 0.7, (0.43, 0.72, 0.4)),
-    Recipe(spruce, 33, 0.9, (0.32, 0.56, 1.0)),
-    Recipe(spruce, 10, 0.4, (0.58, 0.98, 0.15)),
-    Recipe(spruce, 3.2, 0.4, (0.72, 0.97, 0.0)),
+    Recipe(spruce, 28, 0.1, (0.44, 0.97, 0.8, 0.4)),
+    Recipe(spruce, 21, 0.1, (0.54, 0.98, 0.35, 0.2)),
+    Recipe(spruce, 32, 0.3, (0.34, 0.92, 1.0, 0.6)),
+    Recipe(spruce, 25, 0.3, (0.42, 0.84, 0.9, 1.0)),
+    Recipe(spruce, 30, 0.8, (0.39, 0.62, 0.7, 0.5)),
+    Recipe(spruce, 23, 0.7, (0.47, 0.72, 0.4, 0.3)),
+    Recipe(spruce, 33, 0.9, (0.31, 0.56, 1.0, 0.9)),
+    Recipe(spruce, 11, 0.4, (0.56, 0.98, 0.2, 0.3)),
+    Recipe(spruce, 3.2, 0.4, (0.72, 0.97, 0.0, 0.0)),
     Recipe(pine, 22, 0.5, (0.42, 0.44)),
     Recipe(pine, 18, 0.1, (0.54, 0.62)),
     Recipe(pine, 25, 0.9, (0.36, 0.36)),
@@ -58,10 +62,16 @@ RECIPES = (
     Recipe(shrub, 3.0, 0.3, (1.3,)),
     Recipe(shrub, 1.4, 0.3, (1.9,)),
     Recipe(shrub, 0.35, 0.8, (9.0,)),
-    Recipe(fern, 0.7, 0.5),
-    Recipe(boulder, 1.0, 0.3, (2.7, 2.0)),
-    Recipe(boulder, 1.0, 0.3, (2.1, 1.9)),
-    Recipe(boulder, 1.0, 0.3, (3.5, 2.3)),
+    Recipe(fern, 0.7, 0.5, (3, 50)),
+    Recipe(fern, 0.7, 0.5, (2, 75)),
+    Recipe(herb, 0.16, 0.5, (0.75,)),
+    Recipe(twigs, 0.2, 0.5, (1.2,)),
+    Recipe(boulder, 1.0, 0.3, (2.6, 2.0)),
+    Recipe(boulder, 1.0, 0.3, (2.0, 1.8)),
+    Recipe(boulder, 1.0, 0.3, (3.2, 2.2)),
+    Recipe(boulder, 1.0, 0.3, (2.3, 1.6)),
+    Recipe(moss, 0.2, 0.5, (1.5, 1.1)),
+    Recipe(moss, 0.2, 0.5, (1.1, 0.9)),
     Recipe(log, 10, 0.5, (0.22,)),
     Recipe(log, 5, 0.5, (0.17,)),
 )
@@ -118,8 +128,12 @@ def _plant(rng: Generator, plant: Plant, height: float, coverage: Array) -> tupl
     value = np.exp(rng.normal(0, 0.07, len(cards)) + 0.08 * bough[0] + 0.25 * sunny)
     yellow = rng.normal(0, 0.03, len(cards)) + 0.05 * bough[1] + 0.15 * sunny
     tint = column(value) * (1 + column(yellow) * (1, 0, -1)) / 4
+    tint[cards.phase * 977 % 1 < plant.withered] *= _BROWN
     sprays = _parts(cards.tile, cards.base, cards.along, cards.across, tint, plant.flutter)
-    sprays["flex"], sprays["phase"] = _flex(cards.flex, cards.flex + 0.25, height), cards.phase
+    sprays["flex"], sprays["phase"] = (
+        _flex(cards.flex, cards.flex + 0.25 * plant.give, height),
+        cards.phase,
+    )
     wood["light"][:, :2], sprays["light"][:, :2] = np.split(
         _bytes(light, 127).reshape(2, -1).T, [len(wood)]
     )
@@ -131,7 +145,7 @@ def _facets(solid: Solid) -> Array:
     base, along, across = corners[:, 0], *(corners[:, k] - corners[:, 0] for k in (1, 2))
     kind = int(constants_of(TYPES, "PART_")["facet"]) | TEXTURES.index(solid.texture) << 16
     parts = _parts(kind, base, along, across, np.tile(solid.albedo, (len(base), 1)))
-    light[..., 3] *= np.clip(0.5 + 2 * corners[..., 1] / corners[..., 1].max(), 0.3, 1)
+    light[..., 3] *= np.clip(0.75 + 2 * corners[..., 1] / corners[..., 1].max(), 0.5, 1)
     parts["light"] = _bytes(light.reshape(-1, 4), 127).reshape(-1, 3)
     return parts
 
@@ -158,7 +172,8 @@ def _outline(wood: Array, sprays: Array) -> tuple[float, list[tuple[float, float
 
 def grow_models(coverage: Array) -> tuple[Array, Array]:
     """The `Models` and all `Part`s, given the share that each tile of foliage covers."""
-    models = np.zeros(1, struct_type(f"{TYPES}:Models"))["each"][0]
+    models = np.zeros(1, struct_type(f"{TYPES}:Models"))
+    codes = {name: code for code, name in enumerate(SPECIES)} | constants_of(TYPES, "SPECIES_")
     labels = constants_of("render/common/surface.wgsl", "LABEL_")
     packed: list[Array] = []
     for index, (make, height, crowding, shape) in enumerate(RECIPES):
@@ -177,8 +192,10 @@ def grow_models(coverage: Array) -> tuple[Array, Array]:
         areas = 2 * np.linalg.norm(np.cross(sprays["along"], sprays["across"]), axis=1)
         thinnest = _THINNEST_PIXELS / 2.0 ** np.arange(2, 18)
         radius, frames = _outline(wood, sprays)
-        models[index] = (
-            SPECIES.index(make.__name__),
+        kin = [k for k, recipe in enumerate(RECIPES) if recipe.make is make]
+        models["of_species"][0, int(codes[make.__name__]), :2] = kin[0], kin[-1] + 1
+        models["each"][0, index] = (
+            grown.give if isinstance(grown, Plant) else 0.0,
             labels[_LABELS.get(make.__name__, "tree")],
             height,
             crowding,

@@ -13,6 +13,7 @@ from skyvale.render.trees.models.growth import (
     Limbs,
     Plant,
     Sprays,
+    collars,
     column,
     grow,
     roots,
@@ -22,7 +23,7 @@ from skyvale.render.trees.models.growth import (
 )
 from skyvale.scene.settings import Array
 
-_SPRUCE_BARK = (0.11, 0.088, 0.068), (0.105, 0.074, 0.054), (0.075, 0.06, 0.044)
+_SPRUCE_BARK = (0.105, 0.086, 0.072), (0.105, 0.074, 0.056), (0.062, 0.052, 0.04)
 _WEATHERED = (0.13, 0.115, 0.095), (0.18, 0.165, 0.145), (0.14, 0.125, 0.105)
 _PINE_BARK = (0.12, 0.092, 0.075), (0.22, 0.12, 0.062), (0.10, 0.07, 0.048)
 
@@ -48,43 +49,54 @@ def _lopsided(rng: Generator, buds: Buds, strength: float) -> Array:
 
 def _dead_limbs(rng: Generator, buds: Buds, length: Array) -> tuple[list[Limbs], Sprays]:
     """Bare, drooping limbs, many of them broken short."""
-    length = length * rng.uniform(0.15, 1.0, len(buds))
+    length = np.maximum(length * rng.random(len(buds)) ** 1.3, buds.radius + 0.12)
     heading = buds.heading(rng.normal(97, 9, len(buds)), 360 * buds.ordinal)
     limbs = grow(rng, buds, heading, length, 4, stoutness=0.009, rise=-0.6, tip_rise=0.4)
-    forks = limbs.buds(rng, 0.45, 0.3)
+    limbs.radius += 0.006 * np.exp(-column(length))  # A stub is as thick as the limb that it was.
+    low = buds.point[:, 1] < 7
+    forks = limbs[length > 0.7].buds(rng, 0.4, 0.3)
     heading = forks.heading(55, 180 * forks.ordinal + rng.normal(0, 30, len(forks)))
     reach = forks.reach * (1.15 - forks.t) * 0.5
     twigs = grow(rng, forks, heading, reach, 2, stoutness=0.005, rise=-0.9, wander=0.2)
     ends = twigs.buds(rng, 0.6)
     kind = FOLIAGE["dead"]
     cards = sprays(rng, ends, ends.tangent - 0.5 * UP, kind.size, kind.tiles, twist=60)
-    return [limbs, twigs], cards
+    return [limbs, collars(limbs[low], buds.radius[low]), twigs], cards
 
 
-def spruce(rng: Generator, height: float, width: float, crown: float, droop: float) -> Plant:
+def spruce(
+    rng: Generator, height: float, width: float, crown: float, droop: float, wear: float
+) -> Plant:
     """`width` and `crown` are the live crown's width and length as shares of the height.
 
     With `droop` 1, side branches hang from the boughs in curtains; with 0 they spread flat.
+    `wear`, from 0 to 1, is how much snow and storms have torn from the crown.
     """
     stem = trunk(rng, height, height / 115, 0.004 * height)
-    spacing = 0.2 + 0.013 * height
+    spacing = 0.2 + 0.021 * height
     base = 1.02 - crown
-    main, between = _whorls(rng, stem, base, spacing, 5), _whorls(rng, stem, base, spacing, 3)
-    buds = main + between
+    main, between = _whorls(rng, stem, base, spacing, 6), _whorls(rng, stem, base, spacing, 3)
+    leader = _whorls(rng, stem, 1 - min(2.5 / height, 0.5), 0.4, 2)
+    main = main[_lopsided(rng, main, 1.0) + 2 * (main.t > 0.88) > 0.9 * wear - 0.25]
+    buds = main + between + leader
     count = len(buds)
     depth = np.clip((1 - buds.t) / crown, 0, 1)
     age = np.clip((1 - buds.t) * height / 16, 0, 1)
-    outline = np.interp(depth, (0, 0.1, 0.35, 0.85, 1), (0.015, 0.19, 0.5, 1.0, 0.6 + 0.3 * crown))
-    length = outline * width * height / 2 * rng.uniform(0.75, 1.15, count)
-    length *= _lopsided(rng, buds, 0.13) * np.where(np.arange(count) < len(main), 1.0, 0.42)
-    angle = np.interp(age, (0, 0.2, 0.5, 1), (48, 72, 92, 104)) + rng.normal(0, 6.5, count)
+    outline = np.interp(depth, (0, 0.1, 0.35, 0.85, 1), (0.01, 0.13, 0.44, 1.0, 0.6 + 0.3 * crown))
+    length = outline * width * height / 2 * rng.uniform(0.68, 1.22, count)
+    length *= _lopsided(rng, buds, 0.12 + 0.14 * wear)
+    length[len(main) : len(main) + len(between)] *= 0.4
+    angle = np.interp(age, (0, 0.2, 0.5, 1), (50, 76, 96, 104 + 10 * droop)) + rng.normal(
+        0, 4.5, count
+    )
     heading = buds.heading(angle, 360 * buds.ordinal)
     boughs = grow(
         rng, buds, heading, length, 6,
-        stoutness=0.009, rise=-1.1 * age, tip_rise=0.25 + 1.75 * age, wander=0.05,
+        stoutness=0.009, rise=-1.25 * age, tip_rise=0.25 + 1.9 * age, wander=0.05,
     )  # fmt: skip
 
-    forks = boughs.buds(rng, min(0.06 + 0.004 * height, 0.14), 0.15, 0.96)
+    forks = boughs.buds(rng, min(0.06 + 0.004 * height, 0.13), 0.12, 0.96)
+    forks = forks[forks.t > 0.1 * forks.reach]  # Needles last some seven years: old wood is bare.
     count = len(forks)
     hang = droop * np.clip(forks.reach / 2.5, 0, 1) * rng.uniform(0.3, 1.3, count)
     reach = np.minimum(forks.reach * (1.02 - forks.t) * 0.45, 0.8) * rng.uniform(0.5, 1.2, count)
@@ -95,13 +107,13 @@ def spruce(rng: Generator, height: float, width: float, crown: float, droop: flo
     def youth(buds: Buds) -> Array:
         """Shoots near the top have had fewer years to fork."""
         return np.clip(
-            0.42 + 0.16 * (height - buds.point[:, 1]), 0.42, min(0.55 + 0.04 * height, 1.0)
+            0.36 + 0.11 * (height - buds.point[:, 1]), 0.36, min(0.55 + 0.04 * height, 1.0)
         )
 
     kind, strands = FOLIAGE["spruce"], FOLIAGE["spruce_hanging"]
     ends = branches.tips(0.38) + boughs.tips(0.3)
     cards = sprays(rng, ends, ends.tangent, kind.size, kind.tiles, twist=42, scale=youth(ends))
-    spine = boughs.buds(rng, 0.4, 0.2) + boughs.tips(0.3) + stem.buds(rng, 0.12, 1 - 1.5 / height)
+    spine = boughs.buds(rng, 0.36, 0.3) + boughs.tips(0.3) + stem.buds(rng, 0.12, 1 - 1.5 / height)
     facing, size = sideways(spine.tangent), strands.size
     cards += sprays(
         rng, spine, spine.tangent, size, strands.tiles, facing=facing, scale=youth(spine)
@@ -113,11 +125,11 @@ def spruce(rng: Generator, height: float, width: float, crown: float, droop: flo
 
     wood = [stem, roots(rng, stem), boughs, branches]
     if crown < 0.85:
-        low = _whorls(rng, stem, 0.07, spacing, 4)
+        low = _whorls(rng, stem, 0.05, 0.75 * spacing, 5)
         low = low[low.t < base]
         bare, dead = _dead_limbs(rng, low, width * height / 2 * (0.45 + 0.5 * low.t / base))
         wood, cards = wood + bare, cards + dead
-    return Plant(wood, cards, "scaly", _SPRUCE_BARK)
+    return Plant(wood, cards, "scaly", _SPRUCE_BARK, withered=0.03 * wear)
 
 
 def larch(rng: Generator, height: float, width: float, crown: float) -> Plant:
@@ -144,7 +156,7 @@ def larch(rng: Generator, height: float, width: float, crown: float) -> Plant:
     ends, twigs = branches.tips(0.35) + boughs.tips(0.3) + stem.tips(0.4), branches.buds(rng, 0.6)
     cards = sprays(rng, ends, ends.tangent, kind.size, kind.tiles, twist=60)
     cards += sprays(rng, twigs, twigs.tangent - 1.5 * UP, kind.size, kind.tiles, twist=90)
-    return Plant([stem, roots(rng, stem), boughs, branches], cards, "plated", _SPRUCE_BARK)
+    return Plant([stem, roots(rng, stem), boughs, branches], cards, "furrowed", _SPRUCE_BARK)
 
 
 def snag(rng: Generator, height: float) -> Plant:

@@ -16,13 +16,14 @@ TILE = 256, 384  # Texels across and along a card.
 _OVERSAMPLING = 2
 
 # Linear reflectance. A point on a card is a complex number: metres across + 1j × metres along.
-_SPRUCE, _SPRUCE_NEW = np.array([0.036, 0.054, 0.024]), np.array([0.062, 0.090, 0.028])
+_SPRUCE, _SPRUCE_NEW = np.array([0.041, 0.059, 0.027]), np.array([0.070, 0.096, 0.032])
 _LARCH = np.array([0.072, 0.098, 0.032])
 _PINE = np.array([0.052, 0.070, 0.034])
 _BEECH = np.array([0.072, 0.110, 0.028])
-_SHRUB = np.array([0.066, 0.096, 0.030])
-_FERN = np.array([0.070, 0.106, 0.030])
-_TWIG, _DEAD_TWIG = np.array([0.10, 0.062, 0.034]), np.array([0.085, 0.072, 0.056])
+_SHRUB = np.array([0.056, 0.086, 0.032])
+_FERN = np.array([0.058, 0.09, 0.03])
+_HERB = np.array([0.06, 0.102, 0.036])
+_TWIG, _DEAD_TWIG = np.array([0.10, 0.062, 0.034]), np.array([0.06, 0.053, 0.042])
 _NEEDLE_TRANSMISSION, _LEAF_TRANSMISSION = 0.4, 0.95  # Shares of the reflectance.
 
 
@@ -151,8 +152,10 @@ def _larch(canvas: Canvas, rng: Generator) -> None:
 def _dead(canvas: Canvas, rng: Generator) -> None:
     forks = (0.06, 42, 0.7), (0.06, 45, 0.55)
     for shoot in _shoots(canvas, rng, 0j, 1j, canvas.length, forks, 0.005):
-        ink = canvas.ink(_DEAD_TWIG * rng.uniform(0.7, 1.3), 0.0)
-        canvas.line(shoot, 0.002 + len(shoot) * 6e-5, ink)
+        knots = [point + complex(*rng.normal(0, 0.0015, 2)) for point in shoot[::2]]
+        for k in range(len(knots) - 1):
+            ink = canvas.ink(_DEAD_TWIG * rng.uniform(0.6, 1.4), 0.0, openness=0.7)
+            canvas.line(knots[k : k + 2], 0.0016 + (len(knots) - k) * 1.3e-4, ink)
 
 
 def _leaf(
@@ -186,6 +189,16 @@ def _leafy(canvas: Canvas, rng: Generator, leaf: float, color: Array) -> None:
             _leaf(canvas, rng, shoot[index], axis, 0.64, color)
 
 
+def _herbs(canvas: Canvas, rng: Generator) -> None:
+    """Trefoils, from above."""
+    for x, y, size, turn in rng.random((26, 4)).tolist():
+        root = complex((x - 0.5) * canvas.width, y * canvas.length)
+        for third in range(3):
+            _leaf(
+                canvas, rng, root, _turn(120 * (turn + third)) * (0.016 + 0.024 * size), 0.85, _HERB
+            )
+
+
 def _fern(canvas: Canvas, rng: Generator, third: int) -> None:
     """A third of a frond, whose leaflets are lobed in turn."""
     canvas.line([0j, 1j * canvas.length], 0.003, canvas.ink(_FERN, 0.3))
@@ -209,14 +222,15 @@ class Foliage:
 
 
 FOLIAGE = {
-    "spruce": Foliage((0.36, 0.52), (0, 1), lambda c, rng, _: _spruce(c, rng, 42, 0.05)),
-    "spruce_hanging": Foliage((0.24, 0.56), (2,), lambda c, rng, _: _spruce(c, rng, 20, 0.06)),
+    "spruce": Foliage((0.36, 0.52), (0, 1), lambda c, rng, _: _spruce(c, rng, 42, 0.056)),
+    "spruce_hanging": Foliage((0.24, 0.56), (2,), lambda c, rng, _: _spruce(c, rng, 20, 0.075)),
     "pine": Foliage((0.4, 0.46), (3,), lambda c, rng, _: _pine(c, rng)),
     "dead": Foliage((0.45, 0.7), (4,), lambda c, rng, _: _dead(c, rng)),
     "beech": Foliage((0.56, 0.74), (5, 6), lambda c, rng, _: _leafy(c, rng, 0.085, _BEECH)),
     "shrub": Foliage((0.3, 0.4), (7,), lambda c, rng, _: _leafy(c, rng, 0.055, _SHRUB)),
     "fern": Foliage((0.24, 0.21), (8, 9, 10), _fern),
     "larch": Foliage((0.34, 0.62), (11,), lambda c, rng, _: _larch(c, rng)),
+    "herb": Foliage((0.28, 0.36), (12,), lambda c, rng, _: _herbs(c, rng)),
 }
 
 

@@ -120,6 +120,8 @@ class Plant:
     bark_texture: str
     bark: tuple[tuple[float, float, float], ...]
     flutter: float = 0.25  # How freely its sprays twist in the wind, 0 to 1.
+    give: float = 1.0  # 0 if the wind does not bend it.
+    withered: float = 0.0  # The share of its boughs or fronds that have turned brown.
 
 
 def sideways(direction: Array) -> Array:
@@ -137,6 +139,7 @@ def trunk(rng: Generator, height: float, radius: float, crook: float, taper: flo
     points = crook * (sway.sum(0) - sway.sum(0)[1]) * np.sqrt(t)[:, None]
     points[:, 1] = y
     radii = radius * ((1 - t) ** taper + 0.25 * np.exp(-y / (3 * radius)).clip(max=1.8)) + 0.004
+    radii *= rng.normal(1, 0.018, len(t))
     return Limbs(points[None], radii[None], 0 * t[None], np.zeros(1), np.array([height + sunk]))
 
 
@@ -173,13 +176,23 @@ def grow(
 def roots(rng: Generator, stem: Limbs) -> Limbs:
     """Buttresses that leave the stem's foot and dive into the ground."""
     radius, count = stem.radius[0, 3], 6
-    out = np.array([0.5, 0.68, 1.05, 1.7, 2.7, 4.2]) ** rng.uniform(0.7, 1.15, (count, 1))
-    y = np.array([3.4, 1.7, 0.65, 0.05, -0.3, -1.0]) * rng.uniform(0.6, 1.1, (count, 1))
+    out = np.array([0.5, 0.74, 1.2, 2.0, 3.3, 5.4]) ** rng.uniform(0.8, 1.15, (count, 1))
+    y = np.array([4.6, 2.2, 0.9, 0.22, -0.1, -0.9]) * rng.uniform(0.6, 1.15, (count, 1))
     turn = 2 * np.pi * (np.arange(count) + rng.uniform(-0.3, 0.3, count))[:, None] / count
     turn = turn + rng.normal(0, 0.08, (count, 1)) * out
     points = radius * np.stack([out * np.cos(turn), y, out * np.sin(turn)], axis=-1)
     radii = radius * np.tile([0.52, 0.51, 0.48, 0.4, 0.3, 0.2], (count, 1))
     return Limbs(points, radii, 0 * radii, np.zeros(count), np.full(count, 6 * radius))
+
+
+def collars(limbs: Limbs, stem_radius: Array) -> Limbs:
+    """The swellings through which limbs leave their stem."""
+    heading = unit(limbs.points[:, 1] - limbs.points[:, 0])
+    radius = limbs.radius[:, :1]
+    out = column(stem_radius) + (radius + 0.008) * (-2.0, 0.7, 3.2)
+    radii = radius * (2.6, 1.6, 1.0) + (0.03, 0.008, 0.0)
+    points = limbs.points[:, :1] + heading[:, None] * column(out)
+    return Limbs(points, radii, 0 * radii, limbs.phase, out[:, -1])
 
 
 def sprays(

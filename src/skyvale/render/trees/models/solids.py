@@ -1,4 +1,4 @@
-"""Boulders and fallen logs: the faces of a cube, wrapped round a shape."""
+"""Boulders, hummocks and fallen logs: the faces of a cube, wrapped round a shape."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ class Solid:
     shape: Callable[[Array], Array]
     texture: str
     albedo: tuple[float, float, float]
+    crease: float = 0.0  # An edge is sharp where normals differ by more than this cosine.
 
     def triangles(self) -> tuple[Array, Array]:
         """N × 3 corners, with their normals and openness, of all levels from the coarsest."""
@@ -31,7 +32,7 @@ class Solid:
         normals = unit(np.cross(np.gradient(points, axis=2), np.gradient(points, axis=1)))
         bulge = sum(np.gradient(np.gradient(points, axis=k), axis=k) for k in (1, 2))
         cell = np.linalg.norm(np.gradient(points, axis=2), axis=-1, keepdims=True) + 1e-6
-        openness = np.clip(1 - 2.5 * (bulge * normals).sum(-1, keepdims=True) / cell, 0.35, 1)
+        openness = np.clip(1 - 1.2 * (bulge * normals).sum(-1, keepdims=True) / cell, 0.35, 1)
         levels = []
         for level in range(LEVELS):
             step = 2 ** (LEVELS - 1 - level)
@@ -39,6 +40,9 @@ class Solid:
             a, b, c, d = grid[:, :-1, :-1], grid[:, :-1, 1:], grid[:, 1:, :-1], grid[:, 1:, 1:]
             levels += [np.stack(three, -2).reshape(-1, 3, 7) for three in ((a, b, c), (d, c, b))]
         corners = np.concatenate(levels)
+        flat = unit(np.cross(*(corners[:, k, :3] - corners[:, 0, :3] for k in (1, 2))))[:, None]
+        agreement = (flat * corners[..., 3:6]).sum(-1, keepdims=True)
+        corners[..., 3:6] = np.where(agreement < self.crease, flat, corners[..., 3:6])
         return corners[..., :3], corners[..., 3:]
 
 
@@ -50,35 +54,56 @@ def _lumps(rng: Generator, points: Array, longest: float, octaves: int) -> Array
     return np.asarray((np.abs(np.sin(phases)) - 2 / np.pi) @ lengths)
 
 
-def _chips(rng: Generator, points: Array, count: int, slope: float) -> Array:
-    """The relief left by flakes that have split off round the unit sphere, each at its own tilt."""
-    sites, tilts = unit(rng.normal(size=(count, 3))), rng.normal(0, slope, (count, 3))
-    nearest = (unit(points) @ sites.T).argmax(-1)
-    return np.asarray(((unit(points) - sites[nearest]) * tilts[nearest]).sum(-1))
+def _block(rng: Generator, joints: Array, middle: Array, half: Array) -> Array:
+    """The faces of a block with its corners knocked off, each as its normal ÷ its distance."""
+    sides = unit(np.concatenate([joints, -joints]) + rng.normal(0, 0.13, (6, 3)))
+    breaks = unit(rng.normal(size=(30, 3)))
+    corners = np.abs(breaks @ joints.T) @ half
+    reach = np.append(np.tile(half, 2), corners * rng.uniform(0.68, 0.92, len(breaks)))
+    normals = np.concatenate([sides, breaks])
+    return np.asarray(normals / column(np.maximum(reach + normals @ middle, 0.12)))
+
+
+def _onto_edges(rays: Array, faces: Array) -> Array:
+    """Each ray that passes close by an edge of the block is turned to meet it."""
+    second, first = np.moveaxis(faces[np.argsort(rays @ faces.T)[..., -2:]], -2, 0)
+    across = unit(first - second)
+    miss = (rays * across).sum(-1, keepdims=True)
+    return unit(rays - across * miss * (miss < 0.8 / 2 ** (LEVELS - 1)))
 
 
 def boulder(rng: Generator, height: float, length: float, width: float) -> Solid:
-    """A block broken along joints and worn at the edges, and sunk in the ground."""
-    joints = np.linalg.qr(np.eye(3) + rng.normal(0, 0.3, (3, 3)))[0]
-    planes = unit(np.concatenate([joints, -joints, rng.normal(size=(26, 3))]))
-    distances = np.concatenate([rng.uniform(0.8, 1.0, 6), rng.uniform(0.72, 1.1, 26)])
+    """Blocks that have split along the same joints, sunk in the ground."""
+    joints = np.linalg.qr(np.eye(3) + rng.normal(0, 0.28, (3, 3)))[0]
+    middles = np.array([(0, 0.15, 0), (0.5, -0.05, 0.1), (-0.4, -0.15, 0.35), (-0.2, 0.05, -0.45)])
+    halves = rng.uniform(0.55, 0.75, (4, 3)) + column(np.array([0.05, 0, 0, 0]))
+    blocks = [_block(rng, joints, *each) for each in zip(middles, halves, strict=True)]
+
+    def shape(cube: Array) -> Array:
+        rays = np.stack([_onto_edges(unit(cube), faces) for faces in blocks])
+        reach = np.stack([1 / (r @ b.T).max(-1) for r, b in zip(rays, blocks, strict=True)])
+        outermost = column(reach.argmax(0))[None]
+        points = np.take_along_axis(rays * column(reach), outermost, 0)[0]
+        points *= column(1 + 0.014 * _lumps(rng, points, 0.9, 4))
+        low, high = points.min((0, 1, 2)), points.max((0, 1, 2))
+        return np.asarray(
+            ((points - low) / (high - low) - (0.5, 0.41, 0.5)) * (length, 1.7, width) * height
+        )
+
+    return Solid(shape, "stone", (0.17, 0.162, 0.145), crease=0.985)
+
+
+def moss(rng: Generator, height: float, length: float, width: float) -> Solid:
+    """Cushions that have grown over a stone or a stump, and spread thinly round it."""
 
     def shape(cube: Array) -> Array:
         rays = unit(cube)
-        nearness = np.maximum(rays @ planes.T, 0) / distances
-        points = rays / column((nearness**60).sum(-1) ** (1 / 60))
-        crooked = points + 0.04 * column(_lumps(rng, points, 1.2, 3))
-        relief = 0.016 * _lumps(rng, points, 1.1, 4)
-        relief += _chips(rng, crooked, 22, 0.13) + _chips(rng, crooked, 160, 0.13)
-        for joint, offset in zip(joints, rng.uniform(-0.5, 0.5, 3), strict=True):
-            beyond = crooked @ joint - offset
-            relief += 0.02 * np.tanh(40 * beyond) - 0.045 * np.exp(-((beyond / 0.03) ** 2))
-        points += rays * column(relief)
-        low, top = points[..., 1].min(), points[..., 1].max()
-        points[..., 1] = 1.75 * (points[..., 1] - low) / (top - low) - 0.75
-        return np.asarray(points * (length / 2, 1, width / 2) * height)
+        points = rays * (length / 2, 0, width / 2) * column(1 + 0.3 * _lumps(rng, rays, 1.0, 2))
+        rise = np.maximum(rays[..., 1], 0) ** 3 * (1 + 1.5 * _lumps(rng, points, 0.5, 3))
+        points[..., 1] = height * (1.15 * rise / rise.max() - 0.15 + np.minimum(rays[..., 1], 0))
+        return np.asarray(points)
 
-    return Solid(shape, "stone", (0.215, 0.2, 0.172))
+    return Solid(shape, "moss", (0.056, 0.078, 0.022))
 
 
 def log(rng: Generator, length: float, radius: float) -> Solid:

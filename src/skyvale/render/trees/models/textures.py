@@ -1,4 +1,4 @@
-"""Repeating textures of bark and stone."""
+"""Repeating textures of bark, stone and moss."""
 
 from __future__ import annotations
 
@@ -9,7 +9,8 @@ from numpy.random import Generator
 
 from skyvale.scene.settings import Array
 
-TEXTURES = "scaly", "plated", "smooth", "fallen", "stone"
+# Not six of them, which OpenGL would take for a cube.
+TEXTURES = "scaly", "plated", "smooth", "fallen", "stone", "moss", "furrowed"
 SIDE = 512  # Texels to a metre, which is one repeat.
 
 
@@ -50,28 +51,36 @@ def _flaky(rng: Generator, across: int, down: int, depth: float, furrow: float) 
     crack, shade = _plates(rng, across, down)
     plate, grain = np.clip(crack * 3.0, 0, 1), _noise(rng, 0.02, 0.9, 2.5)
     flakes = np.floor(1.2 * _noise(rng, 0.04, 2.0, 1.8))
-    value = (furrow + (1 - furrow) * plate) * np.exp(0.45 * shade + 0.15 * grain + 0.1 * flakes)
+    value = (furrow + (1 - furrow) * plate) * np.exp(0.35 * shade + 0.09 * grain + 0.06 * flakes)
     height = depth * plate * (1 + shade) + 0.0004 * grain + 0.0008 * flakes
     return _layer(value, height, _noise(rng, 0.25, 1.15))
+
+
+def _stone(rng: Generator) -> Array:
+    """Grains, pits, the scars of flakes and a few hairline cracks. Its patches are round."""
+    crack, _ = _plates(rng, 3, 3)
+    joint = np.clip(1 - crack * 45, 0, 1) * np.clip(_noise(rng, 0.5, 2.5) + 0.1, 0, 1)
+    rim, scar = _plates(rng, 9, 11)
+    grains, relief = _noise(rng, 0.012, 1.0), _noise(rng, 0.15, 1.6)
+    pits = np.clip(_noise(rng, 0.014, 2.4) - 1.5 + 0.4 * relief, 0, 1)
+    value = np.exp(0.2 * grains + 0.07 * _noise(rng, 0.1, 1.3) + 0.12 * scar)
+    height = 0.016 * scar * rim + 0.0014 * relief + 0.0003 * grains - 0.003 * (joint + pits)
+    patches = 0.85 * _noise(rng, 0.06, 3.5) + 0.35 * _noise(rng, 0.015, 1.5)
+    return _layer(value * (1 - 0.75 * joint) * (1 - 0.6 * pits), height, patches)
+
+
+def _moss(rng: Generator) -> Array:
+    tufts, shoots = _noise(rng, 0.05, 1.8), _noise(rng, 0.012, 1.6)
+    value = np.exp(0.25 * tufts + 0.36 * shoots)
+    return _layer(value, 0.003 * tufts + 0.001 * shoots, _noise(rng, 0.2, 1.2))
 
 
 def paint_textures() -> Array:
     """Layers × SIDE × SIDE × 4, from 0 to 1, in the order of `TEXTURES`."""
     rng = np.random.default_rng(0)
-    scaly, plated = _flaky(rng, 44, 26, 0.0018, 0.55), _flaky(rng, 22, 5, 0.007, 0.25)
+    scaly, plated = _flaky(rng, 36, 17, 0.004, 0.5), _flaky(rng, 22, 5, 0.007, 0.25)
     rings = _noise(rng, 0.2, 1.4, 0.3)
     smooth = _layer(np.exp(0.2 * rings), 0.0007 * rings, _noise(rng, 0.4, 1.5))
     fallen = plated.transpose(1, 0, 2)[..., (0, 2, 1, 3)]
-    crack, block = _plates(rng, 3, 4)
-    relief, opening = _noise(rng, 0.5, 1.85), np.clip(_noise(rng, 0.5, 2.5) - 0.3, 0, 1)
-    joint = np.clip(1 - crack * 22, 0, 1) * opening
-    value = np.exp(0.17 * _noise(rng, 0.4, 1.0) + 0.08 * relief) * (1 - 0.65 * joint)
-    terraces = np.floor(1.3 * _noise(rng, 0.4, 2.3, 0.5))
-    height = (
-        0.004 * terraces
-        + 0.0036 * (relief - 0.5 * np.abs(relief))
-        - 0.006 * joint
-        + 0.012 * block * opening
-    )
-    stone = _layer(value, height, _noise(rng, 0.16, 1.5))
-    return np.stack([scaly, plated, smooth, fallen, stone])
+    stone, moss, furrowed = _stone(rng), _moss(rng), _flaky(rng, 26, 3, 0.01, 0.3)
+    return np.stack([scaly, plated, smooth, fallen, stone, moss, furrowed])

@@ -1,0 +1,57 @@
+// Undergrowth, in layers of cells round the camera. What a cell holds follows from its place in the
+// world alone, and sinks into the ground towards the layer's rim.
+#import "render/trees/settle.wgsl"
+
+struct Sowing {
+    eye: vec2f,
+    side: u32, // Cells across a layer.
+    first: u32, // The first thing's place among the trees.
+    density: f32,
+}
+
+var<uniform> sowing: Sowing;
+var places_out: texture_storage_2d<rgba32float, write>;
+var traits_out: texture_storage_2d<rgba32uint, write>;
+
+const FLOOR_LAYERS = 3;
+const CELL_METRES = vec3f(0.7, 1.15, 2.3);
+const NOTHING = 1e-4; // A height that is never drawn.
+
+struct Sown { species: u32, height: f32, odds: f32 }
+
+// Herbs, moss and ferns share the damp patches; bilberry and bare litter have the rest.
+fn sown_at(xz: vec2f, layer: u32, wetness: f32, chance: vec2f) -> Sown {
+    let damp = value_noise(xz / 13.0, 11u) + 0.3 * wetness;
+    let clump = value_noise(xz / 3.7, 12u + layer);
+    var choices = array(
+        Sown(SPECIES_TWIGS, 0.1 + 0.12 * chance.y, 1.3 - 0.9 * damp),
+        Sown(SPECIES_HERB, 0.12 + 0.1 * chance.y, 1.8 * damp + 1.6 * clump - 1.0),
+        Sown(SPECIES_MOSS, 0.12 + 0.2 * chance.y * chance.y, 0.3 + 0.8 * damp),
+        Sown(SPECIES_SHRUB, 0.18 + 0.22 * chance.y, 2.6 * clump - 0.9 - 0.6 * damp),
+        Sown(SPECIES_FERN, 0.4 + 0.55 * chance.y, 1.8 * damp + 1.2 * clump - 1.2),
+        Sown(SPECIES_SHRUB, 0.28 + 0.22 * chance.y, 2.2 * clump - 0.5 - 0.6 * damp),
+    );
+    return choices[2u * layer + u32(chance.x > 0.45)];
+}
+
+// A workgroup is one of culling's blocks.
+@compute @workgroup_size(8, 8)
+fn sow(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let layer = thread.y / sowing.side;
+    let metres = CELL_METRES[layer];
+    let cell = vec2i(floor(sowing.eye / metres)) + vec2i(thread.xy % sowing.side) - i32(sowing.side / 2u);
+    let seed = hash_cell(cell, 20u + layer);
+    let chance = unpack4x8unorm(seed);
+    let xz = (vec2f(cell) + chance.zw) * metres;
+    let cover = ground_cover(xz);
+    let sown = sown_at(xz, layer, cover.wetness, chance.xy);
+    let wooded = ramp(0.5, 0.8, cover.canopy) * ramp(0.6, 0.9, cover.meadow);
+    let grows = to_unit(hash(seed + 1u)) < sowing.density * wooded * saturate(sown.odds);
+    let risen = smooth_ramp(1.0, 0.65, distance(xz, sowing.eye) / (metres * f32(sowing.side / 2u - 1u)));
+    let height = select(NOTHING, sown.height, grows && risen > 0.0);
+
+    let block = thread.y / 8u * (sowing.side / 8u) + thread.x / 8u;
+    let texel = tree_texel(sowing.first + block * CHUNK + lane);
+    textureStore(places_out, texel, vec4f(xz.x, ground_height(xz) - (1.0 - risen) * height, xz.y, height));
+    textureStore(traits_out, texel, traits_of(xz, sown.height, sown.species, LEAST_RANK, hash(seed)));
+}
