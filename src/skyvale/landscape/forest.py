@@ -60,9 +60,13 @@ class _Site:
 
     def patches(self, x: Array, z: Array, metres: float) -> Array:
         """A value from 0 to 1 that is the same over patches of about that size."""
-        along, across = (0.8 * x + 0.6 * z) / metres, (0.8 * z - 0.6 * x) / metres
-        column, row = ((axis + 4096 + metres).astype(np.int32) & 127 for axis in (along, across))
+        a, b, shift = 0.8 / metres, 0.6 / metres, 4096 + metres
+        column, row = ((v + shift).astype(np.int32) & 127 for v in (a * x + b * z, a * z - b * x))
         return np.asarray(self.noise.take(row * 128 + column))
+
+    def distance(self, x: Array, z: Array) -> Array:
+        """From the viewpoint."""
+        return np.sqrt((x - self.camera.position[0]) ** 2 + (z - self.camera.position[2]) ** 2)
 
     def to_metres(self, column: Array, row: Array) -> tuple[Array, Array]:
         (width, depth), (x, z) = self.terrain.size, self.terrain.centre
@@ -75,64 +79,86 @@ class _Site:
         return points.real + self.camera.position[0], points.imag + self.camera.position[2]
 
 
-def _stands(site: _Site, rng: Generator, first: int, end: int) -> _Things:
-    """The forest and its fringe on some rows of the canopy map, at one or two sites a texel."""
+class _Spots(NamedTuple):
+    """Where something grows. `nearby` is the mean canopy of nine texels."""
+
+    x: Array
+    z: Array
+    nearby: Array
+    young: Array
+    overtopped: Array
+
+
+def _chances(rng: Generator, kinds: int, count: int) -> Array:
+    """Numbers from 0 to 1 in steps of a byte, which are four times as quick to draw as floats."""
+    raw = rng.bit_generator.random_raw(kinds * count // 8 + 1).view(np.uint8)
+    return np.asarray(raw[: kinds * count].reshape(kinds, count) * np.float32(1 / 256))
+
+
+def _spots(site: _Site, rng: Generator, first: int, end: int) -> _Spots:
+    """The forest and its fringe on some rows of the canopy map, at up to two spots a texel."""
     rows = np.arange(first - 1, end + 1).clip(0, len(site.canopy) - 1)
     wide = site.canopy[rows].astype(np.uint16)
     wide = wide[:-2] + wide[1:-1] + wide[2:]
     wide += np.roll(wide, 1, 1) + np.roll(wide, -1, 1)
     texels = np.flatnonzero(wide > 30).astype(np.int32)
-    row, column = np.divmod(texels, wide.shape[1])
+    row = texels // wide.shape[1]
+    column = texels - row * wide.shape[1]
     x, z = site.to_metres(column.astype(np.float32), row.astype(np.float32) + first)
-    away = np.sqrt((x - site.camera.position[0]) ** 2 + (z - site.camera.position[2]) ** 2)
-    luck = rng.random(len(x), np.float32)
-    dense = away < _DENSE_M * (1 + 1.5 * luck)
+    (luck,) = _chances(rng, 1, len(x))
+    dense = site.distance(x, z) < _DENSE_M * (1 + 1.5 * luck)
     twice = np.flatnonzero(dense | (luck < _OVERTOPPED))
     overtopped = np.append(np.zeros(len(x), bool), ~dense.take(twice))
-    corner = np.repeat(np.array([-0.6, -0.1], np.float32), (len(texels), len(twice)))
-    texels, x, z = (np.append(values, values.take(twice)) for values in (texels, x, z))
+    texel = site.terrain.size[0] / wide.shape[1]
+    x, z = (np.append(v - 0.6 * texel, v.take(twice) - 0.1 * texel) for v in (x, z))
+    texels = np.append(texels, texels.take(twice))
     canopy = site.canopy[first:end].take(texels) * np.float32(1 / 255)
     nearby = wide.take(texels) * np.float32(1 / (9 * 255))
-    dx, dz, chance, vigour, kind = rng.random((5, len(x)), np.float32)
-    texel = site.terrain.size[0] / wide.shape[1]
-    x, z = x + texel * (corner + 0.75 * dx), z + texel * (corner + 0.75 * dz)
-    y = site.terrain.height_at(x, z).astype(np.float32)
+    dx, dz, chance = _chances(rng, 3, len(x))
+    x, z = x + 0.75 * texel * dx, z + 0.75 * texel * dz
 
-    # Looked up a random way off, patches mingle at their borders.
-    off_x, off_z = dz + kind - 1, dx + chance - 1
-    clump = site.patches(x + 9 * off_x, z + 9 * off_z, 19.0)
-    age = site.patches(x + 45 * off_x, z + 45 * off_z, 110.0)
-    mixture = site.patches(x + 130 * off_x, z + 130 * off_z, 190.0)
-    altitude = (y - site.water_level) / (site.tree_line - site.water_level)
+    clump = site.patches(x + 12 * chance, z, 19.0)
     grown = (0.75 * canopy + 0.25 * nearby > 0.45 * chance + 0.5 * clump + 0.05) & (clump < 0.95)
-    edge = 1 - np.abs(2 * nearby - 1)
-    overtopped &= grown
-    young = ~grown & (dx * dz < 0.22 * edge + 0.1 * canopy)
+    sprouts = dx * dz < 0.22 * _edge(nearby) + 0.1 * canopy
+    kept = np.flatnonzero(grown | sprouts)
+    return _Spots(*(values.take(kept) for values in (x, z, nearby, ~grown, overtopped & grown)))
 
-    broad = np.clip(0.45 - altitude, 0, 1) * (
-        0.08 + 0.6 * edge + 2.0 * (mixture < 0.22 * site.mixture.beech)
-    )
-    species = np.where(kind < 0.02 + 0.5 * (mixture > 1 - 0.16 * site.mixture.pine), _PINE, _SPRUCE)
-    species[
-        np.abs(kind - 0.5) < (mixture * (altitude + 0.25)) ** 2 * (0.6 * site.mixture.larch)
-    ] = _LARCH
-    is_beech = (kind > 1 - broad) & (np.append(away, away.take(twice)) > _DARK_GROUP_M)
-    species[is_beech] = _BEECH
-    grown &= ~is_beech | (dx < 0.6)  # A broad crown takes the room of two.
-    species[(vigour > 0.3) & (vigour < 0.33)] = _SNAG
-    stunted = np.clip((1.35 - altitude) * 1.25, 0.3, 1)
-    heights = (
-        _USUAL_M.take(species)
-        * stunted
-        * np.where(age < 0.1, 0.5, 0.74 + 0.38 * age)
-        * (1.26 - 0.7 * vigour**1.3)
-    )
-    heights *= 1 - 0.4 * edge * dz
-    heights = np.where(overtopped, 4 + 5.9 * vigour, heights)
+
+def _edge(nearby: Array) -> Array:
+    return np.asarray(1 - np.abs(2 * nearby - 1))
+
+
+def _stands(site: _Site, rng: Generator, first: int, end: int) -> _Things:
+    """Each spot's species and height, by its altitude and by the age and mixture of its stand."""
+    x, z, nearby, young, overtopped = _spots(site, rng, first, end)
+    y = site.terrain.height_at(x, z)
+    off_x, off_z, vigour, kind = _chances(rng, 4, len(x))
+    # Looked up a random way off, patches mingle at their borders.
+    age = site.patches(x + 60 * off_x, z + 60 * off_z, 110.0)
+    mixture = site.patches(x + 170 * off_z, z + 170 * off_x, 190.0)
+    altitude = (y - site.water_level) / (site.tree_line - site.water_level)
+    edge, favour = _edge(nearby), site.mixture
+
+    pine = (kind < 0.02) | ((kind < 0.52) & (mixture > 1 - 0.16 * favour.pine))
+    larch = np.abs(kind - 0.5) < (mixture * (altitude + 0.25)) ** 2 * (0.6 * favour.larch)
+    broad = 0.08 + 0.6 * edge + np.float32(2) * (mixture < 0.22 * favour.beech)
+    beech = np.flatnonzero(1 - kind < (0.45 - altitude) * broad)
+    beech = beech[site.distance(x[beech], z[beech]) > _DARK_GROUP_M]
+    species = np.maximum(pine * _PINE, larch * _LARCH)
+    species[beech] = _BEECH
+    species[np.flatnonzero(np.abs(vigour - 0.315) < 0.015)] = _SNAG
+    stands = y > site.water_level + 0.2
+    stands[beech] &= young[beech] | (off_x[beech] < 0.6)  # A broad crown takes the room of two.
+
+    heights = _USUAL_M.take(species) * np.clip((1.35 - altitude) * 1.25, 0.3, 1)
+    heights *= 0.74 + 0.38 * age - np.float32(0.26) * (age < 0.1)
+    heights *= (1.26 - 0.7 * vigour**1.3) * (1 - 0.4 * edge * off_z)
+    heights += overtopped * (4 + 5.9 * vigour - heights)
+    young = np.flatnonzero(young)
     heights[young] = 1.5 + 11 * vigour[young] ** 2
-    bush = young & ((species == _SNAG) | (chance < 0.3 + 0.3 * (nearby < 0.3)))
+    bush = young[(species[young] == _SNAG) | (off_z[young] < 0.6 - 0.5 * nearby[young])]
     species[bush], heights[bush] = _SHRUB, 1.2 + 2.6 * vigour[bush]
-    return _Things(x, y, z, species, heights).where((grown | young) & (y > site.water_level + 0.2))
+    return _Things(x, y, z, species, heights).where(stands)
 
 
 def _understorey(site: _Site, rng: Generator) -> _Things:

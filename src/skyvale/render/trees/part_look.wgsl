@@ -7,9 +7,8 @@ var bark_textures: texture_2d_array<f32>;
 var linear_repeat: sampler;
 
 const CROWN_SHARE = 0.55; // Of a leaf's normal, that is the direction out of the crown.
-const SMOOTH_BARK = 2u; // Enlarged, its layer mottles any stem.
-const STONE = 4u;
-const CUSHION = 5u;
+const STONE = 4u; // Layers of `bark_textures`.
+const CUSHION = 5u; // Enlarged, it also mottles any stem.
 const LICHEN = vec3f(0.3, 0.31, 0.27);
 const MAP_LICHEN = vec3f(0.25, 0.24, 0.075);
 const CRUST = vec3f(0.062, 0.06, 0.055);
@@ -42,7 +41,7 @@ fn hard_look(part: Part, tree: Tree, point: vec3f, normal: vec3f, pixel: f32) ->
     let cushion = f32(layer == CUSHION);
     let metres = point * tree.height + 7.0 * to_unit(tree.seed);
     let fine = grain_at(layer, metres, normal, 1.0, pixel);
-    let broad = grain_at(select(SMOOTH_BARK, layer, solid > 0.0), metres, normal, 3.7, pixel);
+    let broad = grain_at(select(CUSHION, layer, solid > 0.0), metres, normal, 3.7, pixel);
     let tint = unpack4x8unorm(part.tint).rgb;
     let patches = 0.5 * (fine.patches + broad.patches);
     // Rain streaks it, and a dark crust grows where it stays damp.
@@ -59,8 +58,8 @@ fn hard_look(part: Part, tree: Tree, point: vec3f, normal: vec3f, pixel: f32) ->
     albedo = mix(albedo, MOSS, smooth_ramp(0.5, 0.95, damp + 2.5 * patches - 1.25));
     // Fallen needles gather round a cushion of moss.
     let cushioned = mix(NEEDLES, tint * tint * (0.7 + 0.6 * streaks), smooth_ramp(0.35, 0.6, patches + 0.5 * point.y - 0.05));
-    albedo = mix(albedo, cushioned, cushion) * fine.value * mix(1.0, broad.value, 0.9);
-    let slope = fine.slope + broad.slope * (0.5 + 0.5 * stone);
+    albedo = mix(albedo, cushioned, cushion) * fine.value * mix(1.0, broad.value, 0.4 + 0.5 * solid);
+    let slope = fine.slope + broad.slope * (0.3 + 0.7 * stone);
     let bumped = normalize(normal - slope + normal * dot(normal, slope));
     return Look(albedo, 0.0, tree.axes * bumped, min(0.45 + 0.55 * fine.value, 1.0));
 }

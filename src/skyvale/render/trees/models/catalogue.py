@@ -25,7 +25,7 @@ _GIVE = 0.045  # Metres that a breeze's gust moves a unit of flex.
 _THINNEST_PIXELS = 0.12  # The radius under which wood is not drawn.
 _LABELS = {"boulder": "boulder", "twigs": "ground", "moss": "ground"}
 _LABELS |= dict.fromkeys(("shrub", "fern", "herb"), "shrub")
-_BROWN = (1.9, 0.85, 0.8)  # The factor on the colour of withered foliage.
+_BROWN = (1.3, 0.75, 0.75)  # The factor on the colour of withered foliage.
 
 
 class Recipe(NamedTuple):
