@@ -20,6 +20,8 @@ from skyvale.errors import SkyvaleError
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+FileName = str | os.PathLike[str]
+
 _CACHE_BYTES = 1 << 30
 _WORTH_KEEPING_BYTES_A_SECOND = 2e8  # What is made faster than this is made again, not stored.
 _caching = contextvars.ContextVar("caching", default=True)
@@ -29,7 +31,7 @@ DRAFTS = "." + "[0-9a-f]" * 12 + ".part*"  # The pattern of `replacing`'s tempor
 
 
 @contextlib.contextmanager
-def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
+def replacing(path: FileName) -> Iterator[Path]:
     """A temporary path, with the same suffix, that becomes `path` if the block succeeds."""
     target = Path(os.path.realpath(path))  # Write through a link, and leave it a link.
     draft = target.with_name(f".{secrets.token_hex(6)}.part{Path(path).suffix}")
@@ -66,7 +68,7 @@ def keeping(inputs: Iterable[Path]) -> Iterator[None]:
         _inputs.reset(token)
 
 
-def write_whole(path: str | os.PathLike[str], data: bytes | NDArray[Any]) -> None:
+def write_whole(path: FileName, data: bytes | NDArray[Any]) -> None:
     with replacing(path) as draft:
         draft.write_bytes(data if isinstance(data, bytes) else data.data)
 
@@ -75,7 +77,7 @@ class _Tried(Exception):
     """Leaves `replacing` before it replaces anything."""
 
 
-def check_writable(path: str | os.PathLike[str]) -> None:
+def check_writable(path: FileName) -> None:
     """Raise now what `replacing` would raise once the work is done. Nothing is changed."""
     with contextlib.suppress(_Tried), replacing(path):
         raise _Tried

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 
 from skyvale.errors import FileError, SkyvaleError, SkyvaleWarning, printable
+from skyvale.files import FileName
 from skyvale.godot.environments import DAYLIGHT_EXPOSURE
 from skyvale.godot.images import read_pixels
 from skyvale.godot.materials import SHADERS, STOCK_MATERIALS, build_shader
@@ -37,7 +37,6 @@ if TYPE_CHECKING:
     from skyvale.scene.scene import Scene
 
 T = TypeVar("T")
-FileName = str | os.PathLike[str]
 ProjectName = FileName | Project | None
 
 SKY_SUFFIXES = (*SHADER_SUFFIXES, *RESOURCE_SUFFIXES, *IMAGE_SUFFIXES)

@@ -6,7 +6,6 @@ import numpy as np
 
 import skyvale as sv
 
-RAW = {"antialiasing": "none", "sharpen": 0.0}
 FOCAL_1080P = 1484.0  # Pixels, at the valley's 40°.
 
 

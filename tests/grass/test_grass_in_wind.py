@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 from grass.meadows import (
-    RAW,
     below_horizon,
     block_means,
     correlation,
@@ -9,6 +8,7 @@ from grass.meadows import (
     meadow,
     positions,
 )
+from shapes import RAW
 
 import skyvale as sv
 from skyvale.gpu import Buffer

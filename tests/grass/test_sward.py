@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from grass.meadows import (
     FOCAL_1080P,
-    RAW,
     below_horizon,
     block_means,
     from_above,
     meadow,
     positions,
 )
+from shapes import RAW
 
 import skyvale as sv
 from skyvale.gpu.wgsl import constants_of

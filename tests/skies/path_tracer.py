@@ -4,6 +4,7 @@ It shares the built-in sky's description of the air and nothing of its method. L
 """
 
 import numpy as np
+from sky.helpers import unit
 
 RADIUS, TOP, GROUND_ALBEDO = 6372.0, 6462.0, 0.12
 RAYLEIGH = np.array([5.0e-3, 10.7e-3, 23.8e-3])
@@ -17,10 +18,6 @@ EDGES = np.linspace(0.0, 1.0, 41) ** 2.5
 
 def dot(a, b):
     return np.sum(a * b, axis=-1)
-
-
-def unit(vectors):
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
 
 
 def henyey_greenstein(cosine, g):

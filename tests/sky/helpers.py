@@ -1,6 +1,7 @@
 """Small scenes, and a way to ask the lighting functions directly."""
 
 import numpy as np
+from shapes import RAW
 
 import skyvale as sv
 from skyvale.gpu import Buffer, Commands
@@ -33,9 +34,7 @@ def card(half_side, x=0.0):
 
 
 def renderer(backend, size=(32, 24), **options):
-    return sv.Renderer(
-        size=size, backend=backend, **{"antialiasing": "none", "sharpen": 0, **options}
-    )
+    return sv.Renderer(size=size, backend=backend, **RAW | options)
 
 
 def look(scene, direction):

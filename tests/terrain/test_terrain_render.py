@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from shapes import rays
 
 import skyvale as sv
 
@@ -24,16 +25,8 @@ def from_above(height):
     return sv.Camera((0, height, 0), (0, 0, 0), fov=20)
 
 
-def rays(camera):
-    """Each pixel's offset from the camera at a depth of 1 m."""
-    right, up, back = camera.axes()
-    across, down = camera.half_extents(SIZE[0] / SIZE[1])
-    x, y = np.meshgrid(*((np.arange(side) + 0.5) / side * 2 - 1 for side in SIZE))
-    return x[..., None] * across * right - y[..., None] * down * up - back
-
-
 def seen(frame, camera):
-    return camera.position + rays(camera) * frame.depth[..., None]
+    return camera.position + rays(camera, SIZE) * frame.depth[..., None]
 
 
 @pytest.mark.parametrize(
@@ -55,7 +48,7 @@ def test_each_pixel_shows_the_first_point_of_height_at(renderer, camera):
     assert hit.mean() > 0.3
 
     def clearance(depths):
-        x, y, z = np.moveaxis(camera.position + rays(camera) * depths[..., None], -1, 0)
+        x, y, z = np.moveaxis(camera.position + rays(camera, SIZE) * depths[..., None], -1, 0)
         return np.where(np.maximum(abs(x), abs(z)) < 3000, y - terrain.height_at(x, z), np.inf)
 
     reached = np.where(hit, frame.depth, 6000.0)

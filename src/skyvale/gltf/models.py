@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import json
-import os
 import warnings
 from collections import defaultdict
 from pathlib import Path
@@ -14,6 +13,7 @@ import numpy as np
 
 from skyvale.errors import FileError, SkyvaleError, SkyvaleWarning, printable
 from skyvale.extras import import_extra
+from skyvale.files import FileName
 from skyvale.gltf.container import MODEL_SUFFIXES, Container
 from skyvale.gltf.materials import Json, Materials
 from skyvale.gltf.placement import Placement
@@ -37,8 +37,8 @@ _RAW = {"vertices": "_POSITION", "normals": "_NORMAL", "uvs": "_UV", "colors": "
 
 
 def load_model(
-    path: str | os.PathLike[str],
-    project: str | os.PathLike[str] | Project | None = None,
+    path: FileName,
+    project: FileName | Project | None = None,
     *,
     position: Vector3 = (0.0, 0.0, 0.0),
     rotation: Vector3 = (0.0, 0.0, 0.0),

@@ -15,6 +15,7 @@ import numpy as np
 from skyvale.errors import FileError
 from skyvale.godot.rgbe import decode_rgbe
 from skyvale.scene.settings import Array
+from skyvale.scene.textures import HALF_FLOAT_MAX
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -114,7 +115,7 @@ def _read_exr(path: Path, admit: Admit) -> Array:
     pixels = pixels if pixels.dtype.kind == "f" else pixels.astype(np.float32)
     for row in pixels:
         if not np.isfinite(row).all():
-            np.nan_to_num(row, copy=False, posinf=65504.0, neginf=0.0)
+            np.nan_to_num(row, copy=False, posinf=HALF_FLOAT_MAX, neginf=0.0)
     return pixels
 
 

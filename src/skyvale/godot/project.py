@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from skyvale.errors import FileError, SkyvaleError, printable
+from skyvale.files import FileName
 from skyvale.godot.syntax import Entry, parse_sections
 
 PROJECT_FILE = "project.godot"
@@ -34,7 +35,7 @@ def suffix_of(path: Path) -> str:
     return path.suffix.lower()
 
 
-def existing_file(path: str | os.PathLike[str]) -> Path:
+def existing_file(path: FileName) -> Path:
     """The real path of a file that the user named."""
     try:
         real = Path(os.path.realpath(path, strict=True))
@@ -67,7 +68,7 @@ class Project:
     resolves, but never past the top of a Git checkout, nor to the home or root folder.
     """
 
-    def __init__(self, start: Path, folder: str | os.PathLike[str] | None = None) -> None:
+    def __init__(self, start: Path, folder: FileName | None = None) -> None:
         if folder is None:
             folder = next((f for f in start.parents if os.path.lexists(f / PROJECT_FILE)), None)
         elif not os.path.isdir(folder):  # noqa: PTH112
@@ -79,7 +80,7 @@ class Project:
         self._found: dict[tuple[str, Path, str], Path | None] = {}
 
     @classmethod
-    def of(cls, start: Path, project: str | os.PathLike[str] | Project | None) -> Project:
+    def of(cls, start: Path, project: FileName | Project | None) -> Project:
         return project if isinstance(project, Project) else cls(start, project)
 
     def around(self, path: Path) -> Project:

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from skyvale.errors import SkyvaleError, printable
-from skyvale.files import replacing
+from skyvale.errors import SkyvaleError, brief, printable
+from skyvale.files import FileName, replacing
 from skyvale.godot.literals import literal, quoted
 from skyvale.godot.materials import STOCK_MATERIALS, build_material
 from skyvale.godot.project import (
@@ -35,9 +35,7 @@ _REST_OF_LINE = re.compile(r"[ \t]*(?:;[^\r\n]*)?")
 _TEXTURE_CLASSES = {"2d": "Texture2D", "3d": "Texture3D"}
 
 
-def save_material(
-    material: ShaderMaterial, path: str | os.PathLike[str], *, update: bool = False
-) -> None:
+def save_material(material: ShaderMaterial, path: FileName, *, update: bool = False) -> None:
     """Write a `.tres` that Godot opens, and that `load_scene` reads back to the same values.
 
     It refers to the material's shader and image files, and holds copies of the resources that
@@ -49,7 +47,7 @@ def save_material(
         SkyvaleError: If the file would not load back the same. Nothing is written then.
     """
     if not isinstance(material, ShaderMaterial):
-        raise SkyvaleError(f"save_material takes a ShaderMaterial, not {material!r:.60}")
+        raise SkyvaleError(f"save_material takes a ShaderMaterial, not {brief(material)}")
     target = Path(os.path.realpath(path))
     try:
         if material.has_computed_textures:
@@ -83,7 +81,7 @@ def file_holding(material: ShaderMaterial, paths: Iterable[Path]) -> Path | None
 
 def _project_folder(shader: Shader, target: Path) -> Path | None:
     """The shader's project folder, if the target lies in it and would not find it unaided."""
-    root = shader.origin and shader.origin.project
+    root = shader.origin.project if shader.origin else None
     if root is None or _godot_project(target) or not target.is_relative_to(root):
         return None
     return None if root in Project(target).bases else root

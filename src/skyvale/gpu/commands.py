@@ -138,16 +138,6 @@ class Commands:
             source.extent(source_mip),
         )
 
-    def copy_to_texture(
-        self, source: Buffer, target: Texture, mip: int = 0, offset: int = 0
-    ) -> None:
-        """Fill a mip from rows that are each padded to 256 bytes."""
-        self.encoder().copy_buffer_to_texture(
-            {"buffer": source.raw, "offset": offset, **_rows(target, mip)},
-            {"texture": target.raw, "mip_level": mip},
-            target.extent(mip),
-        )
-
     def read(self, buffer: Buffer, shape: tuple[int, ...], dtype: DTypeLike) -> Readback:
         """The start of a buffer, as it is at this point of the commands."""
         size = round_up(math.prod(shape) * np.dtype(dtype).itemsize, 8)

@@ -4,21 +4,19 @@ from __future__ import annotations
 
 import contextlib
 import json
-import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from skyvale.errors import SkyvaleError
-from skyvale.files import replacing
+from skyvale.files import FileName, replacing
 from skyvale.output.images import save_image
 from skyvale.scene.settings import Array
 
 if TYPE_CHECKING:
     from skyvale.render.sky.bake import Prefiltered
 
-FileName = str | os.PathLike[str]
 FACE_NAMES = ("px", "nx", "py", "ny", "pz", "nz")
 
 

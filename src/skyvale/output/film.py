@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import functools
 import itertools
-import os
 import pickle
 import secrets
 from collections.abc import Callable, Generator, Iterator
@@ -16,7 +15,7 @@ from typing import Any
 
 from skyvale.animation import duration_of
 from skyvale.errors import SkyvaleError
-from skyvale.files import check_writable, keeping, numbered, replacing, write_whole
+from skyvale.files import FileName, check_writable, keeping, numbered, replacing, write_whole
 from skyvale.output import workers as spread
 from skyvale.output.images import exr_bytes, picture_bytes
 from skyvale.output.mp4 import import_av, mp4_planes, writing_mp4
@@ -27,7 +26,6 @@ from skyvale.render.renderer import Renderer
 from skyvale.scene.scene import Scene
 from skyvale.scene.settings import Array, checked_argument, instance_of, integer, number
 
-FileName = str | os.PathLike[str]
 Update = Callable[[Scene, float], object]
 
 FILM_SUFFIXES = (".mp4", ".webp", ".png", ".jpg", ".jpeg", ".exr")

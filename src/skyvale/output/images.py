@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import io
-import os
 from pathlib import Path
 
 from skyvale.errors import SkyvaleError
-from skyvale.files import replacing
+from skyvale.files import FileName, replacing
 from skyvale.output.png import png_bytes
 from skyvale.scene.settings import Array
 
@@ -15,7 +14,7 @@ PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 _STRIP_ROWS = 128
 
 
-def save_image(path: str | os.PathLike[str], pixels: Array) -> None:
+def save_image(path: FileName, pixels: Array) -> None:
     """Write height × width × 3 or 4 in the format of the suffix: sRGB bytes, or linear floats."""
     suffix = Path(path).suffix.lower()
     if pixels.dtype.kind == "f":

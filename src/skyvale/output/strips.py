@@ -11,16 +11,14 @@ from pathlib import Path
 import numpy as np
 
 from skyvale.errors import SkyvaleError
-from skyvale.files import replacing
+from skyvale.files import FileName, replacing
 from skyvale.scene.color import linear_to_srgb
 from skyvale.scene.settings import Array
 
 _RUN = 32  # Bytes of a scan line that are coded together; the format allows 127.
 
 
-def save_strips(
-    path: str | os.PathLike[str], size: tuple[int, int], strips: Iterable[Array]
-) -> None:
+def save_strips(path: FileName, size: tuple[int, int], strips: Iterable[Array]) -> None:
     """Write rows × width × 3 floats, top first, as .exr, .hdr or .png: whole or not at all.
 
     An EXR keeps every value as a 32-bit float, with alpha if given. A PNG is sRGB, clipped at 1.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from skyvale.errors import SkyvaleError
+from skyvale.files import FileName
 from skyvale.gpu import Readback
 from skyvale.scene.camera import Camera
 from skyvale.scene.settings import Array
@@ -91,7 +91,7 @@ class Frame:
         """
         return self._read("flow")
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: FileName) -> None:
         """Write the picture as .png, .jpg or .webp, or its linear light as .exr or .hdr."""
         from skyvale.output.images import save_image
 

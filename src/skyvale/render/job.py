@@ -35,12 +35,14 @@ class Moment(NamedTuple):
 
 
 class Job:
-    """Attributes:
-    time: Seconds, after the renderer's `time_scale`.
-    lights: Those that light the world, with the one that casts shadows first.
-    resources: Bindings for the whole frame, by their WGSL names.
-    hooks: WGSL files whose functions replace the `@default` ones of `common/`.
-    checks: Run when the frame is first read; they raise what the GPU found wrong.
+    """A frame's scene, options and commands.
+
+    Attributes:
+        time: Seconds, after the renderer's `time_scale`.
+        lights: Those that light the world, with the one that casts shadows first.
+        resources: Bindings for the whole frame, by their WGSL names.
+        hooks: WGSL files whose functions replace the `@default` ones of `common/`.
+        checks: Run when the frame is first read; they raise what the GPU found wrong.
     """
 
     def __init__(

@@ -5,7 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-from skyvale.scene.settings import Settings, flag, integer, number, one_of, optional, setting
+from skyvale.scene.settings import (
+    Settings,
+    flag,
+    integer,
+    number,
+    one_of,
+    optional,
+    picture_size,
+    setting,
+)
 
 Quality = Literal["low", "medium", "high"]
 Antialiasing = Literal["none", "fxaa", "msaa4"]
@@ -16,18 +25,6 @@ Debug = Literal[
 OUTPUTS = ("linear", "depth", "normal", "labels", "instances", "flow")
 MOST_PIXELS = 1 << 24  # WebGPU's default limit on a buffer's binding holds this many ids.
 LONGEST_SIDE = 8192  # Its default limit on a texture.
-
-
-def _size(value: Any) -> tuple[int, int]:
-    try:
-        width, height = map(integer(1, LONGEST_SIDE), value)
-        if width * height <= MOST_PIXELS:
-            return width, height
-    except (TypeError, ValueError):
-        pass
-    raise ValueError(
-        f"a width and a height from 1 to {LONGEST_SIDE}, with at most {MOST_PIXELS:,} pixels"
-    )
 
 
 def _outputs(value: Any) -> tuple[str, ...]:
@@ -41,7 +38,7 @@ def _outputs(value: Any) -> tuple[str, ...]:
 class Options(Settings):
     """The settings of a `Renderer`, which describes them."""
 
-    size: tuple[int, int] = setting(_size, (1280, 720))
+    size: tuple[int, int] = setting(picture_size(LONGEST_SIDE, MOST_PIXELS), (1280, 720))
     quality: Quality = setting(one_of("low", "medium", "high"), "medium")
     antialiasing: Antialiasing = setting(one_of("none", "fxaa", "msaa4"), "fxaa")
     supersample: int = setting(integer(1, 256), 1)

@@ -94,8 +94,10 @@ class Rasterizer:
         constants: Mapping[str, Constant],
         own: Resources,
     ) -> None:
-        small = self.gpu.kernel(paths, entry, **self._tuning, **constants)
-        large = self.gpu.kernel(paths, "splat_large", **self._tuning, **constants)
+        small, large = (
+            self.gpu.kernel(paths, name, "", **self._tuning, **constants)
+            for name in (entry, "splat_large")
+        )
         if len(self._shapes) == len(self._batches):
             self._shapes.append(Buffer(self.gpu, _SHAPE_BYTES * self._most_tiles, "STORAGE"))
         self._batches.append(_Batch(small, large, threads, own))

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from skyvale.gpu import Indirect, Texture, Uniform
+from skyvale.gpu.scratch import Scratch
 from skyvale.gpu.wgsl import Constant, constants_of
 from skyvale.render.job import Job
 from skyvale.render.rasterizer import Rasterizer, Threads
 from skyvale.scene.camera import Camera
 from skyvale.scene.settings import Array, Vector2, Vector3
 
-T = TypeVar("T")
 Constants = Mapping[str, Constant]
 
 
@@ -76,6 +76,7 @@ class View:
 
     Attributes:
         resources: The frame's bindings, the `view` uniform, and the view's own targets.
+        scratch: The textures and buffers that it keeps until its size changes.
         sample: How often it has been drawn in this frame before, with another jitter.
         has_depth: False when it shows nothing but sky; it then has no depth and no ids.
     """
@@ -91,7 +92,7 @@ class View:
         self.sample = 0
         self.has_depth = False
         self.resources: dict[str, Any] = {}
-        self._kept: dict[Hashable, Any] = {}
+        self.scratch = Scratch(rasterizer.gpu)
 
     @property
     def position(self) -> Vector3:
@@ -107,20 +108,18 @@ class View:
         depth: Texture = self.resources["depth_map"]
         return depth
 
+    @property
+    def blocks(self) -> tuple[int, int]:
+        """How many of the 4 × 2 blocks of `common/pixels.wgsl` cover it, across and down."""
+        return -(-self.size[0] // 4), -(-self.size[1] // 2)
+
     def step(self, name: str) -> str:
         """The name of a step of this view, in `frame.passes`."""
         return name if self.kind == "camera" else f"{self.kind} {name}"
 
-    def keep(self, key: Hashable, make: Callable[[], T]) -> T:
-        """What `make` gave for `key`, until the view's size changes."""
-        if key not in self._kept:
-            self._kept[key] = make()
-        kept: T = self._kept[key]
-        return kept
-
     def texture(self, name: str, format: str = "rgba16float") -> Texture:
         """A kept texture of the view's size."""
-        return self.keep(name, lambda: Texture(self.rasterizer.gpu, self.size, format))
+        return self.scratch.texture(name, self.size, format)
 
     def aim(
         self,
@@ -133,7 +132,7 @@ class View:
     ) -> None:
         """Start the view afresh. `jitter` moves each pixel's sample from its centre."""
         if size != self.size:
-            self._kept.clear()
+            self.scratch = Scratch(self.rasterizer.gpu)
         self.size, self.pose = size, pose
         self.resources = {**job.resources, "view": pose.uniform(job, size, jitter, first_texel)}
         self.has_depth = False
@@ -177,7 +176,7 @@ class View:
         if "motion_out" in self.resources and pixels in ("terrain", "mesh", "tree", "grass"):
             files += ("render/truth/motion.wgsl",)
             constants = {**constants, "FLOW": True}
-        threads: Threads = (8 * -(-self.size[0] // 4), -(-self.size[1] // 2))
+        threads: Threads = (8 * self.blocks[0], self.blocks[1])
         if self.has_depth:
             files += ("render/visibility/listed.wgsl",)
             index = int(constants_of("render/visibility/lists.wgsl", "LIST_")[pixels])

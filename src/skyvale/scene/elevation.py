@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import os
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ import numpy as np
 
 from skyvale.errors import SkyvaleError
 from skyvale.extras import import_extra
+from skyvale.files import FileName
 from skyvale.scene.settings import Array, Vector2, checked_argument, vector
 
 ELEVATION_SUFFIXES = (".tif", ".tiff", ".png", ".npy")
@@ -25,9 +25,7 @@ _GDAL_NODATA_TAG = 42113
 _LOWEST_HEIGHT_M = -12_000.0
 
 
-def read_elevation(
-    path: str | os.PathLike[str], height_range: Vector2 | None
-) -> tuple[Array, Vector2 | None]:
+def read_elevation(path: FileName, height_range: Vector2 | None) -> tuple[Array, Vector2 | None]:
     """Heights with NaN in the holes, and the size in metres if the file states it."""
     suffix = Path(path).suffix.lower()
     size = None
@@ -67,7 +65,7 @@ def _check_shape(shape: tuple[int, ...]) -> None:
         raise ValueError(f"it is {sides}, and a terrain is one band of 2 to {MAX_SIDE} a side")
 
 
-def _read_png(path: str | os.PathLike[str]) -> Array:
+def _read_png(path: FileName) -> Array:
     from PIL import Image
 
     with Image.open(path, formats=["PNG"]) as image:
@@ -80,7 +78,7 @@ def _read_png(path: str | os.PathLike[str]) -> Array:
     return np.where(pixels[..., 3], pixels[..., 0] / np.float32(255), np.float32("nan"))
 
 
-def _read_geotiff(path: str | os.PathLike[str]) -> tuple[Array, Vector2 | None]:
+def _read_geotiff(path: FileName) -> tuple[Array, Vector2 | None]:
     tifffile = import_extra("tifffile", "geotiff", f"read {path}")
     with tifffile.TiffFile(path) as file:
         page = file.pages.first

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from skyvale.scene.light import DirectionalLight
+from skyvale.scene.light import SUN_DIAMETER, DirectionalLight
 from skyvale.scene.settings import Array
 
 LEAST_SUN_CONE = math.radians(1.5)
@@ -16,7 +16,6 @@ _CONES = LEAST_SUN_CONE * np.array([1.0, 1.5, 2.0, 3.0, 4.0])
 _SUN_CONTRAST = 50.0  # Times the median. A white cloud has about 10, a clear sun thousands.
 _LEAST_SHARE = 0.02  # Of all the light in the picture; less casts no shadow that shows.
 _WORKING_WIDTH = 2048
-_SUN_DIAMETER = 0.53  # Degrees.
 _LUMINANCE = np.array([0.2126, 0.7152, 0.0722], np.float32)
 
 
@@ -90,7 +89,7 @@ def find_sun(pixels: Array) -> DirectionalLight:
         direction=centre,
         energy=excess.max() / math.pi,
         color=excess / excess.max(),
-        angular_diameter=math.degrees(cone) if cone > LEAST_SUN_CONE else _SUN_DIAMETER,
+        angular_diameter=math.degrees(cone) if cone > LEAST_SUN_CONE else SUN_DIAMETER,
         turns_with_sky=True,
     )
 

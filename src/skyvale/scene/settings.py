@@ -171,6 +171,24 @@ def vector(length: int, *, nonzero: bool = False) -> Check:
     return check
 
 
+def picture_size(longest: int, most_pixels: float = math.inf) -> Check:
+    """A whole width and height, each up to `longest`."""
+    wanted = f"a width and a height from 1 to {longest}"
+    if most_pixels < math.inf:
+        wanted += f", with at most {most_pixels:,} pixels"
+
+    def check(value: Any) -> tuple[int, int]:
+        try:
+            width, height = map(integer(1, longest), value)
+        except (TypeError, ValueError):
+            raise ValueError(wanted) from None
+        if width * height > most_pixels:
+            raise ValueError(wanted)
+        return width, height
+
+    return check
+
+
 def one_of(*choices: Any) -> Check:
     """One of `choices`. Names may come in any letter case."""
 

@@ -14,7 +14,15 @@ import numpy as np
 from skyvale.errors import SkyvaleError, brief, near_miss, printable
 from skyvale.language import Number, ReadInclude, Uniform, compile_shader
 from skyvale.scene.parameters import checked_value, flat_numbers, spelled_type
-from skyvale.scene.settings import Settings, flag, instance_of, integer, one_of, optional, setting
+from skyvale.scene.settings import (
+    Settings,
+    flag,
+    instance_of,
+    one_of,
+    optional,
+    picture_size,
+    setting,
+)
 from skyvale.scene.textures import Origin, Texture, TextureKind
 
 ProcessMode = Literal["automatic", "quality", "incremental", "realtime"]
@@ -239,14 +247,6 @@ def texture_kind(uniform: Uniform) -> TextureKind:
     return _TEXTURE_KINDS.get(uniform.sampling.dimension, "array")
 
 
-def _size(value: Any) -> tuple[int, ...]:
-    try:
-        width, height = map(integer(1, 8192), value)
-    except (TypeError, ValueError):
-        raise ValueError("a width and a height from 1 to 8192") from None
-    return width, height
-
-
 @dataclass(eq=False)
 class ShaderTexture(Settings):
     """A 2D float texture of `size` (width, height) that another sky shader computes.
@@ -256,7 +256,7 @@ class ShaderTexture(Settings):
     """
 
     material: ShaderMaterial = setting(instance_of(ShaderMaterial))
-    size: tuple[int, int] = setting(_size, (256, 256))
+    size: tuple[int, int] = setting(picture_size(8192), (256, 256))
     mipmaps: bool = setting(flag, False)
 
     def __setattr__(self, name: str, value: Any) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -10,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from skyvale.errors import SkyvaleError
+from skyvale.files import FileName
 from skyvale.scene.color import linear_color
 from skyvale.scene.elevation import MAX_SIDE, fill_holes, read_elevation
 from skyvale.scene.settings import (
@@ -115,7 +115,7 @@ class Terrain(Settings):
     @classmethod
     def from_file(
         cls,
-        path: str | os.PathLike[str],
+        path: FileName,
         size: float | Vector2 | None = None,
         height_range: Vector2 | None = None,
         **settings: Any,

@@ -13,6 +13,7 @@ from skyvale.errors import SkyvaleError
 from skyvale.scene.settings import Array, Settings, flag, one_of, setting
 
 TextureKind = Literal["2d", "3d", "array", "cube"]
+HALF_FLOAT_MAX = 65504.0
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from skyvale.assignments import parse_color, parse_uniform_element
 from skyvale.errors import SkyvaleError
+from skyvale.files import FileName
 from skyvale.gltf import MODEL_SUFFIXES, Placement, load_model
 from skyvale.godot.materials import stock_material
 from skyvale.godot.project import (
@@ -21,7 +22,7 @@ from skyvale.godot.project import (
 )
 from skyvale.landscape import valley
 from skyvale.language import Uniform
-from skyvale.loading import SKY_SUFFIXES, FileName, load_shader, load_sky, load_texture
+from skyvale.loading import SKY_SUFFIXES, load_shader, load_sky, load_texture
 from skyvale.scene.color import linear_color
 from skyvale.scene.elevation import ELEVATION_SUFFIXES
 from skyvale.scene.environment import Environment

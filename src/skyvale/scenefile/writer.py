@@ -13,12 +13,11 @@ from typing import Any
 import numpy as np
 
 from skyvale.errors import SkyvaleError
-from skyvale.files import replacing
+from skyvale.files import FileName, replacing
 from skyvale.gltf import Placement, origin_of
 from skyvale.godot.materials import STOCK_MATERIALS
 from skyvale.godot.project import IMAGE_SUFFIXES, suffix_of
 from skyvale.landscape import valley
-from skyvale.loading import FileName
 from skyvale.scene.color import Color
 from skyvale.scene.light import DirectionalLight
 from skyvale.scene.mesh import Mesh

@@ -10,14 +10,13 @@ import math
 from typing import Any
 
 from skyvale.errors import SkyvaleError
-from skyvale.scene.light import DirectionalLight
+from skyvale.scene.light import SUN_DIAMETER, DirectionalLight
 from skyvale.scene.motion import DEFAULT_DATE, DEFAULT_LATITUDE, calendar_date
 from skyvale.scene.scene import Scene
 from skyvale.scene.settings import Vector3, checked_argument, number
 
 _EPOCH = datetime.date(2000, 1, 1)
 _OBLIQUITY = math.radians(23.44)
-_SUN_DIAMETER = 0.53
 _MOON_DIAMETER = 0.52
 _MOON_COLOR = (1.0, 0.92, 0.8)
 _FULL_MOON_ENERGY = 1 / 500  # Nature's 1/400,000 is lost in half floats.
@@ -67,7 +66,7 @@ def set_time_of_day(
         raise SkyvaleError(f"set_time_of_day takes a Scene, not a {type(scene).__name__}")
     heavens = _Heavens(hour, date, latitude, north)
     lights = [light for light in scene.lights if not _is_moon(light)]
-    lights = lights or [DirectionalLight(angular_diameter=_SUN_DIAMETER)]
+    lights = lights or [DirectionalLight(angular_diameter=SUN_DIAMETER)]
     sun = lights[0]
     sun.direction, sun.turns_with_sky = heavens.sun, False
     if heavens.sun[1] < _DUSK:

@@ -6,7 +6,7 @@ import sys
 from typing import Literal
 
 from skyvale.extras import import_extra
-from skyvale.loading import FileName
+from skyvale.files import FileName
 from skyvale.scene.scene import Scene
 from skyvale.viewer.state import Viewer
 

@@ -9,13 +9,14 @@ from types import MappingProxyType
 from typing import Any, Literal, get_args
 
 from skyvale.render.options import Debug, Quality
-from skyvale.scene.camera import Camera
+from skyvale.scene.camera import Camera, Lens
 from skyvale.scene.environment import TONE_MAPS, ToneMap
 from skyvale.scene.scene import Scene
 from skyvale.scene.settings import (
     Settings,
     Vector2,
     Vector3,
+    check_of,
     flag,
     instance_of,
     integer,
@@ -37,10 +38,6 @@ def _values(value: Any) -> Mapping[str, Any]:
     if not isinstance(value, Mapping):
         raise ValueError("a dictionary of uniforms' values")
     return MappingProxyType(dict(value))
-
-
-def _f_number(value: Any) -> Any:
-    return PINHOLE if value == PINHOLE else number(0.0, above=True)(value)
 
 
 @dataclass(eq=False)
@@ -73,7 +70,7 @@ class Controls(Settings):
     camera: Camera | None = setting(optional(instance_of(Camera)), None)
     valley_camera: Camera | None = setting(optional(instance_of(Camera)), None)
     valley_seed: int = setting(integer(0, 2**64 - 1), 0)
-    f_number: float | None = setting(optional(_f_number), None)
+    f_number: float | None = setting(optional(check_of(Lens, "f_number")), None)
     focus_distance: float | None = setting(optional(number(0.0, above=True)), None)
     focus_point: Vector2 | None = setting(optional(vector(2)), None)
     debug: Debug | None = setting(optional(one_of(*get_args(Debug))), None)

@@ -11,10 +11,11 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any, Literal, Self
 
-from skyvale.errors import FileError, SkyvaleError, printable
+from skyvale.errors import FileError, SkyvaleError, brief, printable
+from skyvale.files import FileName
 from skyvale.godot.project import existing_file
 from skyvale.godot.saving import save_material
-from skyvale.loading import FileName, load_scene
+from skyvale.loading import load_scene
 from skyvale.render.frame import Frame
 from skyvale.render.renderer import Renderer
 from skyvale.scene.camera import Camera
@@ -288,4 +289,4 @@ def _subject_of(subject: Scene | FileName | Subject) -> Subject:
         return FileSubject(Path(subject), functools.partial(load_scene, Path(subject).absolute()))
     if isinstance(subject, FileSubject | SceneSubject):
         return subject
-    raise SkyvaleError(f"a viewer shows a Scene or a file, not {subject!r:.60}")
+    raise SkyvaleError(f"a viewer shows a Scene or a file, not {brief(subject)}")

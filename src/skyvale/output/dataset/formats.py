@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import json
-import os
 import struct
 from collections.abc import Callable
 from pathlib import Path
@@ -13,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from skyvale.errors import SkyvaleError
+from skyvale.files import FileName
 from skyvale.output.png import png_bytes
 from skyvale.render.view import Pose
 from skyvale.scene.camera import Camera
@@ -122,7 +122,7 @@ def is_whole(folder: Path, index: int) -> bool:
         return False
 
 
-def load_sample(folder: str | os.PathLike[str], index: int) -> dict[str, Any]:
+def load_sample(folder: FileName, index: int) -> dict[str, Any]:
     """A sample of a data set: its arrays by their folder's name, and the keys of its JSON."""
     top = Path(folder)
     if not is_whole(top, index):

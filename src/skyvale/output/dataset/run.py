@@ -7,7 +7,6 @@ import dataclasses
 import functools
 import itertools
 import json
-import os
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
@@ -15,7 +14,7 @@ from typing import Any, Literal
 
 from skyvale import __version__
 from skyvale.errors import SkyvaleError
-from skyvale.files import DRAFTS, write_whole
+from skyvale.files import DRAFTS, FileName, write_whole
 from skyvale.output import workers as spread
 from skyvale.output.dataset import formats
 from skyvale.output.dataset.formats import Files
@@ -33,7 +32,7 @@ _BATCH_SAMPLES = 10
 
 
 def save_dataset(
-    folder: str | os.PathLike[str],
+    folder: FileName,
     count: int,
     dataset: Dataset | None = None,
     *,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from skyvale.gpu import Texture
 from skyvale.render.job import Job
 from skyvale.render.view import Pose, View
 
@@ -51,7 +50,7 @@ def trace_shafts(job: Job, view: View) -> None:
     rays = max(round(width / spacing), 1), max(round(height / spacing), 1)
     view.aim(job, rays, Pose.of_camera(job.scene.camera, rays))
     size = 8 * rays[0], slices // 8 * rays[1]
-    table = view.keep(size, lambda: Texture(job.gpu, size, "rgba8unorm"))
+    table = view.scratch.texture("shafts", size, "rgba8unorm")
     shafts = job.commands.uniform(f"{_SHAFTS}:Shafts", rays=rays, slices=slices)
     job.commands.step("light shafts")
     kernel = job.gpu.kernel((_SHAFTS, *job.hooks), "trace_shafts")

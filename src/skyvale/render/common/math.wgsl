@@ -23,6 +23,11 @@ fn smooth_ramp(low: f32, high: f32, x: f32) -> f32 {
     return t * t * (3.0 - 2.0 * t);
 }
 
+// The size of an indirect dispatch of `groups` workgroups, in rows, as a side ends at 65,535.
+fn groups_in_rows(groups: u32, across: u32) -> array<u32, 3> {
+    return array(min(groups, across), (groups + across - 1u) / across, 1u);
+}
+
 // A unit vector as a point of [-1, 1]² (Cigolle et al. 2014), with +Y in the middle.
 fn direction_to_octahedron(direction: vec3f) -> vec2f {
     let p = direction.xz / max(abs(direction.x) + abs(direction.y) + abs(direction.z), 1e-20);

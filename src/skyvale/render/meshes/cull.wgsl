@@ -50,6 +50,5 @@ fn empty_list() {
 
 @compute @workgroup_size(1)
 fn count_groups() {
-    let count = atomicLoad(&drawn_out.count);
-    drawn_out.groups = array(min(count, GROUPS_A_ROW), (count + GROUPS_A_ROW - 1u) / GROUPS_A_ROW, 1u);
+    drawn_out.groups = groups_in_rows(atomicLoad(&drawn_out.count), GROUPS_A_ROW);
 }

@@ -104,6 +104,6 @@ def _vertices(meshes: list[Mesh], firsts: list[int]) -> Array:
                 column[start:end] = values
     if normals.any():
         normals /= np.maximum(np.sqrt(np.einsum("ij,ij->i", normals, normals)), 1e-30)[:, None]
-        x, y, z = np.rint(normals * np.float32([1023, 1023, 511])).astype(np.int32).T
+        x, y, z = np.rint(normals * np.array([1023, 1023, 511], np.float32)).astype(np.int32).T
         words.view(np.int32)[:count, 3] = (x & 2047) | (y & 2047) << 11 | z << 22
     return words

@@ -1,6 +1,7 @@
 // The canvas of a bake: one tile of a panorama or of a cube's face. Its texels hold the bits of
 // 32-bit floats, which OpenGL cannot draw as floats. Reduced passes run at the full size.
 
+#import "render/common/color.wgsl"
 #import "render/sky/passes.wgsl"
 
 override BAKE_PANORAMA: bool = true;
@@ -36,7 +37,7 @@ fn shade(texel: vec2u) -> vec4u {
     if SKY_CUBEMAP {
         ray = map_ray(direction, square_point(direction), f32(2 * RADIANCE_SIZE), ray.spot);
     }
-    var light = finite_light(sky_light(ray), 1e30);
+    var light = finite_within(sky_light(ray), 1e30);
     if BAKE_AVERAGES && SKY_SCALE == 1u {
         let so_far = bitcast<vec4f>(textureLoad(samples_so_far, texel, 0));
         light = select(light, mix(so_far, light, bake_tile.share), bake_tile.share < 1.0);

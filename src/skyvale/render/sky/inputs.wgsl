@@ -26,9 +26,3 @@ fn host_light_energy(slot: i32) -> f32 { return sky_inputs.colors[slot].w; }
 
 override RADIANCE_SIZE: i32 = 256;
 fn radiance_size() -> i32 { return RADIANCE_SIZE; }
-
-// NaN becomes 0. Its bits are tested, since drivers assume that x == x.
-fn finite_light(value: vec4f, limit: f32) -> vec4f {
-    let is_nan = (bitcast<vec4u>(value) & vec4u(0x7FFFFFFFu)) > vec4u(0x7F800000u);
-    return clamp(select(value, vec4f(0.0), is_nan), vec4f(-limit), vec4f(limit));
-}

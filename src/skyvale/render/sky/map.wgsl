@@ -1,5 +1,6 @@
 // The canvas of the radiance map: an octahedral image with its border.
 
+#import "render/common/color.wgsl"
 #import "render/sky/passes.wgsl"
 
 override MAP_SAMPLES: u32 = 1;  // Along each side of a texel.
@@ -18,7 +19,7 @@ fn map_light(texel: vec2f) -> vec4f {
     let side = sky_area.size.x - 2.0 * MAP_BORDER;
     let spot = texel_point(texel, side);
     let light = sky_light(map_ray(square_direction(spot), wrapped_point(spot), side, spot));
-    return finite_light(vec4f(light.rgb / sky_canvas.unit, light.a), 1e30);
+    return finite_within(vec4f(light.rgb / sky_canvas.unit, light.a), 1e30);
 }
 
 fn shade(texel: vec2u) -> vec4f {

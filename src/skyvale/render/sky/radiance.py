@@ -15,9 +15,9 @@ from skyvale.render.sky.inputs import Inputs, Vector4
 from skyvale.render.sky.paint import Check, LoopGuard, Paint, ReadyPaint
 from skyvale.render.sky.prefilter import Prefilter, Reductions
 from skyvale.render.sky.structs import static_struct
-from skyvale.render.sky.uploads import HALF_FLOAT_MAX
 from skyvale.scene.environment import Environment
 from skyvale.scene.sky import REALTIME_RADIANCE_SIZE, Sky
+from skyvale.scene.textures import HALF_FLOAT_MAX
 
 _FINEST_SAMPLES = 0.0012  # Radians apart: 40 of them fall on a sun of half a degree.
 _TEXELS_AT_ONCE = 1 << 20

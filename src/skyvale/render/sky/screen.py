@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from skyvale.gpu import Commands, Texture
+from skyvale.gpu.scratch import shrunk
 from skyvale.render.job import Job
 from skyvale.render.sky.canvas import Canvas, as_columns, world_to_sky
 from skyvale.render.sky.paint import Pass
@@ -31,9 +32,7 @@ class ScreenCanvas(Canvas):
     def image(self, scale: int = 1) -> Texture:
         if scale == 1:
             return self._view.color
-        return self._view.keep(
-            ("sky", scale), lambda: Texture(self.gpu, self._size_at(scale), self.format)
-        )
+        return self._view.scratch.texture(("sky", scale), self._size_at(scale), self.format)
 
     def due(self, passes: Sequence[Pass]) -> Sequence[Pass]:
         """The passes that this sample of the view needs. Multisampling shares the reduced ones."""
@@ -49,8 +48,8 @@ class ScreenCanvas(Canvas):
         return passes
 
     def _cells(self) -> Texture:
-        size = tuple(-(-side // self._cell) for side in self.size)
-        return self._view.keep(("sky cells", size), lambda: Texture(self.gpu, size, "rgba8unorm"))
+        size = shrunk(self._view.size, self._cell)
+        return self._view.scratch.texture("sky cells", size, "rgba8unorm")
 
     def record(
         self,

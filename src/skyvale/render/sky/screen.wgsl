@@ -1,5 +1,6 @@
 // The canvas of a view's background.
 
+#import "render/common/color.wgsl"
 #import "render/common/pixels.wgsl"
 #import "render/sky/passes.wgsl"
 
@@ -29,7 +30,7 @@ fn shade(texel: vec2u) -> vec4f {
     let uv = pixel / sky_area.size;
     let direction = canvas_direction(pixel_ray(uv * view.size));
     let ray = SkyRay(direction, interpolated_uv(vec2f(texel)), pixel, uv);
-    let light = finite_light(sky_light(ray), HALF_MAX);
+    let light = finite_color(sky_light(ray));
     return vec4f(light.rgb, select(light.a, SKY_OPACITY, SKY_SCALE == 1u));
 }
 

@@ -1,5 +1,6 @@
 // The canvas of a ShaderTexture. EYEDIR is that of a panorama of its size.
 
+#import "render/common/color.wgsl"
 #import "render/sky/passes.wgsl"
 
 fn read_reduced(picture: texture_2d<f32>, ray: SkyRay) -> vec4f {
@@ -13,7 +14,7 @@ fn host_pixel_angle() -> f32 {
 fn shade(texel: vec2u) -> vec4f {
     let pixel = vec2f(texel) + 0.5;
     let uv = pixel / sky_area.size;
-    return nearest_half(finite_light(sky_light(SkyRay(panorama_direction(uv), uv, pixel, uv)), HALF_MAX));
+    return nearest_half(finite_color(sky_light(SkyRay(panorama_direction(uv), uv, pixel, uv))));
 }
 
 var finer_level: texture_2d<f32>;

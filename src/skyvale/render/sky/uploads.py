@@ -12,9 +12,8 @@ from skyvale.errors import SkyvaleError
 from skyvale.language import Sampling, TextureTraits, Uniform
 from skyvale.scene.photograph import brightest, may_hold_sun
 from skyvale.scene.settings import Array
-from skyvale.scene.textures import Texture, as_rgba
+from skyvale.scene.textures import HALF_FLOAT_MAX, Texture, as_rgba
 
-HALF_FLOAT_MAX = 65504.0
 _TEXELS_AT_ONCE = 1 << 21  # Bounds the copies made while a large panorama is converted.
 
 

@@ -18,6 +18,8 @@ class TerrainFeature(Feature):
     name = "terrain"
     views = ("camera", "mirror")
 
+    _shade: ShadeMap
+
     def __init__(self, gpu: Gpu) -> None:
         super().__init__(gpu)
         self._land: object = None

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from skyvale.gpu import Buffer, Readback
+from skyvale.gpu import Readback
 from skyvale.gpu.wgsl import constants_of
 from skyvale.render.job import Job
 from skyvale.render.view import Pose, View
@@ -49,7 +49,7 @@ def read_truths(job: Job, view: View) -> dict[str, Readback]:
         channels, dtype = TRUTHS[name]
         shape = (height, width, *channels)
         size = math.prod(shape) * np.dtype(dtype).itemsize
-        target = view.keep(("truth", name), lambda size=size: Buffer(job.gpu, size))  # type: ignore[misc]
+        target = view.scratch.buffer(("truth", name), size)
         job.commands.dispatch(
             job.gpu.kernel(files, f"write_{name}"),
             (width, -(-height // 4) if name == "labels" else height),

@@ -33,19 +33,11 @@ def find_visible(
     """Give the view its depth, ids and lists. `hooks` replace functions of classify.wgsl."""
     gpu, commands = job.gpu, job.commands
     width, height = view.size
-    blocks = -(-width // 4), -(-height // 2)
-    depths, ids, counts, lists = view.keep(
-        "visibility",
-        lambda: [
-            Buffer(gpu, size)
-            for size in (
-                4 * width * height,
-                8 * width * height,
-                16 * _LISTS,
-                4 * _LISTS * blocks[0] * blocks[1],
-            )
-        ],
-    )
+    blocks = view.blocks
+    depths = view.scratch.buffer("solid depths", 4 * width * height)
+    ids = view.scratch.buffer("solid ids", 8 * width * height)
+    counts = view.scratch.buffer("pixel counts", 16 * _LISTS)
+    lists = view.scratch.buffer("pixel lists", 4 * _LISTS * blocks[0] * blocks[1])
     for buffer in (depths, ids, counts):
         commands.clear(buffer)
     view.resources["solid_ids"] = ids

@@ -62,5 +62,5 @@ fn classify(@builtin(global_invocation_id) block: vec3u) {
 @compute @workgroup_size(8)
 fn count_groups(@builtin(local_invocation_index) list: u32) {
     let groups = (atomicLoad(&counters[list].length) + 7u) / 8u;
-    counters[list].groups = array(min(groups, GROUPS_A_ROW), (groups + GROUPS_A_ROW - 1u) / GROUPS_A_ROW, 1u);
+    counters[list].groups = groups_in_rows(groups, GROUPS_A_ROW);
 }

@@ -13,7 +13,7 @@ const LIST_BED = 6u;
 const LIST_WATER = 7u;
 const LISTS = 8u;
 
-const GROUPS_A_ROW = 64u; // Long lists are dispatched in rows, as a side ends at 65,535.
+const GROUPS_A_ROW = 64u;
 
 fn list_start(list: u32) -> u32 {
     let blocks = (vec2u(view.size) + BLOCK - 1u) / BLOCK;

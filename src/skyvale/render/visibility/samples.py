@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from math import gcd
 
-from skyvale.gpu import Buffer, Texture
+from skyvale.gpu import Texture
 from skyvale.render.job import Job
 from skyvale.render.view import View
 from skyvale.scene.settings import Vector2
@@ -28,8 +28,7 @@ class Sampling:
     def begin(self, view: View, index: int) -> Texture:
         """The texture that this sample is drawn into."""
         if self._shares_shading:
-            size = 16 * view.size[0] * view.size[1]
-            names = view.keep("sample names", lambda: Buffer(self._job.gpu, size))
+            names = view.scratch.buffer("sample names", 16 * view.size[0] * view.size[1])
             view.resources.update(sample_names=names, sample={"index": index, "count": 4})
             return view.texture(f"sample {index}")
         return view.texture("sample 0")
