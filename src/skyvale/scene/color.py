@@ -15,7 +15,8 @@ from skyvale.scene.settings import Array, Vector3, vector
 def srgb_to_linear(encoded: ArrayLike) -> Array:
     """The sRGB curve's inverse, unclamped."""
     value = np.asarray(encoded)
-    curved = ((np.maximum(value, 0.0) + 0.055) / 1.055) ** 2.4
+    with np.errstate(over="ignore"):
+        curved = ((np.maximum(value, 0.0) + 0.055) / 1.055) ** 2.4
     return np.asarray(np.where(value < 0.04045, value / 12.92, curved))
 
 

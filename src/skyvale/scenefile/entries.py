@@ -98,10 +98,11 @@ class Entry:
     @contextlib.contextmanager
     def blamed_by_line(self) -> Iterator[None]:
         """Move errors in the code that this entry holds to their line in the file."""
+        code = self.string()
         try:
             yield
         except FileError as error:
-            start = self.text.find(self.value, _offset(self.text, self.keys) or 0)
+            start = self.text.find(code, _offset(self.text, self.keys) or 0)
             if error.path or not error.line or start < 0:
                 raise
             line = error.line + self.text.count("\n", 0, start)
