@@ -46,8 +46,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(*map(printable, f"error: {error}".split("\n")), sep="\n", file=sys.stderr)
         return 1
     except MemoryError:
-        print("error: out of memory", file=sys.stderr)
-        return 1
+        pass  # Its traceback holds the memory until this block ends.
     except OSError as error:  # Files report their own, so this is a full or closed output.
         if not isinstance(error, BrokenPipeError):
             print(printable(f"error: {error}"), file=sys.stderr)
@@ -55,6 +54,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130  # As a shell reports SIGINT.
+    print("error: out of memory", file=sys.stderr)
+    return 1
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

@@ -12,12 +12,10 @@ import numpy as np
 from skyvale.errors import SkyvaleError
 from skyvale.godot.project import suffix_of
 from skyvale.godot.resources import Resource
-from skyvale.godot.syntax import Section
+from skyvale.godot.syntax import MAX_NODES, Section
 from skyvale.godot.values import quaternion_basis
 from skyvale.scene.environment import euler_basis
 from skyvale.scene.settings import Array
-
-MAX_NODES = 500_000
 
 _IDENTITY = (1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0)
 _UNKNOWN = "Node3D"  # Stands in for the nodes of a scene that cannot be read, such as a model's.

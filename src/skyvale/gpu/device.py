@@ -40,7 +40,7 @@ class Gpu:
                 required_features=features, required_limits=limits
             )
         except RuntimeError as error:
-            raise SkyvaleError(f"{adapter} could not be opened: {error}") from None
+            raise SkyvaleError(f"{adapter} could not be opened: {_words(error)}") from None
         self.queue = QueueCalls(self.device)
         self.features = frozenset(features)
         self.limits: dict[str, int] = self.device.limits
@@ -100,10 +100,10 @@ class Gpu:
             self.is_lost = True
             _lost.append(self)
             return "was lost, as when a driver resets or runs out of memory; draw the frame again"
-        words = " ".join(str(error).split())
+        words = _words(error)
         if isinstance(error, MemoryError | wgpu.GPUOutOfMemoryError) or _NO_MEMORY in words:
             return "ran out of memory"
-        return f"refused the work: {printable(words[:600])}"
+        return f"refused the work: {words[:600]}"
 
     def _compile(
         self,
@@ -117,6 +117,10 @@ class Gpu:
         if target is None:
             return Kernel(self, module, entries[0])
         return Raster(self, module, entries, target)
+
+
+def _words(error: Exception) -> str:
+    return " ".join(printable(str(error)).split())
 
 
 _devices: dict[int, Gpu] = {}

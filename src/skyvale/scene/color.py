@@ -15,8 +15,7 @@ from skyvale.scene.settings import Array, Vector3, vector
 def srgb_to_linear(encoded: ArrayLike) -> Array:
     """The sRGB curve's inverse, unclamped."""
     value = np.asarray(encoded)
-    with np.errstate(over="ignore"):
-        curved = ((np.maximum(value, 0.0) + 0.055) / 1.055) ** 2.4
+    curved = ((np.maximum(value, 0.0) + 0.055) / 1.055) ** 2.4
     return np.asarray(np.where(value < 0.04045, value / 12.92, curved))
 
 
@@ -40,7 +39,7 @@ class Color:
         try:
             vector(4)((self.r, self.g, self.b, self.a))
         except ValueError:
-            raise SkyvaleError(f"the channels of {self} must be finite numbers") from None
+            raise SkyvaleError(f"the channels of {self} must be finite 32-bit numbers") from None
 
     @property
     def linear(self) -> Vector3:

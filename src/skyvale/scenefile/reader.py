@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from skyvale.assignments import parse_color, parse_uniform_element
-from skyvale.errors import SkyvaleError
+from skyvale.errors import FileError, SkyvaleError
 from skyvale.files import FileName
 from skyvale.gltf import MODEL_SUFFIXES, Placement, load_model
 from skyvale.godot.materials import stock_material
@@ -50,11 +50,15 @@ S = TypeVar("S", bound=Settings)
 Table = dict[str, Entry]
 
 MAX_MESHES = 200_000
+_TOO_MANY_MESHES = f"a scene file may hold {MAX_MESHES:,} meshes"
 
 
 def read_scene(path: Path, project: FileName | None) -> Scene:
     with contextlib.closing(Reader(path, project)) as reader:
-        return reader.scene(Entry.parse(reader.project.text(path, MAX_BYTES), path))
+        text = reader.project.text(path, MAX_BYTES)
+        if text.count("[[models]]") > MAX_MESHES:  # Reading so many would take seconds.
+            raise FileError(_TOO_MANY_MESHES, path)
+        return reader.scene(Entry.parse(text, path))
 
 
 class Reader:
@@ -82,7 +86,7 @@ class Reader:
         for entry in table["models"].items() if "models" in table else ():
             scene.meshes += self._model(entry, scene)
             if len(scene.meshes) > MAX_MESHES:
-                entry.fail(f"a scene file may hold {MAX_MESHES:,} meshes")
+                entry.fail(_TOO_MANY_MESHES)
         scene.sources = tuple(self.project.sources)
         return scene
 
