@@ -64,7 +64,7 @@ class Hands:
 
     def press(self, *keys):
         for key in keys:
-            self.send("key_down", key=key)
+            self.send("key_down", key=key, modifiers=keys[:-1])
         for key in reversed(keys):
             self.send("key_up", key=key)
         self.canvas.draw()

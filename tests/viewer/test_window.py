@@ -107,7 +107,7 @@ def test_an_author_edits_tunes_moves_and_saves(desk):
     with Image.open("sky.png") as still:
         assert still.size == (450, 421)
 
-    desk.do("key ctrl+s")
+    desk.do("keydown ctrl sleep 0.3 keydown s keyup ctrl keyup s")  # As a quick hand lets go.
     desk.wait_for(100, 400, (70, 0, 0))  # Dimmed behind the dialog.
     desk.do("type tuned.tres")
     desk.do("key Return")

@@ -12,10 +12,11 @@ from skyvale.animation import duration_of
 from skyvale.errors import SkyvaleError, printable
 from skyvale.render.frame import Frame
 from skyvale.render.renderer import Renderer
+from skyvale.scene.camera import Camera
 from skyvale.scene.scene import Scene
 from skyvale.scenefile.writer import save_scene
 from skyvale.viewer.controls import Controls
-from skyvale.viewer.stages import Stages, borrows_valley, moves
+from skyvale.viewer.stages import Stages, camera_name, moves
 from skyvale.viewer.subjects import Loaded, Subject
 
 _SECONDS_BETWEEN_TIMINGS = 1.0
@@ -42,9 +43,11 @@ class Picture(NamedTuple):
     seconds: float
     pass_times: Mapping[str, float]
 
-    @property
-    def borrows_valley(self) -> bool:
-        return borrows_valley(self.shot.loaded.scene, self.shot.controls)
+    def own_camera(self, name: str) -> Camera | None:
+        """The camera that the control `name` would replace, if the picture was taken with it."""
+        scene, controls = self.shot.loaded.scene, self.shot.controls
+        is_own = camera_name(scene, controls) == name and getattr(controls, name) is None
+        return self.scene.camera if is_own else None
 
 
 class Easel:

@@ -64,12 +64,17 @@ class Interface:
         self._save_dialog = SaveDialog(viewer)
         self._shows_panel = True
         self._sought = ""
+        self._pressed: list[str] = []
         self._tab, self._wanted_tab = "Light", ""
         self._still: Future[Path] | None = None
         self._still_height: int | None = None
         self._still_samples = 4 if viewer.adapter.is_software else 16
         self._notice, self._noticed_at = "", 0.0
         self._timeline = _TIMELINE_S
+
+    def press(self, key: str, modifiers: tuple[str, ...]) -> None:
+        """Shortcuts come from events: in a slow frame, imgui may have seen Ctrl go up again."""
+        self._pressed.append("ctrl+" * bool({"Control", "Meta"} & set(modifiers)) + key.lower())
 
     def picture_size(self, window: Vector2) -> Vector2:
         width, height = window
@@ -114,40 +119,39 @@ class Interface:
             viewport.draw_notice(message)
         if said := self._save_dialog.draw():
             self._say(said)
-        if takes_keys:
-            self._follow_keys()
+        while takes_keys and self._pressed:
+            self._follow_key(self._pressed.pop(0))
+        self._pressed.clear()
 
     def _say(self, text: str) -> None:
         self._notice, self._noticed_at = printable(text), perf_counter()
 
-    def _follow_keys(self) -> None:
-        viewer, key = self._viewer, imgui.Key
-
-        def pressed(which: imgui.Key, ctrl: bool = False) -> bool:
-            return imgui.is_key_pressed(which, repeat=False) and imgui.get_io().key_ctrl == ctrl
-
-        for digit, stage in zip((key._1, key._2, key._3), self._stages(), strict=True):
-            if pressed(digit):
-                viewer.controls.stage = stage
-        if pressed(key.space):
-            viewer.clock.paused = not viewer.clock.paused
-        if pressed(key.f):
-            self.viewport.is_flying = not self.viewport.is_flying
-        if pressed(key.c):
-            viewer.camera = None
-        if pressed(key.r):
-            viewer.reload()
-        if pressed(key.t):
-            viewer.controls.times_passes = not viewer.controls.times_passes
-        if pressed(key.h):
-            self._shows_panel = not self._shows_panel
-        if pressed(key.p):
-            self._tab = self._wanted_tab = "Light" if self._tab == "Photo" else "Photo"
-        if pressed(key.enter) and self._tab == "Photo":
-            self._start_still()
-        if pressed(key.s, ctrl=True):
-            self._save_dialog.open()
-        self.wants_to_quit |= pressed(key.q, ctrl=True)
+    def _follow_key(self, key: str) -> None:
+        viewer = self._viewer
+        match key:
+            case "1" | "2" | "3":
+                viewer.controls.stage = list(self._stages())[int(key) - 1]
+            case " ":
+                viewer.clock.paused = not viewer.clock.paused
+            case "f":
+                self.viewport.is_flying = not self.viewport.is_flying
+            case "c":
+                viewer.camera = None
+            case "r":
+                viewer.reload()
+            case "t":
+                viewer.controls.times_passes = not viewer.controls.times_passes
+            case "h":
+                self._shows_panel = not self._shows_panel
+            case "p":
+                self._tab = self._wanted_tab = "Light" if self._tab == "Photo" else "Photo"
+            case "enter" if self._tab == "Photo":
+                self._start_still()
+            case "ctrl+s":
+                self._save_dialog.open()
+                self._pressed.clear()  # What follows is typed into the dialog.
+            case "ctrl+q":
+                self.wants_to_quit = True
 
     def _stages(self) -> dict[Stage, str]:
         scene = self._viewer.loaded.scene

@@ -32,7 +32,12 @@ def has_world(scene: Scene) -> bool:
     return any((scene.terrain, scene.meshes, scene.trees, scene.grass, scene.lake))
 
 
-def borrows_valley(scene: Scene, controls: Controls) -> bool:
+def camera_name(scene: Scene, controls: Controls) -> str:
+    """The control that holds this stage's camera."""
+    return "valley_camera" if _borrows_valley(scene, controls) else "camera"
+
+
+def _borrows_valley(scene: Scene, controls: Controls) -> bool:
     return controls.stage == "world" and not has_world(scene)
 
 
@@ -70,15 +75,14 @@ class Stages:
     ) -> Scene:
         scene = scene_at(self._dressed_for(source, controls), time).replace()
         scene.lights = _lights(scene, controls)
-        camera = controls.camera
-        if borrows_valley(source, controls):
+        camera = getattr(controls, camera_name(source, controls))
+        if _borrows_valley(source, controls):
             own = scene.environment
             if own.background_intensity > 1.0 and own.camera_exposure == 1.0:
                 own = own.replace(camera_exposure=DAYLIGHT_EXPOSURE)  # It is in nits.
             sky = LoadedSky(own, tuple(scene.lights), ())
             scene = self._valley(controls.valley_seed).replace(wind=scene.wind)
             sky.apply_to(scene)
-            camera = controls.valley_camera
         elif controls.stage != "world":
             scene = scene.replace(terrain=None, trees=None, grass=None, lake=None, meshes=[])
         scene.camera = (camera or scene.camera).replace(lens=_lens(scene.camera, controls, size))

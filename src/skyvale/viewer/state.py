@@ -24,7 +24,7 @@ from skyvale.scene.sky import ShaderMaterial
 from skyvale.viewer.controls import Controls, material_of
 from skyvale.viewer.drawing import Easel, Picture, Shot
 from skyvale.viewer.pacing import Clock, Pace
-from skyvale.viewer.stages import apply_tuning, borrows_valley, has_world
+from skyvale.viewer.stages import apply_tuning, camera_name, has_world
 from skyvale.viewer.subjects import FileSubject, Loaded, SceneSubject, Subject, revisions
 
 _REST_S = 0.3  # This long after the last change, the picture is drawn in full.
@@ -120,15 +120,13 @@ class Viewer:
     @property
     def camera(self) -> Camera | None:
         """The camera of this stage; `None` until it is drawn. Assign `None` for the scene's own."""
-        borrowed, picture = borrows_valley(self.loaded.scene, self.controls), self.picture
-        chosen = self.controls.valley_camera if borrowed else self.controls.camera
-        shown = picture.scene.camera if picture and picture.borrows_valley == borrowed else None
-        return chosen or shown
+        name, picture = camera_name(self.loaded.scene, self.controls), self.picture
+        chosen: Camera | None = getattr(self.controls, name)
+        return chosen or (picture.own_camera(name) if picture else None)
 
     @camera.setter
     def camera(self, camera: Camera | None) -> None:
-        borrowed = borrows_valley(self.loaded.scene, self.controls)
-        setattr(self.controls, "valley_camera" if borrowed else "camera", camera)
+        setattr(self.controls, camera_name(self.loaded.scene, self.controls), camera)
 
     def frame(self) -> Frame:
         """Take in any edits, and wait for the full picture. After a broken one, see `error`."""

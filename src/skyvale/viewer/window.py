@@ -7,7 +7,7 @@ import math
 import sys
 import warnings
 from time import perf_counter
-from typing import Any, ClassVar
+from typing import Any
 
 from imgui_bundle import imgui
 from PIL import Image
@@ -82,14 +82,11 @@ class Window:
     def __init__(self, viewer: Viewer, canvas: Any, loop: Any, echo: bool = False) -> None:
         from wgpu.utils.imgui import ImguiRenderer
 
-        class Gui(ImguiRenderer):  # type: ignore[misc]
-            KEY_MAP: ClassVar[Any] = {**ImguiRenderer.KEY_MAP, " ": imgui.Key.space}
-
         self._viewer, self._canvas, self._loop, self._echo = viewer, canvas, loop, echo
         self._device = _open_device(canvas)
         # The picture is sRGB already, and reaches the screen byte for byte.
         format = canvas.get_wgpu_context().get_preferred_format(self._device.adapter)
-        self._gui = Gui(self._device, canvas, format.removesuffix("-srgb"))
+        self._gui = ImguiRenderer(self._device, canvas, format.removesuffix("-srgb"))
         self._interface = Interface(viewer)
         self._gui.set_gui(lambda: self._interface.draw(self._texture_name))
         self._watcher = Watcher()
@@ -112,6 +109,8 @@ class Window:
         if event["event_type"] in ("pointer_down", "pointer_up"):
             # A browser holds moves back, so a press can come before the move that led to it.
             self._gui.backend.io.add_mouse_pos_event(event["x"], event["y"])
+        elif event["event_type"] == "key_down":
+            self._interface.press(event["key"], event["modifiers"])
         is_queued = event["event_type"] not in ("pointer_move", "wheel", "resize")
         self._frames_owed = max(self._frames_owed + is_queued, _SETTLING_FRAMES)
         self._tooltip_at = perf_counter() + _TOOLTIP_S
