@@ -70,12 +70,12 @@ def knee_height(seed):
 
 
 def from_a_ridge(seed):
-    """From the highest ground a kilometre or two to the south-west, looking at the lake."""
-    scene = sv.valley(seed, hour=15.5)
-    x, z = np.mgrid[-1700:-700:8.0, -200:1200:8.0].reshape(2, -1)
+    """From over a wooded spur to the south-east, looking past the lake."""
+    scene = sv.valley(seed, hour=15.2, cloud_cover=0.14)
+    x, z = np.mgrid[1050:1350:8.0, 150:450:8.0].reshape(2, -1)
     top = np.argmax(scene.terrain.height_at(x, z))
     east, south = np.array(scene.lake.centre) - (x[top], z[top])
-    return stand(scene, x[top], z[top], 25, np.degrees(np.arctan2(east, -south)) - 12, -9, 48)
+    return stand(scene, x[top], z[top], 40, np.degrees(np.arctan2(east, -south)) + 9, -7, 46)
 
 
 def overcast(seed):
@@ -89,7 +89,7 @@ def moonlight(seed):
 
 
 def flowers(seed):
-    return stand(sv.valley(seed), -2.2, -4, 0.55, 0, -3, 24, sv.Lens(2.8, 1.2))
+    return stand(sv.valley(seed), -2.2, -4, 0.7, 0, -4.5, 22, sv.Lens(2.8, 1.2))
 
 
 VIEWS = {

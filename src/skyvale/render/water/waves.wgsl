@@ -25,7 +25,9 @@ fn wave_steepness(ground: vec2f, metres: f32) -> f32 {
     let streaks = drifting(p, 128, 900.0, 5u) * ramp(9.0, 3.0, metres)
         + 0.7 * drifting(p, 512, 3100.0, 9u) * ramp(3.0, 0.8, metres);
     let patches = 0.62 + 0.62 * drifting(p, 8, 45.0, 3u) + 0.3 * wide + 0.17 * streaks;
-    let front = gust_behind(wind, ground, 0.1 * wide + 0.06 * streaks);
+    // From afar many fronts show at once, and would read as stripes.
+    let far = 0.8 * smooth_ramp(4.0, 14.0, distance(ground, view.position.xz) / wind.wavelength);
+    let front = mix(gust_behind(wind, ground, 0.1 * wide + 0.06 * streaks), 0.46, far);
     let breeze = sqrt(wind.speed / 6.0);
     let ruffled = smooth_ramp(0.25, 1.0, (0.25 + 0.75 * front) * patches * breeze + 0.2 * front);
     return lake.ripples * breeze * (0.009 + 0.08 * ruffled);
