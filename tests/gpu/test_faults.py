@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -99,6 +100,15 @@ def test_work_that_wgpu_refuses_is_named_and_the_device_stays(gpu, commands):
     with pytest.raises(sv.SkyvaleError, match="refused the work"), gpu.working():
         commands.dispatch(gpu.kernel((), "wrong", source), 1, lost_memory=Buffer(gpu, 4))
     assert not gpu.is_lost
+
+
+@pytest.mark.parametrize("backend", ["gl"], indirect=True)
+def test_what_one_thread_drops_is_freed_when_the_other_has_finished(gpu):
+    raw = Buffer(gpu, 4).raw
+    with gpu.working(), ThreadPoolExecutor(1) as pool:
+        pool.submit(raw._release).result()  # As its finalizer does.
+        assert raw._internal is not None
+    assert raw._internal is None
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")

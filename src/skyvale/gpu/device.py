@@ -15,6 +15,7 @@ from skyvale.gpu.adapters import Adapter, choose_adapter, refuse_after_fork
 from skyvale.gpu.memory import require_memory
 from skyvale.gpu.native import DeviceLostError, QueueCalls
 from skyvale.gpu.programs import Kernel, Raster
+from skyvale.gpu.releases import Releases
 from skyvale.gpu.resources import Sampler
 from skyvale.gpu.wgsl import Constant, assemble
 
@@ -45,6 +46,7 @@ class Gpu:
         self.features = frozenset(features)
         self.limits: dict[str, int] = self.device.limits
         self._lock = threading.RLock()
+        self._releases = Releases(self.device, self._lock) if adapter.backend == "gl" else None
         self._programs = functools.lru_cache(_KEPT_PROGRAMS)(self._compile)
         self._generated_programs = functools.lru_cache(_KEPT_GENERATED_PROGRAMS)(self._compile)
         self._samplers = functools.cache(functools.partial(Sampler, self))
@@ -92,6 +94,9 @@ class Gpu:
                 yield
             except (wgpu.GPUError, MemoryError, DeviceLostError) as error:
                 raise SkyvaleError(f"{self.adapter} {self._diagnose(error)}") from error
+            finally:
+                if self._releases:
+                    self._releases.run()
 
     def _diagnose(self, error: Exception) -> str:
         import wgpu
