@@ -192,6 +192,17 @@ def _rockfall(site: _Site, rng: Generator) -> _Things:
     return site.place(x, z, _BOULDER, sizes)
 
 
+def _rough_grazing(site: _Site, rng: Generator) -> _Things:
+    """Fields of erratics and of juniper on the open floor, away from the viewpoint."""
+    x, z = site.around(rng, 16_000, 260.0, 3200.0)
+    field = site.patches(x + rng.normal(0, 25, len(x)), z + rng.normal(0, 25, len(x)), 90.0)
+    keep = rng.random(len(x)) < 0.04 + field**6
+    keep &= site.terrain.cover_at("canopy", x, z) < 0.3
+    keep &= site.terrain.height_at(x, z) < 0.4 * site.tree_line
+    x, z, sizes = _families(rng, x[keep], z[keep], 1.2 + 2.4 * rng.random(keep.sum()) ** 3, 3.5)
+    return site.place(x, z, np.where(site.patches(x, z, 140.0) < 0.55, _BOULDER, _SHRUB), sizes)
+
+
 def _shore(site: _Site, rng: Generator) -> _Things:
     """Stones, driftwood and thickets along the water's edge, in stretches."""
     heights = site.terrain.heights[::2, ::2]
@@ -277,13 +288,14 @@ def plant_forest(
 ) -> Trees:
     """The valley's trees and stones, composed for `camera`. The canopy map has texels of 8 m."""
     assert terrain.canopy is not None
-    near, *far = np.random.default_rng([seed, 1]).spawn(_BANDS + 4)
+    near, *far = np.random.default_rng([seed, 1]).spawn(_BANDS + 5)
     noise = near.random(128 * 128, np.float32)
     site = _Site(terrain, camera, water_level, tree_line, mixture, terrain.canopy, noise)
     bands = itertools.pairwise(np.linspace(0, len(site.canopy), _BANDS + 1).astype(int).tolist())
     with ThreadPoolExecutor(4) as pool:  # NumPy lets go of the interpreter while it works.
         jobs = [
-            pool.submit(scatter, site, far.pop()) for scatter in (_understorey, _rockfall, _shore)
+            pool.submit(scatter, site, far.pop())
+            for scatter in (_understorey, _rockfall, _shore, _rough_grazing)
         ]
         jobs += [pool.submit(_stands, site, far.pop(), *band) for band in bands]
         groups = [_foreground(site, near), *_pasture(site, near), *(job.result() for job in jobs)]

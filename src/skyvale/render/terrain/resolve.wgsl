@@ -23,6 +23,7 @@ const ROCK_KEPT_TO = 1.5;  // Pixels a texel, at which a tile starts to fade.
 const IRON_STAIN = vec3f(1.35, 1.12, 0.88);
 const SCREE_SHADE = 0.82;  // These two are factors on the rock's colour. Scree is less weathered.
 const CLIFF_SHADE = 0.72;
+const RUSHES = vec3f(0.8, 0.62, 0.66);  // A factor on the meadow.
 const SOIL = vec3f(0.13, 0.09, 0.06);
 const LITTER = vec3f(0.052, 0.039, 0.023);
 const MOSS = vec3f(0.033, 0.047, 0.013);
@@ -202,10 +203,15 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
 
     var surface = meadow_surface(position, normal, cover);
 
-    // High or steep pasture is broken by dwarf shrubs.
+    // High or steep pasture is broken by dwarf shrubs. Beyond the blades, any pasture shows its
+    // hummocks, and rushes where it is damp.
     let poor = smoothstep(-1000.0, -450.0, position.y - ground.snow_line + 900.0 * (1.0 - normal.y));
-    let heath = poor * smoothstep(-0.12, 0.16, 0.7 * fine.w + broad.z + 0.5 * stones.proud);
-    let dimmed = mix(vec3f(1.0 - 0.2 * poor), vec3f(0.42, 0.48, 0.62), heath);
+    let afar = smoothstep(150.0, 400.0, distance(position, view.eye));
+    let rank = 0.7 * fine.w + broad.z + 0.5 * stones.proud;
+    let rushes = afar * smoothstep(0.12, 0.15, rank - 0.3 * fine.w + 0.15 * (cover.wetness + minerals.y));
+    let heath = poor * smoothstep(-0.12, 0.16, rank);
+    surface.normal = normalize(surface.normal + afar * saturate(0.16 + 1.2 * broad.x) * stones.lean);
+    let dimmed = mix(mix(vec3f(1.0 - 0.2 * poor), RUSHES, rushes), vec3f(0.42, 0.48, 0.62), heath);
     surface.albedo *= dimmed;
     surface.scatter *= dimmed;
 
@@ -260,5 +266,5 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let pixel = shaded_pixel(thread);
     let depth = min(solid_depth(pixel.at), 1e7);
     let position = pixel_position(pixel.at, depth);
-    store_surface(pixel, ground_surface(position, normalize(view.position - position), depth / view.focal));
+    store_surface(pixel, ground_surface(position, normalize(view.position - position), meadow.sample_width * depth / view.focal));
 }

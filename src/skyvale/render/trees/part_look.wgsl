@@ -9,9 +9,10 @@ var linear_repeat: sampler;
 const CROWN_SHARE = 0.55; // Of a leaf's normal, that is the direction out of the crown.
 const STONE = 4u; // Layers of `bark_textures`.
 const CUSHION = 5u; // Enlarged, it also mottles any stem.
-const LICHEN = vec3f(0.3, 0.31, 0.27);
+const LICHEN = vec3f(0.29, 0.31, 0.25);
 const MAP_LICHEN = vec3f(0.25, 0.24, 0.075);
 const CRUST = vec3f(0.062, 0.06, 0.055);
+const RUST = vec3f(1.02, 0.92, 0.72);
 const MOSS = vec3f(0.042, 0.06, 0.018);
 const NEEDLES = vec3f(0.06, 0.045, 0.028);
 
@@ -47,19 +48,20 @@ fn hard_look(part: Part, tree: Tree, point: vec3f, normal: vec3f, pixel: f32) ->
     // Rain streaks it, and a dark crust grows where it stays damp.
     let streaks = value_noise(vec2f((2.2 + 7.0 * (1.0 - solid)) * (metres.x + 0.7 * metres.z), 0.9 * metres.y), 3u);
     var albedo = tint * tint * (0.72 + 0.56 * streaks);
+    albedo *= mix(vec3f(1.0), RUST, stone * smooth_ramp(0.55, 0.9, streaks));
     let stains = 0.6 * patches + 0.3 * streaks + 0.1 * broad.value - 0.25 * ramp(0.55, 0.1, point.y);
     albedo = mix(albedo, CRUST, smooth_ramp(0.56, 0.49, stains) * 0.7 * stone);
     let colonies = fine.patches + 0.55 * (broad.patches - 0.5) + 0.15 * (streaks - 0.5);
     let lichen = mix(LICHEN, MAP_LICHEN, stone * smooth_ramp(0.45, 0.38, broad.patches));
-    albedo = mix(albedo, lichen, smooth_ramp(0.67, 0.7, colonies) * (0.2 + 0.6 * stone));
+    albedo = mix(albedo, lichen, smooth_ramp(0.68, 0.695, colonies) * (0.2 + 0.6 * stone));
     albedo = mix(albedo, CRUST, smooth_ramp(0.3, 0.27, colonies) * 0.8 * stone);
     let low = ramp(1.3, 0.0, point.y * tree.height) * (1.0 - solid) * ramp(1.0, 3.0, tree.height);
     let damp = (0.12 + tree.crowding) * (solid * (0.3 + normal.y) + low);
     albedo = mix(albedo, MOSS, smooth_ramp(0.5, 0.95, damp + 2.5 * patches - 1.25));
     // Fallen needles gather round a cushion of moss.
     let cushioned = mix(NEEDLES, tint * tint * (0.7 + 0.6 * streaks), smooth_ramp(0.35, 0.6, patches + 0.5 * point.y - 0.05));
-    albedo = mix(albedo, cushioned, cushion) * fine.value * mix(1.0, broad.value, 0.4 + 0.5 * solid);
-    let slope = fine.slope + broad.slope * (0.3 + 0.7 * stone);
+    albedo = mix(albedo, cushioned, cushion) * fine.value * mix(1.0, broad.value, 0.4 + 0.3 * solid);
+    let slope = fine.slope + broad.slope * (0.3 + 0.4 * stone);
     let bumped = normalize(normal - slope + normal * dot(normal, slope));
     return Look(albedo, 0.0, tree.axes * bumped, min(0.45 + 0.55 * fine.value, 1.0));
 }

@@ -84,13 +84,15 @@ def boulder(rng: Generator, height: float, length: float, width: float) -> Solid
         reach = np.stack([1 / (r @ b.T).max(-1) for r, b in zip(rays, blocks, strict=True)])
         outermost = column(reach.argmax(0))[None]
         points = np.take_along_axis(rays * column(reach), outermost, 0)[0]
-        points *= column(1 + 0.014 * _lumps(rng, points, 0.9, 4))
+        points *= column(
+            1 + 0.016 * _lumps(rng, points, 0.9, 3) + 0.05 * _lumps(rng, points, 0.14, 1)
+        )
         low, high = points.min((0, 1, 2)), points.max((0, 1, 2))
         return np.asarray(
             ((points - low) / (high - low) - (0.5, 0.41, 0.5)) * (length, 1.7, width) * height
         )
 
-    return Solid(shape, "stone", (0.17, 0.162, 0.145), crease=0.985)
+    return Solid(shape, "stone", (0.155, 0.146, 0.128), crease=0.985)
 
 
 def moss(rng: Generator, height: float, length: float, width: float) -> Solid:
