@@ -11,7 +11,7 @@ import pytest
 import skyvale
 
 PACKAGE = Path(skyvale.__file__).parent
-EVERYWHERE = {"errors", "extras", "files"}
+EVERYWHERE = {"__version__", "errors", "extras", "files"}
 MAY_IMPORT = {
     "language": set(),
     "gpu": set(),
@@ -21,6 +21,17 @@ MAY_IMPORT = {
     "landscape": {"gpu", "scene", "skies"},
     "gltf": {"godot", "scene"},
     "render": {"animation", "gpu", "language", "scene", "output"},
+    "scenefile": {
+        "assignments",
+        "gltf",
+        "godot",
+        "landscape",
+        "language",
+        "loading",
+        "scene",
+        "skies",
+    },
+    "output": {"animation", "gpu", "landscape", "render", "scene", "skies"},
 }
 FRAME = {"common", "feature", "job", "options", "rasterizer", "view", "visibility"}
 FEATURES = sorted(path.parent.name for path in PACKAGE.glob("render/*/__init__.py"))

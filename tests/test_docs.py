@@ -73,11 +73,13 @@ def capped(words):
     return words
 
 
-def run_shell(text):
+def run_shell(text, monkeypatch):
     """Lines of other programs, such as pip and make, are passed over."""
     for line in text.replace("\\\n", "").splitlines():
         program, *words = shlex.split(line, comments=True) or [""]
-        if program == "mkdir":
+        if program == "cd":
+            monkeypatch.chdir(words[-1])
+        elif program == "mkdir":
             Path(words[-1]).mkdir()
         elif program == "skyvale":
             assert cli.main(capped(words)) == 0, line
@@ -96,7 +98,7 @@ def open_file(text, suffix):
 
 @each_page
 @pytest.mark.filterwarnings("error::skyvale.errors.SkyvaleWarning")
-def test_snippets_run(page, newcomer, cheap):
+def test_snippets_run(page, newcomer, cheap, monkeypatch):
     source, namespace = page.read_text(encoding="utf-8"), {"__name__": "__main__"}
     for block in BLOCK.finditer(source):
         language, text = block.groups()
@@ -104,7 +106,7 @@ def test_snippets_run(page, newcomer, cheap):
             placed = "\n" * source.count("\n", 0, block.start(2)) + text
             exec(compile(placed, page, "exec"), namespace)
         elif language == "sh":
-            run_shell(text)
+            run_shell(text, monkeypatch)
         elif language in ("toml", "glsl"):
             open_file(text, ".toml" if language == "toml" else ".gdshader")
         else:
