@@ -42,8 +42,8 @@ def golden_hour(seed):
 def lake_at_dawn(seed):
     scene = other_clouds(sv.valley(seed), 0.1, 1.2, seed=5)
     sv.set_time_of_day(scene, 7.67, "2024-11-15")  # A late sun, from the south-east, on the peaks.
-    scene.wind.speed, scene.environment.haze.mist_distance = 0.7, 4500
-    scene.environment.haze.mist_height = 22
+    scene.wind.speed, scene.environment.haze.mist_distance = 0.7, 2600
+    scene.environment.haze.mist_height = 16
     return stand(scene, 0, shore(scene) - 6, 1.2, 2, 1, 50)
 
 

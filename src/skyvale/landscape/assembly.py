@@ -57,7 +57,7 @@ def _under_sky(seed: int, hour: float | None, cloud_cover: float | None) -> Scen
             sky=sky,
             haze=Haze(),
             tonemap="aces",
-            white=8.0,
+            white=3.0,
             auto_exposure=True,
             bloom=0.03,
             ambient_occlusion=True,

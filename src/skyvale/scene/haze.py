@@ -22,7 +22,7 @@ class Haze(Settings):
     At `base_height`, red, green and blue light each fall to 1/e over `distance` metres. The air
     thins by a factor of e with every `scale_height` metres above that.
 
-    With a `mist_distance`, white mist lies there too, and thins by `mist_height` in the same way.
+    With a `mist_distance`, white mist lies there too, in drifting banks, and thins by `mist_height` in the same way.
     The sun lights it directly, so it shows shafts.
     """
 

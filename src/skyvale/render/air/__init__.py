@@ -14,6 +14,8 @@ def prepare_air(job: Job) -> None:
     haze, fog = job.scene.environment.haze, job.scene.environment.fog
     if haze:
         job.add_hook("render/air/haze.wgsl")
+        if haze.mist_distance:
+            job.add_hook("render/air/banks.wgsl")
         job.resources["haze"] = job.commands.uniform(
             "render/air/layers.wgsl:Haze",
             extinction=[1.0 / distance for distance in haze.distance],

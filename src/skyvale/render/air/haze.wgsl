@@ -7,6 +7,11 @@
     return vec2f(1.0);
 }
 
+// How much thicker or thinner than on average the mist in front of a point is.
+@default fn mist_banks(position: vec3f) -> f32 {
+    return 1.0;
+}
+
 // 4π times the phase function of Henyey and Greenstein (1941).
 fn scattering_lobe(cosine: f32, forwards: f32) -> f32 {
     let spread = 1.0 + forwards * forwards - 2.0 * forwards * cosine;
@@ -28,6 +33,6 @@ fn through_haze(color: vec3f, position: vec3f) -> vec3f {
 
     let cosine = dot(direction, lights.each[0].direction);
     let lobes = 0.6 * scattering_lobe(cosine, 0.7) + 0.4;
-    let mist_light = 0.7 * skylight + 0.25 * lobes * sunlit.y * light_color(0u);
-    return mix(mist_light, hazed, exp(-haze.mist_extinction * path.y));
+    let mist_light = 0.8 * from_overhead(skylight, 0.6) + 0.25 * lobes * sunlit.y * light_color(0u);
+    return mix(mist_light, hazed, exp(-haze.mist_extinction * path.y * mist_banks(position)));
 }

@@ -41,12 +41,19 @@ fn surroundings(position: vec3f) -> Surroundings {
     return Surroundings(terrain_openness(position), above, albedo * (above + sun), albedo.g > 0.0);
 }
 
+// Skylight with `share` of its hue taken from overhead. Mountains hide the low sky, which holds
+// the glow of a low sun, so shade in a valley is bluer than on a plain.
+fn from_overhead(light: vec3f, share: f32) -> vec3f {
+    let overhead = sky_haze_color(vec3f(0.0, 1.0, 0.0)) + 0.02 * light;
+    return mix(light, overhead * (luminance(light) / max(luminance(overhead), 1e-12)), share);
+}
+
 // What a white matte surface returns.
 fn diffuse_light(around: Surroundings, normal: vec3f) -> vec3f {
     let whole_sky = sky_irradiance(normal);
     let downwards = 0.5 - 0.5 * normal.y;
     let upper_sky = max(whole_sky - downwards * sky_irradiance(vec3f(0.0, -1.0, 0.0)), vec3f(0.0));
-    let over_land = mix(around.land, upper_sky + downwards * around.land, around.openness);
+    let over_land = mix(around.land, from_overhead(upper_sky, min(2.0 * sqrt(saturate(1.0 - around.openness)), 0.75)) + downwards * around.land, around.openness);
     return select(whole_sky, over_land, around.has_land);
 }
 

@@ -11,7 +11,7 @@ const THREADS = 256u;
 var<workgroup> partial_sums: array<vec2f, THREADS>;
 
 const DAY_SHOWN = 0.195;  // The display light of a day's typical pixel.
-const HIGHLIGHTS_SHOWN = 0.75;  // The most for broad highlights, which leaves room for their peaks.
+const HIGHLIGHTS_SHOWN = 0.84;  // The most for broad highlights, which leaves room for their peaks.
 const HIGHLIGHT_RANGE = 24.0;  // Light beyond this many times the typical, the sun's, may clip.
 const NIGHT_STOPS = 3.3;  // How much darker than day the darkest scene is shown.
 const GLARE_STOPS = 0.5;  // How much brighter the brightest is.
