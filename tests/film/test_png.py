@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import skyvale as sv
 from skyvale.output.png import png_bytes
 
 
@@ -26,3 +27,13 @@ def test_another_decoder_gets_the_same_pixels(shape):
 def test_a_gradient_is_small():
     pixels = np.broadcast_to(np.arange(1024, dtype=np.uint8)[:, None], (512, 1024, 3))
     assert len(png_bytes(pixels)) < pixels.size / 50
+
+
+@pytest.mark.parametrize(
+    "pixels", [np.full((2, 2), 1 << 24, "u4"), np.ones((2, 2)), np.ones((2, 2, 2)), [[1]]]
+)
+@pytest.mark.parametrize("name", ["a.png", "a.exr"])
+def test_an_array_that_is_no_picture_is_refused(tmp_path, name, pixels):
+    with pytest.raises(sv.SkyvaleError, match="pixels must be"):
+        sv.save_image(tmp_path / name, pixels)
+    assert not list(tmp_path.iterdir())

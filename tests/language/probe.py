@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from skyvale import language
-from skyvale.gpu import Buffer, Commands, Texture
+from skyvale.gpu import Buffer, Commands, Texture, Uniform
 
 HOST = """
 fn host_time() -> f32 { return 2.5; }
@@ -63,9 +63,7 @@ def draw(gpu, code, *, size=(1, 1), values=None, textures=None, scales=None, **v
     resources = {
         "pixels": Buffer(gpu, 16 * size[0] * size[1]),
         "sky_fault": Buffer(gpu, 4),
-        "sky_parameters": commands.raw_uniform(
-            language.pack_uniforms(program, values, scales, layers)
-        ),
+        "sky_parameters": Uniform(language.pack_uniforms(program, values, scales, layers)),
     }
     for used in translation.textures:
         resources[used.binding] = textures[used.name][0]

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from skyvale.godot.resources import Resource
-from skyvale.scene.color import linear_to_srgb, srgb_to_linear
+from skyvale.scene.color import linear_to_srgb, srgb_to_linear, to_bytes
 from skyvale.scene.settings import Array
 
 BAND_TEXELS = 1 << 18  # Large textures are made in bands, to bound the temporaries.
@@ -125,6 +125,4 @@ def _fill_offsets(texture: Resource, places: Array) -> Array:
 
 
 def _stored(texture: Resource, colors: Array) -> Array:
-    if texture.flag("use_hdr"):
-        return colors
-    return np.asarray(np.clip(colors, 0.0, 1.0) * 255.0 + 0.5, np.uint8)
+    return colors if texture.flag("use_hdr") else to_bytes(colors)

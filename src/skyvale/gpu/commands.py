@@ -85,9 +85,6 @@ class Commands:
         """Pack a struct, named as `render/common/view.wgsl:View`, for any number of uses."""
         return pack(struct_type(struct), members)
 
-    def raw_uniform(self, data: bytes) -> Uniform:
-        return Uniform(data)
-
     def dispatch(
         self,
         kernel: Kernel,
@@ -129,13 +126,11 @@ class Commands:
     def clear(self, buffer: Buffer) -> None:
         self._calls.clear(self.encoder(), buffer.raw)
 
-    def copy_texture(
-        self, source: Texture, target: Texture, source_mip: int = 0, target_mip: int = 0
-    ) -> None:
+    def copy_texture(self, source: Texture, target: Texture, target_mip: int) -> None:
         self.encoder().copy_texture_to_texture(
-            {"texture": source.raw, "mip_level": source_mip},
+            {"texture": source.raw},
             {"texture": target.raw, "mip_level": target_mip},
-            source.extent(source_mip),
+            source.extent(0),
         )
 
     def read(self, buffer: Buffer, shape: tuple[int, ...], dtype: DTypeLike) -> Readback:
@@ -145,17 +140,16 @@ class Commands:
         self.encoder().copy_buffer_to_buffer(buffer.raw, 0, result.buffer, 0, size)
         return result
 
-    def read_texture(self, texture: Texture, mip: int = 0) -> Readback:
+    def read_texture(self, texture: Texture) -> Readback:
         """A 2D texture at this point of the commands, as height × width × channels."""
         channels, scalar, _ = FORMATS[texture.format]
-        width, height, _ = texture.extent(mip)
-        rows, item = _rows(texture, mip), np.dtype(scalar).itemsize
-        strides = rows["bytes_per_row"], channels * item, item
+        (width, height), item = texture.size, np.dtype(scalar).itemsize
+        strides = round_up(width * channels * item, _ROW_ALIGNMENT), channels * item, item
         shape = height, width, channels
         result = Readback(self.staging, height * strides[0], shape, scalar, strides)
         self.encoder().copy_texture_to_buffer(
-            {"texture": texture.raw, "mip_level": mip},
-            {"buffer": result.buffer, **rows},
+            {"texture": texture.raw},
+            {"buffer": result.buffer, "bytes_per_row": strides[0], "rows_per_image": height},
             (width, height, 1),
         )
         return result
@@ -211,10 +205,3 @@ class Commands:
 
 def _forgetter(commands: weakref.ref[Commands], key: tuple[Any, ...]) -> Any:
     return lambda _: (owner := commands()) and owner._bound.pop(key, None)
-
-
-def _rows(texture: Texture, mip: int) -> dict[str, int]:
-    channels, scalar, _ = FORMATS[texture.format]
-    width, height, _ = texture.extent(mip)
-    row = round_up(width * channels * np.dtype(scalar).itemsize, _ROW_ALIGNMENT)
-    return {"bytes_per_row": row, "rows_per_image": height}

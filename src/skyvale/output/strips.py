@@ -12,7 +12,7 @@ import numpy as np
 
 from skyvale.errors import SkyvaleError
 from skyvale.files import FileName, replacing
-from skyvale.scene.color import linear_to_srgb
+from skyvale.scene.color import linear_to_srgb, to_bytes
 from skyvale.scene.settings import Array
 
 _RUN = 32  # Bytes of a scan line that are coded together; the format allows 127.
@@ -96,8 +96,7 @@ def _write_png(path: Path, size: tuple[int, int], strips: Iterable[Array]) -> No
 
     image, top = Image.new("RGB", size), 0
     for strip in strips:
-        encoded = np.rint(255 * linear_to_srgb(np.clip(strip, 0.0, 1.0))).astype(np.uint8)
-        image.paste(Image.fromarray(encoded), (0, top))
+        image.paste(Image.fromarray(to_bytes(linear_to_srgb(strip))), (0, top))
         top += len(strip)
     image.save(path, "PNG", compress_level=3)
 

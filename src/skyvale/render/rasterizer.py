@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from skyvale.errors import SkyvaleError
-from skyvale.gpu import Buffer, Commands, Gpu, Indirect, Kernel, Resources
+from skyvale.gpu import Buffer, Commands, Gpu, Indirect, Kernel, Resources, Uniform
 from skyvale.gpu.wgsl import Constant
 from skyvale.render.job import Job
 
@@ -125,7 +125,7 @@ class Rasterizer:
         for stage in range(2 if ids else 1):
             for index, (batch, resources) in enumerate(zip(self._batches, bindings, strict=True)):
                 commands.step(self._steps[index])
-                resources["splat_stage"] = commands.raw_uniform(struct.pack("2I", index, stage))
+                resources["splat_stage"] = Uniform(struct.pack("2I", index, stage))
                 commands.dispatch(batch.small, batch.threads, resources)
             if stage == 0:
                 commands.dispatch(self.gpu.kernel(_SPLAT, "splat_count_groups"), 1, targets)

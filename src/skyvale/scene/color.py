@@ -26,6 +26,11 @@ def linear_to_srgb(linear: ArrayLike) -> Array:
     return np.asarray(np.where(value < 0.0031308, value * 12.92, curved))
 
 
+def to_bytes(values: Array) -> Array:
+    """Numbers from 0 to 1 as the nearest uint8. Others are clipped."""
+    return np.asarray(np.clip(values, 0.0, 1.0) * 255.0 + 0.5, np.uint8)
+
+
 @dataclass(frozen=True, slots=True)
 class Color:
     """An sRGB-encoded colour with linear alpha. Channels may exceed 1."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from skyvale.gpu import Gpu
 from skyvale.gpu import Texture as GpuTexture
-from skyvale.scene.color import linear_to_srgb
+from skyvale.scene.color import linear_to_srgb, to_bytes
 from skyvale.scene.mesh import Material
 from skyvale.scene.settings import Array
 from skyvale.scene.textures import Texture
@@ -60,4 +60,4 @@ def _as_bytes(pixels: Array, gain: float, is_color: bool) -> Array:
     values = pixels.astype(np.float32)
     if is_color:
         values[..., :3] = linear_to_srgb(values[..., :3] / gain)
-    return np.asarray(np.rint(np.clip(values, 0.0, 1.0) * 255.0), np.uint8)
+    return to_bytes(values)

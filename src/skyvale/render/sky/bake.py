@@ -212,8 +212,6 @@ class Baker:
                 raise
 
     def _shot(self, scene: Scene, time: float) -> _Shot:
-        if not isinstance(scene, Scene):
-            raise SkyvaleError(f"a bake takes a Scene, not {brief(scene)}")
         time = checked_argument("the time", number(), time)
         scene = scene_at(scene, time)
         inputs = Inputs.of(scene, time)
