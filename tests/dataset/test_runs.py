@@ -57,6 +57,19 @@ def test_a_folder_in_other_use_is_refused(tmp_path):
     assert contents(tmp_path) == {"notes.txt": b"mine"}
 
 
+@pytest.mark.parametrize(
+    ("count", "cores", "software", "expected"),
+    [(1000, 16, False, 4), (100, 16, False, 1), (1000, 4, False, 1), (1000, 16, True, 1)],
+)
+def test_only_a_long_run_on_a_gpu_starts_workers(monkeypatch, count, cores, software, expected):
+    asked = {}
+    monkeypatch.setattr("os.cpu_count", lambda: cores)
+    monkeypatch.setattr("skyvale.gpu.adapters.Adapter.is_software", software)
+    monkeypatch.setattr("skyvale.output.dataset.save_dataset", lambda *_, **k: asked.update(k))
+    assert main(["dataset", "--count", str(count), "-o", "unused"]) == 0
+    assert asked["workers"] == expected
+
+
 def test_a_range_the_wrong_way_round_is_refused():
     with pytest.raises(sv.SkyvaleError, match="a lower and a higher one"):
         sv.Dataset(hour=(20, 4))

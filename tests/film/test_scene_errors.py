@@ -32,6 +32,7 @@ def refusal(folder, text, project=None):
         ("[camera_path]\nkeys = [{time = 1}, {time = 1}] #<", "in order of time"),
         ("[hours] #<\nend = 3", "hours needs the key 'start'"),
         ("[lights] #<\nenergy = 1", "[[lights]]"),
+        ("sky.code = 3 #<", "sky.code must be text"),
         ("wind = 3 #<", "wind must be a table"),
         ("[environment.sky] #<", "a table of its own, [sky]"),
         ("[lake]\ncolor = 'blue' #<", "#rrggbb"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -28,6 +29,18 @@ Span = Annotated[
     Parameter(converter=_span, n_tokens=1, accepts_keys=False, metavar="LOW:HIGH", group="Variety"),
 ]
 Count = Parameter(validator=validators.Number(gte=1))
+
+_LONG_RUN = 400  # Samples. Fewer are done before more processes have made up for their start.
+_WORKERS_ON_A_GPU = 4
+
+
+def _usual_workers(count: int, adapter: AdapterOptions) -> int:
+    """One process leaves a GPU mostly idle, while a software driver has every core already."""
+    from skyvale.gpu.adapters import choose_adapter
+
+    if count < _LONG_RUN or (os.cpu_count() or 1) < 2 * _WORKERS_ON_A_GPU:
+        return 1
+    return 1 if choose_adapter(adapter.backend, adapter.adapter).is_software else _WORKERS_ON_A_GPU
 
 
 def dataset(
@@ -94,6 +107,8 @@ def dataset(
         **{name: value for name, value in varied.items() if value is not None}
     )
     began = perf_counter()
+    if spread == WorkerOptions():
+        spread = WorkerOptions(workers=_usual_workers(count, adapter))
     with spread.arguments() as workers, progress_bar("samples") as progress:
         drawn = save_dataset(
             output, count, settings, progress=progress, **asdict(adapter), **workers

@@ -13,6 +13,7 @@ import multiprocessing
 import os
 import platform
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -133,9 +134,20 @@ def _in_order(
 
 @contextlib.contextmanager
 def _process_pool(workers: int | None) -> Iterator[Executor]:
+    class Pool(concurrent.futures.ProcessPoolExecutor):
+        def submit(self, *arguments: Any, **more: Any) -> Future[Any]:
+            """It may start a process, which inherits the mask, and so misses an early Ctrl-C."""
+            if sys.platform == "win32":
+                return super().submit(*arguments, **more)
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+            try:
+                return super().submit(*arguments, **more)
+            finally:
+                signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
     context = multiprocessing.get_context("spawn")  # Graphics drivers do not survive a fork.
     stop = context.Event()
-    with concurrent.futures.ProcessPoolExecutor(workers, context, _start_process, (stop,)) as pool:
+    with Pool(workers, context, _start_process, (stop,)) as pool:
         try:
             yield pool
         finally:

@@ -267,9 +267,9 @@ class Reader:
                     return Path(key), inline[key].string()
             return self.project.read_include(name, parent if parent in sources else self.path)
 
-        sources = self.project.sources
+        sources, code = self.project.sources, entry.string()
         with entry.blamed_by_line():
-            return Shader(entry.string(), None, read_include)
+            return Shader(code, None, read_include)
 
     def _resource(self, load: Callable[..., Any], entry: Entry, suffixes: tuple[str, ...]) -> Any:
         name, _, resource = entry.string().partition(RESOURCE_MARK)
