@@ -43,6 +43,7 @@ class Job:
         resources: Bindings for the whole frame, by their WGSL names.
         hooks: WGSL files whose functions replace the `@default` ones of `common/`.
         checks: Run when the frame is first read; they raise what the GPU found wrong.
+        aimed: The `resources` of each view that was aimed.
     """
 
     def __init__(
@@ -64,6 +65,7 @@ class Job:
         self.lights = lit[:MOST_LIGHTS]
         self.hooks: tuple[str, ...] = ()
         self.checks: list[Callable[[], None]] = []
+        self.aimed: list[dict[str, Any]] = []
         self.resources: dict[str, Any] = {
             "linear_clamp": self.gpu.sampler(),
             "linear_repeat": self.gpu.sampler(wrap="repeat"),

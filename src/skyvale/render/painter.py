@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from skyvale.gpu import Gpu, Readback, Texture
 from skyvale.render.air import prepare_air, trace_shafts
 from skyvale.render.feature import Feature
@@ -34,9 +36,13 @@ class Painter:
         self._water = Water(rasterizer)
         self._lens = DepthOfField(gpu)
         self._finisher = Finisher(gpu)
+        self._aimed: list[dict[str, Any]] = []
 
     def paint(self, job: Job, keep_linear: bool) -> dict[str, Readback]:
         """Record a frame, and the read-back of its "picture" and other outputs."""
+        for resources in self._aimed:  # Or the last scene's maps would outlive it by a frame.
+            resources.clear()
+        self._aimed = job.aimed
         with self._rasterizer.watching(job):
             return self._paint(job, keep_linear)
 

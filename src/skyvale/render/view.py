@@ -135,6 +135,7 @@ class View:
             self.scratch = Scratch(self.rasterizer.gpu)
         self.size, self.pose = size, pose
         self.resources = {**job.resources, "view": pose.uniform(job, size, jitter, first_texel)}
+        job.aimed.append(self.resources)
         self.has_depth = False
 
     def splat(

@@ -18,10 +18,10 @@ class TerrainFeature(Feature):
     name = "terrain"
     views = ("camera", "mirror")
 
-    _shade: ShadeMap
-
     def __init__(self, gpu: Gpu) -> None:
         super().__init__(gpu)
+        self._atlas: Atlas | None = None
+        self._shade: ShadeMap | None = None
         self._land: object = None
         self._cover: object = None
         self._tiles: dict[str, Texture] = {}
@@ -32,11 +32,12 @@ class TerrainFeature(Feature):
             return False
         commands.step("terrain maps")
         land = [level.revision for level in scene.terrain.levels()]
-        if land != self._land:
+        if self._atlas is None or land != self._land:
             self._tiles = self._tiles or make_tiles(commands)
+            self._atlas = self._shade = None  # The new ones take their memory.
             self._atlas = Atlas(commands, scene.terrain)
         side = _SHADE_SIDES[job.options.quality]
-        if land != self._land or side != self._shade.texture.width:
+        if self._shade is None or side != self._shade.texture.width:
             self._shade = ShadeMap(self.gpu, self._atlas.ground, side)
         lake, trees = scene.lake, scene.trees
         cover = land, lake and (lake.centre, lake.radius, lake.level), trees and trees.revision
