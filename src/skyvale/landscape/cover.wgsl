@@ -39,9 +39,12 @@ fn lay_cover(@builtin(global_invocation_id) id: vec3u) {
     let upstream = drained(xz + 22.0 * vec2f(ragged, land_noise(xz, 170.0, 45u)));
     let stands = 0.7 * land_noise(xz, 640.0, 42u) + 0.45 * land_noise(xz, 260.0, 43u) + 0.4 * ragged;
 
-    // Plants reclaim the low, old parts of a cone, between the tongues that still run.
-    let tongues = tongues_of(cone_over(xz), xz);
-    let alive = smoothstep(260.0, 680.0, height + 260.0 * tongues + 200.0 * stands + 1.0 * upstream.y);
+    // Plants reclaim the low, old parts of a cone, between the tongues that still run,
+    // and most where its toe is hemmed in by a hollow.
+    let cone = cone_over(xz);
+    let tongues = tongues_of(cone, xz);
+    let toe = 2.2 * clamp(cone.z - height - 150.0 - 170.0 * tongues, 0.0, 170.0) * smooth_ramp(0.0, -0.06, spur);
+    let alive = smoothstep(260.0, 680.0, height + 260.0 * tongues + 200.0 * stands + upstream.y - toe);
     let heaped = smoothstep(-2.5, 2.0, scree_depths[index_of(at)]);
     let chute = smoothstep(130.0, 330.0, upstream.y) * smoothstep(0.25, 0.5, slope);
     let river = river_distance(xz) + 200.0 * max(slope - 0.2, 0.0);

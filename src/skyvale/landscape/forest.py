@@ -75,8 +75,9 @@ class _Site:
 
     def around(self, rng: Generator, count: int, near: float, far: float) -> tuple[Array, Array]:
         """Places round the viewpoint, evenly by distance and so denser near it."""
-        points = rng.uniform(near, far, count) * np.exp(1j * rng.uniform(0, 2 * np.pi, count))
-        return points.real + self.camera.position[0], points.imag + self.camera.position[2]
+        out, turn = rng.random((2, count), np.float32)
+        out, turn, (x, _, z) = near + (far - near) * out, 2 * np.pi * turn, self.camera.position
+        return x + out * np.cos(turn), z + out * np.sin(turn)
 
 
 class _Spots(NamedTuple):
@@ -85,6 +86,7 @@ class _Spots(NamedTuple):
     x: Array
     z: Array
     nearby: Array
+    clump: Array  # Its neighbours share it. The higher, the later they came up.
     young: Array
     overtopped: Array
 
@@ -121,7 +123,9 @@ def _spots(site: _Site, rng: Generator, first: int, end: int) -> _Spots:
     grown = (0.75 * canopy + 0.25 * nearby > 0.45 * chance + 0.5 * clump + 0.05) & (clump < 0.95)
     sprouts = dx * dz < 0.22 * _edge(nearby) + 0.1 * canopy
     kept = np.flatnonzero(grown | sprouts)
-    return _Spots(*(values.take(kept) for values in (x, z, nearby, ~grown, overtopped & grown)))
+    return _Spots(
+        *(values.take(kept) for values in (x, z, nearby, clump, ~grown, overtopped & grown))
+    )
 
 
 def _edge(nearby: Array) -> Array:
@@ -130,7 +134,7 @@ def _edge(nearby: Array) -> Array:
 
 def _stands(site: _Site, rng: Generator, first: int, end: int) -> _Things:
     """Each spot's species and height, by its altitude and by the age and mixture of its stand."""
-    x, z, nearby, young, overtopped = _spots(site, rng, first, end)
+    x, z, nearby, clump, young, overtopped = _spots(site, rng, first, end)
     y = site.terrain.height_at(x, z)
     off_x, off_z, vigour, kind = _chances(rng, 4, len(x))
     # Looked up a random way off, patches mingle at their borders.
@@ -151,8 +155,8 @@ def _stands(site: _Site, rng: Generator, first: int, end: int) -> _Things:
     stands[beech] &= young[beech] | (off_x[beech] < 0.6)  # A broad crown takes the room of two.
 
     heights = _USUAL_M.take(species) * np.clip((1.35 - altitude) * 1.25, 0.3, 1)
-    heights *= 0.74 + 0.38 * age - np.float32(0.26) * (age < 0.1)
-    heights *= (1.26 - 0.7 * vigour**1.3) * (1 - 0.4 * edge * off_z)
+    heights *= 0.68 + 0.44 * age - np.float32(0.26) * (age < 0.14)
+    heights *= (1.4 - 0.62 * vigour - 0.42 * clump * clump) * (1 - 0.4 * edge * off_z)
     heights += overtopped * (4 + 5.9 * vigour - heights)
     young = np.flatnonzero(young)
     heights[young] = 1.5 + 11 * vigour[young] ** 2
@@ -185,7 +189,8 @@ def _families(rng: Generator, x: Array, z: Array, sizes: Array, spread: float) -
 def _rockfall(site: _Site, rng: Generator) -> _Things:
     """Blocks that have rolled to the rims of the scree."""
     rows, columns = site.canopy.shape
-    x, z = site.to_metres(rng.uniform(0, columns - 1, 30_000), rng.uniform(0, rows - 1, 30_000))
+    across, down = rng.random((2, 30_000), np.float32)
+    x, z = site.to_metres(across * (columns - 1), down * (rows - 1))
     scree = site.terrain.cover_at("scree", x, z)
     keep = rng.random(len(x)) < 3 * scree * (1.05 - scree)
     x, z, sizes = _families(rng, x[keep], z[keep], 1.0 + 4 * rng.random(keep.sum()) ** 4, 4.0)
@@ -211,12 +216,14 @@ def _shore(site: _Site, rng: Generator) -> _Things:
     start, end = heights[row, column], heights[row + 1, column + 1]
     crossings = np.array([column, row]) + (site.water_level + 0.15 - start) / (end - start)
     places = np.repeat(crossings.T, 7, axis=0) * 2 / (len(site.terrain.heights) - 1) - 0.5
-    x, z = (places * site.terrain.size + site.terrain.centre + rng.normal(0, 3, places.shape)).T
+    x, z = (places * site.terrain.size + site.terrain.centre + rng.laplace(0, 3.5, places.shape)).T
     kind, size = rng.random((2, len(x)))
-    stretch = site.patches(x + 20 * kind, z + 20 * size, 37.0)
+    stretch = site.patches(x + 20 * kind, z + 20 * size, 27.0)
     choices = [kind < 0.04, (stretch < 0.35) | (kind < 0.15)]
-    sizes = np.select(choices, [5 + 12 * size, 0.25 + 1.5 * size**5], 1.0 + 3.2 * size * stretch)
-    keep = choices[1] | (stretch > 0.55)
+    sizes = np.select(
+        choices, [5 + 12 * size, 0.25 + 1.5 * size**5], 0.7 + 9 * size**2 * (stretch - 0.4)
+    )
+    keep = choices[1] | (stretch > 0.68)
     return site.place(
         x[keep], z[keep], np.select(choices, [_LOG, _BOULDER], _SHRUB)[keep], sizes[keep]
     )

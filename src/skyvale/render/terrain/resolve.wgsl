@@ -25,8 +25,8 @@ const SCREE_SHADE = 0.82;  // These two are factors on the rock's colour. Scree 
 const CLIFF_SHADE = 0.72;
 const RUSHES = vec3f(0.8, 0.62, 0.66);  // A factor on the meadow.
 const SOIL = vec3f(0.13, 0.09, 0.06);
-const LITTER = vec3f(0.052, 0.039, 0.023);
-const MOSS = vec3f(0.033, 0.047, 0.013);
+const LITTER = vec3f(0.07, 0.052, 0.029);
+const MOSS = vec3f(0.04, 0.056, 0.015);
 const FAR_FOREST = vec3f(0.018, 0.027, 0.013);
 const SILT = vec3f(0.16, 0.15, 0.11);
 const STREAM = vec3f(0.025, 0.06, 0.06);
@@ -220,7 +220,7 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let overhung = cover.canopy * (1.0 + 2.5 * smoothstep(-2.0, -0.6, depth));  // A wooded bank is dark.
     surface = overlay(surface, wood, smoothstep(0.4, 0.75, overhung + 0.4 * ragged.y));
 
-    let beach = smoothstep(-0.45, -0.25, depth + 2.2 * broad.x + 0.9 * fine.x - 0.2 - 0.8 * cover.canopy) + saturate(8.0 * depth);
+    let beach = smoothstep(-0.45, -0.25, depth + 2.2 * broad.x + 0.9 * fine.x - 0.05 - 0.9 * cover.canopy) + saturate(8.0 * depth);
     let loose = smoothstep(-soft, soft, minerals.y - 0.45 + 0.9 * ragged.w + 0.25 * stones.proud);
     let weathered = mix(SCREE_SHADE * ground.rock_color * exp2(1.7 * (minerals.w - 0.5) + 1.5 * broad.y + 1.2 * fine.w + 1.0 * (minerals.y - 0.9)), SOIL * 1.6, saturate(0.05 + 0.8 * broad.z));
     let rubble = mix(mix(weathered, 0.5 * ground.rock_color, saturate(beach)), SILT, smoothstep(0.5, 4.0, depth));

@@ -14,7 +14,7 @@ const MAP_LICHEN = vec3f(0.25, 0.24, 0.075);
 const CRUST = vec3f(0.062, 0.06, 0.055);
 const RUST = vec3f(1.02, 0.92, 0.72);
 const MOSS = vec3f(0.042, 0.06, 0.018);
-const NEEDLES = vec3f(0.06, 0.045, 0.028);
+const NEEDLES = vec3f(0.085, 0.064, 0.038);
 
 // Brightness about 1, the slope of the relief, and a field of patches about 0.5.
 struct Grain { value: f32, slope: vec3f, patches: f32 }
@@ -50,8 +50,8 @@ fn hard_look(part: Part, tree: Tree, point: vec3f, normal: vec3f, pixel: f32) ->
     var albedo = tint * tint * (0.72 + 0.56 * streaks);
     albedo *= mix(vec3f(1.0), RUST, stone * smooth_ramp(0.55, 0.9, streaks));
     let stains = 0.6 * patches + 0.3 * streaks + 0.1 * broad.value - 0.25 * ramp(0.55, 0.1, point.y);
-    albedo = mix(albedo, CRUST, smooth_ramp(0.56, 0.49, stains) * 0.7 * stone);
-    let colonies = fine.patches + 0.55 * (broad.patches - 0.5) + 0.15 * (streaks - 0.5);
+    albedo = mix(albedo, CRUST, smooth_ramp(0.585, 0.53, stains) * 0.7 * stone);
+    let colonies = mix(fine.patches, broad.patches, 0.3 * stone) + 0.55 * (broad.patches - 0.5) + 0.15 * (streaks - 0.5);
     let lichen = mix(LICHEN, MAP_LICHEN, stone * smooth_ramp(0.45, 0.38, broad.patches));
     albedo = mix(albedo, lichen, smooth_ramp(0.68, 0.695, colonies) * (0.2 + 0.6 * stone));
     albedo = mix(albedo, CRUST, smooth_ramp(0.3, 0.27, colonies) * 0.8 * stone);

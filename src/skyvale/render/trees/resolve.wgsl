@@ -79,16 +79,16 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let tint = tint_of(tree);
     let shaded = smooth_ramp(0.0, 0.85, depth_in_stand(tree, y, look.normal));
     // Light that has come down through the crowns has lost some of its blue.
-    let albedo = look.albedo * mix(vec3f(tint.g), tint, leafy) * vec3f(1.0, 1.0, 1.0 - 0.28 * shaded);
+    let albedo = look.albedo * mix(vec3f(tint.g), tint, leafy) * vec3f(1.0, 1.0, 1.0 - 0.18 * shaded);
     let roughness = mix(0.85, 0.62 - 0.14 * look.transmission, leafy);
     var surface = plain_surface(albedo, look.normal, roughness, models.each[tree.model].label);
     // A crown's normal may face away where its leaves do not, and must not gleam there.
     let facing = saturate(0.3 + 3.0 * dot(look.normal, to_view));
-    surface.specular = mix(0.3, 0.12 + 0.3 * look.transmission, leafy) * facing;
+    surface.specular = mix(0.3, 0.13 + 0.29 * look.transmission, leafy) * facing;
     surface.specular *= f32(surface.label != LABEL_GROUND);
     surface.transmission = albedo * look.transmission * vec3f(1.0, 1.0, 0.2);
     // Leaves that let light through also pass it on to the depths of the crown.
-    surface.occlusion = mix(look.openness, 1.0, 0.1 * leafy + 0.06 * look.transmission) * mix(1.0, 0.22, shaded);
+    surface.occlusion = mix(look.openness, 1.0, 0.05 * leafy + 0.09 * look.transmission) * mix(1.0, 0.22, shaded);
     surface.sunlight = sunlight_in(tree, look, y, position);
     if FLOW {
         let now = sway_of(tree, winds.now);

@@ -21,15 +21,16 @@ struct Sown { species: u32, height: f32, odds: f32 }
 
 // Herbs, moss and ferns share the damp patches; bilberry and bare litter have the rest.
 fn sown_at(xz: vec2f, layer: u32, wetness: f32, chance: vec2f) -> Sown {
-    let damp = value_noise(xz / 13.0, 11u) + 0.3 * wetness;
-    let clump = value_noise(xz / 3.7, 12u + layer);
+    let damp = value_noise(xz / 13.0, 11u) + 0.15 * wetness;
+    let gloom = smooth_ramp(0.48, 0.7, value_noise(xz.yx / 6.0, 10u)); // There hardly anything grows.
+    let clump = value_noise(xz / 2.9, 12u + layer) - 0.7 * gloom;
     var choices = array(
-        Sown(SPECIES_TWIGS, 0.1 + 0.12 * chance.y, 1.3 - 0.9 * damp),
+        Sown(SPECIES_TWIGS, 0.1 + 0.12 * chance.y, 0.4 + gloom),
         Sown(SPECIES_HERB, 0.12 + 0.1 * chance.y, 1.8 * damp + 1.6 * clump - 1.0),
-        Sown(SPECIES_MOSS, 0.12 + 0.2 * chance.y * chance.y, 0.3 + 0.8 * damp),
+        Sown(SPECIES_MOSS, 0.1 + 0.16 * chance.y * chance.y, 0.2 + 0.7 * damp),
         Sown(SPECIES_SHRUB, 0.18 + 0.22 * chance.y, 2.6 * clump - 0.9 - 0.6 * damp),
-        Sown(SPECIES_FERN, 0.4 + 0.55 * chance.y, 1.8 * damp + 1.2 * clump - 1.2),
-        Sown(SPECIES_SHRUB, 0.28 + 0.22 * chance.y, 2.2 * clump - 0.5 - 0.6 * damp),
+        Sown(SPECIES_FERN, 0.5 + 0.6 * chance.y, 1.8 * damp + 1.2 * clump - 0.8),
+        Sown(SPECIES_SHRUB, 0.28 + 0.32 * chance.y, 2.2 * clump - 0.5 - 0.6 * damp),
     );
     return choices[2u * layer + u32(chance.x > 0.45)];
 }

@@ -57,6 +57,7 @@ RECIPES = (
     Recipe(beech, 27, 0.9, (0.50, 0.60)),
     Recipe(beech, 7, 0.4, (0.62, 0.90)),
     Recipe(larch, 26, 0.3, (0.44, 0.82)),
+    Recipe(larch, 29, 0.85, (0.36, 0.52)),
     Recipe(larch, 13, 0.3, (0.52, 0.92)),
     Recipe(snag, 22, 0.5),
     Recipe(shrub, 3.0, 0.3, (1.3,)),
@@ -125,7 +126,7 @@ def _plant(rng: Generator, plant: Plant, height: float, coverage: Array) -> tupl
     # Sprays differ a little, boughs differ more, and those in the light are yellower.
     sunny = light[-len(cards) :, 3] - 0.55
     bough = np.sin(cards.phase * 57), np.sin(cards.phase * 91)
-    value = np.exp(rng.normal(0, 0.07, len(cards)) + 0.08 * bough[0] + 0.25 * sunny)
+    value = np.exp(rng.normal(0, 0.17, len(cards)) + 0.14 * bough[0] + 0.25 * sunny)
     yellow = rng.normal(0, 0.03, len(cards)) + 0.05 * bough[1] + 0.15 * sunny
     tint = column(value) * (1 + column(yellow) * (1, 0, -1)) / 4
     tint[cards.phase * 977 % 1 < plant.withered] *= _BROWN

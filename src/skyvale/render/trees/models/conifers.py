@@ -24,7 +24,7 @@ from skyvale.render.trees.models.growth import (
 from skyvale.scene.settings import Array
 
 _SPRUCE_BARK = (0.105, 0.086, 0.072), (0.105, 0.074, 0.056), (0.062, 0.052, 0.04)
-_WEATHERED = (0.13, 0.115, 0.095), (0.18, 0.165, 0.145), (0.14, 0.125, 0.105)
+_WEATHERED = (0.11, 0.098, 0.082), (0.13, 0.118, 0.1), (0.14, 0.125, 0.105)
 _PINE_BARK = (0.12, 0.092, 0.075), (0.22, 0.12, 0.062), (0.10, 0.07, 0.048)
 
 
@@ -156,7 +156,11 @@ def larch(rng: Generator, height: float, width: float, crown: float) -> Plant:
     ends, twigs = branches.tips(0.35) + boughs.tips(0.3) + stem.tips(0.4), branches.buds(rng, 0.6)
     cards = sprays(rng, ends, ends.tangent, kind.size, kind.tiles, twist=60)
     cards += sprays(rng, twigs, twigs.tangent - 1.5 * UP, kind.size, kind.tiles, twist=90)
-    return Plant([stem, roots(rng, stem), boughs, branches], cards, "furrowed", _SPRUCE_BARK)
+    low = stem.buds(rng, 0.3, 0.3 * (1 - crown), 1 - crown)
+    low.ordinal = rng.random(len(low))
+    bare, dead = _dead_limbs(rng, low, np.full(len(low), 0.3 * width * height))
+    wood = [stem, roots(rng, stem), boughs, branches, *bare]
+    return Plant(wood, cards + dead, "furrowed", _SPRUCE_BARK)
 
 
 def snag(rng: Generator, height: float) -> Plant:

@@ -17,7 +17,7 @@ _OVERSAMPLING = 2
 
 # Linear reflectance. A point on a card is a complex number: metres across + 1j × metres along.
 _SPRUCE, _SPRUCE_NEW = np.array([0.041, 0.059, 0.027]), np.array([0.070, 0.096, 0.032])
-_LARCH = np.array([0.072, 0.098, 0.032])
+_LARCH = np.array([0.072, 0.094, 0.036])
 _PINE = np.array([0.052, 0.070, 0.034])
 _BEECH = np.array([0.072, 0.110, 0.028])
 _SHRUB = np.array([0.056, 0.086, 0.032])
@@ -114,7 +114,7 @@ def _needles(
     canvas: Canvas, rng: Generator, shoot: list[complex], colors: list[Array], length: float
 ) -> None:
     """A bottle brush round a shoot, with a colour for each of its points."""
-    value, lean = rng.uniform(0.7, 1.3), complex(*rng.normal(0, 0.6, 2))
+    value, lean = rng.uniform(0.6, 1.45), complex(*rng.normal(0, 0.6, 2))
     openness = min(rng.uniform(0.55, 1.25), 1.0)
     canvas.line(shoot, 0.003, canvas.ink(_TWIG, 0.0, openness=0.6))
     for start, end, color in zip(shoot, shoot[1:], colors, strict=False):
@@ -130,10 +130,10 @@ def _needles(
 
 
 def _spruce(canvas: Canvas, rng: Generator, angle: float, spacing: float) -> None:
-    forks = (spacing, angle, 0.74), (0.018, 36, 0.22)
+    forks = (spacing, angle, 0.8), (0.03, 40, 0.3)
     for shoot in _shoots(canvas, rng, 0j, 1j, canvas.length, forks, 0.016):
         new = np.clip(1.2 - np.arange(len(shoot))[::-1] / 5, 0, 1) * rng.uniform(0.2, 1.0)
-        _needles(canvas, rng, shoot, [_SPRUCE + (_SPRUCE_NEW - _SPRUCE) * n for n in new], 0.019)
+        _needles(canvas, rng, shoot, [_SPRUCE + (_SPRUCE_NEW - _SPRUCE) * n for n in new], 0.0135)
 
 
 def _pine(canvas: Canvas, rng: Generator) -> None:
@@ -144,9 +144,9 @@ def _pine(canvas: Canvas, rng: Generator) -> None:
 
 
 def _larch(canvas: Canvas, rng: Generator) -> None:
-    forks = (0.05, 34, 0.75), (0.06, 40, 0.4)
+    forks = (0.045, 34, 0.8), (0.06, 40, 0.45)
     for shoot in _shoots(canvas, rng, 0j, 1j, canvas.length, forks, 0.022):
-        _needles(canvas, rng, shoot, [_LARCH] * len(shoot), 0.024)
+        _needles(canvas, rng, shoot, [_LARCH] * len(shoot), 0.015)
 
 
 def _dead(canvas: Canvas, rng: Generator) -> None:
@@ -222,8 +222,8 @@ class Foliage:
 
 
 FOLIAGE = {
-    "spruce": Foliage((0.36, 0.52), (0, 1), lambda c, rng, _: _spruce(c, rng, 42, 0.056)),
-    "spruce_hanging": Foliage((0.24, 0.56), (2,), lambda c, rng, _: _spruce(c, rng, 20, 0.075)),
+    "spruce": Foliage((0.36, 0.52), (0, 1), lambda c, rng, _: _spruce(c, rng, 44, 0.043)),
+    "spruce_hanging": Foliage((0.24, 0.56), (2,), lambda c, rng, _: _spruce(c, rng, 22, 0.06)),
     "pine": Foliage((0.4, 0.46), (3,), lambda c, rng, _: _pine(c, rng)),
     "dead": Foliage((0.45, 0.7), (4,), lambda c, rng, _: _dead(c, rng)),
     "beech": Foliage((0.56, 0.74), (5, 6), lambda c, rng, _: _leafy(c, rng, 0.085, _BEECH)),

@@ -190,7 +190,7 @@ def collars(limbs: Limbs, stem_radius: Array) -> Limbs:
     heading = unit(limbs.points[:, 1] - limbs.points[:, 0])
     radius = limbs.radius[:, :1]
     out = column(stem_radius) + (radius + 0.008) * (-2.0, 0.7, 3.2)
-    radii = radius * (2.6, 1.6, 1.0) + (0.03, 0.008, 0.0)
+    radii = radius * (3.2, 1.9, 1.0) + (0.05, 0.012, 0.0)
     points = limbs.points[:, :1] + heading[:, None] * column(out)
     return Limbs(points, radii, 0 * radii, limbs.phase, out[:, -1])
 

@@ -61,15 +61,26 @@ def _block(rng: Generator, joints: Array, middle: Array, half: Array) -> Array:
     corners = np.abs(breaks @ joints.T) @ half
     reach = np.append(np.tile(half, 2), corners * rng.uniform(0.68, 0.92, len(breaks)))
     normals = np.concatenate([sides, breaks])
-    return np.asarray(normals / column(np.maximum(reach + normals @ middle, 0.12)))
+    return np.asarray(normals / column(np.maximum(reach + normals @ middle, 0.3)))
 
 
-def _onto_edges(rays: Array, faces: Array) -> Array:
-    """Each ray that passes close by an edge of the block is turned to meet it."""
-    second, first = np.moveaxis(faces[np.argsort(rays @ faces.T)[..., -2:]], -2, 0)
-    across = unit(first - second)
+def _meet(rays: Array, blocks: Array) -> tuple[Array, Array]:
+    """The face through which each ray leaves the blocks, and two that may share an edge with it."""
+    nearness = np.tensordot(rays, blocks, (-1, -1))
+    faces = np.argsort(nearness)[..., -2:]
+    order = np.argsort(nearness.max(-1))[..., :2]
+    faces = np.take_along_axis(faces, column(order), -2)
+    met = blocks[column(order), faces]
+    return met[..., 0, 1, :], np.stack([met[..., 0, 0, :], met[..., 1, 1, :]])
+
+
+def _onto_edges(rays: Array, blocks: Array) -> Array:
+    """Each ray that passes close by an edge is turned to meet it."""
+    face, neighbours = _meet(rays, blocks)
+    across = unit(face - neighbours)
     miss = (rays * across).sum(-1, keepdims=True)
-    return unit(rays - across * miss * (miss < 0.8 / 2 ** (LEVELS - 1)))
+    turn = np.take_along_axis(across * miss, np.abs(miss).argmin(0)[None], 0)[0]
+    return unit(rays - turn * (np.abs(miss).min(0) < 0.85 / 2 ** (LEVELS - 1)))
 
 
 def boulder(rng: Generator, height: float, length: float, width: float) -> Solid:
@@ -77,13 +88,11 @@ def boulder(rng: Generator, height: float, length: float, width: float) -> Solid
     joints = np.linalg.qr(np.eye(3) + rng.normal(0, 0.28, (3, 3)))[0]
     middles = np.array([(0, 0.15, 0), (0.5, -0.05, 0.1), (-0.4, -0.15, 0.35), (-0.2, 0.05, -0.45)])
     halves = rng.uniform(0.55, 0.75, (4, 3)) + column(np.array([0.05, 0, 0, 0]))
-    blocks = [_block(rng, joints, *each) for each in zip(middles, halves, strict=True)]
+    blocks = np.stack([_block(rng, joints, *each) for each in zip(middles, halves, strict=True)])
 
     def shape(cube: Array) -> Array:
-        rays = np.stack([_onto_edges(unit(cube), faces) for faces in blocks])
-        reach = np.stack([1 / (r @ b.T).max(-1) for r, b in zip(rays, blocks, strict=True)])
-        outermost = column(reach.argmax(0))[None]
-        points = np.take_along_axis(rays * column(reach), outermost, 0)[0]
+        rays = _onto_edges(unit(cube), blocks)
+        points = rays / (rays * _meet(rays, blocks)[0]).sum(-1, keepdims=True)
         points *= column(
             1 + 0.016 * _lumps(rng, points, 0.9, 3) + 0.05 * _lumps(rng, points, 0.14, 1)
         )
@@ -92,7 +101,7 @@ def boulder(rng: Generator, height: float, length: float, width: float) -> Solid
             ((points - low) / (high - low) - (0.5, 0.41, 0.5)) * (length, 1.7, width) * height
         )
 
-    return Solid(shape, "stone", (0.155, 0.146, 0.128), crease=0.985)
+    return Solid(shape, "stone", (0.155, 0.146, 0.128), crease=0.975)
 
 
 def moss(rng: Generator, height: float, length: float, width: float) -> Solid:
@@ -105,7 +114,7 @@ def moss(rng: Generator, height: float, length: float, width: float) -> Solid:
         points[..., 1] = height * (1.15 * rise / rise.max() - 0.15 + np.minimum(rays[..., 1], 0))
         return np.asarray(points)
 
-    return Solid(shape, "moss", (0.056, 0.078, 0.022))
+    return Solid(shape, "moss", (0.085, 0.105, 0.03))
 
 
 def log(rng: Generator, length: float, radius: float) -> Solid:
