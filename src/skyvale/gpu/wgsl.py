@@ -134,10 +134,19 @@ def declarations_of(path: str) -> dict[str, Declaration]:
 def constants_of(path: str, prefix: str) -> dict[str, float]:
     """The plain numbers that a file names with `prefix`, by the rest of the name in lower case."""
     return {
-        name.removeprefix(prefix).lower(): float(declaration.text.partition("=")[2].strip(" ;u"))
+        name.removeprefix(prefix).lower(): _number(declaration)
         for name, declaration in declarations_of(path).items()
         if declaration.keyword == "const" and name.startswith(prefix)
     }
+
+
+def count_of(path: str, name: str) -> int:
+    """A whole constant of a file, so that Python and WGSL need not both spell it out."""
+    return int(_number(next(each for each in _read(path).declarations if each.name == name)))
+
+
+def _number(declaration: Declaration) -> float:
+    return float(declaration.text.partition("=")[2].strip(" ;u"))
 
 
 def _constant(declaration: Declaration, value: Constant | None) -> str:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from skyvale.animation import camera_at
 from skyvale.gpu import Commands
+from skyvale.gpu.wgsl import count_of
 from skyvale.render.options import Options
 from skyvale.render.wind import wind_members
 from skyvale.scene.camera import Camera
@@ -14,7 +15,7 @@ from skyvale.scene.mesh import Mesh
 from skyvale.scene.scene import Scene, refuse_strangers
 from skyvale.scene.settings import Array
 
-MOST_LIGHTS = 8  # As in Godot, and in lights.wgsl.
+MOST_LIGHTS = count_of("render/common/lights.wgsl", "MOST_LIGHTS")
 _NO_LIGHT = ((0.0, 1.0, 0.0), 0.0, (0.0, 0.0, 0.0))
 
 

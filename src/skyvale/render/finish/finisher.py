@@ -8,6 +8,7 @@ import numpy as np
 
 from skyvale.gpu import Buffer, Gpu, Indirect, Texture
 from skyvale.gpu.scratch import Scratch, Size
+from skyvale.gpu.wgsl import count_of
 from skyvale.render.finish.development import FOLDER, Development
 from skyvale.render.finish.glow import add_glow
 from skyvale.render.finish.pyramid import Pyramid
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from skyvale.render.job import Job
 
 _EDGES = FOLDER + "edges.wgsl"
-_EDGE_LISTS = 16  # As in that file.
+_EDGE_LISTS = count_of(_EDGES, "LISTS")
 _EDGE_COUNTS_BYTES = 16 + 128 * _EDGE_LISTS
 # Under one by the error of half floats, so that a colour which 8 bits hold stays flat.
 _DITHER_STEPS = 0.88

@@ -8,7 +8,7 @@ import random
 
 from skyvale.gpu import Buffer, Indirect, Texture
 from skyvale.gpu.layout import struct_type
-from skyvale.gpu.wgsl import constants_of
+from skyvale.gpu.wgsl import count_of
 from skyvale.render.feature import Feature
 from skyvale.render.grass.herbs import herb_table
 from skyvale.render.grass.stands import blade_breadth, closure, plan_stands, sample_width
@@ -45,7 +45,7 @@ class GrassFeature(Feature):
             "tile_counts": tile_work,
             "stroke_work": stroke_work,
             "stroke_count": stroke_work,
-            "listed_tiles": Buffer(self.gpu, 8 * int(constants_of(_WORK, "MOST_")["tiles"])),
+            "listed_tiles": Buffer(self.gpu, 8 * count_of(_WORK, "MOST_TILES")),
             "herbs": Buffer(self.gpu, herb_table()),
             "strokes": Buffer(self.gpu, 0),
         }

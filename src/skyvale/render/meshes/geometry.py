@@ -9,11 +9,12 @@ import numpy as np
 from skyvale.errors import SkyvaleError
 from skyvale.gpu import Buffer, Commands
 from skyvale.gpu.layout import struct_type
+from skyvale.gpu.wgsl import count_of
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.settings import Array
 
 CULL = "render/meshes/cull.wgsl"
-_CLUSTER = 64  # As in data.wgsl.
+_CLUSTER = count_of("render/meshes/data.wgsl", "CLUSTER")
 _MOST_PIECES = 64 * 65535  # One dispatch.
 
 

@@ -6,12 +6,13 @@ import numpy as np
 
 from skyvale.gpu import Gpu
 from skyvale.gpu import Texture as GpuTexture
+from skyvale.gpu.wgsl import count_of
 from skyvale.scene.color import linear_to_srgb, to_bytes
 from skyvale.scene.mesh import Material
 from skyvale.scene.settings import Array
 from skyvale.scene.textures import Texture
 
-_ROW = 4096  # TEXEL_ROW in data.wgsl.
+_ROW = count_of("render/meshes/data.wgsl", "TEXEL_ROW")
 _COLOR_SLOTS = 2  # The first two hold sRGB; the others, plain numbers.
 
 ImageKey = tuple[int, bool]

@@ -9,6 +9,7 @@ import numpy as np
 
 from skyvale.gpu import Buffer
 from skyvale.gpu.layout import round_up
+from skyvale.gpu.wgsl import count_of
 from skyvale.render.feature import Feature
 from skyvale.render.job import Job
 from skyvale.render.rasterizer import Rasterizer
@@ -17,7 +18,7 @@ from skyvale.render.visibility import draw_shapes
 from skyvale.scene.camera import Camera
 from skyvale.scene.settings import Array
 
-_MOST_CASCADES = 5  # As in cascades.wgsl.
+_MOST_CASCADES = count_of("render/shadows/cascades.wgsl", "MOST_CASCADES")
 # Metres from the camera at which each cascade ends, and its texels for each row of the picture.
 _REACHES = {
     "low": (60.0, 500.0),

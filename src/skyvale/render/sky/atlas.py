@@ -7,9 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from skyvale.gpu import Gpu, Texture
+from skyvale.gpu.wgsl import count_of
 from skyvale.scene.settings import Array
 
-BORDER = 2  # MAP_BORDER in octahedron.wgsl.
+BORDER = count_of("render/sky/octahedron.wgsl", "MAP_BORDER")
 MOST_IMAGES = 16  # Likewise.
 
 

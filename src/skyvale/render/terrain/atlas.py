@@ -9,13 +9,13 @@ import numpy as np
 
 from skyvale.gpu import Buffer, Commands, Gpu, Texture
 from skyvale.gpu.layout import round_up
-from skyvale.gpu.wgsl import constants_of
+from skyvale.gpu.wgsl import count_of
 from skyvale.scene.lake import Lake
 from skyvale.scene.terrain import COVER_NAMES, MAX_LEVELS, Terrain
 from skyvale.scene.trees import Trees
 
 _SURVEY = "render/terrain/survey.wgsl"
-_TOP_TIER = int(constants_of("render/terrain/ceilings.wgsl", "TOP_")["tier"])
+_TOP_TIER = count_of("render/terrain/ceilings.wgsl", "TOP_TIER")
 _MOST_BYTES = 128 << 20
 _MIPS = 5
 _MARGIN = 1 << (_MIPS - 1)  # Samples round each level, so that no mip mixes two levels.

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from skyvale.gpu import Buffer, Commands, Gpu, Resources, Texture
-from skyvale.gpu.wgsl import constants_of
+from skyvale.gpu.wgsl import count_of
 from skyvale.scene.settings import Vector3
 
 _SHADE = "render/terrain/shade.wgsl"
-_RUN = int(constants_of(_SHADE, "RUN_")["texels"])
+_RUN = count_of(_SHADE, "RUN_TEXELS")
 _SUN_RADIUS = math.radians(0.27)
 _STEEPEST = 50.0  # A sun nearer the zenith than this slope shades nothing that a grid can hold.
 

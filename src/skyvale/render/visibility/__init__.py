@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from skyvale.gpu import Buffer
+from skyvale.gpu.wgsl import count_of
 from skyvale.render.feature import Feature
 from skyvale.render.job import Job
 from skyvale.render.view import View
 
 _CLASSIFY = "render/visibility/classify.wgsl"
-_LISTS = 8
+_LISTS = count_of("render/visibility/lists.wgsl", "LISTS")
 
 
 def draw_shapes(
