@@ -22,8 +22,8 @@ class Haze(Settings):
     At `base_height`, red, green and blue light each fall to 1/e over `distance` metres. The air
     thins by a factor of e with every `scale_height` metres above that.
 
-    With a `mist_distance`, white mist lies there too, in drifting banks, and thins by `mist_height` in the same way.
-    The sun lights it directly, so it shows shafts.
+    With a `mist_distance`, white mist lies there too, in drifting banks, and thins by
+    `mist_height` in the same way. The sun lights it directly, so it shows shafts.
     """
 
     distance: Vector3 = setting(_distances, (18000.0, 16000.0, 13000.0))
