@@ -12,7 +12,7 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter, validators
 
-from skyvale.errors import SkyvaleError
+from skyvale.errors import SkyvaleError, SkyvaleWarning
 from skyvale.extras import import_extra
 
 _CONNECT_TIMEOUT_S = 10
@@ -41,7 +41,8 @@ class WorkerOptions:
             yield {"workers": self.workers}
             return
         dask = import_extra("distributed", "dask", "use --scheduler")
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for name in ("distributed", "distributed.client"):  # They log faults as tracebacks.
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         warnings.filterwarnings("ignore", "Sending large graph")  # A scene, once for each worker.
         try:
             client = dask.Client(self.scheduler, timeout=_CONNECT_TIMEOUT_S, set_as_default=False)
@@ -49,7 +50,10 @@ class WorkerOptions:
             raise SkyvaleError(f"no Dask scheduler answers at {self.scheduler}: {error}") from None
         try:
             with client:
-                workers = self.workers or sum(client.nthreads().values()) or None
+                threads = sum(client.nthreads().values())
+                if not threads:
+                    warnings.warn("waiting for a Dask worker to join", SkyvaleWarning, stacklevel=1)
+                workers = self.workers or threads or None
                 yield {"executor": client.get_executor(pure=False), "workers": workers}
         except dask.KilledWorker:
             raise SkyvaleError("one task ended several of the cluster's workers") from None
