@@ -8,6 +8,7 @@ from pathlib import Path
 
 import skyvale as sv
 from skyvale.scene.settings import Settings
+from skyvale.viewer.controls import Controls
 
 PAGE = Path(__file__).parent.parent / "docs" / "api.md"
 INTRODUCTION = """\
@@ -31,9 +32,10 @@ SECTIONS = {
     "save_material save_image save_film",
     "Baking": "Baker Prefiltered",
     "Data sets": "Dataset save_dataset load_sample opencv_matrices",
-    "The viewer": "view Viewer",
+    "The viewer": "view Viewer Controls",
     "Errors": "SkyvaleError FileError ShaderError SkyvaleWarning",
 }
+PUBLIC = {name: getattr(sv, name) for name in sv.__all__} | {"Controls": Controls}
 MADE_BY_SKYVALE = (sv.Frame, sv.LoadedSky, sv.Prefiltered, Exception)
 
 
@@ -103,7 +105,7 @@ def table(heads, rows):
 
 def entry(name):
     """The paragraphs about one public name."""
-    thing = getattr(sv, name)
+    thing = PUBLIC[name]
     is_class = inspect.isclass(thing)
     prose, entries = read_docstring(thing)
     settings = list(settings_of(thing)) if is_class else []

@@ -8,7 +8,7 @@ import write_reference as writer
 
 import skyvale as sv
 
-CLASSES = [name for name in sv.__all__ if inspect.isclass(getattr(sv, name))]
+CLASSES = [name for name, thing in writer.PUBLIC.items() if inspect.isclass(thing)]
 
 
 def test_the_page_is_current():
@@ -16,21 +16,21 @@ def test_the_page_is_current():
 
 
 def test_every_public_name_has_one_entry():
-    assert sorted(" ".join(writer.SECTIONS.values()).split()) == sorted(sv.__all__)
+    assert sorted(" ".join(writer.SECTIONS.values()).split()) == sorted(writer.PUBLIC)
 
 
 @pytest.mark.parametrize("name", CLASSES)
 def test_every_setting_and_member_is_described(name):
-    kind = getattr(sv, name)
+    kind = writer.PUBLIC[name]
     prose, entries = writer.read_docstring(kind)
     described = {*entries, *re.findall(r"`(\w+)", " ".join([*prose, *entries.values()]))}
     assert [key for key, *_ in writer.settings_of(kind) if key not in described] == []
     assert [head for head, member in writer.members_of(kind) if not member.__doc__] == []
 
 
-@pytest.mark.parametrize("name", sv.__all__)
+@pytest.mark.parametrize("name", writer.PUBLIC)
 def test_a_docstring_lists_only_names_that_exist(name):
-    thing = getattr(sv, name)
+    thing = writer.PUBLIC[name]
     head, _, body = inspect.getsource(thing).split('"""', 2)
     known = {*re.findall(r"\w+", head + body), *sv.__all__}
     assert set(writer.read_docstring(thing)[1]) <= known

@@ -42,7 +42,7 @@ def _values(value: Any) -> Mapping[str, Any]:
 
 @dataclass(eq=False)
 class Controls(Settings):
-    """A viewer's settings. `None` leaves a thing as the scene has it.
+    """The settings in `Viewer.controls`. `None` leaves a thing as the scene has it.
 
     Attributes:
         stage: The "sky" alone, with "spheres", or over the "world": the scene's own, if it has
@@ -50,11 +50,15 @@ class Controls(Settings):
         tuned: Values of the sky's uniforms, which `Viewer.tune` sets. `None` is the default.
         hour: Places the sun and the moon, as `set_time_of_day` does.
         sun: The direction of the first light, whatever the hour.
+        sun_energy: That light's energy.
+        wind: Replaces the scene's.
         stops: Exposure, in doublings.
+        tonemap: As for an `Environment`.
         camera: For the scene itself. `valley_camera` is for the valley under a bare sky.
-        f_number: `math.inf` is a pinhole.
+        valley_seed: Chooses that valley.
+        f_number: As for a `Lens`, like `focus_distance`. `math.inf` is a pinhole.
         focus_point: What to focus on, in shares of the picture's width and height.
-        debug: As for a `Renderer`, with `roughness` for "radiance".
+        debug: As for a `Renderer`, like `quality`. `roughness` is for "radiance".
         render_scale: Of moving pictures. `None` is as high as keeps them smooth.
         times_passes: Whether each pass is timed.
     """

@@ -42,7 +42,7 @@ class Viewer:
         size: The picture's width and height, until a window gives it its own.
 
     Attributes:
-        controls: The stage, the sun, the wind, the lens and the rest of the panel.
+        controls: Its `Controls`: the stage, the sun, the wind, the lens and the rest.
         clock: Its `time`, `speed` and `paused`.
         widget: In a notebook, the widget that shows it.
     """
