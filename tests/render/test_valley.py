@@ -62,6 +62,13 @@ def test_any_camera_gives_a_finite_picture(backend, camera):
     assert np.isfinite(draw(backend, scene, quality="low").linear).all()
 
 
+def test_more_grass_than_a_buffer_holds_is_refused(backend, monkeypatch):
+    monkeypatch.setattr("skyvale.render.grass._WORTH_COUNTING", 0)
+    monkeypatch.setattr("skyvale.render.grass.GrassFeature._most_strokes", 100)
+    with pytest.raises(sv.SkyvaleError, match="lower its density"):
+        draw(backend, sv.Scene(grass=sv.Grass(), camera=sv.Camera((0, 1, 0), (0, 0, -2))))
+
+
 def test_saving_memory_on_a_software_driver_changes_nothing(backend, monkeypatch):
     pictures = []
     for threshold in (-1, 1 << 60):

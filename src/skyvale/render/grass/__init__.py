@@ -6,6 +6,7 @@ import functools
 import math
 import random
 
+from skyvale.errors import SkyvaleError
 from skyvale.gpu import Buffer, Indirect, Texture
 from skyvale.gpu.layout import struct_type
 from skyvale.gpu.wgsl import count_of
@@ -27,6 +28,7 @@ _PASTURE = Grass(flowers=0.0)  # What colours a terrain's soil in a scene withou
 GPU_SHARES, CPU_SHARES = (64.0, 12), (128.0, 1)
 # A software driver loses little by waiting for the count of strokes, and saves most of their room.
 _WORTH_COUNTING = 1_500_000
+_STROKE_BYTES = struct_type("render/grass/stroke.wgsl:Stroke").itemsize
 
 
 class GrassFeature(Feature):
@@ -111,7 +113,9 @@ class GrassFeature(Feature):
         share *= max(pixels / 2.5e6, 1.0)
         # Lying in the grass, the camera sees some 4 strokes a plant, and 30 over each pixel.
         most = 4 * plan.plants + 30 * pixels / share + 200_000
-        self._counts_first = self.gpu.adapter.is_software and most > _WORTH_COUNTING
+        self._counts_first = most > (
+            _WORTH_COUNTING if self.gpu.adapter.is_software else self._most_strokes
+        )
         if not self._counts_first:
             self._hold_strokes(most)
         job.resources["stands"] = job.commands.uniform(
@@ -124,12 +128,19 @@ class GrassFeature(Feature):
         )
         return plan.blades.tile * plan.blades.reach
 
+    @property
+    def _most_strokes(self) -> int:
+        return self.gpu.limits["max-storage-buffer-binding-size"] // _STROKE_BYTES
+
     def _hold_strokes(self, count: float) -> bool:
         """Whether their buffer had to grow."""
-        wanted = count * struct_type("render/grass/stroke.wgsl:Stroke").itemsize
-        size = min(
-            1 << math.ceil(math.log2(wanted)), self.gpu.limits["max-storage-buffer-binding-size"]
-        )
+        if count > self._most_strokes:
+            raise SkyvaleError(
+                f"this grass takes {count:,.0f} strokes, and {self.gpu.adapter} holds "
+                f"{self._most_strokes:,}; lower its density, the quality, supersample or the size"
+            )
+        size = 1 << math.ceil(math.log2(count * _STROKE_BYTES))
+        size = min(size, self.gpu.limits["max-storage-buffer-binding-size"])
         if grows := self._buffers["strokes"].size < size:
             self._buffers["strokes"] = Buffer(self.gpu, size, "STORAGE")
         return grows
