@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from skyvale.errors import FileError, SkyvaleError
+from skyvale.files import refuse_lfs_pointer
 from skyvale.godot.project import IMAGE_SUFFIXES, Project, suffix_of
 
 MODEL_SUFFIXES = (".glb", ".gltf")
@@ -24,8 +25,7 @@ class Container:
     def __init__(self, path: Path, project: Project) -> None:
         self.path, self._project, self._bytes_left = path, project, MAX_MODEL_BYTES
         data, self._own_buffer = self._read(path), memoryview(b"")
-        if bytes(data[:23]) == b"version https://git-lfs":
-            raise ValueError("it is a Git LFS pointer; run 'git lfs pull'")
+        refuse_lfs_pointer(bytes(data[:24]))
         if bytes(data[:4]) == b"glTF":
             length, text_length = struct.unpack_from("<2I", data, 8)
             if length > len(data):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import io
-import os
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from skyvale.errors import FileError
+from skyvale.files import exr_threads, refuse_lfs_pointer
 from skyvale.godot.rgbe import decode_rgbe
 from skyvale.scene.settings import Array
 from skyvale.scene.textures import HALF_FLOAT_MAX
@@ -44,8 +44,7 @@ def read_pixels(path: Path, spend: Callable[[int], None] | None = None) -> Array
             raise ValueError(f"it is larger than the limit of {MAX_IMAGE_BYTES >> 30} GiB")
         with path.open("rb") as stream:
             start = stream.read(24)
-        if start.startswith(b"version https://git-lfs"):
-            raise ValueError("it is a Git LFS pointer; run 'git lfs pull'")
+        refuse_lfs_pointer(start)
         if start.startswith(b"v/1\x01"):
             return _read_exr(path, admit)
         if start.startswith(b"#?"):
@@ -101,14 +100,9 @@ def _read_exr(path: Path, admit: Admit) -> Array:
         if sum(len(part.header["channels"]) for part in parts) * width * height > 4 * MAX_PIXELS:
             raise ValueError("it has too many channels for its size")
         stream.seek(0)
-        threads = OpenEXR.global_thread_count()
-        OpenEXR.set_global_thread_count(os.cpu_count() or 1)
-        try:
-            # Of damaged pixels it only prints a warning, and leaves the part out.
-            with contextlib.redirect_stdout(io.StringIO()):
-                parts = OpenEXR.File(stream).parts
-        finally:
-            OpenEXR.set_global_thread_count(threads)  # Idle threads would not survive a fork.
+        # Of damaged pixels it only prints a warning, and leaves the part out.
+        with exr_threads(), contextlib.redirect_stdout(io.StringIO()):
+            parts = OpenEXR.File(stream).parts
     if not parts:
         raise ValueError("it is damaged or cut short")
     pixels = np.atleast_3d(_color_channels(parts[0].channels))

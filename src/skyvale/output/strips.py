@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from skyvale.errors import SkyvaleError
-from skyvale.files import FileName, replacing
+from skyvale.files import FileName, exr_threads, replacing
 from skyvale.scene.color import linear_to_srgb, to_bytes
 from skyvale.scene.settings import Array
 
@@ -37,16 +37,11 @@ def _write_exr(path: Path, size: tuple[int, int], strips: Iterable[Array]) -> No
     first = next(rest)
     header, names = OpenEXR.Header(*size), "RGBA"[: first.shape[2]]
     header["channels"] = dict.fromkeys(names, header["channels"]["R"])
-    threads = OpenEXR.global_thread_count()
-    OpenEXR.set_global_thread_count(os.cpu_count() or 1)
-    try:
-        # Of the library's interfaces, only this one takes a picture in parts.
-        with contextlib.closing(OpenEXR.OutputFile(os.fspath(path), header)) as file:
-            for strip in itertools.chain([first], rest):
-                planes = (strip[..., index].astype("<f4").tobytes() for index in range(len(names)))
-                file.writePixels(dict(zip(names, planes, strict=True)), len(strip))
-    finally:
-        OpenEXR.set_global_thread_count(threads)  # Idle threads would not survive a fork.
+    # Of the library's interfaces, only this one takes a picture in parts.
+    with exr_threads(), contextlib.closing(OpenEXR.OutputFile(os.fspath(path), header)) as file:
+        for strip in itertools.chain([first], rest):
+            planes = (strip[..., index].astype("<f4").tobytes() for index in range(len(names)))
+            file.writePixels(dict(zip(names, planes, strict=True)), len(strip))
     if not OpenEXR.InputFile(os.fspath(path)).isComplete():  # `close` hides a full disk.
         raise OSError("the file was cut short")
 

@@ -14,8 +14,9 @@ from skyvale.gpu.wgsl import assemble, constants_of
 from skyvale.render.job import Job
 from skyvale.render.options import Options
 from skyvale.render.rasterizer import Rasterizer
-from skyvale.render.trees.mips import cut_out_mips, halve, to_bytes
+from skyvale.render.trees.mips import cut_out_mips, halve
 from skyvale.render.view import Pose, View
+from skyvale.scene.color import to_bytes
 from skyvale.scene.scene import Scene
 from skyvale.scene.settings import Array
 from skyvale.scene.trees import SPECIES

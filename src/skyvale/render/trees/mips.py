@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from skyvale.scene.color import to_bytes
 from skyvale.scene.settings import Array
 
 _NARROWEST_GAPPY = 8  # Texels. A picture of fewer is kept whole, or it would sparkle.
@@ -17,10 +18,6 @@ def halve(pictures: Array) -> Array:
     """The mean of each 2 × 2 block of the last two axes."""
     rows = pictures[..., ::2, :] + pictures[..., 1::2, :]
     return np.asarray((rows[..., ::2] + rows[..., 1::2]) * np.float32(0.25))
-
-
-def to_bytes(values: Array) -> Array:
-    return np.asarray(np.clip(values * 255 + 0.5, 0, 255).astype(np.uint8))
 
 
 def _shifted(pictures: Array, texels: float, axis: int) -> Array:
