@@ -76,3 +76,9 @@ def test_saving_memory_on_a_software_driver_changes_nothing(backend, monkeypatch
         monkeypatch.setattr("skyvale.render.grass._WORTH_COUNTING", threshold)
         pictures.append(draw(backend, sv.valley()).rgb)
     assert np.array_equal(*pictures)
+
+
+def test_the_origin_lies_on_the_meadow():
+    scene = sv.valley()
+    assert scene.ground_at(0, 0) == pytest.approx(0, abs=0.01)
+    assert scene.lake.level < -5

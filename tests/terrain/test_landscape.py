@@ -29,7 +29,7 @@ def test_all_rain_on_a_funnel_reaches_its_bottom(commands):
 def test_a_seed_gives_the_same_bytes_again():
     terrain = sv.valley(0).terrain
     again = generate_land(plan_valley(0))
-    assert np.array_equal(again["heights0"], terrain.heights)
+    assert np.array_equal(again["heights0"] + sv.valley(0).lake.level, terrain.heights)
     assert np.array_equal(again["covers0"][..., 0], terrain.canopy)
 
 

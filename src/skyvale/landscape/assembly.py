@@ -15,7 +15,7 @@ from skyvale.scene.haze import Haze
 from skyvale.scene.lake import Lake
 from skyvale.scene.recipes import keeps_recipe
 from skyvale.scene.scene import Scene
-from skyvale.scene.settings import checked_argument, integer
+from skyvale.scene.settings import Array, checked_argument, integer
 from skyvale.scene.terrain import Terrain
 from skyvale.skies.almanac import set_time_of_day
 from skyvale.skies.physical_sky import DEFAULT_CLOUD_COVER, physical_sky
@@ -30,22 +30,24 @@ _BAYS_M = 220.0  # How far the shore may stray from the plan's oval.
 def valley(seed: int = 0, *, hour: float | None = None, cloud_cover: float | None = None) -> Scene:
     """An alpine valley with a lake, meadows and forest, all made from `seed`.
 
-    The lake's level is y = 0. The camera stands over x = z = 0 and looks north, along -Z.
+    The origin lies on the meadow above the lake. The camera stands there, and looks north along -Z.
     `hour` is as for `set_time_of_day`, and by default a quarter past four. `cloud_cover` runs from
     0, clear, to 1, overcast, and by default shades a quarter of the ground.
     """
     seed = checked_argument("a valley's seed", integer(0, 2**64 - 1), seed)
     scene = _under_sky(seed, hour, cloud_cover)
     plan = plan_valley(seed)
-    terrain = _terrain(seed, plan)
-    eye = float(terrain.height_at(0, 0)) + _EYE_HEIGHT_M
-    scene.camera = Camera((0, eye, 0), (0, eye + 100 * math.tan(_PITCH), -100), fov=40)
+    terrain, level = _terrain(seed, plan)
+    scene.camera = Camera(
+        (0, _EYE_HEIGHT_M, 0), (0, _EYE_HEIGHT_M + 100 * math.tan(_PITCH), -100), fov=40
+    )
+    scene.environment.haze = Haze(base_height=level)
     scene.terrain = terrain
     scene.grass = Grass(seed=seed ^ 10)  # Seed 0 gets tussocks and daisies in front.
     scene.trees = plant_forest(
-        terrain, scene.camera, seed, water_level=0, tree_line=580, mixture=plan.mixture
+        terrain, scene.camera, seed, water_level=level, tree_line=level + 580, mixture=plan.mixture
     )
-    scene.lake = Lake(level=0, centre=plan.lake_centre, radius=max(plan.lake.radii) + _BAYS_M)
+    scene.lake = Lake(level, centre=plan.lake_centre, radius=max(plan.lake.radii) + _BAYS_M)
     return scene
 
 
@@ -55,7 +57,6 @@ def _under_sky(seed: int, hour: float | None, cloud_cover: float | None) -> Scen
     scene = Scene(
         environment=Environment(
             sky=sky,
-            haze=Haze(),
             tonemap="aces",
             white=3.0,
             auto_exposure=True,
@@ -70,7 +71,8 @@ def _under_sky(seed: int, hour: float | None, cloud_cover: float | None) -> Scen
     return scene
 
 
-def _terrain(seed: int, plan: Plan) -> Terrain:
+def _terrain(seed: int, plan: Plan) -> tuple[Terrain, float]:
+    """The land, lowered until the origin lies on it, and the height of the lake."""
     code = code_digest(
         "landscape/*.wgsl",
         "landscape/land.py",
@@ -79,14 +81,15 @@ def _terrain(seed: int, plan: Plan) -> Terrain:
         "render/common/*noise.wgsl",
     )
     land = cached_arrays(("land", seed, code), lambda: generate_land(plan))
+    lake_level = -_height_at_origin(land["heights0"])
     terrain = None
     for level in reversed(range(len(SIZES_M))):
         covers = land[f"covers{level}"]
         terrain = Terrain(
-            land[f"heights{level}"],
+            land[f"heights{level}"] + lake_level,
             size=(SIZES_M[level], SIZES_M[level]),
             centre=CENTRE,
-            snow_line=plan.snow_line,
+            snow_line=plan.snow_line + lake_level,
             rock_color=plan.rock.color,
             strata_dip=plan.dip,
             canopy=covers[..., 0],
@@ -95,4 +98,11 @@ def _terrain(seed: int, plan: Plan) -> Terrain:
             surroundings=terrain,
         )
     assert terrain is not None
-    return terrain
+    return terrain, lake_level
+
+
+def _height_at_origin(heights: Array) -> float:
+    spacing = SIZES_M[0] / (len(heights) - 1)
+    x, z = ((SIZES_M[0] / 2 - centre) / spacing for centre in CENTRE)
+    cell = Terrain(heights[int(z) : int(z) + 2, int(x) : int(x) + 2], size=1.0, centre=(0.5, 0.5))
+    return float(cell.height_at(x % 1, z % 1))

@@ -1,6 +1,6 @@
 """The valley's skeleton: crests, spurs and troughs, laid out round the viewpoint.
 
-The viewpoint is at x = z = 0 and looks north, along -Z. The lake's level is y = 0. A side valley
+The viewpoint is at x = z = 0 and looks north, along -Z. Heights are above the lake. A side valley
 opens to the west, and lets the afternoon and evening sun reach the meadow.
 """
 
