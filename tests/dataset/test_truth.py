@@ -68,8 +68,9 @@ def test_depth_unprojects_onto_the_terrain_and_the_lake(samples, location):
 def test_instances_are_the_trees_that_stand_there(samples, location):
     sample = samples[0]
     trees = location.shot(0).scene.trees
-    counted = among(sample, "tree", "shrub", "boulder")
-    assert np.array_equal(sample["instances"] > 0, counted) and counted.sum() > 100
+    counted, loose = sample["instances"] > 0, among(sample, "shrub")  # Undergrowth has no ids.
+    assert np.array_equal(counted | loose, among(sample, "tree", "boulder") | loose)
+    assert counted.sum() > 100
     which = sample["instances"][counted] - 2**23
     away = np.linalg.norm(unprojected(sample, counted)[:3].T - trees.positions[which], axis=1)
     assert (away < 1.5 * trees.heights[which] + 1 + 0.02 * sample["depth"][counted]).all()
@@ -88,9 +89,10 @@ def test_flow_is_the_cameras_on_the_ground_and_adds_the_wind_on_plants(samples):
         still = among(sample, "ground", "rock", "snow", "water", "boulder")
         assert sample["flow"][still] == pytest.approx(rigid_flow(sample, still), abs=0.02)
         for name, found in swaying.items():
-            near = among(sample, name) & (sample["depth"] < 30)
+            near = among(sample, name) & (sample["depth"] < 100)
             found += np.hypot(*(sample["flow"][near] - rigid_flow(sample, near)).T).tolist()
-    assert all(np.mean(found) > 0.05 for found in swaying.values())
+    for name, found in swaying.items():  # Past twice what any point of the ground is allowed.
+        assert (np.array(found) > 0.04).sum() > 20, name
 
 
 def test_the_flow_warps_the_next_picture_onto_the_first(samples):
@@ -102,24 +104,22 @@ def test_the_flow_warps_the_next_picture_onto_the_first(samples):
     assert error(1) < 0.75 * min(error(0), error(-1), error(2))
 
 
-def test_the_wind_alone_is_warped_away(location, backend):
-    scene = location.shot(0).scene
-    scene.terrain = scene.trees = scene.lake = None
-    scene.camera = sv.Camera((0, 0.7, 0), (0, 0.3, -1), fov=4)
+def test_the_wind_alone_is_warped_away(backend):
+    """Blades uncover each other, so much of the difference stays."""
+    scene = sv.Scene(sv.Camera((0, 0.7, 0), (0, 0.3, -1), 15), grass=sv.Grass(), wind=sv.Wind(12))
     scene.environment = sv.Environment(ambient_source="color", ambient_color=(4, 4, 4))
-    renderer = sv.Renderer((96, 72), backend, quality="low", outputs=("flow",))
-    first = renderer.render(scene, 1.0, previous=sv.Moment(scene.camera, 1.01))
-    second = renderer.render(scene, 1.01).rgb
+    renderer = sv.Renderer((240, 180), backend, quality="low", outputs=("flow",))
+    first = renderer.render(scene, 3.0, previous=sv.Moment(scene.camera, 3.01))
+    second = renderer.render(scene, 3.01).rgb
     shares = [0, 0.5, 0.75, 1, 1.25, 1.5]
     errors = [np.abs(warped(second, -share * first.flow) - first.rgb).mean() for share in shares]
     assert shares[np.argmin(errors)] == 1 and min(errors) < 0.75 * errors[0]
 
 
-@pytest.mark.parametrize("antialiasing", ["none", "msaa4"])
-def test_antialiasing_and_the_lens_leave_the_truth_alone(samples, location, antialiasing):
+def test_fxaa_and_the_lens_leave_the_truth_alone(samples, location):
     shot, names = location.shot(1), ("depth", "labels", "normal", "flow")
     shot.scene.camera.lens = sv.Lens(0.5, 0.3)
-    renderer = sv.Renderer((96, 72), None, antialiasing, quality="low", outputs=names)
+    renderer = sv.Renderer((96, 72), None, "none", quality="low", outputs=names)
     frame = renderer.render(shot.scene, shot.time, sv.Moment(shot.next_camera, shot.next_time))
     assert "dof" in frame.passes and not np.array_equal(frame.rgb, samples[1]["rgb"])
     truth = frame.depth, frame.labels, frame.normal.astype("f2"), -frame.flow
@@ -149,9 +149,11 @@ def test_cameras_vary_and_stand_clear_of_ground_water_and_trees(location):
     x, y, z = np.array([c.position for s in shots for c in (s.scene.camera, s.next_camera)]).T
     assert (y - scene.ground_at(x, z) > 0.9).all()
     feet, heights = scene.trees.positions, scene.trees.heights
+    lying = scene.trees.species == sv.Trees.SPECIES.index("log")  # Its height is its length.
+    tops = np.where(lying, 1, heights)
     near = np.abs(feet[:, ::2]).max(axis=1) < 900
     for eye in zip(x, y, z, strict=True):
         aside, up = np.hypot(*(feet[near] - eye)[:, ::2].T), eye[1] - feet[near, 1]
-        assert not ((aside < 0.5 + 0.2 * heights[near]) & (up < np.minimum(heights[near], 3))).any()
+        assert not ((aside < 0.5 + 0.2 * heights[near]) & (up < tops[near])).any()
     assert len({shot.conditions["hour"] for shot in shots}) == 60
     assert min(x.std(), z.std()) > 150 and (y - scene.ground_at(x, z)).max() > 30

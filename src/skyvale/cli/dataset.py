@@ -96,7 +96,7 @@ def dataset(
     quality
         Density and distance, traded for time.
     aa
-        Anti-aliasing. It never touches the ground truth.
+        Anti-aliasing. It never filters the ground truth.
     """
     from skyvale.output.dataset import Dataset, save_dataset
 
