@@ -37,6 +37,8 @@ DEFAULT_LIMITS = {
     "max-compute-workgroups-per-dimension": 65535,
 }
 
+KEPT = []  # Freeing one OpenGL device stops the others' draw calls, as they share a context.
+
 
 @pytest.fixture
 def own_device(gpu, monkeypatch):
@@ -44,6 +46,7 @@ def own_device(gpu, monkeypatch):
 
     def replace(limits=None):
         own = Gpu(gpu.adapter, limits)
+        KEPT.append(own)
         monkeypatch.setitem(device._devices, gpu.adapter.index, own)
         return own
 

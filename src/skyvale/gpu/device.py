@@ -128,6 +128,7 @@ def _words(error: Exception) -> str:
     return " ".join(printable(str(error)).split())
 
 
+# None is ever freed: OpenGL's devices share a context, and freeing one stops the others' draws.
 _devices: dict[int, Gpu] = {}
 _lost: list[Gpu] = []  # Never freed: wgpu would wait for each, and abort when that fails.
 _opening = threading.Lock()
