@@ -76,7 +76,7 @@ RUNS: dict[str, tuple[Run, int]] = {
         (valley_frames, 300),
         (renderers, 500),
         (reloads, 500),
-        (seeds, 24),
+        (seeds, 48),
     )
 }
 
