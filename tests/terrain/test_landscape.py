@@ -74,6 +74,13 @@ def test_the_default_view_is_composed(scene):
     assert (heights < scene.lake.level).mean() > 0.06
 
 
+def test_two_seeds_are_not_one_valley_mirrored():
+    first, second = (sv.valley(seed).terrain for seed in (0, 1))
+    x, z = np.mgrid[-2000:2000:50.0, -5500:-3000:50.0]
+    assert np.abs(first.height_at(x, z) - second.height_at(-x, z)).mean() > 200
+    assert first.rock_color != second.rock_color
+
+
 @pytest.mark.parametrize("seed", [-1, 1.5, "0", None, 2**64])
 def test_a_bad_seed_is_refused(seed):
     with pytest.raises(sv.SkyvaleError, match="seed must be"):

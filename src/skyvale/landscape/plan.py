@@ -114,7 +114,7 @@ def _ridges(surveyor: _Surveyor, form: forms.Massif, head: tuple[Line, Line]) ->
 def plan_valley(seed: int) -> Plan:
     random = np.random.default_rng(seed + _FIRST_STREAM)
     side = -1.0 if seed % 2 else 1.0
-    # The numbers of forms share no factor, so that neighbouring seeds differ in all of them.
+    # Each kind of form has its own cycle, so that neighbouring seeds differ in all of them.
     massif, lake = forms.MASSIFS[seed % len(forms.MASSIFS)], forms.LAKES[seed % len(forms.LAKES)]
     ridges = _ridges(_Surveyor(random, side), massif, forms.HEADS[seed % len(forms.HEADS)])
     northern = [(side * massif.bend * x, z, height) for x, z, height in _NORTHERN_TROUGH]
