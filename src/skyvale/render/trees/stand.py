@@ -22,6 +22,8 @@ _CELLS = 64  # Along each side of the grid that blocks are cut from.
 _CROWDING_CELL_M, _MOST_CROWDING_CELLS = 10.0, 2048
 _CLOSED = 13.0  # The sum of squared heights over a square metre of closed forest.
 _UNDERGROWTH_M = 10.0
+# Solids have no impostors, and go sooner. A log is some 25 times as long as it is thick.
+_SOLID_RANKS = {"boulder": 0.14, "log": 0.9}
 
 
 def _crowding(ground: Array, weights: Array, cell: float) -> tuple[Array, Array]:
@@ -36,12 +38,14 @@ def _crowding(ground: Array, weights: Array, cell: float) -> tuple[Array, Array]
     return closed, closed.take(cells) * np.float32(1 / 255)
 
 
-def _ranks(heights: Array, seeds: Array, crowding: Array) -> Array:
+def _ranks(species: Array, heights: Array, seeds: Array, crowding: Array) -> Array:
     """`Tree.rank`: trees in a stand go in a random order, and what grows under them goes first."""
     chance = (seeds * np.uint32(0x9E3779B1)).astype(np.float32) * np.float32(2**-32)
     closed = np.clip((crowding - 0.3) / 0.4, 0, 1)
     ranks = 0.93 * closed * np.maximum(chance, heights < _UNDERGROWTH_M)
-    return np.asarray(np.maximum(ranks, constants_of(_TYPES, "LEAST_")["rank"]))
+    usual = constants_of(_TYPES, "LEAST_")["rank"]
+    least = np.array([_SOLID_RANKS.get(name, usual) for name in SPECIES], np.float32)
+    return np.asarray(np.maximum(ranks, least.take(species)))
 
 
 def _blocks(ground: Array, side: float, reach: Array) -> tuple[Array, Array]:
@@ -75,7 +79,7 @@ class Stand:
         origin = low - 2 * cell
         ground -= origin[:, None]
         closed, crowding = _crowding(ground, heights**2 * (species < SPECIES.index("snag")), cell)
-        ranks = _ranks(heights, seeds, crowding)
+        ranks = _ranks(species, heights, seeds, crowding)
         order, blocks = _blocks(ground, max(float(ground.max()), 32.0 * _CELLS), heights / ranks)
 
         row, sown = _ROW, _FLOOR_LAYERS * floor_side**2
