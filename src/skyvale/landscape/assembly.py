@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 
+import numpy as np
+
 from skyvale.files import cached_arrays, code_digest
 from skyvale.landscape.forest import plant_forest
 from skyvale.landscape.land import CENTRE, SIZES_M, generate_land
@@ -84,9 +86,9 @@ def _terrain(seed: int, plan: Plan) -> tuple[Terrain, float]:
     lake_level = -_height_at_origin(land["heights0"])
     terrain = None
     for level in reversed(range(len(SIZES_M))):
-        covers = land[f"covers{level}"]
+        heights, covers = land[f"heights{level}"], land[f"covers{level}"]
         terrain = Terrain(
-            land[f"heights{level}"] + lake_level,
+            np.add(heights, lake_level, out=heights),
             size=(SIZES_M[level], SIZES_M[level]),
             centre=CENTRE,
             snow_line=plan.snow_line + lake_level,

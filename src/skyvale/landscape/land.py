@@ -173,6 +173,7 @@ def _record(commands: Commands, shared: dict[str, Any], bedding: float) -> dict[
     results["covers2"] = far.cover(far.find_cones(loads, (1,)), loads)
     far.step("landform", "shape_foreground")
     results["heights2"] = far.read()
+    commands.submit()  # The GPU works on each square while the next is recorded.
 
     middle = ranges(1)
     middle.shape("bed_strata", bedding, 250)
@@ -187,6 +188,7 @@ def _record(commands: Commands, shared: dict[str, Any], bedding: float) -> dict[
     results["covers1"] = middle.cover(cones, loads)
     middle.finish(far, 900)
     results["heights1"] = middle.read()
+    commands.submit()
 
     near.shape("split_slabs", 1.0, 120)
     near.shape("bed_strata", bedding + 0.08, 62)
