@@ -106,5 +106,7 @@ def _terrain(seed: int, plan: Plan) -> tuple[Terrain, float]:
 def _height_at_origin(heights: Array) -> float:
     spacing = SIZES_M[0] / (len(heights) - 1)
     x, z = ((SIZES_M[0] / 2 - centre) / spacing for centre in CENTRE)
-    cell = Terrain(heights[int(z) : int(z) + 2, int(x) : int(x) + 2], size=1.0, centre=(0.5, 0.5))
+    cell = Terrain(
+        heights[int(z) : int(z) + 2, int(x) : int(x) + 2], size=(1, 1), centre=(0.5, 0.5)
+    )
     return float(cell.height_at(x % 1, z % 1))
