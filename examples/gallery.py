@@ -50,7 +50,7 @@ def lake_at_dawn(seed):
 def inside_the_forest(seed):
     """In the widest gap of a tall stand on level ground, looking almost at the sun."""
     scene = sv.valley(seed, hour=15.0, cloud_cover=0.0)
-    scene.environment.haze.mist_distance, scene.environment.haze.mist_height = 6000, 120
+    scene.environment.haze.mist_distance, scene.environment.haze.mist_height = 14_000, 120
     trees = scene.trees
     near = (np.hypot(*trees.positions[:, ::2].T) < 900) & (trees.heights > 1.5)
     places, tall = trees.positions[near][:, ::2], trees.heights[near] > 20

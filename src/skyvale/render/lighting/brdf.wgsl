@@ -23,7 +23,9 @@ fn direct_response(surface: Surface, V: vec3f, L: vec3f, radius: f32) -> vec3f {
     let H = (V + L) * inverseSqrt(max(dot(V + L, V + L), 1e-12));
     let NoL = dot(N, L);
     let alpha = max(square(surface.roughness), max(0.5 * radius, 0.002));
-    let grazing = mix(surface.specular, 1.0, surface.metallic);
+    // A real leaf curls and is veined, so it never glances the sun as a flat card would.
+    let flatness = select(1.0, 0.3, any(surface.transmission > vec3f(0.0)) && surface.label != LABEL_GRASS);
+    let grazing = mix(surface.specular * flatness, 1.0, surface.metallic);
     let fresnel = mix(reflectance(surface), vec3f(grazing), fresnel_weight(dot(V, H)));
     let gloss = fresnel * ggx_lobe(alpha, saturate(dot(N, H)), saturate(NoL), max(dot(N, V), 0.02));
     let matte = surface.albedo * (1.0 - surface.metallic) * saturate(NoL);
