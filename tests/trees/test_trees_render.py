@@ -195,6 +195,16 @@ def test_edits_and_odd_stands_are_drawn(renderer):
     assert np.isfinite(frame.linear).all()
 
 
+@pytest.mark.parametrize("spacing", [1.0, 5.0])
+def test_no_thing_is_lost_between_blocks(renderer, spacing):
+    row, column = np.divmod(np.arange(15 * 15), 15)
+    places = np.column_stack([column - 7, 0 * row, row - 7]) * spacing
+    scene = scene_of(sv.Trees(places, "boulder", spacing * (0.2 + 0.1 * (column % 3))))
+    scene.camera = looking_at((0, 0, 0), 100, 17 * spacing, elevation=80)
+    found = np.unique(draw(renderer, scene, (256, 256)).instances)
+    assert found.tolist() == [0, *range(FIRST_TREE, FIRST_TREE + len(places))]
+
+
 def test_undergrowth_is_under_any_crowns_stays_put_and_is_not_counted(renderer):
     scene = scene_of(sv.Trees([(0, 0, 0)], undergrowth=1.0))
     wooded = np.tile(np.linspace(-1, 1, 65) > 0, (65, 1))

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from skyvale.animation import camera_at
-from skyvale.gpu import Commands
+from skyvale.gpu import Buffer, Commands
 from skyvale.gpu.wgsl import count_of
 from skyvale.render.options import Options
 from skyvale.render.wind import wind_members
@@ -80,6 +83,19 @@ class Job:
 
     def add_hook(self, path: str) -> None:
         self.hooks += (path,)
+
+    @functools.cached_property
+    def given_trees(self) -> dict[str, Any]:
+        """The bindings of given_trees.wgsl and the trees' seeds, uploaded when first asked for."""
+        assert self.scene.trees is not None
+        species, heights, seeds = self.scene.trees.per_tree()
+        return {
+            "given_count": {"trees": len(species)},
+            "tree_feet": Buffer(self.gpu, self.scene.trees.positions),
+            "tree_heights": Buffer(self.gpu, heights),
+            "tree_species": Buffer(self.gpu, np.pad(species, (0, -len(species) % 4))),
+            "tree_seeds": Buffer(self.gpu, seeds),
+        }
 
     def _lights(self) -> list[Any]:
         exposure = self.scene.environment.camera_exposure

@@ -42,8 +42,8 @@ class TerrainFeature(Feature):
         lake, trees = scene.lake, scene.trees
         cover = land, lake and (lake.centre, lake.radius, lake.level), trees and trees.revision
         if cover != self._cover:
-            self._atlas.survey(commands, lake, trees)
-            commands.submit()  # The GPU works on it while the trees are sorted.
+            self._atlas.survey(job)
+            commands.submit()  # The GPU works on it while the rest is recorded.
         self._land, self._cover = land, cover
         ground = commands.uniform("render/terrain/atlas.wgsl:Ground", **self._atlas.ground)
         job.resources.update(self._atlas.resources, ground=ground, ground_shade=self._shade.texture)

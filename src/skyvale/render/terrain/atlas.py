@@ -10,7 +10,7 @@ import numpy as np
 from skyvale.gpu import Buffer, Commands, Gpu, Texture
 from skyvale.gpu.layout import round_up
 from skyvale.gpu.wgsl import count_of
-from skyvale.scene.lake import Lake
+from skyvale.render.job import Job
 from skyvale.scene.terrain import COVER_NAMES, MAX_LEVELS, Terrain
 from skyvale.scene.trees import Trees
 
@@ -89,32 +89,28 @@ class Atlas:
             half = tuple(side // 2 for side in plot["size"])
             self._run(commands, "find_horizons", half, plot=plot, new_map=self._horizons)
 
-    def survey(self, commands: Commands, lake: Lake | None, trees: Trees | None) -> None:
+    def survey(self, job: Job) -> None:
         """Work out what lies on the ground. It must come before the atlas is drawn."""
-        gpu = commands.gpu
+        gpu, commands, lake = job.gpu, job.commands, job.scene.lake
         self.ground["lake"] = (*lake.centre, lake.radius, lake.level) if lake else _NO_LAKE
         relief, covers, minerals = (Texture(gpu, self._size, "rgba8unorm", _MIPS) for _ in range(3))
         made = {"new_map": relief, "new_covers": covers, "new_minerals": minerals}
-        shared = {"horizons": self._horizons, "crown_sums": self._sum_crowns(commands, trees)}
+        shared = {"horizons": self._horizons, "crown_sums": self._sum_crowns(job)}
         for given, plot in zip(self._given, self._plots, strict=True):
             self._run(commands, "survey", plot["size"], plot=plot, **shared, **given, **made)
         for texture in made.values():
             fill_mips(commands, texture)
         self.resources.update(ground_relief=relief, ground_covers=covers, ground_minerals=minerals)
 
-    def _sum_crowns(self, commands: Commands, trees: Trees | None) -> Buffer:
-        gpu = commands.gpu
+    def _sum_crowns(self, job: Job) -> Buffer:
+        gpu, trees = job.gpu, job.scene.trees
         if trees is None or not len(trees.positions):
             return Buffer(gpu, 4)
-        species, heights, _ = trees.per_tree()
-        forms = np.array([(0, 0, *_CROWNS.get(name, (0, 0))) for name in Trees.SPECIES], np.float32)
-        crowns = forms.take(species, axis=0)
-        crowns[:, 0], crowns[:, 1] = trees.positions[:, 0], trees.positions[:, 2]
-        crowns[:, 2] *= heights
+        crowns = np.array([_CROWNS.get(name, (0, 0)) for name in Trees.SPECIES], np.float32)
         sums = Buffer(gpu, 4 * math.prod(side >> self._crown_tier for side in self._size))
-        threads = min(len(crowns), 1 << 16), -(-len(crowns) >> 16)
+        threads = min(len(trees.positions), 1 << 16), -(-len(trees.positions) >> 16)
         bindings = {"plot": self._plots[0], "crowns": Buffer(gpu, crowns), "crown_sums": sums}
-        self._run(commands, "spread_crowns", threads, **bindings)
+        self._run(job.commands, "spread_crowns", threads, **bindings, **job.given_trees)
         return sums
 
 

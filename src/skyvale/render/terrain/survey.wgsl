@@ -1,5 +1,6 @@
 // Fills the atlas from a terrain's grids, and works out what lies on the ground.
 #import "render/terrain/ceilings.wgsl"
+#import "render/common/given_trees.wgsl"
 #import "render/common/relief_noise.wgsl"
 
 // The part of the atlas that holds one level, margin included.
@@ -18,7 +19,7 @@ var given_scree: texture_2d<f32>;
 var given_wetness: texture_2d<f32>;
 var horizons: texture_2d<f32>;  // Openness and wide bulge, at half the atlas's resolution.
 var finer: texture_2d<f32>;
-var<storage> crowns: array<vec4f>;  // Each tree's x, z and radius, and how much light it stops.
+var<storage> crowns: array<vec2f>;  // Each species' radius for a height of 1, and the light it stops.
 var<storage, read_write> crown_sums: array<atomic<u32>>;
 var new_heights: texture_storage_2d<r32float, write>;
 var new_ceilings: texture_storage_2d<r32float, read_write>;
@@ -119,13 +120,14 @@ fn crown_index(at: vec2i) -> u32 {
 @compute @workgroup_size(64)
 fn spread_crowns(@builtin(global_invocation_id) id: vec3u) {
     let index = id.y * 65536u + id.x;
-    let crown = crowns[min(index, arrayLength(&crowns) - 1u)];
-    let place = atlas_place(crown.xy);
+    let tree = given_tree(index);
+    let crown = crowns[tree.species];
+    let place = atlas_place(tree.foot.xz);
     let middle = place.at / f32(1u << plot.tier);
-    let size = crown.z * place.samples_a_metre / f32(1u << plot.tier);
+    let size = crown.x * tree.height * place.samples_a_metre / f32(1u << plot.tier);
     let radius = clamp(size, vec2f(1.2), vec2f(100.0));
-    let stands = (index < arrayLength(&crowns)) & within_bounds(crown.xy, ground.bounds[2]);
-    let weight = select(0.0, crown.w * min(size.x * size.y / (radius.x * radius.y), 1.0), stands);
+    let stands = (index < given_count.trees) & within_bounds(tree.foot.xz, ground.bounds[2]);
+    let weight = select(0.0, crown.y * min(size.x * size.y / (radius.x * radius.y), 1.0), stands);
     let first = max(vec2i(ceil(middle - radius)), vec2i(0));
     let last = min(vec2i(middle + radius), crown_grid() - 1);
     for (var z = first.y; z <= last.y; z++) {

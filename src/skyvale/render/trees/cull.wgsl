@@ -2,13 +2,6 @@
 #import "render/trees/lists.wgsl"
 #import "render/trees/tree.wgsl"
 
-struct Block {
-    centre: vec3f,
-    radius: f32,
-    first: u32, // In `order`.
-    count: u32,
-    reach: f32, // The greatest of height ÷ rank.
-}
 struct List { across: u32, rows: atomic<u32>, layers: u32, length: atomic<u32> }
 struct Length { blocks: vec4u }
 
@@ -34,11 +27,11 @@ fn bound_blocks(@builtin(global_invocation_id) thread: vec3u) {
         return;
     }
     var block = blocks[thread.x];
-    var low = vec3f(1e30);
-    var high = vec3f(-1e30);
+    var low = vec3f(1e15);
+    var high = vec3f(-1e15);
     var largest = 0.0;
     for (var index = 0u; index < block.count; index++) {
-        let tree = load_tree(order[block.first + index]);
+        let tree = load_tree(order[thread.x * CHUNK + index]);
         low = min(low, middle(tree));
         high = max(high, middle(tree));
         largest = max(largest, tree.height * bounding_radius(tree.model));
@@ -61,7 +54,9 @@ fn cull_blocks(@builtin(global_invocation_id) thread: vec3u) {
     }
     let block = blocks[thread.x];
     let shows = block.reach * detail_at(block.centre, block.radius) > detail.thinning_pixels;
-    if shows && sphere_in_view(block.centre, block.radius) {
+    // With room for widened impostors, so that no tree is lost for the block that it is in.
+    let widening = 2.0 * detail.thinning_pixels / detail_at(block.centre, -block.radius);
+    if shows && sphere_in_view(block.centre, block.radius + widening) {
         let slot = atomicAdd(&block_list.length, 1u);
         seen_blocks[slot] = thread.x;
         atomicMax(&block_list.rows, slot / GROUPS_ACROSS + 1u);
@@ -111,13 +106,14 @@ fn impostor_width(tree: Tree, pixels: f32) -> f32 {
 @compute @workgroup_size(64)
 fn cull_trees(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let slot = group_number(group);
-    let block = &blocks[seen_blocks[min(slot, block_length.blocks.w - 1u)]];
-    let index = order[(*block).first + min(lane, (*block).count - 1u)];
+    let block = seen_blocks[min(slot, block_length.blocks.w - 1u)];
+    let count = blocks[block].count;
+    let index = order[block * CHUNK + min(lane, count - 1u)];
     let tree = load_tree(index);
     let pixels = height_in_pixels(tree);
     let width = impostor_width(tree, pixels);
     let radius = tree.height * bounding_radius(tree.model) * max(0.5 * width, 1.0);
-    let spare = slot >= block_length.blocks.w || lane >= (*block).count;
+    let spare = slot >= block_length.blocks.w || lane >= count;
     if spare || width <= 0.0 || !sphere_in_view(middle(tree), radius) {
         return;
     }

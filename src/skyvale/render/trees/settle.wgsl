@@ -2,8 +2,6 @@
 #import "render/common/ground.wgsl"
 #import "render/trees/tree.wgsl"
 
-struct Planting { origin: vec2f, cell: f32, count: u32, has_terrain: f32 }
-
 var<uniform> planting: Planting;
 var crowding_map: texture_2d<f32>;
 var linear_clamp: sampler;

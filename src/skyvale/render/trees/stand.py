@@ -2,66 +2,42 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
 
 from skyvale.gpu import Buffer, Texture
 from skyvale.gpu.layout import round_up, struct_type
-from skyvale.gpu.wgsl import constants_of
+from skyvale.gpu.wgsl import count_of
 from skyvale.render.job import Job
 from skyvale.scene.settings import Array
-from skyvale.scene.trees import SPECIES, Trees
+from skyvale.scene.trees import Trees
 
 CULL = "render/trees/cull.wgsl"
 _TYPES = "render/trees/types.wgsl"
 _IDS = "render/common/ids.wgsl"
-_ROW, _CHUNK = (int(constants_of(_TYPES, "")[name]) for name in ("trees_a_row", "chunk"))
-_FLOOR_LAYERS = int(constants_of("render/trees/sow.wgsl", "FLOOR_")["layers"])
-_CELLS = 64  # Along each side of the grid that blocks are cut from.
+_CROWDING = "render/trees/crowding.wgsl"
+_SORT = "render/trees/sort.wgsl"
+_ROW, _CHUNK, _ACROSS, _BINS = (
+    count_of(_TYPES, name) for name in ("TREES_A_ROW", "CHUNK", "SQUARES_ACROSS", "BINS_A_SQUARE")
+)
+_FLOOR_LAYERS = count_of("render/trees/sow.wgsl", "FLOOR_LAYERS")
 _CROWDING_CELL_M, _MOST_CROWDING_CELLS = 10.0, 2048
-_CLOSED = 13.0  # The sum of squared heights over a square metre of closed forest.
-_UNDERGROWTH_M = 10.0
-# Solids have no impostors, and go sooner. A log is some 25 times as long as it is thick.
-_SOLID_RANKS = {"boulder": 0.14, "log": 0.9}
+_LEAST_SQUARE_M = 32.0
 
 
-def _crowding(ground: Array, weights: Array, cell: float) -> tuple[Array, Array]:
-    """A map of how closed the canopy is, as bytes, and its value under each tree."""
-    x, z = (ground * np.float32(1 / cell)).astype(np.int32)
-    columns, rows = int(x.max()) + 3, int(z.max()) + 3
-    cells = z * columns + x
-    grid = np.bincount(cells, weights, rows * columns).astype(np.float32).reshape(rows, columns)
-    for axis in (0, 1):
-        grid = 2 * grid + np.roll(grid, 1, axis) + np.roll(grid, -1, axis)
-    closed = np.minimum(grid * (255 / 16 / cell**2 / _CLOSED), 255).astype(np.uint8)
-    return closed, closed.take(cells) * np.float32(1 / 255)
-
-
-def _ranks(species: Array, heights: Array, seeds: Array, crowding: Array) -> Array:
-    """`Tree.rank`: trees in a stand go in a random order, and what grows under them goes first."""
-    chance = (seeds * np.uint32(0x9E3779B1)).astype(np.float32) * np.float32(2**-32)
-    closed = np.clip((crowding - 0.3) / 0.4, 0, 1)
-    ranks = 0.93 * closed * np.maximum(chance, heights < _UNDERGROWTH_M)
-    usual = constants_of(_TYPES, "LEAST_")["rank"]
-    least = np.array([_SOLID_RANKS.get(name, usual) for name in SPECIES], np.float32)
-    return np.asarray(np.maximum(ranks, least.take(species)))
-
-
-def _blocks(ground: Array, side: float, reach: Array) -> tuple[Array, Array]:
-    """The trees' indices by cell, with those seen from farthest first, and blocks of them."""
-    x, z = (ground * np.float32((_CELLS - 0.01) / side)).astype(np.uint16)
-    cells = z * _CELLS + x
-    nearness = np.clip(17 - 2 * np.log2(reach), 0, 15).astype(np.uint16)
-    order = np.argsort(cells * 16 + nearness, kind="stable").astype(np.uint32)
-    counts = np.bincount(cells)
-    each = -(-counts // _CHUNK)
-    cell = np.repeat(np.arange(len(counts)), each)
-    done = _CHUNK * (np.arange(len(cell)) - (np.cumsum(each) - each)[cell])
-    blocks = np.zeros(len(cell), struct_type(f"{CULL}:Block"))
-    blocks["first"] = (np.cumsum(counts) - counts)[cell] + done
-    blocks["count"] = np.minimum(counts[cell] - done, _CHUNK)
-    return order, blocks
+def _planting(positions: Array) -> dict[str, Any]:
+    """The grids of `Planting`, which cover the trees."""
+    low, high = np.array([(along.min(), along.max()) for along in positions.T[::2]]).T
+    cell = max(_CROWDING_CELL_M, float((high - low).max()) / _MOST_CROWDING_CELLS)
+    origin = low - 2 * cell
+    return {
+        "origin": origin,
+        "cells": tuple(int(side / cell) + 3 for side in high - origin),
+        "cell": cell,
+        "square": max(float((high - origin).max()) / _ACROSS, _LEAST_SQUARE_M),
+    }
 
 
 class Stand:
@@ -72,53 +48,57 @@ class Stand:
 
     def __init__(self, job: Job, trees: Trees, models: Buffer, floor_side: int) -> None:
         gpu, count = job.gpu, len(trees.positions)
-        species, heights, seeds = trees.per_tree()
-        ground = np.ascontiguousarray(trees.positions[:, ::2].T)
-        low = ground.min(1)
-        cell = max(_CROWDING_CELL_M, float((ground.max(1) - low).max()) / _MOST_CROWDING_CELLS)
-        origin = low - 2 * cell
-        ground -= origin[:, None]
-        closed, crowding = _crowding(ground, heights**2 * (species < SPECIES.index("snag")), cell)
-        ranks = _ranks(species, heights, seeds, crowding)
-        order, blocks = _blocks(ground, max(float(ground.max()), 32.0 * _CELLS), heights / ranks)
-
-        row, sown = _ROW, _FLOOR_LAYERS * floor_side**2
-        self._sowing = {"side": floor_side, "first": round_up(count, row)}
+        first, sown = round_up(count, _ROW), _FLOOR_LAYERS * floor_side**2
+        self._sowing = {"side": floor_side, "first": first}
         self._sown_for: object = None
-        floor = np.zeros(sown // _CHUNK, blocks.dtype)
-        floor["first"] = count + _CHUNK * np.arange(len(floor))
-        floor["count"] = _CHUNK
-        first = self._sowing["first"] + int(constants_of(_IDS, "UNDERGROWTH_")["bit"])
-        order = np.append(order, np.arange(first, first + sown, dtype=np.uint32))
-        self._floor_blocks, self.blocks = len(floor), len(floor) + len(blocks)
+        self._floor_blocks = sown // _CHUNK
+        self.blocks = self._floor_blocks + count // _CHUNK + min(count, _ACROSS**2)
 
-        size = row, (round_up(count, row) + round_up(sown, row)) // row
-        places = np.ones((size[0] * size[1], 4), np.float32)
-        places[:count, :3], places[:count, 3] = trees.positions, heights
-        given = np.column_stack([(ranks * 65535).astype(np.uint32) << 16 | species, seeds])
-        traits, sways = Texture(gpu, size, "rgba32uint"), Texture(gpu, size, "rgba16float")
+        block, size = struct_type(f"{_TYPES}:Block"), (_ROW, (first + round_up(sown, _ROW)) // _ROW)
+        places, traits = Texture(gpu, size, "rgba32float"), Texture(gpu, size, "rgba32uint")
+        sways = Texture(gpu, size, "rgba16float")
         self.bindings: dict[str, Any] = {
             "models": models,
-            "places": Texture(gpu, size, "rgba32float").write(places),
+            "places": places,
             "traits": traits,
             "sways": sways,
             "sways_out": sways,
-            "order": Buffer(gpu, order),
-            "blocks": Buffer(gpu, np.concatenate([floor, blocks], dtype=blocks.dtype)),
+            "order": Buffer(gpu, 4 * _CHUNK * self.blocks),
+            "blocks": Buffer(gpu, block.itemsize * self.blocks),
             "seen_blocks": Buffer(gpu, 4 * self.blocks + 16),
-            "impostors": Buffer(gpu, 4 * len(order)),
+            "impostors": Buffer(gpu, 4 * (count + sown)),
         }
-        self._settling = {
-            "planting": {
-                "origin": origin,
-                "cell": cell,
-                "count": count,
-                "has_terrain": job.scene.terrain is not None,
-            },
-            "crowding_map": Texture(gpu, closed.shape[::-1], "r8unorm").write(closed),
+        floor = np.zeros(self._floor_blocks, block)
+        floor["count"] = _CHUNK
+        self.bindings["blocks"].write(floor)
+        first_id = first + count_of(_IDS, "UNDERGROWTH_BIT")
+        self.bindings["order"].write(np.arange(first_id, first_id + sown, dtype=np.uint32))
+
+        planting = _planting(trees.positions)
+        self._settling: dict[str, Any] = {
+            "planting": planting | {"has_terrain": job.scene.terrain is not None},
+            "crowding_map": Texture(gpu, planting["cells"], "rgba8unorm"),
+            "places_out": places,
             "traits_out": traits,
         }
-        self._settle(job, "plant", size, self.blocks, given=Buffer(gpu, given))
+        self._plant(job, count, planting["cells"])
+
+    def _plant(self, job: Job, count: int, cells: tuple[int, int]) -> None:
+        gpu, each_tree = job.gpu, (_ROW, -(-count // _ROW))
+        own = job.given_trees | {
+            "crowd_sums": Buffer(gpu, 4 * math.prod(cells)),
+            "new_crowding": self._settling["crowding_map"],
+            "bin_counts": Buffer(gpu, 4 * _BINS * _ACROSS**2),
+            "bin_spans": Buffer(gpu, 8 * _BINS * _ACROSS**2),
+            "slots": Buffer(gpu, 8 * count),
+            "blocks_taken": Buffer(gpu, np.array([self._floor_blocks], np.uint32)),
+        }
+        self._run(job, _CROWDING, "sum_crowding", each_tree, **own)
+        self._run(job, _CROWDING, "map_crowding", cells, **own)
+        self._run(job, ("render/trees/plant.wgsl", *job.hooks), "plant", each_tree, **own)
+        self._run(job, _SORT, "lay_out_square", _ACROSS**2, **own)
+        self._run(job, _SORT, "fill_blocks", each_tree, **own)
+        self._run(job, CULL, "bound_blocks", self.blocks)
 
     def sow(self, job: Job, density: float) -> None:
         """Move the undergrowth to the camera, if it is not there."""
@@ -127,15 +107,18 @@ class Stand:
         if side and site != self._sown_for:
             job.commands.step("trees undergrowth")
             sowing = self._sowing | {"eye": eye, "density": density}
-            own = {"sowing": sowing, "places_out": self.bindings["places"]}
-            self._settle(job, "sow", (side, _FLOOR_LAYERS * side), self._floor_blocks, **own)
+            files = "render/trees/sow.wgsl", *job.hooks
+            self._run(job, files, "sow", (side, _FLOOR_LAYERS * side), sowing=sowing)
+            self._run(job, CULL, "bound_blocks", self._floor_blocks)
             self._sown_for = site
 
-    def _settle(
-        self, job: Job, entry: str, threads: tuple[int, int], blocks: int, **own: Any
+    def _run(
+        self,
+        job: Job,
+        files: str | tuple[str, ...],
+        entry: str,
+        threads: int | tuple[int, int],
+        **own: Any,
     ) -> None:
-        kernel = job.gpu.kernel((f"render/trees/{entry}.wgsl", *job.hooks), entry)
-        job.commands.dispatch(
-            kernel, threads, job.resources | self.bindings, **self._settling, **own
-        )
-        job.commands.dispatch(job.gpu.kernel(CULL, "bound_blocks"), blocks, self.bindings)
+        shared = job.resources | self.bindings | self._settling
+        job.commands.dispatch(job.gpu.kernel(files, entry), threads, shared, **own)

@@ -5,11 +5,17 @@ const MOST_SPECIES = 12;
 const TREES_A_ROW = 2048u; // Of the textures that hold them, as a buffer would be past its limit.
 const CHUNK = 64u; // Trees in a block, and parts in a chunk: one workgroup.
 
+const SQUARES_ACROSS = 64u; // Of the grid that blocks are cut from.
+const BINS_A_SQUARE = 16u;
+
 const LEAST_RANK = 0.09;
 
-// Those that undergrowth is made of. The last three follow `Trees.SPECIES`, and are not in it.
+// Places in `Trees.SPECIES`. The last three follow it, and are only sown as undergrowth.
+const SPECIES_SNAG = 4u;
 const SPECIES_SHRUB = 5u;
 const SPECIES_FERN = 6u;
+const SPECIES_BOULDER = 7u;
+const SPECIES_LOG = 8u;
 const SPECIES_HERB = 9u;
 const SPECIES_TWIGS = 10u;
 const SPECIES_MOSS = 11u;
@@ -17,6 +23,22 @@ const SPECIES_MOSS = 11u;
 // Lower kinds are tiles of the foliage atlas.
 const PART_WOOD = 254u;
 const PART_FACET = 255u;
+
+struct Planting {
+    origin: vec2f,
+    cells: vec2i, // Of the crowding map.
+    cell: f32, // Metres.
+    square: f32, // Metres.
+    has_terrain: f32,
+}
+
+// Neighbours that are culled together. Each block has a `CHUNK` of places in `order`.
+struct Block {
+    centre: vec3f,
+    radius: f32,
+    count: u32,
+    reach: f32, // The greatest of height ÷ rank.
+}
 
 // A spray of foliage, a length of branch or a triangle of a solid.
 struct Part {
