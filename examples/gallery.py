@@ -50,7 +50,6 @@ def lake_at_dawn(seed):
 def inside_the_forest(seed):
     """In the widest gap of a tall stand on level ground, looking almost at the sun."""
     scene = sv.valley(seed, hour=15.0, cloud_cover=0.0)
-    scene.environment.haze.mist_distance, scene.environment.haze.mist_height = 14_000, 120
     trees = scene.trees
     near = (np.hypot(*trees.positions[:, ::2].T) < 900) & (trees.heights > 1.5)
     places, tall = trees.positions[near][:, ::2], trees.heights[near] > 20
@@ -66,7 +65,7 @@ def inside_the_forest(seed):
 
 
 def knee_height(seed):
-    return stand(sv.valley(seed), 0, -6, 0.75, 6, 2, 45)
+    return stand(sv.valley(seed), 0, -6, 0.75, 6, 2, 45, sv.Lens(5.6, 5.0))
 
 
 def from_a_ridge(seed):
@@ -83,7 +82,8 @@ def overcast(seed):
 
 
 def moonlight(seed):
-    scene = other_clouds(sv.valley(seed, hour=1.0), 0.08, 0.4, seed=5)
+    scene = other_clouds(sv.valley(seed), 0.04, 0.3, seed=5)
+    sv.set_time_of_day(scene, 3.0, "2024-08-25")  # Under a waning moon, which hides fewer stars.
     scene.wind.speed = 2.5
     return scene
 

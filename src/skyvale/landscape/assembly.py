@@ -60,7 +60,7 @@ def _under_sky(seed: int, hour: float | None, cloud_cover: float | None) -> Scen
         environment=Environment(
             sky=sky,
             tonemap="aces",
-            white=3.0,
+            white=2.0,
             auto_exposure=True,
             bloom=0.03,
             ambient_occlusion=True,

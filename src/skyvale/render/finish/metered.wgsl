@@ -10,7 +10,7 @@ struct Reading {
 var<uniform> reading: Reading;
 
 const DAY_LIGHT = 0.08;  // Typical luminance of a landscape under a sun of energy 1.
-const NIGHT_TINT = vec3f(0.57, 1.02, 2.07);  // Of luminance 1.
+const NIGHT_TINT = vec3f(0.7, 1.02, 1.69);  // Of luminance 1.
 const NIGHT_SATURATION = 0.33;
 
 // Rods see no colour, and what they see is felt as blue (Jensen et al. 2000, "Night rendering").

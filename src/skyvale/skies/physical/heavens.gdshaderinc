@@ -11,7 +11,7 @@ const float LEAST_SUN_RADIUS = 0.0046; // Radians.
 const float MOON_ALBEDO = 0.2; // Of the full moon, which is brighter than matte rock.
 const float MOON_GLARE = 2500.0; // The disc follows a brightened moonlight, a twentieth of the way.
 const float STAR_CELLS = 32.0; // From the middle of a cube's face to its edge.
-const float FAINTEST_STAR = 1.6e-10; // Irradiance: beside the full moon, about twice nature's.
+const float FAINTEST_STAR = 4.8e-10; // Irradiance: beside the full moon, six times nature's.
 const vec3 GALACTIC_POLE = vec3(-0.868, -0.198, 0.456);
 const vec3 GALACTIC_CENTRE = vec3(-0.055, -0.873, -0.484);
 
