@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -84,10 +85,10 @@ def _terrain(seed: int, plan: Plan) -> tuple[Terrain, float]:
     )
     land = cached_arrays(("land", seed, code), lambda: generate_land(plan))
     lake_level = -_height_at_origin(land["heights0"])
-    terrain = None
-    for level in reversed(range(len(SIZES_M))):
+
+    def square(level: int) -> Terrain:
         heights, covers = land[f"heights{level}"], land[f"covers{level}"]
-        terrain = Terrain(
+        return Terrain(
             np.add(heights, lake_level, out=heights),
             size=(SIZES_M[level], SIZES_M[level]),
             centre=CENTRE,
@@ -97,10 +98,12 @@ def _terrain(seed: int, plan: Plan) -> tuple[Terrain, float]:
             canopy=covers[..., 0],
             scree=covers[..., 1],
             wetness=covers[..., 2],
-            surroundings=terrain,
         )
-    assert terrain is not None
-    return terrain, lake_level
+
+    with ThreadPoolExecutor() as pool:  # The time goes on copies, which run side by side.
+        near, middle, far = pool.map(square, range(len(SIZES_M)))
+    near.surroundings, middle.surroundings = middle, far
+    return near, lake_level
 
 
 def _height_at_origin(heights: Array) -> float:

@@ -306,6 +306,11 @@ def plant_forest(
         ]
         jobs += [pool.submit(_stands, site, far.pop(), *band) for band in bands]
         groups = [_foreground(site, near), *_pasture(site, near), *(job.result() for job in jobs)]
-    x, y, z, species, heights = map(np.concatenate, zip(*groups, strict=True))
-    seeds = np.arange(len(x), dtype=np.uint32) + near.integers(1 << 31, dtype=np.uint32)
-    return Trees(np.column_stack([x, y, z]), species, heights, seeds, undergrowth=1.0)
+    *places, species, heights = zip(*groups, strict=True)
+    positions = np.empty((sum(map(len, species)), 3), np.float32)
+    for parts, column in zip(places, positions.T, strict=True):
+        np.concatenate(parts, out=column)
+    seeds = np.arange(len(positions), dtype=np.uint32) + near.integers(1 << 31, dtype=np.uint32)
+    return Trees(
+        positions, np.concatenate(species), np.concatenate(heights), seeds, undergrowth=1.0
+    )
