@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -21,7 +20,8 @@ _SPRUCE, _PINE, _BEECH, _LARCH, _SNAG, _SHRUB, _FERN, _BOULDER, _LOG = np.arange
     len(SPECIES), dtype=np.uint8
 )
 _USUAL_M = np.array([29.0, 23.0, 23.0, 29.0, 21.0], np.float32)  # Of the kinds of tree, in a stand.
-_BANDS = 16
+_STRIPS = 16  # Of the canopy map, each with its own random numbers.
+_STRIPS_A_JOB = 4  # Threads gain only on large arrays, as each call hands the interpreter over.
 _DENSE_M = 1000.0  # Stands have 310 stems a hectare this far from the viewpoint, then thin to half.
 _OVERTOPPED = 0.27  # Young trees to each grown one, where the stands have thinned.
 _DARK_GROUP_M = 135.0  # Only conifers stand this near the viewpoint.
@@ -91,14 +91,30 @@ class _Spots(NamedTuple):
     overtopped: Array
 
 
-def _chances(rng: Generator, kinds: int, count: int) -> Array:
-    """Numbers from 0 to 1 in steps of a byte, which are four times as quick to draw as floats."""
-    raw = rng.bit_generator.random_raw(kinds * count // 8 + 1).view(np.uint8)
-    return np.asarray(raw[: kinds * count].reshape(kinds, count) * np.float32(1 / 256))
+class _Strips(NamedTuple):
+    """A list that runs through some strips: their generators, and where each starts and ends."""
+
+    rngs: list[Generator]
+    edges: Array
+
+    def only(self, kept: Array) -> _Strips:
+        return _Strips(self.rngs, np.searchsorted(kept, self.edges.astype(kept.dtype)))
+
+    def split(self, values: Array) -> list[Array]:
+        return np.split(values, self.edges[1:-1])
+
+    def chances(self, kinds: int) -> Array:
+        """Numbers from 0 to 1 in steps of a byte, four times as quick to draw as floats."""
+        drawn = [
+            rng.bit_generator.random_raw(size // 8 + 1).view(np.uint8)[:size].reshape(kinds, -1)
+            for rng, size in zip(self.rngs, kinds * np.diff(self.edges), strict=True)
+        ]
+        return np.asarray(np.hstack(drawn) * np.float32(1 / 256))
 
 
-def _spots(site: _Site, rng: Generator, first: int, end: int) -> _Spots:
+def _spots(site: _Site, strips: _Strips) -> tuple[_Spots, _Strips]:
     """The forest and its fringe on some rows of the canopy map, at up to two spots a texel."""
+    first, end = int(strips.edges[0]), int(strips.edges[-1])
     rows = np.arange(first - 1, end + 1).clip(0, len(site.canopy) - 1)
     wide = site.canopy[rows].astype(np.uint16)
     wide = wide[:-2] + wide[1:-1] + wide[2:]
@@ -107,36 +123,43 @@ def _spots(site: _Site, rng: Generator, first: int, end: int) -> _Spots:
     row = texels // wide.shape[1]
     column = texels - row * wide.shape[1]
     x, z = site.to_metres(column.astype(np.float32), row.astype(np.float32) + first)
-    (luck,) = _chances(rng, 1, len(x))
+    strips = strips.only(row + first)
+    (luck,) = strips.chances(1)
     dense = site.distance(x, z) < _DENSE_M * (1 + 1.5 * luck)
     twice = np.flatnonzero(dense | (luck < _OVERTOPPED))
-    overtopped = np.append(np.zeros(len(x), bool), ~dense.take(twice))
+    again = strips.only(twice)
+
+    def both(once: Array, seconds: Array) -> Array:
+        pairs = zip(strips.split(once), again.split(seconds), strict=True)
+        return np.concatenate([part for pair in pairs for part in pair])
+
+    overtopped = both(np.zeros(len(x), bool), ~dense.take(twice))
     texel = site.terrain.size[0] / wide.shape[1]
-    x, z = (np.append(v - 0.6 * texel, v.take(twice) - 0.1 * texel) for v in (x, z))
-    texels = np.append(texels, texels.take(twice))
+    x, z = (both(v - 0.6 * texel, v.take(twice) - 0.1 * texel) for v in (x, z))
+    texels = both(texels, texels.take(twice))
+    doubled = _Strips(strips.rngs, strips.edges + again.edges)
     canopy = site.canopy[first:end].take(texels) * np.float32(1 / 255)
     nearby = wide.take(texels) * np.float32(1 / (9 * 255))
-    dx, dz, chance = _chances(rng, 3, len(x))
+    dx, dz, chance = doubled.chances(3)
     x, z = x + 0.75 * texel * dx, z + 0.75 * texel * dz
 
     clump = site.patches(x + 12 * chance, z, 19.0)
     grown = (0.75 * canopy + 0.25 * nearby > 0.45 * chance + 0.5 * clump + 0.05) & (clump < 0.95)
     sprouts = dx * dz < 0.22 * _edge(nearby) + 0.1 * canopy
     kept = np.flatnonzero(grown | sprouts)
-    return _Spots(
-        *(values.take(kept) for values in (x, z, nearby, clump, ~grown, overtopped & grown))
-    )
+    columns = x, z, nearby, clump, ~grown, overtopped & grown
+    return _Spots(*(values.take(kept) for values in columns)), doubled.only(kept)
 
 
 def _edge(nearby: Array) -> Array:
     return np.asarray(1 - np.abs(2 * nearby - 1))
 
 
-def _stands(site: _Site, rng: Generator, first: int, end: int) -> _Things:
+def _stands(site: _Site, rows: _Strips) -> _Things:
     """Each spot's species and height, by its altitude and by the age and mixture of its stand."""
-    x, z, nearby, clump, young, overtopped = _spots(site, rng, first, end)
+    (x, z, nearby, clump, young, overtopped), strips = _spots(site, rows)
     y = site.terrain.height_at(x, z)
-    off_x, off_z, vigour, kind = _chances(rng, 4, len(x))
+    off_x, off_z, vigour, kind = strips.chances(4)
     # Looked up a random way off, patches mingle at their borders.
     age = site.patches(x + 60 * off_x, z + 60 * off_z, 110.0)
     mixture = site.patches(x + 170 * off_z, z + 170 * off_x, 190.0)
@@ -295,16 +318,18 @@ def plant_forest(
 ) -> Trees:
     """The valley's trees and stones, composed for `camera`. The canopy map has texels of 8 m."""
     assert terrain.canopy is not None
-    near, *far = np.random.default_rng([seed, 1]).spawn(_BANDS + 5)
+    near, *far = np.random.default_rng([seed, 1]).spawn(_STRIPS + 5)
     noise = near.random(128 * 128, np.float32)
     site = _Site(terrain, camera, water_level, tree_line, mixture, terrain.canopy, noise)
-    bands = itertools.pairwise(np.linspace(0, len(site.canopy), _BANDS + 1).astype(int).tolist())
+    rows = np.linspace(0, len(site.canopy), _STRIPS + 1).astype(int)
     with ThreadPoolExecutor(4) as pool:  # NumPy lets go of the interpreter while it works.
         jobs = [
             pool.submit(scatter, site, far.pop())
             for scatter in (_understorey, _rockfall, _shore, _rough_grazing)
         ]
-        jobs += [pool.submit(_stands, site, far.pop(), *band) for band in bands]
+        for first in range(0, _STRIPS, _STRIPS_A_JOB):
+            rngs = [far.pop() for _ in range(_STRIPS_A_JOB)]
+            jobs.append(pool.submit(_stands, site, _Strips(rngs, rows[first:][: len(rngs) + 1])))
         groups = [_foreground(site, near), *_pasture(site, near), *(job.result() for job in jobs)]
     *places, species, heights = zip(*groups, strict=True)
     positions = np.empty((sum(map(len, species)), 3), np.float32)
