@@ -140,7 +140,8 @@ class MeshFeature(Feature):
             ):
                 job.commands.dispatch(self.gpu.kernel(CULL, entry), threads, view.resources, **own)
         path = f"render/meshes/{'cut_out' if self._uploaded.cuts_out else 'draw'}.wgsl"
-        view.splat(job, path, "draw_meshes", Indirect(own["drawn"]), **own)
+        entry = "draw_narrow" if self.gpu.adapter.is_software else "draw_wide"
+        view.splat(job, path, entry, Indirect(own["drawn"]), **own)
 
     def resolve(self, job: Job, view: View) -> None:
         assert self._uploaded

@@ -73,7 +73,8 @@ class Cascades:
             view.aim(job, (side, side), pose, first_texel=index * side * side)
             draw_shapes(job, view, casting, self._depths, None)
 
-        job.add_hook(f"render/shadows/{'cascades' if quality == 'low' else 'penumbra'}.wgsl")
+        smoothing = "penumbra" if job.lights[0].angular_diameter else "tent"
+        job.add_hook(f"render/shadows/{'cascades' if quality == 'low' else smoothing}.wgsl")
         job.resources["shadow_depths"] = self._depths
         job.resources["cascades"] = job.commands.uniform(
             "render/shadows/cascades.wgsl:Cascades",
