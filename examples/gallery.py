@@ -131,14 +131,14 @@ def hours_sheet(seed, size):
 
 
 def edges_sheet(seed, size):
-    """The top of the nearest trees, enlarged four times."""
+    """The nearest tree top and the ridge behind it, enlarged four times."""
     scene, (width, height) = sv.valley(seed), size
     modes = {name: {"antialiasing": name} for name in ("none", "fxaa", "msaa4")}
     modes["supersample=16"] = {"antialiasing": "none", "supersample": 16}
     tiles = {}
     for name, options in modes.items():
         picture = sv.Renderer(size, **options).render(scene).rgb
-        crop = picture[height // 4 :, width // 32 :][: height // 8, : width // 16]
+        crop = picture[height // 7 :][: height // 8, : width // 16]
         tiles[name] = crop.repeat(4, axis=0).repeat(4, axis=1)
     return sheet(tiles, 4)
 
