@@ -85,7 +85,8 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     // A crown's normal may face away where its leaves do not, and must not gleam there.
     let facing = saturate(0.3 + 3.0 * dot(look.normal, to_view));
     surface.specular = mix(0.3, 0.13 + 0.29 * look.transmission, leafy) * facing;
-    surface.specular *= f32(surface.label != LABEL_GROUND);
+    // Ferns and bilberry are matte beside a tree's waxy leaves.
+    surface.specular *= f32(surface.label != LABEL_GROUND) * select(1.0, 0.35, surface.label == LABEL_SHRUB);
     surface.transmission = albedo * look.transmission * vec3f(1.0, 1.0, 0.2);
     // Leaves that let light through also pass it on to the depths of the crown.
     surface.occlusion = mix(look.openness, 1.0, 0.05 * leafy + 0.09 * look.transmission) * mix(1.0, 0.22, shaded);
