@@ -50,7 +50,8 @@ def own_device(gpu, monkeypatch):
         monkeypatch.setitem(device._devices, gpu.adapter.index, own)
         return own
 
-    return replace
+    yield replace
+    KEPT.append(device._devices[gpu.adapter.index])  # It may have replaced a lost one.
 
 
 def card():
