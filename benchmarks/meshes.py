@@ -2,8 +2,7 @@
 
 Both draw one wavy grid with a rough dielectric material, a sun with a shadow map, a flat ambient
 light and FXAA, from a moving camera, on the same adapter. Each frame is read back before the next
-begins. They take turns, and the median is reported. pygfx draws no ambient occlusion or soft
-penumbras, so `--quality low`, which has none either, is the like-for-like setting.
+begins. They take turns, and the median is reported.
 """
 
 import argparse

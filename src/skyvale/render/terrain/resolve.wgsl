@@ -21,7 +21,7 @@ const ROCK_STEP = 6.1;
 const ROCK_KEPT_TO = 1.5;  // Pixels a texel, at which a tile starts to fade.
 
 const IRON_STAIN = vec3f(1.35, 1.12, 0.88);
-const SCREE_SHADE = 0.72;  // These two are factors on the rock's colour. Scree is less weathered.
+const SCREE_SHADE = 0.72;  // These two are factors on the rock's colour.
 const CLIFF_SHADE = 0.72;
 const RUSHES = vec3f(0.8, 0.62, 0.66);  // A factor on the meadow.
 const SOIL = vec3f(0.13, 0.09, 0.06);
