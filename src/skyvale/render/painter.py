@@ -114,15 +114,13 @@ class Painter:
 
     def _truths(self, job: Job, features: list[Feature], sampling: Sampling) -> dict[str, Readback]:
         """Ground truth needs a sample at the centre of every pixel of the finished picture."""
-        if self._is_own_truth(job, sampling):
-            if self._water.shows:
-                self._water.resolve(job, self._view)
-            return read_truths(job, self._view)
-        view, size = self._truth_view, job.options.size
-        view.aim(job, size, Pose.of_camera(job.scene.camera, size))
-        expect_motion(job, view)
-        if features or self._water.shows:
-            self._find_surfaces(job, view, features)
+        view = self._view
+        if not self._is_own_truth(job, sampling):
+            view, size = self._truth_view, job.options.size
+            view.aim(job, size, Pose.of_camera(job.scene.camera, size))
+            expect_motion(job, view)
+            if features or self._water.shows:
+                self._find_surfaces(job, view, features)
         if self._water.shows:
             self._water.resolve(job, view)
         return read_truths(job, view)

@@ -20,9 +20,7 @@ fn slice_corner(slice: u32) -> vec2f {
 
 fn sunlit_air(position: vec3f) -> vec2f {
     let offset = position - shaft_view.position;
-    let across = vec2f(dot(offset, shaft_view.right), -dot(offset, shaft_view.up));
-    let pixel = shaft_view.centre + shaft_view.focal * across / max(dot(offset, shaft_view.forward), 1e-3);
-    let ray = clamp(pixel, vec2f(0.5), shafts.rays - 0.5);
+    let ray = clamp(pixel_in(shaft_view, offset, 1e-3), vec2f(0.5), shafts.rays - 0.5);
     let along = log2(max(length(offset), 1e-3) / NEAREST_SLICE) / log2(FARTHEST_SLICE / NEAREST_SLICE);
     let slice = saturate(along) * (shafts.slices - 1.0);
     let uv = (slice_corner(u32(slice)) + ray) / vec2f(textureDimensions(shaft_table));

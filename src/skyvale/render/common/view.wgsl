@@ -40,6 +40,12 @@ fn project(position: vec3f) -> vec4f {
     return origin + project_offset(position - view.position);
 }
 
+// Where another perspective view shows an offset from itself, taken as at least `nearest` ahead.
+fn pixel_in(other: View, offset: vec3f, nearest: f32) -> vec2f {
+    let across = vec2f(dot(offset, other.right), -dot(offset, other.up));
+    return other.centre + other.focal * across / max(dot(offset, other.forward), nearest);
+}
+
 // The offset from a perspective view to what a pixel shows at a depth of 1 m.
 fn pixel_ray(pixel: vec2f) -> vec3f {
     let tangent = (pixel - view.centre) / view.focal;

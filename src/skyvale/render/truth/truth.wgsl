@@ -80,10 +80,8 @@ fn write_flow(@builtin(global_invocation_id) id: vec3u) {
         let here = vec2f(id.xy) + 0.5;
         let moves = depth < FAR && first_label(id.xy) != LABEL_WATER;
         let motion = select(vec3f(0.0), textureLoad(motions, id.xy, 0).xyz, moves);
-        let was = earlier_view;
-        let offset = (view.position - was.position - motion) / depth + pixel_ray(here);
-        let ahead = max(dot(offset, was.forward), 1e-6);
-        let there = was.centre + was.focal * vec2f(dot(offset, was.right), -dot(offset, was.up)) / ahead;
+        let offset = (view.position - earlier_view.position - motion) / depth + pixel_ray(here);
+        let there = pixel_in(earlier_view, offset, 1e-6);
         truth_floats[2u * pixel_index(id.xy)] = here.x - there.x;
         truth_floats[2u * pixel_index(id.xy) + 1u] = here.y - there.y;
     }

@@ -24,10 +24,7 @@ fn water_fresnel(cosine: f32) -> f32 {
 
 // Where the lake's view shows a point, from 0 to 1 across its picture.
 fn to_mirror(position: vec3f) -> vec2f {
-    let offset = position - mirror_view.position;
-    let across = vec2f(dot(offset, mirror_view.right), -dot(offset, mirror_view.up));
-    let pixel = mirror_view.centre + mirror_view.focal * across / max(dot(offset, mirror_view.forward), 1e-3);
-    return pixel / mirror_view.size;
+    return pixel_in(mirror_view, position - mirror_view.position, 1e-3) / mirror_view.size;
 }
 
 // The light reflected towards V, and in alpha its share. Waves too small to see tilt towards and
