@@ -52,6 +52,28 @@ def test_format_1_means_what_it_did(backend):
     assert light == pytest.approx([0.5, 0.25, 0.125], abs=1e-3)
 
 
+@pytest.mark.filterwarnings("ignore:.*points and lines")
+def test_what_the_first_release_saved_opens_whole():
+    scene = sv.load_scene(FORMAT_1 / "saved.toml")
+    assert (scene.camera.lens, scene.wind.speed) == (sv.Lens(4, 30), 2)
+    assert scene.trees.undergrowth == 0.5
+    repeated, strip, own = scene.meshes
+    assert repeated.instances[:, 0].tolist() == [[2, 0, 0, 4], [1, 0, 0, 1]]
+    assert repeated.material.albedo_texture.pixels.shape == (16, 16, 3)
+    assert (strip.shadows, np.sort(strip.faces).tolist()) == (False, [[0, 1, 2], [1, 2, 3]])
+    assert strip.transform @ (*strip.vertices[1], 1) == pytest.approx([8, 2, 2, 1])
+    assert np.array_equal(own.vertices.ravel(), np.arange(180) / 4)
+    assert np.array_equal(own.material.albedo_texture.pixels.ravel(), np.arange(75))
+
+    # The recipe gives the same land, to within what adapters round differently.
+    heights = scene.terrain.height_at([300, -900, 2500, -7000], [-200, -2000, 1000, 6000])
+    assert heights == pytest.approx([-12.1, 146.76, 670.61, 790.21], rel=0.02, abs=1)
+    lake = scene.lake
+    assert (lake.level, *lake.centre, lake.radius) == pytest.approx((-22.5, 79.5, -747, 780), abs=1)
+    assert len(scene.trees.positions) == pytest.approx(643_016, rel=0.02)
+    assert scene.trees.positions[0] == pytest.approx([40.27, -6.85, -64.17], abs=0.5)
+
+
 def test_every_key_of_format_1_is_still_read():
     for line in (FORMAT_1 / "keys.txt").read_text().splitlines():
         kind, *keys = line.split()
