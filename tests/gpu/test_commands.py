@@ -121,3 +121,28 @@ def test_conditions_may_read_many_uniforms(gpu, commands):
     result = commands.read(sums, (8,), np.float32)
     commands.submit()
     assert result.get().tolist() == [256 - 2 ** (n + 1) for n in numbers]
+
+
+LOADS = """
+var grid: texture_2d<f32>;
+var blend: sampler;
+var<storage, read_write> found: array<f32>;
+
+fn other(grid: f32) -> f32 { return grid; }
+
+@compute @workgroup_size(1)
+fn look() {
+    let inner = vec2i(i32(textureLoad(grid, vec2u(1u, 0u), 0).r), 1);
+    found[0] = textureLoad(grid, vec2i(i32(textureLoad(grid, min(inner, vec2i(0, 1)), 0).r), 1), 0).r;
+    found[1] = other(textureSampleLevel(grid, blend, vec2f(0.5), 0.0).r);
+}
+"""
+
+
+def test_one_texture_is_loaded_and_sampled(gpu, commands):
+    texels = np.repeat([[4.0, 2.0], [1.0, 9.0]], 4).reshape(2, 2, 4)
+    grid, found = Texture(gpu, (2, 2), "rgba16float").write(texels), Buffer(gpu, 8)
+    commands.dispatch(gpu.kernel((), "look", LOADS), 1, grid=grid, blend=gpu.sampler(), found=found)
+    result = commands.read(found, (2,), np.float32)
+    commands.submit()
+    assert result.get().tolist() == [9.0, 4.0]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from skyvale.errors import SkyvaleError
+from skyvale.gpu.image_loads import AS_IMAGE, loadable_formats, with_image_loads
 from skyvale.gpu.lavapipe import misplaces_uniforms, with_safe_uniforms
 from skyvale.gpu.layout import type_of
 from skyvale.gpu.memory import require_memory
@@ -39,7 +40,7 @@ class Program:
             raise SkyvaleError(f"a shader reads {read} textures, and {gpu.adapter} allows {most}")
         self.pick = _picker(self.names)
         self._pipelines: dict[str, tuple[Any, Any]] = {}
-        self._joined: dict[tuple[tuple[str, int], ...], Module] = {}
+        self._joined: dict[tuple[Any, ...], Module] = {}
         self._packed: dict[tuple[Any, ...], Uniform] = {}
         self._uniform_types: dict[str, np.dtype[Any]] = {}
 
@@ -66,14 +67,15 @@ class Program:
         """The pipeline and a new bind group, for resources in the order of `names`."""
         given = dict(zip(self.names, resources, strict=True))
         sizes = {name: len(each.data) for name, each in given.items() if type(each) is Uniform}
-        module = self._joined_module(sizes)
+        images = loadable_formats(self.module, given) if self.gpu.adapter.is_software else {}
+        module = self._joined_module(sizes, images)
         layouts, entries = [], []
         for index, binding in enumerate(module.bindings):
             if binding.name == JOINED:
                 layout = {"buffer": {"type": "uniform", "has_dynamic_offset": True}}
                 resource = {"buffer": uniforms.raw, "size": len(LEAD) + sum(sizes.values())}
             else:
-                layout, resource = _entry(binding, given[binding.name])
+                layout, resource = _entry(binding, given[binding.name.removesuffix(AS_IMAGE)])
             writes = "storage_texture" in layout or binding.space == "storage,read_write"
             stages = self.stages.removeprefix("VERTEX|") if writes else self.stages
             layouts.append({"binding": index, "visibility": stages, **layout})
@@ -88,10 +90,11 @@ class Program:
         pipeline, group_layout = self._pipelines[key]
         return pipeline, device.create_bind_group(layout=group_layout, entries=entries)
 
-    def _joined_module(self, sizes: dict[str, int]) -> Module:
-        key = tuple(sizes.items())
+    def _joined_module(self, sizes: dict[str, int], images: dict[str, str]) -> Module:
+        key = (*sizes.items(), *images.items())
         if key not in self._joined:
-            module = join_uniforms(self.module, sizes)
+            most = self.gpu.limits["max-storage-textures-per-shader-stage"]
+            module = with_image_loads(join_uniforms(self.module, sizes), images, most)
             unsafe = misplaces_uniforms(self.gpu.adapter)
             self._joined[key] = with_safe_uniforms(module) if unsafe else module
         return self._joined[key]
