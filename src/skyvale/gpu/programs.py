@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from skyvale.errors import SkyvaleError
+from skyvale.gpu.early_uniforms import with_early_uniforms
 from skyvale.gpu.image_loads import AS_IMAGE, loadable_formats, with_image_loads
 from skyvale.gpu.lavapipe import misplaces_uniforms, with_safe_uniforms
 from skyvale.gpu.layout import type_of
@@ -109,6 +110,8 @@ class Kernel(Program):
     stages = "COMPUTE"
 
     def __init__(self, gpu: Gpu, module: Module, entry: str) -> None:
+        if gpu.adapter.is_software:
+            module = with_early_uniforms(module, entry)
         super().__init__(gpu, module)
         self.entry = entry
         sides = re.findall(r"@workgroup_size\(([^)]*)\)", module.declarations[entry].text)[0]
