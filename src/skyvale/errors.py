@@ -64,6 +64,11 @@ def brief(value: object) -> str:
     return text if len(text) < 60 else f"this {type(value).__name__}"
 
 
+def reason_of(error: Exception) -> str:
+    """What went wrong, without the number and the path that an OSError adds."""
+    return getattr(error, "strerror", None) or str(error) or type(error).__name__
+
+
 def near_miss(name: str, known: Iterable[str]) -> str:
     """A clause that suggests the known name closest to `name`, or nothing."""
     from difflib import get_close_matches

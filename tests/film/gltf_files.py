@@ -1,4 +1,4 @@
-"""Small glTF files, written from the specification and not by the library that reads them."""
+"""Small glTF files, written from the specification."""
 
 import io
 import json

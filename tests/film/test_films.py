@@ -195,13 +195,11 @@ def test_a_bad_output_is_refused_before_the_scene_is_read(
     [
         ("av", "video", "-o a.mp4"),
         ("distributed", "dask", "-o a.png --frames 2 --scheduler nowhere"),
-        ("trimesh.exchange.gltf", "gltf", "-o a.png"),
     ],
 )
 def test_a_missing_extra_is_named(tmp_path, monkeypatch, capsys, module, extra, arguments):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setitem(sys.modules, module, None)
-    Path("a.glb").touch()
-    Path("a.toml").write_text("format = 1\nmodels = [{ file = 'a.glb' }]")
+    Path("a.toml").write_text("format = 1")
     assert main(["render", "a.toml", *arguments.split()]) == 1
     assert f"pip install 'skyvale[{extra}]'" in capsys.readouterr().err

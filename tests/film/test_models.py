@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 from film.gltf_files import CORNERS, QUADRANTS, square, write_glb
+from PIL import Image, PngImagePlugin
 
 import skyvale as sv
 
@@ -76,6 +77,62 @@ def test_other_files_are_read_only_inside_the_project(tmp_path):
     assert {source.name for source in scene.sources} == {"a.toml", "a.gltf", "größe 1.bin"}
 
 
+@pytest.mark.parametrize("uri", ["../a.bin", "link.bin", "{outside}", "res://a.bin"])
+def test_a_model_alone_reads_only_its_own_folder(tmp_path, uri):
+    tree, buffer = square()
+    outside, folder = tmp_path / "a.bin", tmp_path / "model"
+    outside.write_bytes(buffer)
+    folder.mkdir()
+    (folder / "link.bin").symlink_to(outside)
+    tree["buffers"][0]["uri"] = uri.format(outside=outside)
+    path = write_glb(folder / "a.glb", tree, b"")
+    with pytest.raises(sv.FileError, match="the project folder"):
+        sv.load_model(path)
+    assert np.array_equal(sv.load_model(path, project=tmp_path)[0].vertices, CORNERS)
+
+
+def test_interleaved_sparse_and_quantised_vertices_in_a_fan(tmp_path):
+    tree, _ = square()
+    rows = np.zeros((4, 8), "i1")  # A position and a normal, each padded to 4 bytes.
+    rows[:, :3], rows[:, 4:7] = CORNERS, (0, -128, 0)
+    views = [(0, 32, {"byteStride": 8}), (32, 1, {}), (36, 3, {})]
+    tree["bufferViews"] = [
+        {"buffer": 0, "byteOffset": start, "byteLength": size, **more}
+        for start, size, more in views
+    ]
+    sparse = {"indices": {"bufferView": 1, "componentType": 5121}, "values": {"bufferView": 2}}
+    vectors = {"bufferView": 0, "count": 4, "componentType": 5120, "type": "VEC3"}
+    tree["accessors"] = [
+        vectors | {"sparse": sparse | {"count": 1}},
+        vectors | {"byteOffset": 4, "normalized": True},
+    ]
+    tree["meshes"][0]["primitives"] = [{"attributes": {"POSITION": 0, "NORMAL": 1}, "mode": 6}]
+    tree["nodes"][0]["matrix"] = [0, 0, 1, 0, 0, 1, 0, 0, -1, 0, 0, 0, 10, 20, 30, 1]
+    buffer = rows.tobytes() + bytes([2, 0, 0, 0, 7, 8, 9])
+    (mesh,) = sv.load_model(write_glb(tmp_path / "a.glb", tree, buffer))
+    assert mesh.vertices.tolist() == [[10, 20, 30], [10, 20, 31], [1, 28, 37], [10, 21, 31]]
+    assert mesh.normals.tolist() == [[0, -1, 0]] * 4
+    assert mesh.faces.tolist() == [[0, 1, 2], [0, 2, 3]]
+
+
+def test_an_images_gamma_is_ignored(tmp_path):
+    tree, buffer = square()
+    chunks = PngImagePlugin.PngInfo()
+    chunks.add(b"gAMA", (100_000).to_bytes(4))
+    Image.new("RGB", (1, 1), (64, 128, 192)).save(tmp_path / "a.png", pnginfo=chunks)
+    tree["images"] = [{"uri": "a.png"}]
+    (mesh,) = sv.load_model(write_glb(tmp_path / "a.glb", tree, buffer))
+    assert mesh.material.albedo_texture.pixels.tolist() == [[[64, 128, 192]]]
+
+
+def test_a_long_chain_of_nodes_adds_up(tmp_path):
+    tree, buffer = square()
+    tree["nodes"] = [{"children": [n + 1], "translation": [1, 0, 0]} for n in range(5000)]
+    tree["nodes"].append({"mesh": 0})
+    (mesh,) = sv.load_model(write_glb(tmp_path / "a.glb", tree, buffer))
+    assert mesh.vertices[0].tolist() == [5000, 0, 0]
+
+
 def test_what_is_not_drawn_is_named(tmp_path):
     tree, buffer = square()
     tree |= {"animations": [{}], "extensionsUsed": ["KHR_materials_sheen"]}
@@ -92,7 +149,10 @@ def test_what_is_not_drawn_is_named(tmp_path):
         ({"images": [{"uri": "lost.png"}]}, "no file 'lost.png'"),
         ({"images": [{"bufferView": 0}]}, "not a PNG"),
         ({"asset": {"version": "1.0"}}, "only glTF 2"),
-        ({"accessors": [{"count": 10**10}] * 5}, "more than the limit"),
+        ({"nodes": [{"mesh": -1}]}, r"refers to meshes\[-1\]"),
+        ({"nodes": [{"mesh": 0, "children": [1, 1]}, {}]}, "do not form a tree"),
+        ({"accessors": [{"count": 4}] * 5}, "has no data"),
+        ({"bufferViews": [{"buffer": 0, "byteLength": 10**6}] * 6}, "past the end"),
         ({"nodes": [{}]}, "no triangles"),
         ({"meshes": 3}, "damaged"),
     ],

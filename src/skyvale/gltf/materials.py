@@ -1,21 +1,22 @@
-"""glTF's materials. They are read from the JSON, as trimesh rounds linear colours to 8 bits."""
+"""glTF's materials and their images."""
 
 from __future__ import annotations
 
 import io
 import math
-from typing import Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from skyvale.gltf.container import Container
-from skyvale.godot.images import read_with_pillow
-from skyvale.godot.resources import MAX_TEXELS
+from skyvale.gltf.container import Container, Json
+from skyvale.godot.images import image_bytes, open_image
 from skyvale.scene.mesh import Material
 from skyvale.scene.settings import Array
 from skyvale.scene.textures import Texture, as_rgba
 
-Json = dict[str, Any]
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 _TEXTURES = {
     "baseColorTexture": "albedo_texture",
@@ -32,7 +33,12 @@ class Materials:
         self._container, self._undrawn = container, undrawn
         self._materials: dict[int | None, Material] = {}
         self._textures: dict[int, Texture] = {}
-        self._texels_left = MAX_TEXELS
+
+    def count_texels(self, indices: Iterable[int | None]) -> int:
+        """Of the images that these materials use, from their headers alone."""
+        flats = map(self._flat, set(indices))
+        sources = {self._source(flat[key]) for flat in flats for key in _TEXTURES if key in flat}
+        return sum(math.prod(self._open(source).size) for source in sources)
 
     def material(self, index: int | None) -> Material:
         if index not in self._materials:
@@ -48,7 +54,7 @@ class Materials:
         return mappings[0][0], np.array(mappings[0][1])
 
     def _flat(self, index: int | None) -> Json:
-        own = {} if index is None else self._container.tree["materials"][index]
+        own = {} if index is None else self._container.item("materials", index)
         return {**own, **own.get("pbrMetallicRoughness", {})}
 
     def _material(self, flat: Json) -> Material:
@@ -64,7 +70,7 @@ class Materials:
         )
         for key, name in _TEXTURES.items():
             if key in flat:
-                setattr(material, name, self._texture(flat[key]["index"]))
+                setattr(material, name, self._texture(self._source(flat[key])))
         if flat.get("alphaMode", "OPAQUE") != "OPAQUE":
             material.alpha_cutoff = min(flat.get("alphaCutoff", 0.5) / max(alpha, 1e-6), 1.0)
         if flat.get("alphaMode") == "BLEND":
@@ -74,20 +80,22 @@ class Materials:
             material.albedo, material.metallic, material.specular = (0, 0, 0), 0, 0
         return material
 
-    def _texture(self, index: int) -> Texture:
-        texture = self._container.tree["textures"][index]
-        source = texture.get("extensions", {}).get("EXT_texture_webp", texture)["source"]
+    def _source(self, use: Json) -> int:
+        """The index of the image that a material reads."""
+        texture = self._container.item("textures", use["index"])
+        source: int = texture.get("extensions", {}).get("EXT_texture_webp", texture)["source"]
+        return source
+
+    def _open(self, source: int) -> Image:
+        return open_image(io.BytesIO(self._container.image(source)))
+
+    def _texture(self, source: int) -> Texture:
         if source not in self._textures:
-            pixels = read_with_pillow(io.BytesIO(self._container.image(source)), self._admit)
+            pixels = image_bytes(self._open(source))  # Unlike Godot, glTF ignores a PNG's gamma.
             # Grey is spread over three channels, which makes it sRGB where a colour is read.
             pixels = pixels if pixels.shape[2] >= 3 else as_rgba(pixels)
             self._textures[source] = Texture(pixels, mipmaps=True)
         return self._textures[source]
-
-    def _admit(self, width: int, height: int) -> None:
-        self._texels_left -= width * height
-        if self._texels_left < 0:
-            raise ValueError(f"its images have more than the limit of {MAX_TEXELS:,} pixels")
 
 
 def _mapping(use: Json) -> tuple[int, list[list[float]]]:

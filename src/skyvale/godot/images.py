@@ -49,7 +49,7 @@ def read_pixels(path: Path, spend: Callable[[int], None] | None = None) -> Array
             return _read_exr(path, admit)
         if start.startswith(b"#?"):
             return decode_rgbe(np.fromfile(path, np.uint8), admit)
-        return read_with_pillow(path, admit)
+        return _read_with_pillow(path, admit)
     except FileError:
         raise
     except Exception as error:  # The decoders raise many kinds on damaged files.
@@ -57,19 +57,23 @@ def read_pixels(path: Path, spend: Callable[[int], None] | None = None) -> Array
         raise FileError(f"the image cannot be read: {reason}", path) from None
 
 
-def read_with_pillow(path: Path | io.BytesIO, admit: Admit) -> Array:
+def open_image(path: Path | io.BytesIO) -> Image:
+    """Only its header is read."""
     from PIL import Image, UnidentifiedImageError
 
     try:
         with warnings.catch_warnings(action="ignore"):  # Pillow warns of sizes that we admit.
-            opened = Image.open(path, formats=_FORMATS)
+            return Image.open(path, formats=_FORMATS)
     except UnidentifiedImageError:
         raise ValueError("it is not a PNG, JPEG, WebP, TGA, BMP, EXR or HDR image") from None
     except Image.DecompressionBombError:
         raise ValueError("it has more pixels than the limit of 16384 × 8192") from None
-    with opened as image:
+
+
+def _read_with_pillow(path: Path, admit: Admit) -> Array:
+    with open_image(path) as image:
         admit(*image.size)
-        pixels = _as_bytes(image)
+        pixels = image_bytes(image)
         gamma = 0.0 if "srgb" in image.info else 2.2 * image.info.get("gamma", 0.0)
     if gamma > 0.0 and abs(gamma - 1.0) > 0.05:  # Godot's libpng brings such a PNG to gamma 2.2.
         table = (255 * np.linspace(0.0, 1.0, 256) ** (1 / gamma) + 0.5).astype(np.uint8)
@@ -78,7 +82,8 @@ def read_with_pillow(path: Path | io.BytesIO, admit: Admit) -> Array:
     return pixels
 
 
-def _as_bytes(image: Image) -> Array:
+def image_bytes(image: Image) -> Array:
+    """Height × width × 1 to 4 channels of uint8."""
     if image.mode.startswith("I"):  # 16-bit grey. Godot rounds it to 8 bits too.
         return ((np.asarray(image, np.uint32)[..., None] + 128) // 257).astype(np.uint8)
     mode = "L" if image.mode in ("1", "L", "LA") else "RGB"

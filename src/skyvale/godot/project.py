@@ -83,6 +83,12 @@ class Project:
     def of(cls, start: Path, project: FileName | Project | None) -> Project:
         return project if isinstance(project, Project) else cls(start, project)
 
+    @classmethod
+    def fixed(cls, start: Path, folder: FileName | None) -> Project:
+        """One that never grows: without a folder or a project.godot it is the file's own."""
+        project = cls(start, folder)
+        return project if project.declared else cls(start, start.parent)
+
     def around(self, path: Path) -> Project:
         """The project of a file that `find` gave. It is no wider, and adds to these `sources`."""
         inner = Project(path)

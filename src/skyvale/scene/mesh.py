@@ -23,6 +23,9 @@ from skyvale.scene.settings import (
 )
 from skyvale.scene.textures import Texture
 
+MAX_TRIANGLES = 1 << 28
+MAX_INSTANCES = 1 << 22
+
 
 class MeshPart(Settings):
     """`edits` has the revision and `id` of the latest edits to any mesh or material, so that a

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from skyvale.assignments import parse_color, parse_uniform_element
 from skyvale.errors import FileError, SkyvaleError
 from skyvale.files import FileName
-from skyvale.gltf import MODEL_SUFFIXES, Placement, load_model
+from skyvale.gltf import MODEL_SUFFIXES, Model, Placement
 from skyvale.godot.materials import stock_material
 from skyvale.godot.project import (
     IMAGE_SUFFIXES,
@@ -66,9 +66,7 @@ class Reader:
 
     def __init__(self, path: Path, project: FileName | None) -> None:
         self.path = path
-        self.project = Project(path, project)
-        if not self.project.declared:
-            self.project = Project(path, path.parent)
+        self.project = Project.fixed(path, project)
         self._arrays = ArrayReader()
         self._read: dict[object, Any] = {}
 
@@ -146,8 +144,7 @@ class Reader:
     def model_parts(self, entry: Entry) -> list[Mesh]:
         path = self.find(entry, MODEL_SUFFIXES)
         if path not in self._read:
-            with entry.blamed():
-                self._read[path] = load_model(path, self.project.around(path))
+            self._read[path] = Model(path, self.project.around(path)).meshes()
         return list(self._read[path])
 
     def find(self, entry: Entry, suffixes: tuple[str, ...], name: str | None = None) -> Path:
