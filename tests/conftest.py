@@ -1,9 +1,40 @@
 import os
+from unittest.mock import patch
 
 import pytest
 
 from skyvale.errors import SkyvaleError
 from skyvale.gpu import Commands, open_gpu
+from skyvale.gpu.tape import Tape
+
+
+def contents(tape, varying):
+    calls = [
+        (run.clears, [each._replace(offsets=[]) for each in run.dispatches]) for run in tape.runs
+    ]
+    return calls, tape.uniforms(varying), list(tape.steps), tape.result
+
+
+@pytest.fixture(scope="session", autouse=True)
+def repeated_commands_are_audited():
+    """In every test, commands that are repeated must be those that would be recorded afresh."""
+    repeat = Commands.repeat
+
+    def audited(commands, key, varying, record):
+        if not commands.timers and (kept := commands._tapes.get(key)):
+            fresh = commands._taping = Tape(varying)
+            with (
+                patch.multiple(commands, _compute=lambda _: None, _store=lambda _: 0),
+                patch.object(commands._calls, "clear", lambda *_: None),
+            ):
+                fresh.result = record()
+            assert commands._taping is fresh
+            commands._taping = None
+            assert contents(fresh, varying) == contents(kept, varying)
+        return repeat(commands, key, varying, record)
+
+    with patch.object(Commands, "repeat", audited):
+        yield
 
 
 @pytest.fixture(scope="session", params=["vulkan", "gl"])

@@ -21,8 +21,8 @@ def as_rgba(light):
 def finish(gpu, light, *, size=None, lists_edges=True, **settings):
     """`settings` are the renderer's and the environment's. Dither is off unless asked for."""
     options = SimpleNamespace(**{name: settings.pop(name, raw) for name, raw in RAW.items()})
-    scene = SimpleNamespace(environment=Environment(**{"debanding": False} | settings))
-    job = SimpleNamespace(commands=Commands(gpu), options=options, scene=scene)
+    environment = Environment(**{"debanding": False} | settings)
+    job = SimpleNamespace(commands=Commands(gpu), options=options, environment=environment)
     color = Texture(gpu, np.shape(light)[1::-1], "rgba16float").write(as_rgba(light))
     width, height = size or color.size
     finisher = Finisher(gpu)

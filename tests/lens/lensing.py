@@ -7,8 +7,11 @@ import numpy as np
 from finish.finishing import as_rgba
 
 from skyvale.gpu import Commands, Texture
+from skyvale.render.job import Job
 from skyvale.render.lens import DepthOfField
+from skyvale.render.options import Options
 from skyvale.scene.camera import Camera, Lens
+from skyvale.scene.scene import Scene
 
 FOCAL_M, SENSOR_M, FOCUS_M = 0.085, 0.024, 4.0
 
@@ -24,15 +27,14 @@ def through_lens(gpu, light, depth, quality="medium", picture_size=None, **setti
     size = np.shape(light)[1::-1]
     lens = Lens(**{"f_number": 2.0, "focus_distance": FOCUS_M} | settings)
     camera = Camera(fov=math.degrees(2 * math.atan(0.5 * SENSOR_M / FOCAL_M)), lens=lens)
-    job = SimpleNamespace(
-        commands=Commands(gpu),
-        options=SimpleNamespace(quality=quality, size=picture_size or size),
-        scene=SimpleNamespace(camera=camera),
-    )
+    drawn = size[0] / (picture_size or size)[0]
+    options = Options(quality=quality, size=picture_size or size, render_scale=drawn)
+    job, depth_of_field = Job(Commands(gpu), options, Scene(camera), 0.0), DepthOfField(gpu)
+    depth_of_field.prepare(job)
     view = SimpleNamespace(has_depth=depth is not None, sample=0)
     if view.has_depth:
         view.depth = Texture(gpu, size, "r32float").write(depth)
     color = Texture(gpu, size, "rgba16float").write(as_rgba(light))
-    result = job.commands.read_texture(DepthOfField(gpu).apply(job, view, color))
+    result = job.commands.read_texture(depth_of_field.apply(job, view, color))
     job.commands.submit()
     return result.get().astype(np.float64)

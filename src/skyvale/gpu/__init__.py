@@ -6,6 +6,7 @@ from skyvale.gpu.device import Gpu, open_gpu
 from skyvale.gpu.programs import Kernel, Raster
 from skyvale.gpu.readback import Readback
 from skyvale.gpu.resources import Buffer, Sampler, Texture, TextureView, Uniform
+from skyvale.gpu.uniforms import uniform_of
 
 __all__ = [
     "Adapter",
@@ -23,4 +24,5 @@ __all__ = [
     "Uniform",
     "list_adapters",
     "open_gpu",
+    "uniform_of",
 ]

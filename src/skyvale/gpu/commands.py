@@ -5,25 +5,28 @@ from __future__ import annotations
 import math
 import operator
 import weakref
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from skyvale.gpu.device import Gpu
-from skyvale.gpu.layout import round_up, struct_type
+from skyvale.gpu.layout import round_up
 from skyvale.gpu.native import ComputeCalls, handle_of
 from skyvale.gpu.programs import Kernel, Program, Raster
 from skyvale.gpu.readback import Readback, Staging
 from skyvale.gpu.resources import FORMATS, Buffer, Texture, Uniform
+from skyvale.gpu.tape import Dispatch, Tape
 from skyvale.gpu.timers import Timers
-from skyvale.gpu.uniforms import LEAD, UniformStore, pack
+from skyvale.gpu.uniforms import LEAD, UniformStore
 
+T = TypeVar("T")
 Resources = Mapping[str, Any]
 
 _ROW_ALIGNMENT = 256  # Of copies between textures and buffers.
 _UNSETTLED_BYTES = 24 << 20
+_KEPT_TAPES = 16
 _NOTHING: Resources = {}
 _key_of = operator.attrgetter("key")
 
@@ -63,6 +66,8 @@ class Commands:
         self._calls = ComputeCalls()
         self._bound: dict[tuple[Any, ...], _Bound] = {}
         self._uniforms = UniformStore(gpu)
+        self._tapes: dict[Hashable, Tape] = {}
+        self._taping: Tape | None = None
 
     def step(self, name: str) -> None:
         """Name the work that follows. A step that records nothing is not listed in `steps`."""
@@ -81,10 +86,6 @@ class Commands:
             self.submit()
             self.gpu.queue.wait()
 
-    def uniform(self, struct: str, **members: Any) -> Uniform:
-        """Pack a struct, named as `render/common/view.wgsl:View`, for any number of uses."""
-        return pack(struct_type(struct), members)
-
     def dispatch(
         self,
         kernel: Kernel,
@@ -97,23 +98,55 @@ class Commands:
 
         Names are looked up in `own`, then in `shared`. A side takes at most 65,535 workgroups.
         """
-        bound, offsets = self._bind(kernel, shared, own)
-        calls, into = self._calls, self._computing
-        if into is None:
-            into = self._computing = calls.begin(self.encoder(), self._timestamps())
-        calls.set_pipeline(into, bound.pipeline_handle)
-        calls.set_bind_group(into, 0, bound.group_handle, len(offsets), offsets)
+        bound, uniforms = self._bind(kernel, shared, own)
         if isinstance(threads, Indirect):
-            calls.dispatch_indirect(into, handle_of(threads.buffer.raw), threads.offset)
+            counter = threads.buffer.raw
+            launch = self._calls.dispatch_indirect
+            counts: tuple[Any, ...] = handle_of(counter), threads.offset
         else:
             x, y, z = (*threads, 1, 1)[:3] if isinstance(threads, tuple) else (threads, 1, 1)
-            across, down, deep = kernel.group_size
-            calls.dispatch(into, -(-x // across), -(-y // down), -(-z // deep))
+            (across, down, deep), counter = kernel.group_size, None
+            launch, counts = self._calls.dispatch, (-(-x // across), -(-y // down), -(-z // deep))
+        offsets = self._join(uniforms)
+        dispatch = Dispatch(
+            bound.pipeline_handle, bound.group_handle, len(offsets), offsets, launch, counts
+        )
+        self._compute((dispatch,))
+        if self._taping:
+            self._taping.add(dispatch, uniforms, bound, counter)
+            self._taping.steps[self._step] = None
+
+    def repeat(self, key: Hashable, varying: Sequence[Uniform], record: Callable[[], T]) -> T:
+        """Call `record`, or repeat the commands and the result of its last call with this `key`.
+
+        The uniforms in `varying` take the places of those that it had then. Only dispatches and
+        clears are repeated: a `record` that does more, or is timed, is called every time.
+        """
+        if self.timers:
+            return record()
+        tape = self._tapes.get(key)
+        if tape is None:
+            tape = self._taping = Tape(varying)
+            tape.result = record()
+            if self._taping:
+                if len(self._tapes) >= _KEPT_TAPES:
+                    self._tapes.clear()
+                self._tapes[key], self._taping = tape, None
+        else:
+            tape.read_from(self._store(tape.uniforms(varying)))
+            for clears, dispatches in tape.runs:
+                for buffer in clears:
+                    self._calls.clear(self._outside_pass(), buffer)
+                if dispatches:
+                    self._compute(dispatches)
+            self.steps.update(tape.steps)
+        result: T = tape.result
+        return result
 
     def draw(self, raster: Raster, vertices: int, target: Texture, resources: Resources) -> None:
         """Draw triangles over what the first mip of `target` holds."""
-        bound, offsets = self._bind(raster, resources, _NOTHING)
-        view = target.view(mip=0)
+        bound, uniforms = self._bind(raster, resources, _NOTHING)
+        view, offsets = target.view(mip=0), self._join(uniforms)
         drawing = self.encoder().begin_render_pass(
             color_attachments=[{"view": view.raw, "load_op": "load", "store_op": "store"}],
             timestamp_writes=self._timestamps(),
@@ -124,7 +157,9 @@ class Commands:
         drawing.end()
 
     def clear(self, buffer: Buffer) -> None:
-        self._calls.clear(self.encoder(), buffer.raw)
+        self._calls.clear(self._outside_pass(), buffer.raw)
+        if self._taping:
+            self._taping.clear(buffer.raw)
 
     def copy_texture(self, source: Texture, target: Texture, target_mip: int) -> None:
         self.encoder().copy_texture_to_texture(
@@ -156,12 +191,8 @@ class Commands:
 
     def encoder(self) -> Any:
         """wgpu's encoder, outside any pass."""
-        if self._computing is not None:
-            self._calls.end(self._computing)
-            self._computing = None
-        if self._encoder is None:
-            self._encoder = self.gpu.device.create_command_encoder()
-        return self._encoder
+        self._taping = None  # A tape would miss what is done with it.
+        return self._outside_pass()
 
     def submit(self) -> None:
         """Send what is recorded."""
@@ -171,12 +202,41 @@ class Commands:
         while self.staging.unsubmitted:
             self.staging.unsubmitted.pop().submission = submission
 
+    def _outside_pass(self) -> Any:
+        if self._computing is not None:
+            self._calls.end(self._computing)
+            self._computing = None
+        if self._encoder is None:
+            self._encoder = self.gpu.device.create_command_encoder()
+        return self._encoder
+
+    def _compute(self, dispatches: Iterable[Dispatch]) -> None:
+        calls, into = self._calls, self._computing
+        if into is None:
+            into = self._computing = calls.begin(self._outside_pass(), self._timestamps())
+        set_pipeline, set_bind_group = calls.set_pipeline, calls.set_bind_group
+        for pipeline, group, offset_count, offsets, launch, counts in dispatches:
+            set_pipeline(into, pipeline)
+            set_bind_group(into, 0, group, offset_count, offsets)
+            launch(into, *counts)
+
+    def _join(self, uniforms: Sequence[Uniform]) -> list[int]:
+        """The dynamic offsets of a bind group that hosts these."""
+        if not uniforms:
+            return []
+        return [self._store(LEAD + b"".join([uniform.data for uniform in uniforms]))]
+
+    def _store(self, data: bytes) -> int:
+        while (offset := self._uniforms.add(data)) is None:
+            self.submit()
+        return offset
+
     def _timestamps(self) -> dict[str, Any] | None:
         return self.timers.around(self._step) if self.timers else None
 
     def _bind(
         self, program: Program, shared: Resources, own: Resources
-    ) -> tuple[_Bound, list[int]]:
+    ) -> tuple[_Bound, list[Uniform]]:
         self.steps[self._step] = None
         resources = program.pick({**shared, **own} if own else shared)
         if dict in map(type, resources):
@@ -193,15 +253,16 @@ class Commands:
             forget = _forgetter(weakref.ref(self), key)
             parts = [program, *(r for r in resources if type(r) is not Uniform)]
             bound.watchers = [weakref.ref(part, forget) for part in parts]
-        if not bound.hosted:
-            return bound, []
-        data = LEAD
-        for index in bound.hosted:
-            data += resources[index].data
-        while (offset := self._uniforms.add(data)) is None:
-            self.submit()
-        return bound, [offset]
+        return bound, [resources[index] for index in bound.hosted]
+
+    def _forget(self, key: tuple[Any, ...]) -> None:
+        self._bound.pop(key, None)
+        self._tapes, self._taping = {}, None
 
 
-def _forgetter(commands: weakref.ref[Commands], key: tuple[Any, ...]) -> Any:
-    return lambda _: (owner := commands()) and owner._bound.pop(key, None)
+def _forgetter(commands: weakref.ref[Commands], key: tuple[Any, ...]) -> Callable[[Any], None]:
+    def forget(_: Any) -> None:
+        if owner := commands():
+            owner._forget(key)
+
+    return forget

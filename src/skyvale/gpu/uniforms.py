@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from skyvale.gpu.layout import struct_type
 from skyvale.gpu.resources import Buffer, Uniform
 from skyvale.gpu.wgsl import Binding, Module
 
@@ -32,6 +33,16 @@ def pack(dtype: np.dtype[Any], members: Mapping[str, Any]) -> Uniform:
     record = np.zeros(1, dtype)
     record[0] = tuple([members[name] for name in names])
     return Uniform(record.tobytes())
+
+
+def uniform_of(struct: str, **members: Any) -> Uniform:
+    """Pack a struct, named as `render/common/view.wgsl:View`, for any number of uses."""
+    return pack(struct_type(struct), members)
+
+
+def padding_after(size: int) -> int:
+    """The bytes from the end of one binding to where the next may begin."""
+    return -size % _ALIGNMENT
 
 
 def join_uniforms(module: Module, sizes: Mapping[str, int]) -> Module:
@@ -69,7 +80,7 @@ class UniformStore:
         if offset + size > _STORE_BYTES:
             return None
         self._memory[offset : offset + size] = data
-        self._filled += size + -size % _ALIGNMENT
+        self._filled += size + padding_after(size)
         return offset
 
     def upload(self) -> None:

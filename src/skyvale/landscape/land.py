@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from skyvale.gpu import Buffer, Commands, Gpu, Readback, open_gpu
+from skyvale.gpu import Buffer, Commands, Gpu, Readback, open_gpu, uniform_of
 from skyvale.gpu.readback import Staging
 from skyvale.landscape.plan import Plan
 from skyvale.scene.settings import Array
@@ -28,7 +28,7 @@ class Square:
     def __init__(self, commands: Commands, shared: dict[str, Any], size: float, side: int) -> None:
         self.commands, self.shared, self.side = commands, shared, side
         corner = CENTRE[0] - size / 2, CENTRE[1] - size / 2
-        self.grid = commands.uniform(
+        self.grid = uniform_of(
             "landscape/grid.wgsl:Grid", corner=corner, cell=size / (side - 1), side=side
         )
         self.heights, self._spare = self.buffer(), self.buffer()
@@ -135,7 +135,7 @@ def plan_bindings(commands: Commands, plan: Plan) -> dict[str, Any]:
         "ridges": Buffer(commands.gpu, plan.ridges),
         "troughs": Buffer(commands.gpu, plan.troughs),
         "rivers": Buffer(commands.gpu, plan.rivers),
-        "plan": commands.uniform(
+        "plan": uniform_of(
             "landscape/grid.wgsl:Plan",
             lake_centre=plan.lake_centre,
             lake_radii=plan.lake.radii,

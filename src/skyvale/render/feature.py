@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 
 from skyvale.gpu import Gpu
 from skyvale.render.job import Job
+from skyvale.render.plan import Plan
 from skyvale.render.view import View
 from skyvale.scene.settings import Array
 
@@ -21,14 +22,14 @@ class Feature(ABC):
 
     @abstractmethod
     def prepare(self, job: Job) -> bool:
-        """Upload what has changed, and add hooks and resources. False if the scene has none."""
+        """Upload what has changed, and add to the plan. False if the scene has none."""
 
     def casters(self) -> tuple[Array, Array] | None:
         """The lowest and highest corner of what casts shadows, if the feature keeps such a box."""
         return None
 
     @abstractmethod
-    def splat(self, job: Job, view: View) -> None:
+    def splat(self, plan: Plan, view: View) -> None:
         """Cull for the view, then hand each batch of shapes to `view.splat`.
 
         The batches are drawn after every feature has had its turn. When `view.sample` is above
@@ -36,8 +37,8 @@ class Feature(ABC):
         """
 
     @abstractmethod
-    def resolve(self, job: Job, view: View) -> None:
+    def resolve(self, plan: Plan, view: View) -> None:
         """Store a `Surface` for each of the feature's pixels, through `view.shade`."""
 
-    def blend(self, job: Job, view: View) -> None:  # noqa: B027
+    def blend(self, plan: Plan, view: View) -> None:  # noqa: B027
         """Soften the feature's pixels in `view.color`, once everything in the view is lit."""

@@ -1,17 +1,18 @@
-"""One frame in the making: what every stage is handed."""
+"""One frame in the making: what every stage is handed while it prepares."""
 
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from skyvale.animation import camera_at
-from skyvale.gpu import Buffer, Commands
+from skyvale.gpu import Buffer, Commands, uniform_of
 from skyvale.gpu.wgsl import count_of
 from skyvale.render.options import Options
+from skyvale.render.plan import Plan
+from skyvale.render.pose import Pose
 from skyvale.render.wind import wind_members
 from skyvale.scene.camera import Camera
 from skyvale.scene.mesh import Mesh
@@ -38,16 +39,12 @@ class Moment(NamedTuple):
         )
 
 
-class Job:
-    """A frame's scene, options and commands.
+class Job(Plan):
+    """A frame's scene and time, from which its stages make the plan.
 
     Attributes:
         time: Seconds, after the renderer's `time_scale`.
         lights: Those that light the world, with the one that casts shadows first.
-        resources: Bindings for the whole frame, by their WGSL names.
-        hooks: WGSL files whose functions replace the `@default` ones of `common/`.
-        checks: Run when the frame is first read; they raise what the GPU found wrong.
-        aimed: The `resources` of each view that was aimed.
     """
 
     def __init__(
@@ -58,8 +55,7 @@ class Job:
         time: float,
         previous: Moment | None = None,
     ) -> None:
-        self.gpu, self.commands, self.options, self.scene = commands.gpu, commands, options, scene
-        self.time = time * options.time_scale
+        self.scene, self.time = scene, time * options.time_scale
         self.previous = previous or Moment(scene.camera, time)
         lit = [
             light for light in scene.world_lights() if light.sky_mode != "sky_only" and light.energy
@@ -67,22 +63,23 @@ class Job:
         # A light that has set lights nothing through the ground, so it yields the shadows.
         lit.sort(key=lambda x: (not x.shadows, x.direction[1] < -0.1, -x.energy * max(x.color)))
         self.lights = lit[:MOST_LIGHTS]
-        self.hooks: tuple[str, ...] = ()
-        self.checks: list[Callable[[], None]] = []
-        self.aimed: list[dict[str, Any]] = []
-        self.resources: dict[str, Any] = {
+        has_terrain = scene.terrain is not None
+        super().__init__(commands, options, scene.environment, len(self.lights), has_terrain)
+        self.resources = {
             "linear_clamp": self.gpu.sampler(),
             "linear_repeat": self.gpu.sampler(wrap="repeat"),
-            "lights": commands.uniform("render/common/lights.wgsl:Lights", each=self._lights()),
-            "winds": commands.uniform(
+            "lights": uniform_of("render/common/lights.wgsl:Lights", each=self._lights()),
+            "winds": uniform_of(
                 "render/common/wind.wgsl:Winds",
                 now=wind_members(scene.wind, self.time),
                 before=wind_members(scene.wind, self.previous.time * options.time_scale),
             ),
         }
 
-    def add_hook(self, path: str) -> None:
-        self.hooks += (path,)
+    @functools.cached_property
+    def pose(self) -> Pose:
+        """The camera's, at the size that is drawn."""
+        return Pose.of_camera(self.scene.camera, self.options.drawn_size)
 
     @functools.cached_property
     def given_trees(self) -> dict[str, Any]:

@@ -5,25 +5,26 @@ from __future__ import annotations
 from typing import Any
 
 from skyvale.gpu import Gpu, Readback, Texture
-from skyvale.render.air import prepare_air, trace_shafts
-from skyvale.render.feature import Feature
+from skyvale.render.air import aim_shafts, prepare_air, trace_shafts
 from skyvale.render.features import FEATURES
 from skyvale.render.finish import Finisher
 from skyvale.render.job import Job
 from skyvale.render.lens import DepthOfField
 from skyvale.render.lighting import light_surfaces, prepare_lighting
+from skyvale.render.plan import Plan
+from skyvale.render.pose import CENTRE, Pose
 from skyvale.render.rasterizer import Rasterizer
 from skyvale.render.shadows import Cascades
 from skyvale.render.sky import SkyRenderer
-from skyvale.render.truth import expect_motion, read_truths, wanted_truths
-from skyvale.render.view import Pose, View
+from skyvale.render.truth import Output, expect_motion, look_back, wanted_truths, write_truths
+from skyvale.render.view import View
 from skyvale.render.visibility import find_visible
-from skyvale.render.visibility.samples import CENTRE, Sampling
+from skyvale.render.visibility.samples import Sampling
 from skyvale.render.water import Water
 
 
 class Painter:
-    """Records frames. It keeps what it has uploaded, and nothing of earlier pictures."""
+    """Records frames. It keeps uploads and commands, and nothing of earlier pictures."""
 
     def __init__(self, gpu: Gpu) -> None:
         rasterizer = self._rasterizer = Rasterizer(gpu)
@@ -36,91 +37,104 @@ class Painter:
         self._water = Water(rasterizer)
         self._lens = DepthOfField(gpu)
         self._finisher = Finisher(gpu)
-        self._aimed: list[dict[str, Any]] = []
+        self._begun: list[dict[str, Any]] = []
 
     def paint(self, job: Job, keep_linear: bool) -> dict[str, Readback]:
         """Record a frame, and the read-back of its "picture" and other outputs."""
-        for resources in self._aimed:  # Or the last scene's maps would outlive it by a frame.
+        for resources in self._begun:  # Or the last scene's maps would outlive it by a frame.
             resources.clear()
-        self._aimed = job.aimed
+        self._begun = job.begun
         with self._rasterizer.watching(job):
-            return self._paint(job, keep_linear)
+            self._prepare(job)
+            color, outputs = job.draw(self._draw_frame)
+        results = {name: job.commands.read(*output) for name, output in outputs.items()}
+        if keep_linear:
+            results["linear"] = job.commands.read_texture(color)
+        return results
 
-    def _paint(self, job: Job, keep_linear: bool) -> dict[str, Readback]:
-        options, commands = job.options, job.commands
-        features = [feature for feature in self._features if feature.prepare(job)]
-        has_water = self._water.prepare(job)
-        has_solids = bool(features) or has_water
+    def _prepare(self, job: Job) -> None:
+        """Bring what lasts up to date, aim the views, and so complete the plan."""
+        options, water = job.options, self._water
+        self._shown = [feature for feature in self._features if feature.prepare(job)]
+        job.note(*self._shown)
+        has_solids = water.prepare(job) or bool(self._shown)
         self.sky.prepare(job, lit=has_solids or options.debug == "radiance")
         if has_solids:
             prepare_air(job)
             prepare_lighting(job)
-            self._cascades.draw(job, features)
-            trace_shafts(job, self._shaft_view)
-        if has_water:
-            self._draw(job, self._water.aim_mirror(job), features)
+            self._cascades.aim(job, self._shown)
+            aim_shafts(job, self._shaft_view)
+        if water.shows:
+            self.sky.aim(job, water.mirror, water.mirror_pose)
+        self._sampling = Sampling(options, has_solids)
+        self._view.aim(job, options.drawn_size, job.pose, jitters=self._sampling.jitters)
+        self.sky.aim(job, self._view, job.pose)
+        self._lens.prepare(job)
+        # Ground truth needs a sample at the centre of every pixel of the finished picture.
+        is_centred = self._sampling.jitters == (CENTRE,) and options.drawn_size == options.size
+        self._truthful = self._view if is_centred else self._truth_view
+        if wanted_truths(job):
+            if not is_centred:
+                pose = Pose.of_camera(job.scene.camera, options.size)
+                self._truth_view.aim(job, options.size, pose)
+            look_back(job, self._truthful)
 
-        sampling = Sampling(job, has_solids)
-        color = self._draw_samples(job, features, sampling)
-        results = self._truths(job, features, sampling) if wanted_truths(job) else {}
-        color = self._lens.apply(job, self._view, color)
-        if keep_linear:
-            results["linear"] = commands.read_texture(color)
-        width, height = options.size
-        picture = self._finisher.apply(job, color, options.size)
-        results["picture"] = commands.read(picture, (height, width, 3 + options.transparent), "u1")
-        return results
+    def _draw_frame(self, plan: Plan) -> tuple[Texture, dict[str, Output]]:
+        """The linear light, and the outputs."""
+        self._cascades.draw(plan, self._shown)
+        trace_shafts(plan, self._shaft_view)
+        if self._water.shows:
+            mirror = self._water.mirror
+            mirror.begin(plan)
+            mirror.color = mirror.resources["color_out"] = mirror.texture("color")
+            self._draw(plan, mirror)
+        color = self._draw_samples(plan)
+        outputs = self._truths(plan) if wanted_truths(plan) else {}
+        color = self._lens.apply(plan, self._view, color)
+        width, height = size = plan.options.size
+        picture = self._finisher.apply(plan, color, size)
+        outputs["picture"] = picture, (height, width, 3 + plan.options.transparent), "u1"
+        return color, outputs
 
-    def _draw_samples(self, job: Job, features: list[Feature], sampling: Sampling) -> Texture:
-        view, size = self._view, job.options.drawn_size
-        pose = Pose.of_camera(job.scene.camera, size)
-        for view.sample, jitter in enumerate(sampling.jitters):
-            view.aim(job, size, pose, jitter=jitter)
-            view.color = view.resources["color_out"] = sampling.begin(view, view.sample)
-            if self._is_own_truth(job, sampling):
-                expect_motion(job, view)
-            self._draw(job, view, features, sampling.hooks)
-            color = sampling.end(view, view.sample)
+    def _draw_samples(self, plan: Plan) -> Texture:
+        view, sampling = self._view, self._sampling
+        for sample in range(len(sampling.jitters)):
+            view.begin(plan, sample)
+            view.color = view.resources["color_out"] = sampling.begin(view)
+            if view is self._truthful:
+                expect_motion(plan, view)
+            self._draw(plan, view, sampling.hooks)
+            color = sampling.end(plan, view)
             if len(sampling.jitters) > 1:
-                self._lens.add_sample(job, view)
+                self._lens.add_sample(plan, view)
         return color
 
-    def _draw(
-        self, job: Job, view: View, features: list[Feature], hooks: tuple[str, ...] = ()
-    ) -> None:
+    def _draw(self, plan: Plan, view: View, hooks: tuple[str, ...] = ()) -> None:
         has_water = self._water.shows_in(view)
-        if features or self._water.shows:
-            self._find_surfaces(job, view, features, hooks)
-        self.sky.draw(job, view)
-        if features:
-            light_surfaces(job, view, has_water)
+        self._find_surfaces(plan, view, hooks)
+        self.sky.draw(plan, view)
+        if self._shown:
+            light_surfaces(plan, view, has_water)
         if has_water:
-            self._water.shade(job, view)
-        for feature in features:
+            self._water.shade(plan, view)
+        for feature in self._shown:
             if view.kind in feature.views:
-                feature.blend(job, view)
+                feature.blend(plan, view)
 
-    def _find_surfaces(
-        self, job: Job, view: View, features: list[Feature], hooks: tuple[str, ...] = ()
-    ) -> None:
-        find_visible(job, view, features, hooks + self._water.hooks_for(view))
-        for feature in features:
+    def _find_surfaces(self, plan: Plan, view: View, hooks: tuple[str, ...] = ()) -> None:
+        if self._shown or self._water.shows:
+            find_visible(plan, view, self._shown, hooks + self._water.hooks_for(view))
+        for feature in self._shown:
             if view.kind in feature.views:
-                job.commands.step(view.step(f"{feature.name} surfaces"))
-                feature.resolve(job, view)
+                plan.commands.step(view.step(f"{feature.name} surfaces"))
+                feature.resolve(plan, view)
 
-    def _is_own_truth(self, job: Job, sampling: Sampling) -> bool:
-        return sampling.jitters == (CENTRE,) and job.options.drawn_size == job.options.size
-
-    def _truths(self, job: Job, features: list[Feature], sampling: Sampling) -> dict[str, Readback]:
-        """Ground truth needs a sample at the centre of every pixel of the finished picture."""
-        view = self._view
-        if not self._is_own_truth(job, sampling):
-            view, size = self._truth_view, job.options.size
-            view.aim(job, size, Pose.of_camera(job.scene.camera, size))
-            expect_motion(job, view)
-            if features or self._water.shows:
-                self._find_surfaces(job, view, features)
+    def _truths(self, plan: Plan) -> dict[str, Output]:
+        view = self._truthful
+        if view is self._truth_view:
+            view.begin(plan)
+            expect_motion(plan, view)
+            self._find_surfaces(plan, view)
         if self._water.shows:
-            self._water.resolve(job, view)
-        return read_truths(job, view)
+            self._water.resolve(plan, view)
+        return write_truths(plan, view)

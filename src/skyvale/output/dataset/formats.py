@@ -14,7 +14,7 @@ import numpy as np
 from skyvale.errors import SkyvaleError
 from skyvale.files import FileName
 from skyvale.output.png import png_bytes
-from skyvale.render.view import Pose
+from skyvale.render.pose import Pose
 from skyvale.scene.camera import Camera
 from skyvale.scene.settings import Array
 

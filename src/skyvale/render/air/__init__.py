@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from skyvale.gpu import uniform_of
 from skyvale.render.job import Job
-from skyvale.render.view import Pose, View
+from skyvale.render.plan import Plan
+from skyvale.render.pose import Pose
+from skyvale.render.view import View
 
 _SHAFTS = "render/air/shafts.wgsl"
 # Rays up the picture, and slices along each: a multiple of SLICES_A_ROW.
@@ -16,7 +19,7 @@ def prepare_air(job: Job) -> None:
         job.add_hook("render/air/haze.wgsl")
         if haze.mist_distance:
             job.add_hook("render/air/banks.wgsl")
-        job.resources["haze"] = job.commands.uniform(
+        job.resources["haze"] = uniform_of(
             "render/air/layers.wgsl:Haze",
             extinction=[1.0 / distance for distance in haze.distance],
             mist_extinction=1.0 / haze.mist_distance if haze.mist_distance else 0.0,
@@ -25,7 +28,7 @@ def prepare_air(job: Job) -> None:
         )
     if fog:
         job.add_hook("render/air/fog.wgsl")
-        job.resources["fog_settings"] = job.commands.uniform(
+        job.resources["fog_settings"] = uniform_of(
             "render/air/fog.wgsl:Fog",
             color=[channel * fog.energy for channel in fog.color],
             density=fog.density,
@@ -40,8 +43,8 @@ def prepare_air(job: Job) -> None:
         )
 
 
-def trace_shafts(job: Job, view: View) -> None:
-    """Once the shadows are drawn, find how much of the haze is sunlit. `view` is for this alone."""
+def aim_shafts(job: Job, view: View) -> None:
+    """Give the frame its table of how much of the haze is sunlit. `view` is for this alone."""
     if not (job.scene.environment.haze and job.lights and job.lights[0].shadows):
         return
     (width, height), (most_rows, slices) = (
@@ -53,9 +56,15 @@ def trace_shafts(job: Job, view: View) -> None:
     view.aim(job, rays, Pose.of_camera(job.scene.camera, rays))
     size = 8 * rays[0], slices // 8 * rays[1]
     table = view.scratch.texture("shafts", size, "rgba8unorm")
-    shafts = job.commands.uniform(f"{_SHAFTS}:Shafts", rays=rays, slices=slices)
-    job.commands.step("light shafts")
-    kernel = job.gpu.kernel((_SHAFTS, *job.hooks), "trace_shafts")
-    job.commands.dispatch(kernel, rays, view.resources, shafts=shafts, shaft_table_out=table)
+    shafts = uniform_of(f"{_SHAFTS}:Shafts", rays=rays, slices=slices)
     job.add_hook(_SHAFTS)
-    job.resources.update(shafts=shafts, shaft_view=view.resources["view"], shaft_table=table)
+    job.resources.update(shafts=shafts, shaft_view=view.jittered[0], shaft_table=table)
+
+
+def trace_shafts(plan: Plan, view: View) -> None:
+    """Fill that table, once the shadows are drawn."""
+    if table := plan.resources.get("shaft_table"):
+        view.begin(plan)
+        plan.commands.step("light shafts")
+        kernel = plan.gpu.kernel(plan.hooks, "trace_shafts")
+        plan.commands.dispatch(kernel, view.size, view.resources, shaft_table_out=table)

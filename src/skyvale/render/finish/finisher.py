@@ -15,7 +15,7 @@ from skyvale.render.finish.pyramid import Pyramid
 from skyvale.scene.environment import Adjustments, Environment
 
 if TYPE_CHECKING:
-    from skyvale.render.job import Job
+    from skyvale.render.plan import Plan
 
 _EDGES = FOLDER + "edges.wgsl"
 _EDGE_LISTS = count_of(_EDGES, "LISTS")
@@ -34,14 +34,14 @@ class Finisher:
         self.lists_edges = gpu.adapter.is_software  # Faster there; the picture is the same.
         self._table: tuple[int, Texture] | None = None
 
-    def apply(self, job: Job, color: Texture, size: Size) -> Buffer:
+    def apply(self, plan: Plan, color: Texture, size: Size) -> Buffer:
         """Rows of sRGB bytes, top first and unpadded: RGB, or straight RGBA if transparent.
 
         `color` has premultiplied alpha, and is enlarged if it is smaller than `size`. The buffer
         is written again by the next call.
         """
-        options, commands = job.options, job.commands
-        environment = _UNTOUCHED if options.debug == "wind" else job.scene.environment
+        options, commands = plan.options, plan.commands
+        environment = _UNTOUCHED if options.debug == "wind" else plan.environment
         development = Development(commands, color, environment, options.transparent)
         self._add_stages(development, environment)
 

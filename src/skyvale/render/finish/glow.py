@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from skyvale.gpu import Texture
+from skyvale.gpu import Texture, uniform_of
 from skyvale.gpu.scratch import Scratch
 from skyvale.render.finish.development import FOLDER, Development
 from skyvale.scene.environment import GLOW_BLENDS, Glow
@@ -38,7 +38,7 @@ def add_glow(development: Development, scratch: Scratch, glow: Glow) -> None:
 def _blurred_levels(
     development: Development, scratch: Scratch, glow: Glow, count: int
 ) -> list[Texture]:
-    settings = development.commands.uniform(
+    settings = uniform_of(
         f"{FOLDER}{_WGSL}:GlowSettings",
         strength=glow.strength,
         bloom=glow.bloom,

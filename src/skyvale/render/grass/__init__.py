@@ -7,16 +7,17 @@ import math
 import random
 
 from skyvale.errors import SkyvaleError
-from skyvale.gpu import Buffer, Indirect, Texture
-from skyvale.gpu.layout import struct_type
+from skyvale.gpu import Buffer, Indirect, Texture, uniform_of
+from skyvale.gpu.layout import round_up, struct_type
 from skyvale.gpu.wgsl import count_of
 from skyvale.render.feature import Feature
 from skyvale.render.grass.herbs import herb_table
 from skyvale.render.grass.stands import blade_breadth, closure, plan_stands, sample_width
 from skyvale.render.grass.tiles import make_tiles
 from skyvale.render.job import Job
+from skyvale.render.plan import Plan
 from skyvale.render.rasterizer import Threads
-from skyvale.render.view import Pose, View
+from skyvale.render.view import View
 from skyvale.scene.grass import Grass
 
 _WORK = "render/grass/work.wgsl"
@@ -60,7 +61,7 @@ class GrassFeature(Feature):
         grass = scene.grass or _PASTURE
         offset, seed = _chosen_by(grass.seed)
         job.resources.update(self._tiles)
-        job.resources["meadow"] = job.commands.uniform(
+        job.resources["meadow"] = uniform_of(
             "render/common/meadow.wgsl:Meadow",
             green=grass.color,
             height=grass.height,
@@ -75,29 +76,31 @@ class GrassFeature(Feature):
         )
         return scene.grass is not None
 
-    def splat(self, job: Job, view: View) -> None:
+    def splat(self, plan: Plan, view: View) -> None:
         if view.sample == 0:
-            self._grow(job, view)
+            self._grow(plan, view)
             if self._counts_first:
-                work = job.commands.read(self._buffers["stroke_work"], (4,), "u4")
-                job.commands.submit()
+                work = plan.commands.read(self._buffers["stroke_work"], (4,), "u4")
+                plan.commands.submit()
                 if self._hold_strokes(int(work.get()[3]) + 1):
-                    self._grow(job, view)
+                    self._grow(plan, view)
         strokes = Indirect(self._buffers["stroke_work"])
-        view.splat(job, _DRAW, "draw_strokes", strokes, **self._buffers)
-        if job.scene.terrain is None:
-            view.splat(job, _DRAW, "draw_plane", view.size)
+        view.splat(plan, _DRAW, "draw_strokes", strokes, **self._buffers)
+        if not plan.has_terrain:
+            view.splat(plan, _DRAW, "draw_plane", view.size)
 
-    def resolve(self, job: Job, view: View) -> None:
-        constants = {"ON_PLANE": job.scene.terrain is None}
-        view.shade(job, "render/grass/resolve.wgsl", "resolve", "grass", constants, **self._buffers)
+    def resolve(self, plan: Plan, view: View) -> None:
+        constants = {"ON_PLANE": not plan.has_terrain}
+        view.shade(
+            plan, "render/grass/resolve.wgsl", "resolve", "grass", constants, **self._buffers
+        )
 
-    def blend(self, job: Job, view: View) -> None:
-        if sample_width(job.options) == 1:
-            job.commands.step("grass blending")
+    def blend(self, plan: Plan, view: View) -> None:
+        if sample_width(plan.options) == 1:
+            plan.commands.step("grass blending")
             blended = view.texture("blended grass")
-            view.shade(job, _BLEND, "blend", "grass", lit=view.color, color_out=blended)
-            view.shade(job, _BLEND, "copy_back", "grass", lit=blended)
+            view.shade(plan, _BLEND, "blend", "grass", lit=view.color, color_out=blended)
+            view.shade(plan, _BLEND, "copy_back", "grass", lit=blended)
 
     def _prepare_plants(self, job: Job, grass: Grass) -> float:
         """Plan the stands, and give the metres within which every blade is drawn."""
@@ -105,28 +108,32 @@ class GrassFeature(Feature):
         x, altitude, z = scene.camera.position
         if scene.terrain is not None:
             altitude -= float(scene.terrain.height_at(x, z))
-        pose = Pose.of_camera(scene.camera, options.drawn_size)
-        plan = self._plan = plan_stands(grass, options, pose, altitude)
+        stands = plan_stands(grass, options, job.pose, altitude)
+        blades, stalks = stands.blades, stands.stalks
+        # In steps, so that a turning camera seldom changes the plan.
+        across, along = (round_up(side, 16) for side in map(max, blades.tiles, stalks.tiles))
+        self._tile_threads = across, along, blades.grids + stalks.grids
 
         pixels = math.prod(options.drawn_size)
         share, largest_team = CPU_SHARES if self.gpu.adapter.is_software else GPU_SHARES
         share *= max(pixels / 2.5e6, 1.0)
         # Lying in the grass, the camera sees some 4 strokes a plant, and 30 over each pixel.
-        most = 4 * plan.plants + 30 * pixels / share + 200_000
+        most = 4 * stands.plants + 30 * pixels / share + 200_000
         self._counts_first = most > (
             _WORTH_COUNTING if self.gpu.adapter.is_software else self._most_strokes
         )
         if not self._counts_first:
             self._hold_strokes(most)
-        job.resources["stands"] = job.commands.uniform(
+        job.resources["stands"] = uniform_of(
             "render/grass/plants.wgsl:Stands",
-            each=[plan.blades, plan.stalks],
+            each=[blades, stalks],
             breadth=blade_breadth(grass, options),
-            hidden=plan.hidden,
+            hidden=stands.hidden,
             pixels_a_thread=share,
             largest_team=largest_team,
         )
-        return plan.blades.tile * plan.blades.reach
+        job.note(self._tile_threads, self._counts_first, self._buffers["strokes"].key)
+        return blades.tile * blades.reach
 
     @property
     def _most_strokes(self) -> int:
@@ -145,18 +152,16 @@ class GrassFeature(Feature):
             self._buffers["strokes"] = Buffer(self.gpu, size, "STORAGE")
         return grows
 
-    def _grow(self, job: Job, view: View) -> None:
+    def _grow(self, plan: Plan, view: View) -> None:
         def run(path: str, entry: str, threads: Threads) -> None:
-            kernel = self.gpu.kernel((path, *job.hooks), entry)
-            job.commands.dispatch(kernel, threads, view.resources, **self._buffers)
+            kernel = self.gpu.kernel((path, *plan.hooks), entry)
+            plan.commands.dispatch(kernel, threads, view.resources, **self._buffers)
 
-        blades, stalks = self._plan.blades, self._plan.stalks
-        across, along = map(max, blades.tiles, stalks.tiles)
         run(_WORK, "start_work", 1)
-        run("render/grass/cull.wgsl", "list_tiles", (across, along, blades.grids + stalks.grids))
-        job.commands.step("grass blades")
+        run("render/grass/cull.wgsl", "list_tiles", self._tile_threads)
+        plan.commands.step("grass blades")
         run("render/grass/blades.wgsl", "grow_blades", Indirect(self._buffers["tile_work"]))
-        job.commands.step("grass stalks")
+        plan.commands.step("grass stalks")
         run("render/grass/stalks.wgsl", "grow_stalks", Indirect(self._buffers["tile_work"], 16))
         run(_WORK, "count_strokes", 1)
 

@@ -6,7 +6,7 @@ import math
 from typing import NamedTuple
 
 from skyvale.render.options import Options
-from skyvale.render.view import Pose
+from skyvale.render.pose import Pose
 from skyvale.scene.grass import Grass
 from skyvale.scene.settings import Vector2
 
@@ -47,7 +47,7 @@ class Stand(NamedTuple):
     grids: int
 
 
-class Plan(NamedTuple):
+class Stands(NamedTuple):
     blades: Stand
     stalks: Stand
     hidden: float
@@ -73,7 +73,7 @@ def closure(grass: Grass) -> float:
     return float(min(grass.density / _HAY.density * (grass.height / _HAY.height) ** 1.3, 1.0))
 
 
-def plan_stands(grass: Grass, options: Options, pose: Pose, altitude: float) -> Plan:
+def plan_stands(grass: Grass, options: Options, pose: Pose, altitude: float) -> Stands:
     """For a camera `altitude` metres above the ground. Turning the camera changes no reach."""
     budget = _BUDGETS[options.quality]
     focal = pose.focal / sample_width(options)
@@ -103,7 +103,7 @@ def plan_stands(grass: Grass, options: Options, pose: Pose, altitude: float) -> 
     thinned = places * min(grass.density / _SPARSE, 1.0)
     stalks = stand(thinned, math.sqrt(budget.stalks * fullness / places), _MOST_STALKS)
     plants = sum(plants_a_grid * each.reach**2 * each.grids for each in (blades, stalks))
-    return Plan(blades, stalks, budget.hidden, plants)
+    return Stands(blades, stalks, budget.hidden, plants)
 
 
 def _bounds(pose: Pose, cone: float) -> list[float]:

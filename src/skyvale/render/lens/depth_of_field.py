@@ -6,12 +6,14 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from skyvale.errors import SkyvaleError
-from skyvale.gpu import Gpu, Texture
+from skyvale.gpu import Gpu, Texture, uniform_of
 from skyvale.gpu.scratch import Scratch, Size, shrunk
 from skyvale.scene.camera import SENSOR_HEIGHT_M, Lens
 
 if TYPE_CHECKING:
     from skyvale.render.job import Job
+    from skyvale.render.options import Options
+    from skyvale.render.plan import Plan
     from skyvale.render.view import View
 
 _FOLDER = "render/lens/"
@@ -26,15 +28,22 @@ class DepthOfField:
         self._gpu = gpu
         self._scratch = Scratch(gpu)
 
-    def add_sample(self, job: Job, view: View) -> None:
+    def prepare(self, job: Job) -> None:
+        lens = job.scene.camera.lens
+        if lens and lens.f_number < math.inf:
+            job.resources["optics"] = uniform_of(
+                _FOLDER + "optics.wgsl:Optics", **_optics(job, lens)
+            )
+
+    def add_sample(self, plan: Plan, view: View) -> None:
         """Call after each drawing of a view that is drawn several times.
 
         A pixel's mean colour goes with its nearest sample's depth. With any other, a part of a
         sharp outline's light would be spread over the background.
         """
-        if _open_lens(job) and view.has_depth:
-            job.commands.step("dof")
-            job.commands.dispatch(
+        if "optics" in plan.resources and view.has_depth:
+            plan.commands.step("dof")
+            plan.commands.dispatch(
                 self._gpu.kernel(_FOLDER + "nearest.wgsl", "keep_nearest"),
                 view.size,
                 sample_depth=view.depth,
@@ -42,20 +51,18 @@ class DepthOfField:
                 nearest_out=self._nearest(view, view.sample),
             )
 
-    def apply(self, job: Job, view: View, color: Texture) -> Texture:
+    def apply(self, plan: Plan, view: View, color: Texture) -> Texture:
         """`color` itself at a pinhole; otherwise a texture that the next call writes again."""
-        lens = _open_lens(job)
-        if lens is None:
+        if "optics" not in plan.resources:
             return color
         depth = color  # Bound but not read, in a view of sky alone.
         if view.has_depth:
             depth = self._nearest(view, view.sample) if view.sample else view.depth
-        size, scratch, commands = color.size, self._scratch, job.commands
-        optics = _optics(job, lens, size)
-        half, levels = shrunk(size, 2), optics["levels"]
-        tile_slots = math.prod(shrunk(half, optics["rings"] + 1)) * levels
+        size, scratch, commands = color.size, self._scratch, plan.commands
+        half, (_, rings, levels) = shrunk(size, 2), _discs(plan.options)
+        tile_slots = math.prod(shrunk(half, rings + 1)) * levels
         resources = {
-            "optics": commands.uniform(_FOLDER + "optics.wgsl:Optics", **optics),
+            "optics": plan.resources["optics"],
             "scene_light": color,
             "scene_depth": depth,
             "linear_clamp": self._gpu.sampler(),
@@ -87,21 +94,21 @@ class DepthOfField:
         return self._scratch.texture(("nearest", sample % 2), view.size, "r32float")
 
 
-def _open_lens(job: Job) -> Lens | None:
-    lens = job.scene.camera.lens
-    return lens if lens and lens.f_number < math.inf else None
+def _discs(options: Options) -> tuple[float, int, int]:
+    """The radius of the largest in pixels, the rings of each, and how many sizes of cell."""
+    largest, rings = _LARGEST_BLUR * options.drawn_size[1], _RINGS[options.quality]
+    return largest, rings, max(math.ceil(math.log2(largest / rings) - 1e-9), 1)
 
 
-def _optics(job: Job, lens: Lens, size: Size) -> dict[str, Any]:
-    width, height = size
+def _optics(job: Job, lens: Lens) -> dict[str, Any]:
+    width, height = size = job.options.drawn_size
     focal_length = 0.5 * SENSOR_HEIGHT_M / job.scene.camera.half_extents(width / height)[1]
     if lens.focus_pixel is None and lens.focus_distance <= focal_length:
         raise SkyvaleError(
             f"a lens of {1000 * focal_length:.0f} mm cannot focus at {lens.focus_distance:g} m: "
             "Lens.focus_distance must be beyond its focal length"
         )
-    largest, rings = _LARGEST_BLUR * height, _RINGS[job.options.quality]
-    levels = max(math.ceil(math.log2(largest / rings) - 1e-9), 1)
+    largest, rings, levels = _discs(job.options)
     return {
         "size": size,
         "focus_pixel": _focus_pixel(lens, job.options.size, size),

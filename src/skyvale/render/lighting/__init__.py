@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from skyvale.render.job import Job
+from skyvale.render.plan import Plan
 from skyvale.render.view import View
 
 _NEARBY = "render/lighting/nearby.wgsl"
@@ -16,21 +17,21 @@ def prepare_lighting(job: Job) -> None:
         job.add_hook("render/lighting/paint_wind.wgsl")
 
 
-def light_surfaces(job: Job, view: View, has_water: bool) -> None:
+def light_surfaces(plan: Plan, view: View, has_water: bool) -> None:
     """Light solids into the view's colour, and those under water into its "bed" texture."""
     paths: tuple[str, ...] = ("render/lighting/light.wgsl",)
-    pairs = _OCCLUSION_PAIRS[job.options.quality]
-    if pairs and view.kind == "camera" and job.scene.environment.ambient_occlusion:
+    pairs = _OCCLUSION_PAIRS[plan.options.quality]
+    if pairs and view.kind == "camera" and plan.environment.ambient_occlusion:
         paths += (_NEARBY,)
         view.resources["nearby_map"] = nearby = view.texture("nearby", "r32uint")
-        job.commands.step("ambient occlusion")
-        find = job.gpu.kernel(_NEARBY, "find_occlusion", PAIRS=pairs)
-        job.commands.dispatch(find, view.size, view.resources, nearby_out=nearby)
-    job.commands.step(view.step("lighting"))
+        plan.commands.step("ambient occlusion")
+        find = plan.gpu.kernel(_NEARBY, "find_occlusion", PAIRS=pairs)
+        plan.commands.dispatch(find, view.size, view.resources, nearby_out=nearby)
+    plan.commands.step(view.step("lighting"))
     kernel = paths, "light"
-    constants = {"LIGHT_COUNT": len(job.lights)}
-    view.shade(job, *kernel, "dry", constants, medium={"air": 1.0})
+    constants = {"LIGHT_COUNT": plan.light_count}
+    view.shade(plan, *kernel, "dry", constants, medium={"air": 1.0})
     if has_water:
         view.shade(
-            job, *kernel, "bed", constants, medium={"air": 0.0}, color_out=view.texture("bed")
+            plan, *kernel, "bed", constants, medium={"air": 0.0}, color_out=view.texture("bed")
         )

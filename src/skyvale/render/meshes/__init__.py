@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 
 from skyvale.errors import SkyvaleError
-from skyvale.gpu import Buffer, Gpu, Indirect
+from skyvale.gpu import Buffer, Gpu, Indirect, uniform_of
 from skyvale.render.feature import Feature
 from skyvale.render.job import Job
 from skyvale.render.meshes.geometry import CULL, Geometry, shape_of
 from skyvale.render.meshes.images import ImageKey, Images, image_key, textures_of
 from skyvale.render.meshes.tables import Tables
+from skyvale.render.plan import Plan
 from skyvale.render.view import View
 from skyvale.scene.mesh import Mesh, MeshPart
 from skyvale.scene.scene import refuse_strangers
@@ -115,20 +116,21 @@ class MeshFeature(Feature):
             "mesh_tables": held.tables.buffer,
             "mesh_texels": held.images.texels,
             "mesh_motions": held.motions,
-            "mesh_layout": job.commands.uniform(
+            "mesh_layout": uniform_of(
                 "render/meshes/data.wgsl:MeshLayout",
                 meshes=held.tables.meshes_at,
                 attributes=held.geometry.attributes_at,
                 pieces=held.geometry.piece_count,
             ),
         }
+        job.note(held.geometry.resources["drawn"].key, held.slots, held.cuts_out)
         return held.geometry.piece_count > 0
 
     def casters(self) -> tuple[Any, Any] | None:
         assert self._uploaded
         return self._uploaded.box if np.isfinite(self._uploaded.box).all() else None
 
-    def splat(self, job: Job, view: View) -> None:
+    def splat(self, plan: Plan, view: View) -> None:
         assert self._uploaded
         own = self._resources
         if view.sample == 0:
@@ -138,19 +140,19 @@ class MeshFeature(Feature):
                 ("cull_clusters", pieces),
                 ("count_groups", 1),
             ):
-                job.commands.dispatch(self.gpu.kernel(CULL, entry), threads, view.resources, **own)
+                plan.commands.dispatch(self.gpu.kernel(CULL, entry), threads, view.resources, **own)
         path = f"render/meshes/{'cut_out' if self._uploaded.cuts_out else 'draw'}.wgsl"
         entry = "draw_narrow" if self.gpu.adapter.is_software else "draw_wide"
-        view.splat(job, path, entry, Indirect(own["drawn"]), **own)
+        view.splat(plan, path, entry, Indirect(own["drawn"]), **own)
 
-    def resolve(self, job: Job, view: View) -> None:
+    def resolve(self, plan: Plan, view: View) -> None:
         assert self._uploaded
         constants = {
             "HAS_COLORS": self._uploaded.geometry.has_colors,
             "TEXTURE_SLOTS": self._uploaded.slots,
         }
         path = "render/meshes/resolve.wgsl"
-        view.shade(job, path, "resolve_meshes", "mesh", constants, **self._resources)
+        view.shade(plan, path, "resolve_meshes", "mesh", constants, **self._resources)
 
 
 def _motions(meshes: list[Mesh], earlier: tuple[tuple[Mesh, Any], ...]) -> Any:

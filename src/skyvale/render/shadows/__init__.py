@@ -7,13 +7,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from skyvale.gpu import Buffer
+from skyvale.gpu import Buffer, uniform_of
 from skyvale.gpu.layout import round_up
 from skyvale.gpu.wgsl import count_of
 from skyvale.render.feature import Feature
 from skyvale.render.job import Job
+from skyvale.render.plan import Plan
+from skyvale.render.pose import Pose
 from skyvale.render.rasterizer import Rasterizer
-from skyvale.render.view import Pose, View
+from skyvale.render.view import View
 from skyvale.render.visibility import draw_shapes
 from skyvale.scene.camera import Camera
 from skyvale.scene.settings import Array
@@ -36,9 +38,11 @@ class Cascades:
     def __init__(self, rasterizer: Rasterizer) -> None:
         self._views = [View(f"cascade {k}", "shadow", rasterizer) for k in range(_MOST_CASCADES)]
         self._depths: Buffer | None = None
+        self._aimed: list[View] = []
 
-    def draw(self, job: Job, features: Sequence[Feature]) -> None:
-        """Draw them if anything casts, and give the frame `cascade_shadow`."""
+    def aim(self, job: Job, features: Sequence[Feature]) -> None:
+        """If anything casts, give the frame `cascade_shadow`."""
+        self._aimed = []
         casting = [feature for feature in features if "shadow" in feature.views]
         if not (casting and job.lights and job.lights[0].shadows):
             return
@@ -49,7 +53,6 @@ class Cascades:
         spheres = _spheres(job, boxes[0] if len(boxes) == len(casting) == 1 else None)
         if self._depths is None or self._depths.size != 4 * side * side * len(spheres):
             self._depths = Buffer(job.gpu, 4 * side * side * len(spheres), "STORAGE")
-        job.commands.clear(self._depths)
 
         eye = np.array(job.scene.camera.position)
         axes = Camera(position=job.lights[0].unit_direction, target=(0, 0, 0)).axes()
@@ -71,12 +74,12 @@ class Cascades:
             pose = Pose(tuple(position), axes, focal, (side / 2, side / 2), 1.0, depth_range)
             view = self._views[index]
             view.aim(job, (side, side), pose, first_texel=index * side * side)
-            draw_shapes(job, view, casting, self._depths, None)
+            self._aimed.append(view)
 
         smoothing = "penumbra" if job.lights[0].angular_diameter else "tent"
         job.add_hook(f"render/shadows/{'cascades' if quality == 'low' else smoothing}.wgsl")
         job.resources["shadow_depths"] = self._depths
-        job.resources["cascades"] = job.commands.uniform(
+        job.resources["cascades"] = uniform_of(
             "render/shadows/cascades.wgsl:Cascades",
             right=axes[0],
             count=len(spheres),
@@ -86,6 +89,13 @@ class Cascades:
             each=each,
             nearness_per_metre=1.0 / depth_range,
         )
+
+    def draw(self, plan: Plan, features: Sequence[Feature]) -> None:
+        if depths := plan.resources.get("shadow_depths"):
+            plan.commands.clear(depths)
+            for view in self._aimed:
+                view.begin(plan)
+                draw_shapes(plan, view, features, depths, None)
 
 
 def _reach_along(low: Array, high: Array, axis: Array) -> Array:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import math
 import warnings
 from typing import Any, NamedTuple
 
 from skyvale.errors import SkyvaleWarning
-from skyvale.gpu import Gpu
+from skyvale.gpu import Gpu, uniform_of
 from skyvale.render.job import Job
+from skyvale.render.plan import Plan
+from skyvale.render.pose import Pose
 from skyvale.render.sky.canvas import (
     canvas_uniform,
     debands,
@@ -19,7 +22,7 @@ from skyvale.render.sky.canvas import (
 from skyvale.render.sky.debug import show_stage
 from skyvale.render.sky.inputs import Inputs, Vector4
 from skyvale.render.sky.materials import Kept, Materials
-from skyvale.render.sky.paint import LoopGuard, Paint, ReadyPaint
+from skyvale.render.sky.paint import LoopGuard, Paint, Pass, ReadyPaint
 from skyvale.render.sky.radiance import LightingMap, ShaderMap, Subject, map_size
 from skyvale.render.sky.screen import SCREEN, ScreenCanvas, view_rays
 from skyvale.render.sky.sunlight import Sunlight
@@ -31,16 +34,16 @@ _LOW_QUALITY_SIZE = 64
 _BLACK = (0.0, 0.0, 0.0)
 
 
-class _Prepared(NamedTuple):
-    inputs: Inputs
-    paint: Paint | None = None
-    suns: tuple[Vector4, ...] = ()
+class _Shown(NamedTuple):
+    """The sky on screen. `hidden_suns` counts those that a mirror leaves out."""
+
+    paint: Paint
+    passes: tuple[Pass, ...]
+    hidden_suns: int
 
 
 class SkyRenderer:
     """It remembers what it has recorded, so after abandoned commands it must be replaced."""
-
-    _prepared: _Prepared
 
     def __init__(self, gpu: Gpu) -> None:
         self.gpu = gpu
@@ -49,11 +52,13 @@ class SkyRenderer:
         self._guard: LoopGuard | None = None
         self._lighting: LightingMap | None = None
         self._shader_map: ShaderMap | None = None
+        self._shown: _Shown | None = None
+        self._suns: tuple[Vector4, ...] = ()
         self._warned: Kept[set[int]] = Kept()
 
-    def _loop_guard(self, job: Job) -> LoopGuard:
-        if self._guard is None or self._guard.commands is not job.commands:
-            self._guard = LoopGuard(job.commands)
+    def _loop_guard(self, plan: Plan) -> LoopGuard:
+        if self._guard is None or self._guard.commands is not plan.commands:
+            self._guard = LoopGuard(plan.commands)
         return self._guard
 
     def prepare(self, job: Job, lit: bool) -> None:
@@ -61,7 +66,8 @@ class SkyRenderer:
         environment = job.scene.environment
         inputs = Inputs.of(job.scene, job.time, job.options.quality)
         sky, unit = environment.sky, 0.0
-        self._prepared = _Prepared(inputs)
+        self._shown, self._suns = None, ()
+        job.resources["sky_inputs"] = inputs.uniform
         shown = environment.shows_sky and (lit or not job.options.transparent)
         lights = lit and any(_sky_shares(environment))
         if sky and sky.material and (shown or lights):
@@ -72,7 +78,7 @@ class SkyRenderer:
             job.checks += ready.checks
             suns = suns_to_hide(paint, inputs, environment.sky_rotation) if lit else ()
             if shown:
-                self._prepared = _Prepared(inputs, paint, suns)
+                self._show(job, paint, inputs, suns)
                 self._update_shader_map(job, sky, ready, inputs)
             if lights:
                 unit = self._light_world(job, sky, Subject.of(environment, ready, inputs, suns))
@@ -81,7 +87,15 @@ class SkyRenderer:
         if lit:
             members = _skylight(environment, unit * environment.background_scale)
             struct = "render/common/skylight.wgsl:Skylight"
-            job.resources["skylight"] = job.commands.uniform(struct, **members)
+            job.resources["skylight"] = uniform_of(struct, **members)
+
+    def _show(self, job: Job, paint: Paint, inputs: Inputs, suns: tuple[Vector4, ...]) -> None:
+        passes = paint.passes(inputs, pixels=math.prod(job.options.drawn_size))
+        # The count serves the camera's view too, so that both share their kernels.
+        self._shown, self._suns = _Shown(paint, passes, len(suns) if job.scene.lake else 0), suns
+        textures = [upload.texture.key for upload in paint.textures.values()]
+        job.note(passes, self._shown.hidden_suns, *textures)
+        job.vary(paint.parameters)
 
     def _update_shader_map(self, job: Job, sky: Sky, ready: ReadyPaint, inputs: Inputs) -> None:
         if "RADIANCE" not in ready.paint.program.builtins:
@@ -93,6 +107,7 @@ class SkyRenderer:
         seen, gain = Subject.of(environment, ready, inputs), environment.background_scale
         self._shader_map.update(self._loop_guard(job), seen, gain, dither=debands(ready.paint))
         job.checks += self._shader_map.checks
+        job.note(*[each.key for each in self._shader_map.bindings.values()])
 
     def _light_world(self, job: Job, sky: Sky, seen: Subject) -> float:
         """Returns the light that a 1 in the map stands for."""
@@ -120,41 +135,44 @@ class SkyRenderer:
                 stacklevel=1,
             )
 
-    def draw(self, job: Job, view: View) -> None:
-        """Fill the view's sky pixels. In a mirror the suns are left to the water's glitter."""
-        commands, environment = job.commands, job.scene.environment
-        inputs, paint, suns = self._prepared
-        clear = job.options.transparent and view.kind == "camera"
-        commands.step(view.step("sky"))
-        constants = {"SKY_OPACITY": 0.0} if clear else screen_effects(paint, environment)
+    def aim(self, job: Job, view: View, pose: Pose) -> None:
+        """Once the view is aimed. In a mirror the suns are left to the water's glitter."""
+        environment, clear = job.environment, _is_clear(job, view)
         gain: Any = environment.background_scale
-        if paint is None or clear:
+        if self._shown is None or clear:
             gain = 0.0 if clear or environment.shows_sky else environment.flat_background()
-        bound = {
-            "sky_inputs": inputs.uniform,
-            "sky_canvas": canvas_uniform(
-                commands,
-                gain,
-                rays=view_rays(view, environment),
-                suns=suns if view.kind == "mirror" else (),
-                environment=environment,
-            ),
-        }
-        canvas = ScreenCanvas(job, view)
-        if paint is None or clear:
+        canvas = canvas_uniform(
+            gain,
+            rays=view_rays(pose, view.size, environment),
+            suns=self._suns if view.kind == "mirror" else (),
+            environment=environment,
+        )
+        view.uniforms["sky_canvas"] = job.vary(canvas)
+
+    def draw(self, plan: Plan, view: View) -> None:
+        """Fill the view's sky pixels."""
+        commands, shown, clear = plan.commands, self._shown, _is_clear(plan, view)
+        commands.step(view.step("sky"))
+        effects = screen_effects(shown.paint if shown else None, plan.environment)
+        constants = {"SKY_OPACITY": 0.0} if clear else effects
+        bound = {name: view.resources[name] for name in ("sky_inputs", "sky_canvas")}
+        canvas = ScreenCanvas(plan, view)
+        if shown is None or clear:
             canvas.record(commands, 1, (SCREEN,), "", constants, False, **bound)
             return
-        # Both views then share their kernels.
-        constants["HIDDEN_SUNS"] = len(suns) if job.scene.lake else 0
-        constants["SKY_DEBANDING"] = debands(paint)
+        constants["HIDDEN_SUNS"] = shown.hidden_suns
+        constants["SKY_DEBANDING"] = debands(shown.paint)
         if self._shader_map:
             bound |= self._shader_map.bindings
             constants["RADIANCE_SIZE"] = self._shader_map.size
-        width, height = job.options.drawn_size
-        passes = canvas.due(paint.passes(inputs, pixels=width * height))
-        job.checks += canvas.draw(self._loop_guard(job), paint, passes, constants, bound)
-        if job.options.debug and view.kind == "camera":
-            show_stage(job, view, canvas, passes)
+        passes = canvas.due(shown.passes)
+        plan.checks += canvas.draw(self._loop_guard(plan), shown.paint, passes, constants, bound)
+        if plan.options.debug and view.kind == "camera":
+            show_stage(plan, view, canvas, passes)
+
+
+def _is_clear(plan: Plan, view: View) -> bool:
+    return plan.options.transparent and view.kind == "camera"
 
 
 def _sky_shares(environment: Environment) -> tuple[float, float, float]:

@@ -290,7 +290,7 @@ class Baker:
                 bound = {
                     "sky_inputs": inputs.uniform,
                     "sky_canvas": canvas_uniform(
-                        commands, environment.background_scale, rays=rays, environment=environment
+                        environment.background_scale, rays=rays, environment=environment
                     ),
                     "bake_tile": {"corner": spot, "picture": size, "share": 1 / count},
                     "samples_so_far": tile.swap(),

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from skyvale.gpu import Commands, Gpu, Texture, Uniform
+from skyvale.gpu import Commands, Gpu, Texture, Uniform, uniform_of
 from skyvale.gpu.wgsl import Constant
 from skyvale.render.sky.inputs import SLOTS, Inputs, Vector4, names_lights
 from skyvale.render.sky.paint import Check, LoopGuard, Paint, Pass
@@ -62,7 +62,6 @@ def suns_to_hide(paint: Paint, inputs: Inputs, rotation: Vector3) -> tuple[Vecto
 
 
 def canvas_uniform(
-    commands: Commands,
     gain: float | Array = 1.0,
     *,
     unit: float = 1.0,
@@ -72,7 +71,7 @@ def canvas_uniform(
 ) -> Uniform:
     """WGSL's `SkyCanvas`, with the fog of `environment`."""
     fog = (environment and environment.fog) or _NO_FOG
-    return commands.uniform(
+    return uniform_of(
         "render/sky/passes.wgsl:SkyCanvas",
         rays=world_to_sky() if rays is None else rays,
         gain=gain,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from skyvale.render.job import Job
+from skyvale.render.plan import Plan
 from skyvale.render.sky.paint import Pass
 from skyvale.render.sky.screen import ScreenCanvas
 from skyvale.render.view import View
@@ -13,14 +13,14 @@ _WGSL = "render/sky/debug.wgsl"
 _SCALES = {"half_res": 2, "quarter_res": 4}
 
 
-def show_stage(job: Job, view: View, canvas: ScreenCanvas, passes: Sequence[Pass]) -> None:
+def show_stage(plan: Plan, view: View, canvas: ScreenCanvas, passes: Sequence[Pass]) -> None:
     """Paint over the view's sky pixels. A reduced pass that nothing reads is black."""
-    shown = job.options.debug or ""
+    shown = plan.options.debug or ""
     if shown == "radiance":
         view.shade(
-            job, _WGSL, "show_radiance", "sky", lobe={"roughness": job.options.debug_roughness}
+            plan, _WGSL, "show_radiance", "sky", lobe={"roughness": plan.options.debug_roughness}
         )
     elif scale := _SCALES.get(shown.removesuffix("_alpha")):
         is_read = any(scale in each.reads.values() for each in passes)
         constants = {"SHOWS_ALPHA": shown.endswith("_alpha"), "PASS_RAN": is_read}
-        view.shade(job, _WGSL, "show_reduced", "sky", constants, reduced_image=canvas.image(scale))
+        view.shade(plan, _WGSL, "show_reduced", "sky", constants, reduced_image=canvas.image(scale))

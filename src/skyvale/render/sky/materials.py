@@ -139,7 +139,7 @@ class Materials:
             if table.shape != (shape := (texture.size, texture.mipmaps)):
                 table.allocate(self.gpu, *shape)
             commands.step("sky textures")
-            bound = {"sky_inputs": inputs.uniform, "sky_canvas": canvas_uniform(commands)}
+            bound = {"sky_inputs": inputs.uniform, "sky_canvas": canvas_uniform()}
             table.checks = checks + table.canvas.draw(guard, paint, passes, {}, bound)
             if len(table.levels) > 1:
                 table.fill_mips(commands)

@@ -60,7 +60,7 @@ class Paint:
         self.peak = max((upload.peak for upload in textures.values()), default=1.0)
         scales = {name: upload.scale for name, upload in textures.items()}
         layers = {name: upload.layers for name, upload in textures.items()}
-        self._parameters = Uniform(pack_uniforms(program, numbers, scales, layers))
+        self.parameters = Uniform(pack_uniforms(program, numbers, scales, layers))
         self._variant = Variant(
             constants=tuple(constants.items()),
             textures=tuple((name, upload.traits) for name, upload in textures.items()),
@@ -95,7 +95,7 @@ class Paint:
     def bindings(self, each: Pass) -> Mapping[str, Any]:
         """Everything that a pass's translation declares, but `sky_fault`."""
         if each not in self._bound:
-            bound = self._bound[each] = {"sky_parameters": self._parameters}
+            bound = self._bound[each] = {"sky_parameters": self.parameters}
             for texture in each.translation.textures:
                 sampling = texture.uniform.sampling
                 assert sampling is not None

@@ -91,7 +91,7 @@ class MapCanvas(Canvas):
         commands, paint = guard.commands, subject.paint
         bound = {
             "sky_inputs": subject.inputs.uniform,
-            "sky_canvas": canvas_uniform(commands, gain, unit=unit, suns=subject.suns),
+            "sky_canvas": canvas_uniform(gain, unit=unit, suns=subject.suns),
         }
         constants |= {"SKY_CUBEMAP": True, "HIDDEN_SUNS": len(subject.suns)}
         passes = paint.passes(subject.inputs, cubemap=True)

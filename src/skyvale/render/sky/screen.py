@@ -10,7 +10,8 @@ import numpy as np
 
 from skyvale.gpu import Commands, Texture
 from skyvale.gpu.scratch import shrunk
-from skyvale.render.job import Job
+from skyvale.render.plan import Plan
+from skyvale.render.pose import Pose
 from skyvale.render.sky.canvas import Canvas, as_columns, world_to_sky
 from skyvale.render.sky.paint import Pass
 from skyvale.render.view import View
@@ -24,9 +25,9 @@ _OPEN_CELLS = "render/sky/open_cells.wgsl"
 class ScreenCanvas(Canvas):
     """It draws only what shows: the view's sky pixels, and the reduced texels that they read."""
 
-    def __init__(self, job: Job, view: View) -> None:
-        super().__init__(job.gpu, SCREEN, view.size)
-        self._job, self._view = job, view
+    def __init__(self, plan: Plan, view: View) -> None:
+        super().__init__(plan.gpu, SCREEN, view.size)
+        self._plan, self._view = plan, view
         self._cell = 0
 
     def image(self, scale: int = 1) -> Texture:
@@ -36,7 +37,7 @@ class ScreenCanvas(Canvas):
 
     def due(self, passes: Sequence[Pass]) -> Sequence[Pass]:
         """The passes that this sample of the view needs. Multisampling shares the reduced ones."""
-        options, view = self._job.options, self._view
+        options, view = self._plan.options, self._view
         if options.antialiasing == "msaa4" and options.supersample == 1 and view.kind == "camera":
             return passes[-1:] if view.sample else passes
         if view.has_depth and len(passes) > 1:
@@ -44,7 +45,7 @@ class ScreenCanvas(Canvas):
             self._cell = 2 * sum(each.scale for each in passes[:-1]) + 2
             cells = self._cells()
             kernel = self.gpu.kernel(_OPEN_CELLS, "find_open_cells", CELL=self._cell)
-            self._job.commands.dispatch(kernel, cells.size, view.resources, open_cells_out=cells)
+            self._plan.commands.dispatch(kernel, cells.size, view.resources, open_cells_out=cells)
         return passes
 
     def _cells(self) -> Texture:
@@ -65,7 +66,7 @@ class ScreenCanvas(Canvas):
         view = self._view
         if scale == 1 and not derivatives:
             bound.update(sky_area=self.area_uniform(1), color_out=view.color)
-            view.shade(self._job, files, "draw_pixels", "sky", constants, source, **bound)
+            view.shade(self._plan, files, "draw_pixels", "sky", constants, source, **bound)
             return
         if view.has_depth:
             bound["depth_map"] = view.depth
@@ -79,14 +80,14 @@ class ScreenCanvas(Canvas):
         super().record(commands, scale, files, source, constants, derivatives, **bound)
 
 
-def view_rays(view: View, environment: Environment) -> Array:
+def view_rays(pose: Pose, size: tuple[int, int], environment: Environment) -> Array:
     """The matrix from the view's rays to EYEDIR."""
     to_sky = world_to_sky(environment.sky_rotation)
     if not environment.sky_custom_fov:
         return to_sky
-    (width, height), focal, (x, y) = view.size, view.pose.focal, view.pose.centre
+    (width, height), focal, (x, y) = size, pose.focal, pose.centre
     zoom = math.tan(math.radians(min(environment.sky_custom_fov, 179.9)) / 2) * 2 * focal / height
     # In the view's own axes: take the shift out, then scale the tangents.
     lens = np.diag([zoom, zoom, 1.0])
     lens[:2, 2] = zoom * (width / 2 - x) / focal, zoom * (y - height / 2) / focal
-    return as_columns(to_sky[:, :3].T @ view.axes.T @ lens @ view.axes)
+    return as_columns(to_sky[:, :3].T @ pose.axes.T @ lens @ pose.axes)

@@ -11,7 +11,7 @@ from skyvale.gpu.layout import struct_type
 
 
 def packed(struct: str, **members: Any) -> Uniform:
-    """A struct that is named as `Commands.uniform` takes it. Members left out are zero."""
+    """A struct that is named as `uniform_of` takes it. Members left out are zero."""
     record = np.zeros(1, struct_type(struct))
     for name, value in members.items():
         record[name] = value

@@ -6,7 +6,7 @@ import functools
 import math
 from typing import Any
 
-from skyvale.gpu import Buffer, Gpu, Texture
+from skyvale.gpu import Buffer, Gpu, Texture, uniform_of
 from skyvale.language import Root
 from skyvale.render.job import MOST_LIGHTS, Job
 from skyvale.render.sky.inputs import Inputs
@@ -47,9 +47,7 @@ class Sunlight:
             to_uv, to_ground = _shadow_matrices(job.lights[0].unit_direction, inputs.position, side)
             job.add_hook(_CLOUD_SHADOW)
             job.resources.update(
-                cloud_map=job.commands.uniform(
-                    f"{_CLOUD_SHADOW}:CloudMap", to_uv=to_uv, to_ground=to_ground
-                ),
+                cloud_map=uniform_of(f"{_CLOUD_SHADOW}:CloudMap", to_uv=to_uv, to_ground=to_ground),
                 cloud_shadows=self._shadows,
                 cloud_sampler=self.gpu.sampler(wrap="mirror-repeat"),
             )

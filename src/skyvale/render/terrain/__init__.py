@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from skyvale.gpu import Gpu, Texture
+from skyvale.gpu import Gpu, Texture, uniform_of
 from skyvale.render.feature import Feature
 from skyvale.render.job import Job
+from skyvale.render.plan import Plan
 from skyvale.render.terrain.atlas import Atlas
 from skyvale.render.terrain.shade import ShadeMap
 from skyvale.render.terrain.tiles import make_tiles
@@ -45,37 +46,34 @@ class TerrainFeature(Feature):
             self._atlas.survey(job)
             commands.submit()  # The GPU works on it while the rest is recorded.
         self._land, self._cover = land, cover
-        ground = commands.uniform("render/terrain/atlas.wgsl:Ground", **self._atlas.ground)
+        ground = uniform_of("render/terrain/atlas.wgsl:Ground", **self._atlas.ground)
         job.resources.update(self._atlas.resources, ground=ground, ground_shade=self._shade.texture)
         commands.step("terrain shadows")
         casts = job.lights and job.lights[0].shadows
         towards = job.lights[0].unit_direction if casts else (0.0, 1.0, 0.0)
         self._shade.aim(commands, job.resources, towards)
         layout = "render/terrain/shade_map.wgsl:ShadeMap"
-        job.resources["shade_map"] = commands.uniform(layout, **self._shade.layout)
+        job.resources["shade_map"] = uniform_of(layout, **self._shade.layout)
         job.add_hook("render/terrain/lookup.wgsl")
         return True
 
-    def splat(self, job: Job, view: View) -> None:
-        job.commands.step(view.step("terrain trace"))
+    def splat(self, plan: Plan, view: View) -> None:
+        plan.commands.step(view.step("terrain trace"))
         rows = self._rows_a_thread(view)
         threads = view.size[0], -(-view.size[1] // rows)
         kernel = self.gpu.kernel("render/terrain/draw.wgsl", "draw")
-        job.commands.dispatch(kernel, threads, view.resources, climb={"rows": rows})
+        plan.commands.dispatch(kernel, threads, view.resources, climb={"rows": rows})
 
-    def resolve(self, job: Job, view: View) -> None:
-        quality = job.options.quality
+    def resolve(self, plan: Plan, view: View) -> None:
+        quality = plan.options.quality
         rich = quality != "low"
         detail = {"CLOSE_DETAIL": rich, "CRAG_SHADOW_STEPS": _CRAG_SHADOW_STEPS[quality]}
         sampler = self.gpu.sampler(wrap="repeat", mipmap_filter="linear" if rich else "nearest")
         kernel = "render/terrain/resolve.wgsl", "resolve"
-        view.shade(job, *kernel, "terrain", detail, detail_sampler=sampler, **self._tiles)
+        view.shade(plan, *kernel, "terrain", detail, detail_sampler=sampler, **self._tiles)
 
     def _rows_a_thread(self, view: View) -> int:
         """Rays may start from the one below only while columns are nearly upright planes."""
-        right, up, back = view.axes[:, 1]
-        sideways = abs(right) + abs(back) * view.size[0] / (2 * view.pose.focal)
-        upright = up > 0.9 and sideways < 0.25 and view.size[1] < 3 * view.pose.focal
-        if not upright or view.kind == "mirror":
+        if not view.is_upright:
             return 1
         return 24 if self.gpu.adapter.is_software else 4

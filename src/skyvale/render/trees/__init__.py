@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from typing import Any
 
-import numpy as np
-
-from skyvale.gpu import Buffer, Gpu, Indirect
+from skyvale.gpu import Buffer, Gpu, Indirect, uniform_of
 from skyvale.gpu.wgsl import constants_of
 from skyvale.render.feature import Feature
 from skyvale.render.job import Job
+from skyvale.render.plan import Plan
 from skyvale.render.trees.library import library
 from skyvale.render.trees.stand import CULL, Stand
 from skyvale.render.view import View
 
 _MOST_ROWS = 65535  # Of workgroups in a dispatch.
-_DETAIL = {  # tree.wgsl describes these.
+_DETAIL_STRUCT = "render/trees/tree.wgsl:Detail"
+_DETAIL = {
     "low": {"impostor_pixels": 190, "spray_pixels": 40, "wood": 0.55, "thinning_pixels": 13},
     "medium": {"impostor_pixels": 190, "spray_pixels": 20, "wood": 0.8, "thinning_pixels": 8},
     "high": {"impostor_pixels": 120, "spray_pixels": 6, "wood": 1.0, "thinning_pixels": 5},
@@ -30,6 +30,8 @@ class TreesFeature(Feature):
         super().__init__(gpu)
         self._planted: object = None
         self._bindings: dict[str, Any] = {}
+        self._culled = 0  # Views, in this frame.
+        self._block_lists = Buffer(gpu, 16), Buffer(gpu, 16)
 
     def prepare(self, job: Job) -> bool:
         trees, terrain = job.scene.trees, job.scene.terrain
@@ -46,36 +48,39 @@ class TreesFeature(Feature):
             self._bindings |= self._stand.bindings
             self._planted = revisions
         self._stand.sow(job, trees.undergrowth)
-        detail = _DETAIL[job.options.quality] | {"samples": min(job.options.supersample**0.3, 2.5)}
-        self._bindings["detail"] = job.commands.uniform("render/trees/tree.wgsl:Detail", **detail)
+        self._culled = 0
+        job.note(self._bindings["places"].key)
         return True
 
-    def splat(self, job: Job, view: View) -> None:
+    def splat(self, plan: Plan, view: View) -> None:
         if view.sample == 0:
-            self._cull(job, view)
+            self._cull(plan, view)
         for offset, entry in ((0, "draw_parts"), (16, "draw_impostors")):
             threads = Indirect(self._bindings["lengths"], offset)
-            view.splat(job, f"render/trees/{entry}.wgsl", entry, threads, **self._bindings)
+            view.splat(plan, f"render/trees/{entry}.wgsl", entry, threads, **self._bindings)
 
-    def resolve(self, job: Job, view: View) -> None:
-        view.shade(job, "render/trees/resolve.wgsl", "resolve", "tree", **self._bindings)
+    def resolve(self, plan: Plan, view: View) -> None:
+        view.shade(plan, "render/trees/resolve.wgsl", "resolve", "tree", **self._bindings)
 
-    def _cull(self, job: Job, view: View) -> None:
-        own = self._bindings
-        own["block_list"], own["next_block_list"] = own["next_block_list"], own["block_list"]
-        own["block_length"] = own["block_list"]
-        hills = view.kind != "shadow" and job.scene.terrain is not None
+    def _cull(self, plan: Plan, view: View) -> None:
+        own, turn, options = self._bindings, self._culled % 2, plan.options
+        if not self._culled:
+            plan.commands.clear(self._block_lists[0])
+            samples = min(options.supersample**0.3, 2.5)
+            own["detail"] = uniform_of(_DETAIL_STRUCT, **_DETAIL[options.quality], samples=samples)
+        self._culled += 1
+        own["block_list"] = own["block_length"] = self._block_lists[turn]
+        own["next_block_list"] = self._block_lists[1 - turn]
+        hills = view.kind != "shadow" and plan.has_terrain
         files = (CULL, "render/trees/behind_terrain.wgsl") if hills else CULL
         blocks, trees = self.gpu.kernel(CULL, "cull_blocks"), self.gpu.kernel(files, "cull_trees")
-        job.commands.dispatch(blocks, self._stand.blocks, view.resources, **own)
-        job.commands.dispatch(trees, Indirect(own["block_list"]), view.resources, **own)
+        plan.commands.dispatch(blocks, self._stand.blocks, view.resources, **own)
+        plan.commands.dispatch(trees, Indirect(own["block_list"]), view.resources, **own)
 
     def _lists(self) -> dict[str, Buffer]:
         across = int(constants_of("render/trees/lists.wgsl", "GROUPS_")["across"])
-        empty, work = np.array([across, 0, 1, 0], np.uint32), Buffer(self.gpu, 32)
+        work = Buffer(self.gpu, 32)
         return {
-            "block_list": Buffer(self.gpu, empty),
-            "next_block_list": Buffer(self.gpu, empty),
             "emptied_work": work,
             "work_lists": work,
             "lengths": work,

@@ -46,7 +46,9 @@ fn bound_blocks(@builtin(global_invocation_id) thread: vec3u) {
 fn cull_blocks(@builtin(global_invocation_id) thread: vec3u) {
     if thread.x == 0u {
         let empty = vec4u(GROUPS_ACROSS, 0u, 1u, 0u);
-        next_block_list = empty;
+        block_list.across = GROUPS_ACROSS;
+        block_list.layers = 1u;
+        next_block_list = vec4u();
         emptied_work = Lengths(empty, empty);
     }
     if thread.x >= arrayLength(&blocks) {

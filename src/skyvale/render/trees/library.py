@@ -13,9 +13,10 @@ from skyvale.gpu import Buffer, Commands, Gpu, Texture
 from skyvale.gpu.wgsl import assemble, constants_of
 from skyvale.render.job import Job
 from skyvale.render.options import Options
+from skyvale.render.pose import Pose
 from skyvale.render.rasterizer import Rasterizer
 from skyvale.render.trees.mips import cut_out_mips, halve
-from skyvale.render.view import Pose, View
+from skyvale.render.view import View
 from skyvale.scene.color import to_bytes
 from skyvale.scene.scene import Scene
 from skyvale.scene.settings import Array
@@ -75,6 +76,7 @@ def _bake(gpu: Gpu, bindings: dict[str, Any], models: Array) -> Arrays:
     view = View("impostors", "camera", Rasterizer(gpu))
     pose = Pose((0.0, 0.0, 0.0), np.eye(3), 1.0, (0.0, 0.0), depth_range=_BAKE_DEPTH_M)
     view.aim(job, (width, height), pose)
+    view.begin(job)
     view.resources |= bindings
     depths, ids, texels = (Buffer(gpu, size * width * height) for size in (4, 8, 12))
     view.splat(job, _BAKE, "draw_frames", (count, frame["columns"]), bake={"parts": count})

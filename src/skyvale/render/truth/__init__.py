@@ -5,11 +5,16 @@ from __future__ import annotations
 import math
 
 import numpy as np
+from numpy.typing import DTypeLike
 
-from skyvale.gpu import Readback
+from skyvale.gpu import Buffer
 from skyvale.gpu.wgsl import constants_of
 from skyvale.render.job import Job
-from skyvale.render.view import Pose, View
+from skyvale.render.plan import Plan
+from skyvale.render.pose import Pose
+from skyvale.render.view import View
+
+Output = tuple[Buffer, tuple[int, ...], DTypeLike]  # The arguments of `Commands.read`.
 
 # The channels and type of each output.
 TRUTHS = {
@@ -27,36 +32,40 @@ def label_names() -> tuple[str, ...]:
     return tuple(sorted(numbers, key=numbers.__getitem__))
 
 
-def wanted_truths(job: Job) -> list[str]:
-    return [name for name in job.options.outputs if name in TRUTHS]
+def wanted_truths(plan: Plan) -> list[str]:
+    return [name for name in plan.options.outputs if name in TRUTHS]
 
 
-def expect_motion(job: Job, view: View) -> None:
+def look_back(job: Job, view: View) -> None:
+    """Once the view is aimed: give it the camera from which flow is measured."""
+    earlier = Pose.of_camera(job.previous.camera, view.size)
+    view.uniforms["earlier_view"] = job.vary(earlier.uniform(view.size, job.pose))
+
+
+def expect_motion(plan: Plan, view: View) -> None:
     """Before the view is resolved: have its features store their motion, if flow is wanted."""
-    if "flow" in job.options.outputs:
+    if "flow" in plan.options.outputs:
         motions = view.texture("motion", "rgba32float")
         view.resources.update(motion_out=motions, motions=motions)
 
 
-def read_truths(job: Job, view: View) -> dict[str, Readback]:
+def write_truths(plan: Plan, view: View) -> dict[str, Output]:
     """The wanted outputs of a view that was drawn without jitter."""
-    job.commands.step("ground truth")
+    plan.commands.step("ground truth")
     files = ("render/truth/truth.wgsl", *([] if view.has_depth else ["render/truth/nothing.wgsl"]))
-    earlier = Pose.of_camera(job.previous.camera, view.size).uniform(job, view.size)
     width, height = view.size
-    results = {}
-    for name in wanted_truths(job):
+    results: dict[str, Output] = {}
+    for name in wanted_truths(plan):
         channels, dtype = TRUTHS[name]
         shape = (height, width, *channels)
         size = math.prod(shape) * np.dtype(dtype).itemsize
         target = view.scratch.buffer(("truth", name), size)
-        job.commands.dispatch(
-            job.gpu.kernel(files, f"write_{name}"),
+        plan.commands.dispatch(
+            plan.gpu.kernel(files, f"write_{name}"),
             (width, -(-height // 4) if name == "labels" else height),
             view.resources,
             truth_floats=target,
             truth_words=target,
-            earlier_view=earlier,
         )
-        results[name] = job.commands.read(target, shape, dtype)
+        results[name] = target, shape, dtype
     return results

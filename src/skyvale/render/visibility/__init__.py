@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from skyvale.gpu import Buffer
 from skyvale.gpu.wgsl import count_of
 from skyvale.render.feature import Feature
-from skyvale.render.job import Job
+from skyvale.render.plan import Plan
 from skyvale.render.view import View
 
 _CLASSIFY = "render/visibility/classify.wgsl"
@@ -15,24 +15,24 @@ _LISTS = count_of("render/visibility/lists.wgsl", "LISTS")
 
 
 def draw_shapes(
-    job: Job, view: View, features: Sequence[Feature], depths: Buffer, ids: Buffer | None
+    plan: Plan, view: View, features: Sequence[Feature], depths: Buffer, ids: Buffer | None
 ) -> None:
     """Cull and rasterise the features into cleared buffers."""
     view.resources["solid_nearness"] = depths
     view.rasterizer.begin()
     for feature in features:
         if view.kind in feature.views:
-            job.commands.step(view.step(f"{feature.name} culling"))
-            feature.splat(job, view)
+            plan.commands.step(view.step(f"{feature.name} culling"))
+            feature.splat(plan, view)
             view.rasterizer.name_batches(view.step(f"{feature.name} raster"))
-    view.rasterizer.draw(job.commands, view.resources, depths, ids)
+    view.rasterizer.draw(plan.commands, view.resources, depths, ids)
 
 
 def find_visible(
-    job: Job, view: View, features: Sequence[Feature], hooks: tuple[str, ...] = ()
+    plan: Plan, view: View, features: Sequence[Feature], hooks: tuple[str, ...] = ()
 ) -> None:
     """Give the view its depth, ids and lists. `hooks` replace functions of classify.wgsl."""
-    gpu, commands = job.gpu, job.commands
+    gpu, commands = plan.gpu, plan.commands
     width, height = view.size
     blocks = view.blocks
     depths = view.scratch.buffer("solid depths", 4 * width * height)
@@ -42,7 +42,7 @@ def find_visible(
     for buffer in (depths, ids, counts):
         commands.clear(buffer)
     view.resources["solid_ids"] = ids
-    draw_shapes(job, view, features, depths, ids)
+    draw_shapes(plan, view, features, depths, ids)
 
     depth_map, surfaces = view.texture("depth", "r32float"), view.texture("surfaces", "rgba32uint")
     view.has_depth = True

@@ -6,42 +6,42 @@ import functools
 from math import gcd
 
 from skyvale.gpu import Texture
-from skyvale.render.job import Job
+from skyvale.render.options import Options
+from skyvale.render.plan import Plan
 from skyvale.render.view import View
 from skyvale.scene.settings import Vector2
 
 _SAMPLES = "render/visibility/samples.wgsl"
-CENTRE = (0.0, 0.0)
 _ROTATED_GRID = ((-0.125, -0.375), (0.375, -0.125), (-0.375, 0.125), (0.125, 0.375))
 
 
 class Sampling:
     """One frame's drawings of the camera's view: call `begin` and `end` round each of `jitters`."""
 
-    def __init__(self, job: Job, has_solids: bool) -> None:
-        self._job = job
-        count = job.options.supersample
-        self._shares_shading = count == 1 and job.options.antialiasing == "msaa4" and has_solids
+    def __init__(self, options: Options, has_solids: bool) -> None:
+        count = options.supersample
+        self._shares_shading = count == 1 and options.antialiasing == "msaa4" and has_solids
         self.jitters = _ROTATED_GRID if self._shares_shading else _spread(count)
         self.hooks = (_SAMPLES,) if self._shares_shading else ()
 
-    def begin(self, view: View, index: int) -> Texture:
+    def begin(self, view: View) -> Texture:
         """The texture that this sample is drawn into."""
+        index = view.sample
         if self._shares_shading:
             names = view.scratch.buffer("sample names", 16 * view.size[0] * view.size[1])
             view.resources.update(sample_names=names, sample={"index": index, "count": 4})
             return view.texture(f"sample {index}")
         return view.texture("sample 0")
 
-    def end(self, view: View, index: int) -> Texture:
+    def end(self, plan: Plan, view: View) -> Texture:
         """The picture, which is whole after the last sample."""
         if len(self.jitters) == 1:
             return view.color
-        job, mean = self._job, view.texture("mean")
-        job.commands.step("samples")
+        index, mean = view.sample, view.texture("mean")
+        plan.commands.step("samples")
         if not self._shares_shading:
-            job.commands.dispatch(
-                job.gpu.kernel(_SAMPLES, "add_sample"),
+            plan.commands.dispatch(
+                plan.gpu.kernel(_SAMPLES, "add_sample"),
                 view.size,
                 view.resources,
                 sample={"index": index, "count": len(self.jitters)},
@@ -50,11 +50,11 @@ class Sampling:
                 sums_out=view.texture(f"sums {1 - index % 2}", "rgba32float"),
                 color_out=mean,
             )
-            job.commands.submit()  # No submission runs long.
+            plan.commands.submit()  # No submission runs long.
         elif index == 3:
             samples = {f"sample_{k}": view.texture(f"sample {k}") for k in range(4)}
-            kernel = job.gpu.kernel(_SAMPLES, "blend_surfaces")
-            job.commands.dispatch(kernel, view.size, view.resources, color_out=mean, **samples)
+            kernel = plan.gpu.kernel(_SAMPLES, "blend_surfaces")
+            plan.commands.dispatch(kernel, view.size, view.resources, color_out=mean, **samples)
         return mean
 
 

@@ -6,10 +6,13 @@ import math
 
 import numpy as np
 
+from skyvale.gpu import uniform_of
 from skyvale.gpu.layout import round_up
 from skyvale.render.job import Job
+from skyvale.render.plan import Plan
+from skyvale.render.pose import Pose
 from skyvale.render.rasterizer import Rasterizer
-from skyvale.render.view import Pose, View
+from skyvale.render.view import View
 from skyvale.scene.lake import Lake
 from skyvale.scene.settings import Array
 from skyvale.scene.terrain import Terrain
@@ -23,9 +26,8 @@ _PROBES = 96  # Across the lake, to find where it has water.
 
 class Water:
     def __init__(self, rasterizer: Rasterizer) -> None:
-        self._mirror = View("mirror", "mirror", rasterizer)
+        self.mirror = View("mirror", "mirror", rasterizer)
         self._outline: tuple[object, Array] = (None, np.empty((0, 3)))
-        self._rows = (0.0, 0.0)
         self.shows = False
 
     def prepare(self, job: Job) -> bool:
@@ -37,12 +39,12 @@ class Water:
         key = lake.revision, terrain and terrain.revision
         if self._outline[0] != key:
             self._outline = key, _outline(lake, terrain)
-        size = job.options.drawn_size
-        rows = _rows_covered(self._outline[1], Pose.of_camera(camera, size), size)
+        rows = _rows_covered(self._outline[1], job.pose, job.options.drawn_size)
         if rows is None:
             return False
-        self._rows, self.shows = rows, True
-        job.resources["lake"] = job.commands.uniform(
+        self.shows = True
+        self._aim_mirror(job, lake.level, rows)
+        job.resources["lake"] = uniform_of(
             "render/water/lake.wgsl:Lake",
             color=lake.color,
             level=lake.level,
@@ -61,16 +63,12 @@ class Water:
         """What tells the view's pixels that they are water."""
         return ("render/water/lake.wgsl",) if self.shows_in(view) else ()
 
-    def aim_mirror(self, job: Job) -> View:
+    def _aim_mirror(self, job: Job, level: float, wet_rows: tuple[float, float]) -> None:
         """The camera's image under the lake, cut to the rows in which there is water."""
-        assert job.scene.lake
-        level, (width, height) = job.scene.lake.level, job.options.drawn_size
-        pose, scale = (
-            Pose.of_camera(job.scene.camera, (width, height)),
-            _DETAIL[job.options.quality][0],
-        )
+        pose, (width, height) = job.pose, job.options.drawn_size
+        scale = _DETAIL[job.options.quality][0]
         margin = _SMEAR * pose.focal
-        top, bottom = self._rows[0] - 0.3 * margin, self._rows[1] + margin
+        top, bottom = wet_rows[0] - 0.3 * margin, wet_rows[1] + margin
         first = math.floor(max(top, -0.05 * height) * scale)  # Whole rows, so nothing shimmers.
         rows = math.ceil(min(bottom, 1.05 * height) * scale) - first
         # The height changes in steps, since a new one needs new targets.
@@ -78,37 +76,34 @@ class Water:
         x, y, z = pose.position
         centre = pose.centre[0] * scale, pose.centre[1] * scale - first
         axes = pose.axes * (1.0, -1.0, 1.0)
-        under = Pose(
+        self.mirror_pose = Pose(
             (x, 2 * level - y, z), axes, pose.focal * scale, centre, pose.near, None, level
         )
-        view = self._mirror
-        view.aim(job, size, under)
-        view.color = view.resources["color_out"] = view.texture("color")
-        return view
+        self.mirror.aim(job, size, self.mirror_pose)
 
-    def shade(self, job: Job, view: View) -> None:
+    def shade(self, plan: Plan, view: View) -> None:
         """Draw the water's pixels, after the mirror's view and the bed are lit."""
-        _, taps, trains = _DETAIL[job.options.quality]
+        _, taps, trains = _DETAIL[plan.options.quality]
         shares_shading = "sample_names" in view.resources and view.sample > 0
-        job.commands.step("water")
+        plan.commands.step("water")
         view.shade(
-            job,
+            plan,
             _SHADE,
             "shade_water",
             "water",
-            {"MIRROR_TAPS": taps, "WAVE_TRAINS": trains, "HAS_SUN": bool(job.lights)},
+            {"MIRROR_TAPS": taps, "WAVE_TRAINS": trains, "HAS_SUN": plan.light_count > 0},
             refraction={"shift": not shares_shading},
-            mirror_view=self._mirror.resources["view"],
-            mirror_color=self._mirror.color,
-            mirror_depth=self._mirror.depth,
+            mirror_view=self.mirror.jittered[0],
+            mirror_color=self.mirror.color,
+            mirror_depth=self.mirror.depth,
             bed_color=view.texture("bed"),
         )
 
-    def resolve(self, job: Job, view: View) -> None:
+    def resolve(self, plan: Plan, view: View) -> None:
         """Store the water's normals and label, over those of its bed."""
-        job.commands.step("ground truth")
-        constants = {"WAVE_TRAINS": _DETAIL[job.options.quality][2]}
-        view.shade(job, _SHADE, "resolve_water", "water", constants)
+        plan.commands.step("ground truth")
+        constants = {"WAVE_TRAINS": _DETAIL[plan.options.quality][2]}
+        view.shade(plan, _SHADE, "resolve_water", "water", constants)
 
 
 def _outline(lake: Lake, terrain: Terrain | None) -> Array:

@@ -1,0 +1,88 @@
+"""Commands as they were recorded once, to be recorded again without the code that chose them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from skyvale.gpu.resources import Uniform
+from skyvale.gpu.uniforms import LEAD, padding_after
+
+
+class Dispatch(NamedTuple):
+    """The arguments of wgpu's three calls, with handles in place of objects."""
+
+    pipeline: Any
+    group: Any
+    offset_count: int
+    offsets: list[int]
+    launch: Callable[..., None]
+    counts: tuple[Any, ...]
+
+
+class Run(NamedTuple):
+    """Buffers to clear, and then one compute pass."""
+
+    clears: list[Any]
+    dispatches: list[Dispatch]
+
+
+class Tape:
+    """Of its uniforms, those in `varying` are replaced at each playing, by their place in it.
+
+    Attributes:
+        steps: The names of its steps, in order.
+        result: What the recording code returned.
+    """
+
+    result: Any
+
+    def __init__(self, varying: Sequence[Uniform]) -> None:
+        self.runs = [Run([], [])]
+        self.steps: dict[str, None] = {}
+        self._places = {uniform: place for place, uniform in enumerate(varying)}
+        self._varying = len(varying)
+        self._fixed: list[bytes] = []
+        self._pieces: list[int] = []  # Places in the varying bytes, and after them the fixed.
+        self._offsets: list[tuple[list[int], int]] = []
+        self._size, self._start = 0, -1
+        self._owners: list[Any] = []  # Of the handles.
+
+    def clear(self, buffer: Any) -> None:
+        if self.runs[-1].dispatches:
+            self.runs.append(Run([], []))
+        self.runs[-1].clears.append(buffer)
+
+    def add(self, dispatch: Dispatch, uniforms: Sequence[Uniform], *owners: Any) -> None:
+        self.runs[-1].dispatches.append(dispatch)
+        self._owners += owners
+        if uniforms:
+            self._offsets.append((dispatch.offsets, self._size))
+            self._fix(LEAD)
+            for uniform in uniforms:
+                if uniform in self._places:
+                    self._pieces.append(self._places[uniform])
+                    self._size += len(uniform.data)
+                else:
+                    self._fix(uniform.data)
+            self._fix(bytes(padding_after(self._size)))
+
+    def uniforms(self, varying: Sequence[Uniform]) -> bytes:
+        """The bytes that all its dispatches read."""
+        pieces = [uniform.data for uniform in varying] + self._fixed
+        return b"".join([pieces[place] for place in self._pieces])
+
+    def read_from(self, start: int) -> None:
+        """Point the dispatches at `uniforms` that lie at this offset."""
+        if start != self._start:
+            self._start = start
+            for offsets, offset in self._offsets:
+                offsets[0] = start + offset
+
+    def _fix(self, data: bytes) -> None:
+        self._size += len(data)
+        if self._pieces and self._pieces[-1] >= self._varying:
+            self._fixed[-1] += data
+        else:
+            self._pieces.append(self._varying + len(self._fixed))
+            self._fixed.append(data)

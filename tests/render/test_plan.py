@@ -1,0 +1,94 @@
+"""Frames that repeat an earlier frame's commands. conftest.py audits each repetition."""
+
+import dataclasses
+
+import numpy as np
+import pytest
+
+import skyvale as sv
+from skyvale.gpu.native import QueueCalls
+from skyvale.render.painter import Painter
+from skyvale.scene.settings import Settings
+
+SIZE = (96, 54)
+OUTPUTS = ("flow", "labels")
+
+
+def full_scene():
+    scene = sv.valley()
+    scene.camera.lens = sv.Lens(focus_distance=3.0)
+    corners = np.add(scene.camera.position, [(-1, -1, -4), (1, -1, -4), (0, 1, -4)])
+    scene.meshes = [sv.Mesh(corners, [(0, 1, 2)])]
+    environment = scene.environment
+    environment.fog, environment.glow = sv.Fog(density=1e-4), sv.Glow()
+    environment.adjustments = sv.Adjustments()
+    return scene
+
+
+def walk(scene, time):
+    scene.camera.position = np.add(scene.camera.position, (0.05, 0.01, 0.02))
+    scene.camera.lens.focus_distance += 0.1
+    scene.lights[0].direction = np.add(scene.lights[0].direction, (0.01, 0.0, 0.0))
+    scene.wind.speed += 0.1
+
+
+def test_a_moving_scene_repeats_its_commands_and_gives_the_same_frames(backend):
+    scene, renderer = full_scene(), sv.Renderer(SIZE, backend, quality="low", outputs=OUTPUTS)
+    for _ in renderer.frames(scene, 3, update=walk):
+        pass
+    tapes = dict(renderer._state[0]._tapes)
+    walk(scene, 0.0)
+    repeated = renderer.render(scene, 1.0)
+    assert tapes and renderer._state[0]._tapes == tapes
+
+    fresh = sv.Renderer(SIZE, backend, quality="low", outputs=OUTPUTS).render(scene, 1.0)
+    for name in ("rgb", "linear", *OUTPUTS):
+        assert np.array_equal(getattr(repeated, name), getattr(fresh, name))
+    assert set(fresh.passes) >= set(repeated.passes) >= {"trees raster", "dof", "fxaa"}
+
+
+def edits(settings):
+    """Another value for each number, vector, flag and optional part in a tree of settings."""
+    for field in dataclasses.fields(settings):
+        value = getattr(settings, field.name, None)
+        for part in value if isinstance(value, list) else [value]:
+            if isinstance(part, Settings) and not isinstance(part, sv.Terrain):
+                yield from edits(part)
+        if isinstance(value, Settings) and field.default is None:
+            yield settings, field.name, None
+        elif isinstance(value, bool):
+            yield settings, field.name, not value
+        elif isinstance(value, float):
+            yield settings, field.name, 0.9 * value or 0.1
+        elif isinstance(value, tuple) and value and isinstance(value[0], float):
+            yield settings, field.name, tuple(0.9 * each or 0.1 for each in value)
+
+
+@pytest.mark.parametrize("antialiasing", ["fxaa", "msaa4"])
+def test_no_edit_is_missed_by_repeated_commands(antialiasing, monkeypatch):
+    scene = full_scene()
+    renderer = sv.Renderer(SIZE, quality="low", antialiasing=antialiasing, outputs=OUTPUTS)
+    renderer.render(scene)
+    monkeypatch.setattr(QueueCalls, "submit", lambda *_: 0)  # The audit needs no pixels.
+    changes = [*edits(scene), *edits(renderer.options)]
+    assert len(changes) > 80
+    for settings, name, value in changes:
+        earlier = getattr(settings, name)
+        for each in (value, earlier):
+            setattr(settings, name, each)
+            for _ in range(3):  # The first may allocate, and the last repeats.
+                renderer.submit(scene)
+
+
+def test_the_audit_finds_a_drawing_that_depends_on_more_than_its_plan(monkeypatch):
+    scene, renderer = sv.Scene(), sv.Renderer(SIZE)
+    draw = Painter._draw_frame
+
+    def wrong(painter, plan):
+        plan.environment = plan.environment.replace(exposure=plan.time)
+        return draw(painter, plan)
+
+    monkeypatch.setattr(Painter, "_draw_frame", wrong)
+    renderer.render(scene, 1.0)
+    with pytest.raises(AssertionError):
+        renderer.render(scene, 2.0)
