@@ -159,12 +159,16 @@ class Texture(Resource):
 
     def write(self, texels: NDArray[Any], mip: int = 0) -> Texture:
         """Fill a mip from ([layers ×] height × width [× channels]), before unsubmitted commands."""
-        channels, scalar, _ = FORMATS[self.format]
-        width, height, layers = self.extent(mip)
-        data = np.ascontiguousarray(texels, scalar).reshape(layers, height, width * channels)
+        (width, height, layers), channels = self.extent(mip), FORMATS[self.format][0]
+        return self.write_part(np.reshape(texels, (layers, height, width, channels)), (0, 0), mip)
+
+    def write_part(self, texels: NDArray[Any], corner: tuple[int, int], mip: int = 0) -> Texture:
+        """As `write`, for ([layers ×] height × width × channels) with its top left at `corner`."""
+        layers, height, width, _ = (1, *texels.shape)[-4:]
+        data = np.ascontiguousarray(texels, FORMATS[self.format][1]).reshape(layers, height, -1)
         _stage(data.nbytes)
         self.gpu.device.queue.write_texture(
-            {"texture": self.raw, "mip_level": mip},
+            {"texture": self.raw, "mip_level": mip, "origin": (*corner, 0)},
             data.view(np.uint8),
             {"bytes_per_row": data[0, 0].nbytes, "rows_per_image": height},
             (width, height, layers),

@@ -113,7 +113,7 @@ class MeshFeature(Feature):
             held.motions.write(_motions(meshes, job.previous.transforms))
         self._resources = {
             **held.geometry.resources,
-            "mesh_tables": held.tables.buffer,
+            "mesh_tables": held.tables.texture,
             "mesh_texels": held.images.texels,
             "mesh_motions": held.motions,
             "mesh_layout": uniform_of(

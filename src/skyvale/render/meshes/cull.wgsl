@@ -18,7 +18,7 @@ fn bound_clusters(@builtin(global_invocation_id) id: vec3u) {
         var low = vec3f(1e30);
         var high = vec3f(-1e30);
         for (var corner = 0u; corner < 3u * (*cluster).count; corner++) {
-            let position = load_vertex(mesh_faces[(*cluster).first + corner / 3u][corner % 3u]).xyz;
+            let position = load_vertex(load_face((*cluster).first + corner / 3u)[corner % 3u]).xyz;
             low = min(low, position);
             high = max(high, position);
         }

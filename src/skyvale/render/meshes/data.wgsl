@@ -1,4 +1,4 @@
-// All meshes of a scene, in shared buffers.
+// All meshes of a scene, in shared textures that serve as arrays: see records.py.
 
 const CLUSTER = 64u; // Triangles that are culled together, and drawn by one workgroup.
 const TEXEL_ROW = 4096u;
@@ -18,32 +18,40 @@ struct MeshMaterial {
 struct MeshLayout { meshes: u32, attributes: u32, pieces: u32 }
 var<uniform> mesh_layout: MeshLayout;
 
-var<storage, read> mesh_faces: array<vec3u>;
+var mesh_faces: texture_2d<u32>;
 // Each vertex's position and packed normal; then, if any mesh has them, its colour and uv.
-var<storage, read> mesh_vertices: array<vec4u>;
-var<storage, read> mesh_tables: array<vec4u>;
-var mesh_texels: texture_2d<f32>; // Every mip of every texture, end to end in rows of TEXEL_ROW.
+var mesh_vertices: texture_2d<u32>;
+var mesh_tables: texture_2d<u32>;
+var mesh_texels: texture_2d<f32>; // Every mip of every texture, end to end.
+
+fn texel_of(index: u32) -> vec2u {
+    return vec2u(index % TEXEL_ROW, index / TEXEL_ROW);
+}
+
+fn load_face(index: u32) -> vec3u { return textureLoad(mesh_faces, texel_of(index), 0).xyz; }
+fn vertex_record(index: u32) -> vec4u { return textureLoad(mesh_vertices, texel_of(index), 0); }
+fn table_record(index: u32) -> vec4u { return textureLoad(mesh_tables, texel_of(index), 0); }
 
 fn load_instance(index: u32) -> Instance {
     let rows = mat3x4f(
-        bitcast<vec4f>(mesh_tables[4u * index]),
-        bitcast<vec4f>(mesh_tables[4u * index + 1u]),
-        bitcast<vec4f>(mesh_tables[4u * index + 2u]),
+        bitcast<vec4f>(table_record(4u * index)),
+        bitcast<vec4f>(table_record(4u * index + 1u)),
+        bitcast<vec4f>(table_record(4u * index + 2u)),
     );
-    let more = mesh_tables[4u * index + 3u];
+    let more = table_record(4u * index + 3u);
     return Instance(rows, more.x, more.y != 0u);
 }
 
 fn load_material(mesh: u32) -> MeshMaterial {
     let at = mesh_layout.meshes + 7u * mesh;
-    let a = bitcast<vec4f>(mesh_tables[at]);
-    let b = bitcast<vec4f>(mesh_tables[at + 1u]);
-    let c = bitcast<vec4f>(mesh_tables[at + 2u]);
+    let a = bitcast<vec4f>(table_record(at));
+    let b = bitcast<vec4f>(table_record(at + 1u));
+    let c = bitcast<vec4f>(table_record(at + 2u));
     return MeshMaterial(a.rgb, a.w, b.rgb, b.w, c.x, c.y);
 }
 
 fn load_vertex(index: u32) -> vec4f {
-    return vec4f(bitcast<vec3f>(mesh_vertices[index].xyz), 1.0);
+    return vec4f(bitcast<vec3f>(vertex_record(index).xyz), 1.0);
 }
 
 // Signed fields of 11, 11 and 10 bits; all zero where the mesh has no normals.
@@ -53,27 +61,27 @@ fn unpack_normal(word: u32) -> vec3f {
 }
 
 fn load_color(vertex: u32) -> vec3f {
-    let words = mesh_vertices[mesh_layout.attributes + vertex].xy;
+    let words = vertex_record(mesh_layout.attributes + vertex).xy;
     return vec3f(unpack2x16float(words.x), unpack2x16float(words.y).x);
 }
 
 fn load_uvs(face: vec3u) -> mat3x2f {
     let at = mesh_layout.attributes + face;
     return mat3x2f(
-        bitcast<vec2f>(mesh_vertices[at.x].zw), bitcast<vec2f>(mesh_vertices[at.y].zw), bitcast<vec2f>(mesh_vertices[at.z].zw),
+        bitcast<vec2f>(vertex_record(at.x).zw), bitcast<vec2f>(vertex_record(at.y).zw), bitcast<vec2f>(vertex_record(at.z).zw),
     );
 }
 
 // A texture's first texel, width, height and number of mips; all 0 if the material has none.
 // Slots: albedo, emission, metallic and roughness, normal.
 fn load_image(mesh: u32, slot: u32) -> vec4u {
-    return mesh_tables[mesh_layout.meshes + 7u * mesh + 3u + slot];
+    return table_record(mesh_layout.meshes + 7u * mesh + 3u + slot);
 }
 
 fn load_texel(first: u32, size: vec2f, cell: vec2f) -> vec4f {
     let wrapped = vec2u(clamp(cell - size * floor((cell + 0.5) / size), vec2f(0.0), size - 1.0));
     let index = first + wrapped.y * u32(size.x) + wrapped.x;
-    return textureLoad(mesh_texels, vec2u(index % TEXEL_ROW, index / TEXEL_ROW), 0);
+    return textureLoad(mesh_texels, texel_of(index), 0);
 }
 
 // One bilinear, repeating tap of a mip, as the texels are stored.

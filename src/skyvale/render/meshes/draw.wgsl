@@ -10,7 +10,7 @@ fn draw_cluster(group: vec3u, lane: u32, lanes: u32) {
     let piece = drawn[1u + min(slot, count - 1u)];
     let instance = load_instance(piece.x);
     for (var triangle = piece.y + lane; triangle < piece.y + piece.z && slot < count; triangle += lanes) {
-        let face = mesh_faces[triangle];
+        let face = load_face(triangle);
         splat_triangle(
             project(load_vertex(face.x) * instance.rows),
             project(load_vertex(face.y) * instance.rows),

@@ -10,6 +10,7 @@ from skyvale.errors import SkyvaleError
 from skyvale.gpu import Buffer, Commands
 from skyvale.gpu.layout import struct_type
 from skyvale.gpu.wgsl import count_of
+from skyvale.render.meshes.records import record_texture, write_records
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.settings import Array
 
@@ -79,8 +80,10 @@ class Geometry:
 
         drawn = Buffer(gpu, 16 * (1 + self.piece_count))
         self.resources = {
-            "mesh_faces": Buffer(gpu, faces),
-            "mesh_vertices": Buffer(gpu, vertices),
+            "mesh_faces": write_records(record_texture(gpu, len(faces), "triangles"), faces),
+            "mesh_vertices": write_records(
+                record_texture(gpu, len(vertices), "vertices"), vertices
+            ),
             "clusters": Buffer(gpu, table),
             "pieces": Buffer(gpu, pieces.astype(np.uint32)),
             "drawn": drawn,

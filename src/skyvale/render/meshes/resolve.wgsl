@@ -74,10 +74,10 @@ fn resolve_meshes(@builtin(global_invocation_id) thread: vec3u) {
     let id = solid_id(pixel.at);
     let instance = load_instance(id.x);
     let material = load_material(instance.mesh);
-    let face = mesh_faces[id.y];
-    let a = mesh_vertices[face.x];
-    let b = mesh_vertices[face.y];
-    let c = mesh_vertices[face.z];
+    let face = load_face(id.y);
+    let a = vertex_record(face.x);
+    let b = vertex_record(face.y);
+    let c = vertex_record(face.z);
     let m = instance.rows;
     let corners = mat3x3f(
         vec4f(bitcast<vec3f>(a.xyz), 1.0) * m - view.position,

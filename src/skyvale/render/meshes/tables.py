@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from skyvale.gpu import Buffer, Gpu
+from skyvale.gpu import Gpu
 from skyvale.render.meshes.geometry import Geometry
 from skyvale.render.meshes.images import Images, image_key, textures_of
+from skyvale.render.meshes.records import record_texture, write_records
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.settings import Array
 
@@ -20,7 +21,7 @@ class Tables:
         self._geometry, self._images = geometry, images
         count = len(geometry.boxes)
         self.meshes_at = 4 * int(geometry.first_instances[-1])
-        self.buffer = Buffer(gpu, 16 * (self.meshes_at + 7 * count))
+        self.texture = record_texture(gpu, self.meshes_at + 7 * count, "instances")
         self._lows, self._highs = np.empty((2, 3, count))
 
     def box(self) -> tuple[Array, Array]:
@@ -38,8 +39,8 @@ class Tables:
         instances = np.zeros((len(owner), 16), np.uint32)
         instances[:, :12].view(np.float32)[:] = matrices.reshape(-1, 12)
         instances[:, 12], instances[:, 13] = first + owner, shadows[owner]
-        self.buffer.write(instances, 64 * int(starts[0]))
-        self.buffer.write(self._materials(meshes), 16 * (self.meshes_at + 7 * first))
+        write_records(self.texture, instances, 4 * int(starts[0]))
+        write_records(self.texture, self._materials(meshes), self.meshes_at + 7 * first)
 
         low, high = self._geometry.boxes[run][owner].swapaxes(0, 1)
         centres = np.einsum("nij,nj->ni", matrices[..., :3], (low + high) / 2) + matrices[..., 3]
