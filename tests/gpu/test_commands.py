@@ -146,3 +146,37 @@ def test_one_texture_is_loaded_and_sampled(gpu, commands):
     result = commands.read(found, (2,), np.float32)
     commands.submit()
     assert result.get().tolist() == [9.0, 4.0]
+
+
+LOOPS = """
+struct Limits { none: u32, each: array<vec4u, 2> }
+var<uniform> limits: Limits;
+var<storage, read_write> found: array<u32>;
+
+@compute @workgroup_size(1)
+fn count() {
+    for (var k = 0u; k < limits.none; k++) { found[0] += 1u; }
+    for (var k = 0u; k < 2u; k++) {
+        for (var turn = 0u; turn < limits.each[k].x; turn++) {
+            let turn = 10u;
+            found[1] += turn;
+        }
+    }
+    for (var k = 0u; k < limits.each[1].x; k++) {
+        if k == 1u { continue; }
+        found[2] += 1u << k;
+    }
+    while found[3] < 100u {
+        if found[3] == limits.each[0].x { break; }
+        found[3]++;
+    }
+}
+"""
+
+
+def test_loops_and_uniforms_mean_the_same_after_rewriting(gpu, commands):
+    found, limits = Buffer(gpu, 16), {"none": 0, "each": [(3, 0, 0, 0), (4, 0, 0, 0)]}
+    commands.dispatch(gpu.kernel((), "count", LOOPS), 1, found=found, limits=limits)
+    result = commands.read(found, (4,), np.uint32)
+    commands.submit()
+    assert result.get().tolist() == [0, 70, 0b1101, 3]

@@ -13,7 +13,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from skyvale.gpu.resources import FORMATS, Texture
-from skyvale.gpu.wgsl import Binding, Module
+from skyvale.gpu.wgsl import Binding, Module, closing
 
 AS_IMAGE = "__image"  # Ends the name of the second binding.
 
@@ -48,11 +48,8 @@ def with_image_loads(module: Module, formats: Mapping[str, str], most: int) -> M
 def _loading(text: str, texture: str, image: str) -> str:
     """The text with `textureLoad(texture, at, 0)` as `textureLoad(image, at)`."""
     for call in reversed(list(re.finditer(rf"\btextureLoad\({texture},", text))):
-        depth, end = 1, call.end()
-        while depth:
-            depth += {"(": 1, ")": -1}.get(text[end], 0)
-            end += 1
-        at, _, mip = text[call.end() : end - 1].rpartition(",")
+        end = closing(text, call.end(), "()")
+        at, _, mip = text[call.end() : end].rpartition(",")
         if mip.strip() == "0":
-            text = f"{text[: call.start()]}textureLoad({image},{at}){text[end:]}"
+            text = f"{text[: call.start()]}textureLoad({image},{at}{text[end:]}"
     return text

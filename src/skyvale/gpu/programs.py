@@ -14,6 +14,7 @@ from skyvale.gpu.early_uniforms import with_early_uniforms
 from skyvale.gpu.image_loads import AS_IMAGE, loadable_formats, with_image_loads
 from skyvale.gpu.lavapipe import misplaces_uniforms, with_safe_uniforms
 from skyvale.gpu.layout import type_of
+from skyvale.gpu.loop_tests import with_late_tests
 from skyvale.gpu.memory import require_memory
 from skyvale.gpu.resources import Buffer, Sampler, Texture, Uniform
 from skyvale.gpu.uniforms import JOINED, LEAD, join_uniforms, pack
@@ -111,7 +112,7 @@ class Kernel(Program):
 
     def __init__(self, gpu: Gpu, module: Module, entry: str) -> None:
         if gpu.adapter.is_software:
-            module = with_early_uniforms(module, entry)
+            module = with_late_tests(with_early_uniforms(module, entry))
         super().__init__(gpu, module)
         self.entry = entry
         sides = re.findall(r"@workgroup_size\(([^)]*)\)", module.declarations[entry].text)[0]

@@ -77,6 +77,16 @@ def _top_level(text: str) -> Iterator[str]:
             start = mark.end()
 
 
+def closing(text: str, start: int, brackets: str) -> int:
+    """The place of the bracket, of a pair such as "()", that closes the one before `start`."""
+    depth = 1
+    for mark in re.compile(f"[{re.escape(brackets)}]").finditer(text, start):
+        depth += 1 if mark[0] == brackets[0] else -1
+        if depth == 0:
+            return mark.start()
+    raise SyntaxError(f"a bracket of WGSL is never closed: {text[start : start + 80]}")
+
+
 def _declaration(text: str) -> Declaration:
     head = _HEAD.search(text)
     if head is None:
