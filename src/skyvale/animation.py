@@ -10,7 +10,7 @@ import numpy as np
 from skyvale.scene.camera import Camera
 from skyvale.scene.motion import CameraKey, CameraPath, Hours
 from skyvale.scene.scene import Scene
-from skyvale.scene.settings import Array, checked_argument, instance_of
+from skyvale.scene.settings import Array, checked_argument, instance_of, number
 from skyvale.skies.almanac import set_time_of_day
 
 # Points spread evenly over a disc of radius 1 (Vogel 1979).
@@ -25,6 +25,7 @@ def scene_at(scene: Scene, time: float) -> Scene:
     `scene` is not changed, and shares all that does not move with the result.
     """
     checked_argument("scene", instance_of(Scene), scene)
+    time = checked_argument("time", number(), time)
     if scene.camera_path is None and scene.hours is None:
         return scene
     still = scene.replace(camera=camera_at(scene, time), camera_path=None, hours=None)

@@ -11,7 +11,7 @@ from skyvale.output.dataset import Dataset, load_sample, opencv_matrices, save_d
 from skyvale.output.film import save_film
 from skyvale.output.images import save_image
 from skyvale.render.frame import Frame
-from skyvale.render.job import Moment
+from skyvale.render.moment import Moment
 from skyvale.render.renderer import Renderer
 from skyvale.render.sky.bake import Baker, Prefiltered
 from skyvale.render.truth import label_names

@@ -59,7 +59,9 @@ def printable(text: str) -> str:
 
 
 def brief(value: object) -> str:
-    """A refused value as a message shows it: itself if that is short, or else its type."""
+    """A refused value as a message shows it: itself if that is short, or else what it is."""
+    if isinstance(shape := getattr(value, "shape", None), tuple) and shape:
+        return f"an array of {' × '.join(map(str, shape))} {getattr(value, 'dtype', 'values')}"
     text = repr(value)
     return text if len(text) < 60 else f"this {type(value).__name__}"
 

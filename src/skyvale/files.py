@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from skyvale.errors import SkyvaleError
+from skyvale.errors import SkyvaleError, brief, reason_of
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -30,25 +30,61 @@ _inputs: contextvars.ContextVar[tuple[Path, ...]] = contextvars.ContextVar("inpu
 DRAFTS = "." + "[0-9a-f]" * 12 + ".part*"  # The pattern of `replacing`'s temporary names.
 
 
+def checked_path(name: str, value: object) -> Path:
+    """The argument of that `name` as a path."""
+    if isinstance(value, str | os.PathLike) and "\0" not in str(os.fspath(value)):
+        return Path(value)
+    raise SkyvaleError(f"{name} must be a path, not {brief(value)}")
+
+
 @contextlib.contextmanager
 def replacing(path: FileName) -> Iterator[Path]:
     """A temporary path, with the same suffix, that becomes `path` if the block succeeds."""
-    target = Path(os.path.realpath(path))  # Write through a link, and leave it a link.
-    draft = target.with_name(f".{secrets.token_hex(6)}.part{Path(path).suffix}")
-    try:
+    with replacing_together() as draft_of:
+        yield draft_of(path)
+
+
+@contextlib.contextmanager
+def replacing_together() -> Iterator[Callable[[FileName], Path]]:
+    """As `replacing`, for each path that the function is given. None moves before all are whole.
+
+    An `OSError` in the block is blamed on the latest path.
+    """
+    targets: dict[Path, Path] = {}
+    latest: FileName = ""
+
+    def draft_of(path: FileName) -> Path:
+        nonlocal latest
+        latest, target = path, Path(os.path.realpath(path))  # A link stays, and is written through.
+        if not target.parent.is_dir():
+            raise OSError("its folder does not exist")
         if target.exists():
             _check_replaceable(target)
+        draft = target.with_name(f".{secrets.token_hex(6)}.part{Path(path).suffix}")
+        targets[draft] = target
         draft.touch(exist_ok=False)
-        yield draft
+        return draft
+
+    try:
+        yield draft_of
+        try:
+            _move_all(targets)
+        except KeyboardInterrupt:  # Half a set is worse than the old one or the new.
+            _move_all({draft: target for draft, target in targets.items() if draft.exists()})
+            raise
+    except OSError as error:
+        raise SkyvaleError(f"cannot write {latest}: {reason_of(error)}") from None
+    finally:
+        for draft in targets:
+            with contextlib.suppress(OSError):
+                draft.unlink()
+
+
+def _move_all(targets: dict[Path, Path]) -> None:
+    for draft, target in targets.items():
         with contextlib.suppress(OSError):  # There may be no old file, or no modes on its disk.
             shutil.copymode(target, draft)
         draft.replace(target)
-    except OSError as error:
-        reason = error.strerror or error if target.parent.is_dir() else "its folder does not exist"
-        raise SkyvaleError(f"cannot write {path}: {reason}") from None
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
 
 
 def _check_replaceable(target: Path) -> None:

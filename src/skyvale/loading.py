@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -29,12 +29,11 @@ from skyvale.godot.world import World, build_world
 from skyvale.scene.environment import Environment
 from skyvale.scene.light import DirectionalLight
 from skyvale.scene.photograph import find_sun
+from skyvale.scene.scene import Scene
+from skyvale.scene.settings import checked_argument, instance_of
 from skyvale.scene.sky import Shader, ShaderMaterial, Sky
 from skyvale.scene.textures import Origin, Texture
 from skyvale.scenefile import SCENE_SUFFIX
-
-if TYPE_CHECKING:
-    from skyvale.scene.scene import Scene
 
 T = TypeVar("T")
 ProjectName = FileName | Project | None
@@ -69,6 +68,7 @@ class LoadedSky:
         The file's suns, if any, replace the scene's and cast shadows. Its fog covers the sky as
         it did, but not the scene, for whose size it was not made.
         """
+        checked_argument("scene", instance_of(Scene), scene)
         theirs = self.environment
         scene.environment = scene.environment.replace(
             **{name: getattr(theirs, name) for name in _SKY_SETTINGS},
@@ -93,8 +93,6 @@ def load_scene(path: FileName, project: FileName | None = None) -> Scene:
     nothing outside it is read. Without either, a .toml reads nothing outside its own folder.
     Whatever the file asks for and is not drawn is named in one `SkyvaleWarning`.
     """
-    from skyvale.scene.scene import Scene
-
     file = existing_file(path)
     if suffix_of(file) == SCENE_SUFFIX:
         from skyvale.scenefile.reader import read_scene

@@ -5,9 +5,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image
 
+import skyvale as sv
 from skyvale.cli import main
 
 SMALL = ["--size", "16x8"]
@@ -61,6 +63,49 @@ def test_a_full_disk_is_named_and_leaves_the_old_output(panorama):
     assert (done.returncode, done.stderr) == (1, "error: cannot write out.png: File too large\n")
     assert Path("out.png").read_text() == "old"
     assert {path.name for path in Path().iterdir()} == {"out.png", panorama.name}
+
+
+@posix_only
+@pytest.mark.parametrize(
+    "words",
+    [
+        "render -o out.jpg",
+        "render -o out.exr",
+        "render -o out.hdr",
+        "render --frames 3 -o out.mp4",
+        "render --frames 3 -o out.webp",
+        "bake -o out.exr",
+        "bake --cube 64 -o .",
+    ],
+)
+def test_no_format_hides_a_full_disk(panorama, capsys, words):
+    resource = pytest.importorskip("resource")
+    output = Path("px.exr" if "--cube" in words else words.split()[-1])
+    output.write_text("old")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (999, limits[1]))
+    try:
+        status = main([*words.split(), str(panorama), "--size", "160x90"])
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert status == 1 and f"error: cannot write {output}: " in capsys.readouterr().err
+    assert output.read_text() == "old" and set(Path().iterdir()) == {output, panorama}
+
+
+def test_ctrl_c_never_parts_a_scene_file_from_its_arrays(monkeypatch):
+    old, new = (sv.Scene(terrain=sv.Terrain(np.full((9, 9), height))) for height in (1, 2))
+    sv.save_scene(old, "a.toml")
+    replace = Path.replace
+
+    def replace_and_interrupt(draft, target):
+        monkeypatch.setattr(Path, "replace", replace)
+        replace(draft, target)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Path, "replace", replace_and_interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        sv.save_scene(new, "a.toml")
+    assert sv.load_scene("a.toml") == new
 
 
 @posix_only

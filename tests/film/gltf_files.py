@@ -3,6 +3,7 @@
 import io
 import json
 import struct
+import zlib
 
 import numpy as np
 from PIL import Image
@@ -46,6 +47,15 @@ def square():
         "scenes": [{"nodes": [0]}],
     }
     return tree, b"".join(blobs)
+
+
+def png_file(size, rows, color_type=0, bits=8):
+    """It holds the filtered `rows`, whatever `size` it claims."""
+    header = b"IHDR" + struct.pack(">2I5B", *size, bits, color_type, 0, 0, 0)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4)
+        for chunk in (header, b"IDAT" + zlib.compress(rows), b"IEND")
+    )
 
 
 def write_glb(path, tree, buffer):

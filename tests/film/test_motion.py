@@ -87,3 +87,8 @@ def test_the_renderer_follows_the_path_and_measures_flow_along_it(backend):
     frames = list(renderer.frames(scene, 3, fps=4))
     assert [frame.camera.position[0] for frame in frames] == pytest.approx([0, 0.5, 1])
     assert np.array([frame.flow[..., 0] for frame in frames]) == pytest.approx(-1, abs=1e-3)
+
+    earlier = sv.Moment.of(scene, 1.0)  # The camera was at 2 m then, and moves on by 1 m.
+    scene.camera_path.keys[0].position = scene.camera_path.keys[0].target = None
+    scene.camera_path, scene.camera = None, sv.Camera((3, 0, 0), (3, 0, -1), 90)
+    assert renderer.render(scene, 1.5, earlier).flow[..., 0] == pytest.approx(-2, abs=1e-3)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from film.gltf_files import png_file
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
@@ -185,6 +186,16 @@ def test_a_terrain_from_a_file(tmp_path):
     path = tmp_path / "a.toml"
     path.write_text('format = 1\nterrain = { file = "hill.png", size = 8, height_range = [2, 6] }')
     assert sv.load_scene(path).terrain == sv.Terrain([[2, 6], [2, 6]], 8)
+
+
+@pytest.mark.parametrize(("color_type", "channels"), [(2, "hhh"), (4, "ha"), (6, "hhha")])
+def test_a_height_map_keeps_its_16_bits_in_any_png(tmp_path, color_type, channels):
+    heights = np.array([[0, 1], [258, 65535]])
+    pixels = np.dstack([heights if c == "h" else np.full((2, 2), 65535) for c in channels])
+    rows = b"".join(b"\0" + row.tobytes() for row in pixels.astype(">u2"))
+    (tmp_path / "a.png").write_bytes(png_file((2, 2), rows, color_type, bits=16))
+    terrain = sv.Terrain.from_file(tmp_path / "a.png", 8, (0, 65535))
+    assert terrain.heights == pytest.approx(heights, abs=0.01)
 
 
 def test_a_bom_crlf_and_an_odd_path_change_nothing(tmp_path):

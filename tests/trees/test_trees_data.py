@@ -32,7 +32,7 @@ def test_arrays_are_copied_and_survive_pickling():
         ({"positions": [(0, np.nan, 0)]}, "positions must be an array of N × 3 finite"),
         ({"positions": [(0, 0)]}, "positions must be an array of N × 3"),
         ({"positions": [(1e9, 0, 0)]}, "within 10,000 km"),
-        ({"positions": np.broadcast_to(np.int8(0), (MAX_TREES + 1, 3))}, "at most 8,000,000"),
+        ({"positions": np.broadcast_to(np.int8(0), (MAX_TREES + 1, 3))}, "up to 8,000,000"),
         ({"species": "oak"}, "names from spruce, pine, beech"),
         ({"species": [0, 9]}, "names from spruce"),
         ({"species": None}, "names from spruce"),

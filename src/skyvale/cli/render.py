@@ -74,13 +74,12 @@ def render(
 
 
 def _check_still(output: Path, transparent: bool, spread: WorkerOptions) -> None:
-    from skyvale.output.images import PICTURE_SUFFIXES
+    from skyvale.output.images import LIGHT_SUFFIXES, PICTURE_SUFFIXES, check_alpha
 
-    suffixes, suffix = (*PICTURE_SUFFIXES, ".exr", ".hdr"), output.suffix.lower()
-    if suffix not in suffixes:
+    suffixes = PICTURE_SUFFIXES + LIGHT_SUFFIXES
+    if output.suffix.lower() not in suffixes:
         raise SkyvaleError(f"cannot write {output}: it must end in {' '.join(suffixes)} or .mp4")
-    if transparent and suffix in (".jpg", ".jpeg", ".hdr"):
-        raise SkyvaleError(f"cannot write {output}: only .webp, .png and .exr can be transparent")
+    check_alpha(output, transparent)
     if spread != WorkerOptions():
         raise SkyvaleError("--workers and --scheduler spread a film, which needs --frames")
     check_writable(output)

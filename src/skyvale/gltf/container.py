@@ -31,7 +31,7 @@ class Container:
         self._contents: dict[Path | str, memoryview] = {}
         data, self._own_buffer = memoryview(self._admitted(path).read_bytes()), memoryview(b"")
         refuse_lfs_pointer(bytes(data[:24]))
-        if data[:4] == b"glTF":
+        if bytes(data[:4]) == b"glTF":
             length, text_length = struct.unpack_from("<2I", data, 8)
             if length > len(data):
                 raise ValueError("it is cut short")

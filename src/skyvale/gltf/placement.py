@@ -10,7 +10,7 @@ import numpy as np
 
 from skyvale.scene.environment import euler_basis
 from skyvale.scene.mesh import Mesh
-from skyvale.scene.settings import Array, Settings, Vector3, number, setting, vector
+from skyvale.scene.settings import Arguments, Array, Vector3, number, setting, vector
 
 
 def _scale(value: Any) -> Any:
@@ -25,7 +25,7 @@ def _scale(value: Any) -> Any:
 
 
 @dataclass(eq=False)
-class Placement(Settings):
+class Placement(Arguments):
     """`scale`, then `rotation` in degrees about Z, then X, then Y, then a move to `position`."""
 
     position: Vector3 = setting(vector(3), (0.0, 0.0, 0.0))

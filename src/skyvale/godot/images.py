@@ -57,6 +57,19 @@ def read_pixels(path: Path, spend: Callable[[int], None] | None = None) -> Array
         raise FileError(f"the image cannot be read: {reason}", path) from None
 
 
+def count_pixels(path: Path) -> int:
+    """Those of an image, which is not decoded. One that cannot be read has none."""
+    counts = []
+
+    def stop(count: int) -> None:
+        counts.append(count)
+        raise ValueError
+
+    with contextlib.suppress(FileError):
+        read_pixels(path, stop)
+    return sum(counts)
+
+
 def open_image(path: Path | io.BytesIO) -> Image:
     """Only its header is read."""
     from PIL import Image, UnidentifiedImageError

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from skyvale.errors import FileError, SkyvaleError, printable
-from skyvale.files import FileName
+from skyvale.files import FileName, checked_path
 from skyvale.godot.syntax import Entry, parse_sections
 
 PROJECT_FILE = "project.godot"
@@ -71,7 +71,7 @@ class Project:
     def __init__(self, start: Path, folder: FileName | None = None) -> None:
         if folder is None:
             folder = next((f for f in start.parents if os.path.lexists(f / PROJECT_FILE)), None)
-        elif not os.path.isdir(folder):  # noqa: PTH112
+        elif not os.path.isdir(checked_path("project", folder)):  # noqa: PTH112
             raise SkyvaleError(printable(f"the project folder {folder} does not exist"))
         self.bases = [Path(folder).resolve()] if folder else list(_possible_roots(start.parent))
         self.root = self.bases[0]

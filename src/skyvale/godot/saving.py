@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from skyvale.errors import SkyvaleError, brief, printable
-from skyvale.files import FileName, replacing
+from skyvale.files import FileName, checked_path, replacing
 from skyvale.godot.literals import literal, quoted
 from skyvale.godot.materials import STOCK_MATERIALS, build_material
 from skyvale.godot.project import (
@@ -48,7 +48,7 @@ def save_material(material: ShaderMaterial, path: FileName, *, update: bool = Fa
     """
     if not isinstance(material, ShaderMaterial):
         raise SkyvaleError(f"save_material takes a ShaderMaterial, not {brief(material)}")
-    target = Path(os.path.realpath(path))
+    target = Path(os.path.realpath(checked_path("path", path)))
     try:
         if material.has_computed_textures:
             raise SkyvaleError("Godot has no ShaderTexture; save this sky in a .toml scene")

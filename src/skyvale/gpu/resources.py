@@ -48,6 +48,14 @@ def _stage(size: int) -> None:
         require_memory(size)
 
 
+def check_buffer_size(gpu: Gpu, size: int) -> None:
+    limit = gpu.limits["max-storage-buffer-binding-size"]
+    if size > limit:
+        raise SkyvaleError(
+            f"this needs a buffer of {size >> 20} MiB, and {gpu.adapter} allows {limit >> 20}"
+        )
+
+
 class Resource:
     """Something a shader binds. Equal keys bind the same memory."""
 
@@ -75,11 +83,7 @@ class Buffer(Resource):
         self.gpu = gpu
         size = contents if isinstance(contents, int) else contents.nbytes
         self.size = max(round_up(size, 16), 64)  # An empty array still binds one element.
-        limit = gpu.limits["max-storage-buffer-binding-size"]
-        if self.size > limit:
-            raise SkyvaleError(
-                f"this needs a buffer of {size >> 20} MiB, and {gpu.adapter} allows {limit >> 20}"
-            )
+        check_buffer_size(gpu, self.size)
         gpu.reserve(self.size)
         self.raw = gpu.device.create_buffer(size=self.size, usage=f"{usage}|COPY_SRC|COPY_DST")
         if not isinstance(contents, int):

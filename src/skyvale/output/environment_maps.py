@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import json
-import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from skyvale.errors import SkyvaleError
-from skyvale.files import FileName, replacing
-from skyvale.output.images import save_image
+from skyvale.errors import SkyvaleError, reason_of
+from skyvale.files import FileName, replacing_together, write_whole
+from skyvale.output.strips import strips_of, write_strips
 from skyvale.scene.settings import Array
 
 if TYPE_CHECKING:
@@ -22,25 +21,25 @@ FACE_NAMES = ("px", "nx", "py", "ny", "pz", "nz")
 
 def save_cube(folder: FileName, faces: Array, suffix: str = ".exr") -> None:
     """Write px, nx, py, ny, pz and nz into `folder`, which is made if it is missing."""
-    with _filling(folder) as draft:
-        _write_faces(draft, "", faces, suffix)
+    with _filling(folder) as draft_of:
+        _write_faces(draft_of, "", faces, suffix)
 
 
 def save_prefiltered(folder: FileName, chain: Prefiltered, suffix: str = ".exr") -> None:
     """Write m0_px to the last level's nz, and lighting.json with their roughness and harmonics."""
-    with _filling(folder) as draft:
+    with _filling(folder) as draft_of:
         levels = [
-            {"roughness": roughness, "faces": _write_faces(draft, f"m{index}_", faces, suffix)}
+            {"roughness": roughness, "faces": _write_faces(draft_of, f"m{index}_", faces, suffix)}
             for index, (faces, roughness) in enumerate(
                 zip(chain.levels, chain.roughness, strict=True)
             )
         ]
-        _write_json(draft / "lighting.json", {"levels": levels, **_harmonics(chain)})
+        draft_of("lighting.json").write_bytes(_json({"levels": levels, **_harmonics(chain)}))
 
 
 def save_harmonics(path: FileName, chain: Prefiltered) -> None:
     """Write the spherical harmonics alone, as JSON."""
-    _write_json(path, _harmonics(chain))
+    write_whole(path, _json(_harmonics(chain)))
 
 
 def _harmonics(chain: Prefiltered) -> dict[str, Any]:
@@ -50,26 +49,25 @@ def _harmonics(chain: Prefiltered) -> dict[str, Any]:
     }
 
 
-def _write_json(path: FileName, contents: dict[str, Any]) -> None:
-    with replacing(path) as draft:
-        draft.write_text(json.dumps(contents, indent=1) + "\n", encoding="utf-8")
+def _json(contents: dict[str, Any]) -> bytes:
+    return f"{json.dumps(contents, indent=1)}\n".encode()
 
 
-def _write_faces(folder: Path, prefix: str, faces: Array, suffix: str) -> list[str]:
+def _write_faces(
+    draft_of: Callable[[str], Path], prefix: str, faces: Array, suffix: str
+) -> list[str]:
     names = [f"{prefix}{name}{suffix}" for name in FACE_NAMES]
     for name, face in zip(names, faces, strict=True):
-        save_image(folder / name, face)
+        write_strips(draft_of(name), *strips_of(face))
     return names
 
 
 @contextlib.contextmanager
-def _filling(folder: FileName) -> Iterator[Path]:
-    """A place for files that go into `folder` only once all are written, so no set is mixed."""
+def _filling(folder: FileName) -> Iterator[Callable[[str], Path]]:
+    """Drafts by name, which go into `folder` only once all are written, so no set is mixed."""
     try:
         Path(folder).mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".", suffix=".part", dir=folder) as draft:
-            yield Path(draft)
-            for file in Path(draft).iterdir():
-                file.replace(Path(folder, file.name))
     except OSError as error:
-        raise SkyvaleError(f"cannot write into {folder}: {error.strerror or error}") from None
+        raise SkyvaleError(f"cannot write into {folder}: {reason_of(error)}") from None
+    with replacing_together() as draft_of:
+        yield lambda name: draft_of(Path(folder, name))

@@ -15,16 +15,32 @@ from typing import Any
 
 from skyvale.animation import duration_of
 from skyvale.errors import SkyvaleError
-from skyvale.files import FileName, check_writable, keeping, numbered, replacing, write_whole
+from skyvale.files import (
+    FileName,
+    check_writable,
+    checked_path,
+    keeping,
+    numbered,
+    replacing,
+    write_whole,
+)
 from skyvale.output import workers as spread
-from skyvale.output.images import exr_bytes, picture_bytes
+from skyvale.output.images import check_alpha, exr_bytes, picture_bytes
 from skyvale.output.mp4 import import_av, mp4_planes, writing_mp4
 from skyvale.output.webp import MOST_WEBP_FPS, writing_webp
 from skyvale.render.frame import Frame
 from skyvale.render.options import Options
 from skyvale.render.renderer import Renderer
 from skyvale.scene.scene import Scene
-from skyvale.scene.settings import Array, checked_argument, instance_of, integer, number
+from skyvale.scene.settings import (
+    Array,
+    checked_argument,
+    function,
+    instance_of,
+    integer,
+    number,
+    optional,
+)
 
 Update = Callable[[Scene, float], object]
 
@@ -67,6 +83,8 @@ def save_film(
     )
     check_film(path, fps, options.transparent)
     start = checked_argument("start", number(), start)
+    checked_argument("update", optional(function), update)
+    checked_argument("progress", optional(function), progress)
     crf = checked_argument("crf", number(1.0, 51.0), crf)
     if frames is None:
         frames = round((duration_of(scene) / (options.time_scale or 1.0) - start) * fps)
@@ -93,12 +111,11 @@ def save_film(
 
 def check_film(path: FileName, fps: float, transparent: bool) -> None:
     """Refuse a film that could not be written, before any of it is drawn."""
-    suffix = Path(path).suffix.lower()
+    suffix = checked_path("path", path).suffix.lower()
     if suffix not in FILM_SUFFIXES:
         raise SkyvaleError(f"cannot write {path}: a film is one of {' '.join(FILM_SUFFIXES)}")
     checked_argument("fps", number(0.01, MOST_WEBP_FPS if suffix == ".webp" else 1000.0), fps)
-    if transparent and suffix in (".mp4", ".jpg", ".jpeg"):
-        raise SkyvaleError(f"cannot write {path}: only .webp, .png and .exr can be transparent")
+    check_alpha(path, transparent)
     if suffix == ".mp4":
         import_av()
     check_writable(path)

@@ -3,47 +3,59 @@
 from __future__ import annotations
 
 import io
+import math
 from pathlib import Path
 
 import numpy as np
 
 from skyvale.errors import SkyvaleError
-from skyvale.files import FileName, replacing
+from skyvale.files import FileName, checked_path, write_whole
 from skyvale.output.png import png_bytes
+from skyvale.output.strips import save_strips, strips_of
 from skyvale.scene.settings import Array, checked_argument
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
-_STRIP_ROWS = 128
+LIGHT_SUFFIXES = (".exr", ".hdr")
+
+_ALPHA_SUFFIXES = (".webp", ".png", ".exr")
+_MOST_PIXELS = 1 << 28
+_LONGEST_SIDES = {".jpg": 65500, ".jpeg": 65500, ".webp": 16383}  # libjpeg's and libwebp's.
 
 
 def save_image(path: FileName, pixels: Array) -> None:
     """Write height × width × 3 or 4 pixels in the format of the suffix.
 
     uint8 is sRGB, or grey without the last axis, for .png, .jpg and .webp. Floats are linear
-    light, for .exr, .hdr and .png.
+    light, for .exr, .hdr and .png; of these only .exr keeps their alpha.
     """
+    suffix = checked_path("path", path).suffix.lower()
     pixels = checked_argument("pixels", _picture, pixels)
-    suffix = Path(path).suffix.lower()
     if pixels.dtype.kind == "f":
-        from skyvale.output.strips import save_strips
-
-        strips = (pixels[top : top + _STRIP_ROWS] for top in range(0, len(pixels), _STRIP_ROWS))
-        save_strips(path, (pixels.shape[1], pixels.shape[0]), strips)
+        save_strips(path, *strips_of(pixels))
         return
     if suffix not in PICTURE_SUFFIXES:
         raise SkyvaleError(f"cannot write {path}: a picture is one of {' '.join(PICTURE_SUFFIXES)}")
-    with replacing(path) as draft:
-        draft.write_bytes(picture_bytes(pixels, suffix))
+    if max(pixels.shape[:2]) > (longest := _LONGEST_SIDES.get(suffix, _MOST_PIXELS)):
+        raise SkyvaleError(f"cannot write {path}: a {suffix} has at most {longest:,} pixels a side")
+    check_alpha(path, pixels.shape[2:] == (4,))
+    write_whole(path, picture_bytes(pixels, suffix))
+
+
+def check_alpha(path: FileName, transparent: bool) -> None:
+    if transparent and Path(path).suffix.lower() not in _ALPHA_SUFFIXES:
+        raise SkyvaleError(f"cannot write {path}: only .webp, .png and .exr can be transparent")
 
 
 def _picture(value: object) -> Array:
-    if isinstance(value, np.ndarray) and value.size:
-        is_color = value.ndim == 3 and value.shape[2] in (3, 4)
-        if (value.dtype == np.uint8 and (is_color or value.ndim == 2)) or (
-            value.dtype.kind == "f" and is_color
-        ):
+    if isinstance(value, np.ndarray) and 0 < math.prod(value.shape[:2]) <= _MOST_PIXELS:
+        is_color = value.shape[2:] in ((3,), (4,))
+        is_bytes = value.dtype == np.uint8 and (is_color or value.ndim == 2)
+        if is_bytes or (value.dtype.kind == "f" and is_color):
             return value
-    raise ValueError("height × width × 3 or 4 uint8 or floats (numpy.save keeps other arrays)")
+    raise ValueError(
+        f"height × width × 3 or 4 uint8 or floats, up to {_MOST_PIXELS:,} pixels "
+        "(numpy.save keeps other arrays)"
+    )
 
 
 def picture_bytes(pixels: Array, suffix: str, quality: int = 95) -> bytes:

@@ -15,6 +15,7 @@ from skyvale.files import FileName, exr_threads, replacing
 from skyvale.scene.color import linear_to_srgb, to_bytes
 from skyvale.scene.settings import Array
 
+_STRIP_ROWS = 128
 _RUN = 32  # Bytes of a scan line that are coded together; the format allows 127.
 
 
@@ -23,11 +24,20 @@ def save_strips(path: FileName, size: tuple[int, int], strips: Iterable[Array]) 
 
     An EXR keeps every value as a 32-bit float, with alpha if given. A PNG is sRGB, clipped at 1.
     """
-    write = _WRITERS.get(Path(path).suffix.lower())
-    if write is None:
+    if Path(path).suffix.lower() not in _WRITERS:
         raise SkyvaleError(f"cannot write {path}: its name must end in {', '.join(_WRITERS)}")
     with replacing(path) as draft:
-        write(draft, size, strips)
+        write_strips(draft, size, strips)
+
+
+def write_strips(draft: Path, size: tuple[int, int], strips: Iterable[Array]) -> None:
+    _WRITERS[draft.suffix.lower()](draft, size, strips)
+
+
+def strips_of(pixels: Array) -> tuple[tuple[int, int], Iterable[Array]]:
+    """The size and the strips of a picture that is in memory."""
+    height, width, _ = pixels.shape
+    return (width, height), np.split(pixels, range(_STRIP_ROWS, height, _STRIP_ROWS))
 
 
 def _write_exr(path: Path, size: tuple[int, int], strips: Iterable[Array]) -> None:

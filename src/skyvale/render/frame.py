@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
 from skyvale.errors import SkyvaleError
-from skyvale.files import FileName
+from skyvale.files import FileName, checked_path
 from skyvale.gpu import Readback
 from skyvale.scene.camera import Camera
 from skyvale.scene.settings import Array
@@ -93,9 +92,9 @@ class Frame:
 
     def save(self, path: FileName) -> None:
         """Write the picture as .png, .jpg or .webp, or its linear light as .exr or .hdr."""
-        from skyvale.output.images import save_image
+        from skyvale.output.images import LIGHT_SUFFIXES, save_image
 
-        linear = Path(path).suffix.lower() in (".exr", ".hdr")
+        linear = checked_path("path", path).suffix.lower() in LIGHT_SUFFIXES
         picture = self._read("picture")
         save_image(path, self.linear[..., : picture.shape[2]] if linear else picture)
 

@@ -3,40 +3,21 @@
 from __future__ import annotations
 
 import functools
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from skyvale.animation import camera_at
 from skyvale.gpu import Buffer, Commands, uniform_of
 from skyvale.gpu.wgsl import count_of
+from skyvale.render.moment import Moment
 from skyvale.render.options import Options
 from skyvale.render.plan import Plan
 from skyvale.render.pose import Pose
 from skyvale.render.wind import wind_members
-from skyvale.scene.camera import Camera
-from skyvale.scene.mesh import Mesh
-from skyvale.scene.scene import Scene, refuse_strangers
-from skyvale.scene.settings import Array
+from skyvale.scene.scene import Scene
 
 MOST_LIGHTS = count_of("render/common/lights.wgsl", "MOST_LIGHTS")
 _NO_LIGHT = ((0.0, 1.0, 0.0), 0.0, (0.0, 0.0, 0.0))
-
-
-class Moment(NamedTuple):
-    """What optical flow is measured from: a camera, a time in seconds, and where meshes stood."""
-
-    camera: Camera
-    time: float
-    transforms: tuple[tuple[Mesh, Array], ...] = ()
-
-    @classmethod
-    def of(cls, scene: Scene, time: float) -> Moment:
-        """The scene as it is now, whatever is done to it later."""
-        refuse_strangers("meshes", scene.meshes, Mesh)
-        return cls(
-            camera_at(scene, time).replace(), time, tuple((m, m.transform) for m in scene.meshes)
-        )
 
 
 class Job(Plan):

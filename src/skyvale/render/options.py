@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 from skyvale.scene.settings import (
-    Settings,
+    Arguments,
     flag,
     integer,
     number,
@@ -35,7 +35,7 @@ def _outputs(value: Any) -> tuple[str, ...]:
 
 
 @dataclass(eq=False)
-class Options(Settings):
+class Options(Arguments):
     """The settings of a `Renderer`, which describes them."""
 
     size: tuple[int, int] = setting(picture_size(LONGEST_SIDE, MOST_PIXELS), (1280, 720))

@@ -16,7 +16,8 @@ from skyvale.errors import SkyvaleError
 from skyvale.gpu import Adapter, Commands, open_gpu
 from skyvale.gpu.timers import timers_for
 from skyvale.render.frame import Frame
-from skyvale.render.job import Job, Moment
+from skyvale.render.job import Job
+from skyvale.render.moment import Moment, scaled_moment
 from skyvale.render.options import Antialiasing, Debug, Options, Quality
 from skyvale.render.painter import Painter
 from skyvale.render.wind import sample_gusts
@@ -25,6 +26,7 @@ from skyvale.scene.settings import (
     Array,
     array,
     checked_argument,
+    function,
     instance_of,
     integer,
     number,
@@ -145,6 +147,9 @@ class Renderer:
         lead_in: float = 1 / 60,
     ) -> Iterator[Frame]:
         """As `frames`, at any times. The first frame's flow is that of `lead_in` seconds."""
+        checked_argument("times", instance_of(Iterable), times)
+        checked_argument("update", optional(function), update)
+        lead_in = checked_argument("lead_in", number(), lead_in)
         drawn: Frame | None = None
         previous: Moment | None = None
         for time in times:
@@ -153,7 +158,7 @@ class Renderer:
             keep_linear = "linear" in self.options.outputs
             drawing = self._submit(scene, time, previous, keep_linear, lead_in)
             if "flow" in self.options.outputs:
-                previous = Moment.of(scene, time)._replace(camera=drawing.camera)
+                previous = Moment.of(scene.replace(camera=drawing.camera, camera_path=None), time)
             if drawn:
                 yield drawn.wait()
             drawn = drawing
@@ -221,9 +226,11 @@ class Renderer:
             raise SkyvaleError("this renderer is closed")
         scene = checked_argument("scene", instance_of(Scene), scene)
         time = checked_argument("time", number(), time)
-        previous = checked_argument("previous", optional(instance_of(Moment)), previous)
         earlier, scale = time - lead_in, self.options.time_scale
-        previous = previous or Moment(camera_at(scene, earlier * scale), earlier)
+        if previous is None:
+            previous = Moment(camera_at(scene, earlier * scale), earlier)
+        else:
+            previous = scaled_moment(previous, scale)
         scene = scene_at(scene, time * scale)
         if self._gpu.is_lost:
             self._gpu, self._state = open_gpu(adapter=self.adapter.index), None

@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from skyvale.errors import SkyvaleError
+from skyvale.errors import SkyvaleError, reason_of
 from skyvale.extras import import_extra
-from skyvale.files import FileName
 from skyvale.scene.settings import Array, Vector2, checked_argument, vector
 
 ELEVATION_SUFFIXES = (".tif", ".tiff", ".png", ".npy")
@@ -23,11 +22,13 @@ _WEB_MERCATOR, _WEB_MERCATOR_RADIUS_M = 3857, 6_378_137.0
 _GDAL_NODATA_TAG = 42113
 # Below the deepest trench: how SRTM (-32768) and many tools (-3.4e38) mark holes without a tag.
 _LOWEST_HEIGHT_M = -12_000.0
+# Pillow keeps only the high bytes of these PNGs. Unpacked in this other way, red is the low one.
+_LOW_BYTE_MODES = {"RGB;16B": "RGB;16L", "RGBA;16B": "RGBA;16L", "LA;16B": "ARGB"}
 
 
-def read_elevation(path: FileName, height_range: Vector2 | None) -> tuple[Array, Vector2 | None]:
+def read_elevation(path: Path, height_range: Vector2 | None) -> tuple[Array, Vector2 | None]:
     """Heights with NaN in the holes, and the size in metres if the file states it."""
-    suffix = Path(path).suffix.lower()
+    suffix = path.suffix.lower()
     size = None
     try:
         if suffix in (".tif", ".tiff"):
@@ -43,8 +44,7 @@ def read_elevation(path: FileName, height_range: Vector2 | None) -> tuple[Array,
     except (SkyvaleError, MemoryError):
         raise
     except Exception as error:  # Each codec has its own class of error for damaged data.
-        reason = getattr(error, "strerror", None) or error
-        raise SkyvaleError(f"cannot read {path}: {reason}") from None
+        raise SkyvaleError(f"cannot read {path}: {reason_of(error)}") from None
     if np.isnan(heights).all():
         raise SkyvaleError(f"{path} holds no heights: every sample is marked as missing")
     if height_range is None:
@@ -59,30 +59,42 @@ def read_elevation(path: FileName, height_range: Vector2 | None) -> tuple[Array,
         return low + heights * (high - low), size
 
 
+def is_terrain_shape(shape: tuple[int, ...]) -> bool:
+    return len(shape) == 2 and 2 <= min(shape) <= max(shape) <= MAX_SIDE
+
+
 def _check_shape(shape: tuple[int, ...]) -> None:
-    if len(shape) != 2 or min(shape) < 2 or max(shape) > MAX_SIDE:
+    if not is_terrain_shape(shape):
         sides = " × ".join(map(str, shape))
         raise ValueError(f"it is {sides}, and a terrain is one band of 2 to {MAX_SIDE} a side")
 
 
-def _read_png(path: FileName) -> Array:
-    from PIL import Image
+def _read_png(path: Path) -> Array:
+    from PIL.PngImagePlugin import PngImageFile  # `Image.open` would warn of large ones.
 
-    with Image.open(path, formats=["PNG"]) as image:
+    with PngImageFile(path) as image:
         _check_shape(image.size)
         if image.mode == "I;16":
             return np.asarray(image, np.float32) / 65535
+        low_byte_mode = _LOW_BYTE_MODES.get(str(image.tile[0].args))
         pixels = np.asarray(image.convert("RGBA"))
     if (pixels[..., 1:3] != pixels[..., :1]).any():
         raise ValueError("it is in colour, and a height map is grey")
-    return np.where(pixels[..., 3], pixels[..., 0] / np.float32(255), np.float32("nan"))
+    heights = pixels[..., 0] / np.float32(255)
+    if low_byte_mode:
+        with PngImageFile(path) as image:
+            image.tile = [image.tile[0]._replace(args=low_byte_mode)]
+            heights = (pixels[..., 0] * np.float32(256) + image.getchannel("R")) / 65535
+    return np.where(pixels[..., 3], heights, np.float32("nan"))
 
 
-def _read_geotiff(path: FileName) -> tuple[Array, Vector2 | None]:
+def _read_geotiff(path: Path) -> tuple[Array, Vector2 | None]:
     tifffile = import_extra("tifffile", "geotiff", f"read {path}")
     with tifffile.TiffFile(path) as file:
         page = file.pages.first
         _check_shape(page.shape)
+        if math.prod(page.chunks) > MAX_SIDE**2:
+            raise ValueError(f"its tiles are larger than {MAX_SIDE} a side")
         with np.errstate(over="ignore"):
             heights = page.asarray().astype(np.float32)
             missing = np.float32(page.tags.valueof(_GDAL_NODATA_TAG, "nan"))

@@ -12,6 +12,7 @@ from skyvale.errors import SkyvaleError
 from skyvale.scene.color import linear_color
 from skyvale.scene.settings import (
     Array,
+    Check,
     Settings,
     Vector3,
     array,
@@ -23,8 +24,8 @@ from skyvale.scene.settings import (
 )
 from skyvale.scene.textures import Texture
 
-MAX_TRIANGLES = 1 << 28
 MAX_INSTANCES = 1 << 22
+_MAX_ROWS = 1 << 28  # Of triangles or vertices.
 
 
 class MeshPart(Settings):
@@ -75,7 +76,11 @@ class Material(MeshPart):
     alpha_cutoff: float = setting(number(0.0, 1.0), 0.0)
 
 
-def _rows(check: Any) -> Any:
+def _rows(dtype: type, width: int) -> Check:
+    return array(dtype, None, width, most=_MAX_ROWS)
+
+
+def _affine(check: Check) -> Check:
     def affine(value: Any) -> Array:
         matrices: Array = check(value)
         if not np.allclose(matrices[..., 3, :], (0.0, 0.0, 0.0, 1.0), rtol=0.0, atol=1e-6):
@@ -100,17 +105,17 @@ class Mesh(MeshPart):
         shadows: Whether it casts them.
     """
 
-    vertices: Array = setting(array(np.float32, None, 3), repr=False)
-    faces: Array = setting(array(np.uint32, None, 3), repr=False)
+    vertices: Array = setting(_rows(np.float32, 3), repr=False)
+    faces: Array = setting(_rows(np.uint32, 3), repr=False)
     material: Material = setting(instance_of(Material), default_factory=Material)
-    normals: Array | None = setting(optional(array(np.float32, None, 3)), None, repr=False)
-    uvs: Array | None = setting(optional(array(np.float32, None, 2)), None, repr=False)
-    colors: Array | None = setting(optional(array(np.float32, None, 3)), None, repr=False)
+    normals: Array | None = setting(optional(_rows(np.float32, 3)), None, repr=False)
+    uvs: Array | None = setting(optional(_rows(np.float32, 2)), None, repr=False)
+    colors: Array | None = setting(optional(_rows(np.float32, 3)), None, repr=False)
     transform: Array = setting(
-        _rows(array(np.float64, 4, 4)), default_factory=lambda: np.eye(4), repr=False
+        _affine(array(np.float64, 4, 4)), default_factory=lambda: np.eye(4), repr=False
     )
     instances: Array | None = setting(
-        optional(_rows(array(np.float32, None, 4, 4))), None, repr=False
+        optional(_affine(array(np.float32, None, 4, 4, most=MAX_INSTANCES))), None, repr=False
     )
     shadows: bool = setting(flag, True)
 

@@ -7,7 +7,16 @@ import itertools
 from dataclasses import dataclass
 from typing import Any
 
-from skyvale.scene.settings import Settings, Vector3, flag, number, optional, setting, vector
+from skyvale.scene.settings import (
+    Settings,
+    Vector3,
+    checked_argument,
+    flag,
+    number,
+    optional,
+    setting,
+    vector,
+)
 
 DEFAULT_DATE = datetime.date(2024, 8, 19)  # High summer, with a full moon.
 DEFAULT_LATITUDE = 46.5  # The Alps.
@@ -80,5 +89,6 @@ class Hours(Settings):
 
     def at(self, time: float) -> float:
         """The hour at `time` seconds. Past 24 it is in the following days."""
+        time = float(checked_argument("time", number(), time))
         span = 0.0 if self.end is None else self.end - self.start
         return self.start + (span % 24 if span < 0 else span) * time / self.seconds

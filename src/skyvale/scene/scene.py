@@ -18,7 +18,7 @@ from skyvale.scene.light import DirectionalLight
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.motion import CameraPath, Hours
 from skyvale.scene.settings import Check, Settings, instance_of, optional, setting
-from skyvale.scene.terrain import Terrain
+from skyvale.scene.terrain import Terrain, ground_places
 from skyvale.scene.trees import Trees
 from skyvale.scene.wind import Wind
 
@@ -75,7 +75,7 @@ class Scene(Settings):
 
     def ground_at(self, x: ArrayLike, z: ArrayLike) -> Any:
         """The height of the terrain, or of the lake where that covers it. With neither it is 0."""
-        x, z = np.broadcast_arrays(x, z)
+        x, z = ground_places(x, z)
         ground = self.terrain.height_at(x, z) if self.terrain else np.zeros(x.shape)[()]
         if lake := self.lake:
             wet = np.hypot(x - lake.centre[0], z - lake.centre[1]) < lake.radius

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import dataclasses
 import functools
@@ -53,11 +54,16 @@ class Settings:
         kind = type(self)
         checks = _checks(kind)  # type: ignore[arg-type]
         if name in checks:
-            value = checked_argument(f"{kind.__name__}.{name}", checks[name], value)
+            value = checked_argument(self._spelled(name), checks[name], value)
         elif not name.startswith("_") and not isinstance(getattr(kind, name, None), property):
-            raise SkyvaleError(f"{kind.__name__} has no setting '{name}'{near_miss(name, checks)}")
+            raise SkyvaleError(
+                f"there is no setting '{self._spelled(name)}'{near_miss(name, checks)}"
+            )
         self.__dict__["revision"] = next_revision()
         super().__setattr__(name, value)
+
+    def _spelled(self, name: str) -> str:
+        return f"{type(self).__name__}.{name}"
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and all(
@@ -85,6 +91,13 @@ class Settings:
         return twin
 
 
+class Arguments(Settings):
+    """Settings that users give as a function's arguments, so messages do not name their class."""
+
+    def _spelled(self, name: str) -> str:
+        return name
+
+
 def checked_argument(name: str, check: Check, value: Any) -> Any:
     """What `check` makes of a function's argument. Its refusal names the argument."""
     try:
@@ -105,6 +118,8 @@ def check_of(kind: type[Settings], name: str) -> Check:
 
 def same(a: Any, b: Any) -> bool:
     """Equality that also takes arrays, and dictionaries of them."""
+    if a is b:
+        return True
     if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
         return np.array_equal(a, b)
     if isinstance(a, dict) and isinstance(b, dict):
@@ -121,11 +136,11 @@ def number(low: float = -math.inf, high: float = math.inf, *, above: bool = Fals
         wanted += f" up to {high:g}"
 
     def check(value: Any) -> float:
-        if isinstance(value, str | bytes | bool) or np.ndim(value):
+        if isinstance(value, str | bytes | bool) or getattr(value, "ndim", False):
             raise ValueError(wanted)
         try:
             result = float(value)
-        except (TypeError, OverflowError):
+        except (TypeError, ValueError, OverflowError):
             raise ValueError(wanted) from None
         if not (math.isfinite(result) and low <= result <= high) or (above and result == low):
             raise ValueError(wanted)
@@ -138,9 +153,10 @@ def number(low: float = -math.inf, high: float = math.inf, *, above: bool = Fals
 
 def integer(low: int, high: int) -> Check:
     def check(value: Any) -> int:
-        if isinstance(value, bool) or not hasattr(value, "__index__") or not low <= value <= high:
-            raise ValueError(f"a whole number from {low} to {high}")
-        return operator.index(value)
+        with contextlib.suppress(TypeError):
+            if not isinstance(value, bool) and low <= operator.index(value) <= high:
+                return operator.index(value)
+        raise ValueError(f"a whole number from {low} to {high}")
 
     return check
 
@@ -157,7 +173,8 @@ def vector(length: int, *, nonzero: bool = False) -> Check:
 
     def check(value: Any) -> tuple[float, ...]:
         try:
-            result = () if isinstance(value, str) else tuple(map(float, value))
+            given = () if isinstance(value, str) else itertools.islice(value, length + 1)
+            result = tuple(map(float, given))
         except (TypeError, ValueError, OverflowError):
             raise ValueError(wanted) from None
         if len(result) != length or not all(map(math.isfinite, result)):
@@ -194,7 +211,7 @@ def one_of(*choices: Any) -> Check:
 
     def check(value: Any) -> Any:
         key = value.strip().lower() if isinstance(value, str) else value
-        if np.ndim(key) or key not in choices:
+        if getattr(key, "ndim", 0) or key not in choices:
             raise ValueError("one of " + ", ".join(map(repr, choices)))
         return choices[choices.index(key)]
 
@@ -213,6 +230,12 @@ def instance_of(*kinds: type) -> Check:
     return check
 
 
+def function(value: Any) -> Any:
+    if not callable(value):
+        raise ValueError("a function")
+    return value
+
+
 def optional(check: Check) -> Check:
     def check_unless_none(value: Any) -> Any:
         try:
@@ -223,23 +246,34 @@ def optional(check: Check) -> Check:
     return check_unless_none
 
 
-def array(dtype: DTypeLike, *shape: int | None) -> Check:
-    """A read-only copy with finite values. A `None` in `shape` is any length."""
+def shaped(value: Any, fits: Callable[[tuple[int, ...]], bool], wanted: str) -> Array:
+    """`value` as an array whose shape `fits`. What knows its shape is refused unread."""
+    with contextlib.suppress(TypeError, ValueError):
+        given = value if hasattr(value, "shape") else np.asarray(value)
+        if fits(tuple(given.shape)):
+            return np.asanyarray(given)
+    raise ValueError(wanted)
+
+
+def array(dtype: DTypeLike, *shape: int | None, most: float = math.inf) -> Check:
+    """A read-only copy with finite values. A `None` in `shape` is any length up to `most`."""
     whole = np.issubdtype(dtype, np.integer)
     sides = " × ".join("N" if side is None else str(side) for side in shape)
     wanted = f"an array of {sides} {'whole' if whole else 'finite'} numbers"
+    wanted += f" (N up to {most:,})" if most < math.inf else ""
+    empty = (0,) if shape[0] is None else None  # What a list of no rows gives.
+
+    def fits(found: tuple[int, ...]) -> bool:
+        if len(found) != len(shape):
+            return found == empty
+        pairs = zip(shape, found, strict=True)
+        return all(n <= most if side is None else n == side for side, n in pairs)
 
     def check(value: Any) -> Array:
-        try:
-            given = np.asarray(value)
-        except ValueError:
-            raise ValueError(wanted) from None
-        if given.shape == (0,) and shape[0] is None:
+        given = np.asarray(shaped(value, fits, wanted))
+        if given.shape == empty:
             given = np.zeros([side or 0 for side in shape], dtype)
-        fits = given.ndim == len(shape) and all(
-            side in (None, found) for side, found in zip(shape, given.shape, strict=True)
-        )
-        if not fits or given.dtype.kind not in ("iub" if whole else "iubf"):
+        if given.dtype.kind not in ("iub" if whole else "iubf"):
             raise ValueError(wanted)
         with np.errstate(over="ignore"):
             result = np.array(given, dtype, order="C")

@@ -16,7 +16,9 @@ from skyvale.language import Number, ReadInclude, Uniform, compile_shader
 from skyvale.scene.parameters import checked_value, flat_numbers, spelled_type
 from skyvale.scene.settings import (
     Settings,
+    checked_argument,
     flag,
+    function,
     instance_of,
     one_of,
     optional,
@@ -50,10 +52,13 @@ class Shader:
     ) -> None:
         if not isinstance(code, str):
             raise SkyvaleError(
-                f"a Shader takes code as text, not {code!r}; load_shader reads files"
+                f"a Shader takes code as text, not {brief(code)}; load_shader reads files"
             )
+        checked_argument("read_include", optional(function), read_include)
         self._code = code
-        self.origin = origin
+        self.origin: Origin | None = checked_argument(
+            "origin", optional(instance_of(Origin)), origin
+        )
         self.project_globals: Mapping[str, Any] = {}
         self._included: dict[tuple[str, Path | None], tuple[Path, str]] = {}
 
@@ -125,7 +130,8 @@ class ShaderMaterial(Settings):
     def __init__(self, shader: Shader, parameters: Mapping[str, Any] | None = None) -> None:
         self._parameters: dict[str, Any] = {}
         self.shader = shader
-        for name, value in (parameters or {}).items():
+        given = checked_argument("parameters", optional(instance_of(Mapping)), parameters)
+        for name, value in (given or {}).items():
             self.set_shader_parameter(name, value)
 
     @property

@@ -8,10 +8,10 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from skyvale.errors import SkyvaleError
-from skyvale.files import FileName
+from skyvale.errors import SkyvaleError, brief
+from skyvale.files import FileName, checked_path
 from skyvale.scene.color import linear_color
-from skyvale.scene.elevation import MAX_SIDE, fill_holes, read_elevation
+from skyvale.scene.elevation import MAX_SIDE, fill_holes, is_terrain_shape, read_elevation
 from skyvale.scene.settings import (
     Array,
     Settings,
@@ -20,6 +20,7 @@ from skyvale.scene.settings import (
     number,
     optional,
     setting,
+    shaped,
     vector,
 )
 
@@ -31,13 +32,8 @@ COVER_NAMES: tuple[CoverName, ...] = ("canopy", "scree", "wetness")
 
 def _grid(value: Any) -> Array:
     wanted = f"a grid of numbers with 2 to {MAX_SIDE} rows and columns"
-    try:
-        given: Array = np.asanyarray(value)
-    except ValueError:
-        raise ValueError(wanted) from None
-    if given.ndim != 2 or given.dtype.kind not in "iubf":
-        raise ValueError(wanted)
-    if min(given.shape) < 2 or max(given.shape) > MAX_SIDE:
+    given = shaped(value, is_terrain_shape, wanted)
+    if given.dtype.kind not in "iubf":
         raise ValueError(wanted)
     return given
 
@@ -125,17 +121,16 @@ class Terrain(Settings):
         A GeoTIFF knows its `size`; other files need one. A PNG also needs `height_range`, the
         heights of black and white; for other files it rescales the lowest and highest sample.
         """
-        heights, stated_size = read_elevation(path, height_range)
+        heights, stated_size = read_elevation(checked_path("path", path), height_range)
         if size is None and stated_size is None:
             raise SkyvaleError(f"{path} does not say how large it is: give its size in metres")
-        return cls(heights, stated_size if size is None else size, **settings)  # type: ignore[arg-type]
+        return cls(heights).replace(size=stated_size if size is None else size, **settings)
 
     def levels(self) -> list[Terrain]:
         """This terrain and its surroundings, finest first."""
         levels = [self]
         while (outer := levels[-1].surroundings) is not None:
-            if len(levels) == MAX_LEVELS:
-                raise SkyvaleError(f"a terrain has at most {MAX_LEVELS - 1} rings of surroundings")
+            check_rings(len(levels))
             levels.append(outer)
         return levels
 
@@ -145,17 +140,34 @@ class Terrain(Settings):
 
     def cover_at(self, name: CoverName, x: ArrayLike, z: ArrayLike) -> Any:
         """The map of that name, from 0 to 1, for numbers or arrays. It is 0 without a map."""
-        if name not in COVER_NAMES:
+        if not isinstance(name, str) or name not in COVER_NAMES:
             raise SkyvaleError(f"a terrain's maps are {', '.join(COVER_NAMES)}, not {name!r}")
         return self._sample(name, x, z) / 255
 
     def _sample(self, name: str, x: ArrayLike, z: ArrayLike) -> Any:
-        single = getattr(x, "dtype", None) == getattr(z, "dtype", None) == np.float32
-        precision = np.float32 if single else np.float64
-        xs, zs = np.broadcast_arrays(np.asarray(x, precision), np.asarray(z, precision))
-        if np.isnan(xs).any() or np.isnan(zs).any():
-            raise SkyvaleError("a place on the terrain cannot be NaN")
+        xs, zs = ground_places(x, z)
         return _sample_levels(self.levels(), name, xs.ravel(), zs.ravel()).reshape(xs.shape)[()]
+
+
+def check_rings(count: int) -> None:
+    if count >= MAX_LEVELS:
+        raise SkyvaleError(f"a terrain has at most {MAX_LEVELS - 1} rings of surroundings")
+
+
+def ground_places(x: ArrayLike, z: ArrayLike) -> tuple[Array, Array]:
+    """Two arrays of one shape, in 32 bits if both come so."""
+    single = getattr(x, "dtype", None) == getattr(z, "dtype", None) == np.float32
+    precision = np.float32 if single else np.float64
+    try:
+        xs, zs = np.broadcast_arrays(np.asarray(x, precision), np.asarray(z, precision))
+    except (TypeError, ValueError):
+        given = f"{brief(x)} and {brief(z)}"
+        raise SkyvaleError(
+            f"x and z must be numbers, or arrays of one shape, not {given}"
+        ) from None
+    if np.isnan(xs).any() or np.isnan(zs).any():
+        raise SkyvaleError("a place on the ground cannot be NaN")
+    return xs, zs
 
 
 def _sample_levels(levels: list[Terrain], name: str, x: Array, z: Array) -> Array:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,10 +11,11 @@ from typing import Any, Literal
 import numpy as np
 
 from skyvale.errors import SkyvaleError
-from skyvale.scene.settings import Array, Settings, flag, one_of, setting
+from skyvale.scene.settings import Array, Settings, flag, one_of, setting, shaped
 
 TextureKind = Literal["2d", "3d", "array", "cube"]
 HALF_FLOAT_MAX = 65504.0
+_MAX_VALUES = 4 * 16384**2  # The largest RGBA texture of most adapters.
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,20 +32,21 @@ class Origin:
     line: int = 1
 
 
+def _is_texture_shape(shape: tuple[int, ...]) -> bool:
+    return 2 <= len(shape) <= 4 and 0 < math.prod(shape) <= _MAX_VALUES
+
+
 def _pixels(value: Any) -> Array:
-    wanted = "an array of uint8 or finite floats, with 2 to 4 axes"
-    try:
-        given = np.asarray(value)
-    except ValueError:
-        raise ValueError(wanted) from None
-    if not (given.dtype == np.uint8 or given.dtype.kind == "f") or not 2 <= given.ndim <= 4:
+    wanted = f"an array of up to {_MAX_VALUES:,} uint8 or finite floats, with 2 to 4 axes"
+    given = np.asarray(shaped(value, _is_texture_shape, wanted))
+    if not (given.dtype == np.uint8 or given.dtype.kind == "f"):
         raise ValueError(wanted)
     dtype = given.dtype if given.dtype in (np.uint8, np.float16) else np.dtype(np.float32)
     # A frozen array is shared: an HDRI can take a gigabyte.
     frozen = given.flags.owndata and not given.flags.writeable
     with np.errstate(over="ignore"):
         pixels = np.array(given, dtype, order="C", copy=None if frozen else True)
-    if not pixels.size or (dtype.kind == "f" and not all(np.isfinite(p).all() for p in pixels)):
+    if dtype.kind == "f" and not all(np.isfinite(p).all() for p in pixels):
         raise ValueError(wanted)
     pixels.flags.writeable = False
     return pixels

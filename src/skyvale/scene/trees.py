@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 
 from skyvale.errors import SkyvaleError
-from skyvale.scene.settings import Array, Settings, array, number, optional, setting
+from skyvale.scene.settings import Array, Settings, array, number, optional, setting, shaped
 
 MAX_TREES = 8_000_000
 _MAX_HEIGHT_M = 200.0
@@ -30,9 +31,7 @@ SPECIES = tuple(USUAL_HEIGHTS)
 
 
 def _positions(value: Any) -> Array:
-    positions: Array = array(np.float32, None, 3)(value)
-    if len(positions) > MAX_TREES:
-        raise ValueError(f"at most {MAX_TREES:,} places")
+    positions: Array = array(np.float32, None, 3, most=MAX_TREES)(value)
     if max(positions.max(initial=0), -positions.min(initial=0)) > _MAX_METRES:
         raise ValueError("within 10,000 km of the origin")
     return positions
@@ -44,7 +43,7 @@ def _one_or_many(value: Any) -> Any:
 
 def _species(value: Any) -> Array:
     try:
-        given = np.asarray(_one_or_many(value))
+        given = shaped(_one_or_many(value), lambda shape: math.prod(shape) <= MAX_TREES, "")
         if given.dtype.kind in "UOT":
             names, which = np.unique(given.astype(str), return_inverse=True)
             given = np.array([SPECIES.index(name.strip().lower()) for name in names], int)[which]
@@ -57,14 +56,14 @@ def _species(value: Any) -> Array:
 
 
 def _heights(value: Any) -> Array:
-    heights: Array = array(np.float32, None)(_one_or_many(value))
+    heights: Array = array(np.float32, None, most=MAX_TREES)(_one_or_many(value))
     if not 0 < heights.min(initial=1) <= heights.max(initial=1) <= _MAX_HEIGHT_M:
         raise ValueError(f"above 0 and up to {_MAX_HEIGHT_M:g} metres")
     return heights
 
 
 def _seeds(value: Any) -> Array:
-    seeds: Array = array(np.uint32, None)(_one_or_many(value))
+    seeds: Array = array(np.uint32, None, most=MAX_TREES)(_one_or_many(value))
     return seeds
 
 

@@ -9,16 +9,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from skyvale.assignments import parse_color, parse_uniform_element
-from skyvale.errors import FileError, SkyvaleError
+from skyvale.errors import SkyvaleError
 from skyvale.files import FileName
-from skyvale.gltf import MODEL_SUFFIXES, Model, Placement
+from skyvale.gltf import Placement
 from skyvale.godot.materials import stock_material
 from skyvale.godot.project import (
     IMAGE_SUFFIXES,
     RESOURCE_SUFFIXES,
     SHADER_SUFFIXES,
-    Project,
-    suffix_of,
 )
 from skyvale.landscape import valley
 from skyvale.language import Uniform
@@ -30,34 +28,29 @@ from skyvale.scene.mesh import Mesh
 from skyvale.scene.scene import Scene
 from skyvale.scene.settings import Settings, checked_argument, flag, integer
 from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
-from skyvale.scene.terrain import Terrain
+from skyvale.scene.terrain import Terrain, check_rings
 from skyvale.scene.textures import Texture
 from skyvale.scenefile import FORMAT
-from skyvale.scenefile.arrays import ARRAY_SUFFIXES, ArrayReader
 from skyvale.scenefile.entries import MAX_BYTES, Entry
 from skyvale.scenefile.fields import (
     DEFAULT,
     MATERIAL_KEYS,
-    RESOURCE_MARK,
     SHADER_SOURCES,
     SKY_SOURCES,
     fields_of,
     starts_anew,
 )
+from skyvale.scenefile.named_files import NamedFiles, refuse_too_many
 from skyvale.skies.physical_sky import physical_sky
 
 S = TypeVar("S", bound=Settings)
 Table = dict[str, Entry]
 
-MAX_MESHES = 200_000
-_TOO_MANY_MESHES = f"a scene file may hold {MAX_MESHES:,} meshes"
-
 
 def read_scene(path: Path, project: FileName | None) -> Scene:
     with contextlib.closing(Reader(path, project)) as reader:
         text = reader.project.text(path, MAX_BYTES)
-        if text.count("[[models]]") > MAX_MESHES:  # Reading so many would take seconds.
-            raise FileError(_TOO_MANY_MESHES, path)
+        refuse_too_many("meshes", text.count("[[models]]"), path)  # Parsing them takes seconds.
         return reader.scene(Entry.parse(text, path))
 
 
@@ -66,25 +59,24 @@ class Reader:
 
     def __init__(self, path: Path, project: FileName | None) -> None:
         self.path = path
-        self.project = Project.fixed(path, project)
-        self._arrays = ArrayReader()
-        self._read: dict[object, Any] = {}
+        self.files = NamedFiles(path, project)
+        self.project = self.files.project
+        self._shared: dict[object, Any] = {}
 
     def close(self) -> None:
-        self._arrays.close()
+        self.files.close()
 
     def scene(self, top: Entry) -> Scene:
         _check_format(top)
         plain = [name for name in fields_of(Scene) if name != "meshes"]
         table = top.table(["format", "valley", "sky", "models", *plain])
+        self.files.weigh(top)
         scene = _cooked(valley, table["valley"]) if "valley" in table else Scene()
         if "sky" in table:
             self.put_sky(scene, table["sky"])
         scene = self._settings(Scene, top, table, scene, only=plain)
         for entry in table["models"].items() if "models" in table else ():
             scene.meshes += self._model(entry, scene)
-            if len(scene.meshes) > MAX_MESHES:
-                entry.fail(_TOO_MANY_MESHES)
         scene.sources = tuple(self.project.sources)
         return scene
 
@@ -95,7 +87,7 @@ class Reader:
         table = entry.table([*SKY_SOURCES, *MATERIAL_KEYS, *fields_of(Sky)])
         sky, source = scene.environment.sky, _one_of(table, (*SKY_SOURCES, *SHADER_SOURCES))
         if source == "file":
-            path = self.find(table["file"], SKY_SUFFIXES)
+            path = self.files.find(table["file"], SKY_SUFFIXES)
             with table["file"].blamed():
                 load_sky(path, self.project.around(path)).apply_to(scene)
             sky = scene.environment.sky
@@ -128,34 +120,21 @@ class Reader:
     def texture(self, entry: Entry, base: Texture | None = None) -> Texture:
         """Equal tables give one texture, so that it is uploaded once."""
         key = Texture, repr(entry.value), id(base)
-        if key not in self._read:
+        if key not in self._shared:
             table = (
                 entry.table(["file", *fields_of(Texture)]) if entry.is_table else {"file": entry}
             )
             start = base
             if "file" in table:
                 suffixes = IMAGE_SUFFIXES + RESOURCE_SUFFIXES
-                start = self._resource(load_texture, table.pop("file"), suffixes)
+                start = self.files.resource(load_texture, table.pop("file"), suffixes)
             whole = start is not None and not table
-            self._read[key] = base, start if whole else self._settings(Texture, entry, table, start)
-        texture: Texture = self._read[key][1]
+            self._shared[key] = (
+                base,
+                start if whole else self._settings(Texture, entry, table, start),
+            )
+        texture: Texture = self._shared[key][1]
         return texture
-
-    def model_parts(self, entry: Entry) -> list[Mesh]:
-        path = self.find(entry, MODEL_SUFFIXES)
-        if path not in self._read:
-            self._read[path] = Model(path, self.project.around(path)).meshes()
-        return list(self._read[path])
-
-    def find(self, entry: Entry, suffixes: tuple[str, ...], name: str | None = None) -> Path:
-        """The file that an entry names. It is in the project's folder, and of the right kind."""
-        name = name or entry.string()
-        with entry.blamed():
-            path = self.project.find(name, self.path)
-        if suffix_of(path) not in suffixes:
-            entry.fail(f"{entry.name} must be one of {' '.join(suffixes)}, not '{name}'")
-        self.project.sources[path] = None
-        return path
 
     def _settings(
         self,
@@ -193,10 +172,10 @@ class Reader:
             value = self._part(field.part, entry, getattr(built, name, None))
         elif entry.is_table:
             # An array is read-only once it is checked, so all that name it can share it.
-            key = field.check, repr(value)
-            if key not in self._read:
-                self._read[key] = checked_argument(name, field.check, self._array(entry))
-            built.share(name, self._read[key])
+            key = field.check, self.files.array(entry)
+            if key not in self._shared:
+                self._shared[key] = checked_argument(name, field.check, key[1].value())
+            built.share(name, self._shared[key])
             return
         elif field.check is linear_color and isinstance(value, str):
             value = parse_color(value) or entry.fail(f'{entry.name} must be like "#rrggbb"')
@@ -211,26 +190,21 @@ class Reader:
         if kind is Environment and "sky" in (table := entry.table()):
             table["sky"].fail("the sky has a table of its own, [sky]")
         table = entry.table([*known, *(("file", "height_range") if kind is Terrain else ())])
+        if kind is Terrain:
+            _check_rings(entry)
         if "file" in table and kind is Terrain:
-            path = self.find(table["file"], ELEVATION_SUFFIXES)
+            path = self.files.find(table["file"], ELEVATION_SUFFIXES)
             with table["file"].blamed():
                 base = Terrain.from_file(path, *map(entry.value.get, ("size", "height_range")))
         elif "height_range" in table:
             table["height_range"].fail("'height_range' goes with 'file'")
         return self._settings(kind, entry, table, base)
 
-    def _array(self, entry: Entry) -> Any:
-        table = entry.table(("file", "array"))
-        if "file" not in table:
-            entry.fail(f"{entry.name} needs the key 'file'")
-        path = self.find(table["file"], ARRAY_SUFFIXES)
-        return self._arrays.read(path, table["array"].string() if "array" in table else None)
-
     def _model(self, entry: Entry, scene: Scene) -> list[Mesh]:
         table = entry.table(
             ["file", "part", "above_ground", *fields_of(Placement), *fields_of(Mesh)]
         )
-        parts: list[Any] = self.model_parts(table["file"]) if "file" in table else [None]
+        parts: list[Any] = self.files.model_parts(table["file"]) if "file" in table else [None]
         if "file" not in table and "vertices" not in table:
             entry.fail("a model needs the key 'file', or 'vertices' and 'faces'")
         if "part" in table:
@@ -254,7 +228,9 @@ class Reader:
         if source == "stock":
             return stock_material(entry.string()).shader  # type: ignore[arg-type]
         if source == "shader":
-            shader: Shader = self._resource(load_shader, entry, SHADER_SUFFIXES + RESOURCE_SUFFIXES)
+            shader: Shader = self.files.resource(
+                load_shader, entry, SHADER_SUFFIXES + RESOURCE_SUFFIXES
+            )
             return shader
         inline = table["includes"].table() if "includes" in table else {}
 
@@ -267,12 +243,6 @@ class Reader:
         sources, code = self.project.sources, entry.string()
         with entry.blamed_by_line():
             return Shader(code, None, read_include)
-
-    def _resource(self, load: Callable[..., Any], entry: Entry, suffixes: tuple[str, ...]) -> Any:
-        name, _, resource = entry.string().partition(RESOURCE_MARK)
-        path = self.find(entry, suffixes, name)
-        with entry.blamed():
-            return load(path, self.project.around(path), resource or None)
 
     def _parameters(self, owner: Entry, material: ShaderMaterial) -> ShaderMaterial:
         for name, entry in owner.table().items():
@@ -312,6 +282,14 @@ def _check_format(top: Entry) -> None:
         entry.fail(f"format must be a whole number, such as {FORMAT}")
     if entry.value > FORMAT:
         entry.fail(f"this skyvale reads formats up to {FORMAT}; run: pip install --upgrade skyvale")
+
+
+def _check_rings(terrain: Entry) -> None:
+    """Before any of their files is read."""
+    while isinstance(terrain.value.get("surroundings"), dict):
+        terrain = terrain.table()["surroundings"]
+        with terrain.blamed():
+            check_rings(terrain.keys.count("surroundings"))
 
 
 def _one_of(table: Table, keys: tuple[str, ...]) -> str | None:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from skyvale.errors import SkyvaleError
-from skyvale.files import FileName, replacing
+from skyvale.files import FileName, checked_path, replacing_together
 from skyvale.gltf import Placement, origin_of
 from skyvale.godot.materials import STOCK_MATERIALS
 from skyvale.godot.project import IMAGE_SUFFIXES, suffix_of
@@ -30,7 +30,8 @@ from skyvale.scenefile import FORMAT, SCENE_SUFFIX
 from skyvale.scenefile.arrays import ArrayWriter, sidecar_of
 from skyvale.scenefile.entries import MAX_BYTES, Entry
 from skyvale.scenefile.fields import DEFAULT, RESOURCE_MARK, Field, fields_of, starts_anew
-from skyvale.scenefile.reader import MAX_MESHES, Reader
+from skyvale.scenefile.named_files import refuse_too_many
+from skyvale.scenefile.reader import Reader
 from skyvale.scenefile.text import toml_text
 from skyvale.skies.physical_sky import physical_sky
 
@@ -48,24 +49,26 @@ def save_scene(scene: Scene, path: FileName, project: FileName | None = None) ->
     `project`, or the nearest one with a project.godot, or the file's own.
     """
     checked_argument("scene", instance_of(Scene), scene)
-    if suffix_of(Path(path)) != SCENE_SUFFIX:
+    target = checked_path("path", path)
+    if suffix_of(target) != SCENE_SUFFIX:
         raise SkyvaleError(f"cannot write {path}: a scene file's name ends in {SCENE_SUFFIX}")
     refuse_strangers("lights", scene.lights, DirectionalLight)
     refuse_strangers("meshes", scene.meshes, Mesh)
+    refuse_too_many("meshes", len(scene.meshes), target)
     real = Path(os.path.realpath(path))
-    with replacing(path) as draft, contextlib.closing(Reader(real, project)) as reader:
-        writer = _Writer(reader)
+    with replacing_together() as draft_of, contextlib.closing(Reader(real, project)) as reader:
+        draft, writer = draft_of(path), _Writer(reader)
         with warnings.catch_warnings(action="ignore"):  # They were given when the files loaded.
             text = toml_text(writer.scene(scene)).encode(errors="replace")
-        if len(text) > MAX_BYTES or len(scene.meshes) > MAX_MESHES:
+        if len(text) > MAX_BYTES:
             raise SkyvaleError(
-                f"cannot write {path}: a scene file may hold {MAX_BYTES >> 20} MiB of text and "
-                f"{MAX_MESHES:,} meshes; make repeated meshes instances of one"
+                f"cannot write {path}: a scene file may hold {MAX_BYTES >> 20} MiB of text; "
+                "make repeated meshes instances of one"
             )
         draft.write_bytes(text)
-        if writer.arrays.arrays:
-            with replacing(writer.arrays.path) as sidecar:
-                writer.arrays.write(sidecar)
+        if arrays := writer.arrays.arrays:
+            refuse_too_many("bytes", sum(array.nbytes for array in arrays.values()), target)
+            np.savez(draft_of(writer.arrays.path), allow_pickle=False, **arrays)
 
 
 class _Writer:
@@ -91,9 +94,7 @@ class _Writer:
     def _changes(self, own: Settings, base: Settings | None, skip: Collection[str] = ()) -> Table:
         """The table that makes `own` of `base`, or of the defaults."""
         fields = {name: f for name, f in fields_of(type(own)).items() if name not in skip}
-        changed = [
-            n for n in fields if base is None or not _same(getattr(own, n), getattr(base, n))
-        ]
+        changed = [n for n in fields if base is None or not same(getattr(own, n), getattr(base, n))]
         if base is not None and not starts_anew(type(own), changed):
             return {
                 n: self._value(n, fields[n], getattr(own, n), getattr(base, n)) for n in changed
@@ -210,7 +211,7 @@ class _Writer:
         while index < len(tables):
             table, count = tables[index], 1
             if table.get("part") == 0:
-                parts = len(self.reader.model_parts(self._entry(table["file"])))
+                parts = len(self.reader.files.model_parts(self._entry(table["file"])))
                 if tables[index : index + parts] == [table | {"part": n} for n in range(parts)]:
                     table, count = {k: v for k, v in table.items() if k != "part"}, parts
             yield table
@@ -222,7 +223,7 @@ class _Writer:
         if found := origin_of(mesh):
             with contextlib.suppress(SkyvaleError, IndexError):
                 name = self._name(Origin(found[0]))
-                part = self.reader.model_parts(self._entry(name))[found[1]]
+                part = self.reader.files.model_parts(self._entry(name))[found[1]]
                 if same(part.vertices, mesh.vertices) or same(part.faces, mesh.faces):
                     table, base = {"file": name, "part": found[1]}, part
         if placement := Placement.of(mesh):
@@ -233,10 +234,6 @@ class _Writer:
 def _attempt(action: Callable[[], Any]) -> Any:
     with contextlib.suppress(SkyvaleError):
         return action()
-
-
-def _same(a: Any, b: Any) -> bool:
-    return a is b or same(a, b)
 
 
 def _shader_of(sky: Sky | None) -> Shader | None:

@@ -5,18 +5,19 @@ from __future__ import annotations
 import io
 import json
 import struct
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from skyvale.errors import SkyvaleError
-from skyvale.files import FileName
+from skyvale.errors import SkyvaleError, reason_of
+from skyvale.files import FileName, checked_path
 from skyvale.output.png import png_bytes
 from skyvale.render.pose import Pose
 from skyvale.scene.camera import Camera
-from skyvale.scene.settings import Array
+from skyvale.scene.settings import Array, checked_argument, instance_of, integer, picture_size
 
 Files = dict[str, bytes | Array]
 
@@ -31,6 +32,8 @@ def opencv_matrices(camera: Camera, size: tuple[int, int]) -> tuple[Array, Array
     As in OpenCV, the camera's x is right, y down and z ahead, and (0, 0) is the centre of the top
     left pixel.
     """
+    checked_argument("camera", instance_of(Camera), camera)
+    size = checked_argument("size", picture_size(1 << 20), size)
     pose = Pose.of_camera(camera, size)
     intrinsics = np.diag([pose.focal, pose.focal, 1.0])
     intrinsics[:2, 2] = np.subtract(pose.centre, 0.5)
@@ -124,10 +127,18 @@ def is_whole(folder: Path, index: int) -> bool:
 
 def load_sample(folder: FileName, index: int) -> dict[str, Any]:
     """A sample of a data set: its arrays by their folder's name, and the keys of its JSON."""
-    top = Path(folder)
+    top = checked_path("folder", folder)
+    index = checked_argument("index", integer(0, sys.maxsize), index)
     if not is_whole(top, index):
         raise SkyvaleError(f"{folder} holds no whole sample {index}")
-    sample: dict[str, Any] = json.loads((top / file_name(META, index)).read_bytes())
-    for name in ("intrinsics", "world_to_camera", "next_world_to_camera"):
-        sample[name] = np.array(sample[name])
-    return sample | {name: kind.read(top / file_name(name, index)) for name, kind in KINDS.items()}
+    path = top / file_name(META, index)
+    try:
+        sample: dict[str, Any] = json.loads(path.read_bytes())
+        for name in ("intrinsics", "world_to_camera", "next_world_to_camera"):
+            sample[name] = np.array(sample[name])
+        for name, kind in KINDS.items():
+            path = top / file_name(name, index)
+            sample[name] = kind.read(path)
+    except (OSError, ValueError, KeyError, SyntaxError) as error:  # Pillow raises the last.
+        raise SkyvaleError(f"cannot read {path}: {reason_of(error)}") from None
+    return sample

@@ -13,16 +13,23 @@ from pathlib import Path
 from typing import Any, Literal
 
 from skyvale import __version__
-from skyvale.errors import SkyvaleError
-from skyvale.files import DRAFTS, FileName, write_whole
+from skyvale.errors import SkyvaleError, reason_of
+from skyvale.files import DRAFTS, FileName, checked_path, write_whole
 from skyvale.output import workers as spread
 from skyvale.output.dataset import formats
 from skyvale.output.dataset.formats import Files
 from skyvale.output.dataset.variety import MOST_SAMPLES, Dataset, Location, Shot
-from skyvale.render.job import Moment
+from skyvale.render.moment import Moment
 from skyvale.render.renderer import Renderer
 from skyvale.render.truth import TRUTHS, label_names
-from skyvale.scene.settings import checked_argument, instance_of, integer, one_of, optional
+from skyvale.scene.settings import (
+    checked_argument,
+    function,
+    instance_of,
+    integer,
+    one_of,
+    optional,
+)
 
 Samples = Generator[spread.Task[Files], None, None]
 
@@ -55,7 +62,8 @@ def save_dataset(
     count = int(checked_argument("count", integer(1, MOST_SAMPLES), count))
     dataset = checked_argument("dataset", optional(instance_of(Dataset)), dataset) or Dataset()
     backend = checked_argument("backend", optional(one_of("vulkan", "gl")), backend)
-    is_spread, top = spread.check_workers(executor, workers), Path(folder)
+    report = checked_argument("progress", optional(function), progress) or (lambda *_: None)
+    is_spread, top = spread.check_workers(executor, workers), checked_path("folder", folder)
     settings = {name: getattr(dataset, name) for name in ("size", "quality", "antialiasing")}
     settings |= {"backend": backend, "adapter": adapter}
     manifest = {"format": _FORMAT, "skyvale": __version__, "backend": backend}
@@ -68,7 +76,6 @@ def save_dataset(
             samples = _from_workers(top, dataset, settings, valleys, executor, workers)
         else:
             samples = _from_here(dataset, settings, ((n, list(own)) for n, own in valleys))
-        report = progress or (lambda *_: None)
         report(len(whole), count)
         written = spread.on_threads(functools.partial(_write, top, sample) for sample in samples)
         with contextlib.closing(samples), contextlib.closing(written):
@@ -101,7 +108,7 @@ def _claimed(top: Path, manifest: bytes) -> Iterator[list[int]]:
         except Timeout:
             raise SkyvaleError(f"another run is writing into {top}") from None
         except OSError as error:
-            raise SkyvaleError(f"cannot write into {top}: {error.strerror or error}") from None
+            raise SkyvaleError(f"cannot write into {top}: {reason_of(error)}") from None
         yield there
 
 

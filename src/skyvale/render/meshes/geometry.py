@@ -9,6 +9,7 @@ import numpy as np
 from skyvale.errors import SkyvaleError
 from skyvale.gpu import Buffer, Commands
 from skyvale.gpu.layout import struct_type
+from skyvale.gpu.resources import check_buffer_size
 from skyvale.gpu.wgsl import count_of
 from skyvale.render.meshes.records import record_texture, write_records
 from skyvale.scene.mesh import Mesh
@@ -59,6 +60,7 @@ class Geometry:
         self.first_instances = _starts(instances)
         first_vertices = _starts([len(mesh.vertices) for mesh in meshes])
         self.attributes_at = int(first_vertices[-1])
+        check_buffer_size(gpu, 16 * max(self.attributes_at, int(triangles.sum())))  # Before copies.
         self.has_colors = any(mesh.colors is not None for mesh in meshes)
         vertices = _vertices(meshes, first_vertices.tolist())
         self.boxes = np.zeros((len(meshes), 2, 3))

@@ -28,8 +28,8 @@ from skyvale.render.sky.radiance import LightingMap, ShaderMap, Subject, map_siz
 from skyvale.scene.environment import Environment
 from skyvale.scene.scene import Scene
 from skyvale.scene.settings import (
+    Arguments,
     Array,
-    Settings,
     checked_argument,
     integer,
     number,
@@ -63,7 +63,7 @@ _SUNNY_MAP_SIZE = 512  # In a smaller map, the texels' own blur shows in a sun's
 
 
 @dataclass(eq=False)
-class Bake(Settings):
+class Bake(Arguments):
     """The settings of a `Baker`, which describes them."""
 
     sky_pass: Literal["cubemap", "background"] = setting(one_of("cubemap", "background"), "cubemap")

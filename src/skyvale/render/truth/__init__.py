@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from skyvale.gpu import Buffer
+from skyvale.gpu.resources import check_buffer_size
 from skyvale.gpu.wgsl import constants_of
 from skyvale.render.job import Job
 from skyvale.render.plan import Plan
@@ -38,6 +39,8 @@ def wanted_truths(plan: Plan) -> list[str]:
 
 def look_back(job: Job, view: View) -> None:
     """Once the view is aimed: give it the camera from which flow is measured."""
+    if "normal" in job.options.outputs:  # The widest of all. Refuse it before anything is drawn.
+        check_buffer_size(job.gpu, 12 * math.prod(view.size))
     earlier = Pose.of_camera(job.previous.camera, view.size)
     view.uniforms["earlier_view"] = job.vary(earlier.uniform(view.size, job.pose))
 
