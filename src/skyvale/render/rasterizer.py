@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import math
 import struct
 from collections.abc import Iterator, Mapping
@@ -40,7 +41,7 @@ _SOFTWARE = {
 
 
 class _Batch(NamedTuple):
-    small: Kernel
+    small: tuple[Kernel, Kernel]  # For depths, and for ids.
     large: Kernel
     threads: Threads
     own: Resources
@@ -94,13 +95,13 @@ class Rasterizer:
         constants: Mapping[str, Constant],
         own: Resources,
     ) -> None:
-        small, large = (
-            self.gpu.kernel(paths, name, "", **self._tuning, **constants)
-            for name in (entry, "splat_large")
-        )
+        kernel = functools.partial(self.gpu.kernel, paths, **self._tuning, **constants)
+        small = kernel(entry), kernel(entry)
+        if self.gpu.adapter.is_software:  # It would run the code of both stages in each.
+            small = kernel(entry, SPLAT_STAGE=0), kernel(entry, SPLAT_STAGE=1)
         if len(self._shapes) == len(self._batches):
             self._shapes.append(Buffer(self.gpu, _SHAPE_BYTES * self._most_tiles, "STORAGE"))
-        self._batches.append(_Batch(small, large, threads, own))
+        self._batches.append(_Batch(small, kernel("splat_large"), threads, own))
 
     def name_batches(self, step: str) -> None:
         """Name the step of the batches that have none yet."""
@@ -126,7 +127,7 @@ class Rasterizer:
             for index, (batch, resources) in enumerate(zip(self._batches, bindings, strict=True)):
                 commands.step(self._steps[index])
                 resources["splat_stage"] = Uniform(struct.pack("2I", index, stage))
-                commands.dispatch(batch.small, batch.threads, resources)
+                commands.dispatch(batch.small[stage], batch.threads, resources)
             if stage == 0:
                 commands.dispatch(self.gpu.kernel(_SPLAT, "splat_count_groups"), 1, targets)
             for index, (batch, resources) in enumerate(zip(self._batches, bindings, strict=True)):

@@ -10,6 +10,7 @@
 override SPLAT_LARGE_PIXELS: f32 = 128.0;
 override SPLAT_TILE: i32 = 64;
 override SPLAT_LOOKS_FIRST: bool = true; // Whether a read is cheaper than a needless atomic write.
+override SPLAT_STAGE: i32 = -1; // 0 or 1 compiles in `splat_stage.ids`, and the other stage out.
 override SPLAT_HUGE_PIXELS: f32 = 2048.0; // That a shape covers, where the above are of its box.
 const SPLAT_OVERLAP = 1.0 / 512.0; // Pixels by which edges grow, so rounding opens no cracks.
 
@@ -54,6 +55,10 @@ var<storage, read_write> splat_ids: array<atomic<u32>>;
 var<storage, read_write> splat_lists: array<SplatList>;
 var<storage, read_write> splat_shapes: array<SplatShape>;
 var<storage, read> splat_counts: array<vec4u>; // `splat_lists`, once filled.
+
+fn leaves_ids() -> bool {
+    return SPLAT_STAGE == 1 || (SPLAT_STAGE < 0 && splat_stage.ids != 0u);
+}
 
 // Linear functions of (x, y, 1), counted in pixels from `low`.
 struct SplatPlanes {
@@ -127,10 +132,10 @@ fn splat_write(given: Fragment) {
     if fragment.nearness > 0.0 && fragment.nearness <= min(limit, 1.0) {
         let depth = &splat_depths[view.first_texel + texel];
         var held = 0u;
-        if SPLAT_LOOKS_FIRST || splat_stage.ids != 0u {
+        if SPLAT_LOOKS_FIRST || leaves_ids() {
             held = atomicLoad(depth);
         }
-        if splat_stage.ids == 0u {
+        if !leaves_ids() {
             if key > held {
                 atomicMax(depth, key);
             }
@@ -189,10 +194,10 @@ fn splat(shape: SplatShape) {
     let box = vec2f(max(planes.high - planes.low + 1, vec2i(0)));
     let large = box.x * box.y > SPLAT_LARGE_PIXELS;
     let tier = u32(box.x * box.y > SPLAT_HUGE_PIXELS && !planes.is_sliver);
-    let listed = splat_defer(shape, planes, select(vec2i(-1), planes.high, large && splat_stage.ids == 0u), tier);
+    let listed = splat_defer(shape, planes, select(vec2i(-1), planes.high, large && !leaves_ids()), tier);
     // When the list overflows, threads scan large shapes too: slower, and the same picture.
     let overflowed = 2u * atomicLoad(&splat_lists[splat_stage.list].tiles[tier]) > arrayLength(&splat_shapes);
-    let here = box.x > 0.0 && (!large || select(!listed, overflowed, splat_stage.ids != 0u));
+    let here = box.x > 0.0 && (!large || select(!listed, overflowed, leaves_ids()));
     splat_scan(shape, planes, planes.low, select(vec2i(-1), planes.high, here), vec2i(0), vec2i(1));
 }
 
