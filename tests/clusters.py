@@ -33,11 +33,11 @@ def scheduler():
         yield cluster.scheduler_address
 
 
-def worker(address, folder):
+def worker(address, folder, memory_limit=0):
     return started(
         *("-m", "distributed.cli.dask_worker", address, "--host", "127.0.0.1", "--nthreads", 1),
         *("--no-nanny", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"),
-        *("--memory-limit", 0, "--local-directory", folder),
+        *("--memory-limit", memory_limit, "--local-directory", folder),
         stderr=subprocess.DEVNULL,
     )
 

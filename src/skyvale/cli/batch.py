@@ -3,19 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-import logging
-import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from typing import Annotated, Any
 
 from cyclopts import Parameter, validators
 
-from skyvale.errors import SkyvaleError, SkyvaleWarning
-from skyvale.extras import import_extra
-
-_CONNECT_TIMEOUT_S = 10
+from skyvale.cli.cluster import dask_executor
 
 
 @Parameter(name="*", group="Workers")
@@ -40,27 +34,8 @@ class WorkerOptions:
         if self.scheduler is None:
             yield {"workers": self.workers}
             return
-        dask = import_extra("distributed", "dask", "use --scheduler")
-        for name in ("distributed", "distributed.client"):  # They log faults as tracebacks.
-            logging.getLogger(name).setLevel(logging.CRITICAL)
-        warnings.filterwarnings("ignore", "Sending large graph")  # A scene, once for each worker.
-        try:
-            client = dask.Client(self.scheduler, timeout=_CONNECT_TIMEOUT_S, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise SkyvaleError(f"no Dask scheduler answers at {self.scheduler}: {error}") from None
-        try:
-            with client:
-                threads = sum(client.nthreads().values())
-                if not threads:
-                    warnings.warn("waiting for a Dask worker to join", SkyvaleWarning, stacklevel=1)
-                workers = self.workers or threads or None
-                yield {"executor": client.get_executor(pure=False), "workers": workers}
-        except dask.KilledWorker:
-            raise SkyvaleError("one task ended several of the cluster's workers") from None
-        except ModuleNotFoundError as error:
-            raise SkyvaleError(f"the cluster needs the same skyvale installed: {error}") from None
-        except (CancelledError, dask.comm.CommClosedError):
-            raise SkyvaleError(f"the Dask scheduler at {self.scheduler} was lost") from None
+        with dask_executor(self.scheduler) as (executor, threads):
+            yield {"executor": executor, "workers": self.workers or threads or None}
 
 
 @contextlib.contextmanager
