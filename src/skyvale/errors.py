@@ -3,7 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
+
+# Comparing two names takes time in the product of their lengths.
+_LONGEST_NEAR_MISS = 64
+_MOST_CANDIDATES = 4000
 
 
 class SkyvaleError(Exception):
@@ -75,7 +80,9 @@ def near_miss(name: str, known: Iterable[str]) -> str:
     """A clause that suggests the known name closest to `name`, or nothing."""
     from difflib import get_close_matches
 
-    folded = {candidate.casefold(): candidate for candidate in known}
+    if len(name) > _LONGEST_NEAR_MISS:
+        return ""
+    folded = {candidate.casefold(): candidate for candidate in islice(known, _MOST_CANDIDATES)}
     matches = get_close_matches(name.casefold(), folded, n=1, cutoff=0.7)
     return f"; did you mean '{folded[matches[0]]}'?" if matches else ""
 

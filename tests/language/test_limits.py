@@ -44,7 +44,14 @@ TOO_MUCH = {
     "variable may hold": shader("vec4 a[300];"),
     "overloads": shader("", numbered("", "void f(int a[{n}]) {{}}", 200)),
     "unbounded loops": shader("while (TIME > 0.0) {}" * 300),
-    "loops unrolled": shader(("for (int i = 0; i < 16; i++)" * 2 + "{}") * 2000),
+    "50,000 operations": shader(f"ALPHA = TIME{' + TIME' * 51_000};"),
+    "it has more than": shader(f"for (int i = 1; {'i < 5 && ' * 30_000} true; i *= 1) {{}}"),
+    "each use the last": shader(f"ALPHA = TIME{' + TIME' * 16_000};"),
+    "write a loop": shader(
+        "float y; f(y); f(y); f(y);", f"void f(inout float x) {{ x = x{' + TIME' * 1500}; }}"
+    ),
+    "heavy functions": shader("COLOR = sin(COLOR);" * 1300),
+    "in a loop": shader("for (int i = 0; i < 20; i++) ALPHA++;" * 500),
     "struct may hold": shader("", "struct A { float a[10000], b[10000]; };"),
     "structs are nested": shader(
         "", numbered("struct S0 { int a; };", "struct S{n} {{ S{before} a; }};", 30)
@@ -58,6 +65,14 @@ TOO_MUCH = {
 def test_too_much_is_refused(words):
     with pytest.raises(ShaderError, match=words):
         write_wgsl(compile_shader(TOO_MUCH[words]), Variant())
+
+
+def test_loops_are_kept_where_unrolling_would_pass_the_limit():
+    def loops_left(count):
+        code = shader("for (int i = 0; i < 16; i++) COLOR = sin(COLOR);" * count)
+        return write_wgsl(compile_shader(code), Variant()).wgsl.count("loop {")
+
+    assert (loops_left(10), loops_left(100)) == (0, 100)
 
 
 def test_includes_have_a_depth():
@@ -96,6 +111,7 @@ WITHIN = {
     ),
     "calls": (call_chain(250), 3.5),
     "a long sum": (shader(f"COLOR.r = TIME{' + TIME' * 1999};"), 5000),
+    "several long sums": (shader(f"COLOR.r += TIME{' + TIME' * 1999};" * 3), 15_000),
     "a long else if": (
         shader(" else ".join(f"if (TIME > {n}.0) COLOR.r = {n}.0;" for n in range(200, 0, -1))),
         2,

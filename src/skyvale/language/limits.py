@@ -18,6 +18,17 @@ INCLUDES = 500  # Directives, repeats counted.
 SAMPLER_ARRAY = 64
 UNIFORM_SLOTS = 4001  # With the renderer's own, within the 64 KiB that WebGPU guarantees.
 INLINED_SIZE = 250_000  # Tokens and stored numbers of a function, with every call inlined.
+# Of one variant, with every call inlined. A driver's compile time grows faster than this number.
+OPERATIONS = 50_000
+CHAIN = 4000  # Operations in a row that each use the result of the last.
+# What these count as, by the time that Mesa takes to compile them.
+FUNCTION_WEIGHTS = {  # For each component.
+    **dict.fromkeys(("sin", "cos", "asin", "acos", "atan", "exp", "exp2", "log", "log2"), 12),
+    **dict.fromkeys(("sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "inverse"), 12),
+    **dict.fromkeys(("tan", "pow"), 36),
+}
+TEXTURE_WEIGHT = 50
+LOOP_WEIGHT = 100
 WATCHED_LOOPS = 200
 DRIVER_TURNS = 60_000  # Mesa's software driver silently ends a pixel's loops after 65,535.
 TURNS = 1 << 20  # Of all the loops of one pixel, on any adapter.

@@ -29,11 +29,13 @@ def condition_holds(directive: Token, tokens: list[Token], macros: Macros) -> bo
     return bool(value)
 
 
+def _symbol(token: Token) -> str:
+    return _WORDS.get(token.text, token.text)
+
+
 def _evaluate(cursor: Cursor, tighter_than: int, needed: bool) -> float:
     value = _operand(cursor, needed)
-    while PRECEDENCE.get(symbol := _WORDS.get(cursor.token.text, cursor.token.text), 0) > (
-        tighter_than
-    ):
+    while PRECEDENCE.get(symbol := _symbol(cursor.token), 0) > tighter_than:
         token = cursor.take()
         if symbol in ("&&", "||"):
             decided = bool(value) == (symbol == "||")
@@ -54,7 +56,7 @@ def _evaluate(cursor: Cursor, tighter_than: int, needed: bool) -> float:
 
 def _operand(cursor: Cursor, needed: bool) -> float:
     token = cursor.token
-    symbol = _WORDS.get(token.text, token.text)
+    symbol = _symbol(token)
     if symbol == "(" or symbol in UNARY:
         cursor.take()
         cursor.descend(1)

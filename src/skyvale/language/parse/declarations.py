@@ -18,7 +18,6 @@ from skyvale.language.tree import Direction, Function, Symbol
 from skyvale.language.types import VEC3, VOID, Type
 
 _RENDER_MODES = ("use_half_res_pass", "use_quarter_res_pass", "disable_fog", "use_debanding")
-_WARNINGS = 20
 _DIRECTIONS: dict[str, Direction] = {"in": "in", "out": "out", "inout": "inout"}
 
 
@@ -34,7 +33,7 @@ def check_shader(code: str, path: Path | None, read_include: ReadInclude | None)
         render_modes=frozenset(parser.render_modes),
         builtins=frozenset(parser.builtins),
         includes=tuple(preprocessor.includes),
-        warnings=tuple(f"{token.place}: {text}" for token, text in parser.warnings[:_WARNINGS]),
+        warnings=tuple(parser.warnings),
         tables=gather_tables(parser.composites, limits.UNIFORM_SLOTS - parser.slots),
         roots=parser.roots(),
     )
@@ -59,7 +58,7 @@ class _ShaderParser(StatementParser):
         while self.token.kind != "end":
             self._declaration()
         if "sky" not in self.overloads:
-            self._warn(start, "the shader has no sky() function, so the sky is black")
+            self.warn(start, "the shader has no sky() function, so the sky is black")
 
     def roots(self) -> dict[str, Function]:
         """A function that the shader itself calls is its own helper, whatever its name."""
@@ -69,9 +68,6 @@ class _ShaderParser(StatementParser):
             if function and function.result is result and not function.calls:
                 found[name] = function if function.parameters[0].direction == "in" else None
         return {name: function for name, function in found.items() if function}
-
-    def _warn(self, token: Token, text: str) -> None:
-        self.warnings.append((token, text))
 
     def _declaration(self) -> None:
         token = self.token
@@ -121,9 +117,7 @@ class _ShaderParser(StatementParser):
         if self.slots > limits.UNIFORM_SLOTS:
             raise start.error(f"the uniforms hold more than {limits.UNIFORM_SLOTS - 1:,} vectors")
         if "hint_screen_texture" in uniform.hints:
-            self._warn(
-                start, f"a sky has no screen texture, so '{uniform.name}' is an ordinary one"
-            )
+            self.warn(start, f"a sky has no screen texture, so '{uniform.name}' is an ordinary one")
 
     def _new_name(self) -> Token:
         name = self.name()

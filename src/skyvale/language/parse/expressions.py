@@ -28,7 +28,7 @@ from skyvale.language.types import BOOL, FLOAT, INT, TYPES, VOID, Type
 _ASSIGNMENTS = {"=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "^=", "|="}
 _POSTFIX = {".", "[", "++", "--"}
 _PREFIX = {"+", "-", "!", "~", "++", "--"}
-_SUGGESTIONS = 5000  # Names searched for a near miss, the innermost first.
+_MOST_WARNINGS = 20
 _LOST_BRACKETS = "Godot drops the brackets around an assignment, so this operator is part of it"
 _LOST_MINUS = "Godot reads two minus signs in a row as one"
 UNSIZED = 0  # The length of `float[]` until its initialiser is seen.
@@ -44,11 +44,15 @@ class ExpressionParser(Cursor):
         self.function: Function | None = None
         """The one being read."""
         self.enclosing: list[Loop | Switch] = []
-        self.warnings: list[tuple[Token, str]] = []
+        self.warnings: list[str] = []
         self.builtins: set[str] = set()
         self.exact_floats = False
         self.in_constant = False
         self._extensions = library.built_in_variables(library.EXTENSIONS)
+
+    def warn(self, place: Token, text: str) -> None:
+        if len(self.warnings) < _MOST_WARNINGS:
+            self.warnings.append(f"{place.place}: {text}")
 
     def type(self, what: str = "a type") -> Type:
         """A type, with the size of an array if one follows."""
@@ -132,7 +136,7 @@ class ExpressionParser(Cursor):
             self.descend(1)
             left = rules.binary(operator, left, self._binary(level))
             if isinstance(left.left, Assign) and (misread := rules.without_brackets(left)):
-                self.warnings.append((operator, _LOST_BRACKETS))
+                self.warn(operator, _LOST_BRACKETS)
                 left = misread
             self.nesting -= 1
         return left
@@ -146,7 +150,7 @@ class ExpressionParser(Cursor):
             if len(operator.text) == 2:
                 return rules.increment(operator, operand, postfix=False)
             if isinstance(operand, Unary) and operand.token.text == operator.text == "-":
-                self.warnings.append((operator, _LOST_MINUS))
+                self.warn(operator, _LOST_MINUS)
                 return operand
             return rules.unary(operator, operand)
         value = self._primary()
@@ -285,4 +289,4 @@ class ExpressionParser(Cursor):
 def _advice(name: str, known: list[str]) -> str:
     if name in library.OTHER_SPELLINGS:
         return f"; a Godot 4 sky uses {library.OTHER_SPELLINGS[name]}"
-    return near_miss(name, known[:_SUGGESTIONS]) if len(name) < 64 else ""
+    return near_miss(name, known)

@@ -84,9 +84,8 @@ class Preprocessor:
         if current.settled or current.has_else:
             current.active = not current.settled
         elif name.text.endswith("def"):
-            current.active = (_macro_name(name, rest).text in self._macros) == (
-                name.text == "ifdef"
-            )
+            is_defined = _macro_name(name, rest).text in self._macros
+            current.active = is_defined == (name.text == "ifdef")
         else:
             current.active = condition_holds(name, rest, self._macros)
         current.settled |= current.active

@@ -22,7 +22,11 @@ _SAMPLER_HINTS: dict[str, tuple[str, dict[str, Any]]] = {
     **{
         f"filter_{kind}{suffix}": (
             "filter",
-            {"nearest": kind == "nearest", "mipmaps": bool(suffix), "anisotropic": "c" in suffix},
+            {
+                "nearest": kind == "nearest",
+                "mipmaps": bool(suffix),
+                "anisotropic": "aniso" in suffix,
+            },
         )
         for kind in ("nearest", "linear")
         for suffix in ("", "_mipmap", "_mipmap_anisotropic")

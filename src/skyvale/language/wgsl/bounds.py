@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 from skyvale.language import constants, tree
 from skyvale.language.constants import Constant
@@ -12,6 +13,7 @@ from skyvale.language.types import Type
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!="}
 _TRIED_COUNTERS = 4
+_TRIED_COMPARISONS = 4  # Of each counter.
 _TRIED_TURNS = 256  # Of a counter that has no formula.
 
 ConstantOf = Callable[[Expression], Constant | None]
@@ -24,13 +26,12 @@ def most_turns(loop: Loop, constant_of: ConstantOf) -> tuple[int, bool] | None:
     terms = list(_terms(loop.conditions[0]))
     for counter in loop.counters[:_TRIED_COUNTERS]:
         symbol = counter.symbol
-        steps = [step for step in loop.steps if _is_step(step, symbol)]
-        if not (steps and symbol.writes == 1 and symbol.type.is_scalar and counter.value):
+        step = _step_of(loop, symbol)
+        if not (step and symbol.writes == 1 and symbol.type.is_scalar and counter.value):
             continue
-        step = steps[0]
-        assert isinstance(step, tree.Assign)
         start, stride = constant_of(counter.value), constant_of(step.value)
-        for test, other in filter(None, (_comparison(term, symbol) for term in terms)):
+        comparisons = filter(None, (_comparison(term, symbol) for term in terms))
+        for test, other in islice(comparisons, _TRIED_COMPARISONS):
             if start and stride and (end := constant_of(other)):
                 turns = _count(symbol.type, start[0], test, end[0], step.operator, stride[0])
                 if turns is not None:
@@ -49,8 +50,9 @@ def _names(node: Expression, symbol: Symbol) -> bool:
     return isinstance(node, tree.Name) and node.symbol is symbol
 
 
-def _is_step(node: Expression, symbol: Symbol) -> bool:
-    return isinstance(node, tree.Assign) and bool(node.operator) and _names(node.target, symbol)
+def _step_of(loop: Loop, counter: Symbol) -> tree.Assign | None:
+    steps = (step for step in loop.steps if isinstance(step, tree.Assign) and step.operator)
+    return next((step for step in steps if _names(step.target, counter)), None)
 
 
 def _comparison(term: Expression, symbol: Symbol) -> tuple[str, Expression] | None:

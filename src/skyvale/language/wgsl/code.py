@@ -6,11 +6,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from skyvale.language import limits
 from skyvale.language.constants import Constant, stored
 from skyvale.language.program import Uniform
 from skyvale.language.types import Type
 
 _SCALARS = {"float": "f32", "int": "i32", "uint": "u32", "bool": "bool"}
+
+
+class TooLarge(Exception):
+    """The code is more than a driver can compile. The text says what it has too many of."""
 
 
 @dataclass(eq=False, slots=True)
@@ -38,6 +43,8 @@ class Fragment:
 
     lines: list[str] = field(default_factory=list)
     called_lines: int = 0
+    weight: int = 0
+    """What its heavy lines, and those of its calls, add to `operations`."""
     turns: int = 0
     """At most, of the loops in it and in its calls that do not count their own turns."""
     exponentials: dict[str, tuple[int, float, Value]] = field(default_factory=dict)
@@ -47,6 +54,11 @@ class Fragment:
     def size(self) -> int:
         """Lines, with every call inlined."""
         return len(self.lines) + self.called_lines
+
+    @property
+    def operations(self) -> int:
+        """How much the driver has to compile, in additions of two floats."""
+        return self.size + self.weight
 
 
 def _number(scalar: str | None, number: float) -> str:
@@ -94,6 +106,7 @@ class Code:
         self.software = software
         self.current = Fragment()
         self.declarations: dict[str, str] = {}
+        self.function_lines: dict[str, list[str]] = {}
         self.needs_derivatives = False
         self._structs: dict[Type, str] = {}
         self._names = 0
@@ -126,10 +139,18 @@ class Code:
     def line(self, text: str) -> None:
         self.current.lines.append(text)
 
+    def weigh(self, operations: int) -> None:
+        """Count what a line costs to compile beyond one operation."""
+        self.current.weight += operations
+        if self.current.operations > limits.OPERATIONS:
+            raise TooLarge(
+                f"{limits.OPERATIONS:,} operations; call heavy functions from one place, in a loop"
+            )
+
     def let(self, type: Type, text: str) -> Value:
-        self._names += 1
-        name = f"t{self._names}"
-        self.current.lines.append(f"let {name} = {text};")
+        name = self.name("t")
+        self.line(f"let {name} = {text};")
+        self.weigh(type.size - 1)
         return Value(type, name)
 
     def variable(self, initial: Value, original: str = "") -> str:
@@ -160,6 +181,7 @@ class Code:
         self.current.lines += fragment.lines
         self.current.called_lines += fragment.called_lines
         self.current.turns += fragment.turns
+        self.weigh(fragment.weight)
 
     def block(self, opening: str, *fragments: Fragment) -> None:
         self.line(f"{opening} {{".lstrip())
@@ -169,6 +191,7 @@ class Code:
 
     def define(self, name: str, heading: str, body: Fragment) -> None:
         """Declare `fn name heading { body }`."""
+        self.function_lines[name] = body.lines
         lines, depth = [f"fn {name}{heading} {{"], 1
         for line in body.lines:
             depth -= line[0] == "}"

@@ -151,6 +151,8 @@ class ExpressionWriter(ABC):
         base, index = self._locate(node.base), self._index(node)
         if isinstance(base, Value) and base.uniform is not None:
             return self.inputs.element(base.uniform, node.type, index)
+        if not index.constant:  # Drivers choose among all the elements.
+            code.weigh(base.type.size)
         if base.type.is_vector and index.constant:
             return self._swizzle(base, node.type, index.constant)
         if isinstance(base, Value):

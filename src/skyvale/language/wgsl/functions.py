@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from skyvale.language import constants
+from skyvale.language import constants, limits
 from skyvale.language.types import FLOAT, INT, UINT, Type
 from skyvale.language.wgsl.code import Code, Value, filled, literal, vector_name, widened
 from skyvale.language.wgsl.exponentials import exp
@@ -70,6 +70,7 @@ def call(code: Code, name: str, type: Type, arguments: list[Value]) -> Value:
     if constant := constants.fold_call(name, type, [each.constant for each in arguments]):
         return literal(type, constant)
     result = _call(code, name, type, arguments)
+    code.weigh(limits.FUNCTION_WEIGHTS.get(name, 0) * type.size)
     result.is_approximate = name in _APPROXIMATE or (
         name in _CONTINUOUS and any(each.is_approximate for each in arguments)
     )

@@ -10,7 +10,8 @@ from skyvale.language.program import Program
 from skyvale.language.tree import Function, Symbol
 from skyvale.language.types import FLOAT, VEC3, VOID
 from skyvale.language.variant import Translation, Variant
-from skyvale.language.wgsl.code import Fragment, Value, filled, literal
+from skyvale.language.wgsl.chains import longest_chain
+from skyvale.language.wgsl.code import Fragment, TooLarge, Value, filled, literal
 from skyvale.language.wgsl.expressions import Place
 from skyvale.language.wgsl.statements import StatementWriter
 
@@ -28,13 +29,23 @@ _COPIES = 8  # Of one function, for different constant arguments.
 _Key = tuple[tuple[Constant | None, str | None], ...]
 
 
-def write_module(program: Program, variant: Variant) -> Translation:
-    return _ModuleWriter(program, variant).write(variant.root, program.roots.get(variant.root))
+def write_module(program: Program, variant: Variant, unrolls: bool = True) -> Translation:
+    function = program.roots.get(variant.root)
+    writer = _ModuleWriter(program, variant, unrolls)
+    try:
+        return writer.write(variant.root, function)
+    except TooLarge as excess:
+        if writer.has_unrolled:  # That was our choice, so it is no reason to refuse.
+            return write_module(program, variant, unrolls=False)
+        assert function is not None
+        raise function.token.error(
+            f"{variant.root}() is too large: with its calls inlined it has more than {excess}"
+        ) from None
 
 
 class _ModuleWriter(StatementWriter):
-    def __init__(self, program: Program, variant: Variant) -> None:
-        super().__init__(program, variant)
+    def __init__(self, program: Program, variant: Variant, unrolls: bool) -> None:
+        super().__init__(program, variant, unrolls)
         self._copies: defaultdict[Function, dict[_Key, tuple[str, Fragment]]] = defaultdict(dict)
         self._constants: dict[Symbol, Place] = {}
         self._unwritten: list[Symbol] = []
@@ -58,14 +69,11 @@ class _ModuleWriter(StatementWriter):
         code.place(self.inputs.first_reads)
         code.place(constants)
         code.place(call)
-        if function and code.current.size > limits.INLINED_SIZE:
-            raise function.token.error(
-                f"{root}() is too large: with its calls inlined and its short loops unrolled, "
-                f"it has more than {limits.INLINED_SIZE:,} operations"
-            )
         loops = self.watchdog.watch_root()
         code.line(f"return {result};")
         code.define(name, heading, code.current)
+        if code.current.size > limits.CHAIN and longest_chain(code.function_lines) > limits.CHAIN:
+            raise TooLarge(f"{limits.CHAIN:,} operations that each use the last; write a loop")
         return Translation(
             wgsl="\n".join(code.declarations.values()) + "\n",
             builtins=frozenset(self.inputs.builtins),
@@ -110,7 +118,7 @@ class _ModuleWriter(StatementWriter):
         name, body = copies[key]
         passed = (each.text for each, (fixed, _) in zip(arguments, key, strict=True) if not fixed)
         call = f"{name}({', '.join(passed)})"
-        self.code.place(Fragment([], body.size, body.turns))
+        self.code.place(Fragment(called_lines=body.size, weight=body.weight, turns=body.turns))
         if function.result is VOID:
             self.code.line(f"{call};")
             return Value(VOID, "")

@@ -137,13 +137,11 @@ def construct(code: Code, type: Type, arguments: Sequence[Value]) -> Value:
         return code.let(type, f"{vector_name(type)}({first})")
     diagonal = first if first.type is FLOAT else filled(FLOAT, 1)
     kept = first.type.rows if first.type.is_matrix else 0
-    cells = (
-        f"{first}[{column}][{row}]"
-        if max(column, row) < kept
-        else diagonal
-        if column == row
-        else "0f"
-        for column in range(type.rows)
-        for row in range(type.rows)
-    )
-    return assembled(code, type, cells)
+
+    def cell(column: int, row: int) -> Value | str:
+        if max(column, row) < kept:
+            return f"{first}[{column}][{row}]"
+        return diagonal if column == row else "0f"
+
+    sides = range(type.rows)
+    return assembled(code, type, (cell(column, row) for column in sides for row in sides))

@@ -27,10 +27,12 @@ _MAIN_PATH_LINES = 10_000
 class StatementWriter(ExpressionWriter):
     """A method that returns a bool says whether its statement always jumps away."""
 
-    def __init__(self, program: Program, variant: Variant) -> None:
+    def __init__(self, program: Program, variant: Variant, unrolls: bool) -> None:
         super().__init__(program, variant)
         self.watchdog = Watchdog(self.code)
         self.returns = 0
+        self.has_unrolled = False
+        self._may_unroll = unrolls
         self._main_path_lines = _MAIN_PATH_LINES if variant.software and variant.many_pixels else 0
 
     def bind(self, symbol: Symbol, value: Value) -> None:
@@ -177,6 +179,7 @@ class StatementWriter(ExpressionWriter):
             return
         self.watchdog.note_unwatched(loop.token, total)
         if is_exact and not loop.has_jumps and self._unrolls(loop, turns, turns * turn.size):
+            self.has_unrolled = True
             for _ in range(turns):
                 code.block("", turn)
         else:
@@ -184,6 +187,8 @@ class StatementWriter(ExpressionWriter):
             code.current.turns += total
 
     def _unrolls(self, loop: tree.Loop, turns: int, lines: int) -> bool:
+        if not self._may_unroll:
+            return False
         over_array = any((counter.symbol, turns) in self.indexes for counter in loop.counters)
         wide = over_array and self.code.needs_derivatives
         most_lines = _UNROLLED_LINES_OVER_ARRAY if wide else _UNROLLED_LINES
@@ -203,6 +208,7 @@ class StatementWriter(ExpressionWriter):
         entered = "" if watch is None else self.watchdog.enter()
         started = code.variable(literal(BOOL, (False,))) if loop.token.text == "do" else ""
         code.line("loop {")
+        code.weigh(limits.LOOP_WEIGHT)
         if watch is not None:
             self.watchdog.turn(watch, test.size + body.size + step.size)
         if started:

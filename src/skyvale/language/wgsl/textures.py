@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from skyvale.language import limits
 from skyvale.language.constants import stored
 from skyvale.language.program import Sampling, Uniform
 from skyvale.language.types import FLOAT, INT, VEC2, VEC4, Type
@@ -31,7 +32,6 @@ class Textures:
         self._code = code
         self._inputs = inputs
         self._traits = dict(variant.textures)
-        self._software = variant.software
 
     def call(self, name: str, type: Type, sampler: Value, arguments: list[Value]) -> Value:
         code, uniform = self._code, sampler.uniform
@@ -54,6 +54,7 @@ class Textures:
 
     def _radiance(self, name: str, type: Type, arguments: list[Value]) -> Value:
         code = self._code
+        code.weigh(limits.TEXTURE_WEIGHT)
         if name == "textureSize":  # Godot's map is octahedral, 2.5 faces wide.
             return code.let(
                 type, f"vec2i(max((radiance_size() * 5 / 2) >> {_level(code, arguments[0])}, 1))"
@@ -78,6 +79,7 @@ class Textures:
         if texture not in self._traits:
             return _unset(name, type, uniform.sampling, arguments)
         code, sampling, traits = self._code, uniform.sampling, self._traits[texture]
+        code.weigh(limits.TEXTURE_WEIGHT)
         if texture not in self.bindings:
             binding = code.name("u_", uniform.name)
             self.bindings[texture] = TextureBinding(texture, uniform, binding)
@@ -97,7 +99,7 @@ class Textures:
         if name == "textureGather":
             return construct(code, type, [bound.gather(arguments[0], _component(arguments))])
         is_plain = name == "texture" and sampling.dimension == "2d" and len(arguments) == 1
-        if is_plain and self._software and sampling.anisotropic and traits.mipmapped:
+        if is_plain and code.software and sampling.anisotropic and traits.mipmapped:
             arguments = bound.bounded_footprint(arguments[0])
         return construct(code, type, [bound.color(name, *arguments)])
 
