@@ -67,7 +67,7 @@ class Camera(Settings):
 
     def axes(self) -> Array:
         """Right, up and back in the world, as the rows of a 3 × 3 array."""
-        return _axes(self.position, self.target, self.up)
+        return axes_of(self.position, self.target, self.up)
 
     def half_extents(self, aspect: float) -> Vector2:
         """Tangents of half the horizontal and vertical view angles, at width ÷ height."""
@@ -78,7 +78,8 @@ class Camera(Settings):
 
 
 @functools.lru_cache(8)
-def _axes(position: Vector3, target: Vector3, up: Vector3) -> Array:
+def axes_of(position: Vector3, target: Vector3, up: Vector3) -> Array:
+    """As `Camera.axes`."""
     back = _unit([p - t for p, t in zip(position, target, strict=True)])
     if back is None:
         raise SkyvaleError(f"the camera's position and target are both {position}")

@@ -218,6 +218,7 @@ def one_of(*choices: Any) -> Check:
     return check
 
 
+@functools.cache
 def instance_of(*kinds: type) -> Check:
     names = (kind.__name__ for kind in kinds)
     wanted = " or ".join(("an " if re.match("[AEIO]|Hour", n) else "a ") + n for n in names)

@@ -17,8 +17,8 @@ from skyvale.render.pose import Pose
 from skyvale.render.rasterizer import Rasterizer
 from skyvale.render.view import View
 from skyvale.render.visibility import draw_shapes
-from skyvale.scene.camera import Camera
-from skyvale.scene.settings import Array
+from skyvale.scene.camera import axes_of
+from skyvale.scene.settings import Array, Vector3
 
 _MOST_CASCADES = count_of("render/shadows/cascades.wgsl", "MOST_CASCADES")
 # Metres from the camera at which each cascade ends, and its texels for each row of the picture.
@@ -31,7 +31,7 @@ _TEXELS_A_ROW = {"low": 1.25, "medium": 1.5, "high": 2.2}
 _SMALLEST_SIDE, _LARGEST_SIDE = 256, 2560  # Five of the largest fill a buffer of 128 MiB.
 _BEHIND_M = 600.0  # How far towards the light a tree may stand and still cast.
 
-Sphere = tuple[Array, float]
+Sphere = tuple[Vector3, float]
 
 
 class Cascades:
@@ -54,24 +54,25 @@ class Cascades:
         if self._depths is None or self._depths.size != 4 * side * side * len(spheres):
             self._depths = Buffer(job.gpu, 4 * side * side * len(spheres), "STORAGE")
 
-        eye = np.array(job.scene.camera.position)
-        axes = Camera(position=job.lights[0].unit_direction, target=(0, 0, 0)).axes()
+        axes = axes_of(job.lights[0].unit_direction, (0.0, 0.0, 0.0), (0.0, 1.0, 0.0))
+        eye, (right, up, back) = job.pose.position, axes.tolist()
+        eye_x, eye_y, eye_z = _dot(eye, right), _dot(eye, up), _dot(eye, back)
         # All cascades span the same depths, which take in every caster.
-        ends = [(centre - eye) @ axes[2] + np.array([-r, r]) for centre, r in spheres]
-        ends += [_reach_along(low - eye, high - eye, axes[2]) for low, high in boxes]
+        ends = [_dot(centre, back) + sign * r for centre, r in spheres for sign in (-1, 1)]
+        ends += [end for box in boxes for end in _reach_along(*box, axes[2])]
         behind = 0.0 if len(boxes) == len(casting) else _BEHIND_M
-        low, high = float(np.min(ends)), float(np.max(ends)) + behind
+        low, high = min(ends), max(ends) + behind
         top, depth_range = high + 0.01 * (high - low), 1.02 * (high - low)
 
-        each = [(0.0, 0.0, 0.0, 0.0)] * _MOST_CASCADES
+        each, middle = [(0.0, 0.0, 0.0, 0.0)] * _MOST_CASCADES, side / 2
         for index, (centre, radius) in enumerate(spheres):
-            focal = 0.5 * side / radius
+            focal = middle / radius
             # The centre moves by whole texels, so that shadows' edges do not crawl.
-            across = np.round(axes[:2] @ centre * focal) / focal
-            position = across @ axes[:2] + (eye @ axes[2] + top) * axes[2]
-            x, y = (axes[:2] @ eye - across) * focal
-            each[index] = (side / 2 + x, side / 2 - y, 1.0 - top / depth_range, focal)
-            pose = Pose(tuple(position), axes, focal, (side / 2, side / 2), 1.0, depth_range)
+            x, y = (round(_dot(centre, axis) * focal) / focal for axis in (right, up))
+            position = _along(_along(_along((0.0, 0.0, 0.0), right, x), up, y), back, top)
+            across, upwards = (eye_x - x) * focal, (eye_y - y) * focal
+            each[index] = middle + across, middle - upwards, 1 - (top - eye_z) / depth_range, focal
+            pose = Pose(position, axes, focal, (middle, middle), 1.0, depth_range)
             view = self._views[index]
             view.aim(job, (side, side), pose, first_texel=index * side * side)
             self._aimed.append(view)
@@ -81,9 +82,9 @@ class Cascades:
         job.resources["shadow_depths"] = self._depths
         job.resources["cascades"] = uniform_of(
             "render/shadows/cascades.wgsl:Cascades",
-            right=axes[0],
+            right=right,
             count=len(spheres),
-            up=axes[1],
+            up=up,
             side=side,
             origin=eye,
             each=each,
@@ -98,24 +99,32 @@ class Cascades:
                 draw_shapes(plan, view, features, depths, None)
 
 
-def _reach_along(low: Array, high: Array, axis: Array) -> Array:
+def _dot(a: Vector3, b: Vector3) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+def _along(start: Vector3, way: Vector3, metres: float) -> Vector3:
+    return start[0] + metres * way[0], start[1] + metres * way[1], start[2] + metres * way[2]
+
+
+def _reach_along(low: Array, high: Array, axis: Array) -> list[float]:
     """The least and greatest coordinate of a box along an axis."""
-    return np.asarray(np.sort([low * axis, high * axis], axis=0).sum(axis=1))
+    return list(np.sort([low * axis, high * axis], axis=0).sum(axis=1))
 
 
 def _spheres(job: Job, box: tuple[Array, Array] | None) -> list[Sphere]:
     """What each cascade holds, finest first. Given the `box` of all casters, they fit that."""
     camera, (width, height) = job.scene.camera, job.options.drawn_size
-    eye, ahead = np.array(camera.position), -camera.axes()[2]
+    eye, back = camera.position, job.pose.axes[2].tolist()
     spread = math.hypot(*camera.half_extents(width / height)) + math.hypot(*camera.shift)
 
     def slice_to(far: float) -> Sphere:
         """Round all that the camera sees within `far` metres. Its size ignores turning."""
         along = far / math.hypot(1.0, spread)  # Where the corners of the picture end.
         if spread > 1.0:
-            return eye + along * ahead, along * spread
+            return _along(eye, back, -along), along * spread
         radius = 0.5 * far * math.hypot(1.0, spread)
-        return eye + radius * ahead, radius
+        return _along(eye, back, -radius), radius
 
     reaches = _REACHES[job.options.quality]
     if box is None:
@@ -125,4 +134,4 @@ def _spheres(job: Job, box: tuple[Array, Array] | None) -> list[Sphere]:
     radius = 2.0 ** (math.ceil(8 * math.log2(max(0.57 * math.dist(low, high), 1e-6))) / 8)
     gap = math.dist(eye, np.clip(eye, low, high))
     finer = [far for far in (radius / 3.0**k for k in range(1, len(reaches))) if far > 3.0 * gap]
-    return [*map(slice_to, reversed(finer)), ((low + high) / 2, radius)]
+    return [*map(slice_to, reversed(finer)), (tuple(((low + high) / 2).tolist()), radius)]

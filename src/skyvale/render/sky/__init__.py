@@ -93,8 +93,7 @@ class SkyRenderer:
         passes = paint.passes(inputs, pixels=math.prod(job.options.drawn_size))
         # The count serves the camera's view too, so that both share their kernels.
         self._shown, self._suns = _Shown(paint, passes, len(suns) if job.scene.lake else 0), suns
-        textures = [upload.texture.key for upload in paint.textures.values()]
-        job.note(passes, self._shown.hidden_suns, *textures)
+        job.note(passes, self._shown.hidden_suns, paint.texture_keys)
         job.vary(paint.parameters)
 
     def _update_shader_map(self, job: Job, sky: Sky, ready: ReadyPaint, inputs: Inputs) -> None:

@@ -61,6 +61,7 @@ class Paint:
         scales = {name: upload.scale for name, upload in textures.items()}
         layers = {name: upload.layers for name, upload in textures.items()}
         self.parameters = Uniform(pack_uniforms(program, numbers, scales, layers))
+        self.texture_keys = tuple(upload.texture.key for upload in textures.values())
         self._variant = Variant(
             constants=tuple(constants.items()),
             textures=tuple((name, upload.traits) for name, upload in textures.items()),

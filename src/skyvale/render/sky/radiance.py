@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from skyvale.gpu import Gpu
+from skyvale.gpu import Gpu, Uniform
 from skyvale.gpu.wgsl import Constant
 from skyvale.render.sky.atlas import BORDER, bordered, padded
 from skyvale.render.sky.canvas import Area, Canvas, canvas_uniform, scatters_sun
@@ -81,18 +81,14 @@ class MapCanvas(Canvas):
         self,
         guard: LoopGuard,
         subject: Subject,
-        gain: float,
-        unit: float,
+        canvas: Uniform,
         part: tuple[int, int] = (0, 1),
         /,
         **constants: Constant,
     ) -> list[Check]:
         """`part` is the band to draw, and of how many."""
         commands, paint = guard.commands, subject.paint
-        bound = {
-            "sky_inputs": subject.inputs.uniform,
-            "sky_canvas": canvas_uniform(gain, unit=unit, suns=subject.suns),
-        }
+        bound = {"sky_inputs": subject.inputs.uniform, "sky_canvas": canvas}
         constants |= {"SKY_CUBEMAP": True, "HIDDEN_SUNS": len(subject.suns)}
         passes = paint.passes(subject.inputs, cubemap=True)
         # A large map goes in several submissions, since a GPU that is long busy gets reset.
@@ -124,7 +120,8 @@ class ShaderMap:
         commands, levels = guard.commands, self._reductions.levels
         commands.step("radiance")
         unit = subject.unit * max(abs(gain), 1.0)
-        self.checks = self._canvas.draw_map(guard, subject, gain, unit, SKY_DEBANDING=dither)
+        canvas = canvas_uniform(gain, unit=unit)
+        self.checks = self._canvas.draw_map(guard, subject, canvas, SKY_DEBANDING=dither)
         self._reductions.run(commands)
         if unit != self._unit:
             table = static_struct(
@@ -174,28 +171,48 @@ class LightingMap:
             self._schedule = schedule
             if self._key != subject.key or self._unfinished is not None:
                 self._unfinished = None
-                for _ in self._redraw(guard, subject, bands=1):
-                    pass
+                self._redraw_at_once(guard, subject)
             return
         if self._unfinished is None and self._key != subject.key:
-            self._unfinished = self._redraw(guard, subject, _BANDS)
+            self._unfinished = self._redraw_in_parts(guard, subject)
         if self._unfinished is not None and next(self._unfinished, True):
             self._unfinished = None
 
-    def _redraw(self, guard: LoopGuard, subject: Subject, bands: int) -> Iterator[None]:
+    def _redraw_at_once(self, guard: LoopGuard, subject: Subject) -> None:
+        paint, canvas = subject.paint, canvas_uniform(unit=subject.unit, suns=subject.suns)
+
+        def record() -> list[Check]:
+            checks = self._draw_band(guard, subject, canvas, (0, 1))
+            for _ in self.filter.run(guard.commands):
+                pass
+            return checks
+
+        passes = paint.passes(subject.inputs, cubemap=True)
+        key = self._canvas.image().key, passes, paint.texture_keys, len(subject.suns)
+        varying = subject.inputs.uniform, canvas, paint.parameters
+        self._take(subject, guard.commands.repeat(key, varying, record))
+
+    def _redraw_in_parts(self, guard: LoopGuard, subject: Subject) -> Iterator[None]:
         """Pauses between parts of about equal cost. The map in use changes in the last part."""
         commands, checks = guard.commands, []
-        constants = {"MAP_LIGHTS": True, "MAP_SAMPLES": self._samples(subject)}
-        for band in range(bands):
-            commands.step("radiance")
-            checks += self._canvas.draw_map(
-                guard, subject, 1.0, subject.unit, (band, bands), **constants
-            )
+        canvas = canvas_uniform(unit=subject.unit, suns=subject.suns)
+        for band in range(_BANDS):
+            checks += self._draw_band(guard, subject, canvas, (band, _BANDS))
             yield
         commands.step("radiance")
         for _ in self.filter.run(commands):
             yield
             commands.step("radiance")
+        self._take(subject, checks)
+
+    def _draw_band(
+        self, guard: LoopGuard, subject: Subject, canvas: Uniform, part: tuple[int, int]
+    ) -> list[Check]:
+        guard.commands.step("radiance")
+        constants = {"MAP_LIGHTS": True, "MAP_SAMPLES": self._samples(subject)}
+        return self._canvas.draw_map(guard, subject, canvas, part, **constants)
+
+    def _take(self, subject: Subject, checks: list[Check]) -> None:
         self._key, self.unit, self.checks = subject.key, subject.unit, checks
 
     def _samples(self, subject: Subject) -> int:

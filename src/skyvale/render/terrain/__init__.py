@@ -44,16 +44,17 @@ class TerrainFeature(Feature):
         cover = land, lake and (lake.centre, lake.radius, lake.level), trees and trees.revision
         if cover != self._cover:
             self._atlas.survey(job)
+            self._ground = uniform_of("render/terrain/atlas.wgsl:Ground", **self._atlas.ground)
             commands.submit()  # The GPU works on it while the rest is recorded.
         self._land, self._cover = land, cover
-        ground = uniform_of("render/terrain/atlas.wgsl:Ground", **self._atlas.ground)
-        job.resources.update(self._atlas.resources, ground=ground, ground_shade=self._shade.texture)
+        job.resources.update(
+            self._atlas.resources, ground=self._ground, ground_shade=self._shade.texture
+        )
         commands.step("terrain shadows")
         casts = job.lights and job.lights[0].shadows
         towards = job.lights[0].unit_direction if casts else (0.0, 1.0, 0.0)
         self._shade.aim(commands, job.resources, towards)
-        layout = "render/terrain/shade_map.wgsl:ShadeMap"
-        job.resources["shade_map"] = uniform_of(layout, **self._shade.layout)
+        job.resources["shade_map"] = self._shade.uniform
         job.add_hook("render/terrain/lookup.wgsl")
         return True
 

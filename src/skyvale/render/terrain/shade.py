@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from skyvale.gpu import Buffer, Commands, Gpu, Resources, Texture
+from skyvale.gpu import Buffer, Commands, Gpu, Resources, Texture, uniform_of
 from skyvale.gpu.wgsl import count_of
 from skyvale.scene.settings import Vector3
 
@@ -18,7 +18,7 @@ _STEEPEST = 50.0  # A sun nearer the zenith than this slope shades nothing that 
 
 
 class ShadeMap:
-    """It is redrawn only when the light has moved. `layout` is shade_map.wgsl's uniform."""
+    """It is redrawn only when the light has moved. `uniform` is that of shade_map.wgsl."""
 
     def __init__(self, gpu: Gpu, ground: dict[str, Any], side: int) -> None:
         self.texture = Texture(gpu, (side, side), "rgba16float")
@@ -31,7 +31,7 @@ class ShadeMap:
         centre = (inner[:2] + inner[2:]) / 2
         reach = math.hypot(*np.maximum(centre - outer[:2], outer[2:] - centre))
         core = min(math.hypot(*(inner[2:] - centre)), reach)
-        self.layout: dict[str, Any] = {
+        self._layout: dict[str, Any] = {
             "centre": tuple(centre),
             "core": core,
             "squeeze": 1 - (core / reach) ** 2,
@@ -49,10 +49,11 @@ class ShadeMap:
         level = math.hypot(x, z)
         fall = y / max(level, 1 / _STEEPEST)
         away = (-x / level, -z / level) if level > 1e-6 else (1.0, 0.0)
-        self.layout.update(away=away, fall=fall, blur=_SUN_RADIUS * min(1 + fall * fall, 4.0))
-        side = self.layout["side"]
+        self._layout.update(away=away, fall=fall, blur=_SUN_RADIUS * min(1 + fall * fall, 4.0))
+        side = self._layout["side"]
+        self.uniform = uniform_of("render/terrain/shade_map.wgsl:ShadeMap", **self._layout)
         for entry in ("find_peaks", "cast_shade"):
             kernel = commands.gpu.kernel(_SHADE, entry)
             threads = side, side // _RUN
-            commands.dispatch(kernel, threads, resources, shade_map=self.layout, **self._scratch)
+            commands.dispatch(kernel, threads, resources, shade_map=self.uniform, **self._scratch)
         self._towards = towards
