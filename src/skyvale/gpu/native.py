@@ -12,10 +12,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from skyvale.gpu.memory import require_memory
-
-
-class DeviceLostError(Exception):
-    pass
+from skyvale.gpu.shelter import DeviceLostError, Shelter
 
 
 class ComputeCalls:
@@ -60,6 +57,7 @@ class QueueCalls:
         from wgpu.backends.wgpu_native._api import libf
 
         self._device, self._ffi, self._lib, self._checked = device, ffi, lib, libf
+        self._shelter = Shelter()
         self._statuses: list[int] = []
         self._on_mapped = ffi.callback(
             "void(WGPUMapAsyncStatus, WGPUStringView, void *, void *)",
@@ -81,14 +79,19 @@ class QueueCalls:
     def nanoseconds_a_tick(self) -> float:
         return float(self._lib.wgpuQueueGetTimestampPeriod(handle_of(self._device.queue)))
 
-    def submit(self, recorded: Any) -> int:
+    def submit(self, *recorded: Any) -> int:
         """The number of the submission."""
         require_memory()
-        queue = handle_of(self._device.queue)
-        return int(self._checked.wgpuQueueSubmitForIndex(queue, 1, [handle_of(recorded)]))
+        queue, submit = handle_of(self._device.queue), self._checked.wgpuQueueSubmitForIndex
+        return int(
+            self._shelter.run(lambda: submit(queue, len(recorded), [*map(handle_of, recorded)]))
+        )
 
-    def wait(self) -> None:
-        self._checked.wgpuDevicePoll(handle_of(self._device), True, self._ffi.NULL)
+    def wait(self, submission: int | None = None) -> None:
+        """Until that submission is done, or all are."""
+        which = self._ffi.NULL if submission is None else [submission]
+        device, poll = handle_of(self._device), self._checked.wgpuDevicePoll
+        self._shelter.run(lambda: poll(device, True, which))
 
     @contextlib.contextmanager
     def mapped(self, buffer: Any, submission: int) -> Iterator[Any]:
@@ -99,7 +102,7 @@ class QueueCalls:
             handle, self._lib.WGPUMapMode_Read, 0, buffer.size, self._tell[0]
         )
         try:
-            checked.wgpuDevicePoll(handle_of(self._device), True, [submission])
+            self.wait(submission)
             if self._statuses != [self._lib.WGPUMapAsyncStatus_Success]:
                 raise DeviceLostError
             start = checked.wgpuBufferGetConstMappedRange(handle, 0, buffer.size)

@@ -72,7 +72,6 @@ def _stored_layers(layers: int, dimension: str) -> int:
 def _write(stored: device.Texture, level: Array, mip: int, scale: float, grey: bool) -> None:
     layers, height, width, _ = level.shape
     rows = max(_TEXELS_AT_ONCE // (width * layers), 1)
-    queue = stored.gpu.device.queue
     for top in range(0, height, rows):
         part = level[:, top : top + rows]
         if part.dtype == np.float32:
@@ -81,15 +80,9 @@ def _write(stored: device.Texture, level: Array, mip: int, scale: float, grey: b
                 divisors[-1] = 1.0  # Alpha.
             with np.errstate(over="ignore"):
                 part = (part if scale == 1.0 else part / divisors).astype(np.float16)
-        texels = np.ascontiguousarray(part[..., :1] if grey else as_rgba(part))
-        queue.write_texture(
-            {"texture": stored.raw, "mip_level": mip, "origin": (0, top, 0)},
-            texels.view(np.uint8),
-            {"bytes_per_row": texels[0, 0].nbytes, "rows_per_image": texels.shape[1]},
-            (width, texels.shape[1], layers),
-        )
+        stored.write_part(part[..., :1] if grey else as_rgba(part), (0, top), mip)
         if rows < height:
-            queue.submit([])  # Lets wgpu free its own copy of these rows.
+            stored.gpu.queue.submit()  # Lets wgpu free its own copy of these rows.
 
 
 def sampler_for(gpu: device.Gpu, sampling: Sampling, *, cubemap: bool) -> device.Sampler:
