@@ -34,7 +34,8 @@ def test_a_seed_gives_one_forest(terrain, trees):
 def test_everything_stands_on_the_ground_and_out_of_the_water(terrain, trees):
     x, y, z = trees.positions.T
     assert y == pytest.approx(terrain.height_at(x, z), abs=0.01)
-    assert y[trees.species != CODE["boulder"]].min() > 0
+    assert y[~np.isin(trees.species, (CODE["boulder"], CODE["reed"]))].min() > 0
+    assert y.min() > -1
     assert set(trees.species) == set(CODE.values()) - {CODE["fern"]}
 
 
@@ -71,9 +72,9 @@ def test_the_view_has_a_boulder_and_a_tree_group_and_stays_open(terrain, seed):
     assert not (tall & (distance < 400) & (bearing < 18)).any()
 
 
-def test_the_shore_has_stones_driftwood_and_thickets(trees):
+def test_the_shore_has_stones_driftwood_thickets_and_reeds(trees):
     on_shore = np.abs(trees.positions[:, 0] + 433) < 12
     on_meadow = np.abs(trees.positions[:, 0] + 350) < 12
-    for name in ("boulder", "log", "shrub"):
-        kind = trees.species == CODE[name]
+    for name in ("boulder", "log", "shrub", "reed"):
+        kind = (trees.species == CODE[name]) & (trees.heights > 1.3 * (name == "reed"))
         assert (kind & on_shore).sum() > 10 + 3 * (kind & on_meadow).sum()

@@ -34,7 +34,7 @@ def test_arrays_are_copied_and_survive_pickling():
         ({"positions": [(1e9, 0, 0)]}, "within 10,000 km"),
         ({"positions": np.broadcast_to(np.int8(0), (MAX_TREES + 1, 3))}, "up to 8,000,000"),
         ({"species": "oak"}, "names from spruce, pine, beech"),
-        ({"species": [0, 9]}, "names from spruce"),
+        ({"species": [0, 10]}, "names from spruce"),
         ({"species": None}, "names from spruce"),
         ({"species": [["pine"], "pine"]}, "names from spruce"),
         ({"heights": [1, 0]}, "above 0"),

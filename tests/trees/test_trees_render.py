@@ -142,12 +142,12 @@ def test_nothing_moves_in_a_calm_and_stones_never_do(renderer):
 
 
 def test_every_species_has_its_index_label_and_size(renderer):
-    places = [(8 * k - 32, 0, 0) for k in range(9)]
-    scene = scene_of(sv.Trees(places, sv.Trees.SPECIES, [8, 8, 8, 8, 8, 3, 1, 2, 3]))
+    places = [(7 * k - 32, 0, 0) for k in range(10)]
+    scene = scene_of(sv.Trees(places, sv.Trees.SPECIES, [8, 8, 8, 8, 8, 3, 1, 2, 3, 2]))
     scene.camera = looking_at((0, 4, 0), 500, 10)
     frame = draw(renderer, scene, (1500, 200))
-    labels = ["tree"] * 5 + ["shrub", "shrub", "boulder", "tree"]
-    for index, height in enumerate([8, 8, 8, 8, 8, 3, 1, 2, None]):
+    labels = ["tree"] * 5 + ["shrub", "shrub", "boulder", "tree", "shrub"]
+    for index, height in enumerate([8, 8, 8, 8, 8, 3, 1, 2, None, 2]):
         rows, columns = np.nonzero(frame.instances == FIRST_TREE + index)
         assert {sv.label_names()[label] for label in frame.labels[rows, columns]} == {labels[index]}
         assert (columns.mean() - 750) / 20 == pytest.approx(places[index][0], abs=1)

@@ -16,7 +16,7 @@ from skyvale.scene.settings import Array
 from skyvale.scene.terrain import Terrain
 from skyvale.scene.trees import SPECIES, Trees
 
-_SPRUCE, _PINE, _BEECH, _LARCH, _SNAG, _SHRUB, _FERN, _BOULDER, _LOG = np.arange(
+_SPRUCE, _PINE, _BEECH, _LARCH, _SNAG, _SHRUB, _FERN, _BOULDER, _LOG, _REED = np.arange(
     len(SPECIES), dtype=np.uint8
 )
 _USUAL_M = np.array([29.0, 23.0, 23.0, 29.0, 21.0], np.float32)  # Of the kinds of tree, in a stand.
@@ -25,6 +25,7 @@ _STRIPS_A_JOB = 4  # Threads gain only on large arrays, as each call hands the i
 _DENSE_M = 1000.0  # Stands have 310 stems a hectare this far from the viewpoint, then thin to half.
 _OVERTOPPED = 0.27  # Young trees to each grown one, where the stands have thinned.
 _DARK_GROUP_M = 135.0  # Only conifers stand this near the viewpoint.
+_LANDING_M = 22.0  # Half the width of the open beach that lies straight ahead.
 _NEAR_M = 2200.0  # Seedlings and logs are planted this far from the viewpoint.
 
 
@@ -56,7 +57,8 @@ class _Site:
         y = self.terrain.height_at(x, z).astype(np.float32)
         kinds = np.broadcast_to(species, x.shape)
         things = _Things(x, y, z, kinds, heights.astype(np.float32))
-        return things.where(y > self.water_level + np.where(kinds == _BOULDER, -0.7, 0.1))
+        wades = (kinds == _BOULDER) | (kinds == _REED)
+        return things.where(y > self.water_level + np.where(wades, -0.9, 0.1))
 
     def patches(self, x: Array, z: Array, metres: float) -> Array:
         """A value from 0 to 1 that is the same over patches of about that size."""
@@ -231,25 +233,66 @@ def _rough_grazing(site: _Site, rng: Generator) -> _Things:
     return site.place(x, z, np.where(site.patches(x, z, 140.0) < 0.55, _BOULDER, _SHRUB), sizes)
 
 
-def _shore(site: _Site, rng: Generator) -> _Things:
-    """Stones, driftwood and thickets along the water's edge, in stretches."""
+def _water_line(site: _Site) -> Array:
+    """2 × N places on the lake's edge."""
     heights = site.terrain.heights[::2, ::2]
     wet = heights < site.water_level + 0.15
     row, column = np.divmod(np.flatnonzero(wet[:-1, :-1] != wet[1:, 1:]), len(wet) - 1)
     start, end = heights[row, column], heights[row + 1, column + 1]
     crossings = np.array([column, row]) + (site.water_level + 0.15 - start) / (end - start)
-    places = np.repeat(crossings.T, 7, axis=0) * 2 / (len(site.terrain.heights) - 1) - 0.5
-    x, z = (places * site.terrain.size + site.terrain.centre + rng.laplace(0, 3.5, places.shape)).T
-    kind, size = rng.random((2, len(x)))
-    stretch = site.patches(x + 20 * kind, z + 20 * size, 27.0)
-    choices = [kind < 0.04, (stretch < 0.35) | (kind < 0.15)]
-    sizes = np.select(
-        choices, [5 + 12 * size, 0.25 + 1.5 * size**5], 0.7 + 9 * size**2 * (stretch - 0.4)
-    )
-    keep = choices[1] | (stretch > 0.68)
-    return site.place(
-        x[keep], z[keep], np.select(choices, [_LOG, _BOULDER], _SHRUB)[keep], sizes[keep]
-    )
+    shares = crossings.T * 2 / (len(site.terrain.heights) - 1) - 0.5
+    return np.asarray(shares * site.terrain.size + site.terrain.centre).T
+
+
+def _shore(site: _Site, rng: Generator) -> _Things:
+    """Reed beds, willow thickets, heaps of stones and driftwood, each in its own stretches."""
+    line = _water_line(site)
+
+    def strewn(each: int, metres: float) -> tuple[Array, Array, Array, Array]:
+        """Places about the line, their stretch's kind from 0 to 1, and a chance."""
+        x, z = np.repeat(line, each, axis=1) + rng.normal(0, metres, (2, each * line.shape[1]))
+        off_x, off_z, chance = rng.random((3, len(x)))
+        return x, z, site.patches(x + 16 * off_x, z + 16 * off_z, 38.0), chance
+
+    def off_landing(x: Array, z: Array) -> Array:
+        """False where one who walks down from the viewpoint meets the lake."""
+        aside, ahead = _in_view(site, x, z)
+        return (np.abs(aside) > _LANDING_M) | (ahead > 400)
+
+    x, z, stretch, chance = strewn(22, 5.0)
+    above = site.terrain.height_at(x, z) - site.water_level
+    keep = (stretch > 0.6) & (above < 1.1 * chance**2) & off_landing(x, z)
+    tall = np.clip(2.3 - 1.6 * above, 0.8, 2.7) * (0.55 + 0.4 * stretch + 0.2 * chance)
+    reeds = site.place(x[keep], z[keep], _REED, tall[keep])
+
+    x, z, stretch, chance = strewn(7, 5.0)
+    keep = (np.abs(stretch - 0.52) < 0.1) & off_landing(x, z)
+    thickets = site.place(x[keep], z[keep], _SHRUB, 1.2 + 4 * chance[keep] ** 2)
+
+    x, z, stretch, chance = strewn(6, 4.0)
+    keep = rng.random(len(x)) < 0.6 - 1.4 * stretch
+    x, z, sizes = _families(rng, x[keep], z[keep], 0.35 + 1.9 * chance[keep] ** 6, 1.9)
+    stones = site.place(x, z, _BOULDER, sizes)
+
+    x, z, stretch, chance = strewn(2, 2.5)
+    keep = rng.random(len(x)) < 0.3 - 0.4 * stretch
+    driftwood = site.place(x[keep], z[keep], _LOG, 4 + 9 * chance[keep])
+    return _Things(*map(np.concatenate, zip(reeds, thickets, stones, driftwood, strict=True)))
+
+
+def _tussocks(site: _Site, rng: Generator) -> _Things:
+    """Rushes and hair grass, in drifts over open ground."""
+    x, z = site.around(rng, 60_000, 32.0, 700.0)
+    off_x, off_z, chance, size = rng.random((4, len(x)), np.float32)
+    drift = site.patches(x + 9 * off_x, z + 9 * off_z, 11.0)
+    drift *= site.patches(x + 45 * off_z, z + 45 * off_x, 53.0)
+    odds = (0.012 + 4 * drift**4) * np.minimum(site.distance(x, z) / 200, 1) ** 1.5
+    keep = np.flatnonzero(chance < odds)
+    x, z, heights = x[keep], z[keep], 0.6 + 0.3 * size[keep] + 0.35 * drift[keep]
+    cover = site.terrain.cover_at
+    keep = np.maximum(cover("canopy", x, z), cover("scree", x, z)) < 0.3
+    things = site.place(x[keep], z[keep], _REED, heights[keep])
+    return things.where(things.y > site.water_level)
 
 
 def _in_view(site: _Site, x: Array, z: Array) -> tuple[Array, Array]:
@@ -330,6 +373,7 @@ def plant_forest(
         for first in range(0, _STRIPS, _STRIPS_A_JOB):
             rngs = [far.pop() for _ in range(_STRIPS_A_JOB)]
             jobs.append(pool.submit(_stands, site, _Strips(rngs, rows[first:][: len(rngs) + 1])))
+        jobs.append(pool.submit(_tussocks, site, np.random.default_rng([seed, 2])))
         groups = [_foreground(site, near), *_pasture(site, near), *(job.result() for job in jobs)]
     *places, species, heights = zip(*groups, strict=True)
     positions = np.empty((sum(map(len, species)), 3), np.float32)

@@ -26,6 +26,7 @@ USUAL_HEIGHTS = {
     "fern": 0.7,
     "boulder": 1.0,
     "log": 9.0,
+    "reed": 2.2,
 }
 SPECIES = tuple(USUAL_HEIGHTS)
 
@@ -77,6 +78,7 @@ class Trees(Settings):
     variant, turn, lean and shade of green; without them each tree's index does.
 
     Low trees are drawn as saplings, and those with close neighbours lose their lower branches.
+    Reeds lower than about 1.3 m are tussocks of rushes and hair grass.
     `undergrowth`, from 0 to 1, covers the terrain under the crowns with ferns, bilberry, herbs,
     moss and fallen twigs, wherever the camera goes.
     """

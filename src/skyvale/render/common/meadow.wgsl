@@ -79,7 +79,8 @@ fn sward_at(xz: vec2f, cover: GroundCover, blur: f32, wind: Wind) -> Sward {
     let patches = meadow_tile(meadow_patches, xz, 131.0, blur) + 0.45 * fields.yzwx;
     let swells = meadow_tile(meadow_hummocks, xz, 770.0, blur);
     let hummocks = meadow_tile(meadow_hummocks, xz.yx, 97.0, blur).xywz;
-    let clumps = meadow_tile(meadow_clumps, xz, CLUMPS_METRES, blur);
+    // From afar, clumps hide each other, and would only streak ground that is drawn flat.
+    let clumps = meadow_tile(meadow_clumps, xz, CLUMPS_METRES, blur) * mix(1.0, 0.5, ramp(0.08, 0.3, blur));
     let lush = 0.7 * patches.x + 0.5 * swells.x + 0.5 * cover.wetness - 0.45 * (cover.dryness - 0.3);
     let herbs = saturate((hummocks.y + 0.5) * (1.0 + 2.0 * lush) + 0.75 * (swells.y + 0.5) + 0.4 * cover.wetness * (0.5 + clumps.x));
     let parched = 0.8 * patches.y + 0.8 * fields.x - 0.7 * lush + 0.9 * (cover.dryness - 0.33) + 0.9 * clumps.y - 0.3 * hummocks.x;
@@ -179,7 +180,7 @@ fn meadow_surface(position: vec3f, normal: vec3f, cover: GroundCover) -> Surface
     // the ground, and so are not foreshortened as it is.
     let is_far = blur > 0.1;
     let sharp = select(blur, 1.3 / pixels_per_metre(position), is_far);
-    let grain = meadow_tile(meadow_clumps, position.zx, select(2.3, 17.0, is_far), sharp) * select(1.0, 0.75 * ramp(0.1, 0.2, blur), is_far);
+    let grain = meadow_tile(meadow_clumps, position.zx, select(2.3, 7.0, is_far), sharp) * select(1.0, 0.9 * ramp(0.1, 0.2, blur), is_far);
     let range = distance(position, view.eye);
     let under = sqrt(meadow.closure) * saturate(1.15 * meadow.crowded / range - 0.15) * smooth_ramp(0.3, 0.9, cover.meadow - cover.canopy);
     let thatch = THATCH * exp2(3.0 * grain.y);

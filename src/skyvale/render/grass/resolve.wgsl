@@ -97,7 +97,7 @@ fn flecked(at: Within, sun: f32) -> f32 {
 
 // What a plant that is too thin to see gives way to: the mean of the leaves at its depth or, if it
 // is too short as well, of the whole sward. The factors are fitted so that the means agree.
-fn glow_around(at: Within, place: Place, light: vec2f, blossom: f32) -> Glow {
+fn glow_around(at: Within, place: Place, along: f32, light: vec2f, blossom: f32) -> Glow {
     let leaves = leaves_glow(at.sward, at.up, at.V, blossom);
     let sun_height = saturate(dot(at.up, lights.each[0].direction));
     let layer = shaded(leaves, at.sward, at.up, light.x * (0.9 + 0.14 * sun_height), light.y);
@@ -105,7 +105,10 @@ fn glow_around(at: Within, place: Place, light: vec2f, blossom: f32) -> Glow {
     seen.proud -= 0.06 * ramp(8.0, 15.0, at.samples); // Tussocks hide the gaps behind them.
     let tall = select(0.9, 0.0, place.is_stalk) * pow(ramp(2.0, 22.0, meadow.height * at.samples), 0.7);
     let glow = mix_glow(sward_glow(leaves, seen, at.up, at.V), layer, tall);
-    let grain = 1.0 + 0.6 * (dice(place, 9u).x - 0.5) * ramp(0.7, 0.2, tall) * f32(!place.is_stalk);
+    // A far blade stands for a tuft, which is green or bleached, and dark at its foot.
+    let luck = dice(place, 9u) - 0.5;
+    let tuft = luck.x * vec3f(0.85, 0.7, 0.8) + 0.4 * luck.y + 0.9 * (along - 0.63);
+    let grain = max(1.0 + tuft * ramp(0.8, 0.3, tall) * f32(!place.is_stalk), vec3f(0.2));
     return Glow(glow.sun * grain, glow.sky * grain);
 }
 
@@ -146,7 +149,7 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     // With several samples nothing is blended, and a stalk would stand out over its whole stroke.
     let unblended = select(1.0 - BLENDED_COVERAGE, 0.85, place.is_stalk && meadow.sample_width < 1.0);
     let distinct = select(of_blade, of_stalk, place.is_stalk) * pow(touch.coverage + 1e-3, unblended);
-    let glow = mix_glow(glow_around(at, place, light, blossom), own, distinct);
+    let glow = mix_glow(glow_around(at, place, touch.along, light, blossom), own, distinct);
     var surface = glowing_surface(glow, normalize(mix(at.up, normal, distinct) + 1e-6), LABEL_GRASS);
     surface.occlusion = 1.0 - 0.8 * cover.canopy;
     if FLOW {

@@ -16,14 +16,16 @@ var mottle_tile: texture_2d<f32>;
 var detail_sampler: sampler;  // It repeats.
 
 const ROCK_SCALES = 2u + u32(CLOSE_DETAIL);
-const LARGEST_ROCK = 1400.0;  // Metres across the tile.
+const LARGEST_ROCK = 1500.0;  // Metres across the tile.
 const ROCK_STEP = 6.1;
 const ROCK_KEPT_TO = 1.5;  // Pixels a texel, at which a tile starts to fade.
 
-const IRON_STAIN = vec3f(1.35, 1.12, 0.88);
-const SCREE_SHADE = 0.72;  // These two are factors on the rock's colour.
+const IRON_STAIN = vec3f(1.42, 1.2, 0.92);
+const SCREE_SHADE = vec3f(0.8, 0.79, 0.73);  // These two are factors on the rock's colour.
 const CLIFF_SHADE = 0.72;
-const RUSHES = vec3f(0.8, 0.62, 0.66);  // A factor on the meadow.
+const RUSHES = vec3f(0.8, 0.62, 0.66);  // These three are factors on the meadow.
+const ALPINE_TURF = vec3f(0.98, 0.8, 0.8);
+const DWARF_SHRUBS = vec3f(0.34, 0.37, 0.5);
 const SOIL = vec3f(0.13, 0.09, 0.06);
 const LITTER = vec3f(0.07, 0.052, 0.029);
 const MOSS = vec3f(0.04, 0.056, 0.015);
@@ -56,7 +58,7 @@ fn tile_at(tile: texture_2d<f32>, p: vec2f, metres: f32, blur: f32) -> vec4f {
 // The rock tile on the two upright planes, where it follows the strata's dip, and from above.
 fn rock_grain(spot: Spot, roughness: f32) -> Grain {
     let p = spot.position;
-    let facing = pow(abs(spot.normal) * vec3f(1.0, select(0.0, 0.75, CLOSE_DETAIL), 1.0) + 1e-3, vec3f(5.0));
+    let facing = pow(abs(spot.normal) * vec3f(1.0, select(0.0, 0.75, CLOSE_DETAIL), 1.0) + 0.02, vec3f(8.0));
     let weights = normalize(facing);
     let up = p.y - dot(ground.dip, p.xz);
     var grain = Grain();
@@ -68,14 +70,14 @@ fn rock_grain(spot: Spot, roughness: f32) -> Grain {
         let age = zoom - floor(zoom) - f32(i);
         let weathered = mix(0.4, 1.0, smooth_ramp(4.0, 10.0, log2(metres)));  // Small forms are smoother.
         let strength = roughness * weathered * saturate(1.0 - age) * saturate(age + f32(ROCK_SCALES) - 1.0);
-        let a = weights.x * tile_at(rock_tile, vec2f(p.z, up), metres, spot.blur);
-        let b = weights.z * tile_at(rock_tile, vec2f(p.x + 0.43 * metres, up), metres, spot.blur);
+        let a = weights.x * tile_at(rock_tile, vec2f(p.z, up), metres, 0.8 * spot.blur);
+        let b = weights.z * tile_at(rock_tile, vec2f(p.x + 0.43 * metres, up), metres, 0.8 * spot.blur);
         var c = vec4f();
         if CLOSE_DETAIL {
             c = weights.y * tile_at(rock_tile, p.xz, metres, spot.blur);
         }
-        grain.lean -= 4.2 * strength * vec3f(b.x + c.x, a.y + b.y, a.x + c.y);
-        grain.proud += 1.15 * strength * (a.z + b.z + c.z);
+        grain.lean -= mix(4.2, 2.2, saturate(-age)) * strength * vec3f(b.x + c.x, a.y + b.y, a.x + c.y);
+        grain.proud += mix(1.15, 0.6, saturate(-age)) * strength * (a.z + b.z + c.z);
         grain.tone += strength / sqrt(weathered) * (a.w + b.w + c.w);
         metres /= ROCK_STEP;
     }
@@ -103,7 +105,7 @@ fn stone_grain(spot: Spot, coarse: f32) -> Grain {
     var stones = mix(gravel + 0.25 * blocks, blocks + 0.25 * gravel, smoothstep(0.02, 0.1, 0.6 * blocks.z + coarse));
     if CLOSE_DETAIL {
         let heaps = tile_at(stone_tile, spot.position.xz, 270.0, spot.blur);
-        stones += heaps * saturate(0.5 + 3.0 * coarse) * mix(0.2, 1.7, smoothstep(0.1, 1.0, spot.blur));
+        stones += heaps * saturate(0.5 + 3.0 * coarse) * mix(0.2, 0.75, smoothstep(0.1, 1.0, spot.blur));
     }
     return Grain(-3.5 * vec3f(stones.x, 0.0, stones.y), stones.z, stones.w);
 }
@@ -196,7 +198,7 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let fine = tile_at(mottle_tile, slanted.yx, 47.0, spot.blur);
     let ragged = broad + 0.6 * fine;
     let crags = bedded(
-        rock_grain(spot, clamp(0.75 + 1.6 * vast.x + 1.2 * broad.w, 0.3, 1.1)), spot, saturate(0.75 + 3.0 * vast.w),
+        rock_grain(spot, clamp(0.8 + 2.2 * vast.x + 0.8 * broad.w, 0.4, 1.15)), spot, saturate(0.75 + 3.0 * vast.w),
     );
     let stones = stone_grain(spot, fine.z + 0.5 * broad.w);
     let soft = 0.02 + 0.012 * min(pixel_metres, 8.0);  // A border's half width.
@@ -209,9 +211,9 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let afar = smoothstep(150.0, 400.0, distance(position, view.eye));
     let rank = 0.7 * fine.w + broad.z + 0.5 * stones.proud;
     let rushes = afar * smoothstep(0.12, 0.15, rank - 0.3 * fine.w + 0.15 * (cover.wetness + minerals.y));
-    let heath = poor * smoothstep(-0.12, 0.16, rank);
+    let heath = poor * smoothstep(0.0, 0.04 + soft, rank);
     surface.normal = normalize(surface.normal + afar * saturate(0.16 + 1.2 * broad.x) * stones.lean);
-    let dimmed = mix(mix(vec3f(1.0 - 0.2 * poor), RUSHES, rushes), vec3f(0.42, 0.48, 0.62), heath);
+    let dimmed = mix(mix(mix(vec3f(1.0), ALPINE_TURF, poor), RUSHES, rushes), DWARF_SHRUBS, heath);
     surface.albedo *= dimmed;
     surface.scatter *= dimmed;
 
@@ -222,13 +224,13 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
 
     let beach = smoothstep(-0.45, -0.25, depth + 2.2 * broad.x + 0.9 * fine.x - 0.05 - 0.9 * cover.canopy) + saturate(8.0 * depth);
     let loose = smoothstep(-soft, soft, minerals.y - 0.45 + 0.9 * ragged.w + 0.25 * stones.proud);
-    let weathered = mix(SCREE_SHADE * ground.rock_color * exp2(1.7 * (minerals.w - 0.5) + 1.5 * broad.y + 1.2 * fine.w + 1.0 * (minerals.y - 0.9)), SOIL * 1.6, saturate(0.05 + 0.8 * broad.z));
+    let weathered = mix(SCREE_SHADE * ground.rock_color * exp2(2.0 * (minerals.w - 0.5) + 0.7 * broad.y + 1.2 * fine.w + 1.0 * (minerals.y - 0.9)), SOIL * 1.6, saturate(0.05 + 0.8 * broad.z));
     let rubble = mix(mix(weathered, 0.5 * ground.rock_color, saturate(beach)), SILT, smoothstep(0.5, 4.0, depth));
     surface = overlay(surface, grained(spot, stones, rubble, LABEL_GROUND), saturate(max(loose, beach)));
 
     // Turf and snow keep to ledges, so the rock's own grain decides where they end.
-    let stain = smoothstep(0.0, 0.3, 0.5 * broad.x + vast.z + 0.5 * crags.tone - 0.5 * (normal.y - 0.4));
-    let stone = ground.rock_color * mix(vec3f(1.0), IRON_STAIN, stain) * exp2(0.8 * broad.y + 1.5 * vast.y - 0.5 * cover.wetness);
+    let stain = smoothstep(-0.1, 0.28, 0.3 * broad.x + 1.2 * vast.z + 0.4 * crags.tone - 0.6 * (normal.y - 0.45) + 0.3 * (minerals.w - 0.5));
+    let stone = ground.rock_color * mix(vec3f(0.94, 0.94, 0.91), IRON_STAIN, stain) * exp2(0.4 * broad.y + 1.7 * vast.y - 0.5 * cover.wetness);
     let lichen = mix(0.8, 1.0, smoothstep(-900.0, -300.0, position.y - ground.snow_line));
     let rock = grained(spot, crags, stone * CLIFF_SHADE * (0.7 + 0.6 * minerals.w) * lichen, LABEL_ROCK);
     let ledge = rock.normal.y - normal.y;
@@ -239,9 +241,9 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     surface = overlay(surface, rock, smoothstep(-soft, soft, bare) * smoothstep(0.0, 0.15, minerals.x));
 
     let drift = Grain(0.9 * vec3f(ragged.x, 0.0, ragged.y), 0.0, 0.15 * ragged.z);
-    let lies = minerals.z - 0.5 + 0.2 * ragged.z + minerals.x * (0.35 * ledge - 0.35 * crags.proud);
-    let snow = smoothstep(-0.5 * soft, 0.5 * soft, lies) * smoothstep(0.1, 0.25, minerals.z);
-    let clean = smoothstep(-0.04, 0.09, lies + 0.22 * (minerals.w - 0.5) + 0.15 * fine.y);
+    let lies = minerals.z - 0.5 + 0.25 * ragged.z + 0.3 * (minerals.w - 0.5) + minerals.x * (0.45 * ledge - 0.5 * crags.proud);
+    let snow = smoothstep(-0.35 * soft, 0.35 * soft, lies) * smoothstep(0.1, 0.25, minerals.z);
+    let clean = smoothstep(-0.08, 0.05, lies + 0.22 * (minerals.w - 0.5) + 0.15 * fine.y);
     surface = overlay(surface, grained(spot, drift, SNOW * mix(DUST, vec3f(1.0), clean), LABEL_SNOW), snow);
 
     // Where gravel is wettest, a stream runs over it.

@@ -182,7 +182,7 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     let rock = saturate(0.5 + 1.6 * (slope + 0.9 * edge + 0.3 * bulge - steepest_soil) - 0.7 * loose);
     let scree = max(loose, smoothstep(-330.0, 50.0, above_snow - 500.0 * bulge + 150.0 * streaks));
     let sheltered = 0.9 * (0.9 - horizon.x) - 0.8 * bulge - 0.3 * edge + 0.1 * streaks;
-    let lies = min(above_snow / 1100.0, 0.2) + sheltered - 0.4 * max(slope - 0.75, 0.0) + 0.2 * loose;
+    let lies = min(above_snow / 1100.0, 0.2) + sheltered - 0.4 * max(slope - 0.75, 0.0) + 0.2 * loose + 0.16 * gradient_noise(xz / 130.0, 4u);
     let snow = saturate(0.58 + lies) * smoothstep(-650.0, -400.0, above_snow);
     let bare = max(max(smoothstep(0.3, 0.6, rock), smoothstep(0.25, 0.6, scree)), smoothstep(0.4, 0.5, snow));
     let meadow = (1.0 - bare) * smoothstep(0.25, 0.7, above_lake(vec3f(xz.x, height, xz.y)));

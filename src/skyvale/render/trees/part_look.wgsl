@@ -10,10 +10,10 @@ const CROWN_SHARE = 0.55; // Of a leaf's normal, that is the direction out of th
 const STONE = 4u; // Layers of `bark_textures`.
 const CUSHION = 5u; // Enlarged, it also mottles any stem.
 const LICHEN = vec3f(0.29, 0.31, 0.25);
-const MAP_LICHEN = vec3f(0.25, 0.24, 0.075);
+const MAP_LICHEN = vec3f(0.24, 0.225, 0.06);
 const CRUST = vec3f(0.062, 0.06, 0.055);
 const RUST = vec3f(1.02, 0.92, 0.72);
-const MOSS = vec3f(0.042, 0.06, 0.018);
+const MOSS = vec3f(0.046, 0.057, 0.018);
 const NEEDLES = vec3f(0.085, 0.064, 0.038);
 
 // Brightness about 1, the slope of the relief, and a field of patches about 0.5.
@@ -35,7 +35,7 @@ fn grain_at(layer: u32, point: vec3f, normal: vec3f, size: f32, pixel: f32) -> G
 }
 
 // Bark, stone or moss at a `point` of the model, with its `normal` there.
-fn hard_look(part: Part, tree: Tree, point: vec3f, normal: vec3f, pixel: f32) -> Look {
+fn hard_look(part: Part, tree: Tree, point: vec3f, normal: vec3f, openness: f32, pixel: f32) -> Look {
     let layer = (part.kind >> 16u) & 255u;
     let solid = f32(kind_of(part) == PART_FACET);
     let stone = f32(layer == STONE);
@@ -50,14 +50,17 @@ fn hard_look(part: Part, tree: Tree, point: vec3f, normal: vec3f, pixel: f32) ->
     var albedo = tint * tint * (0.72 + 0.56 * streaks);
     albedo *= mix(vec3f(1.0), RUST, stone * smooth_ramp(0.55, 0.9, streaks));
     let stains = 0.6 * patches + 0.3 * streaks + 0.1 * broad.value - 0.25 * ramp(0.55, 0.1, point.y);
-    albedo = mix(albedo, CRUST, smooth_ramp(0.585, 0.53, stains) * 0.7 * stone);
+    albedo = mix(albedo, CRUST, smooth_ramp(0.585, 0.53, stains) * 0.55 * stone);
     let colonies = mix(fine.patches, broad.patches, 0.3 * stone) + 0.55 * (broad.patches - 0.5) + 0.15 * (streaks - 0.5);
-    let lichen = mix(LICHEN, MAP_LICHEN, stone * smooth_ramp(0.45, 0.38, broad.patches));
-    albedo = mix(albedo, lichen, smooth_ramp(0.68, 0.695, colonies) * (0.2 + 0.6 * stone));
+    let lichen = mix(LICHEN, MAP_LICHEN, stone * smooth_ramp(0.56, 0.5, broad.patches));
+    albedo = mix(albedo, lichen, smooth_ramp(0.65, 0.66, colonies) * (0.2 + 0.6 * stone));
     albedo = mix(albedo, CRUST, smooth_ramp(0.3, 0.27, colonies) * 0.8 * stone);
     let low = ramp(1.3, 0.0, point.y * tree.height) * (1.0 - solid) * ramp(1.0, 3.0, tree.height);
     let damp = (0.12 + tree.crowding) * (solid * (0.3 + normal.y) + low);
-    albedo = mix(albedo, MOSS, smooth_ramp(0.5, 0.95, damp + 2.5 * patches - 1.25));
+    // Even in the open, it takes hold in a stone's cracks and hollows, where they face the sky.
+    let sheltered = stone * (1.6 * (1.0 - openness) * saturate(0.4 + normal.y) + 0.9 * (0.5 - streaks));
+    let mossy = smooth_ramp(0.5 + 0.1 * stone, 0.95 - 0.2 * stone, damp + sheltered + 2.5 * patches - 0.95 - 0.3 * fine.value);
+    albedo = mix(albedo, MOSS * (0.6 + 0.9 * colonies), mossy);
     // Fallen needles gather round a cushion of moss.
     let cushioned = mix(NEEDLES, tint * tint * (0.7 + 0.6 * streaks), smooth_ramp(0.35, 0.6, patches + 0.5 * point.y - 0.05));
     albedo = mix(albedo, cushioned, cushion) * fine.value * mix(1.0, broad.value, 0.4 + 0.3 * solid);
@@ -88,7 +91,7 @@ fn part_look(part: Part, card: Card, tree: Tree, position: vec3f, to_view: vec3f
     let flare = normalize(part.along) * (part.across.x - part.across.y) / length(part.along);
     let on_facet = part.base + uv.x * part.across + uv.y * part.along;
     let normal = normalize(select(light.xyz, outward + flare, is_wood));
-    var look = hard_look(part, tree, select(on_facet, on_wood, is_wood), normal, pixel);
+    var look = hard_look(part, tree, select(on_facet, on_wood, is_wood), normal, light.w, pixel);
 
     let at = picture_uv(textureDimensions(foliage_colors), FOLIAGE_TILE, vec2u(kind_of(part), 0u), uv, card.mip);
     var leaf = decode_look(

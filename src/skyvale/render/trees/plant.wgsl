@@ -11,11 +11,11 @@ var traits_out: texture_storage_2d<rgba32uint, write>;
 const UNDERSTOREY_METRES = 10.0;
 
 // `Tree.rank`: trees in a stand go in a random order, and what grows under them goes first.
-// Solids have no impostors, and go sooner. A log is some 25 times as long as it is thick.
+// Solids have no impostors, and go sooner, as do reeds. A log is some 25 times as long as it is thick.
 fn rank_of(tree: GivenTree, seed: u32) -> f32 {
     let crowding = textureLoad(crowding_map, vec2u((tree.foot.xz - planting.origin) / planting.cell), 0).r;
     let chance = select(f32(seed * 0x9e3779b1u) / 4294967296.0, 1.0, tree.height < UNDERSTOREY_METRES);
-    let least = select(select(LEAST_RANK, 0.14, tree.species == SPECIES_BOULDER), 0.9, tree.species == SPECIES_LOG);
+    let least = select(select(LEAST_RANK, 0.14, tree.species >= SPECIES_BOULDER), 0.9, tree.species == SPECIES_LOG);
     return max(0.93 * ramp(0.3, 0.7, crowding) * chance, least);
 }
 

@@ -1,7 +1,7 @@
 // What the host and the kernels share. A model is 1 high (a log, 1 long), with its foot at 0.
 
 const MOST_MODELS = 40;
-const MOST_SPECIES = 12;
+const MOST_SPECIES = 13;
 const TREES_A_ROW = 2048u; // Of the textures that hold them, as a buffer would be past its limit.
 const CHUNK = 64u; // Trees in a block, and parts in a chunk: one workgroup.
 
@@ -16,9 +16,10 @@ const SPECIES_SHRUB = 5u;
 const SPECIES_FERN = 6u;
 const SPECIES_BOULDER = 7u;
 const SPECIES_LOG = 8u;
-const SPECIES_HERB = 9u;
-const SPECIES_TWIGS = 10u;
-const SPECIES_MOSS = 11u;
+const SPECIES_REED = 9u;
+const SPECIES_HERB = 10u;
+const SPECIES_TWIGS = 11u;
+const SPECIES_MOSS = 12u;
 
 // Lower kinds are tiles of the foliage atlas.
 const PART_WOOD = 254u;

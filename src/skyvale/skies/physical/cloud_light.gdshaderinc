@@ -14,6 +14,7 @@
 uniform float cirrus : hint_range(0.0, 2.0) = 0.4;
 
 const float SHEET_PASSES = 0.42; // The share of the daylight that gets through an overcast.
+const float LIGHT_SPREAD = 0.02; // Kilometres: no shadow in a cloud is sharper.
 const float CIRRUS_HEIGHT = 8.5;
 
 // The CIE's overcast sky, three times as bright overhead as at the horizon.
@@ -53,14 +54,18 @@ vec3 cirrus_light(Weather weather, Daylight day, vec3 direction) {
 }
 
 // The optical depth towards the light. Only the nearest strides see small billows: further on,
-// light has spread too far to carry their shadows.
-float depth_to_light(Weather weather, vec3 point, vec2 here, vec3 light) {
+// light has spread too far to carry their shadows. Also how squarely those billows face it.
+vec2 depth_to_light(Weather weather, vec3 point, vec2 here, vec3 light) {
 	float depth = 0.0;
 	float reached = 0.0;
-	vec2 last = here;
+	float facing = 0.0;
+	// A stride finds a firm surface only roughly. Measuring from the surface itself leaves no grain.
+	float missed = clamp(here.x + 0.012, -0.05, 0.05);
+	vec2 last = vec2(here.x - missed, here.y + LIGHT_SPREAD);
 	for (int i = 1; i <= NEAR_STRIDES; i++) {
-		float reach = 0.06 * float(i) / float(NEAR_STRIDES);
-		vec2 next = cloud_surface(weather, point + reach * light, 1);
+		float reach = 0.05 * float(i) / float(NEAR_STRIDES);
+		vec2 next = cloud_surface(weather, point + reach * light, DETAIL) + vec2(-missed, LIGHT_SPREAD);
+		facing += (next.x - last.x) / 0.05;
 		depth += stride_depth(last, next, reach - reached);
 		reached = reach;
 		last = next;
@@ -68,19 +73,19 @@ float depth_to_light(Weather weather, vec3 point, vec2 here, vec3 light) {
 	for (int i = 1; i <= FAR_STRIDES; i++) {
 		float along = float(i) / float(FAR_STRIDES);
 		float reach = 0.06 + along * (0.25 + 1.2 * along * along);
-		vec2 next = cloud_surface(weather, point + reach * light, 0);
+		vec2 next = cloud_surface(weather, point + reach * light, 0) + vec2(0.0, 0.15 * reach);
 		depth += stride_depth(last, next, reach - reached);
 		reached = reach;
 		last = next;
 	}
-	return depth;
+	return vec2(depth, ROUGH ? 0.4 : facing);
 }
 
 // The light that a cloud sends towards the eye from a point just under its surface.
 vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, float travel) {
-	vec2 here = cloud_surface(weather, point, min(DETAIL, 1));
-	float depth = depth_to_light(weather, point, here, day.direction);
-	depth += weather.overcast * 0.2 / (max(day.direction.y, 0.0) + 0.05); // The rest of the sheet.
+	vec2 here = cloud_surface(weather, point, DETAIL);
+	vec2 towards = depth_to_light(weather, point, here, day.direction);
+	float depth = towards.x + weather.overcast * 0.2 / (max(day.direction.y, 0.0) + 0.05); // The rest of the sheet.
 	float above = cloud_surface(weather, point + vec3(0.0, 0.14, 0.0), 0).x;
 	float upward = clamp(0.5 + (above - 0.5 * here.x) / 0.4, 0.0, 1.0);
 
@@ -88,16 +93,17 @@ vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, floa
 	// diffuses, and reaches far deeper, but a wisp is too thin for that.
 	float cosine = dot(direction, day.direction);
 	float lining = PI * henyey_greenstein(cosine, 0.82) * exp(-0.45 * depth);
-	float lit = (0.42 - 0.16 * min(cosine, 0.0)) * exp(-0.45 * depth);
+	float lit = 0.42 * exp(-0.45 * depth);
 	lit += 1.2 * henyey_greenstein(cosine, 0.5) * exp(-0.1 * depth);
 	float diffused = 0.31 * inversesqrt(1.0 + 0.4 * depth) * mix(0.85, 1.15, upward);
-	diffused *= 1.0 - 0.75 * exp(-0.7 * depth + 1.5 * min(here.x / here.y, 0.0));
+	diffused *= 1.0 - 0.75 * exp(-0.7 * depth + 1.5 * min(here.x / (here.y + 0.1), 0.0) - 0.04 / here.y);
 	// Whole lobes are brighter on the side of the light, and tops than the thin, low parts.
-	float sunward = cloud_surface(weather, point + 0.3 * day.direction, 0).x;
-	float lobe = smoothstep(-0.2, 0.36, 0.6 * sunward + 0.8 * above - 0.3 * here.x);
-	float sculpted = mix(0.4, 1.35, lobe) * mix(0.68, 1.3, smoothstep(-0.1, 0.8, point.y));
+	float sunward = cloud_surface(weather, point + 0.22 * day.direction, 0).x;
+	float lobe = smoothstep(-0.16, 0.46, 0.9 * sunward + 0.7 * above - 0.3 * here.x);
+	float sculpted = mix(0.3, 1.3, lobe) * mix(0.68, 1.2, smoothstep(-0.1, 0.8, point.y));
+	sculpted *= mix(0.5, 1.05, mix(smoothstep(-0.6, 1.3, towards.y), 0.65, smoothstep(0.03, 0.25, here.y)));
 	lit *= sculpted;
-	diffused *= mix(1.05, sculpted, 0.45);
+	diffused *= mix(1.0, sculpted, 0.55);
 	float local_rise = day.direction.y + travel * cosine / PLANET_RADIUS;
 	vec3 arriving = day.color * light_arriving(day.direction, 1e-3 * cloud_base + point.y, local_rise);
 	// The lower the light, the more of it other clouds take, and first from the lower parts.

@@ -57,7 +57,7 @@ Pieces find_pieces(Weather weather, vec3 eye, vec3 direction, vec2 span) {
 		float stride = pace * max(floor(max(0.75 * last.x, needed) / pace), 1.0);
 		vec2 next = cloud_surface(weather, along_ray(eye, direction, travel + stride), DETAIL);
 		// An edge is never sharper than a pixel.
-		next += vec2(-0.35, 1.0) * max(min(7.0 * PIXEL_ANGLE * travel, 0.2) - next.y, 0.0);
+		next += vec2(-0.35, 1.0) * max(min(5.0 * PIXEL_ANGLE * travel, 0.2) - next.y, 0.0);
 
 		float depth = stride_depth(last, next, stride);
 		float stopped = found.clear * (1.0 - exp(-depth));

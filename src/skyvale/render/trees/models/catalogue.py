@@ -15,6 +15,7 @@ from skyvale.render.trees.models.conifers import larch, pine, snag, spruce
 from skyvale.render.trees.models.crown_light import crown_light
 from skyvale.render.trees.models.floor import herb, twigs
 from skyvale.render.trees.models.growth import Limbs, Plant, column
+from skyvale.render.trees.models.reeds import reed
 from skyvale.render.trees.models.solids import Solid, boulder, log, moss
 from skyvale.render.trees.models.textures import TEXTURES
 from skyvale.scene.settings import Array
@@ -24,7 +25,7 @@ TYPES = "render/trees/types.wgsl"
 _GIVE = 0.045  # Metres that a breeze's gust moves a unit of flex.
 _THINNEST_PIXELS = 0.12  # The radius under which wood is not drawn.
 _LABELS = {"boulder": "boulder", "twigs": "ground", "moss": "ground"}
-_LABELS |= dict.fromkeys(("shrub", "fern", "herb"), "shrub")
+_LABELS |= dict.fromkeys(("shrub", "fern", "herb", "reed"), "shrub")
 _BROWN = (1.3, 0.75, 0.75)  # The factor on the colour of withered foliage.
 
 
@@ -67,6 +68,9 @@ RECIPES = (
     Recipe(fern, 0.7, 0.5, (2, 75)),
     Recipe(herb, 0.16, 0.5, (0.75,)),
     Recipe(twigs, 0.2, 0.5, (1.2,)),
+    Recipe(reed, 2.3, 0.1, (1.7, 48, 0.12)),
+    Recipe(reed, 0.8, 0.1, (1.0, 6, 0.1)),
+    Recipe(reed, 0.9, 0.1, (0.8, 4, 0.55)),
     Recipe(boulder, 1.0, 0.3, (2.6, 2.0)),
     Recipe(boulder, 1.0, 0.3, (2.0, 1.8)),
     Recipe(boulder, 1.0, 0.3, (3.2, 2.2)),

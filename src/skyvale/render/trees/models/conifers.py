@@ -82,21 +82,24 @@ def spruce(
     count = len(buds)
     depth = np.clip((1 - buds.t) / crown, 0, 1)
     age = np.clip((1 - buds.t) * height / 16, 0, 1)
-    outline = np.interp(depth, (0, 0.1, 0.35, 0.85, 1), (0.01, 0.13, 0.44, 1.0, 0.6 + 0.3 * crown))
-    length = outline * width * height / 2 * rng.uniform(0.68, 1.22, count)
+    outline = np.interp(depth, (0, 0.1, 0.35, 0.8, 1), (0.01, 0.15, 0.49, 0.9, 0.55 + 0.28 * crown))
+    length = outline * width * height / 2 * rng.uniform(0.72, 1.16, count)
     length *= _lopsided(rng, buds, 0.12 + 0.14 * wear)
-    length[len(main) : len(main) + len(between)] *= 0.4
+    length[len(main) : len(main) + len(between)] *= 0.5
     angle = np.interp(age, (0, 0.2, 0.5, 1), (50, 76, 96, 104 + 10 * droop)) + rng.normal(
         0, 4.5, count
     )
     heading = buds.heading(angle, 360 * buds.ordinal)
     boughs = grow(
         rng, buds, heading, length, 6,
-        stoutness=0.009, rise=-1.25 * age, tip_rise=0.25 + 1.9 * age, wander=0.05,
+        stoutness=0.006, rise=-1.15 * age, tip_rise=0.25 + 1.9 * age, wander=0.05,
     )  # fmt: skip
 
-    forks = boughs.buds(rng, min(0.06 + 0.004 * height, 0.13), 0.12, 0.96)
-    forks = forks[forks.t > 0.1 * forks.reach]  # Needles last some seven years: old wood is bare.
+    forks = boughs.buds(rng, min(0.06 + 0.006 * height, 0.18), 0.12, 0.96)
+    forks = forks[forks.t > 0.07 * forks.reach]  # Needles last some seven years: old wood is bare.
+    # In a stand, the shaded part of the crown has shed much of its foliage.
+    shade = np.clip(4 * (0.88 - crown), 0, 1) * np.sqrt(1 - forks.point[:, 1] / height)
+    forks = forks[rng.random(len(forks)) > 1.3 * shade]
     count = len(forks)
     hang = droop * np.clip(forks.reach / 2.5, 0, 1) * rng.uniform(0.3, 1.3, count)
     reach = np.minimum(forks.reach * (1.02 - forks.t) * 0.45, 0.8) * rng.uniform(0.5, 1.2, count)

@@ -11,7 +11,7 @@ _CELLS = 44  # Along the side of a cube of the crown's volume.
 _DIRECTIONS = 32
 _STEPS = (1, 2, 3, 4, 6, 8, 11, 14, 18, 22)  # In cells.
 _SCATTERED = 0.07  # The share of the light that leaves pass on to the darkest places.
-_CLUMPING = 1.5  # Of the depth that even foliage would have: wood and twigs shade too.
+_CLUMPING = 0.95  # Of the depth that even foliage would have.
 
 
 def _even_directions() -> Array:

@@ -12,7 +12,7 @@ from skyvale.scene.settings import Array
 _ROTTING = (0.07, 0.058, 0.04), (0.09, 0.072, 0.05), (0.125, 0.1, 0.072)
 
 
-def _strewn(rng: Generator, count: int, radius: float, heights: float | Array) -> Buds:
+def strewn(rng: Generator, count: int, radius: float, heights: float | Array) -> Buds:
     """Buds on a disc that thins towards its rim. Each points its own level way."""
     out, ways = np.exp(2j * np.pi * rng.random((2, count)))
     out *= radius * rng.random(count) ** 0.7
@@ -32,7 +32,7 @@ def _lying(rng: Generator, buds: Buds, length: Array, segments: int, stoutness: 
 
 def herb(rng: Generator, height: float, radius: float) -> Plant:
     """A carpet of wood sorrel and seedlings, which hold their leaves level."""
-    buds, kind = _strewn(rng, 60, radius, 0.0), FOLIAGE["herb"]
+    buds, kind = strewn(rng, 60, radius, 0.0), FOLIAGE["herb"]
     heading = UP + 0.3 * buds.tangent
     stalks = grow(rng, buds, heading, height * rng.uniform(0.25, 0.8, len(buds)), 1, stoutness=0)
     heading = buds.tangent + column(rng.uniform(-0.15, 0.45, len(buds))) * UP
@@ -42,18 +42,18 @@ def herb(rng: Generator, height: float, radius: float) -> Plant:
 
 def twigs(rng: Generator, height: float, radius: float) -> Plant:
     """Fallen branches and cones, among roots that break the surface."""
-    buds = _strewn(rng, 4, 0.6 * radius, 0.03)
+    buds = strewn(rng, 4, 0.6 * radius, 0.03)
     branches = _lying(rng, buds, rng.uniform(0.5, 1.3, 4) * radius, 6, 0.014)
     forks = branches.buds(rng, 0.2, 0.25)
     heading = forks.heading(50, 180 * forks.ordinal) + column(rng.random(len(forks)) - 0.15) * UP
     reach = height * rng.uniform(0.5, 1.6, len(forks))
     sides = grow(rng, forks, heading, reach, 2, stoutness=0.014, rise=-0.5, wander=0.2)
-    sticks = _lying(rng, _strewn(rng, 34, radius, 0.015), rng.uniform(0.15, 0.5, 34), 2, 0.016)
-    cones = _lying(rng, _strewn(rng, 16, radius, 0.018), rng.uniform(0.09, 0.14, 16), 3, 0.0)
+    sticks = _lying(rng, strewn(rng, 34, radius, 0.015), rng.uniform(0.15, 0.5, 34), 2, 0.016)
+    cones = _lying(rng, strewn(rng, 16, radius, 0.018), rng.uniform(0.09, 0.14, 16), 3, 0.0)
     cones.radius += (0.008, 0.018, 0.016, 0.005)
-    roots = _lying(rng, _strewn(rng, 2, 0.4 * radius, 0.0), np.full(2, radius), 7, 0.04)
+    roots = _lying(rng, strewn(rng, 2, 0.4 * radius, 0.0), np.full(2, radius), 7, 0.04)
     roots.points[..., 1] = np.array([-7, 0, 1.5, 0, 1, 0.5, -0.5, -3]) * 0.01
-    ends, kind = _strewn(rng, 12, 0.7 * radius, 0.015), FOLIAGE["dead"]
+    ends, kind = strewn(rng, 12, 0.7 * radius, 0.015), FOLIAGE["dead"]
     cards = sprays(rng, ends, ends.tangent + 0.12 * UP, kind.size, kind.tiles, twist=12, scale=0.8)
     wood = [branches, sides, sticks, cones, roots]
     for limbs in wood:

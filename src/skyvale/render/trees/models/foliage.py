@@ -23,6 +23,8 @@ _BEECH = np.array([0.072, 0.110, 0.028])
 _SHRUB = np.array([0.056, 0.086, 0.032])
 _FERN = np.array([0.058, 0.09, 0.03])
 _HERB = np.array([0.06, 0.102, 0.036])
+_REED, _RUSH = np.array([0.076, 0.11, 0.034]), np.array([0.034, 0.056, 0.02])
+_STRAW, _PLUME = np.array([0.15, 0.13, 0.06]), np.array([0.085, 0.068, 0.04])
 _TWIG, _DEAD_TWIG = np.array([0.10, 0.062, 0.034]), np.array([0.06, 0.053, 0.042])
 _NEEDLE_TRANSMISSION, _LEAF_TRANSMISSION = 0.4, 0.95  # Shares of the reflectance.
 
@@ -119,32 +121,35 @@ def _needles(
     canvas.line(shoot, 0.003, canvas.ink(_TWIG, 0.0, openness=0.6))
     for start, end, color in zip(shoot, shoot[1:], colors, strict=False):
         tangent = (end - start) / abs(end - start)
-        for around, share, shade in rng.random((10, 3)).tolist():
-            side = math.cos(around * math.pi)
-            root = start + (end - start) * share
-            tip = root + tangent * complex(0.62, 0.75 * side) * length * (0.8 + 0.4 * shade)
+        # The needles of each flank, and those that lie over the shoot, are one zigzag each.
+        for flank, (shade, *shares) in zip((-1, 1, 0), rng.random((3, 5)).tolist(), strict=True):
+            zigzag = []
+            for share in shares:
+                root, side = start + (end - start) * share, 0.7 * flank + share * 37 % 1 - 0.5
+                tip = root + tangent * complex(0.62, 0.7 * side) * length * (0.8 + share * 13 % 0.4)
+                zigzag += [root, tip, root]
             albedo = color * value * (0.75 + 0.5 * shade)
-            seen = min(openness * (0.5 + 0.5 * shade + 0.35 * abs(side)), 1.0)
-            ink = canvas.ink(albedo, _NEEDLE_TRANSMISSION, lean + 0.9j * tangent * side, seen)
-            canvas.line([root, tip], 0.0017, ink)
+            seen = min(openness * (0.5 + 0.5 * shade + 0.3 * abs(flank)), 1.0)
+            ink = canvas.ink(albedo, _NEEDLE_TRANSMISSION, lean + 0.7j * tangent * flank, seen)
+            canvas.line(zigzag, 0.0017, ink)
 
 
 def _spruce(canvas: Canvas, rng: Generator, angle: float, spacing: float) -> None:
-    forks = (spacing, angle, 0.8), (0.03, 40, 0.3)
+    forks = (spacing, angle, 0.95), (0.034, 0.9 * angle, 0.42)
     for shoot in _shoots(canvas, rng, 0j, 1j, canvas.length, forks, 0.016):
         new = np.clip(1.2 - np.arange(len(shoot))[::-1] / 5, 0, 1) * rng.uniform(0.2, 1.0)
-        _needles(canvas, rng, shoot, [_SPRUCE + (_SPRUCE_NEW - _SPRUCE) * n for n in new], 0.0135)
+        _needles(canvas, rng, shoot, [_SPRUCE + (_SPRUCE_NEW - _SPRUCE) * n for n in new], 0.0145)
 
 
 def _pine(canvas: Canvas, rng: Generator) -> None:
-    forks = (0.05, 46, 0.85), (0.09, 42, 0.6)
+    forks = (0.036, 46, 0.85), (0.07, 42, 0.6)
     for shoot in _shoots(canvas, rng, 0j, 1j, canvas.length, forks, 0.045):
         canvas.line(shoot, 0.005, canvas.ink(_TWIG, 0.0))
         _needles(canvas, rng, shoot[-12:], [_PINE] * 12, 0.048)
 
 
 def _larch(canvas: Canvas, rng: Generator) -> None:
-    forks = (0.045, 34, 0.8), (0.06, 40, 0.45)
+    forks = (0.032, 32, 0.85), (0.05, 40, 0.45)
     for shoot in _shoots(canvas, rng, 0j, 1j, canvas.length, forks, 0.022):
         _needles(canvas, rng, shoot, [_LARCH] * len(shoot), 0.015)
 
@@ -214,6 +219,57 @@ def _fern(canvas: Canvas, rng: Generator, third: int) -> None:
                 canvas.polygon([at + axis * corner for corner in corners], ink)
 
 
+def _blade(
+    canvas: Canvas,
+    rng: Generator,
+    root: complex,
+    axis: complex,
+    width: float,
+    arch: float,
+    color: Array,
+) -> list[complex]:
+    """A strap that tapers, and bends downwards by about `arch` radians. Returns its rib."""
+    t = np.linspace(0, 1, 9)
+    steps = axis * np.exp(-1j * np.sign(axis.real) * arch * t**2) / 8
+    rib = root + np.cumsum(steps) - steps[0]
+    half = 0.5j * width * steps / abs(steps) * np.sqrt(1.02 - t)
+    inside = np.cumprod([canvas.holds(point, width) for point in rib.tolist()]).astype(bool)
+    rib, half = rib[inside], half[inside]
+    tilt, shade = complex(*rng.normal(0, 0.5, 2)), rng.uniform(0.7, 1.3)
+    for k in range(len(rib) - 1):
+        risen = rib[k].imag / canvas.length
+        ink = canvas.ink(color * shade, 0.65, tilt, min(0.45 + 1.2 * risen, 1.0))
+        left, right = rib[k : k + 2] - half[k : k + 2], rib[k : k + 2] + half[k : k + 2]
+        canvas.polygon([*left.tolist(), *right[::-1].tolist()], ink)
+    return list(rib.tolist())
+
+
+def _reeds(canvas: Canvas, rng: Generator, dead: int) -> None:
+    """Culms whose leaves stand out like pennants, most of them to one side, under a plume."""
+    for x, tall in zip(np.linspace(-0.17, 0.12, 6), rng.uniform(0.55, 0.9, 6), strict=True):
+        axis = 1j * _turn(rng.normal(0, 1.5)) * tall * canvas.length
+        _blade(canvas, rng, complex(x), axis, 0.009, 0.0, _STRAW if dead else (_STRAW + _REED) / 2)
+        for t in rng.uniform(0.2, 0.95, 3 if dead else 11).tolist():
+            side = 1 if rng.random() < 0.3 else -1
+            leaf = 1j * _turn(side * rng.uniform(12, 38)) * rng.uniform(0.25, 0.42)
+            color = _STRAW if dead or t < 0.3 else _REED
+            _blade(canvas, rng, x + t * axis, leaf, 0.016, rng.uniform(0.2, 1.3), color)
+        for t in rng.uniform(0.93, 1.02, 14 * (dead or tall > 0.8)).tolist():
+            wisp = 1j * _turn(rng.normal(-12, 10)) * rng.uniform(0.08, 0.18)
+            _blade(canvas, rng, x + t * axis, wisp, 0.007, 0.8, _PLUME * (1 + 0.5 * dead))
+
+
+def _tussock(canvas: Canvas, rng: Generator, dead: int) -> None:
+    """A fan of wiry leaves. The longest carry seed."""
+    for x, tall, luck in rng.random((55, 3)).tolist():
+        axis = 1j * _turn(rng.normal(20 * (0.5 - x), 5)) * canvas.length * (0.4 + 0.52 * tall)
+        color = _STRAW if luck < (0.45 if dead else 0.05) else _REED if dead else _RUSH
+        rib = _blade(canvas, rng, complex(0.16 * (x - 0.5)), axis, 0.006, 1.05 - tall, color)
+        for point in rib[-2:] * 3 * (tall > 0.85):
+            spikelet = 0.06j * _turn(rng.normal(0, 22))
+            _blade(canvas, rng, point, spikelet, 0.005, 0.3, _STRAW if dead else _PLUME)
+
+
 @dataclass(frozen=True)
 class Foliage:
     size: tuple[float, float]  # Metres across and along.
@@ -222,8 +278,8 @@ class Foliage:
 
 
 FOLIAGE = {
-    "spruce": Foliage((0.36, 0.52), (0, 1), lambda c, rng, _: _spruce(c, rng, 44, 0.043)),
-    "spruce_hanging": Foliage((0.24, 0.56), (2,), lambda c, rng, _: _spruce(c, rng, 22, 0.06)),
+    "spruce": Foliage((0.36, 0.52), (0, 1), lambda c, rng, _: _spruce(c, rng, 42, 0.026)),
+    "spruce_hanging": Foliage((0.3, 0.62), (2,), lambda c, rng, _: _spruce(c, rng, 20, 0.03)),
     "pine": Foliage((0.4, 0.46), (3,), lambda c, rng, _: _pine(c, rng)),
     "dead": Foliage((0.45, 0.7), (4,), lambda c, rng, _: _dead(c, rng)),
     "beech": Foliage((0.56, 0.74), (5, 6), lambda c, rng, _: _leafy(c, rng, 0.085, _BEECH)),
@@ -231,6 +287,8 @@ FOLIAGE = {
     "fern": Foliage((0.24, 0.21), (8, 9, 10), _fern),
     "larch": Foliage((0.34, 0.62), (11,), lambda c, rng, _: _larch(c, rng)),
     "herb": Foliage((0.28, 0.36), (12,), lambda c, rng, _: _herbs(c, rng)),
+    "reed": Foliage((0.8, 2.2), (13, 14), _reeds),
+    "tussock": Foliage((0.6, 0.9), (15, 16), _tussock),
 }
 
 

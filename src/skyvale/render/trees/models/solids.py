@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from skyvale.render.trees.models.growth import column, unit
+from skyvale.render.trees.models.growth import UP, column, unit
 from skyvale.scene.settings import Array
 
 LEVELS = 6  # Level k has 12 × 4^k triangles.
@@ -21,7 +21,6 @@ class Solid:
     shape: Callable[[Array], Array]
     texture: str
     albedo: tuple[float, float, float]
-    crease: float = 0.0  # An edge is sharp where normals differ by more than this cosine.
 
     def triangles(self) -> tuple[Array, Array]:
         """N × 3 corners, with their normals and openness, of all levels from the coarsest."""
@@ -40,9 +39,6 @@ class Solid:
             a, b, c, d = grid[:, :-1, :-1], grid[:, :-1, 1:], grid[:, 1:, :-1], grid[:, 1:, 1:]
             levels += [np.stack(three, -2).reshape(-1, 3, 7) for three in ((a, b, c), (d, c, b))]
         corners = np.concatenate(levels)
-        flat = unit(np.cross(*(corners[:, k, :3] - corners[:, 0, :3] for k in (1, 2))))[:, None]
-        agreement = (flat * corners[..., 3:6]).sum(-1, keepdims=True)
-        corners[..., 3:6] = np.where(agreement < self.crease, flat, corners[..., 3:6])
         return corners[..., :3], corners[..., 3:]
 
 
@@ -54,54 +50,48 @@ def _lumps(rng: Generator, points: Array, longest: float, octaves: int) -> Array
     return np.asarray((np.abs(np.sin(phases)) - 2 / np.pi) @ lengths)
 
 
-def _block(rng: Generator, joints: Array, middle: Array, half: Array) -> Array:
-    """The faces of a block with its corners knocked off, each as its normal ÷ its distance."""
-    sides = unit(np.concatenate([joints, -joints]) + rng.normal(0, 0.13, (6, 3)))
-    breaks = unit(rng.normal(size=(30, 3)))
-    corners = np.abs(breaks @ joints.T) @ half
-    reach = np.append(np.tile(half, 2), corners * rng.uniform(0.68, 0.92, len(breaks)))
-    normals = np.concatenate([sides, breaks])
-    return np.asarray(normals / column(np.maximum(reach + normals @ middle, 0.3)))
+def _block(rng: Generator, joints: Array, rays: Array) -> Array:
+    """How far each ray runs in a block whose corners are knocked off and whose edges are worn."""
+    sides = unit(np.concatenate([joints, -joints]) + rng.normal(0, 0.2, (6, 3)))
+    breaks = unit(rng.normal(size=(22, 3)))
+    corners = np.abs(breaks @ joints.T).sum(1) * rng.uniform(0.6, 0.82, len(breaks))
+    faces = np.concatenate([sides, breaks / column(corners)])
+    return np.asarray((np.maximum(rays @ faces.T, 0) ** 48).sum(-1) ** (-1 / 48))
 
 
-def _meet(rays: Array, blocks: Array) -> tuple[Array, Array]:
-    """The face through which each ray leaves the blocks, and two that may share an edge with it."""
-    nearness = np.tensordot(rays, blocks, (-1, -1))
-    faces = np.argsort(nearness)[..., -2:]
-    order = np.argsort(nearness.max(-1))[..., :2]
-    faces = np.take_along_axis(faces, column(order), -2)
-    met = blocks[column(order), faces]
-    return met[..., 0, 1, :], np.stack([met[..., 0, 0, :], met[..., 1, 1, :]])
-
-
-def _onto_edges(rays: Array, blocks: Array) -> Array:
-    """Each ray that passes close by an edge is turned to meet it."""
-    face, neighbours = _meet(rays, blocks)
-    across = unit(face - neighbours)
-    miss = (rays * across).sum(-1, keepdims=True)
-    turn = np.take_along_axis(across * miss, np.abs(miss).argmin(0)[None], 0)[0]
-    return unit(rays - turn * (np.abs(miss).min(0) < 0.85 / 2 ** (LEVELS - 1)))
+def _scars(rng: Generator, points: Array, joints: Array, count: int) -> Array:
+    """Flat, tilted scars where about `count` flakes have come away, as a change of radius."""
+    on_surface = points.reshape(-1, 3)[rng.choice(points[..., 0].size, count, replace=False)]
+    grain = joints.T * (0.7, 1.7, 1.0)  # Flakes are long, and lie along the bedding.
+    at, sites = (points @ grain).astype(np.float32), (on_surface @ grain).astype(np.float32)
+    size = 2.5 / np.sqrt(count)
+    nearness = (2 * at @ sites.T - (sites**2).sum(1)) * np.float32(30 / size**2)
+    weights = np.exp(np.maximum(nearness - nearness.max(-1, keepdims=True), -30))
+    tilts = rng.normal(0, 0.06, (count, 3))
+    planes = np.column_stack([tilts, rng.normal(0, 0.035 * size, count) - (tilts * sites).sum(1)])
+    plane = weights @ planes.astype(np.float32) / weights.sum(-1, keepdims=True)
+    return np.asarray((plane[..., :3] * at).sum(-1) + plane[..., 3])
 
 
 def boulder(rng: Generator, height: float, length: float, width: float) -> Solid:
-    """Blocks that have split along the same joints, sunk in the ground."""
-    joints = np.linalg.qr(np.eye(3) + rng.normal(0, 0.28, (3, 3)))[0]
-    middles = np.array([(0, 0.15, 0), (0.5, -0.05, 0.1), (-0.4, -0.15, 0.35), (-0.2, 0.05, -0.45)])
-    halves = rng.uniform(0.55, 0.75, (4, 3)) + column(np.array([0.05, 0, 0, 0]))
-    blocks = np.stack([_block(rng, joints, *each) for each in zip(middles, halves, strict=True)])
+    """A block that frost has flaked and cracked along its joints, sunk in the ground."""
+    joints = np.linalg.qr(np.eye(3) + rng.normal(0, 0.4, (3, 3)))[0]
 
     def shape(cube: Array) -> Array:
-        rays = _onto_edges(unit(cube), blocks)
-        points = rays / (rays * _meet(rays, blocks)[0]).sum(-1, keepdims=True)
-        points *= column(
-            1 + 0.016 * _lumps(rng, points, 0.9, 3) + 0.05 * _lumps(rng, points, 0.14, 1)
-        )
+        rays = unit(unit(cube) + 0.5 * UP)  # Most facets go to the part that shows.
+        points = rays * column(_block(rng, joints, rays))
+        relief = sum(_scars(rng, points, joints, count) for count in (24, 130))
+        for joint in joints[:2]:
+            across = points @ joint - rng.uniform(-0.4, 0.4) + 0.07 * _lumps(rng, points, 0.9, 3)
+            gape = np.clip(0.5 + 0.7 * _lumps(rng, points, 1.5, 1), 0, 1)
+            relief += gape * (0.03 * np.tanh(across / 0.03) - 0.08 * np.exp(-np.abs(across) / 0.03))
+        points *= column(1 + relief + 0.012 * _lumps(rng, points, 0.25, 2))
         low, high = points.min((0, 1, 2)), points.max((0, 1, 2))
         return np.asarray(
             ((points - low) / (high - low) - (0.5, 0.41, 0.5)) * (length, 1.7, width) * height
         )
 
-    return Solid(shape, "stone", (0.155, 0.146, 0.128), crease=0.975)
+    return Solid(shape, "stone", (0.128, 0.127, 0.119))
 
 
 def moss(rng: Generator, height: float, length: float, width: float) -> Solid:

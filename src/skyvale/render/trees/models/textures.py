@@ -61,10 +61,11 @@ def _stone(rng: Generator) -> Array:
     crack, _ = _plates(rng, 3, 3)
     joint = np.clip(1 - crack * 30, 0, 1) * np.clip(_noise(rng, 0.5, 2.5) + 0.3, 0, 1)
     rim, scar = _plates(rng, 9, 11)
-    grains, relief = _noise(rng, 0.012, 1.5), _noise(rng, 0.15, 1.6)
+    grains, relief = _noise(rng, 0.007, 1.5), _noise(rng, 0.15, 1.6)
     pits = np.clip(_noise(rng, 0.014, 2.4) - 1.5 + 0.4 * relief, 0, 1)
-    value = np.exp(0.27 * grains + 0.04 * _noise(rng, 0.1, 1.3) + 0.12 * scar)
-    height = 0.016 * scar * rim + 0.0014 * relief + 0.0003 * grains - 0.003 * (joint + pits)
+    value = np.exp(0.22 * grains + 0.04 * _noise(rng, 0.1, 1.3) + 0.12 * scar)
+    height = 0.02 * scar * np.minimum(3 * rim, 0.5) + 0.0009 * relief + 0.0002 * grains
+    height -= 0.003 * (joint + pits)
     patches = 0.85 * _noise(rng, 0.06, 3.5) + 0.35 * _noise(rng, 0.015, 1.5)
     return _layer(value * (1 - 0.75 * joint) * (1 - 0.6 * pits), height, patches)
 
