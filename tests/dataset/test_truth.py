@@ -66,14 +66,32 @@ def test_depth_unprojects_onto_the_terrain_and_the_lake(samples, location):
 
 
 def test_instances_are_the_trees_that_stand_there(samples, location):
-    sample = samples[0]
     trees = location.shot(0).scene.trees
-    counted, loose = sample["instances"] > 0, among(sample, "shrub")  # Undergrowth has no ids.
-    assert np.array_equal(counted | loose, among(sample, "tree", "boulder") | loose)
-    assert counted.sum() > 100
-    which = sample["instances"][counted] - 2**23
-    away = np.linalg.norm(unprojected(sample, counted)[:3].T - trees.positions[which], axis=1)
-    assert (away < 1.5 * trees.heights[which] + 1 + 0.02 * sample["depth"][counted]).all()
+    classes = {"shrub": "shrub", "fern": "shrub", "boulder": "boulder"}
+    labels = np.array([LABELS.index(classes.get(name, "tree")) for name in sv.Trees.SPECIES])
+    for sample in samples[:3]:
+        counted = sample["instances"] > 0
+        assert counted.sum() > 100 and counted[among(sample, "tree", "boulder")].all()
+        which = sample["instances"][counted] - 2**23
+        assert np.array_equal(sample["labels"][counted], labels[trees.species[which]])
+        away = np.linalg.norm(unprojected(sample, counted)[:3].T - trees.positions[which], axis=1)
+        assert (away < 1.5 * trees.heights[which] + 1 + 0.02 * sample["depth"][counted]).all()
+
+
+def test_only_undergrowth_is_a_plant_without_an_instance():
+    feet = [(x, 0, z) for x in range(-20, 21, 8) for z in range(-20, 21, 8)]
+    trees = sv.Trees([(1.5, 0, -5), *feet], ["shrub"] + ["beech"] * len(feet))
+    terrain = sv.Terrain(np.zeros((33, 33)), 64)
+    scene = sv.Scene(sv.Camera((0, 1.5, 0), (0, 0, -3)), terrain=terrain, trees=trees)
+    renderer = sv.Renderer((96, 72), quality="low", outputs=("labels", "instances", "depth"))
+    bare = renderer.render(scene)
+    grown = renderer.render(scene.replace(trees=trees.replace(undergrowth=1)))
+    plants = [LABELS.index("tree"), LABELS.index("shrub")]
+    assert np.array_equal(bare.instances > 0, np.isin(bare.labels, plants))
+    assert (bare.labels == LABELS.index("shrub")).any()
+    added = grown.depth < bare.depth
+    assert (grown.labels[added] == LABELS.index("shrub")).sum() > 100
+    assert np.array_equal(grown.instances, np.where(added, 0, bare.instances))
 
 
 def test_the_sky_has_no_depth_and_no_normal(samples):
@@ -83,16 +101,44 @@ def test_the_sky_has_no_depth_and_no_normal(samples):
         assert lengths == pytest.approx(~among(sample, "sky") * 1.0, abs=0.01)
 
 
-def test_flow_is_the_cameras_on_the_ground_and_adds_the_wind_on_plants(samples):
-    swaying = {"grass": [], "tree": []}
-    for sample in samples:
+def off_the_epipolar_line(sample, where, places):
+    """Pixels from where the flow leads to the next camera's image of the rays through `places`."""
+    intrinsics = sample["intrinsics"]
+    step = sample["next_world_to_camera"] @ np.linalg.inv(sample["world_to_camera"])
+    rays = np.insert(places, 2, 1, axis=1) @ (step[:3, :3] @ np.linalg.inv(intrinsics)).T
+    lines = np.cross(step[:3, 3], rays) @ np.linalg.inv(intrinsics)
+    ends = np.insert(np.argwhere(where)[:, ::-1] + sample["flow"][where], 2, 1, axis=1)
+    return np.abs((lines * ends).sum(axis=1)) / np.hypot(*lines[:, :2].T)
+
+
+def test_flow_is_the_cameras_on_the_ground_and_adds_the_wind_on_plants(samples, location):
+    """A camera that stays where it was must see each plant sway to the same place."""
+    renderer = sv.Renderer((96, 72), quality="low", outputs="flow")
+    misses = {"grass": [], "tree": []}
+    for sample in samples[:3]:
         still = among(sample, "ground", "rock", "snow", "water", "boulder")
         assert sample["flow"][still] == pytest.approx(rigid_flow(sample, still), abs=0.02)
-        for name, found in swaying.items():
-            near = among(sample, name) & (sample["depth"] < 100)
-            found += np.hypot(*(sample["flow"][near] - rigid_flow(sample, near)).T).tolist()
-    for name, found in swaying.items():  # Past twice what any point of the ground is allowed.
-        assert (np.array(found) > 0.04).sum() > 20, name
+        shot = location.shot(sample["index"])
+        unmoved = sv.Moment(shot.scene.camera, shot.next_time)
+        sway = -renderer.render(shot.scene, shot.time, unmoved).flow
+        for name, found in misses.items():
+            where = among(sample, name)
+            places = np.argwhere(where)[:, ::-1]
+            both = (off_the_epipolar_line(sample, where, places + d) for d in (sway[where], 0))
+            found += zip(*both, strict=True)
+    for name, found in misses.items():
+        with_sway, without = np.max(found, axis=0)
+        assert with_sway < min(0.002, without / 20), name
+
+
+def test_in_still_air_all_flow_is_the_cameras(samples, location):
+    shot = location.shot(2)
+    shot.scene.wind = sv.Wind(0)
+    renderer = sv.Renderer((96, 72), quality="low", outputs=("depth", "flow"))
+    frame = renderer.render(shot.scene, shot.time, sv.Moment(shot.next_camera, shot.next_time))
+    solid = np.isfinite(frame.depth)
+    expected = rigid_flow(samples[2] | {"depth": frame.depth}, solid)
+    assert -frame.flow[solid] == pytest.approx(expected, abs=0.02)
 
 
 def test_the_flow_warps_the_next_picture_onto_the_first(samples):
@@ -125,6 +171,18 @@ def test_fxaa_and_the_lens_leave_the_truth_alone(samples, location):
     truth = frame.depth, frame.labels, frame.normal.astype("f2"), -frame.flow
     for name, array in zip(names, truth, strict=True):
         assert np.array_equal(array, samples[1][name]), name
+
+
+def test_msaa4_changes_the_truth_only_by_the_finer_detail_that_it_draws(samples, location):
+    shot, plain = location.shot(1), samples[1]
+    renderer = sv.Renderer(
+        (96, 72), None, "msaa4", quality="low", outputs=("depth", "labels", "flow")
+    )
+    frame = renderer.render(shot.scene, shot.time, sv.Moment(shot.next_camera, shot.next_time))
+    no_grass = ~among(plain, "grass") & (frame.labels != LABELS.index("grass"))
+    assert np.array_equal(frame.depth[no_grass], plain["depth"][no_grass])
+    assert np.array_equal(-frame.flow[no_grass], plain["flow"][no_grass])
+    assert (frame.labels == plain["labels"])[no_grass].mean() > 0.98
 
 
 def test_the_files_are_in_the_documented_formats(folder, samples):
