@@ -105,6 +105,29 @@ def test_limits_on_noise(pixels, texture, noise, words):
         pixels("NoiseTexture2D", texture, "noise", "FastNoiseLite", noise)
 
 
+@pytest.mark.parametrize(
+    ("kind", "source", "side", "words"),
+    [
+        ("GradientTexture2D", "gradient", 16384, "texels in all"),
+        ("NoiseTexture2D", "noise", 4096, "texels times octaves"),
+    ],
+)
+def test_too_many_textures_are_refused_before_any_is_made(
+    material, monkeypatch, kind, source, side, words
+):
+    monkeypatch.setattr("skyvale.godot.textures._generated", lambda *_: pytest.fail("it was made"))
+    declarations = [
+        '[sub_resource type="Gradient" id="gradient"]',
+        '[sub_resource type="FastNoiseLite" id="noise"]\nfractal_octaves = 64',
+    ]
+    for name in "ab":
+        declarations.append(f'[sub_resource type="{kind}" id="{name}"]')
+        declarations.append(f'{source} = SubResource("{source}")\nwidth = {side}\nheight = {side}')
+    both = 'shader_parameter/a = SubResource("a")\nshader_parameter/b = SubResource("b")'
+    with pytest.raises(sv.FileError, match=words):
+        material("uniform sampler2D a; uniform sampler2D b;", both, "\n".join(declarations))
+
+
 def test_the_domain_warp_is_named(pixels):
     with pytest.warns(sv.SkyvaleWarning, match="not drawn: the domain warp"):
         pixels(

@@ -209,6 +209,21 @@ def test_limits_on_instancing(tscn, copies, words):
         sv.load_scene(path)
 
 
+@pytest.mark.parametrize(
+    ("part", "words"),
+    [
+        (node("Leaf", "Node", parent="Missing/" * 500), "500,000 nodes"),
+        ("".join(f"p{n} = 1\n" for n in range(5000)), "500,000 nodes"),
+        (node("Leaf", "Node", parent="Missing/" * 600), "4096 characters"),
+    ],
+    ids=["implied nodes", "inherited properties", "a long path"],
+)
+def test_what_instances_multiply_is_counted(tscn, part, words):
+    tscn(part, name="part.tscn")
+    with pytest.raises(sv.FileError, match=words):
+        sv.load_scene(tscn(*(instance(f"N{n}", "part.tscn") for n in range(1100))))
+
+
 def test_a_sky_goes_over_another_scene(write, tscn):
     write("project.godot", PHYSICAL)
     path = tscn(

@@ -18,7 +18,7 @@ from skyvale.gltf.materials import Materials
 from skyvale.gltf.nodes import Nodes
 from skyvale.gltf.placement import Placement
 from skyvale.godot.project import Project, existing_file, suffix_of
-from skyvale.godot.resources import MAX_TEXELS
+from skyvale.godot.sizes import MAX_TEXELS
 from skyvale.scene.mesh import MAX_INSTANCES, Mesh
 from skyvale.scene.settings import Array, Vector3
 

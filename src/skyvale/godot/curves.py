@@ -5,13 +5,14 @@ from __future__ import annotations
 import numpy as np
 
 from skyvale.godot.resources import Resource
+from skyvale.godot.sizes import sides_of
 from skyvale.godot.syntax import Call
 from skyvale.scene.settings import Array
 
 
 def curve_texture(texture: Resource) -> Array:
     """The pixels of a CurveTexture or a CurveXYZTexture."""
-    (width,) = texture.sides(256, "width")
+    (width,) = sides_of(texture)
     if texture.type == "CurveXYZTexture":
         names = ["curve_x", "curve_y", "curve_z"]
     else:

@@ -105,9 +105,7 @@ def _set_lighting(environment: Environment, resource: Resource) -> None:
     if "fog_light_color" in resource.entries:
         fog.color = resource.color("fog_light_color", 0, 0, 0).linear
     # In Godot, setting the mode resets the density.
-    if [name for name in resource.entries if name in ("fog_mode", "fog_density")][-1:] == [
-        "fog_mode"
-    ]:
+    if resource.last_of("fog_mode", "fog_density") == "fog_mode":
         fog.density = 1.0
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from skyvale.godot.resources import Resource
+from skyvale.godot.sizes import sides_of
 from skyvale.scene.color import linear_to_srgb, srgb_to_linear, to_bytes
 from skyvale.scene.settings import Array
 
@@ -77,7 +78,7 @@ def _points(gradient: Resource) -> tuple[Array, Array]:
     offsets = gradient.numbers("offsets") if "offsets" in gradient.entries else [0.0, 1.0]
     flat = gradient.numbers("colors") if "colors" in gradient.entries else [0, 0, 0, 1, 1, 1, 1, 1]
     lengths = {"offsets": len(offsets), "colors": len(flat) // 4}
-    count = next((lengths[name] for name in reversed(gradient.entries) if name in lengths), 2)
+    count = lengths.get(gradient.last_of(*lengths), 2)
     places = np.array((offsets + [0.0] * count)[:count], np.float32)
     colors = np.array((flat[: len(flat) // 4 * 4] + [0, 0, 0, 1] * count)[: 4 * count], "f4")
     order = np.argsort(places, kind="stable")
@@ -85,12 +86,12 @@ def _points(gradient: Resource) -> tuple[Array, Array]:
 
 
 def gradient_1d(texture: Resource, gradient: Resource) -> Array:
-    (width,) = texture.sides(256, "width")
+    (width,) = sides_of(texture)
     return _stored(texture, sample_gradient(gradient, np.linspace(0.0, 1.0, width)[None]))
 
 
 def gradient_2d(texture: Resource, gradient: Resource) -> Array:
-    width, height = texture.sides(64, "width", "height")
+    height, width = sides_of(texture)
     across, down = np.linspace(0.0, 1.0, width), np.linspace(0.0, 1.0, height)
     bands = np.array_split(down, -(-width * height // BAND_TEXELS))
     offsets = (_fill_offsets(texture, across + 1j * band[:, None]) for band in bands)
@@ -110,9 +111,8 @@ def _fill_offsets(texture: Resource, places: Array) -> Array:
         case "radial":
             offsets = np.abs(away) / abs(axis)
         case "square":
-            offsets = np.maximum(abs(away.real), abs(away.imag)) / max(
-                abs(axis.real), abs(axis.imag)
-            )
+            reach = max(abs(axis.real), abs(axis.imag))
+            offsets = np.maximum(abs(away.real), abs(away.imag)) / reach
         case _:
             offsets = np.angle(away / axis) / (2 * np.pi) % 1.0
     match texture.choice("repeat", ("clamp", "repeat", "mirror")):

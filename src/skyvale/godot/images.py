@@ -13,7 +13,7 @@ import numpy as np
 
 from skyvale.errors import FileError
 from skyvale.files import exr_threads, refuse_lfs_pointer
-from skyvale.godot.rgbe import decode_rgbe
+from skyvale.godot.rgbe import read_rgbe
 from skyvale.scene.settings import Array
 from skyvale.scene.textures import HALF_FLOAT_MAX
 
@@ -27,31 +27,14 @@ _FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "TGA")
 Admit = Callable[[int, int], None]
 
 
-def read_pixels(path: Path, spend: Callable[[int], None] | None = None) -> Array:
-    """Height × width × 1 to 4 channels: uint8, or finite floats from an EXR or HDR file.
+class _Counted(Exception):
+    """Leaves a decoder once it has told an image's size."""
 
-    `spend` is told the number of pixels before they are decoded.
-    """
 
-    def admit(width: int, height: int) -> None:
-        if not 0 < width * height <= MAX_PIXELS:
-            raise ValueError(f"it has {width} × {height} pixels, and the limit is 16384 × 8192")
-        if spend:
-            spend(width * height)
-
+def read_pixels(path: Path) -> Array:
+    """Height × width × 1 to 4 channels: uint8, or finite floats from an EXR or HDR file."""
     try:
-        if path.stat().st_size > MAX_IMAGE_BYTES:
-            raise ValueError(f"it is larger than the limit of {MAX_IMAGE_BYTES >> 30} GiB")
-        with path.open("rb") as stream:
-            start = stream.read(24)
-        refuse_lfs_pointer(start)
-        if start.startswith(b"v/1\x01"):
-            return _read_exr(path, admit)
-        if start.startswith(b"#?"):
-            return decode_rgbe(np.fromfile(path, np.uint8), admit)
-        return _read_with_pillow(path, admit)
-    except FileError:
-        raise
+        return _decode(path, _check_size)
     except Exception as error:  # The decoders raise many kinds on damaged files.
         reason = getattr(error, "strerror", None) or str(error) or type(error).__name__
         raise FileError(f"the image cannot be read: {reason}", path) from None
@@ -59,15 +42,36 @@ def read_pixels(path: Path, spend: Callable[[int], None] | None = None) -> Array
 
 def count_pixels(path: Path) -> int:
     """Those of an image, which is not decoded. One that cannot be read has none."""
-    counts = []
 
-    def stop(count: int) -> None:
-        counts.append(count)
-        raise ValueError
+    def stop(width: int, height: int) -> None:
+        _check_size(width, height)
+        raise _Counted(width * height)
 
-    with contextlib.suppress(FileError):
-        read_pixels(path, stop)
-    return sum(counts)
+    try:
+        _decode(path, stop)
+    except _Counted as counted:
+        return int(counted.args[0])
+    except Exception:  # `read_pixels` says why.
+        pass
+    return 0
+
+
+def _check_size(width: int, height: int) -> None:
+    if not 0 < width * height <= MAX_PIXELS:
+        raise ValueError(f"it has {width} × {height} pixels, and the limit is 16384 × 8192")
+
+
+def _decode(path: Path, admit: Admit) -> Array:
+    """`admit` is given the width and the height before any memory is spent on them."""
+    if path.stat().st_size > MAX_IMAGE_BYTES:
+        raise ValueError(f"it is larger than the limit of {MAX_IMAGE_BYTES >> 30} GiB")
+    with path.open("rb") as stream:
+        start = stream.read(24)
+        refuse_lfs_pointer(start)
+        stream.seek(0)
+        if start.startswith(b"#?"):
+            return read_rgbe(stream, admit)
+    return (_read_exr if start.startswith(b"v/1\x01") else _read_with_pillow)(path, admit)
 
 
 def open_image(path: Path | io.BytesIO) -> Image:

@@ -27,7 +27,7 @@ _CLAMP_FROM = 4096.0
 def imported_texture(image: Resource) -> Texture:
     options = image.library.configuration(Path(f"{image.path}.import"))
     image.library.project.sources[image.path] = None
-    pixels = read_pixels(image.path, image.spend_texels)
+    pixels = read_pixels(image.path)
     importer = options.text("remap/importer")
     if importer in _LAYERED:
         mipmaps = options.flag("params/mipmaps/generate", importer != "3d_texture")

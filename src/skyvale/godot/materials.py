@@ -11,7 +11,7 @@ from skyvale.errors import SkyvaleError
 from skyvale.godot.project import MAX_SHADER_BYTES
 from skyvale.godot.resources import SHADER_FILE, Resource
 from skyvale.godot.syntax import Call
-from skyvale.godot.textures import build_texture
+from skyvale.godot.textures import build_texture, count_texels
 from skyvale.godot.values import coerced
 from skyvale.language import Uniform
 from skyvale.scene.color import Color
@@ -133,19 +133,23 @@ def _global_value(uniform: Uniform, settings: Resource) -> Any:
 
 def _set_parameters(material: ShaderMaterial, owner: Resource, names: dict[str, str]) -> None:
     """`names` gives the property of `owner` for each uniform. Unknown ones are ignored."""
+    samplers: list[tuple[Uniform, list[Resource | None]]] = []
     for uniform in material.shader.uniforms.values():
         name = names.get(uniform.name, "")
         value = owner.value(name)
         if value is None or uniform.is_global:
             continue
         if uniform.sampling is None:
-            value = coerced(uniform, value, owner, name)
-        elif uniform.length is None:
-            value = _fitting_texture(uniform, owner.follow(value, name))
-        else:
-            elements = value[: uniform.length] if isinstance(value, list) else []
-            value = [_fitting_texture(uniform, owner.follow(item, name)) for item in elements]
-        material.set_shader_parameter(uniform.name, value)
+            material.set_shader_parameter(uniform.name, coerced(uniform, value, owner, name))
+            continue
+        listed = value[: uniform.length] if isinstance(value, list) else []
+        linked = [owner.follow(item, name) for item in (listed if uniform.length else [value])]
+        samplers.append((uniform, linked))
+        for resource in filter(None, linked):  # All before any is made, for a quick refusal.
+            count_texels(resource)
+    for uniform, linked in samplers:
+        textures = [_fitting_texture(uniform, resource) for resource in linked]
+        material.set_shader_parameter(uniform.name, textures if uniform.length else textures[0])
 
 
 def _fitting_texture(uniform: Uniform, resource: Resource | None) -> Texture | None:
@@ -175,6 +179,5 @@ def _scale_colors(material: ShaderMaterial, resource: Resource) -> None:
             scaled = Color(scale * color.r, scale * color.g, scale * color.b)
             material.set_shader_parameter(name, scaled)
     if "sky_energy_multiplier" in resource.entries:
-        material.set_shader_parameter(
-            "sky_cover_energy", resource.number("sky_energy_multiplier", 1)
-        )
+        energy = resource.number("sky_energy_multiplier", 1.0)
+        material.set_shader_parameter("sky_cover_energy", energy)

@@ -8,34 +8,44 @@ from typing import Any
 import numpy as np
 
 from skyvale.godot.gradients import BAND_TEXELS, sample_gradient
-from skyvale.godot.resources import MAX_NOISE_SAMPLES, Resource
+from skyvale.godot.resources import Resource
+from skyvale.godot.sizes import sides_of, spend_noise
 from skyvale.scene.settings import Array
 
 MAX_OCTAVES = 64
 MAX_SAMPLES = 1 << 27  # Of one texture with its skirt: half a gigabyte as floats.
 
 
+def count_noise(texture: Resource, noise: Resource) -> None:
+    """Hold a texture against the limits on noise, without making it."""
+    samples = math.prod(_shapes(texture)[1])
+    if samples > MAX_SAMPLES:
+        texture.fail(f"a noise texture may have {MAX_SAMPLES:,} texels with its skirt")
+    spend_noise(noise, samples * _octaves(noise))
+
+
+def _is_spatial(texture: Resource) -> bool:
+    return texture.type == "NoiseTexture3D" or texture.flag("in_3d_space")
+
+
+def _shapes(texture: Resource) -> tuple[list[int], list[int]]:
+    """Depth, height and width: of the texture, and with the skirt that makes it seamless."""
+    shape = [1, *sides_of(texture)][-3:]
+    if not texture.flag("seamless"):
+        return shape, shape
+    share = np.float32(min(max(texture.number("seamless_blend_skirt", 0.1), 0.0), 1.0))
+    depth, height, width = (side + max(1, int(np.float32(side) * share)) for side in shape)
+    return shape, [depth if _is_spatial(texture) else 1, height, width]
+
+
 def noise_texture(texture: Resource, noise: Resource) -> Array:
     """8-bit pixels: grey, or RGBA after a colour ramp or as a normal map."""
-    solid = texture.type == "NoiseTexture3D"
-    if solid:
-        shape = texture.sides(64, "depth", "height", "width", limit=2048)
-    else:
-        shape = [1, *texture.sides(512, "height", "width")]
-    spatial = solid or texture.flag("in_3d_space")
-
-    skirts = [0, 0, 0]
-    if texture.flag("seamless"):
-        share = np.float32(min(max(texture.number("seamless_blend_skirt", 0.1), 0.0), 1.0))
-        skirts = [max(1, int(np.float32(side) * share)) for side in shape]
-        skirts[0] *= spatial
-    values = _field(
-        noise, [side + skirt for side, skirt in zip(shape, skirts, strict=True)], spatial
-    )
+    shape, with_skirt = _shapes(texture)
+    values = _field(noise, with_skirt, _is_spatial(texture))
     grey = _quantised(values, texture.flag("normalize", True))
     if texture.flag("invert"):
         grey = 255 - grey
-    if skirts[2]:
+    if with_skirt != shape:
         grey = _seamless(_seamless(grey, 2, shape[2]), 1, shape[1])
         grey = _seamless(grey, 0, shape[0]) if shape[0] > 1 else grey[:1]
 
@@ -45,7 +55,7 @@ def noise_texture(texture: Resource, noise: Resource) -> Array:
         luminance = 0.2126 * level + 0.7152 * level + 0.0722 * level  # With Godot's rounding.
         colors = np.clip(sample_gradient(ramp, luminance), 0.0, 1.0)
         pixels = (colors.astype(float) * 255.0).astype(np.uint8)[grey]
-    if solid:
+    if texture.type == "NoiseTexture3D":
         return pixels
     if texture.flag("as_normal_map"):
         return _normal_map(pixels[0, ..., 0], texture.number("bump_strength", 8.0))
@@ -92,12 +102,6 @@ def _octaves(noise: Resource) -> int:
 
 def _field(noise: Resource, shape: list[int], spatial: bool) -> Array:
     """The noise at whole coordinates, as depth × height × width."""
-    noise.library.noise_samples_left -= math.prod(shape) * _octaves(noise)
-    if math.prod(shape) > MAX_SAMPLES or noise.library.noise_samples_left < 0:
-        noise.fail(
-            f"a noise texture may have {MAX_SAMPLES:,} texels with its skirt, "
-            f"and one sky {MAX_NOISE_SAMPLES:,} texels times octaves"
-        )
     generator = _generator(noise)
     offset = np.array(noise.numbers("offset", (0.0, 0.0, 0.0)), np.float32)
     depth, height, width = shape
@@ -109,9 +113,8 @@ def _field(noise: Resource, shape: list[int], spatial: bool) -> Array:
         places[0], places[1], places[2] = np.arange(width), rows % height, rows // height
         places += offset[:, None, None]
         band = generator.gen_from_coords(places.reshape(3, -1)[: 3 if spatial else 2])
-        values[start : start + step] = np.nan_to_num(band, posinf=0.0, neginf=0.0).reshape(
-            -1, width
-        )
+        band = np.nan_to_num(band, posinf=0.0, neginf=0.0)
+        values[start : start + step] = band.reshape(-1, width)
     return values.reshape(shape)
 
 

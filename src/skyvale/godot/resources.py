@@ -26,8 +26,6 @@ from skyvale.scene.textures import Origin, Texture
 T = TypeVar("T")
 
 MAX_DEPTH = 64
-MAX_TEXELS = 1 << 28
-MAX_NOISE_SAMPLES = 1 << 30
 NEWEST_FORMAT = 4
 
 BINARY_SUFFIXES = (".res", ".scn", ".material")
@@ -52,8 +50,8 @@ class Library:
         self.project = project
         self.undrawn: dict[str, None] = {}
         self.textures: dict[tuple[Path, str | None], Texture | None] = {}
-        self.texels_left = MAX_TEXELS
-        self.noise_samples_left = MAX_NOISE_SAMPLES
+        self.counted_texels: dict[tuple[Path, str | None], int] = {}
+        self.texels = self.noise_samples = 0
         self._files: dict[Path, TextFile] = {}
 
     def leave_out(self, what: str) -> None:
@@ -163,6 +161,10 @@ class Resource:
     def value(self, name: str) -> Any:
         return self.entries[name].value if name in self.entries else None
 
+    def last_of(self, *names: str) -> str:
+        """Whichever of these properties is set last; empty if none is."""
+        return next((name for name in reversed(self.entries) if name in names), "")
+
     def text(self, name: str) -> str:
         value = self.value(name)
         return value if isinstance(value, str) else ""
@@ -258,18 +260,3 @@ class Resource:
         if target.value("script") is not None:
             self.library.leave_out("what scripts do")
         return replace(target, users=users)
-
-    def spend_texels(self, count: int) -> None:
-        """Count a texture against the limit for one load, before it is made."""
-        self.library.texels_left -= count
-        if self.library.texels_left < 0:
-            self.fail(f"the textures of one sky may have {MAX_TEXELS:,} texels in all")
-
-    def sides(self, default: int, *names: str, limit: int = 16384) -> list[int]:
-        """The size of a generated texture, whose texels are then counted."""
-        sides = [self.integer(name, default) for name in names]
-        for name, side in zip(names, sides, strict=True):
-            if not 1 <= side <= limit:
-                self.fail(f"'{name}' must be from 1 to {limit}, not {side}", name)
-        self.spend_texels(math.prod(sides))
-        return sides

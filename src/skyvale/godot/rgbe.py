@@ -4,29 +4,32 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from typing import BinaryIO
 
 import numpy as np
 
 from skyvale.scene.settings import Array
 
-HEADER_BYTES = 1 << 16
+_HEADER_BYTES = 1 << 16
 _HEADER = re.compile(rb"#\?.*?\n\r?\n([-+])Y +(\d{1,9}) +([-+])X +(\d{1,9}) *\r?\n", re.DOTALL)
 _BAND_BYTES = 1 << 20
 _HALF_EXPONENTS = range(112, 145)  # Within them float16 holds every mantissa exactly.
 _DAMAGED = "its scan lines are damaged or cut short"
 
 
-def decode_rgbe(data: Array, admit: Callable[[int, int], None]) -> Array:
-    """Height × width × 3 floats from a file's bytes. A ValueError says what is wrong.
+def read_rgbe(stream: BinaryIO, admit: Callable[[int, int], None]) -> Array:
+    """Height × width × 3 floats from a file. A ValueError says what is wrong.
 
     `admit` is given the width and the height before any memory is spent on them.
     """
-    header = _HEADER.match(data[:HEADER_BYTES].tobytes())
+    header = _HEADER.match(stream.read(_HEADER_BYTES))
     if not header or b"FORMAT=32-bit_rle_xyze" in header[0]:
         raise ValueError("it has no header of a Radiance RGBE picture, stored row by row")
     height, width = int(header[2]), int(header[4])
     admit(width, height)
-    body = data[header.end() :]
+    stream.seek(header.end())
+    # A row has a marker of 4 bytes, and at worst a count before each of its own.
+    body = np.frombuffer(stream.read(height * (4 + 8 * width)), np.uint8)
     if 8 <= width < 32768 and body[:4].tobytes() == _row_marker(width):
         planes = _unpacked(body, width, height)
     elif len(body) >= 4 * width * height:

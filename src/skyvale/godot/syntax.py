@@ -79,7 +79,7 @@ def parse_sections(text: str, path: Path, *, plain_tags: bool = False) -> list[S
 
     With `plain_tags`, as in project.godot, all that stands between the brackets is the tag.
     """
-    if text.count("\n[node ") > MAX_NODES:  # Parsing so many would take seconds.
+    if text.count("[node ") > MAX_NODES:  # Parsing so many would take seconds.
         raise FileError(f"the scene has more than {MAX_NODES:,} nodes", path)
     return _Parser(text, path).sections(plain_tags)
 

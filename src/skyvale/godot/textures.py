@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import base64
+import math
 from dataclasses import replace
 
 import numpy as np
 
 from skyvale.godot.curves import curve_texture
 from skyvale.godot.gradients import gradient_1d, gradient_2d
+from skyvale.godot.images import count_pixels
 from skyvale.godot.imports import imported_texture
-from skyvale.godot.noise import noise_texture
+from skyvale.godot.noise import count_noise, noise_texture
 from skyvale.godot.resources import IMAGE_FILE, Resource
+from skyvale.godot.sizes import SIDES, sides_of, spend_texels
 from skyvale.godot.syntax import Call
 from skyvale.scene.settings import Array
 from skyvale.scene.textures import Texture, TextureKind
@@ -21,6 +24,12 @@ _STACKS: dict[str, TextureKind] = {
     "Texture2DArray": "array",
     "Cubemap": "cube",
     "CubemapArray": "array",
+}
+_WRAPPERS = {"ImageTexture": "image", "AtlasTexture": "atlas"}  # With the property that they show.
+# The property that each generated texture is made from, and the type of that.
+_SOURCES = {
+    **dict.fromkeys(("GradientTexture1D", "GradientTexture2D"), ("gradient", "Gradient")),
+    **dict.fromkeys(("NoiseTexture2D", "NoiseTexture3D"), ("noise", "FastNoiseLite")),
 }
 # The channels and the number type of each Image format that is not compressed.
 _IMAGE_FORMATS = {
@@ -35,10 +44,55 @@ _IMAGE_FORMATS = {
 }
 
 
+def count_texels(resource: Resource) -> int:
+    """Hold a texture against the limits of the load, once, without the work of making it."""
+    counted = resource.library.counted_texels
+    if resource.key not in counted:
+        own = _own_texels(resource)
+        spend_texels(resource, own)
+        inner = _wrapped(resource)
+        counted[resource.key] = count_texels(inner) if inner else own
+    return counted[resource.key]
+
+
+def _own_texels(resource: Resource) -> int:
+    kind = resource.type
+    if kind == IMAGE_FILE:
+        return count_pixels(resource.path)
+    if kind in _STACKS:
+        return sum(count_texels(layer) for layer in _layers(resource) if layer)
+    if kind == "Image":
+        image = _image_data(resource)
+        return math.prod(sides_of(image)) if image and image.text("format") in _IMAGE_FORMATS else 0
+    if kind in _SOURCES:
+        source = resource.link(*_SOURCES[kind])
+        if source is None:
+            return 0
+        if source.type == "FastNoiseLite":
+            count_noise(resource, source)
+    return math.prod(sides_of(resource)) if kind in SIDES else 0
+
+
+def _wrapped(resource: Resource) -> Resource | None:
+    """The texture that this one only stands for. A shader is given an atlas whole."""
+    if resource.type in _WRAPPERS:
+        return resource.link(_WRAPPERS[resource.type])
+    if resource.type.startswith("Compressed") and resource.text("load_path"):
+        return resource.open(resource.text("load_path"), "load_path")
+    return None
+
+
+def _layers(stack: Resource) -> list[Resource | None]:
+    references = stack.value("_images")
+    listed = references if isinstance(references, list) else []
+    return [stack.follow(reference, "_images") for reference in listed]
+
+
 def build_texture(resource: Resource) -> Texture | None:
     """The texture, made once for each load. None if it is of a kind that is not drawn."""
     built = resource.library.textures
     if resource.key not in built:
+        count_texels(resource)
         with resource.blamed():
             built[resource.key] = texture = _texture(resource)
         if texture and not texture.origin:
@@ -52,32 +106,32 @@ def _texture(resource: Resource) -> Texture | None:
         return imported_texture(resource)
     if kind in ("CurveTexture", "CurveXYZTexture"):
         return Texture(curve_texture(resource))
-    if kind in ("GradientTexture1D", "GradientTexture2D"):
-        gradient = resource.link("gradient", "Gradient")
-        make = gradient_1d if kind == "GradientTexture1D" else gradient_2d
-        return Texture(make(resource, gradient)) if gradient else _placeholder(resource)
-    if kind in ("NoiseTexture2D", "NoiseTexture3D"):
-        noise = resource.link("noise", "FastNoiseLite")
-        if noise is None:
-            return _placeholder(resource)
-        if kind == "NoiseTexture3D":
-            return Texture(noise_texture(resource, noise), "3d")
-        return Texture(
-            noise_texture(resource, noise), "2d", resource.flag("generate_mipmaps", True)
-        )
+    if kind in _SOURCES:
+        source = resource.link(*_SOURCES[kind])
+        return _generated(resource, source) if source else _placeholder(resource)
     if kind == "Image":
         return _embedded_image(resource)
     if kind in _STACKS:
         return _stack(resource)
-    if kind in ("ImageTexture", "AtlasTexture"):  # A shader is given an atlas whole.
-        inner = resource.link("image" if kind == "ImageTexture" else "atlas")
-        return build_texture(inner) if inner else _placeholder(resource)
-    if kind.startswith("Compressed") and resource.text("load_path"):
-        return build_texture(resource.open(resource.text("load_path"), "load_path"))
-    if kind.startswith(("Compressed", "Placeholder")) or kind.endswith("RD"):
+    if inner := _wrapped(resource):
+        return build_texture(inner)
+    if kind.startswith(("Compressed", "Placeholder", *_WRAPPERS)) or kind.endswith("RD"):
         return _placeholder(resource)
     resource.library.leave_out(f"the {kind} {resource.name}")
     return None
+
+
+def _generated(texture: Resource, source: Resource) -> Texture:
+    match texture.type:
+        case "GradientTexture1D":
+            return Texture(gradient_1d(texture, source))
+        case "GradientTexture2D":
+            return Texture(gradient_2d(texture, source))
+        case "NoiseTexture2D":
+            mipmaps = texture.flag("generate_mipmaps", True)
+            return Texture(noise_texture(texture, source), mipmaps=mipmaps)
+        case _:
+            return Texture(noise_texture(texture, source), "3d")
 
 
 def _placeholder(resource: Resource) -> Texture:
@@ -92,32 +146,36 @@ def _placeholder(resource: Resource) -> Texture:
 
 
 def _stack(resource: Resource) -> Texture | None:
-    references = resource.value("_images")
-    if not isinstance(references, list) or not references:
+    layers = [build_texture(image) if image else None for image in _layers(resource)]
+    if not layers:
         return _placeholder(resource)
-    images = (resource.follow(reference, "_images") for reference in references)
-    layers = [build_texture(image) if image else None for image in images]
     first = layers[0]
     if first is None or None in layers:
         return None
     # The slices of a 3D texture's smaller mips follow its own.
     slices = [t.pixels for t in layers if t and t.pixels.shape == first.pixels.shape]
-    resource.spend_texels(len(slices) * first.pixels.size // first.layers().shape[3])
     mipmaps = first.mipmaps or len(slices) < len(layers)
     return Texture(np.stack(slices), _STACKS[resource.type], mipmaps)
 
 
-def _embedded_image(resource: Resource) -> Texture | None:
+def _image_data(resource: Resource) -> Resource | None:
+    """An Image whose properties are those in its dictionary `data`."""
     data = resource.value("data")
     if not isinstance(data, dict):
-        return _placeholder(resource)
+        return None
     entries = {key: replace(resource.entries["data"], value=value) for key, value in data.items()}
-    image = replace(resource, entries=entries)
+    return replace(resource, entries=entries)
+
+
+def _embedded_image(resource: Resource) -> Texture | None:
+    image = _image_data(resource)
+    if image is None:
+        return _placeholder(resource)
     if image.text("format") not in _IMAGE_FORMATS:
         resource.library.leave_out(f"the {image.text('format')} image {resource.name}")
         return None
     channels, dtype = _IMAGE_FORMATS[image.text("format")]
-    height, width = image.sides(0, "height", "width")
+    height, width = sides_of(image)
     try:
         numbers = np.frombuffer(_bytes(image.value("data")), dtype, height * width * len(channels))
     except (ValueError, OverflowError):

@@ -16,7 +16,7 @@ from skyvale.godot.environments import (
     project_environment,
 )
 from skyvale.godot.materials import MATERIALS, SHADERS
-from skyvale.godot.nodes import Placed, placed_nodes
+from skyvale.godot.placing import Placed, placed_nodes
 from skyvale.godot.resources import Resource
 from skyvale.scene.camera import Camera
 from skyvale.scene.color import Color
