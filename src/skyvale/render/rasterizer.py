@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import functools
 import math
 import struct
 from collections.abc import Iterator, Mapping
@@ -95,7 +94,9 @@ class Rasterizer:
         constants: Mapping[str, Constant],
         own: Resources,
     ) -> None:
-        kernel = functools.partial(self.gpu.kernel, paths, **self._tuning, **constants)
+        def kernel(name: str, **stage: int) -> Kernel:
+            return self.gpu.kernel(paths, name, "", **self._tuning, **constants, **stage)
+
         small = kernel(entry), kernel(entry)
         if self.gpu.adapter.is_software:  # It would run the code of both stages in each.
             small = kernel(entry, SPLAT_STAGE=0), kernel(entry, SPLAT_STAGE=1)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from skyvale.language import limits
 from skyvale.language.constants import Constant, stored
@@ -37,6 +38,18 @@ class Value:
         return self.text
 
 
+Mark = tuple[int, int, int]  # The lines, called lines and turns of a fragment so far.
+
+
+class Fork(NamedTuple):
+    """An `if` with two sides, each with whether it always jumps away."""
+
+    start: Mark
+    end: Mark
+    condition: str
+    sides: tuple[tuple[Fragment, bool], tuple[Fragment, bool]]
+
+
 @dataclass(slots=True)
 class Fragment:
     """A run of statements."""
@@ -49,16 +62,30 @@ class Fragment:
     """At most, of the loops in it and in its calls that do not count their own turns."""
     exponentials: dict[str, tuple[int, float, Value]] = field(default_factory=dict)
     """By x, the line, the k and the result of each exp2(x * k) that is not within a block."""
+    forks: list[Fork] = field(default_factory=list)
+    """Those that are not within a block."""
 
     @property
     def size(self) -> int:
         """Lines, with every call inlined."""
         return len(self.lines) + self.called_lines
 
+<<<<<<< HEAD
     @property
     def operations(self) -> int:
         """How much the driver has to compile, in additions of two floats."""
         return self.size + self.weight
+=======
+    def __add__(self, later: Fragment) -> Fragment:
+        called_lines = self.called_lines + later.called_lines
+        return Fragment(self.lines + later.lines, called_lines, self.turns + later.turns)
+
+    def mark(self) -> Mark:
+        return len(self.lines), self.called_lines, self.turns
+
+    def between(self, start: Mark, end: Mark) -> Fragment:
+        return Fragment(self.lines[start[0] : end[0]], end[1] - start[1], end[2] - start[2])
+>>>>>>> 18ec6c0 (Skip the idle turns of sky shaders' loops on software drivers)
 
 
 def _number(scalar: str | None, number: float) -> str:
@@ -108,6 +135,8 @@ class Code:
         self.declarations: dict[str, str] = {}
         self.function_lines: dict[str, list[str]] = {}
         self.needs_derivatives = False
+        self.types: dict[str, Type] = {}
+        """Of each `let` and `var` in a function."""
         self._structs: dict[Type, str] = {}
         self._names = 0
 
@@ -148,13 +177,21 @@ class Code:
             )
 
     def let(self, type: Type, text: str) -> Value:
+<<<<<<< HEAD
         name = self.name("t")
         self.line(f"let {name} = {text};")
         self.weigh(type.size - 1)
+=======
+        self._names += 1
+        name = f"t{self._names}"
+        self.types[name] = type
+        self.current.lines.append(f"let {name} = {text};")
+>>>>>>> 18ec6c0 (Skip the idle turns of sky shaders' loops on software drivers)
         return Value(type, name)
 
     def variable(self, initial: Value, original: str = "") -> str:
         name = self.name("v", original)
+        self.types[name] = initial.type
         self.line(f"var {name} = {initial};")
         return name
 

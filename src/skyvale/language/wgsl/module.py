@@ -13,6 +13,7 @@ from skyvale.language.variant import Translation, Variant
 from skyvale.language.wgsl.chains import longest_chain
 from skyvale.language.wgsl.code import Fragment, TooLarge, Value, filled, literal
 from skyvale.language.wgsl.expressions import Place
+from skyvale.language.wgsl.marches import forgo_votes
 from skyvale.language.wgsl.statements import StatementWriter
 
 _SKY_TYPES = """\
@@ -69,6 +70,8 @@ class _ModuleWriter(StatementWriter):
         code.place(self.inputs.first_reads)
         code.place(constants)
         code.place(call)
+        if code.needs_derivatives:
+            forgo_votes(code)
         loops = self.watchdog.watch_root()
         code.line(f"return {result};")
         code.define(name, heading, code.current)

@@ -9,8 +9,9 @@ from skyvale.language.tree import Expression, Statement, Symbol
 from skyvale.language.types import BOOL, INT
 from skyvale.language.variant import Variant
 from skyvale.language.wgsl.bounds import most_turns
-from skyvale.language.wgsl.code import Fragment, Value, literal
+from skyvale.language.wgsl.code import Fork, Fragment, Value, literal
 from skyvale.language.wgsl.expressions import ExpressionWriter, Place
+from skyvale.language.wgsl.marches import find_march, write_march
 from skyvale.language.wgsl.watchdog import Watchdog
 
 _UNROLLED_TURNS = 16
@@ -22,6 +23,7 @@ _UNROLLED_LINES_OVER_ARRAY = 4000
 # path a loop is better, as it stops after one turn where no pixel takes its branch.
 _MAIN_PATH_TURNS = 64
 _MAIN_PATH_LINES = 10_000
+_REPEATED_TEST_LINES = 30
 
 
 class StatementWriter(ExpressionWriter):
@@ -95,15 +97,18 @@ class StatementWriter(ExpressionWriter):
                 break
             if holds.constant and not test.lines:
                 live.pop()
-        test, holds, written, _ = live[0]
+        test, holds, written, jumps = live[0]
         code.place(test)
         if len(live) == 1:
             code.place(written)
         elif len(live) == 2:
+            start = code.current.mark()
             code.block(f"if {holds}", written)
-            test, _, written, _ = live[1]
-            if test.lines or written.lines:
-                code.block("else", test, written)
+            test, _, other, other_jumps = live[1]
+            if test.lines or other.lines:
+                code.block("else", test, other)
+            sides = (written, jumps), (test + other, other_jumps)
+            code.current.forks.append(Fork(start, code.current.mark(), holds.text, sides))
         else:
             # Side by side, since nested `else` blocks would soon be deeper than WGSL allows.
             taken = code.variable(holds)
@@ -114,7 +119,7 @@ class StatementWriter(ExpressionWriter):
                 code.line(f"{taken} = {holds};")
                 code.block(f"if {holds}", written)
                 code.line("}")
-        return len(live) == 1 and live[0][3]
+        return len(live) == 1 and jumps
 
     def _switch(self, node: tree.Switch) -> None:
         code = self.code
@@ -162,8 +167,6 @@ class StatementWriter(ExpressionWriter):
         if (holds.constant == (False,) and not is_do) or (turns == 0 and is_exact):
             code.place(test)
             return
-        if holds.constant != (True,):
-            test.lines.append(f"if !{holds} {{ break; }}")
         body, _ = self._aside(loop.body)
         with code.aside() as step:
             for each in loop.steps:
@@ -175,16 +178,23 @@ class StatementWriter(ExpressionWriter):
         self.watchdog.check_unwatched(inner_turns)
         total = None if turns is None else (turns + 1) * (1 + inner_turns)
         if turns is None or total is None or code.current.turns + total > limits.DRIVER_TURNS:
-            self._write_loop(loop, test, body, step, inner_turns)
+            self._write_loop(loop, test, holds, body, step, inner_turns)
             return
         self.watchdog.note_unwatched(loop.token, total)
         if is_exact and not loop.has_jumps and self._unrolls(loop, turns, turns * turn.size):
             self.has_unrolled = True
             for _ in range(turns):
                 code.block("", turn)
+            return
+        turns_before = code.current.turns
+        splits = code.software and not (is_do or code.needs_derivatives)
+        march = find_march(body) if splits else None
+        if march and turns_before + 3 * total <= limits.DRIVER_TURNS:
+            write_march(code, march, test + _leaving(holds), step)
+            total *= 3  # What follows the branch is written up to three times.
         else:
-            self._write_loop(loop, test, body, step, None)
-            code.current.turns += total
+            self._write_loop(loop, test, holds, body, step, None)
+        code.current.turns = turns_before + total
 
     def _unrolls(self, loop: tree.Loop, turns: int, lines: int) -> bool:
         if not self._may_unroll:
@@ -200,13 +210,26 @@ class StatementWriter(ExpressionWriter):
         return False
 
     def _write_loop(
-        self, loop: tree.Loop, test: Fragment, body: Fragment, step: Fragment, watch: int | None
+        self,
+        loop: tree.Loop,
+        test: Fragment,
+        holds: Value,
+        body: Fragment,
+        step: Fragment,
+        watch: int | None,
     ) -> None:
         """`watch` is None for a loop that needs none, or else the turns of the loops within."""
         code = self.code
         turns_before = code.current.turns
         entered = "" if watch is None else self.watchdog.enter()
         started = code.variable(literal(BOOL, (False,))) if loop.token.text == "do" else ""
+        # A software driver leaves a loop only at its end, so a test at the start costs one more turn.
+        tests_last = code.software and not started and "continue;" not in body.lines
+        tests_last &= test.size <= _REPEATED_TEST_LINES and not test.turns
+        if tests_last:
+            code.place(test)
+            code.line(f"if {holds} {{")
+        test += _leaving(holds)
         code.line("loop {")
         code.weigh(limits.LOOP_WEIGHT)
         if watch is not None:
@@ -214,12 +237,19 @@ class StatementWriter(ExpressionWriter):
         if started:
             code.block(f"if {started}", test)
             code.line(f"{started} = true;")
-        else:
+        elif not tests_last:
             code.place(test)
         code.block("", body)
-        if step.lines:
+        if tests_last:
+            code.place(step + test)
+            code.line("}")
+        elif step.lines:
             code.block("continuing", step)
         code.line("}")
         if watch is not None:
             self.watchdog.leave(loop.token, entered)
         code.current.turns = turns_before
+
+
+def _leaving(holds: Value) -> Fragment:
+    return Fragment([] if holds.constant == (True,) else [f"if !{holds} {{ break; }}"])

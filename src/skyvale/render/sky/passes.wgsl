@@ -145,9 +145,11 @@ fn map_ray(direction: vec3f, point: vec2f, side: f32, spot: vec2f) -> SkyRay {
 @default var sky_image: texture_storage_2d<rgba16float, write>;
 @default fn is_needed(texel: vec2u) -> bool { return true; }
 
+// A software driver's eight threads take 4 × 2 texels, which branch more alike than a row does.
 @compute @workgroup_size(8, 8)
 fn draw_texels(@builtin(global_invocation_id) id: vec3u) {
-    let texel = id.xy + sky_area.first;
+    let swap = ((id.x >> 2u) ^ id.y) & 1u;
+    let texel = (id.xy ^ vec2u(4u * swap, swap)) + sky_area.first;
     if all(texel < sky_area.end) && is_needed(texel) {
         textureStore(sky_image, texel, shade(texel));
     }
