@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -38,7 +39,7 @@ class Value:
         return self.text
 
 
-Mark = tuple[int, int, int]  # The lines, called lines and turns of a fragment so far.
+Mark = tuple[int, int, int, int]  # The lines, called lines, weight and turns of a fragment so far.
 
 
 class Fork(NamedTuple):
@@ -70,22 +71,21 @@ class Fragment:
         """Lines, with every call inlined."""
         return len(self.lines) + self.called_lines
 
-<<<<<<< HEAD
     @property
     def operations(self) -> int:
         """How much the driver has to compile, in additions of two floats."""
         return self.size + self.weight
-=======
+
     def __add__(self, later: Fragment) -> Fragment:
-        called_lines = self.called_lines + later.called_lines
-        return Fragment(self.lines + later.lines, called_lines, self.turns + later.turns)
+        _, called_lines, weight, turns = map(operator.add, self.mark(), later.mark())
+        return Fragment(self.lines + later.lines, called_lines, weight, turns)
 
     def mark(self) -> Mark:
-        return len(self.lines), self.called_lines, self.turns
+        return len(self.lines), self.called_lines, self.weight, self.turns
 
     def between(self, start: Mark, end: Mark) -> Fragment:
-        return Fragment(self.lines[start[0] : end[0]], end[1] - start[1], end[2] - start[2])
->>>>>>> 18ec6c0 (Skip the idle turns of sky shaders' loops on software drivers)
+        _, called_lines, weight, turns = map(operator.sub, end, start)
+        return Fragment(self.lines[start[0] : end[0]], called_lines, weight, turns)
 
 
 def _number(scalar: str | None, number: float) -> str:
@@ -177,16 +177,10 @@ class Code:
             )
 
     def let(self, type: Type, text: str) -> Value:
-<<<<<<< HEAD
         name = self.name("t")
+        self.types[name] = type
         self.line(f"let {name} = {text};")
         self.weigh(type.size - 1)
-=======
-        self._names += 1
-        name = f"t{self._names}"
-        self.types[name] = type
-        self.current.lines.append(f"let {name} = {text};")
->>>>>>> 18ec6c0 (Skip the idle turns of sky shaders' loops on software drivers)
         return Value(type, name)
 
     def variable(self, initial: Value, original: str = "") -> str:

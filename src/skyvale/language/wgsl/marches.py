@@ -10,10 +10,11 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from skyvale.language import limits
 from skyvale.language.types import BOOL
 from skyvale.language.wgsl.code import Code, Fork, Fragment, literal
 
-_LEAST_COST = 150  # Lines. Under it, the second loop costs more than it saves.
+_LEAST_COST = 300  # Operations. Under it, the second loop costs more than it saves.
 _DECLARED = re.compile(r"\b(let|var) (\w+) =")
 # Threads that run in step see each other's stores. It is a hint: a wrong answer costs only time.
 _VOTE = """\
@@ -45,6 +46,7 @@ def write_march(code: Code, march: March, test: Fragment, step: Fragment) -> Non
     """`test` leaves the loop when it is over."""
     head, condition, costly, cheap = march
     code.declarations["glsl_wanted"] = _VOTE
+    code.weigh(2 * limits.LOOP_WEIGHT)
     with code.aside() as vote:
         wants = code.let(BOOL, condition)
     later = {wants.text, *re.findall(r"\w+", " ".join((costly + cheap).lines))}
@@ -88,9 +90,9 @@ def _split(body: Fragment, fork: Fork) -> March:
 
 
 def _cost(fragment: Fragment) -> int:
-    return fragment.size * (1 + fragment.turns)
+    return fragment.operations * (1 + fragment.turns)
 
 
 def _gain(march: March) -> int:
-    """The lines that a cheap turn skips, less those that a costly one repeats."""
+    """The operations that a cheap turn skips, less those that a costly one repeats."""
     return _cost(march.costly) - 4 * _cost(march.cheap)

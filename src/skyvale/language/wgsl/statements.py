@@ -187,7 +187,7 @@ class StatementWriter(ExpressionWriter):
                 code.block("", turn)
             return
         turns_before = code.current.turns
-        splits = code.software and not (is_do or code.needs_derivatives)
+        splits = code.software and self._may_unroll and not (is_do or code.needs_derivatives)
         march = find_march(body) if splits else None
         if march and turns_before + 3 * total <= limits.DRIVER_TURNS:
             write_march(code, march, test + _leaving(holds), step)
@@ -224,7 +224,9 @@ class StatementWriter(ExpressionWriter):
         entered = "" if watch is None else self.watchdog.enter()
         started = code.variable(literal(BOOL, (False,))) if loop.token.text == "do" else ""
         # A software driver leaves a loop only at its end, so a test at the start costs one more turn.
-        tests_last = code.software and not started and "continue;" not in body.lines
+        tests_last = (
+            code.software and self._may_unroll and not started and "continue;" not in body.lines
+        )
         tests_last &= test.size <= _REPEATED_TEST_LINES and not test.turns
         if tests_last:
             code.place(test)
