@@ -11,7 +11,7 @@ import pytest
 import skyvale
 
 PACKAGE = Path(skyvale.__file__).parent
-EVERYWHERE = {"__version__", "errors", "extras", "files"}
+EVERYWHERE = {"__version__", "cache", "errors", "extras", "files"}
 MAY_IMPORT = {
     "language": set(),
     "gpu": set(),

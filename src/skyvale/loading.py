@@ -12,6 +12,7 @@ import numpy as np
 
 from skyvale.errors import FileError, SkyvaleError, SkyvaleWarning, printable
 from skyvale.files import FileName
+from skyvale.gltf import MODEL_SUFFIXES
 from skyvale.godot.environments import DAYLIGHT_EXPOSURE
 from skyvale.godot.images import read_pixels
 from skyvale.godot.materials import SHADERS, STOCK_MATERIALS, build_shader
@@ -98,6 +99,10 @@ def load_scene(path: FileName, project: FileName | None = None) -> Scene:
         from skyvale.scenefile.reader import read_scene
 
         return read_scene(file, project)
+    if suffix_of(file) in MODEL_SUFFIXES:
+        raise SkyvaleError(
+            f"{path} is a model: add it to a scene with load_model, or [[models]] in a .toml"
+        )
     world, sources = _load(path, project, read_world)
     scene = Scene(environment=world.environment, camera=world.camera, lights=world.lights)
     scene.sources = sources

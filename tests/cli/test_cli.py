@@ -54,6 +54,7 @@ def test_a_mistake_in_a_shader_shows_its_place_and_keeps_the_old_output(folder, 
         (["render", "missing.tres", "-o", "a.png"], 1, "missing.tres"),
         (["render", "red.gdshader", "-o", "no/a.png", *SMALL], 1, "folder"),
         (["render", "red.gdshader", "-o", "a.doc", *SMALL], 1, ".png"),
+        (["render", "red.gdshader", "-o", "a.png", "--seed", "3"], 1, "--sky"),
         (["info", "--adapter", "abacus"], 1, "abacus"),
     ],
 )

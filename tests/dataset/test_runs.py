@@ -8,8 +8,8 @@ from clusters import contents, run_while_a_worker_dies, started, wait_for
 from filelock import FileLock
 
 import skyvale as sv
+from skyvale.cache import cached_arrays, without_cache
 from skyvale.cli import main
-from skyvale.files import cached_arrays, without_cache
 
 COMMAND = (  # That of the `dataset` fixture.
     "dataset --count 6 --size 96x72 --samples-per-valley 3 --quality low --wind-speed 12 "

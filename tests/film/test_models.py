@@ -163,6 +163,11 @@ def test_a_model_that_cannot_be_drawn_is_refused_by_name(tmp_path, change, words
         sv.load_model(write_glb(tmp_path / "a.glb", tree | change, buffer))
 
 
+def test_bytes_as_vertex_colours_are_srgb():
+    mesh = sv.Mesh(CORNERS[:1], [], colors=np.array([[0, 188, 255]], "u1"))
+    assert mesh.colors[0] == pytest.approx([0, 0.5, 1], abs=0.005)
+
+
 def test_a_model_saves_as_its_file_and_what_was_changed(tmp_path):
     tree, buffer = square()
     tree["meshes"][0]["primitives"] += [{"attributes": {"POSITION": 0}, "mode": 5}]

@@ -96,6 +96,15 @@ def test_a_valley_is_its_recipe_and_its_changes(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["scene.toml"]
 
 
+def test_values_for_each_tree_outlast_a_forest_that_gains_plants(tmp_path):
+    scene = sv.valley(0)
+    heights = scene.trees.heights
+    (tmp_path / "a.toml").write_text("format = 1\nvalley = {}\ntrees.heights = [1, 2]")
+    scene.trees.heights = [1, 2, *heights[2:]]
+    assert sv.load_scene(tmp_path / "a.toml") == scene
+    assert "positions = " in round_trip(scene, tmp_path)
+
+
 def parts_of(owner):
     yield owner
     for name in fields_of(type(owner)):

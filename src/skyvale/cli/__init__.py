@@ -43,19 +43,24 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except CycloptsError:
         return 2
     except SkyvaleError as error:
-        print(*map(printable, f"error: {error}".split("\n")), sep="\n", file=sys.stderr)
+        print_error(f"error: {error}")
         return 1
     except MemoryError:
         pass  # Its traceback holds the memory until this block ends.
     except OSError as error:  # Files report their own, so this is a full or closed output.
         if not isinstance(error, BrokenPipeError):
-            print(printable(f"error: {error}"), file=sys.stderr)
+            print_error(f"error: {error}")
         sys.stdout = None  # Or Python would try to flush it again on the way out.
         return 1
     except KeyboardInterrupt:
         return 130  # As a shell reports SIGINT.
-    print("error: out of memory", file=sys.stderr)
+    print_error("error: out of memory")
     return 1
+
+
+def print_error(text: str) -> None:
+    """Its lines, without what else a terminal would obey."""
+    print(*map(printable, text.split("\n")), sep="\n", file=sys.stderr)
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

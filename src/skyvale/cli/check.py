@@ -10,6 +10,7 @@ from json import dumps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from skyvale.cli import print_error
 from skyvale.errors import FileError, SkyvaleError, printable
 
 if TYPE_CHECKING:
@@ -95,8 +96,7 @@ def _report(path: Path, project: Path | None) -> Report:
     report |= {"render_modes": [], "uniforms": [], "warnings": []}
     report["not_drawn"] = list(source.library.undrawn)
     if sky := environment.sky:
-        scatter = environment.fog is not None and environment.fog.sun_scatter > 0.001
-        report["process_mode"] = sky.effective_process_mode(scatter)
+        report["process_mode"] = sky.effective_process_mode(environment.scatters_sun)
     if sky and sky.material:
         program = sky.material.shader.program
         report["render_modes"] = sorted(program.render_modes)
@@ -138,11 +138,10 @@ def _described(uniform: Uniform) -> Report:
 
 
 def _print(reports: list[Report]) -> None:
-
     for report in reports:
         if not report["ok"]:
             sys.stdout.flush()
-            print(*map(printable, report["error"]["text"].split("\n")), sep="\n", file=sys.stderr)
+            print_error(report["error"]["text"])
             continue
         mode = report["process_mode"]
         lines = [f"{report['path']}: ok, " + (f"process mode {mode}" if mode else "but has no sky")]

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import Parameter, Token
 
+from skyvale.errors import SkyvaleError
+
 if TYPE_CHECKING:
     from skyvale.render.renderer import Renderer
     from skyvale.scene.scene import Scene
@@ -68,6 +70,11 @@ class SceneOptions:
         from skyvale.skies.almanac import set_time_of_day
         from skyvale.skies.physical_sky import set_cloud_cover
 
+        if path and self.seed:
+            raise SkyvaleError(
+                "--seed chooses the valley that is drawn without a scene. Put a sky over it with "
+                "--sky, or give a .toml its seed under [valley]"
+            )
         sky = self.sky and load_sky(self.sky, self.project)  # A fault shows before the slow part.
         if path:
             scene = load_scene(path, self.project)

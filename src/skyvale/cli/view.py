@@ -45,12 +45,14 @@ def view(
     over_valley = scene is None
     if over_valley:  # The viewer has a valley of its own, which need not be made at each save.
         scene, contents = contents.sky, dataclasses.replace(contents, sky=None)
+    valley_seed = contents.seed
     if scene:
         existing_file(scene)
+        contents = dataclasses.replace(contents, seed=0)
     subject = FileSubject(scene, lambda: contents.load(scene)) if scene else contents.load(None)
     with viewing.Viewer(subject, size, adapter.backend, adapter.adapter) as viewer:
         viewer.clock.time = time
-        viewer.controls.valley_seed = contents.seed
+        viewer.controls.valley_seed = valley_seed
         viewer.controls.quality = quality or viewer.controls.quality
         if over_valley:
             viewer.controls.stage = "world"

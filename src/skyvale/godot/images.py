@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from skyvale.errors import FileError
+from skyvale.errors import FileError, reason_of
 from skyvale.files import exr_threads, refuse_lfs_pointer
 from skyvale.godot.rgbe import read_rgbe
 from skyvale.scene.settings import Array
@@ -36,8 +36,7 @@ def read_pixels(path: Path) -> Array:
     try:
         return _decode(path, _check_size)
     except Exception as error:  # The decoders raise many kinds on damaged files.
-        reason = getattr(error, "strerror", None) or str(error) or type(error).__name__
-        raise FileError(f"the image cannot be read: {reason}", path) from None
+        raise FileError(f"the image cannot be read: {reason_of(error)}", path) from None
 
 
 def count_pixels(path: Path) -> int:

@@ -16,7 +16,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from skyvale.files import cached_arrays
+from skyvale.cache import cached_arrays
 
 _BINDING = "wgpu.backends.wgpu_native._ffi"
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from skyvale.files import cached_arrays, code_digest
+from skyvale.cache import cached_arrays, code_digest
 from skyvale.landscape.forest import plant_forest
 from skyvale.landscape.land import CENTRE, SIZES_M, generate_land
 from skyvale.landscape.plan import Plan, plan_valley

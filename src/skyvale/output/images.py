@@ -34,7 +34,10 @@ def save_image(path: FileName, pixels: Array) -> None:
         save_strips(path, *strips_of(pixels))
         return
     if suffix not in PICTURE_SUFFIXES:
-        raise SkyvaleError(f"cannot write {path}: a picture is one of {' '.join(PICTURE_SUFFIXES)}")
+        raise SkyvaleError(
+            f"cannot write {path}: a picture is one of {' '.join(PICTURE_SUFFIXES)}, "
+            f"and linear light in floats is {' or '.join(LIGHT_SUFFIXES)}"
+        )
     if max(pixels.shape[:2]) > (longest := _LONGEST_SIDES.get(suffix, _MOST_PIXELS)):
         raise SkyvaleError(f"cannot write {path}: a {suffix} has at most {longest:,} pixels a side")
     check_alpha(path, pixels.shape[2:] == (4,))

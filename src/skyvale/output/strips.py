@@ -69,7 +69,8 @@ def _write_hdr(path: Path, size: tuple[int, int], strips: Iterable[Array]) -> No
 
 def _rgbe_planes(strip: Array) -> Array:
     """Rows × 4 × width bytes: three mantissas, rounded to the nearest, and their exponent."""
-    colors = np.clip(strip.swapaxes(1, 2), 0.0, 1e38, dtype=np.float32, order="C")
+    colors = np.fmax(strip.swapaxes(1, 2), 0.0, dtype=np.float32, order="C")  # NaN becomes 0.
+    np.minimum(colors, 1e38, out=colors)
     largest = np.maximum(np.maximum(colors[:, 0], colors[:, 1]), colors[:, 2])
     # Just under a power of two, the mantissa would round up to 256.
     exponents = np.frexp(np.maximum(largest * np.float32(256 / 255.49), 1e-30))[1]
@@ -101,7 +102,7 @@ def _write_png(path: Path, size: tuple[int, int], strips: Iterable[Array]) -> No
 
     image, top = Image.new("RGB", size), 0
     for strip in strips:
-        image.paste(Image.fromarray(to_bytes(linear_to_srgb(strip))), (0, top))
+        image.paste(Image.fromarray(to_bytes(linear_to_srgb(np.fmax(strip, 0.0)))), (0, top))
         top += len(strip)
     image.save(path, "PNG", compress_level=3)
 

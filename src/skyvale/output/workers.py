@@ -20,8 +20,8 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
+from skyvale.cache import cache_folder
 from skyvale.errors import SkyvaleError
-from skyvale.files import cache_folder
 from skyvale.gpu.adapters import choose_adapter, list_adapters
 from skyvale.render.renderer import Renderer
 from skyvale.scene.settings import checked_argument, instance_of, integer, optional

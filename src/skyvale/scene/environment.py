@@ -176,6 +176,11 @@ class Environment(Settings):
         return self.background == "sky" and self.sky is not None
 
     @property
+    def scatters_sun(self) -> bool:
+        """Whether the fog is lit by the suns. The threshold is Godot's."""
+        return self.fog is not None and self.fog.sun_scatter > 0.001
+
+    @property
     def background_scale(self) -> float:
         """The factor on a sky shader's COLOR."""
         return self.background_energy * self.background_intensity * self.camera_exposure

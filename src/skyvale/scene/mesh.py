@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from skyvale.errors import SkyvaleError
-from skyvale.scene.color import linear_color
+from skyvale.scene.color import linear_color, srgb_to_linear
 from skyvale.scene.settings import (
     Array,
     Check,
@@ -80,6 +80,13 @@ def _rows(dtype: type, width: int) -> Check:
     return array(dtype, None, width, most=_MAX_ROWS)
 
 
+def _colors(value: Any) -> Array:
+    is_bytes = getattr(value, "dtype", None) == np.uint8
+    check = _rows(np.float32, 3)
+    colors: Array = check(srgb_to_linear(check(value) / 255) if is_bytes else value)
+    return colors
+
+
 def _affine(check: Check) -> Check:
     def affine(value: Any) -> Array:
         matrices: Array = check(value)
@@ -98,7 +105,7 @@ class Mesh(MeshPart):
         material: Its surface. Meshes may share one.
         normals: One a vertex. Without them each triangle is flat.
         uvs: One a vertex, with (0, 0) at the top left of the material's textures, which repeat.
-        colors: One a vertex, in linear light. They multiply the albedo.
+        colors: One a vertex, in linear light, or in sRGB as uint8. They multiply the albedo.
         transform: A 4 × 4 matrix on column vectors, by default the identity. Assigning it uploads
             no triangles.
         instances: N × 4 × 4. The mesh is drawn once for each, by `transform @ instance`.
@@ -110,7 +117,7 @@ class Mesh(MeshPart):
     material: Material = setting(instance_of(Material), default_factory=Material)
     normals: Array | None = setting(optional(_rows(np.float32, 3)), None, repr=False)
     uvs: Array | None = setting(optional(_rows(np.float32, 2)), None, repr=False)
-    colors: Array | None = setting(optional(_rows(np.float32, 3)), None, repr=False)
+    colors: Array | None = setting(optional(_colors), None, repr=False)
     transform: Array = setting(
         _affine(array(np.float64, 4, 4)), default_factory=lambda: np.eye(4), repr=False
     )

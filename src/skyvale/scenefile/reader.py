@@ -8,6 +8,8 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
+
 from skyvale.assignments import parse_color, parse_uniform_element
 from skyvale.errors import SkyvaleError
 from skyvale.files import FileName
@@ -30,6 +32,7 @@ from skyvale.scene.settings import Settings, checked_argument, flag, integer
 from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
 from skyvale.scene.terrain import Terrain, check_rings
 from skyvale.scene.textures import Texture
+from skyvale.scene.trees import Trees
 from skyvale.scenefile import FORMAT
 from skyvale.scenefile.entries import MAX_BYTES, Entry
 from skyvale.scenefile.fields import (
@@ -158,6 +161,8 @@ class Reader:
         for name, entry in table.items():
             with entry.blamed():
                 self._assign(built, name, entry)
+        if isinstance(built, Trees) and isinstance(base, Trees) and "positions" not in table:
+            _keep_later_trees(built, base)
         with owner.blamed():
             getattr(built, "__post_init__", lambda: None)()
         return built
@@ -282,6 +287,14 @@ def _check_format(top: Entry) -> None:
         entry.fail(f"format must be a whole number, such as {FORMAT}")
     if entry.value > FORMAT:
         entry.fail(f"this skyvale reads formats up to {FORMAT}; run: pip install --upgrade skyvale")
+
+
+def _keep_later_trees(changed: Trees, forest: Trees) -> None:
+    """Releases only add plants at a forest's end, and those are not in an older file's arrays."""
+    for name, own in zip(("species", "heights", "seeds"), forest.per_tree(), strict=True):
+        given = getattr(changed, name)
+        if given is not None and 1 < len(given) < len(own):
+            setattr(changed, name, np.concatenate([given, own[len(given) :]]))
 
 
 def _check_rings(terrain: Entry) -> None:

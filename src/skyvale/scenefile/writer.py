@@ -26,6 +26,7 @@ from skyvale.scene.scene import Scene, refuse_strangers
 from skyvale.scene.settings import Settings, checked_argument, instance_of, same
 from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
 from skyvale.scene.textures import Origin, Texture
+from skyvale.scene.trees import Trees
 from skyvale.scenefile import FORMAT, SCENE_SUFFIX
 from skyvale.scenefile.arrays import ArrayWriter, sidecar_of
 from skyvale.scenefile.entries import MAX_BYTES, Entry
@@ -95,7 +96,9 @@ class _Writer:
         """The table that makes `own` of `base`, or of the defaults."""
         fields = {name: f for name, f in fields_of(type(own)).items() if name not in skip}
         changed = [n for n in fields if base is None or not same(getattr(own, n), getattr(base, n))]
-        if base is not None and not starts_anew(type(own), changed):
+        # One value for each tree would fit only this very forest, and a recipe's may grow.
+        is_tied = isinstance(own, Trees) and any(np.size(getattr(own, n)) > 1 for n in changed)
+        if base is not None and not is_tied and not starts_anew(type(own), changed):
             return {
                 n: self._value(n, fields[n], getattr(own, n), getattr(base, n)) for n in changed
             }

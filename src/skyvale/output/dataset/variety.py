@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from skyvale.animation import scene_at
-from skyvale.files import without_cache
+from skyvale.cache import without_cache
 from skyvale.landscape import valley
 from skyvale.output.dataset.cameras import Viewpoints
 from skyvale.render.options import Antialiasing, Options, Quality

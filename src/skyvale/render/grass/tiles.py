@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from skyvale.files import cached_arrays, code_digest
+from skyvale.cache import cached_arrays, code_digest
 from skyvale.gpu import Gpu, Texture
 from skyvale.scene.settings import Array
 

@@ -14,7 +14,6 @@ from skyvale.render.pose import Pose
 from skyvale.render.sky.canvas import (
     canvas_uniform,
     debands,
-    scatters_sun,
     screen_effects,
     suns_to_hide,
     world_to_sky,
@@ -110,7 +109,7 @@ class SkyRenderer:
 
     def _light_world(self, job: Job, sky: Sky, seen: Subject) -> float:
         """Returns the light that a 1 in the map stands for."""
-        mode = sky.effective_process_mode(scatters_sun(job.scene.environment))
+        mode = sky.effective_process_mode(job.scene.environment.scatters_sun)
         size, fast = map_size(sky), mode == "realtime"
         if job.options.quality == "low":
             size, fast = min(size, _LOW_QUALITY_SIZE), fast or not seen.paint.sun_width

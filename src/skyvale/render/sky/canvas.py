@@ -23,11 +23,6 @@ Area = tuple[tuple[int, int], tuple[int, int]]
 _MOST_HIDDEN_RADIUS = math.radians(15.0)
 _NO_SUN = (0.0, 1.0, 0.0, 2.0)
 _NO_FOG = Fog()
-_SCATTER_THRESHOLD = 0.001  # Godot's.
-
-
-def scatters_sun(environment: Environment) -> bool:
-    return environment.fog is not None and environment.fog.sun_scatter > _SCATTER_THRESHOLD
 
 
 @functools.lru_cache(16)
@@ -79,7 +74,7 @@ def canvas_uniform(
         fog_color=[channel * fog.energy for channel in fog.color],
         fog_share=fog.sky_affect,
         fog_perspective=fog.aerial_perspective,
-        fog_scatter=fog.sun_scatter if environment and scatters_sun(environment) else 0.0,
+        fog_scatter=fog.sun_scatter if environment and environment.scatters_sun else 0.0,
         suns=[*suns, *[_NO_SUN] * (SLOTS - len(suns))],
     )
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from skyvale.gpu import Gpu, Uniform
 from skyvale.gpu.wgsl import Constant
 from skyvale.render.sky.atlas import BORDER, bordered, padded
-from skyvale.render.sky.canvas import Area, Canvas, canvas_uniform, scatters_sun
+from skyvale.render.sky.canvas import Area, Canvas, canvas_uniform
 from skyvale.render.sky.inputs import Inputs, Vector4
 from skyvale.render.sky.paint import Check, LoopGuard, Paint, ReadyPaint
 from skyvale.render.sky.prefilter import Prefilter, Reductions
@@ -48,7 +48,7 @@ class Subject(NamedTuple):
     ) -> Subject:
         """As in Godot, a built-in counts wherever it is named, and sun scatter needs lights."""
         fog = environment.fog and environment.fog.sun_scatter
-        scattered = scatters_sun(environment) and inputs.slots
+        scattered = environment.scatters_sun and inputs.slots
         revision = environment.sky and environment.sky.revision
         seen = inputs.seen_by(ready.paint.program.builtins)
         return cls(ready.paint, inputs, suns, (revision, ready.key, seen, suns, fog, scattered))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from skyvale.files import cached_arrays, code_digest
+from skyvale.cache import cached_arrays, code_digest
 from skyvale.gpu import Buffer, Commands, Texture
 from skyvale.render.terrain.atlas import fill_mips
 from skyvale.scene.settings import Array

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from skyvale.files import cached_arrays, code_digest
+from skyvale.cache import cached_arrays, code_digest
 from skyvale.gpu import Buffer, Commands, Gpu, Texture
 from skyvale.gpu.wgsl import assemble, constants_of
 from skyvale.render.job import Job
