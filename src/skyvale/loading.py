@@ -86,19 +86,30 @@ class LoadedSky:
         scene.sources = tuple(dict.fromkeys((*scene.sources, *self.sources)))
 
 
-def load_scene(path: FileName, project: FileName | None = None) -> Scene:
+def load_scene(
+    path: FileName,
+    project: FileName | None = None,
+    *,
+    backend: str | None = None,
+    adapter: int | str | None = None,
+) -> Scene:
     """A scene from a .toml scene file, a .tscn, a .tres, a sky shader or a panorama image.
 
     A .tscn gives its environment, camera and suns. The others get a default camera and sun.
     `project` is the folder that `res://` means, if not the nearest one with a project.godot, and
     nothing outside it is read. Without either, a .toml reads nothing outside its own folder.
     Whatever the file asks for and is not drawn is named in one `SkyvaleWarning`.
+    `backend` and `adapter` are for `valley`, if a .toml holds one.
     """
     file = existing_file(path)
+    if backend is not None or adapter is not None:
+        from skyvale.gpu.adapters import choose_adapter
+
+        choose_adapter(backend, adapter)  # A wrong choice is no fault of the file's.
     if suffix_of(file) == SCENE_SUFFIX:
         from skyvale.scenefile.reader import read_scene
 
-        return read_scene(file, project)
+        return read_scene(file, project, backend=backend, adapter=adapter)
     if suffix_of(file) in MODEL_SUFFIXES:
         raise SkyvaleError(
             f"{path} is a model: add it to a scene with load_model, or [[models]] in a .toml"

@@ -2,6 +2,10 @@ import numpy as np
 import pytest
 
 import skyvale as sv
+from skyvale.cache import without_cache
+from skyvale.cli.options import AdapterOptions, SceneOptions
+from skyvale.gpu import open_gpu
+from skyvale.landscape import assembly
 from skyvale.landscape.land import Square, generate_land, plan_bindings
 from skyvale.landscape.plan import plan_valley
 
@@ -28,9 +32,61 @@ def test_all_rain_on_a_funnel_reaches_its_bottom(commands):
 
 def test_a_seed_gives_the_same_bytes_again():
     terrain = sv.valley(0).terrain
-    again = generate_land(plan_valley(0))
+    again = generate_land(open_gpu(), plan_valley(0))
     assert np.array_equal(again["heights0"] + sv.valley(0).lake.level, terrain.heights)
     assert np.array_equal(again["covers0"][..., 0], terrain.canopy)
+
+
+class Generated(Exception):
+    """Holds the adapter that was asked for land."""
+
+
+@pytest.fixture
+def maker_of(monkeypatch):
+    def stop(gpu, _plan):
+        raise Generated(gpu.adapter)
+
+    def maker_of(make):
+        with without_cache(), pytest.raises(Generated) as caught:
+            make()
+        return caught.value.args[0]
+
+    monkeypatch.setattr(assembly, "generate_land", stop)
+    return maker_of
+
+
+def test_both_back_ends_of_an_adapter_get_one_valley(maker_of, backend):
+    assert maker_of(lambda: sv.valley(backend=backend)) == open_gpu("vulkan").adapter
+
+
+def test_a_broken_default_adapter_does_not_stop_another(maker_of, monkeypatch, tmp_path):
+    wanted = open_gpu("gl").adapter
+
+    def only_wanted(backend=None, adapter=None):
+        if (gpu := open_gpu(backend, adapter)).adapter != wanted:
+            raise sv.SkyvaleError("broken")
+        return gpu
+
+    monkeypatch.setattr(assembly, "open_gpu", only_wanted)
+    path = tmp_path / "a.toml"
+    path.write_text("format = 1\n[valley]\n")
+    options = AdapterOptions(backend="gl")
+    for make in (
+        lambda: SceneOptions().load(None, options),
+        lambda: SceneOptions().load(path, options),
+        lambda: sv.Dataset().shot(0, adapter=wanted.index),
+        lambda: sv.Viewer(path, backend="gl"),
+    ):
+        assert maker_of(make) == wanted
+
+
+def test_a_scene_file_never_names_an_adapter(tmp_path):
+    path = tmp_path / "a.toml"
+    sv.save_scene(sv.valley(0, adapter=0), path)
+    assert "adapter" not in path.read_text() and "[terrain]" not in path.read_text()
+    path.write_text("format = 1\n[valley]\nadapter = 0")
+    with pytest.raises(sv.FileError, match="adapter"):
+        sv.load_scene(path)
 
 
 def test_the_land_is_alpine(scene):

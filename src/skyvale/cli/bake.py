@@ -74,7 +74,7 @@ def bake(
     _check_output(output, cube, prefilter)
     if until_hour is not None and (contents.hour is None or frames is None):
         raise SkyvaleError("--until-hour needs --hour and --frames")
-    loaded = contents.load(scene)
+    loaded = contents.load(scene, adapter)
     baker = Baker(
         adapter.backend, adapter.adapter, sky_pass=sky_pass, supersample=supersample, space=space
     )

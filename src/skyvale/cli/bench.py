@@ -44,7 +44,7 @@ def bench(
         Print the result as JSON.
     """
     began = perf_counter()
-    loaded, renderer = contents.load(scene), picture.renderer(adapter)
+    loaded, renderer = contents.load(scene, adapter), picture.renderer(adapter)
     move = _motion(loaded)
     renderer.render(loaded)
     first = perf_counter() - began

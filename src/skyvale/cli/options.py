@@ -63,7 +63,7 @@ class SceneOptions:
     set: Annotated[tuple[str, ...], Parameter(metavar="NAME=VALUE", show_default=False)] = ()
     project: Path | None = None
 
-    def load(self, path: Path | None) -> Scene:
+    def load(self, path: Path | None, adapter: AdapterOptions) -> Scene:
         """The scene in a file, or the valley."""
         from skyvale.assignments import apply_assignments
         from skyvale.loading import load_scene, load_sky
@@ -77,11 +77,11 @@ class SceneOptions:
             )
         sky = self.sky and load_sky(self.sky, self.project)  # A fault shows before the slow part.
         if path:
-            scene = load_scene(path, self.project)
+            scene = load_scene(path, self.project, **asdict(adapter))
         else:
             from skyvale.landscape import valley
 
-            scene = valley(seed=self.seed, hour=self.hour)
+            scene = valley(seed=self.seed, hour=self.hour, **asdict(adapter))
         if sky:
             sky.apply_to(scene)
         if self.hour is not None:

@@ -49,7 +49,7 @@ def render(
     """
     if frames is None and output.suffix.lower() != ".mp4":
         _check_still(output, picture.transparent, spread)
-        loaded = contents.load(scene)
+        loaded = contents.load(scene, adapter)
         with keeping(loaded.sources):
             check_writable(output)
             picture.renderer(adapter).render(loaded, time).save(output)
@@ -62,7 +62,7 @@ def render(
     with spread.arguments() as workers, progress_bar("frames") as progress:
         settings = picture.settings(adapter) | workers
         save_film(
-            contents.load(scene),
+            contents.load(scene, adapter),
             output,
             frames,
             fps,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import shlex
 import sys
 from pathlib import Path
@@ -49,7 +50,8 @@ def view(
     if scene:
         existing_file(scene)
         contents = dataclasses.replace(contents, seed=0)
-    subject = FileSubject(scene, lambda: contents.load(scene)) if scene else contents.load(None)
+    load = functools.partial(contents.load, scene, adapter)
+    subject = FileSubject(scene, load) if scene else load()
     with viewing.Viewer(subject, size, adapter.backend, adapter.adapter) as viewer:
         viewer.clock.time = time
         viewer.controls.valley_seed = valley_seed

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from skyvale.cache import cached_arrays, code_digest
+from skyvale.errors import SkyvaleError
+from skyvale.gpu import Gpu, open_gpu
+from skyvale.gpu.adapters import choose_adapter
 from skyvale.landscape.forest import plant_forest
 from skyvale.landscape.land import CENTRE, SIZES_M, generate_land
 from skyvale.landscape.plan import Plan, plan_valley
@@ -30,17 +34,25 @@ _BAYS_M = 220.0  # How far the shore may stray from the plan's oval.
 
 
 @keeps_recipe
-def valley(seed: int = 0, *, hour: float | None = None, cloud_cover: float | None = None) -> Scene:
+def valley(
+    seed: int = 0,
+    *,
+    hour: float | None = None,
+    cloud_cover: float | None = None,
+    backend: str | None = None,
+    adapter: int | str | None = None,
+) -> Scene:
     """An alpine valley with a lake, meadows and forest, all made from `seed`.
 
     The origin lies on the meadow above the lake. The camera stands there, and looks north along -Z.
     `hour` is as for `set_time_of_day`, and by default a quarter past four. `cloud_cover` runs from
-    0, clear, to 1, overcast, and by default shades a quarter of the ground.
+    0, clear, to 1, overcast, and by default shades a quarter of the ground. The land is
+    generated on the adapter that `backend` and `adapter` choose, as for a `Renderer`.
     """
     seed = checked_argument("a valley's seed", integer(0, 2**64 - 1), seed)
     scene = _under_sky(seed, hour, cloud_cover)
     plan = plan_valley(seed)
-    terrain, level = _terrain(seed, plan)
+    terrain, level = _terrain(_land_maker(backend, adapter), seed, plan)
     scene.camera = Camera(
         (0, _EYE_HEIGHT_M, 0), (0, _EYE_HEIGHT_M + 100 * math.tan(_PITCH), -100), fov=40
     )
@@ -74,7 +86,20 @@ def _under_sky(seed: int, hour: float | None, cloud_cover: float | None) -> Scen
     return scene
 
 
-def _terrain(seed: int, plan: Plan) -> tuple[Terrain, float]:
+def _land_maker(backend: str | None, adapter: int | str | None) -> Gpu:
+    """The chosen adapter, through its Vulkan driver if it has one that opens.
+
+    The forest follows the land's last bits, which OpenGL rounds differently, and a change of back
+    end should not move the trees.
+    """
+    chosen = choose_adapter(backend, adapter)
+    if chosen.backend == "gl":
+        with contextlib.suppress(SkyvaleError):
+            return open_gpu("vulkan", chosen.name)
+    return open_gpu(adapter=chosen.index)
+
+
+def _terrain(gpu: Gpu, seed: int, plan: Plan) -> tuple[Terrain, float]:
     """The land, lowered until the origin lies on it, and the height of the lake."""
     code = code_digest(
         "landscape/*.wgsl",
@@ -83,7 +108,8 @@ def _terrain(seed: int, plan: Plan) -> tuple[Terrain, float]:
         "landscape/forms.py",
         "render/common/*noise.wgsl",
     )
-    land = cached_arrays(("land", seed, code), lambda: generate_land(plan))
+    maker = str(gpu.adapter), gpu.adapter.driver  # Each rounds in its own way.
+    land = cached_arrays(("land", seed, code, maker), lambda: generate_land(gpu, plan))
     lake_level = -_height_at_origin(land["heights0"])
 
     def square(level: int) -> Terrain:

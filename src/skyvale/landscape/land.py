@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from skyvale.gpu import Buffer, Commands, Gpu, Readback, open_gpu, uniform_of
+from skyvale.gpu import Buffer, Commands, Gpu, Readback, uniform_of
 from skyvale.gpu.readback import Staging
 from skyvale.landscape.plan import Plan
 from skyvale.scene.settings import Array
@@ -119,9 +119,8 @@ def _staging(gpu: Gpu) -> Staging:
     return Staging(gpu)
 
 
-def generate_land(plan: Plan) -> dict[str, Array]:
+def generate_land(gpu: Gpu, plan: Plan) -> dict[str, Array]:
     """`heightsN` and `coversN` (canopy, scree, wetness) for each square, finest first."""
-    gpu = open_gpu()
     with gpu.working():
         commands = Commands(gpu)
         commands.staging = _staging(gpu)

@@ -50,11 +50,12 @@ S = TypeVar("S", bound=Settings)
 Table = dict[str, Entry]
 
 
-def read_scene(path: Path, project: FileName | None) -> Scene:
+def read_scene(path: Path, project: FileName | None, **adapter: Any) -> Scene:
+    """`adapter` says where a valley is generated."""
     with contextlib.closing(Reader(path, project)) as reader:
         text = reader.project.text(path, MAX_BYTES)
         refuse_too_many("meshes", text.count("[[models]]"), path)  # Parsing them takes seconds.
-        return reader.scene(Entry.parse(text, path))
+        return reader.scene(Entry.parse(text, path), **adapter)
 
 
 class Reader:
@@ -69,12 +70,12 @@ class Reader:
     def close(self) -> None:
         self.files.close()
 
-    def scene(self, top: Entry) -> Scene:
+    def scene(self, top: Entry, **adapter: Any) -> Scene:
         _check_format(top)
         plain = [name for name in fields_of(Scene) if name != "meshes"]
         table = top.table(["format", "valley", "sky", "models", *plain])
         self.files.weigh(top)
-        scene = _cooked(valley, table["valley"]) if "valley" in table else Scene()
+        scene = _cooked(valley, table["valley"], **adapter) if "valley" in table else Scene()
         if "sky" in table:
             self.put_sky(scene, table["sky"])
         scene = self._settings(Scene, top, table, scene, only=plain)
@@ -312,11 +313,11 @@ def _one_of(table: Table, keys: tuple[str, ...]) -> str | None:
     return found[0] if found else None
 
 
-def _cooked(make: Callable[..., S], recipe: Entry) -> S:
+def _cooked(make: Callable[..., S], recipe: Entry, **adapter: Any) -> S:
     """The keys of a recipe are the arguments of its function."""
-    table = recipe.table(list(inspect.signature(make).parameters))
+    table = recipe.table([key for key in inspect.signature(make).parameters if key not in adapter])
     try:
-        return make(**recipe.value)
+        return make(**recipe.value, **adapter)
     except SkyvaleError as error:
         subject = str(error).partition(" must be")[0].replace(" ", "_")
         next((e for key, e in table.items() if subject.endswith(key)), recipe).fail(str(error))

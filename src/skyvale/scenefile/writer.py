@@ -39,6 +39,7 @@ from skyvale.skies.physical_sky import physical_sky
 Table = dict[str, Any]
 
 _MOST_INLINE_NUMBERS = 48
+_OF_THE_MACHINE = ("backend", "adapter")
 
 
 def save_scene(scene: Scene, path: FileName, project: FileName | None = None) -> None:
@@ -85,7 +86,7 @@ class _Writer:
         recipe = recipe_of(scene)
         base = Scene() if recipe is None else valley(**recipe)
         if recipe is not None:
-            top["valley"] = _plain(recipe)
+            top["valley"] = _plain({k: v for k, v in recipe.items() if k not in _OF_THE_MACHINE})
         if scene.environment.sky != base.environment.sky:
             top["sky"] = self._sky(scene.environment.sky, base)
         base.environment.sky = scene.environment.sky

@@ -55,7 +55,7 @@ class Easel:
 
     def __init__(self, renderer: Renderer) -> None:
         self._renderer = renderer
-        self._stages = Stages()
+        self._stages = Stages(renderer.adapter.index)
         self._pass_times: Mapping[str, float] = {}
         self._timed_at = 0.0
 

@@ -64,11 +64,11 @@ def _builtins(material: ShaderMaterial) -> set[str]:
 class Stages:
     """Keeps the objects that it hands out, since a renderer uploads each new one."""
 
-    def __init__(self) -> None:
+    def __init__(self, adapter: int | None = None) -> None:
         self._source: Scene | None = None
         self._dressed = Scene()
         self._dress: object = None
-        self._valley = functools.lru_cache(1)(valley)
+        self._valley = functools.lru_cache(1)(functools.partial(valley, adapter=adapter))
 
     def compose(
         self, source: Scene, controls: Controls, time: float, size: tuple[int, int]

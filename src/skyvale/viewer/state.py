@@ -54,7 +54,7 @@ class Viewer:
         backend: Literal["vulkan", "gl"] | None = None,
         adapter: int | str | None = None,
     ) -> None:
-        self.subject = _subject_of(subject)
+        self.subject = _subject_of(subject, backend=backend, adapter=adapter)
         self._load_error: SkyvaleError | None = None
         self._draw_error: SkyvaleError | None = None
         try:
@@ -279,12 +279,13 @@ def unused(path: FileName) -> Path:
     return next(each for each in itertools.chain([path], numbered) if not os.path.lexists(each))
 
 
-def _subject_of(subject: Scene | FileName | Subject) -> Subject:
+def _subject_of(subject: Scene | FileName | Subject, **adapter: Any) -> Subject:
     if isinstance(subject, Scene):
         return SceneSubject(subject)
     if isinstance(subject, str | os.PathLike):
         existing_file(subject)
-        return FileSubject(Path(subject), functools.partial(load_scene, Path(subject).absolute()))
+        path = Path(subject)
+        return FileSubject(path, functools.partial(load_scene, path.absolute(), **adapter))
     if isinstance(subject, FileSubject | SceneSubject):
         return subject
     raise SkyvaleError(f"a viewer shows a Scene or a file, not {brief(subject)}")

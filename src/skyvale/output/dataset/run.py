@@ -141,7 +141,8 @@ def _from_here(
 ) -> Samples:
     """While one valley is drawn, the next is made."""
     with ThreadPoolExecutor(1) as builder, Renderer(**settings) as renderer:
-        ordered = ((builder.submit(Location, dataset, n), own) for n, own in valleys)
+        locate = functools.partial(Location, dataset, adapter=renderer.adapter.index)
+        ordered = ((builder.submit(locate, n), own) for n, own in valleys)
         coming = next(ordered, None)
         while coming:
             (location, indices), coming = coming, next(ordered, None)
@@ -174,7 +175,10 @@ def _draw_batch(
     dataset: Dataset, settings: dict[str, Any], number: int, indices: list[int], top: Path | None
 ) -> list[Files]:
     renderer = spread.worker_renderer(settings)
-    location = spread.worker_keeps((dataset, number), lambda: Location(dataset, number))
+    adapter = renderer.adapter.index
+    location = spread.worker_keeps(
+        (dataset, number, adapter), lambda: Location(dataset, number, adapter=adapter)
+    )
     assert location is not None
     samples = (_draw(renderer, n, location.shot(n)) for n in spread.until_stopped(indices))
     tasks = (functools.partial(_write, top, sample) if top else sample for sample in samples)

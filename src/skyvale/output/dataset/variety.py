@@ -89,20 +89,31 @@ class Dataset(Settings):
     quality: Quality = setting(check_of(Options, "quality"), "medium")
     antialiasing: Antialiasing = setting(check_of(Options, "antialiasing"), "fxaa")
 
-    def shot(self, index: int) -> Shot:
-        """The scene of a sample, to look into or to draw in another way."""
+    def shot(
+        self, index: int, *, backend: str | None = None, adapter: int | str | None = None
+    ) -> Shot:
+        """The scene of a sample, to look into or to draw in another way.
+
+        `backend` and `adapter` are for `valley`.
+        """
         index = checked_argument("index", integer(0, MOST_SAMPLES - 1), index)
-        return Location(self, index // self.samples_per_valley).shot(index)
+        return Location(self, index // self.samples_per_valley, backend, adapter).shot(index)
 
 
 class Location:
     """The data set's valley with that `number`, and the shots in it."""
 
-    def __init__(self, dataset: Dataset, number: int) -> None:
+    def __init__(
+        self,
+        dataset: Dataset,
+        number: int,
+        backend: str | None = None,
+        adapter: int | str | None = None,
+    ) -> None:
         self._dataset = dataset
         self._seed = int(_random(dataset, 0, number).integers(1 << 53))  # It is exact in JSON.
         with without_cache():  # It is used once, and would push out what is used often.
-            self._valley = valley(self._seed)
+            self._valley = valley(self._seed, backend=backend, adapter=adapter)
         self._viewpoints = Viewpoints(self._valley)
 
     def shot(self, index: int) -> Shot:
