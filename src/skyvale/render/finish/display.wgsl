@@ -12,6 +12,7 @@ var<uniform> output: Output;
 var<storage, read_write> picture: array<u32>;
 
 override TRANSPARENT: bool = false;
+override WHOLE_QUADS: bool = false;  // The width is a multiple of 4, so no quad leaves its row.
 
 fn premultiplied(color: vec4f) -> vec4f {
     return vec4f(color.rgb * color.a, color.a);
@@ -61,7 +62,7 @@ fn quad_of(thread: vec2u) -> Quad {
 // It may lie below the last row.
 fn unclamped_pixel_in(quad: Quad, k: i32) -> vec2i {
     let x = quad.start.x + k;
-    let rows = i32((f32(x) + 0.5) / f32(output.size.x));
+    let rows = select(i32((f32(x) + 0.5) / f32(output.size.x)), 0, WHOLE_QUADS);
     return vec2i(x - rows * output.size.x, quad.start.y + rows);
 }
 

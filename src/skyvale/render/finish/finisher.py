@@ -57,7 +57,9 @@ class Finisher:
         fxaa = options.antialiasing == "fxaa"
         commands.step("tonemap")
         if not fxaa and not options.sharpen and color.size == size:
-            development.run(development.kernel("develop.wgsl", "develop_to_bytes"), _quads(size))
+            development.run(
+                development.kernel("develop.wgsl", "develop_to_bytes", **_whole(size)), _quads(size)
+            )
             return picture
 
         display = self._scratch.texture("developed", color.size)
@@ -137,12 +139,21 @@ class Finisher:
         in_place = fxaa and not listed
         entry = "smooth_to_bytes" if in_place else "sharpen_to_bytes"
         sharpen = self._gpu.kernel(
-            _EDGES, entry, SMOOTH_IN_PLACE=in_place, LIST_EDGES=listed, TRANSPARENT=transparent
+            _EDGES,
+            entry,
+            SMOOTH_IN_PLACE=in_place,
+            LIST_EDGES=listed,
+            TRANSPARENT=transparent,
+            **_whole(display.size),
         )
         development.run(sharpen, _quads(display.size))
         if listed:
             smooth = self._gpu.kernel(_EDGES, "smooth_edges", TRANSPARENT=transparent)
             commands.dispatch(smooth, Indirect(counts), resources)
+
+
+def _whole(size: Size) -> dict[str, bool]:
+    return {"WHOLE_QUADS": size[0] % 4 == 0}
 
 
 def _quads(size: Size) -> Size:

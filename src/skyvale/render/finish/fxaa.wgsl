@@ -4,7 +4,6 @@
 #import "render/finish/display.wgsl"
 
 var display: texture_2d<f32>;
-var linear_clamp: sampler;
 
 const SEARCH_TURNS = 12u;  // Strides grow from 1 to 16, and reach 49 pixels each way.
 const DIAGONAL_COVER = 0.125;  // The corner that a diagonal through two sides' middles cuts off.
@@ -62,24 +61,27 @@ fn holds_a_star(centre: f32, sides: vec4f, corners: vec4f) -> bool {
     return dot(step(lit, sides) + step(lit, corners), vec4f(1.0)) + step(lit.x, centre) < 1.5;
 }
 
-// The share of a pixel that belongs to the other side of an edge. `start` is on the edge, beside
-// the pixel's centre; `own` and `other` are the lumas on its two sides.
-fn stair_cover(start: vec2f, along: vec2f, own: f32, other: f32) -> f32 {
-    let texel = 1.0 / vec2f(textureDimensions(display));
+fn luma_between(pixel: vec2i, across: vec2i) -> f32 {
+    return luma(0.5 * (display_at(pixel) + display_at(pixel + across)));
+}
+
+// The share of a pixel that belongs to the other side of an edge, which is one step `across`.
+// `own` and `other` are the lumas on its two sides.
+fn stair_cover(pixel: vec2i, along: vec2i, across: vec2i, own: f32, other: f32) -> f32 {
     let middle = 0.5 * (own + other);
     let tolerance = vec2f(0.25 * abs(other - own));
-    var reach = vec2f(0.0);  // Backwards and forwards, as are the next two.
+    var steps = vec2i(0);  // Backwards and forwards, as are the next two.
     var change = vec2f(0.0);
     var walking = vec2(true);
     for (var turn = 0u; turn < SEARCH_TURNS && any(walking); turn++) {
-        reach += select(vec2f(0.0), vec2f(f32(1u << ((max(turn, 3u) - 3u) / 2u))), walking);
-        let before = textureSampleLevel(display, linear_clamp, (start - reach.x * along) * texel, 0.0);
-        let after = textureSampleLevel(display, linear_clamp, (start + reach.y * along) * texel, 0.0);
-        change = vec2f(luma(before), luma(after)) - middle;
+        steps += select(vec2i(0), vec2i(1i << ((max(turn, 3u) - 3u) / 2u)), walking);
+        let before = luma_between(pixel - steps.x * along, across);
+        change = vec2f(before, luma_between(pixel + steps.y * along, across)) - middle;
         walking = abs(change) < tolerance;
     }
     // The line enters this pixel's row only at an end where the other side has taken over.
     let enters = select(change * (other - own) > vec2f(0.0), vec2(false), walking);
+    let reach = vec2f(steps);
     let run = reach.x + reach.y - 1.0;
     let cover = max(0.5 - (reach - 0.5) / run, vec2f(select(0.0, DIAGONAL_COVER, run < 1.5)));
     let entering = select(vec2f(0.0), cover, enters);
@@ -102,9 +104,8 @@ fn antialiased(pixel: vec2i, around: Cross) -> vec4f {
 
     let pair = select(sides.xy, sides.zw, level);
     let forwards = abs(pair.y - centre) > abs(pair.x - centre);
-    let along = select(vec2f(0.0, 1.0), vec2f(1.0, 0.0), level);
-    let start = vec2f(pixel) + 0.5 + along.yx * select(-0.5, 0.5, forwards);
-    let cover = stair_cover(start, along, centre, select(pair.x, pair.y, forwards));
+    let along = select(vec2i(0, 1), vec2i(1, 0), level);
+    let cover = stair_cover(pixel, along, select(-along.yx, along.yx, forwards), centre, select(pair.x, pair.y, forwards));
     let before = select(around.left, around.above, level);
     let after = select(around.right, around.below, level);
     let smoothed = mix(around.centre, select(before, after, forwards), cover);

@@ -54,7 +54,8 @@ def find_visible(
         pixel_blocks=lists,
     )
     commands.step(view.step("visibility"))
-    classify = gpu.kernel((_CLASSIFY, *hooks), "classify")
+    entry = "classify_rows" if gpu.adapter.is_software else "classify_tiles"
+    classify = gpu.kernel((_CLASSIFY, *hooks), entry)
     targets = {"counters": counts, "blocks_out": lists, "depth_out": depth_map}
     commands.dispatch(classify, blocks, view.resources, **targets)
     commands.dispatch(gpu.kernel(_CLASSIFY, "count_groups"), 1, targets)

@@ -23,12 +23,22 @@ var depth_out: texture_storage_2d<r32float, write>;
     return true;
 }
 
-// A thread a block.
+// A thread a block. The lists come in about the order of the groups, and tiles suit a GPU's caches.
 @compute @workgroup_size(8, 8)
-fn classify(@builtin(global_invocation_id) block: vec3u) {
+fn classify_tiles(@builtin(global_invocation_id) block: vec3u) {
+    classify(block.xy);
+}
+
+// A CPU fetches memory ahead along rows.
+@compute @workgroup_size(32, 2)
+fn classify_rows(@builtin(global_invocation_id) block: vec3u) {
+    classify(block.xy);
+}
+
+fn classify(block: vec2u) {
     var masks = vec2u(0u); // A byte a list.
     for (var place = 0u; place < 8u; place++) {
-        let pixel = block.xy * BLOCK + place_in_block(place);
+        let pixel = block * BLOCK + place_in_block(place);
         if all(vec2f(pixel) < view.size) {
             let id = solid_ids[pixel_index(pixel)];
             let kind = id.x >> ID_BITS;
