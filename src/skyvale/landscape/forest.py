@@ -4,82 +4,40 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
 from skyvale.landscape.forms import MIXTURES, Mixture
+from skyvale.landscape.site import (
+    BEECH,
+    BOULDER,
+    LARCH,
+    LOG,
+    NEAR_M,
+    PINE,
+    REED,
+    SHRUB,
+    SNAG,
+    SPRUCE,
+    Site,
+    Things,
+    families,
+    in_view,
+)
+from skyvale.landscape.waterside import reed_beds, river_banks, shore
 from skyvale.scene.camera import Camera
 from skyvale.scene.settings import Array
 from skyvale.scene.terrain import Terrain
-from skyvale.scene.trees import SPECIES, Trees
+from skyvale.scene.trees import Trees
 
-_SPRUCE, _PINE, _BEECH, _LARCH, _SNAG, _SHRUB, _FERN, _BOULDER, _LOG, _REED = np.arange(
-    len(SPECIES), dtype=np.uint8
-)
 _USUAL_M = np.array([29.0, 23.0, 23.0, 29.0, 21.0], np.float32)  # Of the kinds of tree, in a stand.
 _STRIPS = 16  # Of the canopy map, each with its own random numbers.
 _STRIPS_A_JOB = 4  # Threads gain only on large arrays, as each call hands the interpreter over.
 _DENSE_M = 1000.0  # Stands have 310 stems a hectare this far from the viewpoint, then thin to half.
 _OVERTOPPED = 0.27  # Young trees to each grown one, where the stands have thinned.
 _DARK_GROUP_M = 135.0  # Only conifers stand this near the viewpoint.
-_LANDING_M = 22.0  # Half the width of the open beach that lies straight ahead.
-_NEAR_M = 2200.0  # Seedlings and logs are planted this far from the viewpoint.
-
-
-class _Things(NamedTuple):
-    x: Array
-    y: Array
-    z: Array
-    species: Array
-    heights: Array
-
-    def where(self, keep: Array) -> _Things:
-        rows = np.flatnonzero(keep)
-        return _Things(*(values.take(rows) for values in self))
-
-
-@dataclass(frozen=True)
-class _Site:
-    terrain: Terrain
-    camera: Camera
-    water_level: float
-    tree_line: float
-    mixture: Mixture
-    canopy: Array
-    noise: Array
-
-    def place(self, x: Array, z: Array, species: Array | np.uint8, heights: Array) -> _Things:
-        """Things on the ground, without those that would stand in the water."""
-        x, z = x.astype(np.float32), z.astype(np.float32)
-        y = self.terrain.height_at(x, z).astype(np.float32)
-        kinds = np.broadcast_to(species, x.shape)
-        things = _Things(x, y, z, kinds, heights.astype(np.float32))
-        wades = (kinds == _BOULDER) | (kinds == _REED)
-        return things.where(y > self.water_level + np.where(wades, -0.9, 0.1))
-
-    def patches(self, x: Array, z: Array, metres: float) -> Array:
-        """A value from 0 to 1 that is the same over patches of about that size."""
-        a, b, shift = 0.8 / metres, 0.6 / metres, 4096 + metres
-        column, row = ((v + shift).astype(np.int32) & 127 for v in (a * x + b * z, a * z - b * x))
-        return np.asarray(self.noise.take(row * 128 + column))
-
-    def distance(self, x: Array, z: Array) -> Array:
-        """From the viewpoint."""
-        return np.sqrt((x - self.camera.position[0]) ** 2 + (z - self.camera.position[2]) ** 2)
-
-    def to_metres(self, column: Array, row: Array) -> tuple[Array, Array]:
-        (width, depth), (x, z) = self.terrain.size, self.terrain.centre
-        rows, columns = self.canopy.shape
-        return (column / (columns - 1) - 0.5) * width + x, (row / (rows - 1) - 0.5) * depth + z
-
-    def around(self, rng: Generator, count: int, near: float, far: float) -> tuple[Array, Array]:
-        """Places round the viewpoint, evenly by distance and so denser near it."""
-        out, turn = rng.random((2, count), np.float32)
-        out, turn, (x, _, z) = near + (far - near) * out, 2 * np.pi * turn, self.camera.position
-        return x + out * np.cos(turn), z + out * np.sin(turn)
 
 
 class _Spots(NamedTuple):
@@ -114,7 +72,7 @@ class _Strips(NamedTuple):
         return np.asarray(np.hstack(drawn) * np.float32(1 / 256))
 
 
-def _spots(site: _Site, strips: _Strips) -> tuple[_Spots, _Strips]:
+def _spots(site: Site, strips: _Strips) -> tuple[_Spots, _Strips]:
     """The forest and its fringe on some rows of the canopy map, at up to two spots a texel."""
     first, end = int(strips.edges[0]), int(strips.edges[-1])
     rows = np.arange(first - 1, end + 1).clip(0, len(site.canopy) - 1)
@@ -157,7 +115,7 @@ def _edge(nearby: Array) -> Array:
     return np.asarray(1 - np.abs(2 * nearby - 1))
 
 
-def _stands(site: _Site, rows: _Strips) -> _Things:
+def _stands(site: Site, rows: _Strips) -> Things:
     """Each spot's species and height, by its altitude and by the age and mixture of its stand."""
     (x, z, nearby, clump, young, overtopped), strips = _spots(site, rows)
     y = site.terrain.height_at(x, z)
@@ -173,9 +131,9 @@ def _stands(site: _Site, rows: _Strips) -> _Things:
     broad = 0.08 + 0.6 * edge + np.float32(2) * (mixture < 0.22 * favour.beech)
     beech = np.flatnonzero(1 - kind < (0.45 - altitude) * broad)
     beech = beech[site.distance(x[beech], z[beech]) > _DARK_GROUP_M]
-    species = np.maximum(pine * _PINE, larch * _LARCH)
-    species[beech] = _BEECH
-    species[np.flatnonzero(np.abs(vigour - 0.315) < 0.015)] = _SNAG
+    species = np.maximum(pine * PINE, larch * LARCH)
+    species[beech] = BEECH
+    species[np.flatnonzero(np.abs(vigour - 0.315) < 0.015)] = SNAG
     stands = y > site.water_level + 0.2
     stands[beech] &= young[beech] | (off_x[beech] < 0.6)  # A broad crown takes the room of two.
 
@@ -185,14 +143,14 @@ def _stands(site: _Site, rows: _Strips) -> _Things:
     heights += overtopped * (4 + 5.9 * vigour - heights)
     young = np.flatnonzero(young)
     heights[young] = 1.5 + 11 * vigour[young] ** 2
-    bush = young[(species[young] == _SNAG) | (off_z[young] < 0.6 - 0.5 * nearby[young])]
-    species[bush], heights[bush] = _SHRUB, 1.2 + 2.6 * vigour[bush]
-    return _Things(x, y, z, species, heights).where(stands)
+    bush = young[(species[young] == SNAG) | (off_z[young] < 0.6 - 0.5 * nearby[young])]
+    species[bush], heights[bush] = SHRUB, 1.2 + 2.6 * vigour[bush]
+    return Things(x, y, z, species, heights).where(stands)
 
 
-def _understorey(site: _Site, rng: Generator) -> _Things:
+def _understorey(site: Site, rng: Generator) -> Things:
     """Seedlings, logs and stones under the crowns, most of them near the viewpoint."""
-    x, z = site.around(rng, 36_000, 20.0, _NEAR_M)
+    x, z = site.around(rng, 36_000, 20.0, NEAR_M)
     wooded = site.terrain.cover_at("canopy", x, z) > 0.5
     x, z = x[wooded], z[wooded]
     kind, size = rng.random((2, len(x)))
@@ -200,87 +158,32 @@ def _understorey(site: _Site, rng: Generator) -> _Things:
     kind[site.patches(x, z, 23.0) < 0.7] *= 0.55
     choices = [kind < 0.22, kind < 0.55]
     heights = np.select(choices, [3 + 9 * size, 0.2 + 0.8 * size**3], 0.6 + 5 * size**3)
-    return site.place(x, z, np.select(choices, [_LOG, _BOULDER], _SPRUCE), heights)
+    return site.place(x, z, np.select(choices, [LOG, BOULDER], SPRUCE), heights)
 
 
-def _families(rng: Generator, x: Array, z: Array, sizes: Array, spread: float) -> tuple[Array, ...]:
-    """Each thing, and a few smaller ones within some `spread` times its size."""
-    parent = np.repeat(np.arange(len(x)), rng.integers(0, 6, len(x)))
-    dx, dz = rng.normal(0, spread, (2, len(parent))) * sizes[parent]
-    smaller = sizes[parent] * rng.uniform(0.15, 0.65, len(parent))
-    return np.append(x, x[parent] + dx), np.append(z, z[parent] + dz), np.append(sizes, smaller)
-
-
-def _rockfall(site: _Site, rng: Generator) -> _Things:
+def _rockfall(site: Site, rng: Generator) -> Things:
     """Blocks that have rolled to the rims of the scree."""
     rows, columns = site.canopy.shape
     across, down = rng.random((2, 30_000), np.float32)
     x, z = site.to_metres(across * (columns - 1), down * (rows - 1))
     scree = site.terrain.cover_at("scree", x, z)
     keep = rng.random(len(x)) < 3 * scree * (1.05 - scree)
-    x, z, sizes = _families(rng, x[keep], z[keep], 1.0 + 4 * rng.random(keep.sum()) ** 4, 4.0)
-    return site.place(x, z, _BOULDER, sizes)
+    x, z, sizes = families(rng, x[keep], z[keep], 1.0 + 4 * rng.random(keep.sum()) ** 4, 4.0)
+    return site.place(x, z, BOULDER, sizes)
 
 
-def _rough_grazing(site: _Site, rng: Generator) -> _Things:
+def _rough_grazing(site: Site, rng: Generator) -> Things:
     """Fields of erratics and of juniper on the open floor, away from the viewpoint."""
     x, z = site.around(rng, 16_000, 260.0, 3200.0)
     field = site.patches(x + rng.normal(0, 25, len(x)), z + rng.normal(0, 25, len(x)), 90.0)
     keep = rng.random(len(x)) < 0.04 + field**6
     keep &= site.terrain.cover_at("canopy", x, z) < 0.3
     keep &= site.terrain.height_at(x, z) < 0.4 * site.tree_line
-    x, z, sizes = _families(rng, x[keep], z[keep], 1.2 + 2.4 * rng.random(keep.sum()) ** 3, 3.5)
-    return site.place(x, z, np.where(site.patches(x, z, 140.0) < 0.55, _BOULDER, _SHRUB), sizes)
+    x, z, sizes = families(rng, x[keep], z[keep], 1.2 + 2.4 * rng.random(keep.sum()) ** 3, 3.5)
+    return site.place(x, z, np.where(site.patches(x, z, 140.0) < 0.55, BOULDER, SHRUB), sizes)
 
 
-def _water_line(site: _Site) -> Array:
-    """2 × N places on the lake's edge."""
-    heights = site.terrain.heights[::2, ::2]
-    wet = heights < site.water_level + 0.15
-    row, column = np.divmod(np.flatnonzero(wet[:-1, :-1] != wet[1:, 1:]), len(wet) - 1)
-    start, end = heights[row, column], heights[row + 1, column + 1]
-    crossings = np.array([column, row]) + (site.water_level + 0.15 - start) / (end - start)
-    shares = crossings.T * 2 / (len(site.terrain.heights) - 1) - 0.5
-    return np.asarray(shares * site.terrain.size + site.terrain.centre).T
-
-
-def _shore(site: _Site, rng: Generator) -> _Things:
-    """Reed beds, willow thickets, heaps of stones and driftwood, each in its own stretches."""
-    line = _water_line(site)
-
-    def strewn(each: int, metres: float) -> tuple[Array, Array, Array, Array]:
-        """Places about the line, their stretch's kind from 0 to 1, and a chance."""
-        x, z = np.repeat(line, each, axis=1) + rng.normal(0, metres, (2, each * line.shape[1]))
-        off_x, off_z, chance = rng.random((3, len(x)))
-        return x, z, site.patches(x + 16 * off_x, z + 16 * off_z, 38.0), chance
-
-    def off_landing(x: Array, z: Array) -> Array:
-        """False where one who walks down from the viewpoint meets the lake."""
-        aside, ahead = _in_view(site, x, z)
-        return (np.abs(aside) > _LANDING_M) | (ahead > 400)
-
-    x, z, stretch, chance = strewn(22, 5.0)
-    above = site.terrain.height_at(x, z) - site.water_level
-    keep = (stretch > 0.6) & (above < 1.1 * chance**2) & off_landing(x, z)
-    tall = np.clip(2.3 - 1.6 * above, 0.8, 2.7) * (0.55 + 0.4 * stretch + 0.2 * chance)
-    reeds = site.place(x[keep], z[keep], _REED, tall[keep])
-
-    x, z, stretch, chance = strewn(7, 5.0)
-    keep = (np.abs(stretch - 0.52) < 0.1) & off_landing(x, z)
-    thickets = site.place(x[keep], z[keep], _SHRUB, 1.2 + 4 * chance[keep] ** 2)
-
-    x, z, stretch, chance = strewn(6, 4.0)
-    keep = rng.random(len(x)) < 0.6 - 1.4 * stretch
-    x, z, sizes = _families(rng, x[keep], z[keep], 0.35 + 1.9 * chance[keep] ** 6, 1.9)
-    stones = site.place(x, z, _BOULDER, sizes)
-
-    x, z, stretch, chance = strewn(2, 2.5)
-    keep = rng.random(len(x)) < 0.3 - 0.4 * stretch
-    driftwood = site.place(x[keep], z[keep], _LOG, 4 + 9 * chance[keep])
-    return _Things(*map(np.concatenate, zip(reeds, thickets, stones, driftwood, strict=True)))
-
-
-def _tussocks(site: _Site, rng: Generator) -> _Things:
+def _tussocks(site: Site, rng: Generator) -> Things:
     """Rushes and hair grass, in drifts over open ground."""
     x, z = site.around(rng, 60_000, 32.0, 700.0)
     off_x, off_z, chance, size = rng.random((4, len(x)), np.float32)
@@ -291,36 +194,29 @@ def _tussocks(site: _Site, rng: Generator) -> _Things:
     x, z, heights = x[keep], z[keep], 0.6 + 0.3 * size[keep] + 0.35 * drift[keep]
     cover = site.terrain.cover_at
     keep = np.maximum(cover("canopy", x, z), cover("scree", x, z)) < 0.3
-    things = site.place(x[keep], z[keep], _REED, heights[keep])
+    things = site.place(x[keep], z[keep], REED, heights[keep])
     return things.where(things.y > site.water_level)
 
 
-def _in_view(site: _Site, x: Array, z: Array) -> tuple[Array, Array]:
-    """Metres to the right of the camera, and ahead of it."""
-    right, _, back = site.camera.axes()
-    dx, dz = x - site.camera.position[0], z - site.camera.position[2]
-    return dx * right[0] + dz * right[2], -(dx * back[0] + dz * back[2])
-
-
-def _pasture(site: _Site, rng: Generator) -> Iterator[_Things]:
+def _pasture(site: Site, rng: Generator) -> Iterator[Things]:
     """Erratics, bushes and lone trees on gentle, open ground, clear of the view to the lake."""
     for kinds, count, low, high, spread, clear in (
-        ((_BOULDER,), 300, 0.6, 2.0, 2.2, 0.0),
-        ((_SHRUB,), 200, 1.0, 3.6, 1.3, 130.0),
-        ((_SPRUCE, _SPRUCE, _BEECH, _PINE), 260, 9.0, 27.0, 0.35, 420.0),
+        ((BOULDER,), 300, 0.6, 2.0, 2.2, 0.0),
+        ((SHRUB,), 200, 1.0, 3.6, 1.3, 130.0),
+        ((SPRUCE, SPRUCE, BEECH, PINE), 260, 9.0, 27.0, 0.35, 420.0),
     ):
         x, z = site.around(rng, count, 16.0 + 2 * high, 60 * high + 700)
-        aside, ahead = _in_view(site, x, z)
+        aside, ahead = in_view(site, x, z)
         height = site.terrain.height_at
         rise = np.hypot(height(x + 4, z) - height(x - 4, z), height(x, z + 4) - height(x, z - 4))
         keep = (rise < 4.5) & ((np.abs(aside) > 0.62 * ahead + 2 * high) | (ahead > clear))
         keep &= (height(x, z) < site.tree_line) & (site.terrain.cover_at("scree", x, z) < 0.2)
         sizes = low + (high - low) * rng.random(keep.sum()) ** 2
-        x, z, sizes = _families(rng, x[keep], z[keep], sizes, spread)
+        x, z, sizes = families(rng, x[keep], z[keep], sizes, spread)
         yield site.place(x, z, rng.choice(kinds, len(x)), sizes)
 
 
-def _foreground(site: _Site, rng: Generator) -> _Things:
+def _foreground(site: Site, rng: Generator) -> Things:
     """A dark group of trees on the side that has more forest, and a boulder on the other."""
     right, _, back = site.camera.axes()
     eye = np.array(site.camera.position)
@@ -329,22 +225,22 @@ def _foreground(site: _Site, rng: Generator) -> _Things:
     side = -1.0 if left_canopy >= right_canopy else 1.0
     aside, ahead, heights, kinds = np.array(
         [
-            (40.0, 66.0, 27.0, _SPRUCE),
-            (35.5, 72.0, 20.0, _SPRUCE),
-            (43.0, 61.0, 23.0, _SPRUCE),
-            (31.0, 70.0, 9.5, _SPRUCE),
-            (33.0, 62.0, 5.0, _SPRUCE),
-            (27.0, 69.0, 2.8, _SPRUCE),
-            (35.0, 58.0, 2.6, _SHRUB),
-            (30.0, 63.0, 1.5, _SHRUB),
-            (-4.3, 11.0, 1.2, _BOULDER),
-            (-2.4, 12.6, 0.75, _BOULDER),
-            (-6.9, 14.5, 0.9, _BOULDER),
+            (40.0, 66.0, 27.0, SPRUCE),
+            (35.5, 72.0, 20.0, SPRUCE),
+            (43.0, 61.0, 23.0, SPRUCE),
+            (31.0, 70.0, 9.5, SPRUCE),
+            (33.0, 62.0, 5.0, SPRUCE),
+            (27.0, 69.0, 2.8, SPRUCE),
+            (35.0, 58.0, 2.6, SHRUB),
+            (30.0, 63.0, 1.5, SHRUB),
+            (-4.3, 11.0, 1.2, BOULDER),
+            (-2.4, 12.6, 0.75, BOULDER),
+            (-6.9, 14.5, 0.9, BOULDER),
         ]
     ).T
     # Stones may lie anywhere on their side, but the trees must frame the view.
     play = 1 + rng.uniform(-1, 1, (3, len(kinds))) * np.where(
-        kinds == _BOULDER, [[0.4], [0.12], [0.2]], [[0.05], [0.05], [0.14]]
+        kinds == BOULDER, [[0.4], [0.12], [0.2]], [[0.05], [0.05], [0.14]]
     )
     points = eye + np.outer(side * aside * play[0], right) - np.outer(ahead * play[1], back)
     return site.place(points[:, 0], points[:, 2], kinds.astype(np.uint8), heights * play[2])
@@ -363,17 +259,19 @@ def plant_forest(
     assert terrain.canopy is not None
     near, *far = np.random.default_rng([seed, 1]).spawn(_STRIPS + 5)
     noise = near.random(128 * 128, np.float32)
-    site = _Site(terrain, camera, water_level, tree_line, mixture, terrain.canopy, noise)
+    site = Site(terrain, camera, water_level, tree_line, mixture, terrain.canopy, noise)
     rows = np.linspace(0, len(site.canopy), _STRIPS + 1).astype(int)
     with ThreadPoolExecutor(4) as pool:  # NumPy lets go of the interpreter while it works.
         jobs = [
             pool.submit(scatter, site, far.pop())
-            for scatter in (_understorey, _rockfall, _shore, _rough_grazing)
+            for scatter in (_understorey, _rockfall, shore, _rough_grazing)
         ]
         for first in range(0, _STRIPS, _STRIPS_A_JOB):
             rngs = [far.pop() for _ in range(_STRIPS_A_JOB)]
             jobs.append(pool.submit(_stands, site, _Strips(rngs, rows[first:][: len(rngs) + 1])))
-        jobs.append(pool.submit(_tussocks, site, np.random.default_rng([seed, 2])))
+        # Scene files and data sets name things by their index, so new kinds go last.
+        for stream, scatter in enumerate((_tussocks, river_banks, reed_beds), 2):
+            jobs.append(pool.submit(scatter, site, np.random.default_rng([seed, stream])))
         groups = [_foreground(site, near), *_pasture(site, near), *(job.result() for job in jobs)]
     *places, species, heights = zip(*groups, strict=True)
     positions = np.empty((sum(map(len, species)), 3), np.float32)

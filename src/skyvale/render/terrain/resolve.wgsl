@@ -31,7 +31,8 @@ const LITTER = vec3f(0.07, 0.052, 0.029);
 const MOSS = vec3f(0.04, 0.056, 0.015);
 const FAR_FOREST = vec3f(0.018, 0.027, 0.013);
 const SILT = vec3f(0.16, 0.15, 0.11);
-const STREAM = vec3f(0.025, 0.06, 0.06);
+const STREAM = vec3f(0.012, 0.042, 0.04);
+const FOAM = vec3f(0.42, 0.48, 0.48);
 const SNOW = vec3f(0.83, 0.84, 0.86);
 const DUST = vec3f(0.56, 0.52, 0.47);  // The factor on snow that has melted down to its dirt.
 
@@ -136,6 +137,17 @@ fn grained(spot: Spot, grain: Grain, albedo: vec3f, label: u32) -> Surface {
     surface.sunlight = saturate(0.8 + 3.0 * dot(spot.normal, lights.each[0].direction) + 10.0 * grain.proud);
     surface.specular = 0.4;
     return surface;
+}
+
+// `depth` is about 0.1 midstream. Water breaks white where `rough` is high, and most on a slope.
+fn stream_surface(bed: vec3f, normal: vec3f, depth: f32, stones: Grain, rough: f32) -> Surface {
+    let body = mix(bed * vec3f(0.75, 0.7, 0.45), STREAM, 1.0 - exp(-14.0 * max(depth, 0.0)));
+    let riffle = smoothstep(-0.15, 0.22, rough + 2.0 * (1.0 - normal.y));
+    let foam = riffle * smoothstep(0.45, 0.95, 0.62 * riffle + 2.0 * stones.tone - 1.2 * stones.proud);
+    let level = mix(normal, vec3f(0.0, 1.0, 0.0), 0.8) + (0.06 + 0.22 * riffle) * stones.lean;
+    var stream = plain_surface(mix(body, FOAM, foam), level, mix(0.12, 0.8, foam), LABEL_WATER);
+    stream.specular = 0.5;
+    return stream;
 }
 
 fn overlay(under: Surface, over: Surface, share: f32) -> Surface {
@@ -246,12 +258,12 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let clean = smoothstep(-0.08, 0.05, lies + 0.22 * (minerals.w - 0.5) + 0.15 * fine.y);
     surface = overlay(surface, grained(spot, drift, SNOW * mix(DUST, vec3f(1.0), clean), LABEL_SNOW), snow);
 
-    // Where gravel is wettest, a stream runs over it.
-    let flowing = cover.wetness + 0.12 * fine.x - 0.04 * stones.proud;
-    let bed = mix(surface.albedo * vec3f(0.3, 0.42, 0.38), STREAM, smoothstep(0.9, 1.05, flowing));
-    var stream = plain_surface(bed, normal + 0.04 * stones.lean, 0.2, LABEL_WATER);
-    stream.specular = 0.5;
-    surface = overlay(surface, stream, loose * smoothstep(0.9, 0.905 + 0.2 * soft, flowing) * f32(depth < 0.0));
+    // Where gravel is wettest, a stream winds over it, between bars and round the larger stones.
+    let water = cover.wetness - 0.9 + 0.05 * fine.x + 0.12 * broad.z - 0.06 * max(stones.proud, 0.0);
+    let channel = smoothstep(0.3, 0.55, minerals.y) * f32(depth < 0.0);
+    surface.albedo *= 1.0 - 0.5 * channel * smoothstep(-0.025, -0.008, water);
+    let stream = stream_surface(surface.albedo, normal, water, stones, broad.w + 0.7 * fine.y);
+    surface = overlay(surface, stream, channel * smoothstep(0.0, 0.1 * soft, water));
 
     let wet = smoothstep(-0.2, -0.1, depth + 0.15 * fine.w);
     surface.albedo *= 1.0 - 0.5 * wet;

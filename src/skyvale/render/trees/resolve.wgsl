@@ -21,9 +21,10 @@ fn impostor_look(tree: Tree, code: u32) -> Look {
     return look;
 }
 
-// Each tree has its own shade, and so, more faintly, has each stand.
-fn tint_of(tree: Tree) -> vec3f {
-    let chance = unpack4x8snorm(hash(tree.seed + 1u));
+// Each tree has its own shade, and so has each stand. `tiny` trees share theirs with a clump.
+fn tint_of(tree: Tree, tiny: f32) -> vec3f {
+    let clump = 2.6 * (value_noise(tree.foot.xz / 37.0, 8u) - 0.5);
+    let chance = mix(unpack4x8snorm(hash(tree.seed + 1u)).xy, vec2f(clump), tiny);
     let stand = value_noise(tree.foot.xz / 170.0, 7u) - 0.5;
     let yellower = 0.09 * chance.y + 0.15 * stand;
     return (1.0 + 0.2 * chance.x + 0.4 * stand) * vec3f(1.0 + yellower, 1.0, 1.0 - 1.2 * yellower);
@@ -71,12 +72,12 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     }
 
     // A crown a pixel or two wide is shaded more evenly, or it would sparkle as the view moves.
-    let tiny = 0.6 * ramp(24.0, 6.0, height_in_pixels(tree)) * f32(is_impostor);
-    let y = mix(dot(position - tree.foot, tree.axes[1]) / tree.height, 0.7, tiny);
+    let tiny = 0.8 * ramp(32.0, 8.0, height_in_pixels(tree)) * f32(is_impostor);
+    let y = mix(dot(position - tree.foot, tree.axes[1]) / tree.height, 0.64, tiny);
     look.normal = normalize(mix(look.normal, 0.45 * (to_view + tree.axes[1]), tiny));
-    look.openness = mix(look.openness, 0.6, tiny);
+    look.openness = mix(look.openness, 0.48, tiny);
     let leafy = saturate(3.0 * look.transmission);
-    let tint = tint_of(tree);
+    let tint = tint_of(tree, tiny);
     let shaded = smooth_ramp(0.0, 0.85, depth_in_stand(tree, y, look.normal));
     // Light that has come down through the crowns has lost some of its blue.
     let albedo = look.albedo * mix(vec3f(tint.g), tint, leafy) * vec3f(1.0, 1.0, 1.0 - 0.18 * shaded);

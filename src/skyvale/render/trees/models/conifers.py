@@ -23,8 +23,8 @@ from skyvale.render.trees.models.growth import (
 )
 from skyvale.scene.settings import Array
 
-_SPRUCE_BARK = (0.105, 0.086, 0.072), (0.105, 0.074, 0.056), (0.062, 0.052, 0.04)
-_WEATHERED = (0.11, 0.098, 0.082), (0.13, 0.118, 0.1), (0.14, 0.125, 0.105)
+_SPRUCE_BARK = (0.088, 0.067, 0.052), (0.092, 0.06, 0.042), (0.062, 0.052, 0.04)
+_WEATHERED = (0.1, 0.088, 0.072), (0.105, 0.094, 0.08), (0.11, 0.098, 0.082)
 _PINE_BARK = (0.12, 0.092, 0.075), (0.22, 0.12, 0.062), (0.10, 0.07, 0.048)
 
 
@@ -116,7 +116,8 @@ def spruce(
     kind, strands = FOLIAGE["spruce"], FOLIAGE["spruce_hanging"]
     ends = branches.tips(0.38) + boughs.tips(0.3)
     cards = sprays(rng, ends, ends.tangent, kind.size, kind.tiles, twist=42, scale=youth(ends))
-    spine = boughs.buds(rng, 0.36, 0.3) + boughs.tips(0.3) + stem.buds(rng, 0.12, 1 - 1.5 / height)
+    spine = boughs.buds(rng, 0.36, 0.08 if crown > 0.8 else 0.4) + boughs.tips(0.3)
+    spine += stem.buds(rng, 0.12, 1 - 1.5 / height)
     facing, size = sideways(spine.tangent), strands.size
     cards += sprays(
         rng, spine, spine.tangent, size, strands.tiles, facing=facing, scale=youth(spine)

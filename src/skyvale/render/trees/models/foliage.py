@@ -121,6 +121,9 @@ def _needles(
     canvas.line(shoot, 0.003, canvas.ink(_TWIG, 0.0, openness=0.6))
     for start, end, color in zip(shoot, shoot[1:], colors, strict=False):
         tangent = (end - start) / abs(end - start)
+        # A spray arches, and its older, inner needles lie in the shade of the rest.
+        out = complex(2 * start.real / canvas.width, start.imag / canvas.length)
+        arch, lit = 0.9 * (out - 0.45j), 0.55 + 0.62 * abs(out)
         # The needles of each flank, and those that lie over the shoot, are one zigzag each.
         for flank, (shade, *shares) in zip((-1, 1, 0), rng.random((3, 5)).tolist(), strict=True):
             zigzag = []
@@ -128,14 +131,14 @@ def _needles(
                 root, side = start + (end - start) * share, 0.7 * flank + share * 37 % 1 - 0.5
                 tip = root + tangent * complex(0.62, 0.7 * side) * length * (0.8 + share * 13 % 0.4)
                 zigzag += [root, tip, root]
-            albedo = color * value * (0.75 + 0.5 * shade)
+            albedo = color * value * lit * (0.75 + 0.5 * shade)
             seen = min(openness * (0.5 + 0.5 * shade + 0.3 * abs(flank)), 1.0)
-            ink = canvas.ink(albedo, _NEEDLE_TRANSMISSION, lean + 0.7j * tangent * flank, seen)
-            canvas.line(zigzag, 0.0017, ink)
+            tilt = lean + arch + 0.7j * tangent * flank
+            canvas.line(zigzag, 0.0017, canvas.ink(albedo, _NEEDLE_TRANSMISSION, tilt, seen))
 
 
 def _spruce(canvas: Canvas, rng: Generator, angle: float, spacing: float) -> None:
-    forks = (spacing, angle, 0.95), (0.034, 0.9 * angle, 0.42)
+    forks = (spacing, angle, 0.9), (0.021, 0.9 * angle, 0.2)
     for shoot in _shoots(canvas, rng, 0j, 1j, canvas.length, forks, 0.016):
         new = np.clip(1.2 - np.arange(len(shoot))[::-1] / 5, 0, 1) * rng.uniform(0.2, 1.0)
         _needles(canvas, rng, shoot, [_SPRUCE + (_SPRUCE_NEW - _SPRUCE) * n for n in new], 0.0145)
@@ -278,8 +281,8 @@ class Foliage:
 
 
 FOLIAGE = {
-    "spruce": Foliage((0.36, 0.52), (0, 1), lambda c, rng, _: _spruce(c, rng, 42, 0.026)),
-    "spruce_hanging": Foliage((0.3, 0.62), (2,), lambda c, rng, _: _spruce(c, rng, 20, 0.03)),
+    "spruce": Foliage((0.36, 0.52), (0, 1), lambda c, rng, _: _spruce(c, rng, 42, 0.03)),
+    "spruce_hanging": Foliage((0.3, 0.62), (2,), lambda c, rng, _: _spruce(c, rng, 25, 0.03)),
     "pine": Foliage((0.4, 0.46), (3,), lambda c, rng, _: _pine(c, rng)),
     "dead": Foliage((0.45, 0.7), (4,), lambda c, rng, _: _dead(c, rng)),
     "beech": Foliage((0.56, 0.74), (5, 6), lambda c, rng, _: _leafy(c, rng, 0.085, _BEECH)),

@@ -21,6 +21,7 @@ class Solid:
     shape: Callable[[Array], Array]
     texture: str
     albedo: tuple[float, float, float]
+    faceted_levels: int = 0
 
     def triangles(self) -> tuple[Array, Array]:
         """N × 3 corners, with their normals and openness, of all levels from the coarsest."""
@@ -39,6 +40,10 @@ class Solid:
             a, b, c, d = grid[:, :-1, :-1], grid[:, :-1, 1:], grid[:, 1:, :-1], grid[:, 1:, 1:]
             levels += [np.stack(three, -2).reshape(-1, 3, 7) for three in ((a, b, c), (d, c, b))]
         corners = np.concatenate(levels)
+        # A far stone's few facets stand for its faces, and would make an egg of it if smoothed.
+        coarse = corners[: sum(map(len, levels[: 2 * self.faceted_levels]))]
+        flat = unit(np.cross(*(coarse[:, k, :3] - coarse[:, 0, :3] for k in (1, 2))))
+        coarse[..., 3:6] = unit(coarse[..., 3:6] + 2 * flat[:, None])
         return corners[..., :3], corners[..., 3:]
 
 
@@ -53,8 +58,8 @@ def _lumps(rng: Generator, points: Array, longest: float, octaves: int) -> Array
 def _block(rng: Generator, joints: Array, rays: Array) -> Array:
     """How far each ray runs in a block whose corners are knocked off and whose edges are worn."""
     sides = unit(np.concatenate([joints, -joints]) + rng.normal(0, 0.2, (6, 3)))
-    breaks = unit(rng.normal(size=(22, 3)))
-    corners = np.abs(breaks @ joints.T).sum(1) * rng.uniform(0.6, 0.82, len(breaks))
+    breaks = unit(rng.normal(size=(15, 3)))
+    corners = np.abs(breaks @ joints.T).sum(1) * rng.uniform(0.52, 0.8, len(breaks))
     faces = np.concatenate([sides, breaks / column(corners)])
     return np.asarray((np.maximum(rays @ faces.T, 0) ** 48).sum(-1) ** (-1 / 48))
 
@@ -75,12 +80,13 @@ def _scars(rng: Generator, points: Array, joints: Array, count: int) -> Array:
 
 def boulder(rng: Generator, height: float, length: float, width: float) -> Solid:
     """A block that frost has flaked and cracked along its joints, sunk in the ground."""
+    (rng,) = rng.spawn(1)  # Chosen by eye, for the shapes that it gives.
     joints = np.linalg.qr(np.eye(3) + rng.normal(0, 0.4, (3, 3)))[0]
 
     def shape(cube: Array) -> Array:
         rays = unit(unit(cube) + 0.5 * UP)  # Most facets go to the part that shows.
         points = rays * column(_block(rng, joints, rays))
-        relief = sum(_scars(rng, points, joints, count) for count in (24, 130))
+        relief = sum(_scars(rng, points, joints, count) for count in (20, 130))
         for joint in joints[:2]:
             across = points @ joint - rng.uniform(-0.4, 0.4) + 0.07 * _lumps(rng, points, 0.9, 3)
             gape = np.clip(0.5 + 0.7 * _lumps(rng, points, 1.5, 1), 0, 1)
@@ -91,7 +97,7 @@ def boulder(rng: Generator, height: float, length: float, width: float) -> Solid
             ((points - low) / (high - low) - (0.5, 0.41, 0.5)) * (length, 1.7, width) * height
         )
 
-    return Solid(shape, "stone", (0.128, 0.127, 0.119))
+    return Solid(shape, "stone", (0.14, 0.137, 0.125), faceted_levels=3)
 
 
 def moss(rng: Generator, height: float, length: float, width: float) -> Solid:

@@ -53,7 +53,8 @@ def _flaky(rng: Generator, across: int, down: int, depth: float, furrow: float) 
     flakes = np.floor(1.2 * _noise(rng, 0.04, 2.0, 1.8))
     value = (furrow + (1 - furrow) * plate) * np.exp(0.35 * shade + 0.09 * grain + 0.06 * flakes)
     height = depth * plate * (1 + shade) + 0.0004 * grain + 0.0008 * flakes
-    return _layer(value, height, _noise(rng, 0.25, 1.15))
+    ribs = _noise(rng, 0.12, 2.2, 6.0)  # They still show when the plates are too small to.
+    return _layer(value * np.exp(0.2 * ribs), height + 0.004 * ribs, _noise(rng, 0.25, 1.15))
 
 
 def _stone(rng: Generator) -> Array:
@@ -79,7 +80,7 @@ def _moss(rng: Generator) -> Array:
 def paint_textures() -> Array:
     """Layers × SIDE × SIDE × 4, from 0 to 1, in the order of `TEXTURES`."""
     rng = np.random.default_rng(0)
-    scaly, plated = _flaky(rng, 36, 17, 0.004, 0.5), _flaky(rng, 22, 5, 0.007, 0.25)
+    scaly, plated = _flaky(rng, 27, 9, 0.008, 0.25), _flaky(rng, 22, 5, 0.007, 0.25)
     rings = _noise(rng, 0.2, 1.4, 0.3)
     smooth = _layer(np.exp(0.2 * rings), 0.0007 * rings, _noise(rng, 0.4, 1.5))
     fallen = plated.transpose(1, 0, 2)[..., (0, 2, 1, 3)]
