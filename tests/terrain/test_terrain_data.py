@@ -124,3 +124,13 @@ def test_unreadable_files_are_named(tmp_path, name):
         (tmp_path / name).write_bytes(b"II*\0 not much")
     with pytest.raises(sv.SkyvaleError, match=f"cannot read .*{name}"):
         sv.Terrain.from_file(tmp_path / name, size=10, height_range=(0, 1))
+
+
+def test_one_place_is_sampled_as_many_are():
+    chance = np.random.default_rng(0)
+    ring = sv.Terrain(chance.random((4, 7)), size=(30, 30))
+    terrain = sv.Terrain(chance.random((5, 3)), size=(10, 8), surroundings=ring)
+    places = [*chance.uniform(-16, 16, (60, 2)).tolist(), (5.0, 4.0), (np.inf, -np.inf)]
+    assert [terrain.height_at(*each) for each in places] == [
+        *terrain.height_at(*np.array(places).T)
+    ]

@@ -50,7 +50,7 @@ class Gpu:
         self._releases = Releases(self.device, self._lock) if adapter.backend == "gl" else None
         self._programs = functools.lru_cache(_KEPT_PROGRAMS)(self._compile)
         self._generated_programs = functools.lru_cache(_KEPT_GENERATED_PROGRAMS)(self._compile)
-        self._samplers = functools.cache(functools.partial(Sampler, self))
+        self._samplers = functools.cache(self._make_sampler)
 
     def kernel(self, paths: Paths, entry: str, source: str = "", **constants: Constant) -> Kernel:
         """A compute shader from WGSL files of the package and generated `source`."""
@@ -71,9 +71,7 @@ class Gpu:
         return raster
 
     def sampler(self, filter: str = "linear", wrap: str = "clamp-to-edge", **more: Any) -> Sampler:
-        options = dict.fromkeys(("mag_filter", "min_filter", "mipmap_filter"), filter)
-        options |= {f"address_mode_{axis}": wrap for axis in "uvw"}
-        return self._samplers(**(options | more))
+        return self._samplers(filter, wrap, **more)
 
     def reserve(self, size: int) -> None:
         """Call before making a buffer or a texture. A software driver's are in the process."""
@@ -98,6 +96,11 @@ class Gpu:
             finally:
                 if self._releases:
                     self._releases.run()
+
+    def _make_sampler(self, filter: str, wrap: str, **more: Any) -> Sampler:
+        options = dict.fromkeys(("mag_filter", "min_filter", "mipmap_filter"), filter)
+        options |= {f"address_mode_{axis}": wrap for axis in "uvw"}
+        return Sampler(self, **(options | more))
 
     def _diagnose(self, error: Exception) -> str:
         import wgpu

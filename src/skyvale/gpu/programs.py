@@ -7,8 +7,6 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from skyvale.errors import SkyvaleError
 from skyvale.gpu.early_uniforms import with_early_uniforms
 from skyvale.gpu.image_loads import AS_IMAGE, loadable_formats, with_image_loads
@@ -17,7 +15,7 @@ from skyvale.gpu.layout import type_of
 from skyvale.gpu.loop_tests import with_late_tests
 from skyvale.gpu.memory import require_memory
 from skyvale.gpu.resources import Buffer, Sampler, Texture, Uniform
-from skyvale.gpu.uniforms import JOINED, LEAD, join_uniforms, pack
+from skyvale.gpu.uniforms import JOINED, LEAD, Packer, join_uniforms
 from skyvale.gpu.wgsl import Binding, Module
 
 if TYPE_CHECKING:
@@ -25,7 +23,6 @@ if TYPE_CHECKING:
 
 _TEXTURE = re.compile(r"texture_(storage_)?(\w+)(?:<(\w+)(?:,(\w+))?>)?")
 _TEXTURE_LIMITS = ("sampled-textures", "samplers")
-_KEPT_UNIFORMS = 64
 _ACCESS = {"write": "write-only", "read": "read-only", "read_write": "read-write"}
 _BUFFERS = {"uniform": "uniform", "storage,read_write": "storage"}
 
@@ -43,27 +40,14 @@ class Program:
         self.pick = _picker(self.names)
         self._pipelines: dict[str, tuple[Any, Any]] = {}
         self._joined: dict[tuple[Any, ...], Module] = {}
-        self._packed: dict[tuple[Any, ...], Uniform] = {}
-        self._uniform_types: dict[str, np.dtype[Any]] = {}
+        self._packers: dict[str, Packer] = {}
 
     def pack(self, name: str, members: Mapping[str, Any]) -> Uniform:
-        """The uniform `name`. Most are the same in every frame, so recent ones are kept."""
-        key = (name, *members.items())
-        try:
-            return self._packed[key]
-        except TypeError:  # A member is an array or a list.
-            return pack(self._uniform_type(name), members)
-        except KeyError:
-            if len(self._packed) >= _KEPT_UNIFORMS:
-                self._packed.clear()
-            uniform = self._packed[key] = pack(self._uniform_type(name), members)
-            return uniform
-
-    def _uniform_type(self, name: str) -> np.dtype[Any]:
-        if name not in self._uniform_types:
+        """The uniform `name`."""
+        if name not in self._packers:
             kind = next(each.type for each in self.module.bindings if each.name == name)
-            self._uniform_types[name] = type_of(kind, self.module.declarations)[0]
-        return self._uniform_types[name]
+            self._packers[name] = Packer(type_of(kind, self.module.declarations)[0])
+        return self._packers[name](members)
 
     def bind(self, resources: Sequence[Any], uniforms: Buffer) -> tuple[Any, Any]:
         """The pipeline and a new bind group, for resources in the order of `names`."""

@@ -45,6 +45,7 @@ class Tape:
         self._fixed: list[bytes] = []
         self._pieces: list[int] = []  # Places in the varying bytes, and after them the fixed.
         self._offsets: list[tuple[list[int], int]] = []
+        self._joined: dict[tuple[int | bytes, ...], int] = {}
         self._size, self._start = 0, -1
         self._owners: list[Any] = []  # Of the handles.
 
@@ -56,16 +57,18 @@ class Tape:
     def add(self, dispatch: Dispatch, uniforms: Sequence[Uniform], *owners: Any) -> None:
         self.runs[-1].dispatches.append(dispatch)
         self._owners += owners
-        if uniforms:
-            self._offsets.append((dispatch.offsets, self._size))
-            self._fix(LEAD)
-            for uniform in uniforms:
-                if uniform in self._places:
-                    self._pieces.append(self._places[uniform])
-                    self._size += len(uniform.data)
-                else:
-                    self._fix(uniform.data)
-            self._fix(bytes(padding_after(self._size)))
+        if not uniforms:
+            return
+        # Dispatches that read the same uniforms read the same bytes.
+        parts = tuple([self._places.get(uniform, uniform.data) for uniform in uniforms])
+        if parts not in self._joined:
+            self._joined[parts] = self._size
+            self._size += len(LEAD) + sum(len(uniform.data) for uniform in uniforms)
+            padding = bytes(padding_after(self._size))
+            self._size += len(padding)
+            for part in (LEAD, *parts, padding):
+                self._append(part)
+        self._offsets.append((dispatch.offsets, self._joined[parts]))
 
     def uniforms(self, varying: Sequence[Uniform]) -> bytes:
         """The bytes that all its dispatches read."""
@@ -79,10 +82,11 @@ class Tape:
             for offsets, offset in self._offsets:
                 offsets[0] = start + offset
 
-    def _fix(self, data: bytes) -> None:
-        self._size += len(data)
-        if self._pieces and self._pieces[-1] >= self._varying:
-            self._fixed[-1] += data
+    def _append(self, part: int | bytes) -> None:
+        if isinstance(part, int):
+            self._pieces.append(part)
+        elif self._pieces and self._pieces[-1] >= self._varying:
+            self._fixed[-1] += part
         else:
             self._pieces.append(self._varying + len(self._fixed))
-            self._fixed.append(data)
+            self._fixed.append(part)

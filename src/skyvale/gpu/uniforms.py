@@ -6,8 +6,11 @@ twelve, and all of a frame's are uploaded in one write.
 
 from __future__ import annotations
 
+import functools
+import math
 import re
-from collections.abc import Mapping
+import struct
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -23,21 +26,75 @@ JOINED = "host_uniforms"
 LEAD = bytes(16)  # Nothing reads it; see lavapipe.py.
 
 _STORE_BYTES = 4 << 20  # Far more than a frame takes.
+_LARGEST = float(np.finfo(np.float32).max)
 _ALIGNMENT = 256  # WebGPU's default limit on offsets.
 
 
-def pack(dtype: np.dtype[Any], members: Mapping[str, Any]) -> Uniform:
-    names = dtype.names or ()
-    if len(members) != len(names):
-        raise KeyError(f"a uniform struct has {names}, not {tuple(members)}")
-    record = np.zeros(1, dtype)
-    record[0] = tuple([members[name] for name in names])
-    return Uniform(record.tobytes())
+class Packer:
+    """Packs one type of struct. NumPy takes several times as long over so few numbers."""
+
+    def __init__(self, dtype: np.dtype[Any]) -> None:
+        self._names = dtype.names or ()
+        self._members = [(name, _spreader(dtype[name])) for name in self._names]
+        self._pack = struct.Struct(f"<{_format_of(dtype)}{-dtype.itemsize % 16}x").pack
+
+    def __call__(self, members: Mapping[str, Any]) -> Uniform:
+        """A vector, an array, a matrix or an inner struct is a sequence of its parts."""
+        if len(members) != len(self._names):
+            raise KeyError(f"a uniform struct has {self._names}, not {tuple(members)}")
+        numbers: list[Any] = []
+        for name, spread in self._members:
+            spread(numbers, members[name])
+        try:
+            return Uniform(self._pack(*numbers))
+        except OverflowError:  # Shaders make an infinity finite.
+            large = (math.inf * each if abs(each) > _LARGEST else each for each in numbers)
+            return Uniform(self._pack(*large))
+
+
+def _format_of(dtype: np.dtype[Any]) -> str:
+    if dtype.shape:
+        return _format_of(dtype.base) * math.prod(dtype.shape)
+    if dtype.fields is None:
+        return {"f": "f", "i": "i", "u": "I"}[dtype.kind]
+    format, end = "", 0
+    for member, offset, *_ in dtype.fields.values():
+        format += f"{offset - end}x{_format_of(member)}"
+        end = offset + member.itemsize
+    return f"{format}{dtype.itemsize - end}x"
+
+
+def _spreader(dtype: np.dtype[Any]) -> Callable[[list[Any], Any], None]:
+    """What adds the numbers in a value of this type to a list."""
+    if dtype.shape:
+        element = _spreader(np.dtype((dtype.base, dtype.shape[1:])))
+        if element is list.append:
+            return list.extend
+
+        def spread_array(numbers: list[Any], parts: Any) -> None:
+            for part in parts.tolist() if type(parts) is np.ndarray else parts:
+                element(numbers, part)
+
+        return spread_array
+    if not dtype.names:
+        return list.append
+    members = [_spreader(dtype[name]) for name in dtype.names]
+
+    def spread_struct(numbers: list[Any], parts: Any) -> None:
+        for member, part in zip(members, parts, strict=True):
+            member(numbers, part)
+
+    return spread_struct
+
+
+@functools.cache
+def _packer(struct: str) -> Packer:
+    return Packer(struct_type(struct))
 
 
 def uniform_of(struct: str, **members: Any) -> Uniform:
     """Pack a struct, named as `render/common/view.wgsl:View`, for any number of uses."""
-    return pack(struct_type(struct), members)
+    return _packer(struct)(members)
 
 
 def padding_after(size: int) -> int:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -145,6 +147,8 @@ class Terrain(Settings):
         return self._sample(name, x, z) / 255
 
     def _sample(self, name: str, x: ArrayLike, z: ArrayLike) -> Any:
+        if isinstance(x, float) and isinstance(z, float) and not math.isnan(x + z):
+            return np.float64(_sample_levels(self.levels(), name, float(x), float(z), _NUMBERS))
         xs, zs = ground_places(x, z)
         return _sample_levels(self.levels(), name, xs.ravel(), zs.ravel()).reshape(xs.shape)[()]
 
@@ -170,27 +174,47 @@ def ground_places(x: ArrayLike, z: ArrayLike) -> tuple[Array, Array]:
     return xs, zs
 
 
-def _sample_levels(levels: list[Terrain], name: str, x: Array, z: Array) -> Array:
+class _Maths(NamedTuple):
+    """NumPy takes ten times as long over one place, and a frame asks for the camera's."""
+
+    clip: Callable[..., Any]
+    floor: Callable[..., Any]
+    least: Callable[..., Any]
+    index: Callable[..., Any]
+    take: Callable[..., Any]
+
+
+_ARRAYS = _Maths(np.ndarray.clip, np.floor, np.minimum, np.intp, np.ndarray.take)
+_NUMBERS = _Maths(
+    lambda x, low, high: min(max(x, low), high), math.floor, min, int, np.ndarray.item
+)
+
+
+def _sample_levels(
+    levels: list[Terrain], name: str, x: Any, z: Any, maths: _Maths = _ARRAYS
+) -> Any:
     level, *outer = levels
     u = (x - level.centre[0]) / level.size[0] + 0.5
     v = (z - level.centre[1]) / level.size[1] + 0.5
-    inside_u, inside_v = u.clip(0, 1), v.clip(0, 1)
+    inside_u, inside_v = maths.clip(u, 0, 1), maths.clip(v, 0, 1)
     grid = getattr(level, name)
-    result = np.zeros_like(u) if grid is None else _bilinear(grid, inside_u, inside_v)
-    if outer and (beyond := np.flatnonzero((u != inside_u) | (v != inside_v))).size:
+    result = inside_u * 0.0 if grid is None else _bilinear(grid, inside_u, inside_v, maths)
+    is_beyond = bool(outer) and (u != inside_u) | (v != inside_v)
+    if maths is _NUMBERS:
+        return _sample_levels(outer, name, x, z, maths) if is_beyond else result
+    if (beyond := np.flatnonzero(is_beyond)).size:
         result[beyond] = _sample_levels(outer, name, x[beyond], z[beyond])
     return result
 
 
-def _bilinear(grid: Array, u: Array, v: Array) -> Array:
-    rows, columns = grid.shape
+def _bilinear(grid: Array, u: Any, v: Any, maths: _Maths) -> Any:
+    (rows, columns), (_, floor, least, index, take) = grid.shape, maths
     x, z = u * (columns - 1), v * (rows - 1)
-    column, row = np.minimum(np.floor(x), columns - 2), np.minimum(np.floor(z), rows - 2)
-    first = row.astype(np.intp) * columns + column.astype(np.intp)
+    column, row = least(floor(x), columns - 2), least(floor(z), rows - 2)
+    first = index(row) * columns + index(column)
     x -= column
     z -= row
     flat, rest = grid.ravel(), 1 - x
-    near = flat.take(first) * rest + flat[1:].take(first) * x
-    far = flat[columns:].take(first) * rest + flat[columns + 1 :].take(first) * x
-    result: Array = near + (far - near) * z
-    return result
+    near = take(flat, first) * rest + take(flat[1:], first) * x
+    far = take(flat[columns:], first) * rest + take(flat[columns + 1 :], first) * x
+    return near + (far - near) * z

@@ -13,7 +13,6 @@ from skyvale.gpu import Commands, Gpu, Texture, Uniform, uniform_of
 from skyvale.gpu.wgsl import Constant
 from skyvale.render.sky.inputs import SLOTS, Inputs, Vector4, names_lights
 from skyvale.render.sky.paint import Check, LoopGuard, Paint, Pass
-from skyvale.render.sky.structs import packed
 from skyvale.scene.environment import Environment, Fog, euler_basis
 from skyvale.scene.photograph import LEAST_SUN_CONE
 from skyvale.scene.settings import Array, Vector3
@@ -69,7 +68,7 @@ def canvas_uniform(
     return uniform_of(
         "render/sky/passes.wgsl:SkyCanvas",
         rays=world_to_sky() if rays is None else rays,
-        gain=gain,
+        gain=gain if isinstance(gain, np.ndarray) else (gain, gain, gain),
         unit=unit,
         fog_color=[channel * fog.energy for channel in fog.color],
         fog_share=fog.sky_affect,
@@ -94,7 +93,7 @@ def debands(paint: Paint | None) -> bool:
 
 @functools.lru_cache(64)
 def _area_uniform(area: Area, size: tuple[int, int]) -> Uniform:
-    return packed("render/sky/passes.wgsl:SkyArea", first=area[0], end=area[1], size=size)
+    return uniform_of("render/sky/passes.wgsl:SkyArea", first=area[0], end=area[1], size=size)
 
 
 class Canvas:

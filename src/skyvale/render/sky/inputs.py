@@ -7,8 +7,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from skyvale.gpu import Uniform
-from skyvale.render.sky.structs import packed
+from skyvale.gpu import Uniform, uniform_of
 from skyvale.scene.scene import Scene
 from skyvale.scene.settings import Vector2, Vector3
 
@@ -72,7 +71,7 @@ class Inputs:
     @functools.cached_property
     def uniform(self) -> Uniform:
         empty = [_EMPTY] * (SLOTS - len(self.slots))
-        return packed(
+        return uniform_of(
             "render/sky/inputs.wgsl:SkyInputs",
             position=self.position,
             time=self.time,

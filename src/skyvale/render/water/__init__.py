@@ -134,12 +134,14 @@ def _rows_covered(outline: Array, pose: Pose, size: tuple[int, int]) -> tuple[fl
     ]
     for a, b, c in ((1, 0, 0), (-1, 0, width), (0, 1, 0), (0, -1, height)):
         inside = [a * x + b * y + c * w for x, y, w in points]
+        if min(inside, default=0.0) >= 0:
+            continue
         clipped = []
         for k, point in enumerate(points):
             if (inside[k - 1] < 0) != (inside[k] < 0):
                 t = inside[k] / (inside[k] - inside[k - 1])
-                x, y, w = (p + t * (q - p) for p, q in zip(point, points[k - 1], strict=True))
-                clipped.append((x, y, w))
+                (x, y, w), (to_x, to_y, to_w) = point, points[k - 1]
+                clipped.append((x + t * (to_x - x), y + t * (to_y - y), w + t * (to_w - w)))
             if inside[k] >= 0:
                 clipped.append(point)
         points = clipped
