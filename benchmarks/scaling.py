@@ -111,9 +111,17 @@ def time_files(size):
             print(f"{name:24} {1000 * seconds:.0f} ms", flush=True)
 
 
+def time_films(size):
+    scene, frames = sv.valley(), 10 if sv.Renderer().adapter.is_software else 240
+    with tempfile.TemporaryDirectory() as folder:
+        for name in ("a.mp4", "a.png"):
+            seconds = timed(partial(sv.save_film, size=size), scene, Path(folder, name), frames)
+            print(f"{'film ' + name:24} {frames / seconds:.0f} frames a second", flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", default=[*CASES, "new-seed", "files"])
+    parser.add_argument("names", nargs="*", default=[*CASES, "new-seed", "files", "films"])
     parser.add_argument("--size", default="1920x1080")
     parser.add_argument("--frames", type=int, default=9)
     options = parser.parse_args()
@@ -124,6 +132,8 @@ def main():
             time_new_seeds(size)
         elif name == "files":
             time_files(size)
+        elif name == "films":
+            time_films(size)
         else:
             time_case(name, size, options.frames)
 

@@ -8,10 +8,10 @@ from skyvale.gpu.uniforms import Packer
 
 SOURCE = """
 struct Number { value: u32 }
-var<uniform> varying: Number;
+var<uniform> moving: Number;
 var<uniform> fixed: Number;
 var<storage, read_write> total: array<u32>;
-@compute @workgroup_size(1) fn add() { total[0] += varying.value * fixed.value; }
+@compute @workgroup_size(1) fn add() { total[0] += moving.value * fixed.value; }
 """
 
 
@@ -32,7 +32,7 @@ class Sum:
         def record():
             commands.clear(self.total)
             for each, factor in zip(varying, (10, 1000), strict=True):
-                bound = {"varying": each, "fixed": number(factor), "total": self.total}
+                bound = {"moving": each, "fixed": number(factor), "total": self.total}
                 commands.dispatch(self.kernel, 1, bound)
             if self.reads:
                 commands.read(self.total, (1,), "u4")
