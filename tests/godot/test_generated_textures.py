@@ -1,4 +1,5 @@
 import base64
+import sys
 
 import numpy as np
 import pytest
@@ -169,3 +170,9 @@ def test_mips_are_rounded_means_of_the_stored_bytes():
     assert [level[0, ..., 0].tolist() for level in texture.levels()][1:] == [[[128, 9]], [[69]]]
     volume = sv.Texture(np.arange(8.0).reshape(2, 2, 2), "3d", mipmaps=True)
     assert list(volume.levels())[1].tolist() == [[[[3.5, 3.5, 3.5, 1.0]]]]
+
+
+def test_a_python_without_the_noise_library_is_named(pixels, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyfastnoiselite", None)
+    with pytest.raises(sv.FileError, match="need pyfastnoiselite"):
+        pixels("NoiseTexture2D", "width = 8", "noise", "FastNoiseLite", "")

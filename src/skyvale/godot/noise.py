@@ -64,7 +64,10 @@ def noise_texture(texture: Resource, noise: Resource) -> Array:
 
 def _generator(noise: Resource) -> Any:
     """Godot's defaults are not the library's, so every setting is given."""
-    from pyfastnoiselite import pyfastnoiselite as library
+    try:
+        from pyfastnoiselite import pyfastnoiselite as library
+    except ImportError:
+        noise.fail("noise textures need pyfastnoiselite, which is built for Python 3.11 to 3.13")
 
     def option(name: str, kinds: Any, count: int, default: int) -> Any:
         return kinds(noise.choice(name, range(count), default))
