@@ -67,7 +67,7 @@ def test_depth_unprojects_onto_the_terrain_and_the_lake(samples, location):
 
 def test_instances_are_the_trees_that_stand_there(samples, location):
     trees = location.shot(0).scene.trees
-    classes = {"shrub": "shrub", "fern": "shrub", "boulder": "boulder"}
+    classes = {"shrub": "shrub", "fern": "shrub", "reed": "shrub", "boulder": "boulder"}
     labels = np.array([LABELS.index(classes.get(name, "tree")) for name in sv.Trees.SPECIES])
     for sample in samples[:3]:
         counted = sample["instances"] > 0
