@@ -72,10 +72,11 @@ from skyvale.gpu.native import QueueCalls
 scene = sv.Scene(meshes=[sv.Mesh([(0, 0, -2), (1, 0, -2), (0, 1, -2)], [(0, 1, 2)])])
 renderer = sv.Renderer((16, 16), {backend!r}, outputs=["depth"])
 before, submit = renderer.render(scene).depth, QueueCalls.submit
-def losing(calls, recorded):
-    QueueCalls.submit = submit
+def losing(calls, encoder):
+    QueueCalls.submit, recorded = submit, encoder.finish()
     calls._device.destroy()
-    return submit(calls, recorded)
+    encoder.finish = lambda: recorded
+    return submit(calls, encoder)
 QueueCalls.submit = losing
 try:
     renderer.render(scene)

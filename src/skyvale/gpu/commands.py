@@ -197,8 +197,8 @@ class Commands:
     def submit(self) -> None:
         """Send what is recorded."""
         self._uniforms.upload()
-        recorded, self._encoder = self.encoder().finish(), None
-        submission = self.gpu.queue.submit(recorded)
+        encoder, self._encoder = self.encoder(), None
+        submission = self.gpu.queue.submit(encoder)
         while self.staging.unsubmitted:
             self.staging.unsubmitted.pop().submission = submission
 

@@ -7,8 +7,7 @@ Its wrapper for mapping waits for all submitted work, which would leave the GPU 
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import Any
 
 from skyvale.gpu.memory import require_memory
@@ -50,7 +49,11 @@ class ComputeCalls:
 
 
 class QueueCalls:
-    """Call these while holding the device's lock."""
+    """Call these while holding the device's lock.
+
+    Finishing commands and copying results are done in the shelter too. They would empty the caches
+    of the core that records the next frame, which then takes a quarter longer.
+    """
 
     def __init__(self, device: Any) -> None:
         from wgpu.backends.wgpu_native import ffi, lib
@@ -79,37 +82,40 @@ class QueueCalls:
     def nanoseconds_a_tick(self) -> float:
         return float(self._lib.wgpuQueueGetTimestampPeriod(handle_of(self._device.queue)))
 
-    def submit(self, *recorded: Any) -> int:
+    def submit(self, *encoders: Any) -> int:
         """The number of the submission."""
-        require_memory()
-        queue, submit = handle_of(self._device.queue), self._checked.wgpuQueueSubmitForIndex
-        return int(
-            self._shelter.run(lambda: submit(queue, len(recorded), [*map(handle_of, recorded)]))
-        )
 
-    def wait(self, submission: int | None = None) -> None:
-        """Until that submission is done, or all are."""
-        which = self._ffi.NULL if submission is None else [submission]
-        device, poll = handle_of(self._device), self._checked.wgpuDevicePoll
-        self._shelter.run(lambda: poll(device, True, which))
+        def send() -> int:
+            recorded = [encoder.finish() for encoder in encoders]
+            require_memory()
+            queue, handles = handle_of(self._device.queue), [*map(handle_of, recorded)]
+            return int(self._checked.wgpuQueueSubmitForIndex(queue, len(handles), handles))
 
-    @contextlib.contextmanager
-    def mapped(self, buffer: Any, submission: int) -> Iterator[Any]:
-        """The bytes of a buffer, once the submission that wrote it is done."""
-        handle, checked = handle_of(buffer), self._checked
-        self._statuses.clear()
-        checked.wgpuBufferMapAsync(
-            handle, self._lib.WGPUMapMode_Read, 0, buffer.size, self._tell[0]
-        )
-        try:
-            self.wait(submission)
-            if self._statuses != [self._lib.WGPUMapAsyncStatus_Success]:
+        return self._shelter.run(send)
+
+    def wait(self) -> None:
+        self._shelter.run(lambda: self._poll(self._ffi.NULL))
+
+    def read(self, buffer: Any, submission: int, copy: Callable[[Any], None]) -> None:
+        """Give `copy` the bytes of a buffer, once the submission that wrote it is done."""
+        handle, checked, lib = handle_of(buffer), self._checked, self._lib
+
+        def map_and_copy() -> None:
+            self._statuses.clear()
+            checked.wgpuBufferMapAsync(handle, lib.WGPUMapMode_Read, 0, buffer.size, self._tell[0])
+            self._poll([submission])
+            if self._statuses != [lib.WGPUMapAsyncStatus_Success]:
                 raise DeviceLostError
-            start = checked.wgpuBufferGetConstMappedRange(handle, 0, buffer.size)
-            yield self._ffi.buffer(start, buffer.size)
-        finally:
-            if self._statuses == [self._lib.WGPUMapAsyncStatus_Success]:
+            try:
+                start = checked.wgpuBufferGetConstMappedRange(handle, 0, buffer.size)
+                copy(self._ffi.buffer(start, buffer.size))
+            finally:
                 checked.wgpuBufferUnmap(handle)
+
+        self._shelter.run(map_and_copy)
+
+    def _poll(self, submission: Any) -> None:
+        self._checked.wgpuDevicePoll(handle_of(self._device), True, submission)
 
 
 def handle_of(wrapped: Any) -> Any:

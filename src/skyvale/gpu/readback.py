@@ -90,9 +90,13 @@ class Readback:
         if self._array is None:
             assert self.submission is not None
             gpu = self._staging.gpu
-            with gpu.working(), gpu.queue.mapped(self.buffer, self.submission) as mapped:
-                array = self._staging.array(self._shape, self._dtype)
+
+            def copy(mapped: Any) -> None:
                 array[...] = np.ndarray(self._shape, self._dtype, mapped, strides=self._strides)
+
+            with gpu.working():
+                array = self._staging.array(self._shape, self._dtype)
+                gpu.queue.read(self.buffer, self.submission, copy)
             self._array, self.buffer = array, None
             self._release()
         return self._array
