@@ -71,7 +71,9 @@ def test_what_the_first_release_saved_opens_whole():
     assert heights == pytest.approx([-12.1, 146.76, 670.61, 790.21], rel=0.02, abs=1)
     lake = scene.lake
     assert (lake.level, *lake.centre, lake.radius) == pytest.approx((-22.5, 79.5, -747, 780), abs=1)
-    assert len(scene.trees.positions) == pytest.approx(643_016, rel=0.02)
+    # Files name trees by their index, so what a release adds goes after the 643,016 of the first.
+    counts = [309134, 122618, 26999, 78421, 15321, 51169, 0, 31914, 4424]
+    assert np.bincount(scene.trees.species[:640_000]) == pytest.approx(counts, rel=0.02, abs=20)
     assert scene.trees.positions[0] == pytest.approx([40.27, -6.85, -64.17], abs=0.5)
 
 

@@ -58,8 +58,8 @@ def writing_mp4(
             tuning = "chromaloc=1:cpu-independent=1"
             options = {"crf": str(crf), "preset": "veryfast", "x264-params": tuning}
             stream = container.add_stream("libx264", rate, options)
-            stream.width, stream.height = (side + side % 2 for side in size)
             codec = stream.codec_context
+            codec.width, codec.height = (side + side % 2 for side in size)
             codec.pix_fmt, codec.thread_type = "yuv420p", "FRAME"
             codec.colorspace, codec.color_primaries = _BT709, _BT709
             codec.color_trc, codec.color_range = _SRGB_CURVE, _LIMITED_RANGE

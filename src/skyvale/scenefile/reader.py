@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from skyvale.assignments import parse_color, parse_uniform_element
-from skyvale.errors import SkyvaleError
+from skyvale.errors import FileError, SkyvaleError
 from skyvale.files import FileName
 from skyvale.gltf import Placement
 from skyvale.godot.materials import stock_material
@@ -283,7 +283,7 @@ class Reader:
 def _check_format(top: Entry) -> None:
     entry = top.table().get("format")
     if entry is None:
-        top.fail(f"a scene file begins with the line: format = {FORMAT}")
+        raise FileError(f"a scene file begins with the line: format = {FORMAT}", top.path, 1)
     if type(entry.value) is not int or entry.value < 1:
         entry.fail(f"format must be a whole number, such as {FORMAT}")
     if entry.value > FORMAT:
