@@ -27,7 +27,9 @@ def finish(gpu, light, *, size=None, lists_edges=True, **settings):
     width, height = size or color.size
     finisher = Finisher(gpu)
     finisher.lists_edges = lists_edges
-    picture = finisher.apply(job, color, (width, height))
+    picture = finisher.apply(
+        job, color, (width, height), lambda: Texture(gpu, color.size, "rgba16float")
+    )
     result = job.commands.read(picture, (height, width, 3 + options.transparent), np.uint8)
     job.commands.submit()
     return result.get().astype(int)

@@ -116,3 +116,15 @@ def test_an_edit_is_seen_after_a_flood_of_others(renderer):
     for _ in range(100):
         sv.Material()
     assert renderer.render(scene).linear[16, 16, 0] == 0.5
+
+
+def test_meshes_lit_as_they_are_found_look_the_same(backend):
+    shiny = sv.Material(albedo=(0.8, 0.3, 0.1), roughness=0.3, metallic=0.5)
+    meshes = [wall(9, 5, matte(0.5)), wall(0.5, 3, shiny)]
+    scene = sv.Scene(meshes=meshes, lights=[sv.DirectionalLight((0.4, 0.3, 1.0))])
+    at_once, stored = (
+        sv.Renderer((32, 32), backend, outputs=outputs).render(scene) for outputs in ((), "normal")
+    )
+    assert ("mesh surfaces" in at_once.passes, "mesh surfaces" in stored.passes) == (False, True)
+    np.testing.assert_allclose(at_once.linear, stored.linear, rtol=1e-3)
+    assert len(np.unique(stored.rgb)) > 10

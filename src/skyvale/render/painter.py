@@ -92,7 +92,7 @@ class Painter:
         outputs = self._truths(plan) if wanted_truths(plan) else {}
         color = self._lens.apply(plan, self._view, color)
         width, height = size = plan.options.size
-        picture = self._finisher.apply(plan, color, size)
+        picture = self._finisher.apply(plan, color, size, lambda: self._view.spare)
         outputs["picture"] = picture, (height, width, 3 + plan.options.transparent), "u1"
         return color, outputs
 
@@ -111,10 +111,15 @@ class Painter:
 
     def _draw(self, plan: Plan, view: View, hooks: tuple[str, ...] = ()) -> None:
         has_water = self._water.shows_in(view)
-        self._find_surfaces(plan, view, hooks)
+        keeps_surfaces = self._water.shows or (view is self._truthful and wanted_truths(plan))
+        at_once = [feature.name for feature in self._shown] == ["mesh"] and not keeps_surfaces
+        if at_once:
+            find_visible(plan, view, self._shown, hooks)
+        else:
+            self._find_surfaces(plan, view, hooks)
         self.sky.draw(plan, view)
         if self._shown:
-            light_surfaces(plan, view, has_water)
+            light_surfaces(plan, view, has_water, self._shown[0] if at_once else None)
         if has_water:
             self._water.shade(plan, view)
         for feature in self._shown:

@@ -28,6 +28,7 @@ class View:
         scratch: The textures and buffers that it keeps until its size changes.
         sample: How often it has been drawn in this frame before, with another jitter.
         has_depth: False when it shows nothing but sky; it then has no depth and no ids.
+        onward: Files and constants for `shade` to add, which say what becomes of a surface.
     """
 
     color: Texture
@@ -42,6 +43,7 @@ class View:
         self.jittered: list[Uniform] = []
         self.uniforms: dict[str, Uniform] = {}
         self.resources: dict[str, Any] = {}
+        self.onward: tuple[tuple[str, ...], Constants] = (), {}
         self.scratch = Scratch(rasterizer.gpu)
 
     @property
@@ -49,6 +51,11 @@ class View:
         """r32float metres along the view axis, water included; 1e9 for the sky."""
         depth: Texture = self.resources["depth_map"]
         return depth
+
+    @property
+    def spare(self) -> Texture:
+        """Colours that one stage after another works in: the lake's bed, grass, the tone map."""
+        return self.texture("spare")
 
     @property
     def blocks(self) -> tuple[int, int]:
@@ -84,7 +91,7 @@ class View:
 
     def begin(self, plan: Plan, sample: int = 0) -> None:
         """Start drawing it afresh."""
-        self.sample, self.has_depth = sample, False
+        self.sample, self.has_depth, self.onward = sample, False, ((), {})
         self.resources = {**plan.resources, **self.uniforms, "view": self.jittered[sample]}
         plan.begun.append(self.resources)
 
@@ -124,9 +131,9 @@ class View:
         constants = constants or {}
         if not source:
             files += plan.hooks
-        if "motion_out" in self.resources and pixels in ("terrain", "mesh", "tree", "grass"):
-            files += ("render/truth/motion.wgsl",)
-            constants = {**constants, "FLOW": True}
+        if pixels in ("terrain", "mesh", "tree", "grass"):
+            files += self.onward[0]
+            constants = {**constants, **self.onward[1]}
         threads: Threads = (8 * self.blocks[0], self.blocks[1])
         if self.has_depth:
             files += ("render/visibility/listed.wgsl",)

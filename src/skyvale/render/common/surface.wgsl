@@ -53,16 +53,25 @@ fn store_surface(pixel: Pixel, surface: Surface) {
         pack2x16float(extra.rg),
         pack2x16float(vec2f(extra.b, 0.0)) | pack4x8unorm(vec4f(0.0, 0.0, surface.occlusion, third)),
     );
+    store_surface_words(pixel, words);
+    if pixel.live {
+        store_motion(pixel.at, surface.motion);
+    }
+}
+
+@default fn store_surface_words(pixel: Pixel, words: vec4u) {
     if pixel.live {
         textureStore(surfaces_out, pixel.at, words);
-        store_motion(pixel.at, surface.motion);
     }
 }
 
 @default fn store_motion(pixel: vec2u, motion: vec3f) {}
 
 fn load_surface(pixel: vec2u) -> Surface {
-    let words = textureLoad(surfaces, pixel, 0);
+    return unpack_surface(textureLoad(surfaces, pixel, 0));
+}
+
+fn unpack_surface(words: vec4u) -> Surface {
     let color = unpack4x8unorm(words.x);
     let shares = unpack4x8unorm(words.w);
     let normal = (vec2f(vec2u(words.y, words.y >> 12u) & vec2u(4095u)) - 2047.0) / 2047.0;

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -34,11 +35,11 @@ class Finisher:
         self.lists_edges = gpu.adapter.is_software  # Faster there; the picture is the same.
         self._table: tuple[int, Texture] | None = None
 
-    def apply(self, plan: Plan, color: Texture, size: Size) -> Buffer:
+    def apply(self, plan: Plan, color: Texture, size: Size, spare: Callable[[], Texture]) -> Buffer:
         """Rows of sRGB bytes, top first and unpadded: RGB, or straight RGBA if transparent.
 
         `color` has premultiplied alpha, and is enlarged if it is smaller than `size`. The buffer
-        is written again by the next call.
+        is written again by the next call. `spare` gives a texture like `color` to work in.
         """
         options, commands = plan.options, plan.commands
         environment = _UNTOUCHED if options.debug == "wind" else plan.environment
@@ -62,7 +63,7 @@ class Finisher:
             )
             return picture
 
-        display = self._scratch.texture("developed", color.size)
+        display = spare()
         develop = development.kernel("develop.wgsl", "develop")
         development.run(develop, color.size, developed_out=display)
         if color.size != size:

@@ -98,7 +98,7 @@ class GrassFeature(Feature):
     def blend(self, plan: Plan, view: View) -> None:
         if sample_width(plan.options) == 1:
             plan.commands.step("grass blending")
-            blended = view.texture("blended grass")
+            blended = view.spare
             view.shade(plan, _BLEND, "blend", "grass", lit=view.color, color_out=blended)
             view.shade(plan, _BLEND, "copy_back", "grass", lit=blended)
 

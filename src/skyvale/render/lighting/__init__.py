@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from skyvale.render.feature import Feature
 from skyvale.render.job import Job
 from skyvale.render.plan import Plan
 from skyvale.render.view import View
@@ -17,8 +18,11 @@ def prepare_lighting(job: Job) -> None:
         job.add_hook("render/lighting/paint_wind.wgsl")
 
 
-def light_surfaces(plan: Plan, view: View, has_water: bool) -> None:
-    """Light solids into the view's colour, and those under water into its "bed" texture."""
+def light_surfaces(plan: Plan, view: View, has_water: bool, unresolved: Feature | None) -> None:
+    """Light solids into the view's colour, and those under water into its spare texture.
+
+    An `unresolved` feature is all that the view shows. Its surfaces are lit as they are found.
+    """
     paths: tuple[str, ...] = ("render/lighting/light.wgsl",)
     pairs = _OCCLUSION_PAIRS[plan.options.quality]
     if pairs and view.kind == "camera" and plan.environment.ambient_occlusion:
@@ -30,8 +34,11 @@ def light_surfaces(plan: Plan, view: View, has_water: bool) -> None:
     plan.commands.step(view.step("lighting"))
     kernel = paths, "light"
     constants = {"LIGHT_COUNT": plan.light_count}
+    if unresolved:
+        view.onward = (*paths, "render/lighting/at_once.wgsl"), constants
+        view.resources["medium"] = {"air": 1.0}
+        unresolved.resolve(plan, view)
+        return
     view.shade(plan, *kernel, "dry", constants, medium={"air": 1.0})
     if has_water:
-        view.shade(
-            plan, *kernel, "bed", constants, medium={"air": 0.0}, color_out=view.texture("bed")
-        )
+        view.shade(plan, *kernel, "bed", constants, medium={"air": 0.0}, color_out=view.spare)

@@ -31,7 +31,11 @@ fn ambient_light(surface: Surface, position: vec3f, V: vec3f, nearby: f32) -> ve
 @compute @workgroup_size(64)
 fn light(@builtin(global_invocation_id) thread: vec3u) {
     let pixel = shaded_pixel(thread);
-    var surface = load_surface(pixel.at);
+    light_pixel(pixel, load_surface(pixel.at));
+}
+
+fn light_pixel(pixel: Pixel, found: Surface) {
+    var surface = found;
     surface.specular *= medium.air; // Against water, stone hardly reflects.
     let depth = solid_depth(pixel.at);
     let position = pixel_position(pixel.at, depth);

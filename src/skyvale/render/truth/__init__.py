@@ -50,6 +50,7 @@ def expect_motion(plan: Plan, view: View) -> None:
     if "flow" in plan.options.outputs:
         motions = view.texture("motion", "rgba32float")
         view.resources.update(motion_out=motions, motions=motions)
+        view.onward = ("render/truth/motion.wgsl",), {"FLOW": True}
 
 
 def write_truths(plan: Plan, view: View) -> dict[str, Output]:

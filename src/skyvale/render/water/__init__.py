@@ -96,7 +96,7 @@ class Water:
             mirror_view=self.mirror.jittered[0],
             mirror_color=self.mirror.color,
             mirror_depth=self.mirror.depth,
-            bed_color=view.texture("bed"),
+            bed_color=view.spare,
         )
 
     def resolve(self, plan: Plan, view: View) -> None:
