@@ -1,15 +1,20 @@
 """Any shader gives either a `ShaderError` or WGSL that both back ends accept."""
 
+import itertools
+import math
 import random
 import re
 
+import numpy as np
 import pytest
+from language.flows import Flows
 from language.generator import Generator
-from language.probe import HOST
+from language.probe import HOST, draw
 
 from skyvale.errors import ShaderError
 from skyvale.gpu.wgsl import assemble
 from skyvale.language import TextureTraits, Variant, compile_shader, constant_uniforms, write_wgsl
+from skyvale.language.wgsl import marches
 
 ODD_WORDS = [
     '"',
@@ -93,3 +98,15 @@ def test_a_mutated_shader_compiles_or_gets_a_placed_error(gpu):
         except ShaderError as error:
             assert code.split("\n")[error.line - 1] == error.source_line
     assert 0 < accepted < 150
+
+
+def test_loops_give_the_same_however_they_are_rewritten(gpu, monkeypatch):
+    monkeypatch.setattr(marches, "_LEAST_COST", -math.inf)  # Every loop that can be split is.
+    short = (code for seed in itertools.count() if len(code := Flows(seed).shader()) < 2000)
+    split = 0
+    for code in itertools.islice(short, 20):
+        program = compile_shader(code)
+        plain, rewritten = (draw(gpu, program, size=(8, 2), software=s) for s in (False, True))
+        assert np.array_equal(plain, rewritten), code
+        split += "glsl_new_vote" in write_wgsl(program, Variant(software=True)).wgsl
+    assert split > 2
