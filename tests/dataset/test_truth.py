@@ -75,7 +75,9 @@ def test_instances_are_the_trees_that_stand_there(samples, location):
         which = sample["instances"][counted] - 2**23
         assert np.array_equal(sample["labels"][counted], labels[trees.species[which]])
         away = np.linalg.norm(unprojected(sample, counted)[:3].T - trees.positions[which], axis=1)
-        assert (away < 1.5 * trees.heights[which] + 1 + 0.02 * sample["depth"][counted]).all()
+        # In a stand under 13 pixels high, fewer trees are drawn, each as wide as one of 13.
+        widened = 13 * sample["depth"][counted] / sample["intrinsics"][0, 0]
+        assert (away < 1.5 * np.maximum(trees.heights[which], 0.5 * widened) + 1).all()
 
 
 def test_only_undergrowth_is_a_plant_without_an_instance():
