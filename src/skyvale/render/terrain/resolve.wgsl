@@ -236,7 +236,7 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
 
     let beach = smoothstep(-0.45, -0.25, depth + 2.2 * broad.x + 0.9 * fine.x - 0.05 - 0.9 * cover.canopy) + saturate(8.0 * depth);
     let loose = smoothstep(-soft, soft, minerals.y - 0.45 + 0.9 * ragged.w + 0.25 * stones.proud);
-    let weathered = mix(SCREE_SHADE * ground.rock_color * exp2(2.0 * (minerals.w - 0.5) + 0.7 * broad.y + 1.2 * fine.w + 1.0 * (minerals.y - 0.9)), SOIL * 1.6, saturate(0.05 + 0.8 * broad.z));
+    let weathered = mix(SCREE_SHADE * ground.rock_color * exp2(2.0 * (minerals.w - 0.5) + select(1.5, 0.8, CLOSE_DETAIL) * broad.y + 1.2 * fine.w + 1.0 * (minerals.y - 0.9)), SOIL * 1.6, saturate(0.05 + 0.8 * broad.z));
     let rubble = mix(mix(weathered, 0.5 * ground.rock_color, saturate(beach)), SILT, smoothstep(0.5, 4.0, depth));
     surface = overlay(surface, grained(spot, stones, rubble, LABEL_GROUND), saturate(max(loose, beach)));
 
@@ -252,7 +252,9 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     surface.sunlight *= mix(1.0, rock.sunlight, 0.8 * rocky);
     surface = overlay(surface, rock, smoothstep(-soft, soft, bare) * smoothstep(0.0, 0.15, minerals.x));
 
-    let drift = Grain(0.9 * vec3f(ragged.x, 0.0, ragged.y), 0.0, 0.15 * ragged.z);
+    // Meltwater and sliding stones groove old snow down the fall line.
+    let grooves = 2.2 * (minerals.w - 0.5) * vec3f(normal.z, 0.0, -normal.x);
+    let drift = Grain(0.9 * vec3f(ragged.x, 0.0, ragged.y) + grooves + 0.2 * minerals.x * crags.lean, 0.0, 0.15 * ragged.z);
     let lies = minerals.z - 0.5 + 0.25 * ragged.z + 0.3 * (minerals.w - 0.5) + minerals.x * (0.45 * ledge - 0.5 * crags.proud);
     let snow = smoothstep(-0.35 * soft, 0.35 * soft, lies) * smoothstep(0.1, 0.25, minerals.z);
     let clean = smoothstep(-0.08, 0.05, lies + 0.22 * (minerals.w - 0.5) + 0.15 * fine.y);

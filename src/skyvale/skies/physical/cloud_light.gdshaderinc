@@ -93,7 +93,7 @@ vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, floa
 	// diffuses, and reaches far deeper, but a wisp is too thin for that.
 	float cosine = dot(direction, day.direction);
 	float lining = PI * henyey_greenstein(cosine, 0.82) * exp(-0.45 * depth);
-	float lit = 0.42 * exp(-0.45 * depth);
+	float lit = 0.46 * exp(-0.45 * depth);
 	lit += 1.2 * henyey_greenstein(cosine, 0.5) * exp(-0.1 * depth);
 	float diffused = 0.31 * inversesqrt(1.0 + 0.4 * depth) * mix(0.85, 1.15, upward);
 	diffused *= 1.0 - 0.75 * exp(-0.7 * depth + 1.5 * min(here.x / (here.y + 0.1), 0.0) - 0.04 / here.y);
@@ -101,9 +101,10 @@ vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, floa
 	float sunward = cloud_surface(weather, point + 0.22 * day.direction, 0).x;
 	float lobe = smoothstep(-0.16, 0.46, 0.9 * sunward + 0.7 * above - 0.3 * here.x);
 	float sculpted = mix(0.3, 1.3, lobe) * mix(0.68, 1.2, smoothstep(-0.1, 0.8, point.y));
-	sculpted *= mix(0.5, 1.05, mix(smoothstep(-0.6, 1.3, towards.y), 0.65, smoothstep(0.03, 0.25, here.y)));
+	// Firm billows have a lit side and a shaded one. Light passes through soft ones.
+	sculpted *= mix(mix(0.55, 1.1, smoothstep(-0.6, 1.3, towards.y)), 1.15, smoothstep(0.03, 0.2, here.y));
 	lit *= sculpted;
-	diffused *= mix(1.0, sculpted, 0.55);
+	diffused *= mix(1.12, sculpted, 0.5);
 	float local_rise = day.direction.y + travel * cosine / PLANET_RADIUS;
 	vec3 arriving = day.color * light_arriving(day.direction, 1e-3 * cloud_base + point.y, local_rise);
 	// The lower the light, the more of it other clouds take, and first from the lower parts.

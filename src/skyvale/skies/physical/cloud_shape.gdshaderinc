@@ -36,7 +36,7 @@ struct Weather {
 Weather weather_now() {
 	float cover = clamp(cloud_cover, 0.0, 1.0);
 	// Fitted so that the cover is the share of the ground in shade, under a sun 27° high.
-	float shrink = 0.165 - 0.87 * cover + 1.05 * exp(-8.6 * sqrt(cover)) - 0.9 * pow(cover, 16.0);
+	float shrink = 0.18 - 0.87 * cover + 1.05 * exp(-8.6 * sqrt(cover)) - 0.9 * pow(cover, 16.0);
 	float overcast = smoothstep(0.55, 0.97, cover);
 	vec2 lean = cloud_gap.xz / max(cloud_gap.y, 1e-3);
 	float gap_radius = cloud_gap.y > 0.0 ? mix(0.75, -4.0, smoothstep(0.6, 0.9, cover)) : -4.0;
@@ -72,10 +72,10 @@ vec2 cloud_surface(Weather weather, vec3 point, int detail) {
 	// Eddies draw the small billows out into shreds.
 	vec2 small = detail > 0 ? billows(turned.yzx / 0.47 + vec3(0.3, -0.2, 0.15) * large.y) : vec2(0.0);
 	if (detail > 1) {
-		small += vec2(0.33, 0.6) * billows(turned.zxy / 0.15 + vec3(0.3, 0.15, -0.22) * small.y);
+		small += vec2(0.3, 0.5) * billows(turned.zxy / 0.15 + vec3(0.3, 0.15, -0.22) * small.y);
 	}
 	// Rising tops are firm and round. Near the base, far out and in patches, the cloud frays.
-	float frayed = clamp(0.95 - 2.3 * point.y + 0.9 * large.y + 1.6 * max(plain, -0.3), 0.0, 1.0);
+	float frayed = clamp(1.12 - 2.3 * point.y + 0.9 * large.y + 1.6 * max(plain, -0.3), 0.0, 1.0);
 	frayed = max(frayed, 0.8 * weather.overcast);
 	float firm = 0.5 * large.x + 0.11 * small.x;
 	float torn = 0.24 * large.x + 0.22 * large.y + 0.2 * small.y + 0.02 * small.x - 0.08;
@@ -83,7 +83,7 @@ vec2 cloud_surface(Weather weather, vec3 point, int detail) {
 	float floor_level = 0.05 * large.y + 0.04 * small.y + 0.07 * large.x + 0.03 * small.x;
 	float under = floor_level + weather.overcast * (0.08 * large.x + 0.16 * large.y) - point.y - 0.02;
 	// What has broken away from a cloud is evaporating.
-	float softness = 0.02 * exp2(4.4 * frayed * frayed) + 3.0 * clamp(plain + 0.03 - 0.08 * point.y, 0.0, 0.25);
+	float softness = 0.02 * exp2(frayed * (1.8 + 2.6 * frayed)) + 3.0 * clamp(plain + 0.03 - 0.08 * point.y, 0.0, 0.25);
 	return vec2(max(sides, mix(2.6, 1.3, weather.overcast) * under), softness);
 }
 

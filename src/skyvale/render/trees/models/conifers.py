@@ -23,7 +23,7 @@ from skyvale.render.trees.models.growth import (
 )
 from skyvale.scene.settings import Array
 
-_SPRUCE_BARK = (0.088, 0.067, 0.052), (0.092, 0.06, 0.042), (0.062, 0.052, 0.04)
+_SPRUCE_BARK = (0.108, 0.083, 0.064), (0.1, 0.068, 0.048), (0.062, 0.052, 0.04)
 _WEATHERED = (0.1, 0.088, 0.072), (0.105, 0.094, 0.08), (0.11, 0.098, 0.082)
 _PINE_BARK = (0.12, 0.092, 0.075), (0.22, 0.12, 0.062), (0.10, 0.07, 0.048)
 

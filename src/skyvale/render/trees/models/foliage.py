@@ -23,7 +23,7 @@ _BEECH = np.array([0.072, 0.110, 0.028])
 _SHRUB = np.array([0.056, 0.086, 0.032])
 _FERN = np.array([0.058, 0.09, 0.03])
 _HERB = np.array([0.06, 0.102, 0.036])
-_REED, _RUSH = np.array([0.076, 0.11, 0.034]), np.array([0.034, 0.056, 0.02])
+_REED, _RUSH = np.array([0.076, 0.11, 0.034]), np.array([0.042, 0.07, 0.022])
 _STRAW, _PLUME = np.array([0.15, 0.13, 0.06]), np.array([0.085, 0.068, 0.04])
 _TWIG, _DEAD_TWIG = np.array([0.10, 0.062, 0.034]), np.array([0.06, 0.053, 0.042])
 _NEEDLE_TRANSMISSION, _LEAF_TRANSMISSION = 0.4, 0.95  # Shares of the reflectance.
@@ -241,7 +241,7 @@ def _blade(
     tilt, shade = complex(*rng.normal(0, 0.5, 2)), rng.uniform(0.7, 1.3)
     for k in range(len(rib) - 1):
         risen = rib[k].imag / canvas.length
-        ink = canvas.ink(color * shade, 0.65, tilt, min(0.45 + 1.2 * risen, 1.0))
+        ink = canvas.ink(color * shade, 0.85, tilt, min(0.45 + 1.2 * risen, 1.0))
         left, right = rib[k : k + 2] - half[k : k + 2], rib[k : k + 2] + half[k : k + 2]
         canvas.polygon([*left.tolist(), *right[::-1].tolist()], ink)
     return list(rib.tolist())
