@@ -30,6 +30,12 @@ def test_a_fault_has_its_place_and_no_control_characters(write, capsys):
     assert "\x1b" not in printed
 
 
+def test_a_pass_that_is_too_large_to_draw_is_a_fault(write, capsys):
+    heavy = f"if (AT_HALF_RES_PASS) {{ {'COLOR = sin(COLOR);' * 1300} }}"
+    assert check([write("a.gdshader", GOOD.replace("COLOR = zenith * TIME;", heavy))]) == 1
+    assert "a.gdshader:5:6: sky() is too large" in capsys.readouterr().err
+
+
 def test_a_folder_gives_its_skies_alone(root, write, tres, capsys):
     write("a/good.gdshader", GOOD)
     write("bad.gdshader", BAD)

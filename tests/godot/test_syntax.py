@@ -38,7 +38,7 @@ def test_values(text, expected):
 def test_constructors_give_their_numbers():
     assert value("Vector3(1,\n -2.5, inf_neg)").numbers() == [1, -2.5, -math.inf]
     assert value("PackedFloat32Array()").numbers() == []
-    assert value("#ff0000").numbers() == [1, 0, 0, 1]
+    assert value("#ff0000").numbers() == value("#f00").numbers() == [1, 0, 0, 1]
 
 
 def test_objects_are_passed_over():

@@ -10,6 +10,11 @@ from skyvale.language import Sampling, Variant, compile_shader, write_wgsl
 
 # The fault is at the @.
 IN_SKY = [
+    ("COLOR = @FOG;", r"take \.xyz of it"),
+    ("COLOR = @ALPHA;", r"write vec3\(…\)"),
+    ("ALPHA = 1.0\n\n@COLOR = EYEDIR;", "';' at the end of line 4"),
+    ("float x = 1.0\n@COLOR = EYEDIR;", "';' at the end of line 4"),
+    ("if (true) { }\n@void late() {}", r"inside sky\(\); is a '}' missing"),
     ("COLOR = @EYE_DIR;", "did you mean 'EYEDIR'"),
     ("COLOR = @saturate(COLOR);", "uses clamp"),
     ("COLOR = @normalise(COLOR);", "did you mean 'normalize'"),
@@ -56,6 +61,9 @@ IN_SKY = [
     ("@/* never closed", "never closed"),
 ]
 AT_TOP = [
+    ("@precision highp float;", "remove this line"),
+    ("float f() { return @g(); } float g() { return 1.0; }", "defined further down"),
+    ("float f() { return @gone(); } float g() { return gone(); }", "unknown function"),
     ("float @level = 0.5;", "'const' or 'uniform'"),
     ("@varying vec3 v;", "cannot use"),
     ("render_mode @use_half_res;", "did you mean 'use_half_res_pass'"),

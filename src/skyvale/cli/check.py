@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from json import dumps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +16,7 @@ from skyvale.errors import FileError, SkyvaleError, printable
 
 if TYPE_CHECKING:
     from skyvale.language import Uniform
+    from skyvale.scene.sky import ShaderMaterial
 
 Report = dict[str, Any]
 
@@ -89,7 +91,10 @@ def _report(path: Path, project: Path | None) -> Report:
 
     try:
         source = open_resource(path, project)
-        environment = read_world(source).environment
+        world = read_world(source)
+        environment = world.environment
+        if environment.sky and environment.sky.material:
+            _translate(environment.sky.material, len(world.lights))
     except SkyvaleError as error:
         return _failure(path, error)
     report: Report = {"path": str(path), "ok": True, "error": None, "process_mode": None}
@@ -103,6 +108,21 @@ def _report(path: Path, project: Path | None) -> Report:
         report["uniforms"] = [_described(uniform) for uniform in program.uniforms.values()]
         report["warnings"] = list(program.warnings)
     return report
+
+
+def _translate(material: ShaderMaterial, lights: int) -> None:
+    """Some limits hold for the code of a pass, which depends on the material's values."""
+    from skyvale.language import TextureTraits, Variant, constant_uniforms, write_wgsl
+
+    program = material.shader.program
+    constants = constant_uniforms(program, material.uniform_values())
+    textures = tuple((name, TextureTraits()) for name in material.textures())
+    full = Variant(lights=lights, constants=constants, textures=textures)
+    write_wgsl(program, full)
+    if "use_half_res_pass" in program.render_modes:
+        write_wgsl(program, replace(full, half_res=True))
+    if "use_quarter_res_pass" in program.render_modes:
+        write_wgsl(program, replace(full, quarter_res=True))
 
 
 def _failure(path: Path, error: SkyvaleError) -> Report:

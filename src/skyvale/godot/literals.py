@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from skyvale.language import Number, Uniform
+from skyvale.language import Number, Uniform, wrapped
 from skyvale.scene.color import Color
 from skyvale.scene.parameters import flat_numbers, matrix_side
 
@@ -50,5 +50,5 @@ def _array(uniform: Uniform, elements: tuple[Any, ...]) -> str:
 def _call(name: str, numbers: Iterable[Number]) -> str:
     """Godot's integer containers are signed, so a large uint is written as its bits."""
     whole = name.endswith(("i", "Int32Array"))
-    words = (repr((int(x) + 2**31) % 2**32 - 2**31 if whole else float(x)) for x in numbers)
+    words = (repr(wrapped("int", x) if whole else float(x)) for x in numbers)
     return f"{name}({', '.join(word.removesuffix('.0') for word in words)})"

@@ -10,6 +10,7 @@ import numpy as np
 from skyvale.godot.gradients import BAND_TEXELS, sample_gradient
 from skyvale.godot.resources import Resource
 from skyvale.godot.sizes import sides_of, spend_noise
+from skyvale.language import wrapped
 from skyvale.scene.settings import Array
 
 MAX_OCTAVES = 64
@@ -72,7 +73,7 @@ def _generator(noise: Resource) -> Any:
     def option(name: str, kinds: Any, count: int, default: int) -> Any:
         return kinds(noise.choice(name, range(count), default))
 
-    generator = library.FastNoiseLite((noise.integer("seed", 0) + 2**31) % 2**32 - 2**31)
+    generator = library.FastNoiseLite(wrapped("int", noise.integer("seed", 0)))
     generator.noise_type = option("noise_type", library.NoiseType, 6, 1)
     generator.fractal_type = option("fractal_type", library.FractalType, 4, 1)
     generator.cellular_distance_function = option(

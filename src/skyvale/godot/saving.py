@@ -6,7 +6,6 @@ import base64
 import contextlib
 import os
 import re
-import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -24,13 +23,13 @@ from skyvale.godot.project import (
     suffix_of,
 )
 from skyvale.godot.resources import SHADER_FILE, Library, Resource
-from skyvale.godot.syntax import Call, parse_sections
+from skyvale.godot.syntax import STRING, Call, parse_sections
 from skyvale.scene.sky import Shader, ShaderMaterial
 from skyvale.scene.textures import Origin, Texture, as_rgba
 
 _PACKAGE = Path(__file__).parents[1]
 _PREFIX = "shader_parameter/"
-_REFERENCE = re.compile(r'"(?:[^"\\]++|\\.)*+"|\b(Ext|Sub)Resource\(\s*"?([^")\s]*)"?\s*\)', re.S)
+_REFERENCE = re.compile(rf'{STRING}|\b(Ext|Sub)Resource\(\s*"?([^")\s]*)"?\s*\)', re.S)
 _REST_OF_LINE = re.compile(r"[ \t]*(?:;[^\r\n]*)?")
 _TEXTURE_CLASSES = {"2d": "Texture2D", "3d": "Texture3D"}
 
@@ -65,8 +64,6 @@ def save_material(material: ShaderMaterial, path: FileName, *, update: bool = Fa
         draft.write_bytes(text.encode())
         if fault := _difference(material, draft, root, section):
             raise SkyvaleError(printable(f"cannot save {path}: {fault}"))
-        if target.exists():
-            shutil.copymode(target, draft)
 
 
 def file_holding(material: ShaderMaterial, paths: Iterable[Path]) -> Path | None:

@@ -12,12 +12,12 @@ from skyvale.errors import FileError
 MAX_NESTING = 100
 MAX_NODES = 500_000
 
-_STRING = r'"(?:[^"\\]++|\\.)*+"'
+STRING = r'"(?:[^"\\]++|\\.)*+"'
 _BLANK = re.compile(r"(?:\s++|;[^\n]*+)*+")
-_QUOTED = re.compile(rf"[&@^]?({_STRING})", re.DOTALL)
+_QUOTED = re.compile(rf"[&@^]?({STRING})", re.DOTALL)
 _NUMBER = re.compile(r"-?(?:\d++(\.\d*+)?([eE][-+]?\d++)?)", re.ASCII)
 _WORD = re.compile(r"-?[A-Za-z_]\w*+", re.ASCII)
-_HEX_COLOR = re.compile(r"#([0-9a-fA-F]{8}|[0-9a-fA-F]{6})")
+_HEX_COLOR = re.compile(r"#([0-9a-fA-F]{8}|[0-9a-fA-F]{6}|[0-9a-fA-F]{3,4})\b")
 _PLAIN_ARGUMENTS = re.compile(r'\(([^()"\[{;]*+)\)')
 _TAG = re.compile(r"\[\s*+([^\s\]]++)")
 _PROPERTY_NAME = re.compile(r'([^=\n"\[][^=\n]*+)')
@@ -184,6 +184,8 @@ class _Parser:
             whole = not (found[1] or found[2]) and len(found[0]) <= 20
             return int(found[0]) if whole else float(found[0])
         digits = (self.match(_HEX_COLOR) or self.fail("a value"))[1]
+        if len(digits) < 6:
+            digits = "".join(2 * digit for digit in digits)
         return Call("Color", tuple(channel / 255 for channel in [*bytes.fromhex(digits), 255][:4]))
 
     def items(self, closer: str, depth: int) -> list[Any]:

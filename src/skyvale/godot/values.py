@@ -9,7 +9,7 @@ import numpy as np
 
 from skyvale.godot.resources import Resource
 from skyvale.godot.syntax import Call
-from skyvale.language import Number, Uniform
+from skyvale.language import Number, Uniform, wrapped
 from skyvale.scene.color import Color, srgb_to_linear
 from skyvale.scene.parameters import FLOAT32_MAX, matrix_side, takes_color
 from skyvale.scene.settings import Array
@@ -71,10 +71,8 @@ def _float32(number: float) -> float:
 
 
 def _scalar(uniform: Uniform, number: float) -> Number:
-    if uniform.scalar == "int":
-        return (int(number) + 2**31) % 2**32 - 2**31
-    if uniform.scalar == "uint":
-        return int(number) % 2**32
+    if uniform.scalar in ("int", "uint"):
+        return wrapped(uniform.scalar, number)
     return bool(number) if uniform.scalar == "bool" else number
 
 

@@ -7,12 +7,14 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from skyvale.language.constants import INTEGER_RANGES, wrapped
 from skyvale.language.interpreter import compiling
 from skyvale.language.packing import constant_uniforms, pack_uniforms
 from skyvale.language.program import Number, Program, ReadInclude, Sampling, Uniform
 from skyvale.language.variant import Root, TextureBinding, TextureTraits, Translation, Variant
 
 __all__ = [
+    "INTEGER_RANGES",
     "Number",
     "Program",
     "ReadInclude",
@@ -26,6 +28,7 @@ __all__ = [
     "compile_shader",
     "constant_uniforms",
     "pack_uniforms",
+    "wrapped",
     "write_wgsl",
 ]
 

@@ -70,8 +70,13 @@ def stored(type: Type, numbers: Iterable[Any]) -> Constant | None:
         return rounded if math.isfinite(sum(rounded)) else None
     if type.scalar == "bool":
         return tuple(map(bool, numbers))
-    low = -(2**31) if type.scalar == "int" else 0
-    return tuple((int(number) - low) % 2**32 + low for number in numbers)
+    return tuple(wrapped(type.scalar, number) for number in numbers)
+
+
+def wrapped(scalar: str | None, number: float) -> int:
+    """The low 32 bits of `number`, as an "int" or a "uint"."""
+    low = -(2**31) if scalar == "int" else 0
+    return (int(number) - low) % 2**32 + low
 
 
 def _each(function: Callable[..., Any], type: Type, *operands: Constant) -> Constant | None:

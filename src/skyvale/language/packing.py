@@ -6,6 +6,7 @@ import struct
 from array import array
 from collections.abc import Mapping, Sequence
 
+from skyvale.language.constants import wrapped
 from skyvale.language.program import Number, Program, Uniform
 
 
@@ -47,7 +48,7 @@ def pack_uniforms(
         if uniform.scalar == "float":
             words = array("f", numbers).tobytes()
         else:
-            words = array("I", [int(number) & 0xFFFFFFFF for number in numbers]).tobytes()
+            words = array("I", [wrapped("uint", number) for number in numbers]).tobytes()
         step = len(words) // slot_count(uniform)
         slots += (words[at : at + step].ljust(16, b"\0") for at in range(0, len(words), step))
     return b"".join(slots)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from skyvale.language import Number, Uniform
+from skyvale.language import INTEGER_RANGES, Number, Uniform
 from skyvale.scene.color import Color, srgb_to_linear
 from skyvale.scene.settings import Check, flag, integer, number
 
@@ -15,8 +15,8 @@ FLOAT32_MAX = float(np.finfo(np.float32).max)
 
 _SCALARS: dict[str | None, tuple[Check, str]] = {
     "bool": (flag, "True or False"),
-    "int": (integer(-(2**31), 2**31 - 1), "a whole number that fits 32 bits"),
-    "uint": (integer(0, 2**32 - 1), "a whole number from 0 that fits 32 bits"),
+    "int": (integer(*INTEGER_RANGES["int"]), "a whole number that fits 32 bits"),
+    "uint": (integer(*INTEGER_RANGES["uint"]), "a whole number from 0 that fits 32 bits"),
     "float": (number(-FLOAT32_MAX, FLOAT32_MAX), "a finite number"),
 }
 

@@ -160,9 +160,8 @@ class Interface:
 
     def _draw_panel(self) -> None:
         viewer, material = self._viewer, self._viewer.material
-        if (
-            stage := theme.segments(self._stages(), viewer.controls.stage)
-        ) != viewer.controls.stage:
+        stage = theme.segments(self._stages(), viewer.controls.stage)
+        if stage != viewer.controls.stage:
             viewer.controls.stage = stage
         imgui.spacing()
 

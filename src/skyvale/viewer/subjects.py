@@ -123,10 +123,7 @@ class FileSubject:
         """If only code was edited, textures and terrain need not be made and uploaded again."""
         material = self._loaded and material_of(self._loaded.scene)
         origin = material and material.shader.origin
-        if (
-            not (self._loaded and material and origin)
-            or suffix_of(origin.path) not in SHADER_SUFFIXES
-        ):
+        if not (self._loaded and material and origin and suffix_of(origin.path) in SHADER_SUFFIXES):
             return None
         edited = {path for path, stamp in self._loaded_stamps.items() if stamps.get(path) != stamp}
         code = {origin.path, *material.shader.program.includes}

@@ -12,7 +12,7 @@ from imgui_bundle import imgui
 
 from skyvale.assignments import enum_choices
 from skyvale.errors import printable
-from skyvale.language import Number, Uniform
+from skyvale.language import INTEGER_RANGES, Number, Uniform
 from skyvale.scene.color import Color, linear_to_srgb
 from skyvale.scene.parameters import FLOAT32_MAX, matrix_side, spelled_type
 from skyvale.scene.sky import ShaderMaterial, ShaderTexture
@@ -24,7 +24,6 @@ _FEW = 20  # With more uniforms, there is a field to find them by.
 _OPEN = imgui.TreeNodeFlags_.default_open
 _COLOR_FLAGS = imgui.ColorEditFlags_.float | imgui.ColorEditFlags_.hdr
 _COLOR_FLAGS |= imgui.ColorEditFlags_.alpha_bar | imgui.ColorEditFlags_.alpha_preview_half
-_INT_RANGES = {"int": (-(2**31), 2**31 - 1), "uint": (0, 2**32 - 1)}
 
 
 def draw_uniforms(viewer: Viewer, sought: str) -> str:
@@ -179,7 +178,7 @@ def _edit_number(uniform: Uniform, number: Any) -> Any:
         titles = {value: printable(title) for title, value in enum_choices(uniform).items()}
         return theme.choice(titles, number)
     whole = uniform.scalar != "float"
-    format = "%.0f" if whole else "%.4g" if abs(number) < 1e4 else "%.0f"
+    format = "%.0f" if whole or abs(number) >= 1e4 else "%.4g"
     if uniform.range:
         low, high, step = (*uniform.range, 0.0)[:3]
         low, high = (max(-FLOAT32_MAX / 2, min(end, FLOAT32_MAX / 2)) for end in (low, high))
@@ -194,7 +193,7 @@ def _edit_number(uniform: Uniform, number: Any) -> Any:
     if not changed or not math.isfinite(value):
         return number
     if whole:
-        least, most = _INT_RANGES[uniform.scalar or ""]
+        least, most = INTEGER_RANGES[uniform.scalar or ""]
         return max(least, min(round(value), most))
     return _tidy(value)
 

@@ -19,6 +19,7 @@ KEYWORDS = {
     *("shader_type", "render_mode", "in", "out", "inout", "if", "else", "for", "while", "do"),
     *("switch", "case", "default", "break", "continue", "return", "discard"),
 }
+_NO_TYPE = KEYWORDS - TYPES.keys()
 _INTEGER = re.compile(r"(?:0x([0-9a-f]+)|(\d+))(u?)")
 _FLOAT = re.compile(r"((?:\d+\.\d*|\.\d+)(?:e[-+]?\d+)?|\d+e[-+]?\d+)f?")
 _LARGEST_FLOAT = 3.4028234663852886e38
@@ -53,8 +54,23 @@ class Cursor:
 
     def expect(self, text: str) -> Token:
         if self.token.text != text:
-            raise self.unexpected(f"'{text}'")
+            raise self.unexpected(f"'{text}'{self.line_before() if text == ';' else ''}")
         return self.take()
+
+    def line_before(self) -> str:
+        """Words for where a forgotten ';' belongs, if that is on an earlier line."""
+        last = self._tokens[self.position - 1]
+        is_earlier = last.source is self.token.source and last.line < self.token.line
+        return f" at the end of line {last.line}" if is_earlier else ""
+
+    def defines_later(self, name: str) -> bool:
+        """Whether a function of this name is defined in the tokens that are left."""
+        rest = self._tokens[self.position :]
+        return any(
+            (type.kind, word.text, bracket.text) == ("name", name, "(")
+            and type.text not in _NO_TYPE
+            for type, word, bracket in zip(rest, rest[1:], rest[2:], strict=False)
+        )
 
     def name(self, what: str = "a name") -> Token:
         if self.token.kind != "name" or self.token.text in KEYWORDS:

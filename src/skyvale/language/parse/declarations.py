@@ -8,6 +8,7 @@ from skyvale.errors import near_miss
 from skyvale.language import limits
 from skyvale.language.packing import slot_count
 from skyvale.language.parse import library
+from skyvale.language.parse.cursor import PRECISIONS
 from skyvale.language.parse.preprocess import Preprocessor
 from skyvale.language.parse.statements import StatementParser
 from skyvale.language.parse.tables import gather_tables
@@ -73,6 +74,8 @@ class _ShaderParser(StatementParser):
         token = self.token
         if token.text in ("varying", "instance"):
             raise token.error(f"a sky cannot use '{token.text}'")
+        if token.text == "precision" and self.following.text in PRECISIONS:
+            raise token.error("Godot has no 'precision' statement; remove this line")
         if token.text == "shader_type":
             raise token.error("the shader's type is given twice")
         if self.accept("render_mode"):

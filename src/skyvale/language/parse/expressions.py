@@ -250,6 +250,10 @@ class ExpressionParser(Cursor):
         is_built_in = overloads is None
         if overloads is None:
             if name.text not in library.FUNCTIONS:
+                if self.defines_later(name.text):
+                    raise name.error(
+                        f"{name.text}() is defined further down; move it above its use"
+                    )
                 advice = _advice(name.text, [*library.FUNCTIONS, *self.overloads, *self.types])
                 raise name.error(f"unknown function '{name.text}'{advice}")
             overloads = library.signatures(name.text)

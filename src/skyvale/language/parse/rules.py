@@ -28,7 +28,7 @@ _SWIZZLE_LETTERS = ("xyzw", "rgba", "stpq")
 
 def require(value: Expression, type: Type, what: str) -> Expression:
     if value.type is not type:
-        advice = _conversion_advice(value, type)
+        advice = _conversion_advice(value, type) or _size_advice(value.type, type)
         raise value.token.error(f"{what} must be {type}, not {value.type}{advice}")
     return value
 
@@ -39,6 +39,14 @@ def _conversion_advice(value: Expression, type: Type) -> str:
     if isinstance(value, Number) and value.constant and type.scalar == "float":
         return f"; write {value.constant[0]}.0"
     return f"; convert it with {type.resized(value.type.rows)}()"
+
+
+def _size_advice(given: Type, wanted: Type) -> str:
+    if given.scalar != wanted.scalar or given.is_matrix or wanted.is_matrix:
+        return ""
+    if given.rows > wanted.rows:
+        return f"; take .{'xyz'[: wanted.rows]} of it"
+    return f"; write {wanted}(…)" if given.is_scalar else ""
 
 
 def converted(value: Expression, type: Type) -> Expression:

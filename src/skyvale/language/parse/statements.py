@@ -56,6 +56,9 @@ class StatementParser(ExpressionParser):
         """The name, type and value of each variable in `float a = 1.0, b[2];`."""
         start = self.token
         base = self.type()
+        if self.function and self.token.kind == "name" and self.following.text == "(":
+            outer = self.function.token.text
+            raise start.error(f"a function cannot stand inside {outer}(); is a '}}' missing above?")
         if base is VOID or base.is_sampler:
             raise start.error(f"a variable cannot have the type {base}")
         while True:
@@ -73,7 +76,7 @@ class StatementParser(ExpressionParser):
             if self.accept(";"):
                 return
             if not self.accept(","):
-                raise self.unexpected("',' or ';'")
+                raise self.unexpected(f"',' or ';'{self.line_before()}")
 
     def sized(self, place: Token, type: Type) -> Type:
         if type.element is not None and type.length == UNSIZED:

@@ -30,14 +30,14 @@ _COPIES = 8  # Of one function, for different constant arguments.
 _Key = tuple[tuple[Constant | None, str | None], ...]
 
 
-def write_module(program: Program, variant: Variant, unrolls: bool = True) -> Translation:
+def write_module(program: Program, variant: Variant, may_grow: bool = True) -> Translation:
     function = program.roots.get(variant.root)
-    writer = _ModuleWriter(program, variant, unrolls)
+    writer = _ModuleWriter(program, variant, may_grow)
     try:
         return writer.write(variant.root, function)
     except TooLarge as excess:
-        if writer.has_unrolled:  # That was our choice, so it is no reason to refuse.
-            return write_module(program, variant, unrolls=False)
+        if writer.has_grown:  # That was our choice, so it is no reason to refuse.
+            return write_module(program, variant, may_grow=False)
         assert function is not None
         raise function.token.error(
             f"{variant.root}() is too large: with its calls inlined it has more than {excess}"
@@ -45,8 +45,8 @@ def write_module(program: Program, variant: Variant, unrolls: bool = True) -> Tr
 
 
 class _ModuleWriter(StatementWriter):
-    def __init__(self, program: Program, variant: Variant, unrolls: bool) -> None:
-        super().__init__(program, variant, unrolls)
+    def __init__(self, program: Program, variant: Variant, may_grow: bool) -> None:
+        super().__init__(program, variant, may_grow)
         self._copies: defaultdict[Function, dict[_Key, tuple[str, Fragment]]] = defaultdict(dict)
         self._constants: dict[Symbol, Place] = {}
         self._unwritten: list[Symbol] = []

@@ -29,12 +29,13 @@ _REPEATED_TEST_LINES = 30
 class StatementWriter(ExpressionWriter):
     """A method that returns a bool says whether its statement always jumps away."""
 
-    def __init__(self, program: Program, variant: Variant, unrolls: bool) -> None:
+    def __init__(self, program: Program, variant: Variant, may_grow: bool) -> None:
         super().__init__(program, variant)
         self.watchdog = Watchdog(self.code)
         self.returns = 0
-        self.has_unrolled = False
-        self._may_unroll = unrolls
+        self.has_grown = False
+        """A loop was unrolled or rewritten into more code, for speed."""
+        self._may_grow = may_grow
         self._main_path_lines = _MAIN_PATH_LINES if variant.software and variant.many_pixels else 0
 
     def bind(self, symbol: Symbol, value: Value) -> None:
@@ -182,14 +183,15 @@ class StatementWriter(ExpressionWriter):
             return
         self.watchdog.note_unwatched(loop.token, total)
         if is_exact and not loop.has_jumps and self._unrolls(loop, turns, turns * turn.size):
-            self.has_unrolled = True
+            self.has_grown = True
             for _ in range(turns):
                 code.block("", turn)
             return
         turns_before = code.current.turns
-        splits = code.software and self._may_unroll and not (is_do or code.needs_derivatives)
+        splits = code.software and self._may_grow and not (is_do or code.needs_derivatives)
         march = find_march(body) if splits else None
         if march and turns_before + 3 * total <= limits.DRIVER_TURNS:
+            self.has_grown = True
             write_march(code, march, test + _leaving(holds), step)
             total *= 3  # What follows the branch is written up to three times.
         else:
@@ -197,7 +199,7 @@ class StatementWriter(ExpressionWriter):
         code.current.turns = turns_before + total
 
     def _unrolls(self, loop: tree.Loop, turns: int, lines: int) -> bool:
-        if not self._may_unroll:
+        if not self._may_grow:
             return False
         over_array = any((counter.symbol, turns) in self.indexes for counter in loop.counters)
         wide = over_array and self.code.needs_derivatives
@@ -223,12 +225,13 @@ class StatementWriter(ExpressionWriter):
         turns_before = code.current.turns
         entered = "" if watch is None else self.watchdog.enter()
         started = code.variable(literal(BOOL, (False,))) if loop.token.text == "do" else ""
-        # A software driver leaves a loop only at its end, so a test at the start costs one more turn.
+        # A software driver leaves a loop only at its end, so a test at the start costs a turn.
         tests_last = (
-            code.software and self._may_unroll and not started and "continue;" not in body.lines
+            code.software and self._may_grow and not started and "continue;" not in body.lines
         )
         tests_last &= test.size <= _REPEATED_TEST_LINES and not test.turns
         if tests_last:
+            self.has_grown = True
             code.place(test)
             code.line(f"if {holds} {{")
         test += _leaving(holds)
