@@ -176,6 +176,7 @@ def test_slices_run_row_by_row(imported):
     cube = imported(grid, importer="cubemap_texture")
     volume = imported(grid, "slices/horizontal=2\nslices/vertical=3", "3d_texture")
     assert (cube.kind, volume.kind) == ("cube", "3d")
+    assert cube.mipmaps and volume.mipmaps
     assert cube.pixels[:, 1, 1, 0].tolist() == volume.pixels[:, 0, 0, 0].tolist() == [*range(6)]
     with pytest.raises(sv.FileError, match="8 × 8 slices"):
         imported(grid, importer="3d_texture")

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import skyvale as sv
-from skyvale.cli.options import SceneOptions
+from skyvale.cli.options import AdapterOptions, SceneOptions
 
 
 def elevation(direction):
@@ -105,12 +105,14 @@ def test_the_default_valley_is_lit_from_the_side():
 
 
 def test_the_command_line_sets_hour_and_clouds(tmp_path):
-    scene = SceneOptions(hour=22.0, clouds=0.6).load(None)
+    scene = SceneOptions(hour=22.0, clouds=0.6).load(None, AdapterOptions())
     assert scene.lights[0].direction == sv.sun_direction(22.0) and len(scene.lights) == 2
     assert scene.environment.sky.material.get_shader_parameter("cloud_cover") == pytest.approx(0.6)
 
     shader = tmp_path / "red.gdshader"
     shader.write_text("shader_type sky; void sky() { COLOR = vec3(1.0, 0.0, 0.0); }")
-    assert SceneOptions(hour=9.0).load(shader).lights[0].direction == sv.sun_direction(9.0)
+    assert SceneOptions(hour=9.0).load(shader, AdapterOptions()).lights[
+        0
+    ].direction == sv.sun_direction(9.0)
     with pytest.raises(sv.SkyvaleError, match="only the built-in sky"):
-        SceneOptions(clouds=0.5).load(shader)
+        SceneOptions(clouds=0.5).load(shader, AdapterOptions())

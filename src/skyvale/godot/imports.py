@@ -30,7 +30,7 @@ def imported_texture(image: Resource) -> Texture:
     pixels = read_pixels(image.path)
     importer = options.text("remap/importer")
     if importer in _LAYERED:
-        mipmaps = options.flag("params/mipmaps/generate", importer != "3d_texture")
+        mipmaps = options.flag("params/mipmaps/generate", True)
         with options.blamed():
             return Texture(_sliced(pixels, options), _LAYERED[importer], mipmaps)
     if importer != "image":
