@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import operator
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -42,8 +44,8 @@ class Tape:
         self.steps: dict[str, None] = {}
         self._places = {uniform: place for place, uniform in enumerate(varying)}
         self._varying = len(varying)
-        self._fixed: list[bytes] = []
-        self._pieces: list[int] = []  # Places in the varying bytes, and after them the fixed.
+        # Places in the varying bytes and, after them, the fixed. `itemgetter` needs two.
+        self._fixed, self._pieces = [b"", b""], [len(varying), len(varying) + 1]
         self._offsets: list[tuple[list[int], int]] = []
         self._joined: dict[tuple[int | bytes, ...], int] = {}
         self._size, self._start = 0, -1
@@ -72,8 +74,7 @@ class Tape:
 
     def uniforms(self, varying: Sequence[Uniform]) -> bytes:
         """The bytes that all its dispatches read."""
-        pieces = [uniform.data for uniform in varying] + self._fixed
-        return b"".join([pieces[place] for place in self._pieces])
+        return b"".join(self._pick([uniform.data for uniform in varying] + self._fixed))
 
     def read_from(self, start: int) -> None:
         """Point the dispatches at `uniforms` that lie at this offset."""
@@ -82,10 +83,14 @@ class Tape:
             for offsets, offset in self._offsets:
                 offsets[0] = start + offset
 
+    @functools.cached_property
+    def _pick(self) -> Callable[[list[bytes]], Sequence[bytes]]:
+        return operator.itemgetter(*self._pieces)
+
     def _append(self, part: int | bytes) -> None:
         if isinstance(part, int):
             self._pieces.append(part)
-        elif self._pieces and self._pieces[-1] >= self._varying:
+        elif self._pieces[-1] >= self._varying:
             self._fixed[-1] += part
         else:
             self._pieces.append(self._varying + len(self._fixed))

@@ -31,20 +31,19 @@ _ALIGNMENT = 256  # WebGPU's default limit on offsets.
 
 
 class Packer:
-    """Packs one type of struct. NumPy takes several times as long over so few numbers."""
+    """Packs one type of struct. NumPy, or a loop over the members, takes several times as long."""
 
     def __init__(self, dtype: np.dtype[Any]) -> None:
         self._names = dtype.names or ()
-        self._members = [(name, _spreader(dtype[name])) for name in self._names]
+        numbers = "".join(_numbers_in(f"members[{name!r}]", dtype[name]) for name in self._names)
+        self._numbers: Callable[..., tuple[Any, ...]] = eval(f"lambda members: ({numbers})")
         self._pack = struct.Struct(f"<{_format_of(dtype)}{-dtype.itemsize % 16}x").pack
 
     def __call__(self, members: Mapping[str, Any]) -> Uniform:
         """A vector, an array, a matrix or an inner struct is a sequence of its parts."""
         if len(members) != len(self._names):
             raise KeyError(f"a uniform struct has {self._names}, not {tuple(members)}")
-        numbers: list[Any] = []
-        for name, spread in self._members:
-            spread(numbers, members[name])
+        numbers = self._numbers(members)
         try:
             return Uniform(self._pack(*numbers))
         except OverflowError:  # Shaders make an infinity finite.
@@ -64,27 +63,17 @@ def _format_of(dtype: np.dtype[Any]) -> str:
     return f"{format}{dtype.itemsize - end}x"
 
 
-def _spreader(dtype: np.dtype[Any]) -> Callable[[list[Any], Any], None]:
-    """What adds the numbers in a value of this type to a list."""
+def _numbers_in(value: str, dtype: np.dtype[Any]) -> str:
+    """Python that lists the numbers in the expression `value`, each followed by a comma."""
+    if dtype.ndim == 1 and not dtype.base.names:
+        return f"*{value},"
     if dtype.shape:
-        element = _spreader(np.dtype((dtype.base, dtype.shape[1:])))
-        if element is list.append:
-            return list.extend
-
-        def spread_array(numbers: list[Any], parts: Any) -> None:
-            for part in parts.tolist() if type(parts) is np.ndarray else parts:
-                element(numbers, part)
-
-        return spread_array
-    if not dtype.names:
-        return list.append
-    members = [_spreader(dtype[name]) for name in dtype.names]
-
-    def spread_struct(numbers: list[Any], parts: Any) -> None:
-        for member, part in zip(members, parts, strict=True):
-            member(numbers, part)
-
-    return spread_struct
+        parts = [np.dtype((dtype.base, dtype.shape[1:]))] * dtype.shape[0]
+    else:
+        parts = [dtype[name] for name in dtype.names or ()]
+    return (
+        "".join(_numbers_in(f"{value}[{k}]", part) for k, part in enumerate(parts)) or f"{value},"
+    )
 
 
 @functools.cache

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from skyvale.gpu import Uniform, uniform_of
-from skyvale.scene.camera import Camera
-from skyvale.scene.settings import Array, Vector2, Vector3
+from skyvale.scene.camera import Axes, Camera, axes_of
+from skyvale.scene.settings import Vector2, Vector3
 
 CENTRE = (0.0, 0.0)  # Of a pixel.
 
@@ -14,12 +14,12 @@ CENTRE = (0.0, 0.0)  # Of a pixel.
 class Pose(NamedTuple):
     """The members are those of WGSL's `View`.
 
-    `axes` holds right, up and back as rows. `depth_range` is that of an orthographic view, in
+    `axes` are right, up and back. `depth_range` is that of an orthographic view, in
     metres, and `floor` a height below which nothing is drawn by a view from under it.
     """
 
     position: Vector3
-    axes: Array
+    axes: Axes
     focal: float
     centre: Vector2
     near: float = 1.0
@@ -31,18 +31,19 @@ class Pose(NamedTuple):
         width, height = size
         focal = 0.5 * height / camera.half_extents(width / height)[1]
         centre = 0.5 * width - focal * camera.shift[0], 0.5 * height + focal * camera.shift[1]
-        return cls(camera.position, camera.axes(), focal, centre, camera.near)
+        axes = axes_of(camera.position, camera.target, camera.up)
+        return cls(camera.position, axes, focal, centre, camera.near)
 
     def is_upright(self, size: tuple[int, int]) -> bool:
-        (_, right, _), (_, up, _), (_, back, _) = self.axes.tolist()
+        (_, right, _), (_, up, _), (_, back, _) = self.axes
         sideways = abs(right) + abs(back) * size[0] / (2 * self.focal)
-        return bool(up > 0.9 and sideways < 0.25 and size[1] < 3 * self.focal)
+        return up > 0.9 and sideways < 0.25 and size[1] < 3 * self.focal
 
     def uniform(
         self, size: tuple[int, int], eye: Pose, jitter: Vector2 = CENTRE, first_texel: int = 0
     ) -> Uniform:
         """WGSL's `View`. `eye` is the camera, for which every view chooses its detail."""
-        right, up, back = self.axes.tolist()
+        right, up, back = self.axes
         centre = self.centre[0] - jitter[0], self.centre[1] - jitter[1]
         nearest = (0.0, 0.0, 1.0)
         if self.floor is not None:

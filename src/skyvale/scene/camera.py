@@ -25,6 +25,8 @@ from skyvale.scene.settings import (
 
 SENSOR_HEIGHT_M = 0.024
 
+Axes = tuple[Vector3, Vector3, Vector3]
+
 
 def _f_number(value: Any) -> float:
     shut = isinstance(value, float) and value == math.inf
@@ -67,7 +69,7 @@ class Camera(Settings):
 
     def axes(self) -> Array:
         """Right, up and back in the world, as the rows of a 3 × 3 array."""
-        return axes_of(self.position, self.target, self.up)
+        return np.array(axes_of(self.position, self.target, self.up))
 
     def half_extents(self, aspect: float) -> Vector2:
         """Tangents of half the horizontal and vertical view angles, at width ÷ height."""
@@ -78,23 +80,21 @@ class Camera(Settings):
 
 
 @functools.lru_cache(8)
-def axes_of(position: Vector3, target: Vector3, up: Vector3) -> Array:
+def axes_of(position: Vector3, target: Vector3, up: Vector3) -> Axes:
     """As `Camera.axes`."""
-    back = _unit([p - t for p, t in zip(position, target, strict=True)])
+    back = _unit((position[0] - target[0], position[1] - target[1], position[2] - target[2]))
     if back is None:
         raise SkyvaleError(f"the camera's position and target are both {position}")
     # Looking straight along `up`, keep the right hand where a tilt from -Z would leave it.
     hints = (up, (0.0, 0.0, -back[1]), (0.0, 1.0, 0.0))
     right = next(filter(None, (_unit(_cross(hint, back)) for hint in hints)))
-    axes = np.array([right, _cross(back, right), back])
-    axes.flags.writeable = False
-    return axes
+    return right, _cross(back, right), back
 
 
-def _cross(a: Vector3, b: Vector3) -> list[float]:
-    return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
+def _cross(a: Vector3, b: Vector3) -> Vector3:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
 
 
-def _unit(v: list[float]) -> Vector3 | None:
+def _unit(v: Vector3) -> Vector3 | None:
     length = math.hypot(*v)
     return (v[0] / length, v[1] / length, v[2] / length) if length > 1e-9 else None

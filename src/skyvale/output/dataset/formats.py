@@ -38,7 +38,7 @@ def opencv_matrices(camera: Camera, size: tuple[int, int]) -> tuple[Array, Array
     intrinsics = np.diag([pose.focal, pose.focal, 1.0])
     intrinsics[:2, 2] = np.subtract(pose.centre, 0.5)
     world_to_camera = np.eye(4)
-    world_to_camera[:3, :3] = pose.axes * [[1.0], [-1.0], [-1.0]]
+    world_to_camera[:3, :3] = camera.axes() * [[1.0], [-1.0], [-1.0]]
     world_to_camera[:3, 3] = -world_to_camera[:3, :3] @ pose.position
     return intrinsics, world_to_camera
 

@@ -108,6 +108,6 @@ def plan_stands(grass: Grass, options: Options, pose: Pose, altitude: float) -> 
 
 def _bounds(pose: Pose, cone: float) -> list[float]:
     """How far a unit ray within `cone` radians of the view's axis gets along -x, -z, x and z."""
-    back_x, _, back_z = pose.axes[2].tolist()
+    back_x, _, back_z = pose.axes[2]
     angles = (math.acos(min(max(x, -1.0), 1.0)) for x in (back_x, back_z, -back_x, -back_z))
     return [max(math.cos(max(angle - cone, 0.0)), 0.0) for angle in angles]

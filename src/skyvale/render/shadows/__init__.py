@@ -55,11 +55,11 @@ class Cascades:
             self._depths = Buffer(job.gpu, 4 * side * side * len(spheres), "STORAGE")
 
         axes = axes_of(job.lights[0].unit_direction, (0.0, 0.0, 0.0), (0.0, 1.0, 0.0))
-        eye, (right, up, back) = job.pose.position, axes.tolist()
+        eye, (right, up, back) = job.pose.position, axes
         eye_x, eye_y, eye_z = _dot(eye, right), _dot(eye, up), _dot(eye, back)
         # All cascades span the same depths, which take in every caster.
         ends = [_dot(centre, back) + sign * r for centre, r in spheres for sign in (-1, 1)]
-        ends += [end for box in boxes for end in _reach_along(*box, axes[2])]
+        ends += [end for box in boxes for end in _reach_along(*box, back)]
         behind = 0.0 if len(boxes) == len(casting) else _BEHIND_M
         low, high = min(ends), max(ends) + behind
         top, depth_range = high + 0.01 * (high - low), 1.02 * (high - low)
@@ -107,7 +107,7 @@ def _along(start: Vector3, way: Vector3, metres: float) -> Vector3:
     return start[0] + metres * way[0], start[1] + metres * way[1], start[2] + metres * way[2]
 
 
-def _reach_along(low: Array, high: Array, axis: Array) -> list[float]:
+def _reach_along(low: Array, high: Array, axis: Vector3) -> list[float]:
     """The least and greatest coordinate of a box along an axis."""
     return list(np.sort([low * axis, high * axis], axis=0).sum(axis=1))
 
@@ -115,7 +115,7 @@ def _reach_along(low: Array, high: Array, axis: Array) -> list[float]:
 def _spheres(job: Job, box: tuple[Array, Array] | None) -> list[Sphere]:
     """What each cascade holds, finest first. Given the `box` of all casters, they fit that."""
     camera, (width, height) = job.scene.camera, job.options.drawn_size
-    eye, back = camera.position, job.pose.axes[2].tolist()
+    eye, back = camera.position, job.pose.axes[2]
     spread = math.hypot(*camera.half_extents(width / height)) + math.hypot(*camera.shift)
 
     def slice_to(far: float) -> Sphere:

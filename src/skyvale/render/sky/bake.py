@@ -16,10 +16,10 @@ from skyvale.errors import SkyvaleError, brief
 from skyvale.gpu import Buffer, Commands, Readback, Texture, open_gpu
 from skyvale.render.sky.canvas import (
     Canvas,
+    Columns,
     as_columns,
     canvas_uniform,
     screen_effects,
-    world_to_sky,
 )
 from skyvale.render.sky.inputs import Inputs
 from skyvale.render.sky.materials import Materials
@@ -110,8 +110,8 @@ class _Shot:
     bindings: dict[str, Any]
     checks: list[Check]
 
-    def face_rays(self, index: int) -> Array:
-        return as_columns(self.turn[:, :3].T @ _FACES[index].T @ _UV_TO_FACE)
+    def face_rays(self, index: int) -> Columns:
+        return as_columns(self.turn @ _FACES[index].T @ _UV_TO_FACE)
 
 
 class Baker:
@@ -188,7 +188,7 @@ class Baker:
                 exported = {"faces": faces, "place": place, "side": threads[0]}
                 reads.append(self._export("read_faces", threads, atlas.texture, exported=exported))
             reduced = next(r for r in lighting.filter.reductions if r.width < 2 * _HARMONICS_SIDE)
-            turn = {"to_map": shot.turn}
+            turn = {"to_map": as_columns(shot.turn)}
             reads.append(self._export("project_harmonics", (9,), reduced, harmonics_turn=turn))
         gain = np.float32(lighting.unit * shot.environment.background_scale)
         *levels, harmonics = (read.get()[..., :3] * gain for read in reads)
@@ -231,7 +231,7 @@ class Baker:
                 seen.update(self._guard, subject, environment.background_scale, dither=False)
                 bindings, checks = seen.bindings, checks + seen.checks
         turned = self.settings.space == "world"
-        turn = world_to_sky(environment.sky_rotation) if turned else world_to_sky()
+        turn = environment.sky_basis().T if turned else np.eye(3)
         return _Shot(environment, subject, turn, constants, bindings, checks)
 
     def _export(
@@ -283,7 +283,7 @@ class Baker:
         paint, inputs = shot.subject.paint, shot.subject.inputs
         constants = {**shot.constants, "BAKE_PANORAMA": face is None, "BAKE_AVERAGES": samples > 1}
         passes = paint.passes(inputs, cubemap=constants["SKY_CUBEMAP"])
-        rays = shot.turn if face is None else shot.face_rays(face)
+        rays = as_columns(shot.turn) if face is None else shot.face_rays(face)
         for count, cell in enumerate(itertools.product(range(samples), repeat=2), 1):
             with self._recording():
                 spot = np.add(corner, np.add(cell, 0.5) / samples)

@@ -17,6 +17,7 @@ from skyvale.scene.environment import Environment, Fog, euler_basis
 from skyvale.scene.photograph import LEAST_SUN_CONE
 from skyvale.scene.settings import Array, Vector3
 
+Columns = Sequence[Vector4]
 Area = tuple[tuple[int, int], tuple[int, int]]
 
 _MOST_HIDDEN_RADIUS = math.radians(15.0)
@@ -25,15 +26,13 @@ _NO_FOG = Fog()
 
 
 @functools.lru_cache(16)
-def world_to_sky(rotation: Vector3 = (0.0, 0.0, 0.0)) -> Array:
+def world_to_sky(rotation: Vector3 = (0.0, 0.0, 0.0)) -> Columns:
     """A `mat3x4f` that undoes `sky_rotation`."""
     return as_columns(euler_basis(rotation).T)
 
 
-def as_columns(matrix: Array) -> Array:
-    columns = np.zeros((3, 4), np.float32)
-    columns[:, :3] = matrix.T
-    return columns
+def as_columns(matrix: Array) -> Columns:
+    return [(x, y, z, 0.0) for x, y, z in matrix.T.tolist()]
 
 
 def suns_to_hide(paint: Paint, inputs: Inputs, rotation: Vector3) -> tuple[Vector4, ...]:
@@ -49,7 +48,7 @@ def suns_to_hide(paint: Paint, inputs: Inputs, rotation: Vector3) -> tuple[Vecto
         if slot.lights_world:
             x, y, z, diameter = slot.direction
             if not drawn:
-                x, y, z = ((x, y, z) @ world_to_sky(rotation)[:, :3]).tolist()
+                x, y, z = ((x, y, z) @ euler_basis(rotation)).tolist()
             radius = min(max(diameter, LEAST_SUN_CONE), _MOST_HIDDEN_RADIUS)
             suns.append((x, y, z, math.cos(radius)))
     return tuple(suns)
@@ -59,7 +58,7 @@ def canvas_uniform(
     gain: float | Array = 1.0,
     *,
     unit: float = 1.0,
-    rays: Array | None = None,
+    rays: Columns | None = None,
     suns: Sequence[Vector4] = (),
     environment: Environment | None = None,
 ) -> Uniform:

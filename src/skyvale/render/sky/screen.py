@@ -12,11 +12,10 @@ from skyvale.gpu import Commands, Texture
 from skyvale.gpu.scratch import shrunk
 from skyvale.render.plan import Plan
 from skyvale.render.pose import Pose
-from skyvale.render.sky.canvas import Canvas, as_columns, world_to_sky
+from skyvale.render.sky.canvas import Canvas, Columns, as_columns, world_to_sky
 from skyvale.render.sky.paint import Pass
 from skyvale.render.view import View
 from skyvale.scene.environment import Environment
-from skyvale.scene.settings import Array
 
 SCREEN = "render/sky/screen.wgsl"
 _OPEN_CELLS = "render/sky/open_cells.wgsl"
@@ -80,14 +79,14 @@ class ScreenCanvas(Canvas):
         super().record(commands, scale, files, source, constants, derivatives, **bound)
 
 
-def view_rays(pose: Pose, size: tuple[int, int], environment: Environment) -> Array:
+def view_rays(pose: Pose, size: tuple[int, int], environment: Environment) -> Columns:
     """The matrix from the view's rays to EYEDIR."""
-    to_sky = world_to_sky(environment.sky_rotation)
     if not environment.sky_custom_fov:
-        return to_sky
+        return world_to_sky(environment.sky_rotation)
     (width, height), focal, (x, y) = size, pose.focal, pose.centre
     zoom = math.tan(math.radians(min(environment.sky_custom_fov, 179.9)) / 2) * 2 * focal / height
     # In the view's own axes: take the shift out, then scale the tangents.
     lens = np.diag([zoom, zoom, 1.0])
     lens[:2, 2] = zoom * (width / 2 - x) / focal, zoom * (y - height / 2) / focal
-    return as_columns(to_sky[:, :3].T @ pose.axes.T @ lens @ pose.axes)
+    axes = np.array(pose.axes)
+    return as_columns(environment.sky_basis().T @ axes.T @ lens @ axes)

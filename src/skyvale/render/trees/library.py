@@ -74,7 +74,8 @@ def _bake(gpu: Gpu, bindings: dict[str, Any], models: Array) -> Arrays:
     width, height = frame["columns"] * frame["width"], len(plants) * frame["height"]
     job = Job(Commands(gpu), Options(), Scene(), 0.0)
     view = View("impostors", "camera", Rasterizer(gpu))
-    pose = Pose((0.0, 0.0, 0.0), np.eye(3), 1.0, (0.0, 0.0), depth_range=_BAKE_DEPTH_M)
+    axes = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
+    pose = Pose((0.0, 0.0, 0.0), axes, 1.0, (0.0, 0.0), depth_range=_BAKE_DEPTH_M)
     view.aim(job, (width, height), pose)
     view.begin(job)
     view.resources |= bindings

@@ -14,7 +14,7 @@ from skyvale.render.pose import Pose
 from skyvale.render.rasterizer import Rasterizer
 from skyvale.render.view import View
 from skyvale.scene.lake import Lake
-from skyvale.scene.settings import Array
+from skyvale.scene.settings import Vector3
 from skyvale.scene.terrain import Terrain
 
 _SHADE = "render/water/shade.wgsl"
@@ -27,7 +27,7 @@ _PROBES = 96  # Across the lake, to find where it has water.
 class Water:
     def __init__(self, rasterizer: Rasterizer) -> None:
         self.mirror = View("mirror", "mirror", rasterizer)
-        self._outline: tuple[object, Array] = (None, np.empty((0, 3)))
+        self._outline: tuple[object, list[Vector3]] = (None, [])
         self.shows = False
 
     def prepare(self, job: Job) -> bool:
@@ -75,9 +75,15 @@ class Water:
         size = math.ceil(width * scale), round_up(max(rows, 1), math.ceil(height * scale / 12))
         x, y, z = pose.position
         centre = pose.centre[0] * scale, pose.centre[1] * scale - first
-        axes = pose.axes * (1.0, -1.0, 1.0)
+        right, up, back = ((x, -y, z) for x, y, z in pose.axes)
         self.mirror_pose = Pose(
-            (x, 2 * level - y, z), axes, pose.focal * scale, centre, pose.near, None, level
+            (x, 2 * level - y, z),
+            (right, up, back),
+            pose.focal * scale,
+            centre,
+            pose.near,
+            None,
+            level,
         )
         self.mirror.aim(job, size, self.mirror_pose)
 
@@ -106,7 +112,7 @@ class Water:
         view.shade(plan, _SHADE, "resolve_water", "water", constants)
 
 
-def _outline(lake: Lake, terrain: Terrain | None) -> Array:
+def _outline(lake: Lake, terrain: Terrain | None) -> list[Vector3]:
     """The corners of a polygon round the water, in order."""
     headings = np.arange(12) * np.pi / 6
     normals = np.stack([np.cos(headings), np.sin(headings)], axis=1)
@@ -122,16 +128,19 @@ def _outline(lake: Lake, terrain: Terrain | None) -> Array:
     sides = np.stack([normals, np.roll(normals, -1, axis=0)], axis=1)
     limits = np.stack([reaches, np.roll(reaches, -1)], axis=1)
     corners = np.linalg.solve(sides, limits[..., None])[..., 0] + lake.centre
-    return np.insert(corners, 1, lake.level, axis=1)
+    return [(x, lake.level, z) for x, z in corners.tolist()]
 
 
-def _rows_covered(outline: Array, pose: Pose, size: tuple[int, int]) -> tuple[float, float] | None:
+def _rows_covered(
+    outline: list[Vector3], pose: Pose, size: tuple[int, int]
+) -> tuple[float, float] | None:
     """The first and last row of the picture that a convex polygon reaches, if it shows."""
     (width, height), (left, top) = size, pose.centre
-    points = [
-        (left * -back + pose.focal * right, top * -back - pose.focal * up, -back)
-        for right, up, back in ((outline - pose.position) @ pose.axes.T).tolist()
-    ]
+    (eye_x, eye_y, eye_z), points = pose.position, []
+    for x, y, z in outline:
+        x, y, z = x - eye_x, y - eye_y, z - eye_z
+        right, up, back = [a * x + b * y + c * z for a, b, c in pose.axes]
+        points.append((left * -back + pose.focal * right, top * -back - pose.focal * up, -back))
     for a, b, c in ((1, 0, 0), (-1, 0, width), (0, 1, 0), (0, -1, height)):
         inside = [a * x + b * y + c * w for x, y, w in points]
         if min(inside, default=0.0) >= 0:
