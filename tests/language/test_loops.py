@@ -118,6 +118,7 @@ def test_many_calls_of_a_bounded_loop_are_refused_before_they_run():
 
 
 MARCH_STEPS = {
+    "two results": "int e; float f = frexp(here, e); if (here > 0.7) { sum += light(f); }",
     "skipped": "if (here < 0.5) continue; sum += light(here) * kept;",
     "guarded": "if (here > 0.7) { sum += light(kept); if (sum > 40.0) break; } sum += kept;",
     "two-sided": "if (here < 0.6) { sum += 0.25; i++; } else { sum += light(here + sum); }",

@@ -177,8 +177,8 @@ def call_with_outputs(code: Code, name: str, inputs: list[Value]) -> tuple[Value
         whole = code.let(type, f"trunc({a})")
         return code.let(type, f"{a} - {whole}"), [whole]
     if name == "frexp":
-        both = code.let(type, f"frexp({a})")
-        return Value(type, f"{both}.fract"), [Value(INT.resized(type.rows), f"{both}.exp")]
+        exponent = code.let(INT.resized(type.rows), f"frexp({a}).exp")
+        return code.let(type, f"frexp({a}).fract"), [exponent]
     (b,) = others
     if name == "uaddCarry":
         total = code.let(type, f"{a} + {b}")

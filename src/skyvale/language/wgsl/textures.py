@@ -5,7 +5,7 @@ from __future__ import annotations
 from skyvale.language import limits
 from skyvale.language.constants import stored
 from skyvale.language.program import Sampling, Uniform
-from skyvale.language.types import FLOAT, INT, VEC2, VEC4, Type
+from skyvale.language.types import FLOAT, INT, UINT, VEC2, VEC4, Type
 from skyvale.language.variant import TextureBinding, TextureTraits, Variant
 from skyvale.language.wgsl import functions
 from skyvale.language.wgsl.code import Code, Value, filled, literal, vector_name
@@ -191,8 +191,9 @@ class _Bound:
     def levels(self) -> str:
         if not self._traits.mipmapped:
             return "1i"
-        sides = self._code.let(VEC2, f"textureDimensions({self._name})")
-        depth = f"{sides}.z" if self._dimension == "3d" else "1u"
+        rows = 3 if self._dimension == "3d" else 2
+        sides = self._code.let(UINT.resized(rows), f"textureDimensions({self._name})")
+        depth = f"{sides}.z" if rows == 3 else "1u"
         return f"i32(firstLeadingBit({sides}.x | {sides}.y | {depth})) + 1"
 
     def level_of_detail(self, point: Value) -> Value:
