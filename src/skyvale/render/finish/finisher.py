@@ -59,7 +59,10 @@ class Finisher:
         commands.step("tonemap")
         if not fxaa and not options.sharpen and color.size == size:
             development.run(
-                development.kernel("develop.wgsl", "develop_to_bytes", **_whole(size)), _quads(size)
+                development.kernel(
+                    "develop.wgsl", "develop_to_bytes", WHOLE_QUADS=_has_whole_quads(size)
+                ),
+                _quads(size),
             )
             return picture
 
@@ -145,7 +148,7 @@ class Finisher:
             SMOOTH_IN_PLACE=in_place,
             LIST_EDGES=listed,
             TRANSPARENT=transparent,
-            **_whole(display.size),
+            WHOLE_QUADS=_has_whole_quads(display.size),
         )
         development.run(sharpen, _quads(display.size))
         if listed:
@@ -153,8 +156,8 @@ class Finisher:
             commands.dispatch(smooth, Indirect(counts), resources)
 
 
-def _whole(size: Size) -> dict[str, bool]:
-    return {"WHOLE_QUADS": size[0] % 4 == 0}
+def _has_whole_quads(size: Size) -> bool:
+    return size[0] % 4 == 0
 
 
 def _quads(size: Size) -> Size:
