@@ -78,3 +78,24 @@ def test_the_shore_has_stones_driftwood_thickets_and_reeds(trees):
     for name in ("boulder", "log", "shrub", "reed"):
         kind = (trees.species == CODE[name]) & (trees.heights > 1.3 * (name == "reed"))
         assert (kind & on_shore).sum() > 10 + 3 * (kind & on_meadow).sum()
+
+
+def test_tussocks_keep_to_open_ground(trees):
+    x, _, z = trees.positions[trees.species == CODE["reed"]].T
+    inland = x > -400
+    assert inland.sum() > 1000 and x.max() < 205
+    assert np.hypot(x, z).min() > 30
+    assert (np.abs(x + 200) > 30).all()  # The scree.
+
+
+def test_a_stream_has_stones_in_its_gravel_and_scrub_on_its_banks(terrain, trees):
+    x = np.tile(np.linspace(-1024, 1024, 257), (257, 1))
+    wet = forest(terrain.replace(wetness=np.abs(x + 200) < 60))
+    added = len(wet.positions) - len(trees.positions)
+    assert added > 1000
+    aside = np.abs(wet.positions[:, 0] + 200)
+    before = np.abs(trees.positions[:, 0] + 200)
+    for name, low, high in (("boulder", 0, 30), ("shrub", 45, 65)):
+        now = (wet.species == CODE[name]) & (aside > low) & (aside < high)
+        then = (trees.species == CODE[name]) & (before > low) & (before < high)
+        assert now.sum() > 100 + 2 * then.sum()

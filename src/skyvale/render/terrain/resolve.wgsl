@@ -27,6 +27,7 @@ const RUSHES = vec3f(0.8, 0.62, 0.66);  // These three are factors on the meadow
 const ALPINE_TURF = vec3f(0.98, 0.8, 0.8);
 const DWARF_SHRUBS = vec3f(0.34, 0.37, 0.5);
 const SOIL = vec3f(0.13, 0.09, 0.06);
+const MUD = vec3f(0.055, 0.046, 0.03);
 const LITTER = vec3f(0.07, 0.052, 0.029);
 const MOSS = vec3f(0.04, 0.056, 0.015);
 const FAR_FOREST = vec3f(0.018, 0.027, 0.013);
@@ -238,7 +239,12 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let loose = smoothstep(-soft, soft, minerals.y - 0.45 + 0.9 * ragged.w + 0.25 * stones.proud);
     let weathered = mix(SCREE_SHADE * ground.rock_color * exp2(2.0 * (minerals.w - 0.5) + select(1.5, 0.8, CLOSE_DETAIL) * broad.y + 1.2 * fine.w + 1.0 * (minerals.y - 0.9)), SOIL * 1.6, saturate(0.05 + 0.8 * broad.z));
     let rubble = mix(mix(weathered, 0.5 * ground.rock_color, saturate(beach)), SILT, smoothstep(0.5, 4.0, depth));
-    surface = overlay(surface, grained(spot, stones, rubble, LABEL_GROUND), saturate(max(loose, beach)));
+    let gravel = saturate(max(loose, beach));
+    // Near by, where the blades give out, stones show through mossy earth instead of a flat green.
+    let thin = smooth_ramp(0.75, 0.45, cover.meadow + 0.6 * fine.z) * smooth_ramp(110.0, 30.0, distance(position, view.eye));
+    let earth = mix(mix(MOSS, MUD, saturate(0.5 + 4.0 * fine.w)), rubble, 0.6 * smoothstep(0.08, 0.2, stones.proud + 0.3 * stones.tone));
+    let stony = max(gravel, thin);
+    surface = overlay(surface, grained(spot, stones, mix(earth, rubble, gravel / max(stony, 1e-3)), LABEL_GROUND), stony);
 
     // Turf and snow keep to ledges, so the rock's own grain decides where they end.
     let stain = smoothstep(-0.1, 0.28, 0.3 * broad.x + 1.2 * vast.z + 0.4 * crags.tone - 0.6 * (normal.y - 0.45) + 0.3 * (minerals.w - 0.5));

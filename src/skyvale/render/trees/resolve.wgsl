@@ -37,6 +37,11 @@ fn depth_in_stand(tree: Tree, y: f32, direction: vec3f) -> f32 {
     return crowding * saturate(1.0 - y * tree.height / canopy);
 }
 
+// 1 for low, thin leaves in the open, which light passes through as it does the grass round them.
+fn grassiness(tree: Tree, look: Look) -> f32 {
+    return look.transmission * ramp(3.0, 1.2, tree.height) * ramp(0.3, 0.1, tree.crowding);
+}
+
 // The share of the sun that passes the shoots and boughs that are too fine for a shadow map, and
 // the neighbours too where no map reaches.
 fn sunlight_in(tree: Tree, look: Look, y: f32, position: vec3f) -> f32 {
@@ -49,7 +54,7 @@ fn sunlight_in(tree: Tree, look: Look, y: f32, position: vec3f) -> f32 {
     let past_shoots = saturate(0.4 + look.openness);
     let mapped = cascade_share(position);
     let coarse = max(sqrt(ramp(30.0, 600.0, distance(position, view.eye))), 1.0 - mapped);
-    let own = mix(past_shoots, past_boughs, coarse);
+    let own = mix(mix(past_shoots, past_boughs, coarse), 1.0, 0.8 * grassiness(tree, look));
     return select(1.0, own, models.each[tree.model].sprays > 0u) * mix(past_neighbours, 1.0, mapped);
 }
 
@@ -90,7 +95,7 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     surface.specular *= f32(surface.label != LABEL_GROUND) * select(1.0, 0.35, surface.label == LABEL_SHRUB);
     surface.transmission = albedo * look.transmission * vec3f(1.0, 1.0, 0.2);
     // Leaves that let light through also pass it on to the depths of the crown.
-    surface.occlusion = mix(look.openness, 1.0, 0.05 * leafy + 0.09 * look.transmission) * mix(1.0, 0.22, shaded);
+    surface.occlusion = mix(look.openness, 1.0, 0.05 * leafy + 0.09 * look.transmission + 0.4 * grassiness(tree, look)) * mix(1.0, 0.22, shaded);
     surface.sunlight = sunlight_in(tree, look, y, position);
     if FLOW {
         let now = sway_of(tree, winds.now);

@@ -93,9 +93,10 @@ def boulder(rng: Generator, height: float, length: float, width: float) -> Solid
             relief += gape * (0.03 * np.tanh(across / 0.03) - 0.08 * np.exp(-np.abs(across) / 0.03))
         points *= column(1 + relief + 0.012 * _lumps(rng, points, 0.25, 2))
         low, high = points.min((0, 1, 2)), points.max((0, 1, 2))
-        return np.asarray(
-            ((points - low) / (high - low) - (0.5, 0.41, 0.5)) * (length, 1.7, width) * height
-        )
+        points = ((points - low) / (high - low) - (0.5, 0.41, 0.5)) * (length, 1.7, width)
+        # Its underside is drawn down, so that it lies in the ground instead of perching on it.
+        points[..., 1] -= np.interp(points[..., 1], (-0.7, 0, 0.35, 0.7), (0, 0.55, 0.14, 0))
+        return np.asarray(points * height)
 
     return Solid(shape, "stone", (0.14, 0.137, 0.125), faceted_levels=3)
 
