@@ -180,3 +180,25 @@ def test_loops_and_uniforms_mean_the_same_after_rewriting(gpu, commands):
     result = commands.read(found, (4,), np.uint32)
     commands.submit()
     assert result.get().tolist() == [0, 70, 0b1101, 3]
+
+
+VISITS = """
+var<storage, read_write> visits: array<atomic<u32>>;
+
+@uneven @compute @workgroup_size(2, 2)
+fn visit(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
+    atomicAdd(&visits[id.y * 64u + id.x], u32(all(id / vec3u(2u, 2u, 1u) == group)));
+}
+"""
+
+
+@pytest.mark.parametrize("cores", [1, 2, 6, 128])
+@pytest.mark.parametrize("size", [(2, 2), (54, 2), (6, 4), (10, 62)])
+def test_an_uneven_kernel_still_runs_each_thread_once(gpu, commands, monkeypatch, cores, size):
+    monkeypatch.setattr("os.cpu_count", lambda: cores)
+    visits = Buffer(gpu, 4 * 64 * 64)
+    commands.dispatch(gpu.kernel((), "visit", f"{VISITS} // {cores}"), size, visits=visits)
+    result = commands.read(visits, (64, 64), np.uint32)
+    commands.submit()
+    assert (result.get()[: size[1], : size[0]] == 1).all()
+    assert result.get().sum() == size[0] * size[1]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from skyvale.errors import SkyvaleError
 from skyvale.gpu.early_uniforms import with_early_uniforms
 from skyvale.gpu.image_loads import AS_IMAGE, loadable_formats, with_image_loads
+from skyvale.gpu.interleaving import with_interleaving
 from skyvale.gpu.lavapipe import misplaces_uniforms, with_safe_uniforms
 from skyvale.gpu.layout import type_of
 from skyvale.gpu.loop_tests import with_late_tests
@@ -95,12 +96,14 @@ class Kernel(Program):
     stages = "COMPUTE"
 
     def __init__(self, gpu: Gpu, module: Module, entry: str) -> None:
-        if gpu.adapter.is_software:
-            module = with_late_tests(with_early_uniforms(module, entry))
-        super().__init__(gpu, module)
         self.entry = entry
         sides = re.findall(r"@workgroup_size\(([^)]*)\)", module.declarations[entry].text)[0]
         self.group_size = (*map(int, sides.split(",")), 1, 1)[:3]
+        if gpu.adapter.is_software:
+            module = with_late_tests(with_early_uniforms(module, entry))
+            if module.declarations[entry].is_uneven:
+                module = with_interleaving(module, entry, self.group_size)
+        super().__init__(gpu, module)
 
     def _create(self, shader: Any, layout: Any) -> Any:
         stage = {"module": shader, "entry_point": self.entry}

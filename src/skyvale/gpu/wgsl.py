@@ -1,11 +1,12 @@
 """Assembling a WGSL module from files.
 
-Our files are WGSL with four additions:
+Our files are WGSL with five additions:
 
 - `#import "render/common/view.wgsl"` brings in a file, once, by its path in the package.
 - Resources are declared without `@group` and `@binding`, and are bound by their names.
 - `override NAME: type = value;` becomes a `const`, with the value that the caller gives.
 - A declaration marked `@default` gives way to an unmarked one of the same name.
+- A kernel marked `@uneven` costs much more in some places than in others: see interleaving.py.
 
 Only what the entry points reach is kept, so an import costs neither time nor bindings.
 """
@@ -38,6 +39,7 @@ class Declaration:
     uses: frozenset[str]
     space: str  # Of a `var`: "uniform", "storage,read" and so on; empty for a texture or sampler.
     is_default: bool
+    is_uneven: bool
 
 
 @dataclass(frozen=True)
@@ -98,8 +100,9 @@ def _declaration(text: str) -> Declaration:
     elif keyword == "fn":
         own.update(_LABEL.findall(text.partition("{")[0]), _LOCAL.findall(text))
     uses = frozenset(_NAME.findall(text)) - own
-    body = text.removeprefix("@default")
-    return Declaration(keyword, name, body, uses, space.replace(" ", ""), body != text)
+    body = text.removeprefix("@default").removeprefix("@uneven")
+    marks = text.startswith("@default"), text.startswith("@uneven")
+    return Declaration(keyword, name, body, uses, space.replace(" ", ""), *marks)
 
 
 def _parse(text: str) -> _Source:

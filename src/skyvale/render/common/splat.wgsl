@@ -228,7 +228,7 @@ fn splat_count_groups(@builtin(local_invocation_index) index: u32) {
 }
 
 // A workgroup a tile.
-@compute @workgroup_size(8, 4)
+@uneven @compute @workgroup_size(8, 4)
 fn splat_large(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) lane: vec3u) {
     let counts = min(splat_counts[2u * splat_stage.list + 1u].xy, vec2u(arrayLength(&splat_shapes) / 2u));
     for (var tile = group.x; tile < counts.x + counts.y; tile += 65535u) {

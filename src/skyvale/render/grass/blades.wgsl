@@ -21,7 +21,7 @@ fn blade_knot(blade: Blade, radius: f32, twist: f32, t: f32) -> Knot {
     return knot(curve_point(blade.curve, t), direction, across, vec3f(0.0), 0.75, radius * profile, t);
 }
 
-@compute @workgroup_size(64)
+@uneven @compute @workgroup_size(64)
 fn grow_blades(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) cell: u32) {
     let listed = listed_plant(0u, group, cell);
     let plant = plant_at(place_of(listed.name), winds.now);

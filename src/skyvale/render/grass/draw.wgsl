@@ -8,7 +8,7 @@ const THINNEST = 0.56; // Samples. A line of this radius has no gaps, whichever 
 var<storage, read> strokes: array<Stroke>;
 var<uniform> stroke_count: vec4u;
 
-@compute @workgroup_size(64)
+@uneven @compute @workgroup_size(64)
 fn draw_strokes(@builtin(global_invocation_id) id: vec3u) {
     let slot = id.y * 256u + id.x;
     let count = min(stroke_count.w, arrayLength(&strokes));

@@ -88,7 +88,7 @@ fn stem_limb(curve: Curve, along: vec2f, radius: f32, tissue: u32) -> Limb {
     return Limb(curve_point(curve, along.x), curve_point(curve, along.y), curve.across, outwards, vec2f(radius), along, 0.0, tissue);
 }
 
-@compute @workgroup_size(64)
+@uneven @compute @workgroup_size(64)
 fn grow_stalks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) cell: u32) {
     let listed = listed_plant(1u, group, cell);
     let plant = plant_at(place_of(listed.name), winds.now);

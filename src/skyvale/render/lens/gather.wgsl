@@ -108,7 +108,7 @@ fn gather_level(so_far: Gathered, texel: vec2i, own_blur: f32, highlight: f32, l
     return sum;
 }
 
-@compute @workgroup_size(8, 8)
+@uneven @compute @workgroup_size(8, 8)
 fn gather(@builtin(global_invocation_id) id: vec3u) {
     let texel = min(vec2i(id.xy), level_size(0) - 1);
     let own_blur = surface_blur(texel);

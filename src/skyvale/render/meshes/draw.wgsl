@@ -28,7 +28,7 @@ fn draw_wide(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
 
 // A software driver pays for each thread's reading of the instance, so it gets few threads. With
 // fewer still, their turns would come near its limit on loops.
-@compute @workgroup_size(16)
+@uneven @compute @workgroup_size(16)
 fn draw_narrow(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     draw_cluster(group, lane, 16u);
 }

@@ -146,7 +146,7 @@ fn map_ray(direction: vec3f, point: vec2f, side: f32, spot: vec2f) -> SkyRay {
 @default fn is_needed(texel: vec2u) -> bool { return true; }
 
 // A software driver's eight threads take 4 × 2 texels, which branch more alike than a row does.
-@compute @workgroup_size(8, 8)
+@uneven @compute @workgroup_size(8, 8)
 fn draw_texels(@builtin(global_invocation_id) id: vec3u) {
     let swap = ((id.x >> 2u) ^ id.y) & 1u;
     let texel = (id.xy ^ vec2u(4u * swap, swap)) + sky_area.first;

@@ -34,7 +34,7 @@ fn shade(texel: vec2u) -> vec4f {
     return vec4f(light.rgb, select(light.a, SKY_OPACITY, SKY_SCALE == 1u));
 }
 
-@compute @workgroup_size(64)
+@uneven @compute @workgroup_size(64)
 fn draw_pixels(@builtin(global_invocation_id) thread: vec3u) {
     let pixel = shaded_pixel(thread);
     if pixel.live {

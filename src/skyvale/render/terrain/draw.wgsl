@@ -11,7 +11,7 @@ var<uniform> climb: Climb;
 var<storage, read_write> solid_nearness: array<f32>;
 var<storage, read_write> solid_ids: array<vec2u>;
 
-@compute @workgroup_size(32, 2)
+@uneven @compute @workgroup_size(32, 2)
 fn draw(@builtin(global_invocation_id) id: vec3u) {
     let size = vec2u(view.size);
     let top = id.y * climb.rows;

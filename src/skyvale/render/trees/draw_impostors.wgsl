@@ -11,7 +11,7 @@ fn buried_share(tree: Tree, pixels: f32, to_view: vec3f) -> f32 {
     return 0.52 * screened(tree, to_view) * ramp(70.0, 25.0, pixels) * ramp(0.7, 0.3, to_view.y);
 }
 
-@compute @workgroup_size(64)
+@uneven @compute @workgroup_size(64)
 fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let slot = group_number(group) * CHUNK + lane;
     let index = impostors[min(slot, lengths.impostors.w - 1u)];

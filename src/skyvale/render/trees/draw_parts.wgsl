@@ -4,7 +4,7 @@
 
 var<storage, read> chunks: array<vec2u>;
 
-@compute @workgroup_size(64)
+@uneven @compute @workgroup_size(64)
 fn draw_parts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let slot = group_number(group);
     let chunk = chunks[min(slot, lengths.chunks.w - 1u)];
