@@ -20,6 +20,16 @@ def test_both_back_ends_draw_the_same_valley(backend):
     assert abs(frame.rgb.astype(int) - reference.rgb).mean() < 0.3
 
 
+@pytest.mark.parametrize("backend", ["gl"], indirect=True)  # Mesa's Vulkan needs lavapipe.py.
+def test_the_tuning_for_a_gpu_draws_the_same_valley(backend, monkeypatch):
+    frames = []
+    for software in (True, False):
+        monkeypatch.setattr("skyvale.gpu.adapters.Adapter.is_software", software)
+        frames.append(draw(backend, sv.valley(), quality="low"))
+    assert np.mean(frames[0].labels != frames[1].labels) < 0.001
+    assert abs(frames[0].rgb.astype(int) - frames[1].rgb).mean() < 0.1
+
+
 def test_a_red_sky_gives_a_red_lit_meadow(backend):
     scene = sv.valley()
     shader = sv.Shader("shader_type sky; void sky() { COLOR = vec3(1.0, 0.0, 0.0); }")

@@ -11,6 +11,8 @@ from skyvale.render.plan import Plan
 from skyvale.render.view import View
 
 _CLASSIFY = "render/visibility/classify.wgsl"
+_ON_SOFTWARE = _CLASSIFY, "classify_rows"
+_ON_A_GPU = "render/visibility/classify_tiles.wgsl", "classify_tiles"
 _LISTS = count_of("render/visibility/lists.wgsl", "LISTS")
 
 
@@ -54,8 +56,8 @@ def find_visible(
         pixel_blocks=lists,
     )
     commands.step(view.step("visibility"))
-    entry = "classify_rows" if gpu.adapter.is_software else "classify_tiles"
-    classify = gpu.kernel((_CLASSIFY, *hooks), entry)
+    path, entry = _ON_SOFTWARE if gpu.adapter.is_software else _ON_A_GPU
+    classify = gpu.kernel((path, *hooks), entry)
     targets = {"counters": counts, "blocks_out": lists, "depth_out": depth_map}
     commands.dispatch(classify, blocks, view.resources, **targets)
     commands.dispatch(gpu.kernel(_CLASSIFY, "count_groups"), 1, targets)

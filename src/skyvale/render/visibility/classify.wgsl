@@ -23,20 +23,20 @@ var depth_out: texture_storage_2d<r32float, write>;
     return true;
 }
 
-// A thread a block. The lists come in about the order of the groups, and tiles suit a GPU's caches.
-@compute @workgroup_size(8, 8)
-fn classify_tiles(@builtin(global_invocation_id) block: vec3u) {
-    classify(block.xy);
+// The place of one more block in a list.
+@default fn take_slot(list: u32) -> u32 {
+    return atomicAdd(&counters[list].length, 1u);
 }
 
-// A CPU fetches memory ahead along rows.
+// A thread a block. The lists come in about the order of the groups, and a CPU fetches along rows.
 @compute @workgroup_size(32, 2)
 fn classify_rows(@builtin(global_invocation_id) block: vec3u) {
-    classify(block.xy);
+    list_block(block.xy, classify(block.xy));
 }
 
-fn classify(block: vec2u) {
-    var masks = vec2u(0u); // A byte a list.
+// Which of the block's pixels are in each list: a byte a list.
+fn classify(block: vec2u) -> vec2u {
+    var masks = vec2u(0u);
     for (var place = 0u; place < 8u; place++) {
         let pixel = block * BLOCK + place_in_block(place);
         if all(vec2f(pixel) < view.size) {
@@ -57,13 +57,17 @@ fn classify(block: vec2u) {
             masks |= ((vec2u(lists & 15u, lists >> 4u) * 0x00204081u) & vec2u(0x01010101u)) << vec2u(place);
         }
     }
+    return masks;
+}
+
+fn list_block(block: vec2u, pixels: vec2u) {
+    var masks = pixels;
     while any(masks != vec2u(0u)) {
         let upper = masks.x == 0u;
         let word = select(masks.x, masks.y, upper);
         let shift = firstTrailingBit(word) & 24u;
         let list = (shift >> 3u) + select(0u, 4u, upper);
-        let slot = atomicAdd(&counters[list].length, 1u);
-        blocks_out[list_start(list) + slot] = block.x | (block.y << 12u) | ((word >> shift) << 24u);
+        blocks_out[list_start(list) + take_slot(list)] = block.x | (block.y << 12u) | ((word >> shift) << 24u);
         let rest = word & ~(255u << shift);
         masks = select(vec2u(rest, masks.y), vec2u(0u, rest), upper);
     }
