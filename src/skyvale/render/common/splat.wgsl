@@ -96,7 +96,9 @@ fn splat_planes(shape: SplatShape) -> SplatPlanes {
     var bounds = SplatBounds(vec3f(1e30), vec3f(-1e30));
     bounds = splat_bound_edge(bounds, shape.a, shape.b);
     bounds = splat_bound_edge(bounds, shape.b, opposite);
-    bounds = splat_bound_edge(bounds, opposite, shape.c);
+    if is_card {
+        bounds = splat_bound_edge(bounds, opposite, shape.c);
+    }
     bounds = splat_bound_edge(bounds, shape.c, shape.a);
     let low = clamp(ceil(bounds.low.xy - 0.5 - SPLAT_OVERLAP), vec2f(0.0), view.size);
     let high = clamp(floor(bounds.high.xy - 0.5 + SPLAT_OVERLAP), vec2f(-1.0), view.size - 1.0);

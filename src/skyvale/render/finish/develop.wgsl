@@ -25,10 +25,13 @@ fn developed(pixel: vec2i) -> vec4f {
     return vec4f(saturate(adjusted(color)), alpha);
 }
 
-@compute @workgroup_size(16, 8)
+// A thread takes four rows, since on a software driver starting one costs as much as a pixel.
+@compute @workgroup_size(64, 2)
 fn develop(@builtin(global_invocation_id) id: vec3u) {
-    let pixel = vec2i(min(id.xy, textureDimensions(scene_light) - 1u));
-    textureStore(developed_out, pixel, display_texel(premultiplied(developed(pixel))));
+    for (var row = 0u; row < 4u; row++) {
+        let pixel = vec2i(min(vec2u(id.x, 4u * id.y + row), textureDimensions(scene_light) - 1u));
+        textureStore(developed_out, pixel, display_texel(premultiplied(developed(pixel))));
+    }
 }
 
 // The whole finish, when no stage needs a pixel's neighbours.

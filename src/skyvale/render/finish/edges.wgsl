@@ -87,7 +87,7 @@ fn finish_quad(quad: Quad) {
     }
 }
 
-@compute @workgroup_size(16, 8)
+@compute @workgroup_size(64, 2)
 fn sharpen_to_bytes(@builtin(global_invocation_id) id: vec3u) {
     finish_quad(quad_of(id.xy));
 }

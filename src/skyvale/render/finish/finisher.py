@@ -68,7 +68,7 @@ class Finisher:
 
         display = spare()
         develop = development.kernel("develop.wgsl", "develop")
-        development.run(develop, color.size, developed_out=display)
+        development.run(develop, (color.width, -(-color.height // 4)), developed_out=display)
         if color.size != size:
             display, fxaa = self._enlarged(development, display, size, fxaa), False
         self._write_bytes(development, display, fxaa)

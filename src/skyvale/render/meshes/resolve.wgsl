@@ -21,8 +21,8 @@ fn ray_weights(corners: mat3x3f, pixel: vec2f) -> vec3f {
 }
 
 fn unit_or(v: vec3f, otherwise: vec3f) -> vec3f {
-    let scaled = v / max(max(abs(v.x), abs(v.y)), max(abs(v.z), 1e-30));
-    return select(otherwise, normalize(scaled), any(scaled != vec3f(0.0)));
+    let scaled = v * (1.0 / max(max(abs(v.x), abs(v.y)), max(abs(v.z), 1e-30)));
+    return select(otherwise, scaled * inverseSqrt(dot(scaled, scaled)), any(scaled != vec3f(0.0)));
 }
 
 // Trilinear, and white where the material has no texture in that slot.
