@@ -133,7 +133,8 @@ fn other(grid: f32) -> f32 { return grid; }
 @compute @workgroup_size(1)
 fn look() {
     let inner = vec2i(i32(textureLoad(grid, vec2u(1u, 0u), 0).r), 1);
-    found[0] = textureLoad(grid, vec2i(i32(textureLoad(grid, min(inner, vec2i(0, 1)), 0).r), 1), 0).r;
+    let corner = min(inner, vec2i(0, 1));
+    found[0] = textureLoad(grid, vec2i(i32(textureLoad(grid, corner, 0).r), 1), 0).r;
     found[1] = other(textureSampleLevel(grid, blend, vec2f(0.5), 0.0).r);
 }
 """

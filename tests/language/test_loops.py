@@ -122,18 +122,22 @@ MARCH_STEPS = {
     "skipped": "if (here < 0.5) continue; sum += light(here) * kept;",
     "guarded": "if (here > 0.7) { sum += light(kept); if (sum > 40.0) break; } sum += kept;",
     "two-sided": "if (here < 0.6) { sum += 0.25; i++; } else { sum += light(here + sum); }",
-    "left early": "if (here > 0.98) break; if (here > 0.3) { sum += light(here); continue; } sum--;",
+    "left early": "if (here > .98) break; if (here > .3) { sum += light(here); continue; } sum--;",
 }
 
 
 @pytest.mark.parametrize("derivative", ["", "COLOR.g = dFdx(EYEDIR.x);"])
 @pytest.mark.parametrize("turn", MARCH_STEPS.values(), ids=MARCH_STEPS)
 def test_a_march_gives_the_same_when_it_skips_its_costly_side(gpu, turn, derivative):
-    light = "float light(float x) { for (int k = 0; k < 40; k++) x = fract(x * 2.0 + 0.25); return x + 3.0; }"
+    light = """float light(float x) {
+        for (int k = 0; k < 40; k++) x = fract(x * 2.0 + 0.25);
+        return x + 3.0;
+    }"""
     program = compile_shader(
         shader(
             "float sum = 0.0; for (int n = 0; n < 30; n++) { int i = n;"
-            "float here = float((int(FRAGCOORD.x) * 37 + int(FRAGCOORD.y) * 11 + i * i) % 64) / 64.0;"
+            "ivec2 at = ivec2(FRAGCOORD.xy);"
+            "float here = float((at.x * 37 + at.y * 11 + i * i) % 64) / 64.0;"
             f"float kept = here; kept += 0.5; {turn} }} COLOR.r = sum; {derivative}",
             light,
         )

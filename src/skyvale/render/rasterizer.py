@@ -41,7 +41,7 @@ _SOFTWARE = {
 
 class _Batch(NamedTuple):
     small: tuple[Kernel, Kernel]  # For depths, and for ids.
-    large: Kernel
+    large: Kernel | None  # None if `small` hands nothing over.
     threads: Threads
     own: Resources
 
@@ -100,9 +100,13 @@ class Rasterizer:
         small = kernel(entry), kernel(entry)
         if self.gpu.adapter.is_software:  # It would run the code of both stages in each.
             small = kernel(entry, SPLAT_STAGE=0), kernel(entry, SPLAT_STAGE=1)
-        if len(self._shapes) == len(self._batches):
-            self._shapes.append(Buffer(self.gpu, _SHAPE_BYTES * self._most_tiles, "STORAGE"))
-        self._batches.append(_Batch(small, kernel("splat_large"), threads, own))
+        large = None
+        if "splat_shapes" in small[0].names:
+            large, taken = kernel("splat_large"), sum(bool(each.large) for each in self._batches)
+            if taken == len(self._shapes):
+                self._shapes.append(Buffer(self.gpu, _SHAPE_BYTES * self._most_tiles, "STORAGE"))
+            own = {**own, "splat_shapes": self._shapes[taken]}
+        self._batches.append(_Batch(small, large, threads, own))
 
     def name_batches(self, step: str) -> None:
         """Name the step of the batches that have none yet."""
@@ -119,10 +123,7 @@ class Rasterizer:
             "splat_lists": lists,
             "splat_counts": lists,
         }
-        bindings = [
-            {**shared, **targets, **batch.own, "splat_shapes": shapes}
-            for batch, shapes in zip(self._batches, self._shapes, strict=False)
-        ]
+        bindings = [{**shared, **targets, **batch.own} for batch in self._batches]
         commands.dispatch(self.gpu.kernel(_SPLAT, "splat_empty_lists"), 1, targets)
         for stage in range(2 if ids else 1):
             for index, (batch, resources) in enumerate(zip(self._batches, bindings, strict=True)):
@@ -132,6 +133,7 @@ class Rasterizer:
             if stage == 0:
                 commands.dispatch(self.gpu.kernel(_SPLAT, "splat_count_groups"), 1, targets)
             for index, (batch, resources) in enumerate(zip(self._batches, bindings, strict=True)):
-                commands.step(self._steps[index])
-                commands.dispatch(batch.large, Indirect(lists, 32 * index), resources)
+                if batch.large:
+                    commands.step(self._steps[index])
+                    commands.dispatch(batch.large, Indirect(lists, 32 * index), resources)
         self.begin()
