@@ -28,8 +28,8 @@ def scene_with(sky_material, *, lit=False, lights=(), **sky_settings):
     return scene
 
 
-def card(half_side, x=0.0):
-    corners = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * half_side + (x, 0, -2)
+def card(half_side, x=0.0, y=0.0):
+    corners = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * half_side + (x, y, -2)
     return sv.Mesh(corners, [(0, 1, 2), (0, 2, 3)], material=sv.Material(albedo=(0.5, 0.5, 0.5)))
 
 

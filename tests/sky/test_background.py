@@ -132,7 +132,8 @@ def test_reduced_passes_also_run_for_the_map(draw):
 
 
 @pytest.mark.parametrize("slope", ["0.0", "dFdx(FRAGCOORD.x) - 1.0"])
-def test_geometry_hides_the_sky_and_leaves_the_rest_as_it_was(backend, slope):
+@pytest.mark.parametrize("cover", [(1.1, 0.37, 0.0), (9.0, 0.0, -8.8)], ids=["middle", "ground"])
+def test_geometry_hides_the_sky_and_leaves_the_rest_as_it_was(backend, slope, cover):
     body = f"""
         COLOR = 0.5 + 0.5 * sin(9.0 * EYEDIR + TIME) + ({slope});
         if (AT_HALF_RES_PASS) {{ COLOR *= QUARTER_RES_COLOR.rgb; }}
@@ -141,7 +142,7 @@ def test_geometry_hides_the_sky_and_leaves_the_rest_as_it_was(backend, slope):
     drawer = renderer(backend, (101, 75), outputs=("depth",))
     bare = drawer.render(scene, time=2.0).linear
     drawer.render(scene, time=0.0)
-    scene.meshes.append(card(1.1, x=0.37))
+    scene.meshes.append(card(*cover))
     frame = drawer.render(scene, time=2.0)
     open_sky = np.isinf(frame.depth)
     assert 0.2 < open_sky.mean() < 0.8

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from skyvale.gpu import Commands, Gpu, Texture, Uniform, uniform_of
+from skyvale.gpu import Commands, Gpu, Indirect, Texture, Uniform, uniform_of
 from skyvale.gpu.wgsl import Constant
 from skyvale.render.sky.inputs import SLOTS, Inputs, Vector4, names_lights
 from skyvale.render.sky.paint import Check, LoopGuard, Paint, Pass
@@ -149,6 +149,10 @@ class Canvas:
     def area_uniform(self, scale: int) -> Uniform:
         return _area_uniform(self.area(scale), self.image(scale).size)
 
+    def _threads(self, scale: int) -> tuple[int, int] | Indirect:
+        (left, top), (right, bottom) = self.area(scale)
+        return right - left, bottom - top
+
     def record(
         self,
         commands: Commands,
@@ -167,6 +171,5 @@ class Canvas:
             raster = self.gpu.raster(files, entries, self.format, source, **constants)
             commands.draw(raster, 6, image, bound)
         else:
-            (left, top), (right, bottom) = self.area(scale)
             kernel = self.gpu.kernel(files, "draw_texels", source, **constants)
-            commands.dispatch(kernel, (right - left, bottom - top), bound, sky_image=image)
+            commands.dispatch(kernel, self._threads(scale), bound, sky_image=image)

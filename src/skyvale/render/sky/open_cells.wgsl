@@ -5,9 +5,21 @@
 #import "render/sky/passes.wgsl"
 
 override CELL: u32;  // Pixels on a side.
+override COUNTS_GROUPS: bool = false;
 
 var open_cells: texture_2d<f32>;
 var open_cells_out: texture_storage_2d<rgba8unorm, write>;
+// The workgroups of `draw_texels` down to the last open cell, for the half and the quarter pass.
+var<storage, read_write> open_groups: array<array<atomic<u32>, 4>, 2>;
+
+fn count_open_groups(row: u32) {
+    for (var slot = 0u; slot < 2u; slot++) {
+        let pixels = 16u << slot;
+        atomicStore(&open_groups[slot][0], (u32(view.size.x) + pixels - 1u) / pixels);
+        atomicMax(&open_groups[slot][1], ((row + 2u) * CELL + pixels - 1u) / pixels);
+        atomicStore(&open_groups[slot][2], 1u);
+    }
+}
 
 @compute @workgroup_size(8, 8)
 fn find_open_cells(@builtin(global_invocation_id) cell: vec3u) {
@@ -20,6 +32,9 @@ fn find_open_cells(@builtin(global_invocation_id) cell: vec3u) {
     }
     if all(cell.xy < textureDimensions(open_cells_out)) {
         textureStore(open_cells_out, cell.xy, vec4f(f32(farthest >= FAR)));
+        if COUNTS_GROUPS && farthest >= FAR {
+            count_open_groups(cell.y);
+        }
     }
 }
 

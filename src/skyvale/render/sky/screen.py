@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from skyvale.gpu import Commands, Texture
+from skyvale.gpu import Commands, Indirect, Texture
 from skyvale.gpu.scratch import shrunk
 from skyvale.render.plan import Plan
 from skyvale.render.pose import Pose
@@ -28,6 +28,7 @@ class ScreenCanvas(Canvas):
         super().__init__(plan.gpu, SCREEN, view.size)
         self._plan, self._view = plan, view
         self._cell = 0
+        self._groups: dict[int, Indirect] = {}
 
     def image(self, scale: int = 1) -> Texture:
         if scale == 1:
@@ -42,10 +43,20 @@ class ScreenCanvas(Canvas):
         if view.has_depth and len(passes) > 1:
             # A tap reaches one texel of its pass, which is a little over `scale` pixels.
             self._cell = 2 * sum(each.scale for each in passes[:-1]) + 2
-            cells = self._cells()
-            kernel = self.gpu.kernel(_OPEN_CELLS, "find_open_cells", CELL=self._cell)
-            self._plan.commands.dispatch(kernel, cells.size, view.resources, open_cells_out=cells)
+            cells, groups = self._cells(), view.scratch.buffer("sky groups", 32)
+            commands, counts = self._plan.commands, self.gpu.adapter.is_software
+            if counts:  # There a texel that is left out still costs the shader's whole length.
+                commands.clear(groups)
+                self._groups = {2: Indirect(groups), 4: Indirect(groups, 16)}
+            find = self.gpu.kernel(
+                _OPEN_CELLS, "find_open_cells", CELL=self._cell, COUNTS_GROUPS=counts
+            )
+            targets = {"open_cells_out": cells, "open_groups": groups}
+            commands.dispatch(find, cells.size, view.resources, **targets)
         return passes
+
+    def _threads(self, scale: int) -> tuple[int, int] | Indirect:
+        return self._groups.get(scale) or super()._threads(scale)
 
     def _cells(self) -> Texture:
         size = shrunk(self._view.size, self._cell)

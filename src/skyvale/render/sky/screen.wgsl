@@ -37,7 +37,9 @@ fn shade(texel: vec2u) -> vec4f {
 @uneven @compute @workgroup_size(64)
 fn draw_pixels(@builtin(global_invocation_id) thread: vec3u) {
     let pixel = shaded_pixel(thread);
+    // Outside any branch, a software driver reads the lights once for eight pixels.
+    let color = shade(min(pixel.at, vec2u(view.size) - 1u));
     if pixel.live {
-        textureStore(color_out, pixel.at, shade(pixel.at));
+        textureStore(color_out, pixel.at, color);
     }
 }
