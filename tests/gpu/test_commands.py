@@ -149,6 +149,30 @@ def test_one_texture_is_loaded_and_sampled(gpu, commands):
     assert result.get().tolist() == [9.0, 4.0]
 
 
+PAIR = """
+var first: texture_2d<f32>;
+var second: texture_2d<f32>;
+var<storage, read_write> found: array<f32>;
+
+@compute @workgroup_size(1)
+fn look() {
+    found[0] = textureLoad(first, vec2u(), 0).r;
+    found[1] = textureLoad(second, vec2u(), 0).r;
+}
+"""
+
+
+def test_textures_of_different_kinds_may_change_places(gpu, commands):
+    plain = Texture(gpu, (2, 2), "r32float").write(np.full(4, 1.0))
+    mipped = Texture(gpu, (2, 2), "r32float", 2).write(np.full(4, 2.0))
+    kernel, found, results = gpu.kernel((), "look", PAIR), Buffer(gpu, 8), []
+    for first, second in (plain, mipped), (mipped, plain):
+        commands.dispatch(kernel, 1, first=first, second=second, found=found)
+        results.append(commands.read(found, (2,), np.float32))
+    commands.submit()
+    assert [each.get().tolist() for each in results] == [[1.0, 2.0], [2.0, 1.0]]
+
+
 LOOPS = """
 struct Limits { none: u32, each: array<vec4u, 2> }
 var<uniform> limits: Limits;

@@ -60,7 +60,8 @@ def card():
 
 def run(code):
     start = "import skyvale as sv\n"
-    done = subprocess.run([sys.executable, "-c", start + code], capture_output=True, text=True)
+    command = [sys.executable, "-c", start + code]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert done.returncode == 0, done.stderr
     return done.stdout.splitlines()
 
@@ -147,3 +148,38 @@ for size in (4096, 4096), (16, 16):
 def test_it_draws_whatever_the_program_did_first(before):
     code = f"{before}\nprint(sv.Renderer((4, 2)).render(sv.Scene()).rgb.shape)"
     assert run(code) == ["(2, 4, 3)"]
+
+
+def test_a_renderer_may_be_closed_by_a_collection_on_the_queues_thread():
+    said = run("""
+import gc
+from skyvale.gpu import native
+def film():
+    with sv.Renderer((4, 2)) as renderer:
+        yield renderer.render(sv.Scene())
+gc.disable()
+abandoned = [film()]
+abandoned += [next(abandoned[0]), abandoned]
+del abandoned
+native.require_memory = gc.collect
+print(sv.Renderer((4, 2)).render(sv.Scene()).rgb.shape)
+""")
+    assert said == ["(2, 4, 3)"]
+
+
+def test_frames_stay_right_while_the_program_ends():
+    said = run("""
+import atexit, gc
+atexit.register(lambda: print(draw(1.0).rgb.min(), dark.max()))
+def draw(shade):
+    environment = sv.Environment(background="color", background_color=(shade,) * 3)
+    return renderer.submit(sv.Scene(environment=environment))
+class Last:
+    def __del__(self):
+        print(self.frame.rgb.max())
+renderer, last = sv.Renderer((4, 2)), Last()
+dark, last.frame = draw(0.0).rgb, draw(0.0)
+gc.set_threshold(1 << 30)
+last.cycle, last = last, None
+""")
+    assert said == ["255 0", "0"]

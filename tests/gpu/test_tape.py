@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from skyvale.gpu import Buffer, Uniform
+from skyvale.gpu.tape import Tape
 from skyvale.gpu.uniforms import Packer
 
 SOURCE = """
@@ -55,6 +56,16 @@ def test_a_tape_goes_with_any_of_its_resources(commands):
     add(1, 2)
     add.total = Buffer(commands.gpu, 4)
     assert not commands._tapes
+    result = add(3, 4)
+    commands.submit()
+    assert result.get()[0] == 4030
+
+
+def test_a_resource_may_be_collected_in_the_middle_of_a_recording(commands, monkeypatch):
+    garbage, add, keep = [Sum(commands)], Sum(commands), Tape.add
+    garbage[0](1, 2)
+    commands._tapes.clear()
+    monkeypatch.setattr(Tape, "add", lambda *given: (keep(*given), garbage.clear()))
     result = add(3, 4)
     commands.submit()
     assert result.get()[0] == 4030

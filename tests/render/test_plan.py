@@ -92,3 +92,22 @@ def test_the_audit_finds_a_drawing_that_depends_on_more_than_its_plan(monkeypatc
     renderer.render(scene, 1.0)
     with pytest.raises(AssertionError):
         renderer.render(scene, 2.0)
+
+
+@pytest.mark.parametrize("part", ["lake", "trees"])
+def test_an_edit_to_the_terrains_surroundings_reaches(part):
+    outer = sv.Terrain(np.ones((2, 2)), size=200.0, canopy=np.ones((2, 2)))
+    scene = sv.Scene(
+        terrain=sv.Terrain(-np.ones((2, 2)), size=8.0, surroundings=outer),
+        camera=sv.Camera(position=(0.0, 2.0, -20.0), target=(0.0, 0.0, -25.0)),
+        lights=[sv.DirectionalLight()],
+    )
+    if part == "lake":
+        scene.lake = sv.Lake(level=0.0, centre=(0.0, 0.0), radius=90.0)
+    else:
+        scene.trees = sv.Trees([(0.0, 0.0, -40.0)], undergrowth=1.0)
+    renderer = sv.Renderer(SIZE, quality="low")
+    renderer.render(scene)
+    outer.heights = -outer.heights
+    fresh = sv.Renderer(SIZE, quality="low").render(scene)
+    assert np.array_equal(renderer.render(scene).rgb, fresh.rgb)

@@ -112,9 +112,9 @@ class Commands:
             bound.pipeline_handle, bound.group_handle, len(offsets), offsets, launch, counts
         )
         self._compute((dispatch,))
-        if self._taping:
-            self._taping.add(dispatch, uniforms, bound, counter)
-            self._taping.steps[self._step] = None
+        if tape := self._taping:  # A collection may end the taping at any moment.
+            tape.add(dispatch, uniforms, bound, counter)
+            tape.steps[self._step] = None
 
     def repeat(self, key: Hashable, varying: Sequence[Uniform], record: Callable[[], T]) -> T:
         """Call `record`, or repeat the commands and the result of its last call with this `key`.
@@ -158,8 +158,8 @@ class Commands:
 
     def clear(self, buffer: Buffer) -> None:
         self._calls.clear(self._outside_pass(), buffer.raw)
-        if self._taping:
-            self._taping.clear(buffer.raw)
+        if tape := self._taping:
+            tape.clear(buffer.raw)
 
     def copy_texture(self, source: Texture, target: Texture, target_mip: int) -> None:
         self.encoder().copy_texture_to_texture(

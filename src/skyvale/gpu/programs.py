@@ -67,7 +67,7 @@ class Program:
             stages = self.stages.removeprefix("VERTEX|") if writes else self.stages
             layouts.append({"binding": index, "visibility": stages, **layout})
             entries.append({"binding": index, "resource": resource})
-        device, key = self.gpu.device, repr((layouts, sizes))
+        device, key = self.gpu.device, repr((layouts, sizes, images))
         if key not in self._pipelines:
             require_memory()
             group_layout = device.create_bind_group_layout(entries=layouts)
@@ -101,7 +101,8 @@ class Kernel(Program):
         self.group_size = (*map(int, sides.split(",")), 1, 1)[:3]
         if gpu.adapter.is_software:
             module = with_late_tests(with_early_uniforms(module, entry))
-            if module.declarations[entry].is_uneven:
+            # Without wgpu's checks, Direct3D counts no workgroups in an indirect dispatch.
+            if module.declarations[entry].is_uneven and gpu.adapter.backend != "d3d12":
                 module = with_interleaving(module, entry, self.group_size)
         super().__init__(gpu, module)
 

@@ -34,7 +34,13 @@ class _Pool:
             self._spare.pop(0)
         return self._create(size)
 
-    def give(self, size: int, thing: Any) -> None:
+    def lend(self, size: int, thing: Any, holder: Any) -> Callable[[], None]:
+        """It comes back when `holder` is gone, or when the result is called."""
+        finalizer = weakref.finalize(holder, self._give, size, thing)
+        finalizer.atexit = False  # The holder may still be in use then.
+        return finalizer
+
+    def _give(self, size: int, thing: Any) -> None:
         """Finalizers call it at any moment, so it only ever appends."""
         if size <= _SPARE_BYTES and self._held() + size <= 2 * _SPARE_BYTES:
             self._spare.append((size, thing))
@@ -62,7 +68,7 @@ class Staging:
         size = math.prod(shape) * dtype.itemsize
         memory = self._memory.take(size)
         owner = np.frombuffer(memory, dtype)
-        weakref.finalize(owner, self._memory.give, size, memory)
+        self._memory.lend(size, memory, owner)
         return owner.reshape(shape)
 
 
@@ -80,7 +86,7 @@ class Readback:
         self._staging, self._shape, self._strides = staging, shape, strides
         self._dtype = np.dtype(dtype)
         self.buffer = staging.buffers.take(size)
-        self._release = weakref.finalize(self, staging.buffers.give, size, self.buffer)
+        self._release = staging.buffers.lend(size, self.buffer, self)
         self.submission: int | None = None
         staging.unsubmitted.append(self)
         self._array: NDArray[Any] | None = None

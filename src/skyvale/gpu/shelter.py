@@ -13,6 +13,7 @@ import ctypes
 import os
 import queue
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
@@ -38,6 +39,8 @@ class Shelter:
     def run(self, call: Callable[[], T]) -> T:
         if self._aborted:
             raise DeviceLostError
+        if sys.is_finalizing():  # The thread no longer runs.
+            return call()
         outcome: Future[T] = Future()
         self._calls.put((outcome, call))
         try:

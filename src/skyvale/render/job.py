@@ -26,6 +26,7 @@ class Job(Plan):
     Attributes:
         time: Seconds, after the renderer's `time_scale`.
         lights: Those that light the world, with the one that casts shadows first.
+        land: The revisions of the terrain and of its surroundings.
     """
 
     def __init__(
@@ -44,8 +45,8 @@ class Job(Plan):
         # A light that has set lights nothing through the ground, so it yields the shadows.
         lit.sort(key=lambda x: (not x.shadows, x.direction[1] < -0.1, -x.energy * max(x.color)))
         self.lights = lit[:MOST_LIGHTS]
-        has_terrain = scene.terrain is not None
-        super().__init__(commands, options, scene.environment, len(self.lights), has_terrain)
+        self.land = [level.revision for level in scene.terrain.levels()] if scene.terrain else []
+        super().__init__(commands, options, scene.environment, len(self.lights), bool(self.land))
         self.resources = {
             "linear_clamp": self.gpu.sampler(),
             "linear_repeat": self.gpu.sampler(wrap="repeat"),

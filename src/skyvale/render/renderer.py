@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from skyvale.animation import camera_at, scene_at
 from skyvale.errors import SkyvaleError
 from skyvale.gpu import Adapter, Commands, open_gpu
+from skyvale.gpu.adapters import refuse_after_fork
 from skyvale.gpu.timers import timers_for
 from skyvale.render.frame import Frame
 from skyvale.render.job import Job
@@ -193,8 +194,9 @@ class Renderer:
 
     def close(self) -> None:
         """Free what it holds on the adapter. Its frames stay readable."""
-        with self._gpu.working():
-            self._closed, self._state = True, None
+        # No lock: a collection may call this on the queue's thread, for which the holder waits.
+        refuse_after_fork()
+        self._closed, self._state = True, None
 
     def __enter__(self) -> Self:
         return self
@@ -241,4 +243,4 @@ class Renderer:
             # After an error, what was recorded never runs, so nothing that counts on it is kept.
             self._state = None
             yield Job(commands, self.options, scene, time, previous), painter
-            self._state = state
+            self._state = None if self._closed else state

@@ -31,9 +31,8 @@ class _Uploaded:
     def __init__(self, job: Job, meshes: list[Mesh]) -> None:
         refuse_strangers("meshes", meshes, Mesh)
         self.meshes, self._latest = list(meshes), MeshPart.edits[-1]
-        self._users: dict[int, set[int]] = defaultdict(
-            set
-        )  # Indices, by a mesh's or material's id.
+        # Indices, by a mesh's or material's id.
+        self._users: dict[int, set[int]] = defaultdict(set)
         self._shapes = [shape_of(mesh) for mesh in meshes]
         self._textures: dict[ImageKey, Texture] = {}
         self.slots = 0

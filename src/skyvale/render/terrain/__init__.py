@@ -28,11 +28,10 @@ class TerrainFeature(Feature):
         self._tiles: dict[str, Texture] = {}
 
     def prepare(self, job: Job) -> bool:
-        scene, commands = job.scene, job.commands
+        scene, commands, land = job.scene, job.commands, job.land
         if scene.terrain is None:
             return False
         commands.step("terrain maps")
-        land = [level.revision for level in scene.terrain.levels()]
         if self._atlas is None or land != self._land:
             self._tiles = self._tiles or make_tiles(commands)
             self._atlas = self._shade = None  # The new ones take their memory.

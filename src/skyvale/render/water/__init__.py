@@ -36,7 +36,7 @@ class Water:
         self.shows = False
         if lake is None or camera.position[1] <= lake.level:
             return False
-        key = lake.revision, terrain and terrain.revision
+        key = lake.revision, job.land
         if self._outline[0] != key:
             self._outline = key, _outline(lake, terrain)
         rows = _rows_covered(self._outline[1], job.pose, job.options.drawn_size)
