@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 import pytest
@@ -183,3 +183,12 @@ gc.set_threshold(1 << 30)
 last.cycle, last = last, None
 """)
     assert said == ["255 0", "0"]
+
+
+def test_two_threads_may_wait_for_one_frame(gpu):
+    frame = sv.Renderer((16, 16), gpu.adapter.backend).submit(card())
+    with ThreadPoolExecutor(2) as pool:
+        with gpu.working():
+            reads = [pool.submit(lambda: frame.rgb) for _ in range(2)]
+            assert not wait(reads, timeout=0.1).done
+        assert np.array_equal(*[each.result() for each in reads])

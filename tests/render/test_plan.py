@@ -1,6 +1,7 @@
 """Frames that repeat an earlier frame's commands. conftest.py audits each repetition."""
 
 import dataclasses
+import weakref
 
 import numpy as np
 import pytest
@@ -111,3 +112,12 @@ def test_an_edit_to_the_terrains_surroundings_reaches(part):
     outer.heights = -outer.heights
     fresh = sv.Renderer(SIZE, quality="low").render(scene)
     assert np.array_equal(renderer.render(scene).rgb, fresh.rgb)
+
+
+def test_kept_commands_do_not_hold_the_targets_of_an_earlier_size():
+    scene, renderer = sv.Scene(), sv.Renderer(SIZE, antialiasing="none", sharpen=0.0)
+    renderer.render(scene)
+    target = weakref.ref(renderer._state[1]._view.color)
+    renderer.resize((8, 8))
+    renderer.render(scene)
+    assert target() is None

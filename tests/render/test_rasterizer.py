@@ -84,6 +84,11 @@ def test_more_large_shapes_than_the_list_holds_give_the_same_picture(backend, sh
     assert many[np.isfinite(alone)] == pytest.approx(5.0)
 
 
+def test_a_list_with_an_odd_length_loses_no_tile(backend, short_lists, monkeypatch):
+    monkeypatch.setattr(rasterizer, "_FEWEST_TILES", 1)
+    assert draw(backend, sv.Scene(meshes=[wall(9, 2, glow(1))]), (64, 64)).depth == pytest.approx(2)
+
+
 @pytest.mark.parametrize(
     ("options", "levels"), [({}, 2), ({"antialiasing": "msaa4"}, 5), ({"supersample": 16}, 17)]
 )

@@ -5,7 +5,7 @@ from skyvale.gpu.commands import Commands, Indirect, Resources
 from skyvale.gpu.device import Gpu, open_gpu
 from skyvale.gpu.programs import Kernel, Raster
 from skyvale.gpu.readback import Readback
-from skyvale.gpu.resources import Buffer, Sampler, Texture, TextureView, Uniform
+from skyvale.gpu.resources import Buffer, Sampler, Texture, Uniform
 from skyvale.gpu.uniforms import uniform_of
 
 __all__ = [
@@ -20,7 +20,6 @@ __all__ = [
     "Resources",
     "Sampler",
     "Texture",
-    "TextureView",
     "Uniform",
     "list_adapters",
     "open_gpu",

@@ -51,8 +51,8 @@ class _Bound:
 class Commands:
     """One renderer's stream of work. Dispatches that follow each other share a pass.
 
-    A resource is a `Buffer`, `Texture`, `TextureView`, `Sampler` or `Uniform`. A uniform struct
-    may also be given as a dictionary of all its members.
+    A resource is a `Buffer`, `Texture`, `Sampler` or `Uniform`. A uniform struct may also be given
+    as a dictionary of all its members.
     """
 
     def __init__(self, gpu: Gpu) -> None:
@@ -143,12 +143,16 @@ class Commands:
         result: T = tape.result
         return result
 
+    def forget_tapes(self) -> None:
+        """It happens when a bound resource goes, but a tape's result may be what keeps one."""
+        self._tapes, self._taping = {}, None
+
     def draw(self, raster: Raster, vertices: int, target: Texture, resources: Resources) -> None:
         """Draw triangles over what the first mip of `target` holds."""
         bound, uniforms = self._bind(raster, resources, _NOTHING)
         view, offsets = target.view(mip=0), self._join(uniforms)
         drawing = self.encoder().begin_render_pass(
-            color_attachments=[{"view": view.raw, "load_op": "load", "store_op": "store"}],
+            color_attachments=[{"view": view, "load_op": "load", "store_op": "store"}],
             timestamp_writes=self._timestamps(),
         )
         drawing.set_pipeline(bound.pipeline)
@@ -257,7 +261,7 @@ class Commands:
 
     def _forget(self, key: tuple[Any, ...]) -> None:
         self._bound.pop(key, None)
-        self._tapes, self._taping = {}, None
+        self.forget_tapes()
 
 
 def _forgetter(commands: weakref.ref[Commands], key: tuple[Any, ...]) -> Callable[[Any], None]:

@@ -15,7 +15,7 @@ from skyvale.gpu.lavapipe import misplaces_uniforms, with_safe_uniforms
 from skyvale.gpu.layout import type_of
 from skyvale.gpu.loop_tests import with_late_tests
 from skyvale.gpu.memory import require_memory
-from skyvale.gpu.resources import Buffer, Sampler, Texture, Uniform
+from skyvale.gpu.resources import Buffer, Sampler, Uniform
 from skyvale.gpu.uniforms import JOINED, LEAD, Packer, join_uniforms
 from skyvale.gpu.wgsl import Binding, Module
 
@@ -146,11 +146,10 @@ def _entry(binding: Binding, given: Any) -> tuple[dict[str, Any], Any]:
 
     use, dimension, texel, access = _TEXTURE.findall(binding.type)[0]
     dimension = dimension.replace("_", "-")
-    if isinstance(given, Texture):
-        given = given.view(dimension, mip=0 if use == "storage_" else None)
+    view = given.view(dimension, mip=0 if use == "storage_" else None)
     if use == "storage_":
         stored = {"access": _ACCESS[access], "format": texel, "view_dimension": dimension}
-        return {"storage_texture": stored}, given.raw
+        return {"storage_texture": stored}, view
     floats = "unfilterable-float" if "32float" in given.format else "float"
-    sample_type = {"u32": "uint", "i32": "sint", "f32": floats}[texel]
-    return {"texture": {"sample_type": sample_type, "view_dimension": dimension}}, given.raw
+    sample_type = "uint" if texel == "u32" else floats
+    return {"texture": {"sample_type": sample_type, "view_dimension": dimension}}, view

@@ -93,16 +93,19 @@ class Readback:
 
     def get(self) -> NDArray[Any]:
         """Wait for the array. Its commands must have been submitted."""
-        if self._array is None:
-            assert self.submission is not None
-            gpu = self._staging.gpu
+        return self._fetch() if self._array is None else self._array
 
-            def copy(mapped: Any) -> None:
-                array[...] = np.ndarray(self._shape, self._dtype, mapped, strides=self._strides)
+    def _fetch(self) -> NDArray[Any]:
+        assert self.submission is not None
+        gpu = self._staging.gpu
 
-            with gpu.working():
+        def copy(mapped: Any) -> None:
+            array[...] = np.ndarray(self._shape, self._dtype, mapped, strides=self._strides)
+
+        with gpu.working():
+            if self._array is None:  # Another thread may have been first.
                 array = self._staging.array(self._shape, self._dtype)
                 gpu.queue.read(self.buffer, self.submission, copy)
-            self._array, self.buffer = array, None
-            self._release()
-        return self._array
+                self._array, self.buffer = array, None
+                self._release()
+            return self._array

@@ -26,17 +26,12 @@ FORMATS: dict[str, tuple[int, str, bool]] = {
     "rg8unorm": (2, "u1", False),
     "rgba8unorm": (4, "u1", True),
     "rgba8unorm-srgb": (4, "u1", False),
-    "rgba8uint": (4, "u1", True),
     "r16float": (1, "f2", False),
-    "rg16float": (2, "f2", False),
     "rgba16float": (4, "f2", True),
     "r32float": (1, "f4", True),
-    "rg32float": (2, "f4", False),
     "rgba32float": (4, "f4", True),
     "r32uint": (1, "u4", True),
-    "rg32uint": (2, "u4", False),
     "rgba32uint": (4, "u4", True),
-    "rgba32sint": (4, "i4", True),
 }
 
 _keys = itertools.count(1)
@@ -89,18 +84,12 @@ class Buffer(Resource):
         if not isinstance(contents, int):
             self.write(contents)
 
-    def write(self, data: NDArray[Any], offset: int = 0) -> None:
+    def write(self, data: NDArray[Any]) -> None:
         """Takes effect before all commands that are not yet submitted."""
         if data.nbytes:
             raw = np.ascontiguousarray(data).reshape(-1).view(np.uint8)
             _stage(raw.nbytes)
-            self.gpu.device.queue.write_buffer(self.raw, offset, raw)
-
-
-class TextureView(Resource):
-    def __init__(self, raw: Any, format: str) -> None:
-        super().__init__()
-        self.raw, self.format = raw, format
+            self.gpu.device.queue.write_buffer(self.raw, 0, raw)
 
 
 class Texture(Resource):
@@ -123,7 +112,7 @@ class Texture(Resource):
         usage = "TEXTURE_BINDING|COPY_SRC|COPY_DST"
         if FORMATS[format][2]:
             usage += "|STORAGE_BINDING"
-        if not volume and format not in ("r32float", "rg32float", "rgba32float"):
+        if not volume and "32float" not in format:
             usage += "|RENDER_ATTACHMENT"  # OpenGL refuses float32 targets.
         channels, scalar, _ = FORMATS[format]
         first_mip = math.prod(self.extent()) * channels * np.dtype(scalar).itemsize
@@ -135,7 +124,7 @@ class Texture(Resource):
             mip_level_count=mips,
             usage=usage,
         )
-        self._views: dict[tuple[str, int | None, int | None], TextureView] = {}
+        self._views: dict[tuple[str, int | None], Any] = {}
 
     @property
     def size(self) -> tuple[int, int]:
@@ -145,20 +134,14 @@ class Texture(Resource):
         layers = max(self.layers >> mip, 1) if self.volume else self.layers
         return max(self.width >> mip, 1), max(self.height >> mip, 1), layers
 
-    def view(
-        self, dimension: str = "2d", mip: int | None = None, layer: int | None = None
-    ) -> TextureView:
-        """One mip, one layer or all, as "2d", "2d-array", "cube", "cube-array" or "3d"."""
-        key = dimension, mip, layer
+    def view(self, dimension: str = "2d", mip: int | None = None) -> Any:
+        """wgpu's view of one mip or of all, as "2d", "2d-array", "cube", "cube-array" or "3d"."""
+        key = dimension, mip
         if key not in self._views:
-            raw = self.raw.create_view(
-                dimension=dimension,
-                base_mip_level=mip or 0,
-                mip_level_count=None if mip is None else 1,
-                base_array_layer=layer or 0,
-                array_layer_count=None if layer is None else 1,
+            count = None if mip is None else 1
+            self._views[key] = self.raw.create_view(
+                dimension=dimension, base_mip_level=mip or 0, mip_level_count=count
             )
-            self._views[key] = TextureView(raw, self.format)
         return self._views[key]
 
     def write(self, texels: NDArray[Any], mip: int = 0) -> Texture:

@@ -66,6 +66,7 @@ class Rasterizer:
             yield
             return
         room = max(math.prod(job.options.size) // _PIXELS_A_TILE, _FEWEST_TILES)
+        room += room % 2  # Large and huge shapes take turns at the slots.
         if room != self._most_tiles:
             self._most_tiles, self._shapes = room, []
         yield

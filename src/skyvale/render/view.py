@@ -82,6 +82,7 @@ class View:
         """Each of `jitters` moves one sample of every pixel from its centre."""
         if size != self.size:
             self.scratch = Scratch(self.rasterizer.gpu)
+            job.commands.forget_tapes()
         self.size, self.uniforms = size, {}
         self.is_upright = self.kind == "camera" and pose.is_upright(size)
         job.note(self.name, size, self.is_upright)

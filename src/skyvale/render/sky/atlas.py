@@ -11,7 +11,7 @@ from skyvale.gpu.wgsl import count_of
 from skyvale.scene.settings import Array
 
 BORDER = count_of("render/sky/octahedron.wgsl", "MAP_BORDER")
-MOST_IMAGES = 16  # Likewise.
+MOST_IMAGES = count_of("render/sky/octahedron.wgsl", "MOST_IMAGES")
 
 
 def bordered(side: int) -> int:
