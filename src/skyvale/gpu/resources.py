@@ -6,8 +6,10 @@ process when submitted commands use a destroyed resource.
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import math
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -34,13 +36,23 @@ FORMATS: dict[str, tuple[int, str, bool]] = {
     "rgba32uint": (4, "u4", True),
 }
 
+_LARGE_UPLOAD = 1 << 20
+
 _keys = itertools.count(1)
 
 
-def _stage(size: int) -> None:
-    """An upload passes through a buffer of its size, and wgpu loses the device if that fails."""
-    if size > 1 << 20:
+@contextlib.contextmanager
+def _staging(gpu: Gpu, size: int) -> Iterator[None]:
+    """An upload passes through a buffer of its size, and wgpu loses the device if that fails.
+
+    A software driver keeps the most memory that it ever took, so each such buffer is freed at once.
+    """
+    if size > _LARGE_UPLOAD:
         require_memory(size)
+    yield
+    if size > _LARGE_UPLOAD and gpu.adapter.is_software:
+        gpu.queue.submit()
+        gpu.queue.wait()
 
 
 def check_buffer_size(gpu: Gpu, size: int) -> None:
@@ -88,8 +100,8 @@ class Buffer(Resource):
         """Takes effect before all commands that are not yet submitted."""
         if data.nbytes:
             raw = np.ascontiguousarray(data).reshape(-1).view(np.uint8)
-            _stage(raw.nbytes)
-            self.gpu.device.queue.write_buffer(self.raw, 0, raw)
+            with _staging(self.gpu, raw.nbytes):
+                self.gpu.device.queue.write_buffer(self.raw, 0, raw)
 
 
 class Texture(Resource):
@@ -153,13 +165,13 @@ class Texture(Resource):
         """As `write`, for ([layers ×] height × width × channels) with its top left at `corner`."""
         layers, height, width, _ = (1, *texels.shape)[-4:]
         data = np.ascontiguousarray(texels, FORMATS[self.format][1]).reshape(layers, height, -1)
-        _stage(data.nbytes)
-        self.gpu.device.queue.write_texture(
-            {"texture": self.raw, "mip_level": mip, "origin": (*corner, 0)},
-            data.view(np.uint8),
-            {"bytes_per_row": data[0, 0].nbytes, "rows_per_image": height},
-            (width, height, layers),
-        )
+        with _staging(self.gpu, data.nbytes):
+            self.gpu.device.queue.write_texture(
+                {"texture": self.raw, "mip_level": mip, "origin": (*corner, 0)},
+                data.view(np.uint8),
+                {"bytes_per_row": data[0, 0].nbytes, "rows_per_image": height},
+                (width, height, layers),
+            )
         return self
 
 
