@@ -135,7 +135,7 @@ def test_a_long_chain_of_nodes_adds_up(tmp_path):
 
 def test_what_is_not_drawn_is_named(tmp_path):
     tree, buffer = square()
-    tree |= {"animations": [{}], "extensionsUsed": ["KHR_materials_sheen"]}
+    tree |= {"animations": [{}], "extensionsUsed": [0, "KHR_materials_sheen"]}
     tree["meshes"][0]["primitives"].insert(0, {"attributes": {"POSITION": 0}, "mode": 1})
     with pytest.warns(sv.SkyvaleWarning, match="sheen; animations; points and lines"):
         assert len(sv.load_model(write_glb(tmp_path / "a.glb", tree, buffer))) == 1

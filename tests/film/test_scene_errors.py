@@ -92,3 +92,9 @@ def test_the_command_prints_the_line(tmp_path, capsys):
     refusal(tmp_path, "format = 1\n[wind]\nsped = 8")
     assert main(["render", str(tmp_path / "lake.toml"), "-o", str(tmp_path / "a.png")]) == 1
     assert "lake.toml:3:1: wind has no key" in capsys.readouterr().err
+
+
+def test_a_key_of_digits_has_its_line(tmp_path):
+    (tmp_path / "a.toml").write_text("format = 1\n[camera]\nposition = [0, 1, 2]\n[2]\n")
+    with pytest.raises(sv.FileError, match=r"a\.toml:4:2: .* no key '2'"):
+        sv.load_scene(tmp_path / "a.toml")

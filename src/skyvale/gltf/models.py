@@ -126,7 +126,7 @@ class Model:
         for name in tree.get("extensionsRequired", ()):
             if name not in _EXTENSIONS and not name.startswith(("KHR_lights", "KHR_materials")):
                 raise ValueError(f"it needs the extension {name}; export it without that")
-        names = [name for name in tree.get("extensionsUsed", ()) if name not in _EXTENSIONS]
+        names = [str(name) for name in tree.get("extensionsUsed", ()) if name not in _EXTENSIONS]
         names += [name for name in ("animations", "skins") if tree.get(name)]
         self._undrawn |= dict.fromkeys(names)
 

@@ -134,7 +134,9 @@ def _offset(text: str, keys: tuple[str | int, ...]) -> int | None:
     if not isinstance(word, str) or not word:
         return None
     ending = r"""(?=["']?[ \t]*\]\])""" if index is not None else r"""(?=["']?[ \t]*[.=\]])"""
-    pattern = rf"(?<![\w-]){re.escape(word)}{ending}"
+    # A key of digits is looked for only where a line starts, since numbers elsewhere look the same.
+    start = r"(?:(?<=\n)|(?<=\n\[))" if word.isdigit() else r"(?<![\w-])"
+    pattern = rf"{start}{re.escape(word)}{ending}"
     try:
         tables: list[Any] = [
             tomllib.loads(re.sub(pattern, lambda m: f"{m[0]}{_MARK}{m.start()}", text))
