@@ -5,6 +5,7 @@ import pytest
 
 from skyvale import SkyvaleError
 from skyvale.gpu import Buffer, Texture, open_gpu
+from skyvale.gpu.adapters import _has_compute
 from skyvale.gpu.timers import Stopwatch, Timestamps
 from skyvale.gpu.wgsl import assemble
 
@@ -99,6 +100,20 @@ def test_only_what_an_entry_reaches_is_bound():
 def test_a_name_declared_twice_is_refused():
     with pytest.raises(NameError, match="sums"):
         assemble((), ("add",), SOURCE + "fn sums() {}")
+
+
+@pytest.mark.parametrize(
+    ("backend_type", "description", "expected"),
+    [
+        ("OpenGL", "3.3.0 NVIDIA 580.95.05", False),
+        ("OpenGL", "4.5 (Core Profile) Mesa 22.3.6", True),
+        ("OpenGL", "OpenGL ES 3.0 Mesa 22.3.6", False),
+        ("OpenGL", "OpenGL ES 3.2 Mesa 22.3.6", True),
+        ("Vulkan", "1.0.2", True),
+    ],
+)
+def test_opengl_has_compute_by_its_version(backend_type, description, expected):
+    assert _has_compute({"backend_type": backend_type, "description": description}) == expected
 
 
 def test_an_unknown_adapter_is_refused_with_the_known_ones(gpu):

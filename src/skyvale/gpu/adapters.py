@@ -6,6 +6,7 @@ import contextlib
 import functools
 import logging
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -101,11 +102,19 @@ def list_adapters() -> tuple[Adapter, ...]:
             backend=_BACKENDS[handle.info["backend_type"]],
             kind=_KINDS.get(handle.info["adapter_type"], "GPU"),
             driver=handle.info["description"],
-            has_compute=handle.limits["max-storage-buffers-per-shader-stage"] > 0,
+            has_compute=_has_compute(handle.info),
             handle=handle,
         )
         for index, handle in enumerate(known)
     )
+
+
+def _has_compute(info: dict[str, Any]) -> bool:
+    """An older OpenGL context may report the limits of extensions that wgpu's shaders cannot use."""
+    version = re.search(r"(ES )?(\d)\.(\d)", info["description"])
+    if info["backend_type"] != "OpenGL" or version is None:
+        return True
+    return (int(version[2]), int(version[3])) >= ((3, 1) if version[1] else (4, 3))
 
 
 def choose_adapter(backend: str | None = None, wanted: int | str | None = None) -> Adapter:
