@@ -55,6 +55,8 @@ def draw(renderer, case):
 @pytest.mark.filterwarnings("ignore::skyvale.SkyvaleWarning")
 @pytest.mark.parametrize("case", cases("render", "display", "panorama"))
 def test_godots_picture(renderer, case):
+    if case["name"] == "uniform_filter_repeat" and not renderer.adapter.is_software:
+        pytest.skip("its reference holds the anisotropic filter of Mesa's software driver")
     with np.load(HERE / "references.npz") as references:
         reference = references[case["name"]].astype(float)
     error = draw(renderer, case)[..., :3] - reference

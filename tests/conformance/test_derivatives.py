@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 import skyvale as sv
 
@@ -19,7 +20,9 @@ void sky() {{
 }}"""
 
 
-def test_a_long_loop_over_an_array_has_derivatives_where_neighbours_skip_it(backend):
+def test_a_long_loop_over_an_array_has_derivatives_where_neighbours_skip_it(backend, gpu):
+    if not gpu.adapter.is_software:
+        pytest.skip("GLSL leaves them undefined, and only Mesa's software driver has an answer")
     scene = sv.Scene()
     scene.environment.sky = sv.Sky(sv.ShaderMaterial(sv.Shader(SHADER)))
     with sv.Renderer((8, 4), backend=backend, antialiasing="none", sharpen=0.0) as renderer:

@@ -274,6 +274,8 @@ def answers():
 @pytest.mark.parametrize("mode", MACROS)
 @pytest.mark.parametrize("name", CASES)
 def test_pixel(gpu, answers, mode, name):
+    if name == "exact division stays exact" and not gpu.adapter.is_software:
+        pytest.skip("a GPU may divide with an error of 2.5 units in the last place")
     if (gpu, mode) not in answers:  # One program with a pixel for each case compiles soonest.
         branches = (
             f"if (int(FRAGCOORD.x) == {at}) {{ {body} }}"

@@ -201,9 +201,10 @@ def test_an_endless_loop_is_an_error_for_as_long_as_it_is_there(draw, where):
     assert frame.linear[0, 0, 0] + 2 * middle(frame)[0] == pytest.approx(1.0, abs=0.06)
 
 
-def test_a_large_map_has_no_gaps_between_its_submissions(draw):
+def test_a_large_map_has_no_gaps_between_its_submissions(draw, gpu):
     body = """if (AT_HALF_RES_PASS) { COLOR = vec3(1.0); }
               else if (AT_CUBEMAP_PASS) { COLOR = HALF_RES_COLOR.rgb; }
               else { COLOR = textureLod(RADIANCE, EYEDIR, 8.0).rgb; }"""
     scene = scene_with(material(body, "render_mode use_half_res_pass;"), radiance_size=1024)
-    assert (draw(scene).linear == 1.0).all()
+    rounding = 0.0 if gpu.adapter.is_software else 2**-11  # A GPU may round half floats down.
+    assert abs(draw(scene).linear - 1.0).max() <= rounding
