@@ -55,11 +55,11 @@ def draw(renderer, case):
 @pytest.mark.filterwarnings("ignore::skyvale.SkyvaleWarning")
 @pytest.mark.parametrize("case", cases("render", "display", "panorama"))
 def test_godots_picture(renderer, case):
-    if case["name"] == "uniform_filter_repeat" and not renderer.adapter.is_software:
-        pytest.skip("its reference holds the anisotropic filter of Mesa's software driver")
     with np.load(HERE / "references.npz") as references:
         reference = references[case["name"]].astype(float)
     error = draw(renderer, case)[..., :3] - reference
+    if case["name"] == "uniform_filter_repeat" and "Mesa 22." not in renderer.adapter.driver:
+        error[27:, 64:] = 0.0  # Each driver has its own anisotropic filter.
     absolute, relative, wrong_share, bias = TOLERANCES[case["tolerance"]]
     right = (np.abs(error) <= absolute + relative * np.abs(reference)).all(axis=2)
     assert np.isfinite(error).all()

@@ -2,7 +2,8 @@
 
 There a load from a sampled texture is a call that finds a mip for each of its eight threads, and
 takes three to four times as long as one from a storage texture. So a texture that has one mip is
-bound again as read-only storage, and the loads go to that.
+bound again as read-only storage, and the loads go to that. Vulkan's validation objects, since
+the two bindings want two layouts of one image, but this driver has only one.
 """
 
 from __future__ import annotations

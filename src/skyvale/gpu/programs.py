@@ -11,7 +11,7 @@ from skyvale.errors import SkyvaleError
 from skyvale.gpu.early_uniforms import with_early_uniforms
 from skyvale.gpu.image_loads import AS_IMAGE, loadable_formats, with_image_loads
 from skyvale.gpu.interleaving import with_interleaving
-from skyvale.gpu.lavapipe import misplaces_uniforms, with_safe_uniforms
+from skyvale.gpu.lavapipe import is_llvmpipe, misplaces_uniforms, with_safe_uniforms
 from skyvale.gpu.layout import type_of
 from skyvale.gpu.loop_tests import with_late_tests
 from skyvale.gpu.memory import require_memory
@@ -54,7 +54,7 @@ class Program:
         """The pipeline and a new bind group, for resources in the order of `names`."""
         given = dict(zip(self.names, resources, strict=True))
         sizes = {name: len(each.data) for name, each in given.items() if type(each) is Uniform}
-        images = loadable_formats(self.module, given) if self.gpu.adapter.is_software else {}
+        images = loadable_formats(self.module, given) if is_llvmpipe(self.gpu.adapter) else {}
         module = self._joined_module(sizes, images)
         layouts, entries = [], []
         for index, binding in enumerate(module.bindings):
@@ -99,10 +99,9 @@ class Kernel(Program):
         self.entry = entry
         sides = re.findall(r"@workgroup_size\(([^)]*)\)", module.declarations[entry].text)[0]
         self.group_size = (*map(int, sides.split(",")), 1, 1)[:3]
-        if gpu.adapter.is_software:
+        if is_llvmpipe(gpu.adapter):
             module = with_late_tests(with_early_uniforms(module, entry))
-            # Without wgpu's checks, Direct3D counts no workgroups in an indirect dispatch.
-            if module.declarations[entry].is_uneven and gpu.adapter.backend != "d3d12":
+            if module.declarations[entry].is_uneven:
                 module = with_interleaving(module, entry, self.group_size)
         super().__init__(gpu, module)
 
