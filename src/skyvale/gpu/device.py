@@ -21,6 +21,7 @@ from skyvale.gpu.shelter import DeviceLostError
 from skyvale.gpu.wgsl import Constant, assemble
 
 _OPTIONAL_FEATURES = ("timestamp-query",)
+_WIDE_ATOMICS = "shader-int64", "shader-int64-atomic-min-max"
 _NO_MEMORY = "Not enough memory left"  # wgpu reports some of these as validation errors.
 _KEPT_PROGRAMS = 512
 _KEPT_GENERATED_PROGRAMS = 48  # Sky shaders come and go with every edit.
@@ -37,6 +38,9 @@ class Gpu:
         self.unsettled = 0  # Bytes of the process reserved since `Commands.settle`.
         require_memory()
         features = [name for name in _OPTIONAL_FEATURES if name in adapter.handle.features]
+        self.has_wide_atomics = adapter.is_software and adapter.handle.features >= {*_WIDE_ATOMICS}
+        if self.has_wide_atomics:
+            features += _WIDE_ATOMICS
         try:
             self.device: Any = adapter.handle.request_device_sync(
                 required_features=features, required_limits=limits
@@ -122,7 +126,9 @@ class Gpu:
         target: str | None,
         **constants: Constant,
     ) -> Any:
-        module = assemble((paths,) if isinstance(paths, str) else paths, entries, source, constants)
+        files = (paths,) if isinstance(paths, str) else paths
+        traits = {"WIDE_ATOMICS": self.has_wide_atomics}
+        module = assemble(files, entries, source, constants, traits)
         if target is None:
             return Kernel(self, module, entries[0])
         return Raster(self, module, entries, target)

@@ -174,13 +174,18 @@ def assemble(
     entries: tuple[str, ...],
     generated: str = "",
     constants: Mapping[str, Constant] | None = None,
+    traits: Mapping[str, Constant] | None = None,
 ) -> Module:
-    """The module that holds `entries`, from files and from `generated` text."""
+    """The module that holds `entries`, from files and from `generated` text.
+
+    `traits` are the device's constants, which the files need not declare.
+    """
     sources = _sources(paths, generated)
     known = _by_name(sources)
     constants = constants or {}
     if unknown := [name for name in (*entries, *constants) if name not in known]:
         raise NameError(f"{paths} declare no {unknown}")
+    constants = {**(traits or {}), **constants}
 
     kept: dict[str, Declaration] = {}
     waiting = list(entries)

@@ -18,6 +18,7 @@ from skyvale.render.job import Job
 Threads = int | tuple[int, ...] | Indirect
 
 _SPLAT = "render/common/splat.wgsl"
+_ONCE = "render/common/splat_once.wgsl"
 _MOST_BATCHES = 32  # The workgroup size of `splat_count_groups`.
 _SHAPE_BYTES = 80
 _GPU_TILES, _FEWEST_TILES, _PIXELS_A_TILE = 1 << 19, 1 << 17, 16  # The room in a list.
@@ -40,17 +41,22 @@ _SOFTWARE = {
 
 
 class _Batch(NamedTuple):
-    small: tuple[Kernel, Kernel]  # For depths, and for ids.
+    small: list[Kernel]  # For each stage.
     large: Kernel | None  # None if `small` hands nothing over.
     threads: Threads
     own: Resources
 
 
 class Rasterizer:
-    """Collects one view's batches of shapes, then draws their depths and their ids."""
+    """Collects one view's batches of shapes, then draws their depths and their ids.
+
+    Attributes:
+        depth_bytes: For each pixel of a depth buffer that has ids: see `common/solids.wgsl`.
+    """
 
     def __init__(self, gpu: Gpu) -> None:
         self.gpu = gpu
+        self.depth_bytes = 8 if gpu.has_wide_atomics else 4
         self._tuning = _SOFTWARE if gpu.adapter.is_software else _GPU
         self._most_tiles = _FEWEST_TILES if gpu.adapter.is_software else _GPU_TILES
         self._lists = Buffer(gpu, 32 * _MOST_BATCHES)
@@ -94,13 +100,19 @@ class Rasterizer:
         threads: Threads,
         constants: Mapping[str, Constant],
         own: Resources,
+        has_ids: bool,
     ) -> None:
+        stages = range(self._stages(has_ids))
+        if has_ids and self.gpu.has_wide_atomics:
+            paths += (_ONCE,)
+
         def kernel(name: str, **stage: int) -> Kernel:
             return self.gpu.kernel(paths, name, "", **self._tuning, **constants, **stage)
 
-        small = kernel(entry), kernel(entry)
         if self.gpu.adapter.is_software:  # It would run the code of both stages in each.
-            small = kernel(entry, SPLAT_STAGE=0), kernel(entry, SPLAT_STAGE=1)
+            small = [kernel(entry, SPLAT_STAGE=stage) for stage in stages]
+        else:
+            small = [kernel(entry) for _ in stages]
         large = None
         if "splat_shapes" in small[0].names:
             large, taken = kernel("splat_large"), sum(bool(each.large) for each in self._batches)
@@ -121,12 +133,14 @@ class Rasterizer:
         targets = {
             "splat_depths": depths,
             "splat_ids": ids or self._no_ids,
+            "splat_wide_depths": depths,
+            "splat_wide_ids": ids,
             "splat_lists": lists,
             "splat_counts": lists,
         }
         bindings = [{**shared, **targets, **batch.own} for batch in self._batches]
         commands.dispatch(self.gpu.kernel(_SPLAT, "splat_empty_lists"), 1, targets)
-        for stage in range(2 if ids else 1):
+        for stage in range(self._stages(ids is not None)):
             for index, (batch, resources) in enumerate(zip(self._batches, bindings, strict=True)):
                 commands.step(self._steps[index])
                 resources["splat_stage"] = Uniform(struct.pack("2I", index, stage))
@@ -138,3 +152,6 @@ class Rasterizer:
                     commands.step(self._steps[index])
                     commands.dispatch(batch.large, Indirect(lists, 32 * index), resources)
         self.begin()
+
+    def _stages(self, has_ids: bool) -> int:
+        return 2 if has_ids and not self.gpu.has_wide_atomics else 1

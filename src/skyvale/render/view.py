@@ -110,7 +110,8 @@ class View:
 
         `path` is the kernel's file; the frame's hooks are added. `own` are more bindings.
         """
-        self.rasterizer.add((path, *plan.hooks), entry, threads, constants or {}, own)
+        has_ids = self.kind != "shadow"
+        self.rasterizer.add((path, *plan.hooks), entry, threads, constants or {}, own, has_ids)
 
     def shade(
         self,

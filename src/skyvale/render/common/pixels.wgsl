@@ -3,14 +3,13 @@
 // A kernel for `View.shade` has `@workgroup_size(64)`, passes its `global_invocation_id` to
 // `shaded_pixel`, and stores only if the pixel is `live`.
 #import "render/common/ids.wgsl"
+#import "render/common/solids.wgsl"
 #import "render/common/view.wgsl"
 
 const BLOCK = vec2u(4u, 2u); // Eight pixels: one vector of the software driver.
 
 struct Pixel { at: vec2u, live: bool }
 
-var<storage, read> solid_nearness: array<f32>;
-var<storage, read> solid_ids: array<vec2u>;
 var depth_map: texture_2d<f32>; // Metres to the first surface, water included; FAR for the sky.
 var color_out: texture_storage_2d<rgba16float, write>;
 
@@ -30,10 +29,10 @@ fn pixel_index(pixel: vec2u) -> u32 {
 
 // Metres to the first solid thing, which may lie under water.
 fn solid_depth(pixel: vec2u) -> f32 {
-    return min(view.near / max(solid_nearness[pixel_index(pixel)], 1e-20), FAR);
+    return min(view.near / max(nearness_at(pixel_index(pixel)), 1e-20), FAR);
 }
 
 // Its instance and its part.
 fn solid_id(pixel: vec2u) -> vec2u {
-    return solid_ids[pixel_index(pixel)] & vec2u(ID_MASK);
+    return id_at(pixel_index(pixel)) & vec2u(ID_MASK);
 }

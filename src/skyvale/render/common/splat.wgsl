@@ -1,5 +1,6 @@
 // The compute rasteriser. `View.splat` runs a kernel that calls `splat_triangle` or `splat_card`
 // twice: first the nearest depth wins each pixel, then the shapes at that depth leave their ids.
+// With splat_once.wgsl, the first stage does both.
 //
 // Edges are homogeneous (Olano and Greer 1997), so a shape may cross the near plane unclipped.
 // A thread scans a small shape itself, and lists a large one, tile by tile, for `splat_large`.
@@ -126,25 +127,28 @@ fn splat_planes(shape: SplatShape) -> SplatPlanes {
     return SplatPlanes(vec2i(low), last, edges, second, third, sum, nearness, range, is_sliver);
 }
 
+@default fn splat_store(texel: u32, key: u32, id: vec2u) {
+    let depth = &splat_depths[view.first_texel + texel];
+    var held = 0u;
+    if SPLAT_LOOKS_FIRST || leaves_ids() {
+        held = atomicLoad(depth);
+    }
+    if !leaves_ids() {
+        if key > held {
+            atomicMax(depth, key);
+        }
+    } else if key == held {
+        atomicMax(&splat_ids[2u * texel], id.x);
+        atomicMax(&splat_ids[2u * texel + 1u], id.y);
+    }
+}
+
 fn splat_write(given: Fragment) {
     let fragment = splat_fragment(given);
     let texel = fragment.pixel.y * u32(view.size.x) + fragment.pixel.x;
-    let key = bitcast<u32>(fragment.nearness);
     let limit = dot(view.nearest, vec3f(vec2f(fragment.pixel) + 0.5, 1.0));
     if fragment.nearness > 0.0 && fragment.nearness <= min(limit, 1.0) {
-        let depth = &splat_depths[view.first_texel + texel];
-        var held = 0u;
-        if SPLAT_LOOKS_FIRST || leaves_ids() {
-            held = atomicLoad(depth);
-        }
-        if !leaves_ids() {
-            if key > held {
-                atomicMax(depth, key);
-            }
-        } else if key == held {
-            atomicMax(&splat_ids[2u * texel], fragment.id.x);
-            atomicMax(&splat_ids[2u * texel + 1u], fragment.id.y);
-        }
+        splat_store(texel, bitcast<u32>(fragment.nearness), fragment.id);
     }
 }
 

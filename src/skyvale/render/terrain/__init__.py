@@ -62,7 +62,9 @@ class TerrainFeature(Feature):
         rows = self._rows_a_thread(view)
         threads = view.size[0], -(-view.size[1] // rows)
         kernel = self.gpu.kernel("render/terrain/draw.wgsl", "draw")
-        plan.commands.dispatch(kernel, threads, view.resources, climb={"rows": rows})
+        bound = view.resources
+        targets = {"nearness_out": bound["solid_nearness"], "ids_out": bound["solid_ids"]}
+        plan.commands.dispatch(kernel, threads, bound, climb={"rows": rows}, **targets)
 
     def resolve(self, plan: Plan, view: View) -> None:
         quality = plan.options.quality

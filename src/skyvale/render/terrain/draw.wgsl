@@ -1,5 +1,6 @@
 // Writes the terrain's depths and ids, before anything else is drawn into a view.
 #import "render/common/ids.wgsl"
+#import "render/common/solids.wgsl"
 #import "render/common/view.wgsl"
 #import "render/terrain/trace.wgsl"
 
@@ -8,8 +9,6 @@
 struct Climb { rows: u32 }
 
 var<uniform> climb: Climb;
-var<storage, read_write> solid_nearness: array<f32>;
-var<storage, read_write> solid_ids: array<vec2u>;
 
 @uneven @compute @workgroup_size(32, 2)
 fn draw(@builtin(global_invocation_id) id: vec3u) {
@@ -27,8 +26,7 @@ fn draw(@builtin(global_invocation_id) id: vec3u) {
         let spread = max(length(ray.xz), 1e-9);
         let depth = trace_ground(view.position, ray, max(first, reached / spread), tier);
         if depth < MISSED {
-            solid_nearness[row * size.x + id.x] = view.near / depth;
-            solid_ids[row * size.x + id.x] = make_id(KIND_TERRAIN, 0u, 0u);
+            set_solid(row * size.x + id.x, view.near / depth, make_id(KIND_TERRAIN, 0u, 0u));
         }
         // Rays of a column are not quite in one upright plane: step back a little.
         reached = depth * spread * (1.0 - 0.1 / view.focal);

@@ -1,4 +1,5 @@
 // Drawing the impostor atlas: every plant from every direction, in one orthographic view.
+#import "render/common/solids.wgsl"
 #import "render/trees/cut_parts.wgsl"
 #import "render/trees/impostors.wgsl"
 #import "render/trees/part_look.wgsl"
@@ -6,8 +7,6 @@
 struct Bake { parts: u32 }
 
 var<uniform> bake: Bake;
-var<storage, read> baked_nearness: array<f32>;
-var<storage, read> baked_ids: array<vec2u>;
 var<storage, read_write> texels: array<array<u32, 3>>;
 
 // A plant of its natural height at the origin, and the map from there to a frame of the atlas.
@@ -59,14 +58,14 @@ fn shade_frames(@builtin(global_invocation_id) thread: vec3u) {
     let texel = thread.y * u32(view.size.x) + thread.x;
     let tile = thread.xy / vec2u(FRAME);
     let pose = sitting(tile.y, tile.x);
-    let seen = (vec3f(vec2f(thread.xy) + 0.5, baked_nearness[texel]) - pose.origin) / pose.scale;
-    let part = parts[baked_ids[texel].y & ID_MASK];
+    let seen = (vec3f(vec2f(thread.xy) + 0.5, nearness_at(texel)) - pose.origin) / pose.scale;
+    let part = parts[id_at(texel).y & ID_MASK];
     let card = sitting_card(part, pose);
     let look = part_look(part, card, pose.tree, pose.axes * seen, pose.axes[2], 1.0 / pose.scale.y);
     let v = (f32(thread.y % u32(FRAME_HEIGHT)) + 0.5) / FRAME.y;
     let ahead = seen.z / pose.tree.height - v * card_slope(vec3f(0.0, 1.0, 0.0), pose.axes[2]);
     let depth = 0.5 + 0.5 * ahead / models.each[tile.y].frames[tile.x / 3u].z;
-    if baked_nearness[texel] > 0.0 {
+    if nearness_at(texel) > 0.0 {
         texels[texel] = array(
             pack4x8unorm(vec4f(1.0, depth, 0.0, 0.0)),
             pack4x8unorm(vec4f(sqrt(look.albedo), look.transmission)),

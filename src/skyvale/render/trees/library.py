@@ -79,11 +79,12 @@ def _bake(gpu: Gpu, bindings: dict[str, Any], models: Array) -> Arrays:
     view.aim(job, (width, height), pose)
     view.begin(job)
     view.resources |= bindings
-    depths, ids, texels = (Buffer(gpu, size * width * height) for size in (4, 8, 12))
+    sizes = view.rasterizer.depth_bytes, 8, 12
+    depths, ids, texels = (Buffer(gpu, size * width * height) for size in sizes)
     view.splat(job, _BAKE, "draw_frames", (count, frame["columns"]), bake={"parts": count})
     view.rasterizer.name_batches("impostors")
     view.rasterizer.draw(job.commands, view.resources, depths, ids)
-    drawn = {"baked_nearness": depths, "baked_ids": ids, "texels": texels}
+    drawn = {"solid_nearness": depths, "solid_ids": ids, "texels": texels}
     job.commands.dispatch(gpu.kernel(_BAKE, "shade_frames"), view.size, view.resources, **drawn)
     shape = len(plants), frame["height"], frame["columns"], frame["width"], 12
     result = job.commands.read(texels, shape, np.uint8)

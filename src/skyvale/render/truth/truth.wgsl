@@ -16,7 +16,7 @@ var<storage, read_write> truth_words: array<u32>;
 }
 
 @default fn first_id(pixel: vec2u) -> vec2u {
-    return solid_ids[pixel_index(pixel)];
+    return id_at(pixel_index(pixel));
 }
 
 fn first_label(pixel: vec2u) -> u32 {

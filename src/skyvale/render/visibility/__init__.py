@@ -37,7 +37,7 @@ def find_visible(
     gpu, commands = plan.gpu, plan.commands
     width, height = view.size
     blocks = view.blocks
-    depths = view.scratch.buffer("solid depths", 4 * width * height)
+    depths = view.scratch.buffer("solid depths", view.rasterizer.depth_bytes * width * height)
     ids = view.scratch.buffer("solid ids", 8 * width * height)
     counts = view.scratch.buffer("pixel counts", 16 * _LISTS)
     lists = view.scratch.buffer("pixel lists", 4 * _LISTS * blocks[0] * blocks[1])

@@ -40,7 +40,7 @@ fn classify(block: vec2u) -> vec2u {
     for (var place = 0u; place < 8u; place++) {
         let pixel = block * BLOCK + place_in_block(place);
         if all(vec2f(pixel) < view.size) {
-            let id = vec2u(solid_ids[pixel_index(pixel)].x, solid_ids[pixel_index(pixel)].y); // Apart, as y is seldom used.
+            let id = id_at(pixel_index(pixel));
             let kind = id.x >> ID_BITS;
             let ray = pixel_ray(vec2f(pixel) + 0.5);
             let solid = select(solid_depth(pixel), FAR, kind == KIND_SKY);
