@@ -42,7 +42,7 @@ class TerrainFeature(Feature):
         lake, trees = scene.lake, scene.trees
         cover = land, lake and (lake.centre, lake.radius, lake.level), trees and trees.revision
         if cover != self._cover:
-            self._atlas.survey(job)
+            self._atlas.survey(job, scene.terrain)
             self._ground = uniform_of("render/terrain/atlas.wgsl:Ground", **self._atlas.ground)
             commands.submit()  # The GPU works on it while the rest is recorded.
         self._land, self._cover = land, cover

@@ -38,7 +38,8 @@ class Atlas:
         gpu, levels = commands.gpu, terrain.levels()
         self._plots = _lay_out(levels)
         ends = np.max([np.add(plot["corner"], plot["size"]) for plot in self._plots], axis=0)
-        self._size = width, height = tuple(round_up(int(end), 1 << _TOP_TIER) for end in ends)
+        self._size = width, height = tuple(ends.tolist())
+        self._ceiled = tuple(round_up(side, 1 << _TOP_TIER) for side in self._size)
         # Crowns are summed on every sample, or on fewer if that passes WebGPU's default buffer.
         self._crown_tier = max(math.ceil(math.log(4 * width * height / _MOST_BYTES, 4)), 0)
         for plot in self._plots:
@@ -58,14 +59,10 @@ class Atlas:
         self.resources: dict[str, Any] = {
             "ground_sampler": gpu.sampler(),
             "ground_heights": Texture(gpu, self._size, "r32float"),
-            "ground_ceilings": Texture(gpu, (width, height // 2), "r32float"),
+            "ground_ceilings": Texture(gpu, (self._ceiled[0], self._ceiled[1] // 2), "r32float"),
         }
         self._place_heights(commands, levels)
         self._find_horizons(commands)
-        self._given = [
-            {f"given_{name}": _upload(gpu, getattr(level, name), "r8unorm") for name in COVER_NAMES}
-            for level in levels
-        ]
 
     def _run(self, commands: Commands, entry: str, threads: tuple[int, ...], **own: Any) -> None:
         kernel = commands.gpu.kernel(_SURVEY, entry)
@@ -80,7 +77,7 @@ class Atlas:
         for tier in range(1, _TOP_TIER + 1):
             whole = self._plots[0] | {"corner": (0, 0), "size": self._size, "tier": tier}
             entry = "first_ceilings" if tier == 1 else "next_ceilings"
-            threads = tuple(side >> tier for side in self._size)
+            threads = tuple(side >> tier for side in self._ceiled)
             self._run(commands, entry, threads, plot=whole, new_ceilings=ceilings)
 
     def _find_horizons(self, commands: Commands) -> None:
@@ -89,14 +86,15 @@ class Atlas:
             half = tuple(side // 2 for side in plot["size"])
             self._run(commands, "find_horizons", half, plot=plot, new_map=self._horizons)
 
-    def survey(self, job: Job) -> None:
+    def survey(self, job: Job, terrain: Terrain) -> None:
         """Work out what lies on the ground. It must come before the atlas is drawn."""
         gpu, commands, lake = job.gpu, job.commands, job.scene.lake
         self.ground["lake"] = (*lake.centre, lake.radius, lake.level) if lake else _NO_LAKE
         relief, covers, minerals = (Texture(gpu, self._size, "rgba8unorm", _MIPS) for _ in range(3))
         made = {"new_map": relief, "new_covers": covers, "new_minerals": minerals}
         shared = {"horizons": self._horizons, "crown_sums": self._sum_crowns(job)}
-        for given, plot in zip(self._given, self._plots, strict=True):
+        for level, plot in zip(terrain.levels(), self._plots, strict=True):
+            given = {f"given_{n}": _upload(gpu, getattr(level, n), "r8unorm") for n in COVER_NAMES}
             self._run(commands, "survey", plot["size"], plot=plot, **shared, **given, **made)
         for texture in made.values():
             fill_mips(commands, texture)

@@ -3,7 +3,7 @@
 #import "render/terrain/atlas.wgsl"
 #import "render/terrain/shade_map.wgsl"
 
-var ground_shade: texture_2d<f32>;
+var ground_shade: texture_2d<u32>;
 
 fn ground_height(xz: vec2f) -> f32 {
     return atlas_height(atlas_place(xz).at);
@@ -23,8 +23,15 @@ fn terrain_openness(position: vec3f) -> f32 {
     return textureSampleLevel(ground_relief, ground_sampler, atlas_uv(atlas_place(position.xz).at), 0.0).z;
 }
 
+fn shade_at(texel: vec2u) -> vec2f {
+    return unpack2x16float(textureLoad(ground_shade, texel.yx, 0).x);
+}
+
 fn terrain_shadow(position: vec3f) -> f32 {
-    let shade = textureSampleLevel(ground_shade, ground_sampler, shade_uv(position.xz), 0.0);
+    let at = shade_texel(position.xz);
+    let first = mix(shade_at(vec2u(at)), shade_at(vec2u(at) + vec2u(1u, 0u)), fract(at.x));
+    let second = mix(shade_at(vec2u(at) + vec2u(0u, 1u)), shade_at(vec2u(at) + 1u), fract(at.x));
+    let shade = mix(first, second, fract(at.y));
     let above = (position.y - shade_map.lowest) / shade_map.relief - shade.x;
     return smoothstep(-1.0, 1.0, above / shade.y);
 }

@@ -21,9 +21,8 @@ class ShadeMap:
     """It is redrawn only when the light has moved. `uniform` is that of shade_map.wgsl."""
 
     def __init__(self, gpu: Gpu, ground: dict[str, Any], side: int) -> None:
-        self.texture = Texture(gpu, (side, side), "rgba16float")
+        self.texture = Texture(gpu, (side, side), "r32uint")
         self._scratch = {
-            "row_heights": Buffer(gpu, 4 * side * side),
             "run_peaks": Buffer(gpu, 8 * side * side // _RUN),
             "new_shade": self.texture,
         }

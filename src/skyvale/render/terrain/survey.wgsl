@@ -63,7 +63,8 @@ fn next_ceilings(@builtin(global_invocation_id) id: vec3u) {
         let block = 2 * vec2i(id.xy) + vec2i(i % 2, i / 2);
         ceiling = max(ceiling, textureLoad(new_ceilings, ceiling_texel(block, plot.tier - 1u)).x);
     }
-    if all(vec2i(id.xy) < plot.size >> vec2u(plot.tier)) {
+    let blocks = (textureDimensions(new_ceilings) * vec2u(1u, 2u)) >> vec2u(plot.tier);
+    if all(id.xy < blocks) {
         textureStore(new_ceilings, ceiling_texel(vec2i(id.xy), plot.tier), vec4f(ceiling));
     }
 }
