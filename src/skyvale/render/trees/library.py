@@ -15,7 +15,7 @@ from skyvale.render.job import Job
 from skyvale.render.options import Options
 from skyvale.render.pose import Pose
 from skyvale.render.rasterizer import Rasterizer
-from skyvale.render.trees.mips import cut_out_mips, halve
+from skyvale.render.trees.mips import cut_out_mips, extents, halve
 from skyvale.render.view import View
 from skyvale.scene.color import to_bytes
 from skyvale.scene.scene import Scene
@@ -47,6 +47,7 @@ def library(gpu: Gpu) -> dict[str, Any]:
     impostors = cached_arrays(
         (key, baker, gpu.adapter.name), lambda: _bake(gpu, bindings, models["models"]["each"][0])
     )
+    bindings["impostor_extents"] = _texture(gpu, impostors, "extents", "rgba8unorm")
     return bindings | _atlas(gpu, impostors, "impostor")
 
 
@@ -91,7 +92,12 @@ def _bake(gpu: Gpu, bindings: dict[str, Any], models: Array) -> Arrays:
     job.commands.submit()
     planes = (row.transpose(3, 1, 0, 2)[[0, 1, *range(4, 12)]] for row in result.get())
     rows = (np.ascontiguousarray(row) / np.float32(255) for row in planes)
-    return _atlas_arrays(cut_out_mips(row[0], row[1:], _mips()) for row in rows)
+    arrays = _atlas_arrays(cut_out_mips(row[0], row[1:], _mips()) for row in rows)
+    table = []
+    for mip in range(_mips()):
+        masks = arrays[f"masks{mip}"][..., 0].reshape(len(plants), frame["height"] >> mip, 3, 3, -1)
+        table.append(extents(masks.max(3).swapaxes(1, 2), frame["bottoms"]))  # Of all azimuths.
+    return arrays | {"extents": np.stack(table, 1).reshape(len(plants), -1, 4)}
 
 
 def _mips() -> int:

@@ -12,6 +12,7 @@ from skyvale.scene.settings import Array
 _NARROWEST_GAPPY = 8  # Texels. A picture of fewer is kept whole, or it would sparkle.
 # Where a texel is sampled, to measure what bilinear filtering covers.
 _PROBES = (-0.375, 0.125), (-0.125, -0.375), (0.125, 0.375), (0.375, -0.125)
+_FAINTEST_SHOWN = 125  # Of a mask's 255. It is cut at a half, but samplers round.
 
 
 def halve(pictures: Array) -> Array:
@@ -83,3 +84,26 @@ def cut_out_mips(coverage: Array, channels: Array, levels: int) -> Iterator[Arra
             mask = keep_coverage(gappy, coverage.mean(-1, keepdims=True))
         done.append(np.concatenate([to_bytes(mask)[None], to_bytes(filled)]))
     return reversed(done)
+
+
+def _reach(masks: Array) -> Array:
+    """The share of the last axis beyond which nothing of a filtered mask shows."""
+    values, count = masks.astype(np.float32), masks.shape[-1]
+    fall = np.maximum(values - _shifted(values, 1, -1), 1e-3)
+    past_middle = np.minimum((values - _FAINTEST_SHOWN) / fall, 1)
+    ends = np.where(values > _FAINTEST_SHOWN, np.arange(count) + 0.5 + past_middle, 0)
+    return np.asarray(np.minimum(ends.max(-1) / count, 1))
+
+
+def extents(masks: Array, bottoms: int) -> Array:
+    """What shows of each mask, above each of `bottoms` even heights, as RGBA bytes.
+
+    Red is the share of the width about the middle, and green that of the height from the first row.
+    """
+    either_way = np.maximum(masks, masks[..., ::-1])
+    from_row_on = np.maximum.accumulate(either_way[..., ::-1, :], -2)[..., ::-1, :]
+    rows = np.maximum(np.arange(bottoms) * masks.shape[-2] / bottoms - 0.5, 0).astype(int)
+    shares = np.zeros((*masks.shape[:-2], bottoms, 4))
+    shares[..., 0] = np.maximum(2 * _reach(from_row_on[..., rows, :]) - 1, 0)
+    shares[..., 1] = _reach(masks.max(-1))[..., None]
+    return np.ceil(255 * shares).astype(np.uint8)

@@ -79,4 +79,5 @@ const FRAME_WIDTH = 96;
 const FRAME_HEIGHT = 192;
 const FRAME_COLUMNS = 9;
 const FRAME_MIPS = 6;
+const FRAME_BOTTOMS = 16; // Even heights, above each of which a picture's width is known.
 const FRAME_ELEVATION_STEP = 0.72; // Radians.
