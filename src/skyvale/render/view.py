@@ -25,6 +25,8 @@ class View:
         uniforms: Its own bindings that vary, besides `view`.
         resources: The frame's bindings, its uniforms, and its own targets.
         is_upright: Whether each column of its pixels is nearly an upright plane.
+        lists_impostors: Whether impostors' pixels have a list apart from the trees'. A software
+            driver would shade each pixel both ways.
         scratch: The textures and buffers that it keeps until its size changes.
         sample: How often it has been drawn in this frame before, with another jitter.
         has_depth: False when it shows nothing but sky; it then has no depth and no ids.
@@ -40,6 +42,7 @@ class View:
         self.size = (0, 0)
         self.sample = 0
         self.has_depth = self.is_upright = False
+        self.lists_impostors = rasterizer.gpu.adapter.is_software
         self.jittered: list[Uniform] = []
         self.uniforms: dict[str, Uniform] = {}
         self.resources: dict[str, Any] = {}
@@ -126,14 +129,14 @@ class View:
     ) -> None:
         """Run a kernel that uses `common/pixels.wgsl` over one list of pixels.
 
-        `pixels` is "sky", "terrain", "mesh", "tree", "grass", "dry" (all solids in the air),
-        "bed" (those under water) or "water". A kernel with generated `source` gets no hooks.
+        `pixels` is "sky", "terrain", "mesh", "tree", "impostor", "grass", "dry" (all solids in the
+        air), "bed" (those under water) or "water". A kernel with generated `source` gets no hooks.
         """
         files = (paths,) if isinstance(paths, str) else paths
         constants = constants or {}
         if not source:
             files += plan.hooks
-        if pixels in ("terrain", "mesh", "tree", "grass"):
+        if pixels in ("terrain", "mesh", "tree", "impostor", "grass"):
             files += self.onward[0]
             constants = {**constants, **self.onward[1]}
         threads: Threads = (8 * self.blocks[0], self.blocks[1])

@@ -60,7 +60,10 @@ class TreesFeature(Feature):
             view.splat(plan, f"render/trees/{entry}.wgsl", entry, threads, **self._bindings)
 
     def resolve(self, plan: Plan, view: View) -> None:
-        view.shade(plan, "render/trees/resolve.wgsl", "resolve", "tree", **self._bindings)
+        kernel, apart = ("render/trees/resolve.wgsl", "resolve"), view.lists_impostors
+        view.shade(plan, *kernel, "tree", {"IMPOSTORS": not apart}, **self._bindings)
+        if apart:
+            view.shade(plan, *kernel, "impostor", {"MODELS": False}, **self._bindings)
 
     def _cull(self, plan: Plan, view: View) -> None:
         own, turn, options = self._bindings, self._culled % 2, plan.options

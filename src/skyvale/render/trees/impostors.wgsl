@@ -4,10 +4,6 @@
 
 const FRAME = vec2f(f32(FRAME_WIDTH), f32(FRAME_HEIGHT));
 
-// An impostor's id holds what its pixel shows: this flag, and from bit 0, ten bits each of u and
-// v, four of the column, three of the mip, and whether it is mirrored.
-const IMPOSTOR = 1u << 28u;
-
 // Right, up and back of a view from `to_view`, about a stem that points `up`.
 fn frame_axes(up: vec3f, to_view: vec3f) -> mat3x3f {
     let right = normalize(cross(up, to_view) + vec3f(1e-5, 0.0, 0.0));

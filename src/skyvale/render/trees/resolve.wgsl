@@ -4,6 +4,10 @@
 #import "render/trees/impostors.wgsl"
 #import "render/trees/part_look.wgsl"
 
+// What the listed pixels may show.
+override IMPOSTORS: bool = true;
+override MODELS: bool = true;
+
 var impostor_colors: texture_2d<f32>;
 var impostor_forms: texture_2d<f32>;
 
@@ -66,7 +70,7 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let depth = solid_depth(pixel.at);
     let position = pixel_position(pixel.at, depth);
     let to_view = -normalize(pixel_ray(vec2f(pixel.at) + 0.5));
-    let is_impostor = (id.y & IMPOSTOR) != 0u;
+    let is_impostor = !MODELS || (IMPOSTORS && (id.y & IMPOSTOR) != 0u);
 
     let index = select(id.y, 0u, is_impostor);
     let part = parts[index];

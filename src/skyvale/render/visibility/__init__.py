@@ -57,7 +57,7 @@ def find_visible(
     )
     commands.step(view.step("visibility"))
     path, entry = _ON_SOFTWARE if gpu.adapter.is_software else _ON_A_GPU
-    classify = gpu.kernel((path, *hooks), entry)
+    classify = gpu.kernel((path, *hooks), entry, LISTS_IMPOSTORS=view.lists_impostors)
     targets = {"counters": counts, "blocks_out": lists, "depth_out": depth_map}
     commands.dispatch(classify, blocks, view.resources, **targets)
     commands.dispatch(gpu.kernel(_CLASSIFY, "count_groups"), 1, targets)

@@ -2,6 +2,8 @@
 #import "render/common/noise.wgsl"
 #import "render/visibility/lists.wgsl"
 
+override LISTS_IMPOSTORS: bool = false;
+
 struct Counter { groups: array<u32, 3>, length: atomic<u32> }
 
 var<storage, read_write> counters: array<Counter, LISTS>;
@@ -35,8 +37,8 @@ fn classify_rows(@builtin(global_invocation_id) block: vec3u) {
 }
 
 // Which of the block's pixels are in each list: a byte a list.
-fn classify(block: vec2u) -> vec2u {
-    var masks = vec2u(0u);
+fn classify(block: vec2u) -> vec3u {
+    var masks = vec3u(0u);
     for (var place = 0u; place < 8u; place++) {
         let pixel = block * BLOCK + place_in_block(place);
         if all(vec2f(pixel) < view.size) {
@@ -49,31 +51,33 @@ fn classify(block: vec2u) -> vec2u {
 
             let wet = water < solid;
             let bed = kind != KIND_SKY && bed_shows(ray, water, solid);
-            let in_air = (1u << kind) | select(1u << LIST_DRY, 0u, kind == KIND_SKY);
-            let in_water = (1u << LIST_WATER) | select(0u, (1u << kind) | (1u << LIST_BED), bed);
+            let is_impostor = LISTS_IMPOSTORS && kind == KIND_TREE && (id.y & IMPOSTOR) != 0u;
+            let own = 1u << select(kind, LIST_IMPOSTOR, is_impostor);
+            let in_air = own | select(1u << LIST_DRY, 0u, kind == KIND_SKY);
+            let in_water = (1u << LIST_WATER) | select(0u, own | (1u << LIST_BED), bed);
             let name = select(hash(id.x + hash(id.y)), 1u, wet);
             let lists = select(0u, select(in_air, in_water, wet), is_new_surface(pixel, name));
             // The product spreads four bits over the lowest bits of four bytes.
-            masks |= ((vec2u(lists & 15u, lists >> 4u) * 0x00204081u) & vec2u(0x01010101u)) << vec2u(place);
+            let fours = (vec3u(lists) >> vec3u(0u, 4u, 8u)) & vec3u(15u);
+            masks |= ((fours * 0x00204081u) & vec3u(0x01010101u)) << vec3u(place);
         }
     }
     return masks;
 }
 
-fn list_block(block: vec2u, pixels: vec2u) {
+fn list_block(block: vec2u, pixels: vec3u) {
     var masks = pixels;
-    while any(masks != vec2u(0u)) {
-        let upper = masks.x == 0u;
-        let word = select(masks.x, masks.y, upper);
+    while any(masks != vec3u(0u)) {
+        let first = select(select(2u, 1u, masks.y != 0u), 0u, masks.x != 0u);
+        let word = select(select(masks.z, masks.y, first == 1u), masks.x, first == 0u);
         let shift = firstTrailingBit(word) & 24u;
-        let list = (shift >> 3u) + select(0u, 4u, upper);
+        let list = (shift >> 3u) + 4u * first;
         blocks_out[list_start(list) + take_slot(list)] = block.x | (block.y << 12u) | ((word >> shift) << 24u);
-        let rest = word & ~(255u << shift);
-        masks = select(vec2u(rest, masks.y), vec2u(0u, rest), upper);
+        masks = select(masks, vec3u(word & ~(255u << shift)), vec3u(0u, 1u, 2u) == vec3u(first));
     }
 }
 
-@compute @workgroup_size(8)
+@compute @workgroup_size(9)
 fn count_groups(@builtin(local_invocation_index) list: u32) {
     let groups = (atomicLoad(&counters[list].length) + 7u) / 8u;
     counters[list].groups = groups_in_rows(groups, GROUPS_A_ROW);

@@ -16,7 +16,7 @@ fn classify_tiles(@builtin(global_invocation_id) block: vec3u, @builtin(local_in
     workgroupBarrier();
     let masks = classify(block.xy);
     for (var list = 0u; list < LISTS; list++) {
-        if extractBits(select(masks.x, masks.y, list >= 4u), 8u * (list & 3u), 8u) != 0u {
+        if extractBits(masks[list / 4u], 8u * (list & 3u), 8u) != 0u {
             atomicAdd(&next_slots[list], 1u);
         }
     }

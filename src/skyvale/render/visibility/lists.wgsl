@@ -11,7 +11,8 @@ const LIST_GRASS = 4u;
 const LIST_DRY = 5u;
 const LIST_BED = 6u;
 const LIST_WATER = 7u;
-const LISTS = 8u;
+const LIST_IMPOSTOR = 8u; // Taken from the trees' list, if at all.
+const LISTS = 9u;
 
 const GROUPS_A_ROW = 64u;
 
