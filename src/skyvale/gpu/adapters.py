@@ -110,7 +110,7 @@ def list_adapters() -> tuple[Adapter, ...]:
 
 
 def _has_compute(info: dict[str, Any]) -> bool:
-    """An older OpenGL context may report the limits of extensions that wgpu's shaders cannot use."""
+    """An older OpenGL context may report the limits of extensions that wgpu cannot use."""
     version = re.search(r"(ES )?(\d)\.(\d)", info["description"])
     if info["backend_type"] != "OpenGL" or version is None:
         return True
