@@ -20,7 +20,7 @@ Threads = int | tuple[int, ...] | Indirect
 _SPLAT = "render/common/splat.wgsl"
 _ONCE = "render/common/splat_once.wgsl"
 _MOST_BATCHES = 32  # The workgroup size of `splat_count_groups`.
-_SHAPE_BYTES = 80
+_SHAPE_BYTES, _LIST_BYTES = 80, 48
 _GPU_TILES, _FEWEST_TILES, _PIXELS_A_TILE = 1 << 19, 1 << 17, 16  # The room in a list.
 # A GPU waits for its slowest thread, so it hands shapes over early; a CPU has few threads, and
 # pays for each hand-over.
@@ -59,7 +59,7 @@ class Rasterizer:
         self.depth_bytes = 8 if gpu.has_wide_atomics else 4
         self._tuning = _SOFTWARE if gpu.adapter.is_software else _GPU
         self._most_tiles = _FEWEST_TILES if gpu.adapter.is_software else _GPU_TILES
-        self._lists = Buffer(gpu, 32 * _MOST_BATCHES)
+        self._lists = Buffer(gpu, _LIST_BYTES * _MOST_BATCHES)
         self._no_ids = Buffer(gpu, 8)
         self._shapes: list[Buffer] = []
         self._batches: list[_Batch] = []
@@ -78,11 +78,11 @@ class Rasterizer:
         yield
         if not self._shapes:
             return
-        lists = job.commands.read(self._lists, (_MOST_BATCHES, 8), np.uint32)
+        lists = job.commands.read(self._lists, (_MOST_BATCHES, 3, 4), np.uint32)
         job.commands.clear(self._lists)
 
         def check() -> None:
-            if lists.get()[:, 6].max() > room // 2:
+            if lists.get()[:, 2, 2].max() > room // 2:
                 raise SkyvaleError(
                     "more large triangles lie over each other than a software driver can draw; "
                     "use a GPU, or leave out what is hidden"
@@ -139,7 +139,6 @@ class Rasterizer:
             "splat_counts": lists,
         }
         bindings = [{**shared, **targets, **batch.own} for batch in self._batches]
-        commands.dispatch(self.gpu.kernel(_SPLAT, "splat_empty_lists"), 1, targets)
         for stage in range(self._stages(ids is not None)):
             for index, (batch, resources) in enumerate(zip(self._batches, bindings, strict=True)):
                 commands.step(self._steps[index])
@@ -150,7 +149,7 @@ class Rasterizer:
             for index, (batch, resources) in enumerate(zip(self._batches, bindings, strict=True)):
                 if batch.large:
                     commands.step(self._steps[index])
-                    commands.dispatch(batch.large, Indirect(lists, 32 * index), resources)
+                    commands.dispatch(batch.large, Indirect(lists, _LIST_BYTES * index), resources)
         self.begin()
 
     def _stages(self, has_ids: bool) -> int:

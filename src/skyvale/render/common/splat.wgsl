@@ -46,8 +46,9 @@ struct SplatShape {
 
 // Large shapes fill the even slots and huge ones the odd, so that a crowd of the first kind, which
 // threads can still scan quickly, never turns away the second. `groups` dispatches `splat_large`.
-// `tiles` counts both kinds, and then holds the most huge ones that any view has had.
-struct SplatList { groups: vec4u, tiles: array<atomic<u32>, 4> }
+// `tiles` counts both kinds in the first stage. `counted` takes those over, and then holds the most
+// huge ones that any view has had.
+struct SplatList { groups: vec4u, tiles: array<atomic<u32>, 4>, counted: vec4u }
 struct SplatStage { list: u32, ids: u32 }
 
 var<uniform> splat_stage: SplatStage;
@@ -202,7 +203,7 @@ fn splat(shape: SplatShape) {
     let tier = u32(box.x * box.y > SPLAT_HUGE_PIXELS && !planes.is_sliver);
     let listed = splat_defer(shape, planes, select(vec2i(-1), planes.high, large && !leaves_ids()), tier);
     // When the list overflows, threads scan large shapes too: slower, and the same picture.
-    let overflowed = 2u * atomicLoad(&splat_lists[splat_stage.list].tiles[tier]) > arrayLength(&splat_shapes);
+    let overflowed = 2u * splat_lists[splat_stage.list].counted[tier] > arrayLength(&splat_shapes);
     let here = box.x > 0.0 && (!large || select(!listed, overflowed, leaves_ids()));
     splat_scan(shape, planes, planes.low, select(vec2i(-1), planes.high, here), vec2i(0), vec2i(1));
 }
@@ -217,26 +218,20 @@ fn splat_card(corner: vec4f, first_side: vec4f, second_side: vec4f, id: vec2u, d
     splat(SplatShape(corner, corner + first_side, corner + second_side, data, id, 1u, 0u));
 }
 
-@compute @workgroup_size(32)
-fn splat_empty_lists(@builtin(local_invocation_index) index: u32) {
-    atomicStore(&splat_lists[index].tiles[0], 0u);
-    atomicStore(&splat_lists[index].tiles[1], 0u);
-}
-
-// Sizes the dispatch of `splat_large` for each list.
+// Sizes the dispatch of `splat_large` for each list, and empties the list for the next view.
 @compute @workgroup_size(32)
 fn splat_count_groups(@builtin(local_invocation_index) index: u32) {
     let list = &splat_lists[index];
-    let huge = atomicLoad(&(*list).tiles[1]);
-    let tiles = atomicLoad(&(*list).tiles[0]) + huge;
-    atomicMax(&(*list).tiles[2], huge);
-    (*list).groups = vec4u(min(tiles, 65535u), 1u, 1u, 0u);
+    let large = atomicExchange(&(*list).tiles[0], 0u);
+    let huge = atomicExchange(&(*list).tiles[1], 0u);
+    (*list).counted = vec4u(large, huge, max((*list).counted.z, huge), 0u);
+    (*list).groups = vec4u(min(large + huge, 65535u), 1u, 1u, 0u);
 }
 
 // A workgroup a tile.
 @uneven @compute @workgroup_size(8, 4)
 fn splat_large(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) lane: vec3u) {
-    let counts = min(splat_counts[2u * splat_stage.list + 1u].xy, vec2u(arrayLength(&splat_shapes) / 2u));
+    let counts = min(splat_counts[3u * splat_stage.list + 2u].xy, vec2u(arrayLength(&splat_shapes) / 2u));
     for (var tile = group.x; tile < counts.x + counts.y; tile += 65535u) {
         let shape = splat_shapes[select(2u * (tile - counts.y), 2u * tile + 1u, tile < counts.y)];
         let planes = splat_planes(shape);
