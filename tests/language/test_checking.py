@@ -10,6 +10,7 @@ from skyvale.language import Sampling, Variant, compile_shader, write_wgsl
 
 # The fault is at the @.
 IN_SKY = [
+    ("FOG = @vec4(mat2(1.0));", r"cannot be made from \(mat2\)"),
     ("COLOR = @FOG;", r"take \.xyz of it"),
     ("COLOR = @ALPHA;", r"write vec3\(…\)"),
     ("ALPHA = 1.0\n\n@COLOR = EYEDIR;", "';' at the end of line 4"),

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 import pytest
-from language.probe import draw
+from language.probe import draw, shader
 
 PRELUDE = """shader_type sky;
 uniform float zero = 0.0;
@@ -286,3 +286,8 @@ def test_pixel(gpu, answers, mode, name):
             zip(CASES, draw(gpu, code, size=(len(CASES), 1))[0, :, :3], strict=True)
         )
     np.testing.assert_allclose(answers[gpu, mode][name], CASES[name][1], rtol=1e-5, atol=1e-5)
+
+
+def test_values_that_were_never_set_may_be_divided_by_each_other(gpu):
+    body = "mat2 m; float a[2]; m / m; a[0] / a[1]; COLOR.r = m[1].y + a[1] + 3.0;"
+    assert draw(gpu, shader(body))[0, 0, 0] == 3

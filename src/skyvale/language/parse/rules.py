@@ -224,7 +224,8 @@ def _can_construct(type: Type, parts: list[Type]) -> bool:
         (part,) = parts
         if type.is_matrix:
             return part is FLOAT or part.is_matrix
-        return part is type.resized(1) or (part.scalar is not None and part.size == type.size)
+        same_shape = part.scalar is not None and not part.is_matrix and part.rows == type.rows
+        return part is type.resized(1) or same_shape
     if type.is_matrix:
         return parts == [type.resized(type.rows)] * type.rows
     alike = all(part.scalar == type.scalar and part.columns == 1 for part in parts)

@@ -163,7 +163,7 @@ class Code:
     def zero(self, type: Type) -> Value:
         if type.scalar is not None and not type.is_matrix:
             return filled(type, 0)
-        return Value(type, f"{self.type_name(type)}()")
+        return self.let(type, f"{self.type_name(type)}()")  # Hidden from constant evaluation.
 
     def line(self, text: str) -> None:
         self.current.lines.append(text)
