@@ -12,6 +12,7 @@ from skyvale.godot.resources import Resource
 from skyvale.godot.syntax import MAX_NODES, Section
 
 _UNKNOWN = "Node3D"  # Stands in for the nodes of a scene that cannot be read, such as a model's.
+_IMPLIED_WEIGHT = 10
 _PROPERTIES_A_NODE = 10  # Copying so many from an instanced scene counts as one more node.
 
 
@@ -91,10 +92,15 @@ class _Tree:
         node = self.root
         for name in path.split("/"):
             if name not in (".", ""):
-                child = node.children.get(name) or node.add(name, self._new(_UNKNOWN))
+                child = node.children.get(name) or node.add(name, self._implied())
                 node.children[name] = child = self._own(child)
                 node = child
         return node
+
+    def _implied(self) -> Node:
+        """One that no section creates, as in an imported model. Two bytes can name it."""
+        self._grow(_IMPLIED_WEIGHT - 1)
+        return self._new(_UNKNOWN)
 
     def _new(self, kind: str) -> Node:
         self._grow(1)
