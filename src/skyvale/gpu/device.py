@@ -38,7 +38,8 @@ class Gpu:
         self.unsettled = 0  # Bytes of the process reserved since `Commands.settle`.
         require_memory()
         features = [name for name in _OPTIONAL_FEATURES if name in adapter.handle.features]
-        self.has_wide_atomics = adapter.is_software and adapter.handle.features >= {*_WIDE_ATOMICS}
+        offered = adapter.handle.features >= {*_WIDE_ATOMICS}
+        self.has_wide_atomics = offered and adapter.backend == "vulkan"  # Untested elsewhere.
         if self.has_wide_atomics:
             features += _WIDE_ATOMICS
         try:
