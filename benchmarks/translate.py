@@ -1,4 +1,4 @@
-"""Time the sky compiler on shaders of 800 and 8,000 lines: python benchmarks/translate.py"""
+"""Time the sky compiler on shaders of 800 and 2,400 lines: python benchmarks/translate.py"""
 
 import time
 import timeit
@@ -38,5 +38,5 @@ def milliseconds(code: str) -> float:
 
 
 if __name__ == "__main__":
-    for code in (shader(54), shader(534)):
+    for code in (shader(54), shader(160)):
         print(f"{len(code.splitlines()):>5} lines: {milliseconds(code):.0f} ms")

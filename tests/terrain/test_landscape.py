@@ -59,8 +59,9 @@ def test_both_back_ends_of_an_adapter_get_one_valley(maker_of, backend):
     assert maker_of(lambda: sv.valley(backend=backend)) == open_gpu("vulkan").adapter
 
 
-def test_a_broken_default_adapter_does_not_stop_another(maker_of, monkeypatch, tmp_path):
-    wanted = open_gpu("gl").adapter
+@pytest.mark.parametrize("backend", ["gl"], indirect=True)
+def test_a_broken_default_adapter_does_not_stop_another(gpu, maker_of, monkeypatch, tmp_path):
+    wanted = gpu.adapter
 
     def only_wanted(backend=None, adapter=None):
         if (gpu := open_gpu(backend, adapter)).adapter != wanted:
