@@ -25,7 +25,8 @@ _SIGACTION_BYTES = 256  # Room for any system's `struct sigaction`, which is onl
 
 
 class DeviceLostError(Exception):
-    pass
+    def __str__(self) -> str:
+        return "the device was lost, as when a driver resets"
 
 
 class Shelter:
@@ -33,11 +34,11 @@ class Shelter:
 
     def __init__(self) -> None:
         self._calls: queue.SimpleQueue[tuple[Future[Any], Callable[[], Any]]] = queue.SimpleQueue()
-        self._aborted = False
+        self.has_aborted = False
         threading.Thread(target=self._serve, name="skyvale queue", daemon=True).start()
 
     def run(self, call: Callable[[], T]) -> T:
-        if self._aborted:
+        if self.has_aborted:
             raise DeviceLostError
         if sys.is_finalizing():  # The thread no longer runs.
             return call()
@@ -54,7 +55,7 @@ class Shelter:
 
     def _answer(self, outcome: Future[Any], call: Callable[[], Any]) -> None:
         def give_up() -> None:
-            self._aborted = True
+            self.has_aborted = True
             outcome.set_exception(DeviceLostError())
 
         try:
