@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
@@ -92,3 +93,8 @@ def _excerpt(source_line: str, column: int | None, width: int = 120) -> list[str
     start = max(0, (column or 1) - width)
     shown = ["    " + source_line[start : start + 2 * width].rstrip()]
     return shown if column is None else [*shown, " " * (3 + column - start) + "^"]
+
+
+def print_error(text: str) -> None:
+    """Its lines, without what else a terminal would obey."""
+    print(*map(printable, text.split("\n")), sep="\n", file=sys.stderr)

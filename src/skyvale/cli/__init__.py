@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from skyvale import __version__
-from skyvale.errors import SkyvaleError, printable
+from skyvale.errors import SkyvaleError, print_error, printable
 
 _COMMANDS = {
     "render": "Draw a picture or a film of the valley, a sky or a scene.",
@@ -56,11 +56,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 130  # As a shell reports SIGINT.
     print_error("error: out of memory")
     return 1
-
-
-def print_error(text: str) -> None:
-    """Its lines, without what else a terminal would obey."""
-    print(*map(printable, text.split("\n")), sep="\n", file=sys.stderr)
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

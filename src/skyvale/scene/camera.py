@@ -91,6 +91,10 @@ def axes_of(position: Vector3, target: Vector3, up: Vector3) -> Axes:
     return right, _cross(back, right), back
 
 
+def dot(a: Vector3, b: Vector3) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
 def _cross(a: Vector3, b: Vector3) -> Vector3:
     return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
 

@@ -10,6 +10,7 @@ import math
 from typing import Any
 
 from skyvale.errors import SkyvaleError
+from skyvale.scene.camera import dot
 from skyvale.scene.light import SUN_DIAMETER, DirectionalLight
 from skyvale.scene.motion import DEFAULT_DATE, DEFAULT_LATITUDE, calendar_date
 from skyvale.scene.scene import Scene
@@ -85,14 +86,10 @@ def _is_moon(light: DirectionalLight) -> bool:
 
 def _moonlight(sun: Vector3, moon: Vector3) -> float:
     """As a share of sunlight. It comes up as the twilight ends, when the sun yields the shadows."""
-    phase = math.degrees(math.acos(max(-1.0, min(-_dot(sun, moon), 1.0))))
+    phase = math.degrees(math.acos(max(-1.0, min(-dot(sun, moon), 1.0))))
     magnitudes = 0.026 * phase + 4e-9 * phase**4  # Allen 1976, Astrophysical Quantities.
     night = max(0.0, min((-sun[1] - 0.1) / 0.08, 1.0))
     return _FULL_MOON_ENERGY * math.pow(10.0, -0.4 * magnitudes) * night * night * (3 - 2 * night)
-
-
-def _dot(a: Vector3, b: Vector3) -> float:
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
 def _sin(degrees: float) -> float:
@@ -136,5 +133,5 @@ class _Heavens:
         return self._in_world(_on_ecliptic(longitude, 5.13 * _sin(93.3 + 13.229350 * days)))
 
     def _in_world(self, equatorial: Vector3) -> Vector3:
-        x, y, z = (_dot(equatorial, column) for column in zip(*self.star_axes, strict=True))
+        x, y, z = (dot(equatorial, column) for column in zip(*self.star_axes, strict=True))
         return x, y, z

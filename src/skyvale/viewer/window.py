@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import math
-import sys
 import warnings
 from time import perf_counter
 from typing import Any
@@ -12,7 +11,7 @@ from typing import Any
 from imgui_bundle import imgui
 from PIL import Image
 
-from skyvale.errors import SkyvaleError, printable
+from skyvale.errors import SkyvaleError, print_error, printable
 from skyvale.gpu.adapters import quiet_drivers
 from skyvale.gpu.screens import Screen
 from skyvale.render.options import LONGEST_SIDE, MOST_PIXELS, Options
@@ -126,7 +125,7 @@ class Window:
         if is_lost := self.screen.is_lost:
             self.screen.abandon()
             if viewer.widget is not None:  # No call is waiting that could raise.
-                print(f"error: {_LOST}", file=sys.stderr, flush=True)
+                print_error(f"error: {_LOST}")
         if is_lost or (self._interface.wants_to_quit and viewer.widget is None):
             self._canvas.close()
         if self._canvas.get_closed():
@@ -163,8 +162,7 @@ class Window:
             self._canvas.request_draw()
         if self._echo and (error := str(viewer.error or "")) != self._echoed:
             self._echoed = error
-            lines = f"error: {error}".split("\n") if error else ["The error is gone."]
-            print(*map(printable, lines), sep="\n", file=sys.stderr, flush=True)
+            print_error(f"error: {error}" if error else "The error is gone.")
 
     def _picture_pixels(self) -> tuple[int, int]:
         """The screen's own pixels, as far as a renderer draws that many."""

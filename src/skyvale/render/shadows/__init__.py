@@ -17,7 +17,7 @@ from skyvale.render.pose import Pose
 from skyvale.render.rasterizer import Rasterizer
 from skyvale.render.view import View
 from skyvale.render.visibility import draw_shapes
-from skyvale.scene.camera import axes_of
+from skyvale.scene.camera import axes_of, dot
 from skyvale.scene.settings import Array, Vector3
 
 _MOST_CASCADES = count_of("render/shadows/cascades.wgsl", "MOST_CASCADES")
@@ -56,9 +56,9 @@ class Cascades:
 
         axes = axes_of(job.lights[0].unit_direction, (0.0, 0.0, 0.0), (0.0, 1.0, 0.0))
         eye, (right, up, back) = job.pose.position, axes
-        eye_x, eye_y, eye_z = _dot(eye, right), _dot(eye, up), _dot(eye, back)
+        eye_x, eye_y, eye_z = dot(eye, right), dot(eye, up), dot(eye, back)
         # All cascades span the same depths, which take in every caster.
-        ends = [_dot(centre, back) + sign * r for centre, r in spheres for sign in (-1, 1)]
+        ends = [dot(centre, back) + sign * r for centre, r in spheres for sign in (-1, 1)]
         ends += [end for box in boxes for end in _reach_along(*box, back)]
         behind = 0.0 if len(boxes) == len(casting) else _BEHIND_M
         low, high = min(ends), max(ends) + behind
@@ -68,7 +68,7 @@ class Cascades:
         for index, (centre, radius) in enumerate(spheres):
             focal = middle / radius
             # The centre moves by whole texels, so that shadows' edges do not crawl.
-            x, y = (round(_dot(centre, axis) * focal) / focal for axis in (right, up))
+            x, y = (round(dot(centre, axis) * focal) / focal for axis in (right, up))
             position = _along(_along(_along((0.0, 0.0, 0.0), right, x), up, y), back, top)
             across, upwards = (eye_x - x) * focal, (eye_y - y) * focal
             each[index] = middle + across, middle - upwards, 1 - (top - eye_z) / depth_range, focal
@@ -97,10 +97,6 @@ class Cascades:
             for view in self._aimed:
                 view.begin(plan)
                 draw_shapes(plan, view, features, depths, None)
-
-
-def _dot(a: Vector3, b: Vector3) -> float:
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
 def _along(start: Vector3, way: Vector3, metres: float) -> Vector3:
