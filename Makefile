@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test drivers docs gallery
+.PHONY: demo test drivers docs gallery goldens
 
 demo: .venv/demo drivers
 	$(BIN)/skyvale render -o valley.png
@@ -18,6 +18,9 @@ docs:
 
 gallery: .venv/demo drivers
 	$(BIN)/python examples/gallery.py docs/gallery
+
+goldens: .venv/test drivers
+	PYTHONPATH=. $(BIN)/python tests/gallery/goldens.py
 
 drivers: .venv/demo
 	@$(BIN)/skyvale info > /dev/null 2>&1 || sh scripts/install-mesa.sh

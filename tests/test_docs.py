@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from film.gltf_files import square, write_glb
+from gallery.goldens import golden
 from PIL import Image
 
 import skyvale as sv
@@ -145,6 +146,16 @@ def test_the_readme_leads_to_every_page():
 def test_the_gallery_draws_every_view(tmp_path, monkeypatch, cheap):
     monkeypatch.setattr(sys, "argv", ["gallery.py", str(tmp_path), "--size", "64x36"])
     gallery = runpy.run_path(str(TOP / "examples/gallery.py"), run_name="__main__")
-    for name in (*gallery["VIEWS"], *gallery["SHEETS"]):
-        with Image.open(tmp_path / f"{name}.jpg") as picture:
-            assert np.std(picture) > 1, name
+    drawn = {path.stem: np.asarray(Image.open(path), float) for path in tmp_path.glob("*.jpg")}
+    assert drawn.keys() == {*gallery["VIEWS"], *gallery["SHEETS"]}
+
+    small = {name: Image.fromarray(golden(name)).reduce(4) for name in gallery["VIEWS"]}
+    for name in small:
+        assert min(small, key=lambda other: abs(drawn[name] - small[other]).mean()) == name
+
+    # Six rows of six tiles: each cover from night to noon, and then from afternoon to night.
+    tiles = drawn["hours"].reshape(6, 8, 6, 10, 3)[:, :3].mean((1, 3, 4))
+    assert (tiles[:3, -1] > 1.5 * tiles[:3, 0]).all()
+    assert (tiles[3:, 0] > 1.5 * tiles[3:, -1]).all()
+    unsmoothed, *smoothed = np.split(drawn["edges"], 4, axis=1)
+    assert abs(unsmoothed - smoothed[1]).mean() > 1

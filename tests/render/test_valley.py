@@ -13,10 +13,11 @@ def draw(backend, scene, time=2.5, **options):
     return sv.Renderer(SIZE, backend, outputs=("labels",), **options).render(scene, time)
 
 
+@pytest.mark.parametrize("backend", ["gl"], indirect=True)
 def test_both_back_ends_draw_the_same_valley(backend):
-    frame, reference = (draw(each, sv.valley()) for each in (backend, None))
+    frame, reference = (draw(each, sv.valley()) for each in (backend, "vulkan"))
     assert {"sky", "rock", "water", "grass", "tree"} <= {LABELS[n] for n in np.unique(frame.labels)}
-    assert frame.rgb.std() > 30
+    assert np.mean(frame.labels != reference.labels) < 0.002
     assert abs(frame.rgb.astype(int) - reference.rgb).mean() < 0.3
 
 

@@ -1,0 +1,47 @@
+"""Small pictures of the gallery's views. `make goldens` draws them again: look at them first."""
+
+from pathlib import Path
+
+import flip_evaluator
+import numpy as np
+from PIL import Image
+
+import skyvale as sv
+from examples.gallery import VIEWS
+
+FOLDER = Path(__file__).with_suffix("")
+SIZE = 256, 144
+# Of FLIP (Andersson et al. 2020), which runs from 0 to 1. OpenGL and Vulkan differ by a tenth of
+# these, and each change in `test_a_worse_picture_is_noticed` passes one of them.
+MOST_MEAN, MOST_IN_A_PATCH = 0.02, 0.08
+PATCH = 16  # Pixels a side.
+
+
+def golden(name):
+    with Image.open(FOLDER / f"{name}.png") as picture:
+        return np.asarray(picture)
+
+
+def draw(scene, backend=None):
+    return sv.Renderer(SIZE, backend).render(scene).rgb
+
+
+def perceived_error(reference, picture):
+    pair = (np.ascontiguousarray(each, np.float32) / 255 for each in (reference, picture))
+    return flip_evaluator.evaluate(*pair, "LDR", applyMagma=False)[0][..., 0]
+
+
+def assert_looks_like(name, picture, folder):
+    """A failure leaves the golden, the picture and their difference in `folder`."""
+    error = perceived_error(golden(name), picture)
+    worst = error.reshape(-1, PATCH, SIZE[0] // PATCH, PATCH).mean((1, 3)).max()
+    if error.mean() > MOST_MEAN or worst > MOST_IN_A_PATCH:
+        heat = np.minimum(error[..., None] * (1020, 510, 255), 255).astype(np.uint8)
+        path = folder / f"{name}-difference.png"
+        Image.fromarray(np.hstack([golden(name), picture, heat])).save(path)
+        raise AssertionError(f"FLIP is {error.mean():.3f}, and {worst:.3f} at worst: see {path}")
+
+
+if __name__ == "__main__":
+    for name, view in VIEWS.items():
+        Image.fromarray(draw(view(0))).save(FOLDER / f"{name}.png", optimize=True)

@@ -1,0 +1,29 @@
+"""The valley looks as it did when its goldens were last looked at."""
+
+import pytest
+from gallery.goldens import assert_looks_like, draw
+
+import skyvale as sv
+from examples.gallery import VIEWS
+
+
+@pytest.mark.parametrize("name", VIEWS)
+def test_each_view_looks_like_its_golden(name, backend, tmp_path):
+    assert_looks_like(name, draw(VIEWS[name](0), backend), tmp_path)
+
+
+WORSE = {
+    "no flowers": lambda scene: setattr(scene.grass, "flowers", 0.0),
+    "no haze": lambda scene: setattr(scene.environment, "haze", None),
+    "no shadows": lambda scene: setattr(scene.lights[0], "shadows", False),
+    "muddy lake": lambda scene: setattr(scene.lake, "color", (0.08, 0.06, 0.03)),
+}
+
+
+@pytest.mark.parametrize("change", WORSE)
+def test_a_worse_picture_is_noticed(change, tmp_path):
+    scene = sv.valley()
+    WORSE[change](scene)
+    with pytest.raises(AssertionError, match="FLIP"):
+        assert_looks_like("valley", draw(scene), tmp_path)
+    assert (tmp_path / "valley-difference.png").exists()
