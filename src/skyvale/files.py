@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import contextvars
+import glob
 import os
 import secrets
 import shutil
@@ -115,6 +116,14 @@ def check_writable(path: FileName) -> None:
 def numbered(path: Path, number: int, count: int) -> Path:
     """The name of one of `count` files in a sequence. The names sort in order."""
     return path.with_name(f"{path.stem}_{number:0{max(len(str(count - 1)), 4)}}{path.suffix}")
+
+
+def check_sequence(path: Path, count: int) -> None:
+    """As `check_writable`, for those of the `numbered` files that are there already."""
+    for old in path.parent.glob(f"{glob.escape(path.stem)}_*"):
+        number = old.stem.rpartition("_")[2]
+        if number.isdecimal() and int(number) < count and old == numbered(path, int(number), count):
+            check_writable(old)
 
 
 def refuse_lfs_pointer(start: bytes) -> None:

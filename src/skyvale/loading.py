@@ -33,6 +33,7 @@ from skyvale.scene.photograph import find_sun
 from skyvale.scene.scene import Scene
 from skyvale.scene.settings import checked_argument, instance_of
 from skyvale.scene.sky import Shader, ShaderMaterial, Sky
+from skyvale.scene.sources import remember_sources
 from skyvale.scene.textures import Origin, Texture
 from skyvale.scenefile import SCENE_SUFFIX
 
@@ -136,7 +137,9 @@ def load_shader(path: FileName, project: ProjectName = None, resource: str | Non
     def read(source: Resource) -> Shader:
         if source.type not in (*SHADERS, *STOCK_MATERIALS):
             source.fail(f"this {source.type} is not a shader; load_scene and load_sky take more")
-        return build_shader(source)
+        shader = build_shader(source)
+        remember_sources(shader, source.library.project.sources)
+        return shader
 
     return _load(path, project, read, resource)[0]
 
@@ -147,7 +150,9 @@ def load_texture(
     """An image as its .import file has it, a .tres texture, or the one with the id `resource`."""
 
     def read(source: Resource) -> Texture:
-        return build_texture(source) or source.fail(f"this {source.type} is not a known texture")
+        texture = build_texture(source) or source.fail(f"this {source.type} is not a known texture")
+        remember_sources(texture, source.library.project.sources)
+        return texture
 
     return _load(path, project, read, resource)[0]
 

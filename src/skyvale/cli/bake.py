@@ -65,7 +65,7 @@ def bake(
     until_hour
         Move the sun evenly from --hour to this hour over the sequence, past midnight if need be.
     """
-    from skyvale.files import keeping, numbered
+    from skyvale.files import check_sequence, keeping, numbered
     from skyvale.output import environment_maps
     from skyvale.output.strips import save_strips
     from skyvale.render.sky.bake import Baker
@@ -90,12 +90,14 @@ def bake(
         else:
             save_strips(path, size, baker.panorama_strips(loaded, size, moment))
 
-    for index in range(frames or 1):
-        if index and frames and until_hour is not None and contents.hour is not None:
-            span = until_hour - contents.hour + 24 * (until_hour < contents.hour)
-            hour = (contents.hour + span * index / (frames - 1)) % 24
-            loaded.hours = (loaded.hours or Hours(hour)).replace(start=hour)
-        with keeping(loaded.sources):
+    with keeping(loaded.sources):
+        if frames and cube is None and prefilter is None:
+            check_sequence(output, frames)
+        for index in range(frames or 1):
+            if index and frames and until_hour is not None and contents.hour is not None:
+                span = until_hour - contents.hour + 24 * (until_hour < contents.hour)
+                hour = (contents.hour + span * index / (frames - 1)) % 24
+                loaded.hours = (loaded.hours or Hours(hour)).replace(start=hour)
             write(numbered(output, index, frames) if frames else output, time + index / fps)
 
 

@@ -67,6 +67,7 @@ class SceneOptions:
         """The scene in a file, or the valley."""
         from skyvale.assignments import apply_assignments
         from skyvale.loading import load_scene, load_sky
+        from skyvale.scene.sources import sources_of
         from skyvale.skies.almanac import set_time_of_day
         from skyvale.skies.physical_sky import set_cloud_cover
 
@@ -89,9 +90,10 @@ class SceneOptions:
             set_time_of_day(scene, self.hour)
         if self.clouds is not None:
             set_cloud_cover(scene, self.clouds)
-        if self.set:
-            shown = scene.environment.sky
-            apply_assignments(shown.material if shown else None, self.set)
+        shown = scene.environment.sky
+        for assignment in self.set:
+            apply_assignments(shown.material if shown else None, [assignment])
+            scene.sources += sources_of(shown)  # A later one may replace this texture.
         return scene
 
 

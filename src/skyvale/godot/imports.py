@@ -26,7 +26,6 @@ _CLAMP_FROM = 4096.0
 
 def imported_texture(image: Resource) -> Texture:
     options = image.library.configuration(Path(f"{image.path}.import"))
-    image.library.project.sources[image.path] = None
     pixels = read_pixels(image.path)
     importer = options.text("remap/importer")
     if importer in _LAYERED:

@@ -104,6 +104,7 @@ class Project:
             path = self._search(name, source, uid)
             self._found[name, source, uid] = path and self._confined(path)
         if path := self._found[name, source, uid]:
+            self.sources[path] = None
             return path
         raise SkyvaleError(f"there is no file '{name}' in the project folder {self.root}")
 

@@ -17,6 +17,7 @@ from skyvale.animation import duration_of
 from skyvale.errors import SkyvaleError
 from skyvale.files import (
     FileName,
+    check_sequence,
     check_writable,
     checked_path,
     keeping,
@@ -204,4 +205,5 @@ def _writing(
         ):
             yield append_still
     else:
+        check_sequence(path, frames)
         yield lambda data: write_whole(numbered(path, next(numbers), frames), data)

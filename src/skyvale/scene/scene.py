@@ -18,6 +18,7 @@ from skyvale.scene.light import DirectionalLight
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.motion import CameraPath, Hours
 from skyvale.scene.settings import Check, Settings, instance_of, optional, setting
+from skyvale.scene.sources import remember_sources, sources_of
 from skyvale.scene.terrain import Terrain, ground_places
 from skyvale.scene.trees import Trees
 from skyvale.scene.wind import Wind
@@ -66,12 +67,12 @@ class Scene(Settings):
 
     @property
     def sources(self) -> tuple[Path, ...]:
-        """The files that the scene was read from."""
-        return getattr(self, "_sources", ())
+        """The files that the scene was read from, with those of its textures and terrain."""
+        return sources_of(self)
 
     @sources.setter
     def sources(self, paths: tuple[Path, ...]) -> None:
-        self._sources = tuple(paths)
+        remember_sources(self, tuple(paths))
 
     def ground_at(self, x: ArrayLike, z: ArrayLike) -> Any:
         """The height of the terrain, or of the lake where that covers it. With neither it is 0."""

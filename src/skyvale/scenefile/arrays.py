@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import math
 import zipfile
 from collections.abc import Callable, Iterator
@@ -19,10 +18,6 @@ from skyvale.scene.settings import Array
 ARRAY_SUFFIXES = (".npz", ".npy")
 
 _SMALL = 4096
-
-
-def sidecar_of(scene_file: Path) -> Path:
-    return scene_file.with_name(f"{scene_file.stem}.arrays.npz")
 
 
 @dataclass(eq=False)
@@ -98,23 +93,3 @@ def _reading(path: Path) -> Iterator[None]:
         yield
     except Exception as error:  # zipfile and its codecs raise many kinds on damaged files.
         raise SkyvaleError(f"cannot read {path.name}: {reason_of(error)}") from None
-
-
-class ArrayWriter:
-    """Collects a scene's arrays, each once.
-
-    A name holds a hash of the contents, so a sidecar of another save never passes for this one's.
-    """
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.arrays: dict[str, Array] = {}
-        self._names: dict[int, tuple[Array, str]] = {}
-
-    def refer_to(self, label: str, array: Array) -> dict[str, str]:
-        if id(array) not in self._names:
-            digest = hashlib.sha256(repr((array.dtype.str, array.shape)).encode())
-            digest.update(array.reshape(-1).view(np.uint8).data)
-            name = f"{label}-{digest.hexdigest()[:16]}"
-            self._names[id(array)], self.arrays[name] = (array, name), array
-        return {"file": self.path.name, "array": self._names[id(array)][1]}

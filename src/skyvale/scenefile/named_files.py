@@ -20,6 +20,7 @@ from skyvale.scene.textures import Texture
 from skyvale.scenefile.arrays import ARRAY_SUFFIXES, ArrayReader, StoredArray
 from skyvale.scenefile.entries import Entry
 from skyvale.scenefile.fields import RESOURCE_MARK, SHADER_SOURCES
+from skyvale.scenefile.sidecar import is_saved_name, sidecar_of
 
 MAX_MESHES = 200_000
 MAX_TEXELS = 1 << 30
@@ -53,16 +54,21 @@ class NamedFiles:
             path = self.project.find(name, self._path)
         if suffix_of(path) not in suffixes:
             entry.fail(f"{entry.name} must be one of {' '.join(suffixes)}, not '{name}'")
-        self.project.sources[path] = None
         return path
 
     def array(self, entry: Entry) -> StoredArray:
         table = entry.table(("file", "array"))
         if "file" not in table:
             entry.fail(f"{entry.name} needs the key 'file'")
+        name = table["array"].string() if "array" in table else None
+        if name and is_saved_name(name):
+            # A scene that was copied or renamed with its arrays still names the first one's file.
+            with contextlib.suppress(SkyvaleError):
+                own = self.project.find(sidecar_of(self._path).name, self._path)
+                return self._arrays.find(own, name)
         path = self.find(table["file"], ARRAY_SUFFIXES)
         with entry.blamed():
-            return self._arrays.find(path, table["array"].string() if "array" in table else None)
+            return self._arrays.find(path, name)
 
     def model_parts(self, entry: Entry) -> list[Mesh]:
         path = self.find(entry, MODEL_SUFFIXES)

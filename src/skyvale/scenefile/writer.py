@@ -28,11 +28,11 @@ from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
 from skyvale.scene.textures import Origin, Texture
 from skyvale.scene.trees import Trees
 from skyvale.scenefile import FORMAT, SCENE_SUFFIX
-from skyvale.scenefile.arrays import ArrayWriter, sidecar_of
 from skyvale.scenefile.entries import MAX_BYTES, Entry
 from skyvale.scenefile.fields import DEFAULT, RESOURCE_MARK, Field, fields_of, starts_anew
 from skyvale.scenefile.named_files import refuse_too_many
 from skyvale.scenefile.reader import Reader
+from skyvale.scenefile.sidecar import Sidecar
 from skyvale.scenefile.text import toml_text
 from skyvale.skies.physical_sky import physical_sky
 
@@ -47,8 +47,9 @@ def save_scene(scene: Scene, path: FileName, project: FileName | None = None) ->
 
     A valley is written as its recipe and what was changed. Shaders, textures and models are named
     by their files where those lie in the project's folder and still hold the same; else they are
-    copied in. Long arrays go to NAME.arrays.npz beside the file. The project's folder is
-    `project`, or the nearest one with a project.godot, or the file's own.
+    copied in. Long arrays go to NAME.arrays.npz beside the file, which keeps what it holds for
+    others. The project's folder is `project`, or the nearest one with a project.godot, or the
+    file's own.
     """
     checked_argument("scene", instance_of(Scene), scene)
     target = checked_path("path", path)
@@ -68,9 +69,9 @@ def save_scene(scene: Scene, path: FileName, project: FileName | None = None) ->
                 "make repeated meshes instances of one"
             )
         draft.write_bytes(text)
-        if arrays := writer.arrays.arrays:
+        if arrays := writer.sidecar.arrays:
             refuse_too_many("bytes", sum(array.nbytes for array in arrays.values()), target)
-            np.savez(draft_of(writer.arrays.path), allow_pickle=False, **arrays)
+            writer.sidecar.write(draft_of(writer.sidecar.path))
 
 
 class _Writer:
@@ -78,7 +79,7 @@ class _Writer:
 
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
-        self.arrays = ArrayWriter(sidecar_of(reader.path))
+        self.sidecar = Sidecar(reader.path, reader.project.root)
         self._textures: dict[int, Any] = {}
 
     def scene(self, scene: Scene) -> Table:
@@ -119,7 +120,7 @@ class _Writer:
         if field.part:
             return self._changes(value, base)
         if isinstance(value, np.ndarray) and not _survives_as_text(value, field):
-            return self.arrays.refer_to(name, value)
+            return self.sidecar.refer_to(name, value)
         return _plain(value)
 
     def _entry(self, value: Any) -> Entry:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from skyvale.animation import duration_of
 from skyvale.errors import SkyvaleError, printable
+from skyvale.files import keeping
 from skyvale.render.frame import Frame
 from skyvale.render.renderer import Renderer
 from skyvale.scene.camera import Camera
@@ -81,7 +82,8 @@ class Easel:
 
     def save_still(self, shot: Shot, path: Path, samples: int) -> Path:
         scene = self._set_up(shot, samples)
-        self._renderer.render(scene, shot.time).save(path)
+        with keeping((*shot.loaded.scene.sources, *scene.sources)):
+            self._renderer.render(scene, shot.time).save(path)
         return path
 
     def save_scene(self, shot: Shot, path: Path) -> None:
