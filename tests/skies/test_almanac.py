@@ -2,6 +2,7 @@
 
 import copy
 import datetime
+import functools
 import pickle
 
 import numpy as np
@@ -75,6 +76,31 @@ def test_the_moon_comes_and_goes_and_other_lights_stay():
     scene = pickle.loads(pickle.dumps(copy.deepcopy(scene)))
     sv.set_time_of_day(scene, 12)
     assert scene.lights == [sun.replace(direction=sv.sun_direction(12)), lamp]
+
+
+@pytest.mark.parametrize(
+    "date",
+    [
+        datetime.datetime(2024, 6, 21, 18, 30),
+        datetime.datetime(2024, 6, 21, 0, 0, 1, tzinfo=datetime.UTC),
+        "2024-06-21 18:30",
+        "20240621T18",
+    ],
+)
+def test_a_date_with_a_time_of_day_is_refused(date):
+    for call in (sv.sun_direction, sv.Hours, functools.partial(sv.set_time_of_day, sv.Scene())):
+        with pytest.raises(sv.SkyvaleError, match="date must be a date without a time of day"):
+            call(12, date=date)
+
+
+def test_midnight_stands_for_its_day():
+    assert sv.Hours(9, date=datetime.datetime(2024, 6, 21)).date == datetime.date(2024, 6, 21)
+
+
+def test_a_scene_file_with_a_time_in_its_date_opens_and_says_so(tmp_path):
+    (tmp_path / "a.toml").write_text("format = 1\n[hours]\nstart = 9\ndate = 2024-06-21T18:30:00")
+    with pytest.warns(sv.SkyvaleWarning, match=r"a\.toml:4:1: hours\.date .* 18:30"):
+        assert sv.load_scene(tmp_path / "a.toml").hours == sv.Hours(9, date="2024-06-21")
 
 
 @pytest.mark.parametrize(

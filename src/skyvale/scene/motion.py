@@ -23,11 +23,18 @@ DEFAULT_LATITUDE = 46.5  # The Alps.
 
 
 def calendar_date(value: Any) -> datetime.date:
-    """The check of a date, which may be given as text."""
+    """The check of a date, which may be given as text, or as its midnight."""
     try:
-        return value if isinstance(value, datetime.date) else datetime.date.fromisoformat(value)
+        day = value if isinstance(value, datetime.date) else datetime.datetime.fromisoformat(value)
     except (TypeError, ValueError):
         raise ValueError('a date, like "2024-08-19"') from None
+    if has_time_of_day(day):
+        raise ValueError("a date without a time of day (give the hour apart, in solar time)")
+    return datetime.date(day.year, day.month, day.day)
+
+
+def has_time_of_day(value: object) -> bool:
+    return isinstance(value, datetime.datetime) and value.time() != datetime.time.min
 
 
 @dataclass(eq=False)

@@ -5,12 +5,13 @@ from __future__ import annotations
 import contextlib
 import re
 import tomllib
+import warnings
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
 
-from skyvale.errors import FileError, SkyvaleError, near_miss
+from skyvale.errors import FileError, SkyvaleError, SkyvaleWarning, near_miss
 
 MAX_BYTES = 16 << 20
 MAX_DEPTH = 32
@@ -79,11 +80,17 @@ class Entry:
         return self.value
 
     def fail(self, message: str) -> NoReturn:
+        raise self._error(message) from None
+
+    def warn(self, message: str) -> None:
+        warnings.warn(str(self._error(message)).partition("\n")[0], SkyvaleWarning, stacklevel=2)
+
+    def _error(self, message: str) -> FileError:
         offsets = (_offset(self.text, self.keys[:end]) for end in range(len(self.keys), 0, -1))
         offset = next((found for found in offsets if found is not None), None)
         if offset is None:
-            raise FileError(message, self.path) from None
-        raise _error_at(message, self.path, self.text, offset) from None
+            return FileError(message, self.path)
+        return _error_at(message, self.path, self.text, offset)
 
     @contextlib.contextmanager
     def blamed(self) -> Iterator[None]:

@@ -27,6 +27,7 @@ from skyvale.scene.color import linear_color
 from skyvale.scene.elevation import ELEVATION_SUFFIXES
 from skyvale.scene.environment import Environment
 from skyvale.scene.mesh import Mesh
+from skyvale.scene.motion import calendar_date, has_time_of_day
 from skyvale.scene.scene import Scene
 from skyvale.scene.settings import Settings, checked_argument, flag, integer
 from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
@@ -185,6 +186,9 @@ class Reader:
             return
         elif field.check is linear_color and isinstance(value, str):
             value = parse_color(value) or entry.fail(f'{entry.name} must be like "#rrggbb"')
+        elif field.check is calendar_date and has_time_of_day(value):  # Format 1 allows it.
+            entry.warn(f"{entry.name} gives only the day; for {value:%H:%M}, set the hour instead")
+            value = value.date()
         setattr(built, name, value)
 
     def _part(self, kind: type[Settings], entry: Entry, base: Any) -> Settings:
