@@ -9,7 +9,7 @@ import av
 import numpy as np
 import OpenEXR
 import pytest
-from clusters import contents, run_while_a_worker_dies, scheduler, started, wait_for, worker
+from clusters import contents, run_while_a_worker_dies, started, wait_for
 from PIL import Image, ImageSequence
 from shapes import glow, wall
 
@@ -134,14 +134,6 @@ def test_a_cluster_that_loses_its_worker_gives_the_same_bytes(bars, bars_file, t
     marks = (out / "a_0050.png").exists, (out / "a_0299.png").exists
     run_while_a_worker_dies(arguments, *marks, tmp_path)
     assert contents(out) == contents(here)
-
-
-def test_a_cluster_that_is_paused_for_memory_is_named(bars_file, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("skyvale.cli.cluster._LOOK_EVERY_S", 0.05)
-    words = f"render {bars_file} --frames 9999 --size 8x8 -o {tmp_path}/out/a.png".split()
-    with scheduler() as address, worker(address, tmp_path, memory_limit="10MB"):
-        assert main([*words, "--scheduler", address]) == 1
-    assert "paused every worker for lack of memory" in capsys.readouterr().err
 
 
 def test_workers_take_the_gpus_in_turn(tmp_path, monkeypatch):

@@ -17,12 +17,20 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ThreadPoolExecutor,
+)
 from typing import Any, TypeVar
 
 from skyvale.cache import cache_folder
 from skyvale.errors import SkyvaleError
 from skyvale.gpu.adapters import choose_adapter, list_adapters
+from skyvale.output.dask_watch import LOOK_EVERY_S, DaskWatch
 from skyvale.render.renderer import Renderer
 from skyvale.scene.settings import checked_argument, instance_of, integer, optional
 
@@ -68,8 +76,12 @@ def on_workers(
     A task that gives `None` lacked something on its worker, and `fuller(task)` runs in its place.
     """
     with contextlib.nullcontext(executor) if executor else _process_pool(workers) as pool:
+        watch = DaskWatch(pool)
         try:
-            yield from _in_order(pool, tasks, 2 * (workers or _USUAL_WORKERS), fuller)
+            with watch.explaining():
+                yield from _in_order(pool, tasks, 2 * (workers or _USUAL_WORKERS), fuller, watch)
+        except CancelledError:
+            raise SkyvaleError("the executor was shut down, or its tasks were cancelled") from None
         except BrokenExecutor:
             raise SkyvaleError(
                 "a worker process ended abruptly. It may have run out of memory; or, if a script "
@@ -108,6 +120,7 @@ def _in_order(
     tasks: Iterable[Task[T | None]],
     window: int,
     fuller: Callable[[Any], Task[T | None]] | None = None,
+    watch: DaskWatch | None = None,
 ) -> Iterator[T]:
     rest = iter(tasks)
     running: deque[tuple[Task[T | None], Future[Any]]] = deque()
@@ -126,10 +139,19 @@ def _in_order(
             if running[0][1] not in waiting:
                 yield running.popleft()[1].result()
             elif not coming:
-                concurrent.futures.wait(waiting, return_when=concurrent.futures.FIRST_COMPLETED)
+                _wait_for_one(waiting, watch)
     finally:
         for _, future in running:
             future.cancel()
+
+
+def _wait_for_one(futures: set[Future[Any]], watch: DaskWatch | None) -> None:
+    # `wait` alone would miss a future that was cancelled before a worker took it.
+    while not any(future.done() for future in futures):
+        if not concurrent.futures.wait(futures, LOOK_EVERY_S, FIRST_COMPLETED).done and watch:
+            watch.look()
+    if watch:
+        watch.note_progress()
 
 
 @contextlib.contextmanager
