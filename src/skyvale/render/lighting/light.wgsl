@@ -15,17 +15,15 @@ var<uniform> medium: Medium;
     return 1.0;
 }
 
-fn ambient_light(surface: Surface, position: vec3f, V: vec3f, nearby: f32) -> vec3f {
+fn ambient_light(surface: Surface, lobes: Lobes, position: vec3f, V: vec3f, nearby: f32) -> vec3f {
     let N = surface.normal;
-    let gloss = sky_gloss(surface, saturate(dot(N, V)));
     // Plants bring their own occlusion, which the depth map would count again.
     let open = surface.occlusion * mix(1.0, nearby, mix(0.35, 1.0, surface.occlusion * surface.occlusion));
     let mirrored = normalize(mix(reflect(-V, N), N, square(square(surface.roughness))));
-    let matte = surface.albedo * (1.0 - surface.metallic) * (1.0 - gloss);
     let around = surroundings(position);
     // A leaf's far side is lit by about the mean of all directions, as a crown holds all normals.
-    return open * (matte * diffuse_light(around, N) + surface.transmission * mean_light(around)
-        + open * gloss * glossy_light(around, mirrored, surface.roughness));
+    return open * (lobes.matte * diffuse_light(around, N) + surface.transmission * mean_light(around)
+        + open * lobes.gloss * glossy_light(around, mirrored, surface.roughness));
 }
 
 @compute @workgroup_size(64)
@@ -41,14 +39,15 @@ fn light_pixel(pixel: Pixel, found: Surface) {
     let position = pixel_position(pixel.at, depth);
     let V = -normalize(pixel_ray(vec2f(pixel.at) + 0.5));
     let nearby = nearby_shade(pixel.at, depth);
+    let lobes = lobes_of(surface, V);
 
-    var color = surface.emission + ambient_light(surface, position, V, nearby);
+    var color = surface.emission + ambient_light(surface, lobes, position, V, nearby);
     if LIGHT_COUNT > 0u {
         let thin = any(surface.transmission > vec3f(0.0)) || surface.label == LABEL_GRASS;
         var share = sunlight_at(position, select(surface.normal, vec3f(0.0), thin));
         for (var index = 0u; index < LIGHT_COUNT; index++) {
             let sun = lights.each[index];
-            let response = direct_response(surface, V, sun.direction, sun.radius) + surface.scatter * f32(index == 0u);
+            let response = direct_response(surface, lobes, V, sun.direction, sun.radius) + surface.scatter * f32(index == 0u);
             color += response * light_color(index) * (share * surface.sunlight);
             share = 1.0;
         }
