@@ -48,6 +48,30 @@ def test_a_floor_that_runs_behind_the_camera_has_its_true_depth(backend):
     np.testing.assert_allclose(draw(backend, scene, (96, 60)).depth, expected, rtol=1e-3)
 
 
+def flat_floor(kind, reach):
+    """Points as x and z, and faces, of a floor whose triangles are all about `reach` long."""
+    if kind == "fan":
+        rim = reach * np.exp(2j * np.pi * np.arange(60) / 60)
+        faces = [(60, k, (k + 1) % 60) for k in range(60)]
+        return np.append(rim.real, 0), np.append(rim.imag, 0), faces
+    across = {"square": [-reach, reach], "planks": np.arange(-40.0, 41.0)}[kind]
+    x, z = np.meshgrid(across, [-reach, reach])
+    return x.ravel(), z.ravel(), grid_faces(*x.shape)
+
+
+@pytest.mark.parametrize("kind", ["square", "fan", "planks"])
+@pytest.mark.parametrize("reach", [1e4, 1e6])
+def test_long_triangles_have_no_cracks_and_keep_their_depth(backend, kind, reach):
+    x, z, faces = flat_floor(kind, reach)
+    mesh = sv.Mesh(np.column_stack([x, 0 * x, z]), np.random.default_rng(0).permuted(faces, axis=1))
+    renderer = sv.Renderer((640, 360), backend, outputs="depth", **RAW)
+    for turn in 0.63 * np.arange(6):
+        camera = sv.Camera((2 * np.sin(turn), 2, 2 * np.cos(turn)), (0, 0, 0), fov=40)
+        depth = renderer.render(sv.Scene(camera, meshes=[mesh])).depth
+        rounding = reach * 2.0**-23  # Of a corner's place, as a share of the camera's height.
+        np.testing.assert_allclose(depth, -2 / rays(camera, (640, 360))[..., 1], rtol=rounding)
+
+
 def test_a_centimetre_is_resolved_at_five_kilometres(backend):
     near, far = wall(9000, 5000.0, glow(1)), wall(9000, 5000.01, glow(0))
     assert (draw(backend, sv.Scene(meshes=[near, far])).instances == 1).all()

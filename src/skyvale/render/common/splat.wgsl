@@ -13,7 +13,9 @@ override SPLAT_TILE: i32 = 64;
 override SPLAT_LOOKS_FIRST: bool = true; // Whether a read is cheaper than a needless atomic write.
 override SPLAT_STAGE: i32 = -1; // 0 or 1 compiles in `splat_stage.ids`, and the other stage out.
 override SPLAT_HUGE_PIXELS: f32 = 2048.0; // That a shape covers, where the above are of its box.
+override SPLAT_LONG_EDGES: bool = false; // Whether shapes may be far longer than their distance.
 const SPLAT_OVERLAP = 1.0 / 512.0; // Pixels by which edges grow, so rounding opens no cracks.
+const SPLAT_ROUNDING = 1.2e-7; // 2^-23: the share of a product that an edge's sums may be off by.
 
 struct Fragment {
     pixel: vec2u,
@@ -92,6 +94,29 @@ fn splat_bound_edge(bounds: SplatBounds, start: vec4f, end: vec4f) -> SplatBound
     );
 }
 
+// The line through two corners, which is cross(start, end), and how far rounding may move its value.
+struct SplatEdge { line: vec3f, error: f32 }
+
+// Sums of the sizes of x and y, and the size of w in pixels.
+fn splat_sizes(v: vec3f) -> vec2f {
+    return vec2f(abs(v.x) + abs(v.y), abs(v.z) * max(view.size.x, view.size.y));
+}
+
+fn splat_smaller(first: vec3f, second: vec3f) -> vec3f {
+    let excess = splat_sizes(first) - splat_sizes(second);
+    return select(first, second, SPLAT_LONG_EDGES && excess.x + excess.y > 0.0);
+}
+
+// Where a long edge passes the view, its line is a small difference of large products. It is taken
+// from the smaller end, and grows by what may still be lost.
+fn splat_edge(start: vec3f, end: vec3f) -> SplatEdge {
+    let anchor = splat_smaller(start, end);
+    let here = splat_sizes(anchor);
+    let along = splat_sizes(end - start);
+    let products = here.x * (along.x + along.y) + here.y * along.x;
+    return SplatEdge(cross(anchor, end - start), SPLAT_ROUNDING * products);
+}
+
 fn splat_planes(shape: SplatShape) -> SplatPlanes {
     let is_card = shape.is_card != 0u;
     let opposite = select(shape.c, shape.b + shape.c - shape.a, is_card);
@@ -102,24 +127,34 @@ fn splat_planes(shape: SplatShape) -> SplatPlanes {
         bounds = splat_bound_edge(bounds, opposite, shape.c);
     }
     bounds = splat_bound_edge(bounds, shape.c, shape.a);
-    let low = clamp(ceil(bounds.low.xy - 0.5 - SPLAT_OVERLAP), vec2f(0.0), view.size);
-    let high = clamp(floor(bounds.high.xy - 0.5 + SPLAT_OVERLAP), vec2f(-1.0), view.size - 1.0);
+    var margin = vec2f(SPLAT_OVERLAP);
+    if SPLAT_LONG_EDGES { // Where they cross the near plane is known only as finely as their ends.
+        let is_cut = any(vec3f(shape.a.w, shape.b.w, shape.c.w) < vec3f(shape.a.z, shape.b.z, shape.c.z));
+        margin += (abs(shape.a.xy) + abs(shape.b.xy) + abs(shape.c.xy)) * select(0.0, SPLAT_ROUNDING / view.near, is_cut);
+    }
+    let low = clamp(ceil(bounds.low.xy - 0.5 - margin), vec2f(0.0), view.size);
+    let high = clamp(floor(bounds.high.xy - 0.5 + margin), vec2f(-1.0), view.size - 1.0);
 
     // Measured from the shape's own first pixel, a small shape keeps its precision.
     let a = vec3f(shape.a.xy - (low + 0.5) * shape.a.w, shape.a.w);
     let b = vec3f(shape.b.xy - (low + 0.5) * shape.b.w, shape.b.w);
     let c = vec3f(shape.c.xy - (low + 0.5) * shape.c.w, shape.c.w);
-    let determinant = dot(a, cross(b - a, c - a));
+    let normal = cross(b - a, splat_smaller(c - a, c - b)); // A sliver's long sides nearly cancel.
+    let determinant = dot(splat_smaller(a, splat_smaller(b, c)), normal);
     let drawn = abs(determinant) > 1e-20;
     let scale = 1.0 / select(1.0, determinant, drawn);
-    let first = cross(b, c - b) * scale;
-    let second = cross(c, a - c) * scale;
-    let third = cross(a, b - a) * scale;
-    let sum = cross(b - a, c - a) * scale;
+    let sides = array(splat_edge(b, c), splat_edge(c, a), splat_edge(a, b));
+    let first = sides[0].line * scale;
+    let second = sides[1].line * scale;
+    let third = sides[2].line * scale;
+    let sum = normal * scale;
     var edges = transpose(mat4x3f(
         second, third, select(first, sum - second, is_card), select(first, sum - third, is_card),
     ));
     edges[2] += SPLAT_OVERLAP * (abs(edges[0]) + abs(edges[1]));
+    if SPLAT_LONG_EDGES {
+        edges[2] += abs(scale) * vec4f(sides[1].error, sides[2].error, sides[0].error, sides[0].error);
+    }
     let nearness = shape.a.z * sum + (shape.b.z - shape.a.z) * second + (shape.c.z - shape.a.z) * third;
     let last = select(vec2i(-1), vec2i(high), drawn);
     let range = vec2f(bounds.low.z, bounds.high.z);
