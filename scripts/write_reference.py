@@ -23,7 +23,7 @@ of settings takes them as arguments, in that order, and checks each whenever it 
 SECTIONS = {
     "Rendering": "Renderer Frame Moment label_names",
     "Scenes": "Scene Camera Lens DirectionalLight Color Mesh Material",
-    "Landscape": "valley Terrain Trees Grass Lake Wind",
+    "Landscape": "valley Terrain Georeference Trees Grass Lake Wind",
     "Air and tone": "Environment Haze Fog Glow Adjustments",
     "Skies": "Sky Shader ShaderMaterial ShaderTexture Texture stock_material physical_sky",
     "Time and motion": "set_time_of_day sun_direction direction_from_angles Hours CameraPath "

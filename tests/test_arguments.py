@@ -46,6 +46,7 @@ CALLS = {
     "Color": lambda: (sv.Color, 0, 0, 0),
     "Dataset.shot": lambda: (sv.Dataset().shot, 0),
     "Frame": lambda: (renderer().render(sv.Scene()).save, "out.png"),
+    "Georeference": lambda: (sv.Georeference, (0, 0), (1, 0), (0, -1)),
     "Hours": lambda: (sv.Hours, 9),
     "Hours.at": lambda: (sv.Hours(9).at, 0),
     "LoadedSky": lambda: (sv.load_sky("a.gdshader").apply_to, sky()),

@@ -18,6 +18,7 @@ from skyvale.render.truth import label_names
 from skyvale.scene.camera import Camera, Lens
 from skyvale.scene.color import Color
 from skyvale.scene.environment import Adjustments, Environment, Fog, Glow
+from skyvale.scene.georeference import Georeference
 from skyvale.scene.grass import Grass
 from skyvale.scene.haze import Haze
 from skyvale.scene.lake import Lake
@@ -48,6 +49,7 @@ __all__ = [
     "FileError",
     "Fog",
     "Frame",
+    "Georeference",
     "Glow",
     "Grass",
     "Haze",

@@ -110,7 +110,12 @@ def with_a_texture():
     return sv.Scene(environment=sv.Environment(sky=sv.Sky(material)))
 
 
-@pytest.mark.parametrize("build", [with_a_texture])
+def with_a_terrain():
+    ring = sv.Terrain.from_file(IMAGE, 99, (0, 1))
+    return sv.Scene(terrain=sv.Terrain([[0, 0], [0, 0]], 9, surroundings=ring))
+
+
+@pytest.mark.parametrize("build", [with_a_texture, with_a_terrain])
 def test_a_film_of_a_scene_that_python_put_together(build):
     with pytest.raises(sv.SkyvaleError, match="the scene is read from it"):
         sv.save_film(build(), "in.png", 2, size=(8, 8))

@@ -112,7 +112,7 @@ def test_degrees_and_feet_become_metres(tmp_path):
     second = 1 / 3600
     path = write_geotiff(tmp_path / "a.tif", ramp(), (second, second), 60, [(1024, 2)])
     assert sv.Terrain.from_file(path).size == pytest.approx((30 * 15.44, 20 * 30.89), rel=0.005)
-    keys = [(1024, 1), (3076, 9002), (4099, 9002)]
+    keys = [(3076, 9002), (4099, 9002)]
     terrain = sv.Terrain.from_file(write_geotiff(tmp_path / "b.tif", ramp(), (10, 10), keys=keys))
     assert terrain.size == pytest.approx((91.44, 60.96))
     assert terrain.heights.max() == pytest.approx(55 * 0.3048)

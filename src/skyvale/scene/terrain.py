@@ -14,17 +14,20 @@ from skyvale.errors import SkyvaleError, brief
 from skyvale.files import FileName, checked_path
 from skyvale.scene.color import linear_color
 from skyvale.scene.elevation import MAX_SIDE, fill_holes, is_terrain_shape, read_elevation
+from skyvale.scene.georeference import Georeference
 from skyvale.scene.settings import (
     Array,
     Settings,
     Vector2,
     Vector3,
+    instance_of,
     number,
     optional,
     setting,
     shaped,
     vector,
 )
+from skyvale.scene.sources import remember_sources
 
 MAX_LEVELS = 3
 _MAX_METRES = 1e7
@@ -97,6 +100,8 @@ class Terrain(Settings):
     `canopy`, `scree` and `wetness` are optional maps over the same area, of any resolution, from 0
     to 1 (or uint8, as they are stored). `surroundings` is a larger, coarser terrain that is drawn
     where this one ends, and may have its own.
+
+    `georeference` says where on a map the terrain lies. It does not affect the picture.
     """
 
     heights: Array = setting(_heights, repr=False)
@@ -109,6 +114,9 @@ class Terrain(Settings):
     scree: Array | None = setting(optional(_shares), None, repr=False)
     wetness: Array | None = setting(optional(_shares), None, repr=False)
     surroundings: Terrain | None = setting(optional(_terrain), None)
+    georeference: Georeference | None = setting(
+        optional(instance_of(Georeference)), None, repr=False
+    )
 
     @classmethod
     def from_file(
@@ -118,15 +126,18 @@ class Terrain(Settings):
         height_range: Vector2 | None = None,
         **settings: Any,
     ) -> Terrain:
-        """Read a GeoTIFF, a grey PNG or a `.npy` array. The top of the picture lies towards -Z.
+        """Read a GeoTIFF, an ASCII grid (.asc), an SRTM tile (.hgt), a grey PNG or a `.npy` array.
 
-        A GeoTIFF knows its `size`; other files need one. A PNG also needs `height_range`, the
+        The map's north, or else the top of the picture, lies towards -Z. The first three know their
+        `size` and `georeference`; the others need a size. A PNG also needs `height_range`, the
         heights of black and white; for other files it rescales the lowest and highest sample.
         """
-        heights, stated_size = read_elevation(checked_path("path", path), height_range)
-        if size is None and stated_size is None:
-            raise SkyvaleError(f"{path} does not say how large it is: give its size in metres")
-        return cls(heights).replace(size=stated_size if size is None else size, **settings)
+        read = read_elevation(checked_path("path", path), height_range)
+        if size is None and read.size is None:
+            raise SkyvaleError(f"{path} {read.why_no_size}: give its size in metres")
+        terrain = cls(read.heights, georeference=read.georeference)
+        remember_sources(terrain, read.sources)
+        return terrain.replace(size=read.size if size is None else size, **settings)
 
     def levels(self) -> list[Terrain]:
         """This terrain and its surroundings, finest first."""
