@@ -3,6 +3,7 @@ import pytest
 from shapes import rays
 
 import skyvale as sv
+from skyvale.scene.terrain import Bedrock
 
 SIZE = 96, 64
 OUTPUTS = "depth", "normal", "labels"
@@ -125,3 +126,108 @@ def test_the_ground_under_trees_is_dark(renderer):
     litter = renderer.render(scene).linear[..., :3].mean((0, 1))
     assert litter[1] < 0.8 * meadow[1]
     assert litter[0] / litter[1] > 1.15 * meadow[0] / meadow[1]
+
+
+def assert_depth_is_that_of_marching(frame, terrain, camera):
+    """Each hit lies on the ground or on a wall, and no ray has passed through either before it."""
+    levels = terrain.levels()
+    lowest = min(level.heights.min() for level in levels)
+    far = np.linalg.norm(camera.position)
+    slack = 0.02 + 4e-6 * far  # Metres: 32 bits, at that distance.
+    directions = rays(camera, SIZE)
+
+    def is_solid(depths, grown):
+        x, y, z = np.moveaxis(camera.position + directions * depths[..., None], -1, 0)
+        solid = []
+        for dx, dz in grown * np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]):
+            offsets = [np.stack([x + dx, z + dz], -1) - level.centre for level in levels]
+            within = [
+                (abs(o) < np.divide(each.size, 2)).all(-1)
+                for o, each in zip(offsets, levels, strict=True)
+            ]
+            under = y < terrain.height_at(x + dx, z + dz) + grown
+            solid.append(np.any(within, axis=0) & under & (y > lowest - grown))
+        return np.any(solid, axis=0) if grown > 0 else np.all(solid, axis=0)
+
+    hit = np.isfinite(frame.depth)
+    touches = [is_solid(np.where(hit, frame.depth, 0), share * slack) for share in (0.1, 1)]
+    assert np.any(touches, axis=0)[hit].all()
+    steps = np.linspace(max(far - 1500, 0.1), far + 1500, 60)[:, None, None] + 0 * hit
+    steps += np.random.default_rng(0).uniform(0, 50, hit.shape)
+    assert not (is_solid(steps, -slack) & (steps < frame.depth)).any()
+    return hit.mean()
+
+
+def random_land(rng):
+    """Rough ground, level ground or towers with upright walls, in rings that need not nest."""
+    terrain = None
+    for size in (1500, 900, 500)[rng.integers(3) :]:
+        noise = rng.random(rng.integers(3, 12, 2))
+        towers = np.kron(noise > 0.7, np.ones((40, 40)))
+        heights = [80 * noise, 0 * noise, 200 * towers][rng.integers(3)] + rng.uniform(0, 30)
+        centre = rng.uniform(-250, 250, 2)
+        terrain = sv.Terrain(heights, size * rng.uniform(0.5, 1, 2), centre, surroundings=terrain)
+    return terrain
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_from_anywhere_depth_agrees_with_marching(renderer, seed):
+    rng = np.random.default_rng(seed)
+    terrain, far = random_land(rng), [400, 1500, 3e4, 4e5][seed % 4]
+    rise = [rng.uniform(-5, 15), rng.uniform(15, 89)][seed // 4 % 2]
+    eye = far * np.array(sv.direction_from_angles(rise, rng.uniform(0, 360))) + (0, 240, 0)
+    up = (0, 1, 0) if seed < 16 else rng.normal(size=3)
+    target = terrain.centre[0], 30, terrain.centre[1]
+    camera = sv.Camera(eye, target, fov=np.degrees(np.arctan(600 / far)), up=up)
+    frame = renderer.render(lit(terrain, camera))
+    assert assert_depth_is_that_of_marching(frame, terrain, camera) > 0.01
+
+
+def test_a_hill_is_whole_from_beyond_its_edge(renderer):
+    x, z = np.meshgrid(*[np.linspace(-1, 1, 65)] * 2)
+    terrain = sv.Terrain(600 * np.exp(-8 * (x * x + z * z)), size=2000)
+    camera = sv.Camera((0, 300, 3000), (0, 200, 0), fov=40)
+    frame = renderer.render(lit(terrain, camera))
+    assert assert_depth_is_that_of_marching(frame, terrain, camera) > 0.1
+
+
+@pytest.mark.parametrize("height", [7e4, 4e5, 5e6])
+def test_a_plain_is_whole_from_orbit(renderer, height):
+    camera = sv.Camera((0, height, 0), (0, 0, 0), fov=np.degrees(3e4 / height))
+    frame = renderer.render(lit(sv.Terrain(np.zeros((65, 65)), size=60000), camera))
+    assert frame.depth == pytest.approx(height, rel=1e-5)
+
+
+@pytest.mark.parametrize("name", ["canopy", "scree", "wetness"])
+def test_a_map_finer_than_the_heights_is_drawn_at_its_own_resolution(renderer, name):
+    x, z = np.meshgrid(*[np.linspace(-128, 128, 512)] * 2)
+    path, camera = abs(x - 6 * np.sin(z / 12)) < 1.5, from_above(120)
+    under = {"scree": np.ones((2, 2))} if name == "wetness" else {}
+
+    def marked(samples):
+        terrains = (
+            sv.Terrain(np.zeros((samples, samples)), 256, **under, **{name: given})
+            for given in (path, np.zeros_like(path))
+        )
+        with_it, without = (renderer.render(lit(each, camera)).rgb.astype(int) for each in terrains)
+        return abs(with_it - without).max(axis=2) > 10
+
+    coarse, fine = marked(9), marked(512)
+    assert (coarse & fine).sum() > 0.7 * (coarse | fine).sum() > 50
+
+
+@pytest.mark.parametrize(
+    "setting", [{"snow_line": -1000}, {"rock_color": (0.5, 0.1, 0.1)}, {"strata_dip": (-1, 0.5)}]
+)
+def test_surroundings_have_their_own_settings_or_else_those_inside(renderer, setting):
+    def picture(inner, ring):
+        slope = np.tile(np.linspace(-1, 1, 33), (33, 1))
+        steepness = 0 if "snow_line" in setting else 2
+        around = sv.Terrain(2000 * steepness * slope, 4000, **ring)
+        terrain = sv.Terrain(np.zeros((2, 2)), 1, (0, 1500), surroundings=around, **inner)
+        return renderer.render(lit(terrain, from_above(3000), (-1, 1, 0))).rgb
+
+    usual = {name: getattr(Bedrock(), name) for name in setting}
+    assert np.array_equal(picture({}, setting), picture(setting, {}))
+    assert np.array_equal(picture(setting, usual), picture({}, {}))
+    assert abs(picture({}, setting).astype(int) - picture({}, {})).mean() > 2

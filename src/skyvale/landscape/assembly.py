@@ -118,9 +118,6 @@ def _terrain(gpu: Gpu, seed: int, plan: Plan) -> tuple[Terrain, float]:
             np.add(heights, lake_level, out=heights),
             size=(SIZES_M[level], SIZES_M[level]),
             centre=CENTRE,
-            snow_line=plan.snow_line + lake_level,
-            rock_color=plan.rock.color,
-            strata_dip=plan.dip,
             canopy=covers[..., 0],
             scree=covers[..., 1],
             wetness=covers[..., 2],
@@ -128,6 +125,8 @@ def _terrain(gpu: Gpu, seed: int, plan: Plan) -> tuple[Terrain, float]:
 
     with ThreadPoolExecutor() as pool:  # The time goes on copies, which run side by side.
         near, middle, far = pool.map(square, range(len(SIZES_M)))
+    near.snow_line = plan.snow_line + lake_level
+    near.rock_color, near.strata_dip = plan.rock.color, plan.dip
     near.surroundings, middle.surroundings = middle, far
     return near, lake_level
 

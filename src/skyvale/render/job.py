@@ -14,7 +14,9 @@ from skyvale.render.options import Options
 from skyvale.render.plan import Plan
 from skyvale.render.pose import Pose
 from skyvale.render.wind import wind_members
+from skyvale.scene.origin import origin_of
 from skyvale.scene.scene import Scene
+from skyvale.scene.settings import Array, Vector2
 
 MOST_LIGHTS = count_of("render/common/lights.wgsl", "MOST_LIGHTS")
 _NO_LIGHT = ((0.0, 1.0, 0.0), 0.0, (0.0, 0.0, 0.0))
@@ -27,6 +29,7 @@ class Job(Plan):
         time: Seconds, after the renderer's `time_scale`.
         lights: Those that light the world, with the one that casts shadows first.
         land: The revisions of the terrain and of its surroundings.
+        origin: The place in the world that the GPU's positions are measured from.
     """
 
     def __init__(
@@ -39,6 +42,7 @@ class Job(Plan):
     ) -> None:
         self.scene, self.time = scene, time * options.time_scale
         self.previous = previous or Moment(scene.camera, time)
+        self.origin = origin_of(scene)
         lit = [
             light for light in scene.world_lights() if light.sky_mode != "sky_only" and light.energy
         ]
@@ -61,7 +65,17 @@ class Job(Plan):
     @functools.cached_property
     def pose(self) -> Pose:
         """The camera's, at the size that is drawn."""
-        return Pose.of_camera(self.scene.camera, self.options.drawn_size)
+        return Pose.of_camera(self.scene.camera, self.options.drawn_size, self.origin)
+
+    def local(self, xz: Vector2) -> Vector2:
+        """A place on the ground, as the GPU knows it."""
+        return xz[0] - self.origin[0], xz[1] - self.origin[2]
+
+    @functools.cached_property
+    def tree_feet(self) -> Array:
+        assert self.scene.trees is not None
+        feet = self.scene.trees.positions
+        return np.asarray(feet - self.origin if any(self.origin) else feet, np.float32)
 
     @functools.cached_property
     def given_trees(self) -> dict[str, Any]:
@@ -70,7 +84,7 @@ class Job(Plan):
         species, heights, seeds = self.scene.trees.per_tree()
         return {
             "given_count": {"trees": len(species)},
-            "tree_feet": Buffer(self.gpu, self.scene.trees.positions),
+            "tree_feet": Buffer(self.gpu, self.tree_feet),
             "tree_heights": Buffer(self.gpu, heights),
             "tree_species": Buffer(self.gpu, np.pad(species, (0, -len(species) % 4))),
             "tree_seeds": Buffer(self.gpu, seeds),

@@ -75,7 +75,7 @@ class Painter:
         self._truthful = self._view if is_centred else self._truth_view
         if wanted_truths(job):
             if not is_centred:
-                pose = Pose.of_camera(job.scene.camera, options.size)
+                pose = Pose.of_camera(job.scene.camera, options.size, job.origin)
                 self._truth_view.aim(job, options.size, pose)
             look_back(job, self._truthful)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from skyvale.gpu import Uniform, uniform_of
 from skyvale.scene.camera import Axes, Camera, axes_of
+from skyvale.scene.origin import relative_to
 from skyvale.scene.settings import Vector2, Vector3
 
 CENTRE = (0.0, 0.0)  # Of a pixel.
@@ -27,17 +28,12 @@ class Pose(NamedTuple):
     floor: float | None = None
 
     @classmethod
-    def of_camera(cls, camera: Camera, size: tuple[int, int]) -> Pose:
+    def of_camera(cls, camera: Camera, size: tuple[int, int], origin: Vector3) -> Pose:
         width, height = size
         focal = 0.5 * height / camera.half_extents(width / height)[1]
         centre = 0.5 * width - focal * camera.shift[0], 0.5 * height + focal * camera.shift[1]
         axes = axes_of(camera.position, camera.target, camera.up)
-        return cls(camera.position, axes, focal, centre, camera.near)
-
-    def is_upright(self, size: tuple[int, int]) -> bool:
-        (_, right, _), (_, up, _), (_, back, _) = self.axes
-        sideways = abs(right) + abs(back) * size[0] / (2 * self.focal)
-        return up > 0.9 and sideways < 0.25 and size[1] < 3 * self.focal
+        return cls(relative_to(origin, camera.position), axes, focal, centre, camera.near)
 
     def uniform(
         self, size: tuple[int, int], eye: Pose, jitter: Vector2 = CENTRE, first_texel: int = 0

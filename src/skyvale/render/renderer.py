@@ -180,9 +180,10 @@ class Renderer:
 
     def sample_wind(self, scene: Scene, points_xz: ArrayLike, time: float = 0.0) -> Array:
         """Gust strength, 0 to 1, at N × 2 ground points, from the WGSL that moves the plants."""
-        points = checked_argument("points_xz", array(np.float32, None, 2), points_xz)
+        points = checked_argument("points_xz", array(np.float64, None, 2), points_xz)
         with self._job(scene, time) as (job, _):
-            return sample_gusts(job.commands, job.resources, points)
+            local = (points - job.origin[::2]).astype(np.float32)
+            return sample_gusts(job.commands, job.resources, local)
 
     def time_passes(self, scene: Scene, time: float = 0.0) -> dict[str, float]:
         """Draw a frame, and give the milliseconds that each of its passes took on the adapter."""

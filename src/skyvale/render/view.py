@@ -24,7 +24,6 @@ class View:
         jittered: The `view` uniform of each sample.
         uniforms: Its own bindings that vary, besides `view`.
         resources: The frame's bindings, its uniforms, and its own targets.
-        is_upright: Whether each column of its pixels is nearly an upright plane.
         lists_impostors: Whether impostors' pixels have a list apart from the trees'. A software
             driver would shade each pixel both ways.
         scratch: The textures and buffers that it keeps until its size changes.
@@ -41,7 +40,7 @@ class View:
         self.name, self.kind, self.rasterizer = name, kind, rasterizer
         self.size = (0, 0)
         self.sample = 0
-        self.has_depth = self.is_upright = False
+        self.has_depth = False
         self.lists_impostors = rasterizer.gpu.adapter.is_software
         self.jittered: list[Uniform] = []
         self.uniforms: dict[str, Uniform] = {}
@@ -87,8 +86,7 @@ class View:
             self.scratch = Scratch(self.rasterizer.gpu)
             job.commands.forget_tapes()
         self.size, self.uniforms = size, {}
-        self.is_upright = self.kind == "camera" and pose.is_upright(size)
-        job.note(self.name, size, self.is_upright)
+        job.note(self.name, size)
         self.jittered = [
             job.vary(pose.uniform(size, job.pose, each, first_texel)) for each in jitters
         ]

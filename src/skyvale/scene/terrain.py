@@ -85,6 +85,14 @@ def _terrain(value: Any) -> Terrain:
     return value
 
 
+class Bedrock(NamedTuple):
+    """The settings that surroundings take from the terrain inside them, with their usual values."""
+
+    snow_line: float = 2800.0
+    rock_color: Vector3 = (0.235, 0.232, 0.225)  # Weathered limestone.
+    strata_dip: Vector2 = (0.2, 0.1)
+
+
 @dataclass(eq=False)
 class Terrain(Settings):
     """Ground from a grid of `heights` in metres, whose columns run along +X and rows along +Z.
@@ -95,7 +103,8 @@ class Terrain(Settings):
 
     Rock, turf and snow follow from slope, height and curvature; snow lies above about `snow_line`,
     where turf ends. `rock_color` is a linear albedo, and the rock's beds rise by `strata_dip`
-    metres a metre along x and z.
+    metres a metre along x and z. Left as None, these three are 2,800 m, limestone and (0.2, 0.1),
+    or in surroundings those of the terrain inside.
 
     `canopy`, `scree` and `wetness` are optional maps over the same area, of any resolution, from 0
     to 1 (or uint8, as they are stored). `surroundings` is a larger, coarser terrain that is drawn
@@ -107,9 +116,9 @@ class Terrain(Settings):
     heights: Array = setting(_heights, repr=False)
     size: Vector2 = setting(_size, (1000.0, 1000.0))
     centre: Vector2 = setting(_centre, (0.0, 0.0))
-    snow_line: float = setting(number(), 2800.0)
-    rock_color: Vector3 = setting(linear_color, (0.235, 0.232, 0.225))
-    strata_dip: Vector2 = setting(vector(2), (0.2, 0.1))
+    snow_line: float | None = setting(optional(number()), None)
+    rock_color: Vector3 | None = setting(optional(linear_color), None)
+    strata_dip: Vector2 | None = setting(optional(vector(2)), None)
     canopy: Array | None = setting(optional(_shares), None, repr=False)
     scree: Array | None = setting(optional(_shares), None, repr=False)
     wetness: Array | None = setting(optional(_shares), None, repr=False)
@@ -147,6 +156,14 @@ class Terrain(Settings):
             levels.append(outer)
         return levels
 
+    def bedrocks(self) -> list[Bedrock]:
+        """The snow line and the rock that each of `levels()` is drawn with."""
+        rocks = [Bedrock()]
+        for level in self.levels():
+            given = {name: getattr(level, name) for name in Bedrock._fields}
+            rocks.append(rocks[-1]._replace(**{k: v for k, v in given.items() if v is not None}))
+        return rocks[1:]
+
     def height_at(self, x: ArrayLike, z: ArrayLike) -> Any:
         """The height of the drawn surface, for numbers or arrays. Past the edge, the edge's."""
         return self._sample("heights", x, z)
@@ -161,6 +178,8 @@ class Terrain(Settings):
         if isinstance(x, float) and isinstance(z, float) and not math.isnan(x + z):
             return np.float64(_sample_levels(self.levels(), name, float(x), float(z), _NUMBERS))
         xs, zs = ground_places(x, z)
+        if any(float(np.float32(each)) != each for each in self.centre):  # Map coordinates.
+            xs, zs = np.asarray(xs, np.float64), np.asarray(zs, np.float64)
         return _sample_levels(self.levels(), name, xs.ravel(), zs.ravel()).reshape(xs.shape)[()]
 
 

@@ -32,7 +32,9 @@ SPECIES = tuple(USUAL_HEIGHTS)
 
 
 def _positions(value: Any) -> Array:
-    positions: Array = array(np.float32, None, 3, most=MAX_TREES)(value)
+    is_single = getattr(value, "dtype", None) == np.float32  # Map coordinates need 64 bits.
+    precision = np.float32 if is_single else np.float64
+    positions: Array = array(precision, None, 3, most=MAX_TREES)(value)
     if max(positions.max(initial=0), -positions.min(initial=0)) > _MAX_METRES:
         raise ValueError("within 10,000 km of the origin")
     return positions

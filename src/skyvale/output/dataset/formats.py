@@ -17,6 +17,7 @@ from skyvale.files import FileName, checked_path
 from skyvale.output.png import png_bytes
 from skyvale.render.pose import Pose
 from skyvale.scene.camera import Camera
+from skyvale.scene.origin import ZERO
 from skyvale.scene.settings import Array, checked_argument, instance_of, integer, picture_size
 
 Files = dict[str, bytes | Array]
@@ -34,7 +35,7 @@ def opencv_matrices(camera: Camera, size: tuple[int, int]) -> tuple[Array, Array
     """
     checked_argument("camera", instance_of(Camera), camera)
     size = checked_argument("size", picture_size(1 << 20), size)
-    pose = Pose.of_camera(camera, size)
+    pose = Pose.of_camera(camera, size, ZERO)
     intrinsics = np.diag([pose.focal, pose.focal, 1.0])
     intrinsics[:2, 2] = np.subtract(pose.centre, 0.5)
     world_to_camera = np.eye(4)

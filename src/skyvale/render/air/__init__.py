@@ -24,7 +24,7 @@ def prepare_air(job: Job) -> None:
             extinction=[1.0 / distance for distance in haze.distance],
             mist_extinction=1.0 / haze.mist_distance if haze.mist_distance else 0.0,
             thinning=(1.0 / haze.scale_height, 1.0 / haze.mist_height),
-            base=haze.base_height,
+            base=haze.base_height - job.origin[1],
         )
     if fog:
         job.add_hook("render/air/fog.wgsl")
@@ -36,7 +36,7 @@ def prepare_air(job: Job) -> None:
             depth_begin=fog.depth_begin,
             depth_end=fog.depth_end,
             depth_curve=fog.depth_curve,
-            height=fog.height,
+            height=fog.height - job.origin[1],
             height_density=fog.height_density,
             aerial_perspective=fog.aerial_perspective,
             sun_scatter=fog.sun_scatter,
@@ -53,7 +53,7 @@ def aim_shafts(job: Job, view: View) -> None:
     )
     spacing = max(min(width, height) / most_rows, max(width, height) / 512, 4.0)
     rays = max(round(width / spacing), 1), max(round(height / spacing), 1)
-    view.aim(job, rays, Pose.of_camera(job.scene.camera, rays))
+    view.aim(job, rays, Pose.of_camera(job.scene.camera, rays, job.origin))
     size = 8 * rays[0], slices // 8 * rays[1]
     table = view.scratch.texture("shafts", size, "rgba8unorm")
     shafts = uniform_of(f"{_SHAFTS}:Shafts", rays=rays, slices=slices)

@@ -29,6 +29,8 @@ _REACHES = {
 }
 _TEXELS_A_ROW = {"low": 1.25, "medium": 1.5, "high": 2.2}
 _SMALLEST_SIDE, _LARGEST_SIDE = 256, 2560  # Five of the largest fill a buffer of 128 MiB.
+# The reaches of the cascades over meshes that spread far: those that hold something are used.
+_LADDER_M = [2.0 * 4.5**step for step in range(10)]
 _BEHIND_M = 600.0  # How far towards the light a tree may stand and still cast.
 
 Sphere = tuple[Vector3, float]
@@ -111,7 +113,7 @@ def _reach_along(low: Array, high: Array, axis: Vector3) -> list[float]:
 def _spheres(job: Job, box: tuple[Array, Array] | None) -> list[Sphere]:
     """What each cascade holds, finest first. Given the `box` of all casters, they fit that."""
     camera, (width, height) = job.scene.camera, job.options.drawn_size
-    eye, back = camera.position, job.pose.axes[2]
+    eye, back = job.pose.position, job.pose.axes[2]
     spread = math.hypot(*camera.half_extents(width / height)) + math.hypot(*camera.shift)
 
     def slice_to(far: float) -> Sphere:
@@ -129,5 +131,8 @@ def _spheres(job: Job, box: tuple[Array, Array] | None) -> list[Sphere]:
     # Steps of 9% keep the texels still while a mesh moves, and the rim is left empty.
     radius = 2.0 ** (math.ceil(8 * math.log2(max(0.57 * math.dist(low, high), 1e-6))) / 8)
     gap = math.dist(eye, np.clip(eye, low, high))
-    finer = [far for far in (radius / 3.0**k for k in range(1, len(reaches))) if far > 3.0 * gap]
-    return [*map(slice_to, reversed(finer)), (tuple(((low + high) / 2).tolist()), radius)]
+    finer = [radius / 3.0**k for k in range(len(reaches) - 1, 0, -1)]
+    if finer[0] > 3.0 * _LADDER_M[0]:  # Then what lies far off must not coarsen what lies near.
+        finer = [far for far in _LADDER_M if far < 0.5 * radius]
+    finer = [far for far in finer if far > 3.0 * gap][: _MOST_CASCADES - 1]
+    return [*map(slice_to, finer), (tuple(((low + high) / 2).tolist()), radius)]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from skyvale.gpu import Uniform, uniform_of
+from skyvale.scene.origin import ZERO, land_origin, relative_to
 from skyvale.scene.scene import Scene
 from skyvale.scene.settings import Vector2, Vector3
 
@@ -52,7 +53,7 @@ class Inputs:
         ]
         return cls(
             time % environment.time_rollover,
-            scene.camera.position,
+            relative_to(land_origin(scene) or ZERO, scene.camera.position),
             (wind.direction[0] * travel, wind.direction[1] * travel),
             tuple(slots[:SLOTS]),
             _QUALITIES.index(quality),

@@ -11,6 +11,8 @@ from skyvale.language import Root
 from skyvale.render.job import MOST_LIGHTS, Job
 from skyvale.render.sky.inputs import Inputs
 from skyvale.render.sky.paint import Check, LoopGuard, ReadyPaint
+from skyvale.scene.camera import dot
+from skyvale.scene.origin import relative_to
 from skyvale.scene.settings import Vector3
 
 _TRANSMITTANCE = "render/sky/transmittance.wgsl"
@@ -45,6 +47,9 @@ class Sunlight:
             if self._shadows is None or self._shadows.width != side:
                 self._shadows = Texture(self.gpu, (side, side), "rgba8unorm")
             to_uv, to_ground = _shadow_matrices(job.lights[0].unit_direction, inputs.position, side)
+            # Without land, the sky's positions are the world's, and the GPU's may not be.
+            shift = relative_to(job.pose.position, inputs.position)
+            to_uv = [(*row[:3], row[3] + dot(row[:3], shift)) for row in to_uv]
             job.add_hook(_CLOUD_SHADOW)
             job.resources.update(
                 cloud_map=uniform_of(f"{_CLOUD_SHADOW}:CloudMap", to_uv=to_uv, to_ground=to_ground),
@@ -52,7 +57,7 @@ class Sunlight:
                 cloud_sampler=self.gpu.sampler(wrap="mirror-repeat"),
             )
             kernel = _CLOUD_SHADOW, "draw_cloud_shadows"
-            run("cloud_shadow", kernel, to_uv, (side, side), cloud_shadows_out=self._shadows)
+            run("cloud_shadow", kernel, to_ground, (side, side), cloud_shadows_out=self._shadows)
 
     def _run(
         self,

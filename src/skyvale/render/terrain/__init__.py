@@ -35,7 +35,7 @@ class TerrainFeature(Feature):
         if self._atlas is None or land != self._land:
             self._tiles = self._tiles or make_tiles(commands)
             self._atlas = self._shade = None  # The new ones take their memory.
-            self._atlas = Atlas(commands, scene.terrain)
+            self._atlas = Atlas(job, scene.terrain)
         side = _SHADE_SIDES[job.options.quality]
         if self._shade is None or side != self._shade.texture.width:
             self._shade = ShadeMap(self.gpu, self._atlas.ground, side)
@@ -59,12 +59,10 @@ class TerrainFeature(Feature):
 
     def splat(self, plan: Plan, view: View) -> None:
         plan.commands.step(view.step("terrain trace"))
-        rows = self._rows_a_thread(view)
-        threads = view.size[0], -(-view.size[1] // rows)
         kernel = self.gpu.kernel("render/terrain/draw.wgsl", "draw")
         bound = view.resources
         targets = {"nearness_out": bound["solid_nearness"], "ids_out": bound["solid_ids"]}
-        plan.commands.dispatch(kernel, threads, bound, climb={"rows": rows}, **targets)
+        plan.commands.dispatch(kernel, view.size, bound, **targets)
 
     def resolve(self, plan: Plan, view: View) -> None:
         quality = plan.options.quality
@@ -73,9 +71,3 @@ class TerrainFeature(Feature):
         sampler = self.gpu.sampler(wrap="repeat", mipmap_filter="linear" if rich else "nearest")
         kernel = "render/terrain/resolve.wgsl", "resolve"
         view.shade(plan, *kernel, "terrain", detail, detail_sampler=sampler, **self._tiles)
-
-    def _rows_a_thread(self, view: View) -> int:
-        """Rays may start from the one below only while columns are nearly upright planes."""
-        if not view.is_upright:
-            return 1
-        return 24 if self.gpu.adapter.is_software else 4

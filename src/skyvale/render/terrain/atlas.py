@@ -11,6 +11,7 @@ from skyvale.gpu import Buffer, Commands, Gpu, Texture
 from skyvale.gpu.layout import round_up
 from skyvale.gpu.wgsl import count_of
 from skyvale.render.job import Job
+from skyvale.scene.settings import Array
 from skyvale.scene.terrain import COVER_NAMES, MAX_LEVELS, Terrain
 from skyvale.scene.trees import Trees
 
@@ -34,27 +35,28 @@ _CROWNS = {
 class Atlas:
     """`resources` are the bindings of atlas.wgsl and trace.wgsl, but for the `ground` uniform."""
 
-    def __init__(self, commands: Commands, terrain: Terrain) -> None:
-        gpu, levels = commands.gpu, terrain.levels()
-        self._plots = _lay_out(levels)
-        ends = np.max([np.add(plot["corner"], plot["size"]) for plot in self._plots], axis=0)
-        self._size = width, height = tuple(ends.tolist())
+    def __init__(self, job: Job, terrain: Terrain) -> None:
+        gpu, commands, levels = job.gpu, job.commands, terrain.levels()
+        self._plots, self._size = _lay_out(job, terrain, [level.heights.shape for level in levels])
+        self._map_plots, self._map_size = _lay_out(job, terrain, list(map(_finest_shape, levels)))
         self._ceiled = tuple(round_up(side, 1 << _TOP_TIER) for side in self._size)
-        # Crowns are summed on every sample, or on fewer if that passes WebGPU's default buffer.
-        self._crown_tier = max(math.ceil(math.log(4 * width * height / _MOST_BYTES, 4)), 0)
-        for plot in self._plots:
+        # Crowns are summed on every texel, or on fewer if that passes WebGPU's default buffer.
+        texels = math.prod(self._map_size)
+        self._crown_tier = max(math.ceil(math.log(4 * texels / _MOST_BYTES, 4)), 0)
+        for plot in self._map_plots:
             plot["tier"] = self._crown_tier
-        padded = self._plots + self._plots[-1:] * (MAX_LEVELS - len(levels))
+        rocks = terrain.bedrocks()
         self.ground: dict[str, Any] = {
-            "bounds": np.array([plot["bounds"] for plot in padded]),
-            "to_atlas": np.array([plot["to_atlas"] for plot in padded]),
-            "texel": (1 / width, 1 / height),
+            "bounds": _for_each_level([plot["bounds"] for plot in self._plots]),
+            "to_atlas": _for_each_level([plot["to_atlas"] for plot in self._plots]),
+            "to_maps": _for_each_level([plot["to_atlas"] for plot in self._map_plots]),
+            "rock": _for_each_level([(*rock.rock_color, rock.snow_line) for rock in rocks]),
+            "dips": _for_each_level([(*rock.strata_dip, 0.0, 0.0) for rock in rocks]),
+            "texel": 1 / np.array(self._size),
+            "map_texel": 1 / np.array(self._map_size),
+            "lake": _NO_LAKE,
             "lowest": min(float(level.heights.min()) for level in levels),
             "highest": max(float(level.heights.max()) for level in levels),
-            "lake": _NO_LAKE,
-            "rock_color": terrain.rock_color,
-            "dip": terrain.strata_dip,
-            "snow_line": terrain.snow_line,
         }
         self.resources: dict[str, Any] = {
             "ground_sampler": gpu.sampler(),
@@ -64,8 +66,15 @@ class Atlas:
         self._place_heights(commands, levels)
         self._find_horizons(commands)
 
-    def _run(self, commands: Commands, entry: str, threads: tuple[int, ...], **own: Any) -> None:
-        kernel = commands.gpu.kernel(_SURVEY, entry)
+    def _run(
+        self,
+        commands: Commands,
+        entry: str,
+        threads: tuple[int, ...],
+        finer: bool = False,
+        **own: Any,
+    ) -> None:
+        kernel = commands.gpu.kernel(_SURVEY, entry, FINER_MAPS=finer)
         commands.dispatch(kernel, threads, self.resources, ground=self.ground, **own)
 
     def _place_heights(self, commands: Commands, levels: list[Terrain]) -> None:
@@ -89,13 +98,28 @@ class Atlas:
     def survey(self, job: Job, terrain: Terrain) -> None:
         """Work out what lies on the ground. It must come before the atlas is drawn."""
         gpu, commands, lake = job.gpu, job.commands, job.scene.lake
-        self.ground["lake"] = (*lake.centre, lake.radius, lake.level) if lake else _NO_LAKE
-        relief, covers, minerals = (Texture(gpu, self._size, "rgba8unorm", _MIPS) for _ in range(3))
+        self.ground["lake"] = (
+            (*job.local(lake.centre), lake.radius, lake.level) if lake else _NO_LAKE
+        )
+        relief, covers, minerals = (
+            Texture(gpu, self._map_size, "rgba8unorm", _MIPS) for _ in range(3)
+        )
         made = {"new_map": relief, "new_covers": covers, "new_minerals": minerals}
         shared = {"horizons": self._horizons, "crown_sums": self._sum_crowns(job)}
-        for level, plot in zip(terrain.levels(), self._plots, strict=True):
+        for level, plot, own in zip(terrain.levels(), self._plots, self._map_plots, strict=True):
             given = {f"given_{n}": _upload(gpu, getattr(level, n), "r8unorm") for n in COVER_NAMES}
-            self._run(commands, "survey", plot["size"], plot=plot, **shared, **given, **made)
+            finer = _finest_shape(level) != level.heights.shape
+            self._run(
+                commands,
+                "survey",
+                own["size"],
+                finer,
+                plot=plot,
+                map_plot=own,
+                **shared,
+                **given,
+                **made,
+            )
         for texture in made.values():
             fill_mips(commands, texture)
         self.resources.update(ground_relief=relief, ground_covers=covers, ground_minerals=minerals)
@@ -105,10 +129,14 @@ class Atlas:
         if trees is None or not len(trees.positions):
             return Buffer(gpu, 4)
         crowns = np.array([_CROWNS.get(name, (0, 0)) for name in Trees.SPECIES], np.float32)
-        sums = Buffer(gpu, 4 * math.prod(side >> self._crown_tier for side in self._size))
+        sums = Buffer(gpu, 4 * math.prod(side >> self._crown_tier for side in self._map_size))
         threads = min(len(trees.positions), 1 << 16), -(-len(trees.positions) >> 16)
-        bindings = {"plot": self._plots[0], "crowns": Buffer(gpu, crowns), "crown_sums": sums}
-        self._run(job.commands, "spread_crowns", threads, **bindings, **job.given_trees)
+        bindings = {
+            "map_plot": self._map_plots[0],
+            "crowns": Buffer(gpu, crowns),
+            "crown_sums": sums,
+        }
+        self._run(job.commands, "spread_crowns", threads, False, **bindings, **job.given_trees)
         return sums
 
 
@@ -131,14 +159,27 @@ def _upload(gpu: Gpu, grid: np.ndarray[Any, Any] | None, format: str) -> Texture
     return Texture(gpu, grid.shape[::-1], format).write(grid)
 
 
-def _lay_out(levels: list[Terrain]) -> list[dict[str, Any]]:
-    """Each level's `Plot`: the finest on the left, and the others in a column beside it."""
+def _finest_shape(level: Terrain) -> tuple[int, ...]:
+    """The rows and columns that hold all the detail of its heights and of its maps."""
+    grids = [getattr(level, name) for name in ("heights", *COVER_NAMES)]
+    return tuple(np.max([grid.shape for grid in grids if grid is not None], axis=0).tolist())
+
+
+def _for_each_level(values: list[Any]) -> Array:
+    """The kernels always have three levels. Those that a terrain lacks repeat its last."""
+    return np.array(values + values[-1:] * (MAX_LEVELS - len(values)))
+
+
+def _lay_out(
+    job: Job, terrain: Terrain, shapes: list[tuple[int, ...]]
+) -> tuple[list[dict[str, Any]], tuple[int, ...]]:
+    """Each level's `Plot`, with the finest on the left and the rest beside it; and their size."""
     plots: list[dict[str, Any]] = []
     x = z = 0
-    for level in levels:
-        samples = np.array(level.heights.shape[::-1])
+    for level, rock, shape in zip(terrain.levels(), terrain.bedrocks(), shapes, strict=True):
+        samples = np.array(shape[::-1])
         size = tuple(round_up(int(side), _MARGIN) + 2 * _MARGIN for side in samples)
-        least = np.subtract(level.centre, np.divide(level.size, 2))
+        least = np.subtract(job.local(level.centre), np.divide(level.size, 2))
         scale = (samples - 1) / level.size
         plots.append(
             {
@@ -146,7 +187,10 @@ def _lay_out(levels: list[Terrain]) -> list[dict[str, Any]]:
                 "size": size,
                 "to_atlas": (*scale, *(np.add((x, z), _MARGIN) - least * scale)),
                 "bounds": (*least, *(least + level.size)),
+                "snow_line": rock.snow_line,
+                "tier": 0,
             }
         )
         x, z = (x, z + size[1]) if x else (size[0], 0)
-    return plots
+    ends = np.max([np.add(plot["corner"], plot["size"]) for plot in plots], axis=0)
+    return plots, tuple(ends.tolist())

@@ -1,18 +1,20 @@
 // The terrain's maps. A terrain and its surroundings lie side by side in one atlas, so that a
-// look-up anywhere is one tap. Sample i of the atlas is at coordinate i.
+// look-up anywhere is one tap. Sample i of the atlas is at coordinate i. The maps of what lies on
+// the ground are laid out likewise, and are finer where a terrain's own maps are.
 
 const GROUND_LEVELS = 3;
 
 struct Ground {
     bounds: array<vec4f, GROUND_LEVELS>,  // Least and greatest xz, finest level first.
     to_atlas: array<vec4f, GROUND_LEVELS>,  // xz × this.xy + this.zw
+    to_maps: array<vec4f, GROUND_LEVELS>,
+    rock: array<vec4f, GROUND_LEVELS>,  // Its albedo, and the snow line.
+    dips: array<vec4f, GROUND_LEVELS>,  // Of the strata, in xy.
     texel: vec2f,  // 1 ÷ the atlas's size.
+    map_texel: vec2f,
+    lake: vec4f,  // Its centre's x and z, radius and level.
     lowest: f32,
     highest: f32,
-    lake: vec4f,  // Its centre's x and z, radius and level.
-    rock_color: vec3f,
-    dip: vec2f,
-    snow_line: f32,
 }
 
 var<uniform> ground: Ground;
@@ -31,15 +33,39 @@ fn within_bounds(xz: vec2f, bounds: vec4f) -> bool {
     return all(xz >= bounds.xy) & all(xz <= bounds.zw);
 }
 
-fn atlas_place(xz: vec2f) -> AtlasPlace {
-    let inside = clamp(xz, ground.bounds[2].xy, ground.bounds[2].zw);
-    let outer = select(ground.to_atlas[2], ground.to_atlas[1], within_bounds(inside, ground.bounds[1]));
-    let to_atlas = select(outer, ground.to_atlas[0], within_bounds(inside, ground.bounds[0]));
-    return AtlasPlace(inside * to_atlas.xy + to_atlas.zw, to_atlas.xy);
+fn is_over_land(xz: vec2f) -> bool {
+    return within_bounds(xz, ground.bounds[0]) | within_bounds(xz, ground.bounds[1]) | within_bounds(xz, ground.bounds[2]);
 }
 
-fn atlas_uv(at: vec2f) -> vec2f {
-    return (at + 0.5) * ground.texel;
+// Of a value for each level, that of the finest level at a place.
+fn of_level_at(xz: vec2f, inner: vec4f, middle: vec4f, outer: vec4f) -> vec4f {
+    return select(select(outer, middle, within_bounds(xz, ground.bounds[1])), inner, within_bounds(xz, ground.bounds[0]));
+}
+
+// Beyond the land, the nearest place of its outermost level.
+fn place_by(xz: vec2f, inner: vec4f, middle: vec4f, outer: vec4f) -> AtlasPlace {
+    let inside = select(clamp(xz, ground.bounds[2].xy, ground.bounds[2].zw), xz, is_over_land(xz));
+    let mapping = of_level_at(xz, inner, middle, outer);
+    return AtlasPlace(inside * mapping.xy + mapping.zw, mapping.xy);
+}
+
+fn atlas_place(xz: vec2f) -> AtlasPlace {
+    return place_by(xz, ground.to_atlas[0], ground.to_atlas[1], ground.to_atlas[2]);
+}
+
+fn cover_place(xz: vec2f) -> AtlasPlace {
+    return place_by(xz, ground.to_maps[0], ground.to_maps[1], ground.to_maps[2]);
+}
+
+fn cover_uv(at: vec2f) -> vec2f {
+    return (at + 0.5) * ground.map_texel;
+}
+
+struct Bedrock { color: vec3f, snow_line: f32, dip: vec2f }
+
+fn bedrock_at(xz: vec2f) -> Bedrock {
+    let rock = of_level_at(xz, ground.rock[0], ground.rock[1], ground.rock[2]);
+    return Bedrock(rock.rgb, rock.w, of_level_at(xz, ground.dips[0], ground.dips[1], ground.dips[2]).xy);
 }
 
 // The heights at a cell's corners: (0, 0), (1, 0), (0, 1), (1, 1).

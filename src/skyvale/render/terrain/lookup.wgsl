@@ -10,17 +10,17 @@ fn ground_height(xz: vec2f) -> f32 {
 }
 
 fn ground_normal(xz: vec2f) -> vec3f {
-    let uv = atlas_uv(atlas_place(xz).at);
+    let uv = cover_uv(cover_place(xz).at);
     return relief_normal(textureSampleLevel(ground_relief, ground_sampler, uv, 0.0));
 }
 
 fn ground_cover(xz: vec2f) -> GroundCover {
-    let cover = textureSampleLevel(ground_covers, ground_sampler, atlas_uv(atlas_place(xz).at), 0.0);
-    return GroundCover(cover.x * f32(within_bounds(xz, ground.bounds[2])), cover.y, cover.z, cover.w);
+    let cover = textureSampleLevel(ground_covers, ground_sampler, cover_uv(cover_place(xz).at), 0.0);
+    return GroundCover(cover.x * f32(is_over_land(xz)), cover.y, cover.z, cover.w);
 }
 
 fn terrain_openness(position: vec3f) -> f32 {
-    return textureSampleLevel(ground_relief, ground_sampler, atlas_uv(atlas_place(position.xz).at), 0.0).z;
+    return textureSampleLevel(ground_relief, ground_sampler, cover_uv(cover_place(position.xz).at), 0.0).z;
 }
 
 fn shade_at(texel: vec2u) -> vec2f {

@@ -42,6 +42,7 @@ struct Spot {
     position: vec3f,
     normal: vec3f,
     blur: f32,
+    rock: Bedrock,
 }
 
 // `lean` is added to the normal. `proud` and `tone` are about 0 on average.
@@ -62,7 +63,7 @@ fn rock_grain(spot: Spot, roughness: f32) -> Grain {
     let p = spot.position;
     let facing = pow(abs(spot.normal) * vec3f(1.0, select(0.0, 0.75, CLOSE_DETAIL), 1.0) + 0.02, vec3f(8.0));
     let weights = normalize(facing);
-    let up = p.y - dot(ground.dip, p.xz);
+    let up = p.y - dot(spot.rock.dip, p.xz);
     var grain = Grain();
     // Sizes step down from the largest. A tile enlarged far past its texels would only add blur,
     // so it fades, and a finer one takes its turn.
@@ -89,7 +90,7 @@ fn rock_grain(spot: Spot, roughness: f32) -> Grain {
 // Beds of paler and darker rock. The soft ones have weathered back, under a lip and over a ledge.
 fn bedded(grain: Grain, spot: Spot, strength: f32) -> Grain {
     let p = spot.position;
-    let across = p.y - dot(ground.dip, p.xz) + 14.0 * grain.tone;
+    let across = p.y - dot(spot.rock.dip, p.xz) + 14.0 * grain.tone;
     let beds = tile_at(mottle_tile, vec2f(0.035 * (p.x + p.z), across), 640.0, 1.5 * spot.blur);
     let parting = smoothstep(0.05, 0.16, beds.y);
     let ledge = smoothstep(0.04, 0.14, -beds.y) - 0.45 * parting - 0.12;
@@ -165,9 +166,9 @@ fn overlay(under: Surface, over: Surface, share: f32) -> Surface {
 }
 
 // Shadows of crags, which are too small for the shadow map.
-fn crag_shadow(position: vec3f, place: AtlasPlace) -> f32 {
+fn crag_shadow(position: vec3f) -> f32 {
     let towards = lights.each[0].direction;
-    var reach = 1.2 / place.samples_a_metre.x;
+    var reach = 1.2 / atlas_place(position.xz).samples_a_metre.x;
     var clearance = 1.0;
     for (var i = 0u; i < CRAG_SHADOW_STEPS; i++) {
         let p = position + towards * reach;
@@ -183,27 +184,27 @@ fn far_tree_shadow(position: vec3f, normal: vec3f, mip: f32) -> f32 {
     let run = towards.xz * normal.y / max(dot(towards, normal), 0.15);
     var light = 1.0;
     for (var height = 6.0; height < 20.0; height += 9.0) {
-        let uv = atlas_uv(atlas_place(position.xz + height * run).at);
+        let uv = cover_uv(cover_place(position.xz + height * run).at);
         light *= 1.0 - textureSampleLevel(ground_relief, detail_sampler, uv, mip).w;
     }
     return mix(light, 1.0, cascade_share(position));
 }
 
 fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Surface {
-    let place = atlas_place(position.xz);
+    let place = cover_place(position.xz);
     // Up close, a crooked look-up keeps the atlas's smooth blends from showing.
     var crooked = vec2f();
     if CLOSE_DETAIL {
         crooked = tile_at(mottle_tile, position.xz + position.y * vec2f(0.7, -0.4), 110.0, pixel_metres).xy;
     }
-    let uv = atlas_uv(place.at + 2.5 * crooked * min(4.0 * place.samples_a_metre, vec2f(1.0)));
+    let uv = cover_uv(place.at + 2.5 * crooked * min(4.0 * place.samples_a_metre, vec2f(1.0)));
     let mip = log2(pixel_metres * place.samples_a_metre.x);
     let relief = textureSampleLevel(ground_relief, detail_sampler, uv, mip);
     let covers = textureSampleLevel(ground_covers, detail_sampler, uv, mip);
     let minerals = textureSampleLevel(ground_minerals, detail_sampler, uv, mip);
     let cover = GroundCover(covers.x, covers.y, covers.z, covers.w);
     let normal = relief_normal(relief);
-    let spot = Spot(position, normal, pixel_metres * inverseSqrt(max(abs(dot(normal, towards_eye)), 0.04)));
+    let spot = Spot(position, normal, pixel_metres * inverseSqrt(max(abs(dot(normal, towards_eye)), 0.04)), bedrock_at(position.xz));
 
     let slanted = position.xz + position.y * vec2f(0.5, 0.3);
     let broad = tile_at(mottle_tile, slanted, 1130.0, spot.blur);
@@ -220,7 +221,7 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
 
     // High or steep pasture is broken by dwarf shrubs. Beyond the blades, any pasture shows its
     // hummocks, and rushes where it is damp.
-    let poor = smoothstep(-1000.0, -450.0, position.y - ground.snow_line + 900.0 * (1.0 - normal.y));
+    let poor = smoothstep(-1000.0, -450.0, position.y - spot.rock.snow_line + 900.0 * (1.0 - normal.y));
     let afar = smoothstep(150.0, 400.0, distance(position, view.eye));
     let rank = 0.7 * fine.w + broad.z + 0.5 * stones.proud;
     let rushes = afar * smoothstep(0.12, 0.15, rank - 0.3 * fine.w + 0.15 * (cover.wetness + minerals.y));
@@ -237,8 +238,8 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
 
     let beach = smoothstep(-0.45, -0.25, depth + 2.2 * broad.x + 0.9 * fine.x - 0.05 - 0.9 * cover.canopy) + saturate(8.0 * depth);
     let loose = smoothstep(-soft, soft, minerals.y - 0.45 + 0.9 * ragged.w + 0.25 * stones.proud);
-    let weathered = mix(SCREE_SHADE * ground.rock_color * exp2(2.0 * (minerals.w - 0.5) + select(1.5, 0.8, CLOSE_DETAIL) * broad.y + 1.2 * fine.w + 1.0 * (minerals.y - 0.9)), SOIL * 1.6, saturate(0.05 + 0.8 * broad.z));
-    let rubble = mix(mix(weathered, 0.5 * ground.rock_color, saturate(beach)), SILT, smoothstep(0.5, 4.0, depth));
+    let weathered = mix(SCREE_SHADE * spot.rock.color * exp2(2.0 * (minerals.w - 0.5) + select(1.5, 0.8, CLOSE_DETAIL) * broad.y + 1.2 * fine.w + 1.0 * (minerals.y - 0.9)), SOIL * 1.6, saturate(0.05 + 0.8 * broad.z));
+    let rubble = mix(mix(weathered, 0.5 * spot.rock.color, saturate(beach)), SILT, smoothstep(0.5, 4.0, depth));
     let gravel = saturate(max(loose, beach));
     // Near by, where the blades give out, stones show through mossy earth instead of a flat green.
     let thin = smooth_ramp(0.75, 0.45, cover.meadow + 0.6 * fine.z) * smooth_ramp(110.0, 30.0, distance(position, view.eye));
@@ -248,8 +249,8 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
 
     // Turf and snow keep to ledges, so the rock's own grain decides where they end.
     let stain = smoothstep(-0.1, 0.28, 0.3 * broad.x + 1.2 * vast.z + 0.4 * crags.tone - 0.6 * (normal.y - 0.45) + 0.3 * (minerals.w - 0.5));
-    let stone = ground.rock_color * mix(vec3f(0.94, 0.94, 0.91), IRON_STAIN, stain) * exp2(0.4 * broad.y + 1.7 * vast.y - 0.5 * cover.wetness);
-    let lichen = mix(0.8, 1.0, smoothstep(-900.0, -300.0, position.y - ground.snow_line));
+    let stone = spot.rock.color * mix(vec3f(0.94, 0.94, 0.91), IRON_STAIN, stain) * exp2(0.4 * broad.y + 1.7 * vast.y - 0.5 * cover.wetness);
+    let lichen = mix(0.8, 1.0, smoothstep(-900.0, -300.0, position.y - spot.rock.snow_line));
     let rock = grained(spot, crags, stone * CLIFF_SHADE * (0.7 + 0.6 * minerals.w) * lichen, LABEL_ROCK);
     let ledge = rock.normal.y - normal.y;
     let bare = minerals.x - 0.5 + 0.5 * ragged.y + 0.6 * crags.proud - 0.7 * ledge;
@@ -279,7 +280,7 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     surface.normal = normalize(surface.normal);
     surface.occlusion *= 1.0 - 0.82 * relief.w;
     surface.sunlight *= far_tree_shadow(position, normal, mip);
-    surface.sunlight *= crag_shadow(position, place) * smoothstep(-0.2, 0.0, dot(normal, lights.each[0].direction));
+    surface.sunlight *= crag_shadow(position) * smoothstep(-0.2, 0.0, dot(normal, lights.each[0].direction));
     return surface;
 }
 

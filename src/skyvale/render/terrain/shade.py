@@ -26,9 +26,9 @@ class ShadeMap:
             "run_peaks": Buffer(gpu, 8 * side * side // _RUN),
             "new_shade": self.texture,
         }
-        inner, outer = ground["bounds"][0], ground["bounds"][-1]
+        inner, every = ground["bounds"][0], ground["bounds"]
         centre = (inner[:2] + inner[2:]) / 2
-        reach = math.hypot(*np.maximum(centre - outer[:2], outer[2:] - centre))
+        reach = math.hypot(*np.maximum(centre - every[:, :2], every[:, 2:] - centre).max(axis=0))
         core = min(math.hypot(*(inner[2:] - centre)), reach)
         self._layout: dict[str, Any] = {
             "centre": tuple(centre),

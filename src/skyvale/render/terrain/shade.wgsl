@@ -24,7 +24,7 @@ fn find_peaks(@builtin(global_invocation_id) id: vec3u) {
     for (var column = id.y * RUN_TEXELS; column < (id.y + 1u) * RUN_TEXELS; column++) {
         let offset = shade_offset(vec2f(vec2u(column, row)));
         let xz = shade_map.centre + offset.x * shade_map.away + offset.y * vec2f(-shade_map.away.y, shade_map.away.x);
-        let height = select(ground.lowest, atlas_height(atlas_place(xz).at), within_bounds(xz, ground.bounds[2]));
+        let height = select(ground.lowest, atlas_height(atlas_place(xz).at), is_over_land(xz));
         textureStore(new_shade, vec2u(row, column), vec4u(bitcast<u32>(height)));
         peak = higher_peak(peak, vec2f(offset.x, height));
     }

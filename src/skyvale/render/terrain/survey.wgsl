@@ -9,10 +9,14 @@ struct Plot {
     size: vec2i,
     to_atlas: vec4f,
     bounds: vec4f,
+    snow_line: f32,
     tier: u32,  // Of the ceilings or the crown sums that are worked on.
 }
 
+override FINER_MAPS: bool = false;  // Than the heights.
+
 var<uniform> plot: Plot;
+var<uniform> map_plot: Plot;  // The same level's, in the maps.
 var given_heights: texture_2d<f32>;
 var given_canopy: texture_2d<f32>;
 var given_scree: texture_2d<f32>;
@@ -69,9 +73,16 @@ fn next_ceilings(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-fn plot_gradient(at: vec2i) -> vec2f {
-    let x = plot_height(at + vec2i(1, 0)) - plot_height(at - vec2i(1, 0));
-    let z = plot_height(at + vec2i(0, 1)) - plot_height(at - vec2i(0, 1));
+fn height_near(at: vec2f) -> f32 {
+    if FINER_MAPS {
+        return atlas_height(clamp(at, vec2f(plot.corner), vec2f(plot.corner + plot.size) - 1.001));
+    }
+    return plot_height(vec2i(at));
+}
+
+fn plot_gradient(at: vec2f) -> vec2f {
+    let x = height_near(at + vec2f(1.0, 0.0)) - height_near(at - vec2f(1.0, 0.0));
+    let z = height_near(at + vec2f(0.0, 1.0)) - height_near(at - vec2f(0.0, 1.0));
     return 0.5 * vec2f(x, z) * plot.to_atlas.xy;
 }
 
@@ -85,7 +96,7 @@ fn find_horizons(@builtin(global_invocation_id) id: vec3u) {
     let at = plot.corner + 2 * vec2i(id.xy);
     let xz = plot_place(vec2f(at));
     let height = plot_height(at);
-    let gradient = plot_gradient(at);
+    let gradient = plot_gradient(vec2f(at));
     var hidden = 0.0;
     var bulge = 0.0;
     for (var i = 0; i < 8; i++) {
@@ -110,7 +121,7 @@ fn find_horizons(@builtin(global_invocation_id) id: vec3u) {
 const CROWN_UNIT = 1024.0;
 
 fn crown_grid() -> vec2i {
-    return vec2i(textureDimensions(ground_heights) >> vec2u(plot.tier));
+    return vec2i(round(1.0 / ground.map_texel)) >> vec2u(map_plot.tier);
 }
 
 fn crown_index(at: vec2i) -> u32 {
@@ -123,11 +134,11 @@ fn spread_crowns(@builtin(global_invocation_id) id: vec3u) {
     let index = id.y * 65536u + id.x;
     let tree = given_tree(index);
     let crown = crowns[tree.species];
-    let place = atlas_place(tree.foot.xz);
-    let middle = place.at / f32(1u << plot.tier);
-    let size = crown.x * tree.height * place.samples_a_metre / f32(1u << plot.tier);
+    let place = cover_place(tree.foot.xz);
+    let middle = place.at / f32(1u << map_plot.tier);
+    let size = crown.x * tree.height * place.samples_a_metre / f32(1u << map_plot.tier);
     let radius = clamp(size, vec2f(1.2), vec2f(100.0));
-    let stands = (index < given_count.trees) & within_bounds(tree.foot.xz, ground.bounds[2]);
+    let stands = (index < given_count.trees) & is_over_land(tree.foot.xz);
     let weight = select(0.0, crown.y * min(size.x * size.y / (radius.x * radius.y), 1.0), stands);
     let first = max(vec2i(ceil(middle - radius)), vec2i(0));
     let last = min(vec2i(middle + radius), crown_grid() - 1);
@@ -146,37 +157,38 @@ fn given_share(map: texture_2d<f32>, xz: vec2f) -> f32 {
 }
 
 // Noise smeared along the fall line, about 0.
-fn fall_streaks(at: vec2i, gradient: vec2f) -> f32 {
+fn fall_streaks(at: vec2f, gradient: vec2f) -> f32 {
     let downhill = gradient / (length(gradient) + 0.1);
     var total = 0.0;
     for (var i = -4.0; i <= 4.0; i += 1.0) {
-        total += value_noise(vec2f(at) / 2.3 + 1.1 * i * downhill, 3u) - 0.5;
+        total += value_noise(at / 2.3 + 1.1 * i * downhill, 3u) - 0.5;
     }
     return total / 3.0;
 }
 
 @compute @workgroup_size(8, 8)
 fn survey(@builtin(global_invocation_id) id: vec3u) {
-    let at = plot.corner + vec2i(id.xy);
-    let xz = plot_place(vec2f(at));
-    let height = plot_height(at);
+    let texel = map_plot.corner + vec2i(id.xy);
+    let xz = (vec2f(texel) - map_plot.to_atlas.zw) / map_plot.to_atlas.xy;
+    let at = select(vec2f(plot.corner + vec2i(id.xy)), xz * plot.to_atlas.xy + plot.to_atlas.zw, FINER_MAPS);
+    let height = height_near(at);
     let gradient = plot_gradient(at);
     let slope = length(gradient);
     let normal = normalize(vec3f(-gradient.x, 1.0, -gradient.y));
-    let horizon = textureSampleLevel(horizons, ground_sampler, (vec2f(at) + 1.0) * ground.texel, 0.0);
+    let horizon = textureSampleLevel(horizons, ground_sampler, (at + 1.0) * ground.texel, 0.0);
     let bulge = 2.0 * horizon.y - 1.0;
-    let around = plot_height(at + 1) + plot_height(at - 1) + plot_height(at + vec2i(1, -1)) + plot_height(at - vec2i(1, -1));
+    let around = height_near(at + 1.0) + height_near(at - 1.0) + height_near(at + vec2f(1.0, -1.0)) + height_near(at - vec2f(1.0, -1.0));
     let edge = (height - 0.25 * around) * plot.to_atlas.x;
     let patches = gradient_noise(xz / 210.0, 1u) + 0.5 * gradient_noise(xz.yx / 67.0, 2u);
-    let sum = atomicLoad(&crown_sums[crown_index(at >> vec2u(plot.tier))]);
+    let sum = atomicLoad(&crown_sums[crown_index(texel >> vec2u(map_plot.tier))]);
     let crowned = 1.0 - exp(-f32(sum) / CROWN_UNIT);
     let canopy = max(given_share(given_canopy, xz), crowned);
     let watered = given_share(given_wetness, xz);
     let wetness = max(watered, min(watered - 2.0 * bulge, 0.8));
 
     // North is -Z: slopes that face it keep their snow, and lose their turf sooner.
-    let above_snow = height - ground.snow_line - 130.0 * normal.z + 60.0 * patches;
-    let streaks = fall_streaks(at, gradient);
+    let above_snow = height - plot.snow_line - 130.0 * normal.z + 60.0 * patches;
+    let streaks = fall_streaks(vec2f(texel), gradient);
     let alpine = smoothstep(-700.0, 50.0, above_snow);
     let steepest_soil = mix(1.25, 0.8, alpine) + 0.3 * canopy;
     let loose = given_share(given_scree, xz) * (1.0 + 0.5 * streaks);
@@ -190,9 +202,9 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     let dryness = 0.28 + 0.24 * alpine + clamp(1.2 * bulge, -0.1, 0.1) + 0.1 * normal.z + 0.07 * patches
         + 0.2 * streaks * min(slope, 1.0) - 0.12 * wetness;
 
-    textureStore(new_map, at, vec4f((normal.xz * 127.0 + 128.0) / 255.0, horizon.x * saturate(1.0 + 0.6 * edge), crowned));
-    textureStore(new_covers, at, vec4f(meadow, canopy, dryness, wetness));
-    textureStore(new_minerals, at, vec4f(rock, scree, snow, 0.5 + 0.7 * streaks));
+    textureStore(new_map, texel, vec4f((normal.xz * 127.0 + 128.0) / 255.0, horizon.x * saturate(1.0 + 0.6 * edge), crowned));
+    textureStore(new_covers, texel, vec4f(meadow, canopy, dryness, wetness));
+    textureStore(new_minerals, texel, vec4f(rock, scree, snow, 0.5 + 0.7 * streaks));
 }
 
 @compute @workgroup_size(8, 8)

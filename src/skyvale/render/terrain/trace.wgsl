@@ -4,6 +4,7 @@
 
 const MISSED = 1e30;
 const NUDGE = 1e-6;  // Of the atlas's side. It carries a ray past a border, whatever float32 rounds to.
+const FIRST_TIER = 4u;  // A walk that starts near the ground would only descend from a higher one.
 
 var ground_ceilings: texture_2d<f32>;
 
@@ -27,8 +28,8 @@ fn next_exit(exits: vec2f, t: f32, span: f32) -> f32 {
     return select(span, min(exit, span), exit > t);
 }
 
-// `start` and `step` have x and z in atlas samples. The walk begins on `first_tier`.
-fn trace_atlas(start: vec3f, step: vec3f, span: f32, first_tier: u32) -> f32 {
+// `start` and `step` have x and z in atlas samples.
+fn trace_atlas(start: vec3f, step: vec3f, span: f32) -> f32 {
     let forward = step.xz >= vec2f(0.0);
     let ahead = select(vec2i(0), vec2i(1), forward);
     let sense = select(vec2f(-1.0), vec2f(1.0), forward);
@@ -36,7 +37,7 @@ fn trace_atlas(start: vec3f, step: vec3f, span: f32, first_tier: u32) -> f32 {
     let nudged = start.xz + sense * NUDGE / min(ground.texel.x, ground.texel.y);
     let per_drop = select(0.0, 1.0 / step.y, step.y < -1e-12);
     var t = 0.0;
-    var tier = first_tier;
+    var tier = FIRST_TIER;
     var hit = MISSED;
     while t < span {
         while (tier > 0u) & (t < span) {
@@ -62,8 +63,10 @@ fn trace_atlas(start: vec3f, step: vec3f, span: f32, first_tier: u32) -> f32 {
 
 // Where a ray enters and leaves a level's bounds.
 fn span_over(bounds: vec4f, origin: vec3f, inverse: vec3f) -> vec2f {
-    let a = (vec3f(bounds.x, ground.lowest - 0.01, bounds.y) - origin) * inverse;
-    let b = (vec3f(bounds.z, ground.highest + 0.01, bounds.w) - origin) * inverse;
+    // Level ground has no thickness. It is given more than distances from the origin are rounded by.
+    let margin = 0.01 + 1e-6 * max(abs(origin.y - ground.lowest), abs(origin.y - ground.highest));
+    let a = (vec3f(bounds.x, ground.lowest - margin, bounds.y) - origin) * inverse;
+    let b = (vec3f(bounds.z, ground.highest + margin, bounds.w) - origin) * inverse;
     let enter = min(a, b);
     let leave = max(a, b);
     let span = vec2f(max(max(enter.x, enter.y), enter.z), min(min(leave.x, leave.y), leave.z));
@@ -71,23 +74,32 @@ fn span_over(bounds: vec4f, origin: vec3f, inverse: vec3f) -> vec2f {
 }
 
 // The least t from `first` on at which origin + t × direction is in the ground, or MISSED.
-fn trace_ground(origin: vec3f, direction: vec3f, first: f32, first_tier: u32) -> f32 {
+fn trace_ground(origin: vec3f, direction: vec3f, first: f32) -> f32 {
     let inverse = 1.0 / select(direction, vec3f(1e-12), abs(direction) < vec3f(1e-12));
-    let inner = span_over(ground.bounds[0], origin, inverse);
-    let middle = span_over(ground.bounds[1], origin, inverse);
-    let outer = span_over(ground.bounds[2], origin, inverse);
-    var t = max(first, outer.x);
+    let spans = transpose(mat3x2f(
+        span_over(ground.bounds[0], origin, inverse),
+        span_over(ground.bounds[1], origin, inverse),
+        span_over(ground.bounds[2], origin, inverse),
+    ));
+    var t = next_over_land(spans[0], spans[1], first);
     var hit = MISSED;
-    while t < outer.y {
-        let in_inner = (t >= inner.x) & (t < inner.y);
-        let in_middle = (t >= middle.x) & (t < middle.y);
-        var end = select(select(outer.y, middle.x, t < middle.x), middle.y, in_middle);
-        end = min(select(min(end, select(end, inner.x, t < inner.x)), inner.y, in_inner), outer.y);
-        let to_atlas = select(select(ground.to_atlas[2], ground.to_atlas[1], in_middle), ground.to_atlas[0], in_inner);
+    while t < MISSED {
+        // The finest level here is followed until it ends, or a finer one begins.
+        let within = (vec3f(t) >= spans[0]) & (vec3f(t) < spans[1]);
+        let ahead = select(vec3f(MISSED), spans[0], spans[0] > vec3f(t));
+        let ends = min(spans[1], vec3f(MISSED, ahead.x, min(ahead.x, ahead.y)));
+        let end = select(select(ends.z, ends.y, within.y), ends.x, within.x);
+        let to_atlas = select(select(ground.to_atlas[2], ground.to_atlas[1], within.y), ground.to_atlas[0], within.x);
         let scale = vec3f(to_atlas.x, 1.0, to_atlas.y);
         let start = (origin + direction * t) * scale + vec3f(to_atlas.z, 0.0, to_atlas.w);
-        hit = min(t + trace_atlas(start, direction * scale, end - t, first_tier), MISSED);
-        t = select(end, MISSED, hit < MISSED);
+        hit = min(t + trace_atlas(start, direction * scale, end - t), MISSED);
+        t = select(next_over_land(spans[0], spans[1], end), MISSED, hit < MISSED);
     }
     return hit;
+}
+
+// The least t from `first` on that lies in any level's span, or MISSED.
+fn next_over_land(starts: vec3f, ends: vec3f, first: f32) -> f32 {
+    let next = select(vec3f(MISSED), max(starts, vec3f(first)), ends > vec3f(first));
+    return min(min(next.x, next.y), next.z);
 }

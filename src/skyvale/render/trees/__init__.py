@@ -40,7 +40,7 @@ class TreesFeature(Feature):
         if not self._bindings:
             self._bindings = library(self.gpu) | self._lists()
         floor_side = _FLOOR_SIDES[job.options.quality] if terrain and trees.undergrowth else 0
-        revisions = trees.revision, job.land, floor_side
+        revisions = trees.revision, job.land, job.origin, floor_side
         if revisions != self._planted:
             job.commands.step("trees planting")
             self._stand = Stand(job, trees, self._bindings["models"], floor_side)

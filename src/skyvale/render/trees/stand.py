@@ -74,7 +74,7 @@ class Stand:
         first_id = first + count_of(_IDS, "UNDERGROWTH_BIT")
         self.bindings["order"].write(np.arange(first_id, first_id + sown, dtype=np.uint32))
 
-        planting = _planting(trees.positions)
+        planting = _planting(job.tree_feet)
         self._settling: dict[str, Any] = {
             "planting": planting | {"has_terrain": job.scene.terrain is not None},
             "crowding_map": Texture(gpu, planting["cells"], "rgba8unorm"),
@@ -102,7 +102,7 @@ class Stand:
 
     def sow(self, job: Job, density: float) -> None:
         """Move the undergrowth to the camera, if it is not there."""
-        eye, lake = job.scene.camera.position[::2], job.scene.lake
+        eye, lake = job.pose.position[::2], job.scene.lake
         side, site = self._sowing["side"], (eye, lake and lake.revision)
         if side and site != self._sown_for:
             job.commands.step("trees undergrowth")

@@ -41,7 +41,7 @@ def look_back(job: Job, view: View) -> None:
     """Once the view is aimed: give it the camera from which flow is measured."""
     if "normal" in job.options.outputs:  # The widest of all. Refuse it before anything is drawn.
         check_buffer_size(job.gpu, 12 * math.prod(view.size))
-    earlier = Pose.of_camera(job.previous.camera, view.size)
+    earlier = Pose.of_camera(job.previous.camera, view.size, job.origin)
     view.uniforms["earlier_view"] = job.vary(earlier.uniform(view.size, job.pose))
 
 

@@ -14,6 +14,7 @@ from skyvale.render.pose import Pose
 from skyvale.render.rasterizer import Rasterizer
 from skyvale.render.view import View
 from skyvale.scene.lake import Lake
+from skyvale.scene.origin import relative_to
 from skyvale.scene.settings import Vector3
 from skyvale.scene.terrain import Terrain
 
@@ -36,9 +37,9 @@ class Water:
         self.shows = False
         if lake is None or camera.position[1] <= lake.level:
             return False
-        key = lake.revision, job.land
+        key = lake.revision, job.land, job.origin
         if self._outline[0] != key:
-            self._outline = key, _outline(lake, terrain)
+            self._outline = key, [relative_to(job.origin, at) for at in _outline(lake, terrain)]
         rows = _rows_covered(self._outline[1], job.pose, job.options.drawn_size)
         if rows is None:
             return False
@@ -50,7 +51,7 @@ class Water:
             level=lake.level,
             absorption=lake.absorption,
             radius=lake.radius,
-            centre=lake.centre,
+            centre=job.local(lake.centre),
             ripples=lake.ripples,
             clear_depth=2.0 / max(min(lake.absorption), 1e-3),  # About 1% of it comes back.
         )
