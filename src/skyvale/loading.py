@@ -186,7 +186,7 @@ def _load(
 
 
 def _panorama_world(image: Resource) -> World:
-    pixels = read_pixels(image.path)
+    pixels = read_pixels(image.path, as_godot=False)
     if pixels.shape[2] < 3:  # Unlike a grey texture in Godot, a grey photograph is sRGB.
         pixels = np.repeat(pixels[..., :1], 3, axis=2)
     pixels.flags.writeable = False
