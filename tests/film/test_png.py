@@ -37,3 +37,13 @@ def test_an_array_that_is_no_picture_is_refused(tmp_path, name, pixels):
     with pytest.raises(sv.SkyvaleError, match="pixels must be"):
         sv.save_image(tmp_path / name, pixels)
     assert not list(tmp_path.iterdir())
+
+
+def test_linear_light_keeps_its_alpha(tmp_path):
+    light = np.ones((200, 2, 4), "f4")
+    sv.save_image(tmp_path / "opaque.png", light)
+    light[-1] = (0.5, 0.108, 0, 0.5), (0, 0, 0, 0)
+    sv.save_image(tmp_path / "clear.png", light)
+    assert Image.open(tmp_path / "opaque.png").mode == "RGB"
+    pixels = np.array(Image.open(tmp_path / "clear.png"))
+    assert pixels[-1].tolist() == [[255, 128, 0, 128], [0, 0, 0, 0]] and (pixels[:-1] == 255).all()

@@ -26,7 +26,7 @@ def save_image(path: FileName, pixels: Array) -> None:
     """Write height × width × 3 or 4 pixels in the format of the suffix.
 
     uint8 is sRGB, or grey without the last axis, for .png, .jpg and .webp. Floats are linear
-    light, for .exr, .hdr and .png; of these only .exr keeps their alpha.
+    light with premultiplied alpha, for .exr, .png and .hdr, which has no alpha.
     """
     suffix = checked_path("path", path).suffix.lower()
     pixels = checked_argument("pixels", _picture, pixels)

@@ -22,7 +22,7 @@ _RUN = 32  # Bytes of a scan line that are coded together; the format allows 127
 def save_strips(path: FileName, size: tuple[int, int], strips: Iterable[Array]) -> None:
     """Write rows × width × 3 floats, top first, as .exr, .hdr or .png: whole or not at all.
 
-    An EXR keeps every value as a 32-bit float, with alpha if given. A PNG is sRGB, clipped at 1.
+    An EXR keeps every value as a 32-bit float. A PNG is sRGB, clipped at 1. Both keep an alpha.
     """
     if Path(path).suffix.lower() not in _WRITERS:
         raise SkyvaleError(f"cannot write {path}: its name must end in {', '.join(_WRITERS)}")
@@ -102,7 +102,11 @@ def _write_png(path: Path, size: tuple[int, int], strips: Iterable[Array]) -> No
 
     image, top = Image.new("RGB", size), 0
     for strip in strips:
-        image.paste(Image.fromarray(to_bytes(linear_to_srgb(np.fmax(strip, 0.0)))), (0, top))
+        colors, alpha = np.split(np.fmax(strip, 0.0, dtype=np.float32), [3], axis=2)
+        if (alpha < 1).any():  # Light is premultiplied, and a PNG's alpha is straight.
+            np.divide(colors, alpha, out=colors, where=(alpha > 0) & (alpha < 1))
+            image = image if image.mode == "RGBA" else image.convert("RGBA")
+        image.paste(Image.fromarray(to_bytes(np.dstack([linear_to_srgb(colors), alpha]))), (0, top))
         top += len(strip)
     image.save(path, "PNG", compress_level=3)
 
