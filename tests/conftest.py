@@ -1,4 +1,5 @@
 import os
+from dataclasses import replace
 from unittest.mock import patch
 
 import pytest
@@ -52,6 +53,16 @@ def backend(request):
 @pytest.fixture
 def gpu(backend):
     return open_gpu(backend)
+
+
+@pytest.fixture
+def tune(gpu, monkeypatch):
+    """Gives the device another profile, or changes its fields, for the renderers that follow."""
+
+    def swap(profile=None, **changes):
+        monkeypatch.setattr(gpu, "profile", replace(profile or gpu.profile, **changes))
+
+    return swap
 
 
 @pytest.fixture

@@ -72,6 +72,15 @@ def test_only_the_gpu_layer_imports_wgpu(folder):
     assert "wgpu" not in {name.partition(".")[0] for name in imports(folder)}
 
 
+def files_that_say(pattern):
+    sources = ((path, path.read_text(encoding="utf-8")) for path in PACKAGE.rglob("*.py"))
+    return {p.relative_to(PACKAGE).as_posix() for p, text in sources if re.search(pattern, text)}
+
+
+def test_only_the_profile_asks_what_kind_an_adapter_is():
+    assert files_that_say(r"\bis_software\b") == {"gpu/adapters.py", "gpu/profile.py"}
+
+
 def test_building_a_scene_loads_no_driver():
     code = "import sys, skyvale as sv; sv.Scene(); sv.physical_sky(); print('wgpu' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

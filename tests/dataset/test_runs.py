@@ -10,6 +10,7 @@ from filelock import FileLock
 import skyvale as sv
 from skyvale.cache import cached_arrays, without_cache
 from skyvale.cli import main
+from skyvale.gpu.profile import GPU, SOFTWARE
 
 COMMAND = (  # That of the `dataset` fixture.
     "dataset --count 6 --size 96x72 --samples-per-valley 3 --quality low --wind-speed 12 "
@@ -58,13 +59,13 @@ def test_a_folder_in_other_use_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("count", "cores", "software", "expected"),
-    [(1000, 16, False, 4), (100, 16, False, 1), (1000, 4, False, 1), (1000, 16, True, 1)],
+    ("count", "cores", "profile", "expected"),
+    [(1000, 16, GPU, 4), (100, 16, GPU, 1), (1000, 4, GPU, 1), (1000, 16, SOFTWARE, 1)],
 )
-def test_only_a_long_run_on_a_gpu_starts_workers(monkeypatch, count, cores, software, expected):
+def test_only_a_long_run_on_a_gpu_starts_workers(monkeypatch, count, cores, profile, expected):
     asked = {}
     monkeypatch.setattr("os.cpu_count", lambda: cores)
-    monkeypatch.setattr("skyvale.gpu.adapters.Adapter.is_software", software)
+    monkeypatch.setattr("skyvale.gpu.profile.profile_for", lambda _: profile)
     monkeypatch.setattr("skyvale.output.dataset.save_dataset", lambda *_, **k: asked.update(k))
     assert main(["dataset", "--count", str(count), "-o", "unused"]) == 0
     assert asked["workers"] == expected

@@ -12,7 +12,6 @@ from shapes import RAW
 
 import skyvale as sv
 from skyvale.gpu.wgsl import constants_of
-from skyvale.render import grass
 
 
 def drawn(scene, size, backend=None, **options):
@@ -63,12 +62,11 @@ def test_back_ends_agree(backend):
     assert abs(ours.astype(int) - usual).mean() < 0.1
 
 
-def test_sharing_plants_among_threads_changes_no_pixel(backend, monkeypatch):
+def test_sharing_plants_among_threads_changes_no_pixel(backend, tune):
     scene = meadow(below_horizon(0.6, 90, 900), flowers=1)
     frames = []
-    for shares in ((1e6, 1), (16.0, 12)):
-        monkeypatch.setattr(grass, "CPU_SHARES", shares)
-        monkeypatch.setattr(grass, "GPU_SHARES", shares)
+    for pixels, threads in ((1e6, 1), (16.0, 12)):
+        tune(grass_pixels_a_thread=pixels, grass_threads_a_plant=threads)
         frames.append(drawn(scene, (320, 90), backend).rgb.astype(int))
     assert abs(frames[0] - frames[1]).mean() < 0.01
 

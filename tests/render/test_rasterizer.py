@@ -83,9 +83,9 @@ def test_a_tie_goes_to_the_later_mesh(backend):
 
 
 @pytest.fixture
-def short_lists(monkeypatch):
-    for name, value in {"_GPU_TILES": 64, "_FEWEST_TILES": 64, "_PIXELS_A_TILE": 1 << 24}.items():
-        monkeypatch.setattr(rasterizer, name, value)
+def short_lists(monkeypatch, tune):
+    tune(shape_list_length=64)
+    monkeypatch.setattr(rasterizer, "_PIXELS_A_TILE", 1 << 24)
 
 
 def test_more_huge_shapes_than_the_list_holds_are_drawn_or_refused(backend, short_lists):
@@ -108,8 +108,8 @@ def test_more_large_shapes_than_the_list_holds_give_the_same_picture(backend, sh
     assert many[np.isfinite(alone)] == pytest.approx(5.0)
 
 
-def test_a_list_with_an_odd_length_loses_no_tile(backend, short_lists, monkeypatch):
-    monkeypatch.setattr(rasterizer, "_FEWEST_TILES", 1)
+def test_a_list_with_an_odd_length_loses_no_tile(backend, short_lists, tune):
+    tune(shape_list_length=1)
     assert draw(backend, sv.Scene(meshes=[wall(9, 2, glow(1))]), (64, 64)).depth == pytest.approx(2)
 
 

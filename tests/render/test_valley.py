@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import skyvale as sv
+from skyvale.gpu.profile import GPU, SOFTWARE
 
 SIZE = (240, 135)
 LABELS = sv.label_names()
@@ -21,11 +22,11 @@ def test_both_back_ends_draw_the_same_valley(backend):
     assert abs(frame.rgb.astype(int) - reference.rgb).mean() < 0.3
 
 
-@pytest.mark.parametrize("backend", ["gl"], indirect=True)  # Mesa's Vulkan needs lavapipe.py.
-def test_the_tuning_for_a_gpu_draws_the_same_valley(backend, monkeypatch):
+@pytest.mark.parametrize("backend", ["gl"], indirect=True)  # It compiles every kernel again.
+def test_the_tuning_for_a_gpu_draws_the_same_valley(backend, gpu, tune):
     frames = []
-    for software in (True, False):
-        monkeypatch.setattr("skyvale.gpu.adapters.Adapter.is_software", software)
+    for profile in (SOFTWARE, GPU):
+        tune(profile, rewrites_kernels=gpu.profile.rewrites_kernels)
         frames.append(draw(backend, sv.valley(), quality="low"))
     assert np.mean(frames[0].labels != frames[1].labels) < 0.001
     assert abs(frames[0].rgb.astype(int) - frames[1].rgb).mean() < 0.1
@@ -74,17 +75,16 @@ def test_any_camera_gives_a_finite_picture(backend, camera):
 
 
 def test_more_grass_than_a_buffer_holds_is_refused(backend, monkeypatch):
-    monkeypatch.setattr("skyvale.render.grass._WORTH_COUNTING", 0)
     monkeypatch.setattr("skyvale.render.grass.GrassFeature._most_strokes", 100)
     with pytest.raises(sv.SkyvaleError, match="lower its density"):
         draw(backend, sv.Scene(grass=sv.Grass(), camera=sv.Camera((0, 1, 0), (0, 0, -2))))
 
 
-def test_saving_memory_on_a_software_driver_changes_nothing(backend, monkeypatch):
+def test_saving_memory_on_a_software_driver_changes_nothing(backend, monkeypatch, tune):
     pictures = []
     for threshold in (-1, 1 << 60):
         monkeypatch.setattr("skyvale.gpu.commands._UNSETTLED_BYTES", threshold)
-        monkeypatch.setattr("skyvale.render.grass._WORTH_COUNTING", threshold)
+        tune(uncounted_grass_strokes=threshold)
         pictures.append(draw(backend, sv.valley()).rgb)
     assert np.array_equal(*pictures)
 

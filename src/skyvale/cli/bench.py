@@ -43,12 +43,14 @@ def bench(
     json
         Print the result as JSON.
     """
+    from skyvale.gpu.profile import profile_for
+
     began = perf_counter()
     loaded, renderer = contents.load(scene, adapter), picture.renderer(adapter)
     move = _motion(loaded)
     renderer.render(loaded)
     first = perf_counter() - began
-    count = frames or (10 if renderer.adapter.is_software else 400)
+    count = frames or profile_for(renderer.adapter).bench_frames
     for _ in renderer.frames(loaded, 2, _FPS, move, start=-2 / _FPS):
         pass  # Whatever only motion needs is compiled now.
 

@@ -31,16 +31,16 @@ Span = Annotated[
 Count = Parameter(validator=validators.Number(gte=1))
 
 _LONG_RUN = 400  # Samples. Fewer are done before more processes have made up for their start.
-_WORKERS_ON_A_GPU = 4
+_FEWEST_CORES = 8  # Two for each of a GPU's workers.
 
 
 def _usual_workers(count: int, adapter: AdapterOptions) -> int:
-    """One process leaves a GPU mostly idle, while a software driver has every core already."""
     from skyvale.gpu.adapters import choose_adapter
+    from skyvale.gpu.profile import profile_for
 
-    if count < _LONG_RUN or (os.cpu_count() or 1) < 2 * _WORKERS_ON_A_GPU:
+    if count < _LONG_RUN or (os.cpu_count() or 1) < _FEWEST_CORES:
         return 1
-    return 1 if choose_adapter(adapter.backend, adapter.adapter).is_software else _WORKERS_ON_A_GPU
+    return profile_for(choose_adapter(adapter.backend, adapter.adapter)).dataset_workers
 
 
 def dataset(

@@ -14,6 +14,7 @@ from skyvale.errors import SkyvaleError, printable
 from skyvale.gpu.adapters import Adapter, choose_adapter, refuse_after_fork
 from skyvale.gpu.memory import require_memory
 from skyvale.gpu.native import QueueCalls
+from skyvale.gpu.profile import profile_for
 from skyvale.gpu.programs import Kernel, Raster
 from skyvale.gpu.releases import Releases
 from skyvale.gpu.resources import Sampler
@@ -34,6 +35,7 @@ class Gpu:
 
     def __init__(self, adapter: Adapter, limits: dict[str, int] | None = None) -> None:
         self.adapter = adapter
+        self.profile = profile_for(adapter)
         self.is_lost = False
         self.unsettled = 0  # Bytes of the process reserved since `Commands.settle`.
         require_memory()
@@ -80,7 +82,7 @@ class Gpu:
 
     def reserve(self, size: int) -> None:
         """Call before making a buffer or a texture. A software driver's are in the process."""
-        own = size if self.adapter.is_software else 0
+        own = size if self.profile.shares_process_memory else 0
         require_memory(own)
         self.unsettled += own
 

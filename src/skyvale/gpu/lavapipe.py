@@ -20,13 +20,13 @@ _MOST_UNIFORMS = 3
 
 
 def is_llvmpipe(adapter: Adapter) -> bool:
-    """Mesa's software driver, under either back end. Shaders are rewritten for no other."""
-    return adapter.is_software and "llvmpipe" in adapter.name
+    """Mesa's software driver, under either back end."""
+    return "llvmpipe" in adapter.name
 
 
 def misplaces_uniforms(adapter: Adapter) -> bool:
     old = re.search(r"Mesa (22|23\.0)\.", adapter.driver)
-    return adapter.backend == "vulkan" and adapter.is_software and old is not None
+    return adapter.backend == "vulkan" and is_llvmpipe(adapter) and old is not None
 
 
 def with_safe_uniforms(module: Module) -> Module:

@@ -11,7 +11,7 @@ from skyvale.errors import SkyvaleError
 from skyvale.gpu.early_uniforms import with_early_uniforms
 from skyvale.gpu.image_loads import AS_IMAGE, loadable_formats, with_image_loads
 from skyvale.gpu.interleaving import with_interleaving
-from skyvale.gpu.lavapipe import is_llvmpipe, misplaces_uniforms, with_safe_uniforms
+from skyvale.gpu.lavapipe import misplaces_uniforms, with_safe_uniforms
 from skyvale.gpu.layout import type_of
 from skyvale.gpu.loop_tests import with_late_tests
 from skyvale.gpu.memory import require_memory
@@ -54,7 +54,7 @@ class Program:
         """The pipeline and a new bind group, for resources in the order of `names`."""
         given = dict(zip(self.names, resources, strict=True))
         sizes = {name: len(each.data) for name, each in given.items() if type(each) is Uniform}
-        images = loadable_formats(self.module, given) if is_llvmpipe(self.gpu.adapter) else {}
+        images = loadable_formats(self.module, given) if self.gpu.profile.rewrites_kernels else {}
         module = self._joined_module(sizes, images)
         layouts, entries = [], []
         for index, binding in enumerate(module.bindings):
@@ -99,7 +99,7 @@ class Kernel(Program):
         self.entry = entry
         sides = re.findall(r"@workgroup_size\(([^)]*)\)", module.declarations[entry].text)[0]
         self.group_size = (*map(int, sides.split(",")), 1, 1)[:3]
-        if is_llvmpipe(gpu.adapter):
+        if gpu.profile.rewrites_kernels:
             module = with_late_tests(with_early_uniforms(module, entry))
             if module.declarations[entry].is_uneven:
                 module = with_interleaving(module, entry, self.group_size)

@@ -50,7 +50,7 @@ def _staging(gpu: Gpu, size: int) -> Iterator[None]:
     if size > _LARGE_UPLOAD:
         require_memory(size)
     yield
-    if size > _LARGE_UPLOAD and gpu.adapter.is_software:
+    if size > _LARGE_UPLOAD and gpu.profile.shares_process_memory:
         gpu.queue.submit()
         gpu.queue.wait()
 

@@ -90,4 +90,4 @@ Timers = Stopwatch | Timestamps
 
 
 def timers_for(commands: Commands) -> Timers:
-    return (Stopwatch if commands.gpu.adapter.is_software else Timestamps)(commands)
+    return (Timestamps if commands.gpu.profile.has_true_timestamps else Stopwatch)(commands)

@@ -21,23 +21,7 @@ _SPLAT = "render/common/splat.wgsl"
 _ONCE = "render/common/splat_once.wgsl"
 _MOST_BATCHES = 32  # The workgroup size of `splat_count_groups`.
 _SHAPE_BYTES, _LIST_BYTES = 80, 48
-_GPU_TILES, _FEWEST_TILES, _PIXELS_A_TILE = 1 << 19, 1 << 17, 16  # The room in a list.
-# A GPU waits for its slowest thread, so it hands shapes over early; a CPU has few threads, and
-# pays for each hand-over.
-# Eight threads of Mesa's software drivers share 65,535 turns of their loops, so shapes that are
-# not huge must take under an eighth of those.
-_GPU = {
-    "SPLAT_LARGE_PIXELS": 96.0,
-    "SPLAT_HUGE_PIXELS": 1536.0,
-    "SPLAT_TILE": 32,
-    "SPLAT_LOOKS_FIRST": False,
-}
-_SOFTWARE = {
-    "SPLAT_LARGE_PIXELS": 2048.0,
-    "SPLAT_HUGE_PIXELS": 6144.0,
-    "SPLAT_TILE": 256,
-    "SPLAT_LOOKS_FIRST": True,
-}
+_PIXELS_A_TILE = 16  # A larger picture gets more room in a list.
 
 
 class _Batch(NamedTuple):
@@ -57,8 +41,13 @@ class Rasterizer:
     def __init__(self, gpu: Gpu) -> None:
         self.gpu = gpu
         self.depth_bytes = 8 if gpu.has_wide_atomics else 4
-        self._tuning = _SOFTWARE if gpu.adapter.is_software else _GPU
-        self._most_tiles = _FEWEST_TILES if gpu.adapter.is_software else _GPU_TILES
+        self._tuning = {
+            "SPLAT_LARGE_PIXELS": gpu.profile.large_shape_pixels,
+            "SPLAT_HUGE_PIXELS": gpu.profile.huge_shape_pixels,
+            "SPLAT_TILE": gpu.profile.shape_tile_side,
+            "SPLAT_LOOKS_FIRST": gpu.profile.reads_depth_before_atomics,
+        }
+        self._most_tiles = gpu.profile.shape_list_length
         self._lists = Buffer(gpu, _LIST_BYTES * _MOST_BATCHES)
         self._no_ids = Buffer(gpu, 8)
         self._shapes: list[Buffer] = []
@@ -68,10 +57,12 @@ class Rasterizer:
     @contextlib.contextmanager
     def watching(self, job: Job) -> Iterator[None]:
         """Round a frame. On a software driver, refuse it if huge shapes found no room in a list."""
-        if not self.gpu.adapter.is_software:
+        if not self.gpu.profile.cuts_long_loops:
             yield
             return
-        room = max(math.prod(job.options.size) // _PIXELS_A_TILE, _FEWEST_TILES)
+        room = max(
+            math.prod(job.options.size) // _PIXELS_A_TILE, self.gpu.profile.shape_list_length
+        )
         room += room % 2  # Large and huge shapes take turns at the slots.
         if room != self._most_tiles:
             self._most_tiles, self._shapes = room, []
@@ -109,7 +100,7 @@ class Rasterizer:
         def kernel(name: str, **stage: int) -> Kernel:
             return self.gpu.kernel(paths, name, "", **self._tuning, **constants, **stage)
 
-        if self.gpu.adapter.is_software:  # It would run the code of both stages in each.
+        if self.gpu.profile.runs_both_branches:  # It would run the code of both stages in each.
             small = [kernel(entry, SPLAT_STAGE=stage) for stage in stages]
         else:
             small = [kernel(entry) for _ in stages]

@@ -41,7 +41,7 @@ class View:
         self.size = (0, 0)
         self.sample = 0
         self.has_depth = False
-        self.lists_impostors = rasterizer.gpu.adapter.is_software
+        self.lists_impostors = rasterizer.gpu.profile.runs_both_branches
         self.jittered: list[Uniform] = []
         self.uniforms: dict[str, Uniform] = {}
         self.resources: dict[str, Any] = {}

@@ -11,6 +11,7 @@ from typing import Any
 from imgui_bundle import imgui
 
 from skyvale.errors import printable
+from skyvale.gpu.profile import profile_for
 from skyvale.scene.scene import Scene
 from skyvale.scene.settings import Vector2
 from skyvale.viewer import scene_panel, theme
@@ -68,7 +69,7 @@ class Interface:
         self._tab, self._wanted_tab = "Light", ""
         self._still: Future[Path] | None = None
         self._still_height: int | None = None
-        self._still_samples = 4 if viewer.adapter.is_software else 16
+        self._still_samples = profile_for(viewer.adapter).viewer_still_samples
         self._notice, self._noticed_at = "", 0.0
         self._timeline = _TIMELINE_S
 

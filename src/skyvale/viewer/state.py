@@ -15,6 +15,7 @@ from skyvale.errors import FileError, SkyvaleError, brief, printable
 from skyvale.files import FileName
 from skyvale.godot.project import existing_file
 from skyvale.godot.saving import save_material
+from skyvale.gpu.profile import profile_for
 from skyvale.loading import load_scene
 from skyvale.render.frame import Frame
 from skyvale.render.renderer import Renderer
@@ -28,8 +29,6 @@ from skyvale.viewer.stages import apply_tuning, camera_name, has_world
 from skyvale.viewer.subjects import FileSubject, Loaded, SceneSubject, Subject, revisions
 
 _REST_S = 0.3  # This long after the last change, the picture is drawn in full.
-_GPU_BUDGET_S = 1 / 30
-_SOFTWARE_BUDGET_S = 1 / 10
 
 
 class Viewer:
@@ -63,18 +62,17 @@ class Viewer:
             self.loaded, self._load_error = Loaded(Scene()), error
         self._renderer = Renderer(size, backend, adapter=adapter, live=True)
         self.adapter, self.size = self._renderer.adapter, self._renderer.size
-        software = self.adapter.is_software
+        profile = profile_for(self.adapter)
         self.controls = Controls(
             stage="world" if has_world(self.loaded.scene) else "sky",
-            quality="low" if software else "medium",
+            quality=profile.viewer_quality,
         )
         self.clock = Clock()
         self.picture: Picture | None = None
         self.widget: Any = None
         self.on_finished: Callable[[], object] = lambda: None  # Called from the drawing thread.
 
-        budget = _SOFTWARE_BUDGET_S if software else _GPU_BUDGET_S
-        first = {"spheres": 0.7, "world": 0.35} if software else {}
+        budget, first = profile.viewer_frame_seconds, dict(profile.viewer_first_scales)
         self._pace = functools.cache(lambda stage: Pace(budget, first.get(stage, 1.0)))
         self._easel = Easel(self._renderer)
         self._worker = ThreadPoolExecutor(1, "skyvale viewer")

@@ -32,7 +32,7 @@ class Finisher:
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
         self._scratch = Scratch(gpu)
-        self.lists_edges = gpu.adapter.is_software  # Faster there; the picture is the same.
+        self.lists_edges = gpu.profile.runs_both_branches
         self._table: tuple[int, Texture] | None = None
 
     def apply(self, plan: Plan, color: Texture, size: Size, spare: Callable[[], Texture]) -> Buffer:

@@ -24,11 +24,6 @@ _WORK = "render/grass/work.wgsl"
 _DRAW = "render/grass/draw.wgsl"
 _BLEND = "render/grass/blend.wgsl"
 _PASTURE = Grass(flowers=0.0)  # What colours a terrain's soil in a scene without grass.
-# The pixels that a thread draws, and the most threads that grow one plant. A GPU waits for its
-# slowest thread; a CPU has few threads, and pays for each start.
-GPU_SHARES, CPU_SHARES = (64.0, 12), (128.0, 1)
-# A software driver loses little by waiting for the count of strokes, and saves most of their room.
-_WORTH_COUNTING = 1_500_000
 _STROKE_BYTES = struct_type("render/grass/stroke.wgsl:Stroke").itemsize
 
 
@@ -115,13 +110,11 @@ class GrassFeature(Feature):
         self._tile_threads = across, along, blades.grids + stalks.grids
 
         pixels = math.prod(options.drawn_size)
-        share, largest_team = CPU_SHARES if self.gpu.adapter.is_software else GPU_SHARES
-        share *= max(pixels / 2.5e6, 1.0)
+        profile = self.gpu.profile
+        share = profile.grass_pixels_a_thread * max(pixels / 2.5e6, 1.0)
         # Lying in the grass, the camera sees some 4 strokes a plant, and 30 over each pixel.
         most = 4 * stands.plants + 30 * pixels / share + 200_000
-        self._counts_first = most > (
-            _WORTH_COUNTING if self.gpu.adapter.is_software else self._most_strokes
-        )
+        self._counts_first = most > min(profile.uncounted_grass_strokes, self._most_strokes)
         if not self._counts_first:
             self._hold_strokes(most)
         job.resources["stands"] = uniform_of(
@@ -130,7 +123,7 @@ class GrassFeature(Feature):
             breadth=blade_breadth(grass, options),
             hidden=stands.hidden,
             pixels_a_thread=share,
-            largest_team=largest_team,
+            largest_team=profile.grass_threads_a_plant,
         )
         job.note(self._tile_threads, self._counts_first, self._buffers["strokes"].key)
         return blades.tile * blades.reach

@@ -141,7 +141,7 @@ class MeshFeature(Feature):
             ):
                 plan.commands.dispatch(self.gpu.kernel(CULL, entry), threads, view.resources, **own)
         path = f"render/meshes/{'cut_out' if self._uploaded.cuts_out else 'draw'}.wgsl"
-        entry = "draw_narrow" if self.gpu.adapter.is_software else "draw_wide"
+        entry = "draw_narrow" if self.gpu.profile.has_few_threads else "draw_wide"
         view.splat(plan, path, entry, Indirect(own["drawn"]), {"SPLAT_LONG_EDGES": True}, **own)
 
     def resolve(self, plan: Plan, view: View) -> None:

@@ -65,7 +65,7 @@ class Paint:
         self._variant = Variant(
             constants=tuple(constants.items()),
             textures=tuple((name, upload.traits) for name, upload in textures.items()),
-            software=gpu.adapter.is_software,
+            software=gpu.profile.translates_skies_for_cpu,
         )
         self._passes: dict[tuple[object, ...], tuple[Pass, ...]] = {}
         self._bound: dict[Pass, dict[str, Any]] = {}

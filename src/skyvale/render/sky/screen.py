@@ -44,7 +44,7 @@ class ScreenCanvas(Canvas):
             # A tap reaches one texel of its pass, which is a little over `scale` pixels.
             self._cell = 2 * sum(each.scale for each in passes[:-1]) + 2
             cells, groups = self._cells(), view.scratch.buffer("sky groups", 32)
-            commands, counts = self._plan.commands, self.gpu.adapter.is_software
+            commands, counts = self._plan.commands, self.gpu.profile.runs_both_branches
             if counts:  # There a texel that is left out still costs the shader's whole length.
                 commands.clear(groups)
                 self._groups = {2: Indirect(groups), 4: Indirect(groups, 16)}

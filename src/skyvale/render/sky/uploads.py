@@ -86,8 +86,9 @@ def _write(stored: device.Texture, level: Array, mip: int, scale: float, grey: b
 
 
 def sampler_for(gpu: device.Gpu, sampling: Sampling, *, cubemap: bool) -> device.Sampler:
-    """Mesa's software anisotropy takes seconds over the folds of the map, so that does without."""
-    anisotropic = sampling.anisotropic and not (cubemap and gpu.adapter.is_software)
+    anisotropic = sampling.anisotropic and (
+        not cubemap or gpu.profile.filters_cubes_anisotropically
+    )
     wrap = "repeat" if sampling.repeat and "cube" not in sampling.dimension else "clamp-to-edge"
     if sampling.nearest:
         return gpu.sampler("nearest", wrap, mipmap_filter="linear")

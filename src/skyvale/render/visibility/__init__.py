@@ -11,8 +11,8 @@ from skyvale.render.plan import Plan
 from skyvale.render.view import View
 
 _CLASSIFY = "render/visibility/classify.wgsl"
-_ON_SOFTWARE = _CLASSIFY, "classify_rows"
-_ON_A_GPU = "render/visibility/classify_tiles.wgsl", "classify_tiles"
+_BY_ROWS = _CLASSIFY, "classify_rows"
+_BY_TILES = "render/visibility/classify_tiles.wgsl", "classify_tiles"
 _LISTS = count_of("render/visibility/lists.wgsl", "LISTS")
 
 
@@ -56,7 +56,7 @@ def find_visible(
         pixel_blocks=lists,
     )
     commands.step(view.step("visibility"))
-    path, entry = _ON_SOFTWARE if gpu.adapter.is_software else _ON_A_GPU
+    path, entry = _BY_ROWS if gpu.profile.has_few_threads else _BY_TILES
     classify = gpu.kernel((path, *hooks), entry, LISTS_IMPOSTORS=view.lists_impostors)
     targets = {"counters": counts, "blocks_out": lists, "depth_out": depth_map}
     commands.dispatch(classify, blocks, view.resources, **targets)
