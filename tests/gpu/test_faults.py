@@ -1,5 +1,6 @@
 """A device that has only what WebGPU promises, one that is lost, and memory that runs out."""
 
+import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -150,7 +151,7 @@ def test_it_draws_whatever_the_program_did_first(before):
     assert run(code) == ["(2, 4, 3)"]
 
 
-def test_a_renderer_may_be_closed_by_a_collection_on_the_queues_thread():
+def test_a_renderer_may_be_closed_by_a_collection_in_the_middle_of_a_frame():
     said = run("""
 import gc
 from skyvale.gpu import native
@@ -165,6 +166,31 @@ native.require_memory = gc.collect
 print(sv.Renderer((4, 2)).render(sv.Scene()).rgb.shape)
 """)
     assert said == ["(2, 4, 3)"]
+
+
+@pytest.mark.parametrize("moment", ["before", "in the callback", "after"])
+def test_ctrl_c_during_a_wait_is_raised_and_the_frame_stays_readable(gpu, monkeypatch, moment):
+    renderer = sv.Renderer((16, 16), gpu.adapter.backend)
+    expected, frame, poll = renderer.render(card()).rgb, renderer.submit(card()), gpu.queue._poll
+
+    class Interrupted(list):
+        def append(self, _):
+            signal.raise_signal(signal.SIGINT)
+
+    def interrupted_poll(submission):
+        if moment == "after":
+            poll(submission)
+        signal.raise_signal(signal.SIGINT)
+
+    with monkeypatch.context() as patched:
+        if moment == "in the callback":  # The first Python that runs after the wait.
+            patched.setattr(gpu.queue, "_statuses", Interrupted())
+        else:
+            patched.setattr(gpu.queue, "_poll", interrupted_poll)
+        with pytest.raises(KeyboardInterrupt):
+            frame.wait()
+    assert not gpu.is_lost
+    assert np.array_equal(frame.rgb, expected)
 
 
 def test_frames_stay_right_while_the_program_ends():

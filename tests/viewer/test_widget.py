@@ -3,13 +3,11 @@
 import asyncio
 import importlib.util
 import io
-import subprocess
-import sys
 import types
 
 import numpy as np
 from PIL import Image
-from viewer.viewing import LOSING_THE_PANEL, PATIENCE_S, require
+from viewer.viewing import PATIENCE_S, require
 
 import skyvale as sv
 
@@ -49,22 +47,3 @@ def test_the_widget_sends_pictures_and_follows_the_scene(folder, monkeypatch):
 def test_a_viewer_without_a_widget_displays_its_picture(viewer):
     shown = Image.open(io.BytesIO(viewer._repr_mimebundle_()["image/png"]))
     assert np.array_equal(shown, viewer.frame().rgb)
-
-
-def test_a_lost_device_closes_the_widget_and_spares_the_kernel(folder):
-    require(importlib.util.find_spec("anywidget"), "the jupyter extra")
-    code = f"""{LOSING_THE_PANEL}
-import asyncio, types, IPython, rendercanvas.anywidget, skyvale as sv
-IPython.get_ipython = lambda: types.SimpleNamespace(kernel=None)
-async def notebook():
-    widget = sv.view("flat.gdshader").widget
-    widget._handle_custom_msg({{"type": "resize", "pwidth": 500, "pheight": 300, "ratio": 1}}, [])
-    widget._has_visible_views = True
-    while not widget.get_closed():
-        await asyncio.sleep(0.05)
-asyncio.run(notebook())
-"""
-    command = [sys.executable, "-c", code]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S)
-    assert done.returncode == 0
-    assert "open the viewer again" in done.stderr

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image, ImageGrab
-from viewer.viewing import LOSING_THE_PANEL, PATIENCE_S, edit, require, save, until
+from viewer.viewing import PATIENCE_S, edit, require, save, until
 
 import skyvale as sv
 
@@ -137,11 +137,3 @@ def test_without_a_display_there_is_one_line(folder):
     done = subprocess.run([*COMMAND, "flat.gdshader"], env=env, text=True, capture_output=True)
     assert done.returncode == 1
     assert done.stderr == "error: there is no display for a window; 'skyvale render' needs none\n"
-
-
-def test_a_lost_device_closes_the_window_with_a_message(desk):
-    code = f"{LOSING_THE_PANEL}from skyvale.cli import main\nexit(main(['view', 'flat.gdshader']))"
-    command = [sys.executable, "-c", code]
-    done = subprocess.run(command, env=desk.env, capture_output=True, text=True, timeout=PATIENCE_S)
-    assert done.returncode == 1
-    assert done.stderr.endswith("was lost, as when a driver resets; open the viewer again\n")

@@ -40,13 +40,3 @@ def require(found, name):
     """A missing tool is skipped on a desk, and fails in CI."""
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
-
-
-# Makes the panel's device go just before its next submission. wgpu aborts there.
-LOSING_THE_PANEL = """
-from skyvale.gpu import list_adapters
-list_adapters()
-from wgpu.backends.wgpu_native import GPUQueue
-submit = GPUQueue.submit
-GPUQueue.submit = lambda queue, work: (queue._device.destroy(), submit(queue, work))
-"""

@@ -13,12 +13,11 @@ import numpy as np
 from skyvale.errors import SkyvaleError, printable
 from skyvale.gpu.adapters import Adapter, choose_adapter, refuse_after_fork
 from skyvale.gpu.memory import require_memory
-from skyvale.gpu.native import QueueCalls
+from skyvale.gpu.native import DeviceLostError, QueueCalls
 from skyvale.gpu.profile import profile_for
 from skyvale.gpu.programs import Kernel, Raster
 from skyvale.gpu.releases import Releases
 from skyvale.gpu.resources import Sampler
-from skyvale.gpu.shelter import DeviceLostError
 from skyvale.gpu.wgsl import Constant, assemble
 
 _OPTIONAL_FEATURES = ("timestamp-query",)

@@ -7,11 +7,15 @@ Its wrapper for mapping waits for all submitted work, which would leave the GPU 
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable
 from typing import Any
 
 from skyvale.gpu.memory import require_memory
-from skyvale.gpu.shelter import DeviceLostError, Shelter
+
+
+class DeviceLostError(Exception):
+    """A buffer could not be mapped, for which wgpu gives no error of its own."""
 
 
 class ComputeCalls:
@@ -51,8 +55,8 @@ class ComputeCalls:
 class QueueCalls:
     """Call these while holding the device's lock.
 
-    Finishing commands and copying results are done in the shelter too. They would empty the caches
-    of the core that records the next frame, which then takes a quarter longer.
+    When a driver reports a lost device to a submission or a wait, wgpu-native has no way to return
+    the error, and aborts the process.
     """
 
     def __init__(self, device: Any) -> None:
@@ -60,11 +64,13 @@ class QueueCalls:
         from wgpu.backends.wgpu_native._api import libf
 
         self._device, self._ffi, self._lib, self._checked = device, ffi, lib, libf
-        self._shelter = Shelter()
         self._statuses: list[int] = []
+        # Ctrl-C during a wait is raised in the callback, where cffi would print it and carry on.
+        self._interrupts: list[BaseException] = []
         self._on_mapped = ffi.callback(
             "void(WGPUMapAsyncStatus, WGPUStringView, void *, void *)",
             lambda status, *_: self._statuses.append(status),
+            onerror=lambda _, error, __: self._interrupts.append(error),
         )
         told = {"mode": lib.WGPUCallbackMode_AllowProcessEvents, "callback": self._on_mapped}
         self._tell = ffi.new("WGPUBufferMapCallbackInfo *", told)
@@ -84,35 +90,33 @@ class QueueCalls:
 
     def submit(self, *encoders: Any) -> int:
         """The number of the submission."""
-
-        def send() -> int:
-            recorded = [encoder.finish() for encoder in encoders]
-            require_memory()
-            queue, handles = handle_of(self._device.queue), [*map(handle_of, recorded)]
-            return int(self._checked.wgpuQueueSubmitForIndex(queue, len(handles), handles))
-
-        return self._shelter.run(send)
+        recorded = [encoder.finish() for encoder in encoders]
+        require_memory()
+        queue, handles = handle_of(self._device.queue), [*map(handle_of, recorded)]
+        return int(self._checked.wgpuQueueSubmitForIndex(queue, len(handles), handles))
 
     def wait(self) -> None:
-        self._shelter.run(lambda: self._poll(self._ffi.NULL))
+        self._poll(self._ffi.NULL)
 
     def read(self, buffer: Any, submission: int, copy: Callable[[Any], None]) -> None:
         """Give `copy` the bytes of a buffer, once the submission that wrote it is done."""
-        handle, checked, lib = handle_of(buffer), self._checked, self._lib
+        import wgpu
 
-        def map_and_copy() -> None:
-            self._statuses.clear()
+        handle, checked, lib = handle_of(buffer), self._checked, self._lib
+        self._statuses.clear()
+        self._interrupts.clear()
+        try:
             checked.wgpuBufferMapAsync(handle, lib.WGPUMapMode_Read, 0, buffer.size, self._tell[0])
             self._poll([submission])
+            if self._interrupts:
+                raise self._interrupts.pop()
             if self._statuses != [lib.WGPUMapAsyncStatus_Success]:
                 raise DeviceLostError
-            try:
-                start = checked.wgpuBufferGetConstMappedRange(handle, 0, buffer.size)
-                copy(self._ffi.buffer(start, buffer.size))
-            finally:
+            start = checked.wgpuBufferGetConstMappedRange(handle, 0, buffer.size)
+            copy(self._ffi.buffer(start, buffer.size))
+        finally:
+            with contextlib.suppress(wgpu.GPUError):  # It may never have been mapped.
                 checked.wgpuBufferUnmap(handle)
-
-        self._shelter.run(map_and_copy)
 
     def _poll(self, submission: Any) -> None:
         self._checked.wgpuDevicePoll(handle_of(self._device), True, submission)

@@ -195,7 +195,6 @@ class Renderer:
 
     def close(self) -> None:
         """Free what it holds on the adapter. Its frames stay readable."""
-        # No lock: a collection may call this on the queue's thread, for which the holder waits.
         refuse_after_fork()
         self._closed, self._state = True, None
 

@@ -13,14 +13,12 @@ from PIL import Image
 
 from skyvale.errors import SkyvaleError, print_error, printable
 from skyvale.gpu.adapters import quiet_drivers
-from skyvale.gpu.screens import Screen
 from skyvale.render.options import LONGEST_SIDE, MOST_PIXELS, Options
 from skyvale.viewer.drawing import Picture
 from skyvale.viewer.interface import Interface
 from skyvale.viewer.state import Viewer
 from skyvale.viewer.watching import Watcher
 
-_LOST = "the viewer's device was lost, as when a driver resets; open the viewer again"
 _POLL_S = 0.01
 _LOOK_AT_FILES_S = 0.2  # Also where no event tells of a save, as on a network drive.
 _TOOLTIP_S = 0.6  # imgui shows one when the pointer has rested for 0.4 s.
@@ -42,12 +40,10 @@ def run_window(viewer: Viewer, size: tuple[int, int]) -> None:
     title = printable(f"{name} – skyvale" if name else "skyvale")
     canvas = RenderCanvas(size=size, title=title, max_fps=60)
     try:
-        window = Window(viewer, canvas, loop, echo=True)
+        Window(viewer, canvas, loop, echo=True)
         loop.run()
     finally:
         canvas.close()
-    if window.screen.is_lost:
-        raise SkyvaleError(_LOST)
 
 
 def open_widget(viewer: Viewer, size: tuple[int, int]) -> Any:
@@ -87,7 +83,6 @@ class Window:
 
         self._viewer, self._canvas, self._loop, self._echo = viewer, canvas, loop, echo
         self._device = _open_device(canvas)
-        self.screen = Screen(self._device, canvas.get_wgpu_context())
         # The picture is sRGB already, and reaches the screen byte for byte.
         format = canvas.get_wgpu_context().get_preferred_format(self._device.adapter)
         self._gui = ImguiRenderer(self._device, canvas, format.removesuffix("-srgb"))
@@ -122,11 +117,7 @@ class Window:
 
     def _poll(self) -> None:
         viewer, now = self._viewer, perf_counter()
-        if is_lost := self.screen.is_lost:
-            self.screen.abandon()
-            if viewer.widget is not None:  # No call is waiting that could raise.
-                print_error(f"error: {_LOST}")
-        if is_lost or (self._interface.wants_to_quit and viewer.widget is None):
+        if self._interface.wants_to_quit and viewer.widget is None:
             self._canvas.close()
         if self._canvas.get_closed():
             return
