@@ -33,7 +33,18 @@ MAY_IMPORT = {
     },
     "output": {"animation", "gpu", "landscape", "render", "scene", "skies"},
 }
-FRAME = {"common", "feature", "job", "options", "plan", "pose", "rasterizer", "view", "visibility"}
+FRAME = {
+    "common",
+    "feature",
+    "horizon",
+    "job",
+    "options",
+    "plan",
+    "pose",
+    "rasterizer",
+    "view",
+    "visibility",
+}
 FEATURES = sorted(path.parent.name for path in PACKAGE.glob("render/*/__init__.py"))
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from skyvale.gpu import Buffer, Commands, uniform_of
 from skyvale.gpu.wgsl import count_of
+from skyvale.render.horizon import light_rank
 from skyvale.render.moment import Moment
 from skyvale.render.options import Options
 from skyvale.render.plan import Plan
@@ -46,8 +47,7 @@ class Job(Plan):
         lit = [
             light for light in scene.world_lights() if light.sky_mode != "sky_only" and light.energy
         ]
-        # A light that has set lights nothing through the ground, so it yields the shadows.
-        lit.sort(key=lambda x: (not x.shadows, x.direction[1] < -0.1, -x.energy * max(x.color)))
+        lit.sort(key=functools.partial(light_rank, scene))
         self.lights = lit[:MOST_LIGHTS]
         self.land = [level.revision for level in scene.terrain.levels()] if scene.terrain else []
         super().__init__(commands, options, scene.environment, len(self.lights), bool(self.land))

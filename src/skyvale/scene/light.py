@@ -19,7 +19,8 @@ class DirectionalLight(Settings):
 
     At `energy` 1 a white matte surface that faces it is 1.0, as in Godot. `angular_diameter` is
     in degrees. `sky_mode` says whether it lights the world, fills a LIGHTn slot of the sky
-    shader, or both. The brightest light with `shadows` casts them. With `turns_with_sky`,
+    shader, or both. The brightest light with `shadows` casts them all; the others cast only
+    those of mountains. In a scene with ground, a light below the horizon has set. With `turns_with_sky`,
     `direction` is in the sky's own space and follows `sky_rotation`, as a photograph's sun does.
     """
 

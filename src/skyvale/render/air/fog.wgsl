@@ -27,7 +27,7 @@ fn through_fog(color: vec3f, position: vec3f) -> vec3f {
     var glow = mix(fog.color, sky_haze_color(direction), fog.aerial_perspective);
     for (var index = 0u; index < 4u; index++) {
         let towards = saturate(dot(direction, lights.each[index].direction));
-        glow += fog.sun_scatter * PI * light_color(index) * square(square(square(towards)));
+        glow += fog.sun_scatter * PI * light_color(index) * not_set(index) * square(square(square(towards)));
     }
     return mix(color, glow, saturate(max(by_reach, by_height)));
 }

@@ -4,7 +4,7 @@
 
 // The shares of the haze and of the mist in front of a point that the first light reaches.
 @default fn sunlit_air(position: vec3f) -> vec2f {
-    return vec2f(1.0);
+    return vec2f(1.0, not_set(0u));
 }
 
 // How much thicker or thinner than on average the mist in front of a point is.

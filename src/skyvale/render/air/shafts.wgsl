@@ -46,7 +46,8 @@ fn trace_shafts(@builtin(global_invocation_id) id: vec3u) {
         // Air under the ground is never seen, but would be blended with that just above it.
         middle.y = max(middle.y, ground_height(middle.xz) + 1.0);
         let amount = air_density(middle.y) * (end - start);
-        sunlit += clear * amount * cascade_shadow_in_air(middle) * terrain_shadow(middle) * cloud_shadow_at(middle);
+        // Haze takes its light from the sky, which knows of sunsets. Mist takes the light's own.
+        sunlit += clear * amount * vec2f(1.0, not_set_at(0u, middle)) * cascade_shadow_in_air(middle) * terrain_shadow(middle) * cloud_shadow_at(middle);
         all_air += clear * amount;
         clear *= exp(-amount * vec2f(haze.extinction.g, haze.mist_extinction));
         if slice > 0u {

@@ -30,3 +30,13 @@ struct GroundCover {
 @default fn terrain_openness(position: vec3f) -> f32 {
     return 1.0;
 }
+
+// The same for any light, from `steps` heights on the way to it: slower, and softer.
+@default fn marched_terrain_shadow(position: vec3f, towards: vec3f, steps: u32) -> f32 {
+    return 1.0;
+}
+
+// Metres above the terrain's lowest point, up to those of its highest.
+@default fn height_in_relief(position: vec3f) -> f32 {
+    return 0.0;
+}

@@ -23,10 +23,30 @@
     return 1.0;
 }
 
+// The share of a light that has not set, for a place that may stand high enough to see further.
+@default fn not_set_at(index: u32, position: vec3f) -> f32 {
+    return 1.0;
+}
+
+// The same on the lowest land.
+@default fn not_set(index: u32) -> f32 {
+    return 1.0;
+}
+
+// The share of a light that passes the mountains, unless `terrain_shadow` answers for it.
+@default fn past_ridges(index: u32, position: vec3f) -> f32 {
+    return 1.0;
+}
+
+fn past_ground(index: u32, position: vec3f) -> f32 {
+    return not_set_at(index, position) * past_ridges(index, position);
+}
+
 fn light_color(index: u32) -> vec3f {
     return lights.each[index].color * light_transmittance(index);
 }
 
+// The share of the first light that its shadow maps let through.
 fn sunlight_at(position: vec3f, normal: vec3f) -> f32 {
     return cascade_shadow(position, normal) * terrain_shadow(position) * cloud_shadow_at(position);
 }

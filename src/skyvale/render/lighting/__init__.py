@@ -2,20 +2,47 @@
 
 from __future__ import annotations
 
+from skyvale.gpu import uniform_of
 from skyvale.render.feature import Feature
-from skyvale.render.job import Job
+from skyvale.render.horizon import FADE, has_ground, has_set
+from skyvale.render.job import MOST_LIGHTS, Job
 from skyvale.render.plan import Plan
 from skyvale.render.view import View
+from skyvale.scene.light import DirectionalLight
 
 _NEARBY = "render/lighting/nearby.wgsl"
 _OCCLUSION_PAIRS = {"low": 0, "medium": 3, "high": 8}
+_RIDGES = "render/lighting/ridges.wgsl"
+_RIDGE_STEPS = {"low": 24, "medium": 48, "high": 96}
 
 
 def prepare_lighting(job: Job) -> None:
     if job.scene.terrain is not None:
         job.add_hook("render/lighting/land.wgsl")
+        _prepare_ridges(job)
+    if has_ground(job.scene):
+        job.add_hook("render/lighting/setting.wgsl")
     if job.options.debug == "wind":
         job.add_hook("render/lighting/paint_wind.wgsl")
+
+
+def _prepare_ridges(job: Job) -> None:
+    shares = [_blocked_share(light, index) for index, light in enumerate(job.lights)]
+    if any(shares):
+        steps = _RIDGE_STEPS[job.options.quality]
+        shares += [0.0] * (MOST_LIGHTS - len(shares))
+        each = [(share, steps if share else 0, 0.0, 0.0) for share in shares]
+        job.add_hook(_RIDGES)
+        job.resources["ridges"] = uniform_of(f"{_RIDGES}:Ridges", each=each)
+
+
+def _blocked_share(light: DirectionalLight, index: int) -> float:
+    """How much of a light the march may take. One without shadows meets the land as it sets."""
+    if has_set(light):
+        return 0.0
+    if light.shadows:
+        return float(index > 0)
+    return min(max(1.0 - light.unit_direction[1] / FADE, 0.0), 1.0)
 
 
 def light_surfaces(plan: Plan, view: View, has_water: bool, unresolved: Feature | None) -> None:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from skyvale.errors import SkyvaleWarning
 from skyvale.gpu import Gpu, uniform_of
+from skyvale.render.horizon import has_ground
 from skyvale.render.job import Job
 from skyvale.render.plan import Plan
 from skyvale.render.pose import Pose
@@ -144,6 +145,7 @@ class SkyRenderer:
             rays=view_rays(pose, view.size, environment),
             suns=self._suns if view.kind == "mirror" else (),
             environment=environment,
+            has_ground=has_ground(job.scene),
         )
         view.uniforms["sky_canvas"] = job.vary(canvas)
 

@@ -61,6 +61,7 @@ def canvas_uniform(
     rays: Columns | None = None,
     suns: Sequence[Vector4] = (),
     environment: Environment | None = None,
+    has_ground: bool = False,
 ) -> Uniform:
     """WGSL's `SkyCanvas`, with the fog of `environment`."""
     fog = (environment and environment.fog) or _NO_FOG
@@ -73,6 +74,7 @@ def canvas_uniform(
         fog_share=fog.sky_affect,
         fog_perspective=fog.aerial_perspective,
         fog_scatter=fog.sun_scatter if environment and environment.scatters_sun else 0.0,
+        has_ground=float(has_ground),
         suns=[*suns, *[_NO_SUN] * (SLOTS - len(suns))],
     )
 

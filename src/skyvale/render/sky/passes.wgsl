@@ -3,6 +3,7 @@
 // A canvas file says where the texels look. It defines `fn shade(texel: vec2u) -> Texel`, and
 // `fn read_reduced(picture, ray) -> vec4f` if it has half and quarter passes.
 
+#import "render/common/horizon.wgsl"
 #import "render/common/math.wgsl"
 #import "render/sky/inputs.wgsl"
 #import "render/sky/octahedron.wgsl"
@@ -22,6 +23,7 @@ struct SkyCanvas {
     fog_share: f32,
     fog_perspective: f32,
     fog_scatter: f32,
+    has_ground: f32,  // 1 if lights set, or 0.
     suns: array<vec4f, 4>,  // Directions, with the cosine of the radius to hide.
 }
 
@@ -103,7 +105,8 @@ fn fogged(color: vec3f, direction: vec3f) -> vec3f {
     var fog = mix(sky_canvas.fog_color, color, sky_canvas.fog_perspective);
     for (var slot = 0; slot < 4; slot++) {
         let facing = max(dot(direction, host_light_direction(slot)), 0.0);
-        let scatter = sky_canvas.fog_scatter * PI * square(square(square(facing)));
+        let risen = mix(1.0, over_horizon(host_light_direction(slot).y, 0.0), sky_canvas.has_ground);
+        let scatter = sky_canvas.fog_scatter * risen * PI * square(square(square(facing)));
         fog += host_light_color(slot) * (host_light_energy(slot) * scatter);
     }
     return mix(color, fog, sky_canvas.fog_share);

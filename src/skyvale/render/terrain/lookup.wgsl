@@ -35,3 +35,26 @@ fn terrain_shadow(position: vec3f) -> f32 {
     let above = (position.y - shade_map.lowest) / shade_map.relief - shade.x;
     return smoothstep(-1.0, 1.0, above / shade.y);
 }
+
+const MARCH_PENUMBRA = 0.01; // Radians either way: wide enough to hide the steps.
+const MARCH_LIFT = 0.5; // Metres, so that lit ground does not shade itself.
+
+fn marched_terrain_shadow(position: vec3f, towards: vec3f, steps: u32) -> f32 {
+    // The ray is followed until it is over the highest summit, or past the land's farthest corner.
+    let edges = ground.bounds[2];
+    let farthest = length(max(position.xz - edges.xy, edges.zw - position.xz));
+    let reach = clamp((ground.highest - position.y) / max(towards.y, 1e-6), 1.0, max(farthest, 1.0));
+    var clearance = MARCH_PENUMBRA;
+    for (var step = 1u; step <= steps; step++) {
+        let share = f32(step) / f32(steps);
+        let along = reach * share * share; // Near ground hides more of the sky, so it gets more steps.
+        let spot = position + towards * along;
+        let height = select(ground.lowest, ground_height(spot.xz), within_bounds(spot.xz, edges));
+        clearance = min(clearance, (spot.y + MARCH_LIFT - height) / along);
+    }
+    return smoothstep(-MARCH_PENUMBRA, MARCH_PENUMBRA, clearance);
+}
+
+fn height_in_relief(position: vec3f) -> f32 {
+    return clamp(position.y, ground.lowest, ground.highest) - ground.lowest;
+}

@@ -90,7 +90,7 @@ fn shade_water(@builtin(global_invocation_id) thread: vec3u) {
     let other = bed_at(vec2u(clamp(vec2f(pixel.at) + 0.5 + shift, vec2f(0.0), view.size - 1.0)));
     let bed = select(own, other, other.a > 1e-3);
 
-    let sun = select(vec3f(0.0), light_color(0u) * sunlight_at(position, vec3f(0.0)), HAS_SUN);
+    let sun = select(vec3f(0.0), light_color(0u) * sunlight_at(position, vec3f(0.0)) * past_ground(0u, position), HAS_SUN);
     let daylight = diffuse_light(surroundings(position), vec3f(0.0, 1.0, 0.0)) + sun * saturate(lights.each[0].direction.y);
     let slant = inverseSqrt(1.0 - (1.0 - V.y * V.y) / 1.777);
     let clear = exp(-lake.absorption * bed.a * (1.2 + slant)) * ramp(1.0, 0.7, bed.a / lake.clear_depth);

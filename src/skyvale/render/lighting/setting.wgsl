@@ -1,0 +1,12 @@
+// In a scene with ground, lights set.
+#import "render/common/ground.wgsl"
+#import "render/common/horizon.wgsl"
+#import "render/common/lights.wgsl"
+
+fn not_set_at(index: u32, position: vec3f) -> f32 {
+    return over_horizon(lights.each[index].direction.y, height_in_relief(position));
+}
+
+fn not_set(index: u32) -> f32 {
+    return over_horizon(lights.each[index].direction.y, 0.0);
+}
