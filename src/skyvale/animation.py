@@ -11,7 +11,7 @@ from skyvale.scene.camera import Camera
 from skyvale.scene.motion import CameraKey, CameraPath, Hours
 from skyvale.scene.scene import Scene
 from skyvale.scene.settings import Array, checked_argument, instance_of, number
-from skyvale.skies.almanac import set_time_of_day
+from skyvale.skies.almanac import set_time_of_day, supply_sun
 
 # Points spread evenly over a disc of radius 1 (Vogel 1979).
 _DISC = np.sqrt((np.arange(32) + 0.5) / 32) * np.exp(2.39996323j * np.arange(32))
@@ -122,6 +122,7 @@ def _spline(
 def _place_heavens(scene: Scene, hours: Hours, time: float) -> None:
     """`set_time_of_day`, on copies of what it changes."""
     scene.lights = [light.replace() for light in scene.world_lights()]
+    supply_sun(scene)
     environment, sky = scene.environment, scene.environment.sky
     material = sky and sky.material and sky.material.replace()
     if sky and material:

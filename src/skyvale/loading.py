@@ -30,7 +30,7 @@ from skyvale.godot.world import World, build_world
 from skyvale.scene.environment import Environment
 from skyvale.scene.light import DirectionalLight
 from skyvale.scene.photograph import find_sun
-from skyvale.scene.scene import Scene
+from skyvale.scene.scene import Scene, refuse_strangers
 from skyvale.scene.settings import checked_argument, instance_of
 from skyvale.scene.sky import Shader, ShaderMaterial, Sky
 from skyvale.scene.sources import remember_sources
@@ -67,8 +67,9 @@ class LoadedSky:
     def apply_to(self, scene: Scene) -> None:
         """Put this sky over `scene`, which keeps its camera, haze and tone mapping.
 
-        The file's suns, if any, replace the scene's and cast shadows. Its fog covers the sky as
-        it did, but not the scene, for whose size it was not made.
+        The file's suns, if any, replace the scene's and cast shadows. If it has none, the
+        scene's lights get `dims_with_sky`. Its fog covers the sky as it did, but not the scene,
+        for whose size it was not made.
         """
         checked_argument("scene", instance_of(Scene), scene)
         theirs = self.environment
@@ -84,6 +85,10 @@ class LoadedSky:
                 sun.replace(energy=sun.energy * theirs.camera_exposure, shadows=True)
                 for sun in self.lights
             ]
+        else:
+            refuse_strangers("lights", scene.lights, DirectionalLight)
+            for light in scene.lights:
+                light.dims_with_sky = True
         scene.sources = tuple(dict.fromkeys((*scene.sources, *self.sources)))
 
 

@@ -22,7 +22,9 @@ def finish(gpu, light, *, size=None, lists_edges=True, **settings):
     """`settings` are the renderer's and the environment's. Dither is off unless asked for."""
     options = SimpleNamespace(**{name: settings.pop(name, raw) for name, raw in RAW.items()})
     environment = Environment(**{"debanding": False} | settings)
-    job = SimpleNamespace(commands=Commands(gpu), options=options, environment=environment)
+    job = SimpleNamespace(
+        commands=Commands(gpu), options=options, environment=environment, resources={}
+    )
     color = Texture(gpu, np.shape(light)[1::-1], "rgba16float").write(as_rgba(light))
     width, height = size or color.size
     finisher = Finisher(gpu)

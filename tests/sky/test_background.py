@@ -185,7 +185,8 @@ def test_a_light_points_at_its_source_and_has_a_linear_colour_and_a_diameter(dra
 
 def test_a_nan_or_an_infinity_becomes_finite(draw):
     paint = material("COLOR = vec3(sqrt(-zero - 1.0), 1.0 / zero, 0.5);", "uniform float zero;")
-    assert middle(draw(scene_with(paint))) == pytest.approx((0, 65504, 0.5))
+    with pytest.warns(sv.SkyvaleWarning, match="NaN"):
+        assert middle(draw(scene_with(paint))) == pytest.approx((0, 65504, 0.5))
 
 
 @pytest.mark.parametrize("where", ["!AT_CUBEMAP_PASS", "AT_CUBEMAP_PASS"])

@@ -68,7 +68,7 @@ class SceneOptions:
         from skyvale.assignments import apply_assignments
         from skyvale.loading import load_scene, load_sky
         from skyvale.scene.sources import sources_of
-        from skyvale.skies.almanac import set_time_of_day
+        from skyvale.skies.almanac import set_time_of_day, supply_sun
         from skyvale.skies.physical_sky import set_cloud_cover
 
         if path and self.seed:
@@ -87,6 +87,7 @@ class SceneOptions:
             sky.apply_to(scene)
         if self.hour is not None:
             scene.hours = scene.hours and scene.hours.replace(start=self.hour, end=None)
+            supply_sun(scene)
             set_time_of_day(scene, self.hour)
         if self.clouds is not None:
             set_cloud_cover(scene, self.clouds)

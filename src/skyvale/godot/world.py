@@ -205,6 +205,7 @@ def _default_sun(in_nits: bool) -> DirectionalLight:
         direction=(0.03081443, 0.4694716, -0.8824097),
         color=Color(1.0, 0.96, 0.9).linear,
         angular_diameter=0.5,
+        dims_with_sky=True,
     )
     return _in_lux(sun, _SUN_LUX, _SUN_KELVIN) if in_nits else sun
 

@@ -172,11 +172,23 @@ class Commands:
             source.extent(0),
         )
 
-    def read(self, buffer: Buffer, shape: tuple[int, ...], dtype: DTypeLike) -> Readback:
-        """The start of a buffer, as it is at this point of the commands."""
+    def read(
+        self,
+        buffer: Buffer,
+        shape: tuple[int, ...],
+        dtype: DTypeLike,
+        footnote: Buffer | None = None,
+    ) -> Readback:
+        """The start of a buffer, as it is at this point of the commands.
+
+        A small `footnote` comes back with it, which saves the 0.1 ms of a read of its own.
+        """
         size = round_up(math.prod(shape) * np.dtype(dtype).itemsize, 8)
-        result = Readback(self.staging, size, shape, dtype)
+        more = footnote.size if footnote else 0
+        result = Readback(self.staging, size + more, shape, dtype, footnote_bytes=more)
         self.encoder().copy_buffer_to_buffer(buffer.raw, 0, result.buffer, 0, size)
+        if footnote:
+            self.encoder().copy_buffer_to_buffer(footnote.raw, 0, result.buffer, size, more)
         return result
 
     def read_texture(self, texture: Texture) -> Readback:

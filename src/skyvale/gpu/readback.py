@@ -82,7 +82,9 @@ class Readback:
         shape: tuple[int, ...],
         dtype: DTypeLike,
         strides: tuple[int, ...] | None = None,
+        footnote_bytes: int = 0,
     ) -> None:
+        self._footnote, self._footnote_start = b"", size - footnote_bytes
         self._staging, self._shape, self._strides = staging, shape, strides
         self._dtype = np.dtype(dtype)
         self.buffer = staging.buffers.take(size)
@@ -95,12 +97,18 @@ class Readback:
         """Wait for the array. Its commands must have been submitted."""
         return self._fetch() if self._array is None else self._array
 
+    def footnote(self) -> bytes:
+        """Wait for the bytes that were read along with the array."""
+        self.get()
+        return self._footnote
+
     def _fetch(self) -> NDArray[Any]:
         assert self.submission is not None
         gpu = self._staging.gpu
 
         def copy(mapped: Any) -> None:
             array[...] = np.ndarray(self._shape, self._dtype, mapped, strides=self._strides)
+            self._footnote = bytes(mapped[self._footnote_start :])
 
         with gpu.working():
             if self._array is None:  # Another thread may have been first.

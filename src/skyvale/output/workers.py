@@ -15,6 +15,7 @@ import platform
 import signal
 import sys
 import threading
+import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import (
@@ -28,7 +29,7 @@ from concurrent.futures import (
 from typing import Any, TypeVar
 
 from skyvale.cache import cache_folder
-from skyvale.errors import SkyvaleError
+from skyvale.errors import SkyvaleError, SkyvaleWarning
 from skyvale.gpu.adapters import choose_adapter, list_adapters
 from skyvale.output.dask_watch import LOOK_EVERY_S, DaskWatch
 from skyvale.render.renderer import Renderer
@@ -159,6 +160,7 @@ def _process_pool(workers: int | None) -> Iterator[Executor]:
     class Pool(concurrent.futures.ProcessPoolExecutor):
         def submit(self, *arguments: Any, **more: Any) -> Future[Any]:
             """It may start a process, which inherits the mask, and so misses an early Ctrl-C."""
+            pass_on_warnings()
             if sys.platform == "win32":
                 return super().submit(*arguments, **more)
             mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
@@ -168,17 +170,36 @@ def _process_pool(workers: int | None) -> Iterator[Executor]:
                 signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
     context = multiprocessing.get_context("spawn")  # Graphics drivers do not survive a fork.
-    stop = context.Event()
-    with Pool(workers, context, _start_process, (stop,)) as pool:
+    stop, warned = context.Event(), context.SimpleQueue()
+    topics: set[str] = set()
+
+    def pass_on_warnings() -> None:
+        """Each worker finds the same faults, with counts of its own after the colon."""
+        while not warned.empty():
+            message = warned.get()
+            if (topic := message.partition(": ")[0]) not in topics:
+                topics.add(topic)
+                warnings.warn(message, SkyvaleWarning, stacklevel=1)
+
+    with Pool(workers, context, _start_process, (stop, warned)) as pool:
         try:
             yield pool
         finally:
             stop.set()
+    pass_on_warnings()
 
 
-def _start_process(stop: Any) -> None:
+def _start_process(stop: Any, warned: Any) -> None:
     global _stop
-    _stop = stop
+    _stop, show = stop, warnings.showwarning
+
+    def send(message: Warning | str, *place: Any) -> None:
+        if isinstance(message, SkyvaleWarning):
+            warned.put(str(message))
+        else:
+            show(message, *place)
+
+    warnings.showwarning = send  # type: ignore[assignment]
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

@@ -47,7 +47,8 @@ class Painter:
         with self._rasterizer.watching(job):
             self._prepare(job)
             color, outputs = job.draw(self._draw_frame)
-        results = {name: job.commands.read(*output) for name, output in outputs.items()}
+        results = {name: job.commands.read(*x) for name, x in outputs.items() if name != "picture"}
+        results["picture"] = self.sky.read_checked(job, outputs["picture"])
         if keep_linear:
             results["linear"] = job.commands.read_texture(color)
         return results

@@ -20,8 +20,11 @@ class DirectionalLight(Settings):
     At `energy` 1 a white matte surface that faces it is 1.0, as in Godot. `angular_diameter` is
     in degrees. `sky_mode` says whether it lights the world, fills a LIGHTn slot of the sky
     shader, or both. The brightest light with `shadows` casts them all; the others cast only
-    those of mountains. In a scene with ground, a light below the horizon has set. With `turns_with_sky`,
-    `direction` is in the sky's own space and follows `sky_rotation`, as a photograph's sun does.
+    those of mountains. In a scene with ground, a light below the horizon has set.
+
+    With `turns_with_sky`, `direction` is in the sky's own space and follows `sky_rotation`, as a
+    photograph's sun does. With `dims_with_sky`, it lights the world no more than the sky makes
+    plausible: faintly under a dark sky, and not at all under an overcast one.
     """
 
     direction: Vector3 = setting(vector(3, nonzero=True), (0.0, 0.0, 1.0))
@@ -31,6 +34,7 @@ class DirectionalLight(Settings):
     sky_mode: SkyMode = setting(one_of("light_and_sky", "light_only", "sky_only"), "light_and_sky")
     shadows: bool = setting(flag, True)
     turns_with_sky: bool = setting(flag, False)
+    dims_with_sky: bool = setting(flag, False)
 
     @property
     def unit_direction(self) -> Vector3:

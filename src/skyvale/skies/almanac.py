@@ -74,10 +74,18 @@ def set_time_of_day(
         moon = heavens.moon()
         energy = sun.energy * _moonlight(heavens.sun, moon)
         lights.insert(1, DirectionalLight(moon, energy, _MOON_COLOR, _MOON_DIAMETER))
+        lights[1].dims_with_sky = sun.dims_with_sky
         material = scene.environment.sky and scene.environment.sky.material
         if material and "star_axes" in material.shader.uniforms:
             material.set_shader_parameter("star_axes", heavens.star_axes)
     scene.lights[:] = lights
+
+
+def supply_sun(scene: Scene) -> None:
+    """Before an hour is set. A sun whose energy nobody chose must suit the sky that it is under."""
+    material = scene.environment.sky and scene.environment.sky.material
+    if not scene.lights and material and "sun_transmittance" not in material.shader.program.roots:
+        scene.lights = [DirectionalLight(angular_diameter=SUN_DIAMETER, dims_with_sky=True)]
 
 
 def _is_moon(light: DirectionalLight) -> bool:

@@ -20,7 +20,7 @@ from skyvale.scene.light import DirectionalLight
 from skyvale.scene.mesh import Material, Mesh
 from skyvale.scene.scene import Scene
 from skyvale.scene.sky import ShaderMaterial, ShaderTexture
-from skyvale.skies.almanac import set_time_of_day
+from skyvale.skies.almanac import set_time_of_day, supply_sun
 from skyvale.viewer.controls import PINHOLE, Controls, material_of
 from skyvale.viewer.subjects import with_own_sky
 
@@ -113,6 +113,7 @@ class Stages:
             if controls.hour is not None and source.hours:  # It keeps its date and latitude.
                 scene.hours = source.hours.replace(start=controls.hour, end=None)
             elif controls.hour is not None:
+                supply_sun(scene)
                 set_time_of_day(scene, controls.hour)
         return scene
 
@@ -137,9 +138,10 @@ class Stages:
 def _lights(scene: Scene, controls: Controls) -> list[DirectionalLight]:
     if controls.sun is None and controls.sun_energy is None:
         return scene.lights
-    first, *others = scene.lights or [DirectionalLight(angular_diameter=0.5)]
-    energy = first.energy if controls.sun_energy is None else controls.sun_energy
-    return [first.replace(direction=controls.sun or first.direction, energy=energy), *others]
+    first, *others = scene.lights or [DirectionalLight(angular_diameter=0.5, dims_with_sky=True)]
+    if controls.sun_energy is not None:
+        first = first.replace(energy=controls.sun_energy, dims_with_sky=False)
+    return [first.replace(direction=controls.sun or first.direction), *others]
 
 
 def _lens(camera: Camera, controls: Controls, size: tuple[int, int]) -> Lens | None:

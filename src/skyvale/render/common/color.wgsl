@@ -16,10 +16,13 @@ fn is_finite_color(color: vec4f) -> bool {
     return all((bitcast<vec4u>(color) & vec4u(0x7fffffffu)) < vec4u(0x7f800000u));
 }
 
+fn nan_channels(color: vec4f) -> vec4<bool> {
+    return (bitcast<vec4u>(color) & vec4u(0x7fffffffu)) > vec4u(0x7f800000u);
+}
+
 // A NaN becomes 0, and nothing passes `limit`.
 fn finite_within(color: vec4f, limit: f32) -> vec4f {
-    let is_nan = (bitcast<vec4u>(color) & vec4u(0x7fffffffu)) > vec4u(0x7f800000u);
-    return clamp(select(color, vec4f(0.0), is_nan), vec4f(-limit), vec4f(limit));
+    return clamp(select(color, vec4f(0.0), nan_channels(color)), vec4f(-limit), vec4f(limit));
 }
 
 fn finite_color(color: vec4f) -> vec4f {

@@ -44,7 +44,7 @@ class Finisher:
         options, commands = plan.options, plan.commands
         environment = _UNTOUCHED if options.debug == "wind" else plan.environment
         development = Development(commands, color, environment, options.transparent)
-        self._add_stages(development, environment)
+        self._add_stages(development, environment, plan.resources.get("night_sky"))
 
         width, height = size
         channels = 4 if options.transparent else 3
@@ -74,14 +74,16 @@ class Finisher:
         self._write_bytes(development, display, fxaa)
         return picture
 
-    def _add_stages(self, development: Development, environment: Environment) -> None:
+    def _add_stages(
+        self, development: Development, environment: Environment, night_sky: Buffer | None
+    ) -> None:
         commands, pyramid = development.commands, Pyramid(development, self._scratch)
         if environment.bloom:
             commands.step("bloom")
             pyramid.add_bloom(environment.bloom)
         if environment.auto_exposure:
             commands.step("exposure")
-            pyramid.add_auto_exposure()
+            pyramid.add_auto_exposure(night_sky)
         if environment.glow:
             commands.step("glow")
             add_glow(development, self._scratch, environment.glow)

@@ -58,6 +58,10 @@ fn light_shown_as(shown: f32) -> f32 {
     return exp2(stops);
 }
 
+@default fn within_night(gain: f32) -> f32 {
+    return gain;
+}
+
 @compute @workgroup_size(256)
 fn meter(@builtin(local_invocation_index) thread: u32) {
     // A first mean finds the sun's threshold; the second is not swayed by the sun.
@@ -72,9 +76,9 @@ fn meter(@builtin(local_invocation_index) thread: u32) {
     let for_typical = light_shown_as(shown) / typical;
     let for_highlights = light_shown_as(HIGHLIGHTS_SHOWN) / highlights;
     let excess = for_typical / for_highlights;
+    let gain = within_night(for_typical * pow(1.0 + pow(excess, 4.0), -0.25)); // A smooth minimum.
     if thread == 0u {
-        // A smooth minimum of the two.
-        reading_out.gain = for_typical * pow(1.0 + pow(excess, 4.0), -0.25);
+        reading_out.gain = gain;
         reading_out.night = smoothstep(4.0, 8.0, under_day);
     }
 }

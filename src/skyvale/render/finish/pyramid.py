@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from skyvale.gpu import Texture
+from skyvale.gpu import Buffer, Texture
 from skyvale.gpu.scratch import Scratch, shrunk
 from skyvale.render.finish.development import FOLDER, Development
 
@@ -43,11 +43,14 @@ class Pyramid:
             halo = merged
         self._development.add("bloom.wgsl", halo=halo, bloom={"share": share})
 
-    def add_auto_exposure(self) -> None:
+    def add_auto_exposure(self, night_sky: Buffer | None) -> None:
+        """`night_sky` is that of common/night.wgsl, if the sky was surveyed."""
         index = 0
         while (level := self._level(index)).width * level.height > _METERED_TEXELS:
             index += 1
         reading = self._scratch.buffer("reading", 8)
+        if night_sky:
+            self._development.add("night_limit.wgsl", night_sky=night_sky)
         meter = self._development.kernel("meter.wgsl", "meter")
         self._development.run(meter, 1, thumbnail=level, reading_out=reading)
         self._development.add("metered.wgsl", reading=reading)

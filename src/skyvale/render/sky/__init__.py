@@ -7,7 +7,8 @@ import warnings
 from typing import Any, NamedTuple
 
 from skyvale.errors import SkyvaleWarning
-from skyvale.gpu import Gpu, uniform_of
+from skyvale.gpu import Buffer, Gpu, Readback, uniform_of
+from skyvale.language import Program
 from skyvale.render.horizon import has_ground
 from skyvale.render.job import Job
 from skyvale.render.plan import Plan
@@ -15,6 +16,7 @@ from skyvale.render.pose import Pose
 from skyvale.render.sky.canvas import (
     canvas_uniform,
     debands,
+    dither_share,
     screen_effects,
     suns_to_hide,
     world_to_sky,
@@ -53,6 +55,7 @@ class SkyRenderer:
         self._lighting: LightingMap | None = None
         self._shader_map: ShaderMap | None = None
         self._shown: _Shown | None = None
+        self._program: Program | None = None
         self._suns: tuple[Vector4, ...] = ()
         self._warned: Kept[set[int]] = Kept()
 
@@ -65,15 +68,16 @@ class SkyRenderer:
         """Update the maps that are due. If the scene is `lit`, bind common/skylight.wgsl."""
         environment = job.scene.environment
         inputs = Inputs.of(job.scene, job.time, job.options.quality)
-        sky, unit = environment.sky, 0.0
-        self._shown, self._suns = None, ()
+        sky, unit, ready = environment.sky, 0.0, None
+        self._shown, self._suns, self._program = None, (), None
         job.resources["sky_inputs"] = inputs.uniform
         shown = environment.shows_sky and (lit or not job.options.transparent)
         lights = lit and any(_sky_shares(environment))
         if sky and sky.material and (shown or lights):
             self._warn_of_size(sky)
-            guard = self._loop_guard(job)
-            ready = self._materials.ready(guard, sky.material, inputs)
+            self._program = sky.material.shader.program
+            self._loop_guard(job).nans.watch(self._program)
+            ready = self._materials.ready(self._loop_guard(job), sky.material, inputs)
             paint = ready.paint
             job.checks += ready.checks
             suns = suns_to_hide(paint, inputs, environment.sky_rotation) if lit else ()
@@ -82,12 +86,12 @@ class SkyRenderer:
                 self._update_shader_map(job, sky, ready, inputs)
             if lights:
                 unit = self._light_world(job, sky, Subject.of(environment, ready, inputs, suns))
-            if lit:
-                self._sunlight.prepare(job, guard, ready, inputs)
         if lit:
             members = _skylight(environment, unit * environment.background_scale)
             struct = "render/common/skylight.wgsl:Skylight"
             job.resources["skylight"] = uniform_of(struct, **members)
+            if ready:
+                self._sunlight.prepare(job, self._loop_guard(job), ready, inputs)
 
     def _show(self, job: Job, paint: Paint, inputs: Inputs, suns: tuple[Vector4, ...]) -> None:
         passes = paint.passes(inputs, pixels=math.prod(job.options.drawn_size))
@@ -104,7 +108,8 @@ class SkyRenderer:
             self._shader_map = ShaderMap(self.gpu, map_size(sky))
         environment = job.scene.environment
         seen, gain = Subject.of(environment, ready, inputs), environment.background_scale
-        self._shader_map.update(self._loop_guard(job), seen, gain, dither=debands(ready.paint))
+        dither = dither_share(environment) * debands(ready.paint)
+        self._shader_map.update(self._loop_guard(job), seen, gain, dither=dither)
         job.checks += self._shader_map.checks
         job.note(*[each.key for each in self._shader_map.bindings.values()])
 
@@ -145,6 +150,7 @@ class SkyRenderer:
             rays=view_rays(pose, view.size, environment),
             suns=self._suns if view.kind == "mirror" else (),
             environment=environment,
+            dither=dither_share(environment),
             has_ground=has_ground(job.scene),
         )
         view.uniforms["sky_canvas"] = job.vary(canvas)
@@ -169,6 +175,15 @@ class SkyRenderer:
         plan.checks += canvas.draw(self._loop_guard(plan), shown.paint, passes, constants, bound)
         if plan.options.debug and view.kind == "camera":
             show_stage(plan, view, canvas, passes)
+
+    def read_checked(self, job: Job, picture: tuple[Buffer, tuple[int, ...], Any]) -> Readback:
+        """Read the finished picture, with a check that warns of any NaN that the sky gave."""
+        if self._program is None:
+            return job.commands.read(*picture)
+        nans = self._loop_guard(job).nans
+        result = job.commands.read(*picture, footnote=nans.buffer)
+        job.checks.append(nans.check(self._program, result.footnote))
+        return result
 
 
 def _is_clear(plan: Plan, view: View) -> bool:

@@ -23,6 +23,7 @@ from skyvale.render.sky.canvas import (
 )
 from skyvale.render.sky.inputs import Inputs
 from skyvale.render.sky.materials import Materials
+from skyvale.render.sky.nans import Place
 from skyvale.render.sky.paint import Check, LoopGuard
 from skyvale.render.sky.radiance import LightingMap, ShaderMap, Subject, map_size
 from skyvale.scene.environment import Environment
@@ -221,6 +222,7 @@ class Baker:
         cubemap = self.settings.sky_pass == "cubemap"
         constants: dict[str, Any] = {"SKY_CUBEMAP": cubemap, "RADIANCE_SIZE": map_size(sky)}
         with self._recording():
+            self._guard.nans.watch(sky.material.shader.program)
             ready = self._materials.ready(self._guard, sky.material, inputs)
             subject, paint = Subject.of(environment, ready, inputs), ready.paint
             bindings, checks = {}, ready.checks
@@ -228,7 +230,7 @@ class Baker:
                 constants |= screen_effects(paint, environment)
             if not cubemap and "RADIANCE" in paint.program.builtins:
                 seen = ShaderMap(self._gpu, map_size(sky))
-                seen.update(self._guard, subject, environment.background_scale, dither=False)
+                seen.update(self._guard, subject, environment.background_scale, dither=0.0)
                 bindings, checks = seen.bindings, checks + seen.checks
         turned = self.settings.space == "world"
         turn = environment.sky_basis().T if turned else np.eye(3)
@@ -255,11 +257,13 @@ class Baker:
         width, height = size
         across = _even_part(width, _TILE_WIDTH)
         down = _even_part(height, _TILE_TEXELS // across)
-        tile = _Tile(self._gpu, "render/sky/bake.wgsl", (across, down))
+        tile = _Tile(self._gpu, "render/sky/bake.wgsl", (across, down), Place.BAKE)
         for top in range(0, height, down):
             strip = np.empty((min(down, height - top), width, 3), np.float32)
             lefts = range(0, width, across)
             reads = [self._draw(shot, tile, (left, top), size, face, samples) for left in lefts]
+            if top + down >= height and face in (None, len(_FACES) - 1):  # The bake's last strip.
+                shot.checks.append(self._nan_check(shot))
             for left, read in zip(lefts, reads, strict=True):
                 part = strip[:, left : left + across]
                 texels = read.get().view(np.float32)[: len(part), : part.shape[1]]
@@ -268,6 +272,12 @@ class Baker:
             while shot.checks:
                 shot.checks.pop()()
             yield strip
+
+    def _nan_check(self, shot: _Shot) -> Check:
+        nans = self._guard.nans
+        with self._recording():
+            counts = self._commands.read(nans.buffer, (nans.buffer.size,), np.uint8)
+        return nans.check(shot.subject.paint.program, lambda: counts.get().tobytes())
 
     def _draw(
         self,

@@ -38,6 +38,7 @@ fn shade(texel: vec2u) -> vec4u {
         ray = map_ray(direction, square_point(direction), f32(2 * RADIANCE_SIZE), ray.spot);
     }
     var light = finite_within(sky_light(ray), 1e30);
+    gave_nan &= all(pixel < bake_tile.picture); // The last tiles overhang.
     if BAKE_AVERAGES && SKY_SCALE == 1u {
         let so_far = bitcast<vec4f>(textureLoad(samples_so_far, texel, 0));
         light = select(light, mix(so_far, light, bake_tile.share), bake_tile.share < 1.0);

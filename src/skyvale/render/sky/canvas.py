@@ -12,6 +12,7 @@ import numpy as np
 from skyvale.gpu import Commands, Gpu, Indirect, Texture, Uniform, uniform_of
 from skyvale.gpu.wgsl import Constant
 from skyvale.render.sky.inputs import SLOTS, Inputs, Vector4, names_lights
+from skyvale.render.sky.nans import NANS, Place
 from skyvale.render.sky.paint import Check, LoopGuard, Paint, Pass
 from skyvale.scene.environment import Environment, Fog, euler_basis
 from skyvale.scene.photograph import LEAST_SUN_CONE
@@ -62,6 +63,7 @@ def canvas_uniform(
     suns: Sequence[Vector4] = (),
     environment: Environment | None = None,
     has_ground: bool = False,
+    dither: float = 0.0,
 ) -> Uniform:
     """WGSL's `SkyCanvas`, with the fog of `environment`."""
     fog = (environment and environment.fog) or _NO_FOG
@@ -74,6 +76,7 @@ def canvas_uniform(
         fog_share=fog.sky_affect,
         fog_perspective=fog.aerial_perspective,
         fog_scatter=fog.sun_scatter if environment and environment.scatters_sun else 0.0,
+        dither=dither,
         has_ground=float(has_ground),
         suns=[*suns, *[_NO_SUN] * (SLOTS - len(suns))],
     )
@@ -92,6 +95,20 @@ def debands(paint: Paint | None) -> bool:
     return paint is not None and "use_debanding" in paint.program.render_modes
 
 
+def dither_share(environment: Environment) -> float:
+    """How much of `use_debanding`'s noise to add. It is made for a picture that nothing brightens.
+
+    Under a gain it fades faster than it is magnified, and the finish's own dither takes over.
+    """
+    gain, grading = max(environment.exposure, 1.0), environment.adjustments
+    if environment.auto_exposure or (grading and grading.color_correction):
+        return 0.0  # Their gain is known only on the GPU.
+    if grading:
+        factors = grading.brightness, grading.contrast, grading.saturation
+        gain *= math.prod(max(abs(factor), 1.0) for factor in factors)
+    return 1.0 / (gain * gain)
+
+
 @functools.lru_cache(64)
 def _area_uniform(area: Area, size: tuple[int, int]) -> Uniform:
     return uniform_of("render/sky/passes.wgsl:SkyArea", first=area[0], end=area[1], size=size)
@@ -102,8 +119,8 @@ class Canvas:
 
     format = "rgba16float"
 
-    def __init__(self, gpu: Gpu, wgsl: str, size: tuple[int, int]) -> None:
-        self.gpu, self.wgsl, self.size = gpu, wgsl, size
+    def __init__(self, gpu: Gpu, wgsl: str, size: tuple[int, int], place: Place) -> None:
+        self.gpu, self.wgsl, self.size, self._place = gpu, wgsl, size, place
         self._images: dict[int, Texture] = {}
 
     def image(self, scale: int = 1) -> Texture:
@@ -130,18 +147,24 @@ class Canvas:
         """`resources` holds `sky_inputs` and `sky_canvas`, and whatever else the files bind."""
         checks = []
         for each in passes:
-            bound = {**resources, **paint.bindings(each)}
+            bound = {**resources, **paint.bindings(each), "nan_counts": guard.nans.buffer}
             bound.update({name: self.image(scale) for name, scale in each.reads.items()})
-            files: tuple[str, ...] = (self.wgsl,)
+            files: tuple[str, ...] = (self.wgsl, NANS)
             if "radiance_atlas" in bound:
                 files += ("render/sky/radiance_levels.wgsl",)
+            is_reduced = each.scale > 1
+            own = {
+                "SKY_SCALE": each.scale,
+                "NAN_PLACE": (Place.REDUCED if is_reduced else self._place).index,
+                "NAN_IN_ALPHA": is_reduced or self._place is Place.TABLE,
+            }
             record = functools.partial(
                 self.record,
                 guard.commands,
                 each.scale,
                 files,
                 each.source,
-                {**constants, "SKY_SCALE": each.scale},
+                {**constants, **own},
                 each.translation.needs_derivatives,
                 **bound,
             )

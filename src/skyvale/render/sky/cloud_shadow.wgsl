@@ -23,5 +23,6 @@ fn draw_cloud_shadows(@builtin(global_invocation_id) texel: vec3u) {
     let uv = (vec2f(texel.xy) + 0.5) / vec2f(textureDimensions(cloud_shadows_out));
     let ground = vec4f(uv, 0.0, 1.0) * cloud_map.to_ground;
     let light = sky_cloud_shadow(vec3f(ground.x, 0.0, ground.y));
+    count_nan(nan_channels(vec4f(light)).x);
     textureStore(cloud_shadows_out, texel.xy, finite_within(vec4f(light), 1.0));
 }

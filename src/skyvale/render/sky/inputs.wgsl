@@ -24,5 +24,8 @@ fn host_light_energy(slot: i32) -> f32 { return sky_inputs.colors[slot].w; }
 // The map cannot be read while it is drawn.
 @default fn radiance_at(direction: vec3f, lod: f32) -> vec4f { return vec4f(0.0, 0.0, 0.0, 1.0); }
 
+// A kernel that runs a shader adds nans.wgsl.
+@default fn count_nan(is_nan: bool) {}
+
 override RADIANCE_SIZE: i32 = 256;
 fn radiance_size() -> i32 { return RADIANCE_SIZE; }

@@ -11,6 +11,7 @@ from skyvale.gpu import Commands, Gpu, Texture
 from skyvale.language import Number, TextureTraits, Uniform, constant_uniforms
 from skyvale.render.sky.canvas import Canvas, canvas_uniform
 from skyvale.render.sky.inputs import Inputs
+from skyvale.render.sky.nans import Place
 from skyvale.render.sky.paint import Check, LoopGuard, Paint, ReadyPaint
 from skyvale.render.sky.uploads import Upload, upload, upload_key
 from skyvale.scene import textures
@@ -74,7 +75,7 @@ class _Table:
         self.checked: Inputs | None = None
 
     def allocate(self, gpu: Gpu, size: tuple[int, int], mipmaps: bool) -> None:
-        self.canvas = Canvas(gpu, _TABLE, size)
+        self.canvas = Canvas(gpu, _TABLE, size, Place.TABLE)
         mips = max(size).bit_length() if mipmaps else 1
         texture = Texture(gpu, size, self.canvas.format, mips) if mips > 1 else self.canvas.image()
         self.upload = Upload(texture, TextureTraits(mipmapped=mips > 1))

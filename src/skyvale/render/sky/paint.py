@@ -16,6 +16,7 @@ from skyvale.errors import SkyvaleWarning
 from skyvale.gpu import Buffer, Commands, Gpu, Uniform
 from skyvale.language import Number, Program, Root, Translation, Variant, pack_uniforms, write_wgsl
 from skyvale.render.sky.inputs import Inputs, names_lights
+from skyvale.render.sky.nans import NanCounter
 from skyvale.render.sky.uploads import Upload, sampler_for
 
 Check = Callable[[], None]
@@ -143,10 +144,11 @@ def _plan(program: Program, variant: Variant) -> tuple[Pass, ...]:
 
 
 class LoopGuard:
-    """Finds out whether a shader's loops were cut short, which would make its picture wrong."""
+    """Finds out whether a shader's loops were cut short, or it gave NaN: its picture is wrong."""
 
     def __init__(self, commands: Commands) -> None:
         self.commands = commands
+        self.nans = NanCounter(commands)
 
     @functools.cached_property
     def _fault(self) -> Buffer:

@@ -3,6 +3,7 @@
 // A canvas file says where the texels look. It defines `fn shade(texel: vec2u) -> Texel`, and
 // `fn read_reduced(picture, ray) -> vec4f` if it has half and quarter passes.
 
+#import "render/common/color.wgsl"
 #import "render/common/horizon.wgsl"
 #import "render/common/math.wgsl"
 #import "render/sky/inputs.wgsl"
@@ -13,6 +14,7 @@ override SKY_CUBEMAP: bool = false;
 override SKY_FOG: bool = false;  // The environment's.
 override SKY_FOG_OUTPUT: bool = false;  // The shader's.
 override SKY_DEBANDING: bool = false;
+override NAN_IN_ALPHA: bool = false;  // Whether ALPHA is read, so that a NaN in it matters.
 override HIDDEN_SUNS: u32 = 0;
 
 struct SkyCanvas {
@@ -23,6 +25,7 @@ struct SkyCanvas {
     fog_share: f32,
     fog_perspective: f32,
     fog_scatter: f32,
+    dither: f32,  // The share of Godot's debanding noise.
     has_ground: f32,  // 1 if lights set, or 0.
     suns: array<vec4f, 4>,  // Directions, with the cosine of the radius to hide.
 }
@@ -118,6 +121,9 @@ fn debanding_noise(pixel: vec2f) -> vec3f {
     return vec3f(1.0, -1.0, 1.0) * ((2.0 * noise - 1.0) / 255.0);
 }
 
+// Whether `sky_light` gave NaN for this thread's texel. Only texels that are stored are counted.
+var<private> gave_nan: bool;
+
 // COLOR after gain, fog and debanding, with ALPHA. It may not be finite.
 fn sky_light(ray: SkyRay) -> vec4f {
     let direction = beside_suns(ray.direction);
@@ -133,8 +139,12 @@ fn sky_light(ray: SkyRay) -> vec4f {
         color = select(color, mix(color, output.fog.rgb, output.fog.a), output.fog.a > 0.0);
     }
     if SKY_DEBANDING {
-        color += debanding_noise(ray.pixel);
+        // What a later pass reads gets the gain again, which must not magnify the noise.
+        let later_gain = select(1.0, max(abs(sky_canvas.gain.x), 1.0), SKY_SCALE > 1u || SKY_CUBEMAP);
+        color += debanding_noise(ray.pixel) * (sky_canvas.dither / square(later_gain));
     }
+    let nans = nan_channels(vec4f(color, output.alpha));
+    gave_nan |= any(nans.rgb) | (nans.a & NAN_IN_ALPHA);
     return vec4f(color, output.alpha);
 }
 
@@ -155,6 +165,7 @@ fn draw_texels(@builtin(global_invocation_id) id: vec3u) {
     let texel = (id.xy ^ vec2u(4u * swap, swap)) + sky_area.first;
     if all(texel < sky_area.end) && is_needed(texel) {
         textureStore(sky_image, texel, shade(texel));
+        count_nan(gave_nan);
     }
 }
 
@@ -179,5 +190,6 @@ fn draw_fragments(@builtin(position) pixel: vec4f) -> @location(0) Texel {
     if !wanted {
         discard;
     }
+    count_nan(gave_nan);
     return value;
 }

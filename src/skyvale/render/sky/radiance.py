@@ -12,6 +12,7 @@ from skyvale.gpu.wgsl import Constant
 from skyvale.render.sky.atlas import BORDER, bordered, padded
 from skyvale.render.sky.canvas import Area, Canvas, canvas_uniform
 from skyvale.render.sky.inputs import Inputs, Vector4
+from skyvale.render.sky.nans import Place
 from skyvale.render.sky.paint import Check, LoopGuard, Paint, ReadyPaint
 from skyvale.render.sky.prefilter import Prefilter, Reductions
 from skyvale.render.sky.structs import static_struct
@@ -63,7 +64,7 @@ class MapCanvas(Canvas):
     """An octahedral map for a radiance size."""
 
     def __init__(self, gpu: Gpu, size: int) -> None:
-        super().__init__(gpu, "render/sky/map.wgsl", (bordered(2 * size),) * 2)
+        super().__init__(gpu, "render/sky/map.wgsl", (bordered(2 * size),) * 2, Place.MAP)
         self.side, self._band = 2 * size, (0, 1)
 
     def _size_at(self, scale: int) -> tuple[int, int]:
@@ -114,14 +115,14 @@ class ShaderMap:
         self.bindings: dict[str, Any] = {}
         self._unit = 0.0
 
-    def update(self, guard: LoopGuard, subject: Subject, gain: float, *, dither: bool) -> None:
+    def update(self, guard: LoopGuard, subject: Subject, gain: float, *, dither: float) -> None:
         if self._key == (key := (subject.key, gain, dither)):
             return
         commands, levels = guard.commands, self._reductions.levels
         commands.step("radiance")
         unit = subject.unit * max(abs(gain), 1.0)
-        canvas = canvas_uniform(gain, unit=unit)
-        self.checks = self._canvas.draw_map(guard, subject, canvas, SKY_DEBANDING=dither)
+        canvas = canvas_uniform(gain, unit=unit, dither=dither)
+        self.checks = self._canvas.draw_map(guard, subject, canvas, SKY_DEBANDING=dither > 0)
         self._reductions.run(commands)
         if unit != self._unit:
             table = static_struct(

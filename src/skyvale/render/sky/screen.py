@@ -13,6 +13,7 @@ from skyvale.gpu.scratch import shrunk
 from skyvale.render.plan import Plan
 from skyvale.render.pose import Pose
 from skyvale.render.sky.canvas import Canvas, Columns, as_columns, world_to_sky
+from skyvale.render.sky.nans import Place
 from skyvale.render.sky.paint import Pass
 from skyvale.render.view import View
 from skyvale.scene.environment import Environment
@@ -25,7 +26,7 @@ class ScreenCanvas(Canvas):
     """It draws only what shows: the view's sky pixels, and the reduced texels that they read."""
 
     def __init__(self, plan: Plan, view: View) -> None:
-        super().__init__(plan.gpu, SCREEN, view.size)
+        super().__init__(plan.gpu, SCREEN, view.size, Place.SCREEN)
         self._plan, self._view = plan, view
         self._cell = 0
         self._groups: dict[int, Indirect] = {}

@@ -42,4 +42,5 @@ fn draw_pixels(@builtin(global_invocation_id) thread: vec3u) {
     if pixel.live {
         textureStore(color_out, pixel.at, color);
     }
+    count_nan(gave_nan & pixel.live);
 }

@@ -1,4 +1,4 @@
-"""What a sky's `sun_transmittance` and `cloud_shadow` do to the world's lights."""
+"""What a sky does to the world's lights: it tints them, dims them, and casts clouds' shadows."""
 
 from __future__ import annotations
 
@@ -10,11 +10,14 @@ from skyvale.gpu import Buffer, Gpu, Texture, uniform_of
 from skyvale.language import Root
 from skyvale.render.job import MOST_LIGHTS, Job
 from skyvale.render.sky.inputs import Inputs
+from skyvale.render.sky.nans import NANS, Place
 from skyvale.render.sky.paint import Check, LoopGuard, ReadyPaint
 from skyvale.scene.camera import dot
 from skyvale.scene.origin import relative_to
 from skyvale.scene.settings import Vector3
 
+_TINTS = "render/sky/tints.wgsl"
+_DIMMING = "render/sky/dimming.wgsl"
 _TRANSMITTANCE = "render/sky/transmittance.wgsl"
 _CLOUD_SHADOW = "render/sky/cloud_shadow.wgsl"
 _SHADOW_SIDES = {"low": 96, "medium": 256, "high": 512}
@@ -32,16 +35,21 @@ class Sunlight:
     def _tints(self) -> Buffer:
         return Buffer(self.gpu, 16 * MOST_LIGHTS)
 
+    @functools.cached_property
+    def _night_sky(self) -> Buffer:
+        return Buffer(self.gpu, 16)
+
     def prepare(self, job: Job, guard: LoopGuard, ready: ReadyPaint, inputs: Inputs) -> None:
         if not job.lights:
             return
         run = functools.partial(self._run, job, guard, ready, inputs)
         if "sun_transmittance" in ready.paint.program.roots:
-            job.add_hook(_TRANSMITTANCE)
-            job.resources["light_tints"] = self._tints
+            self._bind_tints(job)
             directions = [light.direction for light in job.lights]
             kernel = _TRANSMITTANCE, "tint_lights"
             run("sun_transmittance", kernel, directions, 1, light_tints_out=self._tints)
+        elif job.environment.shows_sky and any(light.dims_with_sky for light in job.lights):
+            self._dim(job)
         if "cloud_shadow" in ready.paint.program.roots:
             side = _SHADOW_SIDES[job.options.quality]
             if self._shadows is None or self._shadows.width != side:
@@ -58,6 +66,23 @@ class Sunlight:
             )
             kernel = _CLOUD_SHADOW, "draw_cloud_shadows"
             run("cloud_shadow", kernel, to_ground, (side, side), cloud_shadows_out=self._shadows)
+
+    def _bind_tints(self, job: Job) -> None:
+        job.add_hook(_TINTS)
+        job.resources["light_tints"] = self._tints
+
+    def _dim(self, job: Job) -> None:
+        """In each frame, from the radiance map, so that the lights follow a sky that changes."""
+        self._bind_tints(job)
+        self._drawn.pop("sun_transmittance", None)  # Its tints are overwritten.
+        flags = [float(light.dims_with_sky) for light in job.lights]
+        each = [(flag, 0.0, 0.0, 0.0) for flag in flags + [0.0] * (MOST_LIGHTS - len(flags))]
+        dimming = uniform_of(f"{_DIMMING}:Dimming", each=each)
+        job.commands.step("sun dimming")
+        dim = self.gpu.kernel(_DIMMING, "dim_lights")
+        results = {"light_tints_out": self._tints, "night_sky_out": self._night_sky}
+        job.commands.dispatch(dim, 1, job.resources, dimming=dimming, **results)
+        job.resources["night_sky"] = self._night_sky
 
     def _run(
         self,
@@ -77,8 +102,13 @@ class Sunlight:
         key = ready.key, inputs.seen_by(only.translation.builtins), only, argument, threads
         if root not in self._drawn or self._drawn[root][0] != key:
             commands.step(root.replace("_", " "))
-            own.update(paint.bindings(only), sky_inputs=inputs.uniform)
-            compiled = self.gpu.kernel(*kernel, only.source)
+            own.update(
+                paint.bindings(only), sky_inputs=inputs.uniform, nan_counts=guard.nans.buffer
+            )
+            path, entry = kernel
+            compiled = self.gpu.kernel(
+                (path, NANS), entry, only.source, NAN_PLACE=Place.LIGHT.index
+            )
             record = functools.partial(commands.dispatch, compiled, threads, job.resources, **own)
             self._drawn[root] = key, guard.run(only.translation, record)
         job.checks += self._drawn[root][1]

@@ -1,0 +1,12 @@
+// What the sky leaves of each light's colour.
+
+#import "render/common/lights.wgsl"
+
+struct LightTints { each: array<vec4f, MOST_LIGHTS> }
+
+var<uniform> light_tints: LightTints;
+var<storage, read_write> light_tints_out: LightTints;
+
+fn light_transmittance(index: u32) -> vec3f {
+    return light_tints.each[index].rgb;
+}
