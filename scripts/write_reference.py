@@ -22,7 +22,7 @@ of settings takes them as arguments, in that order, and checks each whenever it 
 `replace(**changes)` gives a changed copy."""
 SECTIONS = {
     "Rendering": "Renderer Frame Moment label_names",
-    "Scenes": "Scene Camera Lens DirectionalLight Color Mesh Material",
+    "Scenes": "Scene Camera Lens DirectionalLight Color Mesh Material TextureMapping",
     "Landscape": "valley Terrain Georeference Trees Grass Lake Wind",
     "Air and tone": "Environment Haze Fog Glow Adjustments",
     "Skies": "Sky Shader ShaderMaterial ShaderTexture Texture stock_material physical_sky",

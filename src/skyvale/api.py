@@ -23,7 +23,7 @@ from skyvale.scene.grass import Grass
 from skyvale.scene.haze import Haze
 from skyvale.scene.lake import Lake
 from skyvale.scene.light import DirectionalLight
-from skyvale.scene.mesh import Material, Mesh
+from skyvale.scene.mesh import Material, Mesh, TextureMapping
 from skyvale.scene.motion import CameraKey, CameraPath, Hours
 from skyvale.scene.scene import Scene
 from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
@@ -72,6 +72,7 @@ __all__ = [
     "SkyvaleWarning",
     "Terrain",
     "Texture",
+    "TextureMapping",
     "Trees",
     "Viewer",
     "Wind",

@@ -67,3 +67,59 @@ def write_glb(path, tree, buffer):
     body = b"".join(struct.pack("<I", len(data)) + kind + data for kind, data in chunks)
     path.write_bytes(b"glTF" + struct.pack("<2I", 2, 12 + len(body)) + body)
     return path
+
+
+class Sheet:
+    """A file with one mesh: a square from −1 to 1 that faces +Z, with the image upright on it."""
+
+    POSITIONS = CORNERS * (2, 2, 0) - np.float32([1, 1, 0])
+    UVS = np.float32([[0, 1], [1, 1], [0, 0], [1, 0]])
+
+    def __init__(self, material=None, node=None, **attributes):
+        self._buffer = b""
+        self.tree = {"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}]}
+        given = {"POSITION": self.POSITIONS, "TEXCOORD_0": self.UVS} | attributes
+        self.primitive = {
+            "attributes": {name: self.accessor(values) for name, values in given.items()},
+            "indices": self.accessor(np.uint16([0, 1, 2, 2, 1, 3])),
+            "material": 0,
+        }
+        self.surface = {"metallicFactor": 0}
+        self.material = {"pbrMetallicRoughness": self.surface} | (material or {})
+        self.tree["materials"], self.tree["nodes"] = [self.material], [{"mesh": 0, **(node or {})}]
+        self.tree["meshes"] = [{"primitives": [self.primitive]}]
+
+    def _add(self, kind, item):
+        self.tree.setdefault(kind, []).append(item)
+        return len(self.tree[kind]) - 1
+
+    def view(self, data):
+        place = {"buffer": 0, "byteOffset": len(self._buffer), "byteLength": len(data)}
+        self._buffer += data + bytes(-len(data) % 4)
+        return self._add("bufferViews", place)
+
+    def accessor(self, values):
+        """A tuple is the value of all four corners."""
+        values = np.asarray([values] * 4 if isinstance(values, tuple) else values)
+        values = values if values.dtype.kind == "u" else values.astype("f4")
+        item = {
+            "bufferView": self.view(values.tobytes()),
+            "count": len(values),
+            "componentType": {"B": 5121, "H": 5123, "f": 5126}[values.dtype.char],
+            "type": "SCALAR" if values.ndim == 1 else f"VEC{values.shape[1]}",
+            "normalized": values.ndim > 1 and values.dtype.kind == "u",
+        }
+        return self._add("accessors", item)
+
+    def texture(self, pixels, sampler=None, **more):
+        """A material's reference to a new texture."""
+        Image.fromarray(np.asarray(pixels, "u1")).save(image := io.BytesIO(), "PNG")
+        texture = {"source": self._add("images", {"bufferView": self.view(image.getvalue())})}
+        if sampler:
+            texture["sampler"] = self._add("samplers", sampler)
+        return {"index": self._add("textures", texture), **more}
+
+    def write(self, path):
+        return write_glb(
+            path, self.tree | {"buffers": [{"byteLength": len(self._buffer)}]}, self._buffer
+        )

@@ -87,6 +87,11 @@ MODELS = {
         "nodes": [{"mesh": 0}] * 10_000,
         "scenes": [{"nodes": list(range(10_000))}],
     },
+    "100,000 morph targets": {
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}] * 1000}],
+        "nodes": [{"mesh": 0, "weights": [n]} for n in range(1000)],
+        "scenes": [{"nodes": list(range(1000))}],
+    },
     "reached twice": {"nodes": [*({"children": [n + 1, n + 1]} for n in range(60)), {"mesh": 0}]},
     "limit of 4 GiB": {"buffers": [{"uri": "0.bin"}, {"uri": "1.bin"}]},
     "limit of 16384 × 8192": {"images": [{"uri": "huge.png"}]},

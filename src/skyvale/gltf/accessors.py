@@ -41,10 +41,11 @@ def read_faces(container: Container, primitive: Json, vertex_count: int) -> Arra
 
 def _read(container: Container, index: int) -> Array:
     accessor = container.item("accessors", index)
-    if "bufferView" not in accessor:
-        raise ValueError(f"accessors[{index}] has no data; export it without compression")
     dtype, width = _COMPONENTS[accessor["componentType"]], _WIDTHS[accessor["type"]]
-    values = _rows(container, accessor, accessor["count"], width, dtype)
+    if "bufferView" in accessor:
+        values = _rows(container, accessor, accessor["count"], width, dtype)
+    else:
+        values = np.zeros((accessor["count"], width), dtype)
     if sparse := accessor.get("sparse"):
         count, places = sparse["count"], sparse["indices"]
         rows = _rows(container, places, count, 1, _COMPONENTS[places["componentType"]])

@@ -43,6 +43,8 @@ class Container:
         version = self.tree["asset"]["version"]
         if not version.startswith("2."):
             raise ValueError(f"it is glTF {version}, and only glTF 2 can be read")
+        if (least := self.tree["asset"].get("minVersion", "2.0")) != "2.0":
+            raise ValueError(f"it needs glTF {brief(least)}; export it as glTF 2.0")
         for buffer in self.tree.get("buffers", ()):
             if buffer.get("uri"):
                 self._source("buffers", buffer["uri"])  # So all are weighed before any is read.

@@ -4,25 +4,26 @@ from __future__ import annotations
 
 import contextlib
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from skyvale.errors import FileError, SkyvaleError, SkyvaleWarning, printable, reason_of
 from skyvale.files import FileName
-from skyvale.gltf.accessors import FAN, STRIP, TRIANGLES, read_faces, read_floats
+from skyvale.gltf.accessors import FAN, STRIP, TRIANGLES
 from skyvale.gltf.container import MODEL_SUFFIXES, Container, Json
 from skyvale.gltf.materials import Materials
-from skyvale.gltf.nodes import Nodes
+from skyvale.gltf.nodes import Nodes, Shape
 from skyvale.gltf.placement import Placement
+from skyvale.gltf.primitives import Primitives
 from skyvale.godot.project import Project, existing_file, suffix_of
 from skyvale.godot.sizes import MAX_TEXELS
 from skyvale.scene.mesh import MAX_INSTANCES, Mesh
-from skyvale.scene.settings import Array, Vector3
+from skyvale.scene.settings import Vector3
 
 MAX_ELEMENTS = 500_000_000  # Vertices and indices, counted once for each primitive.
+MAX_MORPHS = 100_000  # Weights that are not 0, counted in the same way.
 
 _EXTENSIONS = (
     "EXT_texture_webp",
@@ -67,8 +68,8 @@ class Model:
     """An open file that is within the limits.
 
     Attributes:
-        parts: Each primitive that is shown, with the index of its mesh. Scene files number them
-            in this order.
+        parts: Each primitive that is shown, with its mesh and morph. Scene files number them in
+            this order.
         elements: Its vertices and indices.
         instances: How often parts are shown, in all.
         texels: Those of the images that they use.
@@ -81,26 +82,29 @@ class Model:
             self._container = Container(path, project)
             self._note_features()
             self._nodes = Nodes(self._container)
-            self._materials = Materials(self._container, self._undrawn)
-            self.parts = list(self._shown_primitives())
-            self.elements = sum(self._elements_of(primitive) for _, primitive in self.parts)
-            self.instances = sum(self._nodes.uses[index] for index, _ in self.parts)
-            self.texels = self._materials.count_texels(p.get("material") for _, p in self.parts)
-            for count, most, things in (
-                (self.elements, MAX_ELEMENTS, "vertices and indices"),
-                (self.instances, MAX_INSTANCES, "instances"),
-                (self.texels, MAX_TEXELS, "texels"),
-            ):
-                if count > most:
-                    raise ValueError(f"it has more than the limit of {most:,} {things}")
+            materials, uses = Materials(self._container, self._undrawn), self._nodes.uses
+            self._primitives = Primitives(self._container, materials)
+            shown = {n: list(self._shown_primitives(n)) for n in {mesh for mesh, _ in uses}}
+            self.instances = sum(count * len(shown[mesh]) for (mesh, _), count in uses.items())
+            _refuse_past(MAX_INSTANCES, self.instances, "instances")
+            morphs = sum(len(weights) * len(shown[mesh]) for mesh, weights in uses)
+            _refuse_past(MAX_MORPHS, morphs, "morph targets in use")
+            self.parts = [(shape, each) for shape in _in_order(uses) for each in shown[shape[0]]]
+            count = self._primitives.count_elements
+            self.elements = sum(count(each, weights) for (_, weights), each in self.parts)
+            _refuse_past(MAX_ELEMENTS, self.elements, "vertices and indices")
+            self.texels = materials.count_texels(each.get("material") for _, each in self.parts)
+            _refuse_past(MAX_TEXELS, self.texels, "texels")
         if not self.parts:
             raise FileError("the model shows no triangles", path)
 
     def meshes(self) -> list[Mesh]:
         """A mesh for each of `parts`."""
         with self._blamed(), np.errstate(all="ignore"):  # `Mesh` refuses what is not finite.
-            places = {index: np.array(own) for index, own in self._nodes.places().items()}
-            meshes = [self._mesh(primitive, places[index]) for index, primitive in self.parts]
+            places = {shape: np.array(own) for shape, own in self._nodes.places().items()}
+            meshes = [
+                self._primitives.mesh(each, shape[1], places[shape]) for shape, each in self.parts
+            ]
         for index, mesh in enumerate(meshes):
             mesh._origin = self._path, index
         if self._undrawn:
@@ -130,47 +134,21 @@ class Model:
         names += [name for name in ("animations", "skins") if tree.get(name)]
         self._undrawn |= dict.fromkeys(names)
 
-    def _shown_primitives(self) -> Iterator[tuple[int, Json]]:
-        for index in sorted(self._nodes.uses):
-            for primitive in self._container.item("meshes", index)["primitives"]:
-                if primitive.get("targets"):
-                    self._undrawn["morph targets"] = None
-                if primitive.get("mode", TRIANGLES) not in (TRIANGLES, STRIP, FAN):
-                    self._undrawn["points and lines"] = None
-                elif "POSITION" in primitive["attributes"]:
-                    yield index, primitive
+    def _shown_primitives(self, mesh: int) -> Iterator[Json]:
+        for primitive in self._container.item("meshes", mesh)["primitives"]:
+            if primitive.get("mode", TRIANGLES) not in (TRIANGLES, STRIP, FAN):
+                self._undrawn["points and lines"] = None
+            elif "POSITION" in primitive["attributes"]:
+                yield primitive
 
-    def _accessors_of(self, primitive: Json) -> dict[str, int]:
-        """Those of the attributes that are drawn, by their names in a `Mesh`."""
-        given, uv_set = (
-            primitive["attributes"],
-            self._materials.mapping(primitive.get("material"))[0],
-        )
-        names = {"vertices": "POSITION", "normals": "NORMAL", "colors": "COLOR_0"}
-        names["uvs"] = f"TEXCOORD_{uv_set}"
-        return {ours: given[theirs] for ours, theirs in names.items() if theirs in given}
 
-    def _elements_of(self, primitive: Json) -> int:
-        used = self._accessors_of(primitive)
-        used["faces"] = primitive.get("indices", used["vertices"])
-        return sum(abs(int(self._container.item("accessors", n)["count"])) for n in used.values())
+def _in_order(shapes: Iterable[Shape]) -> list[Shape]:
+    """One of each mesh, then its other morphs, so that morphing renumbers no part."""
+    ordered = sorted(shapes)
+    firsts = dict(reversed(ordered))
+    return sorted(ordered, key=lambda shape: shape[1] != firsts[shape[0]])
 
-    def _mesh(self, primitive: Json, places: Array) -> Mesh:
-        material = primitive.get("material")
-        arrays: dict[str, Any] = {
-            name: read_floats(self._container, index)[:, :3]
-            for name, index in self._accessors_of(primitive).items()
-        }
-        arrays["faces"] = read_faces(self._container, primitive, len(arrays["vertices"]))
-        if "uvs" in arrays:
-            matrix = self._materials.mapping(material)[1]
-            arrays["uvs"] = arrays["uvs"] @ matrix[:, :2].T + matrix[:, 2]
-        if len(places) > 1:
-            arrays["instances"] = places
-        elif not np.array_equal(places[0], np.eye(4)):  # Folded in, so `instances` stays free.
-            basis, offset = places[0, :3, :3], places[0, :3, 3]
-            arrays["vertices"] = arrays["vertices"] @ basis.T + offset
-            if "normals" in arrays:
-                normals = arrays["normals"] @ np.linalg.pinv(basis)
-                arrays["normals"] = normals / np.linalg.norm(normals, axis=1)[:, None].clip(1e-30)
-        return Mesh(material=self._materials.material(material), **arrays)
+
+def _refuse_past(most: int, count: int, things: str) -> None:
+    if count > most:
+        raise ValueError(f"it has more than the limit of {most:,} {things}")

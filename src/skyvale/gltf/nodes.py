@@ -10,9 +10,12 @@ from skyvale.gltf.container import Container, Json
 from skyvale.godot.values import quaternion_basis
 from skyvale.scene.settings import Array
 
+Weights = tuple[tuple[int, float], ...]  # Each morph target in use, with its weight.
+Shape = tuple[int, Weights]  # A mesh's index, and how it is morphed.
+
 
 class Nodes:
-    """Those of the file's default scene. `uses` counts how many show each mesh."""
+    """Those of the file's default scene. `uses` counts how many show each shape."""
 
     def __init__(self, container: Container) -> None:
         scene = container.tree.get("scene", 0)
@@ -28,17 +31,30 @@ class Nodes:
             node = container.item("nodes", index)
             self._parents_first[index] = node, parent
             coming += [(child, index) for child in node.get("children", ())]
-        self.uses = Counter(n["mesh"] for n, _ in self._parents_first.values() if "mesh" in n)
+        nodes = {index: node for index, (node, _) in self._parents_first.items() if "mesh" in node}
+        usual = {
+            mesh: _in_use(container.item("meshes", mesh).get("weights", ()))
+            for mesh in {node["mesh"] for node in nodes.values()}
+        }
+        self._shapes: dict[int, Shape] = {
+            index: (n["mesh"], _in_use(n["weights"]) if "weights" in n else usual[n["mesh"]])
+            for index, n in nodes.items()
+        }
+        self.uses = Counter(self._shapes.values())
 
-    def places(self) -> dict[int, list[Array]]:
-        """The 4 × 4 matrices that each mesh is shown with."""
+    def places(self) -> dict[Shape, list[Array]]:
+        """The 4 × 4 matrices that each shape is shown with."""
         matrices: dict[int | None, Array] = {None: np.eye(4)}
         places = defaultdict(list)
         for index, (node, parent) in self._parents_first.items():
             matrices[index] = matrices[parent] @ _matrix(node)
             if "mesh" in node:
-                places[node["mesh"]].append(matrices[index])
+                places[self._shapes[index]].append(matrices[index])
         return places
+
+
+def _in_use(weights: list[float]) -> Weights:
+    return tuple((index, float(weight)) for index, weight in enumerate(weights) if weight)
 
 
 def _matrix(node: Json) -> Array:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
@@ -14,23 +15,32 @@ from skyvale.scene.settings import (
     Array,
     Check,
     Settings,
+    Vector2,
     Vector3,
     array,
     flag,
     instance_of,
+    integer,
     number,
+    one_of,
     optional,
     setting,
+    vector,
 )
 from skyvale.scene.textures import Texture
 
 MAX_INSTANCES = 1 << 22
 _MAX_ROWS = 1 << 28  # Of triangles or vertices.
+FAR_OUT = 1024.0  # Past this, 32 bits no longer tell tenths of a millimetre apart.
+
+Wrap = Literal["repeat", "clamp", "mirror"]
+Filter = Literal["linear", "nearest"]
+_wrap, _filter = one_of("repeat", "clamp", "mirror"), one_of("linear", "nearest")
 
 
 class MeshPart(Settings):
-    """`edits` has the revision and `id` of the latest edits to any mesh or material, so that a
-    renderer need not look at the others.
+    """`edits` has the revision and `id` of the latest edits to any mesh or part of one, so that
+    a renderer need not look at the others.
     """
 
     edits: ClassVar[deque[tuple[int, int]]] = deque([(0, 0)], maxlen=512)
@@ -51,8 +61,44 @@ def _image(value: Any) -> Texture:
 
 
 @dataclass(eq=False)
+class TextureMapping(MeshPart):
+    """How one of a material's textures lies on a mesh, and how it is read.
+
+    Attributes:
+        uv_set: 0 for the mesh's `uvs`, or 1 for its `second_uvs`.
+        scale: Multiplies the coordinates. `rotation` and `offset` follow, in that order.
+        rotation: Degrees about (0, 0) by which the image appears turned clockwise.
+        offset: Added to the coordinates.
+        wrap_u: What lies past the image's sides: "repeat", "clamp" or "mirror".
+        wrap_v: The same, past its top and bottom.
+        mag_filter: "linear" or "nearest", where a texel is larger than a pixel.
+        min_filter: The same, where it is smaller.
+        mip_filter: "linear" blends two mips, "nearest" takes one, and "none" reads the full image.
+    """
+
+    uv_set: int = setting(integer(0, 1), 0)
+    scale: Vector2 = setting(vector(2), (1.0, 1.0))
+    rotation: float = setting(number(), 0.0)
+    offset: Vector2 = setting(vector(2), (0.0, 0.0))
+    wrap_u: Wrap = setting(_wrap, "repeat")
+    wrap_v: Wrap = setting(_wrap, "repeat")
+    mag_filter: Filter = setting(_filter, "linear")
+    min_filter: Filter = setting(_filter, "linear")
+    mip_filter: Filter | Literal["none"] = setting(one_of("linear", "nearest", "none"), "linear")
+
+    def matrix(self) -> Array:
+        """2 × 3: from a vertex's (u, v, 1) to its place in the image."""
+        (width, height), (u, v), angle = self.scale, self.offset, math.radians(self.rotation)
+        cosine, sine = math.cos(angle), math.sin(angle)
+        return np.array([[cosine * width, sine * height, u], [-sine * width, cosine * height, v]])
+
+
+_mapping = optional(instance_of(TextureMapping))
+
+
+@dataclass(eq=False)
 class Material(MeshPart):
-    """glTF's metallic-roughness material. Both sides of a triangle are drawn.
+    """glTF's metallic-roughness material.
 
     Attributes:
         emission: Light that the surface gives off. It lights nothing else.
@@ -61,7 +107,20 @@ class Material(MeshPart):
         emission_texture: Multiplies `emission`, in the same way.
         metallic_roughness_texture: Its green multiplies `roughness`, and its blue `metallic`.
         normal_texture: Normals in tangent space, with green pointing up the image.
-        alpha_cutoff: Where `albedo_texture`'s alpha is below this, there is no surface.
+        alpha_cutoff: Where the surface's alpha is below this, there is no surface.
+        alpha: The surface's alpha is this, times those of `albedo_texture` and the mesh's `colors`.
+        normal_scale: Multiplies the x and y of `normal_texture`'s normals.
+        occlusion_texture: Its red is the share of the sky's light that reaches the surface.
+        occlusion_strength: How much of that shade applies.
+        double_sided: If not, a triangle shows only from where its corners run counter-clockwise.
+            Both sides still cast shadows.
+        unlit: The surface shows its albedo and emission as they are, whatever the light.
+        albedo_mapping: How `albedo_texture` lies on the mesh. Without one, it follows `uvs`,
+            repeats, and is filtered smoothly.
+        emission_mapping: The same for `emission_texture`.
+        metallic_roughness_mapping: The same for `metallic_roughness_texture`.
+        normal_mapping: The same for `normal_texture`.
+        occlusion_mapping: The same for `occlusion_texture`.
     """
 
     albedo: Vector3 = setting(linear_color, (0.8, 0.8, 0.8))
@@ -73,17 +132,50 @@ class Material(MeshPart):
     emission_texture: Texture | None = setting(optional(_image), None)
     metallic_roughness_texture: Texture | None = setting(optional(_image), None)
     normal_texture: Texture | None = setting(optional(_image), None)
-    alpha_cutoff: float = setting(number(0.0, 1.0), 0.0)
+    alpha_cutoff: float = setting(number(0.0), 0.0)
+    alpha: float = setting(number(0.0, 1.0), 1.0)
+    normal_scale: float = setting(number(), 1.0)
+    occlusion_texture: Texture | None = setting(optional(_image), None)
+    occlusion_strength: float = setting(number(0.0, 1.0), 1.0)
+    double_sided: bool = setting(flag, True)
+    unlit: bool = setting(flag, False)
+    albedo_mapping: TextureMapping | None = setting(_mapping, None)
+    emission_mapping: TextureMapping | None = setting(_mapping, None)
+    metallic_roughness_mapping: TextureMapping | None = setting(_mapping, None)
+    normal_mapping: TextureMapping | None = setting(_mapping, None)
+    occlusion_mapping: TextureMapping | None = setting(_mapping, None)
+
+
+def unit(vectors: Array) -> Array:
+    """Vectors along the last axis, with a length of 1. Those of length 0 stay so."""
+    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+    return np.asarray(vectors / np.maximum(lengths, 1e-30)[..., None])
 
 
 def _rows(dtype: type, width: int) -> Check:
     return array(dtype, None, width, most=_MAX_ROWS)
 
 
+def _vertices(value: Any) -> Array:
+    """In 32 bits, unless they lie so far out that they need more."""
+    rounded: Array = _rows(np.float32, 3)(value)
+    is_far = max(rounded.max(initial=0), -rounded.min(initial=0)) > FAR_OUT
+    if is_far and not np.array_equal(rounded, value):
+        exact: Array = _rows(np.float64, 3)(value)
+        return exact
+    return rounded
+
+
 def _colors(value: Any) -> Array:
-    is_bytes = getattr(value, "dtype", None) == np.uint8
-    check = _rows(np.float32, 3)
-    colors: Array = check(srgb_to_linear(check(value) / 255) if is_bytes else value)
+    try:
+        check = _rows(np.float32, 4 if np.shape(value)[1:] == (4,) else 3)
+        colors: Array = check(value)
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"an array of N × 3 or N × 4 finite numbers (N up to {_MAX_ROWS:,})"
+        ) from None
+    if getattr(value, "dtype", None) == np.uint8:
+        colors = check(np.hstack([srgb_to_linear(colors[:, :3] / 255), colors[:, 3:] / 255]))
     return colors
 
 
@@ -102,17 +194,23 @@ class Mesh(MeshPart):
     """Triangles: `faces` holds three indices into `vertices` a row.
 
     Attributes:
+        vertices: Kept in 32 bits, or in 64 where they lie far out, as map coordinates do.
         material: Its surface. Meshes may share one.
         normals: One a vertex. Without them each triangle is flat.
-        uvs: One a vertex, with (0, 0) at the top left of the material's textures, which repeat.
-        colors: One a vertex, in linear light, or in sRGB as uint8. They multiply the albedo.
+        uvs: One a vertex, with (0, 0) at the top left of the material's textures.
+        colors: One a vertex, in linear light, or in sRGB as uint8. They multiply the albedo,
+            and a fourth column multiplies the alpha.
         transform: A 4 × 4 matrix on column vectors, by default the identity. Assigning it uploads
             no triangles.
         instances: N × 4 × 4. The mesh is drawn once for each, by `transform @ instance`.
         shadows: Whether it casts them.
+        tangents: One a vertex: the direction of `normal_texture`'s x, and 1 or −1. Its y runs along
+            that sign times normal × tangent. Without them, or where the sign is 0, a triangle takes
+            both from its texture coordinates.
+        second_uvs: As `uvs`, for textures whose `TextureMapping` has `uv_set=1`.
     """
 
-    vertices: Array = setting(_rows(np.float32, 3), repr=False)
+    vertices: Array = setting(_vertices, repr=False)
     faces: Array = setting(_rows(np.uint32, 3), repr=False)
     material: Material = setting(instance_of(Material), default_factory=Material)
     normals: Array | None = setting(optional(_rows(np.float32, 3)), None, repr=False)
@@ -122,9 +220,11 @@ class Mesh(MeshPart):
         _affine(array(np.float64, 4, 4)), default_factory=lambda: np.eye(4), repr=False
     )
     instances: Array | None = setting(
-        optional(_affine(array(np.float32, None, 4, 4, most=MAX_INSTANCES))), None, repr=False
+        optional(_affine(array(np.float64, None, 4, 4, most=MAX_INSTANCES))), None, repr=False
     )
     shadows: bool = setting(flag, True)
+    tangents: Array | None = setting(optional(_rows(np.float32, 4)), None, repr=False)
+    second_uvs: Array | None = setting(optional(_rows(np.float32, 2)), None, repr=False)
 
     def __post_init__(self) -> None:
         self.check()
@@ -136,7 +236,7 @@ class Mesh(MeshPart):
             raise SkyvaleError(
                 f"Mesh.faces holds the index {self.faces.max()}, but there are {count} vertices"
             )
-        for name in ("normals", "uvs", "colors"):
+        for name in ("normals", "uvs", "colors", "tangents", "second_uvs"):
             values = getattr(self, name)
             if values is not None and len(values) != count:
                 raise SkyvaleError(f"Mesh.{name} has {len(values)} rows for {count} vertices")

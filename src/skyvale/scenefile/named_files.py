@@ -31,7 +31,7 @@ _LIMITS = {
     "texels": (MAX_TEXELS, f"{MAX_TEXELS:,} texels"),
     "bytes": (MAX_ARRAY_BYTES, f"{MAX_ARRAY_BYTES >> 30} GiB of arrays and models"),
 }
-_ELEMENT_BYTES, _INSTANCE_BYTES = 8, 64  # The first is between an index's 4 and a vertex's 12.
+_ELEMENT_BYTES, _INSTANCE_BYTES = 8, 128  # The first is between an index's 4 and a vertex's 12.
 
 
 class NamedFiles:

@@ -18,12 +18,15 @@ var<uniform> medium: Medium;
 fn ambient_light(surface: Surface, lobes: Lobes, position: vec3f, V: vec3f, nearby: f32) -> vec3f {
     let N = surface.normal;
     // Plants bring their own occlusion, which the depth map would count again.
-    let open = surface.occlusion * mix(1.0, nearby, mix(0.35, 1.0, surface.occlusion * surface.occlusion));
+    let is_mesh = surface.label == LABEL_MESH;
+    let open = surface.occlusion * mix(1.0, nearby, select(mix(0.35, 1.0, square(surface.occlusion)), 1.0, is_mesh));
+    // A mirror image is hidden sooner than diffuse light, but a material's own occlusion counts once.
+    let open_again = select(open, nearby, is_mesh);
     let mirrored = normalize(mix(reflect(-V, N), N, square(square(surface.roughness))));
     let around = surroundings(position);
     // A leaf's far side is lit by about the mean of all directions, as a crown holds all normals.
     return open * (lobes.matte * diffuse_light(around, N) + surface.transmission * mean_light(around)
-        + open * lobes.gloss * glossy_light(around, mirrored, surface.roughness));
+        + open_again * lobes.gloss * glossy_light(around, mirrored, surface.roughness));
 }
 
 @compute @workgroup_size(64)

@@ -36,7 +36,7 @@ fn cull_clusters(@builtin(global_invocation_id) id: vec3u) {
         let m = instance.rows;
         // The Frobenius norm bounds any stretch, shear included.
         let stretch = length(vec3f(length(m[0].xyz), length(m[1].xyz), length(m[2].xyz)));
-        let wanted = instance.shadows || view.orthographic == 0.0;
+        let wanted = has_flag(instance, INSTANCE_SHADOWS) || view.orthographic == 0.0;
         if wanted && sphere_in_view(vec4f(cluster.centre, 1.0) * m, cluster.radius * stretch) {
             drawn_out.each[atomicAdd(&drawn_out.count, 1u)] = vec4u(piece.x, cluster.first, cluster.count, 0u);
         }

@@ -2,27 +2,40 @@
 
 const CLUSTER = 64u; // Triangles that are culled together, and drawn by one workgroup.
 const TEXEL_ROW = 4096u;
+const MATERIAL_RECORDS = 3u;
 
-// `mesh_tables` holds four vec4 for each instance, then seven for each mesh.
-struct Instance { rows: mat3x4f, mesh: u32, shadows: bool }
+const INSTANCE_SHADOWS = 1u;
+const INSTANCE_ONE_SIDED = 2u;
+const INSTANCE_UNLIT = 4u;
+
+// `mesh_tables` holds four records for each instance; then for each mesh its material, followed by
+// its images if any mesh has one.
+struct Instance { rows: mat3x4f, mesh: u32, flags: u32 }
 struct MeshMaterial {
     albedo: vec3f,
     roughness: f32,
     emission: vec3f,
     metallic: f32,
     specular: f32,
-    alpha_cutoff: f32,
+    least_alpha: f32, // Of the texture and the vertices together, where there is a surface.
+    normal_scale: f32,
+    occlusion_strength: f32,
 }
 
-// Where the meshes start in `mesh_tables`, and the attributes in `mesh_vertices`.
-struct MeshLayout { meshes: u32, attributes: u32, pieces: u32 }
+struct MeshLayout {
+    meshes: u32, // Where they start in `mesh_tables`.
+    records_a_mesh: u32,
+    vertices: u32,
+    pieces: u32,
+    image_row_bits: u32, // `mesh_texels` is 2 to this power wide.
+}
 var<uniform> mesh_layout: MeshLayout;
 
 var mesh_faces: texture_2d<u32>;
-// Each vertex's position and packed normal; then, if any mesh has them, its colour and uv.
+// Up to three blocks, each with a record a vertex: position and normal; colour and uv; tangent and
+// second uv.
 var mesh_vertices: texture_2d<u32>;
 var mesh_tables: texture_2d<u32>;
-var mesh_texels: texture_2d<f32>; // Every mip of every texture, end to end.
 
 fn texel_of(index: u32) -> vec2u {
     return vec2u(index % TEXEL_ROW, index / TEXEL_ROW);
@@ -32,6 +45,10 @@ fn load_face(index: u32) -> vec3u { return textureLoad(mesh_faces, texel_of(inde
 fn vertex_record(index: u32) -> vec4u { return textureLoad(mesh_vertices, texel_of(index), 0); }
 fn table_record(index: u32) -> vec4u { return textureLoad(mesh_tables, texel_of(index), 0); }
 
+fn mesh_record(mesh: u32, index: u32) -> vec4u {
+    return table_record(mesh_layout.meshes + mesh_layout.records_a_mesh * mesh + index);
+}
+
 fn load_instance(index: u32) -> Instance {
     let rows = mat3x4f(
         bitcast<vec4f>(table_record(4u * index)),
@@ -39,15 +56,36 @@ fn load_instance(index: u32) -> Instance {
         bitcast<vec4f>(table_record(4u * index + 2u)),
     );
     let more = table_record(4u * index + 3u);
-    return Instance(rows, more.x, more.y != 0u);
+    return Instance(rows, more.x, more.y);
+}
+
+fn has_flag(instance: Instance, flag: u32) -> bool {
+    return (instance.flags & flag) != 0u;
+}
+
+// An instance's rows that give offsets from `eye`. What is near it then keeps its precision.
+fn seen_from(rows: mat3x4f, eye: vec3f) -> mat3x4f {
+    let none = vec3f(0.0);
+    return rows - mat3x4f(vec4f(none, eye.x), vec4f(none, eye.y), vec4f(none, eye.z));
+}
+
+// -1 for an instance that is a mirror image, whose triangles wind the other way; else 1.
+fn handedness(rows: mat3x4f) -> f32 {
+    return select(1.0, -1.0, dot(rows[0].xyz, cross(rows[1].xyz, rows[2].xyz)) < 0.0);
+}
+
+// Towards where the corners run counter-clockwise. A sliver's two long sides would nearly cancel.
+fn triangle_normal(corners: mat3x3f) -> vec3f {
+    let second = corners[2] - corners[0];
+    let third = corners[2] - corners[1];
+    return cross(corners[1] - corners[0], select(second, third, dot(third, third) < dot(second, second)));
 }
 
 fn load_material(mesh: u32) -> MeshMaterial {
-    let at = mesh_layout.meshes + 7u * mesh;
-    let a = bitcast<vec4f>(table_record(at));
-    let b = bitcast<vec4f>(table_record(at + 1u));
-    let c = bitcast<vec4f>(table_record(at + 2u));
-    return MeshMaterial(a.rgb, a.w, b.rgb, b.w, c.x, c.y);
+    let a = bitcast<vec4f>(mesh_record(mesh, 0u));
+    let b = bitcast<vec4f>(mesh_record(mesh, 1u));
+    let c = bitcast<vec4f>(mesh_record(mesh, 2u));
+    return MeshMaterial(a.rgb, a.w, b.rgb, b.w, c.x, c.y, c.z, c.w);
 }
 
 fn load_vertex(index: u32) -> vec4f {
@@ -60,43 +98,20 @@ fn unpack_normal(word: u32) -> vec3f {
     return vec3f(vec3i(bits << 21u, bits << 10u, bits) >> vec3u(21u, 21u, 22u)) * vec3f(1.0 / 1023.0, 1.0 / 1023.0, 1.0 / 511.0);
 }
 
-fn load_color(vertex: u32) -> vec3f {
-    let words = vertex_record(mesh_layout.attributes + vertex).xy;
-    return vec3f(unpack2x16float(words.x), unpack2x16float(words.y).x);
+// A face's records in the second or third block: a colour or tangent, and a uv, for each corner.
+struct Attributes { vectors: mat3x4f, uvs: mat3x2f }
+
+fn unpack_halves(words: vec2u) -> vec4f {
+    return vec4f(unpack2x16float(words.x), unpack2x16float(words.y));
 }
 
-fn load_uvs(face: vec3u) -> mat3x2f {
-    let at = mesh_layout.attributes + face;
-    return mat3x2f(
-        bitcast<vec2f>(vertex_record(at.x).zw), bitcast<vec2f>(vertex_record(at.y).zw), bitcast<vec2f>(vertex_record(at.z).zw),
+fn load_attributes(face: vec3u, block: u32) -> Attributes {
+    let at = block * mesh_layout.vertices + face;
+    let a = vertex_record(at.x);
+    let b = vertex_record(at.y);
+    let c = vertex_record(at.z);
+    return Attributes(
+        mat3x4f(unpack_halves(a.xy), unpack_halves(b.xy), unpack_halves(c.xy)),
+        mat3x2f(bitcast<vec2f>(a.zw), bitcast<vec2f>(b.zw), bitcast<vec2f>(c.zw)),
     );
-}
-
-// A texture's first texel, width, height and number of mips; all 0 if the material has none.
-// Slots: albedo, emission, metallic and roughness, normal.
-fn load_image(mesh: u32, slot: u32) -> vec4u {
-    return table_record(mesh_layout.meshes + 7u * mesh + 3u + slot);
-}
-
-fn load_texel(first: u32, size: vec2f, cell: vec2f) -> vec4f {
-    let wrapped = vec2u(clamp(cell - size * floor((cell + 0.5) / size), vec2f(0.0), size - 1.0));
-    let index = first + wrapped.y * u32(size.x) + wrapped.x;
-    return textureLoad(mesh_texels, texel_of(index), 0);
-}
-
-// One bilinear, repeating tap of a mip, as the texels are stored.
-fn sample_image(image: vec4u, uv: vec2f, mip: u32) -> vec4f {
-    var first = image.x;
-    var size = max(image.yz, vec2u(1u));
-    for (var level = 1u; level < min(mip + 1u, image.w); level++) {
-        first += size.x * size.y;
-        size = max(size / 2u, vec2u(1u));
-    }
-    let sides = vec2f(size);
-    let p = uv * sides - 0.5;
-    let cell = floor(p);
-    let t = p - cell;
-    let top = mix(load_texel(first, sides, cell), load_texel(first, sides, cell + vec2f(1.0, 0.0)), t.x);
-    let bottom = mix(load_texel(first, sides, cell + vec2f(0.0, 1.0)), load_texel(first, sides, cell + 1.0), t.x);
-    return mix(top, bottom, t.y);
 }

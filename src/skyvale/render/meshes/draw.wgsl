@@ -2,6 +2,8 @@
 #import "render/common/splat.wgsl"
 #import "render/meshes/cull.wgsl"
 
+override ONE_SIDED: bool = false; // Whether any material is.
+
 var<storage, read> drawn: array<vec4u>; // `DrawnClusters`, finished.
 
 fn draw_cluster(group: vec3u, lane: u32, lanes: u32) {
@@ -9,15 +11,25 @@ fn draw_cluster(group: vec3u, lane: u32, lanes: u32) {
     let count = drawn[0].w;
     let piece = drawn[1u + min(slot, count - 1u)];
     let instance = load_instance(piece.x);
+    let rows = seen_from(instance.rows, view.position);
+    let axis = project(view.position);
+    // Both sides cast shadows, so that no light leaks through a wall or roof that faces inwards.
+    let culls = ONE_SIDED && has_flag(instance, INSTANCE_ONE_SIDED) && view.orthographic == 0.0;
+    let front = handedness(rows);
     for (var triangle = piece.y + lane; triangle < piece.y + piece.z && slot < count; triangle += lanes) {
         let face = load_face(triangle);
-        splat_triangle(
-            project(load_vertex(face.x) * instance.rows),
-            project(load_vertex(face.y) * instance.rows),
-            project(load_vertex(face.z) * instance.rows),
-            make_id(KIND_MESH, piece.x, triangle),
-            vec4u(face, instance.mesh),
-        );
+        let a = load_vertex(face.x) * rows;
+        let b = load_vertex(face.y) * rows;
+        let c = load_vertex(face.z) * rows;
+        if !culls || front * dot(a, triangle_normal(mat3x3f(a, b, c))) < 0.0 {
+            splat_triangle(
+                axis + project_offset(a),
+                axis + project_offset(b),
+                axis + project_offset(c),
+                make_id(KIND_MESH, piece.x, triangle),
+                vec4u(face, instance.mesh),
+            );
+        }
     }
 }
 

@@ -9,10 +9,9 @@ import numpy as np
 from skyvale.errors import SkyvaleError
 from skyvale.gpu import Buffer, Commands
 from skyvale.gpu.layout import struct_type
-from skyvale.gpu.resources import check_buffer_size
 from skyvale.gpu.wgsl import count_of
 from skyvale.render.meshes.records import record_texture, write_records
-from skyvale.scene.mesh import Mesh
+from skyvale.scene.mesh import FAR_OUT, Mesh, unit
 from skyvale.scene.settings import Array
 
 CULL = "render/meshes/cull.wgsl"
@@ -22,7 +21,14 @@ _MOST_PIECES = 64 * 65535  # One dispatch.
 
 def shape_of(mesh: Mesh) -> tuple[Any, ...]:
     """What cannot change without a new upload. The arrays are read-only, so identity tells."""
-    arrays = (mesh.vertices, mesh.faces, mesh.normals, mesh.uvs, mesh.colors)
+    arrays: tuple[Array | None, ...] = (
+        mesh.vertices,
+        mesh.faces,
+        mesh.normals,
+        mesh.uvs,
+        mesh.colors,
+    )
+    arrays += (mesh.tangents, mesh.second_uvs)
     return (instance_count(mesh), *map(id, arrays)), arrays  # The arrays keep their ids in use.
 
 
@@ -42,7 +48,12 @@ def _runs(counts: Array) -> tuple[Array, Array]:
 
 
 class Geometry:
-    """`resources` holds its bindings, and `boxes` each mesh's lowest and highest corner."""
+    """`resources` holds its bindings.
+
+    Attributes:
+        anchors: The point of each mesh that its vertices are measured from on the GPU.
+        boxes: Each mesh's lowest and highest corner, from its anchor.
+    """
 
     def __init__(self, commands: Commands, meshes: list[Mesh]) -> None:
         gpu = commands.gpu
@@ -58,16 +69,29 @@ class Geometry:
                 f"{_CLUSTER} triangles, and the limit is {_MOST_PIECES:,}"
             )
         self.first_instances = _starts(instances)
-        first_vertices = _starts([len(mesh.vertices) for mesh in meshes])
-        self.attributes_at = int(first_vertices[-1])
-        check_buffer_size(gpu, 16 * max(self.attributes_at, int(triangles.sum())))  # Before copies.
-        self.has_colors = any(mesh.colors is not None for mesh in meshes)
-        vertices = _vertices(meshes, first_vertices.tolist())
-        self.boxes = np.zeros((len(meshes), 2, 3))
+        self.first_vertices = first_vertices = _starts([len(mesh.vertices) for mesh in meshes])
+        colors = [mesh.colors for mesh in meshes if mesh.colors is not None]
+        self.has_colors = bool(colors)
+        self.has_alphas = any(each.shape[1] == 4 for each in colors)
+        self.has_tangents = any(mesh.tangents is not None for mesh in meshes)
+        blocks = 2 if colors or any(mesh.uvs is not None for mesh in meshes) else 1
+        if self.has_tangents or any(mesh.second_uvs is not None for mesh in meshes):
+            blocks = 3
+        # These refuse what is too large, before any of it is copied.
+        face_records = record_texture(gpu, int(triangles.sum()), "triangles")
+        vertex_records = record_texture(gpu, blocks * int(first_vertices[-1]), "vertices")
+
+        vertices = _vertices(meshes, first_vertices.tolist(), blocks)
+        self.boxes, self.anchors = np.zeros((len(meshes), 2, 3)), np.zeros((len(meshes), 3))
         filled = np.flatnonzero(np.diff(first_vertices))
-        positions = vertices[: self.attributes_at, :3]
+        positions = vertices[0, :, :3]
         for side, extreme in enumerate((np.minimum, np.maximum)):
             self.boxes[filled, side] = extreme.reduceat(positions, first_vertices[filled])
+        for index in np.flatnonzero(abs(self.boxes).max(axis=(1, 2)) > FAR_OUT):
+            self.anchors[index] = _anchor(*self.boxes[index])
+            own = positions[first_vertices[index] : first_vertices[index + 1]]
+            own[:] = meshes[index].vertices - self.anchors[index]
+            self.boxes[index] = own.min(axis=0), own.max(axis=0)
 
         owner, place = _runs(clusters)
         table = np.zeros(len(owner), struct_type(f"{CULL}:Cluster"))
@@ -82,10 +106,8 @@ class Geometry:
 
         drawn = Buffer(gpu, 16 * (1 + self.piece_count))
         self.resources = {
-            "mesh_faces": write_records(record_texture(gpu, len(faces), "triangles"), faces),
-            "mesh_vertices": write_records(
-                record_texture(gpu, len(vertices), "vertices"), vertices
-            ),
+            "mesh_faces": write_records(face_records, faces),
+            "mesh_vertices": write_records(vertex_records, vertices),
             "clusters": Buffer(gpu, table),
             "pieces": Buffer(gpu, pieces.astype(np.uint32)),
             "drawn": drawn,
@@ -95,21 +117,41 @@ class Geometry:
         commands.dispatch(gpu.kernel(CULL, "bound_clusters"), len(table), self.resources)
 
 
-def _vertices(meshes: list[Mesh], firsts: list[int]) -> Array:
-    """`mesh_vertices` of data.wgsl."""
-    count = firsts[-1]
-    has_more = any(mesh.colors is not None or mesh.uvs is not None for mesh in meshes)
-    words = np.zeros((count * (1 + has_more), 4), np.float32)
-    np.concatenate([mesh.vertices for mesh in meshes], out=words[:count, :3])
-    colors, uvs = words[count:].view(np.float16)[:, :3], words[count:, 2:]
-    colors[:] = 1.0
-    normals = np.zeros((count, 3), np.float32)
+def _anchor(low: Array, high: Array) -> Array:
+    """A point near a box, on the axes where that is far out for its size.
+
+    It is a multiple of a power of two, so subtracting it from 32-bit vertices rounds nothing, and
+    meshes that met still meet.
+    """
+    step = 2.0 ** np.ceil(np.log2(np.maximum(high - low, 1.0)))
+    steps = np.round((low + high) / 2 / step)
+    return np.where(abs(steps) > 2, steps * step, 0.0)
+
+
+def _vertices(meshes: list[Mesh], firsts: list[int], blocks: int) -> Array:
+    """The first `blocks` of `mesh_vertices` in data.wgsl."""
+    words = np.zeros((blocks, firsts[-1], 4), np.float32)
+    np.concatenate([mesh.vertices for mesh in meshes], out=words[0, :, :3])
+    normals = np.zeros((firsts[-1], 3), np.float32)
+    columns = {"normals": normals}
+    if blocks > 1:
+        columns |= {"colors": words[1].view(np.float16)[:, :4], "uvs": words[1, :, 2:]}
+        columns["colors"][:] = 1.0
+    if blocks > 2:
+        columns["second_uvs"] = words[2, :, 2:]
     for mesh, start, end in zip(meshes, firsts, firsts[1:], strict=False):
-        for column, values in ((normals, mesh.normals), (colors, mesh.colors), (uvs, mesh.uvs)):
-            if values is not None:
-                column[start:end] = values
+        for name, column in columns.items():
+            if (values := getattr(mesh, name)) is not None:
+                column[start:end, : values.shape[1]] = values
+        if mesh.tangents is not None:
+            tangents = words[2, start:end].view(np.float16)
+            tangents[:, :3], tangents[:, 3] = (
+                unit(mesh.tangents[:, :3]),
+                np.sign(mesh.tangents[:, 3]),
+            )
     if normals.any():
-        normals /= np.maximum(np.sqrt(np.einsum("ij,ij->i", normals, normals)), 1e-30)[:, None]
-        x, y, z = np.rint(normals * np.array([1023, 1023, 511], np.float32)).astype(np.int32).T
-        words.view(np.int32)[:count, 3] = (x & 2047) | (y & 2047) << 11 | z << 22
+        x, y, z = (
+            np.rint(unit(normals) * np.array([1023, 1023, 511], np.float32)).astype(np.int32).T
+        )
+        words[0].view(np.int32)[:, 3] = (x & 2047) | (y & 2047) << 11 | z << 22
     return words

@@ -2,63 +2,111 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 import numpy as np
 
+from skyvale.errors import SkyvaleError
 from skyvale.gpu import Gpu
 from skyvale.gpu import Texture as GpuTexture
-from skyvale.gpu.wgsl import count_of
+from skyvale.gpu.wgsl import constants_of, count_of
+from skyvale.render.meshes.mips import fill_mips, mip_sizes
 from skyvale.scene.color import linear_to_srgb, to_bytes
-from skyvale.scene.mesh import Material
+from skyvale.scene.mesh import Material, TextureMapping
 from skyvale.scene.settings import Array
-from skyvale.scene.textures import Texture
+from skyvale.scene.textures import Texture, as_rgba
 
-_ROW = count_of("render/meshes/data.wgsl", "TEXEL_ROW")
-_COLOR_SLOTS = 2  # The first two hold sRGB; the others, plain numbers.
-
-ImageKey = tuple[int, bool]
-
-
-def textures_of(material: Material) -> tuple[Texture | None, ...]:
-    """In the order of the slots in data.wgsl."""
-    return (
-        material.albedo_texture,
-        material.emission_texture,
-        material.metallic_roughness_texture,
-        material.normal_texture,
-    )
+_IMAGES = "render/meshes/images.wgsl"
+_SLOTS = [
+    (int(slot), f"{name}_texture", f"{name}_mapping")
+    for name, slot in constants_of(_IMAGES, "SLOT_").items()
+]
+_WRAPS = {name: int(code) for name, code in constants_of(_IMAGES, "WRAP_").items()}
+_LAST_COLOR_SLOT = count_of(_IMAGES, "SLOT_EMISSION")
+_RECORDS = count_of(_IMAGES, "IMAGE_RECORDS")
+IMAGE_RECORDS_A_MESH = _RECORDS * len(_SLOTS)
 
 
-def image_key(texture: Texture, slot: int) -> ImageKey:
-    return texture.revision, slot < _COLOR_SLOTS
+class ImageKey(NamedTuple):
+    """A texture, and how its texels are averaged."""
+
+    revision: int
+    is_color: bool
+    by_alpha: bool
+
+
+class Use(NamedTuple):
+    """One of a material's textures."""
+
+    slot: int
+    texture: Texture
+    mapping: TextureMapping | None
+    key: ImageKey
+
+
+def uses_of(material: Material) -> Iterator[Use]:
+    for slot, texture_name, mapping_name in _SLOTS:
+        if (texture := getattr(material, texture_name)) is not None:
+            is_color = slot <= _LAST_COLOR_SLOT
+            is_mask = material.alpha_cutoff > 0 and texture is material.albedo_texture
+            by_alpha = is_color and is_mask and texture.layers().shape[3] in (2, 4)
+            key = ImageKey(texture.revision, is_color, by_alpha)
+            yield Use(slot, texture, getattr(material, mapping_name), key)
 
 
 class Images:
-    """`records` has each texture's entry in the tables, and `gains` the factor that a float
-    texture brighter than 1 was divided by.
+    """`mesh_texels` of images.wgsl.
+
+    Attributes:
+        gains: For each texture, the factor that floats brighter than 1 were divided by.
+        row_bits: `texels` is 2 to this power wide.
     """
 
     def __init__(self, gpu: Gpu, textures: dict[ImageKey, Texture]) -> None:
-        self.records: dict[ImageKey, tuple[int, int, int, int]] = {}
         self.gains: dict[ImageKey, float] = {}
-        runs: list[Array] = []
-        length = 0
+        self._records: dict[ImageKey, tuple[int, int, int, int]] = {}
+        sizes = {key: mip_sizes(*each.pixels.shape[1::-1]) for key, each in textures.items()}
+        count = sum(width * height for mips in sizes.values() for width, height in mips)
+        side = gpu.limits["max-texture-dimension-2d"]
+        self.row_bits = min(side.bit_length() - 1, count.bit_length())
+        row = 1 << self.row_bits
+        if count > row * side:
+            raise SkyvaleError(
+                f"the meshes' textures have {count:,} texels with their mips, "
+                f"and {gpu.adapter} holds {row * side:,}"
+            )
+        self.texels = GpuTexture(gpu, (row, max(-(-count // row), 1)), "rgba8unorm")
+        texels, end = np.zeros((row * self.texels.height, 4), np.uint8), 0
         for key, texture in textures.items():
-            mips = list(texture.replace(mipmaps=True).levels())
-            self.gains[key] = 1.0
-            if mips[0].dtype != np.uint8:
-                self.gains[key] = max(float(mips[0][..., :3].max()), 1.0) if key[1] else 1.0
-                mips = [_as_bytes(mip, self.gains[key], key[1]) for mip in mips]
-            _, height, width, _ = mips[0].shape
-            self.records[key] = length, width, height, len(mips)
-            runs += [mip.reshape(-1, 4) for mip in mips]
-            length += sum(mip.size // 4 for mip in mips)
-        rows = length // _ROW + 1
-        self.texels = GpuTexture(gpu, (_ROW, rows), "rgba8unorm")
-        self.texels.write(np.concatenate([*runs, np.zeros((rows * _ROW - length, 4), np.uint8)]))
+            self._records[key], mips = (end, *sizes[key][0], len(sizes[key])), []
+            for width, height in sizes[key]:
+                start, end = end, end + width * height
+                mips.append(texels[start:end].reshape(height, width, 4))
+            mips[0][:], self.gains[key] = _as_bytes(as_rgba(texture.layers()[0]), key.is_color)
+            fill_mips(mips, key.is_color, key.by_alpha)
+        self.texels.write(texels)
+
+    def describe(self, use: Use, slots: Array) -> None:
+        """Fill in what `load_image` reads of a texture, among the records of a mesh's `slots`."""
+        records, mapping = slots[_RECORDS * use.slot :][:_RECORDS], use.mapping
+        first, width, height, mips = self._records[use.key]
+        mips = 1 if mapping and mapping.mip_filter == "none" else mips
+        records[0] = first, width, height, mips | use.key.by_alpha << 8
+        records[1:, :3].view(np.float32)[:] = mapping.matrix() if mapping else np.eye(2, 3)
+        if mapping:
+            filters = mapping.mag_filter, mapping.min_filter, mapping.mip_filter
+            nearest = sum((each == "nearest") << bit for bit, each in enumerate(filters))
+            records[1, 3] = nearest | mapping.uv_set << 3
+            records[2, 3] = _WRAPS[mapping.wrap_u] | _WRAPS[mapping.wrap_v] << 2
 
 
-def _as_bytes(pixels: Array, gain: float, is_color: bool) -> Array:
-    values = pixels.astype(np.float32)
+def _as_bytes(pixels: Array, is_color: bool) -> tuple[Array, float]:
+    """RGBA bytes, and their gain."""
+    if pixels.dtype == np.uint8:
+        return pixels, 1.0
+    values, gain = pixels.astype(np.float32), 1.0
     if is_color:
+        gain = max(float(values[..., :3].max()), 1.0)
         values[..., :3] = linear_to_srgb(values[..., :3] / gain)
-    return to_bytes(values)
+    return to_bytes(values), gain

@@ -1,12 +1,14 @@
 // The surface of a mesh's pixel, from its triangle.
-#import "render/common/color.wgsl"
 #import "render/common/surface.wgsl"
-#import "render/meshes/data.wgsl"
+#import "render/meshes/images.wgsl"
 
 override HAS_COLORS: bool = false;
-override TEXTURE_SLOTS: u32 = 0u; // A bit for each slot that any material fills.
+override HAS_TANGENTS: bool = false;
 
-var<storage, read> mesh_motions: array<mat3x4f>; // A mesh: from a point to its motion.
+// The metres that a point of a face has moved. `local` is its place in its mesh.
+@default fn mesh_motion(instance: u32, rows: mat3x4f, face: vec3u, weights: vec3f, local: vec3f) -> vec3f {
+    return vec3f(0.0);
+}
 
 // Barycentric weights of where a pixel's ray meets the plane of three offsets from the view.
 fn ray_weights(corners: mat3x3f, pixel: vec2f) -> vec3f {
@@ -25,44 +27,58 @@ fn unit_or(v: vec3f, otherwise: vec3f) -> vec3f {
     return select(otherwise, scaled * inverseSqrt(dot(scaled, scaled)), any(scaled != vec3f(0.0)));
 }
 
-// Trilinear, and white where the material has no texture in that slot.
-fn sample_slot(mesh: u32, slot: u32, uv: vec2f, across: vec2f, down: vec2f) -> vec4f {
-    let image = load_image(mesh, slot);
-    let steps = vec2f(length(across * vec2f(image.yz)), length(down * vec2f(image.yz)));
-    // Between the two axes of the footprint: a floor at a glancing angle keeps some detail.
-    let footprint = max(sqrt(steps.x * steps.y), 0.5 * max(steps.x, steps.y));
-    let mip = log2(clamp(footprint, 1.0, 65536.0));
-    let value = mix(sample_image(image, uv, u32(mip)), sample_image(image, uv, u32(mip) + 1u), fract(mip));
-    return select(vec4f(1.0), value, image.w > 0u);
+// The tangent that follows a face's texture coordinates, with its sign as in `Mesh.tangents`.
+fn face_tangent(corners: mat3x3f, uvs: mat3x2f, N: vec3f) -> vec4f {
+    let sides = mat2x3f(corners[1] - corners[0], corners[2] - corners[0]);
+    let a = uvs[1] - uvs[0];
+    let b = uvs[2] - uvs[0];
+    let handed = sign(a.x * b.y - a.y * b.x);
+    let along_u = sides * vec2f(b.y, -a.y) * handed;
+    let along_v = sides * vec2f(-b.x, a.x) * handed;
+    let right = unit_or(along_u - N * dot(N, along_u), vec3f(0.0));
+    return vec4f(right, -sign(dot(cross(N, right), along_v)));
 }
 
-fn textured(plain: Surface, mesh: u32, corners: mat3x3f, uvs: mat3x2f, pixel: vec2f, uv: vec2f) -> Surface {
+// A vertex's own tangent in the world, if it has one.
+fn corner_tangent(own: vec4f, rows: mat3x4f, otherwise: vec4f) -> vec4f {
+    let turned = vec4f(unit_or(vec4f(own.xyz, 0.0) * rows, otherwise.xyz), own.w * handedness(rows));
+    return select(otherwise, turned, own.w != 0.0);
+}
+
+// `bump` is a normal in the frame of a tangent and N.
+fn bumped(N: vec3f, tangent: vec4f, bump: vec3f) -> vec3f {
+    let right = unit_or(tangent.xyz - N * dot(N, tangent.xyz), vec3f(0.0));
+    return unit_or(mat3x3f(right, cross(N, right) * sign(tangent.w), N) * bump, N);
+}
+
+fn textured(plain: Surface, instance: Instance, material: MeshMaterial, face: vec3u, corners: mat3x3f, uvs: mat3x2f, footprint: mat3x3f) -> Surface {
     var surface = plain;
-    let across = uvs * ray_weights(corners, pixel + vec2f(1.0, 0.0)) - uv;
-    let down = uvs * ray_weights(corners, pixel + vec2f(0.0, 1.0)) - uv;
-    if (TEXTURE_SLOTS & 1u) != 0u {
-        surface.albedo *= linear_from_srgb(sample_slot(mesh, 0u, uv, across, down).rgb);
+    let mesh = instance.mesh;
+    if is_filled(SLOT_ALBEDO) {
+        surface.albedo *= sample_image(load_image(mesh, SLOT_ALBEDO, face, uvs), footprint);
     }
-    if (TEXTURE_SLOTS & 2u) != 0u {
-        surface.emission *= linear_from_srgb(sample_slot(mesh, 1u, uv, across, down).rgb);
+    if is_filled(SLOT_EMISSION) {
+        surface.emission *= sample_image(load_image(mesh, SLOT_EMISSION, face, uvs), footprint);
     }
-    if (TEXTURE_SLOTS & 4u) != 0u {
-        let factors = sample_slot(mesh, 2u, uv, across, down);
+    if is_filled(SLOT_METALLIC_ROUGHNESS) {
+        let factors = sample_image(load_image(mesh, SLOT_METALLIC_ROUGHNESS, face, uvs), footprint);
         surface.roughness *= factors.g;
         surface.metallic *= factors.b;
     }
-    if (TEXTURE_SLOTS & 8u) != 0u {
-        let bump = sample_slot(mesh, 3u, uv, across, down).xyz * 2.0 - 1.0;
-        let sides = mat2x3f(corners[1] - corners[0], corners[2] - corners[0]);
-        let a = uvs[1] - uvs[0];
-        let b = uvs[2] - uvs[0];
-        let handed = sign(a.x * b.y - a.y * b.x);
-        let N = surface.normal;
-        let along_u = sides * vec2f(b.y, -a.y) * handed;
-        let along_v = sides * vec2f(-b.x, a.x) * handed;
-        let right = unit_or(along_u - N * dot(N, along_u), vec3f(0.0));
-        let up = cross(N, right) * -sign(dot(cross(N, right), along_v));
-        surface.normal = select(N, unit_or(mat3x3f(right, up, N) * bump, N), load_image(mesh, 3u).w > 0u);
+    if is_filled(SLOT_OCCLUSION) {
+        let open = sample_image(load_image(mesh, SLOT_OCCLUSION, face, uvs), footprint).r;
+        surface.occlusion = mix(1.0, open, material.occlusion_strength);
+    }
+    if is_filled(SLOT_NORMAL) {
+        let image = load_image(mesh, SLOT_NORMAL, face, uvs);
+        let bump = (sample_image(image, footprint) * 2.0 - 1.0) * vec3f(vec2f(material.normal_scale), 1.0);
+        var tangent = face_tangent(corners, image.uvs, plain.normal);
+        if HAS_TANGENTS {
+            let own = load_attributes(face, 2u).vectors;
+            let m = instance.rows;
+            tangent = mat3x4f(corner_tangent(own[0], m, tangent), corner_tangent(own[1], m, tangent), corner_tangent(own[2], m, tangent)) * footprint[0];
+        }
+        surface.normal = select(plain.normal, bumped(plain.normal, tangent, bump), image.mips > 0u);
     }
     return surface;
 }
@@ -78,35 +94,42 @@ fn resolve_meshes(@builtin(global_invocation_id) thread: vec3u) {
     let a = vertex_record(face.x);
     let b = vertex_record(face.y);
     let c = vertex_record(face.z);
-    let m = instance.rows;
-    let corners = mat3x3f(
-        vec4f(bitcast<vec3f>(a.xyz), 1.0) * m - view.position,
-        vec4f(bitcast<vec3f>(b.xyz), 1.0) * m - view.position,
-        vec4f(bitcast<vec3f>(c.xyz), 1.0) * m - view.position,
-    );
+    let local = mat3x3f(bitcast<vec3f>(a.xyz), bitcast<vec3f>(b.xyz), bitcast<vec3f>(c.xyz));
+    let m = seen_from(instance.rows, view.position);
+    let corners = mat3x3f(vec4f(local[0], 1.0) * m, vec4f(local[1], 1.0) * m, vec4f(local[2], 1.0) * m);
     let ray = pixel_ray(centre);
-    let plane = unit_or(cross(corners[1] - corners[0], corners[2] - corners[0]), -normalize(ray));
+    let plane = unit_or(triangle_normal(corners), -normalize(ray));
     let facing = select(plane, -plane, dot(plane, ray) > 0.0);
 
     let weights = clamp(ray_weights(corners, centre), vec3f(-1.0), vec3f(2.0));
-    let local = mat3x3f(unpack_normal(a.w), unpack_normal(b.w), unpack_normal(c.w)) * weights;
+    let given = mat3x3f(unpack_normal(a.w), unpack_normal(b.w), unpack_normal(c.w)) * weights;
     // Normals turn by the cofactors, which stay right under any stretch.
     let cofactors = mat3x3f(cross(m[1].xyz, m[2].xyz), cross(m[2].xyz, m[0].xyz), cross(m[0].xyz, m[1].xyz));
-    let normal = unit_or(local * cofactors, facing);
+    let normal = unit_or(given * cofactors * handedness(m), facing);
 
-    var surface = plain_surface(material.albedo, select(normal, -normal, dot(normal, facing) < 0.0), material.roughness, LABEL_MESH);
+    var surface = plain_surface(material.albedo, normal, material.roughness, LABEL_MESH);
     surface.emission = material.emission;
     surface.metallic = material.metallic;
     surface.specular = material.specular;
-    if HAS_COLORS {
-        surface.albedo *= mat3x3f(load_color(face.x), load_color(face.y), load_color(face.z)) * weights;
+    if HAS_COLORS || TEXTURE_SLOTS != 0u {
+        let attributes = load_attributes(face, 1u);
+        if HAS_COLORS {
+            surface.albedo *= (attributes.vectors * weights).rgb;
+        }
+        let across = ray_weights(corners, centre + vec2f(1.0, 0.0)) - weights;
+        let down = ray_weights(corners, centre + vec2f(0.0, 1.0)) - weights;
+        surface = textured(surface, instance, material, face, corners, attributes.uvs, mat3x3f(weights, across, down));
     }
-    if TEXTURE_SLOTS != 0u {
-        let uvs = load_uvs(face);
-        surface = textured(surface, instance.mesh, corners, uvs, centre, uvs * weights);
-    }
+    // The back of a sheet is its front reversed, so a bump on one side is a dent in the other.
+    let is_back = dot(normal, facing) < 0.0 && !has_flag(instance, INSTANCE_ONE_SIDED);
+    surface.normal = select(surface.normal, -surface.normal, is_back);
+    let lit = f32(!has_flag(instance, INSTANCE_UNLIT));
+    surface.emission += surface.albedo * (1.0 - lit);
+    surface.albedo *= lit;
+    surface.specular *= lit;
+    surface.metallic *= lit;
     if FLOW {
-        surface.motion = vec4f(pixel_position(pixel.at, solid_depth(pixel.at)), 1.0) * mesh_motions[instance.mesh];
+        surface.motion = mesh_motion(id.x, m, face, weights, local * weights);
     }
     store_surface(pixel, surface);
 }

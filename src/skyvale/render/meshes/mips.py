@@ -1,0 +1,56 @@
+"""A mesh texture's smaller copies, each texel of which sends as much light as those under it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from skyvale.gpu.wgsl import constants_of
+from skyvale.scene.color import linear_to_srgb, srgb_to_linear, to_bytes
+from skyvale.scene.settings import Array
+
+_LEAST_WEIGHT = constants_of("render/meshes/images.wgsl", "LEAST_")["weight"]
+_NUMBERS = np.linspace(0.0, 1.0, 256, dtype=np.float32)  # What each byte stands for.
+_LIGHTS = srgb_to_linear(_NUMBERS)
+
+
+def mip_sizes(width: int, height: int) -> list[tuple[int, int]]:
+    levels = range(max(width, height).bit_length())
+    return [(max(width >> level, 1), max(height >> level, 1)) for level in levels]
+
+
+def fill_mips(mips: list[Array], is_color: bool, by_alpha: bool) -> None:
+    """Average the first of these RGBA byte images into the others, a channel at a time."""
+    full, smaller = mips[0], mips[1:]
+    if by_alpha:
+        weight = np.maximum(_NUMBERS, _LEAST_WEIGHT)[full[..., 3]]
+        weights = list(_halvings(weight))
+        for mip, mean in zip(smaller, weights, strict=True):
+            # Rounded up, so that the last speck of a surface still outweighs a hole.
+            mip[..., 3] = np.ceil(255 * (mean - 2 * _LEAST_WEIGHT))
+    for channel in range(3):
+        plane = (_LIGHTS if is_color else _NUMBERS)[full[..., channel]]
+        if by_alpha:
+            plane *= weight
+        for level, mean in enumerate(_halvings(plane)):
+            value = mean / weights[level] if by_alpha else mean
+            smaller[level][..., channel] = to_bytes(linear_to_srgb(value) if is_color else value)
+
+
+def _halvings(plane: Array) -> Iterator[Array]:
+    while plane.size > 1:
+        plane = _half_the_rows(_half_the_rows(plane).T).T
+        yield plane
+
+
+def _half_the_rows(plane: Array) -> Array:
+    """Means by area. Of an odd number of rows, each new one covers parts of three."""
+    count, half = len(plane), len(plane) // 2
+    if count == 1:
+        return plane
+    if count % 2 == 0:
+        return np.asarray(0.5 * (plane[::2] + plane[1::2]))
+    before = np.arange(half, dtype=np.float32)[:, None]
+    sums = (half - before) * plane[:-1:2] + half * plane[1::2] + (before + 1) * plane[2::2]
+    return np.asarray(sums / count)

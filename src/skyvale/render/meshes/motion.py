@@ -1,0 +1,87 @@
+"""How far each instance and vertex has moved since an earlier moment, for optical flow."""
+
+from __future__ import annotations
+
+import itertools
+
+import numpy as np
+
+from skyvale.gpu import Gpu
+from skyvale.render.meshes.geometry import Geometry, instance_count
+from skyvale.render.meshes.records import record_texture, write_records
+from skyvale.render.meshes.tables import ONCE, anchored
+from skyvale.render.moment import Moment, Stance, moved_since
+from skyvale.scene.mesh import Mesh
+from skyvale.scene.settings import Array
+
+
+class Motions:
+    """`resources` holds the bindings of motion.wgsl."""
+
+    def __init__(self, gpu: Gpu, geometry: Geometry) -> None:
+        self._gpu, self._geometry = gpu, geometry
+        self.deforms = False
+        self.resources = {
+            "mesh_motions": record_texture(gpu, 3 * int(geometry.first_instances[-1]), "instances"),
+            "mesh_shifts": record_texture(gpu, 0, "vertices"),
+        }
+        self._moved: set[int] = set()
+        self._deformed: set[int] = set()
+
+    def write(self, meshes: list[Mesh], earlier: Moment) -> None:
+        """Only meshes that have moved are written, and those that had moved the last time."""
+        geometry, moved = self._geometry, moved_since(earlier, meshes)
+        for run in _runs(self._moved | moved.keys()):
+            rows = [anchored(_change(meshes[n], moved.get(n)), geometry.anchors[n]) for n in run]
+            self._write("mesh_motions", rows, 3 * geometry.first_instances[run[0]])
+        deformed = {
+            index: was.vertices
+            for index, was in moved.items()
+            if was.vertices is not (now := meshes[index].vertices) and len(was.vertices) == len(now)
+        }
+        if deformed and not self.deforms:
+            self.deforms, count = True, int(geometry.first_vertices[-1])
+            self.resources["mesh_shifts"] = record_texture(self._gpu, count, "vertices")
+        for run in _runs(self._deformed | deformed.keys()):
+            shifts = [_shifts(meshes[n].vertices, deformed.get(n)) for n in run]
+            self._write("mesh_shifts", shifts, geometry.first_vertices[run[0]])
+        self._moved, self._deformed = set(moved), set(deformed)
+
+    def _write(self, name: str, records: list[Array], first: int) -> None:
+        write_records(self.resources[name], np.concatenate(records, dtype=np.float32), int(first))
+
+
+def _runs(indices: set[int]) -> list[list[int]]:
+    """In order, and cut wherever one is missing."""
+    groups = itertools.groupby(enumerate(sorted(indices)), lambda pair: pair[1] - pair[0])
+    return [[index for _, index in group] for _, group in groups]
+
+
+def _shifts(now: Array, before: Array | None) -> Array:
+    shifts = np.zeros((len(now), 4), np.float32)
+    if before is not None:
+        shifts[:, :3] = now - before
+    return shifts
+
+
+def _change(mesh: Mesh, was: Stance | None) -> Array:
+    """Each instance's 3 × 4 matrix, less its earlier one."""
+    if was is None:
+        return np.zeros((instance_count(mesh), 3, 4))
+    now, before = (ONCE if each is None else each for each in (mesh.instances, was.instances))
+    if len(before) != len(now):
+        before = _paired(now, before)
+    return np.asarray(mesh.transform[:3] @ now - was.transform[:3] @ before)
+
+
+def _paired(now: Array, before: Array) -> Array:
+    """Where instances were, when some have come or gone.
+
+    One that stands where one stood is that one. Others go by their index, if that is still free.
+    """
+    new, old = (each.reshape(-1, 16).view(np.dtype((np.void, 128)))[:, 0] for each in (now, before))
+    common = min(len(now), len(before))
+    moved = np.flatnonzero(~np.isin(new[:common], old) & ~np.isin(old[:common], new))
+    paired = now.copy()
+    paired[moved] = before[moved]
+    return paired
