@@ -38,6 +38,7 @@ FRAME = {
     "feature",
     "horizon",
     "job",
+    "moment",
     "options",
     "plan",
     "pose",
