@@ -188,6 +188,42 @@ def test_textures_of_different_kinds_may_change_places(gpu, commands):
     assert [each.get().tolist() for each in results] == [[1.0, 2.0], [2.0, 1.0]]
 
 
+READS = """
+var loaded: texture_2d<f32>;
+var sampled: texture_2d<f32>;
+var nearest: sampler;
+var<storage, read_write> found: array<f32>;
+
+@compute @workgroup_size(1)
+fn look() {
+    found[0] = textureLoad(loaded, textureDimensions(loaded) - 1u, 0).r;
+    found[1] = textureLoad(sampled, vec2u(1u, 0u), 0).r;
+    found[2] = textureSampleLevel(sampled, nearest, vec2f(0.25, 0.75), 0.0).r;
+}
+"""
+
+
+@pytest.mark.parametrize("is_shared", [False, True])
+def test_no_texture_is_bound_both_as_storage_and_as_sampled(gpu, commands, monkeypatch, is_shared):
+    """Vulkan wants another layout of the image for each."""
+    groups, create = [], gpu.device.create_bind_group_layout
+
+    def noting(entries):
+        groups.append([kind for each in entries for kind in each if "texture" in kind])
+        return create(entries=entries)
+
+    monkeypatch.setattr(gpu.device, "create_bind_group_layout", noting)
+    sampled, other = (Texture(gpu, (2, 2), "r32float").write(np.arange(4.0)) for _ in range(2))
+    kernel, found = gpu.kernel((), "look", f"{READS} // {is_shared}"), Buffer(gpu, 12)
+    textures = {"sampled": sampled, "loaded": sampled if is_shared else other}
+    commands.dispatch(kernel, 1, textures, nearest=gpu.sampler("nearest"), found=found)
+    result = commands.read(found, (3,), np.float32)
+    commands.submit()
+    assert result.get().tolist() == [3.0, 1.0, 2.0]
+    as_storage = gpu.profile.rewrites_kernels and not is_shared
+    assert sorted(*groups) == ["storage_texture" if as_storage else "texture", "texture"]
+
+
 LOOPS = """
 struct Limits { none: u32, each: array<vec4u, 2> }
 var<uniform> limits: Limits;

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from skyvale.errors import SkyvaleError
 from skyvale.gpu.early_uniforms import with_early_uniforms
-from skyvale.gpu.image_loads import AS_IMAGE, loadable_formats, with_image_loads
 from skyvale.gpu.interleaving import with_interleaving
 from skyvale.gpu.lavapipe import misplaces_uniforms, with_safe_uniforms
 from skyvale.gpu.layout import type_of
 from skyvale.gpu.loop_tests import with_late_tests
 from skyvale.gpu.memory import require_memory
 from skyvale.gpu.resources import Buffer, Sampler, Uniform
+from skyvale.gpu.storage_reads import storable_formats, with_storage_reads
 from skyvale.gpu.uniforms import JOINED, LEAD, Packer, join_uniforms
 from skyvale.gpu.wgsl import Binding, Module
 
@@ -54,7 +54,7 @@ class Program:
         """The pipeline and a new bind group, for resources in the order of `names`."""
         given = dict(zip(self.names, resources, strict=True))
         sizes = {name: len(each.data) for name, each in given.items() if type(each) is Uniform}
-        images = loadable_formats(self.module, given) if self.gpu.profile.rewrites_kernels else {}
+        images = storable_formats(self.module, given) if self.gpu.profile.rewrites_kernels else {}
         module = self._joined_module(sizes, images)
         layouts, entries = [], []
         for index, binding in enumerate(module.bindings):
@@ -62,7 +62,7 @@ class Program:
                 layout = {"buffer": {"type": "uniform", "has_dynamic_offset": True}}
                 resource = {"buffer": uniforms.raw, "size": len(LEAD) + sum(sizes.values())}
             else:
-                layout, resource = _entry(binding, given[binding.name.removesuffix(AS_IMAGE)])
+                layout, resource = _entry(binding, given[binding.name])
             writes = "storage_texture" in layout or binding.space == "storage,read_write"
             stages = self.stages.removeprefix("VERTEX|") if writes else self.stages
             layouts.append({"binding": index, "visibility": stages, **layout})
@@ -81,7 +81,7 @@ class Program:
         key = (*sizes.items(), *images.items())
         if key not in self._joined:
             most = self.gpu.limits["max-storage-textures-per-shader-stage"]
-            module = with_image_loads(join_uniforms(self.module, sizes), images, most)
+            module = with_storage_reads(join_uniforms(self.module, sizes), images, most)
             unsafe = misplaces_uniforms(self.gpu.adapter)
             self._joined[key] = with_safe_uniforms(module) if unsafe else module
         return self._joined[key]
