@@ -10,8 +10,8 @@ import functools
 import math
 import re
 import struct
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -29,21 +29,24 @@ _STORE_BYTES = 4 << 20  # Far more than a frame takes.
 _LARGEST = float(np.finfo(np.float32).max)
 _ALIGNMENT = 256  # WebGPU's default limit on offsets.
 
+# Of each part of a value: a number, a flat run of numbers, or more parts.
+_Nesting: TypeAlias = list['Literal["number", "run"] | _Nesting']
+
 
 class Packer:
-    """Packs one type of struct. NumPy, or a loop over the members, takes several times as long."""
+    """Packs one type of struct. NumPy takes several times as long."""
 
     def __init__(self, dtype: np.dtype[Any]) -> None:
         self._names = dtype.names or ()
-        numbers = "".join(_numbers_in(f"members[{name!r}]", dtype[name]) for name in self._names)
-        self._numbers: Callable[..., tuple[Any, ...]] = eval(f"lambda members: ({numbers})")
+        self._nesting = _nesting_of(dtype)
         self._pack = struct.Struct(f"<{_format_of(dtype)}{-dtype.itemsize % 16}x").pack
 
     def __call__(self, members: Mapping[str, Any]) -> Uniform:
         """A vector, an array, a matrix or an inner struct is a sequence of its parts."""
         if len(members) != len(self._names):
             raise KeyError(f"a uniform struct has {self._names}, not {tuple(members)}")
-        numbers = self._numbers(members)
+        numbers: list[Any] = []
+        _flatten([members[name] for name in self._names], self._nesting, numbers)
         try:
             return Uniform(self._pack(*numbers))
         except OverflowError:  # Shaders make an infinity finite.
@@ -63,17 +66,25 @@ def _format_of(dtype: np.dtype[Any]) -> str:
     return f"{format}{dtype.itemsize - end}x"
 
 
-def _numbers_in(value: str, dtype: np.dtype[Any]) -> str:
-    """Python that lists the numbers in the expression `value`, each followed by a comma."""
-    if dtype.ndim == 1 and not dtype.base.names:
-        return f"*{value},"
+def _nesting_of(dtype: np.dtype[Any]) -> _Nesting:
     if dtype.shape:
         parts = [np.dtype((dtype.base, dtype.shape[1:]))] * dtype.shape[0]
     else:
         parts = [dtype[name] for name in dtype.names or ()]
-    return (
-        "".join(_numbers_in(f"{value}[{k}]", part) for k, part in enumerate(parts)) or f"{value},"
-    )
+    return [
+        _nesting_of(part) if part.base.names or part.ndim > 1 else "run" if part.ndim else "number"
+        for part in parts
+    ]
+
+
+def _flatten(parts: Iterable[Any], nesting: _Nesting, numbers: list[Any]) -> None:
+    for part, kind in zip(parts, nesting, strict=False):
+        if kind == "number":
+            numbers.append(part)
+        elif kind == "run":
+            numbers.extend(part)
+        else:
+            _flatten(part, kind, numbers)
 
 
 @functools.cache
