@@ -4,6 +4,7 @@ import ast
 import re
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -91,6 +92,17 @@ def files_that_say(pattern):
 
 def test_only_the_profile_asks_what_kind_an_adapter_is():
     assert files_that_say(r"\bis_software\b") == {"gpu/adapters.py", "gpu/profile.py"}
+
+
+def test_one_file_uses_the_c_interface_of_wgpu():
+    assert files_that_say(r"\bwgpu\.backends|\bwgpu[A-Z]|\bimport c?ffi\b") == {"gpu/native.py"}
+
+
+def test_one_file_uses_the_private_names_of_wgpu():
+    library = Path(find_spec("wgpu").origin).parent
+    source = "".join(path.read_text(encoding="utf-8") for path in library.rglob("*.py"))
+    private = "|".join(set(re.findall(r"\bself\.(_[a-z]\w*[a-z])\b", source)))
+    assert files_that_say(rf"(?<!\bself)\.(?:{private})\b") == {"gpu/native.py"}
 
 
 def test_building_a_scene_loads_no_driver():

@@ -1,8 +1,10 @@
 """A device that has only what WebGPU promises, one that is lost, and memory that runs out."""
 
+import gc
 import signal
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
@@ -109,12 +111,54 @@ def test_work_that_wgpu_refuses_is_named_and_the_device_stays(gpu, commands):
 
 
 @pytest.mark.parametrize("backend", ["gl"], indirect=True)
-def test_what_one_thread_drops_is_freed_when_the_other_has_finished(gpu):
-    raw = Buffer(gpu, 4).raw
+def test_what_one_thread_drops_is_freed_when_the_other_has_finished(gpu, monkeypatch):
+    from wgpu.backends import wgpu_native
+
+    freed = []
+
+    def noting(kind, release):
+        return lambda handle: (freed.append((kind, threading.get_ident())), release(handle))
+
+    kinds = "GPUBuffer", "GPUTexture", "GPUTextureView", "GPUBindGroup", "GPUComputePipeline"
+    for kind in kinds:
+        wrapper = getattr(wgpu_native, kind)
+        monkeypatch.setattr(wrapper, "_release_function", noting(kind, wrapper._release_function))
+    renderer, sky = sv.Renderer((16, 16), "gl"), sv.Scene()
+    shader = sv.Shader("shader_type sky; void sky() { COLOR = vec3(0.1234); }")
+    sky.environment.sky = sv.Sky(sv.ShaderMaterial(shader))
+    renderer.render(sky)
+
+    def drop():
+        renderer.close()
+        gpu._generated_programs.cache_clear()
+        gc.collect()
+
+    freed.clear()
     with gpu.working(), ThreadPoolExecutor(1) as pool:
-        pool.submit(raw._release).result()  # As its finalizer does.
-        assert raw._internal is not None
-    assert raw._internal is None
+        pool.submit(drop).result()
+        assert not freed
+    assert set(freed) == {(kind, threading.get_ident()) for kind in kinds}
+
+
+def test_other_libraries_and_signals_are_left_as_they_were(backend):
+    said = run(f"""
+import cffi, signal, sys
+def watch(frame, event, _):  # At every call, since a patch may be undone later.
+    seen.add(cffi.FFI)
+seen = set()
+sys.setprofile(watch)
+from skyvale.gpu import list_adapters
+list_adapters()
+sys.setprofile(None)
+from wgpu.backends.wgpu_native import _api
+def state():
+    classes = [dict(vars(each)) for each in vars(_api).values() if isinstance(each, type)]
+    return classes, dict(vars(_api.libf)), [*map(signal.getsignal, signal.valid_signals())]
+before = state()
+sv.Renderer((4, 2), {backend!r}).render(sv.Scene())
+print(len(seen), state() == before)
+""")
+    assert said == ["1 True"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")

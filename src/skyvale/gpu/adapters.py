@@ -13,7 +13,7 @@ from typing import Any
 
 from skyvale.errors import SkyvaleError
 from skyvale.gpu.memory import require_memory
-from skyvale.gpu.startup import import_native_wgpu
+from skyvale.gpu.native import import_back_end
 
 _BACKENDS = {"Vulkan": "vulkan", "Metal": "metal", "D3D12": "d3d12", "OpenGL": "gl"}  # Best first.
 _KINDS = {
@@ -80,8 +80,7 @@ def list_adapters() -> tuple[Adapter, ...]:
     global _probed_by
     require_memory()
     _probed_by = os.getpid()
-    import_native_wgpu()
-    from wgpu.backends import wgpu_native
+    wgpu_native = import_back_end()
 
     # No flags: wgpu would otherwise check every indirect dispatch with a pass of its own. It
     # refuses when the program made its instance before us, and that instance works too.

@@ -13,10 +13,9 @@ import numpy as np
 from skyvale.errors import SkyvaleError, printable
 from skyvale.gpu.adapters import Adapter, choose_adapter, refuse_after_fork
 from skyvale.gpu.memory import require_memory
-from skyvale.gpu.native import DeviceLostError, QueueCalls
+from skyvale.gpu.native import DeviceLostError, QueueCalls, Releases
 from skyvale.gpu.profile import profile_for
 from skyvale.gpu.programs import Kernel, Raster
-from skyvale.gpu.releases import Releases
 from skyvale.gpu.resources import Sampler
 from skyvale.gpu.wgsl import Constant, assemble
 
@@ -53,7 +52,7 @@ class Gpu:
         self.features = frozenset(features)
         self.limits: dict[str, int] = self.device.limits
         self._lock = threading.RLock()
-        self._releases = Releases(self.device, self._lock) if adapter.backend == "gl" else None
+        self.releases = Releases(self.device, self._lock) if adapter.backend == "gl" else None
         self._programs = functools.lru_cache(_KEPT_PROGRAMS)(self._compile)
         self._generated_programs = functools.lru_cache(_KEPT_GENERATED_PROGRAMS)(self._compile)
         self._samplers = functools.cache(self._make_sampler)
@@ -100,8 +99,8 @@ class Gpu:
             except (wgpu.GPUError, MemoryError, DeviceLostError) as error:
                 raise SkyvaleError(f"{self.adapter} {self._diagnose(error)}") from error
             finally:
-                if self._releases:
-                    self._releases.run()
+                if self.releases:
+                    self.releases.run()
 
     def _make_sampler(self, filter: str, wrap: str, **more: Any) -> Sampler:
         options = dict.fromkeys(("mag_filter", "min_filter", "mipmap_filter"), filter)

@@ -1,17 +1,32 @@
-"""What is done through wgpu's C interface: compute passes, and waiting for one submission.
+"""All that reaches under wgpu-py, to its private names and its C interface.
 
-wgpu's Python wrappers spend several times a call's own cost on catching its errors, and a frame
-makes hundreds of these calls. They report nothing until the encoder finishes, which is wrapped.
-Its wrapper for mapping waits for all submitted work, which would leave the GPU idle between frames.
+Read this file again whenever wgpu's pin moves.
 """
 
 from __future__ import annotations
 
+import ast
+import builtins
 import contextlib
+import functools
+import hashlib
+import importlib.machinery
+import importlib.util
+import io
+import logging
+import sys
+import threading
+import types
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from skyvale.cache import cached_arrays
 from skyvale.gpu.memory import require_memory
+
+_BINDING = "wgpu.backends.wgpu_native._ffi"
 
 
 class DeviceLostError(Exception):
@@ -19,7 +34,11 @@ class DeviceLostError(Exception):
 
 
 class ComputeCalls:
-    """`begin` gives the pass that the others take. They take handles, from `handle_of`."""
+    """`begin` gives the pass that the others take. They take handles, from `handle_of`.
+
+    wgpu's wrappers spend several times a call's own cost on catching its errors, and a frame makes
+    hundreds of these calls. They report nothing until the encoder finishes, which is wrapped.
+    """
 
     def __init__(self) -> None:
         from wgpu.backends.wgpu_native import ffi, lib
@@ -54,6 +73,9 @@ class ComputeCalls:
 
 class QueueCalls:
     """Call these while holding the device's lock.
+
+    wgpu's wrapper for mapping waits for all submitted work, which would leave the GPU idle between
+    frames, so `read` waits for one submission.
 
     When a driver reports a lost device to a submission or a wait, wgpu-native has no way to return
     the error, and aborts the process.
@@ -122,6 +144,105 @@ class QueueCalls:
         self._checked.wgpuDevicePoll(handle_of(self._device), True, submission)
 
 
+class Releases:
+    """Frees the objects that one OpenGL device makes only while holding `lock`.
+
+    wgpu frees an object wherever its last reference goes, and aborts the process if it then has to
+    wait some seconds for OpenGL's one context. So the object waits, until the other thread is done.
+    """
+
+    def __init__(self, device: Any, lock: threading.RLock) -> None:
+        self._lock = lock
+        self._waiting: list[Callable[[], None]] = []
+        for name in dir(device):
+            if name.startswith("create_"):
+                setattr(device, name, functools.partial(self._create, getattr(device, name)))
+
+    def adopt(self, thing: Any) -> None:
+        """For what the device does not make itself: a texture's view."""
+        release = functools.partial(type(thing)._release_function, handle_of(thing))
+        thing._release = functools.cache(lambda: self._add(release))  # It must happen only once.
+
+    def run(self) -> None:
+        if self._lock.acquire(blocking=False):
+            try:
+                while self._waiting:
+                    self._waiting.pop()()
+            finally:
+                self._lock.release()
+
+    def _create(self, create: Callable[..., Any], **descriptor: Any) -> Any:
+        self.adopt(thing := create(**descriptor))
+        return thing
+
+    def _add(self, release: Callable[[], None]) -> None:
+        self._waiting.append(release)
+        self.run()
+
+
 def handle_of(wrapped: Any) -> Any:
     """It is valid while `wrapped` lives."""
     return wrapped._internal
+
+
+def import_back_end() -> Any:
+    """`wgpu.backends.wgpu_native`, without the parsing of its C header.
+
+    wgpu gives cffi the header as text in every process. cffi can also load declarations that it has
+    compiled ("out-of-line ABI mode" in its manual), so those are kept in the cache, as plain data.
+    """
+    if "wgpu" not in sys.modules:  # Its import fails if the program has asked for its logger.
+        logging.root.manager.loggerDict.pop("wgpu", None)
+    if _BINDING not in sys.modules:
+        sys.modules.setdefault(_BINDING, _binding_from_cache())
+    return importlib.import_module("wgpu.backends.wgpu_native")
+
+
+def _binding_from_cache() -> types.ModuleType:
+    """wgpu's own module, run so that it alone gets the compiled declarations as `cffi.FFI`."""
+    import _cffi_backend
+    import cffi
+    import wgpu
+
+    package = Path(wgpu.__file__).parent
+    header = (package / "resources" / "combined_header.h").read_bytes()
+    key = "wgpu header", hashlib.sha256(header).hexdigest(), cffi.__version__
+    text = cached_arrays(key, lambda: _compile(header))["text"].tobytes().decode()
+
+    class Compiled(_cffi_backend.FFI):  # type: ignore[misc]
+        def __init__(self) -> None:
+            super().__init__("wgpu", **ast.literal_eval(text))
+
+        def cdef(self, *_: object) -> None:
+            """The declarations are already in."""
+
+        set_source = cdef
+
+    def importing(name: str, *more: Any) -> Any:
+        if name == "cffi":
+            return types.SimpleNamespace(**{**vars(cffi), "FFI": Compiled})
+        return builtins.__import__(name, *more)
+
+    folder = str(package / "backends" / "wgpu_native")
+    spec = importlib.machinery.PathFinder.find_spec(_BINDING, [folder])
+    assert spec and spec.loader
+    binding = importlib.util.module_from_spec(spec)
+    vars(binding)["__builtins__"] = {**vars(builtins), "__import__": importing}
+    spec.loader.exec_module(binding)
+    return binding
+
+
+def _compile(header: bytes) -> dict[str, Any]:
+    """The keyword arguments of the one call in the module that cffi writes, as a literal."""
+    import cffi
+
+    builder, module = cffi.FFI(), io.StringIO()
+    builder.cdef(header.decode())
+    builder.set_source("wgpu", None)
+    with contextlib.redirect_stdout(io.StringIO()):
+        builder.emit_python_code(module)
+    call = next(
+        node for node in ast.walk(ast.parse(module.getvalue())) if isinstance(node, ast.Call)
+    )
+    tables = {word.arg: ast.literal_eval(word.value) for word in call.keywords}
+    return {"text": np.frombuffer(repr(tables).encode(), np.uint8)}

@@ -154,6 +154,8 @@ class Texture(Resource):
             self._views[key] = self.raw.create_view(
                 dimension=dimension, base_mip_level=mip or 0, mip_level_count=count
             )
+            if self.gpu.releases:
+                self.gpu.releases.adopt(self._views[key])
         return self._views[key]
 
     def write(self, texels: NDArray[Any], mip: int = 0) -> Texture:
