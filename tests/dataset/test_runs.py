@@ -31,6 +31,13 @@ def test_a_killed_run_resumes(folder, dataset, tmp_path):
     assert contents(tmp_path) == contents(folder)
 
 
+def test_the_draft_of_a_worker_that_died_is_removed(folder, dataset, tmp_path):
+    data = shutil.copytree(folder, tmp_path / "data")
+    draft = data / "rgb/.0123456789ab.part.png"
+    sv.save_dataset(data, 6, dataset, progress=lambda *_: draft.touch())
+    assert contents(data) == contents(folder)
+
+
 def test_a_cluster_that_loses_its_worker_gives_the_same_bytes(folder, tmp_path):
     data = tmp_path / "data"
     marks = (data / "meta/000000.json").exists, (data / "meta/000005.json").exists

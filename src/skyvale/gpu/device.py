@@ -13,7 +13,7 @@ import numpy as np
 from skyvale.errors import SkyvaleError, printable
 from skyvale.gpu.adapters import Adapter, choose_adapter, refuse_after_fork
 from skyvale.gpu.memory import require_memory
-from skyvale.gpu.native import DeviceLostError, QueueCalls, Releases
+from skyvale.gpu.native import QueueCalls, Releases
 from skyvale.gpu.profile import profile_for
 from skyvale.gpu.programs import Kernel, Raster
 from skyvale.gpu.resources import Sampler
@@ -26,6 +26,10 @@ _KEPT_PROGRAMS = 512
 _KEPT_GENERATED_PROGRAMS = 48  # Sky shaders come and go with every edit.
 
 Paths = str | tuple[str, ...]
+
+
+class DeviceLostError(SkyvaleError):
+    """The same work may succeed on a new device."""
 
 
 class Gpu:
@@ -96,8 +100,8 @@ class Gpu:
         with self._lock, np.errstate(over="ignore"):  # Shaders make an infinity finite.
             try:
                 yield
-            except (wgpu.GPUError, MemoryError, DeviceLostError) as error:
-                raise SkyvaleError(f"{self.adapter} {self._diagnose(error)}") from error
+            except (wgpu.GPUError, MemoryError) as error:
+                raise self._diagnose(error) from error
             finally:
                 if self.releases:
                     self.releases.run()
@@ -107,17 +111,20 @@ class Gpu:
         options |= {f"address_mode_{axis}": wrap for axis in "uvw"}
         return Sampler(self, **(options | more))
 
-    def _diagnose(self, error: Exception) -> str:
+    def _diagnose(self, error: Exception) -> SkyvaleError:
         import wgpu
 
-        if isinstance(error, DeviceLostError) or not self.queue.is_alive():
+        if not self.queue.is_alive():
             self.is_lost = True
             _lost.append(self)
-            return "was lost, as when a driver resets or runs out of memory; draw the frame again"
+            return DeviceLostError(
+                f"{self.adapter} was lost, as when a driver resets or runs out of memory; "
+                "draw the frame again"
+            )
         words = _words(error)
         if isinstance(error, MemoryError | wgpu.GPUOutOfMemoryError) or _NO_MEMORY in words:
-            return "ran out of memory"
-        return f"refused the work: {words[:600]}"
+            return SkyvaleError(f"{self.adapter} ran out of memory")
+        return SkyvaleError(f"{self.adapter} refused the work: {words[:600]}")
 
     def _compile(
         self,

@@ -29,10 +29,6 @@ from skyvale.gpu.memory import require_memory
 _BINDING = "wgpu.backends.wgpu_native._ffi"
 
 
-class DeviceLostError(Exception):
-    """A buffer could not be mapped, for which wgpu gives no error of its own."""
-
-
 class ComputeCalls:
     """`begin` gives the pass that the others take. They take handles, from `handle_of`.
 
@@ -133,7 +129,7 @@ class QueueCalls:
             if self._interrupts:
                 raise self._interrupts.pop()
             if self._statuses != [lib.WGPUMapAsyncStatus_Success]:
-                raise DeviceLostError
+                raise wgpu.GPUError("a result could not be read")
             start = checked.wgpuBufferGetConstMappedRange(handle, 0, buffer.size)
             copy(self._ffi.buffer(start, buffer.size))
         finally:

@@ -28,6 +28,7 @@ from skyvale.files import (
 from skyvale.output import workers as spread
 from skyvale.output.images import check_alpha, exr_bytes, picture_bytes
 from skyvale.output.mp4 import import_av, mp4_planes, writing_mp4
+from skyvale.output.processes import until_stopped
 from skyvale.output.webp import MOST_WEBP_FPS, writing_webp
 from skyvale.render.frame import Frame
 from skyvale.render.options import Options
@@ -187,7 +188,7 @@ def _draw_batch(reel: _Reel, numbers: range, key: str, parcel: bytes = b"") -> l
     if scene is None:
         return None
     encoders = reel.encoders(spread.worker_renderer(reel.settings), scene, numbers)
-    return [encode() for encode in spread.until_stopped(encoders)]
+    return [encode() for encode in until_stopped(encoders)]
 
 
 @contextlib.contextmanager

@@ -8,14 +8,9 @@ from __future__ import annotations
 
 import concurrent.futures
 import contextlib
-import itertools
-import multiprocessing
 import os
 import platform
-import signal
-import sys
 import threading
-import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import (
@@ -29,9 +24,10 @@ from concurrent.futures import (
 from typing import Any, TypeVar
 
 from skyvale.cache import cache_folder
-from skyvale.errors import SkyvaleError, SkyvaleWarning
+from skyvale.errors import SkyvaleError
 from skyvale.gpu.adapters import choose_adapter, list_adapters
 from skyvale.output.dask_watch import LOOK_EVERY_S, DaskWatch
+from skyvale.output.processes import ProcessPool
 from skyvale.render.renderer import Renderer
 from skyvale.scene.settings import checked_argument, instance_of, integer, optional
 
@@ -44,7 +40,6 @@ _MOST_ENCODERS = 16
 _BATCH_PIXELS = 1 << 22
 
 _worker = threading.local()
-_stop: Any = None  # In a process of our own pool: the event that ends its run early.
 
 
 def batch_length(size: tuple[int, int], most: int) -> int:
@@ -76,7 +71,7 @@ def on_workers(
 
     A task that gives `None` lacked something on its worker, and `fuller(task)` runs in its place.
     """
-    with contextlib.nullcontext(executor) if executor else _process_pool(workers) as pool:
+    with contextlib.nullcontext(executor) if executor else ProcessPool(workers or 1) as pool:
         watch = DaskWatch(pool)
         try:
             with watch.explaining():
@@ -85,7 +80,7 @@ def on_workers(
             raise SkyvaleError("the executor was shut down, or its tasks were cancelled") from None
         except BrokenExecutor:
             raise SkyvaleError(
-                "a worker process ended abruptly. It may have run out of memory; or, if a script "
+                "a worker of the executor died. It may have run out of memory; or, if a script "
                 "starts it, that script lacks: if __name__ == '__main__':"
             ) from None
 
@@ -109,11 +104,6 @@ def worker_keeps(key: object, make: Callable[[], T | None]) -> T | None:
         _worker.key = None if _worker.kept is None else key
     kept: T | None = _worker.kept
     return kept
-
-
-def until_stopped(items: Iterable[T]) -> Iterator[T]:
-    """In a worker: `items`, until the run is given up and nobody waits for them."""
-    return itertools.takewhile(lambda _: not (_stop and _stop.is_set()), items)
 
 
 def _in_order(
@@ -153,61 +143,6 @@ def _wait_for_one(futures: set[Future[Any]], watch: DaskWatch | None) -> None:
             watch.look()
     if watch:
         watch.note_progress()
-
-
-@contextlib.contextmanager
-def _process_pool(workers: int | None) -> Iterator[Executor]:
-    class Pool(concurrent.futures.ProcessPoolExecutor):
-        def submit(self, *arguments: Any, **more: Any) -> Future[Any]:
-            """It may start a process, which inherits the mask, and so misses an early Ctrl-C."""
-            pass_on_warnings()
-            if sys.platform == "win32":
-                return super().submit(*arguments, **more)
-            mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-            try:
-                return super().submit(*arguments, **more)
-            finally:
-                signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-
-    context = multiprocessing.get_context("spawn")  # Graphics drivers do not survive a fork.
-    stop, warned = context.Event(), context.SimpleQueue()
-    topics: set[str] = set()
-
-    def pass_on_warnings() -> None:
-        """Each worker finds the same faults, with counts of its own after the colon."""
-        while not warned.empty():
-            message = warned.get()
-            if (topic := message.partition(": ")[0]) not in topics:
-                topics.add(topic)
-                warnings.warn(message, SkyvaleWarning, stacklevel=1)
-
-    with Pool(workers, context, _start_process, (stop, warned)) as pool:
-        try:
-            yield pool
-        finally:
-            stop.set()
-    pass_on_warnings()
-
-
-def _start_process(stop: Any, warned: Any) -> None:
-    global _stop
-    _stop, show = stop, warnings.showwarning
-
-    def send(message: Warning | str, *place: Any) -> None:
-        if isinstance(message, SkyvaleWarning):
-            warned.put(str(message))
-        else:
-            show(message, *place)
-
-    warnings.showwarning = send  # type: ignore[assignment]
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
 
 
 def _claim_gpu(backend: str | None) -> int:

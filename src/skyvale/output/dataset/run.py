@@ -19,6 +19,7 @@ from skyvale.output import workers as spread
 from skyvale.output.dataset import formats
 from skyvale.output.dataset.formats import Files
 from skyvale.output.dataset.variety import MOST_SAMPLES, Dataset, Location, Shot
+from skyvale.output.processes import until_stopped
 from skyvale.render.moment import Moment
 from skyvale.render.renderer import Renderer
 from skyvale.render.truth import TRUTHS, label_names
@@ -101,15 +102,23 @@ def _claimed(top: Path, manifest: bytes) -> Iterator[list[int]]:
             if names:
                 _refuse_others(top, manifest, has_samples=bool(there))
             write_whole(top / _MANIFEST, manifest)
-            for place in (top, *(top / kind for kind in (*formats.KINDS, formats.META))):
-                place.mkdir(exist_ok=True)
-                for draft in place.glob(DRAFTS):  # Left by a run that was killed.
-                    draft.unlink()
+            for kind in (*formats.KINDS, formats.META):
+                (top / kind).mkdir(exist_ok=True)
+            _remove_drafts(top)
         except Timeout:
             raise SkyvaleError(f"another run is writing into {top}") from None
         except OSError as error:
             raise SkyvaleError(f"cannot write into {top}: {reason_of(error)}") from None
+        stack.callback(_remove_drafts, top)
         yield there
+
+
+def _remove_drafts(top: Path) -> None:
+    """Those of a run that was killed, or of a worker that died."""
+    for place in (top, *(top / kind for kind in (*formats.KINDS, formats.META))):
+        for draft in place.glob(DRAFTS):
+            with contextlib.suppress(OSError):
+                draft.unlink()
 
 
 def _refuse_others(top: Path, manifest: bytes, has_samples: bool) -> None:
@@ -180,7 +189,7 @@ def _draw_batch(
         (dataset, number, adapter), lambda: Location(dataset, number, adapter=adapter)
     )
     assert location is not None
-    samples = (_draw(renderer, n, location.shot(n)) for n in spread.until_stopped(indices))
+    samples = (_draw(renderer, n, location.shot(n)) for n in until_stopped(indices))
     tasks = (functools.partial(_write, top, sample) if top else sample for sample in samples)
     return list(spread.on_threads(tasks))
 
