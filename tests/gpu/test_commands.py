@@ -250,7 +250,7 @@ fn count() {
 """
 
 
-def test_loops_and_uniforms_mean_the_same_after_rewriting(gpu, commands):
+def test_uniforms_mean_the_same_after_rewriting(gpu, commands):
     found, limits = Buffer(gpu, 16), {"none": 0, "each": [(3, 0, 0, 0), (4, 0, 0, 0)]}
     commands.dispatch(gpu.kernel((), "count", LOOPS), 1, found=found, limits=limits)
     result = commands.read(found, (4,), np.uint32)

@@ -2,6 +2,9 @@
 
 Inside any branch or loop they fetch a uniform once for each of their eight threads, every time.
 So a kernel begins by copying the members that it names, and reads the copies.
+
+By `benchmarks/rewrites.py` on Mesa 22.3, it saves 11% of the valley's CPU time at medium quality,
+and 5% at low.
 """
 
 from __future__ import annotations

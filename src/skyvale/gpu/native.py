@@ -186,6 +186,7 @@ def import_back_end() -> Any:
 
     wgpu gives cffi the header as text in every process. cffi can also load declarations that it has
     compiled ("out-of-line ABI mode" in its manual), so those are kept in the cache, as plain data.
+    That saves over half the CPU time of a process that draws one heavy sky on a software driver.
     """
     if "wgpu" not in sys.modules:  # Its import fails if the program has asked for its logger.
         logging.root.manager.loggerDict.pop("wgpu", None)

@@ -12,7 +12,6 @@ from skyvale.gpu.early_uniforms import with_early_uniforms
 from skyvale.gpu.interleaving import with_interleaving
 from skyvale.gpu.lavapipe import misplaces_uniforms, with_safe_uniforms
 from skyvale.gpu.layout import type_of
-from skyvale.gpu.loop_tests import with_late_tests
 from skyvale.gpu.memory import require_memory
 from skyvale.gpu.resources import Buffer, Sampler, Uniform
 from skyvale.gpu.storage_reads import storable_formats, with_storage_reads
@@ -100,7 +99,7 @@ class Kernel(Program):
         sides = re.findall(r"@workgroup_size\(([^)]*)\)", module.declarations[entry].text)[0]
         self.group_size = (*map(int, sides.split(",")), 1, 1)[:3]
         if gpu.profile.rewrites_kernels:
-            module = with_late_tests(with_early_uniforms(module, entry))
+            module = with_early_uniforms(module, entry)
             if module.declarations[entry].is_uneven:
                 module = with_interleaving(module, entry, self.group_size)
         super().__init__(gpu, module)
