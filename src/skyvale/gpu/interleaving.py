@@ -3,6 +3,9 @@
 Each thread gets one unbroken run of a dispatch's workgroups, so one would get all the sky, and
 another all the ground. Rows of workgroups are renumbered, so that each run has rows from all over.
 That costs a little in every thread, so only kernels marked `@uneven` have it.
+
+By `benchmarks/rewrites.py` on Mesa 22.3 and two idle cores, it saves 16% of a heavy sky's wall
+time, and 4 to 5% of the valley's.
 """
 
 from __future__ import annotations
