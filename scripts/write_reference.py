@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 import skyvale as sv
-from skyvale.scene.settings import Settings
+from skyvale.core.settings import Settings
 from skyvale.viewer.controls import Controls
 
 PAGE = Path(__file__).parent.parent / "docs" / "api.md"
@@ -23,7 +23,10 @@ of settings takes them as arguments, in that order, and checks each whenever it 
 SECTIONS = {
     "Rendering": "Renderer Frame Moment label_names",
     "Scenes": "Scene Camera Lens DirectionalLight Color Mesh Material TextureMapping",
-    "Landscape": "valley Terrain Georeference Trees Grass Lake Wind",
+    "Landscape": "valley landscape Terrain Georeference Trees Grass Lake Wind",
+    "Species": "species Species Growth Foliage Bark",
+    "Biomes": "biome Biome Community Member Habitat Woodland GroundLayer Ground Undergrowth Meadow "
+    "Herb",
     "Air and tone": "Environment Haze Fog Glow Adjustments",
     "Skies": "Sky Shader ShaderMaterial ShaderTexture Texture stock_material physical_sky",
     "Time and motion": "set_time_of_day sun_direction direction_from_angles Hours CameraPath "

@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import pytest
 
-from skyvale.errors import SkyvaleError
+from skyvale.core.errors import SkyvaleError
 from skyvale.gpu import Commands, open_gpu
 from skyvale.gpu.tape import Tape
 

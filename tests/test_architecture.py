@@ -12,27 +12,27 @@ import pytest
 import skyvale
 
 PACKAGE = Path(skyvale.__file__).parent
-EVERYWHERE = {"__version__", "cache", "errors", "extras", "files"}
+EVERYWHERE = {"__version__", "core"}
 MAY_IMPORT = {
     "language": set(),
     "gpu": set(),
     "scene": {"language"},
     "skies": {"scene"},
     "godot": {"language", "scene"},
-    "landscape": {"gpu", "scene", "skies"},
+    "world": {"gpu", "scene", "skies"},
     "gltf": {"godot", "scene"},
-    "render": {"animation", "gpu", "language", "scene", "output"},
+    "render": {"animation", "gpu", "language", "scene", "output", "world"},
     "scenefile": {
         "assignments",
         "gltf",
         "godot",
-        "landscape",
+        "world",
         "language",
         "loading",
         "scene",
         "skies",
     },
-    "output": {"animation", "gpu", "landscape", "render", "scene", "skies"},
+    "output": {"animation", "gpu", "world", "render", "scene", "skies"},
 }
 FRAME = {
     "common",
@@ -70,9 +70,7 @@ def parts_after(prefix, folder):
 
 @pytest.mark.parametrize("folder", MAY_IMPORT)
 def test_each_layer_imports_only_those_under_it(folder):
-    # The generator's kernels share the renderer's noise.
-    shared = {"render"} if parts_after("skyvale.render.", folder) == {"common"} else set()
-    assert parts_after("skyvale.", folder) <= {folder} | EVERYWHERE | MAY_IMPORT[folder] | shared
+    assert parts_after("skyvale.", folder) <= {folder} | EVERYWHERE | MAY_IMPORT[folder]
 
 
 @pytest.mark.parametrize("feature", FEATURES)

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from skyvale.core.settings import Array, checked_argument, instance_of, number
 from skyvale.scene.camera import Camera
 from skyvale.scene.motion import CameraKey, CameraPath, Hours
 from skyvale.scene.scene import Scene
-from skyvale.scene.settings import Array, checked_argument, instance_of, number
 from skyvale.skies.almanac import set_time_of_day, supply_sun
 
 # Points spread evenly over a disc of radius 1 (Vogel 1979).

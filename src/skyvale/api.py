@@ -1,32 +1,38 @@
 """The public names, which `skyvale` hands out. A line here makes a name public."""
 
 from skyvale.animation import scene_at
-from skyvale.errors import FileError, ShaderError, SkyvaleError, SkyvaleWarning
+from skyvale.core.errors import FileError, ShaderError, SkyvaleError, SkyvaleWarning
 from skyvale.gltf import load_model
 from skyvale.godot.materials import stock_material
 from skyvale.godot.saving import save_material
-from skyvale.landscape import valley
 from skyvale.loading import LoadedSky, load_scene, load_shader, load_sky, load_texture
 from skyvale.output.dataset import Dataset, load_sample, opencv_matrices, save_dataset
 from skyvale.output.film import save_film
 from skyvale.output.images import save_image
 from skyvale.render.frame import Frame
+from skyvale.render.labels import label_names
 from skyvale.render.moment import Moment
 from skyvale.render.renderer import Renderer
 from skyvale.render.sky.bake import Baker, Prefiltered
-from skyvale.render.truth import label_names
+from skyvale.scene.biome import Biome, Community, Member, Undergrowth, Woodland
+from skyvale.scene.biomes import biome
 from skyvale.scene.camera import Camera, Lens
 from skyvale.scene.color import Color
 from skyvale.scene.environment import Adjustments, Environment, Fog, Glow
+from skyvale.scene.flora import species
 from skyvale.scene.georeference import Georeference
 from skyvale.scene.grass import Grass
+from skyvale.scene.ground import Ground, GroundLayer
+from skyvale.scene.habitat import Habitat
 from skyvale.scene.haze import Haze
 from skyvale.scene.lake import Lake
 from skyvale.scene.light import DirectionalLight
+from skyvale.scene.meadow import Herb, Meadow
 from skyvale.scene.mesh import Material, Mesh, TextureMapping
 from skyvale.scene.motion import CameraKey, CameraPath, Hours
 from skyvale.scene.scene import Scene
 from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
+from skyvale.scene.species import Bark, Foliage, Growth, Species
 from skyvale.scene.terrain import Terrain
 from skyvale.scene.textures import Texture
 from skyvale.scene.trees import Trees
@@ -35,29 +41,42 @@ from skyvale.scenefile.writer import save_scene
 from skyvale.skies.almanac import direction_from_angles, set_time_of_day, sun_direction
 from skyvale.skies.physical_sky import physical_sky
 from skyvale.viewer import Viewer, view
+from skyvale.world.landscape import landscape
+from skyvale.world.valley import valley
 
 __all__ = [
     "Adjustments",
     "Baker",
+    "Bark",
+    "Biome",
     "Camera",
     "CameraKey",
     "CameraPath",
     "Color",
+    "Community",
     "Dataset",
     "DirectionalLight",
     "Environment",
     "FileError",
     "Fog",
+    "Foliage",
     "Frame",
     "Georeference",
     "Glow",
     "Grass",
+    "Ground",
+    "GroundLayer",
+    "Growth",
+    "Habitat",
     "Haze",
+    "Herb",
     "Hours",
     "Lake",
     "Lens",
     "LoadedSky",
     "Material",
+    "Meadow",
+    "Member",
     "Mesh",
     "Moment",
     "Prefiltered",
@@ -70,14 +89,19 @@ __all__ = [
     "Sky",
     "SkyvaleError",
     "SkyvaleWarning",
+    "Species",
     "Terrain",
     "Texture",
     "TextureMapping",
     "Trees",
+    "Undergrowth",
     "Viewer",
     "Wind",
+    "Woodland",
+    "biome",
     "direction_from_angles",
     "label_names",
+    "landscape",
     "load_model",
     "load_sample",
     "load_scene",
@@ -93,6 +117,7 @@ __all__ = [
     "save_scene",
     "scene_at",
     "set_time_of_day",
+    "species",
     "stock_material",
     "sun_direction",
     "valley",

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from skyvale.errors import SkyvaleError, printable
+from skyvale.core.errors import SkyvaleError, printable
 from skyvale.language import Uniform
 from skyvale.loading import load_texture
 from skyvale.scene.color import Color

@@ -10,8 +10,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from skyvale.errors import FileError, SkyvaleError, SkyvaleWarning, printable
-from skyvale.files import FileName
+from skyvale.core.errors import FileError, SkyvaleError, SkyvaleWarning, printable
+from skyvale.core.files import FileName
+from skyvale.core.settings import checked_argument, instance_of
 from skyvale.gltf import MODEL_SUFFIXES
 from skyvale.godot.environments import DAYLIGHT_EXPOSURE
 from skyvale.godot.images import read_pixels
@@ -31,7 +32,6 @@ from skyvale.scene.environment import Environment
 from skyvale.scene.light import DirectionalLight
 from skyvale.scene.photograph import find_sun
 from skyvale.scene.scene import Scene, refuse_strangers
-from skyvale.scene.settings import checked_argument, instance_of
 from skyvale.scene.sky import Shader, ShaderMaterial, Sky
 from skyvale.scene.sources import remember_sources
 from skyvale.scene.textures import Origin, Texture

@@ -8,8 +8,8 @@ from clusters import contents, run_while_a_worker_dies, started, wait_for
 from filelock import FileLock
 
 import skyvale as sv
-from skyvale.cache import cached_arrays, without_cache
 from skyvale.cli import main
+from skyvale.core.cache import cached_arrays, without_cache
 from skyvale.gpu.profile import GPU, SOFTWARE
 
 COMMAND = (  # That of the `dataset` fixture.

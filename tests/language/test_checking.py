@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from language.probe import shader
 
-from skyvale.errors import ShaderError, SkyvaleError
+from skyvale.core.errors import ShaderError, SkyvaleError
 from skyvale.language import Sampling, Variant, compile_shader, write_wgsl
 
 # The fault is at the @.

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from language.probe import draw, shader
 
-from skyvale.errors import ShaderError
+from skyvale.core.errors import ShaderError
 from skyvale.language import Variant, compile_shader, write_wgsl
 
 

@@ -3,7 +3,7 @@
 import pytest
 from language.probe import draw, shader
 
-from skyvale.errors import ShaderError
+from skyvale.core.errors import ShaderError
 from skyvale.language import Variant, compile_shader, write_wgsl
 
 UNIFORMS = "uniform float one = 1.0; uniform int steps = 20;"

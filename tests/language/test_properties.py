@@ -11,7 +11,7 @@ from language.flows import Flows
 from language.generator import Generator
 from language.probe import HOST, draw
 
-from skyvale.errors import ShaderError
+from skyvale.core.errors import ShaderError
 from skyvale.gpu.wgsl import assemble
 from skyvale.language import TextureTraits, Variant, compile_shader, constant_uniforms, write_wgsl
 from skyvale.language.wgsl import marches

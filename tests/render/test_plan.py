@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import skyvale as sv
+from skyvale.core.settings import Settings
 from skyvale.gpu.native import QueueCalls
 from skyvale.render.painter import Painter
-from skyvale.scene.settings import Settings
 
 SIZE = (96, 54)
 OUTPUTS = ("flow", "labels")
@@ -53,7 +53,7 @@ def edits(settings):
     for field in dataclasses.fields(settings):
         value = getattr(settings, field.name, None)
         for part in value if isinstance(value, list) else [value]:
-            if isinstance(part, Settings) and not isinstance(part, sv.Terrain):
+            if isinstance(part, Settings) and not isinstance(part, sv.Terrain | sv.Biome):
                 yield from edits(part)
         if isinstance(value, Settings) and field.default is None:
             yield settings, field.name, None
@@ -72,6 +72,8 @@ def test_no_edit_is_missed_by_repeated_commands(antialiasing, monkeypatch):
     renderer.render(scene)
     monkeypatch.setattr(QueueCalls, "submit", lambda *_: 0)  # The audit needs no pixels.
     changes = [*edits(scene), *edits(renderer.options)]
+    others = {"layers": (), "undergrowth": (), "meadow": sv.Meadow(), "seed": 1}
+    changes += [(scene, "biome", scene.biome.replace(**{k: v})) for k, v in others.items()]
     assert len(changes) > 80
     for settings, name, value in changes:
         earlier = getattr(settings, name)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from skyvale.render.trees.mips import extents
+from skyvale.world.plants.mips import extents
 
 
 def test_a_pictures_extent_ends_where_its_filtered_mask_is_cut():

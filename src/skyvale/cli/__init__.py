@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from skyvale import __version__
-from skyvale.errors import SkyvaleError, print_error, printable
+from skyvale.core.errors import SkyvaleError, print_error, printable
 
 _COMMANDS = {
     "render": "Draw a picture or a film of the valley, a sky or a scene.",

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter, validators
 
 from skyvale.cli.options import AdapterOptions, SceneOptions, Size
-from skyvale.errors import SkyvaleError
+from skyvale.core.errors import SkyvaleError
 
 _PICTURES = (".exr", ".hdr", ".png")
 
@@ -65,7 +65,7 @@ def bake(
     until_hour
         Move the sun evenly from --hour to this hour over the sequence, past midnight if need be.
     """
-    from skyvale.files import check_sequence, keeping, numbered
+    from skyvale.core.files import check_sequence, keeping, numbered
     from skyvale.output import environment_maps
     from skyvale.output.strips import save_strips
     from skyvale.render.sky.bake import Baker

@@ -11,7 +11,7 @@ from json import dumps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from skyvale.errors import FileError, SkyvaleError, print_error, printable
+from skyvale.core.errors import FileError, SkyvaleError, print_error, printable
 
 if TYPE_CHECKING:
     from skyvale.language import Uniform

@@ -8,8 +8,8 @@ import warnings
 from collections.abc import Iterator
 from concurrent.futures import Executor
 
-from skyvale.errors import SkyvaleError
-from skyvale.extras import import_extra
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.extras import import_extra
 
 _CONNECT_TIMEOUT_S = 10
 

@@ -13,7 +13,7 @@ from cyclopts import Parameter, Token, validators
 
 from skyvale.cli.batch import WorkerOptions, progress_bar
 from skyvale.cli.options import AdapterOptions, Size
-from skyvale.errors import printable
+from skyvale.core.errors import printable
 
 
 def _span(_: type, tokens: Sequence[Token]) -> tuple[float, float]:

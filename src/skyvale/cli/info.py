@@ -16,7 +16,7 @@ def info(*, json: bool = False, adapter: AdapterOptions = AdapterOptions()) -> N
     json
         Print the result as JSON.
     """
-    from skyvale.cache import cache_folder
+    from skyvale.core.cache import cache_folder
     from skyvale.gpu.adapters import choose_adapter, list_adapters
 
     used = choose_adapter(adapter.backend, adapter.adapter)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import Parameter, Token
 
-from skyvale.errors import SkyvaleError
+from skyvale.core.errors import SkyvaleError
 
 if TYPE_CHECKING:
     from skyvale.render.renderer import Renderer
@@ -80,7 +80,7 @@ class SceneOptions:
         if path:
             scene = load_scene(path, self.project, **asdict(adapter))
         else:
-            from skyvale.landscape import valley
+            from skyvale.world.valley import valley
 
             scene = valley(seed=self.seed, hour=self.hour, **asdict(adapter))
         if sky:

@@ -9,8 +9,8 @@ from cyclopts import Parameter, validators
 
 from skyvale.cli.batch import WorkerOptions, progress_bar
 from skyvale.cli.options import AdapterOptions, PictureOptions, SceneOptions
-from skyvale.errors import SkyvaleError
-from skyvale.files import check_writable, keeping
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.files import check_writable, keeping
 
 _FILM = Parameter(group="Film")
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from skyvale.cli.options import AdapterOptions, SceneOptions, Size
-from skyvale.errors import printable
+from skyvale.core.errors import printable
 
 if TYPE_CHECKING:
     from skyvale.viewer import Viewer

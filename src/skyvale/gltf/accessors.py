@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from skyvale.core.settings import Array
 from skyvale.gltf.container import Container, Json
-from skyvale.scene.settings import Array
 
 TRIANGLES, STRIP, FAN = 4, 5, 6  # The modes of a primitive. Lower ones are points and lines.
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from skyvale.errors import FileError, SkyvaleError, brief
-from skyvale.files import refuse_lfs_pointer
+from skyvale.core.errors import FileError, SkyvaleError, brief
+from skyvale.core.files import refuse_lfs_pointer
 from skyvale.godot.project import IMAGE_SUFFIXES, Project, suffix_of
 
 Json = dict[str, Any]

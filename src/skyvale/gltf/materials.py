@@ -7,10 +7,10 @@ import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from skyvale.core.settings import Array
 from skyvale.gltf.container import Container, Json
 from skyvale.godot.images import image_bytes, open_image
 from skyvale.scene.mesh import Material, TextureMapping
-from skyvale.scene.settings import Array
 from skyvale.scene.textures import Texture, as_rgba
 
 if TYPE_CHECKING:

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from skyvale.errors import FileError, SkyvaleError, SkyvaleWarning, printable, reason_of
-from skyvale.files import FileName
+from skyvale.core.errors import FileError, SkyvaleError, SkyvaleWarning, printable, reason_of
+from skyvale.core.files import FileName
+from skyvale.core.settings import Vector3
 from skyvale.gltf.accessors import FAN, STRIP, TRIANGLES
 from skyvale.gltf.container import MODEL_SUFFIXES, Container, Json
 from skyvale.gltf.materials import Materials
@@ -20,7 +21,6 @@ from skyvale.gltf.primitives import Primitives
 from skyvale.godot.project import Project, existing_file, suffix_of
 from skyvale.godot.sizes import MAX_TEXELS
 from skyvale.scene.mesh import MAX_INSTANCES, Mesh
-from skyvale.scene.settings import Vector3
 
 MAX_ELEMENTS = 500_000_000  # Vertices and indices, counted once for each primitive.
 MAX_MORPHS = 100_000  # Weights that are not 0, counted in the same way.

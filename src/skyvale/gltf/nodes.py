@@ -6,9 +6,9 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
+from skyvale.core.settings import Array
 from skyvale.gltf.container import Container, Json
 from skyvale.godot.values import quaternion_basis
-from skyvale.scene.settings import Array
 
 Weights = tuple[tuple[int, float], ...]  # Each morph target in use, with its weight.
 Shape = tuple[int, Weights]  # A mesh's index, and how it is morphed.

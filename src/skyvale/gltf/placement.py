@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from skyvale.core.settings import Arguments, Array, Vector3, number, setting, vector
 from skyvale.scene.environment import euler_basis
 from skyvale.scene.mesh import Mesh
-from skyvale.scene.settings import Arguments, Array, Vector3, number, setting, vector
 
 
 def _scale(value: Any) -> Any:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
+from skyvale.core.settings import Array
 from skyvale.gltf.accessors import read_faces, read_floats
 from skyvale.gltf.container import Container, Json
 from skyvale.gltf.materials import Layout, Materials
 from skyvale.gltf.nodes import Weights
 from skyvale.gltf.tangents import smooth_tangents
 from skyvale.scene.mesh import Material, Mesh, unit
-from skyvale.scene.settings import Array
 
 _UV_SETS = ("uvs", "second_uvs")
 _PER_VERTEX = ("vertices", "normals", "colors", "tangents", *_UV_SETS)

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from skyvale.core.settings import Array
 from skyvale.scene.mesh import unit
-from skyvale.scene.settings import Array
 
 
 def smooth_tangents(vertices: Array, faces: Array, normals: Array, uvs: Array) -> Array:

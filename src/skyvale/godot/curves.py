@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
+from skyvale.core.settings import Array
 from skyvale.godot.resources import Resource
 from skyvale.godot.sizes import sides_of
 from skyvale.godot.syntax import Call
-from skyvale.scene.settings import Array
 
 
 def curve_texture(texture: Resource) -> Array:

@@ -6,12 +6,12 @@ import math
 from dataclasses import fields, replace
 from typing import Any
 
-from skyvale.errors import SkyvaleError
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.settings import Vector3
 from skyvale.godot.materials import build_sky
 from skyvale.godot.resources import Library, Resource
 from skyvale.godot.textures import build_texture
 from skyvale.scene.environment import GLOW_BLENDS, TONE_MAPS, Adjustments, Environment, Fog, Glow
-from skyvale.scene.settings import Vector3
 from skyvale.scene.textures import Texture
 
 CAMERA_ATTRIBUTES = ("CameraAttributesPractical", "CameraAttributesPhysical")

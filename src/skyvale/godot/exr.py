@@ -11,9 +11,9 @@ from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
-from skyvale.files import exr_threads
+from skyvale.core.files import exr_threads
+from skyvale.core.settings import Array
 from skyvale.godot.primaries import REC_709, converted, to_rec_709, to_xyz
-from skyvale.scene.settings import Array
 from skyvale.scene.textures import HALF_FLOAT_MAX
 
 _SHORT_NAMES = {"RED": "R", "GREEN": "G", "BLUE": "B", "ALPHA": "A"}

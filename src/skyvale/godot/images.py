@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from skyvale.errors import FileError, reason_of
-from skyvale.files import refuse_lfs_pointer
+from skyvale.core.errors import FileError, reason_of
+from skyvale.core.files import refuse_lfs_pointer
+from skyvale.core.settings import Array
 from skyvale.godot.exr import read_exr
 from skyvale.godot.rgbe import read_rgbe
-from skyvale.scene.settings import Array
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from skyvale.core.settings import Array
 from skyvale.godot.images import read_pixels
 from skyvale.godot.resources import Resource
 from skyvale.scene.color import srgb_to_linear
-from skyvale.scene.settings import Array
 from skyvale.scene.textures import Texture, TextureKind, as_rgba
 
 _LAYERED: dict[str, TextureKind] = {

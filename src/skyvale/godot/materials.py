@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
-from skyvale.errors import SkyvaleError
+from skyvale.core.errors import SkyvaleError
 from skyvale.godot.project import MAX_SHADER_BYTES
 from skyvale.godot.resources import SHADER_FILE, Resource
 from skyvale.godot.syntax import Call

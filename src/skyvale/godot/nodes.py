@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from skyvale.errors import SkyvaleError
+from skyvale.core.errors import SkyvaleError
 from skyvale.godot.project import MAX_PATH_LENGTH, suffix_of
 from skyvale.godot.resources import Resource
 from skyvale.godot.syntax import MAX_NODES, Section

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from skyvale.core.settings import Array
 from skyvale.godot.gradients import BAND_TEXELS, sample_gradient
 from skyvale.godot.resources import Resource
 from skyvale.godot.sizes import sides_of, spend_noise
 from skyvale.language import wrapped
-from skyvale.scene.settings import Array
 
 MAX_OCTAVES = 64
 MAX_SAMPLES = 1 << 27  # Of one texture with its skirt: half a gigabyte as floats.

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from skyvale.core.settings import Array
 from skyvale.godot.nodes import Node, node_tree
 from skyvale.godot.resources import Resource
 from skyvale.godot.values import quaternion_basis
 from skyvale.scene.environment import euler_basis
-from skyvale.scene.settings import Array
 
 _IDENTITY = (1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0)
 _PLACING = ("transform", "position", "scale", "quaternion", "rotation", "rotation_degrees")

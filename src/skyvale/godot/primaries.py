@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from skyvale.scene.settings import Array
+from skyvale.core.settings import Array
 
 # The CIE x and y of red, green, blue and white.
 REC_709 = (0.64, 0.33, 0.3, 0.6, 0.15, 0.06, 0.3127, 0.329)

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from skyvale.errors import FileError, SkyvaleError, printable
-from skyvale.files import FileName, checked_path
+from skyvale.core.errors import FileError, SkyvaleError, printable
+from skyvale.core.files import FileName, checked_path
 from skyvale.godot.syntax import Entry, parse_sections
 
 PROJECT_FILE = "project.godot"

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
-from skyvale.errors import FileError, SkyvaleError
+from skyvale.core.errors import FileError, SkyvaleError
 from skyvale.godot.project import (
     IMAGE_SUFFIXES,
     PROJECT_FILE,

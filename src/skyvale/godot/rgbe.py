@@ -9,8 +9,8 @@ from typing import BinaryIO
 
 import numpy as np
 
+from skyvale.core.settings import Array
 from skyvale.godot.primaries import CIE_XYZ, REC_709, converted, to_rec_709
-from skyvale.scene.settings import Array
 
 _HEADER_BYTES = 1 << 16
 _HEADER = re.compile(

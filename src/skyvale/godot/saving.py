@@ -11,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from skyvale.errors import SkyvaleError, brief, printable
-from skyvale.files import FileName, checked_path, replacing
+from skyvale.core.errors import SkyvaleError, brief, printable
+from skyvale.core.files import FileName, checked_path, replacing
 from skyvale.godot.literals import literal, quoted
 from skyvale.godot.materials import STOCK_MATERIALS, build_material
 from skyvale.godot.project import (

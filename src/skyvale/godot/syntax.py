@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NoReturn
 
-from skyvale.errors import FileError
+from skyvale.core.errors import FileError
 
 MAX_NESTING = 100
 MAX_NODES = 500_000

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from skyvale.core.settings import Array
 from skyvale.godot.curves import curve_texture
 from skyvale.godot.gradients import gradient_1d, gradient_2d
 from skyvale.godot.images import count_pixels
@@ -16,7 +17,6 @@ from skyvale.godot.noise import count_noise, noise_texture
 from skyvale.godot.resources import IMAGE_FILE, Resource
 from skyvale.godot.sizes import SIDES, sides_of, spend_texels
 from skyvale.godot.syntax import Call
-from skyvale.scene.settings import Array
 from skyvale.scene.textures import Texture, TextureKind
 
 _STACKS: dict[str, TextureKind] = {

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from skyvale.core.settings import Array
 from skyvale.godot.resources import Resource
 from skyvale.godot.syntax import Call
 from skyvale.language import Number, Uniform, wrapped
 from skyvale.scene.color import Color, srgb_to_linear
 from skyvale.scene.parameters import FLOAT32_MAX, matrix_side, takes_color
-from skyvale.scene.settings import Array
 
 # The numbers in one element of each packed array whose elements are not plain numbers.
 _PACKED = {

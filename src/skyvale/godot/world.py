@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from skyvale.core.settings import Array, Vector3
 from skyvale.godot.environments import (
     CAMERA_ATTRIBUTES,
     build_environment,
@@ -22,7 +23,6 @@ from skyvale.scene.camera import Camera
 from skyvale.scene.color import Color
 from skyvale.scene.environment import Environment
 from skyvale.scene.light import DirectionalLight
-from skyvale.scene.settings import Array, Vector3
 
 SKY_RESOURCES = ("Environment", "Sky", *MATERIALS, *SHADERS)
 MAX_SUNS = 8  # Godot ignores any more.

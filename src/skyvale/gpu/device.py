@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from skyvale.errors import SkyvaleError, printable
+from skyvale.core.errors import SkyvaleError, printable
 from skyvale.gpu.adapters import Adapter, choose_adapter, refuse_after_fork
 from skyvale.gpu.memory import require_memory
 from skyvale.gpu.native import QueueCalls, Releases

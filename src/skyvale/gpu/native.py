@@ -23,7 +23,7 @@ from typing import Any
 
 import numpy as np
 
-from skyvale.cache import cached_arrays
+from skyvale.core.cache import cached_arrays
 from skyvale.gpu.memory import require_memory
 
 _BINDING = "wgpu.backends.wgpu_native._ffi"

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from skyvale.errors import SkyvaleError
+from skyvale.core.errors import SkyvaleError
 from skyvale.gpu.early_uniforms import with_early_uniforms
 from skyvale.gpu.interleaving import with_interleaving
 from skyvale.gpu.lavapipe import misplaces_uniforms, with_safe_uniforms

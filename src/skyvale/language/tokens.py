@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
-from skyvale.errors import ShaderError
+from skyvale.core.errors import ShaderError
 from skyvale.language import limits
 
 _TOKEN = re.compile(

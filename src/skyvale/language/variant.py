@@ -40,7 +40,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
-    from skyvale.errors import ShaderError
+    from skyvale.core.errors import ShaderError
     from skyvale.language.program import Number, Uniform
 
 Root = Literal["sky", "sun_transmittance", "cloud_shadow"]

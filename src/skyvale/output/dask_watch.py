@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError, Executor
 from typing import Any
 
-from skyvale.errors import SkyvaleError, SkyvaleWarning
+from skyvale.core.errors import SkyvaleError, SkyvaleWarning
 
 LOOK_EVERY_S = 2.0
 _PAUSED_PATIENCE_S = 20.0  # Enough for a worker to spill its data and resume.

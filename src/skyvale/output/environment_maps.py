@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from skyvale.errors import SkyvaleError, reason_of
-from skyvale.files import FileName, replacing_together, write_whole
+from skyvale.core.errors import SkyvaleError, reason_of
+from skyvale.core.files import FileName, replacing_together, write_whole
+from skyvale.core.settings import Array
 from skyvale.output.strips import strips_of, write_strips
-from skyvale.scene.settings import Array
 
 if TYPE_CHECKING:
     from skyvale.render.sky.bake import Prefiltered

@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from skyvale.animation import duration_of
-from skyvale.errors import SkyvaleError
-from skyvale.files import (
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.files import (
     FileName,
     check_sequence,
     check_writable,
@@ -24,6 +24,15 @@ from skyvale.files import (
     numbered,
     replacing,
     write_whole,
+)
+from skyvale.core.settings import (
+    Array,
+    checked_argument,
+    function,
+    instance_of,
+    integer,
+    number,
+    optional,
 )
 from skyvale.output import workers as spread
 from skyvale.output.images import check_alpha, exr_bytes, picture_bytes
@@ -34,15 +43,6 @@ from skyvale.render.frame import Frame
 from skyvale.render.options import Options
 from skyvale.render.renderer import Renderer
 from skyvale.scene.scene import Scene
-from skyvale.scene.settings import (
-    Array,
-    checked_argument,
-    function,
-    instance_of,
-    integer,
-    number,
-    optional,
-)
 
 Update = Callable[[Scene, float], object]
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from skyvale.errors import SkyvaleError
-from skyvale.files import FileName, checked_path, write_whole
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.files import FileName, checked_path, write_whole
+from skyvale.core.settings import Array, checked_argument
 from skyvale.output.png import png_bytes
 from skyvale.output.strips import save_strips, strips_of
-from skyvale.scene.settings import Array, checked_argument
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 LIGHT_SUFFIXES = (".exr", ".hdr")

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from skyvale.extras import import_extra
-from skyvale.scene.settings import Array
+from skyvale.core.extras import import_extra
+from skyvale.core.settings import Array
 
 # ITU-T H.273's codes. sRGB has BT.709's primaries, and a curve of its own.
 _BT709, _SRGB_CURVE, _LIMITED_RANGE = 1, 13, 1

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from isal import isal_zlib
 
-from skyvale.scene.settings import Array
+from skyvale.core.settings import Array
 
 _COLOR_TYPES = {1: 0, 2: 4, 3: 2, 4: 6}  # By the number of channels.
 _SUB_FILTER = 1  # On rendered pictures it comes within 8% of the best filter for each row.

@@ -23,7 +23,7 @@ from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecu
 from multiprocessing import resource_tracker
 from typing import Any, NamedTuple, TypeVar
 
-from skyvale.errors import SkyvaleError, SkyvaleWarning
+from skyvale.core.errors import SkyvaleError, SkyvaleWarning
 from skyvale.gpu.device import DeviceLostError
 
 T = TypeVar("T")

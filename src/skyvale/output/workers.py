@@ -23,13 +23,13 @@ from concurrent.futures import (
 )
 from typing import Any, TypeVar
 
-from skyvale.cache import cache_folder
-from skyvale.errors import SkyvaleError
+from skyvale.core.cache import cache_folder
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.settings import checked_argument, instance_of, integer, optional
 from skyvale.gpu.adapters import choose_adapter, list_adapters
 from skyvale.output.dask_watch import LOOK_EVERY_S, DaskWatch
 from skyvale.output.processes import ProcessPool
 from skyvale.render.renderer import Renderer
-from skyvale.scene.settings import checked_argument, instance_of, integer, optional
 
 T = TypeVar("T")
 Task = Callable[[], T]

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 
+from skyvale.core.settings import Array
 from skyvale.gpu import Gpu
 from skyvale.render.job import Job
 from skyvale.render.plan import Plan
 from skyvale.render.view import View
-from skyvale.scene.settings import Array
 
 
 class Feature(ABC):

@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from skyvale.errors import SkyvaleError
-from skyvale.files import FileName, checked_path
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.files import FileName, checked_path
+from skyvale.core.settings import Array
 from skyvale.gpu import Readback
 from skyvale.scene.camera import Camera
-from skyvale.scene.settings import Array
 
 
 class Frame:

@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from skyvale.core.settings import Array, Vector2
 from skyvale.gpu import Buffer, Commands, uniform_of
 from skyvale.gpu.wgsl import count_of
 from skyvale.render.horizon import light_rank
+from skyvale.render.labels import label_names
 from skyvale.render.moment import Moment
 from skyvale.render.options import Options
 from skyvale.render.plan import Plan
@@ -17,7 +19,6 @@ from skyvale.render.pose import Pose
 from skyvale.render.wind import wind_members
 from skyvale.scene.origin import origin_of
 from skyvale.scene.scene import Scene
-from skyvale.scene.settings import Array, Vector2
 
 MOST_LIGHTS = count_of("render/common/lights.wgsl", "MOST_LIGHTS")
 _NO_LIGHT = ((0.0, 1.0, 0.0), 0.0, (0.0, 0.0, 0.0))
@@ -66,6 +67,10 @@ class Job(Plan):
     def pose(self) -> Pose:
         """The camera's, at the size that is drawn."""
         return Pose.of_camera(self.scene.camera, self.options.drawn_size, self.origin)
+
+    @functools.cached_property
+    def labels(self) -> tuple[str, ...]:
+        return label_names(self.scene)
 
     def local(self, xz: Vector2) -> Vector2:
         """A place on the ground, as the GPU knows it."""

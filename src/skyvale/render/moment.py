@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from skyvale.animation import camera_at
+from skyvale.core.settings import Array, checked_argument, instance_of, number, same
 from skyvale.scene.camera import Camera
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.scene import Scene, refuse_strangers
-from skyvale.scene.settings import Array, checked_argument, instance_of, number, same
 
 
 class Stance(NamedTuple):

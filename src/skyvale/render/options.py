@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-from skyvale.scene.settings import (
+from skyvale.core.settings import (
     Arguments,
     flag,
     integer,

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
+from skyvale.core.settings import Settings
 from skyvale.gpu import Commands, Uniform
 from skyvale.render.options import Options
 from skyvale.scene.environment import Environment
-from skyvale.scene.settings import Settings
 from skyvale.scene.sky import Sky
 
 T = TypeVar("T")

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from skyvale.core.settings import Vector2, Vector3
 from skyvale.gpu import Uniform, uniform_of
 from skyvale.scene.camera import Axes, Camera, axes_of
 from skyvale.scene.origin import relative_to
-from skyvale.scene.settings import Vector2, Vector3
 
 CENTRE = (0.0, 0.0)  # Of a pixel.
 

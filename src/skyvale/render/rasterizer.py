@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skyvale.errors import SkyvaleError
+from skyvale.core.errors import SkyvaleError
 from skyvale.gpu import Buffer, Commands, Gpu, Indirect, Kernel, Resources, Uniform
 from skyvale.gpu.wgsl import Constant
 from skyvale.render.job import Job

@@ -12,7 +12,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from skyvale.animation import camera_at, scene_at
-from skyvale.errors import SkyvaleError
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.settings import (
+    Array,
+    array,
+    checked_argument,
+    function,
+    instance_of,
+    integer,
+    number,
+    optional,
+)
 from skyvale.gpu import Adapter, Commands, open_gpu
 from skyvale.gpu.adapters import refuse_after_fork
 from skyvale.gpu.timers import timers_for
@@ -23,16 +33,6 @@ from skyvale.render.options import Antialiasing, Debug, Options, Quality
 from skyvale.render.painter import Painter
 from skyvale.render.wind import sample_gusts
 from skyvale.scene.scene import Scene
-from skyvale.scene.settings import (
-    Array,
-    array,
-    checked_argument,
-    function,
-    instance_of,
-    integer,
-    number,
-    optional,
-)
 
 
 class Renderer:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
+from skyvale.core.settings import Vector2
 from skyvale.gpu import Indirect, Texture, Uniform
 from skyvale.gpu.scratch import Scratch
 from skyvale.gpu.wgsl import Constant, constants_of
@@ -12,7 +13,6 @@ from skyvale.render.job import Job
 from skyvale.render.plan import Plan
 from skyvale.render.pose import CENTRE, Pose
 from skyvale.render.rasterizer import Rasterizer, Threads
-from skyvale.scene.settings import Vector2
 
 Constants = Mapping[str, Constant]
 

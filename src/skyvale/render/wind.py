@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from skyvale.core.settings import Array
 from skyvale.gpu import Buffer, Commands
 from skyvale.gpu.wgsl import constants_of
-from skyvale.scene.settings import Array
 from skyvale.scene.wind import Wind
 
 _BATCH = 1 << 21  # Points; well within one dispatch and one buffer.

@@ -9,8 +9,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from skyvale.errors import SkyvaleError
-from skyvale.scene.settings import (
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.settings import (
     Array,
     Settings,
     Vector2,

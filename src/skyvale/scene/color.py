@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from skyvale.errors import SkyvaleError
-from skyvale.scene.settings import Array, Vector3, vector
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.settings import Array, Vector3, vector
 
 
 def srgb_to_linear(encoded: ArrayLike) -> Array:

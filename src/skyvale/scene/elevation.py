@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skyvale.errors import SkyvaleError, printable, reason_of
-from skyvale.extras import import_extra
+from skyvale.core.errors import SkyvaleError, printable, reason_of
+from skyvale.core.extras import import_extra
+from skyvale.core.settings import Array, Vector2, checked_argument, vector
 from skyvale.scene.georeference import Georeference
-from skyvale.scene.settings import Array, Vector2, checked_argument, vector
 
 ELEVATION_SUFFIXES = (".tif", ".tiff", ".asc", ".hgt", ".png", ".npy")
 MAX_SIDE = 8192  # WebGPU's default limit on a texture's side.

@@ -7,9 +7,7 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from skyvale.scene.color import Color, linear_color, linear_to_srgb, srgb_to_linear
-from skyvale.scene.haze import Haze
-from skyvale.scene.settings import (
+from skyvale.core.settings import (
     Array,
     Settings,
     Vector3,
@@ -21,6 +19,8 @@ from skyvale.scene.settings import (
     setting,
     vector,
 )
+from skyvale.scene.color import Color, linear_color, linear_to_srgb, srgb_to_linear
+from skyvale.scene.haze import Haze
 from skyvale.scene.sky import Sky
 from skyvale.scene.textures import Texture
 

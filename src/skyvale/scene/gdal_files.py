@@ -23,7 +23,7 @@ import rasterio
 from rasterio.errors import NotGeoreferencedWarning, RasterioIOError
 from rasterio.session import DummySession
 
-from skyvale.files import refuse_lfs_pointer
+from skyvale.core.files import refuse_lfs_pointer
 
 _DRIVERS = {
     ".tif": ("GTiff", "a GeoTIFF"),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from skyvale.scene.settings import Settings, Vector2, number, optional, setting, vector
+from skyvale.core.settings import Settings, Vector2, number, optional, setting, vector
 
 
 def _crs(value: object) -> str:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from skyvale.core.settings import Settings, Vector3, integer, number, setting
 from skyvale.scene.color import linear_color
-from skyvale.scene.settings import Settings, Vector3, integer, number, setting
 
 
 @dataclass(eq=False)

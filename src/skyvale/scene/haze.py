@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from skyvale.scene.settings import Settings, Vector3, number, optional, setting, vector
+from skyvale.core.settings import Settings, Vector3, number, optional, setting, vector
 
 
 def _distances(value: Any) -> Any:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from skyvale.core.settings import Settings, Vector2, Vector3, number, setting, vector
 from skyvale.scene.color import linear_color
-from skyvale.scene.settings import Settings, Vector2, Vector3, number, setting, vector
 
 
 @dataclass(eq=False)

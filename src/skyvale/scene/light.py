@@ -6,8 +6,8 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
+from skyvale.core.settings import Settings, Vector3, flag, number, one_of, setting, vector
 from skyvale.scene.color import linear_color
-from skyvale.scene.settings import Settings, Vector3, flag, number, one_of, setting, vector
 
 SkyMode = Literal["light_and_sky", "light_only", "sky_only"]
 SUN_DIAMETER = 0.53  # Degrees, from the Earth.

@@ -16,8 +16,8 @@ from rasterio.crs import CRS
 from rasterio.warp import Resampling, reproject
 from rasterio.warp import transform as project
 
+from skyvale.core.settings import Array, Vector2
 from skyvale.scene.georeference import Georeference
-from skyvale.scene.settings import Array, Vector2
 
 Json = dict[str, Any]
 

@@ -9,9 +9,8 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from skyvale.errors import SkyvaleError
-from skyvale.scene.color import linear_color, srgb_to_linear
-from skyvale.scene.settings import (
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.settings import (
     Array,
     Check,
     Settings,
@@ -27,6 +26,7 @@ from skyvale.scene.settings import (
     setting,
     vector,
 )
+from skyvale.scene.color import linear_color, srgb_to_linear
 from skyvale.scene.textures import Texture
 
 MAX_INSTANCES = 1 << 22

@@ -7,7 +7,7 @@ import itertools
 from dataclasses import dataclass
 from typing import Any
 
-from skyvale.scene.settings import (
+from skyvale.core.settings import (
     Settings,
     Vector3,
     checked_argument,

@@ -6,11 +6,17 @@ host keeps positions in 64 bits, and subtracts an origin near the scene from eac
 
 from __future__ import annotations
 
+from skyvale.core.settings import Vector3
 from skyvale.scene.scene import Scene
-from skyvale.scene.settings import Vector3
+from skyvale.scene.terrain import Terrain
 
 ZERO = (0.0, 0.0, 0.0)
 _NEAR_M = 10_000.0  # Up to here, 32 bits tell millimetres apart.
+
+
+def terrain_origin(terrain: Terrain) -> Vector3:
+    x, z = terrain.centre
+    return (x, 0.0, z) if max(abs(x), abs(z)) > _NEAR_M else ZERO
 
 
 def land_origin(scene: Scene) -> Vector3 | None:
@@ -19,8 +25,7 @@ def land_origin(scene: Scene) -> Vector3 | None:
     The patterns of the ground, the wind and the clouds are laid out from it.
     """
     if scene.terrain:
-        x, z = scene.terrain.centre
-        return (x, 0.0, z) if max(abs(x), abs(z)) > _NEAR_M else ZERO
+        return terrain_origin(scene.terrain)
     if scene.lake:
         x, z = scene.lake.centre
     elif scene.trees and len(scene.trees.positions):

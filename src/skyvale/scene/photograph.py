@@ -6,8 +6,8 @@ import math
 
 import numpy as np
 
+from skyvale.core.settings import Array
 from skyvale.scene.light import SUN_DIAMETER, DirectionalLight
-from skyvale.scene.settings import Array
 
 LEAST_SUN_CONE = math.radians(1.5)
 """The least radius round a light that is left out of the sky's own light."""

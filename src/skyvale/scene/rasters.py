@@ -14,7 +14,8 @@ from rasterio.enums import ColorInterp
 from rasterio.errors import CRSError
 from rasterio.transform import from_gcps
 
-from skyvale.errors import FileError, SkyvaleWarning, printable
+from skyvale.core.errors import FileError, SkyvaleWarning, printable
+from skyvale.core.settings import Array
 from skyvale.scene.elevation import MAX_SIDE, Elevation, check_shape
 from skyvale.scene.gdal_files import find_sidecars, opened
 from skyvale.scene.map_grids import (
@@ -25,7 +26,6 @@ from skyvale.scene.map_grids import (
     lay_out,
     map_unit,
 )
-from skyvale.scene.settings import Array
 
 # A band's unit is free text, such as "m", "Meters a.s.l." or "US survey foot".
 _METRES_A_UNIT = {

@@ -7,7 +7,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
-from skyvale.scene.settings import Settings
+from skyvale.core.settings import Settings
 
 P = ParamSpec("P")
 S = TypeVar("S", bound=Settings)

@@ -9,7 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from skyvale.errors import SkyvaleError
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.settings import Check, Settings, instance_of, optional, setting
+from skyvale.scene.biome import Biome
+from skyvale.scene.biomes import ALPINE, biome_or_name
 from skyvale.scene.camera import Camera
 from skyvale.scene.environment import Environment
 from skyvale.scene.grass import Grass
@@ -17,7 +20,6 @@ from skyvale.scene.lake import Lake
 from skyvale.scene.light import DirectionalLight
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.motion import CameraPath, Hours
-from skyvale.scene.settings import Check, Settings, instance_of, optional, setting
 from skyvale.scene.sources import remember_sources, sources_of
 from skyvale.scene.terrain import Terrain, ground_places
 from skyvale.scene.trees import Trees
@@ -49,6 +51,7 @@ class Scene(Settings):
         grass: A meadow on the ground.
         trees: Trees, shrubs and boulders.
         lake: Water over the low ground.
+        biome: The colours of the ground, the flowers and the undergrowth. It is alpine by default.
         camera_path: Moves the camera by the time that a frame is drawn for.
         hours: Moves the sun and the moon in the same way.
     """
@@ -64,6 +67,7 @@ class Scene(Settings):
     lake: Lake | None = setting(optional(instance_of(Lake)), None)
     camera_path: CameraPath | None = setting(optional(instance_of(CameraPath)), None)
     hours: Hours | None = setting(optional(instance_of(Hours)), None)
+    biome: Biome = setting(biome_or_name, default_factory=lambda: ALPINE, repr=False)
 
     @property
     def sources(self) -> tuple[Path, ...]:

@@ -11,10 +11,8 @@ from typing import Any, Literal, Self, get_args
 
 import numpy as np
 
-from skyvale.errors import SkyvaleError, brief, near_miss, printable
-from skyvale.language import Number, ReadInclude, Uniform, compile_shader
-from skyvale.scene.parameters import checked_value, flat_numbers, spelled_type
-from skyvale.scene.settings import (
+from skyvale.core.errors import SkyvaleError, brief, near_miss, printable
+from skyvale.core.settings import (
     Settings,
     checked_argument,
     flag,
@@ -25,6 +23,8 @@ from skyvale.scene.settings import (
     picture_size,
     setting,
 )
+from skyvale.language import Number, ReadInclude, Uniform, compile_shader
+from skyvale.scene.parameters import checked_value, flat_numbers, spelled_type
 from skyvale.scene.textures import Origin, Texture, TextureKind
 
 ProcessMode = Literal["automatic", "quality", "incremental", "realtime"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from pathlib import Path
 
-from skyvale.scene.settings import Settings
+from skyvale.core.settings import Settings
 from skyvale.scene.sky import Shader
 
 _FILES = "_files"

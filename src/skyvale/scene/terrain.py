@@ -10,12 +10,9 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from skyvale.errors import SkyvaleError, brief
-from skyvale.files import FileName, checked_path
-from skyvale.scene.color import linear_color
-from skyvale.scene.elevation import MAX_SIDE, fill_holes, is_terrain_shape, read_elevation
-from skyvale.scene.georeference import Georeference
-from skyvale.scene.settings import (
+from skyvale.core.errors import SkyvaleError, brief
+from skyvale.core.files import FileName, checked_path
+from skyvale.core.settings import (
     Array,
     Settings,
     Vector2,
@@ -27,6 +24,9 @@ from skyvale.scene.settings import (
     shaped,
     vector,
 )
+from skyvale.scene.color import linear_color
+from skyvale.scene.elevation import MAX_SIDE, fill_holes, is_terrain_shape, read_elevation
+from skyvale.scene.georeference import Georeference
 from skyvale.scene.sources import remember_sources
 
 MAX_LEVELS = 3

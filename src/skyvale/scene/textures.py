@@ -10,8 +10,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from skyvale.errors import SkyvaleError
-from skyvale.scene.settings import Array, Settings, flag, one_of, setting, shaped
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.settings import Array, Settings, flag, one_of, setting, shaped
 
 TextureKind = Literal["2d", "3d", "array", "cube"]
 HALF_FLOAT_MAX = 65504.0

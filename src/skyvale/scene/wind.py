@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from skyvale.scene.settings import Settings, Vector2, number, setting, vector
+from skyvale.core.settings import Settings, Vector2, number, setting, vector
 
 
 @dataclass(eq=False)

@@ -12,8 +12,8 @@ from typing import IO, Any
 
 import numpy as np
 
-from skyvale.errors import SkyvaleError, near_miss, reason_of
-from skyvale.scene.settings import Array
+from skyvale.core.errors import SkyvaleError, near_miss, reason_of
+from skyvale.core.settings import Array
 
 ARRAY_SUFFIXES = (".npz", ".npy")
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
 
-from skyvale.errors import FileError, SkyvaleError, SkyvaleWarning, near_miss
+from skyvale.core.errors import FileError, SkyvaleError, SkyvaleWarning, near_miss
 
 MAX_BYTES = 16 << 20
 MAX_DEPTH = 32

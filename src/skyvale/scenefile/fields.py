@@ -7,7 +7,7 @@ import functools
 import typing
 from typing import Any, NamedTuple
 
-from skyvale.scene.settings import Check, Settings
+from skyvale.core.settings import Check, Settings
 
 SKY_SOURCES = ("file", "physical")
 SHADER_SOURCES = ("stock", "shader", "code")

@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from skyvale.errors import FileError, SkyvaleError
-from skyvale.files import FileName
+from skyvale.core.errors import FileError, SkyvaleError
+from skyvale.core.files import FileName
+from skyvale.core.settings import picture_size
 from skyvale.gltf import MODEL_SUFFIXES, Model
 from skyvale.godot.images import count_pixels
 from skyvale.godot.project import IMAGE_SUFFIXES, RESOURCE_SUFFIXES, Project, suffix_of
 from skyvale.scene.mesh import Mesh
-from skyvale.scene.settings import picture_size
 from skyvale.scene.textures import Texture
 from skyvale.scenefile.arrays import ARRAY_SUFFIXES, ArrayReader, StoredArray
 from skyvale.scenefile.entries import Entry

@@ -11,8 +11,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from skyvale.assignments import parse_color, parse_uniform_element
-from skyvale.errors import FileError, SkyvaleError
-from skyvale.files import FileName
+from skyvale.core.errors import FileError, SkyvaleError
+from skyvale.core.files import FileName
+from skyvale.core.settings import Settings, checked_argument, draft_of, flag, integer
 from skyvale.gltf import Placement
 from skyvale.godot.materials import stock_material
 from skyvale.godot.project import (
@@ -20,17 +21,17 @@ from skyvale.godot.project import (
     RESOURCE_SUFFIXES,
     SHADER_SUFFIXES,
 )
-from skyvale.landscape import valley
 from skyvale.language import Uniform
 from skyvale.loading import SKY_SUFFIXES, load_shader, load_sky, load_texture
+from skyvale.scene.biome import Biome, Member
 from skyvale.scene.color import linear_color
 from skyvale.scene.elevation import ELEVATION_SUFFIXES
 from skyvale.scene.environment import Environment
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.motion import calendar_date, has_time_of_day
 from skyvale.scene.scene import Scene
-from skyvale.scene.settings import Settings, checked_argument, flag, integer
 from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
+from skyvale.scene.species import Species
 from skyvale.scene.terrain import Terrain, check_rings
 from skyvale.scene.textures import Texture
 from skyvale.scene.trees import Trees
@@ -46,6 +47,9 @@ from skyvale.scenefile.fields import (
 )
 from skyvale.scenefile.named_files import NamedFiles, refuse_too_many
 from skyvale.skies.physical_sky import physical_sky
+from skyvale.world.ecology.scatter import is_standing_tree
+from skyvale.world.landscape import landscape
+from skyvale.world.valley import valley
 
 S = TypeVar("S", bound=Settings)
 Table = dict[str, Entry]
@@ -74,9 +78,21 @@ class Reader:
     def scene(self, top: Entry, **adapter: Any) -> Scene:
         _check_format(top)
         plain = [name for name in fields_of(Scene) if name != "meshes"]
-        table = top.table(["format", "valley", "sky", "models", *plain])
+        table = top.table(["format", "valley", "landscape", "sky", "models", *plain])
         self.files.weigh(top)
-        scene = _cooked(valley, table["valley"], **adapter) if "valley" in table else Scene()
+        scene = Scene()
+        if _one_of(table, ("valley", "landscape")) == "valley":
+            scene = _cooked(valley, table["valley"], **adapter)
+        elif "landscape" in table:
+            if "terrain" not in table:
+                table["landscape"].fail("[landscape] plants a [terrain], and there is none")
+            # These three are what it is made from, and not changes to what it makes.
+            given: Table = {
+                name: table.pop(name) for name in ("terrain", "biome", "lake") if name in table
+            }
+            bare = self._settings(Scene, top, given, scene)
+            made_from = {"land": bare.terrain, "biome": bare.biome, "lake": bare.lake}
+            scene = _cooked(landscape, table["landscape"], **made_from, **adapter)
         if "sky" in table:
             self.put_sky(scene, table["sky"])
         scene = self._settings(Scene, top, table, scene, only=plain)
@@ -159,12 +175,12 @@ class Reader:
                     owner.fail(f"{owner.name} needs the key '{name}'")
                 setattr(built, name, fields[name].default())
         else:
-            built = base.replace()
-        for name, entry in table.items():
-            with entry.blamed():
-                self._assign(built, name, entry)
+            built = draft_of(base)
+        for name in (name for name in fields if name in table):  # One may need those before it.
+            with table[name].blamed():
+                self._assign(built, name, table[name])
         if isinstance(built, Trees) and isinstance(base, Trees) and "positions" not in table:
-            _keep_later_trees(built, base)
+            _edit_first_trees(built, base)
         with owner.blamed():
             getattr(built, "__post_init__", lambda: None)()
         return built
@@ -173,16 +189,20 @@ class Reader:
         field, value = fields_of(type(built))[name], entry.value
         if value is False and field.optional:
             value = None
+        elif field.part is Mesh:
+            value = [mesh for item in entry.items() for mesh in self._model(item, Scene())]
         elif field.part and field.many:
             value = [self._part(field.part, item, None) for item in entry.items()]
         elif field.part:
             value = self._part(field.part, entry, getattr(built, name, None))
+        elif entry.is_table and isinstance(built, Trees) and name == "species":
+            value = self.files.array(entry).value()  # Its names may be those of `own_species`.
         elif entry.is_table:
             # An array is read-only once it is checked, so all that name it can share it.
             key = field.check, self.files.array(entry)
             if key not in self._shared:
                 self._shared[key] = checked_argument(name, field.check, key[1].value())
-            built.share(name, self._shared[key])
+            built.assign_checked(name, self._shared[key])
             return
         elif field.check is linear_color and isinstance(value, str):
             value = parse_color(value) or entry.fail(f'{entry.name} must be like "#rrggbb"')
@@ -191,7 +211,9 @@ class Reader:
             value = value.date()
         setattr(built, name, value)
 
-    def _part(self, kind: type[Settings], entry: Entry, base: Any) -> Settings:
+    def _part(self, kind: type[Settings], entry: Entry, base: Any) -> Settings | str:
+        if kind in (Biome, Species, Member) and isinstance(entry.value, str):
+            return entry.value  # The name of a built-in one.
         if kind is Texture:
             return self.texture(entry, base)
         if kind is ShaderMaterial:
@@ -294,12 +316,15 @@ def _check_format(top: Entry) -> None:
         entry.fail(f"this skyvale reads formats up to {FORMAT}; run: pip install --upgrade skyvale")
 
 
-def _keep_later_trees(changed: Trees, forest: Trees) -> None:
-    """Releases only add plants at a forest's end, and those are not in an older file's arrays."""
-    for name, own in zip(("species", "heights", "seeds"), forest.per_tree(), strict=True):
+def _edit_first_trees(changed: Trees, forest: Trees) -> None:
+    """An array of another length than the forest is for its first trees, and ends where they do."""
+    is_tree = np.array([is_standing_tree(each) for each in forest.species_list])
+    species, heights, seeds = forest.per_tree()
+    trees = int(np.argmin(np.append(is_tree[species], False)))
+    for name, own in {"species": species, "heights": heights, "seeds": seeds}.items():
         given = getattr(changed, name)
-        if given is not None and 1 < len(given) < len(own):
-            setattr(changed, name, np.concatenate([given, own[len(given) :]]))
+        if given is not None and len(given) not in (1, len(own)):
+            setattr(changed, name, np.concatenate([given[:trees], own[min(len(given), trees) :]]))
 
 
 def _check_rings(terrain: Entry) -> None:
@@ -317,11 +342,11 @@ def _one_of(table: Table, keys: tuple[str, ...]) -> str | None:
     return found[0] if found else None
 
 
-def _cooked(make: Callable[..., S], recipe: Entry, **adapter: Any) -> S:
-    """The keys of a recipe are the arguments of its function."""
-    table = recipe.table([key for key in inspect.signature(make).parameters if key not in adapter])
+def _cooked(make: Callable[..., S], recipe: Entry, **given: Any) -> S:
+    """The keys of a recipe are the arguments of its function, but for those that are `given`."""
+    table = recipe.table([key for key in inspect.signature(make).parameters if key not in given])
     try:
-        return make(**recipe.value, **adapter)
+        return make(**recipe.value, **given)
     except SkyvaleError as error:
         subject = str(error).partition(" must be")[0].replace(" ", "_")
         next((e for key, e in table.items() if subject.endswith(key)), recipe).fail(str(error))

@@ -14,8 +14,8 @@ from pathlib import Path
 
 import numpy as np
 
-from skyvale.errors import reason_of
-from skyvale.scene.settings import Array
+from skyvale.core.errors import reason_of
+from skyvale.core.settings import Array
 from skyvale.scenefile import SCENE_SUFFIX
 from skyvale.scenefile.entries import MAX_BYTES
 

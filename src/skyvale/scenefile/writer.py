@@ -12,19 +12,20 @@ from typing import Any
 
 import numpy as np
 
-from skyvale.errors import SkyvaleError
-from skyvale.files import FileName, checked_path, replacing_together
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.files import FileName, checked_path, replacing_together
+from skyvale.core.settings import Settings, checked_argument, instance_of, same
 from skyvale.gltf import Placement, origin_of
 from skyvale.godot.materials import STOCK_MATERIALS
 from skyvale.godot.project import IMAGE_SUFFIXES, suffix_of
-from skyvale.landscape import valley
 from skyvale.scene.color import Color
+from skyvale.scene.flora import BUILT_IN
 from skyvale.scene.light import DirectionalLight
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.recipes import recipe_of
 from skyvale.scene.scene import Scene, refuse_strangers
-from skyvale.scene.settings import Settings, checked_argument, instance_of, same
 from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
+from skyvale.scene.species import Species
 from skyvale.scene.textures import Origin, Texture
 from skyvale.scene.trees import Trees
 from skyvale.scenefile import FORMAT, SCENE_SUFFIX
@@ -35,6 +36,7 @@ from skyvale.scenefile.reader import Reader
 from skyvale.scenefile.sidecar import Sidecar
 from skyvale.scenefile.text import toml_text
 from skyvale.skies.physical_sky import physical_sky
+from skyvale.world.valley import valley
 
 Table = dict[str, Any]
 
@@ -98,7 +100,7 @@ class _Writer:
         """The table that makes `own` of `base`, or of the defaults."""
         fields = {name: f for name, f in fields_of(type(own)).items() if name not in skip}
         changed = [n for n in fields if base is None or not same(getattr(own, n), getattr(base, n))]
-        # One value for each tree would fit only this very forest, and a recipe's may grow.
+        # One value for each tree would fit only this very forest, and a recipe's may change.
         is_tied = isinstance(own, Trees) and any(np.size(getattr(own, n)) > 1 for n in changed)
         if base is not None and not is_tied and not starts_anew(type(own), changed):
             return {
@@ -115,6 +117,10 @@ class _Writer:
             return False
         if isinstance(value, Texture):
             return self._texture(value)
+        if isinstance(value, Species) and value == BUILT_IN.get(value.name):
+            return value.name
+        if field.part is Mesh:
+            return list(self._models(value))
         if field.part and field.many:
             return [self._changes(item, None) for item in value]
         if field.part:

@@ -9,12 +9,12 @@ import datetime
 import math
 from typing import Any
 
-from skyvale.errors import SkyvaleError
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.settings import Vector3, checked_argument, number
 from skyvale.scene.camera import dot
 from skyvale.scene.light import SUN_DIAMETER, DirectionalLight
 from skyvale.scene.motion import DEFAULT_DATE, DEFAULT_LATITUDE, calendar_date
 from skyvale.scene.scene import Scene
-from skyvale.scene.settings import Vector3, checked_argument, number
 
 _EPOCH = datetime.date(2000, 1, 1)
 _OBLIQUITY = math.radians(23.44)

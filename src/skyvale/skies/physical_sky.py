@@ -5,10 +5,10 @@ from __future__ import annotations
 import functools
 from pathlib import Path
 
-from skyvale.errors import SkyvaleError
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.settings import checked_argument, integer, number
 from skyvale.scene.recipes import keeps_recipe
 from skyvale.scene.scene import Scene
-from skyvale.scene.settings import checked_argument, integer, number
 from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
 from skyvale.scene.textures import Origin
 

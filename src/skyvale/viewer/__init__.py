@@ -5,8 +5,8 @@ from __future__ import annotations
 import sys
 from typing import Literal
 
-from skyvale.extras import import_extra
-from skyvale.files import FileName
+from skyvale.core.extras import import_extra
+from skyvale.core.files import FileName
 from skyvale.scene.scene import Scene
 from skyvale.viewer.state import Viewer
 

@@ -8,11 +8,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, Literal, get_args
 
-from skyvale.render.options import Debug, Quality
-from skyvale.scene.camera import Camera, Lens
-from skyvale.scene.environment import TONE_MAPS, ToneMap
-from skyvale.scene.scene import Scene
-from skyvale.scene.settings import (
+from skyvale.core.settings import (
     Settings,
     Vector2,
     Vector3,
@@ -26,6 +22,10 @@ from skyvale.scene.settings import (
     setting,
     vector,
 )
+from skyvale.render.options import Debug, Quality
+from skyvale.scene.camera import Camera, Lens
+from skyvale.scene.environment import TONE_MAPS, ToneMap
+from skyvale.scene.scene import Scene
 from skyvale.scene.sky import ShaderMaterial
 from skyvale.scene.wind import Wind
 

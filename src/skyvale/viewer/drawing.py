@@ -9,8 +9,8 @@ from time import perf_counter
 from typing import NamedTuple
 
 from skyvale.animation import duration_of
-from skyvale.errors import SkyvaleError, printable
-from skyvale.files import keeping
+from skyvale.core.errors import SkyvaleError, printable
+from skyvale.core.files import keeping
 from skyvale.render.frame import Frame
 from skyvale.render.renderer import Renderer
 from skyvale.scene.camera import Camera

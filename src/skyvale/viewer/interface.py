@@ -10,10 +10,10 @@ from typing import Any
 
 from imgui_bundle import imgui
 
-from skyvale.errors import printable
+from skyvale.core.errors import printable
+from skyvale.core.settings import Vector2
 from skyvale.gpu.profile import profile_for
 from skyvale.scene.scene import Scene
-from skyvale.scene.settings import Vector2
 from skyvale.viewer import scene_panel, theme
 from skyvale.viewer.controls import Stage
 from skyvale.viewer.save_dialog import SaveDialog

@@ -6,9 +6,9 @@ import math
 
 import numpy as np
 
+from skyvale.core.settings import Array, Vector2, Vector3
 from skyvale.scene.camera import Camera
 from skyvale.scene.scene import Scene
-from skyvale.scene.settings import Array, Vector2, Vector3
 from skyvale.skies.almanac import direction_from_angles
 
 EYE_HEIGHT_M = 1.7

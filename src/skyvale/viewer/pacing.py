@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from skyvale.scene.settings import Settings, flag, number, setting
+from skyvale.core.settings import Settings, flag, number, setting
 
 SCALES = (1.0, 0.7, 0.5, 0.35, 0.25)  # Each has half the pixels of the one before.
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
-from skyvale.errors import SkyvaleError, printable
+from skyvale.core.errors import SkyvaleError, printable
 from skyvale.godot.project import suffix_of
 from skyvale.godot.saving import file_holding
 from skyvale.scenefile import SCENE_SUFFIX

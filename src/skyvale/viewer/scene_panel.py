@@ -9,11 +9,11 @@ from typing import Any, get_args
 import numpy as np
 from imgui_bundle import imgui
 
+from skyvale.core.settings import Vector3
 from skyvale.render.options import Debug, Quality
 from skyvale.scene.camera import SENSOR_HEIGHT_M, Lens
 from skyvale.scene.environment import TONE_MAPS
 from skyvale.scene.scene import Scene
-from skyvale.scene.settings import Vector3
 from skyvale.skies.almanac import direction_from_angles, sun_direction
 from skyvale.viewer import theme
 from skyvale.viewer.controls import PINHOLE, Controls

@@ -11,9 +11,8 @@ from typing import Any
 import numpy as np
 
 from skyvale.animation import scene_at
-from skyvale.errors import SkyvaleError
+from skyvale.core.errors import SkyvaleError
 from skyvale.godot.environments import DAYLIGHT_EXPOSURE
-from skyvale.landscape import valley
 from skyvale.loading import LoadedSky
 from skyvale.scene.camera import Camera, Lens
 from skyvale.scene.light import DirectionalLight
@@ -23,6 +22,7 @@ from skyvale.scene.sky import ShaderMaterial, ShaderTexture
 from skyvale.skies.almanac import set_time_of_day, supply_sun
 from skyvale.viewer.controls import PINHOLE, Controls, material_of
 from skyvale.viewer.subjects import with_own_sky
+from skyvale.world.valley import valley
 
 _SPHERE_DISTANCE_M = 4.0
 _SPHERE_RINGS = 40

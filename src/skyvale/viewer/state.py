@@ -11,8 +11,8 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any, Literal, Self
 
-from skyvale.errors import FileError, SkyvaleError, brief, printable
-from skyvale.files import FileName
+from skyvale.core.errors import FileError, SkyvaleError, brief, printable
+from skyvale.core.files import FileName
 from skyvale.godot.project import existing_file
 from skyvale.godot.saving import save_material
 from skyvale.gpu.profile import profile_for

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from skyvale.errors import FileError, SkyvaleError, SkyvaleWarning
+from skyvale.core.errors import FileError, SkyvaleError, SkyvaleWarning
+from skyvale.core.settings import Settings
 from skyvale.godot.project import SHADER_SUFFIXES, suffix_of
 from skyvale.loading import load_shader
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.parameters import spelled_type
 from skyvale.scene.scene import Scene
-from skyvale.scene.settings import Settings
 from skyvale.scene.sky import Shader, ShaderTexture
 from skyvale.viewer.controls import material_of
 

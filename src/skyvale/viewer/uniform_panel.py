@@ -11,7 +11,7 @@ import numpy as np
 from imgui_bundle import imgui
 
 from skyvale.assignments import enum_choices
-from skyvale.errors import printable
+from skyvale.core.errors import printable
 from skyvale.language import INTEGER_RANGES, Number, Uniform
 from skyvale.scene.color import Color, linear_to_srgb
 from skyvale.scene.parameters import FLOAT32_MAX, matrix_side, spelled_type

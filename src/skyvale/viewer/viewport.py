@@ -7,8 +7,8 @@ from typing import Any
 
 from imgui_bundle import imgui
 
-from skyvale.errors import FileError, SkyvaleError, printable
-from skyvale.scene.settings import Vector2
+from skyvale.core.errors import FileError, SkyvaleError, printable
+from skyvale.core.settings import Vector2
 from skyvale.viewer import navigation, theme
 from skyvale.viewer.state import Viewer
 

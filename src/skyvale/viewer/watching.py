@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterable
 from pathlib import Path
 
-from skyvale.extras import import_extra
+from skyvale.core.extras import import_extra
 
 _QUIET_MS = 10  # A save is several events. They have ended when none comes for this long.
 _LONGEST_BURST_MS = 100

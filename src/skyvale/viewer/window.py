@@ -11,7 +11,7 @@ from typing import Any
 from imgui_bundle import imgui
 from PIL import Image
 
-from skyvale.errors import SkyvaleError, print_error, printable
+from skyvale.core.errors import SkyvaleError, print_error, printable
 from skyvale.gpu.adapters import quiet_drivers
 from skyvale.render.options import LONGEST_SIDE, MOST_PIXELS, Options
 from skyvale.viewer.drawing import Picture

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from skyvale.errors import ShaderError
+from skyvale.core.errors import ShaderError
 from skyvale.language import limits
 from skyvale.language.tokens import Token
 from skyvale.language.types import FLOAT, INT, TYPES, UINT, Type

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from skyvale.errors import near_miss
+from skyvale.core.errors import near_miss
 from skyvale.language import limits
 from skyvale.language.packing import slot_count
 from skyvale.language.parse import library

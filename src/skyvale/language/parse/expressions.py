@@ -5,7 +5,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Iterable
 
-from skyvale.errors import ShaderError, near_miss
+from skyvale.core.errors import ShaderError, near_miss
 from skyvale.language import constants, limits
 from skyvale.language.parse import library, rules
 from skyvale.language.parse.cursor import KEYWORDS, PRECEDENCE, PRECISIONS, Cursor, read_number

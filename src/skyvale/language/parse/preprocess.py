@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from skyvale.errors import SkyvaleError, near_miss
+from skyvale.core.errors import SkyvaleError, near_miss
 from skyvale.language import limits
 from skyvale.language.parse.conditions import condition_holds
 from skyvale.language.parse.macros import Macros

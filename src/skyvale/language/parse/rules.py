@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from skyvale.errors import near_miss
+from skyvale.core.errors import near_miss
 from skyvale.language import constants
 from skyvale.language.parse.library import Signature
 from skyvale.language.tokens import Token

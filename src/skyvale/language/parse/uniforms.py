@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from skyvale.errors import near_miss
+from skyvale.core.errors import near_miss
 from skyvale.language.constants import Constant
 from skyvale.language.parse import rules
 from skyvale.language.parse.statements import StatementParser

@@ -7,7 +7,7 @@ turn; so the last thing a pixel does is to run a short loop and see whether it f
 
 from __future__ import annotations
 
-from skyvale.errors import ShaderError
+from skyvale.core.errors import ShaderError
 from skyvale.language import limits
 from skyvale.language.tokens import Token
 from skyvale.language.types import UINT

@@ -8,21 +8,19 @@ import math
 import numpy as np
 from numpy.random import Generator
 
-from skyvale.errors import SkyvaleError
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.settings import Array, Vector2
 from skyvale.scene.camera import Camera
 from skyvale.scene.scene import Scene
-from skyvale.scene.settings import Array, Vector2
-from skyvale.scene.trees import SPECIES
 from skyvale.skies.almanac import direction_from_angles
 
-_RANGE_M = 650.0  # From the valley's viewpoint. Much further out there is no undergrowth.
+_RANGE_M = 650.0  # From the valley's viewpoint.
 _MARGIN_M = 700.0  # Past that range, for a camera's step and its distance from its subject.
 _TRIES = 300  # For a subject, before any view will do.
 _CLEARANCE_M = 0.8
 _SIGHT_M = np.array([0.0, 2.0, 4.0, 7.0])  # Along the view axis, there is nothing at these.
 _RADIANS_A_METRE = math.radians(5.0)
-_SLENDER = [SPECIES.index(name) for name in ("spruce", "pine", "larch", "snag")]
-_BOULDER, _LOG = SPECIES.index("boulder"), SPECIES.index("log")
+_SLENDER = "spire", "sweeping", "padded", "snag"
 
 # What cameras are aimed at: the share of the samples, and the metres from it to a low camera.
 # Places picked evenly would nearly all show open meadow.
@@ -48,9 +46,11 @@ class Viewpoints:
         self._x, self._places = x[near].astype(float), x[near] + 1j * z[near]
 
         # Each thing is taken for a cylinder. Shrubs and stones are wider than they are high.
-        shares = np.select([np.isin(species, _SLENDER), heights > 6], [0.22, 0.55], 1.2)
+        listed = valley.trees.species_list
+        habits = np.array([each.forms[0].habit if each.forms else "" for each in listed])[species]
+        shares = np.select([np.isin(habits, _SLENDER), heights > 6], [0.22, 0.55], 1.2)
         self._radii = shares * heights + _CLEARANCE_M
-        self._tops = y[near] + np.where(species == _LOG, 1.0, 1.1 * heights) + _CLEARANCE_M
+        self._tops = y[near] + np.where(habits == "log", 1.0, 1.1 * heights) + _CLEARANCE_M
         self._widest = float(self._radii.max(initial=0.0))
 
         across = np.linspace(-_RANGE_M, _RANGE_M, 128)
@@ -58,8 +58,8 @@ class Viewpoints:
         depths = self._water_depth(land)
         subjects = {
             "land": land[depths == 0],
-            "tree": self._places[(heights > 6) & (species != _LOG)],
-            "boulder": self._places[(heights > 0.9) & (species == _BOULDER)],
+            "tree": self._places[(heights > 6) & (habits != "log")],
+            "boulder": self._places[(heights > 0.9) & (habits == "boulder")],
             "shore": land[(depths > 0) & (depths < 3)],
         }
         self._subjects = {name: p[np.abs(p) < _RANGE_M] for name, p in subjects.items()}

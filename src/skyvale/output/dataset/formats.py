@@ -12,13 +12,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from skyvale.errors import SkyvaleError, reason_of
-from skyvale.files import FileName, checked_path
+from skyvale.core.errors import SkyvaleError, reason_of
+from skyvale.core.files import FileName, checked_path
+from skyvale.core.settings import Array, checked_argument, instance_of, integer, picture_size
 from skyvale.output.png import png_bytes
 from skyvale.render.pose import Pose
 from skyvale.scene.camera import Camera
 from skyvale.scene.origin import ZERO
-from skyvale.scene.settings import Array, checked_argument, instance_of, integer, picture_size
 
 Files = dict[str, bytes | Array]
 

@@ -13,17 +13,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from skyvale import __version__
-from skyvale.errors import SkyvaleError, reason_of
-from skyvale.files import DRAFTS, FileName, checked_path, write_whole
-from skyvale.output import workers as spread
-from skyvale.output.dataset import formats
-from skyvale.output.dataset.formats import Files
-from skyvale.output.dataset.variety import MOST_SAMPLES, Dataset, Location, Shot
-from skyvale.output.processes import until_stopped
-from skyvale.render.moment import Moment
-from skyvale.render.renderer import Renderer
-from skyvale.render.truth import TRUTHS, label_names
-from skyvale.scene.settings import (
+from skyvale.core.errors import SkyvaleError, reason_of
+from skyvale.core.files import DRAFTS, FileName, checked_path, write_whole
+from skyvale.core.settings import (
     checked_argument,
     function,
     instance_of,
@@ -31,6 +23,15 @@ from skyvale.scene.settings import (
     one_of,
     optional,
 )
+from skyvale.output import workers as spread
+from skyvale.output.dataset import formats
+from skyvale.output.dataset.formats import Files
+from skyvale.output.dataset.variety import MOST_SAMPLES, Dataset, Location, Shot
+from skyvale.output.processes import until_stopped
+from skyvale.render.labels import label_names
+from skyvale.render.moment import Moment
+from skyvale.render.renderer import Renderer
+from skyvale.render.truth import TRUTHS
 
 Samples = Generator[spread.Task[Files], None, None]
 

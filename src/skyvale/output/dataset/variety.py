@@ -9,14 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from skyvale.animation import scene_at
-from skyvale.cache import without_cache
-from skyvale.landscape import valley
-from skyvale.output.dataset.cameras import Viewpoints
-from skyvale.render.options import Antialiasing, Options, Quality
-from skyvale.scene.camera import Camera, Lens
-from skyvale.scene.motion import Hours
-from skyvale.scene.scene import Scene
-from skyvale.scene.settings import (
+from skyvale.core.cache import without_cache
+from skyvale.core.settings import (
     Check,
     Settings,
     Vector2,
@@ -28,7 +22,13 @@ from skyvale.scene.settings import (
     setting,
     vector,
 )
+from skyvale.output.dataset.cameras import Viewpoints
+from skyvale.render.options import Antialiasing, Options, Quality
+from skyvale.scene.camera import Camera, Lens
+from skyvale.scene.motion import Hours
+from skyvale.scene.scene import Scene
 from skyvale.skies.physical_sky import set_cloud_cover
+from skyvale.world.valley import valley
 
 MOST_SAMPLES = 100_000_000
 _LATEST_S = 1800.0  # The moment varies too, and with it the gusts and the clouds overhead.

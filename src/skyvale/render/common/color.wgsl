@@ -1,5 +1,5 @@
 // Colours in linear sRGB.
-#import "render/common/math.wgsl"
+#import "gpu/library/math.wgsl"
 
 fn srgb_from_linear(color: vec3f) -> vec3f {
     let curved = 1.055 * pow(max(color, vec3f(0.0031308)), vec3f(1.0 / 2.4)) - 0.055;

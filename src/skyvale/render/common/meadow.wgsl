@@ -18,6 +18,12 @@ struct Meadow {
     closure: f32, // The blades' share of `LEAF_AREA`; the ground stands in for the rest.
     sample_width: f32, // In pixels: under 1 when a pixel has several samples.
     seed: u32,
+    drift_colors: mat4x4f, // These are the albedos of the biome's `Meadow`.
+    straw: vec3f,
+    thatch: vec3f,
+    seed_head: vec3f,
+    rust: vec3f,
+    pollen: vec3f,
 }
 
 var<uniform> meadow: Meadow;
@@ -26,11 +32,6 @@ var meadow_hummocks: texture_2d<f32>; // Likewise, with the share of tall herbs 
 var meadow_patches: texture_2d<f32>; // Four unrelated noises.
 var linear_repeat: sampler;
 
-const STRAW = vec3f(0.31, 0.25, 0.125);
-const THATCH = vec3f(0.085, 0.07, 0.032);
-const SEED_HEAD = vec3f(0.25, 0.205, 0.13);
-// Yellow, white, violet and pink.
-const DRIFT_COLORS = mat4x3f(0.8, 0.48, 0.004, 0.82, 0.82, 0.78, 0.125, 0.075, 0.4, 0.42, 0.11, 0.25);
 const CLUMPS_METRES = 21.0; // Across their tile.
 const CLUMP_STOPS = 1.9; // From the shortest gap to the tallest tussock.
 const LEAF_AREA = 3.6; // Square metres of leaf over one of ground.
@@ -119,8 +120,8 @@ fn leaves_glow(sward: Sward, normal: vec3f, V: vec3f, blossom: f32) -> Glow {
     let grazing = square(square(1.0 - saturate(dot(normal, V)))); // Then the tallest hide the rest.
     let heads = (0.15 + 0.8 * blossom) * sward.seeding * (0.3 + 0.9 * grazing);
     let petals = blossom * vec4f(0.07, 0.07, 0.08, 0.065) * sward.drifts * (0.4 + 1.6 * grazing);
-    let leaves = mix(mix(sward.green, STRAW, sward.dry), SEED_HEAD, heads);
-    let reflected = leaves * (1.0 - dot(petals, vec4f(1.0))) + DRIFT_COLORS * petals;
+    let leaves = mix(mix(sward.green, meadow.straw, sward.dry), meadow.seed_head, heads);
+    let reflected = leaves * (1.0 - dot(petals, vec4f(1.0))) + (meadow.drift_colors * petals).rgb;
     let through = through_leaf(reflected, max(sward.dry, heads));
     let even = 0.212 + 0.121 * c * c;
     let forwards = square(square(saturate(-c)));
@@ -141,7 +142,7 @@ fn sun_path(sward: Sward, normal: vec3f, V: vec3f) -> f32 {
 
 // Light that has met other leaves first, and taken on their colour.
 fn shaded(glow: Glow, sward: Sward, normal: vec3f, sun: f32, sky: f32) -> Glow {
-    let bounce = 1.7 * mix(sward.green, STRAW, sward.dry) * vec3f(0.9, 1.0, 0.6) * pow(sky, 0.7);
+    let bounce = 1.7 * mix(sward.green, meadow.straw, sward.dry) * vec3f(0.9, 1.0, 0.6) * pow(sky, 0.7);
     let arriving = saturate(dot(normal, lights.each[0].direction)) + 0.08;
     return Glow(glow.sun * sun + glow.sky * bounce * arriving, glow.sky * (sky + 0.6 * bounce));
 }
@@ -157,6 +158,7 @@ fn glowing_surface(glow: Glow, normal: vec3f, label: u32) -> Surface {
     // The lighting gives a surface less sky as it turns down, which `glow` has counted already.
     var surface = plain_surface(saturate(glow.sky / (0.7 + 0.3 * normal.y)), normal, 1.0, label);
     surface.specular = 0.0;
+    surface.shading = select(SHADING_PLAIN, SHADING_SWARD, label == LABEL_GRASS);
     surface.scatter = glow.sun - surface.albedo * saturate(dot(normal, lights.each[0].direction));
     return surface;
 }
@@ -183,7 +185,7 @@ fn meadow_surface(position: vec3f, normal: vec3f, cover: GroundCover) -> Surface
     let grain = meadow_tile(meadow_clumps, position.zx, select(2.3, 7.0, is_far), sharp) * select(1.0, 0.9 * ramp(0.1, 0.2, blur), is_far);
     let range = distance(position, view.eye);
     let under = sqrt(meadow.closure) * saturate(1.15 * meadow.crowded / range - 0.15) * smooth_ramp(0.3, 0.9, cover.meadow - cover.canopy);
-    let thatch = THATCH * exp2(3.0 * grain.y);
+    let thatch = meadow.thatch * exp2(3.0 * grain.y);
     let floor = Glow(0.1 * thatch * saturate(dot(normal, lights.each[0].direction)), 0.3 * thatch);
     var glow = sward_glow(leaves_glow(sward, normal, V, merged_blossom(position)), sward, normal, V);
     let speckle = 1.0 + 1.6 * grain.y + 1.2 * grain.x;

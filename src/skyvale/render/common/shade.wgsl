@@ -1,7 +1,7 @@
 // How much light reaches a point, from the lights and from all round.
 #import "render/common/ground.wgsl"
 #import "render/common/lights.wgsl"
-#import "render/common/math.wgsl"
+#import "gpu/library/math.wgsl"
 #import "render/common/skylight.wgsl"
 
 // The albedo of the land that hides the lower sky, or 0 where there is none.

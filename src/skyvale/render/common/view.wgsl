@@ -2,7 +2,7 @@
 //
 // Pixels count from the top left, with centres at halves. Depth is metres along `forward`.
 // "Nearness" is what the rasteriser compares: 1 at the near plane, falling towards 0.
-#import "render/common/math.wgsl"
+#import "gpu/library/math.wgsl"
 
 struct View {
     position: vec3f,

@@ -1,6 +1,6 @@
 // The one wind. Everything that moves reads `gust` at its own place on the ground.
-#import "render/common/math.wgsl"
-#import "render/common/noise.wgsl"
+#import "gpu/library/math.wgsl"
+#import "gpu/library/noise.wgsl"
 
 // Both clocks wrap on the host, in float64, at periods that the field repeats over. So the wind
 // neither jumps nor coarsens, however late the time.

@@ -6,12 +6,12 @@ import functools
 import math
 import random
 
-from skyvale.errors import SkyvaleError
+from skyvale.core.errors import SkyvaleError
 from skyvale.gpu import Buffer, Indirect, Texture, uniform_of
 from skyvale.gpu.layout import round_up, struct_type
 from skyvale.gpu.wgsl import count_of
 from skyvale.render.feature import Feature
-from skyvale.render.grass.herbs import herb_table
+from skyvale.render.grass.herbs import herb_tables
 from skyvale.render.grass.stands import blade_breadth, closure, plan_stands, sample_width
 from skyvale.render.grass.tiles import make_tiles
 from skyvale.render.job import Job
@@ -30,6 +30,7 @@ _STROKE_BYTES = struct_type("render/grass/stroke.wgsl:Stroke").itemsize
 class GrassFeature(Feature):
     name = "grass"
     views = ("camera",)
+    _herbs_of = 0  # The revision of the meadow whose herbs are uploaded.
 
     @functools.cached_property
     def _tiles(self) -> dict[str, Texture]:
@@ -44,7 +45,6 @@ class GrassFeature(Feature):
             "stroke_work": stroke_work,
             "stroke_count": stroke_work,
             "listed_tiles": Buffer(self.gpu, 8 * count_of(_WORK, "MOST_TILES")),
-            "herbs": Buffer(self.gpu, herb_table()),
             "strokes": Buffer(self.gpu, 0),
         }
 
@@ -53,7 +53,7 @@ class GrassFeature(Feature):
         if scene.grass is None and scene.terrain is None:
             return False
         crowded = self._prepare_plants(job, scene.grass) if scene.grass else 0.0
-        grass = scene.grass or _PASTURE
+        grass, flora = scene.grass or _PASTURE, scene.biome.meadow
         offset, seed = _chosen_by(grass.seed)
         job.resources.update(self._tiles)
         job.resources["meadow"] = uniform_of(
@@ -68,6 +68,12 @@ class GrassFeature(Feature):
             closure=closure(grass),
             sample_width=sample_width(options),
             seed=seed,
+            drift_colors=[(*color, 0.0) for color in flora.drift_colors],
+            straw=flora.straw,
+            thatch=flora.thatch,
+            seed_head=flora.seed_head,
+            rust=flora.rust,
+            pollen=flora.pollen,
         )
         return scene.grass is not None
 
@@ -100,6 +106,9 @@ class GrassFeature(Feature):
     def _prepare_plants(self, job: Job, grass: Grass) -> float:
         """Plan the stands, and give the metres within which every blade is drawn."""
         scene, options = job.scene, job.options
+        if scene.biome.meadow.revision != self._herbs_of:
+            self._buffers.update(herb_tables(self.gpu, scene.biome.meadow))
+            self._herbs_of = scene.biome.meadow.revision
         x, altitude, z = scene.camera.position
         if scene.terrain is not None:
             altitude -= float(scene.terrain.height_at(x, z))
@@ -125,7 +134,9 @@ class GrassFeature(Feature):
             pixels_a_thread=share,
             largest_team=profile.grass_threads_a_plant,
         )
-        job.note(self._tile_threads, self._counts_first, self._buffers["strokes"].key)
+        job.note(
+            self._tile_threads, self._counts_first, self._buffers["strokes"].key, self._herbs_of
+        )
         return blades.tile * blades.reach
 
     @property

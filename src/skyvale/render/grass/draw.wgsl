@@ -34,7 +34,7 @@ fn draw_strokes(@builtin(global_invocation_id) id: vec3u) {
     let nearness = view.near / stroke.depths;
     let shows = slot < count && min(stroke.depths.x, stroke.depths.y) > NEAREST_STROKE && low.x <= high.x && max(radii.x, radii.y) > 0.0;
     let tissue = stroke.instance >> 24u;
-    let is_floret = tissue >= TISSUE_YELLOW && tissue < TISSUE_PETAL;
+    let is_floret = tissue >= TISSUE_DRIFT && tissue < TISSUE_PETAL;
     let bulge = select(0.0, 1.0 / view.focal, tissue >= TISSUE_STEM && tissue < TISSUE_PETAL);
     let last_row = select(-1.0, high.y, shows);
 

@@ -27,17 +27,14 @@ const TISSUE_DEAD = 1u;
 const TISSUE_LEAF = 2u;
 const TISSUE_STEM = 3u;
 const TISSUE_SOIL = 4u;
-const TISSUE_YELLOW = 8u;
-const TISSUE_WHITE = 9u;
-const TISSUE_VIOLET = 10u;
-const TISSUE_PINK = 11u;
+const TISSUE_DRIFT = 8u; // And the next three.
 const TISSUE_SEED = 12u;
 const TISSUE_RUST = 13u;
 const TISSUE_POLLEN = 14u;
 const TISSUE_PETAL = 16u; // Added to a colour: its `along` is its own, as it stands on the stem's tip.
 
 fn is_blossom(tissue: u32) -> bool {
-    return tissue >= TISSUE_YELLOW && tissue <= TISSUE_PINK;
+    return tissue >= TISSUE_DRIFT && tissue < TISSUE_SEED;
 }
 
 // A plant's name is 24 bits: 6 of its cell, 7 + 7 of its tile, 3 of its grid and 1 of its stand.
@@ -146,18 +143,23 @@ fn blade_of(plant: Plant, wind: Wind) -> Blade {
     return Blade(plant_curve(plant, wind, metres, arch, 0.3 + 0.25 * luck.y), breadth, tissue);
 }
 
-// The row of `herbs.py` that grows in a place, or -1. Each drift has two species, as has grass.
+const VARIETY_STEPS = 100;
+
+// For each drift and then for seeding grass, a row of `herbs` or -1 for each step of `variety`.
+var<storage, read> herb_rows: array<i32>;
+
+// The row of `herbs` that grows in a place, or -1.
 fn herb_of(plant: Plant) -> i32 {
     let luck = to_unit(hash(plant.place.bits + 3u));
     let share = plant.sward.drifts;
     let ends = vec4f(share.x, share.x + share.y, share.x + share.y + share.z, dot(share, vec4f(1.0)));
     let kind = i32(dot(vec4f(vec4f(luck) >= ends), vec4f(1.0)));
     let variety = dice(plant.place, 4u).x + 1.2 * (plant.sward.lean.x * 0.2 + plant.sward.proud);
-    let row = 2 * kind + i32(variety > 0.62) + i32(kind == 4 && variety < 0.03) * 2;
+    let row = herb_rows[kind * VARIETY_STEPS + clamp(i32(variety * f32(VARIETY_STEPS)), 0, VARIETY_STEPS - 1)];
     return select(-1, row, luck < ends.w + plant.sward.seeding);
 }
 
-// A stalk and its head, as `herbs.py` describes them.
+// A stalk and its head, as the scene's `Herb` describes them.
 struct Herb {
     tallness: f32,
     arch: f32,

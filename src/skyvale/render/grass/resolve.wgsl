@@ -5,8 +5,6 @@
 override ON_PLANE: bool = false;
 
 const STALK_AREA = 0.55; // As LEAF_AREA, of a meadow that has all gone to seed.
-const RUST = vec3f(0.26, 0.08, 0.04);
-const POLLEN = vec3f(0.78, 0.48, 0.03);
 
 struct Tissue { reflected: vec3f, through: vec3f, gloss: f32, roundness: f32 }
 
@@ -18,7 +16,7 @@ fn green_tissue(code: u32, touch: Touch, sward: Sward, luck: vec4f, broad: f32) 
     let withered = smooth_ramp(0.0, 0.2, touch.along - 1.0 + (0.1 + 1.6 * sward.dry) * square(luck.z));
     let hue = (luck.x - 0.5) * vec3f(1.0, 0.7, 0.3) + (touch.along - 0.8) * vec3f(0.35, 0.25, 0.0) + (luck.w - 0.4) * vec3f(0.0, 0.1, 0.9);
     let living = sward.green * exp2(hue + rib - select(vec3f(0.0), vec3f(-0.1, -0.15, 0.0), code == TISSUE_LEAF));
-    let straw = STRAW * exp2((luck.x - 0.6) * vec3f(0.9, 1.1, 1.4) + 0.6 * streaks);
+    let straw = meadow.straw * exp2((luck.x - 0.6) * vec3f(0.9, 1.1, 1.4) + 0.6 * streaks);
     let dry = select(select(withered * f32(code == TISSUE_BLADE), 0.2, code == TISSUE_STEM), 1.0, code == TISSUE_DEAD);
     let color = mix(living, straw, dry);
     return Tissue(color, select(1.0, 0.8, code == TISSUE_LEAF) * through_leaf(color, dry), 0.8 - 0.5 * dry, select(0.45, 1.3, code == TISSUE_STEM));
@@ -28,18 +26,21 @@ fn green_tissue(code: u32, touch: Touch, sward: Sward, luck: vec4f, broad: f32) 
 fn head_tissue(code: u32, touch: Touch, luck: vec4f) -> Tissue {
     let kind = code & (TISSUE_PETAL - 1u);
     let is_petal = code >= TISSUE_PETAL;
-    let fading = (luck.y - 0.4) * select(vec3f(0.2, 0.9, 0.4), vec3f(0.0, 0.25, 0.2), kind <= TISSUE_WHITE);
-    var color = DRIFT_COLORS * vec4f(vec4u(kind - TISSUE_YELLOW) == vec4u(0u, 1u, 2u, 3u));
-    color = select(color, SEED_HEAD * exp2(0.7 * luck.x - 0.35), kind == TISSUE_SEED);
-    color = select(color, RUST, kind == TISSUE_RUST);
-    color = select(color, POLLEN, kind == TISSUE_POLLEN);
-    color *= exp2(select(fading, vec3f(0.0), kind == TISSUE_WHITE));
+    var color = (meadow.drift_colors * vec4f(vec4u(kind - TISSUE_DRIFT) == vec4u(0u, 1u, 2u, 3u))).rgb;
+    // White petals keep their colour. Pure yellow ones are glossy, and fade less than blue and red.
+    let is_white = min(min(color.r, color.g), color.b) > 0.6;
+    let is_yellow = color.b < 0.05 * color.g;
+    let fading = (luck.y - 0.4) * select(vec3f(0.2, 0.9, 0.4), vec3f(0.0, 0.25, 0.2), is_yellow);
+    color = select(color, meadow.seed_head * exp2(0.7 * luck.x - 0.35), kind == TISSUE_SEED);
+    color = select(color, meadow.rust, kind == TISSUE_RUST);
+    color = select(color, meadow.pollen, kind == TISSUE_POLLEN);
+    color *= exp2(select(fading, vec3f(0.0), is_white));
     // Each part is shaded at its foot by the others, and a petal is veined.
     let out = select(touch.across, touch.along, is_petal);
     let veins = select(0.0, 0.16 * (1.15 - out) * cos(26.0 * touch.across), is_petal);
     color *= (0.45 + 0.6 * sqrt(out)) * exp2(veins * (1.3 - color));
     // Seeds are set with fine hairs, which glow against the light.
-    return Tissue(color, select(0.45, 0.95, kind >= TISSUE_SEED) * color, select(0.2, 0.6, is_petal && kind == TISSUE_YELLOW), select(0.0, -0.6, is_petal));
+    return Tissue(color, select(0.45, 0.95, kind >= TISSUE_SEED) * color, select(0.2, 0.6, is_petal && is_yellow), select(0.0, -0.6, is_petal));
 }
 
 fn tissue_glow(tissue: Tissue, N: vec3f, V: vec3f) -> Glow {

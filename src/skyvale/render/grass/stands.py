@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
+from skyvale.core.settings import Vector2
 from skyvale.render.options import Options
 from skyvale.render.pose import Pose
 from skyvale.scene.grass import Grass
-from skyvale.scene.settings import Vector2
 
 _HAY = Grass()
 _HAY_BREADTH_M = 0.0055

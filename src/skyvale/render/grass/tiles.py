@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from skyvale.cache import cached_arrays, code_digest
+from skyvale.core.cache import cached_arrays, code_digest
+from skyvale.core.settings import Array
 from skyvale.gpu import Gpu, Texture
-from skyvale.scene.settings import Array
 
 _SIDE = 512
 

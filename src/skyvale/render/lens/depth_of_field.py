@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, Any
 
-from skyvale.errors import SkyvaleError
+from skyvale.core.errors import SkyvaleError
 from skyvale.gpu import Gpu, Texture, uniform_of
 from skyvale.gpu.scratch import Scratch, Size, shrunk
 from skyvale.scene.camera import SENSOR_HEIGHT_M, Lens

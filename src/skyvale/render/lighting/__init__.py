@@ -19,6 +19,10 @@ _RIDGE_STEPS = {"low": 24, "medium": 48, "high": 96}
 def prepare_lighting(job: Job) -> None:
     if job.scene.terrain is not None:
         job.add_hook("render/lighting/land.wgsl")
+        albedo = job.scene.biome.ground.mean
+        job.resources["land_light"] = uniform_of(
+            "render/lighting/land.wgsl:LandLight", albedo=albedo
+        )
         _prepare_ridges(job)
     if has_ground(job.scene):
         job.add_hook("render/lighting/setting.wgsl")

@@ -53,7 +53,7 @@ fn direct_response(surface: Surface, lobes: Lobes, V: vec3f, L: vec3f, radius: f
     let NoL = dot(N, L);
     let alpha = max(square(surface.roughness), max(0.5 * radius, 0.002));
     // A real leaf curls and is veined, so it never glances the sun as a flat card would.
-    let flatness = select(1.0, 0.3, any(surface.transmission > vec3f(0.0)) && surface.label != LABEL_GRASS);
+    let flatness = select(1.0, 0.3, any(surface.transmission > vec3f(0.0)));
     let grazing = fresnel_weight(dot(V, H));
     let coat = (1.0 - surface.metallic) * surface.specular * mix(DIELECTRIC_F0, flatness, grazing);
     let fresnel = coat + lobes.metal * mix(surface.albedo, vec3f(1.0), grazing);

@@ -1,4 +1,8 @@
-// Meadow, forest and rock together, as they light a thing from below.
+// All of the land together, as it lights a thing from below.
+struct LandLight { albedo: vec3f }
+
+var<uniform> land_light: LandLight;
+
 fn land_albedo() -> vec3f {
-    return vec3f(0.085, 0.1, 0.045);
+    return land_light.albedo;
 }

@@ -46,10 +46,10 @@ fn light_pixel(pixel: Pixel, found: Surface) {
 
     var color = surface.emission + ambient_light(surface, lobes, position, V, nearby);
     if LIGHT_COUNT > 0u {
-        let thin = any(surface.transmission > vec3f(0.0)) || surface.label == LABEL_GRASS;
+        let thin = any(surface.transmission > vec3f(0.0)) || surface.shading == SHADING_SWARD;
         var share = sunlight_at(position, select(surface.normal, vec3f(0.0), thin)) * surface.sunlight;
         // `sunlight` was found for the first light. A crown is about as dense from any other side.
-        let of_others = select(1.0, surface.sunlight, surface.label == LABEL_TREE || surface.label == LABEL_SHRUB);
+        let of_others = select(1.0, surface.sunlight, surface.shading == SHADING_FOLIAGE);
         for (var index = 0u; index < LIGHT_COUNT; index++) {
             let sun = lights.each[index];
             let response = direct_response(surface, lobes, V, sun.direction, sun.radius) + surface.scatter * f32(index == 0u);

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from skyvale.errors import SkyvaleError
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.settings import Array
 from skyvale.gpu import Buffer, Commands
 from skyvale.gpu.layout import struct_type
 from skyvale.gpu.wgsl import count_of
 from skyvale.render.meshes.records import record_texture, write_records
 from skyvale.scene.mesh import FAR_OUT, Mesh, unit
-from skyvale.scene.settings import Array
 
 CULL = "render/meshes/cull.wgsl"
 _CLUSTER = count_of("render/meshes/data.wgsl", "CLUSTER")

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from skyvale.errors import SkyvaleError
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.settings import Array
 from skyvale.gpu import Gpu, Texture
 from skyvale.gpu.wgsl import count_of
-from skyvale.scene.settings import Array
 
 _ROW = count_of("render/meshes/data.wgsl", "TEXEL_ROW")
 

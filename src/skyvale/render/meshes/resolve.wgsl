@@ -108,6 +108,7 @@ fn resolve_meshes(@builtin(global_invocation_id) thread: vec3u) {
     let normal = unit_or(given * cofactors * handedness(m), facing);
 
     var surface = plain_surface(material.albedo, normal, material.roughness, LABEL_MESH);
+    surface.shading = SHADING_METALLIC;
     surface.emission = material.emission;
     surface.metallic = material.metallic;
     surface.specular = material.specular;

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
+from skyvale.core.settings import Array, Vector3
 from skyvale.gpu import Gpu
 from skyvale.gpu.wgsl import constants_of, count_of
 from skyvale.render.meshes.geometry import Geometry
 from skyvale.render.meshes.images import IMAGE_RECORDS_A_MESH, Images, uses_of
 from skyvale.render.meshes.records import record_texture, write_records
 from skyvale.scene.mesh import Material, Mesh
-from skyvale.scene.settings import Array, Vector3
 
 _DATA = "render/meshes/data.wgsl"
 _FLAGS = {name: int(bit) for name, bit in constants_of(_DATA, "INSTANCE_").items()}

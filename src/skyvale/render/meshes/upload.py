@@ -7,7 +7,7 @@ import operator
 from collections import defaultdict
 from collections.abc import Collection
 
-from skyvale.errors import SkyvaleError
+from skyvale.core.errors import SkyvaleError
 from skyvale.render.job import Job
 from skyvale.render.meshes.geometry import Geometry, shape_of
 from skyvale.render.meshes.images import ImageKey, Images, uses_of

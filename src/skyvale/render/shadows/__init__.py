@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from skyvale.core.settings import Array, Vector3
 from skyvale.gpu import Buffer, uniform_of
 from skyvale.gpu.layout import round_up
 from skyvale.gpu.wgsl import count_of
@@ -18,7 +19,6 @@ from skyvale.render.rasterizer import Rasterizer
 from skyvale.render.view import View
 from skyvale.render.visibility import draw_shapes
 from skyvale.scene.camera import axes_of, dot
-from skyvale.scene.settings import Array, Vector3
 
 _MOST_CASCADES = count_of("render/shadows/cascades.wgsl", "MOST_CASCADES")
 # Metres from the camera at which each cascade ends, and its texels for each row of the picture.

@@ -1,6 +1,6 @@
 // Shadows from the cascades.
 #import "render/common/lights.wgsl"
-#import "render/common/math.wgsl"
+#import "gpu/library/math.wgsl"
 
 const MOST_CASCADES = 5;
 const WIDEST_PENUMBRA = 9.0; // Texels of radius; beyond it the taps would show.

@@ -6,7 +6,7 @@ import math
 import warnings
 from typing import Any, NamedTuple
 
-from skyvale.errors import SkyvaleWarning
+from skyvale.core.errors import SkyvaleWarning
 from skyvale.gpu import Buffer, Gpu, Readback, uniform_of
 from skyvale.language import Program
 from skyvale.render.horizon import has_ground

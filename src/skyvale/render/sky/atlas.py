@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from skyvale.core.settings import Array
 from skyvale.gpu import Gpu, Texture
 from skyvale.gpu.wgsl import count_of
-from skyvale.scene.settings import Array
 
 BORDER = count_of("render/sky/octahedron.wgsl", "MAP_BORDER")
 MOST_IMAGES = count_of("render/sky/octahedron.wgsl", "MOST_IMAGES")

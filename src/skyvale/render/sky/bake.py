@@ -12,7 +12,16 @@ from typing import Any, Literal
 import numpy as np
 
 from skyvale.animation import scene_at
-from skyvale.errors import SkyvaleError, brief
+from skyvale.core.errors import SkyvaleError, brief
+from skyvale.core.settings import (
+    Arguments,
+    Array,
+    checked_argument,
+    integer,
+    number,
+    one_of,
+    setting,
+)
 from skyvale.gpu import Buffer, Commands, Readback, Texture, open_gpu
 from skyvale.render.sky.canvas import (
     Canvas,
@@ -28,15 +37,6 @@ from skyvale.render.sky.paint import Check, LoopGuard
 from skyvale.render.sky.radiance import LightingMap, ShaderMap, Subject, map_size
 from skyvale.scene.environment import Environment
 from skyvale.scene.scene import Scene
-from skyvale.scene.settings import (
-    Arguments,
-    Array,
-    checked_argument,
-    integer,
-    number,
-    one_of,
-    setting,
-)
 from skyvale.scene.sky import RADIANCE_SIZES
 
 LARGEST_PANORAMA = 16384, 8192

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from skyvale.core.settings import Array, Vector3
 from skyvale.gpu import Commands, Gpu, Indirect, Texture, Uniform, uniform_of
 from skyvale.gpu.wgsl import Constant
 from skyvale.render.sky.inputs import SLOTS, Inputs, Vector4, names_lights
@@ -16,7 +17,6 @@ from skyvale.render.sky.nans import NANS, Place
 from skyvale.render.sky.paint import Check, LoopGuard, Paint, Pass
 from skyvale.scene.environment import Environment, Fog, euler_basis
 from skyvale.scene.photograph import LEAST_SUN_CONE
-from skyvale.scene.settings import Array, Vector3
 
 Columns = Sequence[Vector4]
 Area = tuple[tuple[int, int], tuple[int, int]]

@@ -7,10 +7,10 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from skyvale.core.settings import Vector2, Vector3
 from skyvale.gpu import Uniform, uniform_of
 from skyvale.scene.origin import ZERO, land_origin, relative_to
 from skyvale.scene.scene import Scene
-from skyvale.scene.settings import Vector2, Vector3
 
 SLOTS = 4
 _LIGHTS_CONSIDERED = 8  # Godot looks no further for lights to fill the slots.

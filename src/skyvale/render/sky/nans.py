@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from skyvale.errors import SkyvaleWarning, printable
+from skyvale.core.errors import SkyvaleWarning, printable
 from skyvale.gpu import Buffer, Commands
 from skyvale.language import Program
 

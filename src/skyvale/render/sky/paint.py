@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from skyvale.errors import SkyvaleWarning
+from skyvale.core.errors import SkyvaleWarning
 from skyvale.gpu import Buffer, Commands, Gpu, Uniform
 from skyvale.language import Number, Program, Root, Translation, Variant, pack_uniforms, write_wgsl
 from skyvale.render.sky.inputs import Inputs, names_lights

@@ -5,7 +5,7 @@
 
 #import "render/common/color.wgsl"
 #import "render/common/horizon.wgsl"
-#import "render/common/math.wgsl"
+#import "gpu/library/math.wgsl"
 #import "render/sky/inputs.wgsl"
 #import "render/sky/octahedron.wgsl"
 

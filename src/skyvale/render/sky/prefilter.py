@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from skyvale.core.settings import Array
 from skyvale.gpu import Commands, Gpu, Kernel, Texture
 from skyvale.render.sky.atlas import (
     MOST_IMAGES,
@@ -17,7 +18,6 @@ from skyvale.render.sky.atlas import (
     padded,
 )
 from skyvale.render.sky.structs import static_struct
-from skyvale.scene.settings import Array
 
 _WGSL = "render/sky/prefilter.wgsl"
 _WIDE_ALPHAS = (0.25, 0.5, 1.0)  # Those of `integrate`.

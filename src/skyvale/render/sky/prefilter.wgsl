@@ -4,7 +4,7 @@
 // round blurs. Each blur of the sky is made once, as a "basis" image, and every level is a weighted
 // sum of the same images. Their colours are premultiplied by their alpha.
 
-#import "render/common/math.wgsl"
+#import "gpu/library/math.wgsl"
 #import "render/sky/octahedron.wgsl"
 
 struct FilterStep {

@@ -6,6 +6,7 @@ import functools
 import math
 from typing import Any
 
+from skyvale.core.settings import Vector3
 from skyvale.gpu import Buffer, Gpu, Texture, uniform_of
 from skyvale.language import Root
 from skyvale.render.job import MOST_LIGHTS, Job
@@ -14,7 +15,6 @@ from skyvale.render.sky.nans import NANS, Place
 from skyvale.render.sky.paint import Check, LoopGuard, ReadyPaint
 from skyvale.scene.camera import dot
 from skyvale.scene.origin import relative_to
-from skyvale.scene.settings import Vector3
 
 _TINTS = "render/sky/tints.wgsl"
 _DIMMING = "render/sky/dimming.wgsl"

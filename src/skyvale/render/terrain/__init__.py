@@ -7,6 +7,7 @@ from skyvale.render.feature import Feature
 from skyvale.render.job import Job
 from skyvale.render.plan import Plan
 from skyvale.render.terrain.atlas import Atlas
+from skyvale.render.terrain.materials import Materials
 from skyvale.render.terrain.shade import ShadeMap
 from skyvale.render.terrain.tiles import make_tiles
 from skyvale.render.view import View
@@ -40,8 +41,10 @@ class TerrainFeature(Feature):
         if self._shade is None or side != self._shade.texture.width:
             self._shade = ShadeMap(self.gpu, self._atlas.ground, side)
         lake, trees = scene.lake, scene.trees
-        cover = land, lake and (lake.centre, lake.radius, lake.level), trees and trees.revision
+        water = lake and (lake.centre, lake.radius, lake.level)
+        cover = land, water, trees and trees.revision, scene.biome.revision
         if cover != self._cover:
+            self._materials = Materials(self.gpu, scene.biome, job.labels)
             self._atlas.survey(job, scene.terrain)
             self._ground = uniform_of("render/terrain/atlas.wgsl:Ground", **self._atlas.ground)
             commands.submit()  # The GPU works on it while the rest is recorded.
@@ -55,6 +58,10 @@ class TerrainFeature(Feature):
         self._shade.aim(commands, job.resources, towards)
         job.resources["shade_map"] = self._shade.uniform
         job.add_hook("render/terrain/lookup.wgsl")
+        materials = self._materials
+        job.resources.update(self._tiles, palette=materials.palette, layers=materials.layers)
+        if materials.coats:
+            job.add_hook("render/terrain/coats.wgsl")
         return True
 
     def splat(self, plan: Plan, view: View) -> None:
@@ -68,6 +75,7 @@ class TerrainFeature(Feature):
         quality = plan.options.quality
         rich = quality != "low"
         detail = {"CLOSE_DETAIL": rich, "CRAG_SHADOW_STEPS": _CRAG_SHADOW_STEPS[quality]}
+        detail |= {"TINTS": self._materials.tints, "HAS_COATS": self._materials.coats > 0}
         sampler = self.gpu.sampler(wrap="repeat", mipmap_filter="linear" if rich else "nearest")
         kernel = "render/terrain/resolve.wgsl", "resolve"
-        view.shade(plan, *kernel, "terrain", detail, detail_sampler=sampler, **self._tiles)
+        view.shade(plan, *kernel, "terrain", detail, detail_sampler=sampler)

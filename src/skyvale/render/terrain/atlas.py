@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from skyvale.gpu import Buffer, Commands, Gpu, Texture
+from skyvale.core.settings import Array
+from skyvale.gpu import Buffer, Commands, Texture
 from skyvale.gpu.layout import round_up
 from skyvale.gpu.wgsl import count_of
 from skyvale.render.job import Job
-from skyvale.scene.settings import Array
 from skyvale.scene.terrain import COVER_NAMES, MAX_LEVELS, Terrain
-from skyvale.scene.trees import Trees
+from skyvale.world.ecology.land import grid_texture
 
 _SURVEY = "render/terrain/survey.wgsl"
 _TOP_TIER = count_of("render/terrain/ceilings.wgsl", "TOP_TIER")
@@ -22,14 +22,6 @@ _MIPS = 5
 _MARGIN = 1 << (_MIPS - 1)  # Samples round each level, so that no mip mixes two levels.
 
 _NO_LAKE = (0.0, 0.0, 0.0, 0.0)
-# The radius that a tree shades, as a share of its height, and the light that it stops (1/e is 1).
-_CROWNS = {
-    "spruce": (0.2, 1.7),
-    "pine": (0.22, 1.1),
-    "beech": (0.34, 1.5),
-    "larch": (0.22, 1.1),
-    "shrub": (0.7, 0.7),
-}
 
 
 class Atlas:
@@ -80,7 +72,7 @@ class Atlas:
     def _place_heights(self, commands: Commands, levels: list[Terrain]) -> None:
         heights, ceilings = self.resources["ground_heights"], self.resources["ground_ceilings"]
         for level, plot in zip(levels, self._plots, strict=True):
-            given = _upload(commands.gpu, level.heights, "r32float")
+            given = grid_texture(commands.gpu, level.heights, "r32float")
             bindings = {"plot": plot, "given_heights": given, "new_heights": heights}
             self._run(commands, "place_heights", plot["size"], **bindings)
         for tier in range(1, _TOP_TIER + 1):
@@ -105,9 +97,17 @@ class Atlas:
             Texture(gpu, self._map_size, "rgba8unorm", _MIPS) for _ in range(3)
         )
         made = {"new_map": relief, "new_covers": covers, "new_minerals": minerals}
-        shared = {"horizons": self._horizons, "crown_sums": self._sum_crowns(job)}
+        ground = job.scene.biome.ground
+        turf = {
+            "steepest": ground.steepest_soil,
+            "thins": ground.turf_thins,
+            "ends": ground.turf_ends,
+        }
+        shared = {"horizons": self._horizons, "crown_sums": self._sum_crowns(job), "turf": turf}
         for level, plot, own in zip(terrain.levels(), self._plots, self._map_plots, strict=True):
-            given = {f"given_{n}": _upload(gpu, getattr(level, n), "r8unorm") for n in COVER_NAMES}
+            given = {
+                f"given_{n}": grid_texture(gpu, getattr(level, n), "r8unorm") for n in COVER_NAMES
+            }
             finer = _finest_shape(level) != level.heights.shape
             self._run(
                 commands,
@@ -128,7 +128,9 @@ class Atlas:
         gpu, trees = job.gpu, job.scene.trees
         if trees is None or not len(trees.positions):
             return Buffer(gpu, 4)
-        crowns = np.array([_CROWNS.get(name, (0, 0)) for name in Trees.SPECIES], np.float32)
+        crowns = np.array(
+            [(each.crown_radius, each.light_stopped) for each in trees.species_list], np.float32
+        )
         sums = Buffer(gpu, 4 * math.prod(side >> self._crown_tier for side in self._map_size))
         threads = min(len(trees.positions), 1 << 16), -(-len(trees.positions) >> 16)
         bindings = {
@@ -151,12 +153,6 @@ def fill_mips(commands: Commands, texture: Texture) -> None:
         )
         commands.copy_texture(half, texture, target_mip=mip)
         finer = half
-
-
-def _upload(gpu: Gpu, grid: np.ndarray[Any, Any] | None, format: str) -> Texture:
-    if grid is None:
-        return Texture(gpu, (1, 1), format)
-    return Texture(gpu, grid.shape[::-1], format).write(grid)
 
 
 def _finest_shape(level: Terrain) -> tuple[int, ...]:

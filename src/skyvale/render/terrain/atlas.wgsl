@@ -91,5 +91,5 @@ fn relief_normal(relief: vec4f) -> vec3f {
 
 // Metres above the lake's water, or far above it where there is no lake.
 fn above_lake(position: vec3f) -> f32 {
-    return select(1e4, position.y - ground.lake.w, distance(position.xz, ground.lake.xy) < ground.lake.z);
+    return select(1e9, position.y - ground.lake.w, distance(position.xz, ground.lake.xy) < ground.lake.z);
 }

@@ -14,9 +14,13 @@ fn ground_normal(xz: vec2f) -> vec3f {
     return relief_normal(textureSampleLevel(ground_relief, ground_sampler, uv, 0.0));
 }
 
+@default fn uncoated_share(xz: vec2f, covers: vec4f) -> f32 {
+    return 1.0;
+}
+
 fn ground_cover(xz: vec2f) -> GroundCover {
     let cover = textureSampleLevel(ground_covers, ground_sampler, cover_uv(cover_place(xz).at), 0.0);
-    return GroundCover(cover.x * f32(is_over_land(xz)), cover.y, cover.z, cover.w);
+    return GroundCover(cover.x * f32(is_over_land(xz)) * uncoated_share(xz, cover), cover.y, cover.z, cover.w);
 }
 
 fn terrain_openness(position: vec3f) -> f32 {

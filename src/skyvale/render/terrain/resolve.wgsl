@@ -4,15 +4,17 @@
 #import "render/common/meadow.wgsl"
 #import "render/common/shade.wgsl"
 #import "render/common/surface.wgsl"
+#import "render/terrain/layers.wgsl"
 #import "render/terrain/lookup.wgsl"
 
 override CLOSE_DETAIL: bool = true;
+override TINTS: u32 = 0u;
+override HAS_COATS: bool = false;
 override CRAG_SHADOW_STEPS: u32 = 8u;
 
 var rock_tile: texture_2d<f32>;
 var stone_tile: texture_2d<f32>;
 var litter_tile: texture_2d<f32>;
-var mottle_tile: texture_2d<f32>;
 var detail_sampler: sampler;  // It repeats.
 
 const ROCK_SCALES = 2u + u32(CLOSE_DETAIL);
@@ -20,22 +22,25 @@ const LARGEST_ROCK = 1500.0;  // Metres across the tile.
 const ROCK_STEP = 6.1;
 const ROCK_KEPT_TO = 1.5;  // Pixels a texel, at which a tile starts to fade.
 
-const IRON_STAIN = vec3f(1.42, 1.2, 0.92);
 const SCREE_SHADE = vec3f(0.8, 0.79, 0.73);  // These two are factors on the rock's colour.
 const CLIFF_SHADE = 0.72;
-const RUSHES = vec3f(0.8, 0.62, 0.66);  // These three are factors on the meadow.
-const ALPINE_TURF = vec3f(0.98, 0.8, 0.8);
-const DWARF_SHRUBS = vec3f(0.34, 0.37, 0.5);
-const SOIL = vec3f(0.13, 0.09, 0.06);
-const MUD = vec3f(0.055, 0.046, 0.03);
-const LITTER = vec3f(0.07, 0.052, 0.029);
-const MOSS = vec3f(0.04, 0.056, 0.015);
-const FAR_FOREST = vec3f(0.018, 0.027, 0.013);
-const SILT = vec3f(0.16, 0.15, 0.11);
-const STREAM = vec3f(0.012, 0.042, 0.04);
-const FOAM = vec3f(0.42, 0.48, 0.48);
-const SNOW = vec3f(0.83, 0.84, 0.86);
-const DUST = vec3f(0.56, 0.52, 0.47);  // The factor on snow that has melted down to its dirt.
+
+// The albedos and factors of the biome's `Ground`.
+struct Palette {
+    soil: vec3f,
+    mud: vec3f,
+    moss: vec3f,
+    litter: vec3f,
+    far_forest: vec3f,
+    silt: vec3f,
+    stream: vec3f,
+    foam: vec3f,
+    snow: vec3f,
+    old_snow: vec3f,
+    stain: vec3f,
+}
+
+var<uniform> palette: Palette;
 
 // A point on the ground, and the metres that its pixel covers.
 struct Spot {
@@ -125,7 +130,7 @@ fn woodland(spot: Spot, mossiness: f32, tone: f32) -> Surface {
     let moss = smoothstep(-0.08, 0.1, mossiness + 0.8 * tufts.z - 0.5 * max(litter.z, 0.0));
     let relief = mix(litter * (1.0 - 0.3 * moss) + vec4f(0.6, 0.6, 0.9, 1.0) * tufts, crowns, afar);
     let grain = Grain(-4.0 * vec3f(relief.x, 0.0, relief.y), relief.z, relief.w + tone);
-    var surface = grained(spot, grain, mix(mix(LITTER, MOSS, moss), FAR_FOREST, afar), LABEL_GROUND);
+    var surface = grained(spot, grain, mix(mix(palette.litter, palette.moss, moss), palette.far_forest, afar), LABEL_GROUND);
     surface.specular = 0.0;
     return surface;
 }
@@ -143,11 +148,11 @@ fn grained(spot: Spot, grain: Grain, albedo: vec3f, label: u32) -> Surface {
 
 // `depth` is about 0.1 midstream. Water breaks white where `rough` is high, and most on a slope.
 fn stream_surface(bed: vec3f, normal: vec3f, depth: f32, stones: Grain, rough: f32) -> Surface {
-    let body = mix(bed * vec3f(0.75, 0.7, 0.45), STREAM, 1.0 - exp(-14.0 * max(depth, 0.0)));
+    let body = mix(bed * vec3f(0.75, 0.7, 0.45), palette.stream, 1.0 - exp(-14.0 * max(depth, 0.0)));
     let riffle = smoothstep(-0.15, 0.22, rough + 2.0 * (1.0 - normal.y));
     let foam = riffle * smoothstep(0.45, 0.95, 0.62 * riffle + 2.0 * stones.tone - 1.2 * stones.proud);
     let level = mix(normal, vec3f(0.0, 1.0, 0.0), 0.8) + (0.06 + 0.22 * riffle) * stones.lean;
-    var stream = plain_surface(mix(body, FOAM, foam), level, mix(0.12, 0.8, foam), LABEL_WATER);
+    var stream = plain_surface(mix(body, palette.foam, foam), level, mix(0.12, 0.8, foam), LABEL_WATER);
     stream.specular = 0.5;
     return stream;
 }
@@ -162,6 +167,42 @@ fn overlay(under: Surface, over: Surface, share: f32) -> Surface {
     surface.sunlight = mix(under.sunlight, over.sunlight, share);
     surface.scatter = mix(under.scatter, over.scatter, share);
     surface.label = select(under.label, over.label, share > 0.5);
+    surface.shading = select(under.shading, over.shading, share > 0.5);
+    return surface;
+}
+
+fn turf_tint(site: Site, fray: f32, blur: f32, range: f32) -> vec3f {
+    var tint = vec3f(1.0);
+    for (var index = 0u; index < TINTS; index++) {
+        let layer = layers.each[index];
+        let shows = smooth_ramp(layer.beyond, 2.7 * layer.beyond + 1e-3, range);
+        tint = mix(tint, layer.color, shows * layer_share(layer, site, fray, blur));
+    }
+    return tint;
+}
+
+// A surface under the layers that have one of their own. `given` has the grains of stones and rock.
+fn coated(under: Surface, spot: Spot, site: Site, given: array<Grain, 4>, fine: vec4f, broad: vec4f) -> Surface {
+    var grains = given;
+    let grit = tile_at(mottle_tile, site.xz, 1.3, spot.blur) + 0.7 * tile_at(mottle_tile, site.xz.yx, 9.0, spot.blur);
+    let litter = tile_at(litter_tile, site.xz, 1.7, spot.blur);
+    grains[0] = Grain(0.55 * vec3f(grit.x + fine.x, 0.0, grit.y + fine.y), 0.1 * grit.z, 0.2 * grit.w);
+    grains[2] = Grain(-4.0 * vec3f(litter.x, 0.0, litter.y), litter.z, litter.w);
+    var surface = under;
+    for (var index = TINTS; index < layers.all; index++) {
+        let layer = layers.each[index];
+        var grain = Grain();
+        for (var kind = 0u; kind < 4u; kind++) {
+            let part = layer.grains[kind];
+            grain = Grain(grain.lean + part * grains[kind].lean, grain.proud + part * grains[kind].proud, grain.tone + part * grains[kind].tone);
+        }
+        var coat = grained(spot, grain, layer.color * exp2(3.0 * layer.mottling * (broad.y + fine.z)), layer.label);
+        coat.roughness = layer.roughness;
+        // A coat thins out into its own hollows, and does not fade.
+        let share = layer_share(layer, site, fray_of(fine), spot.blur);
+        let broken = smooth_ramp(0.35, 0.65, share + 4.0 * share * (1.0 - share) * (grit.z - 0.5 * grain.proud));
+        surface = overlay(surface, coat, mix(broken, share, saturate(0.1 * spot.blur)));
+    }
     return surface;
 }
 
@@ -209,7 +250,7 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let slanted = position.xz + position.y * vec2f(0.5, 0.3);
     let broad = tile_at(mottle_tile, slanted, 1130.0, spot.blur);
     let vast = tile_at(mottle_tile, slanted.yx, 5300.0, 60.0);
-    let fine = tile_at(mottle_tile, slanted.yx, 47.0, spot.blur);
+    let fine = tile_at(mottle_tile, fray_place(position), FRAY_METRES, spot.blur);
     let ragged = broad + 0.6 * fine;
     let crags = bedded(
         rock_grain(spot, clamp(0.8 + 2.2 * vast.x + 0.8 * broad.w, 0.4, 1.15)), spot, saturate(0.75 + 3.0 * vast.w),
@@ -219,17 +260,13 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
 
     var surface = meadow_surface(position, normal, cover);
 
-    // High or steep pasture is broken by dwarf shrubs. Beyond the blades, any pasture shows its
-    // hummocks, and rushes where it is damp.
-    let poor = smoothstep(-1000.0, -450.0, position.y - spot.rock.snow_line + 900.0 * (1.0 - normal.y));
-    let afar = smoothstep(150.0, 400.0, distance(position, view.eye));
-    let rank = 0.7 * fine.w + broad.z + 0.5 * stones.proud;
-    let rushes = afar * smoothstep(0.12, 0.15, rank - 0.3 * fine.w + 0.15 * (cover.wetness + minerals.y));
-    let heath = poor * smoothstep(0.0, 0.04 + soft, rank);
-    surface.normal = normalize(surface.normal + afar * saturate(0.16 + 1.2 * broad.x) * stones.lean);
-    let dimmed = mix(mix(mix(vec3f(1.0), ALPINE_TURF, poor), RUSHES, rushes), DWARF_SHRUBS, heath);
-    surface.albedo *= dimmed;
-    surface.scatter *= dimmed;
+    // Beyond the blades, any pasture shows its hummocks.
+    let range = distance(position, view.eye);
+    surface.normal = normalize(surface.normal + smoothstep(150.0, 400.0, range) * saturate(0.16 + 1.2 * broad.x) * stones.lean);
+    let site = site_at(position, normal.y, covers, minerals.y);
+    let tint = turf_tint(site, fray_of(fine + 0.7 * stones.proud) + 4.0 * broad.z, spot.blur, range);
+    surface.albedo *= tint;
+    surface.scatter *= tint;
 
     let wood = woodland(spot, fine.y + 0.3 * (cover.wetness - 0.2), 0.7 * ragged.z);
     let depth = -above_lake(position);
@@ -238,18 +275,18 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
 
     let beach = smoothstep(-0.45, -0.25, depth + 2.2 * broad.x + 0.9 * fine.x - 0.05 - 0.9 * cover.canopy) + saturate(8.0 * depth);
     let loose = smoothstep(-soft, soft, minerals.y - 0.45 + 0.9 * ragged.w + 0.25 * stones.proud);
-    let weathered = mix(SCREE_SHADE * spot.rock.color * exp2(2.0 * (minerals.w - 0.5) + select(1.5, 0.8, CLOSE_DETAIL) * broad.y + 1.2 * fine.w + 1.0 * (minerals.y - 0.9)), SOIL * 1.6, saturate(0.05 + 0.8 * broad.z));
-    let rubble = mix(mix(weathered, 0.5 * spot.rock.color, saturate(beach)), SILT, smoothstep(0.5, 4.0, depth));
+    let weathered = mix(SCREE_SHADE * spot.rock.color * exp2(2.0 * (minerals.w - 0.5) + select(1.5, 0.8, CLOSE_DETAIL) * broad.y + 1.2 * fine.w + 1.0 * (minerals.y - 0.9)), palette.soil, saturate(0.05 + 0.8 * broad.z));
+    let rubble = mix(mix(weathered, 0.5 * spot.rock.color, saturate(beach)), palette.silt, smoothstep(0.5, 4.0, depth));
     let gravel = saturate(max(loose, beach));
     // Near by, where the blades give out, stones show through mossy earth instead of a flat green.
     let thin = smooth_ramp(0.75, 0.45, cover.meadow + 0.6 * fine.z) * smooth_ramp(110.0, 30.0, distance(position, view.eye));
-    let earth = mix(mix(MOSS, MUD, saturate(0.5 + 4.0 * fine.w)), rubble, 0.6 * smoothstep(0.08, 0.2, stones.proud + 0.3 * stones.tone));
+    let earth = mix(mix(palette.moss, palette.mud, saturate(0.5 + 4.0 * fine.w)), rubble, 0.6 * smoothstep(0.08, 0.2, stones.proud + 0.3 * stones.tone));
     let stony = max(gravel, thin);
     surface = overlay(surface, grained(spot, stones, mix(earth, rubble, gravel / max(stony, 1e-3)), LABEL_GROUND), stony);
 
     // Turf and snow keep to ledges, so the rock's own grain decides where they end.
     let stain = smoothstep(-0.1, 0.28, 0.3 * broad.x + 1.2 * vast.z + 0.4 * crags.tone - 0.6 * (normal.y - 0.45) + 0.3 * (minerals.w - 0.5));
-    let stone = spot.rock.color * mix(vec3f(0.94, 0.94, 0.91), IRON_STAIN, stain) * exp2(0.4 * broad.y + 1.7 * vast.y - 0.5 * cover.wetness);
+    let stone = spot.rock.color * mix(vec3f(0.94, 0.94, 0.91), palette.stain, stain) * exp2(0.4 * broad.y + 1.7 * vast.y - 0.5 * cover.wetness);
     let lichen = mix(0.8, 1.0, smoothstep(-900.0, -300.0, position.y - spot.rock.snow_line));
     let rock = grained(spot, crags, stone * CLIFF_SHADE * (0.7 + 0.6 * minerals.w) * lichen, LABEL_ROCK);
     let ledge = rock.normal.y - normal.y;
@@ -259,13 +296,17 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     surface.sunlight *= mix(1.0, rock.sunlight, 0.8 * rocky);
     surface = overlay(surface, rock, smoothstep(-soft, soft, bare) * smoothstep(0.0, 0.15, minerals.x));
 
+    if HAS_COATS {
+        surface = coated(surface, spot, site, array(Grain(), stones, Grain(), crags), fine, broad);
+    }
+
     // Meltwater and sliding stones groove old snow down the fall line.
     let grooves = 2.2 * (minerals.w - 0.5) * vec3f(normal.z, 0.0, -normal.x);
     let drift = Grain(0.9 * vec3f(ragged.x, 0.0, ragged.y) + grooves + 0.2 * minerals.x * crags.lean, 0.0, 0.15 * ragged.z);
     let lies = minerals.z - 0.5 + 0.25 * ragged.z + 0.3 * (minerals.w - 0.5) + minerals.x * (0.45 * ledge - 0.5 * crags.proud);
     let snow = smoothstep(-0.35 * soft, 0.35 * soft, lies) * smoothstep(0.1, 0.25, minerals.z);
     let clean = smoothstep(-0.08, 0.05, lies + 0.22 * (minerals.w - 0.5) + 0.15 * fine.y);
-    surface = overlay(surface, grained(spot, drift, SNOW * mix(DUST, vec3f(1.0), clean), LABEL_SNOW), snow);
+    surface = overlay(surface, grained(spot, drift, palette.snow * mix(palette.old_snow, vec3f(1.0), clean), LABEL_SNOW), snow);
 
     // Where gravel is wettest, a stream winds over it, between bars and round the larger stones.
     let water = cover.wetness - 0.9 + 0.05 * fine.x + 0.12 * broad.z - 0.06 * max(stones.proud, 0.0);

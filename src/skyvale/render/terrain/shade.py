@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from skyvale.core.settings import Vector3
 from skyvale.gpu import Buffer, Commands, Gpu, Resources, Texture, uniform_of
 from skyvale.gpu.wgsl import count_of
-from skyvale.scene.settings import Vector3
 
 _SHADE = "render/terrain/shade.wgsl"
 _RUN = count_of(_SHADE, "RUN_TEXELS")

@@ -1,7 +1,7 @@
 // Fills the atlas from a terrain's grids, and works out what lies on the ground.
 #import "render/terrain/ceilings.wgsl"
 #import "render/common/given_trees.wgsl"
-#import "render/common/relief_noise.wgsl"
+#import "gpu/library/relief_noise.wgsl"
 
 // The part of the atlas that holds one level, margin included.
 struct Plot {
@@ -13,10 +13,14 @@ struct Plot {
     tier: u32,  // Of the ceilings or the crown sums that are worked on.
 }
 
+// The steepest slope that holds soil, low down and at the snow line; and metres below that line.
+struct Turf { steepest: vec2f, thins: f32, ends: f32 }
+
 override FINER_MAPS: bool = false;  // Than the heights.
 
 var<uniform> plot: Plot;
 var<uniform> map_plot: Plot;  // The same level's, in the maps.
+var<uniform> turf: Turf;
 var given_heights: texture_2d<f32>;
 var given_canopy: texture_2d<f32>;
 var given_scree: texture_2d<f32>;
@@ -189,17 +193,17 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     // North is -Z: slopes that face it keep their snow, and lose their turf sooner.
     let above_snow = height - plot.snow_line - 130.0 * normal.z + 60.0 * patches;
     let streaks = fall_streaks(vec2f(texel), gradient);
-    let alpine = smoothstep(-700.0, 50.0, above_snow);
-    let steepest_soil = mix(1.25, 0.8, alpine) + 0.3 * canopy;
+    let harsh = smoothstep(-turf.thins, 50.0, above_snow);
+    let steepest_soil = mix(turf.steepest.x, turf.steepest.y, harsh) + 0.3 * canopy;
     let loose = given_share(given_scree, xz) * (1.0 + 0.5 * streaks);
     let rock = saturate(0.5 + 1.6 * (slope + 0.9 * edge + 0.3 * bulge - steepest_soil) - 0.7 * loose);
-    let scree = max(loose, smoothstep(-330.0, 50.0, above_snow - 500.0 * bulge + 150.0 * streaks));
+    let scree = max(loose, smoothstep(-turf.ends, 50.0, above_snow - 500.0 * bulge + 150.0 * streaks));
     let sheltered = 0.9 * (0.9 - horizon.x) - 0.8 * bulge - 0.3 * edge + 0.1 * streaks;
     let lies = min(above_snow / 1100.0, 0.2) + sheltered - 0.4 * max(slope - 0.75, 0.0) + 0.2 * loose + 0.16 * gradient_noise(xz / 130.0, 4u);
     let snow = saturate(0.58 + lies) * smoothstep(-650.0, -400.0, above_snow);
     let bare = max(max(smoothstep(0.3, 0.6, rock), smoothstep(0.25, 0.6, scree)), smoothstep(0.4, 0.5, snow));
     let meadow = (1.0 - bare) * smoothstep(0.25, 0.7, above_lake(vec3f(xz.x, height, xz.y)));
-    let dryness = 0.28 + 0.24 * alpine + clamp(1.2 * bulge, -0.1, 0.1) + 0.1 * normal.z + 0.07 * patches
+    let dryness = 0.28 + 0.24 * harsh + clamp(1.2 * bulge, -0.1, 0.1) + 0.1 * normal.z + 0.07 * patches
         + 0.2 * streaks * min(slope, 1.0) - 0.12 * wetness;
 
     textureStore(new_map, texel, vec4f((normal.xz * 127.0 + 128.0) / 255.0, horizon.x * saturate(1.0 + 0.6 * edge), crowned));

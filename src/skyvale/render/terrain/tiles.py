@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from skyvale.cache import cached_arrays, code_digest
+from skyvale.core.cache import cached_arrays, code_digest
+from skyvale.core.settings import Array
 from skyvale.gpu import Buffer, Commands, Texture
 from skyvale.render.terrain.atlas import fill_mips
-from skyvale.scene.settings import Array
 
 _TILES = {
     "rock_tile": (1024, ("sculpt_rock", "emboss")),
@@ -17,7 +17,7 @@ _TILES = {
 
 def make_tiles(commands: Commands) -> dict[str, Texture]:
     gpu = commands.gpu
-    code = code_digest("render/terrain/tiles.*", "render/common/*noise.wgsl")
+    code = code_digest("render/terrain/tiles.*", "gpu/library/*noise.wgsl")
     drawn = cached_arrays(("ground tiles", str(gpu.adapter), code), lambda: _draw(commands))
     tiles = {}
     for name, texels in drawn.items():

@@ -1,6 +1,6 @@
 // Tiling textures that give the ground its detail. They do not depend on the terrain.
 // A relief tile holds the slope along u and v, how far a texel stands proud, and its tone.
-#import "render/common/relief_noise.wgsl"
+#import "gpu/library/relief_noise.wgsl"
 
 var new_tile: texture_storage_2d<rgba8unorm, write>;
 var<storage, read_write> sculpture: array<vec2f>;  // Height, in tile widths, and tone.

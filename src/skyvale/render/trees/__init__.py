@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
 from skyvale.gpu import Buffer, Gpu, Indirect, uniform_of
@@ -9,8 +10,8 @@ from skyvale.gpu.wgsl import constants_of
 from skyvale.render.feature import Feature
 from skyvale.render.job import Job
 from skyvale.render.plan import Plan
-from skyvale.render.trees.library import library
 from skyvale.render.trees.stand import CULL, Stand
+from skyvale.render.trees.tables import Tables
 from skyvale.render.view import View
 
 _MOST_ROWS = 65535  # Of workgroups in a dispatch.
@@ -37,16 +38,17 @@ class TreesFeature(Feature):
         trees, terrain = job.scene.trees, job.scene.terrain
         if trees is None or not len(trees.positions):
             return False
-        if not self._bindings:
-            self._bindings = library(self.gpu) | self._lists()
-        floor_side = _FLOOR_SIDES[job.options.quality] if terrain and trees.undergrowth else 0
-        revisions = trees.revision, job.land, job.origin, floor_side
+        sown = job.scene.biome.undergrowth if terrain and trees.undergrowth else ()
+        floor_side = _FLOOR_SIDES[job.options.quality] if sown else 0
+        revisions = trees.revision, job.land, job.origin, floor_side, job.scene.biome.revision
         if revisions != self._planted:
             job.commands.step("trees planting")
-            self._stand = Stand(job, trees, self._bindings["models"], floor_side)
+            trees.per_tree()  # It refuses arrays that do not fit each other.
+            tables = Tables(self.gpu, trees, sown, job.labels)
+            self._stand = Stand(job, trees, tables, floor_side)
             job.commands.submit()  # A frame that fails later must not take the planting with it.
-            self._bindings |= self._stand.bindings
-            self._planted = revisions
+            self._bindings = tables.drawing | self._lists | self._stand.bindings
+            self._skins, self._planted = {"SKINS": tables.has_skins}, revisions
         self._stand.sow(job, trees.undergrowth)
         self._culled = 0
         job.note(self._bindings["places"].key)
@@ -55,13 +57,18 @@ class TreesFeature(Feature):
     def splat(self, plan: Plan, view: View) -> None:
         if view.sample == 0:
             self._cull(plan, view)
-        for offset, entry in ((0, "draw_parts"), (16, "draw_impostors")):
+        for offset, entry, constants in (
+            (0, "draw_parts", self._skins),
+            (16, "draw_impostors", {}),
+        ):
             threads = Indirect(self._bindings["lengths"], offset)
-            view.splat(plan, f"render/trees/{entry}.wgsl", entry, threads, **self._bindings)
+            view.splat(
+                plan, f"render/trees/{entry}.wgsl", entry, threads, constants, **self._bindings
+            )
 
     def resolve(self, plan: Plan, view: View) -> None:
         kernel, apart = ("render/trees/resolve.wgsl", "resolve"), view.lists_impostors
-        view.shade(plan, *kernel, "tree", {"IMPOSTORS": not apart}, **self._bindings)
+        view.shade(plan, *kernel, "tree", {"IMPOSTORS": not apart, **self._skins}, **self._bindings)
         if apart:
             view.shade(plan, *kernel, "impostor", {"MODELS": False}, **self._bindings)
 
@@ -80,6 +87,7 @@ class TreesFeature(Feature):
         plan.commands.dispatch(blocks, self._stand.blocks, view.resources, **own)
         plan.commands.dispatch(trees, Indirect(own["block_list"]), view.resources, **own)
 
+    @functools.cached_property
     def _lists(self) -> dict[str, Buffer]:
         across = int(constants_of("render/trees/lists.wgsl", "GROUPS_")["across"])
         work = Buffer(self.gpu, 32)

@@ -22,7 +22,7 @@ fn picture_uv(size: vec2u, tile_size: vec2f, tile: vec2u, uv: vec2f, mip: u32) -
 // The mip whose texels are about a pixel, for a tile that covers `pixels`. `dither` is 0 to 1.
 fn picture_mip(tile_size: vec2f, pixels: f32, dither: f32) -> u32 {
     let level = 0.5 * log2(tile_size.x * tile_size.y / max(pixels, 1e-6)) - 0.1 + 0.5 * dither;
-    return u32(clamp(level, 0.0, f32(FRAME_MIPS - 1)));
+    return u32(clamp(level, 0.0, f32(CUT_OUT_MIPS - 1)));
 }
 
 fn decode_look(color: vec4f, form: vec4f) -> Look {

@@ -3,6 +3,7 @@
 #import "render/trees/types.wgsl"
 
 var<uniform> planting: Planting;
+var<storage> species_rows: array<SpeciesRow>;
 var<storage, read_write> crowd_sums: array<atomic<u32>>;
 var new_crowding: texture_storage_2d<rgba8unorm, write>;
 
@@ -18,7 +19,7 @@ fn sum_index(cell: vec2i) -> i32 {
 fn sum_crowding(@builtin(global_invocation_id) thread: vec3u) {
     let index = thread.y * TREES_A_ROW + thread.x;
     let tree = given_tree(index);
-    if index < given_count.trees && tree.species < SPECIES_SNAG {
+    if index < given_count.trees && species_rows[tree.species].crowds != 0u {
         let cell = vec2i((tree.foot.xz - planting.origin) / planting.cell);
         let span = tree.height / planting.cell;
         atomicAdd(&crowd_sums[sum_index(cell)], u32(span * span * (UNIT / CLOSED) + 0.5));

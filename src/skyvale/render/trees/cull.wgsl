@@ -75,7 +75,7 @@ fn wood_range(model: u32, pixels: f32) -> vec2u {
     let level = clamp(log2(pixels * models.each[model].radius / FACET_PIXELS) + 0.5, 1.0, SOLID_LEVELS - 1.0);
     let facets = 12u << (2u * u32(level));
     let coarser = facets / 3u - 4u; // The sum of the levels before it.
-    return select(vec2u(first + coarser, facets), vec2u(first, u32(pieces)), models.each[model].sprays > 0u);
+    return select(vec2u(first, u32(pieces)), vec2u(first + coarser, facets), has_flag(model, MODEL_LEVELS));
 }
 
 fn list_chunks(index: u32, wood: vec2u, sprays: vec2u) {

@@ -31,7 +31,7 @@ fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     let seen_from = axes[2] * tree.axes;
 
     // The level pictures are foreshortened; the others are stretched to this elevation's outline.
-    let row = min(asin(saturate(seen_from.y)) / FRAME_ELEVATION_STEP, 1.99);
+    let row = min(asin(saturate(seen_from.y)) / ELEVATION_STEP, 1.99);
     let nearest = u32(row + 0.35 + 0.3 * dither);
     let frames = &models.each[tree.model].frames;
     let level = (*frames)[0].xy * max(length(seen_from.xz), 0.3);
@@ -73,7 +73,7 @@ fn splat_fragment(given: Fragment) -> Fragment {
     let column = turn - select(0u, 3u, mirrored) + 3u * ((given.data.x >> 8u) & 3u);
     let uv = vec2f(select(weights.x, 1.0 - weights.x, mirrored), weights.y);
     let mip = (given.data.x >> 16u) & 7u;
-    let at = picture_uv(textureDimensions(impostor_masks), FRAME, vec2u(column, given.data.x & 255u), uv, mip);
+    let at = picture_uv(textureDimensions(impostor_masks), FRAME, frame_tile(given.data.x & 255u, column), uv, mip);
     let texel = textureSampleLevel(impostor_masks, mip_sampler, at, f32(mip));
 
     var fragment = given;

@@ -15,7 +15,7 @@ fn draw_parts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     let card = card_in_view(part, index, tree, load_sway(chunk.x), winds.now);
 
     let share = impostor_share(tree, height_in_pixels(tree));
-    let wiped = share > 0.0 && max(part.base.y, part.base.y + part.along.y) < share;
+    let wiped = share > 0.0 && part.base.y + max(max(part.along.y, 0.0), part.across.y * f32(is_skin(kind_of(part)))) < share;
     let drawn = f32(slot < lengths.chunks.w && lane < count && !wiped);
     splat_part(
         part, card, towards_view(card.corner + 0.5 * (card.across + card.along)),

@@ -5,6 +5,12 @@
 
 var<storage, read> parts: array<Part>;
 
+override SKINS: bool = false; // Whether any species is made of a user's meshes.
+
+var skin_corners: texture_2d<u32>;
+var skin_textures: texture_2d_array<f32>;
+var linear_repeat: sampler;
+
 const FOLIAGE_TILE = vec2f(256.0, 384.0);
 
 struct Card {
@@ -18,6 +24,60 @@ fn kind_of(part: Part) -> u32 {
     return part.kind & 255u;
 }
 
+fn layer_of(part: Part) -> u32 {
+    return (part.kind >> 16u) & 255u;
+}
+
+fn is_skin(kind: u32) -> bool {
+    return SKINS && kind == PART_SKIN;
+}
+
+fn foliage_tile(kind: u32) -> vec2u {
+    return vec2u(kind % FOLIAGE_ACROSS, kind / FOLIAGE_ACROSS);
+}
+
+// The uv of a skin's first corner, and the steps to the other two.
+fn skin_uvs(corners: u32) -> mat3x2f {
+    let words = textureLoad(skin_corners, vec2u(corners % CORNERS_A_ROW, corners / CORNERS_A_ROW), 0);
+    return mat3x2f(bitcast<vec2f>(words.xy), unpack2x16float(words.z), unpack2x16float(words.w));
+}
+
+// The root of the albedo, and a mask. `weights` are those of the part's `across` and `along`.
+fn skin_texel(corners: u32, layer: u32, weights: vec2f, mip: u32) -> vec4f {
+    let uv = skin_uvs(corners) * vec3f(1.0, weights.yx);
+    return select(textureSampleLevel(skin_textures, linear_repeat, uv, layer, f32(mip)), vec4f(1.0), layer == NO_SKIN);
+}
+
+// Where the wind takes a corner of a skin. It follows from the corner alone, so no seam opens.
+fn skin_corner(point: vec3f, tree: Tree, sway: Sway, wind: Wind) -> vec3f {
+    let phase = 2.0 * point.x + 1.4 * point.z + 1.3 * point.y + to_unit(tree.seed);
+    let give = bough_give(wind, 0.5, phase, 1.7 * phase) * sway.stir * models.each[tree.model].give;
+    // As a grown bough gives: by the square of the way out, and less than in step with its length.
+    let radius = models.each[tree.model].radius;
+    let flex = 0.045 * pow(radius * tree.height, 0.7) * dot(point.xz, point.xz) / square(radius);
+    return to_world(tree, point) + bend_at(tree, sway, point.y) + give * flex;
+}
+
+fn skin_card(part: Part, tree: Tree, sway: Sway, wind: Wind, pixels: f32) -> Card {
+    let corner = skin_corner(part.base, tree, sway, wind);
+    let uvs = skin_uvs(part.flex);
+    let texels = abs(determinant(mat2x2f(uvs[1], uvs[2]))) * square(f32(textureDimensions(skin_textures).x));
+    let level = 0.5 * log2(max(texels, 1e-9) / max(length(cross(part.across, part.along)) * square(pixels), 1e-9));
+    return Card(
+        tree.foot + corner,
+        skin_corner(part.base + part.across, tree, sway, wind) - corner,
+        skin_corner(part.base + part.along, tree, sway, wind) - corner,
+        u32(clamp(level + 0.7, 0.0, f32(SKIN_MIPS - 1))),
+    );
+}
+
+// The way that a bough is moved. Boughs swing later and faster than the stem, at a `pace` of 0 to 1.
+fn bough_give(wind: Wind, pace: f32, swing_phase: f32, nod_phase: f32) -> vec3f {
+    let swing = wind_wave(wind, 0.55 + 0.4 * pace, swing_phase);
+    let nod = wind_wave(wind, 0.8 + 0.5 * pace, nod_phase);
+    return vec3f(wind.direction.x, 0.0, wind.direction.y) * (0.6 + 0.45 * swing) + vec3f(0.0, 0.4 * nod, 0.0);
+}
+
 // The factor on the sides of the spray at `index`. The last fifth of those drawn are shrinking.
 fn spray_scale(tree: Tree, pixels: f32, index: u32) -> f32 {
     let share = spray_share(tree, pixels);
@@ -28,12 +88,11 @@ fn spray_scale(tree: Tree, pixels: f32, index: u32) -> f32 {
 
 // `scale` enlarges a spray, and `pixels` is the tree's height in the view.
 fn card_of(part: Part, tree: Tree, sway: Sway, wind: Wind, scale: f32, pixels: f32, to_view: vec3f) -> Card {
-    // Boughs swing later and faster than the stem.
+    if is_skin(kind_of(part)) {
+        return skin_card(part, tree, sway, wind, pixels);
+    }
     let phase = part.phase + to_unit(tree.seed);
-    let swing = wind_wave(wind, 0.55 + 0.4 * part.phase, 5.0 * phase);
-    let nod = wind_wave(wind, 0.8 + 0.5 * part.phase, 7.0 * phase);
-    let downwind = vec3f(wind.direction.x, 0.0, wind.direction.y);
-    let give = (downwind * (0.6 + 0.45 * swing) + vec3f(0.0, 0.4 * nod, 0.0)) * sway.stir * tree.height;
+    let give = bough_give(wind, part.phase, 5.0 * phase, 7.0 * phase) * sway.stir * tree.height;
     let flex = unpack2x16float(part.flex);
     let tip = part.base + part.along;
     let start = to_world(tree, part.base) + bend_at(tree, sway, part.base.y) + give * flex.x;

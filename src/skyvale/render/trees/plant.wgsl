@@ -2,6 +2,7 @@
 #import "render/common/given_trees.wgsl"
 #import "render/trees/settle.wgsl"
 
+var<storage> species_rows: array<SpeciesRow>;
 var<storage> tree_seeds: array<u32>;
 var<storage, read_write> bin_counts: array<atomic<u32>>;
 var<storage, read_write> slots: array<vec2u>; // Each tree's bin, and its place in it.
@@ -11,12 +12,10 @@ var traits_out: texture_storage_2d<rgba32uint, write>;
 const UNDERSTOREY_METRES = 10.0;
 
 // `Tree.rank`: trees in a stand go in a random order, and what grows under them goes first.
-// Solids have no impostors, and go sooner, as do reeds. A log is some 25 times as long as it is thick.
 fn rank_of(tree: GivenTree, seed: u32) -> f32 {
     let crowding = textureLoad(crowding_map, vec2u((tree.foot.xz - planting.origin) / planting.cell), 0).r;
     let chance = select(f32(seed * 0x9e3779b1u) / 4294967296.0, 1.0, tree.height < UNDERSTOREY_METRES);
-    let least = select(select(LEAST_RANK, 0.14, tree.species >= SPECIES_BOULDER), 0.9, tree.species == SPECIES_LOG);
-    return max(0.93 * ramp(0.3, 0.7, crowding) * chance, least);
+    return max(0.93 * ramp(0.3, 0.7, crowding) * chance, species_rows[tree.species].least_rank);
 }
 
 // Within a square, those that are seen from farthest come first.
@@ -33,7 +32,7 @@ fn plant(@builtin(global_invocation_id) thread: vec3u) {
     let seed = tree_seeds[min(index, given_count.trees - 1u)];
     let rank = rank_of(tree, seed);
     textureStore(places_out, thread.xy, vec4f(tree.foot, tree.height));
-    textureStore(traits_out, thread.xy, traits_of(tree.foot.xz, tree.height, tree.species, rank, hash(seed + 1u)));
+    textureStore(traits_out, thread.xy, traits_of(tree.foot.xz, tree.height, species_rows[tree.species].models, rank, hash(seed + 1u)));
     if index < given_count.trees {
         let bin = bin_of(tree, rank);
         slots[index] = vec2u(bin, atomicAdd(&bin_counts[bin], 1u));

@@ -14,7 +14,7 @@ var impostor_forms: texture_2d<f32>;
 fn impostor_look(tree: Tree, code: u32) -> Look {
     let uv = vec2f(vec2u(code, code >> 10u) & vec2u(1023u)) / 1023.0;
     let mip = (code >> 24u) & 7u;
-    let tile = vec2u((code >> 20u) & 15u, tree.model);
+    let tile = frame_tile(tree.model, (code >> 20u) & 15u);
     let at = picture_uv(textureDimensions(impostor_colors), FRAME, tile, uv, mip);
     var look = decode_look(
         textureSampleLevel(impostor_colors, mip_sampler, at, f32(mip)),
@@ -59,7 +59,7 @@ fn sunlight_in(tree: Tree, look: Look, y: f32, position: vec3f) -> f32 {
     let mapped = cascade_share(position);
     let coarse = max(sqrt(ramp(30.0, 600.0, distance(position, view.eye))), 1.0 - mapped);
     let own = mix(mix(past_shoots, past_boughs, coarse), 1.0, 0.8 * grassiness(tree, look));
-    return select(1.0, own, models.each[tree.model].sprays > 0u) * mix(past_neighbours, 1.0, mapped);
+    return select(1.0, own, has_flag(tree.model, MODEL_LEAFY)) * mix(past_neighbours, 1.0, mapped);
 }
 
 @compute @workgroup_size(64)
@@ -95,8 +95,8 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     // A crown's normal may face away where its leaves do not, and must not gleam there.
     let facing = saturate(0.3 + 3.0 * dot(look.normal, to_view));
     surface.specular = mix(0.3, 0.13 + 0.29 * look.transmission, leafy) * facing;
-    // Ferns and bilberry are matte beside a tree's waxy leaves.
-    surface.specular *= f32(surface.label != LABEL_GROUND) * select(1.0, 0.35, surface.label == LABEL_SHRUB);
+    surface.specular *= models.each[tree.model].gloss;
+    surface.shading = SHADING_FOLIAGE;
     surface.transmission = albedo * look.transmission * vec3f(1.0, 1.0, 0.2);
     // Leaves that let light through also pass it on to the depths of the crown.
     surface.occlusion = mix(look.openness, 1.0, 0.05 * leafy + 0.09 * look.transmission + 0.4 * grassiness(tree, look)) * mix(1.0, 0.22, shaded);

@@ -13,15 +13,14 @@ fn crowding_at(ground: vec2f) -> f32 {
     return textureSampleLevel(crowding_map, linear_clamp, uv, 0.0).r;
 }
 
-// The species' model that is nearest in height and in crowding, give or take some chance.
-fn choose_model(species: u32, height: f32, crowding: f32, seed: u32) -> u32 {
-    let range = models.of_species[species];
+// Of a `range` of models, the one that is nearest in height and in crowding, give or take some chance.
+fn choose_model(range: vec2u, height: f32, crowding: f32, seed: u32) -> u32 {
     var best = range.x;
     var least = 1e30;
     for (var index = range.x; index < range.y; index++) {
         let model = &models.each[index];
         let misfit = abs(log(height / (*model).height)) + abs(crowding - (*model).crowding)
-            + 0.8 * to_unit(hash(seed + index));
+            + 0.8 * to_unit(hash(seed + (*model).seed));
         best = select(best, index, misfit < least);
         least = min(least, misfit);
     }
@@ -29,7 +28,7 @@ fn choose_model(species: u32, height: f32, crowding: f32, seed: u32) -> u32 {
 }
 
 // The texel of `traits` that `load_tree` reads.
-fn traits_of(xz: vec2f, height: f32, species: u32, rank: f32, seed: u32) -> vec4u {
+fn traits_of(xz: vec2f, height: f32, range: vec2u, rank: f32, seed: u32) -> vec4u {
     let crowding = crowding_at(xz);
     let step = vec2f(0.75 * planting.cell, 0.0);
     let denser = vec2f(
@@ -37,11 +36,11 @@ fn traits_of(xz: vec2f, height: f32, species: u32, rank: f32, seed: u32) -> vec4
         crowding_at(xz + step.yx) - crowding_at(xz - step.yx),
     );
     // A tree keeps its lower branches if any side of it is open.
-    let model = choose_model(species, height, saturate(crowding - 1.5 * length(denser)), seed);
+    let model = choose_model(range, height, saturate(crowding - 1.5 * length(denser)), seed);
 
     let chance = unpack4x8snorm(hash(seed));
     let ground = ground_normal(xz);
-    let lies = models.each[model].sprays == 0u || models.each[model].radius > 1.5;
+    let lies = has_flag(model, MODEL_LIES);
     let lean = select(MOST_LEAN * chance.xy * abs(chance.xy), ground.xz / max(ground.y, 0.5), lies);
     let turn = PI * chance.z;
     return vec4u(

@@ -17,22 +17,33 @@ const FLOOR_LAYERS = 3;
 const CELL_METRES = vec3f(0.7, 1.15, 2.3);
 const NOTHING = 1e-4; // A height that is never drawn.
 
-struct Sown { species: u32, height: f32, odds: f32 }
+// A row of the biome's table. The rows of a tier take turns at the numbers from 0 to 1.
+struct Undergrowth {
+    leanings: vec4f, // Its odds anywhere, and by damp, clumps and gloom.
+    models: vec2u,
+    heights: vec2f,
+    skew: f32,
+    tier: u32,
+    start: f32,
+}
 
-// Herbs, moss and ferns share the damp patches; bilberry and bare litter have the rest.
+var<storage> undergrowth: array<Undergrowth>;
+
+struct Sown { models: vec2u, height: f32, odds: f32 }
+
 fn sown_at(xz: vec2f, layer: u32, wetness: f32, chance: vec2f) -> Sown {
     let damp = value_noise(xz / 13.0, 11u) + 0.15 * wetness;
     let gloom = smooth_ramp(0.48, 0.7, value_noise(xz.yx / 6.0, 10u)); // There hardly anything grows.
     let clump = value_noise(xz / 2.9, 12u + layer) - 0.7 * gloom;
-    var choices = array(
-        Sown(SPECIES_TWIGS, 0.1 + 0.12 * chance.y, 0.4 + gloom),
-        Sown(SPECIES_HERB, 0.12 + 0.1 * chance.y, 1.8 * damp + 1.6 * clump - 1.0),
-        Sown(SPECIES_MOSS, 0.1 + 0.16 * chance.y * chance.y, 0.2 + 0.7 * damp),
-        Sown(SPECIES_SHRUB, 0.18 + 0.22 * chance.y, 2.6 * clump - 0.9 - 0.6 * damp),
-        Sown(SPECIES_FERN, 0.5 + 0.6 * chance.y, 1.8 * damp + 1.2 * clump - 0.8),
-        Sown(SPECIES_SHRUB, 0.28 + 0.32 * chance.y, 2.2 * clump - 0.5 - 0.6 * damp),
-    );
-    return choices[2u * layer + u32(chance.x > 0.45)];
+    var sown = Sown(undergrowth[0].models, 1.0, 0.0);
+    for (var index = 0u; index < arrayLength(&undergrowth); index++) {
+        let row = undergrowth[index];
+        if row.tier == layer && chance.x >= row.start {
+            let height = mix(row.heights.x, row.heights.y, pow(chance.y + 1e-6, row.skew));
+            sown = Sown(row.models, height, dot(row.leanings, vec4f(1.0, damp, clump, gloom)));
+        }
+    }
+    return sown;
 }
 
 // A workgroup is one of culling's blocks.
@@ -54,5 +65,5 @@ fn sow(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_i
     let block = thread.y / 8u * (sowing.side / 8u) + thread.x / 8u;
     let texel = tree_texel(sowing.first + block * CHUNK + lane);
     textureStore(places_out, texel, vec4f(xz.x, ground_height(xz) - (1.0 - risen) * height, xz.y, height));
-    textureStore(traits_out, texel, traits_of(xz, sown.height, sown.species, LEAST_RANK, hash(seed)));
+    textureStore(traits_out, texel, traits_of(xz, sown.height, sown.models, UNDERGROWTH_RANK, hash(seed)));
 }

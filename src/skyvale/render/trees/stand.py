@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from skyvale.core.settings import Array
 from skyvale.gpu import Buffer, Texture
 from skyvale.gpu.layout import round_up, struct_type
 from skyvale.gpu.wgsl import count_of
 from skyvale.render.job import Job
-from skyvale.scene.settings import Array
+from skyvale.render.trees.tables import Tables
 from skyvale.scene.trees import Trees
 
 CULL = "render/trees/cull.wgsl"
@@ -46,7 +47,7 @@ class Stand:
     Undergrowth, `floor_side` cells across each layer, has the last rows and the first blocks.
     """
 
-    def __init__(self, job: Job, trees: Trees, models: Buffer, floor_side: int) -> None:
+    def __init__(self, job: Job, trees: Trees, tables: Tables, floor_side: int) -> None:
         gpu, count = job.gpu, len(trees.positions)
         first, sown = round_up(count, _ROW), _FLOOR_LAYERS * floor_side**2
         self._sowing = {"side": floor_side, "first": first}
@@ -58,7 +59,7 @@ class Stand:
         places, traits = Texture(gpu, size, "rgba32float"), Texture(gpu, size, "rgba32uint")
         sways = Texture(gpu, size, "rgba16float")
         self.bindings: dict[str, Any] = {
-            "models": models,
+            "models": tables.drawing["models"],
             "places": places,
             "traits": traits,
             "sways": sways,
@@ -80,6 +81,7 @@ class Stand:
             "crowding_map": Texture(gpu, planting["cells"], "rgba8unorm"),
             "places_out": places,
             "traits_out": traits,
+            **tables.planting,
         }
         self._plant(job, count, planting["cells"])
 

@@ -1,6 +1,6 @@
 // One tree: where it stands, how it sways, and how finely a view draws it.
 #import "render/common/ids.wgsl"
-#import "render/common/noise.wgsl"
+#import "gpu/library/noise.wgsl"
 #import "render/common/view.wgsl"
 #import "render/common/wind.wgsl"
 #import "render/trees/types.wgsl"
@@ -52,6 +52,10 @@ fn load_tree(index: u32) -> Tree {
     );
 }
 
+fn has_flag(model: u32, flag: u32) -> bool {
+    return (models.each[model].flags & flag) != 0u;
+}
+
 // The radius of a sphere about the middle that holds it in any wind, for a height of 1.
 fn bounding_radius(model: u32) -> f32 {
     return 0.1 + length(vec2f(0.55, 1.2 * models.each[model].radius));
@@ -88,7 +92,7 @@ fn exposure_of(tree: Tree) -> f32 {
 fn impostor_share(tree: Tree, pixels: f32) -> f32 {
     let span = pixels * exposure_of(tree) * max(1.0, 3.2 * models.each[tree.model].radius);
     let share = ramp(WIPE, 1.0, span / detail.impostor_pixels);
-    return select(0.0, share, models.each[tree.model].sprays > 0u);
+    return select(share, 0.0, has_flag(tree.model, MODEL_LEVELS));
 }
 
 // The share of its sprays that are drawn, enlarged to the area of all (Cook et al. 2007). A tree

@@ -9,7 +9,6 @@ from numpy.typing import DTypeLike
 
 from skyvale.gpu import Buffer
 from skyvale.gpu.resources import check_buffer_size
-from skyvale.gpu.wgsl import constants_of
 from skyvale.render.job import Job
 from skyvale.render.plan import Plan
 from skyvale.render.pose import Pose
@@ -27,12 +26,6 @@ TRUTHS = {
 }
 
 
-def label_names() -> tuple[str, ...]:
-    """The name of each class in `frame.labels`, by its number."""
-    numbers = constants_of("render/common/surface.wgsl", "LABEL_")
-    return tuple(sorted(numbers, key=numbers.__getitem__))
-
-
 def wanted_truths(plan: Plan) -> list[str]:
     return [name for name in plan.options.outputs if name in TRUTHS]
 
@@ -46,11 +39,17 @@ def look_back(job: Job, view: View) -> None:
 
 
 def expect_motion(plan: Plan, view: View) -> None:
-    """Before the view is resolved: have its features store their motion, if flow is wanted."""
-    if "flow" in plan.options.outputs:
+    """Before the view is resolved: have it store the labels and motion that are wanted."""
+    files: tuple[str, ...] = ()
+    if {"labels", "instances", "flow"} & {*plan.options.outputs}:
+        labels = view.texture("labels", "r32uint")
+        view.resources.update(labels_out=labels, stored_labels=labels)
+        files += ("render/truth/labels.wgsl",)
+    if has_flow := "flow" in plan.options.outputs:
         motions = view.texture("motion", "rgba32float")
         view.resources.update(motion_out=motions, motions=motions)
-        view.onward = ("render/truth/motion.wgsl",), {"FLOW": True}
+        files += ("render/truth/motion.wgsl",)
+    view.onward = files, {"FLOW": has_flow}
 
 
 def write_truths(plan: Plan, view: View) -> dict[str, Output]:

@@ -12,3 +12,7 @@ fn first_surface(pixel: vec2u) -> Surface {
 fn first_id(pixel: vec2u) -> vec2u {
     return vec2u(0u);
 }
+
+fn first_label(pixel: vec2u) -> u32 {
+    return LABEL_SKY;
+}

@@ -2,11 +2,12 @@
 #import "render/common/surface.wgsl"
 
 var<uniform> earlier_view: View;
+var stored_labels: texture_2d<u32>;
 var motions: texture_2d<f32>;
 var<storage, read_write> truth_floats: array<f32>;
 var<storage, read_write> truth_words: array<u32>;
 
-// `nothing.wgsl` replaces these three for a view that shows only sky.
+// `nothing.wgsl` replaces these four for a view that shows only sky.
 @default fn first_depth(pixel: vec2u) -> f32 {
     return textureLoad(depth_map, pixel, 0).x;
 }
@@ -19,8 +20,8 @@ var<storage, read_write> truth_words: array<u32>;
     return id_at(pixel_index(pixel));
 }
 
-fn first_label(pixel: vec2u) -> u32 {
-    return select(LABEL_SKY, first_surface(pixel).label, first_depth(pixel) < FAR);
+@default fn first_label(pixel: vec2u) -> u32 {
+    return select(LABEL_SKY, textureLoad(stored_labels, pixel, 0).x, first_depth(pixel) < FAR);
 }
 
 fn is_pixel(id: vec3u) -> bool {

@@ -1,5 +1,5 @@
 // Turns the rasteriser's buffers into the depth map and the lists of pixels.
-#import "render/common/noise.wgsl"
+#import "gpu/library/noise.wgsl"
 #import "render/visibility/lists.wgsl"
 
 override LISTS_IMPOSTORS: bool = false;

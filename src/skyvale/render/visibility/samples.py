@@ -5,11 +5,11 @@ from __future__ import annotations
 import functools
 from math import gcd
 
+from skyvale.core.settings import Vector2
 from skyvale.gpu import Texture
 from skyvale.render.options import Options
 from skyvale.render.plan import Plan
 from skyvale.render.view import View
-from skyvale.scene.settings import Vector2
 
 _SAMPLES = "render/visibility/samples.wgsl"
 _ROTATED_GRID = ((-0.125, -0.375), (0.375, -0.125), (-0.375, 0.125), (0.125, 0.375))

@@ -6,6 +6,7 @@ import math
 
 import numpy as np
 
+from skyvale.core.settings import Vector3
 from skyvale.gpu import uniform_of
 from skyvale.gpu.layout import round_up
 from skyvale.render.job import Job
@@ -15,7 +16,6 @@ from skyvale.render.rasterizer import Rasterizer
 from skyvale.render.view import View
 from skyvale.scene.lake import Lake
 from skyvale.scene.origin import relative_to
-from skyvale.scene.settings import Vector3
 from skyvale.scene.terrain import Terrain
 
 _SHADE = "render/water/shade.wgsl"
@@ -110,7 +110,7 @@ class Water:
         """Store the water's normals and label, over those of its bed."""
         plan.commands.step("ground truth")
         constants = {"WAVE_TRAINS": _DETAIL[plan.options.quality][2]}
-        view.shade(plan, _SHADE, "resolve_water", "water", constants)
+        view.shade(plan, (_SHADE, *view.onward[0]), "resolve_water", "water", constants)
 
 
 def _outline(lake: Lake, terrain: Terrain | None) -> list[Vector3]:

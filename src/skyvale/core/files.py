@@ -1,0 +1,145 @@
+"""What readers and writers of files share."""
+
+from __future__ import annotations
+
+import contextlib
+import contextvars
+import glob
+import os
+import secrets
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from skyvale.core.errors import SkyvaleError, brief, reason_of
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+FileName = str | os.PathLike[str]
+
+_inputs: contextvars.ContextVar[tuple[Path, ...]] = contextvars.ContextVar("inputs", default=())
+
+DRAFTS = "." + "[0-9a-f]" * 12 + ".part*"  # The pattern of `replacing`'s temporary names.
+
+
+def checked_path(name: str, value: object) -> Path:
+    """The argument of that `name` as a path."""
+    if isinstance(value, str | os.PathLike) and "\0" not in str(os.fspath(value)):
+        return Path(value)
+    raise SkyvaleError(f"{name} must be a path, not {brief(value)}")
+
+
+@contextlib.contextmanager
+def replacing(path: FileName) -> Iterator[Path]:
+    """A temporary path, with the same suffix, that becomes `path` if the block succeeds."""
+    with replacing_together() as draft_of:
+        yield draft_of(path)
+
+
+@contextlib.contextmanager
+def replacing_together() -> Iterator[Callable[[FileName], Path]]:
+    """As `replacing`, for each path that the function is given. None moves before all are whole.
+
+    An `OSError` in the block is blamed on the latest path.
+    """
+    targets: dict[Path, Path] = {}
+    latest: FileName = ""
+
+    def draft_of(path: FileName) -> Path:
+        nonlocal latest
+        latest, target = path, Path(os.path.realpath(path))  # A link stays, and is written through.
+        if not target.parent.is_dir():
+            raise OSError("its folder does not exist")
+        if target.exists():
+            _check_replaceable(target)
+        draft = target.with_name(f".{secrets.token_hex(6)}.part{Path(path).suffix}")
+        targets[draft] = target
+        draft.touch(exist_ok=False)
+        return draft
+
+    try:
+        yield draft_of
+        try:
+            _move_all(targets)
+        except KeyboardInterrupt:  # Half a set is worse than the old one or the new.
+            _move_all({draft: target for draft, target in targets.items() if draft.exists()})
+            raise
+    except OSError as error:
+        raise SkyvaleError(f"cannot write {latest}: {reason_of(error)}") from None
+    finally:
+        for draft in targets:
+            with contextlib.suppress(OSError):
+                draft.unlink()
+
+
+def _move_all(targets: dict[Path, Path]) -> None:
+    for draft, target in targets.items():
+        with contextlib.suppress(OSError):  # There may be no old file, or no modes on its disk.
+            shutil.copymode(target, draft)
+        draft.replace(target)
+
+
+def _check_replaceable(target: Path) -> None:
+    if not target.is_file():
+        raise OSError("it is a folder" if target.is_dir() else "it is not an ordinary file")
+    if any(source.exists() and target.samefile(source) for source in _inputs.get()):
+        raise OSError("the scene is read from it")
+
+
+@contextlib.contextmanager
+def keeping(inputs: Iterable[Path]) -> Iterator[None]:
+    """Have `replacing` refuse these files, in this thread."""
+    token = _inputs.set(tuple(inputs))
+    try:
+        yield
+    finally:
+        _inputs.reset(token)
+
+
+def write_whole(path: FileName, data: bytes | NDArray[Any]) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(data if isinstance(data, bytes) else data.data)
+
+
+class _Tried(Exception):
+    """Leaves `replacing` before it replaces anything."""
+
+
+def check_writable(path: FileName) -> None:
+    """Raise now what `replacing` would raise once the work is done. Nothing is changed."""
+    with contextlib.suppress(_Tried), replacing(path):
+        raise _Tried
+
+
+def numbered(path: Path, number: int, count: int) -> Path:
+    """The name of one of `count` files in a sequence. The names sort in order."""
+    return path.with_name(f"{path.stem}_{number:0{max(len(str(count - 1)), 4)}}{path.suffix}")
+
+
+def check_sequence(path: Path, count: int) -> None:
+    """As `check_writable`, for those of the `numbered` files that are there already."""
+    for old in path.parent.glob(f"{glob.escape(path.stem)}_*"):
+        number = old.stem.rpartition("_")[2]
+        if number.isdecimal() and int(number) < count and old == numbered(path, int(number), count):
+            check_writable(old)
+
+
+def refuse_lfs_pointer(start: bytes) -> None:
+    """`start` is the first 24 bytes of a file that should be binary."""
+    if start.startswith(b"version https://git-lfs"):
+        raise ValueError("it is a Git LFS pointer; run 'git lfs pull'")
+
+
+@contextlib.contextmanager
+def exr_threads() -> Iterator[None]:
+    """OpenEXR works on every core, and then ends its threads, which would not survive a fork."""
+    import OpenEXR
+
+    threads = OpenEXR.global_thread_count()
+    OpenEXR.set_global_thread_count(os.cpu_count() or 1)
+    try:
+        yield
+    finally:
+        OpenEXR.set_global_thread_count(threads)

@@ -1,0 +1,45 @@
+// A biome's layers of ground: tints on the turf, and coats with a surface of their own.
+#import "render/terrain/atlas.wgsl"
+#import "world/habitat.wgsl"
+
+const MOST_LAYERS = 32;
+
+struct Layer {
+    habitat: Habitat,
+    color: vec3f, // Or a tint.
+    beyond: f32,
+    grains: vec4f, // How much it has of a smooth one, and of those of stones, litter and rock.
+    mottling: f32,
+    roughness: f32,
+    grass: f32,
+    label: u32,
+}
+
+// The tints come first.
+struct Layers { tints: u32, all: u32, unused: vec2u, each: array<Layer, MOST_LAYERS> }
+
+var<uniform> layers: Layers;
+var mottle_tile: texture_2d<f32>;
+var linear_repeat: sampler;
+
+fn site_at(position: vec3f, upright: f32, covers: vec4f, scree: f32) -> Site {
+    let above_snow = position.y - bedrock_at(position.xz).snow_line;
+    return Site(position.xz, position.y, above_snow, above_lake(position), upright, covers.w, covers.y, scree);
+}
+
+// What frays the borders of patches. `fine` is a tap of `mottle_tile`, from -0.5 to 0.5.
+fn fray_of(fine: vec4f) -> f32 {
+    return 3.0 * fine.w;
+}
+
+const FRAY_METRES = 47.0; // Across that tap's tile.
+
+fn fray_place(position: vec3f) -> vec2f {
+    return position.zx + position.y * vec2f(0.3, 0.5);
+}
+
+// How much of a layer shows. Patches smaller than `blur` metres give way to their mean.
+fn layer_share(layer: Layer, site: Site, fray: f32, blur: f32) -> f32 {
+    let suits = suitability(layer.habitat, site, fray);
+    return suits.x * mix(suits.y, layer.habitat.patch_share, saturate(2.0 * blur * layer.habitat.patches_a_metre));
+}

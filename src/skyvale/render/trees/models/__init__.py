@@ -1,1 +1,0 @@
-"""Models of plants and stones, with their textures. None depends on the scene."""

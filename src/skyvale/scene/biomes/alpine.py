@@ -1,0 +1,300 @@
+"""The Alps: spruce forest and hay meadows, under pasture, scree and snow."""
+
+from __future__ import annotations
+
+from math import inf
+
+from skyvale.scene.biome import Biome, Community, Member, Undergrowth
+from skyvale.scene.flora import (
+    BEECH,
+    BOULDER,
+    FERN,
+    LARCH,
+    LOG,
+    MOSS,
+    PINE,
+    REED,
+    SHRUB,
+    SNAG,
+    SPRUCE,
+    TWIGS,
+    WOOD_SORREL,
+)
+from skyvale.scene.ground import GroundLayer
+from skyvale.scene.habitat import Habitat
+from skyvale.scene.meadow import Herb, Meadow
+
+_IN_FOREST = (0.4, 0.7, inf, inf)  # Bands of canopy.
+_IN_THE_OPEN = (-inf, -inf, 0.15, 0.35)
+_OFF_SCREE = (-inf, -inf, 0.15, 0.35)
+_BELOW_TREE_LINE = (-inf, -inf, -650.0, -500.0)  # Bands of height above the snow line.
+_VALLEY_FLOOR = (-inf, -inf, -1080.0, -840.0)
+_HIGH_PASTURE = (-1000.0, -450.0, inf, inf)
+
+# Pine, beech and larch each favour their own patches of one pattern.
+_MIXTURE_M = 190.0
+_PINEWOOD = Habitat(patches=(0.75, 0.9, inf, inf), patch_size=_MIXTURE_M)
+_LARCHWOOD = Habitat(
+    patches=(0.2, 1.0, inf, inf), patch_size=_MIXTURE_M, above_snow_line=(-1300, -550, inf, inf)
+)
+_BEECHWOOD = Habitat(
+    patches=(-inf, -inf, 0.15, 0.3), patch_size=_MIXTURE_M, above_snow_line=_VALLEY_FLOOR
+)
+_LOW_EDGES = Habitat(canopy=(-inf, -inf, 0.6, 1.0), above_snow_line=_VALLEY_FLOOR)
+
+_TREES = (
+    Community(
+        "forest",
+        (
+            Member(SPRUCE, 1.0, (18, 38)),
+            Member(PINE, 0.03, (14, 30)),
+            Member(PINE, 1.1, (14, 30), habitat=_PINEWOOD),
+            Member(LARCH, 1.5, (18, 38), habitat=_LARCHWOOD),
+            Member(BEECH, 1.2, (14, 30), habitat=_BEECHWOOD),
+            Member(BEECH, 0.25, (14, 30), habitat=_LOW_EDGES),
+            Member(SNAG, 0.04, (13, 27)),
+        ),
+        density=250,
+        habitat=Habitat(canopy=(0.0, 0.85, inf, inf), patches=(0.0, 0.94), patch_size=19),
+        clumping=0.5,
+        age_spread=0.25,
+        stunted=True,
+    ),
+    Community(
+        "seedlings",
+        (Member(SPRUCE, heights=(0.6, 5.6), skew=3),),
+        density=70,
+        habitat=Habitat(canopy=_IN_FOREST, patches=(0.75, 1.0), patch_size=23),
+    ),
+    Community(
+        "lone trees",
+        (
+            Member(SPRUCE, 2.0, (9, 27), 2),
+            Member(PINE, 1.0, (9, 27), 2),
+            Member(BEECH, 1.0, (9, 27), 2, Habitat(above_snow_line=_VALLEY_FLOOR)),
+        ),
+        density=0.4,
+        habitat=Habitat(above_snow_line=_BELOW_TREE_LINE, slope=(0, 28), scree=_OFF_SCREE),
+        companions=2.5,
+        companion_spread=0.35,
+    ),
+)
+
+_LOWER_PLANTS = (
+    Community(
+        "forest edge",
+        (
+            Member(SHRUB, 0.8, (1.2, 3.8)),
+            Member(SPRUCE, 1.0, (1.5, 12.5), 2),
+            Member(LARCH, 1.5, (1.5, 12.5), 2, _LARCHWOOD),
+            Member(BEECH, 0.4, (1.5, 12.5), 2, _LOW_EDGES),
+        ),
+        density=110,
+        habitat=Habitat(canopy=(0.0, 0.4, 0.6, 0.95)),
+    ),
+    Community(
+        "juniper",
+        (Member(SHRUB, heights=(1.0, 3.6), skew=3),),
+        density=7,
+        habitat=Habitat(
+            above_snow_line=(-inf, -inf, -900, -700),
+            slope=(0, 32),
+            canopy=_IN_THE_OPEN,
+            scree=_OFF_SCREE,
+            patches=(0.35, 1.2, inf, inf),
+            patch_size=110,
+        ),
+        companions=2.5,
+        companion_spread=2.5,
+    ),
+    Community(
+        "tussocks",
+        (Member(REED, heights=(0.6, 1.2), skew=1.5),),
+        density=45,
+        habitat=Habitat(
+            above_snow_line=(-inf, -inf, -1000, -800),
+            slope=(0, 25),
+            canopy=_IN_THE_OPEN,
+            scree=_OFF_SCREE,
+            patches=(0.65, 1.1, inf, inf),
+            patch_size=45,
+        ),
+        clumping=0.5,
+        companions=3,
+        companion_spread=3.0,
+        companion_heights=(0.7, 1.0),
+    ),
+    Community(
+        "reed beds",
+        (Member(REED, heights=(1.5, 2.7)),),
+        density=400,
+        habitat=Habitat(above_water=(-0.9, -0.6, 0.1, 0.9), patches=(0.55, 1.0), patch_size=38),
+        stunted=True,
+        companions=4,
+        companion_spread=1.2,
+        companion_heights=(0.7, 1.0),
+    ),
+    Community(
+        "shore willows",
+        (Member(SHRUB, heights=(1.0, 5.0), skew=2),),
+        density=260,
+        habitat=Habitat(above_water=(0.1, 0.2, 0.6, 1.6), patches=(0.4, 0.75), patch_size=38),
+        companions=1,
+        companion_spread=1.0,
+    ),
+    Community(
+        "stream willows",
+        (Member(SHRUB, heights=(1.0, 5.0), skew=4),),
+        density=40,
+        habitat=Habitat(wetness=(0.81, 0.83, inf, inf), scree=(0.0, 0.45), slope=(0, 20)),
+        companions=2,
+        companion_spread=2.0,
+        companion_heights=(0.5, 0.9),
+    ),
+)
+
+_STONES_AND_DEAD_WOOD = (
+    Community(
+        "forest floor",
+        (Member(LOG, 0.45, (3, 12)), Member(BOULDER, 0.55, (0.2, 1.0), 3)),
+        density=28,
+        habitat=Habitat(canopy=_IN_FOREST),
+    ),
+    Community(
+        "rockfall",
+        (Member(BOULDER, heights=(1.0, 5.0), skew=4),),
+        density=3.5,
+        habitat=Habitat(scree=(0.0, 0.5, 0.55, 1.1)),
+        companions=2.5,
+        companion_spread=4.0,
+    ),
+    Community(
+        "erratics",
+        (
+            Member(BOULDER, 1.0, (0.6, 2.0), 2),
+            Member(BOULDER, 1.0, (1.2, 3.6), 3, Habitat(patches=(0.0, 0.2), patch_size=110)),
+        ),
+        density=7,
+        habitat=Habitat(
+            above_snow_line=_BELOW_TREE_LINE,
+            slope=(0, 30),
+            canopy=_IN_THE_OPEN,
+            patches=(-inf, -inf, -0.3, 1.3),
+            patch_size=110,
+        ),
+        companions=2.5,
+        companion_spread=2.8,
+    ),
+    Community(
+        "shore stones",
+        (Member(BOULDER, 1.0, (0.25, 1.75), 5), Member(LOG, 0.06, (5, 17))),
+        density=330,
+        habitat=Habitat(
+            above_water=(-0.7, -0.4, 0.2, 0.9), patches=(-inf, -inf, 0.25, 0.6), patch_size=38
+        ),
+        companions=2,
+        companion_spread=4.0,
+        companion_heights=(0.3, 0.9),
+    ),
+    Community(
+        "stream stones",
+        (Member(BOULDER, heights=(0.3, 1.6), skew=5),),
+        density=90,
+        habitat=Habitat(wetness=(0.81, 0.83, inf, inf), scree=(0.45, 1.0), slope=(0, 20)),
+        companions=2.5,
+        companion_spread=3.5,
+    ),
+)
+
+# Herbs, moss and ferns share the damp patches; bilberry and bare litter have the rest.
+_UNDERGROWTH = (
+    Undergrowth(TWIGS, 0, 0.45, (0.1, 0.22), odds=0.4, gloom=1.0),
+    Undergrowth(WOOD_SORREL, 0, 0.55, (0.12, 0.22), odds=-1.0, damp=1.8, clumps=1.6),
+    Undergrowth(MOSS, 1, 0.45, (0.1, 0.26), 2, odds=0.2, damp=0.7),
+    Undergrowth(SHRUB, 1, 0.55, (0.18, 0.4), odds=-0.9, damp=-0.6, clumps=2.6),
+    Undergrowth(FERN, 2, 0.45, (0.5, 1.1), odds=-0.8, damp=1.8, clumps=1.2),
+    Undergrowth(SHRUB, 2, 0.55, (0.28, 0.6), odds=-0.5, damp=-0.6, clumps=2.2),
+)
+
+_HIGH_OR_STEEP = Habitat(above_snow_line=_HIGH_PASTURE, slope_lift=900)
+_LAYERS = (
+    GroundLayer("alpine turf", _HIGH_OR_STEEP, tint=(0.98, 0.8, 0.8)),
+    GroundLayer(
+        "rushes",
+        Habitat(patches=(0.8, 0.84, inf, inf), patch_size=70),
+        tint=(0.8, 0.62, 0.66),
+        beyond=150,
+    ),
+    GroundLayer(
+        "dwarf shrubs",
+        _HIGH_OR_STEEP.replace(patches=(0.5, 0.62, inf, inf), patch_size=70),
+        tint=(0.34, 0.37, 0.5),
+    ),
+)
+
+# fmt: off
+_HAY_MEADOW = (
+    Herb(
+        "buttercup", drift=0, share=0.62, tallness=1.45, parts=5, spread=(0.95, 1.1),
+        part_length=0.0085, radii=(0.0016, 0.005), blur_radius=0.008, turn=0.4, flatness=0.6,
+        core_radius=0.003, stamens=26, nod=0.5, stem_radius=0.0007,
+    ),
+    Herb(
+        "hawkbit", drift=0, share=0.38, tallness=1.2, parts=34, spread=(0.8, 1.55),
+        part_length=0.015, radii=(0.001, 0.0016), blur_radius=0.01, flatness=0.6, core_radius=0.004,
+        stamens=20, nod=0.5,
+    ),
+    Herb(
+        "ox-eye daisy", drift=1, share=0.62, tallness=1.45, parts=21, spread=(1.42, 1.62),
+        part_length=0.02, radii=(0.0015, 0.003), blur_radius=0.013, turn=8 / 21, flatness=0.7,
+        core_radius=0.0068, stamens=60, nod=0.7,
+    ),
+    Herb(
+        "caraway", drift=1, share=0.38, tallness=1.65, parts=15, spread=(0.0, 0.8),
+        part_length=0.0065, radii=(0.0002, 0.0012), blur_radius=0.011, pedicel=(0.03, 0.038),
+        bunch=16, nod=0.15, stem_radius=0.0012,
+    ),
+    Herb(
+        "cranesbill", drift=2, share=0.62, tallness=1.35, parts=5, spread=(1.15, 1.3),
+        part_length=0.012, radii=(0.001, 0.0056), blur_radius=0.011, turn=0.4, flatness=0.6,
+        core_radius=0.0025, stamens=8, nod=1.0,
+    ),
+    Herb(
+        "meadow clary", drift=2, share=0.38, tallness=1.55, parts=24, spread=(0.5, 0.9),
+        part_length=0.0105, radii=(0.001, 0.0015), blur_radius=0.006, pedicel=(0.0, 0.004), bunch=4,
+        along=0.21, arch=0.07,
+    ),
+    Herb(
+        "red clover", drift=3, share=0.62, tallness=1.1, parts=70, spread=(0.1, 2.0),
+        part_length=0.012, radii=(0.0018, 0.0009), blur_radius=0.011, core_radius=0.01,
+        core_tissue="rust", nod=0.3,
+    ),
+    Herb(
+        "bistort", drift=3, share=0.38, tallness=1.6, parts=90, spread=(0.5, 1.4),
+        part_length=0.006, radii=(0.0012, 0.0012), blur_radius=0.005, along=0.06, arch=0.07,
+    ),
+    Herb(
+        "oat grass", share=0.55, tallness=2.0, parts=22, spread=(0.2, 0.7), part_length=0.008,
+        radii=(0.001, 0.0003), blur_radius=0.003, pedicel=(0.004, 0.036), bunch=3, along=0.2,
+        leaves=0, arch=0.24, stem_radius=0.0006, stem_tissue="seed",
+    ),
+    Herb(
+        "foxtail", share=0.38, tallness=1.85, parts=60, spread=(0.3, 0.5), part_length=0.006,
+        radii=(0.0008, 0.0001), blur_radius=0.003, bunch=4, along=0.09, leaves=1, arch=0.13,
+        stem_radius=0.0007,
+    ),
+    Herb(
+        "sorrel", tissue="rust", share=0.07, tallness=1.9, parts=28, spread=(0.2, 0.6),
+        part_length=0.005, radii=(0.0004, 0.001), blur_radius=0.003, pedicel=(0.002, 0.034),
+        bunch=5, along=0.27, arch=0.08, stem_tissue="rust",
+    ),
+)
+# fmt: on
+
+ALPINE = Biome(
+    "alpine",
+    (*_TREES, *_LOWER_PLANTS, *_STONES_AND_DEAD_WOOD),
+    layers=_LAYERS,
+    meadow=Meadow(_HAY_MEADOW),
+    undergrowth=_UNDERGROWTH,
+)

@@ -1,0 +1,1 @@
+"""Making places: landforms, the ecology that covers them, and the models of their plants."""

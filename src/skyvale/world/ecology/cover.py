@@ -1,0 +1,90 @@
+"""A terrain's maps of canopy, scree and wetness, from its shape and a biome."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+
+from skyvale.gpu import Commands, Gpu, Readback
+from skyvale.scene.biome import Biome, Woodland
+from skyvale.scene.lake import Lake
+from skyvale.scene.terrain import Terrain
+from skyvale.world.ecology.land import corner_of, land_bindings
+from skyvale.world.grid import Grid, recording, turn_of
+
+_COVER = "world/ecology/cover.wgsl"
+# The most samples along a side; and the finest cell in metres, unless that leaves under 64 of them.
+_DRAINAGE_GRID, _COVER_GRID = (512, 16.0), (1024, 2.0)
+_SHORE_STRIDES = 16, 8, 4, 2, 1  # Cells: they reach past the widest belt round a lake.
+_STANDS_DEVIATION = 0.42  # Of the pattern of stands.
+_NO_FOREST = Woodland(cover=0.0, on_slopes=0.0, by_water=0.0, scrub=0.0)
+
+
+def covered(gpu: Gpu, terrain: Terrain, biome: Biome, lake: Lake | None) -> Terrain:
+    """A copy of the terrain and its surroundings, with all three maps.
+
+    A `canopy` or a `scree` that it has already is kept, and a `wetness` is added to.
+    """
+    levels = terrain.levels()
+    with recording(gpu) as commands:
+        found = [_lay_cover(commands, terrain, k, biome, lake) for k in range(len(levels))]
+        commands.submit()
+        maps = [np.moveaxis(each.get(), 2, 0) for each in found]
+    outer = None
+    for level, (canopy, scree, wetness, _) in zip(levels[::-1], maps[::-1], strict=True):
+        made = {"canopy": canopy, "scree": scree}
+        made = {name: grid for name, grid in made.items() if getattr(level, name) is None}
+        outer = level.replace(**made, wetness=wetness, surroundings=outer)
+    assert outer is not None
+    return outer
+
+
+def _lay_cover(
+    commands: Commands, terrain: Terrain, index: int, biome: Biome, lake: Lake | None
+) -> Readback:
+    level, shared = terrain.levels()[index], land_bindings(commands.gpu, terrain, index, lake)
+
+    def grid_of(most: int, finest_m: float) -> Grid:
+        longest = max(level.size)
+        cell = max(longest / (most - 1), min(finest_m, longest / 63))
+        columns, rows = (max(round(side / cell), 1) + 1 for side in level.size)
+        seed = (biome.seed ^ biome.seed >> 32) & 0xFFFFFFFF
+        grid = Grid(commands, corner_of(terrain, level), cell, (columns, rows), seed)
+        grid.shared = shared
+        grid.step(_COVER, "take_heights")
+        return grid
+
+    drainage = grid_of(*_DRAINAGE_GRID)
+    loads = drainage.route()
+    drainage.step(_COVER, "find_water")
+    for stride in _SHORE_STRIDES if lake else ():
+        drainage.step(_COVER, "spread_shores", turn=turn_of(stride))
+
+    # A stream that the terrain marks keeps its resolution.
+    most, finest_m = _COVER_GRID
+    if level.wetness is not None:
+        spacing = min(np.divide(level.size, np.subtract(level.wetness.shape[::-1], 1)))
+        most, finest_m = max(most, min(max(level.wetness.shape), 4096)), min(finest_m, spacing)
+    cover = grid_of(most, finest_m)
+    covers = cover.buffer()
+    cover.run(
+        _COVER,
+        "lay_cover",
+        woodland=_members(biome.woodland or _NO_FOREST) | {"finds_scree": level.scree is None},
+        drainage_grid=drainage.grid,
+        loads=loads,
+        shores=drainage.heights,
+        covers=covers,
+    )
+    return commands.read(covers, (*cover.sides[::-1], 4), np.uint8)
+
+
+def _members(woodland: Woodland) -> dict[str, Any]:
+    cover = min(max(woodland.cover, 1e-9), 1 - 1e-9)
+    same = "tree_line", "stand_size", "on_slopes", "by_water", "scrub"
+    return {name: getattr(woodland, name) for name in same} | {
+        "favour": _STANDS_DEVIATION * math.log(cover / (1 - cover)) / 1.7,  # The logistic fit.
+        "steepest": math.tan(math.radians(woodland.steepest)),
+    }

@@ -1,0 +1,43 @@
+"""One level of a terrain, as land.wgsl reads it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from skyvale.core.settings import Array, Vector2
+from skyvale.gpu import Gpu, Texture, uniform_of
+from skyvale.scene.lake import Lake
+from skyvale.scene.origin import terrain_origin
+from skyvale.scene.terrain import COVER_NAMES, Terrain
+
+
+def grid_texture(gpu: Gpu, grid: Array | None, format: str) -> Texture:
+    """A terrain's heights or one of its maps. One that it lacks is 0."""
+    if grid is None:
+        return Texture(gpu, (1, 1), format)
+    return Texture(gpu, grid.shape[::-1], format).write(grid)
+
+
+def corner_of(terrain: Terrain, level: Terrain) -> Vector2:
+    """Where a level's first sample lies, from the origin that the terrain is drawn from."""
+    x, z = np.subtract(level.centre, terrain_origin(terrain)[::2]) - np.divide(level.size, 2)
+    return x, z
+
+
+def land_bindings(gpu: Gpu, terrain: Terrain, index: int, lake: Lake | None) -> dict[str, Any]:
+    """For the level at `index` of `terrain.levels()`."""
+    level, origin = terrain.levels()[index], terrain_origin(terrain)[::2]
+    water = (*np.subtract(lake.centre, origin), lake.radius, lake.level) if lake else (0.0,) * 4
+    return {
+        "land": uniform_of(
+            "world/ecology/land.wgsl:Land",
+            corner=corner_of(terrain, level),
+            size=level.size,
+            lake=water,
+            snow_line=terrain.bedrocks()[index].snow_line,
+        ),
+        "land_heights": grid_texture(gpu, level.heights, "r32float"),
+        **{f"land_{n}": grid_texture(gpu, getattr(level, n), "r8unorm") for n in COVER_NAMES},
+    }

@@ -1,0 +1,191 @@
+"""A biome's plants and stones, scattered over a terrain that has its maps of cover."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.settings import Array, digest_of
+from skyvale.gpu import Buffer, Commands, Gpu, Readback, Uniform, uniform_of
+from skyvale.gpu.layout import round_up, struct_type
+from skyvale.gpu.wgsl import count_of
+from skyvale.scene.biome import Biome, Community, Member
+from skyvale.scene.lake import Lake
+from skyvale.scene.origin import terrain_origin
+from skyvale.scene.species import Species
+from skyvale.scene.terrain import Terrain
+from skyvale.scene.trees import MAX_TREES, Trees
+from skyvale.world.ecology.land import corner_of, land_bindings
+from skyvale.world.grid import recording
+from skyvale.world.habitat import habitat_record, seed_of
+
+_SCATTER = "world/ecology/scatter.wgsl"
+_FAMILY_BITS = count_of(_SCATTER, "FAMILY_BITS")
+_WIDEST_M = 12_000.0  # Of the planted square. Its forest has up to 3.6 million trees.
+_MOST_CELLS = 1 << 26
+_HECTARE_M2 = 1e4
+_DRY_LAND = (0.1, 0.2, math.inf, math.inf)  # Metres above water.
+_USUAL_HEIGHTS = np.array([0.7, 1.2])  # Of a member that gives none, as shares of its species'.
+
+
+class Things(NamedTuple):
+    """The arrays of a `Trees`."""
+
+    positions: Array
+    species: Array
+    heights: Array
+    seeds: Array
+
+    @classmethod
+    def joined(cls, groups: Sequence[Things]) -> Things:
+        return cls(*map(np.concatenate, zip(*groups, strict=True)))
+
+    def where(self, keep: Array) -> Things:
+        rows = np.flatnonzero(keep)
+        return Things(*(values.take(rows, axis=0) for values in self))
+
+
+def empty_trees(biome: Biome) -> Trees:
+    """One whose `species_list` has the biome's species, and so gives them their numbers."""
+    species = biome.scattered_species()
+    each_once = Trees(np.zeros((len(species), 3)), np.array(species, object), undergrowth=1.0)
+    return each_once.replace(positions=np.zeros((0, 3)), species=0)
+
+
+def scatter(gpu: Gpu, terrain: Terrain, biome: Biome, lake: Lake | None) -> Things:
+    """Standing trees come first, then lower plants, then stones and logs.
+
+    Species are numbered as in `empty_trees(biome)`.
+    """
+    communities = sorted(biome.communities, key=lambda each: (_rank(each), each.name))
+    codes = {each.name: code for code, each in enumerate(empty_trees(biome).species_list)}
+    with recording(gpu) as commands:
+        land = land_bindings(gpu, terrain, 0, lake)
+        fields = [_Field(commands, land, terrain, biome, each) for each in communities]
+        commands.submit()
+        names = [field.names() for field in fields]
+        if (count := sum(map(len, names))) > MAX_TREES:
+            raise SkyvaleError(
+                f"this biome would scatter {count:,} plants and stones, and a scene may have "
+                f"{MAX_TREES:,}; lower a community's density or its companions"
+            )
+        placed = [f.place(own, codes) for f, own in zip(fields, names, strict=True) if len(own)]
+        commands.submit()
+        nothing = Things(np.zeros((0, 3), "f4"), np.zeros(0, "u1"), *np.zeros((2, 0), "u1"))
+        things = Things.joined([nothing, *(fetch() for fetch in placed)])
+    if any(origin := terrain_origin(terrain)):
+        return things._replace(positions=things.positions + origin)
+    return things
+
+
+def is_standing_tree(species: Species) -> bool:
+    return species.label == "tree" and not species.is_solid
+
+
+def _rank(community: Community) -> int:
+    species = [member.species for member in community.members]
+    return max(2 if each.is_solid else 1 - is_standing_tree(each) for each in species)
+
+
+class _Field:
+    """One community's grid of cells. Making it records the count of what each cell holds."""
+
+    def __init__(
+        self,
+        commands: Commands,
+        land: dict[str, Any],
+        terrain: Terrain,
+        biome: Biome,
+        own: Community,
+    ) -> None:
+        self._commands, self._seed, self._members = commands, biome.seed, own.members
+        cell = math.sqrt(_HECTARE_M2 / own.density)
+        planted = np.minimum(terrain.size, _WIDEST_M)
+        low = corner_of(terrain, terrain) + (terrain.size - planted) / 2
+        first = np.floor(low / cell).astype(int)
+        columns, rows = (np.ceil((low + planted) / cell).astype(int) - first).tolist()
+        cells = round_up(columns, 4), rows
+        if math.prod(cells) > _MOST_CELLS:
+            raise SkyvaleError(
+                f"the community '{own.name}' is too dense for so large a terrain: it may have "
+                f"{_MOST_CELLS * _HECTARE_M2 / planted.prod():,.0f} a hectare"
+            )
+        self._bindings = land | {"community": _uniform(own, biome, first, cells, cell)}
+        counts = Buffer(commands.gpu, math.prod(cells))
+        kernel = commands.gpu.kernel(_SCATTER, "count")
+        commands.dispatch(kernel, (cells[0] // 4, rows), self._bindings, counts=counts)
+        self._counts = commands.read(counts, (math.prod(cells),), np.uint8)
+
+    def names(self) -> Array:
+        """Of all its things, in the order of their cells."""
+        counts = self._counts.get()
+        cells = np.flatnonzero(counts != 0).astype(np.uint32)
+        sizes = counts.take(cells)
+        starts = np.cumsum(sizes, dtype=np.uint32) - sizes
+        firsts = np.repeat((cells << _FAMILY_BITS) - starts, sizes)
+        return np.asarray(firsts + np.arange(len(firsts), dtype=np.uint32))
+
+    def place(self, names: Array, codes: dict[str, int]) -> Callable[[], Things]:
+        """Record the placing. The result fetches what it gave."""
+        commands, gpu, count = self._commands, self._commands.gpu, len(names)
+        rows = [_member_row(each, codes, self._seed) for each in self._members]
+        layouts = {"feet": "f4", "new_species": "u4", "new_heights": "f4", "new_seeds": "u4"}
+        shapes = {name: (count, 3) if name == "feet" else (count,) for name in layouts}
+        made = {name: Buffer(gpu, round_up(4 * math.prod(shapes[name]), 8)) for name in layouts}
+        commands.dispatch(
+            gpu.kernel(_SCATTER, "place"),
+            (min(count, 1 << 16), -(-count >> 16)),
+            self._bindings,
+            names=Buffer(gpu, names),
+            members=Buffer(gpu, np.array(rows, struct_type(f"{_SCATTER}:Member"))),
+            **made,
+        )
+        read: list[Readback] = [commands.read(made[n], shapes[n], layouts[n]) for n in layouts]
+
+        def fetch() -> Things:
+            things = Things(*(each.get() for each in read))
+            things = things._replace(species=things.species.astype(np.uint8))
+            return things if things.heights.all() else things.where(things.heights > 0)
+
+        return fetch
+
+
+def _uniform(
+    own: Community, biome: Biome, first: Array, cells: tuple[int, int], cell: float
+) -> Uniform:
+    habitat = own.habitat
+    if habitat.above_water is None:
+        habitat = habitat.replace(above_water=_DRY_LAND)
+    same = (
+        "companion_heights",
+        "clumping",
+        "age_spread",
+        "stunted",
+        "companions",
+        "companion_spread",
+    )
+    return uniform_of(
+        f"{_SCATTER}:Community",
+        habitat=habitat_record(habitat, biome.seed),
+        first_cell=first,
+        cells=cells,
+        cell=cell,
+        seed=seed_of(biome.seed, own.name),
+        tree_line=biome.woodland.tree_line if biome.woodland else 0.0,
+        **{name: getattr(own, name) for name in same},
+    )
+
+
+def _member_row(member: Member, codes: dict[str, int], seed: int) -> tuple[Any, ...]:
+    return (
+        habitat_record(member.habitat, seed),
+        member.heights or member.species.usual_height * _USUAL_HEIGHTS,
+        member.skew,
+        member.share,
+        codes[member.species.name],
+        seed_of(member.species.name, digest_of([member.habitat, member.heights])),
+    )

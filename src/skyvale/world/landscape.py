@@ -1,0 +1,46 @@
+"""`landscape()`: any terrain, with a biome growing on it."""
+
+from __future__ import annotations
+
+from skyvale.core.settings import checked_argument, instance_of, integer, optional
+from skyvale.scene.biome import Biome
+from skyvale.scene.biomes import biome_or_name
+from skyvale.scene.haze import Haze
+from skyvale.scene.lake import Lake
+from skyvale.scene.scene import Scene
+from skyvale.scene.terrain import Terrain
+from skyvale.world.daylight import under_sky
+from skyvale.world.ecology import covered, empty_trees, scatter
+from skyvale.world.grid import land_maker
+from skyvale.world.viewpoint import viewpoint
+
+
+def landscape(
+    land: Terrain,
+    seed: int = 0,
+    *,
+    biome: Biome | str = "alpine",
+    lake: Lake | None = None,
+    hour: float | None = None,
+    cloud_cover: float | None = None,
+    backend: str | None = None,
+    adapter: int | str | None = None,
+) -> Scene:
+    """A scene in which `biome` grows on the terrain `land`, under the built-in sky.
+
+    The scene has a copy of the terrain with maps of canopy, scree and wetness; those that it had
+    are kept. Plants and stones stand on its middle 12 km, and keep out of the `lake`. `seed`
+    chooses them and the clouds. The other arguments are as for `valley`.
+    """
+    checked_argument("land", instance_of(Terrain), land)
+    checked_argument("lake", optional(instance_of(Lake)), lake)
+    seed = checked_argument("a landscape's seed", integer(0, 2**64 - 1), seed)
+    scene = under_sky(seed, hour, cloud_cover)
+    scene.biome = own = checked_argument("biome", biome_or_name, biome).replace(seed=seed)
+    gpu = land_maker(backend, adapter)
+    scene.terrain, scene.lake = covered(gpu, land, own, lake), lake
+    scene.trees = empty_trees(own).replace(**scatter(gpu, scene.terrain, own, lake)._asdict())
+    scene.grass = own.grass and own.grass.replace(seed=own.grass.seed ^ seed)
+    scene.environment.haze = Haze(base_height=lake.level if lake else float(land.heights.min()))
+    scene.camera = viewpoint(scene)
+    return scene

@@ -1,0 +1,89 @@
+"""Repeating textures of bark, stone and moss."""
+
+from __future__ import annotations
+
+import itertools
+
+import numpy as np
+from numpy.random import Generator
+
+from skyvale.core.settings import Array
+from skyvale.scene.species import BARK_TEXTURES
+
+SIDE = 512  # Texels to a metre, which is one repeat.
+
+
+def _noise(rng: Generator, longest: float, slope: float, stretch: float = 1.0) -> Array:
+    """Unit variance, with features of up to `longest` metres, `stretch` times as tall as wide."""
+    across, down = np.fft.rfftfreq(SIDE, 1 / SIDE), np.fft.fftfreq(SIDE, 1 / SIDE)[:, None]
+    amplitude = (across**2 + (down * stretch) ** 2 + longest**-2) ** (-slope / 2)
+    spectrum = np.fft.rfft2(rng.standard_normal((SIDE, SIDE), np.float32))
+    field = np.fft.irfft2(spectrum * amplitude.astype(np.float32))
+    return np.asarray((field - field.mean()) / field.std())
+
+
+def _plates(rng: Generator, across: int, down: int) -> tuple[Array, Array]:
+    """Crooked cells: the distance to the nearest crack, in cells, and a value for each cell."""
+    ticks = np.arange(SIDE, dtype=np.float32) / SIDE
+    x = ticks * across + 0.22 * _noise(rng, 2.5 / across, 2.1, 2.0)
+    y = ticks[:, None] * down + 0.1 * _noise(rng, 2.5 / across, 2.1)
+    sites = rng.random((3, down * across), np.float32)
+    column, row = np.floor(x), np.floor(y)
+    first, second, value = np.full((3, SIDE, SIDE), 9, np.float32)
+    for i, j in itertools.product((-1, 0, 1), repeat=2):
+        cell = (row + j).astype(np.int32) % down * across + (column + i).astype(np.int32) % across
+        site_x, site_y, site_value = sites.take(cell, axis=1)
+        distance = np.sqrt((column + i + site_x - x) ** 2 + (row + j + site_y - y) ** 2)
+        value = np.where(distance < first, site_value, value)
+        first, second = np.minimum(first, distance), np.clip(distance, first, second)
+    return second - first, value - 0.5
+
+
+def _layer(value: Array, height: Array, patches: Array) -> Array:
+    """Brightness with a mean of 0.4, two slopes of a height in metres, and where lichen grows."""
+    slopes = [(np.roll(height, -1, axis) - np.roll(height, 1, axis)) * SIDE / 2 for axis in (1, 0)]
+    channels = 0.4 * value / value.mean(), *(0.5 + s / 4 for s in slopes), 0.5 + patches / 6
+    return np.stack(channels, axis=-1).clip(0, 1)
+
+
+def _flaky(rng: Generator, across: int, down: int, depth: float, furrow: float) -> Array:
+    crack, shade = _plates(rng, across, down)
+    plate, grain = np.clip(crack * 3.0, 0, 1), _noise(rng, 0.02, 0.9, 2.5)
+    flakes = np.floor(1.2 * _noise(rng, 0.04, 2.0, 1.8))
+    value = (furrow + (1 - furrow) * plate) * np.exp(0.35 * shade + 0.09 * grain + 0.06 * flakes)
+    height = depth * plate * (1 + shade) + 0.0004 * grain + 0.0008 * flakes
+    ribs = _noise(rng, 0.12, 2.2, 6.0)  # They still show when the plates are too small to.
+    return _layer(value * np.exp(0.2 * ribs), height + 0.004 * ribs, _noise(rng, 0.25, 1.15))
+
+
+def _stone(rng: Generator) -> Array:
+    """Grains, pits, the scars of flakes and a few hairline cracks. Its patches are round."""
+    crack, _ = _plates(rng, 3, 3)
+    joint = np.clip(1 - crack * 30, 0, 1) * np.clip(_noise(rng, 0.5, 2.5) + 0.3, 0, 1)
+    rim, scar = _plates(rng, 9, 11)
+    grains, relief = _noise(rng, 0.007, 1.5), _noise(rng, 0.15, 1.6)
+    pits = np.clip(_noise(rng, 0.014, 2.4) - 1.5 + 0.4 * relief, 0, 1)
+    value = np.exp(0.22 * grains + 0.04 * _noise(rng, 0.1, 1.3) + 0.12 * scar)
+    height = 0.02 * scar * np.minimum(3 * rim, 0.5) + 0.0009 * relief + 0.0002 * grains
+    height -= 0.003 * (joint + pits)
+    patches = 0.85 * _noise(rng, 0.06, 3.5) + 0.35 * _noise(rng, 0.015, 1.5)
+    return _layer(value * (1 - 0.75 * joint) * (1 - 0.6 * pits), height, patches)
+
+
+def _moss(rng: Generator) -> Array:
+    tufts, shoots = _noise(rng, 0.05, 1.8), _noise(rng, 0.012, 1.6)
+    value = np.exp(0.25 * tufts + 0.36 * shoots)
+    return _layer(value, 0.003 * tufts + 0.001 * shoots, _noise(rng, 0.2, 1.2))
+
+
+def paint_textures() -> Array:
+    """Layers × SIDE × SIDE × 4, from 0 to 1, in the order of `BARK_TEXTURES`."""
+    rng = np.random.default_rng(0)
+    scaly, plated = _flaky(rng, 27, 9, 0.008, 0.25), _flaky(rng, 22, 5, 0.007, 0.25)
+    rings = _noise(rng, 0.2, 1.4, 0.3)
+    smooth = _layer(np.exp(0.2 * rings), 0.0007 * rings, _noise(rng, 0.4, 1.5))
+    fallen = plated.transpose(1, 0, 2)[..., (0, 2, 1, 3)]
+    stone, moss, furrowed = _stone(rng), _moss(rng), _flaky(rng, 26, 3, 0.01, 0.3)
+    painted = {"scaly": scaly, "plated": plated, "smooth": smooth, "fallen": fallen}
+    painted |= {"stone": stone, "moss": moss, "furrowed": furrowed}
+    return np.stack([painted[name] for name in BARK_TEXTURES])
