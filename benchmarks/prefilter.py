@@ -19,9 +19,9 @@ from pathlib import Path
 import numpy as np
 
 import skyvale as sv
+from skyvale.formats.images.environment_maps import save_prefiltered
+from skyvale.formats.images.strips import save_strips
 from skyvale.gpu import Commands, list_adapters, open_gpu
-from skyvale.output.environment_maps import save_prefiltered
-from skyvale.output.strips import save_strips
 from skyvale.render.job import Job
 from skyvale.render.options import Options
 from skyvale.render.sky import SkyRenderer

@@ -15,8 +15,8 @@ import numpy as np
 from meshes import wavy_grid, with_skyvale
 
 import skyvale as sv
-from skyvale.cli.bench import _motion
 from skyvale.gpu import Gpu, device, open_gpu, programs
+from skyvale.tools.cli.bench import _motion
 
 REWRITES = ("early_uniforms", "storage_reads", "interleaving")
 HEAVY = Path(__file__).parents[1] / "tests" / "conformance" / "heavy"

@@ -3,7 +3,7 @@
 import time
 import timeit
 
-from skyvale.language import Variant, compile_shader, write_wgsl
+from skyvale.sky.language import Variant, compile_shader, write_wgsl
 
 LAYER = """
 uniform float cover{n} : hint_range(0.0, 1.0) = 0.5;

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import skyvale as sv
 from skyvale.core.settings import Settings
-from skyvale.viewer.controls import Controls
+from skyvale.tools.viewer.controls import Controls
 
 PAGE = Path(__file__).parent.parent / "docs" / "api.md"
 INTRODUCTION = """\

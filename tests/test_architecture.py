@@ -14,25 +14,12 @@ import skyvale
 PACKAGE = Path(skyvale.__file__).parent
 EVERYWHERE = {"__version__", "core"}
 MAY_IMPORT = {
-    "language": set(),
     "gpu": set(),
-    "scene": {"language"},
-    "skies": {"scene"},
-    "godot": {"language", "scene"},
-    "world": {"gpu", "scene", "skies"},
-    "gltf": {"godot", "scene"},
-    "render": {"animation", "gpu", "language", "scene", "output", "world"},
-    "scenefile": {
-        "assignments",
-        "gltf",
-        "godot",
-        "world",
-        "language",
-        "loading",
-        "scene",
-        "skies",
-    },
-    "output": {"animation", "gpu", "world", "render", "scene", "skies"},
+    "scene": {"formats", "sky"},
+    "sky": {"scene"},
+    "world": {"gpu", "scene", "sky"},
+    "formats": {"gpu", "render", "scene", "sky", "world"},
+    "render": {"formats", "gpu", "scene", "sky", "world"},
 }
 FRAME = {
     "common",

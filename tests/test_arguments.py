@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from film.gltf_files import square, write_glb
+from formats.gltf.gltf_files import square, write_glb
 
 import skyvale as sv
 
@@ -82,7 +82,7 @@ CALLS = {
     "Viewer": lambda: (sv.Viewer, sky()),
     "direction_from_angles": lambda: (sv.direction_from_angles, 0, 0),
     "load_model": lambda: (sv.load_model, "a.glb"),
-    "load_sample": lambda: (sv.load_sample, TOP / "tests/dataset/format1", 0),
+    "load_sample": lambda: (sv.load_sample, TOP / "tests/tools/dataset/format1", 0),
     "load_scene": lambda: (sv.load_scene, "a.gdshader"),
     "load_shader": lambda: (sv.load_shader, "a.gdshader"),
     "load_sky": lambda: (sv.load_sky, "a.gdshader"),

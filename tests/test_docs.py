@@ -9,13 +9,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from film.gltf_files import square, write_glb
+from formats.gltf.gltf_files import square, write_glb
 from gallery.goldens import golden
 from PIL import Image
 
 import skyvale as sv
-from skyvale import cli, viewer
 from skyvale.render.options import Options
+from skyvale.tools import cli, viewer
 
 TOP = Path(__file__).parent.parent
 PAGES = [TOP / "README.md", *sorted(TOP.glob("docs/*.md"))]

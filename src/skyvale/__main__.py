@@ -1,6 +1,6 @@
 import sys
 
-from skyvale.cli import main
+from skyvale.tools.cli import main
 
 if __name__ == "__main__":
     sys.exit(main())

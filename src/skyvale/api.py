@@ -1,14 +1,12 @@
 """The public names, which `skyvale` hands out. A line here makes a name public."""
 
-from skyvale.animation import scene_at
 from skyvale.core.errors import FileError, ShaderError, SkyvaleError, SkyvaleWarning
-from skyvale.gltf import load_model
-from skyvale.godot.materials import stock_material
-from skyvale.godot.saving import save_material
-from skyvale.loading import LoadedSky, load_scene, load_shader, load_sky, load_texture
-from skyvale.output.dataset import Dataset, load_sample, opencv_matrices, save_dataset
-from skyvale.output.film import save_film
-from skyvale.output.images import save_image
+from skyvale.formats.gltf import load_model
+from skyvale.formats.godot.materials import stock_material
+from skyvale.formats.godot.saving import save_material
+from skyvale.formats.images.writing import save_image
+from skyvale.formats.opening import LoadedSky, load_scene, load_shader, load_sky, load_texture
+from skyvale.formats.toml.writer import save_scene
 from skyvale.render.frame import Frame
 from skyvale.render.labels import label_names
 from skyvale.render.moment import Moment
@@ -37,10 +35,12 @@ from skyvale.scene.terrain import Terrain
 from skyvale.scene.textures import Texture
 from skyvale.scene.trees import Trees
 from skyvale.scene.wind import Wind
-from skyvale.scenefile.writer import save_scene
-from skyvale.skies.almanac import direction_from_angles, set_time_of_day, sun_direction
-from skyvale.skies.physical_sky import physical_sky
-from skyvale.viewer import Viewer, view
+from skyvale.sky.almanac import direction_from_angles, set_time_of_day, sun_direction
+from skyvale.sky.physical_sky import physical_sky
+from skyvale.tools.dataset import Dataset, load_sample, opencv_matrices, save_dataset
+from skyvale.tools.film import save_film
+from skyvale.tools.viewer import Viewer, view
+from skyvale.world.animation import scene_at
 from skyvale.world.landscape import landscape
 from skyvale.world.valley import valley
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import skyvale as sv
-from skyvale.cli.options import AdapterOptions, SceneOptions
 from skyvale.core.cache import without_cache
 from skyvale.gpu import open_gpu
+from skyvale.tools.cli.options import AdapterOptions, SceneOptions
 from skyvale.world.grid import Grid
 
 

@@ -92,7 +92,7 @@ class Frame:
 
     def save(self, path: FileName) -> None:
         """Write the picture as .png, .jpg or .webp, or its linear light as .exr or .hdr."""
-        from skyvale.output.images import LIGHT_SUFFIXES, save_image
+        from skyvale.formats.images.writing import LIGHT_SUFFIXES, save_image
 
         linear = checked_path("path", path).suffix.lower() in LIGHT_SUFFIXES
         picture = self._read("picture")
@@ -104,7 +104,7 @@ class Frame:
         return self
 
     def _repr_png_(self) -> bytes:
-        from skyvale.output.png import png_bytes
+        from skyvale.formats.images.png import png_bytes
 
         return png_bytes(self._read("picture"))
 

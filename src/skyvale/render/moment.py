@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from skyvale.animation import camera_at
 from skyvale.core.settings import Array, checked_argument, instance_of, number, same
 from skyvale.scene.camera import Camera
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.scene import Scene, refuse_strangers
+from skyvale.world.animation import camera_at
 
 
 class Stance(NamedTuple):

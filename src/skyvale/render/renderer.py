@@ -11,7 +11,6 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from skyvale.animation import camera_at, scene_at
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import (
     Array,
@@ -33,6 +32,7 @@ from skyvale.render.options import Antialiasing, Debug, Options, Quality
 from skyvale.render.painter import Painter
 from skyvale.render.wind import sample_gusts
 from skyvale.scene.scene import Scene
+from skyvale.world.animation import camera_at, scene_at
 
 
 class Renderer:

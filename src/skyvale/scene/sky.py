@@ -23,9 +23,9 @@ from skyvale.core.settings import (
     picture_size,
     setting,
 )
-from skyvale.language import Number, ReadInclude, Uniform, compile_shader
 from skyvale.scene.parameters import checked_value, flat_numbers, spelled_type
 from skyvale.scene.textures import Origin, Texture, TextureKind
+from skyvale.sky.language import Number, ReadInclude, Uniform, compile_shader
 
 ProcessMode = Literal["automatic", "quality", "incremental", "realtime"]
 

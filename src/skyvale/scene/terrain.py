@@ -24,8 +24,8 @@ from skyvale.core.settings import (
     shaped,
     vector,
 )
+from skyvale.formats.elevation.reading import MAX_SIDE, fill_holes, is_terrain_shape, read_elevation
 from skyvale.scene.color import linear_color
-from skyvale.scene.elevation import MAX_SIDE, fill_holes, is_terrain_shape, read_elevation
 from skyvale.scene.georeference import Georeference
 from skyvale.scene.sources import remember_sources
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from skyvale.scene.environment import Environment
 from skyvale.scene.scene import Scene
-from skyvale.skies.almanac import set_time_of_day
-from skyvale.skies.physical_sky import DEFAULT_CLOUD_COVER, physical_sky
+from skyvale.sky.almanac import set_time_of_day
+from skyvale.sky.physical_sky import DEFAULT_CLOUD_COVER, physical_sky
 
 _HOUR = 16.25  # The sun is 27° high, and shines up the valley's western side valley.
 

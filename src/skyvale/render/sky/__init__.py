@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from skyvale.core.errors import SkyvaleWarning
 from skyvale.gpu import Buffer, Gpu, Readback, uniform_of
-from skyvale.language import Program
 from skyvale.render.horizon import has_ground
 from skyvale.render.job import Job
 from skyvale.render.plan import Plan
@@ -31,6 +30,7 @@ from skyvale.render.sky.sunlight import Sunlight
 from skyvale.render.view import View
 from skyvale.scene.environment import Environment
 from skyvale.scene.sky import Sky
+from skyvale.sky.language import Program
 
 _LOW_QUALITY_SIZE = 64
 _BLACK = (0.0, 0.0, 0.0)

@@ -11,7 +11,6 @@ from typing import Any, Literal
 
 import numpy as np
 
-from skyvale.animation import scene_at
 from skyvale.core.errors import SkyvaleError, brief
 from skyvale.core.settings import (
     Arguments,
@@ -38,6 +37,7 @@ from skyvale.render.sky.radiance import LightingMap, ShaderMap, Subject, map_siz
 from skyvale.scene.environment import Environment
 from skyvale.scene.scene import Scene
 from skyvale.scene.sky import RADIANCE_SIZES
+from skyvale.world.animation import scene_at
 
 LARGEST_PANORAMA = 16384, 8192
 LARGEST_FACE = 4096

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 from skyvale.gpu import Commands, Gpu, Texture
-from skyvale.language import Number, TextureTraits, Uniform, constant_uniforms
 from skyvale.render.sky.canvas import Canvas, canvas_uniform
 from skyvale.render.sky.inputs import Inputs
 from skyvale.render.sky.nans import Place
@@ -16,6 +15,7 @@ from skyvale.render.sky.paint import Check, LoopGuard, Paint, ReadyPaint
 from skyvale.render.sky.uploads import Upload, upload, upload_key
 from skyvale.scene import textures
 from skyvale.scene.sky import ShaderMaterial, ShaderTexture
+from skyvale.sky.language import Number, TextureTraits, Uniform, constant_uniforms
 
 T = TypeVar("T")
 

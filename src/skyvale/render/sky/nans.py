@@ -12,7 +12,7 @@ import numpy as np
 
 from skyvale.core.errors import SkyvaleWarning, printable
 from skyvale.gpu import Buffer, Commands
-from skyvale.language import Program
+from skyvale.sky.language import Program
 
 NANS = "render/sky/nans.wgsl"
 _COUNTS = 8  # As in that file.

@@ -14,10 +14,18 @@ import numpy as np
 
 from skyvale.core.errors import SkyvaleWarning
 from skyvale.gpu import Buffer, Commands, Gpu, Uniform
-from skyvale.language import Number, Program, Root, Translation, Variant, pack_uniforms, write_wgsl
 from skyvale.render.sky.inputs import Inputs, names_lights
 from skyvale.render.sky.nans import NanCounter
 from skyvale.render.sky.uploads import Upload, sampler_for
+from skyvale.sky.language import (
+    Number,
+    Program,
+    Root,
+    Translation,
+    Variant,
+    pack_uniforms,
+    write_wgsl,
+)
 
 Check = Callable[[], None]
 

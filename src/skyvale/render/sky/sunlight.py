@@ -8,13 +8,13 @@ from typing import Any
 
 from skyvale.core.settings import Vector3
 from skyvale.gpu import Buffer, Gpu, Texture, uniform_of
-from skyvale.language import Root
 from skyvale.render.job import MOST_LIGHTS, Job
 from skyvale.render.sky.inputs import Inputs
 from skyvale.render.sky.nans import NANS, Place
 from skyvale.render.sky.paint import Check, LoopGuard, ReadyPaint
 from skyvale.scene.camera import dot
 from skyvale.scene.origin import relative_to
+from skyvale.sky.language import Root
 
 _TINTS = "render/sky/tints.wgsl"
 _DIMMING = "render/sky/dimming.wgsl"

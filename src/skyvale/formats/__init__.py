@@ -1,0 +1,1 @@
+"""Reading and writing files. `opening` chooses a reader by the suffix."""

@@ -1,0 +1,1 @@
+"""Elevation files as grids of heights."""

@@ -1,0 +1,285 @@
+"""Saving a material's values in Godot's text files."""
+
+from __future__ import annotations
+
+import base64
+import contextlib
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from skyvale.core.errors import SkyvaleError, brief, printable
+from skyvale.core.files import FileName, checked_path, replacing
+from skyvale.formats.godot.literals import literal, quoted
+from skyvale.formats.godot.materials import STOCK_MATERIALS, build_material
+from skyvale.formats.godot.project import (
+    PROJECT_FILE,
+    RESOURCE_SUFFIXES,
+    SHADER_SUFFIXES,
+    Project,
+    suffix_of,
+)
+from skyvale.formats.godot.resources import SHADER_FILE, Library, Resource
+from skyvale.formats.godot.syntax import STRING, Call, parse_sections
+from skyvale.scene.sky import Shader, ShaderMaterial
+from skyvale.scene.textures import Origin, Texture, as_rgba
+
+_PACKAGE = Path(__file__).parents[2]
+_PREFIX = "shader_parameter/"
+_REFERENCE = re.compile(rf'{STRING}|\b(Ext|Sub)Resource\(\s*"?([^")\s]*)"?\s*\)', re.S)
+_REST_OF_LINE = re.compile(r"[ \t]*(?:;[^\r\n]*)?")
+_TEXTURE_CLASSES = {"2d": "Texture2D", "3d": "Texture3D"}
+
+
+def save_material(material: ShaderMaterial, path: FileName, *, update: bool = False) -> None:
+    """Write a `.tres` that Godot opens, and that `load_scene` reads back to the same values.
+
+    It refers to the material's shader and image files, and holds copies of the resources that
+    have no file of their own. A file that exists is refused, unless `update` is set and it is a
+    `.tres` or `.tscn` with one ShaderMaterial of this shader. Then the values that differ are
+    rewritten, and every other byte stays.
+
+    Raises:
+        SkyvaleError: If the file would not load back the same. Nothing is written then.
+    """
+    if not isinstance(material, ShaderMaterial):
+        raise SkyvaleError(f"save_material takes a ShaderMaterial, not {brief(material)}")
+    target = Path(os.path.realpath(checked_path("path", path)))
+    try:
+        if material.has_computed_textures:
+            raise SkyvaleError("Godot has no ShaderTexture; save this sky in a .toml scene")
+        root = _project_folder(material.shader, target)
+        if not os.path.lexists(target):
+            text, section = _NewFile(target).text_of(material), None
+        elif update:
+            text, section = _updated(material, target, root)
+        else:
+            raise SkyvaleError("it exists; choose another name, or ask to update it")
+    except SkyvaleError as error:
+        raise SkyvaleError(printable(f"cannot save {path}: {error}")) from None
+    with replacing(path) as draft:
+        draft.write_bytes(text.encode())
+        if fault := _difference(material, draft, root, section):
+            raise SkyvaleError(printable(f"cannot save {path}: {fault}"))
+
+
+def file_holding(material: ShaderMaterial, paths: Iterable[Path]) -> Path | None:
+    """The first of `paths` that `save_material` could update."""
+    for path in paths:
+        with contextlib.suppress(SkyvaleError):
+            real = Path(os.path.realpath(path))
+            _material_in(real, _project_folder(material.shader, real), material.shader)
+            return path
+    return None
+
+
+def _project_folder(shader: Shader, target: Path) -> Path | None:
+    """The shader's project folder, if the target lies in it and would not find it unaided."""
+    root = shader.origin.project if shader.origin else None
+    if root is None or _godot_project(target) or not target.is_relative_to(root):
+        return None
+    return None if root in Project(target).bases else root
+
+
+def _godot_project(path: Path) -> Path | None:
+    return next((folder for folder in path.parents if (folder / PROJECT_FILE).exists()), None)
+
+
+def _difference(material: ShaderMaterial, draft: Path, root: Path | None, id: str | None) -> str:
+    """Why the file does not give `material` back; empty if it does."""
+    try:
+        loaded = build_material(Library(Project(draft, root)).open(draft, id))
+    except SkyvaleError as error:
+        return f"it would not load from there: {getattr(error, 'message', error)}"
+    assert loaded is not None
+    numbers, textures = loaded.uniform_values(), loaded.textures()
+    names = [name for name, own in material.uniform_values().items() if numbers.get(name) != own]
+    own_textures = material.textures()
+    names += [
+        name
+        for name in {**own_textures, **textures}
+        if not _same_texels(own_textures.get(name), textures.get(name))
+    ]
+    return f"{', '.join(names)} would not load back the same" if names else ""
+
+
+def _same_texels(first: object, second: object) -> bool:
+    if not (isinstance(first, Texture) and isinstance(second, Texture)):
+        return False
+    return (first.mipmaps, first.srgb) == (second.mipmaps, second.srgb) and np.array_equal(
+        as_rgba(first.layers()), as_rgba(second.layers())
+    )
+
+
+def _updated(material: ShaderMaterial, target: Path, root: Path | None) -> tuple[str, str | None]:
+    """The file's text with the material's values, and the id of the material in it."""
+    resource = _material_in(target, root, material.shader)
+    held = build_material(resource)
+    assert held is not None
+    text = target.read_bytes().decode()  # With its BOM and its line ends.
+    start = int(text.startswith("\ufeff"))
+    section = next(s for s in parse_sections(text[start:], target) if s.line == resource.line)
+    names = list(section.entries)
+    live = {name: section.entries[name] for name in names[names.index("shader") :]}
+    last = _REST_OF_LINE.match(text, start + section.entries[names[-1]].span[1])
+    assert last is not None
+    newline, added, edits = "\r\n" if "\r\n" in text else "\n", "", []
+    own, theirs = material.uniform_values(), held.uniform_values()
+    for name in (name for name in own if own[name] != theirs.get(name)):
+        value = literal(material.uniform(name), material.get_shader_parameter(name))
+        if entry := live.get(_PREFIX + name):
+            edits.append((start + entry.span[0], start + entry.span[1], value))
+        else:
+            added += f"{newline}{_PREFIX}{name} = {value}"
+    for first, end, value in sorted([*edits, (last.end(), last.end(), added)], reverse=True):
+        text = text[:first] + value + text[end:]
+    return text, resource.id
+
+
+def _material_in(path: Path, root: Path | None, shader: Shader) -> Resource:
+    if suffix_of(path) not in RESOURCE_SUFFIXES:
+        raise SkyvaleError("only a .tres or a .tscn can be updated")
+    library = Library(Project(path, root))
+    ids = [id for kind, id in library.text_file(path).declared if kind == "SubResource"]
+    found = []
+    for resource in (library.open(path, id) for id in (None, *ids)):
+        source = resource.link("shader") if resource.type == "ShaderMaterial" else None
+        if source and _is_source_of(source, shader):
+            found.append(resource)
+    if len(found) != 1:
+        raise SkyvaleError(
+            f"it holds {len(found) or 'no'} ShaderMaterial{'s' * bool(found)} with this shader, "
+            "so it cannot be updated; choose another name"
+        )
+    return found[0]
+
+
+def _is_source_of(source: Resource, shader: Shader) -> bool:
+    """Nothing is compiled, since a scene's other shaders are not skies."""
+    if source.type == SHADER_FILE:
+        return source.path == shader.path
+    return source.text("code") == shader.code
+
+
+class _NewFile:
+    """A ShaderMaterial resource in the making. Whatever is used is declared before its user."""
+
+    def __init__(self, path: Path) -> None:
+        if suffix_of(path) != ".tres":
+            raise SkyvaleError("a new material's name ends in .tres")
+        self._folder = path.parent
+        self._project = _godot_project(path)
+        self._external: list[str] = []
+        self._embedded: list[str] = []
+        self._references: dict[object, str] = {}
+        self._libraries: dict[Path, Library] = {}
+
+    def text_of(self, material: ShaderMaterial) -> str:
+        lines = ["[resource]", f"shader = {self._shader(material.shader)}"]
+        for name, uniform in material.shader.uniforms.items():
+            value = material.get_shader_parameter(name)
+            if value is None:
+                continue
+            if uniform.sampling is None:
+                text = literal(uniform, value)
+            elif uniform.length is None:
+                text = self._texture(value)
+            else:
+                text = f"[{', '.join(self._texture(each) if each else 'null' for each in value)}]"
+            lines.append(f"{_PREFIX}{name} = {text}")
+        header = f'[gd_resource type="ShaderMaterial" format={self._format}]'
+        parts = [header, "\n".join(self._external), *self._embedded, "\n".join(lines)]
+        return "\n\n".join(filter(None, parts)) + "\n"
+
+    @property
+    def _format(self) -> int:
+        """Bytes in base64 and PackedVector4Array came with format 4, in Godot 4.3."""
+        newer = ('PackedByteArray("', "PackedVector4Array(")
+        return 4 if any(word in part for part in self._embedded for word in newer) else 3
+
+    def _shader(self, shader: Shader) -> str:
+        origin = shader.origin
+        if origin and _has_godot_source(origin):
+            source = self._open(origin)
+            if source.type not in STOCK_MATERIALS:
+                return self._copy(source, "Shader")
+        return self._embed("Shader", {"code": quoted(shader.code)})
+
+    def _texture(self, texture: Texture) -> str:
+        if texture.origin:
+            kind = _TEXTURE_CLASSES.get(texture.kind, "TextureLayered")
+            return self._copy(self._open(texture.origin), kind)
+        if texture.kind != "2d" or texture.mipmaps:
+            raise SkyvaleError("a layered or mipmapped texture must be loaded from a file first")
+        return self._embed("ImageTexture", {"image": self._embed("Image", _image(texture))})
+
+    def _open(self, origin: Origin) -> Resource:
+        if origin.path not in self._libraries:
+            self._libraries[origin.path] = Library(Project(origin.path, origin.project))
+        return self._libraries[origin.path].open(origin.path, origin.resource)
+
+    def _copy(self, resource: Resource, file_class: str) -> str:
+        """A reference to a resource's file, or to a copy of it and of all that it refers to."""
+        if resource.key not in self._references:
+            if resource.id is None:
+                is_typed = suffix_of(resource.path) in RESOURCE_SUFFIXES
+                reference = self._link(resource.type if is_typed else file_class, resource.path)
+            else:
+                reference = self._embed(resource.type, self._properties(resource))
+            self._references[resource.key] = reference
+        return self._references[resource.key]
+
+    def _properties(self, resource: Resource) -> dict[str, str]:
+        """As they are written, so that those which skyvale does not read are kept too."""
+        text, properties = resource.library.project.text(resource.path), {}
+        for name, entry in resource.entries.items():
+
+            def renamed(found: re.Match[str], name: str = name) -> str:
+                if not found[1]:
+                    return found[0]
+                call = Call(f"{found[1]}Resource", (found[2],))
+                section = resource.declaration(call, name)
+                used = resource.follow(call, name)
+                assert section is not None and used is not None
+                return self._copy(used, section.text("type"))
+
+            key = name if re.fullmatch(r"[\w/]+", name) else quoted(name)
+            properties[key] = _REFERENCE.sub(renamed, text[slice(*entry.span)])
+        return properties
+
+    def _link(self, kind: str, path: Path) -> str:
+        if self._project and path.is_relative_to(self._project):
+            name = f"res://{path.relative_to(self._project).as_posix()}"
+        else:
+            name = Path(os.path.relpath(path, self._folder)).as_posix()
+        id = quoted(str(len(self._external) + 1))
+        self._external.append(f"[ext_resource type={quoted(kind)} path={quoted(name)} id={id}]")
+        return f"ExtResource({id})"
+
+    def _embed(self, kind: str, properties: dict[str, str]) -> str:
+        id = quoted(f"{kind}_{len(self._embedded) + 1}")
+        lines = (f"\n{name} = {value}" for name, value in properties.items())
+        self._embedded.append(f"[sub_resource type={quoted(kind)} id={id}]{''.join(lines)}")
+        return f"SubResource({id})"
+
+
+def _has_godot_source(origin: Origin) -> bool:
+    """Our own shaders, and those written out in a .toml scene, are in no file that Godot opens."""
+    known = suffix_of(origin.path) in (*SHADER_SUFFIXES, *RESOURCE_SUFFIXES)
+    return known and not origin.path.is_relative_to(_PACKAGE)
+
+
+def _image(texture: Texture) -> dict[str, str]:
+    pixels = texture.layers()[0]
+    height, width, channels = pixels.shape
+    if pixels.dtype.kind == "f":
+        pixels = as_rgba(pixels)
+        format = "RGBAHalf" if pixels.itemsize == 2 else "RGBAFloat"
+    else:
+        format = ("Lum8", "LumAlpha8", "RGB8", "RGBA8")[channels - 1]
+    data = f'PackedByteArray("{base64.b64encode(pixels.tobytes()).decode()}")'
+    members = f'"data": {data},\n"format": "{format}",\n"height": {height},\n"mipmaps": false'
+    return {"data": f'{{\n{members},\n"width": {width}\n}}'}

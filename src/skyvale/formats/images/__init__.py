@@ -1,0 +1,1 @@
+"""Image files as arrays, and arrays as image files."""

@@ -1,0 +1,1 @@
+"""Frames as video files."""

@@ -1,1 +1,0 @@
-"""Images, video and data sets."""

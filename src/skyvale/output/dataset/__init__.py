@@ -1,7 +1,0 @@
-"""Pictures of many valleys with their ground truth. docs/data-sets.md describes the files."""
-
-from skyvale.output.dataset.formats import load_sample, opencv_matrices
-from skyvale.output.dataset.run import save_dataset
-from skyvale.output.dataset.variety import Dataset
-
-__all__ = ["Dataset", "load_sample", "opencv_matrices", "save_dataset"]

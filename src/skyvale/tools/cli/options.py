@@ -1,0 +1,156 @@
+"""The options that several subcommands share, and the scene and renderer that they describe."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from cyclopts import Parameter, Token
+
+from skyvale.core.errors import SkyvaleError
+
+if TYPE_CHECKING:
+    from skyvale.render.renderer import Renderer
+    from skyvale.scene.scene import Scene
+
+
+def _size(_: type, tokens: Sequence[Token]) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", tokens[0].value)
+    if match is None:
+        raise ValueError("write it as WIDTHxHEIGHT, like 1920x1080")
+    return int(match[1]), int(match[2])
+
+
+Size = Annotated[
+    tuple[int, int],
+    Parameter(
+        converter=_size,
+        n_tokens=1,
+        accepts_keys=False,
+        metavar="WxH",
+        show_default=lambda size: "{}x{}".format(*size),
+    ),
+]
+
+
+@Parameter(name="*", group="Scene")
+@dataclass(frozen=True, kw_only=True)
+class SceneOptions:
+    """
+    Parameters
+    ----------
+    sky
+        A sky shader, .tres, .tscn or panorama image to put over the scene, and light it.
+    seed
+        Which valley to draw, when no scene is given.
+    hour
+        Solar time, from 0 to 24, which places the sun and the moon.
+    clouds
+        The built-in sky's cloud cover, from 0 (clear) to 1 (overcast).
+    set
+        Give a uniform of the sky a value. It may be repeated.
+    project
+        The folder that res:// means and a scene may read, if not the nearest with a project.godot.
+    """
+
+    sky: Path | None = None
+    seed: int = 0
+    hour: float | None = None
+    clouds: float | None = None
+    set: Annotated[tuple[str, ...], Parameter(metavar="NAME=VALUE", show_default=False)] = ()
+    project: Path | None = None
+
+    def load(self, path: Path | None, adapter: AdapterOptions) -> Scene:
+        """The scene in a file, or the valley."""
+        from skyvale.formats.assignments import apply_assignments
+        from skyvale.formats.opening import load_scene, load_sky
+        from skyvale.scene.sources import sources_of
+        from skyvale.sky.almanac import set_time_of_day, supply_sun
+        from skyvale.sky.physical_sky import set_cloud_cover
+
+        if path and self.seed:
+            raise SkyvaleError(
+                "--seed chooses the valley that is drawn without a scene. Put a sky over it with "
+                "--sky, or give a .toml its seed under [valley]"
+            )
+        sky = self.sky and load_sky(self.sky, self.project)  # A fault shows before the slow part.
+        if path:
+            scene = load_scene(path, self.project, **asdict(adapter))
+        else:
+            from skyvale.world.valley import valley
+
+            scene = valley(seed=self.seed, hour=self.hour, **asdict(adapter))
+        if sky:
+            sky.apply_to(scene)
+        if self.hour is not None:
+            scene.hours = scene.hours and scene.hours.replace(start=self.hour, end=None)
+            supply_sun(scene)
+            set_time_of_day(scene, self.hour)
+        if self.clouds is not None:
+            set_cloud_cover(scene, self.clouds)
+        shown = scene.environment.sky
+        for assignment in self.set:
+            apply_assignments(shown.material if shown else None, [assignment])
+            scene.sources += sources_of(shown)  # A later one may replace this texture.
+        return scene
+
+
+@Parameter(name="*", group="Adapter")
+@dataclass(frozen=True, kw_only=True)
+class AdapterOptions:
+    """
+    Parameters
+    ----------
+    backend
+        By default a GPU is preferred, and then Vulkan.
+    adapter
+        An index from skyvale info, or a part of a name.
+    """
+
+    backend: Literal["vulkan", "gl"] | None = None
+    adapter: str | None = None
+
+
+@Parameter(name="*", group="Picture")
+@dataclass(frozen=True, kw_only=True)
+class PictureOptions:
+    """
+    Parameters
+    ----------
+    size
+        Width and height in pixels.
+    quality
+        Density and distance, traded for time.
+    aa
+        Anti-aliasing.
+    supersample
+        How many times each pixel is drawn, for stills.
+    render_scale
+        Below 1, fewer pixels are drawn, and enlarged.
+    transparent
+        Leave the background clear.
+    debug
+        Paint the wind's gusts on everything.
+    """
+
+    size: Size = (1920, 1080)
+    quality: Literal["low", "medium", "high"] = "medium"
+    aa: Literal["none", "fxaa", "msaa4"] = "fxaa"
+    supersample: int = 1
+    render_scale: float = 1.0
+    transparent: bool = False
+    debug: Literal["wind"] | None = None
+
+    def settings(self, adapter: AdapterOptions) -> dict[str, Any]:
+        """The arguments of a `Renderer`."""
+        settings = asdict(self) | asdict(adapter)
+        settings["antialiasing"] = settings.pop("aa")
+        return settings
+
+    def renderer(self, adapter: AdapterOptions, **more: Any) -> Renderer:
+        from skyvale.render.renderer import Renderer
+
+        return Renderer(**self.settings(adapter), **more)

@@ -1,0 +1,1 @@
+"""Drawing in other processes, or on a Dask cluster."""

@@ -1,0 +1,133 @@
+"""A scene at one moment: its camera on its path, and its lights at their hour."""
+
+from __future__ import annotations
+
+import bisect
+from typing import Any
+
+import numpy as np
+
+from skyvale.core.settings import Array, checked_argument, instance_of, number
+from skyvale.scene.camera import Camera
+from skyvale.scene.motion import CameraKey, CameraPath, Hours
+from skyvale.scene.scene import Scene
+from skyvale.sky.almanac import set_time_of_day, supply_sun
+
+# Points spread evenly over a disc of radius 1 (Vogel 1979).
+_DISC = np.sqrt((np.arange(32) + 0.5) / 32) * np.exp(2.39996323j * np.arange(32))
+_DISC -= _DISC.mean()
+_WIDEST_FOOTPRINT_M = 200.0
+
+
+def scene_at(scene: Scene, time: float) -> Scene:
+    """`scene` as it is drawn at `time` seconds, with no `camera_path` or `hours` left in it.
+
+    `scene` is not changed, and shares all that does not move with the result.
+    """
+    checked_argument("scene", instance_of(Scene), scene)
+    time = checked_argument("time", number(), time)
+    if scene.camera_path is None and scene.hours is None:
+        return scene
+    still = scene.replace(camera=camera_at(scene, time), camera_path=None, hours=None)
+    if scene.hours is not None:
+        _place_heavens(still, scene.hours, time)
+    return still
+
+
+def duration_of(scene: Scene) -> float:
+    """The seconds until the camera's path and the hours have both reached their end."""
+    path, hours = scene.camera_path, scene.hours
+    running = hours.seconds if hours and hours.end is not None else 0.0
+    return max(running, path.keys[-1].time if path else 0.0)
+
+
+def camera_at(scene: Scene, time: float) -> Camera:
+    """The scene's camera, moved along its path if it has one."""
+    if scene.camera_path is None:
+        return scene.camera
+    path, camera = scene.camera_path, scene.camera.replace()
+    camera.position = _position(scene, path, time)
+    if keys := _keys_near(path, "target", time):
+        targets = np.array([key.target for key in keys])
+        if path.above_ground:
+            targets[:, 1] += scene.ground_at(targets[:, 0], targets[:, 2])
+        # By its nearness, a target weighs as much as it turns the view, so pans are even.
+        distances = np.linalg.norm(targets - [_position(scene, path, k.time) for k in keys], axis=1)
+        camera.target = _spline(path, keys, targets, time, 1 / np.maximum(distances, 1e-6))
+    if keys := _keys_near(path, "fov", time):
+        camera.fov = _spline(path, keys, np.array([[key.fov] for key in keys]), time)[0]
+    if camera.lens and (keys := _keys_near(path, "focus_distance", time)):
+        dioptres = 1 / np.array([[key.focus_distance] for key in keys])  # As a focus ring turns.
+        focus = 1 / _spline(path, keys, dioptres, time)[0]
+        camera.lens = camera.lens.replace(focus_distance=focus, focus_pixel=None)
+    return camera
+
+
+def _position(scene: Scene, path: CameraPath, time: float) -> Any:
+    keys = _keys_near(path, "position", time)
+    if not keys:
+        return scene.camera.position
+    x, y, z = _spline(path, keys, np.array([key.position for key in keys]), time)
+    if path.above_ground:  # The higher the camera, the larger the bumps that it ignores.
+        footprint = _DISC * min(abs(y), _WIDEST_FOOTPRINT_M)
+        y += scene.ground_at(x + footprint.real, z + footprint.imag).mean()
+    return x, y, z
+
+
+def _keys_near(path: CameraPath, name: str, time: float) -> list[CameraKey]:
+    """Of the keys that set `name`, up to two on each side of `time`."""
+    keys, split = path.keys, bisect.bisect(path.keys, time, key=lambda key: key.time)
+    found = []
+    for indices in (range(split - 1, -1, -1), range(split, len(keys))):
+        setters = (index for index in indices if getattr(keys[index], name) is not None)
+        found += [index for _, index in zip(range(2), setters, strict=False)]
+    return [keys[index] for index in sorted(found)]
+
+
+def _spline(
+    path: CameraPath,
+    keys: list[CameraKey],
+    values: Array,
+    time: float,
+    weights: Array | None = None,
+) -> Any:
+    """A rational Hermite curve through a row of `values` for each key. Its velocity never jumps."""
+    times = np.array([key.time for key in keys])
+    if not times[0] < time < times[-1]:
+        return values[0 if time <= times[0] else -1]
+    weight = np.ones(len(keys)) if weights is None else weights
+
+    def velocity(at: int) -> Any:
+        chords = [
+            (values[other] - values[at]) / (times[other] - times[at]) * weight[other] / weight[at]
+            for other in (at - 1, at + 1)
+            if 0 <= other < len(keys)
+        ]
+        if len(chords) == 1:
+            return chords[0] * (not path.ease)
+        # Capped by the slower side, so that it overshoots no key (Fritsch and Carlson 1980).
+        most = 3 * np.abs(chords).min(axis=0) * (chords[0] * chords[1] > 0)
+        return np.clip((chords[0] + chords[1]) / 2, -most, most)
+
+    end = int(np.searchsorted(times, time))
+    start, span = end - 1, times[end] - times[end - 1]
+    t = (time - times[start]) / span
+    share = t * t * (3 - 2 * t)
+    moved = share * weight[end] * (values[end] - values[start]) + span * t * (1 - t) * (
+        (1 - t) * weight[start] * velocity(start) - t * weight[end] * velocity(end)
+    )
+    return values[start] + moved / ((1 - share) * weight[start] + share * weight[end])
+
+
+def _place_heavens(scene: Scene, hours: Hours, time: float) -> None:
+    """`set_time_of_day`, on copies of what it changes."""
+    scene.lights = [light.replace() for light in scene.world_lights()]
+    supply_sun(scene)
+    environment, sky = scene.environment, scene.environment.sky
+    material = sky and sky.material and sky.material.replace()
+    if sky and material:
+        scene.environment = environment.replace(sky=sky.replace(material=material))
+    revision = material and material.revision
+    set_time_of_day(scene, hours.at(time), hours.date, hours.latitude, hours.north)
+    if revision == (material and material.revision):
+        scene.environment = environment  # A renderer knows this material already.

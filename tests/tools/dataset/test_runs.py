@@ -1,0 +1,92 @@
+"""However a run is broken up, it ends with the same bytes."""
+
+import shutil
+import subprocess
+
+import pytest
+from clusters import contents, run_while_a_worker_dies, started, wait_for
+from filelock import FileLock
+
+import skyvale as sv
+from skyvale.core.cache import cached_arrays, without_cache
+from skyvale.gpu.profile import GPU, SOFTWARE
+from skyvale.tools.cli import main
+
+COMMAND = (  # That of the `dataset` fixture.
+    "dataset --count 6 --size 96x72 --samples-per-valley 3 --quality low --wind-speed 12 "
+    "--camera-speed 3:3 --interval 0.1 -o"
+)
+
+
+def test_a_killed_run_resumes(folder, dataset, tmp_path):
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*[345].*"))
+    arguments = *COMMAND.split(), tmp_path, "--workers", 2
+    with started("-m", "skyvale", *arguments, stdout=subprocess.PIPE) as command:
+        wait_for((tmp_path / "meta/000003.json").exists, command)
+        command.kill()
+        command.stdout.read()  # It ends once the workers, which hold it open too, have ended.
+    (tmp_path / "depth/000003.npy").write_bytes(b"")  # As a power cut leaves it.
+    (tmp_path / "rgb/.0123456789ab.part.png").touch()
+    assert 2 <= sv.save_dataset(tmp_path, 6, dataset) <= 3
+    assert contents(tmp_path) == contents(folder)
+
+
+def test_the_draft_of_a_worker_that_died_is_removed(folder, dataset, tmp_path):
+    data = shutil.copytree(folder, tmp_path / "data")
+    draft = data / "rgb/.0123456789ab.part.png"
+    sv.save_dataset(data, 6, dataset, progress=lambda *_: draft.touch())
+    assert contents(data) == contents(folder)
+
+
+def test_a_cluster_that_loses_its_worker_gives_the_same_bytes(folder, tmp_path):
+    data = tmp_path / "data"
+    marks = (data / "meta/000000.json").exists, (data / "meta/000005.json").exists
+    run_while_a_worker_dies([*COMMAND.split(), data], *marks, tmp_path)
+    assert contents(data) == contents(folder)
+
+
+def test_a_finished_run_draws_nothing_and_other_settings_are_refused(folder, tmp_path, capsys):
+    data = str(shutil.copytree(folder, tmp_path / "data"))
+    assert main([*COMMAND.split(), data]) == 0
+    assert "0 were drawn" in capsys.readouterr().out
+    assert main([*COMMAND.split(), data, "--seed", "1", "--hour", "9:10"]) == 1
+    assert "seed 0, not 1; hour [6.0, 18.5], not [9.0, 10.0]" in capsys.readouterr().err
+    assert contents(tmp_path / "data") == contents(folder)
+
+
+def test_a_folder_in_other_use_is_refused(tmp_path):
+    with FileLock(tmp_path / ".lock"), pytest.raises(sv.SkyvaleError, match="another run"):
+        sv.save_dataset(tmp_path, 1)
+    (tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(sv.SkyvaleError, match="holds other files"):
+        sv.save_dataset(tmp_path, 1)
+    with pytest.raises(sv.SkyvaleError, match="cannot write into"):
+        sv.save_dataset(tmp_path / "notes.txt", 1)
+    assert contents(tmp_path) == {"notes.txt": b"mine"}
+
+
+@pytest.mark.parametrize(
+    ("count", "cores", "profile", "expected"),
+    [(1000, 16, GPU, 4), (100, 16, GPU, 1), (1000, 4, GPU, 1), (1000, 16, SOFTWARE, 1)],
+)
+def test_only_a_long_run_on_a_gpu_starts_workers(monkeypatch, count, cores, profile, expected):
+    asked = {}
+    monkeypatch.setattr("os.cpu_count", lambda: cores)
+    monkeypatch.setattr("skyvale.gpu.profile.profile_for", lambda _: profile)
+    monkeypatch.setattr("skyvale.tools.dataset.save_dataset", lambda *_, **k: asked.update(k))
+    assert main(["dataset", "--count", str(count), "-o", "unused"]) == 0
+    assert asked["workers"] == expected
+
+
+def test_a_range_the_wrong_way_round_is_refused():
+    with pytest.raises(sv.SkyvaleError, match="a lower and a higher one"):
+        sv.Dataset(hour=(20, 4))
+
+
+def test_what_is_used_once_stays_out_of_the_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("SKYVALE_CACHE", str(tmp_path))
+    with without_cache():
+        cached_arrays("once", dict)
+    assert not list(tmp_path.iterdir())
+    cached_arrays("often", dict)
+    assert len(list(tmp_path.iterdir())) == 1
