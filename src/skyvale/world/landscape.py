@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import numpy as np
+
+from skyvale.scene.origin import relative_to, terrain_origin
 from skyvale.core.settings import checked_argument, instance_of, integer, optional
 from skyvale.scene.biome import Biome
 from skyvale.scene.biomes import biome_or_name
@@ -13,6 +16,8 @@ from skyvale.world.daylight import under_sky
 from skyvale.world.ecology import covered, empty_trees, scatter
 from skyvale.world.grid import land_maker
 from skyvale.world.viewpoint import viewpoint
+
+_FLOOR_SHARE = 0.1  # Of a terrain, that lies below its floor.
 
 
 def landscape(
@@ -41,6 +46,13 @@ def landscape(
     scene.terrain, scene.lake = covered(gpu, land, own, lake), lake
     scene.trees = empty_trees(own).replace(**scatter(gpu, scene.terrain, own, lake)._asdict())
     scene.grass = own.grass and own.grass.replace(seed=own.grass.seed ^ seed)
-    scene.environment.haze = Haze(base_height=lake.level if lake else float(land.heights.min()))
     scene.camera = viewpoint(scene)
+    # The air and the clouds lie as high over this land's floor as they do over the valley's.
+    floor = float(np.quantile(land.heights[:: len(land.heights) // 64 + 1], _FLOOR_SHARE))
+    scene.environment.haze = Haze(base_height=floor)
+    clouds = scene.environment.sky and scene.environment.sky.material
+    assert clouds is not None
+    clouds.set_shader_parameter("cloud_base", clouds.get_shader_parameter("cloud_base") + floor)
+    eye = relative_to(terrain_origin(land), scene.camera.position)
+    clouds.set_shader_parameter("cloud_gap_origin", eye)
     return scene

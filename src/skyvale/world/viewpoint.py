@@ -12,6 +12,7 @@ _CANDIDATES = 48  # Along each side of the terrain.
 _WIDEST_M = 10_000.0  # Of the square that they lie in, which is planted.
 _SIGHT_STEPS = np.linspace(0.02, 0.95, 24)[:, None]
 _CLEAR_M = 45.0  # A tree this near along the view would fill the picture.
+_FOOTING_M = (8, 0), (-8, 0), (0, 8), (0, -8)  # The ground should be level this far round.
 _FOV = 45.0
 
 
@@ -34,6 +35,8 @@ def viewpoint(scene: Scene) -> Camera:
     wooded = terrain.cover_at("canopy", x + steps * sights[:, 0], z + steps * sights[:, 2])
     faults = 4 * hidden + 3 * wooded.mean(axis=0) + 2 * (scene.ground_at(x, z) > ground)
     faults += np.abs(reach / sides.min() - 0.45) + 5 * np.maximum(sights[:, 1] / reach - 0.3, 0)
+    rises = [terrain.height_at(x + dx, z + dz) - ground for dx, dz in _FOOTING_M]
+    faults += 0.5 * np.abs(rises).max(axis=0)
     faults[top] = np.inf
 
     feet, (_, heights, _) = trees.positions[:, ::2], trees.per_tree()

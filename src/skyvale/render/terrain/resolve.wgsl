@@ -184,9 +184,11 @@ fn turf_tint(site: Site, fray: f32, blur: f32, range: f32) -> vec3f {
 // A surface under the layers that have one of their own. `given` has the grains of stones and rock.
 fn coated(under: Surface, spot: Spot, site: Site, given: array<Grain, 4>, fine: vec4f, broad: vec4f) -> Surface {
     var grains = given;
-    let grit = tile_at(mottle_tile, site.xz, 1.3, spot.blur) + 0.7 * tile_at(mottle_tile, site.xz.yx, 9.0, spot.blur);
+    // A smooth coat is grit, trodden into dimples.
+    let grit = tile_at(mottle_tile, site.xz, 2.3, 0.6 * spot.blur) + 0.5 * tile_at(mottle_tile, site.xz.yx, 11.0, spot.blur);
+    let pebbles = tile_at(stone_tile, site.xz, 0.9, 0.6 * spot.blur);
     let litter = tile_at(litter_tile, site.xz, 1.7, spot.blur);
-    grains[0] = Grain(0.55 * vec3f(grit.x + fine.x, 0.0, grit.y + fine.y), 0.1 * grit.z, 0.2 * grit.w);
+    grains[0] = Grain(0.6 * vec3f(grit.x, 0.0, grit.y) - 0.9 * vec3f(pebbles.x, 0.0, pebbles.y), 0.2 * pebbles.z, 0.08 * grit.w + 0.35 * pebbles.w);
     grains[2] = Grain(-4.0 * vec3f(litter.x, 0.0, litter.y), litter.z, litter.w);
     var surface = under;
     for (var index = TINTS; index < layers.all; index++) {
@@ -196,7 +198,7 @@ fn coated(under: Surface, spot: Spot, site: Site, given: array<Grain, 4>, fine: 
             let part = layer.grains[kind];
             grain = Grain(grain.lean + part * grains[kind].lean, grain.proud + part * grains[kind].proud, grain.tone + part * grains[kind].tone);
         }
-        var coat = grained(spot, grain, layer.color * exp2(3.0 * layer.mottling * (broad.y + fine.z)), layer.label);
+        var coat = grained(spot, grain, layer.color * exp2(layer.mottling * (3.0 * broad.y + 1.5 * fine.z)), layer.label);
         coat.roughness = layer.roughness;
         // A coat thins out into its own hollows, and does not fade.
         let share = layer_share(layer, site, fray_of(fine), spot.blur);

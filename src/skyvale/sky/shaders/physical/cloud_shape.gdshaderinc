@@ -8,8 +8,9 @@ uniform float cloud_cover : hint_range(0.0, 1.0) = 0.25;
 uniform float cloud_base : hint_range(200.0, 6000.0) = 2000.0;
 // Which part of the cloud field is overhead, in metres.
 uniform vec2 cloud_offset = vec2(0.0);
-// The direction from the world's origin in which there is a gap at time 0. Zero is for none.
+// The direction from `cloud_gap_origin` in which there is a gap at time 0. Zero is for none.
 uniform vec3 cloud_gap = vec3(0.0);
+uniform vec3 cloud_gap_origin = vec3(0.0);
 uniform sampler2D cloud_map : filter_linear, repeat_enable;
 uniform sampler2D cloud_billows : filter_linear, repeat_enable;
 
@@ -40,7 +41,7 @@ Weather weather_now() {
 	float overcast = smoothstep(0.55, 0.97, cover);
 	vec2 lean = cloud_gap.xz / max(cloud_gap.y, 1e-3);
 	float gap_radius = cloud_gap.y > 0.0 ? mix(0.75, -4.0, smoothstep(0.6, 0.9, cover)) : -4.0;
-	vec2 centre = lean * (cloud_base * 1e-3);
+	vec2 centre = lean * ((cloud_base - cloud_gap_origin.y) * 1e-3) + cloud_gap_origin.xz * 1e-3;
 	float boil = 2e-4 * length(WIND_OFFSET);
 	return Weather(shrink, overcast, gap_radius, centre, lean, cloud_offset * 1e-3, boil);
 }
