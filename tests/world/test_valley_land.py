@@ -147,3 +147,25 @@ def test_two_seeds_are_not_one_valley_mirrored():
 def test_a_bad_seed_is_refused(seed):
     with pytest.raises(sv.SkyvaleError, match="seed must be"):
         sv.valley(seed)
+
+
+def test_the_view_has_a_boulder_and_a_tree_group_and_stays_open(scene):
+    trees = scene.trees
+    x, _, z = trees.positions.T
+    distance, bearing = np.hypot(x, z), np.degrees(np.abs(np.arctan2(x, -z)))
+    assert distance.min() > 5
+    boulders = trees.species == trees.SPECIES.index("boulder")
+    assert (boulders & (distance < 14) & (bearing < 30)).any()
+    tall = trees.heights > 15
+    assert (tall & (distance < 85) & (bearing < 35)).sum() >= 2
+    assert not (tall & (distance < 400) & (bearing < 18)).any()
+
+
+@pytest.mark.parametrize("backend", ["gl"], indirect=True)
+def test_an_adapter_that_rounds_differently_leaves_the_trees_in_their_places(gpu, monkeypatch):
+    here = sv.valley(0)
+    monkeypatch.setattr("skyvale.world.valley.land_maker", lambda *_: gpu)
+    there = sv.valley(0)
+    assert not np.array_equal(here.terrain.heights, there.terrain.heights)
+    a, b = (np.rint(each.trees.positions[:, ::2] * 20) @ (1.0, 1e6) for each in (here, there))
+    assert np.isin(a, b).mean() > 0.99

@@ -136,7 +136,7 @@ class Woodland(Frozen):
     """
 
     tree_line: float = setting(number(), 575.0)
-    cover: float = setting(number(0.0, 1.0), 0.3)
+    cover: float = setting(number(0.0, 1.0), 0.25)
     stand_size: float = setting(number(10.0, 1e5), 640.0)
     on_slopes: float = setting(number(), 0.6)
     by_water: float = setting(number(), 0.38)

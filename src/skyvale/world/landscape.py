@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from skyvale.scene.origin import relative_to, terrain_origin
 from skyvale.core.settings import checked_argument, instance_of, integer, optional
 from skyvale.scene.biome import Biome
 from skyvale.scene.biomes import biome_or_name
 from skyvale.scene.haze import Haze
 from skyvale.scene.lake import Lake
+from skyvale.scene.origin import relative_to, terrain_origin
 from skyvale.scene.scene import Scene
 from skyvale.scene.terrain import Terrain
 from skyvale.world.daylight import under_sky
@@ -50,7 +50,7 @@ def landscape(
     # The air and the clouds lie as high over this land's floor as they do over the valley's.
     floor = float(np.quantile(land.heights[:: len(land.heights) // 64 + 1], _FLOOR_SHARE))
     scene.environment.haze = Haze(base_height=floor)
-    clouds = scene.environment.sky and scene.environment.sky.material
+    clouds = scene.environment.sky.material if scene.environment.sky else None
     assert clouds is not None
     clouds.set_shader_parameter("cloud_base", clouds.get_shader_parameter("cloud_base") + floor)
     eye = relative_to(terrain_origin(land), scene.camera.position)

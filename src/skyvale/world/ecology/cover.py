@@ -18,7 +18,7 @@ _COVER = "world/ecology/cover.wgsl"
 # The most samples along a side; and the finest cell in metres, unless that leaves under 64 of them.
 _DRAINAGE_GRID, _COVER_GRID = (512, 16.0), (1024, 2.0)
 _SHORE_STRIDES = 16, 8, 4, 2, 1  # Cells: they reach past the widest belt round a lake.
-_STANDS_DEVIATION = 0.42  # Of the pattern of stands.
+_STANDS_DEVIATION = 0.31  # Of the pattern of stands.
 _NO_FOREST = Woodland(cover=0.0, on_slopes=0.0, by_water=0.0, scrub=0.0)
 
 
