@@ -113,9 +113,8 @@ def compare(panorama, folder):
     ours += ["--format", "hdr", "--adapter", adapter, "-o", folder / "skyvale"]
 
     def without_start_up():
-        save_prefiltered(
-            folder / "skyvale", baker.prefiltered(sv.load_scene(panorama), SIDE), ".hdr"
-        )
+        chain = baker.prefiltered(sv.load_scene(panorama), SIDE)
+        save_prefiltered(folder / "skyvale", chain.levels, chain.roughness, chain.harmonics, ".hdr")
 
     print(f"cmgen: {peer[0]:.2f} s, {peer[1]:.2f} s of CPU; start-up {peer_start[0]:.3f} s")
     for name, work, theirs in (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.2.0"
+from skyvale.core.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from skyvale.api import *  # noqa: F403

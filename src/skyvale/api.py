@@ -2,10 +2,10 @@
 
 from skyvale.core.errors import FileError, ShaderError, SkyvaleError, SkyvaleWarning
 from skyvale.formats.gltf import load_model
-from skyvale.formats.godot.materials import stock_material
+from skyvale.formats.godot.loading import LoadedSky, load_shader, load_sky, load_texture
 from skyvale.formats.godot.saving import save_material
 from skyvale.formats.images.writing import save_image
-from skyvale.formats.opening import LoadedSky, load_scene, load_shader, load_sky, load_texture
+from skyvale.formats.opening import load_scene
 from skyvale.formats.toml.writer import save_scene
 from skyvale.render.frame import Frame
 from skyvale.render.labels import label_names
@@ -37,6 +37,7 @@ from skyvale.scene.trees import Trees
 from skyvale.scene.wind import Wind
 from skyvale.sky.almanac import direction_from_angles, set_time_of_day, sun_direction
 from skyvale.sky.physical_sky import physical_sky
+from skyvale.sky.stock import stock_material
 from skyvale.tools.dataset import Dataset, load_sample, opencv_matrices, save_dataset
 from skyvale.tools.film import save_film
 from skyvale.tools.viewer import Viewer, view

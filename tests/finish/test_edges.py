@@ -3,7 +3,7 @@ import pytest
 from finish.finishing import finish
 from PIL import Image
 
-from skyvale.scene.color import linear_to_srgb, srgb_to_linear
+from skyvale.core.srgb import linear_to_srgb, srgb_to_linear
 
 DEFAULTS = {"antialiasing": "fxaa", "sharpen": 0.3}
 WIDTH, HEIGHT = 99, 81

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from finish.finishing import finish
 
-from skyvale.scene.color import srgb_to_linear
+from skyvale.core.srgb import srgb_to_linear
 
 MEADOW, CLOUD = (80, 80), (8, 60)
 

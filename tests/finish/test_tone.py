@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from finish.finishing import finish
 
-from skyvale.scene.color import linear_to_srgb, srgb_to_linear
+from skyvale.core.srgb import linear_to_srgb, srgb_to_linear
 from skyvale.scene.environment import Adjustments, Glow
 from skyvale.scene.textures import Texture
 

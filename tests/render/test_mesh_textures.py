@@ -3,8 +3,8 @@ import pytest
 from shapes import RAW, wall
 
 import skyvale as sv
+from skyvale.core.srgb import srgb_to_linear
 from skyvale.render.meshes import upload
-from skyvale.scene.color import srgb_to_linear
 
 CORNERS = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
 

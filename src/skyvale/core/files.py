@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from skyvale.core.errors import SkyvaleError, brief, reason_of
+from skyvale.core.errors import FileError, SkyvaleError, brief, printable, reason_of
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -29,6 +29,35 @@ def checked_path(name: str, value: object) -> Path:
     if isinstance(value, str | os.PathLike) and "\0" not in str(os.fspath(value)):
         return Path(value)
     raise SkyvaleError(f"{name} must be a path, not {brief(value)}")
+
+
+def suffix_of(path: Path) -> str:
+    return path.suffix.lower()
+
+
+def existing_file(path: FileName) -> Path:
+    """The real path of a file that the user named."""
+    try:
+        real = Path(os.path.realpath(path, strict=True))
+    except (OSError, ValueError, TypeError) as error:
+        reason = getattr(error, "strerror", None) or "it is not a path"
+        raise SkyvaleError(printable(f"cannot open {path}: {reason}")) from None
+    if not real.is_file():
+        raise SkyvaleError(printable(f"cannot open {path}: it is not a file"))
+    return real
+
+
+def read_text(path: Path, limit: int) -> str:
+    """The text of a UTF-8 file of at most `limit` bytes."""
+    try:
+        if path.stat().st_size > limit:
+            raise FileError(f"the file is larger than the limit of {limit >> 20} MiB", path)
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise FileError("the file is not UTF-8 text; save it as UTF-8", path, line) from None
+    except OSError as error:
+        raise FileError(f"the file cannot be read: {error.strerror}", path) from None
 
 
 @contextlib.contextmanager

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from skyvale.core.errors import SkyvaleError, printable
-from skyvale.formats.opening import load_texture
+from skyvale.formats.godot.loading import load_texture
 from skyvale.scene.color import Color
 from skyvale.scene.parameters import matrix_side, spelled_type, takes_color
 from skyvale.scene.sky import ShaderMaterial

@@ -10,6 +10,8 @@ import numpy as np
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.files import FileName, checked_path
 from skyvale.core.settings import Array
+from skyvale.formats.images.png import png_bytes
+from skyvale.formats.images.writing import LIGHT_SUFFIXES, save_image
 from skyvale.gpu import Readback
 from skyvale.scene.camera import Camera
 
@@ -92,8 +94,6 @@ class Frame:
 
     def save(self, path: FileName) -> None:
         """Write the picture as .png, .jpg or .webp, or its linear light as .exr or .hdr."""
-        from skyvale.formats.images.writing import LIGHT_SUFFIXES, save_image
-
         linear = checked_path("path", path).suffix.lower() in LIGHT_SUFFIXES
         picture = self._read("picture")
         save_image(path, self.linear[..., : picture.shape[2]] if linear else picture)
@@ -104,8 +104,6 @@ class Frame:
         return self
 
     def _repr_png_(self) -> bytes:
-        from skyvale.formats.images.png import png_bytes
-
         return png_bytes(self._read("picture"))
 
     def _read(self, name: str) -> Array:

@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-import numpy as np
-
+from skyvale.core.rotations import euler_basis
 from skyvale.core.settings import (
     Array,
     Settings,
@@ -19,7 +18,8 @@ from skyvale.core.settings import (
     setting,
     vector,
 )
-from skyvale.scene.color import Color, linear_color, linear_to_srgb, srgb_to_linear
+from skyvale.core.srgb import linear_to_srgb, srgb_to_linear
+from skyvale.scene.color import Color, linear_color
 from skyvale.scene.haze import Haze
 from skyvale.scene.sky import Sky
 from skyvale.scene.textures import Texture
@@ -192,12 +192,3 @@ class Environment(Settings):
     def sky_basis(self) -> Array:
         """The 3 × 3 matrix of `sky_rotation`, which turns sky directions into world ones."""
         return euler_basis(self.sky_rotation)
-
-
-def euler_basis(angles: Vector3) -> Array:
-    """The rotation about Z, then X, then Y by `angles` in radians, which is Godot's order."""
-    (cx, cy, cz), (sx, sy, sz) = np.cos(angles), np.sin(angles)
-    about_x = np.array([[1.0, 0.0, 0.0], [0.0, cx, -sx], [0.0, sx, cx]])
-    about_y = np.array([[cy, 0.0, sy], [0.0, 1.0, 0.0], [-sy, 0.0, cy]])
-    about_z = np.array([[cz, -sz, 0.0], [sz, cz, 0.0], [0.0, 0.0, 1.0]])
-    return np.asarray(about_y @ about_x @ about_z)

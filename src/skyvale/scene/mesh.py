@@ -26,7 +26,8 @@ from skyvale.core.settings import (
     setting,
     vector,
 )
-from skyvale.scene.color import linear_color, srgb_to_linear
+from skyvale.core.srgb import srgb_to_linear
+from skyvale.scene.color import linear_color
 from skyvale.scene.textures import Texture
 
 MAX_INSTANCES = 1 << 22

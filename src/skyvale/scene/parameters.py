@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from skyvale.core.settings import Check, flag, integer, number
-from skyvale.scene.color import Color, srgb_to_linear
+from skyvale.core.srgb import srgb_to_linear
+from skyvale.scene.color import Color
 from skyvale.sky.language import INTEGER_RANGES, Number, Uniform
 
 FLOAT32_MAX = float(np.finfo(np.float32).max)

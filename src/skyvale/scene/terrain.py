@@ -24,9 +24,11 @@ from skyvale.core.settings import (
     shaped,
     vector,
 )
-from skyvale.formats.elevation.reading import MAX_SIDE, fill_holes, is_terrain_shape, read_elevation
+from skyvale.formats.elevation.grid import MAX_SIDE, is_terrain_shape
+from skyvale.formats.elevation.reading import read_elevation
 from skyvale.scene.color import linear_color
 from skyvale.scene.georeference import Georeference
+from skyvale.scene.holes import fill_holes
 from skyvale.scene.sources import remember_sources
 
 MAX_LEVELS = 3
@@ -144,7 +146,7 @@ class Terrain(Settings):
         read = read_elevation(checked_path("path", path), height_range)
         if size is None and read.size is None:
             raise SkyvaleError(f"{path} {read.why_no_size}: give its size in metres")
-        terrain = cls(read.heights, georeference=read.georeference)
+        terrain = cls(read.heights, georeference=Georeference(*read.place) if read.place else None)
         remember_sources(terrain, read.sources)
         return terrain.replace(size=read.size if size is None else size, **settings)
 

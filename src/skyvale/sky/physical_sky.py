@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import functools
-from pathlib import Path
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import checked_argument, integer, number
 from skyvale.scene.recipes import keeps_recipe
 from skyvale.scene.scene import Scene
 from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
-from skyvale.scene.textures import Origin
+from skyvale.sky.shaders import built_in_shader
 
 DEFAULT_CLOUD_COVER = 0.25
 
-_FOLDER = Path(__file__).parent / "shaders" / "physical"
 _CLOUD_TILE_M = 27_000
 # Steps that spread consecutive seeds evenly over a square (Roberts 2018).
 _SEED_STEPS = (0.7548776662466927, 0.5698402909980532)
@@ -72,10 +70,4 @@ def _table(name: str, size: tuple[int, int], **parameters: object) -> ShaderText
 
 @functools.cache
 def _shader(name: str) -> Shader:
-    path, code = _read(f"{name}.gdshader")
-    return Shader(code, Origin(path), _read)
-
-
-def _read(name: str, _includer: Path | None = None) -> tuple[Path, str]:
-    path = _FOLDER / name
-    return path, path.read_text(encoding="utf-8")
+    return built_in_shader(f"physical/{name}")

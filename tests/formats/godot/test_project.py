@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import skyvale as sv
-from skyvale.formats.godot.project import MAX_SHADER_BYTES
+from skyvale.formats.project import MAX_SHADER_BYTES
 
 FROM_PART = "uniform float from_part = 1.0;\n"
 

@@ -17,7 +17,7 @@ from rasterio.warp import Resampling, reproject
 from rasterio.warp import transform as project
 
 from skyvale.core.settings import Array, Vector2
-from skyvale.scene.georeference import Georeference
+from skyvale.formats.elevation.grid import MapPlace
 
 Json = dict[str, Any]
 
@@ -58,7 +58,7 @@ def map_unit(crs: Json | None) -> float | None:
 
 def lay_out(
     heights: Array, transform: Affine, crs: Json | None, most_side: int
-) -> tuple[Array, Vector2, Georeference]:
+) -> tuple[Array, Vector2, MapPlace]:
     """The heights of a terrain, its size and its place. `crs` is horizontal.
 
     Samples are only flipped and transposed, unless the grid is turned or sheared. Then they are
@@ -78,7 +78,7 @@ def lay_out(
     north_x, north_z = np.linalg.solve(to_ground @ axes, (0.0, 1.0))
     along_x, along_z = (axes * size).T
     north = round(math.degrees(math.atan2(north_x, -north_z)), 6) + 0.0  # Never −0.
-    place = Georeference(tuple(middle), along_x, along_z, _name_of(crs) if crs else None, north)
+    place = MapPlace(tuple(middle), along_x, along_z, _name_of(crs) if crs else None, north)
     return heights, size, place
 
 

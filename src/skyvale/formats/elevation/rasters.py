@@ -17,6 +17,7 @@ from rasterio.transform import from_gcps
 from skyvale.core.errors import FileError, SkyvaleWarning, printable
 from skyvale.core.settings import Array
 from skyvale.formats.elevation.gdal_files import find_sidecars, opened
+from skyvale.formats.elevation.grid import MAX_SIDE, Elevation, check_shape
 from skyvale.formats.elevation.map_grids import (
     Json,
     UnknownSize,
@@ -25,7 +26,6 @@ from skyvale.formats.elevation.map_grids import (
     lay_out,
     map_unit,
 )
-from skyvale.formats.elevation.reading import MAX_SIDE, Elevation, check_shape
 
 # A band's unit is free text, such as "m", "Meters a.s.l." or "US survey foot".
 _METRES_A_UNIT = {
@@ -75,7 +75,7 @@ def read_raster(path: Path, is_rescaled: bool) -> Elevation:
             if not transform.is_identity:
                 flat = horizontal_part(crs) if crs else None
                 heights, size, place = lay_out(heights, transform, flat, MAX_SIDE)
-                read = read._replace(heights=heights, size=size, georeference=place)
+                read = read._replace(heights=heights, size=size, place=place)
         except UnknownSize as why:
             read = read._replace(why_no_size=str(why))
     if doubt and not is_rescaled:

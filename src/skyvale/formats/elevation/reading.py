@@ -1,31 +1,19 @@
-"""Reading elevation files, and filling their holes."""
+"""Reading an elevation file, by its suffix."""
 
 from __future__ import annotations
 
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from skyvale.core.errors import SkyvaleError, printable, reason_of
 from skyvale.core.extras import import_extra
 from skyvale.core.settings import Array, Vector2, checked_argument, vector
-from skyvale.scene.georeference import Georeference
+from skyvale.formats.elevation.grid import Elevation, check_shape
 
 ELEVATION_SUFFIXES = (".tif", ".tiff", ".asc", ".hgt", ".png", ".npy")
-MAX_SIDE = 8192  # WebGPU's default limit on a texture's side.
 # Pillow keeps only the high bytes of these PNGs. Unpacked in this other way, red is the low one.
 _LOW_BYTE_MODES = {"RGB;16B": "RGB;16L", "RGBA;16B": "RGBA;16L", "LA;16B": "ARGB"}
-
-
-class Elevation(NamedTuple):
-    """Heights with NaN in the holes, the files that were read, and the size in metres if known."""
-
-    heights: Array
-    sources: tuple[Path, ...]
-    size: Vector2 | None = None
-    georeference: Georeference | None = None
-    why_no_size: str = "does not say how large it is"
 
 
 def read_elevation(path: Path, height_range: Vector2 | None) -> Elevation:
@@ -68,16 +56,6 @@ def _read(path: Path, is_rescaled: bool) -> Elevation:
     return read_raster(path, is_rescaled)
 
 
-def is_terrain_shape(shape: tuple[int, ...]) -> bool:
-    return len(shape) == 2 and 2 <= min(shape) <= max(shape) <= MAX_SIDE
-
-
-def check_shape(shape: tuple[int, ...]) -> None:
-    if not is_terrain_shape(shape):
-        sides = " × ".join(map(str, shape))
-        raise ValueError(f"it is {sides}, and a terrain is one band of 2 to {MAX_SIDE} a side")
-
-
 def _read_png(path: Path) -> Array:
     from PIL.PngImagePlugin import PngImageFile  # `Image.open` would warn of large ones.
 
@@ -95,23 +73,3 @@ def _read_png(path: Path) -> Array:
             image.tile = [image.tile[0]._replace(args=low_byte_mode)]
             heights = (pixels[..., 0] * np.float32(256) + image.getchannel("R")) / 65535
     return np.where(pixels[..., 3], heights, np.float32("nan"))
-
-
-def fill_holes(heights: Array) -> Array:
-    """A smooth sheet over NaNs: pull and push (Gortler et al. 1996), relaxed on each level."""
-    holes = np.isnan(heights)
-    if not holes.any():
-        return heights
-    rows, columns = heights.shape
-    even = np.pad(heights, ((0, rows % 2), (0, columns % 2)), "edge")
-    corners = [even[row::2, column::2] for row in (0, 1) for column in (0, 1)]
-    total = sum(np.nan_to_num(corner) for corner in corners)
-    count = sum((~np.isnan(corner)).astype(np.float32) for corner in corners)
-    with np.errstate(invalid="ignore"):
-        coarse = fill_holes(np.asarray(total / count))
-    filled = np.where(holes, coarse.repeat(2, 0).repeat(2, 1)[:rows, :columns], heights)
-    for _ in range(6):
-        edged = np.pad(filled, 1, "edge")
-        around = edged[:-2, 1:-1] + edged[2:, 1:-1] + edged[1:-1, :-2] + edged[1:-1, 2:]
-        np.copyto(filled, (around + filled) / 5, where=holes)
-    return filled

@@ -10,8 +10,8 @@ from typing import Any
 from urllib.parse import unquote
 
 from skyvale.core.errors import FileError, SkyvaleError, brief
-from skyvale.core.files import refuse_lfs_pointer
-from skyvale.formats.godot.project import IMAGE_SUFFIXES, Project, suffix_of
+from skyvale.core.files import refuse_lfs_pointer, suffix_of
+from skyvale.formats.project import IMAGE_SUFFIXES, Project
 
 Json = dict[str, Any]
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from skyvale.core.errors import FileError, SkyvaleError, SkyvaleWarning, printable, reason_of
-from skyvale.core.files import FileName
+from skyvale.core.files import FileName, existing_file, suffix_of
 from skyvale.core.settings import Vector3
 from skyvale.formats.gltf.accessors import FAN, STRIP, TRIANGLES
 from skyvale.formats.gltf.container import MODEL_SUFFIXES, Container, Json
@@ -18,12 +18,12 @@ from skyvale.formats.gltf.materials import Materials
 from skyvale.formats.gltf.nodes import Nodes, Shape
 from skyvale.formats.gltf.placement import Placement
 from skyvale.formats.gltf.primitives import Primitives
-from skyvale.formats.godot.project import Project, existing_file, suffix_of
-from skyvale.formats.godot.sizes import MAX_TEXELS
+from skyvale.formats.project import Project
 from skyvale.scene.mesh import MAX_INSTANCES, Mesh
 
 MAX_ELEMENTS = 500_000_000  # Vertices and indices, counted once for each primitive.
 MAX_MORPHS = 100_000  # Weights that are not 0, counted in the same way.
+MAX_TEXELS = 1 << 28  # A gibibyte as RGBA.
 
 _EXTENSIONS = (
     "EXT_texture_webp",

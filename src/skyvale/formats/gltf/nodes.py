@@ -6,9 +6,9 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
+from skyvale.core.rotations import quaternion_basis
 from skyvale.core.settings import Array
 from skyvale.formats.gltf.container import Container, Json
-from skyvale.formats.godot.values import quaternion_basis
 
 Weights = tuple[tuple[int, float], ...]  # Each morph target in use, with its weight.
 Shape = tuple[int, Weights]  # A mesh's index, and how it is morphed.

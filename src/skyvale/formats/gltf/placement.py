@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from skyvale.core.rotations import euler_basis
 from skyvale.core.settings import Arguments, Array, Vector3, number, setting, vector
-from skyvale.scene.environment import euler_basis
 from skyvale.scene.mesh import Mesh
 
 

@@ -7,9 +7,9 @@ from collections.abc import Callable
 import numpy as np
 
 from skyvale.core.settings import Array
+from skyvale.core.srgb import linear_to_srgb, srgb_to_linear, to_bytes
 from skyvale.formats.godot.resources import Resource
 from skyvale.formats.godot.sizes import sides_of
-from skyvale.scene.color import linear_to_srgb, srgb_to_linear, to_bytes
 
 BAND_TEXELS = 1 << 18  # Large textures are made in bands, to bound the temporaries.
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from skyvale.core.settings import Array
+from skyvale.core.srgb import srgb_to_linear
 from skyvale.formats.godot.resources import Resource
 from skyvale.formats.images.reading import read_pixels
-from skyvale.scene.color import srgb_to_linear
 from skyvale.scene.textures import Texture, TextureKind, as_rgba
 
 _LAYERED: dict[str, TextureKind] = {

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from skyvale.core.errors import SkyvaleError
-from skyvale.formats.godot.project import MAX_SHADER_BYTES
 from skyvale.formats.godot.resources import SHADER_FILE, Resource
 from skyvale.formats.godot.syntax import Call
 from skyvale.formats.godot.textures import build_texture, count_texels
 from skyvale.formats.godot.values import coerced
+from skyvale.formats.project import MAX_SHADER_BYTES
 from skyvale.scene.color import Color
 from skyvale.scene.sky import (
     PROCESS_MODES,
@@ -22,8 +21,9 @@ from skyvale.scene.sky import (
     Sky,
     texture_kind,
 )
-from skyvale.scene.textures import Origin, Texture
+from skyvale.scene.textures import Texture
 from skyvale.sky.language import Uniform
+from skyvale.sky.stock import stock_code
 
 SHADERS = (SHADER_FILE, "Shader", "VisualShader")
 STOCK_MATERIALS = {
@@ -40,18 +40,6 @@ _SCALED_COLORS = {
     "sky_energy_multiplier": ("sky_top_color", "sky_horizon_color"),
     "ground_energy_multiplier": ("ground_bottom_color", "ground_horizon_color"),
 }
-
-
-def stock_material(name: Literal["procedural", "physical", "panorama"]) -> ShaderMaterial:
-    """One of Godot's own sky materials. Its parameters have the names of Godot's properties."""
-    if name not in STOCK_MATERIALS.values():
-        raise SkyvaleError(f"the stock materials are {', '.join(STOCK_MATERIALS.values())}")
-    path = _stock_path(name)
-    return ShaderMaterial(Shader(path.read_text(encoding="utf-8"), Origin(path)))
-
-
-def _stock_path(name: str) -> Path:
-    return Path(__file__).parents[2] / "sky" / "shaders" / f"stock_{name}.gdshader"
 
 
 def build_sky(resource: Resource) -> Sky:
@@ -91,7 +79,7 @@ def build_shader(resource: Resource) -> Shader:
     if resource.type in STOCK_MATERIALS:
         options = {"NO_DEBANDING": "use_debanding", "NEAREST": "filter"}
         defines = [f"#define {m}\n" for m, name in options.items() if not resource.flag(name, True)]
-        code = _stock_path(STOCK_MATERIALS[resource.type]).read_text(encoding="utf-8")
+        code = stock_code(STOCK_MATERIALS[resource.type])
         return Shader("".join(defines) + code, resource.origin)
     if resource.type == SHADER_FILE:
         shader = Shader(

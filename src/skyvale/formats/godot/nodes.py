@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from skyvale.core.errors import SkyvaleError
-from skyvale.formats.godot.project import MAX_PATH_LENGTH, suffix_of
+from skyvale.core.files import suffix_of
 from skyvale.formats.godot.resources import Resource
 from skyvale.formats.godot.syntax import MAX_NODES, Section
+from skyvale.formats.project import MAX_PATH_LENGTH
 
 _UNKNOWN = "Node3D"  # Stands in for the nodes of a scene that cannot be read, such as a model's.
 _IMPLIED_WEIGHT = 10

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from skyvale.core.rotations import euler_basis, quaternion_basis
 from skyvale.core.settings import Array
 from skyvale.formats.godot.nodes import Node, node_tree
 from skyvale.formats.godot.resources import Resource
-from skyvale.formats.godot.values import quaternion_basis
-from skyvale.scene.environment import euler_basis
 
 _IDENTITY = (1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0)
 _PLACING = ("transform", "position", "scale", "quaternion", "rotation", "rotation_degrees")

@@ -11,15 +11,15 @@ from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 from skyvale.core.errors import FileError, SkyvaleError
-from skyvale.formats.godot.project import (
+from skyvale.core.files import suffix_of
+from skyvale.formats.godot.syntax import Call, Entry, Section, parse_sections
+from skyvale.formats.project import (
     IMAGE_SUFFIXES,
     PROJECT_FILE,
     RESOURCE_SUFFIXES,
     SHADER_SUFFIXES,
     Project,
-    suffix_of,
 )
-from skyvale.formats.godot.syntax import Call, Entry, Section, parse_sections
 from skyvale.scene.color import Color
 from skyvale.scene.textures import Origin, Texture
 
@@ -63,7 +63,11 @@ class Library:
         return self.configuration(self.project.root / PROJECT_FILE)
 
     def configuration(self, path: Path) -> Resource:
-        return Resource(self, "settings", path, entries=self.project.configuration(path))
+        """A project or .import file, with entries named "section/key"; none if it is missing."""
+        real = self.project.optional_file(path)
+        sections = parse_sections(self.project.text(real), path, plain_tags=True) if real else []
+        entries = {f"{s.tag}/{key}": entry for s in sections for key, entry in s.entries.items()}
+        return Resource(self, "settings", path, entries=entries)
 
     def open(self, path: Path, resource_id: str | None = None) -> Resource:
         """The main resource of a file, or the one embedded in it as `resource_id`."""

@@ -12,22 +12,16 @@ from pathlib import Path
 import numpy as np
 
 from skyvale.core.errors import SkyvaleError, brief, printable
-from skyvale.core.files import FileName, checked_path, replacing
+from skyvale.core.files import FileName, checked_path, replacing, suffix_of
 from skyvale.formats.godot.literals import literal, quoted
 from skyvale.formats.godot.materials import STOCK_MATERIALS, build_material
-from skyvale.formats.godot.project import (
-    PROJECT_FILE,
-    RESOURCE_SUFFIXES,
-    SHADER_SUFFIXES,
-    Project,
-    suffix_of,
-)
 from skyvale.formats.godot.resources import SHADER_FILE, Library, Resource
 from skyvale.formats.godot.syntax import STRING, Call, parse_sections
+from skyvale.formats.project import PROJECT_FILE, RESOURCE_SUFFIXES, SHADER_SUFFIXES, Project
 from skyvale.scene.sky import Shader, ShaderMaterial
 from skyvale.scene.textures import Origin, Texture, as_rgba
+from skyvale.sky.shaders import SHADER_FOLDER
 
-_PACKAGE = Path(__file__).parents[2]
 _PREFIX = "shader_parameter/"
 _REFERENCE = re.compile(rf'{STRING}|\b(Ext|Sub)Resource\(\s*"?([^")\s]*)"?\s*\)', re.S)
 _REST_OF_LINE = re.compile(r"[ \t]*(?:;[^\r\n]*)?")
@@ -269,7 +263,7 @@ class _NewFile:
 def _has_godot_source(origin: Origin) -> bool:
     """Our own shaders, and those written out in a .toml scene, are in no file that Godot opens."""
     known = suffix_of(origin.path) in (*SHADER_SUFFIXES, *RESOURCE_SUFFIXES)
-    return known and not origin.path.is_relative_to(_PACKAGE)
+    return known and not origin.path.is_relative_to(SHADER_FOLDER)
 
 
 def _image(texture: Texture) -> dict[str, str]:

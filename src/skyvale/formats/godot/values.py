@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from skyvale.core.rotations import quaternion_basis
 from skyvale.core.settings import Array
+from skyvale.core.srgb import srgb_to_linear
 from skyvale.formats.godot.resources import Resource
 from skyvale.formats.godot.syntax import Call
-from skyvale.scene.color import Color, srgb_to_linear
+from skyvale.scene.color import Color
 from skyvale.scene.parameters import FLOAT32_MAX, matrix_side, takes_color
 from skyvale.sky.language import Number, Uniform, wrapped
 
@@ -92,10 +94,3 @@ def _matrix(kind: str, numbers: list[float], side: int) -> Array:
         case _, count if count == side * side:
             matrix = np.reshape(numbers, (side, side)).T
     return matrix
-
-
-def quaternion_basis(quaternion: list[float]) -> Array:
-    """The rotation of (x, y, z, w)."""
-    x, y, z, w = np.array(quaternion) / (math.hypot(*quaternion) or 1.0)
-    cross = np.array([[0.0, -z, y], [z, 0.0, -x], [-y, x, 0.0]])
-    return np.asarray(np.identity(3) + 2 * w * cross + 2 * cross @ cross)

@@ -4,17 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from skyvale.core.errors import SkyvaleError, reason_of
 from skyvale.core.files import FileName, replacing_together, write_whole
 from skyvale.core.settings import Array
 from skyvale.formats.images.strips import strips_of, write_strips
-
-if TYPE_CHECKING:
-    from skyvale.render.sky.bake import Prefiltered
 
 FACE_NAMES = ("px", "nx", "py", "ny", "pz", "nz")
 
@@ -25,27 +22,31 @@ def save_cube(folder: FileName, faces: Array, suffix: str = ".exr") -> None:
         _write_faces(draft_of, "", faces, suffix)
 
 
-def save_prefiltered(folder: FileName, chain: Prefiltered, suffix: str = ".exr") -> None:
+def save_prefiltered(
+    folder: FileName,
+    cubes: Sequence[Array],
+    roughnesses: Sequence[float],
+    harmonics: Array,
+    suffix: str = ".exr",
+) -> None:
     """Write m0_px to the last level's nz, and lighting.json with their roughness and harmonics."""
     with _filling(folder) as draft_of:
         levels = [
             {"roughness": roughness, "faces": _write_faces(draft_of, f"m{index}_", faces, suffix)}
-            for index, (faces, roughness) in enumerate(
-                zip(chain.levels, chain.roughness, strict=True)
-            )
+            for index, (faces, roughness) in enumerate(zip(cubes, roughnesses, strict=True))
         ]
-        draft_of("lighting.json").write_bytes(_json({"levels": levels, **_harmonics(chain)}))
+        draft_of("lighting.json").write_bytes(_json({"levels": levels, **_harmonics(harmonics)}))
 
 
-def save_harmonics(path: FileName, chain: Prefiltered) -> None:
+def save_harmonics(path: FileName, harmonics: Array) -> None:
     """Write the spherical harmonics alone, as JSON."""
-    write_whole(path, _json(_harmonics(chain)))
+    write_whole(path, _json(_harmonics(harmonics)))
 
 
-def _harmonics(chain: Prefiltered) -> dict[str, Any]:
+def _harmonics(harmonics: Array) -> dict[str, Any]:
     return {
         "harmonics_basis": ["1", "y", "z", "x", "xy", "yz", "3zz-1", "xz", "xx-yy"],
-        "harmonics": chain.harmonics.tolist(),
+        "harmonics": harmonics.tolist(),
     }
 
 

@@ -14,8 +14,8 @@ import numpy as np
 from skyvale.core.files import exr_threads
 from skyvale.core.settings import Array
 from skyvale.formats.images.primaries import REC_709, converted, to_rec_709, to_xyz
-from skyvale.scene.textures import HALF_FLOAT_MAX
 
+_LARGEST_HALF = float(np.finfo(np.float16).max)
 _SHORT_NAMES = {"RED": "R", "GREEN": "G", "BLUE": "B", "ALPHA": "A"}
 # What renderers call the finished picture, the likeliest first, and what they call data.
 _PICTURES = (
@@ -168,7 +168,7 @@ def _finite(pixels: Array) -> Array:
     pixels = pixels if pixels.dtype.kind == "f" else pixels.astype(np.float32)
     for row in pixels:
         if not np.isfinite(row).all():
-            np.nan_to_num(row, copy=False, posinf=HALF_FLOAT_MAX, neginf=0.0)
+            np.nan_to_num(row, copy=False, posinf=_LARGEST_HALF, neginf=0.0)
     return pixels
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.files import FileName, exr_threads, replacing
 from skyvale.core.settings import Array
-from skyvale.scene.color import linear_to_srgb, to_bytes
+from skyvale.core.srgb import linear_to_srgb, to_bytes
 
 _STRIP_ROWS = 128
 _RUN = 32  # Bytes of a scan line that are coded together; the format allows 127.

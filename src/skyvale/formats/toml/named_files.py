@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from skyvale.core.errors import FileError, SkyvaleError
-from skyvale.core.files import FileName
+from skyvale.core.files import FileName, suffix_of
 from skyvale.core.settings import picture_size
 from skyvale.formats.gltf import MODEL_SUFFIXES, Model
-from skyvale.formats.godot.project import IMAGE_SUFFIXES, RESOURCE_SUFFIXES, Project, suffix_of
 from skyvale.formats.images.reading import count_pixels
+from skyvale.formats.project import IMAGE_SUFFIXES, RESOURCE_SUFFIXES, Project
 from skyvale.formats.toml.arrays import ARRAY_SUFFIXES, ArrayReader, StoredArray
 from skyvale.formats.toml.entries import Entry
 from skyvale.formats.toml.fields import RESOURCE_MARK, SHADER_SOURCES

@@ -16,13 +16,8 @@ from skyvale.core.settings import Settings, checked_argument, draft_of, flag, in
 from skyvale.formats.assignments import parse_color, parse_uniform_element
 from skyvale.formats.elevation.reading import ELEVATION_SUFFIXES
 from skyvale.formats.gltf import Placement
-from skyvale.formats.godot.materials import stock_material
-from skyvale.formats.godot.project import (
-    IMAGE_SUFFIXES,
-    RESOURCE_SUFFIXES,
-    SHADER_SUFFIXES,
-)
-from skyvale.formats.opening import SKY_SUFFIXES, load_shader, load_sky, load_texture
+from skyvale.formats.godot.loading import SKY_SUFFIXES, load_shader, load_sky, load_texture
+from skyvale.formats.project import IMAGE_SUFFIXES, RESOURCE_SUFFIXES, SHADER_SUFFIXES
 from skyvale.formats.toml import FORMAT
 from skyvale.formats.toml.entries import MAX_BYTES, Entry
 from skyvale.formats.toml.fields import (
@@ -47,6 +42,7 @@ from skyvale.scene.textures import Texture
 from skyvale.scene.trees import Trees
 from skyvale.sky.language import Uniform
 from skyvale.sky.physical_sky import physical_sky
+from skyvale.sky.stock import stock_material
 from skyvale.world.ecology.scatter import is_standing_tree
 from skyvale.world.landscape import landscape
 from skyvale.world.valley import valley

@@ -13,11 +13,10 @@ from typing import Any
 import numpy as np
 
 from skyvale.core.errors import SkyvaleError
-from skyvale.core.files import FileName, checked_path, replacing_together
+from skyvale.core.files import FileName, checked_path, replacing_together, suffix_of
 from skyvale.core.settings import Settings, checked_argument, instance_of, same
 from skyvale.formats.gltf import Placement, origin_of
-from skyvale.formats.godot.materials import STOCK_MATERIALS
-from skyvale.formats.godot.project import IMAGE_SUFFIXES, suffix_of
+from skyvale.formats.project import IMAGE_SUFFIXES
 from skyvale.formats.toml import FORMAT, SCENE_SUFFIX
 from skyvale.formats.toml.entries import MAX_BYTES, Entry
 from skyvale.formats.toml.fields import DEFAULT, RESOURCE_MARK, Field, fields_of, starts_anew
@@ -36,6 +35,7 @@ from skyvale.scene.species import Species
 from skyvale.scene.textures import Origin, Texture
 from skyvale.scene.trees import Trees
 from skyvale.sky.physical_sky import physical_sky
+from skyvale.sky.stock import STOCK_NAMES
 from skyvale.world.valley import valley
 
 Table = dict[str, Any]
@@ -179,7 +179,7 @@ class _Writer:
 
     def _shader(self, shader: Shader) -> Table:
         name = _attempt(lambda: self._name(shader.origin))
-        for table in [*({"stock": s} for s in STOCK_MATERIALS.values()), {"shader": name}]:
+        for table in [*({"stock": s} for s in STOCK_NAMES), {"shader": name}]:
             entry = self._entry(table)
             with contextlib.suppress(SkyvaleError):
                 if self.reader.material(entry, entry.table(), None).shader == shader:

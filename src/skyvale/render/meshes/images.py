@@ -9,11 +9,11 @@ import numpy as np
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import Array
+from skyvale.core.srgb import linear_to_srgb, to_bytes
 from skyvale.gpu import Gpu
 from skyvale.gpu import Texture as GpuTexture
 from skyvale.gpu.wgsl import constants_of, count_of
 from skyvale.render.meshes.mips import fill_mips, mip_sizes
-from skyvale.scene.color import linear_to_srgb, to_bytes
 from skyvale.scene.mesh import Material, TextureMapping
 from skyvale.scene.textures import Texture, as_rgba
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from skyvale.core.settings import Array
+from skyvale.core.srgb import linear_to_srgb, srgb_to_linear, to_bytes
 from skyvale.gpu.wgsl import constants_of
-from skyvale.scene.color import linear_to_srgb, srgb_to_linear, to_bytes
 
 _LEAST_WEIGHT = constants_of("render/meshes/images.wgsl", "LEAST_")["weight"]
 _NUMBERS = np.linspace(0.0, 1.0, 256, dtype=np.float32)  # What each byte stands for.

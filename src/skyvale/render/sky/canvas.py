@@ -9,13 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from skyvale.core.rotations import euler_basis
 from skyvale.core.settings import Array, Vector3
 from skyvale.gpu import Commands, Gpu, Indirect, Texture, Uniform, uniform_of
 from skyvale.gpu.wgsl import Constant
 from skyvale.render.sky.inputs import SLOTS, Inputs, Vector4, names_lights
 from skyvale.render.sky.nans import NANS, Place
 from skyvale.render.sky.paint import Check, LoopGuard, Paint, Pass
-from skyvale.scene.environment import Environment, Fog, euler_basis
+from skyvale.scene.environment import Environment, Fog
 from skyvale.sky.photograph import LEAST_SUN_CONE
 
 Columns = Sequence[Vector4]

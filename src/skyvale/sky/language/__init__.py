@@ -10,7 +10,8 @@ from pathlib import Path
 from skyvale.sky.language.constants import INTEGER_RANGES, wrapped
 from skyvale.sky.language.interpreter import compiling
 from skyvale.sky.language.packing import constant_uniforms, pack_uniforms
-from skyvale.sky.language.program import Number, Program, ReadInclude, Sampling, Uniform
+from skyvale.sky.language.program import Program, ReadInclude
+from skyvale.sky.language.uniform import Number, Sampling, Uniform
 from skyvale.sky.language.variant import Root, TextureBinding, TextureTraits, Translation, Variant
 
 __all__ = [

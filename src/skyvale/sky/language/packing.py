@@ -7,7 +7,8 @@ from array import array
 from collections.abc import Mapping, Sequence
 
 from skyvale.sky.language.constants import wrapped
-from skyvale.sky.language.program import Number, Program, Uniform
+from skyvale.sky.language.program import Program
+from skyvale.sky.language.uniform import Number, Uniform
 
 
 def slot_count(uniform: Uniform) -> int:

@@ -9,9 +9,9 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from skyvale.sky.language.constants import Constant
-    from skyvale.sky.language.program import Uniform
     from skyvale.sky.language.tokens import Token
     from skyvale.sky.language.types import Type
+    from skyvale.sky.language.uniform import Uniform
 
 Direction = Literal["in", "out", "inout"]
 

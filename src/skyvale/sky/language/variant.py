@@ -41,7 +41,7 @@ from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
     from skyvale.core.errors import ShaderError
-    from skyvale.sky.language.program import Number, Uniform
+    from skyvale.sky.language.uniform import Number, Uniform
 
 Root = Literal["sky", "sun_transmittance", "cloud_shadow"]
 

@@ -7,8 +7,8 @@ import warnings
 from collections.abc import Sequence
 from typing import Any
 
-from skyvale import __version__
 from skyvale.core.errors import SkyvaleError, print_error, printable
+from skyvale.core.version import __version__
 
 _COMMANDS = {
     "render": "Draw a picture or a film of the valley, a sky or a scene.",

@@ -84,9 +84,11 @@ def bake(
             environment_maps.save_cube(path, baker.cube(loaded, cube, moment), f".{format}")
         elif prefilter is not None:
             chain = baker.prefiltered(loaded, prefilter, moment)
-            environment_maps.save_prefiltered(path, chain, f".{format}")
+            environment_maps.save_prefiltered(
+                path, chain.levels, chain.roughness, chain.harmonics, f".{format}"
+            )
         elif path.suffix.lower() == ".json":
-            environment_maps.save_harmonics(path, baker.prefiltered(loaded, 32, moment))
+            environment_maps.save_harmonics(path, baker.prefiltered(loaded, 32, moment).harmonics)
         else:
             save_strips(path, size, baker.panorama_strips(loaded, size, moment))
 

@@ -55,7 +55,7 @@ def check(paths: list[Path], /, *, project: Path | None = None, json: bool = Fal
 
 
 def _skies_in(folder: Path, project: Path | None) -> Iterator[Path]:
-    from skyvale.formats.godot.project import RESOURCE_SUFFIXES, SHADER_SUFFIXES
+    from skyvale.formats.project import RESOURCE_SUFFIXES, SHADER_SUFFIXES
 
     top = folder.resolve()
     for parent, children, names in os.walk(folder):
@@ -69,8 +69,8 @@ def _skies_in(folder: Path, project: Path | None) -> Iterator[Path]:
 
 def _holds_a_sky(path: Path, project: Path | None) -> bool:
     """A file that cannot be read counts, so that the check says why."""
-    from skyvale.formats.godot.project import MAX_RESOURCE_BYTES, SHADER_SUFFIXES
-    from skyvale.formats.opening import open_resource
+    from skyvale.formats.godot.loading import open_resource
+    from skyvale.formats.project import MAX_RESOURCE_BYTES, SHADER_SUFFIXES
 
     try:
         with path.open("rb") as stream:
@@ -86,7 +86,7 @@ def _holds_a_sky(path: Path, project: Path | None) -> bool:
 
 
 def _report(path: Path, project: Path | None) -> Report:
-    from skyvale.formats.opening import open_resource, read_world
+    from skyvale.formats.godot.loading import open_resource, read_world
 
     try:
         source = open_resource(path, project)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from json import dumps
 
-from skyvale import __version__
+from skyvale.core.version import __version__
 from skyvale.tools.cli.options import AdapterOptions
 
 

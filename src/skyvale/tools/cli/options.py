@@ -66,7 +66,8 @@ class SceneOptions:
     def load(self, path: Path | None, adapter: AdapterOptions) -> Scene:
         """The scene in a file, or the valley."""
         from skyvale.formats.assignments import apply_assignments
-        from skyvale.formats.opening import load_scene, load_sky
+        from skyvale.formats.godot.loading import load_sky
+        from skyvale.formats.opening import load_scene
         from skyvale.scene.sources import sources_of
         from skyvale.sky.almanac import set_time_of_day, supply_sun
         from skyvale.sky.physical_sky import set_cloud_cover

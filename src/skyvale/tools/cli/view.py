@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from skyvale.core.errors import printable
+from skyvale.core.files import existing_file
 from skyvale.tools.cli.options import AdapterOptions, SceneOptions, Size
 
 if TYPE_CHECKING:
@@ -39,7 +40,6 @@ def view(
     quality
         By default medium, and low on a software driver.
     """
-    from skyvale.formats.godot.project import existing_file
     from skyvale.tools import viewer as viewing
     from skyvale.tools.viewer.subjects import FileSubject
 

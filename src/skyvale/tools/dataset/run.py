@@ -12,7 +12,6 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Literal
 
-from skyvale import __version__
 from skyvale.core.errors import SkyvaleError, reason_of
 from skyvale.core.files import DRAFTS, FileName, checked_path, write_whole
 from skyvale.core.settings import (
@@ -23,6 +22,7 @@ from skyvale.core.settings import (
     one_of,
     optional,
 )
+from skyvale.core.version import __version__
 from skyvale.render.labels import label_names
 from skyvale.render.moment import Moment
 from skyvale.render.renderer import Renderer

@@ -8,7 +8,7 @@ from pathlib import Path
 from imgui_bundle import imgui
 
 from skyvale.core.errors import SkyvaleError, printable
-from skyvale.formats.godot.project import suffix_of
+from skyvale.core.files import suffix_of
 from skyvale.formats.godot.saving import file_holding
 from skyvale.formats.toml import SCENE_SUFFIX
 from skyvale.tools.viewer import theme

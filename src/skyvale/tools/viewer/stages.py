@@ -12,7 +12,7 @@ import numpy as np
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.formats.godot.environments import DAYLIGHT_EXPOSURE
-from skyvale.formats.opening import LoadedSky
+from skyvale.formats.godot.loading import LoadedSky
 from skyvale.scene.camera import Camera, Lens
 from skyvale.scene.light import DirectionalLight
 from skyvale.scene.mesh import Material, Mesh

@@ -12,8 +12,7 @@ from time import perf_counter
 from typing import Any, Literal, Self
 
 from skyvale.core.errors import FileError, SkyvaleError, brief, printable
-from skyvale.core.files import FileName
-from skyvale.formats.godot.project import existing_file
+from skyvale.core.files import FileName, existing_file
 from skyvale.formats.godot.saving import save_material
 from skyvale.formats.opening import load_scene
 from skyvale.gpu.profile import profile_for

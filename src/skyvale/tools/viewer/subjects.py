@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Protocol
 
 from skyvale.core.errors import FileError, SkyvaleError, SkyvaleWarning
+from skyvale.core.files import suffix_of
 from skyvale.core.settings import Settings
-from skyvale.formats.godot.project import SHADER_SUFFIXES, suffix_of
-from skyvale.formats.opening import load_shader
+from skyvale.formats.godot.loading import load_shader
+from skyvale.formats.project import SHADER_SUFFIXES
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.parameters import spelled_type
 from skyvale.scene.scene import Scene

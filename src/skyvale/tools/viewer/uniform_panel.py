@@ -11,8 +11,9 @@ import numpy as np
 from imgui_bundle import imgui
 
 from skyvale.core.errors import printable
+from skyvale.core.srgb import linear_to_srgb
 from skyvale.formats.assignments import enum_choices
-from skyvale.scene.color import Color, linear_to_srgb
+from skyvale.scene.color import Color
 from skyvale.scene.parameters import FLOAT32_MAX, matrix_side, spelled_type
 from skyvale.scene.sky import ShaderMaterial, ShaderTexture
 from skyvale.sky.language import INTEGER_RANGES, Number, Uniform

@@ -10,9 +10,9 @@ from numpy.random import Generator
 from skyvale.core.cache import cached_arrays, code_digest
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import Array
+from skyvale.core.srgb import to_bytes
 from skyvale.gpu.layout import struct_type
 from skyvale.gpu.wgsl import constants_of, count_of
-from skyvale.scene.color import to_bytes
 from skyvale.scene.species import Bark, Species
 from skyvale.world.plants import broadleaves, conifers, floor, reeds, solids
 from skyvale.world.plants.bark import SIDE, paint_textures

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from skyvale.core.settings import Array
-from skyvale.scene.color import to_bytes
+from skyvale.core.srgb import to_bytes
 
 _NARROWEST_GAPPY = 8  # Texels. A picture of fewer is kept whole, or it would sparkle.
 # Where a texel is sampled, to measure what bilinear filtering covers.

@@ -9,8 +9,8 @@ from PIL import Image
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import Array
+from skyvale.core.srgb import srgb_to_linear
 from skyvale.gpu.wgsl import count_of
-from skyvale.scene.color import srgb_to_linear
 from skyvale.scene.mesh import Material, Mesh, TextureMapping, unit
 from skyvale.scene.species import matrices_of, placed
 from skyvale.scene.textures import as_rgba

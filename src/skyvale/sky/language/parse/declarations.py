@@ -13,10 +13,11 @@ from skyvale.sky.language.parse.preprocess import Preprocessor
 from skyvale.sky.language.parse.statements import StatementParser
 from skyvale.sky.language.parse.tables import gather_tables
 from skyvale.sky.language.parse.uniforms import read_uniform
-from skyvale.sky.language.program import Program, ReadInclude, Uniform
+from skyvale.sky.language.program import Program, ReadInclude
 from skyvale.sky.language.tokens import Token, open_source
 from skyvale.sky.language.tree import Direction, Function, Symbol
 from skyvale.sky.language.types import VEC3, VOID, Type
+from skyvale.sky.language.uniform import Uniform
 
 _RENDER_MODES = ("use_half_res_pass", "use_quarter_res_pass", "disable_fog", "use_debanding")
 _DIRECTIONS: dict[str, Direction] = {"in": "in", "out": "out", "inout": "inout"}

@@ -7,8 +7,8 @@ many seconds to compile a look-up in a few hundred elements.
 from __future__ import annotations
 
 from skyvale.sky.language import limits
-from skyvale.sky.language.program import Uniform
 from skyvale.sky.language.tree import Construct, Declare
+from skyvale.sky.language.uniform import Uniform
 
 _SHORTEST = 9  # Shorter ones are as quick in registers.
 

@@ -10,10 +10,10 @@ from skyvale.core.errors import near_miss
 from skyvale.sky.language.constants import Constant
 from skyvale.sky.language.parse import rules
 from skyvale.sky.language.parse.statements import StatementParser
-from skyvale.sky.language.program import Sampling, Uniform
 from skyvale.sky.language.tokens import Token
 from skyvale.sky.language.tree import Construct, Expression, Symbol
 from skyvale.sky.language.types import FLOAT, INT, VEC3, VEC4, VOID, Type
+from skyvale.sky.language.uniform import Sampling, Uniform
 
 _BLACK = (0.0, 0.0, 0.0, 1.0)
 _FLAT_NORMAL = {"unset_color": (128 / 255, 128 / 255, 1.0, 1.0)}

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from skyvale.sky.language import limits
 from skyvale.sky.language.constants import Constant, stored
-from skyvale.sky.language.program import Uniform
 from skyvale.sky.language.types import Type
+from skyvale.sky.language.uniform import Uniform
 
 _SCALARS = {"float": "f32", "int": "i32", "uint": "u32", "bool": "bool"}
 

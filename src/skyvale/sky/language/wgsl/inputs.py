@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from skyvale.sky.language.constants import stored
 from skyvale.sky.language.packing import first_slots
-from skyvale.sky.language.program import Program, Uniform
+from skyvale.sky.language.program import Program
 from skyvale.sky.language.tree import Symbol
 from skyvale.sky.language.types import INT, Type
+from skyvale.sky.language.uniform import Uniform
 from skyvale.sky.language.variant import Variant
 from skyvale.sky.language.wgsl.code import Code, Fragment, Value, literal, vector_name
 from skyvale.sky.language.wgsl.operators import assembled

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from skyvale.sky.language import limits
 from skyvale.sky.language.constants import stored
-from skyvale.sky.language.program import Sampling, Uniform
 from skyvale.sky.language.types import FLOAT, INT, UINT, VEC2, VEC4, Type
+from skyvale.sky.language.uniform import Sampling, Uniform
 from skyvale.sky.language.variant import TextureBinding, TextureTraits, Variant
 from skyvale.sky.language.wgsl import functions
 from skyvale.sky.language.wgsl.code import Code, Value, filled, literal, vector_name

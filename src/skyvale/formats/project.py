@@ -1,4 +1,7 @@
-"""A project's folder: what paths mean in it, and the only way that its files are opened."""
+"""A project's folder: what paths mean in it, and the only way that its files are opened.
+
+Skies, models and scene files all name their other files by Godot's rules.
+"""
 
 from __future__ import annotations
 
@@ -10,9 +13,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from skyvale.core.errors import FileError, SkyvaleError, printable
-from skyvale.core.files import FileName, checked_path
-from skyvale.formats.godot.syntax import Entry, parse_sections
+from skyvale.core.errors import SkyvaleError, printable
+from skyvale.core.files import FileName, checked_path, read_text, suffix_of
 
 PROJECT_FILE = "project.godot"
 SHADER_SUFFIXES = (".gdshader", ".reckfellshader")
@@ -29,35 +31,6 @@ _SCHEME = re.compile(r"(?:res|asset)://+", re.IGNORECASE)
 _ADD_ON = re.compile(r"addons/[^/]+/", re.IGNORECASE)
 _UID = re.compile(rb'(?:^|uid=")(uid://\w+)')
 _IMPORTED = re.compile(r"\.godot/imported/.*-([0-9a-f]{32})\.")
-
-
-def suffix_of(path: Path) -> str:
-    return path.suffix.lower()
-
-
-def existing_file(path: FileName) -> Path:
-    """The real path of a file that the user named."""
-    try:
-        real = Path(os.path.realpath(path, strict=True))
-    except (OSError, ValueError, TypeError) as error:
-        reason = getattr(error, "strerror", None) or "it is not a path"
-        raise SkyvaleError(printable(f"cannot open {path}: {reason}")) from None
-    if not real.is_file():
-        raise SkyvaleError(printable(f"cannot open {path}: it is not a file"))
-    return real
-
-
-def read_text(path: Path, limit: int) -> str:
-    """The text of a UTF-8 file of at most `limit` bytes."""
-    try:
-        if path.stat().st_size > limit:
-            raise FileError(f"the file is larger than the limit of {limit >> 20} MiB", path)
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise FileError("the file is not UTF-8 text; save it as UTF-8", path, line) from None
-    except OSError as error:
-        raise FileError(f"the file cannot be read: {error.strerror}", path) from None
 
 
 class Project:
@@ -164,12 +137,10 @@ class Project:
             raise SkyvaleError(f"only .gdshaderinc files can be included, not '{name}'")
         return path, self.text(path, MAX_SHADER_BYTES)
 
-    def configuration(self, path: Path) -> dict[str, Entry]:
-        """The entries of a project or .import file as "section/key"; none if it is missing."""
-        if not os.path.lexists(path) or not path.is_relative_to(self.root):
-            return {}
-        sections = parse_sections(self.text(self._confined(path)), path, plain_tags=True)
-        return {f"{s.tag}/{key}": entry for s in sections for key, entry in s.entries.items()}
+    def optional_file(self, path: Path) -> Path | None:
+        """The real path of a file that need not be there, such as an image's .import file."""
+        is_there = os.path.lexists(path) and path.is_relative_to(self.root)
+        return self._confined(path) if is_there else None
 
     def _uid_of(self, path: Path) -> str | None:
         """The uid in the header of a text resource, or in another file's sidecar."""
