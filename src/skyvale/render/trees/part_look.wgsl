@@ -107,7 +107,9 @@ fn part_look(part: Part, card: Card, tree: Tree, position: vec3f, to_view: vec3f
         // What is not a leaf is lit on the side that shows.
         let turned = tree.axes * light.xyz;
         let side = select(1.0, -1.0, part.phase == 0.0 && dot(turned, facing) < 0.0);
-        look = Look(root * root * albedo_of(part.tint), part.phase, side * turned, 1.0);
+        let albedo = root * root * albedo_of(part.tint);
+        // A leaf that is painted bright has little light left to let through.
+        look = Look(albedo, part.phase * (1.0 - albedo.g), side * turned, 1.0);
     }
     look.normal = normalize(look.normal + 1e-6);
     look.openness *= select(light.w, sqrt(light.w), is_facet);
