@@ -22,8 +22,8 @@ import skyvale as sv
 from skyvale.formats.images.environment_maps import save_prefiltered
 from skyvale.formats.images.strips import save_strips
 from skyvale.gpu import Commands, list_adapters, open_gpu
-from skyvale.render.job import Job
-from skyvale.render.options import Options
+from skyvale.render.frame.options import Options
+from skyvale.render.frame.world import Job
 from skyvale.render.sky import SkyRenderer
 
 SIDE = 256

@@ -32,19 +32,7 @@ LAYERS = [
     ("__init__", "__main__"),
 ]
 ROW_OF = {part: row for row, parts in enumerate(LAYERS) for part in parts}
-FRAME = {
-    "common",
-    "feature",
-    "horizon",
-    "job",
-    "moment",
-    "options",
-    "plan",
-    "pose",
-    "rasterizer",
-    "view",
-    "visibility",
-}
+FRAME = {"frame", "raster"}
 FEATURES = sorted(path.parent.name for path in PACKAGE.glob("render/*/__init__.py"))
 
 

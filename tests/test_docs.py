@@ -14,7 +14,7 @@ from gallery.goldens import golden
 from PIL import Image
 
 import skyvale as sv
-from skyvale.render.options import Options
+from skyvale.render.frame.options import Options
 from skyvale.tools import cli, viewer
 
 TOP = Path(__file__).parent.parent

@@ -8,8 +8,8 @@ from skyvale.formats.images.writing import save_image
 from skyvale.formats.opening import load_scene
 from skyvale.formats.toml.writer import save_scene
 from skyvale.render.frame import Frame
-from skyvale.render.labels import label_names
-from skyvale.render.moment import Moment
+from skyvale.render.frame.labels import label_names
+from skyvale.render.frame.moment import Moment
 from skyvale.render.renderer import Renderer
 from skyvale.render.sky.bake import Baker, Prefiltered
 from skyvale.scene.biome import Biome, Community, Member, Undergrowth, Woodland

@@ -4,12 +4,12 @@ import math
 from types import SimpleNamespace
 
 import numpy as np
-from finish.finishing import as_rgba
+from post.processing import as_rgba
 
 from skyvale.gpu import Commands, Texture
-from skyvale.render.job import Job
-from skyvale.render.lens import DepthOfField
-from skyvale.render.options import Options
+from skyvale.render.frame.options import Options
+from skyvale.render.frame.world import Job
+from skyvale.render.sensors.lens import DepthOfField
 from skyvale.scene.camera import Camera, Lens
 from skyvale.scene.scene import Scene
 

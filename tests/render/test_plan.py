@@ -9,7 +9,7 @@ import pytest
 import skyvale as sv
 from skyvale.core.settings import Settings
 from skyvale.gpu.native import QueueCalls
-from skyvale.render.painter import Painter
+from skyvale.render.pipeline import Painter
 
 SIZE = (96, 54)
 OUTPUTS = ("flow", "labels")

@@ -3,7 +3,7 @@ import pytest
 from shapes import RAW, floor, glow, grid_faces, moved, quad, rays, wall
 
 import skyvale as sv
-from skyvale.render import rasterizer
+from skyvale.render.raster import rasterizer
 
 SIZE = (97, 61)
 

@@ -17,7 +17,7 @@ _MEMBER = re.compile(r"(\w+)\s*:\s*(\w+(?:<[^:]*>)?)")
 
 @functools.cache
 def struct_type(name: str) -> np.dtype[Any]:
-    """The type of a struct that is named as `render/common/view.wgsl:View`."""
+    """The type of a struct that is named as `render/frame/view.wgsl:View`."""
     path, _, struct = name.partition(":")
     return type_of(struct, declarations_of(path))[0]
 

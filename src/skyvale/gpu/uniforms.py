@@ -93,7 +93,7 @@ def _packer(struct: str) -> Packer:
 
 
 def uniform_of(struct: str, **members: Any) -> Uniform:
-    """Pack a struct, named as `render/common/view.wgsl:View`, for any number of uses."""
+    """Pack a struct, named as `render/frame/view.wgsl:View`, for any number of uses."""
     return _packer(struct)(members)
 
 

@@ -2,7 +2,7 @@
 
 Our files are WGSL with five additions:
 
-- `#import "render/common/view.wgsl"` brings in a file, once, by its path in the package.
+- `#import "render/frame/view.wgsl"` brings in a file, once, by its path in the package.
 - Resources are declared without `@group` and `@binding`, and are bound by their names.
 - `override NAME: type = value;` becomes a `const`, with the value that the caller gives.
 - A declaration marked `@default` gives way to an unmarked one of the same name.

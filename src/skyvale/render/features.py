@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from skyvale.render.feature import Feature
+from skyvale.render.frame.feature import Feature
 from skyvale.render.grass import GrassFeature
 from skyvale.render.meshes import MeshFeature
+from skyvale.render.scatter import TreesFeature
 from skyvale.render.terrain import TerrainFeature
-from skyvale.render.trees import TreesFeature
 
 FEATURES: tuple[type[Feature], ...] = (
     TerrainFeature,

@@ -26,11 +26,11 @@ from skyvale.gpu import Adapter, Commands, open_gpu
 from skyvale.gpu.adapters import refuse_after_fork
 from skyvale.gpu.timers import timers_for
 from skyvale.render.frame import Frame
-from skyvale.render.job import Job
-from skyvale.render.moment import Moment, scaled_moment
-from skyvale.render.options import Antialiasing, Debug, Options, Quality
-from skyvale.render.painter import Painter
-from skyvale.render.wind import sample_gusts
+from skyvale.render.frame.moment import Moment, scaled_moment
+from skyvale.render.frame.options import Antialiasing, Debug, Options, Quality
+from skyvale.render.frame.wind import sample_gusts
+from skyvale.render.frame.world import Job
+from skyvale.render.pipeline import Painter
 from skyvale.scene.scene import Scene
 from skyvale.world.animation import camera_at, scene_at
 

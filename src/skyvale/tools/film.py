@@ -37,7 +37,7 @@ from skyvale.formats.images.writing import check_alpha, exr_bytes, picture_bytes
 from skyvale.formats.video.mp4 import import_av, mp4_planes, writing_mp4
 from skyvale.formats.video.webp import MOST_WEBP_FPS, writing_webp
 from skyvale.render.frame import Frame
-from skyvale.render.options import Options
+from skyvale.render.frame.options import Options
 from skyvale.render.renderer import Renderer
 from skyvale.scene.scene import Scene
 from skyvale.tools.workers import spread

@@ -5,8 +5,8 @@ from shapes import RAW
 
 import skyvale as sv
 from skyvale.gpu import Buffer, Commands
-from skyvale.render.job import Job
-from skyvale.render.options import Options
+from skyvale.render.frame.options import Options
+from skyvale.render.frame.world import Job
 from skyvale.render.sky import SkyRenderer
 
 AXES = np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1)], float)
@@ -81,7 +81,7 @@ def relative_rms(found, expected):
 
 
 class Probe:
-    """Evaluates a vec3f expression of common/skylight.wgsl at points `p`, with a parameter `w`."""
+    """Evaluates a vec3f expression of frame/skylight.wgsl at points `p`, with a parameter `w`."""
 
     def __init__(self, gpu, **options):
         self.commands, self.sky, self.options = Commands(gpu), SkyRenderer(gpu), Options(**options)
@@ -93,7 +93,7 @@ class Probe:
         points = Buffer(
             gpu, np.float32(np.column_stack([points, np.full(count := len(points), w)]))
         )
-        source = f"""#import "render/common/lights.wgsl"
+        source = f"""#import "render/frame/lights.wgsl"
             var<storage, read_write> points: array<vec4f>;
             @compute @workgroup_size(64) fn probe(@builtin(global_invocation_id) id: vec3u) {{
                 if id.x < arrayLength(&points) {{
@@ -102,7 +102,7 @@ class Probe:
                     points[id.x] = vec4f({expression}, 0.0);
                 }}
             }}"""
-        kernel = gpu.kernel(("render/common/skylight.wgsl", *job.hooks), "probe", source)
+        kernel = gpu.kernel(("render/frame/skylight.wgsl", *job.hooks), "probe", source)
         commands.dispatch(kernel, count, job.resources, points=points)
         result = commands.read(points, (count, 4), np.float32)
         commands.submit()

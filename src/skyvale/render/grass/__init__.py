@@ -10,14 +10,14 @@ from skyvale.core.errors import SkyvaleError
 from skyvale.gpu import Buffer, Indirect, Texture, uniform_of
 from skyvale.gpu.layout import round_up, struct_type
 from skyvale.gpu.wgsl import count_of
-from skyvale.render.feature import Feature
+from skyvale.render.frame.feature import Feature
+from skyvale.render.frame.plan import Plan
+from skyvale.render.frame.view import View
+from skyvale.render.frame.world import Job
 from skyvale.render.grass.herbs import herb_tables
 from skyvale.render.grass.stands import blade_breadth, closure, plan_stands, sample_width
 from skyvale.render.grass.tiles import make_tiles
-from skyvale.render.job import Job
-from skyvale.render.plan import Plan
-from skyvale.render.rasterizer import Threads
-from skyvale.render.view import View
+from skyvale.render.raster.rasterizer import Threads
 from skyvale.scene.grass import Grass
 
 _WORK = "render/grass/work.wgsl"
@@ -57,7 +57,7 @@ class GrassFeature(Feature):
         offset, seed = _chosen_by(grass.seed)
         job.resources.update(self._tiles)
         job.resources["meadow"] = uniform_of(
-            "render/common/meadow.wgsl:Meadow",
+            "render/frame/meadow.wgsl:Meadow",
             green=grass.color,
             height=grass.height,
             offset=offset,

@@ -3,7 +3,7 @@
 // A stand is a stack of grids fixed to the world, with a plant in each cell. Each grid has cells
 // twice as wide as the one before and reaches twice as far, so plants thin with the square of the
 // distance, and none ever moves. A tile is 8 × 8 cells, and one workgroup.
-#import "render/common/meadow.wgsl"
+#import "render/frame/meadow.wgsl"
 
 struct Stand {
     corner: vec2f, // Of the tiles that may be in view, in tiles from the camera.

@@ -6,8 +6,8 @@ import math
 from typing import NamedTuple
 
 from skyvale.core.settings import Vector2
-from skyvale.render.options import Options
-from skyvale.render.pose import Pose
+from skyvale.render.frame.options import Options
+from skyvale.render.frame.pose import Pose
 from skyvale.scene.grass import Grass
 
 _HAY = Grass()

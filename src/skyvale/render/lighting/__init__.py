@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from skyvale.gpu import uniform_of
-from skyvale.render.feature import Feature
-from skyvale.render.horizon import FADE, has_ground, has_set
-from skyvale.render.job import MOST_LIGHTS, Job
-from skyvale.render.plan import Plan
-from skyvale.render.view import View
+from skyvale.render.frame.feature import Feature
+from skyvale.render.frame.horizon import FADE, has_ground, has_set
+from skyvale.render.frame.plan import Plan
+from skyvale.render.frame.view import View
+from skyvale.render.frame.world import MOST_LIGHTS, Job
 from skyvale.scene.light import DirectionalLight
 
-_NEARBY = "render/lighting/nearby.wgsl"
+_NEARBY = "render/lighting/occlusion.wgsl"
 _OCCLUSION_PAIRS = {"low": 0, "medium": 3, "high": 8}
 _RIDGES = "render/lighting/ridges.wgsl"
 _RIDGE_STEPS = {"low": 24, "medium": 48, "high": 96}
@@ -66,7 +66,7 @@ def light_surfaces(plan: Plan, view: View, has_water: bool, unresolved: Feature 
     kernel = paths, "light"
     constants = {"LIGHT_COUNT": plan.light_count}
     if unresolved:
-        view.onward = (*paths, "render/lighting/at_once.wgsl"), constants
+        view.onward = (*paths, "render/lighting/forward.wgsl"), constants
         view.resources["medium"] = {"air": 1.0}
         unresolved.resolve(plan, view)
         return

@@ -1,6 +1,6 @@
 // How a surface answers light. N is its normal, V points to the eye and L to the light.
 // A light's colour is what a white matte surface returns, so the lobes carry a factor of π.
-#import "render/common/surface.wgsl"
+#import "render/frame/surface.wgsl"
 
 const DIELECTRIC_F0 = 0.04; // Of a refractive index of 1.5, as in glTF.
 const LEAST_COSINE = 0.02; // Of N·V. A shading normal may face away from the eye.

@@ -1,8 +1,8 @@
 // Lights every solid pixel, once.
-#import "render/common/air.wgsl"
-#import "render/common/lights.wgsl"
-#import "render/common/shade.wgsl"
-#import "render/common/skylight.wgsl"
+#import "render/frame/air.wgsl"
+#import "render/frame/lights.wgsl"
+#import "render/frame/shade.wgsl"
+#import "render/frame/skylight.wgsl"
 #import "render/lighting/brdf.wgsl"
 
 override LIGHT_COUNT: u32 = 0u;

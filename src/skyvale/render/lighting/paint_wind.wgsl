@@ -1,5 +1,5 @@
 // The wind's debug view: calm is dark blue, and a full gust pale yellow.
-#import "render/common/wind.wgsl"
+#import "render/frame/wind.wgsl"
 
 fn painted(color: vec3f, position: vec3f) -> vec3f {
     let strength = gust(winds.now, position.xz);

@@ -1,6 +1,6 @@
 // The mountains' shadows, for the lights that have no map of them.
-#import "render/common/ground.wgsl"
-#import "render/common/lights.wgsl"
+#import "render/frame/ground.wgsl"
+#import "render/frame/lights.wgsl"
 
 // For each light, x is the share of it that mountains can block, and y the steps of its march.
 struct Ridges { each: array<vec4f, MOST_LIGHTS> }

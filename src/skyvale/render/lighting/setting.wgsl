@@ -1,7 +1,7 @@
 // In a scene with ground, lights set.
-#import "render/common/ground.wgsl"
-#import "render/common/horizon.wgsl"
-#import "render/common/lights.wgsl"
+#import "render/frame/ground.wgsl"
+#import "render/frame/horizon.wgsl"
+#import "render/frame/lights.wgsl"
 
 fn not_set_at(index: u32, position: vec3f) -> f32 {
     return over_horizon(lights.each[index].direction.y, height_in_relief(position));

@@ -8,12 +8,12 @@ import numpy as np
 
 from skyvale.gpu import Gpu, Indirect, uniform_of
 from skyvale.gpu.wgsl import Constant
-from skyvale.render.feature import Feature
-from skyvale.render.job import Job
+from skyvale.render.frame.feature import Feature
+from skyvale.render.frame.plan import Plan
+from skyvale.render.frame.view import View
+from skyvale.render.frame.world import Job
 from skyvale.render.meshes.geometry import CULL
 from skyvale.render.meshes.upload import Upload
-from skyvale.render.plan import Plan
-from skyvale.render.view import View
 
 
 class MeshFeature(Feature):

@@ -1,5 +1,5 @@
 // Bounds of clusters, and the list of those that a view can see.
-#import "render/common/view.wgsl"
+#import "render/frame/view.wgsl"
 #import "render/meshes/data.wgsl"
 
 const GROUPS_A_ROW = 256u;

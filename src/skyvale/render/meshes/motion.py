@@ -8,10 +8,10 @@ import numpy as np
 
 from skyvale.core.settings import Array
 from skyvale.gpu import Gpu
+from skyvale.render.frame.moment import Moment, Stance, moved_since
 from skyvale.render.meshes.geometry import Geometry, instance_count
 from skyvale.render.meshes.records import record_texture, write_records
 from skyvale.render.meshes.tables import ONCE, anchored
-from skyvale.render.moment import Moment, Stance, moved_since
 from skyvale.scene.mesh import Mesh
 
 

@@ -1,5 +1,5 @@
 // The surface of a mesh's pixel, from its triangle.
-#import "render/common/surface.wgsl"
+#import "render/frame/surface.wgsl"
 #import "render/meshes/images.wgsl"
 
 override HAS_COLORS: bool = false;

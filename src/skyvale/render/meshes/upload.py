@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from skyvale.core.errors import SkyvaleError
-from skyvale.render.job import Job
+from skyvale.render.frame.world import Job
 from skyvale.render.meshes.geometry import Geometry, shape_of
 from skyvale.render.meshes.images import ImageKey, Images, uses_of
 from skyvale.render.meshes.motion import Motions

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 from skyvale.core.errors import SkyvaleWarning
 from skyvale.gpu import Buffer, Gpu, Readback, uniform_of
-from skyvale.render.horizon import has_ground
-from skyvale.render.job import Job
-from skyvale.render.plan import Plan
-from skyvale.render.pose import Pose
+from skyvale.render.frame.horizon import has_ground
+from skyvale.render.frame.plan import Plan
+from skyvale.render.frame.pose import Pose
+from skyvale.render.frame.view import View
+from skyvale.render.frame.world import Job
 from skyvale.render.sky.canvas import (
     canvas_uniform,
     debands,
@@ -27,7 +28,6 @@ from skyvale.render.sky.paint import LoopGuard, Paint, Pass, ReadyPaint
 from skyvale.render.sky.radiance import LightingMap, ShaderMap, Subject, map_size
 from skyvale.render.sky.screen import SCREEN, ScreenCanvas, view_rays
 from skyvale.render.sky.sunlight import Sunlight
-from skyvale.render.view import View
 from skyvale.scene.environment import Environment
 from skyvale.scene.sky import Sky
 from skyvale.sky.language import Program
@@ -65,7 +65,7 @@ class SkyRenderer:
         return self._guard
 
     def prepare(self, job: Job, lit: bool) -> None:
-        """Update the maps that are due. If the scene is `lit`, bind common/skylight.wgsl."""
+        """Update the maps that are due. If the scene is `lit`, bind frame/skylight.wgsl."""
         environment = job.scene.environment
         inputs = Inputs.of(job.scene, job.time, job.options.quality)
         sky, unit, ready = environment.sky, 0.0, None
@@ -88,7 +88,7 @@ class SkyRenderer:
                 unit = self._light_world(job, sky, Subject.of(environment, ready, inputs, suns))
         if lit:
             members = _skylight(environment, unit * environment.background_scale)
-            struct = "render/common/skylight.wgsl:Skylight"
+            struct = "render/frame/skylight.wgsl:Skylight"
             job.resources["skylight"] = uniform_of(struct, **members)
             if ready:
                 self._sunlight.prepare(job, self._loop_guard(job), ready, inputs)

@@ -1,7 +1,7 @@
 // The canvas of a bake: one tile of a panorama or of a cube's face. Its texels hold the bits of
 // 32-bit floats, which OpenGL cannot draw as floats. Reduced passes run at the full size.
 
-#import "render/common/color.wgsl"
+#import "render/frame/color.wgsl"
 #import "render/sky/passes.wgsl"
 
 override BAKE_PANORAMA: bool = true;

@@ -1,6 +1,6 @@
 // A sky's `cloud_shadow`, kept in a map that faces the first light.
 
-#import "render/common/color.wgsl"
+#import "render/frame/color.wgsl"
 #import "render/sky/inputs.wgsl"
 
 struct CloudMap {

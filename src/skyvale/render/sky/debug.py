@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from skyvale.render.plan import Plan
+from skyvale.render.frame.plan import Plan
+from skyvale.render.frame.view import View
 from skyvale.render.sky.paint import Pass
 from skyvale.render.sky.screen import ScreenCanvas
-from skyvale.render.view import View
 
 _WGSL = "render/sky/debug.wgsl"
 _SCALES = {"half_res": 2, "quarter_res": 4}

@@ -1,7 +1,7 @@
 // The radiance map or a reduced pass, in the sky's place.
 
-#import "render/common/pixels.wgsl"
-#import "render/common/skylight.wgsl"
+#import "render/frame/pixels.wgsl"
+#import "render/frame/skylight.wgsl"
 
 override SHOWS_ALPHA: bool = false;
 override PASS_RAN: bool = true;

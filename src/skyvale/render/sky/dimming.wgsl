@@ -1,8 +1,8 @@
 // How much of a sun the sky makes plausible, for the lights with `dims_with_sky`.
 
-#import "render/common/lights.wgsl"
+#import "render/frame/lights.wgsl"
 #import "gpu/library/math.wgsl"
-#import "render/common/night.wgsl"
+#import "render/frame/night.wgsl"
 #import "render/sky/map_light.wgsl"
 #import "render/sky/tints.wgsl"
 

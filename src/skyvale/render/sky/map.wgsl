@@ -1,6 +1,6 @@
 // The canvas of the radiance map: an octahedral image with its border.
 
-#import "render/common/color.wgsl"
+#import "render/frame/color.wgsl"
 #import "render/sky/passes.wgsl"
 
 override MAP_SAMPLES: u32 = 1;  // Along each side of a texel.

@@ -1,6 +1,6 @@
-// common/skylight.wgsl's light, from the prefiltered map.
+// frame/skylight.wgsl's light, from the prefiltered map.
 
-#import "render/common/skylight.wgsl"
+#import "render/frame/skylight.wgsl"
 #import "render/sky/octahedron.wgsl"
 
 // Level 0 is the sky itself. Level 1 has `first_alpha`, which doubles up to 1 at level `last`.

@@ -1,7 +1,7 @@
 // Keeps the reduced passes off what geometry covers. A cell is open if it holds a pixel of sky,
 // and a texel is drawn within half a cell of an open one, which is as far as it is ever read.
 
-#import "render/common/pixels.wgsl"
+#import "render/frame/pixels.wgsl"
 #import "render/sky/passes.wgsl"
 
 override CELL: u32;  // Pixels on a side.

@@ -1,6 +1,6 @@
 // Keeps a fragment pass off the pixels that geometry covers.
 
-#import "render/common/pixels.wgsl"
+#import "render/frame/pixels.wgsl"
 
 fn is_needed(texel: vec2u) -> bool {
     return textureLoad(depth_map, min(texel, vec2u(view.size) - 1u), 0).r >= FAR;

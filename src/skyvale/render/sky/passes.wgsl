@@ -3,8 +3,8 @@
 // A canvas file says where the texels look. It defines `fn shade(texel: vec2u) -> Texel`, and
 // `fn read_reduced(picture, ray) -> vec4f` if it has half and quarter passes.
 
-#import "render/common/color.wgsl"
-#import "render/common/horizon.wgsl"
+#import "render/frame/color.wgsl"
+#import "render/frame/horizon.wgsl"
 #import "gpu/library/math.wgsl"
 #import "render/sky/inputs.wgsl"
 #import "render/sky/octahedron.wgsl"

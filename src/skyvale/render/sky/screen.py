@@ -10,12 +10,12 @@ import numpy as np
 
 from skyvale.gpu import Commands, Indirect, Texture
 from skyvale.gpu.scratch import shrunk
-from skyvale.render.plan import Plan
-from skyvale.render.pose import Pose
+from skyvale.render.frame.plan import Plan
+from skyvale.render.frame.pose import Pose
+from skyvale.render.frame.view import View
 from skyvale.render.sky.canvas import Canvas, Columns, as_columns, world_to_sky
 from skyvale.render.sky.nans import Place
 from skyvale.render.sky.paint import Pass
-from skyvale.render.view import View
 from skyvale.scene.environment import Environment
 
 SCREEN = "render/sky/screen.wgsl"

@@ -1,7 +1,7 @@
 // The canvas of a view's background.
 
-#import "render/common/color.wgsl"
-#import "render/common/pixels.wgsl"
+#import "render/frame/color.wgsl"
+#import "render/frame/pixels.wgsl"
 #import "render/sky/passes.wgsl"
 
 override SKY_OPACITY: f32 = 1.0;

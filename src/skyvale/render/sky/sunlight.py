@@ -8,7 +8,7 @@ from typing import Any
 
 from skyvale.core.settings import Vector3
 from skyvale.gpu import Buffer, Gpu, Texture, uniform_of
-from skyvale.render.job import MOST_LIGHTS, Job
+from skyvale.render.frame.world import MOST_LIGHTS, Job
 from skyvale.render.sky.inputs import Inputs
 from skyvale.render.sky.nans import NANS, Place
 from skyvale.render.sky.paint import Check, LoopGuard, ReadyPaint

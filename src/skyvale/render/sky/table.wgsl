@@ -1,6 +1,6 @@
 // The canvas of a ShaderTexture. EYEDIR is that of a panorama of its size.
 
-#import "render/common/color.wgsl"
+#import "render/frame/color.wgsl"
 #import "render/sky/passes.wgsl"
 
 fn read_reduced(picture: texture_2d<f32>, ray: SkyRay) -> vec4f {

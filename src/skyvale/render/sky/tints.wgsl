@@ -1,6 +1,6 @@
 // What the sky leaves of each light's colour.
 
-#import "render/common/lights.wgsl"
+#import "render/frame/lights.wgsl"
 
 struct LightTints { each: array<vec4f, MOST_LIGHTS> }
 

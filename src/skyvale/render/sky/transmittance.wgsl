@@ -1,6 +1,6 @@
 // The colours that a sky's `sun_transmittance` gives the lights.
 
-#import "render/common/color.wgsl"
+#import "render/frame/color.wgsl"
 #import "render/sky/inputs.wgsl"
 #import "render/sky/tints.wgsl"
 

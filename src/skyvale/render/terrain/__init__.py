@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from skyvale.gpu import Gpu, Texture, uniform_of
-from skyvale.render.feature import Feature
-from skyvale.render.job import Job
-from skyvale.render.plan import Plan
+from skyvale.render.frame.feature import Feature
+from skyvale.render.frame.plan import Plan
+from skyvale.render.frame.view import View
+from skyvale.render.frame.world import Job
 from skyvale.render.terrain.atlas import Atlas
 from skyvale.render.terrain.materials import Materials
 from skyvale.render.terrain.shade import ShadeMap
 from skyvale.render.terrain.tiles import make_tiles
-from skyvale.render.view import View
 
 _SHADE_SIDES = {"low": 384, "medium": 2048, "high": 3072}
 _CRAG_SHADOW_STEPS = {"low": 0, "medium": 7, "high": 9}

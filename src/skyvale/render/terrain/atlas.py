@@ -11,7 +11,7 @@ from skyvale.core.settings import Array
 from skyvale.gpu import Buffer, Commands, Texture
 from skyvale.gpu.layout import round_up
 from skyvale.gpu.wgsl import count_of
-from skyvale.render.job import Job
+from skyvale.render.frame.world import Job
 from skyvale.scene.terrain import COVER_NAMES, MAX_LEVELS, Terrain
 from skyvale.world.ecology.land import grid_texture
 

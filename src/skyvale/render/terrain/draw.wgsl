@@ -1,7 +1,7 @@
 // Writes the terrain's depths and ids, before anything else is drawn into a view.
-#import "render/common/ids.wgsl"
-#import "render/common/solids.wgsl"
-#import "render/common/view.wgsl"
+#import "render/frame/ids.wgsl"
+#import "render/frame/solids.wgsl"
+#import "render/frame/view.wgsl"
 #import "render/terrain/trace.wgsl"
 
 // Each ray is traced from its start. One that began where its neighbour ended would pass through

@@ -1,5 +1,5 @@
-// The answers to common/ground.wgsl, for a scene with terrain.
-#import "render/common/ground.wgsl"
+// The answers to frame/ground.wgsl, for a scene with terrain.
+#import "render/frame/ground.wgsl"
 #import "render/terrain/atlas.wgsl"
 #import "render/terrain/shade_map.wgsl"
 

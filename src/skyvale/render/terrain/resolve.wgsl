@@ -1,9 +1,9 @@
 // What the ground looks like at a pixel. The atlas says what lies where; tiles at several sizes
 // give the grain, and push the borders about. Their mips average away what a pixel cannot show.
-#import "render/common/lights.wgsl"
-#import "render/common/meadow.wgsl"
-#import "render/common/shade.wgsl"
-#import "render/common/surface.wgsl"
+#import "render/frame/lights.wgsl"
+#import "render/frame/meadow.wgsl"
+#import "render/frame/shade.wgsl"
+#import "render/frame/surface.wgsl"
 #import "render/terrain/layers.wgsl"
 #import "render/terrain/lookup.wgsl"
 

@@ -9,11 +9,11 @@ import numpy as np
 from skyvale.core.settings import Vector3
 from skyvale.gpu import uniform_of
 from skyvale.gpu.layout import round_up
-from skyvale.render.job import Job
-from skyvale.render.plan import Plan
-from skyvale.render.pose import Pose
-from skyvale.render.rasterizer import Rasterizer
-from skyvale.render.view import View
+from skyvale.render.frame.plan import Plan
+from skyvale.render.frame.pose import Pose
+from skyvale.render.frame.view import View
+from skyvale.render.frame.world import Job
+from skyvale.render.raster.rasterizer import Rasterizer
 from skyvale.scene.lake import Lake
 from skyvale.scene.origin import relative_to
 from skyvale.scene.terrain import Terrain

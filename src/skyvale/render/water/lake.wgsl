@@ -1,5 +1,5 @@
 // Where the lake is.
-#import "render/common/view.wgsl"
+#import "render/frame/view.wgsl"
 
 struct Lake {
     color: vec3f,

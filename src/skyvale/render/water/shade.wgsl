@@ -1,7 +1,7 @@
 // The lake's surface: the mirrored world, the sun's glitter, and the bed through the water.
-#import "render/common/air.wgsl"
-#import "render/common/shade.wgsl"
-#import "render/common/surface.wgsl"
+#import "render/frame/air.wgsl"
+#import "render/frame/shade.wgsl"
+#import "render/frame/surface.wgsl"
 #import "render/water/waves.wgsl"
 
 override MIRROR_TAPS: u32 = 8u;

@@ -1,5 +1,5 @@
 // The lake's ripples: trains of small waves, as steep as the gust over them.
-#import "render/common/wind.wgsl"
+#import "render/frame/wind.wgsl"
 #import "render/water/lake.wgsl"
 
 override WAVE_TRAINS: u32 = 20u;

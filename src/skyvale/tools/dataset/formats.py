@@ -16,7 +16,7 @@ from skyvale.core.errors import SkyvaleError, reason_of
 from skyvale.core.files import FileName, checked_path
 from skyvale.core.settings import Array, checked_argument, instance_of, integer, picture_size
 from skyvale.formats.images.png import png_bytes
-from skyvale.render.pose import Pose
+from skyvale.render.frame.pose import Pose
 from skyvale.scene.camera import Camera
 from skyvale.scene.origin import ZERO
 

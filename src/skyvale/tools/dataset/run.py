@@ -23,10 +23,10 @@ from skyvale.core.settings import (
     optional,
 )
 from skyvale.core.version import __version__
-from skyvale.render.labels import label_names
-from skyvale.render.moment import Moment
+from skyvale.render.frame.labels import label_names
+from skyvale.render.frame.moment import Moment
 from skyvale.render.renderer import Renderer
-from skyvale.render.truth import TRUTHS
+from skyvale.render.sensors.aovs import TRUTHS
 from skyvale.tools.dataset import formats
 from skyvale.tools.dataset.formats import Files
 from skyvale.tools.dataset.variety import MOST_SAMPLES, Dataset, Location, Shot

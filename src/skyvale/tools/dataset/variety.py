@@ -21,7 +21,7 @@ from skyvale.core.settings import (
     setting,
     vector,
 )
-from skyvale.render.options import Antialiasing, Options, Quality
+from skyvale.render.frame.options import Antialiasing, Options, Quality
 from skyvale.scene.camera import Camera, Lens
 from skyvale.scene.motion import Hours
 from skyvale.scene.scene import Scene

@@ -22,7 +22,7 @@ from skyvale.core.settings import (
     setting,
     vector,
 )
-from skyvale.render.options import Debug, Quality
+from skyvale.render.frame.options import Debug, Quality
 from skyvale.scene.camera import Camera, Lens
 from skyvale.scene.environment import TONE_MAPS, ToneMap
 from skyvale.scene.scene import Scene

@@ -10,7 +10,7 @@ import numpy as np
 from imgui_bundle import imgui
 
 from skyvale.core.settings import Vector3
-from skyvale.render.options import Debug, Quality
+from skyvale.render.frame.options import Debug, Quality
 from skyvale.scene.camera import SENSOR_HEIGHT_M, Lens
 from skyvale.scene.environment import TONE_MAPS
 from skyvale.scene.scene import Scene

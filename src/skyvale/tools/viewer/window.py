@@ -13,7 +13,7 @@ from PIL import Image
 
 from skyvale.core.errors import SkyvaleError, print_error, printable
 from skyvale.gpu.adapters import quiet_drivers
-from skyvale.render.options import LONGEST_SIDE, MOST_PIXELS, Options
+from skyvale.render.frame.options import LONGEST_SIDE, MOST_PIXELS, Options
 from skyvale.tools.viewer.drawing import Picture
 from skyvale.tools.viewer.interface import Interface
 from skyvale.tools.viewer.state import Viewer

@@ -1,0 +1,66 @@
+"""Where a view is, and what it takes in."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from skyvale.core.settings import Vector2, Vector3
+from skyvale.gpu import Uniform, uniform_of
+from skyvale.scene.camera import Axes, Camera, axes_of
+from skyvale.scene.origin import relative_to
+
+CENTRE = (0.0, 0.0)  # Of a pixel.
+
+
+class Pose(NamedTuple):
+    """The members are those of WGSL's `View`.
+
+    `axes` are right, up and back. `depth_range` is that of an orthographic view, in
+    metres, and `floor` a height below which nothing is drawn by a view from under it.
+    """
+
+    position: Vector3
+    axes: Axes
+    focal: float
+    centre: Vector2
+    near: float = 1.0
+    depth_range: float | None = None
+    floor: float | None = None
+
+    @classmethod
+    def of_camera(cls, camera: Camera, size: tuple[int, int], origin: Vector3) -> Pose:
+        width, height = size
+        focal = 0.5 * height / camera.half_extents(width / height)[1]
+        centre = 0.5 * width - focal * camera.shift[0], 0.5 * height + focal * camera.shift[1]
+        axes = axes_of(camera.position, camera.target, camera.up)
+        return cls(relative_to(origin, camera.position), axes, focal, centre, camera.near)
+
+    def uniform(
+        self, size: tuple[int, int], eye: Pose, jitter: Vector2 = CENTRE, first_texel: int = 0
+    ) -> Uniform:
+        """WGSL's `View`. `eye` is the camera, for which every view chooses its detail."""
+        right, up, back = self.axes
+        centre = self.centre[0] - jitter[0], self.centre[1] - jitter[1]
+        nearest = (0.0, 0.0, 1.0)
+        if self.floor is not None:
+            # A ray meets the floor at a nearness that is linear in the pixel, as its rise is.
+            scale = self.near / (self.floor - self.position[1]) / self.focal
+            x, y = right[1] * scale, -up[1] * scale
+            nearest = x, y, -back[1] * self.focal * scale - x * centre[0] - y * centre[1]
+        return uniform_of(
+            "render/frame/view.wgsl:View",
+            position=self.position,
+            near=self.near,
+            right=right,
+            orthographic=self.depth_range is not None,
+            up=up,
+            nearness_per_metre=-1.0 / self.depth_range if self.depth_range else 0.0,
+            forward=(-back[0], -back[1], -back[2]),
+            focal=self.focal,
+            size=size,
+            centre=centre,
+            nearest=nearest,
+            first_texel=first_texel,
+            eye=eye.position,
+            eye_focal=eye.focal,
+        )

@@ -1,0 +1,90 @@
+// How much light reaches a point, from the lights and from all round.
+#import "render/frame/ground.wgsl"
+#import "render/frame/lights.wgsl"
+#import "gpu/library/math.wgsl"
+#import "render/frame/skylight.wgsl"
+
+// The albedo of the land that hides the lower sky, or 0 where there is none.
+@default fn land_albedo() -> vec3f {
+    return vec3f(0.0);
+}
+
+// The share of the first light that passes trees and meshes. `normal` may be zero.
+@default fn cascade_shadow(position: vec3f, normal: vec3f) -> f32 {
+    return 1.0;
+}
+
+// 1 where `cascade_shadow` answers, falling to 0 where its maps end.
+@default fn cascade_share(position: vec3f) -> f32 {
+    return 0.0;
+}
+
+@default fn cascade_shadow_in_air(position: vec3f) -> f32 {
+    return 1.0;
+}
+
+// The share of a light that has not set, for a place that may stand high enough to see further.
+@default fn not_set_at(index: u32, position: vec3f) -> f32 {
+    return 1.0;
+}
+
+// The same on the lowest land.
+@default fn not_set(index: u32) -> f32 {
+    return 1.0;
+}
+
+// The share of a light that passes the mountains, unless `terrain_shadow` answers for it.
+@default fn past_ridges(index: u32, position: vec3f) -> f32 {
+    return 1.0;
+}
+
+fn past_ground(index: u32, position: vec3f) -> f32 {
+    return not_set_at(index, position) * past_ridges(index, position);
+}
+
+fn light_color(index: u32) -> vec3f {
+    return lights.each[index].color * light_transmittance(index);
+}
+
+// The share of the first light that its shadow maps let through.
+fn sunlight_at(position: vec3f, normal: vec3f) -> f32 {
+    return cascade_shadow(position, normal) * terrain_shadow(position) * cloud_shadow_at(position);
+}
+
+// With land, the sky's own lower half is hidden, and lit land shows in its place.
+struct Surroundings { openness: f32, sky_above: vec3f, land: vec3f, has_land: bool }
+
+fn surroundings(position: vec3f) -> Surroundings {
+    let above = sky_irradiance(vec3f(0.0, 1.0, 0.0));
+    let sun = light_color(0u) * saturate(lights.each[0].direction.y) * 0.7; // Some is in shade.
+    let albedo = land_albedo();
+    return Surroundings(terrain_openness(position), above, albedo * (above + sun), albedo.g > 0.0);
+}
+
+// Skylight with `share` of its hue taken from overhead. Mountains hide the low sky, which holds
+// the glow of a low sun, so shade in a valley is bluer than on a plain.
+fn from_overhead(light: vec3f, share: f32) -> vec3f {
+    let overhead = sky_haze_color(vec3f(0.0, 1.0, 0.0)) + 0.02 * light;
+    return mix(light, overhead * (luminance(light) / max(luminance(overhead), 1e-12)), share);
+}
+
+// What a white matte surface returns.
+fn diffuse_light(around: Surroundings, normal: vec3f) -> vec3f {
+    let whole_sky = sky_irradiance(normal);
+    let downwards = 0.5 - 0.5 * normal.y;
+    let upper_sky = max(whole_sky - downwards * sky_irradiance(vec3f(0.0, -1.0, 0.0)), vec3f(0.0));
+    let over_land = mix(around.land, from_overhead(upper_sky, min(2.0 * sqrt(saturate(1.0 - around.openness)), 0.75)) + downwards * around.land, around.openness);
+    return select(whole_sky, over_land, around.has_land);
+}
+
+fn mean_light(around: Surroundings) -> vec3f {
+    return mix(around.land, around.sky_above, 0.5 * around.openness);
+}
+
+fn glossy_light(around: Surroundings, direction: vec3f, roughness: f32) -> vec3f {
+    // A horizon that leaves `openness` of the cosine-weighted sky stands at this sine.
+    let horizon = sqrt(saturate(1.0 - around.openness));
+    let blur = 0.03 + square(roughness);
+    let sky = select(1.0, smooth_ramp(horizon - blur, horizon + blur, direction.y), around.has_land);
+    return mix(around.land, sky_radiance(direction, roughness), sky);
+}

@@ -1,0 +1,45 @@
+"""The host's side of the wind: its clocks, and sampling its field."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+
+from skyvale.core.settings import Array
+from skyvale.gpu import Buffer, Commands
+from skyvale.gpu.wgsl import constants_of
+from skyvale.scene.wind import Wind
+
+_BATCH = 1 << 21  # Points; well within one dispatch and one buffer.
+
+
+def wind_members(wind: Wind, time: float) -> tuple[Any, ...]:
+    """The members of WGSL's `Wind` at `time` seconds."""
+    periods = constants_of("render/frame/wind.wgsl", "WIND_")
+    x, z = wind.direction
+    length = math.hypot(x, z)
+    time = time if wind.speed else 0.0
+    return (
+        (x / length, z / length),
+        wind.speed,
+        wind.wavelength,
+        time * wind.front_speed / wind.wavelength % periods["travel_period"],
+        time % periods["clock_period"],
+        (time * wind.speed % periods["drift_period"], 0.0),
+    )
+
+
+def sample_gusts(commands: Commands, resources: dict[str, Any], points: Array) -> Array:
+    """Gust strength at N × 2 ground points."""
+    gpu, gusts = commands.gpu, np.empty(len(points), np.float32)
+    kernel = gpu.kernel("render/frame/sample_wind.wgsl", "sample_wind")
+    for start in range(0, len(points), _BATCH):
+        batch = points[start : start + _BATCH]
+        found = Buffer(gpu, 4 * len(batch))
+        commands.dispatch(kernel, len(batch), resources, points=Buffer(gpu, batch), gusts=found)
+        result = commands.read(found, (len(batch),), np.float32)
+        commands.submit()
+        gusts[start : start + _BATCH] = result.get()
+    return gusts

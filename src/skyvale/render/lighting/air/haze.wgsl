@@ -1,0 +1,38 @@
+// Haze takes the sky's colour in the direction of view. Mist is lit by the sky and the first light.
+#import "render/lighting/air/layers.wgsl"
+#import "render/frame/shade.wgsl"
+
+// The shares of the haze and of the mist in front of a point that the first light reaches.
+@default fn sunlit_air(position: vec3f) -> vec2f {
+    return vec2f(1.0, not_set(0u));
+}
+
+// How much thicker or thinner than on average the mist in front of a point is.
+@default fn mist_banks(position: vec3f) -> f32 {
+    return 1.0;
+}
+
+// 4π times the phase function of Henyey and Greenstein (1941).
+fn scattering_lobe(cosine: f32, forwards: f32) -> f32 {
+    let spread = 1.0 + forwards * forwards - 2.0 * forwards * cosine;
+    return (1.0 - forwards * forwards) * inverseSqrt(spread) / spread;
+}
+
+fn through_haze(color: vec3f, position: vec3f) -> vec3f {
+    let reach = distance(view.position, position);
+    let direction = (position - view.position) / reach;
+    // From the eye's height: the lake's view is under the ground, where the air would be denser.
+    let path = air_path(view.eye.y, position.y, reach);
+    let sunlit = sunlit_air(position);
+    let skylight = sky_irradiance(vec3f(0.0, 1.0, 0.0));
+
+    // In shadow the haze has only the sky's light, which is dimmer and bluer.
+    let glow = sky_haze_color(direction);
+    let haze_light = mix(min(glow, 0.9 * skylight), glow, sunlit.x);
+    let hazed = mix(haze_light, color, exp(-haze.extinction * path.x));
+
+    let cosine = dot(direction, lights.each[0].direction);
+    let lobes = 0.6 * scattering_lobe(cosine, 0.7) + 0.4;
+    let mist_light = 0.8 * from_overhead(skylight, 0.6) + 0.25 * lobes * sunlit.y * light_color(0u);
+    return mix(mist_light, hazed, exp(-haze.mist_extinction * path.y * mist_banks(position)));
+}

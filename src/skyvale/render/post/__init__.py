@@ -1,0 +1,5 @@
+"""From linear light to the bytes of a picture: bloom, exposure, tone, edges and dither."""
+
+from skyvale.render.post.stage import Finisher
+
+__all__ = ["Finisher"]

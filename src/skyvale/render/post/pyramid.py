@@ -1,0 +1,66 @@
+"""Bloom and automatic exposure, which share a pyramid of shrunken frames."""
+
+from __future__ import annotations
+
+from skyvale.gpu import Buffer, Texture
+from skyvale.gpu.scratch import Scratch, shrunk
+from skyvale.render.post.chain import FOLDER, Development
+
+_WGSL = FOLDER + "pyramid.wgsl"
+_WIDEST_HALO_TEXELS = 12  # Rows of the last level, at most: halos keep their share of any picture.
+_METERED_TEXELS = 4096
+# Each halo is twice as wide as the last and has this much of its energy, so glare falls off a
+# little faster than the square of the angle.
+_HALO_FALLOFF = 0.8
+
+
+class Pyramid:
+    """A frame's levels, each drawn when it is first asked for."""
+
+    def __init__(self, development: Development, scratch: Scratch) -> None:
+        self._development, self._scratch = development, scratch
+        self._gpu = development.commands.gpu
+        self._levels: list[Texture] = []
+
+    def add_bloom(self, share: float) -> None:
+        last = 1
+        while min(self._level(last).size) > _WIDEST_HALO_TEXELS:
+            last += 1
+        merge = self._gpu.kernel(_WGSL, "merge_levels")
+        halo, energy = self._levels[last], 1.0
+        for index in reversed(range(last)):
+            finer = self._levels[index]
+            merged = self._scratch.texture(("halo", index), finer.size)
+            energy = 1.0 + _HALO_FALLOFF * energy
+            self._development.run(
+                merge,
+                merged.size,
+                finer=finer,
+                coarser=halo,
+                level_out=merged,
+                merge={"coarser_share": 1.0 - 1.0 / energy},
+            )
+            halo = merged
+        self._development.add("bloom.wgsl", halo=halo, bloom={"share": share})
+
+    def add_auto_exposure(self, night_sky: Buffer | None) -> None:
+        """`night_sky` is that of frame/night.wgsl, if the sky was surveyed."""
+        index = 0
+        while (level := self._level(index)).width * level.height > _METERED_TEXELS:
+            index += 1
+        reading = self._scratch.buffer("reading", 8)
+        if night_sky:
+            self._development.add("night_limit.wgsl", night_sky=night_sky)
+        meter = self._development.kernel("meter.wgsl", "meter")
+        self._development.run(meter, 1, thumbnail=level, reading_out=reading)
+        self._development.add("metered.wgsl", reading=reading)
+
+    def _level(self, index: int) -> Texture:
+        if index >= len(self._levels):
+            finer = self._level(index - 1) if index else self._development.light
+            entry, factor = ("halve", 2) if index else ("quarter", 4)
+            level = self._scratch.texture(("level", index), shrunk(finer.size, factor))
+            kernel = self._gpu.kernel(_WGSL, entry)
+            self._development.run(kernel, level.size, finer=finer, level_out=level)
+            self._levels.append(level)
+        return self._levels[index]

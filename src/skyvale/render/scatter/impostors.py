@@ -1,0 +1,88 @@
+"""Drawing each plant from all round, once, for the atlas that far trees are drawn from."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from skyvale.core.cache import cached_arrays, code_digest
+from skyvale.core.settings import Array
+from skyvale.gpu import Buffer, Commands, Gpu, Texture
+from skyvale.gpu.wgsl import constants_of
+from skyvale.render.frame.options import Options
+from skyvale.render.frame.pose import Pose
+from skyvale.render.frame.view import View
+from skyvale.render.frame.world import Job
+from skyvale.render.raster.rasterizer import Rasterizer
+from skyvale.render.scatter.shelves import MIPS, TYPES, Shelves, atlas_of, mips_of
+from skyvale.scene.scene import Scene
+from skyvale.scene.species import Species
+from skyvale.world.plants import Arrays, key_of
+from skyvale.world.plants.mips import cut_out_mips, extents
+
+_BAKE = "render/scatter/bake.wgsl"
+_FRAME = {name: int(value) for name, value in constants_of(TYPES, "FRAME_").items()}
+
+
+def impostors_of(gpu: Gpu, species: Species, bark: dict[str, Any]) -> Arrays:
+    """`picturesN`, a mip of each model's row of frames, and their `extents`."""
+    code = code_digest(
+        "render/scatter/*.*", "render/frame/*.wgsl", "render/raster/*.wgsl", "gpu/library/*.wgsl"
+    )
+    key = "impostors", key_of(species), code, gpu.adapter.name
+    return cached_arrays(key, lambda: _pictures(_draw(gpu, species, bark)))
+
+
+def impostor_bindings(gpu: Gpu, baked: Sequence[Arrays]) -> dict[str, Texture]:
+    rows = [row for own in baked for row in zip(*mips_of(own, "pictures"), strict=True)]
+    places = [divmod(model, _FRAME["rows"]) for model in range(len(rows))]
+    table = np.concatenate([own["extents"] for own in baked] or [np.zeros((1, 1, 4), np.uint8)])
+    return {
+        "impostor_extents": Texture(gpu, table.shape[1::-1], "rgba8unorm").write(table),
+        **atlas_of(gpu, "impostor", rows, places),
+    }
+
+
+def _draw(gpu: Gpu, species: Species, bark: dict[str, Any]) -> Array:
+    """Models × height × columns × width × 12 bytes."""
+    shelves = Shelves(gpu, [species])
+    count = shelves.ranges[key_of(species)][1]
+    models = shelves.models["each"][0, :count]
+    parts = int(models["first_spray"][-1] + models["sprays"][-1])
+    width, height = _FRAME["columns"] * _FRAME["width"], count * _FRAME["height"]
+    job = Job(Commands(gpu), Options(), Scene(), 0.0)
+    view = View("impostors", "camera", Rasterizer(gpu))
+    axes = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
+    depth = 2.5 * float((models["height"] * (1 + models["radius"])).max())
+    view.aim(job, (width, height), Pose((0.0, 0.0, 0.0), axes, 1.0, (0.0, 0.0), depth_range=depth))
+    view.begin(job)
+    view.resources |= shelves.bindings | bark | {"models": Buffer(gpu, shelves.models)}
+    sizes = view.rasterizer.depth_bytes, 8, 12
+    depths, ids, texels = (Buffer(gpu, size * width * height) for size in sizes)
+    skins = {"SKINS": shelves.has_skins}
+    view.splat(job, _BAKE, "draw_frames", (parts, _FRAME["columns"]), skins, bake={"parts": parts})
+    view.rasterizer.name_batches("impostors")
+    view.rasterizer.draw(job.commands, view.resources, depths, ids)
+    drawn = {"solid_nearness": depths, "solid_ids": ids, "texels": texels}
+    shade = gpu.kernel(_BAKE, "shade_frames", **skins)
+    job.commands.dispatch(shade, view.size, view.resources, **drawn)
+    shape = count, _FRAME["height"], _FRAME["columns"], _FRAME["width"], 12
+    result = job.commands.read(texels, shape, np.uint8)
+    job.commands.submit()
+    return result.get()
+
+
+def _pictures(drawn: Array) -> Arrays:
+    planes = (row.transpose(3, 1, 0, 2)[[0, 1, *range(4, 12)]] for row in drawn)
+    rows = (np.ascontiguousarray(row) / np.float32(255) for row in planes)
+    arrays, table = {}, []
+    for mip, level in enumerate(zip(*(cut_out_mips(r[0], r[1:], MIPS) for r in rows), strict=True)):
+        tiles = np.stack(level).transpose(
+            0, 3, 2, 4, 1
+        )  # Models, height, columns, width, channels.
+        arrays[f"pictures{mip}"] = tiles.reshape(*tiles.shape[:2], -1, tiles.shape[-1])
+        masks = tiles[..., 0].reshape(*tiles.shape[:2], 3, 3, -1)
+        table.append(extents(masks.max(3).swapaxes(1, 2), _FRAME["bottoms"]))  # Of all azimuths.
+    return arrays | {"extents": np.stack(table, 1).reshape(len(drawn), -1, 4)}

@@ -1,0 +1,129 @@
+"""Species' models, laid one after another in the GPU's buffers and atlases."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.settings import Array
+from skyvale.gpu import Buffer, Gpu, Texture
+from skyvale.gpu.layout import struct_type
+from skyvale.gpu.wgsl import count_of
+from skyvale.scene.species import BARK_TEXTURES, Species
+from skyvale.world.plants import Arrays, key_of, models_of
+from skyvale.world.plants.parts import KINDS, MODEL, PART
+
+TYPES = "render/scatter/types.wgsl"
+MIPS = count_of(MODEL, "CUT_OUT_MIPS")
+_MOST_MODELS, _TILES_ACROSS, _CORNERS_A_ROW = (
+    count_of(TYPES, name) for name in ("MOST_MODELS", "FOLIAGE_ACROSS", "CORNERS_A_ROW")
+)
+_NO_SKIN = count_of(MODEL, "NO_SKIN")
+_MOST_PARTS = 1 << 24  # A chunk holds its first in 24 bits.
+# The three textures of atlas.wgsl, and their channels among a picture's ten.
+_ATLAS = {
+    "masks": ("rg8unorm", slice(0, 2)),
+    "colors": ("rgba8unorm", slice(2, 6)),
+    "forms": ("rgba8unorm", slice(6, 10)),
+}
+
+
+class Shelves:
+    """Some species on the GPU.
+
+    Attributes:
+        models: WGSL's `Models`.
+        ranges: Each species' first model and the one after its last, by its key.
+        bindings: The parts and their textures.
+    """
+
+    def __init__(self, gpu: Gpu, species: Sequence[Species]) -> None:
+        grown = [models_of(each) for each in species]
+        models, parts, tiles, corners, skins = (
+            np.cumsum([0, *(len(each.get(name, ())) for each in grown)]).tolist()
+            for name in ("models", "parts", "foliage0", "corners", "skins0")
+        )
+        _refuse_past("forms", models[-1], _MOST_MODELS)
+        _refuse_past("branches, sprays and triangles", parts[-1], _MOST_PARTS)
+        _refuse_past("sprays of foliage to paint", tiles[-1], min(KINDS.values()))
+        _refuse_past("textures", skins[-1], _NO_SKIN)
+        self.ranges = {key_of(each): (models[k], models[k + 1]) for k, each in enumerate(species)}
+        self.has_skins = corners[-1] > 0
+
+        self.models = np.zeros(1, struct_type(f"{TYPES}:Models"))
+        self.models["stone_layer"], self.models["moss_layer"] = map(
+            BARK_TEXTURES.index, ("stone", "moss")
+        )
+        for k, own in enumerate(grown):
+            own["models"]["first_wood"] += parts[k]
+            own["models"]["first_spray"] += parts[k]
+            self.models["each"][0, models[k] : models[k + 1]] = own["models"]
+            _renumber(own["parts"], tiles[k], corners[k], skins[k])
+
+        sprays = [tile for own in grown for tile in zip(*mips_of(own, "foliage"), strict=True)]
+        places = [(k % _TILES_ACROSS, k // _TILES_ACROSS) for k in range(len(sprays))]
+        self.bindings: dict[str, Any] = {
+            "parts": Buffer(gpu, np.concatenate([own["parts"] for own in grown], dtype=PART)),
+            "mip_sampler": gpu.sampler(mipmap_filter="nearest"),
+            **atlas_of(gpu, "foliage", sprays, places),
+            **_skin_bindings(gpu, [own for own in grown if "corners" in own]),
+        }
+
+
+def mips_of(arrays: Arrays, name: str) -> list[Array]:
+    return [arrays[key] for key in sorted(arrays) if key.startswith(name)]
+
+
+def mipped_texture(gpu: Gpu, mips: Sequence[Array]) -> Texture:
+    """From each mip's layers × height × width × RGBA."""
+    # OpenGL takes 1, 6 or 12 square layers for a plain texture or for cubes.
+    layers = len(mips[0]) + (len(mips[0]) == 1 or len(mips[0]) % 6 == 0)
+    texture = Texture(gpu, (*mips[0].shape[2:0:-1], layers), "rgba8unorm", len(mips))
+    for mip, texels in enumerate(mips):
+        texture.write_part(texels, (0, 0), mip)
+    return texture
+
+
+def atlas_of(
+    gpu: Gpu, prefix: str, pictures: Sequence[Sequence[Array]], places: Sequence[tuple[int, int]]
+) -> dict[str, Texture]:
+    """From each picture's mips of height × width × 10, and its column and row."""
+    height, width, _ = pictures[0][0].shape if pictures else (1 << MIPS, 1 << MIPS, 0)
+    across, down = np.max([(0, 0), *places], axis=0) + 1
+    textures = {}
+    for name, (format, channels) in _ATLAS.items():
+        texture = Texture(gpu, (across * width, down * height), format, MIPS)
+        for (column, row), mips in zip(places, pictures, strict=True):
+            for mip, texels in enumerate(mips):
+                corner = column * width >> mip, row * height >> mip
+                texture.write_part(texels[..., channels], corner, mip)
+        textures[f"{prefix}_{name}"] = texture
+    return textures
+
+
+def _refuse_past(what: str, count: int, most: int) -> None:
+    if count > most:
+        raise SkyvaleError(f"a scene's species have {count:,} {what}, and may have {most:,}")
+
+
+def _renumber(parts: Array, first_tile: int, first_corner: int, first_skin: int) -> None:
+    kinds = parts["kind"] & 255
+    parts["kind"] += np.uint32(first_tile) * (kinds < min(KINDS.values()))
+    if (is_skin := kinds == KINDS["skin"]).any():
+        parts["flex"] += np.uint32(first_corner) * is_skin
+        parts["kind"] += np.uint32(first_skin << 16) * (is_skin & (parts["kind"] >> 16 != _NO_SKIN))
+
+
+def _skin_bindings(gpu: Gpu, grown: list[Arrays]) -> dict[str, Any]:
+    corners = np.concatenate([np.zeros((0, 4), np.uint32), *(own["corners"] for own in grown)])
+    rows = len(corners) // _CORNERS_A_ROW + 1
+    padded = np.pad(corners, ((0, rows * _CORNERS_A_ROW - len(corners)), (0, 0)))
+    textured = [mips_of(own, "skins") for own in grown if "skins0" in own]
+    mips = [np.concatenate(layers) for layers in zip(*textured, strict=True)]
+    return {
+        "skin_corners": Texture(gpu, (_CORNERS_A_ROW, rows), "rgba32uint").write(padded),
+        "skin_textures": mipped_texture(gpu, mips or [np.zeros((1, 1, 1, 4), np.uint8)]),
+    }

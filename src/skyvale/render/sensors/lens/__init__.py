@@ -1,0 +1,5 @@
+"""Depth of field."""
+
+from skyvale.render.sensors.lens.depth_of_field import DepthOfField
+
+__all__ = ["DepthOfField"]

@@ -1,5 +1,0 @@
-#import "render/common/surface.wgsl"
-
-fn store_motion(pixel: vec2u, motion: vec3f) {
-    textureStore(motion_out, pixel, vec4f(motion, 0.0));
-}
