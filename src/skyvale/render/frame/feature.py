@@ -29,8 +29,8 @@ class Feature(ABC):
         return None
 
     @abstractmethod
-    def splat(self, plan: Plan, view: View) -> None:
-        """Cull for the view, then hand each batch of shapes to `view.splat`.
+    def rasterize(self, plan: Plan, view: View) -> None:
+        """Cull for the view, then hand each batch of shapes to `view.rasterize`.
 
         The batches are drawn after every feature has had its turn. When `view.sample` is above
         0, only the jitter has changed since the last call, and the culled lists still hold.

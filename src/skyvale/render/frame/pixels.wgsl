@@ -29,7 +29,7 @@ fn pixel_index(pixel: vec2u) -> u32 {
 
 // Metres to the first solid thing, which may lie under water.
 fn solid_depth(pixel: vec2u) -> f32 {
-    return min(view.near / max(nearness_at(pixel_index(pixel)), 1e-20), FAR);
+    return min(view.near / max(reversed_depth_at(pixel_index(pixel)), 1e-20), FAR);
 }
 
 // Its instance and its part.

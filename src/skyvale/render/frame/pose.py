@@ -43,7 +43,7 @@ class Pose(NamedTuple):
         centre = self.centre[0] - jitter[0], self.centre[1] - jitter[1]
         nearest = (0.0, 0.0, 1.0)
         if self.floor is not None:
-            # A ray meets the floor at a nearness that is linear in the pixel, as its rise is.
+            # A ray meets the floor at a reversed depth that is linear in the pixel, as its rise is.
             scale = self.near / (self.floor - self.position[1]) / self.focal
             x, y = right[1] * scale, -up[1] * scale
             nearest = x, y, -back[1] * self.focal * scale - x * centre[0] - y * centre[1]
@@ -54,7 +54,7 @@ class Pose(NamedTuple):
             right=right,
             orthographic=self.depth_range is not None,
             up=up,
-            nearness_per_metre=-1.0 / self.depth_range if self.depth_range else 0.0,
+            reversed_per_metre=-1.0 / self.depth_range if self.depth_range else 0.0,
             forward=(-back[0], -back[1], -back[2]),
             focal=self.focal,
             size=size,

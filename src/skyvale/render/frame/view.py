@@ -97,7 +97,7 @@ class View:
         self.resources = {**plan.resources, **self.uniforms, "view": self.jittered[sample]}
         plan.begun.append(self.resources)
 
-    def splat(
+    def rasterize(
         self,
         plan: Plan,
         path: str,
@@ -107,7 +107,7 @@ class View:
         /,
         **own: Any,
     ) -> None:
-        """From `Feature.splat`: draw shapes with a kernel that uses `raster/rasterize.wgsl`.
+        """From `Feature.rasterize`: draw shapes with a kernel that uses `raster/rasterize.wgsl`.
 
         `path` is the kernel's file; the frame's hooks are added. `own` are more bindings.
         """

@@ -1,7 +1,7 @@
 // A view: the camera, its image in the lake, or an orthographic shadow cascade.
 //
 // Pixels count from the top left, with centres at halves. Depth is metres along `forward`.
-// "Nearness" is what the rasteriser compares: 1 at the near plane, falling towards 0.
+// The rasteriser compares reversed depth: 1 at the near plane, falling towards 0.
 #import "gpu/library/math.wgsl"
 
 struct View {
@@ -10,12 +10,12 @@ struct View {
     right: vec3f,
     orthographic: f32, // 0 or 1.
     up: vec3f,
-    nearness_per_metre: f32, // Of an orthographic view; else 0.
+    reversed_per_metre: f32, // Of an orthographic view; else 0.
     forward: vec3f,
     focal: f32, // Pixels per unit of tangent; per metre if orthographic.
     size: vec2f,
     centre: vec2f, // The pixel on the axis, after shift and jitter.
-    nearest: vec3f, // dot(nearest, (pixel, 1)) is the greatest nearness drawn.
+    nearest: vec3f, // dot(nearest, (pixel, 1)) is the greatest reversed depth drawn.
     first_texel: u32, // Where the view starts in its depth buffer.
     eye: vec3f, // The scene's camera, by which every view may choose its detail.
     eye_focal: f32,
@@ -31,10 +31,10 @@ fn project_offset(offset: vec3f) -> vec4f {
     let depth = dot(offset, view.forward);
     let w = depth * (1.0 - view.orthographic);
     let across = vec2f(dot(offset, view.right), -dot(offset, view.up)) * view.focal;
-    return vec4f(across + view.centre * w, depth * view.nearness_per_metre, w);
+    return vec4f(across + view.centre * w, depth * view.reversed_per_metre, w);
 }
 
-// Homogeneous (pixel, nearness, 1), which is linear in the position.
+// Homogeneous (pixel, reversed depth, 1), which is linear in the position.
 fn project(position: vec3f) -> vec4f {
     let origin = vec4f(view.centre * view.orthographic, view.near, view.orthographic);
     return origin + project_offset(position - view.position);
@@ -69,6 +69,6 @@ fn sphere_in_view(centre: vec3f, radius: f32) -> bool {
     let inside = vec4f(p.xy + p.w, (view.size + 1.0) * p.w - p.xy);
     let slant = vec4f(before, after) * (1.0 - view.orthographic);
     let reach = radius * sqrt(view.focal * view.focal + slant * slant);
-    let ahead = view_depth(centre) > -radius && p.z > radius * view.nearness_per_metre;
+    let ahead = view_depth(centre) > -radius && p.z > radius * view.reversed_per_metre;
     return ahead && all(inside > -reach);
 }

@@ -77,7 +77,7 @@ class GrassFeature(Feature):
         )
         return scene.grass is not None
 
-    def splat(self, plan: Plan, view: View) -> None:
+    def rasterize(self, plan: Plan, view: View) -> None:
         if view.sample == 0:
             self._grow(plan, view)
             if self._counts_first:
@@ -86,9 +86,9 @@ class GrassFeature(Feature):
                 if self._hold_strokes(int(work.get()[3]) + 1):
                     self._grow(plan, view)
         strokes = Indirect(self._buffers["stroke_work"])
-        view.splat(plan, _DRAW, "draw_strokes", strokes, **self._buffers)
+        view.rasterize(plan, _DRAW, "draw_strokes", strokes, **self._buffers)
         if not plan.has_terrain:
-            view.splat(plan, _DRAW, "draw_plane", view.size)
+            view.rasterize(plan, _DRAW, "draw_plane", view.size)
 
     def resolve(self, plan: Plan, view: View) -> None:
         constants = {"ON_PLANE": not plan.has_terrain}

@@ -31,7 +31,7 @@ fn draw_strokes(@builtin(global_invocation_id) id: vec3u) {
     let half_span = widest * sqrt(1.0 + slope * slope);
     let per_length = run / dot(run, run);
     let sideways = normalize(vec2f(run.y, -run.x)) * select(-1.0, 1.0, steep);
-    let nearness = view.near / stroke.depths;
+    let reversed_depth = view.near / stroke.depths;
     let shows = slot < count && min(stroke.depths.x, stroke.depths.y) > NEAREST_STROKE && low.x <= high.x && max(radii.x, radii.y) > 0.0;
     let tissue = stroke.instance >> 24u;
     let is_floret = tissue >= TISSUE_DRIFT && tissue < TISSUE_PETAL;
@@ -62,15 +62,15 @@ fn draw_strokes(@builtin(global_invocation_id) id: vec3u) {
         let touch = Touch(look.xy, look.z, select(0.5 + 0.5 * dot(offset, sideways) / edge, s, is_floret), coverage);
         let inside = apart <= edge && p.x <= row_end;
         let pixel = vec2u(vec2i(select(p.yx, p, steep)));
-        let near = select(0.0, mix(nearness.x, nearness.y, s) * (1.0 + bulge * (edge - apart)), inside);
-        splat_write(Fragment(pixel, vec2f(), near, make_id(KIND_GRASS, stroke.instance, pack_touch(touch)), vec4u()));
+        let near = select(0.0, mix(reversed_depth.x, reversed_depth.y, s) * (1.0 + bulge * (edge - apart)), inside);
+        raster_write(Fragment(pixel, vec2f(), near, make_id(KIND_GRASS, stroke.instance, pack_touch(touch)), vec4u()));
     }
 }
 
 // It lies a centimetre low, so that a floor of the user's at y = 0 hides it.
 @compute @workgroup_size(8, 8)
 fn draw_plane(@builtin(global_invocation_id) id: vec3u) {
-    let nearness = view.near * pixel_ray(vec2f(id.xy) + 0.5).y / (-0.01 - view.position.y);
-    let shown = select(0.0, nearness, all(vec2f(id.xy) < view.size) && nearness > view.near / 1e5);
-    splat_write(Fragment(id.xy, vec2f(), shown, make_id(KIND_GRASS, TISSUE_SOIL << 24u, ID_MASK), vec4u()));
+    let reversed_depth = view.near * pixel_ray(vec2f(id.xy) + 0.5).y / (-0.01 - view.position.y);
+    let shown = select(0.0, reversed_depth, all(vec2f(id.xy) < view.size) && reversed_depth > view.near / 1e5);
+    raster_write(Fragment(id.xy, vec2f(), shown, make_id(KIND_GRASS, TISSUE_SOIL << 24u, ID_MASK), vec4u()));
 }

@@ -58,7 +58,7 @@ class MeshFeature(Feature):
         assert self._upload
         return self._upload.box if np.isfinite(self._upload.box).all() else None
 
-    def splat(self, plan: Plan, view: View) -> None:
+    def rasterize(self, plan: Plan, view: View) -> None:
         assert self._upload
         held, own = self._upload, self._resources
         if view.sample == 0:
@@ -69,12 +69,12 @@ class MeshFeature(Feature):
             ):
                 plan.commands.dispatch(self.gpu.kernel(CULL, entry), threads, view.resources, **own)
         path = "render/meshes/draw.wgsl"
-        constants: dict[str, Constant] = {"SPLAT_LONG_EDGES": True, "ONE_SIDED": held.one_sided}
+        constants: dict[str, Constant] = {"RASTER_LONG_EDGES": True, "ONE_SIDED": held.one_sided}
         if held.cuts_out:
             path = "render/meshes/cut_out.wgsl"
             constants |= {**_image_constants(held), "HAS_ALPHAS": held.geometry.has_alphas}
         entry = "draw_narrow" if self.gpu.profile.has_few_threads else "draw_wide"
-        view.splat(plan, path, entry, Indirect(own["drawn"]), constants, **own)
+        view.rasterize(plan, path, entry, Indirect(own["drawn"]), constants, **own)
 
     def resolve(self, plan: Plan, view: View) -> None:
         assert self._upload

@@ -22,7 +22,7 @@ fn draw_cluster(group: vec3u, lane: u32, lanes: u32) {
         let b = load_vertex(face.y) * rows;
         let c = load_vertex(face.z) * rows;
         if !culls || front * dot(a, triangle_normal(mat3x3f(a, b, c))) < 0.0 {
-            splat_triangle(
+            raster_triangle(
                 axis + project_offset(a),
                 axis + project_offset(b),
                 axis + project_offset(c),

@@ -42,8 +42,8 @@ fn enlarge(@builtin(global_invocation_id) id: vec3u) {
     let across = vec4f(lumas(upper).zw - lumas(upper).xy, lumas(lower).zw - lumas(lower).xy);
     let down = vec4f(lumas(lower).yz - lumas(above).yz, lumas(below).yz - lumas(upper).yz);
     let shares = vec4f(1.0 - within, within);
-    let nearness = shares.xzxz * shares.yyww;
-    let tensor = vec3f(dot(nearness * across, across), dot(nearness * down, down), dot(nearness * across, down));
+    let reversed_depth = shares.xzxz * shares.yyww;
+    let tensor = vec3f(dot(reversed_depth * across, across), dot(reversed_depth * down, down), dot(reversed_depth * across, down));
     let lowest = min(min(upper[1], upper[2]), min(lower[1], lower[2]));
     let highest = max(max(upper[1], upper[2]), max(lower[1], lower[2]));
 

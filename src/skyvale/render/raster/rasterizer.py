@@ -17,9 +17,9 @@ from skyvale.render.frame.world import Job
 
 Threads = int | tuple[int, ...] | Indirect
 
-_SPLAT = "render/raster/rasterize.wgsl"
+_RASTERIZE = "render/raster/rasterize.wgsl"
 _ONCE = "render/raster/one_stage.wgsl"
-_MOST_BATCHES = 32  # The workgroup size of `splat_count_groups`.
+_MOST_BATCHES = 32  # The workgroup size of `raster_count_groups`.
 _SHAPE_BYTES, _LIST_BYTES = 80, 48
 _PIXELS_A_TILE = 16  # A larger picture gets more room in a list.
 
@@ -42,10 +42,10 @@ class Rasterizer:
         self.gpu = gpu
         self.depth_bytes = 8 if gpu.has_wide_atomics else 4
         self._tuning = {
-            "SPLAT_LARGE_PIXELS": gpu.profile.large_shape_pixels,
-            "SPLAT_HUGE_PIXELS": gpu.profile.huge_shape_pixels,
-            "SPLAT_TILE": gpu.profile.shape_tile_side,
-            "SPLAT_LOOKS_FIRST": gpu.profile.reads_depth_before_atomics,
+            "RASTER_LARGE_PIXELS": gpu.profile.large_shape_pixels,
+            "RASTER_HUGE_PIXELS": gpu.profile.huge_shape_pixels,
+            "RASTER_TILE": gpu.profile.shape_tile_side,
+            "RASTER_LOOKS_FIRST": gpu.profile.reads_depth_before_atomics,
         }
         self._most_tiles = gpu.profile.shape_list_length
         self._lists = Buffer(gpu, _LIST_BYTES * _MOST_BATCHES)
@@ -101,15 +101,15 @@ class Rasterizer:
             return self.gpu.kernel(paths, name, "", **self._tuning, **constants, **stage)
 
         if self.gpu.profile.runs_both_branches:  # It would run the code of both stages in each.
-            small = [kernel(entry, SPLAT_STAGE=stage) for stage in stages]
+            small = [kernel(entry, RASTER_STAGE=stage) for stage in stages]
         else:
             small = [kernel(entry) for _ in stages]
         large = None
-        if "splat_shapes" in small[0].names:
-            large, taken = kernel("splat_large"), sum(bool(each.large) for each in self._batches)
+        if "raster_shapes" in small[0].names:
+            large, taken = kernel("raster_large"), sum(bool(each.large) for each in self._batches)
             if taken == len(self._shapes):
                 self._shapes.append(Buffer(self.gpu, _SHAPE_BYTES * self._most_tiles, "STORAGE"))
-            own = {**own, "splat_shapes": self._shapes[taken]}
+            own = {**own, "raster_shapes": self._shapes[taken]}
         self._batches.append(_Batch(small, large, threads, own))
 
     def name_batches(self, step: str) -> None:
@@ -122,21 +122,21 @@ class Rasterizer:
         """Draw the batches into cleared buffers. A shadow has no `ids`."""
         lists = self._lists
         targets = {
-            "splat_depths": depths,
-            "splat_ids": ids or self._no_ids,
-            "splat_wide_depths": depths,
-            "splat_wide_ids": ids,
-            "splat_lists": lists,
-            "splat_counts": lists,
+            "raster_depths": depths,
+            "raster_ids": ids or self._no_ids,
+            "raster_wide_depths": depths,
+            "raster_wide_ids": ids,
+            "raster_lists": lists,
+            "raster_counts": lists,
         }
         bindings = [{**shared, **targets, **batch.own} for batch in self._batches]
         for stage in range(self._stages(ids is not None)):
             for index, (batch, resources) in enumerate(zip(self._batches, bindings, strict=True)):
                 commands.step(self._steps[index])
-                resources["splat_stage"] = Uniform(struct.pack("2I", index, stage))
+                resources["raster_stage"] = Uniform(struct.pack("2I", index, stage))
                 commands.dispatch(batch.small[stage], batch.threads, resources)
             if stage == 0:
-                commands.dispatch(self.gpu.kernel(_SPLAT, "splat_count_groups"), 1, targets)
+                commands.dispatch(self.gpu.kernel(_RASTERIZE, "raster_count_groups"), 1, targets)
             for index, (batch, resources) in enumerate(zip(self._batches, bindings, strict=True)):
                 if batch.large:
                     commands.step(self._steps[index])

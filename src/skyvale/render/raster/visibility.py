@@ -20,12 +20,12 @@ def draw_shapes(
     plan: Plan, view: View, features: Sequence[Feature], depths: Buffer, ids: Buffer | None
 ) -> None:
     """Cull and rasterise the features into cleared buffers."""
-    view.resources["solid_nearness"] = depths
+    view.resources["solid_depths"] = depths
     view.rasterizer.begin()
     for feature in features:
         if view.kind in feature.views:
             plan.commands.step(view.step(f"{feature.name} culling"))
-            feature.splat(plan, view)
+            feature.rasterize(plan, view)
             view.rasterizer.name_batches(view.step(f"{feature.name} raster"))
     view.rasterizer.draw(plan.commands, view.resources, depths, ids)
 

@@ -54,7 +54,7 @@ class TreesFeature(Feature):
         job.note(self._bindings["places"].key)
         return True
 
-    def splat(self, plan: Plan, view: View) -> None:
+    def rasterize(self, plan: Plan, view: View) -> None:
         if view.sample == 0:
             self._cull(plan, view)
         for offset, entry, constants in (
@@ -62,7 +62,7 @@ class TreesFeature(Feature):
             (16, "draw_impostors", {}),
         ):
             threads = Indirect(self._bindings["lengths"], offset)
-            view.splat(
+            view.rasterize(
                 plan, f"render/scatter/{entry}.wgsl", entry, threads, constants, **self._bindings
             )
 

@@ -55,14 +55,14 @@ fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     let data = vec4u(picture, span, numbers);
     let drawn = f32(slot < lengths.impostors.w);
     let upwards = project_offset(rise * tree.height + bend);
-    splat_card(
+    raster_card(
         project(corner) + bottom * upwards, drawn * project_offset(2.0 * half), drawn * (top - bottom) * upwards,
         make_id(KIND_TREE, index, IMPOSTOR | (mip << 24u)), data,
     );
 }
 
 // One picture gives way to the next along a line that climbs the tree, so that none pops.
-fn splat_fragment(given: Fragment) -> Fragment {
+fn raster_fragment(given: Fragment) -> Fragment {
     let span = unpack2x16unorm(given.data.y);
     let numbers = bitcast<vec2f>(given.data.zw);
     let width = f32(given.data.x >> 24u) / 255.0;
@@ -77,8 +77,8 @@ fn splat_fragment(given: Fragment) -> Fragment {
     let texel = textureSampleLevel(impostor_masks, mip_sampler, at, f32(mip));
 
     var fragment = given;
-    let nearness = nearer_by(given.nearness, (2.0 * texel.g - 1.0) * numbers.y);
-    fragment.nearness = select(0.0, nearness, texel.r > 0.5);
+    let reversed_depth = nearer_by(given.reversed_depth, (2.0 * texel.g - 1.0) * numbers.y);
+    fragment.reversed_depth = select(0.0, reversed_depth, texel.r > 0.5);
     let fine = vec2u(uv * 1023.0 + 0.5);
     fragment.id.y |= fine.x | (fine.y << 10u) | (column << 20u) | (u32(mirrored) << 27u);
     return fragment;

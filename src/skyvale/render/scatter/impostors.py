@@ -62,10 +62,12 @@ def _draw(gpu: Gpu, species: Species, bark: dict[str, Any]) -> Array:
     sizes = view.rasterizer.depth_bytes, 8, 12
     depths, ids, texels = (Buffer(gpu, size * width * height) for size in sizes)
     skins = {"SKINS": shelves.has_skins}
-    view.splat(job, _BAKE, "draw_frames", (parts, _FRAME["columns"]), skins, bake={"parts": parts})
+    view.rasterize(
+        job, _BAKE, "draw_frames", (parts, _FRAME["columns"]), skins, bake={"parts": parts}
+    )
     view.rasterizer.name_batches("impostors")
     view.rasterizer.draw(job.commands, view.resources, depths, ids)
-    drawn = {"solid_nearness": depths, "solid_ids": ids, "texels": texels}
+    drawn = {"solid_depths": depths, "solid_ids": ids, "texels": texels}
     shade = gpu.kernel(_BAKE, "shade_frames", **skins)
     job.commands.dispatch(shade, view.size, view.resources, **drawn)
     shape = count, _FRAME["height"], _FRAME["columns"], _FRAME["width"], 12

@@ -40,8 +40,8 @@ fn square_direction(point: vec2f) -> vec3f {
 // The solid angle of a small patch at `point`, as a share of the largest.
 fn patch_weight(point: vec2f) -> f32 {
     let corner = octahedron_point(wrapped_point(point));
-    let nearness = inverseSqrt(3.0 * dot(corner, corner));
-    return nearness * nearness * nearness;
+    let reversed_depth = inverseSqrt(3.0 * dot(corner, corner));
+    return reversed_depth * reversed_depth * reversed_depth;
 }
 
 // `texel` counts from the border's corner, and its centre is at +0.5.

@@ -64,11 +64,11 @@ class TerrainFeature(Feature):
             job.add_hook("render/terrain/coats.wgsl")
         return True
 
-    def splat(self, plan: Plan, view: View) -> None:
+    def rasterize(self, plan: Plan, view: View) -> None:
         plan.commands.step(view.step("terrain trace"))
         kernel = self.gpu.kernel("render/terrain/draw.wgsl", "draw")
         bound = view.resources
-        targets = {"nearness_out": bound["solid_nearness"], "ids_out": bound["solid_ids"]}
+        targets = {"solid_depths_out": bound["solid_depths"], "solid_ids_out": bound["solid_ids"]}
         plan.commands.dispatch(kernel, view.size, bound, **targets)
 
     def resolve(self, plan: Plan, view: View) -> None:

@@ -92,7 +92,7 @@ class Cascades:
             side=side,
             origin=eye,
             each=each,
-            nearness_per_metre=1.0 / depth_range,
+            reversed_per_metre=1.0 / depth_range,
         )
 
     def draw(self, plan: Plan, features: Sequence[Feature]) -> None:

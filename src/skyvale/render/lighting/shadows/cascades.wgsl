@@ -11,15 +11,15 @@ struct Cascades {
     up: vec3f,
     side: f32, // Texels.
     origin: vec3f, // The camera, near which the numbers below are small.
-    each: array<vec4f, MOST_CASCADES>, // The texel of `origin`, its nearness, and texels a metre.
-    nearness_per_metre: f32,
+    each: array<vec4f, MOST_CASCADES>, // `origin`'s texel and reversed depth, and texels a metre.
+    reversed_per_metre: f32,
 }
 var<uniform> cascades: Cascades;
 var<storage, read> shadow_depths: array<f32>;
 
 struct ShadowPoint {
     texel: vec2f,
-    nearness: f32,
+    reversed_depth: f32,
     texels_per_metre: f32,
     first: u32,
     inside: f32, // Falls to 0 at the rim of the last cascade.
@@ -41,14 +41,14 @@ fn to_cascade(position: vec3f, normal: vec3f, finest: f32) -> ShadowPoint {
         chosen = select(chosen, cascade, holds);
         index = select(index, finer - 1u, holds);
     }
-    let nearness = chosen.z + dot(offset, lights.each[0].direction) * cascades.nearness_per_metre;
+    let reversed_depth = chosen.z + dot(offset, lights.each[0].direction) * cascades.reversed_per_metre;
     let first = index * u32(cascades.side) * u32(cascades.side);
     // Stepping off the surface, and following its plane, keeps it from shading itself.
     let facing = vec3f(dot(normal, cascades.right), -dot(normal, cascades.up), dot(normal, lights.each[0].direction));
     let texel = chosen.xy + across * chosen.w + 1.5 * facing.xy;
     let bias = (1.0 + 1.5 * abs(facing.z)) / chosen.w;
     let rise = -facing.xy / (max(facing.z, 0.2) * chosen.w);
-    return ShadowPoint(texel, nearness, chosen.w, first, ramp(0.99, 0.9, max(rim.x, rim.y)), bias, rise);
+    return ShadowPoint(texel, reversed_depth, chosen.w, first, ramp(0.99, 0.9, max(rim.x, rim.y)), bias, rise);
 }
 
 // Metres by which the four texels round a spot are nearer the light than the surface there.
@@ -58,7 +58,7 @@ fn caster_heights(point: ShadowPoint, offset: vec2f) -> vec4f {
     let at = point.first + cell.y * side + cell.x;
     let found = vec4f(shadow_depths[at], shadow_depths[at + 1u], shadow_depths[at + side], shadow_depths[at + side + 1u]);
     let surface = point.bias + max(dot(point.rise, offset), 0.0);
-    return select(vec4f(-FAR), (found - point.nearness) / cascades.nearness_per_metre - surface, found > vec4f(0.0));
+    return select(vec4f(-FAR), (found - point.reversed_depth) / cascades.reversed_per_metre - surface, found > vec4f(0.0));
 }
 
 fn lit_share(point: ShadowPoint, offset: vec2f) -> f32 {

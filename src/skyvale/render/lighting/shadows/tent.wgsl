@@ -7,7 +7,7 @@ fn filtered_share(position: vec3f, normal: vec3f, finest: ShadowPoint) -> f32 {
     let weights = mat3x2f(0.5 * (1.0 - t) * (1.0 - t), 0.5 + t - t * t, 0.5 * t * t); // Quadratic B-spline.
     let side = u32(cascades.side);
     let bias = finest.bias + dot(abs(finest.rise), vec2f(0.5));
-    let limit = finest.nearness + bias * cascades.nearness_per_metre;
+    let limit = finest.reversed_depth + bias * cascades.reversed_per_metre;
     var at = finest.first + (u32(middle.y) - 1u) * side + u32(middle.x) - 1u;
     var lit = 0.0;
     for (var row = 0u; row < 3u; row++) {

@@ -70,8 +70,8 @@ def write_truths(plan: Plan, view: View) -> dict[str, Output]:
             plan.gpu.kernel(files, f"write_{name}"),
             (width, -(-height // 4) if name == "labels" else height),
             view.resources,
-            truth_floats=target,
-            truth_words=target,
+            aov_floats=target,
+            aov_words=target,
         )
         results[name] = target, shape, dtype
     return results

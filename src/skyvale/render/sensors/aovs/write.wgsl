@@ -4,8 +4,8 @@
 var<uniform> earlier_view: View;
 var stored_labels: texture_2d<u32>;
 var motions: texture_2d<f32>;
-var<storage, read_write> truth_floats: array<f32>;
-var<storage, read_write> truth_words: array<u32>;
+var<storage, read_write> aov_floats: array<f32>;
+var<storage, read_write> aov_words: array<u32>;
 
 // `nothing.wgsl` replaces these four for a view that shows only sky.
 @default fn first_depth(pixel: vec2u) -> f32 {
@@ -32,7 +32,7 @@ fn is_pixel(id: vec3u) -> bool {
 fn write_depth(@builtin(global_invocation_id) id: vec3u) {
     if is_pixel(id) {
         let depth = first_depth(id.xy);
-        truth_words[pixel_index(id.xy)] = select(0x7f800000u, bitcast<u32>(depth), depth < FAR);
+        aov_words[pixel_index(id.xy)] = select(0x7f800000u, bitcast<u32>(depth), depth < FAR);
     }
 }
 
@@ -41,7 +41,7 @@ fn write_normal(@builtin(global_invocation_id) id: vec3u) {
     if is_pixel(id) {
         let normal = select(vec3f(0.0), first_surface(id.xy).normal, first_depth(id.xy) < FAR);
         for (var axis = 0u; axis < 3u; axis++) {
-            truth_floats[3u * pixel_index(id.xy) + axis] = normal[axis];
+            aov_floats[3u * pixel_index(id.xy) + axis] = normal[axis];
         }
     }
 }
@@ -56,8 +56,8 @@ fn write_labels(@builtin(global_invocation_id) id: vec3u) {
         let index = min(4u * word + byte, size.x * size.y - 1u);
         labels |= first_label(vec2u(index % size.x, index / size.x)) << (8u * byte);
     }
-    if id.x < size.x && word < arrayLength(&truth_words) {
-        truth_words[word] = labels;
+    if id.x < size.x && word < arrayLength(&aov_words) {
+        aov_words[word] = labels;
     }
 }
 
@@ -70,7 +70,7 @@ fn write_instances(@builtin(global_invocation_id) id: vec3u) {
         let planted = kind == KIND_TREE && (word & UNDERGROWTH_BIT) == 0u;
         let counted = (kind == KIND_MESH || planted) && first_label(id.xy) != LABEL_WATER;
         let instance = (word & ID_MASK) + select(1u, 1u << 24u, kind == KIND_TREE);
-        truth_words[pixel_index(id.xy)] = select(0u, instance, counted);
+        aov_words[pixel_index(id.xy)] = select(0u, instance, counted);
     }
 }
 
@@ -83,7 +83,7 @@ fn write_flow(@builtin(global_invocation_id) id: vec3u) {
         let motion = select(vec3f(0.0), textureLoad(motions, id.xy, 0).xyz, moves);
         let offset = (view.position - earlier_view.position - motion) / depth + pixel_ray(here);
         let there = pixel_in(earlier_view, offset, 1e-6);
-        truth_floats[2u * pixel_index(id.xy)] = here.x - there.x;
-        truth_floats[2u * pixel_index(id.xy) + 1u] = here.y - there.y;
+        aov_floats[2u * pixel_index(id.xy)] = here.x - there.x;
+        aov_floats[2u * pixel_index(id.xy) + 1u] = here.y - there.y;
     }
 }
