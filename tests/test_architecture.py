@@ -4,6 +4,7 @@ import ast
 import re
 import subprocess
 import sys
+from collections import Counter
 from graphlib import CycleError, TopologicalSorter
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import skyvale
+from skyvale.gpu.wgsl import declarations_of
 
 PACKAGE = Path(skyvale.__file__).parent
 # From the bottom up. A part imports only itself and the rows before its own. A module belongs to
@@ -211,3 +213,18 @@ def test_one_file_uses_the_private_names_of_wgpu():
 def test_building_a_scene_loads_no_driver():
     code = "import sys, skyvale as sv; sv.Scene(); sv.physical_sky(); print('wgpu' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_every_wgsl_file_imports_the_defaults_of_its_hooks():
+    paths = [path.relative_to(PACKAGE).as_posix() for path in PACKAGE.rglob("*.wgsl")]
+    marks = {each.mark for path in paths for each in declarations_of(path).values()}  # It raises.
+    assert "hook" in marks
+
+
+def test_every_wgsl_function_is_used():
+    """An override that is both misspelt and unmarked is a function that nothing calls."""
+    paths = [*PACKAGE.rglob("*.wgsl"), *PACKAGE.rglob("*.py")]
+    text = "".join(path.read_text(encoding="utf-8") for path in paths)
+    mentions = Counter(re.findall(r"\w+", text))
+    functions = re.findall(r"^(?:@compute.*\nfn|fn (\w+))", text, re.M)  # Kernels give "".
+    assert not [name for name in functions if mentions[name] == 1]

@@ -30,6 +30,7 @@ fn paint(@builtin(global_invocation_id) id: vec3u) {
     textureStore(picture, id.xy, vec4f(vec3f(id), 1.0));
 }
 """
+HOOK = "@hook fn extra() -> f32 { return 1000.0; }"
 
 
 def given(slot):
@@ -39,7 +40,7 @@ def given(slot):
 
 
 def test_each_dispatch_sees_its_own_uniforms(gpu, commands):
-    kernel = gpu.kernel((), "add", SOURCE + "fn extra() -> f32 { return 1000.0; }", GAIN=2.0)
+    kernel = gpu.kernel((), "add", SOURCE + HOOK, GAIN=2.0)
     sums = Buffer(gpu, 12)
     for slot in range(3):
         commands.dispatch(kernel, 1, sums=sums, given=given(slot))
@@ -100,6 +101,20 @@ def test_only_what_an_entry_reaches_is_bound():
 def test_a_name_declared_twice_is_refused():
     with pytest.raises(NameError, match="sums"):
         assemble((), ("add",), SOURCE + "fn sums() {}")
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        (HOOK.replace("extra", "exrta"), "hook 'exrta' overrides no @default.*'extra'"),
+        ("@hook fn paint() {}", "hook 'paint' overrides no @default"),
+        (HOOK.replace("@hook", ""), "'extra' is declared twice"),
+        (HOOK + HOOK.replace("1000", "2000"), "'extra' is declared twice"),
+    ],
+)
+def test_a_hook_must_be_the_one_that_overrides_a_default(more, message):
+    with pytest.raises(NameError, match=message):
+        assemble((), ("add",), SOURCE + more)
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,12 @@
 """Assembling a WGSL module from files.
 
-Our files are WGSL with five additions:
+Our files are WGSL with six additions:
 
 - `#import "render/frame/view.wgsl"` brings in a file, once, by its path in the package.
 - Resources are declared without `@group` and `@binding`, and are bound by their names.
 - `override NAME: type = value;` becomes a `const`, with the value that the caller gives.
-- A declaration marked `@default` gives way to an unmarked one of the same name.
+- A declaration marked `@default` is used unless another takes its place.
+- One marked `@hook` takes the place of the `@default` of its name, and is an error without one.
 - A kernel marked `@uneven` costs much more in some places than in others: see interleaving.py.
 
 Only what the entry points reach is kept, so an import costs neither time nor bindings.
@@ -19,6 +20,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from skyvale.core.errors import near_miss
+
 PACKAGE = Path(__file__).parent.parent
 Constant = bool | int | float
 
@@ -26,6 +29,7 @@ _COMMENT = re.compile(r"//[^\n]*")
 _IMPORT = re.compile(r'^#import "([^"]+)"', re.MULTILINE)
 _DIRECTIVE = re.compile(r"^(?:enable |diagnostic\()[^;]*;", re.MULTILINE)
 _HEAD = re.compile(r"\b(fn|struct|alias|const|override|var)\b\s*(?:<([^>]*)>)?\s*(\w+)")
+_MARK = re.compile(r"(?:@(default|hook|uneven)\b)?(.*)", re.DOTALL)
 _NAME = re.compile(r"(?<![.\w@])[A-Za-z_]\w*")
 _LOCAL = re.compile(r"\b(?:let|var|const)\s+(\w+)")
 _LABEL = re.compile(r"(\w+)\s*:")
@@ -38,8 +42,11 @@ class Declaration:
     text: str
     uses: frozenset[str]
     space: str  # Of a `var`: "uniform", "storage,read" and so on; empty for a texture or sampler.
-    is_default: bool
-    is_uneven: bool
+    mark: str  # "default", "hook", "uneven" or nothing.
+
+    @property
+    def is_uneven(self) -> bool:
+        return self.mark == "uneven"
 
 
 @dataclass(frozen=True)
@@ -100,9 +107,8 @@ def _declaration(text: str) -> Declaration:
     elif keyword == "fn":
         own.update(_LABEL.findall(text.partition("{")[0]), _LOCAL.findall(text))
     uses = frozenset(_NAME.findall(text)) - own
-    body = text.removeprefix("@default").removeprefix("@uneven")
-    marks = text.startswith("@default"), text.startswith("@uneven")
-    return Declaration(keyword, name, body, uses, space.replace(" ", ""), *marks)
+    mark, body = _MARK.findall(text)[0]
+    return Declaration(keyword, name, body, uses, space.replace(" ", ""), mark)
 
 
 def _parse(text: str) -> _Source:
@@ -129,13 +135,17 @@ def _sources(paths: tuple[str, ...], generated: str) -> list[_Source]:
 
 def _by_name(sources: list[_Source]) -> dict[str, Declaration]:
     found: dict[str, Declaration] = {}
+    hooks: dict[str, Declaration] = {}
     for declaration in (d for source in sources for d in source.declarations):
-        other = found.setdefault(declaration.name, declaration)
-        if other.is_default and not declaration.is_default:
-            found[declaration.name] = declaration
-        elif other.text != declaration.text and other.is_default == declaration.is_default:
+        alike = hooks if declaration.mark == "hook" else found
+        other = alike.setdefault(declaration.name, declaration)
+        if (other.text, other.mark) != (declaration.text, declaration.mark):
             raise NameError(f"'{declaration.name}' is declared twice in WGSL")
-    return found
+    for name in hooks:
+        if name not in found or found[name].mark != "default":
+            defaults = [each.name for each in found.values() if each.mark == "default"]
+            raise NameError(f"the hook '{name}' overrides no @default{near_miss(name, defaults)}")
+    return found | hooks
 
 
 def declarations_of(path: str) -> dict[str, Declaration]:

@@ -8,7 +8,7 @@ var<uniform> pixel_list: PixelList;
 var<uniform> pixel_counts: PixelCounts;
 var<storage, read> pixel_blocks: array<u32>;
 
-fn shaded_pixel(thread: vec3u) -> Pixel {
+@hook fn shaded_pixel(thread: vec3u) -> Pixel {
     let slot = (thread.x >> 3u) + thread.y * GROUPS_A_ROW * 8u;
     let count = pixel_counts.lists[pixel_list.index].w;
     let entry = pixel_blocks[list_start(pixel_list.index) + min(slot, count - 1u)];

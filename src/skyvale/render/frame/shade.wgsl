@@ -1,7 +1,7 @@
 // How much light reaches a point, from the lights and from all round.
+#import "gpu/library/math.wgsl"
 #import "render/frame/ground.wgsl"
 #import "render/frame/lights.wgsl"
-#import "gpu/library/math.wgsl"
 #import "render/frame/skylight.wgsl"
 
 // The albedo of the land that hides the lower sky, or 0 where there is none.

@@ -1,5 +1,5 @@
 // Rasterises strokes, a thread each, and the plane that grass stands on where there is no terrain.
-#import "render/raster/rasterize.wgsl"
+#import "render/frame/shapes.wgsl"
 #import "render/grass/plants.wgsl"
 #import "render/grass/stroke.wgsl"
 

@@ -2,6 +2,6 @@
 // if it had been stored, so the picture is the same.
 #import "render/lighting/light.wgsl"
 
-fn store_surface_words(pixel: Pixel, words: vec4u) {
+@hook fn store_surface_words(pixel: Pixel, words: vec4u) {
     light_pixel(pixel, unpack_surface(words));
 }

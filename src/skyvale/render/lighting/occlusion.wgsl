@@ -1,6 +1,7 @@
 // Ambient occlusion from the depth map. Each pair of opposite taps measures how far the surface
 // folds up round the pixel, which is nothing for any plane, so no normals are needed.
 #import "render/frame/surface.wgsl"
+#import "render/lighting/light.wgsl"
 
 override PAIRS: u32 = 4u;
 const OCCLUSION_REACH = 0.6; // Metres, within limits on its share of the picture.
@@ -43,7 +44,7 @@ fn find_occlusion(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-fn nearby_shade(pixel: vec2u, depth: f32) -> f32 {
+@hook fn nearby_shade(pixel: vec2u, depth: f32) -> f32 {
     var sums = vec2f(1e-6);
     for (var corner = 0u; corner < 4u; corner++) {
         let at = min(pixel + vec2u(corner & 1u, corner >> 1u), vec2u(view.size) - 1u);

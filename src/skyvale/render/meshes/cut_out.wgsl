@@ -6,7 +6,7 @@ override HAS_ALPHAS: bool = false; // Whether any mesh's colours do.
 const ALPHA_SLACK = 0.999; // An alpha that equals the cutoff is kept, though half floats round it.
 
 // Alpha is read from the full-size image, so holes take the same share of a surface at any distance.
-fn raster_fragment(given: Fragment) -> Fragment {
+@hook fn raster_fragment(given: Fragment) -> Fragment {
     let weights = vec3f(1.0 - given.weights.x - given.weights.y, given.weights);
     let attributes = load_attributes(given.data.xyz, 1u);
     var alpha = 1.0;

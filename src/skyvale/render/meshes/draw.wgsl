@@ -1,5 +1,5 @@
 // A workgroup a cluster.
-#import "render/raster/rasterize.wgsl"
+#import "render/frame/shapes.wgsl"
 #import "render/meshes/cull.wgsl"
 
 override ONE_SIDED: bool = false; // Whether any material is.

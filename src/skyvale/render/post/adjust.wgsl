@@ -1,6 +1,7 @@
 // Godot's adjustments, which follow the tone mapper and work on sRGB-encoded colour.
 
 #import "render/frame/color.wgsl"
+#import "render/post/develop.wgsl"
 
 struct Adjustments {
     brightness: f32,
@@ -31,7 +32,7 @@ fn corrected(color: vec3f) -> vec3f {
     return color;
 }
 
-fn adjusted(color: vec3f) -> vec3f {
+@hook fn adjusted(color: vec3f) -> vec3f {
     let contrasted = mix(vec3f(0.5), srgb_from_linear(color * adjustments.brightness), adjustments.contrast);
     let grey = vec3f(dot(contrasted, vec3f(1.0 / 3.0)));
     return linear_from_srgb(corrected(saturate(mix(grey, contrasted, adjustments.saturation))));

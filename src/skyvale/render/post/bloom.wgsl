@@ -1,4 +1,5 @@
 // Light that the lens scatters: each pixel gives up a share, and gets that share of the halo.
+#import "render/post/develop.wgsl"
 
 struct Bloom { share: f32 }
 
@@ -6,7 +7,7 @@ var<uniform> bloom: Bloom;
 var halo: texture_2d<f32>;
 var linear_clamp: sampler;
 
-fn with_bloom(light: vec4f, pixel: vec2i) -> vec4f {
+@hook fn with_bloom(light: vec4f, pixel: vec2i) -> vec4f {
     let uv = (vec2f(pixel) + 0.5) / vec2f(4u * textureDimensions(halo));
     return mix(light, textureSampleLevel(halo, linear_clamp, uv, 0.0), bloom.share);
 }

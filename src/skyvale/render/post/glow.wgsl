@@ -1,5 +1,6 @@
 // Blending Godot's glow into the picture.
 
+#import "render/post/develop.wgsl"
 #import "render/post/tone.wgsl"
 
 struct GlowBlend { intensity: f32 }
@@ -22,7 +23,7 @@ fn soft_light(base: vec3f, amount: vec3f) -> vec3f {
     return select(mix(base, lifted, saturate(amount)), base, base > vec3f(1.0));
 }
 
-fn tone_mapped_with_glow(light: vec3f, pixel: vec2i) -> vec3f {
+@hook fn tone_mapped_with_glow(light: vec3f, pixel: vec2i) -> vec3f {
     let uv = (vec2f(pixel) + 0.5) / vec2f(textureDimensions(scene_light));
     let glow = glow_blend.intensity * textureSampleLevel(glow_sum, linear_clamp, uv, 0.0).rgb;
     var blended = light + glow;

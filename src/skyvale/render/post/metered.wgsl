@@ -1,5 +1,6 @@
 // Applying what the meter read.
 
+#import "render/post/develop.wgsl"
 #import "render/post/display.wgsl"
 
 struct Reading {
@@ -15,7 +16,7 @@ const NIGHT_SATURATION = 0.33;
 
 // Rods see no colour, and what they see is felt as blue (Jensen et al. 2000, "Night rendering").
 // Whatever is bright enough for the cones, a lamp or the last of the sunset, keeps its colour.
-fn metered(light: vec3f) -> vec3f {
+@hook fn metered(light: vec3f) -> vec3f {
     let level = max(luminance(light), 0.0);
     let rods = reading.night / (1.0 + level / (DAY_LIGHT / 64.0));
     return reading.gain * mix(light, level * NIGHT_TINT, rods * (1.0 - NIGHT_SATURATION));

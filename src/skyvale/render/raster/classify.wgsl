@@ -1,6 +1,7 @@
 // Turns the rasteriser's buffers into the depth map and the lists of pixels.
 #import "gpu/library/noise.wgsl"
 #import "render/frame/lists.wgsl"
+#import "render/frame/water.wgsl"
 
 override LISTS_IMPOSTORS: bool = false;
 
@@ -9,16 +10,6 @@ struct Counter { groups: array<u32, 3>, length: atomic<u32> }
 var<storage, read_write> counters: array<Counter, LISTS>;
 var<storage, read_write> blocks_out: array<u32>;
 var depth_out: texture_storage_2d<r32float, write>;
-
-// The depth at which a ray meets water, or FAR.
-@default fn water_depth(ray: vec3f) -> f32 {
-    return FAR;
-}
-
-// Whether a solid shows through the water in front of it.
-@default fn bed_shows(ray: vec3f, water: f32, solid: f32) -> bool {
-    return false;
-}
 
 // False if an earlier sample of the pixel has shaded the surface with this name.
 @default fn is_new_surface(pixel: vec2u, name: u32) -> bool {

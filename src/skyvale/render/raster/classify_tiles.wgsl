@@ -3,7 +3,7 @@
 
 var<workgroup> next_slots: array<atomic<u32>, LISTS>;
 
-fn take_slot(list: u32) -> u32 {
+@hook fn take_slot(list: u32) -> u32 {
     return atomicAdd(&next_slots[list], 1u);
 }
 

@@ -4,7 +4,7 @@
 var<storage, read_write> raster_wide_depths: array<atomic<u64>>;
 var<storage, read_write> raster_wide_ids: array<atomic<u64>>;
 
-fn raster_store(texel: u32, key: u32, id: vec2u) {
+@hook fn raster_store(texel: u32, key: u32, id: vec2u) {
     if key >= atomicLoad(&raster_depths[2u * texel + 1u]) {
         let high = u64(key) << 32u;
         atomicMax(&raster_wide_depths[texel], high | u64(id.y));

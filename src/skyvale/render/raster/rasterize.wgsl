@@ -1,12 +1,9 @@
-// The compute rasteriser. `View.rasterize` runs a kernel that calls `raster_triangle` or `raster_card`
-// twice: first the nearest depth wins each pixel, then the shapes at that depth leave their ids.
-// With raster_once.wgsl, the first stage does both.
+// The compute rasteriser. A batch's kernel runs twice: first the nearest depth wins each pixel, then
+// the shapes at that depth leave their ids. With one_stage.wgsl, the first stage does both.
 //
 // Edges are homogeneous (Olano and Greer 1997), so a shape may cross the near plane unclipped.
 // A thread scans a small shape itself, and lists a large one, tile by tile, for `raster_large`.
-// Both sides are drawn. Each call is compiled in, so make one call, in a loop if need be.
-#import "render/frame/ids.wgsl"
-#import "render/frame/view.wgsl"
+#import "render/frame/shapes.wgsl"
 
 override RASTER_LARGE_PIXELS: f32 = 128.0;
 override RASTER_TILE: i32 = 64;
@@ -16,35 +13,6 @@ override RASTER_HUGE_PIXELS: f32 = 2048.0; // That a shape covers, where the abo
 override RASTER_LONG_EDGES: bool = false; // Whether shapes may be far longer than their distance.
 const RASTER_OVERLAP = 1.0 / 512.0; // Pixels by which edges grow, so rounding opens no cracks.
 const RASTER_ROUNDING = 1.2e-7; // 2^-23: the share of a product that an edge's sums may be off by.
-
-struct Fragment {
-    pixel: vec2u,
-    weights: vec2f, // Of the second and third corners; for a card, 0 to 1 along each side.
-    reversed_depth: f32,
-    id: vec2u,
-    data: vec4u, // As the shape was given it.
-}
-
-// Cuts out or displaces a fragment: set `reversed_depth` to 0 to drop it, or change it or `id`.
-@default fn raster_fragment(fragment: Fragment) -> Fragment {
-    return fragment;
-}
-
-// `reversed_depth` after a move of `metres` towards the view.
-fn nearer_by(reversed_depth: f32, metres: f32) -> f32 {
-    let perspective = view.near / max(view.near / reversed_depth - metres, view.near);
-    return select(perspective, reversed_depth - metres * view.reversed_per_metre, view.orthographic > 0.0);
-}
-
-struct RasterShape {
-    a: vec4f,
-    b: vec4f,
-    c: vec4f,
-    data: vec4u,
-    id: vec2u,
-    is_card: u32,
-    tile: u32, // In the list: its left and top pixel, 16 bits each.
-}
 
 // Large shapes fill the even slots and huge ones the odd, so that a crowd of the first kind, which
 // threads can still scan quickly, never turns away the second. `groups` dispatches `raster_large`.
@@ -179,7 +147,7 @@ fn raster_planes(shape: RasterShape) -> RasterPlanes {
     }
 }
 
-fn raster_write(given: Fragment) {
+@hook fn raster_write(given: Fragment) {
     let fragment = raster_fragment(given);
     let texel = fragment.pixel.y * u32(view.size.x) + fragment.pixel.x;
     let limit = dot(view.nearest, vec3f(vec2f(fragment.pixel) + 0.5, 1.0));
@@ -231,7 +199,7 @@ fn raster_defer(shape: RasterShape, planes: RasterPlanes, last: vec2i, tier: u32
     return true;
 }
 
-fn rasterize(shape: RasterShape) {
+@hook fn rasterize(shape: RasterShape) {
     let planes = raster_planes(shape);
     let box = vec2f(max(planes.high - planes.low + 1, vec2i(0)));
     let large = box.x * box.y > RASTER_LARGE_PIXELS;
@@ -241,16 +209,6 @@ fn rasterize(shape: RasterShape) {
     let overflowed = 2u * raster_lists[raster_stage.list].counted[tier] > arrayLength(&raster_shapes);
     let here = box.x > 0.0 && (!large || select(!listed, overflowed, leaves_ids()));
     raster_scan(shape, planes, planes.low, select(vec2i(-1), planes.high, here), vec2i(0), vec2i(1));
-}
-
-// Corners come from `project`, and the id from `make_id`.
-fn raster_triangle(a: vec4f, b: vec4f, c: vec4f, id: vec2u, data: vec4u) {
-    rasterize(RasterShape(a, b, c, data, id, 0u, 0u));
-}
-
-// A parallelogram: a corner from `project`, and two sides from `project_offset`.
-fn raster_card(corner: vec4f, first_side: vec4f, second_side: vec4f, id: vec2u, data: vec4u) {
-    rasterize(RasterShape(corner, corner + first_side, corner + second_side, data, id, 1u, 0u));
 }
 
 // Sizes the dispatch of `raster_large` for each list, and empties the list for the next view.

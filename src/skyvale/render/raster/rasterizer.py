@@ -18,7 +18,7 @@ from skyvale.render.frame.world import Job
 Threads = int | tuple[int, ...] | Indirect
 
 _RASTERIZE = "render/raster/rasterize.wgsl"
-_ONCE = "render/raster/one_stage.wgsl"
+_ONE_STAGE = "render/raster/one_stage.wgsl"
 _MOST_BATCHES = 32  # The workgroup size of `raster_count_groups`.
 _SHAPE_BYTES, _LIST_BYTES = 80, 48
 _PIXELS_A_TILE = 16  # A larger picture gets more room in a list.
@@ -94,8 +94,7 @@ class Rasterizer:
         has_ids: bool,
     ) -> None:
         stages = range(self._stages(has_ids))
-        if has_ids and self.gpu.has_wide_atomics:
-            paths += (_ONCE,)
+        paths += (_ONE_STAGE if has_ids and self.gpu.has_wide_atomics else _RASTERIZE,)
 
         def kernel(name: str, **stage: int) -> Kernel:
             return self.gpu.kernel(paths, name, "", **self._tuning, **constants, **stage)

@@ -1,6 +1,7 @@
 // Several samples a pixel, each from its own drawing of the view.
 #import "render/frame/color.wgsl"
 #import "render/frame/pixels.wgsl"
+#import "render/raster/classify.wgsl"
 
 struct Sample { index: u32, count: u32 }
 var<uniform> sample: Sample;
@@ -12,7 +13,7 @@ var sample_1: texture_2d<f32>;
 var sample_2: texture_2d<f32>;
 var sample_3: texture_2d<f32>;
 
-fn is_new_surface(pixel: vec2u, name: u32) -> bool {
+@hook fn is_new_surface(pixel: vec2u, name: u32) -> bool {
     let earlier = vec4u(0u, 1u, 2u, 3u) < vec4u(sample.index);
     let names = select(vec4u(name), sample_names[pixel_index(pixel)], earlier);
     sample_names[pixel_index(pixel)] = names;

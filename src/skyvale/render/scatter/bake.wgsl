@@ -34,7 +34,7 @@ fn sitting_card(part: Part, pose: Sitting) -> Card {
 }
 
 // What reaches past its own frame is cut off.
-fn may_cover(fragment: Fragment) -> bool {
+@hook fn may_cover(fragment: Fragment) -> bool {
     let tile = fragment.pixel / vec2u(FRAME);
     return tile.x + 256u * tile.y == (fragment.id.x & ID_MASK);
 }

@@ -1,5 +1,6 @@
 // Culling in a view that already holds the depth of a terrain.
 #import "render/frame/pixels.wgsl"
+#import "render/scatter/cull.wgsl"
 #import "render/scatter/tree.wgsl"
 
 fn terrain_hides(point: vec3f, margin: f32) -> bool {
@@ -10,7 +11,7 @@ fn terrain_hides(point: vec3f, margin: f32) -> bool {
 }
 
 // Ground that hides a point hides all below it, so the two upper corners decide.
-fn is_hidden(tree: Tree, pixels: f32, width: f32) -> bool {
+@hook fn is_hidden(tree: Tree, pixels: f32, width: f32) -> bool {
     let radius = tree.height * models.each[tree.model].radius * max(width, 1.0);
     let top = tree.foot + vec3f(0.0, tree.height * (1.1 + 1.5 * detail.samples / pixels), 0.0);
     let aside = radius * normalize(cross(top - view.position, vec3f(0.0, 1.0, 0.0)) + 1e-6);

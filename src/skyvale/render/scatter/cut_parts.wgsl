@@ -1,5 +1,5 @@
 // Rasterising the card of a part.
-#import "render/raster/rasterize.wgsl"
+#import "render/frame/shapes.wgsl"
 #import "render/scatter/parts.wgsl"
 
 var foliage_masks: texture_2d<f32>;
@@ -19,7 +19,7 @@ fn raster_part(part: Part, card: Card, to_view: vec3f, corner: vec4f, across: ve
     return true;
 }
 
-fn raster_fragment(given: Fragment) -> Fragment {
+@hook fn raster_fragment(given: Fragment) -> Fragment {
     let kind = given.data.x;
     let cone = bitcast<vec2f>(given.data.zw);
     let size = textureDimensions(foliage_masks);

@@ -1,5 +1,5 @@
 // Far plants: a thread an impostor.
-#import "render/raster/rasterize.wgsl"
+#import "render/frame/shapes.wgsl"
 #import "render/scatter/impostors.wgsl"
 #import "render/scatter/lists.wgsl"
 
@@ -62,7 +62,7 @@ fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
 }
 
 // One picture gives way to the next along a line that climbs the tree, so that none pops.
-fn raster_fragment(given: Fragment) -> Fragment {
+@hook fn raster_fragment(given: Fragment) -> Fragment {
     let span = unpack2x16unorm(given.data.y);
     let numbers = bitcast<vec2f>(given.data.zw);
     let width = f32(given.data.x >> 24u) / 255.0;

@@ -1,6 +1,6 @@
 // One tree: where it stands, how it sways, and how finely a view draws it.
-#import "render/frame/ids.wgsl"
 #import "gpu/library/noise.wgsl"
+#import "render/frame/ids.wgsl"
 #import "render/frame/view.wgsl"
 #import "render/frame/wind.wgsl"
 #import "render/scatter/types.wgsl"

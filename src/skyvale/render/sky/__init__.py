@@ -164,7 +164,9 @@ class SkyRenderer:
         bound = {name: view.resources[name] for name in ("sky_inputs", "sky_canvas")}
         canvas = ScreenCanvas(plan, view)
         if shown is None or clear:
-            canvas.record(commands, 1, (SCREEN,), "", constants, False, **bound)
+            canvas.record(
+                commands, 1, (SCREEN, "render/sky/flat.wgsl"), "", constants, False, **bound
+            )
             return
         constants["HIDDEN_SUNS"] = shown.hidden_suns
         constants["SKY_DEBANDING"] = debands(shown.paint)

@@ -12,11 +12,11 @@ struct BakeTile {
     share: f32,  // Of this sample; the samples so far have the rest.
 }
 
-alias Texel = vec4u;
+@hook alias Texel = vec4u;
 var<uniform> bake_tile: BakeTile;
-var sky_image: texture_storage_2d<rgba32uint, write>;
-var half_res_image: texture_2d<u32>;
-var quarter_res_image: texture_2d<u32>;
+@hook var sky_image: texture_storage_2d<rgba32uint, write>;
+@hook var half_res_image: texture_2d<u32>;
+@hook var quarter_res_image: texture_2d<u32>;
 var samples_so_far: texture_2d<u32>;
 
 override BAKE_AVERAGES: bool = false;
@@ -25,7 +25,7 @@ fn read_reduced(picture: texture_2d<u32>, ray: SkyRay) -> vec4f {
     return bitcast<vec4f>(textureLoad(picture, vec2u(ray.spot), 0));
 }
 
-fn host_pixel_angle() -> f32 {
+@hook fn host_pixel_angle() -> f32 {
     return select(2.0, PI, BAKE_PANORAMA) / bake_tile.picture.y;
 }
 

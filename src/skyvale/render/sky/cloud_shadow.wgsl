@@ -1,6 +1,7 @@
 // A sky's `cloud_shadow`, kept in a map that faces the first light.
 
 #import "render/frame/color.wgsl"
+#import "render/frame/skylight.wgsl"
 #import "render/sky/inputs.wgsl"
 
 struct CloudMap {
@@ -13,7 +14,7 @@ var cloud_shadows: texture_2d<f32>;
 var cloud_sampler: sampler; // It mirrors, so land beyond the map has shadows of the same kind.
 var cloud_shadows_out: texture_storage_2d<rgba8unorm, write>;
 
-fn cloud_shadow_at(position: vec3f) -> f32 {
+@hook fn cloud_shadow_at(position: vec3f) -> f32 {
     let uv = vec4f(position, 1.0) * cloud_map.to_uv;
     return textureSampleLevel(cloud_shadows, cloud_sampler, uv, 0.0).r;
 }

@@ -1,7 +1,7 @@
 // How much of a sun the sky makes plausible, for the lights with `dims_with_sky`.
 
-#import "render/frame/lights.wgsl"
 #import "gpu/library/math.wgsl"
+#import "render/frame/lights.wgsl"
 #import "render/frame/night.wgsl"
 #import "render/sky/map_light.wgsl"
 #import "render/sky/tints.wgsl"

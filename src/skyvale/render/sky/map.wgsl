@@ -11,7 +11,7 @@ fn read_reduced(picture: texture_2d<f32>, ray: SkyRay) -> vec4f {
     return vec4f(value.rgb * sky_canvas.unit, value.a);
 }
 
-fn host_pixel_angle() -> f32 {
+@hook fn host_pixel_angle() -> f32 {
     return sqrt(4.0 * PI) / (sky_area.size.x - 2.0 * MAP_BORDER);
 }
 

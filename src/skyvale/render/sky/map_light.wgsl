@@ -24,7 +24,7 @@ fn sky_level(place: vec4f, point: vec2f) -> vec3f {
     return textureSampleLevel(sky_map, linear_clamp, map_uv(place, point), 0.0).rgb;
 }
 
-fn sky_radiance(direction: vec3f, roughness: f32) -> vec3f {
+@hook fn sky_radiance(direction: vec3f, roughness: f32) -> vec3f {
     let width = roughness * roughness / sky_levels.first_alpha;
     let level = clamp(min(width, 1.0 + log2(max(width, 1.0))), 0.0, sky_levels.last - 1e-4);
     let point = sky_point(direction);
@@ -33,11 +33,11 @@ fn sky_radiance(direction: vec3f, roughness: f32) -> vec3f {
     return skylight.reflected + skylight.reflected_gain * mix(finer, coarser, fract(level));
 }
 
-fn sky_irradiance(normal: vec3f) -> vec3f {
+@hook fn sky_irradiance(normal: vec3f) -> vec3f {
     return skylight.ambient + skylight.ambient_gain * sky_level(sky_levels.diffuse_place, sky_point(normal));
 }
 
-fn sky_haze_color(direction: vec3f) -> vec3f {
+@hook fn sky_haze_color(direction: vec3f) -> vec3f {
     // Most skies paint dark ground below the horizon, so the tap stays 6° above it.
     let height = max(direction.y, 0.0);
     let lifted = vec3f(direction.x, sqrt(height * height + 0.011), direction.z);

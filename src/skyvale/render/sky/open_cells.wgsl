@@ -38,7 +38,7 @@ fn find_open_cells(@builtin(global_invocation_id) cell: vec3u) {
     }
 }
 
-fn is_needed(texel: vec2u) -> bool {
+@hook fn is_needed(texel: vec2u) -> bool {
     let pixel = (vec2f(texel) + 0.5) / sky_area.size * view.size;
     let last = vec2f(textureDimensions(open_cells) - 1u);
     let first = vec2u(clamp(pixel / f32(CELL) - 0.5, vec2f(0.0), last));

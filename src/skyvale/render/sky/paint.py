@@ -31,7 +31,7 @@ Check = Callable[[], None]
 
 # By how much each reduced pass divides the size: its render mode, and its name in WGSL.
 _REDUCED = {4: ("use_quarter_res_pass", "quarter_res"), 2: ("use_half_res_pass", "half_res")}
-_READ_REDUCED = "\nfn {0}_at(ray: SkyRay) -> vec4f {{ return read_reduced({0}_image, ray); }}"
+_READ_REDUCED = "\n@hook fn {0}_at(ray: SkyRay) -> vec4f {{ return read_reduced({0}_image, ray); }}"
 _MANY_PIXELS = 800_000
 _KEPT_VARIANTS = 32
 

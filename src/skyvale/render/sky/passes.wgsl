@@ -1,11 +1,12 @@
 // What every pass of a sky shader shares: its inputs, and what Godot does to its outputs.
 //
 // A canvas file says where the texels look. It defines `fn shade(texel: vec2u) -> Texel`, and
-// `fn read_reduced(picture, ray) -> vec4f` if it has half and quarter passes.
+// `fn read_reduced(picture, ray) -> vec4f` if it has half and quarter passes. `sky_main` comes from
+// the translated shader, or from flat.wgsl.
 
+#import "gpu/library/math.wgsl"
 #import "render/frame/color.wgsl"
 #import "render/frame/horizon.wgsl"
-#import "gpu/library/math.wgsl"
 #import "render/sky/inputs.wgsl"
 #import "render/sky/octahedron.wgsl"
 
@@ -42,17 +43,6 @@ struct SkyRay {
     screen_uv: vec2f,
     pixel: vec2f,
     spot: vec2f,  // Where the reduced passes are read, in the canvas's own terms.
-}
-
-@default struct SkyInput {
-    eyedir: vec3f, sky_coords: vec2f, screen_uv: vec2f, fragcoord: vec4f,
-    half_res_color: vec4f, quarter_res_color: vec4f,
-}
-@default struct SkyOutput { color: vec3f, alpha: f32, fog: vec4f }
-
-// With no shader the gain is the colour.
-@default fn sky_main(input: SkyInput) -> SkyOutput {
-    return SkyOutput(vec3f(1.0), 1.0, vec4f(0.0));
 }
 
 @default var half_res_image: texture_2d<f32>;

@@ -18,7 +18,7 @@ fn radiance_level(point: vec2f, level: u32) -> vec4f {
     return vec4f(stored.rgb * radiance_levels.unit, stored.a);
 }
 
-fn radiance_at(direction: vec3f, lod: f32) -> vec4f {
+@hook fn radiance_at(direction: vec3f, lod: f32) -> vec4f {
     let point = square_point(direction);
     if lod <= 0.0 {
         return radiance_level(point, 0u);

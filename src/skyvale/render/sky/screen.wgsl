@@ -19,7 +19,7 @@ fn interpolated_uv(texel: vec2f) -> vec2f {
     return 0.5 * ((texel * high + (0.5 * step - 1.0)) + texel * (step - high)) + 0.5;
 }
 
-fn host_pixel_angle() -> f32 {
+@hook fn host_pixel_angle() -> f32 {
     let middle = 0.5 * view.size;
     let below = middle + vec2f(0.0, view.size.y / sky_area.size.y);
     return distance(canvas_direction(pixel_ray(middle)), canvas_direction(pixel_ray(below)));

@@ -7,7 +7,7 @@ fn read_reduced(picture: texture_2d<f32>, ray: SkyRay) -> vec4f {
     return textureSampleLevel(picture, linear_clamp, ray.spot, 0.0);
 }
 
-fn host_pixel_angle() -> f32 {
+@hook fn host_pixel_angle() -> f32 {
     return PI / sky_area.size.y;
 }
 

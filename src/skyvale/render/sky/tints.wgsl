@@ -1,12 +1,13 @@
 // What the sky leaves of each light's colour.
 
 #import "render/frame/lights.wgsl"
+#import "render/frame/skylight.wgsl"
 
 struct LightTints { each: array<vec4f, MOST_LIGHTS> }
 
 var<uniform> light_tints: LightTints;
 var<storage, read_write> light_tints_out: LightTints;
 
-fn light_transmittance(index: u32) -> vec3f {
+@hook fn light_transmittance(index: u32) -> vec3f {
     return light_tints.each[index].rgb;
 }

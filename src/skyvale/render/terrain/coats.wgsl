@@ -2,7 +2,7 @@
 #import "render/terrain/layers.wgsl"
 #import "render/terrain/lookup.wgsl"
 
-fn uncoated_share(xz: vec2f, covers: vec4f) -> f32 {
+@hook fn uncoated_share(xz: vec2f, covers: vec4f) -> f32 {
     let position = vec3f(xz.x, ground_height(xz), xz.y);
     let scree = textureSampleLevel(ground_minerals, ground_sampler, cover_uv(cover_place(xz).at), 0.0).y;
     let site = site_at(position, ground_normal(xz).y, covers, scree);

@@ -5,11 +5,11 @@
 
 var ground_shade: texture_2d<u32>;
 
-fn ground_height(xz: vec2f) -> f32 {
+@hook fn ground_height(xz: vec2f) -> f32 {
     return atlas_height(atlas_place(xz).at);
 }
 
-fn ground_normal(xz: vec2f) -> vec3f {
+@hook fn ground_normal(xz: vec2f) -> vec3f {
     let uv = cover_uv(cover_place(xz).at);
     return relief_normal(textureSampleLevel(ground_relief, ground_sampler, uv, 0.0));
 }
@@ -18,12 +18,12 @@ fn ground_normal(xz: vec2f) -> vec3f {
     return 1.0;
 }
 
-fn ground_cover(xz: vec2f) -> GroundCover {
+@hook fn ground_cover(xz: vec2f) -> GroundCover {
     let cover = textureSampleLevel(ground_covers, ground_sampler, cover_uv(cover_place(xz).at), 0.0);
     return GroundCover(cover.x * f32(is_over_land(xz)) * uncoated_share(xz, cover), cover.y, cover.z, cover.w);
 }
 
-fn terrain_openness(position: vec3f) -> f32 {
+@hook fn terrain_openness(position: vec3f) -> f32 {
     return textureSampleLevel(ground_relief, ground_sampler, cover_uv(cover_place(position.xz).at), 0.0).z;
 }
 
@@ -31,7 +31,7 @@ fn shade_at(texel: vec2u) -> vec2f {
     return unpack2x16float(textureLoad(ground_shade, texel.yx, 0).x);
 }
 
-fn terrain_shadow(position: vec3f) -> f32 {
+@hook fn terrain_shadow(position: vec3f) -> f32 {
     let at = shade_texel(position.xz);
     let first = mix(shade_at(vec2u(at)), shade_at(vec2u(at) + vec2u(1u, 0u)), fract(at.x));
     let second = mix(shade_at(vec2u(at) + vec2u(0u, 1u)), shade_at(vec2u(at) + 1u), fract(at.x));
@@ -43,7 +43,7 @@ fn terrain_shadow(position: vec3f) -> f32 {
 const MARCH_PENUMBRA = 0.01; // Radians either way: wide enough to hide the steps.
 const MARCH_LIFT = 0.5; // Metres, so that lit ground does not shade itself.
 
-fn marched_terrain_shadow(position: vec3f, towards: vec3f, steps: u32) -> f32 {
+@hook fn marched_terrain_shadow(position: vec3f, towards: vec3f, steps: u32) -> f32 {
     // The ray is followed until it is over the highest summit, or past the land's farthest corner.
     let edges = ground.bounds[2];
     let farthest = length(max(position.xz - edges.xy, edges.zw - position.xz));
@@ -59,6 +59,6 @@ fn marched_terrain_shadow(position: vec3f, towards: vec3f, steps: u32) -> f32 {
     return smoothstep(-MARCH_PENUMBRA, MARCH_PENUMBRA, clearance);
 }
 
-fn height_in_relief(position: vec3f) -> f32 {
+@hook fn height_in_relief(position: vec3f) -> f32 {
     return clamp(position.y, ground.lowest, ground.highest) - ground.lowest;
 }

@@ -1,7 +1,7 @@
 // Fills the atlas from a terrain's grids, and works out what lies on the ground.
-#import "render/terrain/ceilings.wgsl"
-#import "render/frame/given_trees.wgsl"
 #import "gpu/library/relief_noise.wgsl"
+#import "render/frame/given_trees.wgsl"
+#import "render/terrain/ceilings.wgsl"
 
 // The part of the atlas that holds one level, margin included.
 struct Plot {

@@ -1,5 +1,6 @@
 // Where the lake is.
 #import "render/frame/view.wgsl"
+#import "render/frame/water.wgsl"
 
 struct Lake {
     color: vec3f,
@@ -12,7 +13,7 @@ struct Lake {
 }
 var<uniform> lake: Lake;
 
-fn water_depth(ray: vec3f) -> f32 {
+@hook fn water_depth(ray: vec3f) -> f32 {
     let depth = (lake.level - view.position.y) / min(ray.y, -1e-9);
     let within = distance(view.position.xz + depth * ray.xz, lake.centre) < lake.radius;
     return select(FAR, depth, ray.y < 0.0 && depth > view.near && within);
@@ -23,6 +24,6 @@ fn water_over(ray: vec3f, water: f32, solid: f32) -> f32 {
     return (water - solid) * ray.y;
 }
 
-fn bed_shows(ray: vec3f, water: f32, solid: f32) -> bool {
+@hook fn bed_shows(ray: vec3f, water: f32, solid: f32) -> bool {
     return water_over(ray, water, solid) < lake.clear_depth;
 }

@@ -1,10 +1,11 @@
 // Mist lies in flat banks, which drift with the wind.
-#import "render/lighting/air/layers.wgsl"
 #import "render/frame/wind.wgsl"
+#import "render/lighting/air/haze.wgsl"
+#import "render/lighting/air/layers.wgsl"
 
 const BANK_TAPS = 3u;
 
-fn mist_banks(position: vec3f) -> f32 {
+@hook fn mist_banks(position: vec3f) -> f32 {
     let reach = distance(position, view.eye);
     var sum = 0.0;
     for (var tap = 0u; tap < BANK_TAPS; tap++) {

@@ -1,4 +1,5 @@
 // Godot's fog on geometry.
+#import "render/frame/air.wgsl"
 #import "render/frame/shade.wgsl"
 #import "render/frame/view.wgsl"
 
@@ -16,7 +17,7 @@ struct Fog {
 }
 var<uniform> fog_settings: Fog;
 
-fn through_fog(color: vec3f, position: vec3f) -> vec3f {
+@hook fn through_fog(color: vec3f, position: vec3f) -> vec3f {
     let fog = fog_settings;
     let reach = distance(position, view.position);
     let direction = (position - view.position) / reach;

@@ -1,6 +1,7 @@
 // Haze takes the sky's colour in the direction of view. Mist is lit by the sky and the first light.
-#import "render/lighting/air/layers.wgsl"
+#import "render/frame/air.wgsl"
 #import "render/frame/shade.wgsl"
+#import "render/lighting/air/layers.wgsl"
 
 // The shares of the haze and of the mist in front of a point that the first light reaches.
 @default fn sunlit_air(position: vec3f) -> vec2f {
@@ -18,7 +19,7 @@ fn scattering_lobe(cosine: f32, forwards: f32) -> f32 {
     return (1.0 - forwards * forwards) * inverseSqrt(spread) / spread;
 }
 
-fn through_haze(color: vec3f, position: vec3f) -> vec3f {
+@hook fn through_haze(color: vec3f, position: vec3f) -> vec3f {
     let reach = distance(view.position, position);
     let direction = (position - view.position) / reach;
     // From the eye's height: the lake's view is under the ground, where the air would be denser.

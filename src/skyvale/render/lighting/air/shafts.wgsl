@@ -1,7 +1,8 @@
 // Light shafts. Along a coarse grid of the camera's rays, at distances that grow by a constant
 // factor, a table holds how much of the air so far is sunlit. Its slices lie side by side.
-#import "render/lighting/air/layers.wgsl"
 #import "render/frame/shade.wgsl"
+#import "render/lighting/air/haze.wgsl"
+#import "render/lighting/air/layers.wgsl"
 
 const NEAREST_SLICE = 3.0; // Metres.
 const FARTHEST_SLICE = 24000.0;
@@ -18,7 +19,7 @@ fn slice_corner(slice: u32) -> vec2f {
     return vec2f(vec2u(slice % SLICES_A_ROW, slice / SLICES_A_ROW)) * shafts.rays;
 }
 
-fn sunlit_air(position: vec3f) -> vec2f {
+@hook fn sunlit_air(position: vec3f) -> vec2f {
     let offset = position - shaft_view.position;
     let ray = clamp(pixel_in(shaft_view, offset, 1e-3), vec2f(0.5), shafts.rays - 0.5);
     let along = log2(max(length(offset), 1e-3) / NEAREST_SLICE) / log2(FARTHEST_SLICE / NEAREST_SLICE);

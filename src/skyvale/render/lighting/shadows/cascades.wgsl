@@ -1,6 +1,7 @@
 // Shadows from the cascades.
-#import "render/frame/lights.wgsl"
 #import "gpu/library/math.wgsl"
+#import "render/frame/lights.wgsl"
+#import "render/frame/shade.wgsl"
 
 const MOST_CASCADES = 5;
 const WIDEST_PENUMBRA = 9.0; // Texels of radius; beyond it the taps would show.
@@ -68,12 +69,12 @@ fn lit_share(point: ShadowPoint, offset: vec2f) -> f32 {
     return mix(column.x, column.y, between.x);
 }
 
-fn cascade_share(position: vec3f) -> f32 {
+@hook fn cascade_share(position: vec3f) -> f32 {
     return to_cascade(position, vec3f(0.0), FAR).inside;
 }
 
 // One tap, for points in the air.
-fn cascade_shadow_in_air(position: vec3f) -> f32 {
+@hook fn cascade_shadow_in_air(position: vec3f) -> f32 {
     let point = to_cascade(position, vec3f(0.0), FAR);
     return mix(1.0, lit_share(point, vec2f(0.0)), point.inside);
 }
@@ -82,7 +83,7 @@ fn cascade_shadow_in_air(position: vec3f) -> f32 {
     return lit_share(finest, vec2f(0.0));
 }
 
-fn cascade_shadow(position: vec3f, normal: vec3f) -> f32 {
+@hook fn cascade_shadow(position: vec3f, normal: vec3f) -> f32 {
     let point = to_cascade(position, normal, FAR);
     return mix(1.0, filtered_share(position, normal, point), point.inside);
 }

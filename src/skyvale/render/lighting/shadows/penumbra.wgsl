@@ -11,7 +11,7 @@ fn casters_at(point: ShadowPoint, offset: vec2f) -> vec2f {
     return vec2f(dot(max(heights, vec4f(0.0)), vec4f(1.0)), dot(vec4f(heights > vec4f(0.0)), vec4f(1.0)));
 }
 
-fn filtered_share(position: vec3f, normal: vec3f, finest: ShadowPoint) -> f32 {
+@hook fn filtered_share(position: vec3f, normal: vec3f, finest: ShadowPoint) -> f32 {
     let spread = max(lights.each[0].radius, 1e-9);
     var casters = casters_at(finest, vec2f(0.0));
     // What lies right over the point decides; the search is for the lit half of a penumbra.

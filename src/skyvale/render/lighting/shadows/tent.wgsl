@@ -1,7 +1,7 @@
 // The shadow of a light with no size: sharp, but smoothed over three texels to hide their steps.
 #import "render/lighting/shadows/cascades.wgsl"
 
-fn filtered_share(position: vec3f, normal: vec3f, finest: ShadowPoint) -> f32 {
+@hook fn filtered_share(position: vec3f, normal: vec3f, finest: ShadowPoint) -> f32 {
     let middle = clamp(floor(finest.texel), vec2f(1.0), vec2f(cascades.side - 2.0));
     let t = saturate(finest.texel - middle);
     let weights = mat3x2f(0.5 * (1.0 - t) * (1.0 - t), 0.5 + t - t * t, 0.5 * t * t); // Quadratic B-spline.

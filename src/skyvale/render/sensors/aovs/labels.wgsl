@@ -2,6 +2,6 @@
 
 var labels_out: texture_storage_2d<r32uint, write>;
 
-fn store_label(pixel: vec2u, label: u32) {
+@hook fn store_label(pixel: vec2u, label: u32) {
     textureStore(labels_out, pixel, vec4u(label));
 }

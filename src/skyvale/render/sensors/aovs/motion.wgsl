@@ -1,5 +1,5 @@
 #import "render/frame/surface.wgsl"
 
-fn store_motion(pixel: vec2u, motion: vec3f) {
+@hook fn store_motion(pixel: vec2u, motion: vec3f) {
     textureStore(motion_out, pixel, vec4f(motion, 0.0));
 }
