@@ -20,7 +20,7 @@ import numpy as np
 
 import skyvale as sv
 from skyvale.formats.images.environment_maps import save_prefiltered
-from skyvale.formats.images.strips import save_strips
+from skyvale.formats.images.light import save_strips
 from skyvale.gpu import Commands, list_adapters, open_gpu
 from skyvale.render.frame.options import Options
 from skyvale.render.frame.world import Job

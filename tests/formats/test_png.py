@@ -7,6 +7,8 @@ import pytest
 from PIL import Image
 
 import skyvale as sv
+from skyvale.core.srgb import srgb_to_linear
+from skyvale.formats.images.light import save_strips
 from skyvale.formats.images.png import png_bytes
 
 
@@ -22,6 +24,12 @@ def test_another_decoder_gets_the_same_pixels(shape):
         stream += data[place + 8 :][:length] if kind == b"IDAT" else b""
         place += length + 12
     assert len(zlib.decompress(stream)) == pixels.size + len(pixels)  # It checks the Adler sum.
+
+
+def test_strips_join_into_one_picture(tmp_path):
+    pixels = np.random.default_rng(0).integers(0, 256, (300, 1500, 3), np.uint8)
+    save_strips(tmp_path / "a.png", (1500, 300), np.split(srgb_to_linear(pixels / 255), [1, 290]))
+    assert np.array_equal(Image.open(tmp_path / "a.png"), pixels)
 
 
 def test_a_gradient_is_small():

@@ -159,16 +159,3 @@ def refuse_lfs_pointer(start: bytes) -> None:
     """`start` is the first 24 bytes of a file that should be binary."""
     if start.startswith(b"version https://git-lfs"):
         raise ValueError("it is a Git LFS pointer; run 'git lfs pull'")
-
-
-@contextlib.contextmanager
-def exr_threads() -> Iterator[None]:
-    """OpenEXR works on every core, and then ends its threads, which would not survive a fork."""
-    import OpenEXR
-
-    threads = OpenEXR.global_thread_count()
-    OpenEXR.set_global_thread_count(os.cpu_count() or 1)
-    try:
-        yield
-    finally:
-        OpenEXR.set_global_thread_count(threads)

@@ -16,8 +16,8 @@ from render.sky.helpers import (
 )
 
 import skyvale as sv
+from skyvale.formats.images.light import save_strips
 from skyvale.formats.images.reading import read_pixels
-from skyvale.formats.images.strips import save_strips
 
 DIRECTION = "COLOR = 1.0 + EYEDIR;"
 

@@ -16,7 +16,7 @@ from render.sky.helpers import (
 )
 
 import skyvale as sv
-from skyvale.formats.images.strips import save_strips
+from skyvale.formats.images.light import save_strips
 
 GLOSSY, DIFFUSE = "sky_radiance(p, w)", "sky_irradiance(p)"
 DIRECTIONS = np.vstack([AXES, unit([(1, 1, 0), (1, 1, -1), (0, -1, -1)]), random_directions(55)])

@@ -11,7 +11,7 @@ from typing import Any
 from skyvale.core.errors import SkyvaleError, reason_of
 from skyvale.core.files import FileName, replacing_together, write_whole
 from skyvale.core.settings import Array
-from skyvale.formats.images.strips import strips_of, write_strips
+from skyvale.formats.images.light import write_light
 
 FACE_NAMES = ("px", "nx", "py", "ny", "pz", "nz")
 
@@ -59,7 +59,7 @@ def _write_faces(
 ) -> list[str]:
     names = [f"{prefix}{name}{suffix}" for name in FACE_NAMES]
     for name, face in zip(names, faces, strict=True):
-        write_strips(draft_of(name), *strips_of(face))
+        write_light(draft_of(name), face)
     return names
 
 

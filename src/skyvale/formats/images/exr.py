@@ -5,13 +5,13 @@ from __future__ import annotations
 import contextlib
 import io
 import math
+import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
-from skyvale.core.files import exr_threads
 from skyvale.core.settings import Array
 from skyvale.formats.images.primaries import REC_709, converted, to_rec_709, to_xyz
 
@@ -78,6 +78,27 @@ def read_exr(
     pixels = _finite(_colors(stream, headers, layer, to_xyz(chromaticities)[1]))
     pixels = _displayed(pixels, header["dataWindow"], header["displayWindow"])
     return converted(pixels, matrix) if pixels.shape[2] >= 3 else pixels
+
+
+def write_exr(stream: BinaryIO, light: Array) -> None:
+    """Height × width × 3 or 4 floats, which are stored with the 16 or 32 bits that they have."""
+    import OpenEXR
+
+    channels = {"RGBA"[: light.shape[2]]: np.ascontiguousarray(light)}
+    OpenEXR.File({"compression": OpenEXR.ZIP_COMPRESSION}, channels).write(stream)
+
+
+@contextlib.contextmanager
+def exr_threads() -> Iterator[None]:
+    """OpenEXR works on every core, and then ends its threads, which would not survive a fork."""
+    import OpenEXR
+
+    threads = OpenEXR.global_thread_count()
+    OpenEXR.set_global_thread_count(os.cpu_count() or 1)
+    try:
+        yield
+    finally:
+        OpenEXR.set_global_thread_count(threads)
 
 
 def _size_of(window: Any) -> tuple[int, int]:

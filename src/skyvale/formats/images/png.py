@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import struct
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -10,42 +11,47 @@ from isal import isal_zlib
 
 from skyvale.core.settings import Array
 
+_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_ZLIB_HEADER = b"\x78\x01"  # Deflate with a window of 32 KiB (RFC 1950).
+_LAST_BLOCK = b"\x03\x00"  # An empty block that is marked as the last (RFC 1951).
 _COLOR_TYPES = {1: 0, 2: 4, 3: 2, 4: 6}  # By the number of channels.
 _SUB_FILTER = 1  # On rendered pictures it comes within 8% of the best filter for each row.
-_STRIP_BYTES = 1 << 20
+_BAND_BYTES = 1 << 20  # What one thread deflates at a time.
 _THREADS = 8
 
 
 def png_bytes(pixels: Array) -> bytes:
     """Height × width uint8, with a last axis of up to 4 channels or none, as a PNG file."""
-    height, width, channels = np.atleast_3d(pixels).shape
-    rows = pixels.reshape(height, width * channels)
-    filtered = np.empty((height, 1 + width * channels), np.uint8)
-    filtered[:, 0] = _SUB_FILTER
-    step = max(_STRIP_BYTES // filtered.shape[1], 1)
+    height, width = pixels.shape[:2]
+    return b"".join(png_parts((width, height), [pixels]))
 
-    def deflated(top: int) -> bytes:
-        """Strips that end on a byte's edge join into one stream."""
-        source, strip = rows[top : top + step], filtered[top : top + step]
-        strip[:, 1 : 1 + channels] = source[:, :channels]
-        np.subtract(source[:, channels:], source[:, :-channels], out=strip[:, 1 + channels :])
-        deflater = isal_zlib.compressobj(2, wbits=-15)
-        ending = isal_zlib.Z_FINISH if top + step >= height else isal_zlib.Z_SYNC_FLUSH
-        return _chunk(b"IDAT", deflater.compress(strip.data) + deflater.flush(ending))
 
+def png_parts(size: tuple[int, int], strips: Iterable[Array]) -> Iterator[bytes]:
+    """The same file piece by piece, from strips of rows, top first."""
+    checksum = isal_zlib.adler32(b"")
     with ThreadPoolExecutor(_THREADS) as pool:
-        strips = list((pool.map if height > step else map)(deflated, range(0, height, step)))
-    header = struct.pack(">IIBBBBB", width, height, 8, _COLOR_TYPES[channels], 0, 0, 0)
-    return b"".join(
-        [
-            b"\x89PNG\r\n\x1a\n",
-            _chunk(b"IHDR", header),
-            _chunk(b"IDAT", b"\x78\x01"),  # zlib's header.
-            *strips,
-            _chunk(b"IDAT", struct.pack(">I", isal_zlib.adler32(filtered.data))),
-            _chunk(b"IEND", b""),
-        ]
-    )
+        for index, strip in enumerate(map(np.atleast_3d, strips)):
+            if index == 0:
+                header = struct.pack(">IIBBBBB", *size, 8, _COLOR_TYPES[strip.shape[2]], 0, 0, 0)
+                yield _SIGNATURE + _chunk(b"IHDR", header) + _chunk(b"IDAT", _ZLIB_HEADER)
+            step = max(_BAND_BYTES // strip[0].size, 1)
+            bands = np.split(strip, range(step, len(strip), step))
+            for filtered, chunk in (pool.map if len(bands) > 1 else map)(_coded, bands):
+                checksum = isal_zlib.adler32(filtered.data, checksum)
+                yield chunk
+    yield _chunk(b"IDAT", _LAST_BLOCK + struct.pack(">I", checksum)) + _chunk(b"IEND", b"")
+
+
+def _coded(band: Array) -> tuple[Array, bytes]:
+    """Its filtered rows, and their chunk. Each ends on a byte's edge, so all join in one stream."""
+    height, width, channels = band.shape
+    rows = band.reshape(height, width * channels)
+    filtered = np.empty((height, 1 + width * channels), np.uint8)
+    filtered[:, 0], filtered[:, 1 : 1 + channels] = _SUB_FILTER, rows[:, :channels]
+    np.subtract(rows[:, channels:], rows[:, :-channels], out=filtered[:, 1 + channels :])
+    deflater = isal_zlib.compressobj(2, wbits=-15)
+    deflated = deflater.compress(filtered.data) + deflater.flush(isal_zlib.Z_SYNC_FLUSH)
+    return filtered, _chunk(b"IDAT", deflated)
 
 
 def _chunk(kind: bytes, data: bytes) -> bytes:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO
 
 import numpy as np
@@ -22,6 +22,7 @@ _XYZE = "32-bit_rle_xyze"
 _LUMENS_A_WATT = 179.0  # Radiance's RGB is in watts, and its XYZ in lumens.
 _BAND_BYTES = 1 << 20
 _HALF_EXPONENTS = range(112, 145)  # Within them float16 holds every mantissa exactly.
+_RUN = 32  # Bytes of a scan line that are coded together; the format allows 127.
 _DAMAGED = "its scan lines are damaged or cut short"
 
 
@@ -187,3 +188,43 @@ def _walk(body: Array, starts: list[int], width: int, repeats: Array | None) -> 
             ends[row[whole]] = place[whole]
             row, place, missing = row[going], place[going], missing[going]
     return list(ends.tolist())
+
+
+def write_rgbe(stream: BinaryIO, size: tuple[int, int], strips: Iterable[Array]) -> None:
+    """Strips of rows × width × 3 or 4 floats, top first. The format has no alpha."""
+    width, height = size
+    stream.write(f"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {height} +X {width}\n".encode())
+    for strip in strips:
+        planes = _rgbe_planes(strip[..., :3])
+        coded = _run_lengths(planes) if 8 <= width < 32768 else planes.swapaxes(1, 2)
+        stream.write(coded.tobytes())
+
+
+def _rgbe_planes(strip: Array) -> Array:
+    """Rows × 4 × width bytes: three mantissas, rounded to the nearest, and their exponent."""
+    colors = np.fmax(strip.swapaxes(1, 2), 0.0, dtype=np.float32, order="C")  # NaN becomes 0.
+    np.minimum(colors, 1e38, out=colors)
+    largest = np.maximum(np.maximum(colors[:, 0], colors[:, 1]), colors[:, 2])
+    # Just under a power of two, the mantissa would round up to 256.
+    exponents = np.frexp(np.maximum(largest * np.float32(256 / 255.49), 1e-30))[1]
+    planes = np.empty((len(strip), 4, strip.shape[1]), np.uint8)
+    planes[:, :3] = np.rint(colors * np.ldexp(np.float32(256.0), -exponents)[:, None])
+    planes[:, 3] = np.where(largest > 1e-30, exponents + 128, 0)
+    return planes
+
+
+def _run_lengths(planes: Array) -> Array:
+    """Scan lines in pieces of `_RUN` bytes, each a run if its bytes are equal, else a literal."""
+    rows, _, width = planes.shape
+    count = -(-width // _RUN)
+    padded = np.pad(planes, ((0, 0), (0, 0), (0, count * _RUN - width)), mode="edge")
+    values = padded.reshape(rows, 4 * count, _RUN)
+    lengths = np.tile(np.minimum(width - _RUN * np.arange(count), _RUN), 4)
+    is_run = (values == values[..., :1]).all(axis=2)
+
+    pieces = np.zeros((rows, 1 + 4 * count, 1 + _RUN), np.uint8)
+    sizes = np.full(pieces.shape[:2], 4)
+    pieces[:, 0, :4] = 2, 2, width >> 8, width & 255
+    pieces[:, 1:, 0], pieces[:, 1:, 1:] = lengths + 128 * is_run, values
+    sizes[:, 1:] = 1 + np.where(is_run, 1, lengths)
+    return pieces[np.arange(1 + _RUN) < sizes[..., None]]

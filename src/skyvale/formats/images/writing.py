@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from skyvale.core.errors import SkyvaleError
-from skyvale.core.files import FileName, checked_path, write_whole
+from skyvale.core.files import FileName, checked_path, replacing, write_whole
 from skyvale.core.settings import Array, checked_argument
+from skyvale.formats.images.exr import write_exr
+from skyvale.formats.images.light import check_float_suffix, write_light
 from skyvale.formats.images.png import png_bytes
-from skyvale.formats.images.strips import save_strips, strips_of
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 LIGHT_SUFFIXES = (".exr", ".hdr")
@@ -31,7 +32,9 @@ def save_image(path: FileName, pixels: Array) -> None:
     suffix = checked_path("path", path).suffix.lower()
     pixels = checked_argument("pixels", _picture, pixels)
     if pixels.dtype.kind == "f":
-        save_strips(path, *strips_of(pixels))
+        check_float_suffix(path)
+        with replacing(path) as draft:
+            write_light(draft, pixels)
         return
     if suffix not in PICTURE_SUFFIXES:
         raise SkyvaleError(
@@ -74,9 +77,6 @@ def picture_bytes(pixels: Array, suffix: str, quality: int = 95) -> bytes:
 
 def exr_bytes(light: Array) -> bytes:
     """A frame's linear light as an EXR file of half floats, which is what it was drawn in."""
-    import OpenEXR
-
-    stream, header = io.BytesIO(), {"compression": OpenEXR.ZIP_COMPRESSION}
-    channels = {"RGBA"[: light.shape[2]]: light.astype("f2", order="C")}
-    OpenEXR.File(header, channels).write(stream)
+    stream = io.BytesIO()
+    write_exr(stream, light.astype(np.float16))
     return stream.getvalue()

@@ -67,7 +67,7 @@ def bake(
     """
     from skyvale.core.files import check_sequence, keeping, numbered
     from skyvale.formats.images import environment_maps
-    from skyvale.formats.images.strips import save_strips
+    from skyvale.formats.images.light import save_strips
     from skyvale.render.sky.bake import Baker
     from skyvale.scene.motion import Hours
 
