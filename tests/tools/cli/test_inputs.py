@@ -124,3 +124,11 @@ def test_a_film_of_a_scene_that_python_put_together(build):
 def test_a_still_from_the_viewer():
     with sv.Viewer(IMAGE, (8, 8)) as viewer, pytest.raises(sv.SkyvaleError, match="read from it"):
         viewer.save_still(IMAGE, samples=1).result()
+
+
+def test_a_film_never_replaces_the_image_of_a_loaded_model():
+    meshes = [mesh.replace() for mesh in sv.load_model("model.gltf", position=(0, 0, -2))]
+    scene = sv.Scene(meshes=meshes)
+    assert {path.name for path in scene.sources} == {"model.gltf", "model.bin", IMAGE}
+    with pytest.raises(sv.SkyvaleError, match="the scene is read from it"):
+        sv.save_film(scene, "in.png", frames=2, size=(16, 8))

@@ -49,6 +49,11 @@ class Container:
             if buffer.get("uri"):
                 self._source("buffers", buffer["uri"])  # So all are weighed before any is read.
 
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """Those that have been opened so far."""
+        return tuple(sorted(self._admitted_files))
+
     def item(self, kind: str, index: int) -> Json:
         """An entry of one of the JSON's lists, such as "nodes"."""
         items: list[Json] = self.tree.get(kind, [])

@@ -20,6 +20,7 @@ from skyvale.formats.gltf.placement import Placement
 from skyvale.formats.gltf.primitives import Primitives
 from skyvale.formats.project import Project
 from skyvale.scene.mesh import MAX_INSTANCES, Mesh
+from skyvale.scene.sources import remember_sources
 
 MAX_ELEMENTS = 500_000_000  # Vertices and indices, counted once for each primitive.
 MAX_MORPHS = 100_000  # Weights that are not 0, counted in the same way.
@@ -105,8 +106,10 @@ class Model:
             meshes = [
                 self._primitives.mesh(each, shape[1], places[shape]) for shape, each in self.parts
             ]
+        files = self._container.files
         for index, mesh in enumerate(meshes):
             mesh._origin = self._path, index
+            remember_sources(mesh, files)
         if self._undrawn:
             message = f"{self._path.name}: not drawn: {'; '.join(self._undrawn)}"
             warnings.warn(printable(message), SkyvaleWarning, stacklevel=3)
