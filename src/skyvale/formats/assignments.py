@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from skyvale.core.errors import SkyvaleError, printable
-from skyvale.formats.godot.loading import load_texture
+from skyvale.formats.godot.loading import ProjectName, load_texture
 from skyvale.scene.color import Color
 from skyvale.scene.parameters import matrix_side, spelled_type, takes_color
 from skyvale.scene.sky import ShaderMaterial
@@ -23,26 +23,32 @@ _HEX_COLOR = re.compile(r"#([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})")
 _BRACKETS = re.compile(r"(?:[biu]?vec\d|vector\di?|color)?\s*[(\[]|[)\]]")
 
 
-def apply_assignments(material: ShaderMaterial | None, assignments: Iterable[str]) -> None:
-    """Set a uniform for each "name=value", reading the value by the uniform's type."""
+def apply_assignments(
+    material: ShaderMaterial | None, assignments: Iterable[str], project: ProjectName = None
+) -> None:
+    """Set a uniform for each "name=value", reading the value by the uniform's type.
+
+    `project` is as for `load_texture`.
+    """
     for assignment in assignments:
         name, equals, text = (part.strip() for part in assignment.partition("="))
         if not equals:
             raise SkyvaleError(printable(f"'{assignment}' must read name=value"))
         if material is None:
             raise SkyvaleError(printable(f"cannot set '{name}': the scene has no sky material"))
-        material.set_shader_parameter(name, parse_uniform_value(material.uniform(name), text))
+        value = parse_uniform_value(material.uniform(name), text, project)
+        material.set_shader_parameter(name, value)
 
 
-def parse_uniform_value(uniform: Uniform, text: str) -> Any:
+def parse_uniform_value(uniform: Uniform, text: str, project: ProjectName = None) -> Any:
     """The Python value that `text` spells. Semicolons part the elements of an array."""
     if text.lower() in _DEFAULT and text.lower() not in _choices(uniform):
         return None
     try:
         if uniform.length is None:
-            return _element(uniform, text)
+            return _element(uniform, text, project)
         parts = _words(text) if uniform.components == 1 else text.split(";")
-        return [_element(uniform, part.strip()) for part in parts]
+        return [_element(uniform, part.strip(), project) for part in parts]
     except (ValueError, KeyError):
         message = f"'{uniform.name}' is a {spelled_type(uniform)} and takes {_wanted(uniform)}"
         raise SkyvaleError(printable(f"{message}, not '{text}'")) from None
@@ -83,9 +89,9 @@ def enum_choices(uniform: Uniform) -> dict[str, int]:
     return values
 
 
-def _element(uniform: Uniform, text: str) -> Any:
+def _element(uniform: Uniform, text: str, project: ProjectName) -> Any:
     if uniform.sampling:
-        return load_texture(text)
+        return load_texture(text, project)
     text = text.lower()
     if text in _choices(uniform):
         return _choices(uniform)[text]

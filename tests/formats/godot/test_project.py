@@ -8,6 +8,7 @@ from PIL import Image
 
 import skyvale as sv
 from skyvale.formats.project import MAX_SHADER_BYTES
+from skyvale.tools.cli.options import AdapterOptions, SceneOptions
 
 FROM_PART = "uniform float from_part = 1.0;\n"
 
@@ -176,3 +177,19 @@ def test_a_cycle_of_resources_is_named(tres):
         path = tres("AtlasTexture", 'atlas = ExtResource("1")', declaration, f"{name}.tres")
     with pytest.raises(sv.FileError, match=r"cycle: b\.tres → a\.tres → b\.tres"):
         sv.load_texture(path)
+
+
+def test_a_texture_given_with_set_is_read_in_the_project(tmp_path):
+    (game := tmp_path / "game").mkdir()
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    for folder, red in ((game, 200), (elsewhere, 7)):
+        Image.new("RGB", (2, 2), (red, 0, 0)).save(folder / "a.png")
+    (game / "a.gdshader").write_text("shader_type sky; uniform sampler2D t; void sky() {}")
+    (elsewhere / "atlas.tres").write_text(
+        '[gd_resource type="AtlasTexture" format=3]\n'
+        '[ext_resource type="Texture2D" path="res://a.png" id="1"]\n'
+        '[resource]\natlas = ExtResource("1")'
+    )
+    options = SceneOptions(set=(f"t={elsewhere / 'atlas.tres'}",), project=game)
+    material = options.load(game / "a.gdshader", AdapterOptions()).environment.sky.material
+    assert material.parameters["t"].pixels[0, 0, 0] == 200

@@ -94,7 +94,7 @@ class SceneOptions:
             set_cloud_cover(scene, self.clouds)
         shown = scene.environment.sky
         for assignment in self.set:
-            apply_assignments(shown.material if shown else None, [assignment])
+            apply_assignments(shown.material if shown else None, [assignment], self.project)
             scene.sources += sources_of(shown)  # A later one may replace this texture.
         return scene
 
