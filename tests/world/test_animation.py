@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pytest
 from shapes import glow, wall
@@ -92,3 +94,13 @@ def test_the_renderer_follows_the_path_and_measures_flow_along_it(backend):
     scene.camera_path.keys[0].position = scene.camera_path.keys[0].target = None
     scene.camera_path, scene.camera = None, sv.Camera((3, 0, 0), (3, 0, -1), 90)
     assert renderer.render(scene, 1.5, earlier).flow[..., 0] == pytest.approx(-2, abs=1e-3)
+
+
+def test_a_focus_without_a_lens_is_warned_of_once():
+    with warnings.catch_warnings(record=True, action="default") as caught:
+        cameras(KEYS, [0, 1])
+        cameras([Key(0, focus_distance=3)], [0], sv.Scene(sv.Camera(lens=sv.Lens(2))))
+        assert not caught
+        cameras([Key(0, focus_distance=3)], [0, 1, 2])
+    (warning,) = caught
+    assert warning.category is sv.SkyvaleWarning and "has no lens" in str(warning.message)

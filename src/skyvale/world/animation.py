@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import bisect
+import warnings
 from typing import Any
 
 import numpy as np
 
+from skyvale.core.errors import SkyvaleWarning
 from skyvale.core.settings import Array, checked_argument, instance_of, number
 from skyvale.scene.camera import Camera
 from skyvale.scene.motion import CameraKey, CameraPath, Hours
@@ -17,6 +19,10 @@ from skyvale.sky.almanac import set_time_of_day, supply_sun
 _DISC = np.sqrt((np.arange(32) + 0.5) / 32) * np.exp(2.39996323j * np.arange(32))
 _DISC -= _DISC.mean()
 _WIDEST_FOOTPRINT_M = 200.0
+_NO_LENS = (
+    "the camera path's focus_distance does nothing, since the camera has no lens; "
+    "give it one with an f_number"
+)
 
 
 def scene_at(scene: Scene, time: float) -> Scene:
@@ -56,7 +62,9 @@ def camera_at(scene: Scene, time: float) -> Camera:
         camera.target = _spline(path, keys, targets, time, 1 / np.maximum(distances, 1e-6))
     if keys := _keys_near(path, "fov", time):
         camera.fov = _spline(path, keys, np.array([[key.fov] for key in keys]), time)[0]
-    if camera.lens and (keys := _keys_near(path, "focus_distance", time)):
+    if (keys := _keys_near(path, "focus_distance", time)) and camera.lens is None:
+        warnings.warn(_NO_LENS, SkyvaleWarning, stacklevel=1)  # From one place, so it shows once.
+    elif keys and camera.lens:
         dioptres = 1 / np.array([[key.focus_distance] for key in keys])  # As a focus ring turns.
         focus = 1 / _spline(path, keys, dioptres, time)[0]
         camera.lens = camera.lens.replace(focus_distance=focus, focus_pixel=None)
