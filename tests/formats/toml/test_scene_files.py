@@ -115,6 +115,38 @@ def test_an_array_for_an_older_forest_edits_trees_and_never_stones(tmp_path, cou
     assert names <= {"spruce", "pine", "beech", "larch", "snag"}
 
 
+@pytest.mark.parametrize("ground", ['file = "slope.npy"', 'heights = { file = "slope.npy" }'])
+def test_a_valleys_trees_stand_on_its_new_ground(tmp_path, ground):
+    np.save(tmp_path / "slope.npy", np.array([[300.0, 500.0], [300.0, 500.0]]))
+    text = f"format = 1\nvalley = {{}}\ntrees.undergrowth = 0.5\n[terrain]\nsize = 2000\n{ground}"
+    (tmp_path / "a.toml").write_text(text)
+    valley, scene = sv.valley(0), sv.load_scene(tmp_path / "a.toml")
+    inside = (abs(valley.trees.positions[:, ::2]) <= 1000).all(axis=1)
+    assert 1000 < inside.sum() < len(inside) and scene.trees.undergrowth == 0.5
+    x, y, z = valley.trees.positions[inside].T
+    expected = np.c_[x, 400 + x / 10 + (y - valley.terrain.height_at(x, z)), z]
+    np.testing.assert_allclose(scene.trees.positions, expected, atol=0.01)
+    assert np.array_equal(scene.trees.species, valley.trees.species[inside])
+    assert "positions" not in round_trip(scene, tmp_path)
+
+
+def test_trees_that_new_ground_would_drown_are_left_out(tmp_path):
+    valley = sv.valley(0)
+    terrain = f"terrain = {{ heights = {[[valley.lake.level - 9] * 2] * 2}, size = 1e5 }}"
+    (tmp_path / "a.toml").write_text(f"format = 1\nvalley = {{}}\n{terrain}")
+    scene = sv.load_scene(tmp_path / "a.toml")
+    x, _, z = scene.trees.positions.T
+    in_lake = np.hypot(*(np.c_[x, z] - valley.lake.centre).T) < valley.lake.radius
+    assert 0.9 * len(valley.trees.positions) < len(x) < len(valley.trees.positions)
+    assert (valley.terrain.height_at(x, z)[in_lake] < valley.lake.level).all()  # Reeds, as before.
+
+
+def test_trees_that_were_left_in_the_air_are_saved_there(tmp_path):
+    scene = sv.valley(0)
+    scene.terrain = sv.Terrain(np.full((2, 2), -500.0), 1e5)
+    assert "positions = " in round_trip(scene, tmp_path)
+
+
 def parts_of(owner):
     yield owner
     for name in fields_of(type(owner)):

@@ -29,6 +29,7 @@ from skyvale.formats.toml.fields import (
     starts_anew,
 )
 from skyvale.formats.toml.named_files import NamedFiles, refuse_too_many
+from skyvale.formats.toml.new_ground import on_new_ground
 from skyvale.scene.biome import Biome, Member
 from skyvale.scene.color import linear_color
 from skyvale.scene.environment import Environment
@@ -91,7 +92,10 @@ class Reader:
             scene = _cooked(landscape, table["landscape"], **made_from, **adapter)
         if "sky" in table:
             self.put_sky(scene, table["sky"])
+        planted_on = scene.terrain
         scene = self._settings(Scene, top, table, scene, only=plain)
+        if not _places_trees(table):
+            scene.trees = on_new_ground(scene.trees, planted_on, scene)
         for entry in table["models"].items() if "models" in table else ():
             scene.meshes += self._model(entry, scene)
         scene.sources = tuple(self.project.sources)
@@ -310,6 +314,10 @@ def _check_format(top: Entry) -> None:
         entry.fail(f"format must be a whole number, such as {FORMAT}")
     if entry.value > FORMAT:
         entry.fail(f"this skyvale reads formats up to {FORMAT}; run: pip install --upgrade skyvale")
+
+
+def _places_trees(top: Table) -> bool:
+    return "trees" in top and top["trees"].is_table and "positions" in top["trees"].value
 
 
 def _edit_first_trees(changed: Trees, forest: Trees) -> None:

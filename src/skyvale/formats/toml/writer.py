@@ -21,6 +21,7 @@ from skyvale.formats.toml import FORMAT, SCENE_SUFFIX
 from skyvale.formats.toml.entries import MAX_BYTES, Entry
 from skyvale.formats.toml.fields import DEFAULT, RESOURCE_MARK, Field, fields_of, starts_anew
 from skyvale.formats.toml.named_files import refuse_too_many
+from skyvale.formats.toml.new_ground import on_new_ground
 from skyvale.formats.toml.reader import Reader
 from skyvale.formats.toml.sidecar import Sidecar
 from skyvale.formats.toml.text import toml_text
@@ -93,6 +94,7 @@ class _Writer:
         if scene.environment.sky != base.environment.sky:
             top["sky"] = self._sky(scene.environment.sky, base)
         base.environment.sky = scene.environment.sky
+        base.trees = on_new_ground(base.trees, base.terrain, scene)  # As the reader will.
         top |= self._changes(scene, base, skip=("meshes",))
         return top | ({"models": list(self._models(scene.meshes))} if scene.meshes else {})
 
