@@ -7,7 +7,10 @@ import math
 import numpy as np
 
 from skyvale.core.settings import Array
+from skyvale.scene.environment import Environment
 from skyvale.scene.light import SUN_DIAMETER, DirectionalLight
+from skyvale.scene.textures import Texture, as_rgba
+from skyvale.sky.stock import stock_code
 
 LEAST_SUN_CONE = math.radians(1.5)
 """The least radius round a light that is left out of the sky's own light."""
@@ -31,6 +34,21 @@ def may_hold_sun(pixels: Array, peak: float) -> bool:
     sample = pixels[:: max(height // 64, 1), :: max(width // 64, 1), :3]
     levels = np.sort(sample.max(axis=2), axis=None)  # `np.median` is slow to import.
     return peak > _SUN_CONTRAST * float(levels[len(levels) // 2])
+
+
+def suns_of_panorama(environment: Environment) -> list[DirectionalLight]:
+    """`find_sun`'s light, if the sky is Godot's panorama material with a picture in floats."""
+    material = environment.sky.material if environment.sky else None
+    if material is None or not material.shader.code.endswith(stock_code("panorama")):
+        return []
+    texture = material.get_shader_parameter("panorama")
+    if not isinstance(texture, Texture) or texture.pixels.dtype.kind != "f":
+        return []
+    pixels = texture.layers()[0]
+    sun = find_sun(pixels if pixels.shape[2] >= 3 else as_rgba(pixels))
+    (multiplier,) = material.uniform_values()["energy_multiplier"]
+    gain = multiplier * environment.background_energy * environment.background_intensity
+    return [sun.replace(energy=sun.energy * gain)]
 
 
 def find_sun(pixels: Array) -> DirectionalLight:

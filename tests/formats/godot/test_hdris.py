@@ -9,6 +9,7 @@ import OpenEXR
 import pytest
 
 import skyvale as sv
+from skyvale.tools.cli import main
 
 ORANGE = np.array([0.9, 0.3, 0.05])
 PLANE = np.ones((4, 8), "f4")
@@ -205,3 +206,51 @@ def test_a_scene_file_names_the_panorama_and_a_godot_material_keeps_godots_readi
     )
     (texture,) = sv.load_sky("a.tres").environment.sky.material.textures().values()
     assert texture.pixels.max() == 1
+
+
+PANORAMA = """[ext_resource type="Texture2D" path="sun.exr" id="1"]
+[sub_resource type="PanoramaSkyMaterial" id="m"]
+panorama = ExtResource("1")
+energy_multiplier = 2.0
+[sub_resource type="Sky" id="s"]
+sky_material = SubResource("m")
+"""
+ENVIRONMENT = 'background_mode = 2\nbackground_energy_multiplier = 1.5\nsky = SubResource("s")\n'
+SCENE = (
+    f'[gd_scene format=3]\n{PANORAMA}[sub_resource type="Environment" id="e"]\n{ENVIRONMENT}'
+    '[node name="World" type="WorldEnvironment"]\nenvironment = SubResource("e")\n'
+)
+
+
+@pytest.fixture
+def sunny(root):
+    pixels = np.full((128, 256, 3), 0.05, "f4")
+    pixels[40, 70] = 4000, 3000, 2000
+    sv.save_image(root / "sun.exr", pixels)
+    return root / "sun.exr"
+
+
+def test_a_panorama_in_a_godot_file_brings_its_sun(sunny, tres, write):
+    (direct,) = sv.load_sky(sunny).lights
+    resource, scene = tres("Environment", ENVIRONMENT, PANORAMA), write("a.tscn", SCENE)
+    for holder in (sv.load_sky(resource), sv.load_sky(scene), sv.load_scene(resource)):
+        (sun,) = holder.lights
+        assert sun.energy == pytest.approx(2 * 1.5 * direct.energy, rel=1e-3) and sun.energy > 1
+        assert sun.direction == pytest.approx(direct.direction, abs=1e-3) and sun.turns_with_sky
+
+
+def test_a_scene_keeps_its_own_lights_under_a_panorama(sunny, write):
+    assert sv.load_scene(write("a.tscn", SCENE)).lights == []
+    lit = SCENE + '[node name="Sun" type="DirectionalLight3D" parent="."]\nlight_energy = 7.0'
+    assert [sun.energy for sun in sv.load_sky(write("b.tscn", lit)).lights] == [7]
+
+
+def test_the_viewer_lights_the_valley_with_a_scenes_panorama(sunny, write, monkeypatch):
+    shown = []
+    monkeypatch.setattr("skyvale.tools.viewer.view", lambda viewer, _: shown.append(viewer))
+    monkeypatch.setattr(
+        "skyvale.tools.viewer.subjects.FileSubject",
+        lambda _, load: shown.append(load()) or sv.Scene(),
+    )
+    assert main(["view", "--sky", str(write("a.tscn", SCENE))]) == 0
+    assert shown[0].lights == list(sv.load_sky(write("a.tscn", SCENE)).lights) != []

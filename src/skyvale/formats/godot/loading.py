@@ -26,7 +26,7 @@ from skyvale.scene.scene import Scene, refuse_strangers
 from skyvale.scene.sky import Shader, ShaderMaterial, Sky
 from skyvale.scene.sources import remember_sources
 from skyvale.scene.textures import Texture
-from skyvale.sky.photograph import find_sun
+from skyvale.sky.photograph import find_sun, suns_of_panorama
 from skyvale.sky.shaders import built_in_shader
 
 T = TypeVar("T")
@@ -91,7 +91,8 @@ def load_sky(path: FileName, project: ProjectName = None) -> LoadedSky:
         raise FileError("the file has no sky; if a script makes one, it does not run", sources[0])
     if world.in_nits and world.environment.camera_exposure == 1.0:
         world.environment.camera_exposure = DAYLIGHT_EXPOSURE  # Or all would be white.
-    return LoadedSky(world.environment, () if world.default_sun else tuple(world.lights), sources)
+    suns = [] if world.default_sun else world.lights or suns_of_panorama(world.environment)
+    return LoadedSky(world.environment, tuple(suns), sources)
 
 
 def load_shader(path: FileName, project: ProjectName = None, resource: str | None = None) -> Shader:
@@ -131,7 +132,12 @@ def open_resource(path: FileName, project: ProjectName, resource: str | None = N
 
 
 def read_world(source: Resource) -> World:
-    return _panorama_world(source) if source.type == IMAGE_FILE else build_world(source)
+    if source.type == IMAGE_FILE:
+        return _panorama_world(source)
+    world = build_world(source)
+    if world.default_sun and (suns := suns_of_panorama(world.environment)):
+        world.lights, world.default_sun = suns, False
+    return world
 
 
 def read_resource(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import functools
 import shlex
 import sys
 from pathlib import Path
@@ -14,6 +13,7 @@ from skyvale.core.files import existing_file
 from skyvale.tools.cli.options import AdapterOptions, SceneOptions, Size
 
 if TYPE_CHECKING:
+    from skyvale.scene.scene import Scene
     from skyvale.tools.viewer import Viewer
 
 
@@ -40,6 +40,7 @@ def view(
     quality
         By default medium, and low on a software driver.
     """
+    from skyvale.sky.photograph import suns_of_panorama
     from skyvale.tools import viewer as viewing
     from skyvale.tools.viewer.subjects import FileSubject
 
@@ -50,7 +51,13 @@ def view(
     if scene:
         existing_file(scene)
         contents = dataclasses.replace(contents, seed=0)
-    load = functools.partial(contents.load, scene, adapter)
+
+    def load() -> Scene:
+        loaded = contents.load(scene, adapter)
+        if over_valley and not loaded.lights:  # As `load_sky` has it.
+            loaded.lights = suns_of_panorama(loaded.environment)
+        return loaded
+
     subject = FileSubject(scene, load) if scene else load()
     with viewing.Viewer(subject, size, adapter.backend, adapter.adapter) as viewer:
         viewer.clock.time = time
