@@ -20,10 +20,23 @@ def renderer(backend):
     return sv.Renderer((16, 16), backend, outputs="instances", **RAW)
 
 
-def test_every_byte_is_decoded(renderer):
+@pytest.mark.parametrize("beside", [None, np.ones((2, 2))], ids=["alone", "beside floats"])
+def test_every_byte_is_decoded(renderer, beside):
     image = np.arange(256, dtype="u1").reshape(16, 16)
-    seen = renderer.render(showing(image, albedo_mapping=sv.TextureMapping(mag_filter="nearest")))
+    nearest = sv.TextureMapping(mag_filter="nearest")
+    seen = renderer.render(showing(image, albedo_mapping=nearest, occlusion_texture=beside))
     np.testing.assert_allclose(seen.linear[..., 1], srgb_to_linear(image / 255), rtol=0.002)
+
+
+@pytest.mark.parametrize("texels_a_pixel", [1, 4])
+def test_a_bright_float_texture_keeps_its_dark_parts(renderer, texels_a_pixel):
+    image = np.geomspace(0.01, 10_000, 256).reshape(16, 16)
+    larger = image.repeat(texels_a_pixel, 0).repeat(texels_a_pixel, 1)
+    nearest = sv.TextureMapping(mag_filter="nearest", min_filter="nearest", mip_filter="nearest")
+    scene = showing(np.full((2, 2), 0, "u1"), emission_texture=larger, emission_mapping=nearest)
+    material = scene.meshes[0].material
+    material.emission, material.unlit, material.specular = (1, 1, 1), False, 0
+    np.testing.assert_allclose(renderer.render(scene).linear[..., 1], image, rtol=0.01)
 
 
 @pytest.mark.parametrize("shape", [(64, 64), (3, 3), (1, 7), (23, 47), (255, 6)])

@@ -9,7 +9,7 @@ import numpy as np
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import Array
-from skyvale.core.srgb import linear_to_srgb, to_bytes
+from skyvale.core.srgb import linear_to_srgb
 from skyvale.gpu import Gpu
 from skyvale.gpu import Texture as GpuTexture
 from skyvale.gpu.wgsl import constants_of, count_of
@@ -76,14 +76,19 @@ class Images:
                 f"the meshes' textures have {count:,} texels with their mips, "
                 f"and {gpu.adapter} holds {row * side:,}"
             )
-        self.texels = GpuTexture(gpu, (row, max(-(-count // row), 1)), "rgba8unorm")
-        texels, end = np.zeros((row * self.texels.height, 4), np.uint8), 0
+        # Bytes would lose the dark parts of a bright texture.
+        has_floats = any(each.pixels.dtype != np.uint8 for each in textures.values())
+        dtype, format = (np.float16, "rgba16float") if has_floats else (np.uint8, "rgba8unorm")
+        self.texels = GpuTexture(gpu, (row, max(-(-count // row), 1)), format)
+        texels, end = np.zeros((row * self.texels.height, 4), dtype), 0
         for key, texture in textures.items():
             self._records[key], mips = (end, *sizes[key][0], len(sizes[key])), []
             for width, height in sizes[key]:
                 start, end = end, end + width * height
                 mips.append(texels[start:end].reshape(height, width, 4))
-            mips[0][:], self.gains[key] = _as_bytes(as_rgba(texture.layers()[0]), key.is_color)
+            pixels = as_rgba(texture.layers()[0])
+            stored = _as_shares(pixels, key.is_color) if has_floats else (pixels, 1.0)
+            mips[0][:], self.gains[key] = stored
             fill_mips(mips, key.is_color, key.by_alpha)
         self.texels.write(texels)
 
@@ -101,12 +106,12 @@ class Images:
             records[2, 3] = _WRAPS[mapping.wrap_u] | _WRAPS[mapping.wrap_v] << 2
 
 
-def _as_bytes(pixels: Array, is_color: bool) -> tuple[Array, float]:
-    """RGBA bytes, and their gain."""
+def _as_shares(pixels: Array, is_color: bool) -> tuple[Array, float]:
+    """RGBA from 0 to 1, in sRGB if it is a colour, and its gain."""
     if pixels.dtype == np.uint8:
-        return pixels, 1.0
+        return pixels / np.float32(255), 1.0
     values, gain = pixels.astype(np.float32), 1.0
     if is_color:
         gain = max(float(values[..., :3].max()), 1.0)
         values[..., :3] = linear_to_srgb(values[..., :3] / gain)
-    return to_bytes(values), gain
+    return values.clip(0.0, 1.0), gain
