@@ -101,6 +101,7 @@ class Imports:
         )
 
     def cycle(self):
+        """Among the imports that run, at the top of a file or inside a function."""
         try:
             TopologicalSorter(self.run).prepare()
         except CycleError as error:

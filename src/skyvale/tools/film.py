@@ -95,11 +95,11 @@ def save_film(
     frames = checked_argument("frames", integer(1, MOST_FRAMES), frames)
     suffix = Path(path).suffix.lower()
     settings["outputs"] = ("linear",) if suffix == ".exr" else ()
-    reel = _Reel(settings, suffix, start, fps, update)
+    job = _FilmJob(settings, suffix, start, fps, update)
     if spread.check_workers(executor, workers):
-        encoded = _from_workers(reel, scene, frames, options.size, executor, workers)
+        encoded = _from_workers(job, scene, frames, options.size, executor, workers)
     else:
-        encoded = _from_here(reel, scene, frames)
+        encoded = _from_here(job, scene, frames)
     with (
         keeping(scene.sources),
         contextlib.closing(encoded),
@@ -124,7 +124,7 @@ def check_film(path: FileName, fps: float, transparent: bool) -> None:
 
 
 @dataclass(frozen=True)
-class _Reel:
+class _FilmJob:
     """All but the scene that a worker needs to know."""
 
     settings: dict[str, Any]
@@ -156,13 +156,13 @@ _ENCODERS: dict[str, Callable[[Array], Any]] = {
 }
 
 
-def _from_here(reel: _Reel, scene: Scene, frames: int) -> Generator[Any, None, None]:
-    with Renderer(**reel.settings) as renderer:
-        yield from spread.on_threads(reel.encoders(renderer, scene, range(frames)))
+def _from_here(job: _FilmJob, scene: Scene, frames: int) -> Generator[Any, None, None]:
+    with Renderer(**job.settings) as renderer:
+        yield from spread.on_threads(job.encoders(renderer, scene, range(frames)))
 
 
 def _from_workers(
-    reel: _Reel,
+    job: _FilmJob,
     scene: Scene,
     frames: int,
     size: tuple[int, int],
@@ -170,24 +170,24 @@ def _from_workers(
     workers: int | None,
 ) -> Generator[Any, None, None]:
     """The scene is large, so it goes only to workers that turn out to lack it."""
-    parcel = pickle.dumps(scene, pickle.HIGHEST_PROTOCOL)
+    pickled = pickle.dumps(scene, pickle.HIGHEST_PROTOCOL)
     key, step = secrets.token_hex(16), spread.batch_length(size, _BATCH_FRAMES)
     tasks = (
-        functools.partial(_draw_batch, reel, range(first, min(first + step, frames)), key)
+        functools.partial(_draw_batch, job, range(first, min(first + step, frames)), key)
         for first in range(0, frames, step)
     )
     batches: Generator[list[Any], None, None] = spread.on_workers(
-        executor, workers, tasks, lambda task: functools.partial(task, parcel)
+        executor, workers, tasks, lambda task: functools.partial(task, pickled)
     )
     with contextlib.closing(batches):
         yield from itertools.chain.from_iterable(batches)
 
 
-def _draw_batch(reel: _Reel, numbers: range, key: str, parcel: bytes = b"") -> list[Any] | None:
-    scene = spread.worker_keeps(key, lambda: pickle.loads(parcel) if parcel else None)
+def _draw_batch(job: _FilmJob, numbers: range, key: str, pickled: bytes = b"") -> list[Any] | None:
+    scene = spread.worker_keeps(key, lambda: pickle.loads(pickled) if pickled else None)
     if scene is None:
         return None
-    encoders = reel.encoders(spread.worker_renderer(reel.settings), scene, numbers)
+    encoders = job.encoders(spread.worker_renderer(job.settings), scene, numbers)
     return [encode() for encode in until_stopped(encoders)]
 
 

@@ -26,7 +26,7 @@ from skyvale.scene.scene import Scene, refuse_strangers
 from skyvale.scene.sky import Shader, ShaderMaterial, Sky
 from skyvale.scene.sources import remember_sources
 from skyvale.scene.textures import Texture
-from skyvale.sky.photograph import find_sun, suns_of_panorama
+from skyvale.sky.panorama import find_sun, suns_of_panorama
 from skyvale.sky.shaders import built_in_shader
 
 T = TypeVar("T")

@@ -79,7 +79,7 @@ class Reader:
         self.files.weigh(top)
         scene = Scene()
         if _one_of(table, ("valley", "landscape")) == "valley":
-            scene = _cooked(valley, table["valley"], **adapter)
+            scene = _from_recipe(valley, table["valley"], **adapter)
         elif "landscape" in table:
             if "terrain" not in table:
                 table["landscape"].fail("[landscape] plants a [terrain], and there is none")
@@ -89,7 +89,7 @@ class Reader:
             }
             bare = self._settings(Scene, top, given, scene)
             made_from = {"land": bare.terrain, "biome": bare.biome, "lake": bare.lake}
-            scene = _cooked(landscape, table["landscape"], **made_from, **adapter)
+            scene = _from_recipe(landscape, table["landscape"], **made_from, **adapter)
         if "sky" in table:
             self.put_sky(scene, table["sky"])
         planted_on = scene.terrain
@@ -113,7 +113,7 @@ class Reader:
                 load_sky(path, self.project.around(path)).apply_to(scene)
             sky = scene.environment.sky
         elif source:
-            sky = _cooked(physical_sky, table[source]) if source == "physical" else Sky()
+            sky = _from_recipe(physical_sky, table[source]) if source == "physical" else Sky()
         sky = self._settings(Sky, entry, table, sky)
         if table.keys() & MATERIAL_KEYS:
             sky.material = self.material(entry, table, sky.material)
@@ -346,7 +346,7 @@ def _one_of(table: Table, keys: tuple[str, ...]) -> str | None:
     return found[0] if found else None
 
 
-def _cooked(make: Callable[..., S], recipe: Entry, **given: Any) -> S:
+def _from_recipe(make: Callable[..., S], recipe: Entry, **given: Any) -> S:
     """The keys of a recipe are the arguments of its function, but for those that are `given`."""
     table = recipe.table([key for key in inspect.signature(make).parameters if key not in given])
     try:

@@ -17,7 +17,7 @@ from skyvale.render.sky.inputs import SLOTS, Inputs, Vector4, names_lights
 from skyvale.render.sky.nans import NANS, Place
 from skyvale.render.sky.paint import Check, LoopGuard, Paint, Pass
 from skyvale.scene.environment import Environment, Fog
-from skyvale.sky.photograph import LEAST_SUN_CONE
+from skyvale.sky.panorama import LEAST_SUN_CONE
 
 Columns = Sequence[Vector4]
 Area = tuple[tuple[int, int], tuple[int, int]]

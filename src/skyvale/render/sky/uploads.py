@@ -12,7 +12,7 @@ from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import Array
 from skyvale.scene.textures import HALF_FLOAT_MAX, Texture, as_rgba
 from skyvale.sky.language import Sampling, TextureTraits, Uniform
-from skyvale.sky.photograph import brightest, may_hold_sun
+from skyvale.sky.panorama import brightest, may_hold_sun
 
 _TEXELS_AT_ONCE = 1 << 21  # Bounds the copies made while a large panorama is converted.
 

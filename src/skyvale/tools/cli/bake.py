@@ -10,8 +10,6 @@ from cyclopts import Parameter, validators
 from skyvale.core.errors import SkyvaleError
 from skyvale.tools.cli.options import AdapterOptions, SceneOptions, Size
 
-_PICTURES = (".exr", ".hdr", ".png")
-
 
 def bake(
     scene: Path | None = None,
@@ -97,18 +95,19 @@ def bake(
             check_sequence(output, frames)
         for index in range(frames or 1):
             if index and frames and until_hour is not None and contents.hour is not None:
-                span = until_hour - contents.hour + 24 * (until_hour < contents.hour)
-                hour = (contents.hour + span * index / (frames - 1)) % 24
+                hour = Hours(contents.hour, until_hour, seconds=frames - 1).at(index) % 24
                 loaded.hours = (loaded.hours or Hours(hour)).replace(start=hour)
             write(numbered(output, index, frames) if frames else output, time + index / fps)
 
 
 def _check_output(output: Path, cube: int | None, prefilter: int | None) -> None:
+    from skyvale.formats.images.light import FLOAT_SUFFIXES
+
     if cube is not None and prefilter is not None:
         raise SkyvaleError("--prefilter writes cubes too, so leave out --cube")
-    is_file = output.suffix.lower() in (*_PICTURES, ".json")
+    is_file = output.suffix.lower() in (*FLOAT_SUFFIXES, ".json")
     if is_file != (cube is None and prefilter is None):
         raise SkyvaleError(
-            f"cannot write {output}: a panorama is one of {' '.join(_PICTURES)}, harmonics are "
-            ".json, and --cube and --prefilter fill a folder"
+            f"cannot write {output}: a panorama is one of {' '.join(FLOAT_SUFFIXES)}, harmonics "
+            "are .json, and --cube and --prefilter fill a folder"
         )

@@ -40,7 +40,7 @@ def view(
     quality
         By default medium, and low on a software driver.
     """
-    from skyvale.sky.photograph import suns_of_panorama
+    from skyvale.sky.panorama import suns_of_panorama
     from skyvale.tools import viewer as viewing
     from skyvale.tools.viewer.subjects import FileSubject
 

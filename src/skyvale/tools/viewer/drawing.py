@@ -51,7 +51,7 @@ class Picture(NamedTuple):
         return self.scene.camera if is_own else None
 
 
-class Easel:
+class ShotRenderer:
     """One thread at a time uses it. Whatever goes wrong comes back as a `SkyvaleError`."""
 
     def __init__(self, renderer: Renderer) -> None:

@@ -22,7 +22,7 @@ from skyvale.scene.camera import Camera
 from skyvale.scene.scene import Scene
 from skyvale.scene.sky import ShaderMaterial
 from skyvale.tools.viewer.controls import Controls, material_of
-from skyvale.tools.viewer.drawing import Easel, Picture, Shot
+from skyvale.tools.viewer.drawing import Picture, Shot, ShotRenderer
 from skyvale.tools.viewer.pacing import Clock, Pace
 from skyvale.tools.viewer.stages import apply_tuning, camera_name, has_world
 from skyvale.tools.viewer.subjects import FileSubject, Loaded, SceneSubject, Subject, revisions
@@ -73,7 +73,7 @@ class Viewer:
 
         budget, first = profile.viewer_frame_seconds, dict(profile.viewer_first_scales)
         self._pace = functools.cache(lambda stage: Pace(budget, first.get(stage, 1.0)))
-        self._easel = Easel(self._renderer)
+        self._shots = ShotRenderer(self._renderer)
         self._worker = ThreadPoolExecutor(1, "skyvale viewer")
         self._job: Future[Picture | SkyvaleError] | None = None
         self._is_stale = self._is_reloading = self._is_draft = False
@@ -146,7 +146,7 @@ class Viewer:
         if os.path.lexists(path):
             raise SkyvaleError(printable(f"cannot save {path}: it exists; choose another name"))
         shot = Shot(self.loaded, self.controls.replace(), self.clock.time, self.size)
-        self._worker.submit(self._easel.save_scene, shot, Path(path)).result()
+        self._worker.submit(self._shots.save_scene, shot, Path(path)).result()
         self._saved = self.controls.tuned
 
     def save_still(
@@ -161,7 +161,7 @@ class Viewer:
         shot = Shot(self.loaded, self.controls.replace(quality="high"), self.clock.time, size)
         stem = self.subject.path.stem if self.subject.path else "skyvale"
         return self._worker.submit(
-            lambda: self._easel.save_still(shot, Path(path or unused(f"{stem}.png")), samples)
+            lambda: self._shots.save_still(shot, Path(path or unused(f"{stem}.png")), samples)
         )
 
     def close(self) -> None:
@@ -234,9 +234,9 @@ class Viewer:
         self._asked, self._asked_time, self._asked_at = self._wanted(), shot.time, perf_counter()
         self._is_reloading, self._is_stale, self._is_draft = self._is_stale, False, draft
         if self._is_reloading:
-            self._job = self._worker.submit(self._easel.reload, self.subject, shot)
+            self._job = self._worker.submit(self._shots.reload, self.subject, shot)
         else:
-            self._job = self._worker.submit(self._easel.draw, shot)
+            self._job = self._worker.submit(self._shots.draw, shot)
         self._job.add_done_callback(lambda _: self.on_finished())
 
     def _finish_job(self) -> None:

@@ -71,11 +71,11 @@ class ProcessPool(Executor):
         self._pass_on_warnings()
 
     def _run(self, task: Callable[[], T]) -> T:
-        parcel = pickle.dumps(task, pickle.HIGHEST_PROTOCOL)
+        pickled = pickle.dumps(task, pickle.HIGHEST_PROTOCOL)
         for tries in itertools.count(1):
             worker = self._own.worker = getattr(self._own, "worker", None) or self._hire()
             try:
-                reply = worker.run(parcel)
+                reply = worker.run(pickled)
                 break
             except _WorkerDiedError as death:
                 self._own.worker = None
@@ -118,10 +118,10 @@ class _Worker:
         with _starting, theirs:  # With our copy of its end closed, its death ends any read.
             self._process.start()
 
-    def run(self, parcel: bytes) -> _Reply:
+    def run(self, pickled: bytes) -> _Reply:
         try:
             self._has_started = self._has_started or self._pipe.recv()
-            self._pipe.send_bytes(parcel)
+            self._pipe.send_bytes(pickled)
             reply: _Reply = self._pipe.recv()
         except (EOFError, OSError):
             raise self._explain_death() from None
@@ -187,9 +187,9 @@ def _serve(pipe: Any, stop: Any) -> None:
             warned.clear()
 
 
-def _attempt(parcel: bytes) -> tuple[Any, Exception | None]:
+def _attempt(pickled: bytes) -> tuple[Any, Exception | None]:
     try:
-        return pickle.loads(parcel)(), None
+        return pickle.loads(pickled)(), None
     except Exception as error:
         if not isinstance(error, SkyvaleError):  # A traceback is not pickled.
             error.add_note(f"In a worker process:\n{traceback.format_exc()}")
