@@ -53,7 +53,8 @@ def inside_the_forest(seed):
     trees = scene.trees
     near = (np.hypot(*trees.positions[:, ::2].T) < 900) & (trees.heights > 1.5)
     places, tall = trees.positions[near][:, ::2], trees.heights[near] > 20
-    spots = places[tall][:: max(tall.sum() // 600, 1)] + np.array([4.0, -3.0])
+    spots = np.mgrid[-800:800:23.0, -800:800:23.0].reshape(2, -1).T
+    spots = spots[scene.terrain.cover_at("canopy", *spots.T) > 0.95][::2]
     offsets = places - spots[:, None]
     gaps = np.linalg.norm(offsets, axis=2)
     ahead = np.linalg.norm(offsets - np.array([-9.0, 1.0]), axis=2)

@@ -1,6 +1,7 @@
 """Small pictures of the gallery's views. `make goldens` draws them again: look at them first."""
 
 from pathlib import Path
+from unittest.mock import patch
 
 import flip_evaluator
 import numpy as np
@@ -8,11 +9,13 @@ from PIL import Image
 
 import skyvale as sv
 from examples.gallery import VIEWS
+from skyvale.gpu import open_gpu
 
 FOLDER = Path(__file__).with_suffix("")
+DRIVER = "llvmpipe"  # Mesa's. A GPU filters and rounds otherwise, by a FLIP of 0.02 to 0.09.
 SIZE = 256, 144
-# Of FLIP (Andersson et al. 2020), which runs from 0 to 1. OpenGL and Vulkan differ by a tenth of
-# these, and each change in `test_a_worse_picture_is_noticed` passes one of them.
+# Of FLIP (Andersson et al. 2020), which runs from 0 to 1. OpenGL and Vulkan differ by up to
+# 0.003 and 0.03, and each change in `test_a_worse_picture_is_noticed` passes one of them.
 MOST_MEAN, MOST_IN_A_PATCH = 0.02, 0.08
 PATCH = 16  # Pixels a side.
 
@@ -22,8 +25,13 @@ def golden(name):
         return np.asarray(picture)
 
 
+def view(name):
+    with patch("skyvale.world.valley.land_maker", lambda *_: open_gpu("vulkan", DRIVER)):
+        return VIEWS[name](0)
+
+
 def draw(scene, backend=None):
-    return sv.Renderer(SIZE, backend).render(scene).rgb
+    return sv.Renderer(SIZE, backend, adapter=DRIVER).render(scene).rgb
 
 
 def perceived_error(reference, picture):
@@ -43,5 +51,5 @@ def assert_looks_like(name, picture, folder):
 
 
 if __name__ == "__main__":
-    for name, view in VIEWS.items():
-        Image.fromarray(draw(view(0))).save(FOLDER / f"{name}.png", optimize=True)
+    for name in VIEWS:
+        Image.fromarray(draw(view(name))).save(FOLDER / f"{name}.png", optimize=True)

@@ -1,15 +1,23 @@
 """The valley looks as it did when its goldens were last looked at."""
 
-import pytest
-from gallery.goldens import assert_looks_like, draw
+import os
 
-import skyvale as sv
+import pytest
+from gallery.goldens import DRIVER, assert_looks_like, draw, view
+
 from examples.gallery import VIEWS
+from skyvale.gpu import list_adapters
+
+
+@pytest.fixture(autouse=True)
+def mesa():
+    if not os.environ.get("CI") and sum(DRIVER in each.name for each in list_adapters()) < 2:
+        pytest.skip("the goldens need both of Mesa's software drivers")
 
 
 @pytest.mark.parametrize("name", VIEWS)
 def test_each_view_looks_like_its_golden(name, backend, tmp_path):
-    assert_looks_like(name, draw(VIEWS[name](0), backend), tmp_path)
+    assert_looks_like(name, draw(view(name), backend), tmp_path)
 
 
 WORSE = {
@@ -22,7 +30,7 @@ WORSE = {
 
 @pytest.mark.parametrize("change", WORSE)
 def test_a_worse_picture_is_noticed(change, tmp_path):
-    scene = sv.valley()
+    scene = view("valley")
     WORSE[change](scene)
     with pytest.raises(AssertionError, match="FLIP"):
         assert_looks_like("valley", draw(scene), tmp_path)

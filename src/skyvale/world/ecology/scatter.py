@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import Array, digest_of
-from skyvale.gpu import Buffer, Commands, Gpu, Readback, Uniform, uniform_of
+from skyvale.gpu import Buffer, Commands, Gpu, Uniform, uniform_of
 from skyvale.gpu.layout import round_up, struct_type
 from skyvale.gpu.wgsl import count_of
 from skyvale.scene.biome import Biome, Community, Member
@@ -27,6 +29,8 @@ _SCATTER = "world/ecology/scatter.wgsl"
 _FAMILY_BITS = count_of(_SCATTER, "FAMILY_BITS")
 _WIDEST_M = 12_000.0  # Of the planted square. Its forest has up to 3.6 million trees.
 _MOST_CELLS = 1 << 26
+_ROOM_STEP = 1 << 16  # Things. Buffers of a size that was used before need not be allocated.
+_PLACED = {"feet": "f4", "new_species": "u4", "new_heights": "f4", "new_seeds": "u4"}
 _HECTARE_M2 = 1e4
 _DRY_LAND = (0.1, 0.2, math.inf, math.inf)  # Metres above water.
 _USUAL_HEIGHTS = np.array([0.7, 1.2])  # Of a member that gives none, as shares of its species'.
@@ -67,19 +71,43 @@ def scatter(gpu: Gpu, terrain: Terrain, biome: Biome, lake: Lake | None) -> Thin
         land = land_bindings(gpu, terrain, 0, lake)
         fields = [_Field(commands, land, terrain, biome, each) for each in communities]
         commands.submit()
-        names = [field.names() for field in fields]
+        with ThreadPoolExecutor(4) as pool:  # NumPy lets go of the interpreter while it works.
+            names = list(pool.map(_names_in, [field.counts.get() for field in fields]))
         if (count := sum(map(len, names))) > MAX_TREES:
             raise SkyvaleError(
                 f"this biome would scatter {count:,} plants and stones, and a scene may have "
                 f"{MAX_TREES:,}; lower a community's density or its companions"
             )
-        placed = [f.place(own, codes) for f, own in zip(fields, names, strict=True) if len(own)]
-        commands.submit()
-        nothing = Things(np.zeros((0, 3), "f4"), np.zeros(0, "u1"), *np.zeros((2, 0), "u1"))
-        things = Things.joined([nothing, *(fetch() for fetch in placed)])
+        things = _placed(commands, fields, names, codes)
     if any(origin := terrain_origin(terrain)):
         return things._replace(positions=things.positions + origin)
     return things
+
+
+def _names_in(counts: Array) -> Array:
+    """Of all the things in a field, in the order of their cells."""
+    cells = np.flatnonzero(counts != 0).astype(np.uint32)
+    sizes = counts.take(cells)
+    starts = np.cumsum(sizes, dtype=np.uint32) - sizes
+    firsts = np.repeat((cells << _FAMILY_BITS) - starts, sizes)
+    return np.asarray(firsts + np.arange(len(firsts), dtype=np.uint32))
+
+
+def _placed(
+    commands: Commands, fields: list[_Field], names: list[Array], codes: dict[str, int]
+) -> Things:
+    gpu, starts = commands.gpu, np.cumsum([0, *map(len, names)]).tolist()
+    room = round_up(starts[-1] + 1, _ROOM_STEP)
+    shapes = {name: (room, 3) if name == "feet" else (room,) for name in _PLACED}
+    made = {name: Buffer(gpu, 4 * math.prod(shape)) for name, shape in shapes.items()}
+    listed = Buffer(gpu, np.concatenate([*names, np.zeros(1, np.uint32)]))
+    for field, (first, end) in zip(fields, itertools.pairwise(starts), strict=True):
+        if end > first:
+            field.place(first, end, codes, names=listed, **made)
+    read = [commands.read(made[name], shapes[name], kind) for name, kind in _PLACED.items()]
+    commands.submit()
+    feet, species, heights, seeds = (each.get() for each in read)
+    return Things(feet, species.astype(np.uint8), heights, seeds).where(heights > 0)
 
 
 def is_standing_tree(species: Species) -> bool:
@@ -118,40 +146,20 @@ class _Field:
         counts = Buffer(commands.gpu, math.prod(cells))
         kernel = commands.gpu.kernel(_SCATTER, "count")
         commands.dispatch(kernel, (cells[0] // 4, rows), self._bindings, counts=counts)
-        self._counts = commands.read(counts, (math.prod(cells),), np.uint8)
+        self.counts = commands.read(counts, (math.prod(cells),), np.uint8)
 
-    def names(self) -> Array:
-        """Of all its things, in the order of their cells."""
-        counts = self._counts.get()
-        cells = np.flatnonzero(counts != 0).astype(np.uint32)
-        sizes = counts.take(cells)
-        starts = np.cumsum(sizes, dtype=np.uint32) - sizes
-        firsts = np.repeat((cells << _FAMILY_BITS) - starts, sizes)
-        return np.asarray(firsts + np.arange(len(firsts), dtype=np.uint32))
-
-    def place(self, names: Array, codes: dict[str, int]) -> Callable[[], Things]:
-        """Record the placing. The result fetches what it gave."""
-        commands, gpu, count = self._commands, self._commands.gpu, len(names)
+    def place(self, first: int, end: int, codes: dict[str, int], **buffers: Buffer) -> None:
+        """Record the placing of its things, which are those from `first` to `end` of all."""
+        gpu, count = self._commands.gpu, end - first
         rows = [_member_row(each, codes, self._seed) for each in self._members]
-        layouts = {"feet": "f4", "new_species": "u4", "new_heights": "f4", "new_seeds": "u4"}
-        shapes = {name: (count, 3) if name == "feet" else (count,) for name in layouts}
-        made = {name: Buffer(gpu, round_up(4 * math.prod(shapes[name]), 8)) for name in layouts}
-        commands.dispatch(
+        self._commands.dispatch(
             gpu.kernel(_SCATTER, "place"),
             (min(count, 1 << 16), -(-count >> 16)),
             self._bindings,
-            names=Buffer(gpu, names),
+            run={"first": first, "last": end - 1},
             members=Buffer(gpu, np.array(rows, struct_type(f"{_SCATTER}:Member"))),
-            **made,
+            **buffers,
         )
-        read: list[Readback] = [commands.read(made[n], shapes[n], layouts[n]) for n in layouts]
-
-        def fetch() -> Things:
-            things = Things(*(each.get() for each in read))
-            things = things._replace(species=things.species.astype(np.uint8))
-            return things if things.heights.all() else things.where(things.heights > 0)
-
-        return fetch
 
 
 def _uniform(

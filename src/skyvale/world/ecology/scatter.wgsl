@@ -36,6 +36,9 @@ struct Member {
     seed: u32,
 }
 
+struct Run { first: u32, last: u32 }  // Of `names`, that are this community's.
+
+var<uniform> run: Run;
 var<uniform> community: Community;
 var<storage> members: array<Member>;
 var<storage, read_write> counts: array<u32>;  // A byte a cell.
@@ -118,7 +121,7 @@ fn height_of(member: Member, site: Site, bits: u32) -> f32 {
 
 @compute @workgroup_size(64)
 fn place(@builtin(global_invocation_id) id: vec3u) {
-    let index = min(id.y * 65536u + id.x, arrayLength(&names) - 1u);
+    let index = min(run.first + id.y * 65536u + id.x, run.last);
     let cell = names[index] >> FAMILY_BITS;
     let companion = names[index] & ((1u << FAMILY_BITS) - 1u);
     let trial = trial_of(vec2u(cell % community.cells.x, cell / community.cells.x));
