@@ -29,6 +29,7 @@ from skyvale.scene.meadow import Herb, Meadow
 from skyvale.scene.mesh import Material, Mesh, TextureMapping
 from skyvale.scene.motion import CameraKey, CameraPath, Hours
 from skyvale.scene.scene import Scene
+from skyvale.scene.sea import Sea
 from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
 from skyvale.scene.species import Bark, Foliage, Growth, Species
 from skyvale.scene.terrain import Terrain
@@ -83,6 +84,7 @@ __all__ = [
     "Prefiltered",
     "Renderer",
     "Scene",
+    "Sea",
     "Shader",
     "ShaderError",
     "ShaderMaterial",

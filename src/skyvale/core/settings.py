@@ -68,6 +68,10 @@ class Settings:
             )
         self.__dict__["revision"] = next_revision()
         super().__setattr__(name, value)
+        self._assigned(name)
+
+    def _assigned(self, name: str) -> None:
+        """For a setting that is completed from the others."""
 
     def _spelled(self, name: str) -> str:
         return f"{type(self).__name__}.{name}"
@@ -89,6 +93,7 @@ class Settings:
         """Assign what this setting's check has returned before, without another copy of it."""
         self.__dict__[name] = checked
         self._shares = True  # It passes through `__setattr__`, for a new revision.
+        self._assigned(name)
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some settings changed. It shares arrays and parts with this object."""

@@ -43,7 +43,7 @@ class Habitat(Frozen):
     Attributes:
         elevation: The ground's height, in metres.
         above_snow_line: The same, measured from the terrain's `snow_line`, so mostly negative.
-        above_water: Metres above the lake's surface. Away from a lake it is infinite.
+        above_water: Metres above the nearest river, lake or sea. With none it is infinite.
         slope: Degrees.
         wetness: From 0 to 1, as in the terrain's map. Streams have more than 0.8.
         canopy: Likewise: 1 in closed forest.

@@ -20,6 +20,7 @@ from skyvale.scene.lake import Lake
 from skyvale.scene.light import DirectionalLight
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.motion import CameraPath, Hours
+from skyvale.scene.sea import Sea
 from skyvale.scene.sources import remember_sources, sources_of
 from skyvale.scene.terrain import Terrain, ground_places
 from skyvale.scene.trees import Trees
@@ -45,12 +46,13 @@ class Scene(Settings):
         camera: The point of view.
         environment: The sky, the air, and how the picture is finished.
         lights: Suns and moons.
-        wind: Moves the grass, the trees, the lake and the clouds.
+        wind: Moves the grass, the trees, the water and the clouds.
         meshes: Triangles of your own.
         terrain: The ground.
         grass: A meadow on the ground.
         trees: Trees, shrubs and boulders.
         lake: Water over the low ground.
+        sea: Water to the horizon. Rivers and other lakes are in `terrain.water`.
         biome: The colours of the ground, the flowers and the undergrowth. It is alpine by default.
         camera_path: Moves the camera by the time that a frame is drawn for.
         hours: Moves the sun and the moon in the same way.
@@ -68,6 +70,7 @@ class Scene(Settings):
     camera_path: CameraPath | None = setting(optional(instance_of(CameraPath)), None)
     hours: Hours | None = setting(optional(instance_of(Hours)), None)
     biome: Biome = setting(biome_or_name, default_factory=lambda: ALPINE, repr=False)
+    sea: Sea | None = setting(optional(instance_of(Sea)), None)
 
     @property
     def sources(self) -> tuple[Path, ...]:
@@ -79,9 +82,13 @@ class Scene(Settings):
         remember_sources(self, tuple(paths))
 
     def ground_at(self, x: ArrayLike, z: ArrayLike) -> Any:
-        """The height of the terrain, or of the lake where that covers it. With neither it is 0."""
+        """The height of the terrain, or of water where that covers it. With neither it is 0."""
         x, z = ground_places(x, z)
         ground = self.terrain.height_at(x, z) if self.terrain else np.zeros(x.shape)[()]
+        if self.terrain and any(level.water is not None for level in self.terrain.levels()):
+            ground = np.maximum(ground, self.terrain.water_at(x, z))
+        if self.sea:
+            ground = np.maximum(ground, self.sea.level)
         if lake := self.lake:
             wet = np.hypot(x - lake.centre[0], z - lake.centre[1]) < lake.radius
             return np.where(wet, np.maximum(ground, lake.level), ground)[()]

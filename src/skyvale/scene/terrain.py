@@ -28,7 +28,7 @@ from skyvale.formats.elevation.grid import MAX_SIDE, is_terrain_shape
 from skyvale.formats.elevation.reading import read_elevation
 from skyvale.scene.color import linear_color
 from skyvale.scene.georeference import Georeference
-from skyvale.scene.holes import fill_holes
+from skyvale.scene.holes import fill_dry, fill_holes
 from skyvale.scene.sources import remember_sources
 
 MAX_LEVELS = 3
@@ -45,9 +45,21 @@ def _grid(value: Any) -> Array:
     return given
 
 
-def _heights(value: Any) -> Array:
+def _metres(value: Any) -> Array:
     with np.errstate(over="ignore"):
-        heights: Array = np.ma.filled(_grid(value).astype(np.float32, order="C"), np.nan)
+        return np.asarray(np.ma.filled(_grid(value).astype(np.float32, order="C"), np.nan))
+
+
+def _water(value: Any) -> Array:
+    levels = _metres(value)
+    if (np.abs(levels) > _MAX_METRES).any():
+        raise ValueError("heights within 10,000 km of zero, with NaN for dry land")
+    levels.flags.writeable = False
+    return levels
+
+
+def _heights(value: Any) -> Array:
+    heights = _metres(value)
     if not (heights.min() >= -_MAX_METRES and heights.max() <= _MAX_METRES):
         if np.isnan(heights).all() or (np.abs(heights) > _MAX_METRES).any():
             raise ValueError("heights within 10,000 km of zero, with NaN for holes only")
@@ -112,6 +124,10 @@ class Terrain(Settings):
     to 1 (or uint8, as they are stored). `surroundings` is a larger, coarser terrain that is drawn
     where this one ends, and may have its own.
 
+    `water` is an optional grid over the same area too: the height of the surface of rivers and
+    lakes, which lie wherever it is above the ground. Its flat parts are lakes, and rivers flow down
+    its slopes. NaN marks dry land, and is stored as a level under the ground.
+
     `georeference` says where on a map the terrain lies. It does not affect the picture.
     """
 
@@ -128,6 +144,12 @@ class Terrain(Settings):
     georeference: Georeference | None = setting(
         optional(instance_of(Georeference)), None, repr=False
     )
+    water: Array | None = setting(optional(_water), None, repr=False)
+
+    def _assigned(self, name: str) -> None:
+        if name == "water" and self.water is not None and np.isnan(self.water.min()):
+            v, u = np.meshgrid(*(np.linspace(0, 1, n) for n in self.water.shape), indexing="ij")
+            self.water = fill_dry(self.water, self.heights, _bilinear(self.heights, u, v, _ARRAYS))
 
     @classmethod
     def from_file(
@@ -169,6 +191,10 @@ class Terrain(Settings):
     def height_at(self, x: ArrayLike, z: ArrayLike) -> Any:
         """The height of the drawn surface, for numbers or arrays. Past the edge, the edge's."""
         return self._sample("heights", x, z)
+
+    def water_at(self, x: ArrayLike, z: ArrayLike) -> Any:
+        """The level in `water`, which is under the ground on dry land. It is -inf without one."""
+        return self._sample("water", x, z)
 
     def cover_at(self, name: CoverName, x: ArrayLike, z: ArrayLike) -> Any:
         """The map of that name, from 0 to 1, for numbers or arrays. It is 0 without a map."""
@@ -230,7 +256,10 @@ def _sample_levels(
     v = (z - level.centre[1]) / level.size[1] + 0.5
     inside_u, inside_v = maths.clip(u, 0, 1), maths.clip(v, 0, 1)
     grid = getattr(level, name)
-    result = inside_u * 0.0 if grid is None else _bilinear(grid, inside_u, inside_v, maths)
+    if grid is None:
+        result = inside_u * 0.0 - (math.inf if name == "water" else 0.0)
+    else:
+        result = _bilinear(grid, inside_u, inside_v, maths)
     is_beyond = bool(outer) and (u != inside_u) | (v != inside_v)
     if maths is _NUMBERS:
         return _sample_levels(outer, name, x, z, maths) if is_beyond else result

@@ -11,6 +11,7 @@ from skyvale.scene.haze import Haze
 from skyvale.scene.lake import Lake
 from skyvale.scene.origin import relative_to, terrain_origin
 from skyvale.scene.scene import Scene
+from skyvale.scene.sea import Sea
 from skyvale.scene.terrain import Terrain
 from skyvale.world.daylight import under_sky
 from skyvale.world.ecology import covered, empty_trees, scatter
@@ -26,6 +27,7 @@ def landscape(
     *,
     biome: Biome | str = "alpine",
     lake: Lake | None = None,
+    sea: Sea | None = None,
     hour: float | None = None,
     cloud_cover: float | None = None,
     backend: str | None = None,
@@ -34,17 +36,18 @@ def landscape(
     """A scene in which `biome` grows on the terrain `land`, under the built-in sky.
 
     The scene has a copy of the terrain with maps of canopy, scree and wetness; those that it had
-    are kept. Plants and stones stand on its middle 12 km, and keep out of the `lake`. `seed`
-    chooses them and the clouds. The other arguments are as for `valley`.
+    are kept. Plants and stones stand on its middle 12 km, and keep out of its water, the `lake`
+    and the `sea`. `seed` chooses them and the clouds. The other arguments are as for `valley`.
     """
     checked_argument("land", instance_of(Terrain), land)
     checked_argument("lake", optional(instance_of(Lake)), lake)
+    checked_argument("sea", optional(instance_of(Sea)), sea)
     seed = checked_argument("a landscape's seed", integer(0, 2**64 - 1), seed)
     scene = under_sky(seed, hour, cloud_cover)
     scene.biome = own = checked_argument("biome", biome_or_name, biome).replace(seed=seed)
     gpu = land_maker(backend, adapter)
-    scene.terrain, scene.lake = covered(gpu, land, own, lake), lake
-    scene.trees = empty_trees(own).replace(**scatter(gpu, scene.terrain, own, lake)._asdict())
+    scene.terrain, scene.lake, scene.sea = covered(gpu, land, own, lake, sea), lake, sea
+    scene.trees = empty_trees(own).replace(**scatter(gpu, scene.terrain, own, lake, sea)._asdict())
     scene.grass = own.grass and own.grass.replace(seed=own.grass.seed ^ seed)
     scene.camera = viewpoint(scene)
     # The air and the clouds lie as high over this land's floor as they do over the valley's.

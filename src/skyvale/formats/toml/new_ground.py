@@ -13,7 +13,7 @@ from skyvale.scene.trees import Trees
 def on_new_ground(trees: Trees | None, old: Terrain | None, scene: Scene) -> Trees | None:
     """Trees that stood on `old`, raised or lowered to the scene's terrain.
 
-    Those are left out that would stand beyond its edge, or newly in the lake.
+    Those are left out that would stand beyond its edge, or newly in water.
     """
     new = scene.terrain
     if trees is None or old is None or new is None or same(_shape_of(old), _shape_of(new)):

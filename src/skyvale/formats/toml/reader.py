@@ -83,12 +83,19 @@ class Reader:
         elif "landscape" in table:
             if "terrain" not in table:
                 table["landscape"].fail("[landscape] plants a [terrain], and there is none")
-            # These three are what it is made from, and not changes to what it makes.
+            # These are what it is made from, and not changes to what it makes.
             given: Table = {
-                name: table.pop(name) for name in ("terrain", "biome", "lake") if name in table
+                name: table.pop(name)
+                for name in ("terrain", "biome", "lake", "sea")
+                if name in table
             }
             bare = self._settings(Scene, top, given, scene)
-            made_from = {"land": bare.terrain, "biome": bare.biome, "lake": bare.lake}
+            made_from = {
+                "land": bare.terrain,
+                "biome": bare.biome,
+                "lake": bare.lake,
+                "sea": bare.sea,
+            }
             scene = _from_recipe(landscape, table["landscape"], **made_from, **adapter)
         if "sky" in table:
             self.put_sky(scene, table["sky"])

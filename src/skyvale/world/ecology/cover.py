@@ -10,6 +10,7 @@ import numpy as np
 from skyvale.gpu import Commands, Gpu, Readback
 from skyvale.scene.biome import Biome, Woodland
 from skyvale.scene.lake import Lake
+from skyvale.scene.sea import Sea
 from skyvale.scene.terrain import Terrain
 from skyvale.world.ecology.land import corner_of, land_bindings
 from skyvale.world.grid import Grid, recording, turn_of
@@ -22,14 +23,16 @@ _STANDS_DEVIATION = 0.31  # Of the pattern of stands.
 _NO_FOREST = Woodland(cover=0.0, on_slopes=0.0, by_water=0.0, scrub=0.0)
 
 
-def covered(gpu: Gpu, terrain: Terrain, biome: Biome, lake: Lake | None) -> Terrain:
+def covered(
+    gpu: Gpu, terrain: Terrain, biome: Biome, lake: Lake | None, sea: Sea | None = None
+) -> Terrain:
     """A copy of the terrain and its surroundings, with all three maps.
 
     A `canopy` or a `scree` that it has already is kept, and a `wetness` is added to.
     """
     levels = terrain.levels()
     with recording(gpu) as commands:
-        found = [_lay_cover(commands, terrain, k, biome, lake) for k in range(len(levels))]
+        found = [_lay_cover(commands, terrain, k, biome, lake, sea) for k in range(len(levels))]
         commands.submit()
         maps = [np.moveaxis(each.get(), 2, 0) for each in found]
     outer = None
@@ -42,9 +45,14 @@ def covered(gpu: Gpu, terrain: Terrain, biome: Biome, lake: Lake | None) -> Terr
 
 
 def _lay_cover(
-    commands: Commands, terrain: Terrain, index: int, biome: Biome, lake: Lake | None
+    commands: Commands,
+    terrain: Terrain,
+    index: int,
+    biome: Biome,
+    lake: Lake | None,
+    sea: Sea | None,
 ) -> Readback:
-    level, shared = terrain.levels()[index], land_bindings(commands.gpu, terrain, index, lake)
+    level, shared = terrain.levels()[index], land_bindings(commands.gpu, terrain, index, lake, sea)
 
     def grid_of(most: int, finest_m: float) -> Grid:
         longest = max(level.size)
@@ -59,7 +67,7 @@ def _lay_cover(
     drainage = grid_of(*_DRAINAGE_GRID)
     loads = drainage.route()
     drainage.step(_COVER, "find_water")
-    for stride in _SHORE_STRIDES if lake else ():
+    for stride in _SHORE_STRIDES if lake or sea or level.water is not None else ():
         drainage.step(_COVER, "spread_shores", turn=turn_of(stride))
 
     # A stream that the terrain marks keeps its resolution.

@@ -16,7 +16,7 @@ struct Woodland {
 
 var<uniform> woodland: Woodland;
 var<uniform> drainage_grid: Grid;  // Of `loads` and `shores`.
-var<storage> shores: array<f32>;  // Metres to the lake.
+var<storage> shores: array<f32>;  // Metres to water.
 var<storage, read_write> covers: array<u32>;  // Canopy, scree and wetness, a byte each.
 
 const SPUR_REACH = 90.0;  // Metres over which ground counts as a spur or a hollow.

@@ -10,7 +10,10 @@ from skyvale.core.settings import Array, Vector2
 from skyvale.gpu import Gpu, Texture, uniform_of
 from skyvale.scene.lake import Lake
 from skyvale.scene.origin import terrain_origin
+from skyvale.scene.sea import Sea
 from skyvale.scene.terrain import COVER_NAMES, Terrain
+
+_NO_WATER = -1e9  # Metres: a level under all ground.
 
 
 def grid_texture(gpu: Gpu, grid: Array | None, format: str) -> Texture:
@@ -26,18 +29,23 @@ def corner_of(terrain: Terrain, level: Terrain) -> Vector2:
     return x, z
 
 
-def land_bindings(gpu: Gpu, terrain: Terrain, index: int, lake: Lake | None) -> dict[str, Any]:
+def land_bindings(
+    gpu: Gpu, terrain: Terrain, index: int, lake: Lake | None, sea: Sea | None
+) -> dict[str, Any]:
     """For the level at `index` of `terrain.levels()`."""
     level, origin = terrain.levels()[index], terrain_origin(terrain)[::2]
     water = (*np.subtract(lake.centre, origin), lake.radius, lake.level) if lake else (0.0,) * 4
+    rivers = np.full((1, 1), _NO_WATER, np.float32) if level.water is None else level.water
     return {
         "land": uniform_of(
             "world/ecology/land.wgsl:Land",
             corner=corner_of(terrain, level),
             size=level.size,
             lake=water,
+            sea_level=sea.level if sea else _NO_WATER,
             snow_line=terrain.bedrocks()[index].snow_line,
         ),
         "land_heights": grid_texture(gpu, level.heights, "r32float"),
+        "land_water": grid_texture(gpu, rivers, "r32float"),
         **{f"land_{n}": grid_texture(gpu, getattr(level, n), "r8unorm") for n in COVER_NAMES},
     }

@@ -1,15 +1,17 @@
-// One level of a terrain, and its lake. Places count from the origin that the scene is drawn from.
+// One level of a terrain, and its water. Places count from the origin that the scene is drawn from.
 #import "gpu/library/math.wgsl"
 
 struct Land {
     corner: vec2f,  // The xz of its first sample.
     size: vec2f,
     lake: vec4f,  // Its centre's x and z, radius and level.
+    sea_level: f32,
     snow_line: f32,
 }
 
 var<uniform> land: Land;
 var land_heights: texture_2d<f32>;
+var land_water: texture_2d<f32>;
 var land_canopy: texture_2d<f32>;
 var land_scree: texture_2d<f32>;
 var land_wetness: texture_2d<f32>;
@@ -26,7 +28,8 @@ fn value_at(map: texture_2d<f32>, xz: vec2f) -> f32 {
     return mix(sides.x, sides.y, fract(p.x));
 }
 
-// Metres above the lake's water, or far above it where there is no lake.
+// Metres above the highest water here, or far above it where there is none.
 fn above_water(xz: vec2f, height: f32) -> f32 {
-    return select(FAR, height - land.lake.w, distance(xz, land.lake.xy) < land.lake.z);
+    let above_lake = select(FAR, height - land.lake.w, distance(xz, land.lake.xy) < land.lake.z);
+    return min(above_lake, height - max(value_at(land_water, xz), land.sea_level));
 }

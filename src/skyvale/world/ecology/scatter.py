@@ -18,6 +18,7 @@ from skyvale.gpu.wgsl import count_of
 from skyvale.scene.biome import Biome, Community, Member
 from skyvale.scene.lake import Lake
 from skyvale.scene.origin import terrain_origin
+from skyvale.scene.sea import Sea
 from skyvale.scene.species import Species
 from skyvale.scene.terrain import Terrain
 from skyvale.scene.trees import MAX_TREES, Trees
@@ -60,7 +61,9 @@ def empty_trees(biome: Biome) -> Trees:
     return each_once.replace(positions=np.zeros((0, 3)), species=0)
 
 
-def scatter(gpu: Gpu, terrain: Terrain, biome: Biome, lake: Lake | None) -> Things:
+def scatter(
+    gpu: Gpu, terrain: Terrain, biome: Biome, lake: Lake | None, sea: Sea | None = None
+) -> Things:
     """Standing trees come first, then lower plants, then stones and logs.
 
     Species are numbered as in `empty_trees(biome)`.
@@ -68,7 +71,7 @@ def scatter(gpu: Gpu, terrain: Terrain, biome: Biome, lake: Lake | None) -> Thin
     communities = sorted(biome.communities, key=lambda each: (_rank(each), each.name))
     codes = {each.name: code for code, each in enumerate(empty_trees(biome).species_list)}
     with recording(gpu) as commands:
-        land = land_bindings(gpu, terrain, 0, lake)
+        land = land_bindings(gpu, terrain, 0, lake, sea)
         fields = [_Field(commands, land, terrain, biome, each) for each in communities]
         commands.submit()
         with ThreadPoolExecutor(4) as pool:  # NumPy lets go of the interpreter while it works.
