@@ -78,6 +78,8 @@ class Community(Frozen):
         companions: The mean number of others round each.
         companion_spread: How far off those stand, as a multiple of its height.
         companion_heights: Their least and greatest height, as a share of its own.
+        is_hedge: Whether they line the borders of the biome's fields. A hedge gathers what would
+            stand within 10 m of it, so a `density` of 500 is one to a metre.
     """
 
     name: str = setting(name_text)
@@ -90,6 +92,7 @@ class Community(Frozen):
     companions: float = setting(number(0.0, 15.0), 0.0)
     companion_spread: float = setting(number(0.0, 100.0), 2.0)
     companion_heights: Vector2 = setting(span(0.01, 1.0), (0.15, 0.65))
+    is_hedge: bool = setting(flag, False)
 
 
 @dataclass(eq=False)
@@ -163,6 +166,9 @@ class Biome(Frozen):
         meadow: The flowers and seed heads in the scene's grass.
         undergrowth: What `Trees.undergrowth` sows.
         seed: Chooses the patches of all its habitats.
+        field_size: Metres across the fields that habitats and hedges follow.
+        warmth: Metres by which `landscape` raises the terrain's snow line, and with it the tree
+            line. So the mountains of a hot country have no snow.
     """
 
     name: str = setting(name_text, "own")
@@ -176,6 +182,8 @@ class Biome(Frozen):
         several(Undergrowth, MAX_UNDERGROWTH), (), repr=False
     )
     seed: int = setting(integer(0, 2**64 - 1), 0)
+    field_size: float = setting(number(10.0, 1e4), 170.0)
+    warmth: float = setting(number(-1e4, 1e4), 0.0)
 
     def __post_init__(self) -> None:
         refuse_twins("Biome.communities", self.communities)

@@ -21,6 +21,10 @@ FADES = {
     "canopy": 0.1,
     "scree": 0.1,
     "patches": 0.03,
+    "sand": 0.1,
+    "sun": 3.0,
+    "fields": 0.0,
+    "field_border": 1.0,
 }
 
 
@@ -53,6 +57,11 @@ class Habitat(Frozen):
         patch_size: Metres across a patch.
         slope_lift: Steep ground is as harsh as higher ground. For `above_snow_line`, a cliff
             counts as this many metres higher, and a slope of 60° half as many.
+        sand: From 0 to 1, as in the terrain's map: 1 on dunes and beaches.
+        sun: Degrees by which the ground tilts to the south, which is +Z. Shady slopes are negative.
+        fields: A band of a number that each of the biome's fields draws from 0 to 1, so (0, 0.3)
+            is three fields in ten.
+        field_border: Metres to the nearest border between two fields.
     """
 
     elevation: Band | None = setting(optional(_band), None)
@@ -65,3 +74,12 @@ class Habitat(Frozen):
     patches: Band | None = setting(optional(_band), None)
     patch_size: float = setting(number(0.5, 1e5), 100.0)
     slope_lift: float = setting(number(), 0.0)
+    sand: Band | None = setting(optional(_band), None)
+    sun: Band | None = setting(optional(_band), None)
+    fields: Band | None = setting(optional(_band), None)
+    field_border: Band | None = setting(optional(_band), None)
+
+    @property
+    def heeds_fields(self) -> bool:
+        """Whether it has a band of `fields` or of `field_border`."""
+        return bool(self.fields or self.field_border)

@@ -7,12 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from skyvale.scene.biome import Biome
 from skyvale.scene.habitat import FADES, Habitat
 
 # The order of the bands in `suitability`.
 _BANDS = (
     *("elevation", "above_snow_line", "above_water", "slope"),
     *("wetness", "canopy", "scree", "patches"),
+    *("sand", "sun", "fields", "field_border"),
 )
 _ENDLESS = 1e12
 _SHARPEST = 1e-5  # The narrowest fade, in a band's own unit.
@@ -23,12 +25,17 @@ def seed_of(*names: object) -> int:
     return zlib.crc32(repr(names).encode())
 
 
+def fields_of(biome: Biome) -> dict[str, Any]:
+    """The members of WGSL's `Fields`."""
+    return {"size": biome.field_size, "seed": seed_of(biome.seed, "fields")}
+
+
 def habitat_record(habitat: Habitat, seed: int) -> tuple[Any, ...]:
     """The members of WGSL's `Habitat`. `seed` is the biome's."""
     edges = np.array([_edges(habitat, name) for name in _BANDS])
-    starts, risen, falling, ends = edges.T.reshape(4, 2, 4)
+    starts, risen, falling, ends = edges.T.reshape(4, -1, 4)
     rises, falls = (1 / np.maximum(gap, _SHARPEST) for gap in (risen - starts, ends - falling))
-    middles = edges[-1].reshape(2, 2).mean(axis=1).clip(0, 1)
+    middles = edges[_BANDS.index("patches")].reshape(2, 2).mean(axis=1).clip(0, 1)
     return (
         starts,
         rises,
@@ -49,4 +56,6 @@ def _edges(habitat: Habitat, name: str) -> list[float]:
         edges = [edges[0] - FADES[name], *edges, edges[1] + FADES[name]]
     if name == "slope":  # As minus the normal's y, which costs no arc cosine. Level ground is -1.
         edges = [-np.cos(np.radians(min(x, 180))) if x > 0 else x - 1.001 for x in edges]
+    if name == "sun":  # As the normal's z.
+        edges = [np.sin(np.radians(x)) if abs(x) < 90 else x for x in edges]
     return list(edges)

@@ -1,5 +1,5 @@
 // How well a place suits a plant or a layer of ground. The scatter and the ground's shading share it.
-#import "gpu/library/noise.wgsl"
+#import "world/fields.wgsl"
 
 // What a habitat judges by.
 struct Site {
@@ -13,12 +13,12 @@ struct Site {
     scree: f32,
 }
 
-// Eight bands, each of which rises from its `starts` and falls to its `ends` at so much a unit.
+// Twelve bands, each of which rises from its `starts` and falls to its `ends` at so much a unit.
 struct Habitat {
-    starts: array<vec4f, 2>,
-    rises: array<vec4f, 2>,
-    ends: array<vec4f, 2>,
-    falls: array<vec4f, 2>,
+    starts: array<vec4f, 3>,
+    rises: array<vec4f, 3>,
+    ends: array<vec4f, 3>,
+    falls: array<vec4f, 3>,
     patches_a_metre: f32,
     slope_lift: f32,
     seed: u32,
@@ -49,4 +49,10 @@ fn suitability(habitat: Habitat, site: Site, fray: f32) -> vec2f {
     let land = within_bands(habitat, 0u, vec4f(site.elevation, harshness, site.above_water, -site.upright));
     let cover = within_bands(habitat, 1u, vec4f(site.wetness, site.canopy, site.scree, patches));
     return vec2f(land.x * land.y * land.z * land.w * cover.x * cover.y * cover.z, cover.w);
+}
+
+// From 0 to 1, by the last four bands. `south` is the normal's z.
+fn suits_lie(habitat: Habitat, sand: f32, south: f32, field: Field) -> f32 {
+    let lie = within_bands(habitat, 2u, vec4f(sand, south, field.luck, field.border));
+    return lie.x * lie.y * lie.z * lie.w;
 }

@@ -15,6 +15,7 @@ var land_water: texture_2d<f32>;
 var land_canopy: texture_2d<f32>;
 var land_scree: texture_2d<f32>;
 var land_wetness: texture_2d<f32>;
+var land_sand: texture_2d<f32>;
 
 // A grid's bilinear value. A sampler's weights would have 8 bits, and differ between adapters.
 fn value_at(map: texture_2d<f32>, xz: vec2f) -> f32 {

@@ -24,7 +24,7 @@ from skyvale.scene.terrain import Terrain
 from skyvale.scene.trees import MAX_TREES, Trees
 from skyvale.world.ecology.land import corner_of, land_bindings
 from skyvale.world.grid import recording
-from skyvale.world.habitat import habitat_record, seed_of
+from skyvale.world.habitat import fields_of, habitat_record, seed_of
 
 _SCATTER = "world/ecology/scatter.wgsl"
 _FAMILY_BITS = count_of(_SCATTER, "FAMILY_BITS")
@@ -145,9 +145,14 @@ class _Field:
                 f"the community '{own.name}' is too dense for so large a terrain: it may have "
                 f"{_MOST_CELLS * _HECTARE_M2 / planted.prod():,.0f} a hectare"
             )
-        self._bindings = land | {"community": _uniform(own, biome, first, cells, cell)}
+        self._bindings = land | {
+            "community": _uniform(own, biome, first, cells, cell),
+            "fields": fields_of(biome),
+        }
+        habitats = own.habitat, *(member.habitat for member in own.members)
+        self._heeds_fields = own.is_hedge or any(each.heeds_fields for each in habitats)
         counts = Buffer(commands.gpu, math.prod(cells))
-        kernel = commands.gpu.kernel(_SCATTER, "count")
+        kernel = commands.gpu.kernel(_SCATTER, "count", FIELDS=self._heeds_fields)
         commands.dispatch(kernel, (cells[0] // 4, rows), self._bindings, counts=counts)
         self.counts = commands.read(counts, (math.prod(cells),), np.uint8)
 
@@ -156,7 +161,7 @@ class _Field:
         gpu, count = self._commands.gpu, end - first
         rows = [_member_row(each, codes, self._seed) for each in self._members]
         self._commands.dispatch(
-            gpu.kernel(_SCATTER, "place"),
+            gpu.kernel(_SCATTER, "place", FIELDS=self._heeds_fields),
             (min(count, 1 << 16), -(-count >> 16)),
             self._bindings,
             run={"first": first, "last": end - 1},
@@ -178,6 +183,7 @@ def _uniform(
         "stunted",
         "companions",
         "companion_spread",
+        "is_hedge",
     )
     return uniform_of(
         f"{_SCATTER}:Community",

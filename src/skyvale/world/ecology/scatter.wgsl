@@ -11,6 +11,10 @@ const SLOPE_METRES = 8.0;  // Over which the slope is taken.
 // Trees are of full height this far below the tree line, and stunted to a share of it above.
 const STUNTING = vec2f(260.0, -65.0);
 const MOST_STUNTED = 0.3;
+const HEDGE_REACH = 10.0;  // Metres to either side of a border, from which a hedge gathers its plants.
+const HEDGE_STRAY = 0.05;  // The share of that way which they stay off it.
+
+override FIELDS: bool = false;  // Whether the community heeds them.
 
 struct Community {
     habitat: Habitat,
@@ -25,6 +29,7 @@ struct Community {
     tree_line: f32,  // Metres below the snow line.
     companions: f32,
     companion_spread: f32,
+    is_hedge: f32,
 }
 
 struct Member {
@@ -40,6 +45,7 @@ struct Run { first: u32, last: u32 }  // Of `names`, that are this community's.
 
 var<uniform> run: Run;
 var<uniform> community: Community;
+var<uniform> fields: Fields;
 var<storage> members: array<Member>;
 var<storage, read_write> counts: array<u32>;  // A byte a cell.
 var<storage> names: array<u32>;
@@ -54,27 +60,46 @@ fn dice(bits: u32, throw_number: u32) -> vec4f {
     return (vec4f(vec4u(pair, pair >> vec2u(16u)) & vec4u(0xffffu)) + 0.5) / 65536.0;
 }
 
-fn site_at(xz: vec2f) -> Site {
+struct Plot { site: Site, sand: f32, south: f32, field: Field }
+
+fn plot_at(xz: vec2f) -> Plot {
     let height = value_at(land_heights, xz);
     let step = vec2f(SLOPE_METRES, 0.0);
     let rise = vec2f(value_at(land_heights, xz + step), value_at(land_heights, xz + step.yx)) - height;
-    return Site(
-        xz, height, height - land.snow_line, above_water(xz, height), normalize(vec3f(rise, SLOPE_METRES)).z,
+    let normal = normalize(vec3f(-rise.x, SLOPE_METRES, -rise.y));
+    let site = Site(
+        xz, height, height - land.snow_line, above_water(xz, height), normal.y,
         value_at(land_wetness, xz), value_at(land_canopy, xz), value_at(land_scree, xz),
     );
+    var field = Field();
+    if FIELDS {
+        field = field_at(xz, fields);
+    }
+    return Plot(site, value_at(land_sand, xz), normal.z, field);
+}
+
+// As `suitability`, by all bands.
+fn suits_plot(habitat: Habitat, plot: Plot) -> vec2f {
+    return suitability(habitat, plot.site, 0.0) * vec2f(suits_lie(habitat, plot.sand, plot.south, plot.field), 1.0);
 }
 
 fn is_on_land(xz: vec2f) -> bool {
     return all(xz >= land.corner) && all(xz <= land.corner + land.size);
 }
 
-struct Trial { xz: vec2f, bits: u32, luck: vec2f }
+struct Trial { xz: vec2f, bits: u32, luck: vec2f, counts: bool }
 
 fn trial_of(at: vec2u) -> Trial {
     let cell = community.first_cell + vec2i(at);
     let bits = hash_cell(cell, community.seed);
     let luck = dice(bits, 0u);
-    return Trial((vec2f(cell) + 0.5 + JITTER * (luck.xy - 0.5)) * community.cell, bits, luck.zw);
+    var trial = Trial((vec2f(cell) + 0.5 + JITTER * (luck.xy - 0.5)) * community.cell, bits, luck.zw, true);
+    if FIELDS && community.is_hedge > 0.0 {
+        let drawn = onto_border(trial.xz, fields);
+        trial.counts = distance(drawn, trial.xz) < HEDGE_REACH;
+        trial.xz = mix(drawn, trial.xz, HEDGE_STRAY);
+    }
+    return trial;
 }
 
 // How many things each cell has: none, or one with its companions.
@@ -83,9 +108,9 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
     var word = 0u;
     for (var byte = 0u; byte < 4u; byte++) {
         let trial = trial_of(vec2u(4u * id.x + byte, id.y));
-        let suits = suitability(community.habitat, site_at(trial.xz), 0.0);
+        let suits = suits_plot(community.habitat, plot_at(trial.xz));
         let clump = evened(patch_pattern(trial.xz, 1.0 / (CLUMP_CELLS * community.cell), community.seed));
-        let grows = is_on_land(trial.xz) && suits.x * suits.y > mix(trial.luck.x, clump, community.clumping);
+        let grows = trial.counts && is_on_land(trial.xz) && suits.x * suits.y > mix(trial.luck.x, clump, community.clumping);
         let family = 1.0 + 2.0 * community.companions * trial.luck.y + dice(trial.bits, 1u).x;
         word |= select(0u, u32(family), grows) << (8u * byte);
     }
@@ -95,11 +120,11 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
 }
 
 // Each member runs a race, at a speed that is its weight, so no order among them matters.
-fn member_at(site: Site, bits: u32) -> i32 {
+fn member_at(plot: Plot, bits: u32) -> i32 {
     var winner = -1;
     var best = 1e30;
     for (var index = 0u; index < arrayLength(&members); index++) {
-        let suits = suitability(members[index].habitat, site, 0.0);
+        let suits = suits_plot(members[index].habitat, plot);
         let weight = members[index].share * suits.x * suits.y;
         let time = -log(dice(bits ^ members[index].seed, 0u).x) / max(weight, 1e-20);
         let wins = weight > 0.0 && time < best;
@@ -109,10 +134,11 @@ fn member_at(site: Site, bits: u32) -> i32 {
     return winner;
 }
 
-fn height_of(member: Member, site: Site, bits: u32) -> f32 {
+fn height_of(member: Member, plot: Plot, bits: u32) -> f32 {
+    let site = plot.site;
     let luck = dice(bits, 2u);
     let age = 2.0 * evened(patch_pattern(site.xz, 1.0 / STAND_METRES, community.seed + 2u)) - 1.0;
-    let at_edge = 1.0 - suitability(community.habitat, site, 0.0).x;
+    let at_edge = 1.0 - suits_plot(community.habitat, plot).x;
     let mild = ramp(STUNTING.y, STUNTING.x, -site.above_snow_line - community.tree_line);
     let vigour = mix(MOST_STUNTED, 1.0, mild) * (1.0 - 0.55 * at_edge * luck.y);
     let height = mix(member.heights.x, member.heights.y, pow(luck.x, member.skew));
@@ -125,7 +151,7 @@ fn place(@builtin(global_invocation_id) id: vec3u) {
     let cell = names[index] >> FAMILY_BITS;
     let companion = names[index] & ((1u << FAMILY_BITS) - 1u);
     let trial = trial_of(vec2u(cell % community.cells.x, cell / community.cells.x));
-    let home = site_at(trial.xz);
+    let home = plot_at(trial.xz);
     let bits = hash(trial.bits + 16u * (companion + 1u));
     let first = member_at(home, trial.bits);
     let member = members[max(first, 0)];
@@ -135,9 +161,10 @@ fn place(@builtin(global_invocation_id) id: vec3u) {
     let luck = dice(bits, 0u);
     let way = vec2f(cos(TAU * luck.y), sin(TAU * luck.y));
     let off = community.companion_spread * height * sqrt(-2.0 * log(luck.x)) * f32(companion > 0u);
-    let site = site_at(trial.xz + off * way);
+    let plot = plot_at(trial.xz + off * way);
+    let site = plot.site;
     height *= select(1.0, mix(community.companion_heights.x, community.companion_heights.y, luck.z), companion > 0u);
-    let stands = first >= 0 && is_on_land(site.xz) && suitability(community.habitat, site, 0.0).x > 0.0;
+    let stands = first >= 0 && is_on_land(site.xz) && suits_plot(community.habitat, plot).x > 0.0;
 
     feet[index] = array(site.xz.x, site.elevation, site.xz.y);
     new_heights[index] = select(0.0, min(height, 200.0), stands);

@@ -94,6 +94,7 @@ def _planted(gpu: Gpu, seed: int, plan: Plan, biome: Biome) -> tuple[Terrain, La
             f"{name}{index}": getattr(each, name)
             for index, each in enumerate(terrain.levels())
             for name in ("heights", *COVER_NAMES)
+            if getattr(each, name) is not None
         }
         return grids | things._asdict() | {"level": np.array(level)}
 
