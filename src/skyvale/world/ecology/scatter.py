@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import itertools
 import math
 from collections.abc import Sequence
@@ -16,6 +17,7 @@ from skyvale.gpu import Buffer, Commands, Gpu, Uniform, uniform_of
 from skyvale.gpu.layout import round_up, struct_type
 from skyvale.gpu.wgsl import count_of
 from skyvale.scene.biome import Biome, Community, Member
+from skyvale.scene.habitat import Habitat
 from skyvale.scene.lake import Lake
 from skyvale.scene.origin import terrain_origin
 from skyvale.scene.sea import Sea
@@ -197,6 +199,14 @@ def _uniform(
     )
 
 
+def _given(habitat: Habitat) -> list[Any]:
+    """Its settings up to the last one that is given, so that a new kind of band moves no tree."""
+    values = list(dataclasses.astuple(habitat))
+    while values[-1] is None:
+        values.pop()
+    return values
+
+
 def _member_row(member: Member, codes: dict[str, int], seed: int) -> tuple[Any, ...]:
     return (
         habitat_record(member.habitat, seed),
@@ -204,5 +214,5 @@ def _member_row(member: Member, codes: dict[str, int], seed: int) -> tuple[Any, 
         member.skew,
         member.share,
         codes[member.species.name],
-        seed_of(member.species.name, digest_of([member.habitat, member.heights])),
+        seed_of(member.species.name, digest_of([_given(member.habitat), member.heights])),
     )
