@@ -29,7 +29,7 @@ fn place_of(at: vec2i) -> vec2f {
     return grid.corner + vec2f(at) * grid.cell;
 }
 
-fn height_of(at: vec2i) -> f32 {
+@default fn height_of(at: vec2i) -> f32 {
     return heights[index_of(at)];
 }
 

@@ -1,15 +1,8 @@
 // The land before water works on it: ranges, ribs, cliff bands and crags.
 #import "world/valley/layout.wgsl"
 
-struct Scale {
-    metres: f32,
-    strength: f32,
-}
-
 var<storage> ridges: array<Segment>;
 var<storage> troughs: array<Segment>;
-var<uniform> scale: Scale;
-var<uniform> source_grid: Grid;
 var<storage> source: array<f32>;
 
 // The height `out` metres from a crest. Ice has plucked a wall under high crests; from its foot a
@@ -68,8 +61,7 @@ fn raise_ranges(@builtin(global_invocation_id) id: vec3u) {
     new_heights[index_of(at)] = smooth_min(land, trough, 1.0 + 0.4 * min(land, 300.0)) + moraines;
 }
 
-// Ribs and furrows that run down the slope: phasor noise (Tricard et al. 2019) with a triangular
-// profile. Each finer scale follows the flanks of the last, so the furrows branch.
+// Each finer scale of ribs follows the flanks of the last, so the furrows branch.
 @compute @workgroup_size(8, 8)
 fn cut_ribs(@builtin(global_invocation_id) id: vec3u) {
     let at = vec2i(id.xy);
@@ -79,23 +71,10 @@ fn cut_ribs(@builtin(global_invocation_id) id: vec3u) {
     let slope = length(gradient);
     let across = vec2f(gradient.y, -gradient.x) / max(slope, 1e-4);
 
-    let p = xz / scale.metres;
-    var phasor = vec2f(0.0);
-    var total = 1e-6;
-    for (var i = 0; i < 9; i++) {
-        let cell = vec2i(floor(p)) + vec2i(i % 3, i / 3) - 1;
-        let random = lattice_random(cell, grid.seed + u32(scale.metres));
-        let offset = p - vec2f(cell) - 0.15 - 0.7 * random.xy;
-        let reach = max(1.0 - dot(offset, offset) / 1.3, 0.0);
-        let phase = 6.2831853 * (dot(offset, across) * (0.7 + 0.6 * random.w) + random.z);
-        phasor += reach * reach * vec2f(cos(phase), sin(phase));
-        total += reach * reach;
-    }
-    let wave = 0.5 - abs(atan2(phasor.y, phasor.x + 1e-7)) / 3.1415927;
-    let sure = saturate(1.6 * length(phasor) / total);
+    let ribs = ribs_at(xz, across, scale.metres);
     let rugged = mix(smoothstep(30.0, 700.0, scale.metres), 1.0, bareness(height, slope));
     let depth = scale.strength * scale.metres * min(slope, 0.9) * (0.2 + 0.8 * rugged);
-    new_heights[index_of(at)] = height + depth * sure * (wave - 0.1);
+    new_heights[index_of(at)] = height + depth * ribs.y * (ribs.x - 0.1);
 }
 
 // Hard beds stand as cliffs and soft ones as ledges. All beds share one dip.
@@ -176,15 +155,6 @@ fn topple(@builtin(global_invocation_id) id: vec3u) {
     }
     let excess = max(height_of(at) - support - scale.strength * scale.metres, 0.0);
     new_heights[index_of(at)] = height_of(at) - 0.8 * excess;
-}
-
-fn catmull_rom(t: f32) -> vec4f {
-    return 0.5 * vec4f(
-        t * (t * (2.0 - t) - 1.0),
-        t * t * (3.0 * t - 5.0) + 2.0,
-        t * (t * (4.0 - 3.0 * t) + 1.0),
-        t * t * (t - 1.0),
-    );
 }
 
 fn source_row(at: vec2i) -> vec4f {

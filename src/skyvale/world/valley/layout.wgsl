@@ -1,5 +1,5 @@
 // The plan that the valley follows: its lake, its rivers and its crests.
-#import "world/grid.wgsl"
+#import "world/relief.wgsl"
 
 struct Plan {
     lake_centre: vec2f,
@@ -23,10 +23,6 @@ struct Segment {
 
 var<storage> rivers: array<Segment>;
 var<uniform> plan: Plan;
-fn smooth_min(a: f32, b: f32, width: f32) -> f32 {
-    let overlap = max(width - abs(a - b), 0.0);
-    return min(a, b) - overlap * overlap / (4.0 * width);
-}
 
 // The distance to a segment, and its height there.
 fn beside(segment: Segment, xz: vec2f) -> vec2f {
