@@ -45,9 +45,16 @@ SHAPES: dict[str, dict[str, Any]] = {
     "frond": {"spray": (0.24, 0.21)},
     "reeds": {"spray": (0.8, 2.2), "second_color": (0.15, 0.13, 0.06)},
     "tussock": {"spray": (0.6, 0.9), "second_color": (0.15, 0.13, 0.06)},
+    "pinnae": {"spray": (0.85, 1.05)},
+    "paddle": {"spray": (0.32, 0.55)},
+    "sword": {"spray": (0.1, 2.4)},
+    "pads": {"spray": (0.9, 0.9), "second_color": (0.2, 0.17, 0.09)},
 }
 SHAPES["needles"]["second_color"] = None
-BARK_TEXTURES = "scaly", "plated", "smooth", "furrowed", "fallen", "stone", "moss"
+BARK_TEXTURES = (
+    *("scaly", "plated", "smooth", "furrowed", "fallen", "stone", "moss"),
+    *("papery", "ringed", "ribbed"),
+)
 
 
 def _spray(value: Any) -> tuple[float, ...]:
@@ -74,9 +81,12 @@ class Foliage(Frozen):
 
     Attributes:
         shape: "leaves" on a twig; a flat spray of "needles"; "tufts" of long needles; hanging
-            "strands" of short ones; bare "twigs"; "trefoils"; a "frond"; "reeds"; a "tussock".
+            "strands" of short ones; bare "twigs"; "trefoils"; a "frond"; "reeds"; a "tussock";
+            a prickly pear's "pads". Three are for the habit "palm", which takes only their
+            proportions from `spray`: a frond of "pinnae", a banana's "paddle" and a "sword".
         color: The albedo of a leaf.
-        second_color: That of the young tips of "needles", or of dead "reeds" and "tussock".
+        second_color: That of the young tips of "needles", or of dead "reeds", "tussock" and
+            "pads".
         spray: The card's width and length, in metres.
         leaf_length: Of a leaf or a needle, in metres.
         leaf_width: Of "leaves", as a share of their length.
@@ -112,7 +122,8 @@ class Bark(Frozen):
     """The surface of wood or of a stone. Colours are albedos.
 
     Attributes:
-        texture: "scaly", "plated", "smooth", "furrowed", "fallen", "stone" or "moss".
+        texture: "scaly", "plated", "smooth", "furrowed", "fallen", "stone" or "moss"; a birch's
+            "papery", a palm's "ringed" or a cactus's "ribbed".
         color: Of the stem's foot, or of a whole stone.
         top_color: Of the upper stem. None is `color`.
         twig_color: Of thin branches. None is `color`.
@@ -140,8 +151,17 @@ _DEAD_TWIGS = Foliage("twigs", (0.06, 0.053, 0.042), seed=4)
 HABITS: dict[str, dict[str, Any]] = {
     "broadleaf": {
         "foliage": Foliage(), "width": 0.66, "crown": 0.9, "stem": 2 / 66, "splay": 64.0,
-        "droop": 0.0, "wear": 0.0,
+        "droop": 0.0, "wear": 0.0, "crook": 0.2,
     },
+    "forking": {
+        "foliage": Foliage(), "width": 0.9, "crown": 0.78, "bole": 0.24, "stem": 0.045,
+        "crook": 0.6, "clumps": 40, "leaf_area": 4.0, "droop": 0.0, "wear": 0.0,
+    },
+    "palm": {
+        "foliage": Foliage("pinnae"), "width": 0.6, "crown": 0.22, "stem": 0.025, "crook": 0.4,
+        "clumps": 22, "splay": 85.0, "droop": 0.5, "wear": 0.1,
+    },
+    "columns": {"width": 0.26, "stem": 0.07, "clumps": 3},
     "spire": {
         "foliage": _NEEDLES, "hanging_foliage": None, "dead_foliage": _DEAD_TWIGS, "width": 0.44,
         "crown": 0.97, "stem": 2 / 115, "droop": 0.5, "wear": 0.3,
@@ -156,6 +176,10 @@ HABITS: dict[str, dict[str, Any]] = {
     },
     "snag": {"dead_foliage": _DEAD_TWIGS, "width": 0.3, "stem": 2 / 105},
     "bush": {"foliage": Foliage(spray=(0.3, 0.4), leaf_length=0.055), "width": 1.3},
+    "thicket": {
+        "foliage": Foliage(spray=(0.3, 0.4), leaf_length=0.055), "width": 1.4, "crown": 0.85,
+        "crook": 0.6, "clumps": 1, "leaf_area": 2.5, "wear": 0.0,
+    },
     "rosette": {"foliage": Foliage("frond"), "clumps": 3, "splay": 50.0, "wear": 0.14},
     "sheaf": {"foliage": Foliage("tussock"), "width": 2.5, "clumps": 6, "splay": 31.0, "wear": 0.1},
     "carpet": {"foliage": Foliage("trefoils"), "width": 9.0},
@@ -166,7 +190,8 @@ HABITS: dict[str, dict[str, Any]] = {
 }
 # fmt: on
 SOLID_HABITS = "boulder", "cushion", "log"
-_TREE_HABITS = "broadleaf", "spire", "sweeping", "padded", "snag"
+_TREE_HABITS = "broadleaf", "forking", "spire", "sweeping", "padded", "snag"
+_STEM_HABITS = "palm", "columns"
 
 
 @dataclass(eq=False)
@@ -177,9 +202,11 @@ class Growth(Frozen):
     habit is refused.
 
     Attributes:
-        habit: How it grows. Trees are "broadleaf"; "spire", in whorls like a spruce; "sweeping",
-            like a larch; "padded", like a pine; or a dead "snag". Lower plants are a "bush", a
-            "rosette" of fronds, a "sheaf" of blades, a "carpet" of herbs or fallen "litter".
+        habit: How it grows. Trees are "broadleaf", with one stem to the top; "forking", like an
+            oak; "spire", in whorls like a spruce; "sweeping", like a larch; "padded", like a pine;
+            a dead "snag"; a "palm"; or a cactus's "columns". Lower plants are a "bush" of straight
+            stems, a "thicket" of crooked ones, a "rosette" of fronds, a "sheaf" of blades, a
+            "carpet" of herbs or fallen "litter".
             Solids are a "boulder", a "cushion" of moss and a "log".
         height: Metres that it is grown to, or a log's length. It is drawn at any height.
         crowding: Of the places that it suits: 0 in the open, and 1 in a closed stand.
@@ -194,8 +221,11 @@ class Growth(Frozen):
         splay: Degrees off upright of limbs, fronds or blades.
         droop: From 0, where twigs spread, to 1, where they hang in curtains.
         wear: From 0 to 1: how much of it is torn, withered or bleached.
-        clumps: How many rosettes or stools it has.
+        clumps: How many rosettes, stools, bushes, columns, fronds or billows of foliage it has.
         seed: Chooses every branch.
+        bole: The share of the height at which the stem forks.
+        crook: From 0, where stem and limbs are straight, to 1, where they lean and twist.
+        leaf_area: Square metres of leaf over one of the ground under the crown.
     """
 
     habit: str = setting(one_of(*HABITS), "broadleaf")
@@ -214,6 +244,9 @@ class Growth(Frozen):
     wear: float | None = setting(optional(number(0.0, 1.0)), None)
     clumps: int | None = setting(optional(integer(1, 64)), None)
     seed: int = setting(integer(0, 2**31), 0)
+    bole: float | None = setting(optional(number(0.03, 0.9)), None)
+    crook: float | None = setting(optional(number(0.0, 1.0)), None)
+    leaf_area: float | None = setting(optional(number(0.05, 12.0)), None)
 
     def __post_init__(self) -> None:
         _refuse_unread(self, self.habit, HABITS)
@@ -224,7 +257,7 @@ class Growth(Frozen):
                 f"a '{self.habit}' is grown to 2 m or more, with a width from 0.15 up to 2; "
                 "it can be drawn at any height"
             )
-        if self.habit not in (*_TREE_HABITS, *SOLID_HABITS) and self.height > 8:
+        if self.habit not in (*_TREE_HABITS, *_STEM_HABITS, *SOLID_HABITS) and self.height > 8:
             raise SkyvaleError(f"a '{self.habit}' is grown to 8 m at most: give Growth a height")
         super().__post_init__()
 

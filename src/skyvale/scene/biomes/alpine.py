@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import inf
 
 from skyvale.scene.biome import Biome, Community, Member, Undergrowth
-from skyvale.scene.flora import (
+from skyvale.scene.flora.alpine import (
     BEECH,
     BOULDER,
     FERN,

@@ -14,7 +14,7 @@ from skyvale.core.srgb import to_bytes
 from skyvale.gpu.layout import struct_type
 from skyvale.gpu.wgsl import constants_of, count_of
 from skyvale.scene.species import Bark, Species
-from skyvale.world.plants import broadleaves, conifers, floor, reeds, solids
+from skyvale.world.plants import broadleaves, conifers, floor, forking, palms, reeds, solids
 from skyvale.world.plants.bark import SIDE, paint_textures
 from skyvale.world.plants.form import Form, Sheet
 from skyvale.world.plants.limbs import Plant
@@ -27,6 +27,10 @@ Arrays = dict[str, Array]
 FLAGS = {name: int(bit) for name, bit in constants_of(MODEL, "MODEL_").items()}
 _HABITS: dict[str, Callable[[Generator, Form], Plant | solids.Solid]] = {
     "broadleaf": broadleaves.broadleaf,
+    "forking": forking.forking,
+    "thicket": forking.thicket,
+    "palm": palms.palm,
+    "columns": palms.columns,
     "bush": broadleaves.bush,
     "rosette": broadleaves.rosette,
     "spire": conifers.spire,

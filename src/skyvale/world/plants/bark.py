@@ -76,6 +76,35 @@ def _moss(rng: Generator) -> Array:
     return _layer(value, 0.003 * tufts + 0.001 * shoots, _noise(rng, 0.2, 1.2))
 
 
+def _papery(rng: Generator) -> Array:
+    """A birch's: pale bands with dark lenticels across them, and black scars."""
+    lenticels = np.clip(1.5 * _noise(rng, 0.012, 2.5, 0.2) - 2.0, 0, 1)
+    scars = np.clip(3 * (_noise(rng, 0.22, 1.9, 0.45) - 1.15), 0, 1)
+    bands = _noise(rng, 0.1, 1.4, 0.1)
+    value = np.exp(0.1 * bands) * (1 - 0.65 * lenticels) * (1 - 0.92 * scars)
+    return _layer(value, 0.0004 * bands - 0.002 * scars, _noise(rng, 0.3, 1.5))
+
+
+def _waves(rng: Generator, count: int, stretch: float) -> Array:
+    """From 0 to 1 and back, `count` times across the texture, and not quite straight."""
+    ticks = np.arange(SIDE) / SIDE * count + 0.12 * _noise(rng, 0.3, 2.5, stretch)
+    return np.asarray(np.abs(np.sin(np.pi * ticks)))
+
+
+def _ringed(rng: Generator) -> Array:
+    """A palm's: the scars of fallen fronds, and fibres between them."""
+    rings, fibres = _waves(rng, 9, 1.0).T ** 0.4, _noise(rng, 0.015, 1.2, 6.0)
+    value = (0.4 + 0.6 * rings) * np.exp(0.15 * fibres)
+    return _layer(value, 0.008 * rings + 0.0005 * fibres, _noise(rng, 0.25, 1.2))
+
+
+def _ribbed(rng: Generator) -> Array:
+    """A cactus's: pleats, with pale spines along their crests."""
+    ribs = _waves(rng, 13, 5.0)
+    spines = np.clip(12 * (ribs - 0.92), 0, 1) * np.clip(_noise(rng, 0.015, 2.0) + 0.5, 0, 1)
+    return _layer(0.3 + 0.7 * ribs + 0.7 * spines, 0.025 * ribs, _noise(rng, 0.3, 1.5, 3.0))
+
+
 def paint_textures() -> Array:
     """Layers × SIDE × SIDE × 4, from 0 to 1, in the order of `BARK_TEXTURES`."""
     rng = np.random.default_rng(0)
@@ -86,4 +115,5 @@ def paint_textures() -> Array:
     stone, moss, furrowed = _stone(rng), _moss(rng), _flaky(rng, 26, 3, 0.01, 0.3)
     painted = {"scaly": scaly, "plated": plated, "smooth": smooth, "fallen": fallen}
     painted |= {"stone": stone, "moss": moss, "furrowed": furrowed}
+    painted |= {"papery": _papery(rng), "ringed": _ringed(rng), "ribbed": _ribbed(rng)}
     return np.stack([painted[name] for name in BARK_TEXTURES])

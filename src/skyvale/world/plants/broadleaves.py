@@ -55,7 +55,8 @@ def _leaves(
 def broadleaf(rng: Generator, form: Form) -> Plant:
     """Rising limbs, each of which ends in its own billow of layered sprays."""
     height, width, crown, splay, droop, wear = form.numbers("height width crown splay droop wear")
-    stem = trunk(rng, (1 - 0.3 * crown) * height, form.stem_radius, 0.012 * height, taper=0.9)
+    sway = 0.06 * form.growth.value("crook") * height
+    stem = trunk(rng, (1 - 0.3 * crown) * height, form.stem_radius, sway, taper=0.9)
     centre = np.array([0.0, height * (1 - 0.55 * crown), 0.0])
     radii = np.array([width / 2, 0.55 * crown, width / 2]) * height
     buds = stem.buds(rng, 0.0062 * height * crown + 0.05, (1.06 - crown) / (1 - 0.3 * crown), 0.97)

@@ -16,11 +16,11 @@ TILE = 256, 384  # Texels across and along a card.
 _OVERSAMPLING = 2
 
 # A point on a card is a complex number: metres across + 1j × metres along.
-_PLUME = np.array([0.085, 0.068, 0.04])  # This and the next are albedos.
+_PLUME = np.array([0.085, 0.068, 0.04])  # This and the next two are albedos.
 _TWIG = np.array([0.10, 0.062, 0.034])
-_BLEACHED_HAIR = np.array(
-    [1.81, 1.57, 1.55]
-)  # The factor on the last living leaves of a dead tussock.
+_SPINE = np.array([0.4, 0.35, 0.22])
+_MIDRIB = np.array([1.9, 1.5, 1.1])  # The factor on a leaf's colour.
+_BLEACHED_HAIR = np.array([1.81, 1.57, 1.55])  # That on the last living leaves of a dead tussock.
 _NEEDLE_TRANSMISSION, _LEAF_TRANSMISSION = 0.4, 0.95  # Shares of the reflectance.
 
 
@@ -287,6 +287,71 @@ def _tussock(canvas: Canvas, rng: Generator, foliage: Foliage, dead: int) -> Non
             _blade(canvas, rng, point, spikelet, 0.005, 0.3, straw if dead else _PLUME)
 
 
+def _pinnae(canvas: Canvas, rng: Generator, foliage: Foliage, quarter: int) -> None:
+    """A quarter of one side of a palm's frond. The rib runs up the card's left edge."""
+    color, rib, count = np.array(foliage.color), -canvas.width / 2, 17
+    for t in ((np.arange(count) + 0.5) / count).tolist():
+        reach = math.sin(math.pi * (0.2 + 0.73 * (quarter + t) / 4)) ** 0.8 * rng.uniform(0.82, 1)
+        root, axis = complex(rib, t * canvas.length), reach * canvas.width * _turn(rng.normal(0, 2))
+        tilt, albedo = complex(*rng.normal(0, 0.25, 2)), color * rng.uniform(0.8, 1.2)
+        for side in (-1j, 1j):  # Each leaflet is folded in turn.
+            edge = side * 0.42 * canvas.length / count
+            corners = 0.5 * edge, 0.25 * axis + edge, 0.6 * axis + 0.75 * edge, axis, 0
+            ink = canvas.ink(albedo, 0.7, tilt + 0.4 * side)
+            canvas.polygon([root + corner for corner in corners], ink)
+    ink = canvas.ink(color * _MIDRIB, 0.2)
+    canvas.line([rib, complex(rib, canvas.length)], 0.03 * canvas.width * (2 - quarter / 2), ink)
+
+
+def _paddle(canvas: Canvas, rng: Generator, foliage: Foliage, quarter: int) -> None:
+    """The same of a banana's leaf, which is pleated by its veins and torn along some."""
+    color, rib, count = np.array(foliage.color), -canvas.width / 2, 20
+    ts = np.linspace(0, 1, count + 1)
+    ends = np.abs(2 * (quarter + ts) / 4 - 1)
+    roots = (rib + 1j * ts * canvas.length).tolist()
+    edge = (roots + 0.97 * canvas.width * np.sqrt(1 - ends**3.5)).tolist()
+    flap = 0j
+    for k in range(count):
+        is_torn = rng.random() < 0.13
+        flap = complex(*rng.normal(0, 0.3, 2)) if is_torn else flap
+        ink = canvas.ink(color * rng.uniform(0.93, 1.07), _LEAF_TRANSMISSION, flap + 0.1j * (k % 2))
+        corner = edge[k + 1] if is_torn else edge[k]
+        canvas.polygon([roots[k], corner, edge[k + 1], roots[k + 1]], ink)
+    ink = canvas.ink(color * _MIDRIB, 0.3)
+    canvas.line([roots[0], roots[-1]], 0.06 * canvas.width * (2 - quarter / 2), ink)
+
+
+def _sword(canvas: Canvas, rng: Generator, foliage: Foliage, _: int) -> None:
+    """One side of a yucca's stiff leaf, likewise."""
+    ts = np.linspace(0, 1, 13)
+    roots = (-canvas.width / 2 + 1j * ts * canvas.length).tolist()
+    edge = (roots + canvas.width * np.sin(np.pi * (0.2 + 0.8 * ts))).tolist()
+    for k in range(12):
+        albedo = np.array(foliage.color) * rng.uniform(0.95, 1.05)
+        ink = canvas.ink(albedo, 0.2, openness=min(0.5 + k / 12, 1.0))
+        canvas.polygon([roots[k], edge[k], edge[k + 1], roots[k + 1]], ink)
+
+
+def _pads(canvas: Canvas, rng: Generator, foliage: Foliage, dead: int) -> None:
+    """A prickly pear's, each of which grows from the rim of another."""
+    size, ring = 0.27 * canvas.length, np.exp(2j * np.pi * np.arange(17) / 16)
+    outline = 0.5 + 0.5 * ring.real + 1j * ring.imag * (0.36 + 0.08 * ring.real)
+    pads = [(0j, 1j * size * _turn(side * rng.uniform(15, 45))) for side in (-1, 1)]
+    for root, axis in pads:  # The list grows as it is read.
+        color = np.array(foliage.value("second_color") if dead else foliage.color)
+        color, tilt = color * rng.uniform(0.75, 1.25), complex(*rng.normal(0, 0.6, 2))
+        for shrink, openness in ((1.0, 0.6), (0.85, 1.0)):
+            points = root + axis * (0.5 + (outline - 0.5) * shrink)
+            canvas.polygon(points.tolist(), canvas.ink(color, 0.0, tilt, openness))
+        for spine in (root + axis * (0.5 + 0.4 * rng.random(17) ** 0.5 * ring)).tolist():
+            canvas.line([spine, spine + 0.012j], 0.003, canvas.ink(_SPINE, 0.0, tilt))
+        for side in (-1, 1):
+            turn = _turn(side * rng.uniform(10, 55))
+            bud, next_axis = root + axis * (0.5 + 0.42 * turn), 0.92 * axis * turn
+            if len(pads) < 11 and rng.random() < 0.75 and canvas.holds(bud + next_axis, size / 4):
+                pads.append((bud, next_axis))
+
+
 # Each shape's painter, which is told which of its tiles it paints, and their number if it is fixed.
 _PAINTERS: dict[str, tuple[Callable[[Canvas, Generator, Foliage, int], None], int | None]] = {
     "leaves": (_leafy, None),
@@ -298,6 +363,10 @@ _PAINTERS: dict[str, tuple[Callable[[Canvas, Generator, Foliage, int], None], in
     "frond": (_frond, 3),
     "reeds": (_reeds, 2),
     "tussock": (_tussock, 2),
+    "pinnae": (_pinnae, 4),
+    "paddle": (_paddle, 4),
+    "sword": (_sword, 1),
+    "pads": (_pads, 2),
 }
 
 

@@ -115,7 +115,7 @@ class Plant:
     sprays: Sprays
     flutter: float = 0.25  # How freely its sprays twist in the wind, 0 to 1.
     give: float = 1.0  # 0 if the wind does not bend it.
-    withered: float = 0.0  # The share of its boughs or fronds that have turned brown.
+    withered: Number = 0.0  # The share of its boughs that have turned brown, or each spray's odds.
 
 
 def sideways(direction: Array) -> Array:

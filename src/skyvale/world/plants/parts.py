@@ -63,7 +63,8 @@ def plant_parts(
     """Its wood and its sprays, in metres. `coverage` is that of each tile of foliage."""
     wood = np.concatenate([_wood(bark, limbs, height) for limbs in plant.wood], dtype=PART)
     wood = wood[np.argsort(-wood["across"][:, 0], kind="stable")]
-    cards = plant.sprays[rng.permutation(len(plant.sprays))]
+    order = rng.permutation(len(plant.sprays))
+    cards, withered = plant.sprays[order], np.broadcast_to(plant.withered, order.shape)[order]
     areas = 2 * np.linalg.norm(np.cross(cards.along, cards.across), axis=1) * coverage[cards.tile]
     leaves = np.concatenate([cards.base + t * cards.along for t in (0.25, 0.5, 0.75)])
     bases, sides = np.vstack([wood["base"], cards.base]), np.vstack([wood["along"], cards.along])
@@ -75,7 +76,7 @@ def plant_parts(
     value = np.exp(rng.normal(0, 0.17, len(cards)) + 0.14 * bough[0] + 0.25 * sunny)
     yellow = rng.normal(0, 0.03, len(cards)) + 0.05 * bough[1] + 0.15 * sunny
     tint = column(value) * (1 + column(yellow) * (1, 0, -1)) / 4
-    tint[cards.phase * 977 % 1 < plant.withered] *= _BROWN
+    tint[cards.phase * 977 % 1 < withered] *= _BROWN
     sprays = new_parts(cards.tile, cards.base, cards.along, cards.across, tint, plant.flutter)
     sprays["flex"], sprays["phase"] = (
         _flex(cards.flex, cards.flex + 0.25 * plant.give, height),

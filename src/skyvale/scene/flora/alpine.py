@@ -1,31 +1,21 @@
-"""The built-in species."""
+"""The plants and stones of mountain forest. Other biomes use them too."""
 
 from __future__ import annotations
 
 from typing import Any
 
-from skyvale.core.settings import checked_argument, one_of
+from skyvale.scene.flora.tables import LOW_PLANT, forms
 from skyvale.scene.species import Bark, Foliage, Growth, Species
-
-
-def _forms(
-    habit: str, names: str, rows: list[tuple[Any, ...]], **shared: Any
-) -> tuple[Growth, ...]:
-    """A form for each row, whose columns are the settings in `names`."""
-    return tuple(
-        Growth(habit, **shared, **dict(zip(names.split(), row, strict=True))) for row in rows
-    )
 
 
 _SPRUCE_BARK = Bark("scaly", (0.108, 0.083, 0.064), (0.1, 0.068, 0.048), (0.062, 0.052, 0.04))
 _SPRUCE_NEEDLES = Foliage("needles", (0.041, 0.059, 0.027), (0.07, 0.096, 0.032))
 _CULM = Bark("smooth", (0.2, 0.17, 0.08))
-_LOW_PLANT: dict[str, Any] = {"label": "shrub", "gloss": 0.35, "shade": 0.0}
 _FOREST_FLOOR: dict[str, Any] = {"label": "ground", "gloss": 0.0, "shade": 0.0}
 
 SPRUCE = Species(
     "spruce",
-    _forms(
+    forms(
         "spire",
         "height crowding width crown droop wear seed",
         [
@@ -52,7 +42,7 @@ SPRUCE = Species(
 
 PINE = Species(
     "pine",
-    _forms(
+    forms(
         "padded",
         "height crowding width crown seed",
         [
@@ -71,7 +61,7 @@ PINE = Species(
 
 BEECH = Species(
     "beech",
-    _forms(
+    forms(
         "broadleaf",
         "height crowding width crown seed",
         [
@@ -90,7 +80,7 @@ BEECH = Species(
 
 LARCH = Species(
     "larch",
-    _forms(
+    forms(
         "sweeping",
         "height crowding width crown seed",
         [(26, 0.3, 0.44, 0.82, 17), (29, 0.85, 0.36, 0.52, 18), (13, 0.3, 0.52, 0.92, 19)],
@@ -107,7 +97,7 @@ SNAG = Species("snag", (Growth("snag", 22, 0.5, _WEATHERED, seed=20),), height=2
 
 SHRUB = Species(
     "shrub",
-    _forms(
+    forms(
         "bush",
         "height crowding width seed",
         [(3.0, 0.3, 1.3, 21), (1.4, 0.3, 1.9, 22), (0.35, 0.8, 9.0, 23)],  # The last is bilberry.
@@ -125,19 +115,19 @@ SHRUB = Species(
 
 FERN = Species(
     "fern",
-    _forms(
+    forms(
         "rosette",
         "height crowding clumps splay seed",
         [(0.7, 0.5, 3, 50, 24), (0.7, 0.5, 2, 75, 25)],
         bark=Bark("smooth", (0.07, 0.09, 0.03)),
         foliage=Foliage("frond", (0.058, 0.09, 0.03), seed=8),
     ),
-    **_LOW_PLANT,
+    **LOW_PLANT,
 )
 
 BOULDER = Species(
     "boulder",
-    _forms(
+    forms(
         "boulder",
         "width depth seed",
         [(2.6, 2.0, 31), (2.2, 1.9, 32), (3.2, 2.2, 33), (2.4, 1.8, 34)],
@@ -149,7 +139,7 @@ BOULDER = Species(
 
 LOG = Species(
     "log",
-    _forms(
+    forms(
         "log",
         "height crowding width seed",
         [(10, 0.5, 0.044, 37), (5, 0.5, 0.068, 38)],
@@ -160,14 +150,14 @@ LOG = Species(
 
 REED = Species(
     "reed",
-    _forms(
+    forms(
         "sheaf",
         "height crowding width clumps splay wear seed",
         [(2.3, 0.1, 3.4 / 2.3, 48, 9.09, 0.12, 28)],
         bark=_CULM,
         foliage=Foliage("reeds", (0.076, 0.11, 0.034), seed=13),
     )
-    + _forms(  # Tussocks of rushes and of hair grass.
+    + forms(  # Tussocks of rushes and of hair grass.
         "sheaf",
         "height crowding width clumps wear seed",
         [(0.8, 0.1, 2.5, 6, 0.1, 29), (0.9, 0.1, 1.6 / 0.9, 4, 0.55, 30)],
@@ -175,7 +165,7 @@ REED = Species(
         foliage=Foliage("tussock", (0.042, 0.07, 0.022), seed=15),
     ),
     height=2.2,
-    **_LOW_PLANT,
+    **LOW_PLANT,
 )
 
 _SORREL_LEAVES = Foliage("trefoils", (0.06, 0.102, 0.036), seed=12)
@@ -183,7 +173,7 @@ _STALK = Bark("smooth", (0.07, 0.08, 0.03))
 WOOD_SORREL = Species(
     "wood sorrel",
     (Growth("carpet", 0.16, 0.5, _STALK, _SORREL_LEAVES, width=9.375, seed=26),),
-    **_LOW_PLANT,
+    **LOW_PLANT,
 )
 
 _ROTTING = Bark("scaly", (0.07, 0.058, 0.04), (0.09, 0.072, 0.05), (0.125, 0.1, 0.072))
@@ -191,7 +181,7 @@ TWIGS = Species("twigs", (Growth("litter", 0.2, 0.5, _ROTTING, seed=27),), **_FO
 
 MOSS = Species(
     "moss",
-    _forms(
+    forms(
         "cushion",
         "height crowding width depth seed",
         [(0.2, 0.5, 7.5, 5.5, 35), (0.2, 0.5, 5.5, 4.5, 36)],
@@ -199,33 +189,3 @@ MOSS = Species(
     ),
     **_FOREST_FLOOR,
 )
-
-# Scene files and users' arrays hold these numbers, so they never change.
-NUMBERED = {
-    0: SPRUCE,
-    1: PINE,
-    2: BEECH,
-    3: LARCH,
-    4: SNAG,
-    5: SHRUB,
-    6: FERN,
-    7: BOULDER,
-    8: LOG,
-    9: REED,
-}
-BUILT_IN = {each.name: each for each in (*NUMBERED.values(), WOOD_SORREL, TWIGS, MOSS)}
-
-
-def species(name: str) -> Species:
-    """The built-in `Species` of that name. Change it with its `replace`."""
-    found: str = checked_argument("a species' name", one_of(*BUILT_IN), name)
-    return BUILT_IN[found]
-
-
-def species_or_name(value: Any) -> Species:
-    if isinstance(value, Species):
-        return value
-    try:
-        return BUILT_IN[one_of(*BUILT_IN)(value)]
-    except ValueError as names:
-        raise ValueError(f"a Species, or {names}") from None
