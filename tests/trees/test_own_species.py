@@ -143,11 +143,11 @@ def test_every_shape_of_foliage_is_painted_in_its_colour(shape):
     ("make", "words"),
     [
         (lambda: sv.Growth("boulder", 1, droop=0.5), "droop has no effect on 'boulder'"),
-        (lambda: sv.Growth("palm"), "one of 'broadleaf'"),
+        (lambda: sv.Growth("liana"), "one of 'broadleaf'"),
         (lambda: sv.Growth("bush"), "8 m at most"),
         (lambda: sv.Species("oak"), "either forms or meshes"),
         (lambda: sv.Species("flat", meshes=floor(1, matte())), "no height"),
-        (lambda: sv.species("oak"), "one of 'spruce'"),
+        (lambda: sv.species("elm"), "one of 'spruce'"),
         (lambda: setattr(sv.species("pine"), "height", 3), r"replace\(height="),
         (lambda: sv.Trees(np.zeros((2, 3)), [MAPLE, MAPLE.replace(give=2)]), "two different"),
         (lambda: sv.GroundLayer("sand"), "either a color or a tint"),

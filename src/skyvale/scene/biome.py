@@ -133,9 +133,15 @@ class Woodland(Frozen):
         cover: About the share of level, dry ground that is wooded.
         stand_size: Metres across the larger stands and clearings.
         on_slopes: How much it prefers slopes, which nobody farms, to level ground.
-        by_water: How much it prefers the shores of a lake.
+        by_water: How much it prefers the banks of rivers and lakes.
         steepest: Degrees of slope at which it ends.
         scrub: The canopy of the scrub that creeps out from the stands and lines the streams.
+        in_shade: How much it prefers slopes that face north, which stay moist.
+        on_wet: How much it prefers wet ground. Below 0 it leaves that to bog.
+        by_fields: How much its stands follow the biome's fields, with straight borders.
+        from_sea: Metres of coast that salt winds keep clear of it.
+        fringe: How gradually a stand gives out: 0 is a wall, and 1 a wide belt of groves.
+        gaps: The share of a stand where old trees have fallen and young ones take their place.
     """
 
     tree_line: float = setting(number(), 575.0)
@@ -145,6 +151,12 @@ class Woodland(Frozen):
     by_water: float = setting(number(), 0.38)
     steepest: float = setting(number(1.0, 89.0), 53.0)
     scrub: float = setting(number(0.0, 1.0), 0.27)
+    in_shade: float = setting(number(), 0.0)
+    on_wet: float = setting(number(), 0.0)
+    by_fields: float = setting(number(), 0.0)
+    from_sea: float = setting(number(0.0, 400.0), 60.0)
+    fringe: float = setting(number(0.0, 1.0), 0.0)
+    gaps: float = setting(number(0.0, 1.0), 0.0)
 
 
 def _grass(value: Any) -> Grass:

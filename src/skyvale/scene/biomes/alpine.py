@@ -5,6 +5,8 @@ from __future__ import annotations
 from math import inf
 
 from skyvale.scene.biome import Biome, Community, Member, Undergrowth
+from skyvale.scene.biomes.common import BELOW_TREE_LINE, IN_FOREST, IN_THE_OPEN, OFF_SCREE
+from skyvale.scene.biomes.herbs import HAY_MEADOW
 from skyvale.scene.flora.alpine import (
     BEECH,
     BOULDER,
@@ -22,13 +24,9 @@ from skyvale.scene.flora.alpine import (
 )
 from skyvale.scene.ground import GroundLayer
 from skyvale.scene.habitat import Habitat
-from skyvale.scene.meadow import Herb, Meadow
+from skyvale.scene.meadow import Meadow
 
-_IN_FOREST = (0.4, 0.7, inf, inf)  # Bands of canopy.
-_IN_THE_OPEN = (-inf, -inf, 0.15, 0.35)
-_OFF_SCREE = (-inf, -inf, 0.15, 0.35)
-_BELOW_TREE_LINE = (-inf, -inf, -650.0, -500.0)  # Bands of height above the snow line.
-_VALLEY_FLOOR = (-inf, -inf, -1080.0, -840.0)
+_VALLEY_FLOOR = (-inf, -inf, -1080.0, -840.0)  # Bands of height above the snow line.
 _HIGH_PASTURE = (-1000.0, -450.0, inf, inf)
 
 # Pine, beech and larch each favour their own patches of one pattern.
@@ -64,7 +62,7 @@ _TREES = (
         "seedlings",
         (Member(SPRUCE, heights=(0.6, 5.6), skew=3),),
         density=70,
-        habitat=Habitat(canopy=_IN_FOREST, patches=(0.75, 1.0), patch_size=23),
+        habitat=Habitat(canopy=IN_FOREST, patches=(0.75, 1.0), patch_size=23),
     ),
     Community(
         "lone trees",
@@ -74,7 +72,7 @@ _TREES = (
             Member(BEECH, 1.0, (9, 27), 2, Habitat(above_snow_line=_VALLEY_FLOOR)),
         ),
         density=0.4,
-        habitat=Habitat(above_snow_line=_BELOW_TREE_LINE, slope=(0, 28), scree=_OFF_SCREE),
+        habitat=Habitat(above_snow_line=BELOW_TREE_LINE, slope=(0, 28), scree=OFF_SCREE),
         companions=2.5,
         companion_spread=0.35,
     ),
@@ -99,8 +97,8 @@ _LOWER_PLANTS = (
         habitat=Habitat(
             above_snow_line=(-inf, -inf, -900, -700),
             slope=(0, 32),
-            canopy=_IN_THE_OPEN,
-            scree=_OFF_SCREE,
+            canopy=IN_THE_OPEN,
+            scree=OFF_SCREE,
             patches=(0.35, 1.2, inf, inf),
             patch_size=110,
         ),
@@ -114,8 +112,8 @@ _LOWER_PLANTS = (
         habitat=Habitat(
             above_snow_line=(-inf, -inf, -1000, -800),
             slope=(0, 25),
-            canopy=_IN_THE_OPEN,
-            scree=_OFF_SCREE,
+            canopy=IN_THE_OPEN,
+            scree=OFF_SCREE,
             patches=(0.65, 1.1, inf, inf),
             patch_size=45,
         ),
@@ -158,7 +156,7 @@ _STONES_AND_DEAD_WOOD = (
         "forest floor",
         (Member(LOG, 0.45, (3, 12)), Member(BOULDER, 0.55, (0.2, 1.0), 3)),
         density=28,
-        habitat=Habitat(canopy=_IN_FOREST),
+        habitat=Habitat(canopy=IN_FOREST),
     ),
     Community(
         "rockfall",
@@ -176,9 +174,9 @@ _STONES_AND_DEAD_WOOD = (
         ),
         density=7,
         habitat=Habitat(
-            above_snow_line=_BELOW_TREE_LINE,
+            above_snow_line=BELOW_TREE_LINE,
             slope=(0, 30),
-            canopy=_IN_THE_OPEN,
+            canopy=IN_THE_OPEN,
             patches=(-inf, -inf, -0.3, 1.3),
             patch_size=110,
         ),
@@ -232,69 +230,10 @@ _LAYERS = (
     ),
 )
 
-# fmt: off
-_HAY_MEADOW = (
-    Herb(
-        "buttercup", drift=0, share=0.62, tallness=1.45, parts=5, spread=(0.95, 1.1),
-        part_length=0.0085, radii=(0.0016, 0.005), blur_radius=0.008, turn=0.4, flatness=0.6,
-        core_radius=0.003, stamens=26, nod=0.5, stem_radius=0.0007,
-    ),
-    Herb(
-        "hawkbit", drift=0, share=0.38, tallness=1.2, parts=34, spread=(0.8, 1.55),
-        part_length=0.015, radii=(0.001, 0.0016), blur_radius=0.01, flatness=0.6, core_radius=0.004,
-        stamens=20, nod=0.5,
-    ),
-    Herb(
-        "ox-eye daisy", drift=1, share=0.62, tallness=1.45, parts=21, spread=(1.42, 1.62),
-        part_length=0.02, radii=(0.0015, 0.003), blur_radius=0.013, turn=8 / 21, flatness=0.7,
-        core_radius=0.0068, stamens=60, nod=0.7,
-    ),
-    Herb(
-        "caraway", drift=1, share=0.38, tallness=1.65, parts=15, spread=(0.0, 0.8),
-        part_length=0.0065, radii=(0.0002, 0.0012), blur_radius=0.011, pedicel=(0.03, 0.038),
-        bunch=16, nod=0.15, stem_radius=0.0012,
-    ),
-    Herb(
-        "cranesbill", drift=2, share=0.62, tallness=1.35, parts=5, spread=(1.15, 1.3),
-        part_length=0.012, radii=(0.001, 0.0056), blur_radius=0.011, turn=0.4, flatness=0.6,
-        core_radius=0.0025, stamens=8, nod=1.0,
-    ),
-    Herb(
-        "meadow clary", drift=2, share=0.38, tallness=1.55, parts=24, spread=(0.5, 0.9),
-        part_length=0.0105, radii=(0.001, 0.0015), blur_radius=0.006, pedicel=(0.0, 0.004), bunch=4,
-        along=0.21, arch=0.07,
-    ),
-    Herb(
-        "red clover", drift=3, share=0.62, tallness=1.1, parts=70, spread=(0.1, 2.0),
-        part_length=0.012, radii=(0.0018, 0.0009), blur_radius=0.011, core_radius=0.01,
-        core_tissue="rust", nod=0.3,
-    ),
-    Herb(
-        "bistort", drift=3, share=0.38, tallness=1.6, parts=90, spread=(0.5, 1.4),
-        part_length=0.006, radii=(0.0012, 0.0012), blur_radius=0.005, along=0.06, arch=0.07,
-    ),
-    Herb(
-        "oat grass", share=0.55, tallness=2.0, parts=22, spread=(0.2, 0.7), part_length=0.008,
-        radii=(0.001, 0.0003), blur_radius=0.003, pedicel=(0.004, 0.036), bunch=3, along=0.2,
-        leaves=0, arch=0.24, stem_radius=0.0006, stem_tissue="seed",
-    ),
-    Herb(
-        "foxtail", share=0.38, tallness=1.85, parts=60, spread=(0.3, 0.5), part_length=0.006,
-        radii=(0.0008, 0.0001), blur_radius=0.003, bunch=4, along=0.09, leaves=1, arch=0.13,
-        stem_radius=0.0007,
-    ),
-    Herb(
-        "sorrel", tissue="rust", share=0.07, tallness=1.9, parts=28, spread=(0.2, 0.6),
-        part_length=0.005, radii=(0.0004, 0.001), blur_radius=0.003, pedicel=(0.002, 0.034),
-        bunch=5, along=0.27, arch=0.08, stem_tissue="rust",
-    ),
-)
-# fmt: on
-
 ALPINE = Biome(
     "alpine",
     (*_TREES, *_LOWER_PLANTS, *_STONES_AND_DEAD_WOOD),
     layers=_LAYERS,
-    meadow=Meadow(_HAY_MEADOW),
+    meadow=Meadow(HAY_MEADOW),
     undergrowth=_UNDERGROWTH,
 )

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from skyvale.scene.flora.tables import LOW_PLANT, forms
+from skyvale.scene.flora.tables import forms, low_plant
 from skyvale.scene.species import Bark, Foliage, Growth, Species
-
 
 _SPRUCE_BARK = Bark("scaly", (0.108, 0.083, 0.064), (0.1, 0.068, 0.048), (0.062, 0.052, 0.04))
 _SPRUCE_NEEDLES = Foliage("needles", (0.041, 0.059, 0.027), (0.07, 0.096, 0.032))
@@ -122,7 +121,7 @@ FERN = Species(
         bark=Bark("smooth", (0.07, 0.09, 0.03)),
         foliage=Foliage("frond", (0.058, 0.09, 0.03), seed=8),
     ),
-    **LOW_PLANT,
+    **low_plant(),
 )
 
 BOULDER = Species(
@@ -165,7 +164,7 @@ REED = Species(
         foliage=Foliage("tussock", (0.042, 0.07, 0.022), seed=15),
     ),
     height=2.2,
-    **LOW_PLANT,
+    **low_plant(),
 )
 
 _SORREL_LEAVES = Foliage("trefoils", (0.06, 0.102, 0.036), seed=12)
@@ -173,7 +172,7 @@ _STALK = Bark("smooth", (0.07, 0.08, 0.03))
 WOOD_SORREL = Species(
     "wood sorrel",
     (Growth("carpet", 0.16, 0.5, _STALK, _SORREL_LEAVES, width=9.375, seed=26),),
-    **LOW_PLANT,
+    **low_plant(),
 )
 
 _ROTTING = Bark("scaly", (0.07, 0.058, 0.04), (0.09, 0.072, 0.05), (0.125, 0.1, 0.072))

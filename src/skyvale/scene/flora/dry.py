@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from skyvale.scene.flora.tables import LOW_PLANT, forms
+from skyvale.scene.flora.tables import forms, low_plant
 from skyvale.scene.species import Bark, Foliage, Species
 
 _DUST = (0.17, 0.135, 0.095)  # It gathers where moss would.
@@ -66,7 +66,7 @@ SAGE = Species(
     ),
     height=0.8,
     give=0.4,
-    **LOW_PLANT | {"gloss": 0.1},
+    **low_plant(gloss=0.1),
 )
 
 CREOSOTE = Species(
@@ -83,7 +83,7 @@ CREOSOTE = Species(
         ),
     ),
     height=1.5,
-    **LOW_PLANT,
+    **low_plant(),
 )
 
 DRY_BRUSH = Species(
@@ -97,7 +97,7 @@ DRY_BRUSH = Species(
         foliage=Foliage("twigs", (0.25, 0.21, 0.15), spray=(0.26, 0.34), seed=35),
     ),
     give=0.2,
-    **LOW_PLANT | {"gloss": 0.0},
+    **low_plant(gloss=0.0),
 )
 
 BUNCH_GRASS = Species(
@@ -109,7 +109,7 @@ BUNCH_GRASS = Species(
         bark=Bark("smooth", (0.3, 0.24, 0.12)),
         foliage=Foliage("tussock", (0.15, 0.15, 0.06), (0.38, 0.3, 0.15), seed=36),
     ),
-    **LOW_PLANT | {"gloss": 0.2},
+    **low_plant(gloss=0.2),
 )
 
 SAGUARO = Species(
@@ -140,7 +140,7 @@ PRICKLY_PEAR = Species(
         foliage=Foliage("pads", (0.115, 0.16, 0.075), seed=37),
     ),
     give=0.0,
-    **LOW_PLANT,
+    **low_plant(),
 )
 
 YUCCA = Species(
@@ -155,7 +155,7 @@ YUCCA = Species(
         foliage=Foliage("sword", (0.12, 0.16, 0.085), spray=(0.1, 2.2)),
     ),
     give=0.1,
-    **LOW_PLANT,
+    **low_plant(),
 )
 
 SANDSTONE = Species(

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from skyvale.scene.flora.tables import LOW_PLANT, forms
-from skyvale.scene.species import Bark, Foliage, Growth, Species
+from skyvale.scene.flora.tables import forms, low_plant
+from skyvale.scene.species import Bark, Foliage, Species
 
 OAK = Species(
     "oak",
@@ -32,15 +32,16 @@ OAK = Species(
 BIRCH = Species(
     "birch",
     forms(
-        "broadleaf",
-        "height crowding width crown splay droop crook seed",
+        "forking",
+        "height crowding width crown bole droop crook clumps seed",
         [
-            (18, 0.15, 0.46, 0.78, 40, 0.55, 0.45, 45),
-            (19, 0.7, 0.34, 0.56, 34, 0.4, 0.55, 46),
-            (11, 0.3, 0.44, 0.76, 38, 0.3, 0.8, 47),
-            (5, 0.3, 0.5, 0.82, 40, 0.1, 0.7, 48),
+            (18, 0.15, 0.46, 0.74, 0.36, 0.7, 0.4, 44, 45),
+            (19, 0.7, 0.34, 0.56, 0.52, 0.5, 0.4, 30, 46),
+            (11, 0.3, 0.44, 0.74, 0.34, 0.4, 0.6, 30, 47),
+            (5, 0.3, 0.5, 0.8, 0.28, 0.15, 0.5, 20, 48),
         ],
-        stem=0.016,
+        stem=0.018,
+        leaf_area=4.2,
         bark=Bark("papery", (0.36, 0.35, 0.31), (0.52, 0.5, 0.45), (0.06, 0.04, 0.032)),
         foliage=Foliage(
             "leaves", (0.088, 0.13, 0.032), spray=(0.36, 0.66), leaf_length=0.055, seed=23
@@ -57,11 +58,20 @@ HAWTHORN = Species(
     forms(
         "thicket",
         "height crowding width crown leaf_area seed",
-        [(2.6, 0.2, 1.6, 0.95, 3.4, 50), (3.2, 0.2, 1.35, 0.92, 3.6, 51), (5, 0.2, 1.1, 0.8, 3.4, 52)],
+        [
+            (2.6, 0.2, 1.6, 0.95, 3.4, 50),
+            (3.2, 0.2, 1.35, 0.92, 3.6, 51),
+            (5, 0.2, 1.1, 0.8, 3.4, 52),
+        ],
         crook=0.9,
         bark=Bark("scaly", (0.085, 0.072, 0.058)),
         foliage=Foliage(
-            "leaves", (0.056, 0.092, 0.028), spray=(0.34, 0.44), leaf_length=0.05, variants=1, seed=25
+            "leaves",
+            (0.056, 0.092, 0.028),
+            spray=(0.34, 0.44),
+            leaf_length=0.05,
+            variants=1,
+            seed=25,
         ),
     ),
     height=3,
@@ -86,27 +96,25 @@ GORSE = Species(
     ),
     height=1.3,
     give=0.3,
-    **LOW_PLANT,
+    **low_plant(),
 )
 
 HEATHER = Species(
     "heather",
-    Growth(
+    forms(
         "thicket",
-        0.4,
+        "height width clumps seed",
+        [(0.4, 7.0, 16, 55)],
         bark=Bark("smooth", (0.07, 0.05, 0.04)),
         foliage=Foliage(
             "needles", (0.055, 0.06, 0.03), (0.16, 0.085, 0.11), (0.16, 0.24), 0.012, None, 24, 1
         ),
-        width=7.0,
         crown=0.95,
-        clumps=16,
         leaf_area=1.8,
         wear=0.4,
-        seed=55,
     ),
     give=0.3,
-    **LOW_PLANT,
+    **low_plant(),
 )
 
 _TAIGA_NEEDLES = Foliage("needles", (0.036, 0.052, 0.028), (0.055, 0.076, 0.03), variants=1)

@@ -6,12 +6,13 @@ from typing import Any
 
 from skyvale.scene.species import Growth
 
-LOW_PLANT: dict[str, Any] = {"label": "shrub", "gloss": 0.35, "shade": 0.0}
+
+def low_plant(gloss: float = 0.35) -> dict[str, Any]:
+    """The settings of a species that is too low to shade out the grass."""
+    return {"label": "shrub", "gloss": gloss, "shade": 0.0}
 
 
-def forms(
-    habit: str, names: str, rows: list[tuple[Any, ...]], **shared: Any
-) -> tuple[Growth, ...]:
+def forms(habit: str, names: str, rows: list[tuple[Any, ...]], **shared: Any) -> tuple[Growth, ...]:
     """A form for each row, whose columns are the settings in `names`."""
     return tuple(
         Growth(habit, **shared, **dict(zip(names.split(), row, strict=True))) for row in rows

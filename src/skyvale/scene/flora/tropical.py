@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from skyvale.scene.flora.tables import LOW_PLANT, forms
+from skyvale.scene.flora.tables import forms, low_plant
 from skyvale.scene.species import Bark, Foliage, Species
 
 _PALM_BARK = Bark("ringed", (0.2, 0.175, 0.14), (0.17, 0.14, 0.1), (0.15, 0.16, 0.05))
@@ -36,7 +36,7 @@ DWARF_PALM = Species(
         bark=_PALM_BARK.replace(twig_color=(0.07, 0.1, 0.03)),
         foliage=Foliage("pinnae", (0.055, 0.105, 0.026), spray=(0.7, 0.9), seed=42),
     ),
-    **LOW_PLANT | {"gloss": 0.9},
+    **low_plant(gloss=0.9),
 )
 
 BANANA = Species(
@@ -50,7 +50,7 @@ BANANA = Species(
         bark=Bark("smooth", (0.11, 0.1, 0.045), (0.12, 0.16, 0.05), (0.12, 0.17, 0.05)),
         foliage=Foliage("paddle", (0.08, 0.145, 0.03), seed=43),
     ),
-    **LOW_PLANT | {"gloss": 0.9},
+    **low_plant(gloss=0.9),
 )
 
 _PALE_BOLE = Bark("smooth", (0.13, 0.125, 0.095), (0.22, 0.205, 0.165), (0.1, 0.088, 0.068))
@@ -106,5 +106,5 @@ BROAD_BUSH = Species(
             "leaves", (0.06, 0.118, 0.026), None, (0.56, 0.66), 0.22, 0.6, variants=2, seed=47
         ),
     ),
-    **LOW_PLANT | {"gloss": 0.9},
+    **low_plant(gloss=0.9),
 )

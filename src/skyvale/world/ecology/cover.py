@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from skyvale.gpu import Commands, Gpu, Readback
+from skyvale.gpu import Buffer, Commands, Gpu, Readback
 from skyvale.scene.biome import Biome, Woodland
 from skyvale.scene.lake import Lake
 from skyvale.scene.sea import Sea
 from skyvale.scene.terrain import Terrain
 from skyvale.world.ecology.land import corner_of, land_bindings
 from skyvale.world.grid import Grid, recording, turn_of
+from skyvale.world.habitat import fields_of
 
 _COVER = "world/ecology/cover.wgsl"
 # The most samples along a side; and the finest cell in metres, unless that leaves under 64 of them.
@@ -26,22 +27,33 @@ _NO_FOREST = Woodland(cover=0.0, on_slopes=0.0, by_water=0.0, scrub=0.0)
 def covered(
     gpu: Gpu, terrain: Terrain, biome: Biome, lake: Lake | None, sea: Sea | None = None
 ) -> Terrain:
-    """A copy of the terrain and its surroundings, with all three maps.
+    """A copy of the terrain and its surroundings, with their maps, in the biome's climate.
 
-    A `canopy` or a `scree` that it has already is kept, and a `wetness` is added to.
+    A `canopy` or a `scree` that it has already is kept. A `wetness` is added to, and so is `sand`
+    along a sea.
     """
+    terrain = _warmed(terrain, biome.warmth)
     levels = terrain.levels()
     with recording(gpu) as commands:
         found = [_lay_cover(commands, terrain, k, biome, lake, sea) for k in range(len(levels))]
         commands.submit()
         maps = [np.moveaxis(each.get(), 2, 0) for each in found]
     outer = None
-    for level, (canopy, scree, wetness, _) in zip(levels[::-1], maps[::-1], strict=True):
+    for level, (canopy, scree, wetness, sand) in zip(levels[::-1], maps[::-1], strict=True):
         made = {"canopy": canopy, "scree": scree}
         made = {name: grid for name, grid in made.items() if getattr(level, name) is None}
+        made |= {"sand": sand} if sea else {}
         outer = level.replace(**made, wetness=wetness, surroundings=outer)
     assert outer is not None
     return outer
+
+
+def _warmed(terrain: Terrain, metres: float) -> Terrain:
+    """With its snow line so much higher."""
+    outer = None
+    for level, rock in zip(terrain.levels()[::-1], terrain.bedrocks()[::-1], strict=True):
+        outer = level.replace(snow_line=rock.snow_line + metres, surroundings=outer)
+    return outer if metres and outer else terrain
 
 
 def _lay_cover(
@@ -66,9 +78,8 @@ def _lay_cover(
 
     drainage = grid_of(*_DRAINAGE_GRID)
     loads = drainage.route()
-    drainage.step(_COVER, "find_water")
-    for stride in _SHORE_STRIDES if lake or sea or level.water is not None else ():
-        drainage.step(_COVER, "spread_shores", turn=turn_of(stride))
+    shores = _distances(drainage, "find_fresh_water", bool(lake) or level.water is not None)
+    coasts = _distances(grid_of(*_DRAINAGE_GRID), "find_sea", True) if sea else shores
 
     # A stream that the terrain marks keeps its resolution.
     most, finest_m = _COVER_GRID
@@ -80,18 +91,38 @@ def _lay_cover(
     cover.run(
         _COVER,
         "lay_cover",
-        woodland=_members(biome.woodland or _NO_FOREST) | {"finds_scree": level.scree is None},
+        woodland=_members(biome.woodland or _NO_FOREST)
+        | {"finds_scree": level.scree is None, "has_sea": sea is not None},
+        fields=fields_of(biome),
         drainage_grid=drainage.grid,
         loads=loads,
-        shores=drainage.heights,
+        shores=shores,
+        coasts=coasts,
         covers=covers,
     )
     return commands.read(covers, (*cover.sides[::-1], 4), np.uint8)
 
 
+def _distances(grid: Grid, find: str, is_there: bool) -> Buffer:
+    """Metres to the water that the kernel `find` marks. They take the place of the heights."""
+    grid.step(_COVER, find)
+    for stride in _SHORE_STRIDES if is_there else ():
+        grid.step(_COVER, "spread_shores", turn=turn_of(stride))
+    return grid.heights
+
+
 def _members(woodland: Woodland) -> dict[str, Any]:
     cover = min(max(woodland.cover, 1e-9), 1 - 1e-9)
-    same = "tree_line", "stand_size", "on_slopes", "by_water", "scrub"
+    same: tuple[str, ...] = (
+        "tree_line",
+        "stand_size",
+        "on_slopes",
+        "by_water",
+        "scrub",
+        "in_shade",
+        "on_wet",
+    )
+    same += "by_fields", "from_sea", "fringe", "gaps"
     return {name: getattr(woodland, name) for name in same} | {
         "favour": _STANDS_DEVIATION * math.log(cover / (1 - cover)) / 1.7,  # The logistic fit.
         "steepest": math.tan(math.radians(woodland.steepest)),

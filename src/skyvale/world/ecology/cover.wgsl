@@ -1,6 +1,7 @@
-// Where forest, scree and wet ground lie, from the shape of the land and the water that runs over it.
+// Where forest, scree, beaches and wet ground lie, from the shape of the land and the water that runs over it.
 #import "world/drainage.wgsl"
 #import "world/ecology/land.wgsl"
+#import "world/habitat.wgsl"
 
 // The biome's `Woodland`.
 struct Woodland {
@@ -11,13 +12,22 @@ struct Woodland {
     by_water: f32,
     steepest: f32,  // Rise per metre.
     scrub: f32,
+    in_shade: f32,
+    on_wet: f32,
+    by_fields: f32,
+    from_sea: f32,  // Metres.
+    fringe: f32,
+    gaps: f32,
+    has_sea: f32,
     finds_scree: f32,  // 0 where the terrain has its own map of it.
 }
 
 var<uniform> woodland: Woodland;
-var<uniform> drainage_grid: Grid;  // Of `loads` and `shores`.
-var<storage> shores: array<f32>;  // Metres to water.
-var<storage, read_write> covers: array<u32>;  // Canopy, scree and wetness, a byte each.
+var<uniform> drainage_grid: Grid;  // Of `loads`, `shores` and `coasts`.
+var<storage> shores: array<f32>;  // Metres to a river or a lake.
+var<storage> coasts: array<f32>;  // And to the sea.
+var<uniform> fields: Fields;
+var<storage, read_write> covers: array<u32>;  // Canopy, scree, wetness and sand, a byte each.
 
 const SPUR_REACH = 90.0;  // Metres over which ground counts as a spur or a hollow.
 const SPUR_LIFT = 700.0;  // Metres that the tree line rises for a bulge of 1: some 100 on a spur.
@@ -31,6 +41,10 @@ const DAMP_CATCHMENT = vec2f(64.0, 640.0);
 const CHUTE_CLIFFS = vec2f(130.0, 330.0);  // Whose rubble fills a gully.
 const AVALANCHE_CLIFFS = vec2f(90.0, 140.0);  // Whose snow keeps a track clear.
 const DAMPEST = 0.8;  // Only a stream is wetter.
+const BEACH_TOP = vec2f(5.0, 1.8);  // Metres above the sea, and
+const BEACH_BACK = vec2f(130.0, 40.0);  // metres from it, over which turf gives way to sand.
+const GAP_METRES = 55.0;
+const GAP_CANOPY = 0.3;  // What saplings and bushes make of a gap.
 
 // The terrain's mean height round each sample.
 @compute @workgroup_size(8, 8)
@@ -50,15 +64,26 @@ fn land_place(at: vec2f) -> vec2f {
     return land.corner + land.size * at / vec2f(grid.sides - 1);
 }
 
-fn above_water_at(at: vec2i) -> f32 {
-    return above_water(land_place(vec2f(at)), height_of(at) - SNOW_HEIGHT + land.snow_line);
+fn elevation_of(at: vec2i) -> f32 {
+    return height_of(at) - SNOW_HEIGHT + land.snow_line;
 }
 
-// These two leave distances in the place of the heights.
+fn above_water_at(at: vec2i) -> f32 {
+    return above_water(land_place(vec2f(at)), elevation_of(at));
+}
+
+// These three leave distances in the place of the heights.
 @compute @workgroup_size(8, 8)
-fn find_water(@builtin(global_invocation_id) id: vec3u) {
+fn find_fresh_water(@builtin(global_invocation_id) id: vec3u) {
     let at = min(vec2i(id.xy), grid.sides - 1);
-    new_heights[index_of(at)] = select(1e5, -0.5 * grid.cell, above_water_at(at) < 0.0);
+    let is_wet = above_fresh_water(land_place(vec2f(at)), elevation_of(at)) < 0.0 && elevation_of(at) > land.sea_level;
+    new_heights[index_of(at)] = select(1e5, -0.5 * grid.cell, is_wet);
+}
+
+@compute @workgroup_size(8, 8)
+fn find_sea(@builtin(global_invocation_id) id: vec3u) {
+    let at = min(vec2i(id.xy), grid.sides - 1);
+    new_heights[index_of(at)] = select(1e5, -0.5 * grid.cell, elevation_of(at) < land.sea_level);
 }
 
 @compute @workgroup_size(8, 8)
@@ -72,13 +97,18 @@ fn spread_shores(@builtin(global_invocation_id) id: vec3u) {
     new_heights[index_of(at)] = nearest;
 }
 
-fn shore_at(xz: vec2f) -> f32 {
+fn distances_of(cell: vec2i) -> vec2f {
+    return vec2f(shores[index_in(drainage_grid, cell)], coasts[index_in(drainage_grid, cell)]);
+}
+
+// Metres to fresh water, and to the sea.
+fn shores_at(xz: vec2f) -> vec2f {
     let p = (xz - drainage_grid.corner) / drainage_grid.cell;
     let cell = vec2i(floor(p));
-    let near = vec2f(shores[index_in(drainage_grid, cell)], shores[index_in(drainage_grid, cell + vec2i(1, 0))]);
-    let far = vec2f(shores[index_in(drainage_grid, cell + vec2i(0, 1))], shores[index_in(drainage_grid, cell + 1)]);
-    let sides = mix(near, far, fract(p.y));
-    return mix(sides.x, sides.y, fract(p.x));
+    let west = mix(distances_of(cell), distances_of(cell + vec2i(0, 1)), fract(p.y));
+    let east = mix(distances_of(cell + vec2i(1, 0)), distances_of(cell + 1), fract(p.y));
+    let found = mix(west, east, fract(p.x));
+    return vec2f(found.x, select(FAR, found.y, woodland.has_sea > 0.0));
 }
 
 // The least height above water half a cell away, so that no crown's ground dips into a lake.
@@ -96,9 +126,11 @@ fn lay_cover(@builtin(global_invocation_id) id: vec3u) {
     let at = min(vec2i(id.xy), grid.sides - 1);
     let xz = land_place(vec2f(at));
     let height = height_of(at);
-    let slope = length(gradient_of(at, 1));
+    let gradient = gradient_of(at, 1);
+    let slope = length(gradient);
     let spur = bulge_of(at, max(i32(SPUR_REACH / grid.cell), 1));
-    let shore = shore_at(xz);
+    let to_water = shores_at(xz);
+    let shore = to_water.x;
     let stream = value_at(land_wetness, xz);
     // Borders are ragged at the size of a few crowns, and gullies wander by as much.
     let ragged = 0.6 * land_noise(xz, 130.0, 40u) + 0.4 * land_noise(xz, 42.0, 41u);
@@ -108,6 +140,10 @@ fn lay_cover(@builtin(global_invocation_id) id: vec3u) {
 
     let chute = between(CHUTE_CLIFFS, upstream.y) * smoothstep(0.25, 0.5, slope);
     let scree = max(value_at(land_scree, xz), chute * woodland.finds_scree);
+    let damp = DAMPEST * max(between(DAMP_CATCHMENT, upstream.x), smooth_ramp(DAMP_SHORE, 0.0, shore));
+    let inland = to_water.y * (1.0 + 0.7 * ragged);
+    let beach = between(BEACH_TOP, elevation_of(at) - land.sea_level + 1.5 * ragged) * between(BEACH_BACK, inland);
+    let sand = max(value_at(land_sand, xz), beach * smooth_ramp(0.5, 0.25, slope) * (1.0 - scree));
 
     let tree_line = SNOW_HEIGHT - woodland.tree_line + SPUR_LIFT * clamp(spur, -0.3, 0.15) + STAND_LIFT * (stands + 0.47 * ragged);
     let mild = between(TREE_LINE_BELT, tree_line - height);
@@ -115,14 +151,19 @@ fn lay_cover(@builtin(global_invocation_id) id: vec3u) {
     let swept = upstream.y + 0.12 * upstream.x + 40.0 * ragged - 450.0 * spur;
     let avalanche = between(AVALANCHE_CLIFFS, swept) * smoothstep(0.12, 0.3, slope);
     let favoured = stands + woodland.favour - max(height, 0.0) / THINS_OVER
-        + woodland.on_slopes * smoothstep(0.08, 0.4, slope) + woodland.by_water * between(SHORE_BELT, shore);
+        + woodland.on_slopes * smoothstep(0.08, 0.4, slope) + woodland.by_water * between(SHORE_BELT, shore)
+        + woodland.in_shade * clamp(3.0 * gradient.y, -1.0, 1.0) + woodland.on_wet * damp * smooth_ramp(0.15, 0.05, slope)
+        + woodland.by_fields * (0.5 - field_at(xz, fields).luck) - smooth_ramp(woodland.from_sea + 1.0, 0.0, 0.6 * inland);
     // Scrub and lone trees creep out from the stands, and line the streams.
     let creeping = max(smoothstep(-0.55, 0.0, favoured), smoothstep(0.18, 0.75, stream));
     let scrub = woodland.scrub * smoothstep(0.55, 1.3, creeping + 0.6 * land_noise(xz, 75.0, 48u) + 0.3 * ragged);
-    let wooded = max(smoothstep(-0.08, 0.1, favoured), scrub);
+    // A stand frays into groves at its fringe, and has gaps within.
+    let groves = land_noise(xz, 34.0, 49u) + 0.5 * ragged;
+    let closed = smoothstep(-0.08, 0.1, favoured / (1.0 + 3.0 * woodland.fringe) + 0.3 * woodland.fringe * groves * smoothstep(-0.7, -0.2, favoured));
+    let gap = smooth_ramp(1.2 * woodland.gaps + 1e-4, 0.8 * woodland.gaps, evened(patch_pattern(xz, 1.0 / GAP_METRES, grid.seed + 50u)));
+    let wooded = max(closed * mix(1.0, GAP_CANOPY, gap), scrub) * smooth_ramp(0.6, 0.15, sand);
     let dry_land = smoothstep(0.15, 0.45, lowest_bank(at) - max(ragged - 0.2, 0.0));
     let canopy = wooded * mild * holds * dry_land * (1.0 - avalanche) * smooth_ramp(0.55, 0.3, scree);
 
-    let damp = DAMPEST * max(between(DAMP_CATCHMENT, upstream.x), smooth_ramp(DAMP_SHORE, 0.0, shore));
-    covers[index_of(at)] = pack4x8unorm(vec4f(canopy, scree, max(damp, stream), 0.0));
+    covers[index_of(at)] = pack4x8unorm(vec4f(canopy, scree, max(damp, stream), sand));
 }

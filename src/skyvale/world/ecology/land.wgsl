@@ -29,8 +29,12 @@ fn value_at(map: texture_2d<f32>, xz: vec2f) -> f32 {
     return mix(sides.x, sides.y, fract(p.x));
 }
 
-// Metres above the highest water here, or far above it where there is none.
-fn above_water(xz: vec2f, height: f32) -> f32 {
+// Metres above the highest river or lake here, or far above it where there is none.
+fn above_fresh_water(xz: vec2f, height: f32) -> f32 {
     let above_lake = select(FAR, height - land.lake.w, distance(xz, land.lake.xy) < land.lake.z);
-    return min(above_lake, height - max(value_at(land_water, xz), land.sea_level));
+    return min(above_lake, height - value_at(land_water, xz));
+}
+
+fn above_water(xz: vec2f, height: f32) -> f32 {
+    return min(above_fresh_water(xz, height), height - land.sea_level);
 }

@@ -13,6 +13,7 @@ from skyvale.core.settings import Array
 from skyvale.core.srgb import to_bytes
 from skyvale.gpu.layout import struct_type
 from skyvale.gpu.wgsl import constants_of, count_of
+from skyvale.scene.mesh import unit
 from skyvale.scene.species import Bark, Species
 from skyvale.world.plants import broadleaves, conifers, floor, forking, palms, reeds, solids
 from skyvale.world.plants.bark import SIDE, paint_textures
@@ -152,6 +153,9 @@ def _outline(wood: Array, sprays: Array) -> tuple[float, list[tuple[float, float
     """The radius about the stem, and `Model.frames`."""
     ends = [parts["base"] + end * parts["along"] for parts in (wood, sprays) for end in (0, 1)]
     ends += [end + side * sprays["across"] for end in ends[2:] for side in (-1, 1)]
+    limbs = wood[wood["kind"] & 255 == KINDS["wood"]]
+    out = unit(limbs["base"] * (1, 0, 1) + 1e-9) * limbs["across"][:, :1]
+    ends.append(limbs["base"] + out)  # A cactus may be no wider than its stem.
     skins = wood[wood["kind"] & 255 == KINDS["skin"]]
     points = np.concatenate([*ends, skins["base"] + skins["across"]])
     points = points[points[:, 1] > -0.03]  # The rest is under the ground.

@@ -144,6 +144,10 @@ def forking(rng: Generator, form: Form) -> Plant:
     lean = rng.normal(0, 0.13 * crook, 3) * (1, 0, 1)
     stem.points += stem.points[..., 1:2] * lean
     stem.points[0, 0, 1] = -0.02 * height
+    buttresses, (xs, ys, zs) = roots(rng, stem), stem.points[0].T
+    y = buttresses.points[..., 1]
+    y *= min(0.8 * ys[-1] / y.max(), 0.7)
+    buttresses.points += np.stack([np.interp(y, ys, xs), 0 * y, np.interp(y, ys, zs)], -1)
     stem.radius *= np.linspace(1.0, 1.0 - 0.45 * bole, stem.radius.shape[1])
 
     count = _twig_count(form, form.radius)
@@ -151,7 +155,7 @@ def forking(rng: Generator, form: Form) -> Plant:
     twigs += stem.points[0, -1] * (1, 0, 1) + (1 - crown) * height * UP
     wood, tips = _branching(rng, stem.tips(), twigs, np.zeros(count, int), crook)
     cards = _foliage(rng, form, tips, unit(tips.point - twigs.mean(0)), -0.15 - 2.0 * droop)
-    return Plant([stem, roots(rng, stem), *wood], cards, 0.9, withered=0.1 * wear)
+    return Plant([stem, buttresses, *wood], cards, 0.9, withered=0.1 * wear)
 
 
 def thicket(rng: Generator, form: Form) -> Plant:
@@ -162,7 +166,7 @@ def thicket(rng: Generator, form: Form) -> Plant:
     stools = strewn(rng, bushes, form.radius - radius, -0.05 * height)
     stools.tangent[:], stools.radius[:] = UP, 0.028 * height * sizes
     crowns = [
-        size * _billows(rng, 11, radius, crown * height, _twig_count(form, size * radius))
+        size * _billows(rng, 18, radius, crown * height, _twig_count(form, size * radius))
         + (size * (1.05 - crown) * height * UP + foot)
         for size, foot in zip(sizes, stools.point, strict=True)
     ]

@@ -25,24 +25,26 @@ _DOME = np.radians([0, 25, 45, 62, 76, 88])  # The rings that round off a cactus
 
 
 def palm(rng: Generator, form: Form) -> Plant:
-    """A head of arching fronds. Each is folded along its rib, with a chain of cards on each side."""
+    """A head of arching fronds. Each is folded along its rib, with a chain of cards each side."""
     height, crown, crook, splay, droop, wear = form.numbers("height crown crook splay droop wear")
     tall = max(1 - crown, 0.05) * height
     stem = trunk(rng, tall, form.stem_radius, 0.02 * crook * tall, taper=0.0)
     t = np.linspace(0, 1, stem.radius.shape[1])
-    stem.points[0, :, 0] += 0.35 * crook * tall * (1 - (1 - t) ** 1.8)  # It leans, then rights itself.
-    stem.radius *= 0.72 + 0.28 * (1 - t) ** 3 + 0.4 * np.exp(-((0.98 - t) * 25) ** 2)
+    stem.points[0, :, 0] += (
+        0.35 * crook * tall * (1 - (1 - t) ** 1.8)
+    )  # It leans, then rights itself.
+    stem.radius *= 0.72 + 0.28 * (1 - t) ** 3 + 0.4 * np.exp(-(((0.98 - t) * 25) ** 2))
 
     count, kind = form.clumps, form.cards("foliage")
     age = (np.arange(count) + 0.5) / count
     sheath = min(3 * form.stem_radius / tall, 0.5)
     buds = stem.at(np.zeros(count, int), 1 - sheath * age, np.arange(count))
-    angle = 1.4 * splay * age**0.75 + rng.normal(0, 4, count)
+    angle = 1.4 * splay * age**0.75 + 90 * wear * age**6 + rng.normal(0, 4, count)
     heading = buds.heading(angle, GOLDEN_ANGLE * buds.ordinal + rng.normal(0, 10, count))
     length = form.radius * rng.uniform(0.85, 1.15, count) * np.minimum(0.75 + age, 1)
     stalks = grow(rng, buds, heading, _STALK * length, 1, stoutness=0.06, wander=0.0)
     stalks.radius[:, 1] = 0.5 * stalks.radius[:, 0]
-    links, sag = len(kind.tiles), -droop * rng.uniform(1.2, 2.6, count) * (0.45 + age)
+    links, sag = len(kind.tiles), -droop * rng.uniform(1.6, 3.2, count) * (1.2 - 0.5 * age)
     ends, length = stalks.tips(), (1 - _STALK) * length
     ribs = grow(rng, ends, heading, length, links, stoutness=0, rise=sag, wander=0.02)
 
@@ -95,7 +97,9 @@ def columns(rng: Generator, form: Form) -> Plant:
         start, elbow = rng.uniform(0.28, 0.55) * height, 0.8 * np.linalg.norm(out)
         path = column(np.sin(bend)) * out + column(start + elbow * (1 - np.cos(bend))) * UP
         rise = max(0.9 * height - path[-1, 1], radius) * rng.uniform(0.15, 1.0)
-        path = np.concatenate([path, path[-1] + column([0.3, 0.65, 1]) * (rise * UP + 0.05 * out)])
+        path = np.concatenate(
+            [path, path[-1] + column(np.arange(1, 4) / 3) * (rise * UP + 0.05 * out)]
+        )
         wood.append(_column(path, radius * np.interp(np.arange(12), (2, 7, 11), (0.5, 0.74, 0.68))))
     none, no_numbers = np.zeros((0, 3)), np.zeros(0)
     return Plant(wood, Sprays(none, none, none, np.zeros(0, int), no_numbers, no_numbers), give=0.0)

@@ -1,0 +1,117 @@
+"""Hot desert: bare dunes, and creosote, cactus and juniper far apart on gravel and red earth."""
+
+from __future__ import annotations
+
+from skyvale.scene.biome import Biome, Community, Member
+from skyvale.scene.biomes.common import BANKS, OFF_SAND, above, below, rockfall, shore_stones
+from skyvale.scene.flora.dry import (
+    ACACIA,
+    BUNCH_GRASS,
+    CREOSOTE,
+    DRY_BRUSH,
+    JUNIPER,
+    PRICKLY_PEAR,
+    SAGE,
+    SAGUARO,
+    SANDSTONE,
+    YUCCA,
+)
+from skyvale.scene.flora.northern import DEAD_TREE
+from skyvale.scene.flora.tropical import PALM
+from skyvale.scene.ground import Ground, GroundLayer
+from skyvale.scene.habitat import Habitat
+
+_FIRM = Habitat(above_snow_line=below(-650, -500), slope=below(26, 38), sand=OFF_SAND)
+_PROVINCE_M = 1100.0  # Cactus has one end of this pattern, and juniper and sage have the other.
+_HOT = Habitat(patches=above(0.4, 0.7), patch_size=_PROVINCE_M)
+_COOL = Habitat(patches=below(0.3, 0.6), patch_size=_PROVINCE_M)
+
+_PLANTS = (
+    Community(
+        "scrub",
+        (
+            Member(CREOSOTE, 1.0, (0.7, 2.2), 1.5),
+            Member(SAGE, 1.2, (0.5, 1.1), habitat=_COOL),
+            Member(DRY_BRUSH, 0.5, (0.4, 0.9)),
+            Member(BUNCH_GRASS, 0.3, (0.4, 0.8)),
+            Member(PRICKLY_PEAR, 0.2, (0.5, 1.3), habitat=_HOT),
+            Member(YUCCA, 0.08, (0.7, 2.8), 3),
+        ),
+        density=75,
+        habitat=_FIRM.replace(patches=above(-0.3, 0.7), patch_size=140),
+        clumping=0.25,
+        companions=0.6,
+        companion_spread=2.5,
+        companion_heights=(0.4, 0.9),
+    ),
+    Community(
+        "saguaros",
+        (Member(SAGUARO, heights=(2, 11)),),
+        density=3.5,
+        habitat=_FIRM.replace(patches=_HOT.patches, patch_size=_PROVINCE_M, sun=above(-14, 4)),
+        clumping=0.4,
+    ),
+    Community(
+        "junipers",
+        (Member(JUNIPER, 1.0, (1.6, 5.5), 1.5), Member(DEAD_TREE, 0.08, (2.5, 5))),
+        density=6,
+        habitat=_FIRM.replace(patches=_COOL.patches, patch_size=_PROVINCE_M, sun=below(-4, 16)),
+        clumping=0.5,
+    ),
+    Community(
+        "washes",
+        (Member(ACACIA, 1.0, (2.5, 7), 2), Member(CREOSOTE, 2.5, (1.3, 2.8))),
+        density=26,
+        habitat=_FIRM.replace(wetness=above(0.4, 0.8), slope=below(8, 16)),
+        clumping=0.5,
+    ),
+    Community(
+        "oasis",
+        (Member(PALM, 0.5, (6, 17)), Member(ACACIA, 0.5, (4, 9)), Member(CREOSOTE, 2, (1.5, 3))),
+        density=70,
+        habitat=BANKS.replace(patches=above(0.3, 0.8), patch_size=120),
+        clumping=0.5,
+    ),
+    Community(
+        "stones",
+        (Member(SANDSTONE, heights=(0.3, 2.2), skew=5),),
+        density=12,
+        habitat=_FIRM.replace(patches=above(0.55, 1.0), patch_size=90),
+        clumping=0.5,
+        companions=2.5,
+        companion_spread=3.5,
+    ),
+)
+
+_LAYERS = (
+    GroundLayer("dust", tint=(3.0, 1.3, 2.5)),
+    GroundLayer(
+        "sand",
+        Habitat(slope=below(35, 40), scree=below(0.3, 0.6)),
+        (0.46, 0.28, 0.14),
+        relief=0.2,
+        mottling=0.1,
+        roughness=0.95,
+    ),
+)
+
+DESERT = Biome(
+    "desert",
+    (*_PLANTS, rockfall(SANDSTONE), shore_stones(SANDSTONE)),
+    None,
+    None,
+    _LAYERS,
+    Ground(
+        soil=(0.32, 0.19, 0.11),
+        mud=(0.26, 0.16, 0.095),
+        moss=(0.28, 0.18, 0.1),
+        litter=(0.22, 0.145, 0.085),
+        far_forest=(0.15, 0.11, 0.06),
+        silt=(0.25, 0.17, 0.1),
+        stream=(0.05, 0.045, 0.022),
+        stain=(1.2, 1.0, 0.8),
+        mean=(0.33, 0.21, 0.12),
+        steepest_soil=(0.62, 0.6),
+    ),
+    warmth=3000,
+)

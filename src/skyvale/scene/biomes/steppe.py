@@ -1,0 +1,140 @@
+"""Dry grassland: grass, sage and lone flat-crowned trees, with woods in shade and by water."""
+
+from __future__ import annotations
+
+from skyvale.scene.biome import Biome, Community, Member, Undergrowth, Woodland
+from skyvale.scene.biomes.common import (
+    BANKS,
+    DRIFTWOOD,
+    OPEN_GROUND,
+    REED_BEDS,
+    above,
+    beach,
+    below,
+    rockfall,
+    shore_stones,
+)
+from skyvale.scene.biomes.herbs import DRY_GRASSLAND
+from skyvale.scene.flora.alpine import BOULDER, PINE, SHRUB, TWIGS
+from skyvale.scene.flora.dry import ACACIA, BUNCH_GRASS, DRY_BRUSH, JUNIPER, SAGE
+from skyvale.scene.flora.northern import DEAD_TREE
+from skyvale.scene.grass import Grass
+from skyvale.scene.ground import Ground, GroundLayer
+from skyvale.scene.habitat import Habitat
+from skyvale.scene.meadow import Meadow
+
+_SAGELAND = OPEN_GROUND.replace(
+    scree=below(0.4, 0.8), wetness=below(0.4, 0.7), patches=above(0.35, 0.7), patch_size=260
+)
+_HIGH = Habitat(above_snow_line=above(-1700, -1200))
+_LOW_AND_LEVEL = Habitat(above_snow_line=below(-1700, -1200), slope=below(8, 16))
+
+_PLANTS = (
+    Community(
+        "lone trees",
+        (Member(ACACIA, 1.0, (5, 13)), Member(DEAD_TREE, 0.06, (4, 8))),
+        density=0.7,
+        habitat=OPEN_GROUND.replace(
+            above_snow_line=_LOW_AND_LEVEL.above_snow_line,
+            slope=_LOW_AND_LEVEL.slope,
+            patches=above(-0.1, 1.2),
+            patch_size=420,
+        ),
+        companions=0.8,
+        companion_spread=1.6,
+        companion_heights=(0.25, 0.8),
+    ),
+    Community(
+        "groves",
+        (
+            Member(ACACIA, 3.0, (4, 13), 1.5, _LOW_AND_LEVEL),
+            Member(JUNIPER, 1.0, (2, 7), 1.5, Habitat(slope=above(4, 12))),
+            Member(PINE, 2.0, (8, 20), habitat=_HIGH),
+            Member(SHRUB, 0.3, (1.2, 3)),
+            Member(DEAD_TREE, 0.06, (3, 8)),
+        ),
+        density=80,
+        habitat=Habitat(canopy=above(0.05, 0.9)),
+        clumping=0.4,
+        stunted=True,
+    ),
+    Community(
+        "sage",
+        (Member(SAGE, 1.0, (0.5, 1.3), 1.5), Member(DRY_BRUSH, 0.12, (0.4, 0.8))),
+        density=70,
+        habitat=_SAGELAND,
+        clumping=0.3,
+        companions=1.5,
+        companion_spread=4.0,
+        companion_heights=(0.6, 1.0),
+    ),
+    Community(
+        "willows",
+        (Member(SHRUB, heights=(1.2, 4.5), skew=2),),
+        density=70,
+        habitat=BANKS.replace(patches=(0.45, 1.0), patch_size=45),
+        clumping=0.5,
+    ),
+    REED_BEDS,
+    Community(
+        "outcrops",
+        (Member(BOULDER, heights=(0.4, 2.6), skew=4),),
+        density=5,
+        habitat=OPEN_GROUND.replace(patches=above(0.85, 1.0), patch_size=130),
+        clumping=0.5,
+        companions=4,
+        companion_spread=2.5,
+    ),
+)
+
+_UNDERGROWTH = (
+    Undergrowth(TWIGS, 0, 1.0, (0.1, 0.18), odds=0.1),
+    Undergrowth(BUNCH_GRASS, 1, 1.0, (0.35, 0.7), odds=0.0, clumps=1.0),
+)
+
+_LAYERS = (
+    GroundLayer("green draws", Habitat(wetness=above(0.35, 0.8)), tint=(0.6, 0.85, 0.6)),
+    GroundLayer("sage", _SAGELAND, tint=(0.72, 0.82, 1.15), beyond=120),
+    GroundLayer(
+        "bare earth",
+        OPEN_GROUND.replace(wetness=below(0.2, 0.5), patches=above(0.7, 1.0), patch_size=9),
+        (0.23, 0.17, 0.105),
+        grass=0.45,
+    ),
+    beach((0.45, 0.36, 0.24)),
+)
+
+STEPPE = Biome(
+    "steppe",
+    (*_PLANTS, rockfall(BOULDER), shore_stones(BOULDER), DRIFTWOOD),
+    Woodland(
+        cover=0.002,
+        stand_size=380,
+        on_slopes=0.25,
+        by_water=0.6,
+        scrub=0.16,
+        in_shade=0.6,
+        on_wet=0.3,
+        fringe=0.8,
+    ),
+    Grass(1500, 0.36, 0.82, 0.08, 0.7, (0.115, 0.14, 0.05)),
+    _LAYERS,
+    Ground(
+        soil=(0.25, 0.18, 0.11),
+        mud=(0.17, 0.125, 0.078),
+        moss=(0.19, 0.15, 0.08),
+        litter=(0.15, 0.11, 0.062),
+        far_forest=(0.06, 0.062, 0.03),
+        mean=(0.18, 0.145, 0.075),
+        steepest_soil=(0.85, 0.7),
+    ),
+    Meadow(
+        DRY_GRASSLAND,
+        ((0.78, 0.5, 0.01), (0.75, 0.74, 0.66), (0.16, 0.13, 0.42), (0.6, 0.08, 0.03)),
+        straw=(0.37, 0.285, 0.14),
+        thatch=(0.26, 0.19, 0.11),
+        seed_head=(0.4, 0.33, 0.2),
+    ),
+    _UNDERGROWTH,
+    warmth=900,
+)
