@@ -1,5 +1,6 @@
 // One level of a terrain, and its water. Places count from the origin that the scene is drawn from.
 #import "gpu/library/math.wgsl"
+#import "world/bilinear.wgsl"
 
 struct Land {
     corner: vec2f,  // The xz of its first sample.
@@ -17,16 +18,8 @@ var land_scree: texture_2d<f32>;
 var land_wetness: texture_2d<f32>;
 var land_sand: texture_2d<f32>;
 
-// A grid's bilinear value. A sampler's weights would have 8 bits, and differ between adapters.
 fn value_at(map: texture_2d<f32>, xz: vec2f) -> f32 {
-    let last = vec2i(textureDimensions(map)) - 1;
-    let p = saturate((xz - land.corner) / land.size) * vec2f(last);
-    let low = vec2i(p);
-    let high = min(low + 1, last);
-    let near = vec2f(textureLoad(map, low, 0).x, textureLoad(map, vec2i(high.x, low.y), 0).x);
-    let far = vec2f(textureLoad(map, vec2i(low.x, high.y), 0).x, textureLoad(map, high, 0).x);
-    let sides = mix(near, far, fract(p.y));
-    return mix(sides.x, sides.y, fract(p.x));
+    return bilinear_across(map, (xz - land.corner) / land.size).x;
 }
 
 // Metres above the highest river or lake here, or far above it where there is none.

@@ -1,0 +1,86 @@
+"""One level of a terrain, as level.wgsl reads it."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from skyvale.core.settings import Array
+from skyvale.gpu import Gpu, uniform_of
+from skyvale.scene.terrain import Terrain
+from skyvale.world.ecology.land import grid_texture
+
+DRY = -1e9  # The level of water where there is none.
+_NOWHERE = np.array([1e9, 1e9, 2e9, 2e9])
+_CELLS = 256, 160, 160  # Along the longer side of each level: 32 m on an inner square of 8 km.
+_FINEST_CELL_M = 16.0  # Unless that leaves fewer cells than `_FEWEST_CELLS`.
+_FEWEST_CELLS = 48
+
+
+class Measured(NamedTuple):
+    """A grid of real heights, whose samples no river may move, and its lakes.
+
+    `lakes` has a lake's level at each sample on it or next to it, and `DRY` elsewhere.
+    """
+
+    terrain: Terrain
+    lakes: Array | None = None
+
+
+class Level:
+    """`bounds` count from the terrain's centre. `cells` are the coarse grid's, along x and z."""
+
+    def __init__(
+        self,
+        gpu: Gpu,
+        terrain: Terrain,
+        index: int,
+        measured: Measured | None,
+        sea_level: float,
+        seed: int,
+    ) -> None:
+        levels = terrain.levels()
+        self.terrain = own = levels[index]
+        self.bounds = bounds_of(own, terrain)
+        gaps = gaps_of(own)
+        self.spacing = float(np.max(np.divide(own.size, gaps)))
+        longest = max(own.size)
+        cell = max(longest / _CELLS[index], min(_FINEST_CELL_M, longest / _FEWEST_CELLS))
+        self.cells = np.clip(np.rint(np.divide(own.size, cell)), 1, gaps).astype(int)
+        self.cell = np.divide(own.size, self.cells)
+        self.measured = bounds_of(measured.terrain, terrain) if measured else _NOWHERE
+        lakes = measured.lakes if measured else None
+        self.bindings: dict[str, Any] = {
+            "level": uniform_of(
+                "world/hydrology/level.wgsl:Level",
+                bounds=self.bounds,
+                hidden=bounds_of(levels[index - 1], terrain) if index else _NOWHERE,
+                measured=self.measured,
+                measured_cells=gaps_of(measured.terrain) if measured else (1, 1),
+                cells=self.cells,
+                sea_level=sea_level,
+                seed=seed,
+            ),
+            "ground": grid_texture(gpu, own.heights, "r32float"),
+            "known_lakes": grid_texture(
+                gpu, np.full((1, 1), DRY, np.float32) if lakes is None else lakes, "r32float"
+            ),
+        }
+
+
+def bounds_of(level: Terrain, terrain: Terrain) -> Array:
+    """The least x and z, then the greatest, from the centre of `terrain`."""
+    middle, half = np.subtract(level.centre, terrain.centre), np.divide(level.size, 2)
+    return np.concatenate([middle - half, middle + half])
+
+
+def gaps_of(level: Terrain) -> Array:
+    """How many cells lie between its samples, along x and z."""
+    return np.subtract(level.heights.shape[::-1], 1)
+
+
+def is_within(bounds: Array, places: Array) -> Array:
+    """For places whose last axis is x and z."""
+    x, z = places[..., 0], places[..., 1]
+    return np.asarray((x >= bounds[0]) & (z >= bounds[1]) & (x <= bounds[2]) & (z <= bounds[3]))
