@@ -1,0 +1,81 @@
+// Talus and alluvial fans. A sheet of them holds the apex that covers each sample: x, z and height.
+#import "world/sheet.wgsl"
+
+struct Cones {
+    slope: f32,
+    catchment: vec2f,
+    depth: f32,
+    reach: f32,
+    scree: f32,
+}
+
+var<uniform> cones: Cones;
+var soil: texture_2d<f32>;  // As soil.wgsl leaves it.
+
+const NO_APEX = -1e5;
+
+// Straight at the angle of repose, with a toe that ends within the cone's reach.
+fn cone_height(apex: vec3f, xz: vec2f) -> f32 {
+    let out = distance(xz, apex.xy);
+    let beyond = max(out - cones.reach, 0.0);
+    return apex.z - tan(radians(cones.slope)) * (out + beyond * beyond / cones.reach);
+}
+
+// A stream drops its load where the ground below is too gentle to carry it on.
+@compute @workgroup_size(8, 8)
+fn find_apexes(@builtin(global_invocation_id) id: vec3u) {
+    let at = vec2i(id.xy);
+    let height = height_of(at);
+    let repose = tan(radians(cones.slope));
+    var above = 0.0;
+    var room = 1e5;  // The depth at which its toe still meets the ground, whichever way.
+    for (var i = 0; i < 12; i++) {
+        let way = vec2f(cos(TAU * f32(i) / 12.0), sin(TAU * f32(i) / 12.0)) * cones.reach / grid.cell;
+        let toe = vec2i(round(way));
+        room = min(room, height_of(at + toe) - height + repose * length(vec2f(toe)) * grid.cell);
+        above = max(above, (height_of(at + toe / 2) - height) / (0.5 * cones.reach));
+    }
+    let fed = smoothstep(cones.catchment.x, cones.catchment.y, textureLoad(soil, at, 0).w);
+    let below_cliff = smoothstep(repose + 0.1, repose + 0.35, above);
+    // It lies on the slope, not on the floor, where a river would carry it off.
+    let on_slope = smoothstep(0.45, 0.85, length(gradient_of(at, 2)) / repose);
+    let depth = min(cones.depth * fed * below_cliff * on_slope, room);
+    textureStore(new_sheet, at, vec4f(place_of(at), select(NO_APEX, height + depth, depth > 1.0), 0.0));
+}
+
+// A cone spreads by `scale.metres` for as long as it lies above the ground.
+@compute @workgroup_size(8, 8)
+fn spread_apexes(@builtin(global_invocation_id) id: vec3u) {
+    let at = vec2i(id.xy);
+    let xz = place_of(at);
+    var best = sheet_at(at).xyz;
+    var top = max(cone_height(best, xz), source_at(at).x - 0.5 * grid.cell);
+    for (var i = 0; i < 9; i++) {
+        let apex = sheet_at(at + (vec2i(i % 3, i / 3) - 1) * i32(scale.metres / grid.cell)).xyz;
+        let height = cone_height(apex, xz);
+        best = select(best, apex, height > top);
+        top = max(top, height);
+    }
+    textureStore(new_sheet, at, vec4f(best, 0.0));
+}
+
+@compute @workgroup_size(8, 8)
+fn heap_cones(@builtin(global_invocation_id) id: vec3u) {
+    let xz = place_of(vec2i(id.xy));
+    var here = sheet_at(vec2i(id.xy));
+    var top = NO_APEX;
+    var best = vec3f();
+    for (var i = 0; i < 4; i++) {
+        let apex = source_at(vec2i(floor(source_place(xz))) + vec2i(i & 1, i >> 1u)).xyz;
+        let height = cone_height(apex, xz);
+        best = select(best, apex, height > top);
+        top = max(top, height);
+    }
+    // Plants reclaim the foot of a cone, between the tongues of debris that still run.
+    let out = distance(xz, best.xy);
+    let tongues = land_noise(best.xy * 0.01 + 50.0 * (xz - best.xy) / (out + 20.0), 16.0, 30u);
+    let fresh = smoothstep(-0.3, 0.3, 2.0 * cones.scree - 0.6 + 0.5 * tongues - out / cones.reach + 0.5 * land_noise(xz, 600.0, 31u));
+    here.y = max(here.y, smoothstep(-2.0, 1.5, top - here.x) * fresh * (0.87 + 0.2 * tongues));
+    here.x = -smooth_min(-top, -here.x, 3.0);
+    textureStore(new_sheet, id.xy, here);
+}

@@ -1,0 +1,75 @@
+// From the network's nodes to the ground before its rock shows. In the end a sample holds its
+// height, the rills that creep took from it, its slope, and the side of the area that it drains.
+#import "world/lands/node.wgsl"
+#import "world/sheet.wgsl"
+
+struct Valleys { datum: f32, winding: f32, bends: f32 }
+struct Sweep { way: vec2i, taps: i32, metres: f32 }  // A pass along one axis, with `taps` each way.
+struct Floors { radius: f32, depth: f32 }
+
+var<uniform> valleys: Valleys;
+var<uniform> sweep: Sweep;
+var<uniform> floors: Floors;
+
+@hook fn source_at(at: vec2i) -> vec4f {
+    let node = node_at(at);
+    return vec4f(f32(node.height) / UNITS_A_METRE, 0.0, 0.0, f32(node.area));
+}
+
+// One shear after another bends the valleys, and cannot fold them.
+@compute @workgroup_size(8, 8)
+fn take_nodes(@builtin(global_invocation_id) id: vec3u) {
+    var xz = place_of(vec2i(id.xy));
+    var bend = valleys.bends;
+    for (var layer = 0u; layer < 4u; layer += 2u) {
+        xz.x += valleys.winding * bend * land_noise(xz * vec2f(0.4, 1.0), bend, layer);
+        xz.y += valleys.winding * bend * land_noise(xz * vec2f(1.0, 0.4), bend, layer + 1u);
+        bend *= 0.37;
+    }
+    let height = source_cubic(xz).x - valleys.datum;
+    textureStore(new_sheet, id.xy, vec4f(height, 0.0, height, AREA_SIDE * sqrt(source_linear(xz).w)));
+}
+
+// Diffusion, as a Gaussian blur with a deviation of `sweep.metres`.
+@compute @workgroup_size(8, 8)
+fn creep(@builtin(global_invocation_id) id: vec3u) {
+    let at = vec2i(id.xy);
+    let here = sheet_at(at);
+    var total = vec2f();
+    for (var i = -sweep.taps; i <= sweep.taps; i++) {
+        let weight = exp(-0.5 * square(f32(i) * grid.cell / sweep.metres));
+        total += weight * vec2f(height_of(at + i * sweep.way) - here.x, 1.0);
+    }
+    let change = total.x / total.y;
+    textureStore(new_sheet, at, vec4f(here.x + change, here.y - change, here.x + change, here.w));
+}
+
+// Lowers z to where a paraboloid, set down on any sample, would cut the ground.
+@compute @workgroup_size(8, 8)
+fn scour(@builtin(global_invocation_id) id: vec3u) {
+    let at = vec2i(id.xy);
+    var here = sheet_at(at);
+    let curve = grid.cell * grid.cell / (2.0 * floors.radius);
+    for (var i = -sweep.taps; i <= sweep.taps; i++) {
+        here.z = min(here.z, sheet_at(at + i * sweep.way).z + curve * f32(i * i));
+    }
+    textureStore(new_sheet, at, here);
+}
+
+// Valleys take the scoured shape, and ridges keep their own.
+@compute @workgroup_size(8, 8)
+fn widen(@builtin(global_invocation_id) id: vec3u) {
+    let here = sheet_at(vec2i(id.xy));
+    let kept = smoothstep(0.0, floors.depth, here.x - here.z);
+    textureStore(new_sheet, id.xy, vec4f(mix(here.z, here.x, kept), here.y * sqrt(kept), here.zw));
+}
+
+@compute @workgroup_size(8, 8)
+fn find_slopes(@builtin(global_invocation_id) id: vec3u) {
+    let at = vec2i(id.xy);
+    let here = sheet_at(at);
+    // The steeper side counts, so that a crest is as steep as its flanks.
+    let x = max(abs(height_of(at + vec2i(1, 0)) - here.x), abs(height_of(at - vec2i(1, 0)) - here.x));
+    let z = max(abs(height_of(at + vec2i(0, 1)) - here.x), abs(height_of(at - vec2i(0, 1)) - here.x));
+    textureStore(new_sheet, at, vec4f(here.xy, length(vec2f(x, z)) / grid.cell, here.w));
+}
