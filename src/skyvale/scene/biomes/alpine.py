@@ -4,8 +4,17 @@ from __future__ import annotations
 
 from math import inf
 
-from skyvale.scene.biome import Biome, Community, Member, Undergrowth
-from skyvale.scene.biomes.common import BELOW_TREE_LINE, IN_FOREST, IN_THE_OPEN, OFF_SCREE
+from skyvale.scene.biome import Biome, Community, Member, Undergrowth, Woodland
+from skyvale.scene.biomes.common import (
+    BANKS,
+    BELOW_TREE_LINE,
+    FOREST_EDGE,
+    IN_FOREST,
+    IN_THE_OPEN,
+    OFF_SCREE,
+    above,
+    below,
+)
 from skyvale.scene.biomes.herbs import HAY_MEADOW
 from skyvale.scene.flora.alpine import (
     BEECH,
@@ -39,21 +48,30 @@ _BEECHWOOD = Habitat(
     patches=(-inf, -inf, 0.15, 0.3), patch_size=_MIXTURE_M, above_snow_line=_VALLEY_FLOOR
 )
 _LOW_EDGES = Habitat(canopy=(-inf, -inf, 0.6, 1.0), above_snow_line=_VALLEY_FLOOR)
+# Storms and bark beetles fell whole stands, which grow up again together.
+_STAND_M = 85.0
+_MATURE = Habitat(patches=above(0.14, 0.24), patch_size=_STAND_M)
+_YOUNG = Habitat(patches=below(0.14, 0.24), patch_size=_STAND_M)
+_DYING = Habitat(patches=above(0.95, 0.99), patch_size=_STAND_M)
 
 _TREES = (
     Community(
         "forest",
         (
-            Member(SPRUCE, 1.0, (18, 38)),
+            Member(SPRUCE, 0.7, (20, 39), 1.2, _MATURE),
+            Member(SPRUCE, 0.3, (10, 20)),
+            Member(SPRUCE, 1.5, (9, 18), habitat=_YOUNG),
+            Member(BEECH, 0.35, (9, 16), habitat=_YOUNG.replace(above_snow_line=_VALLEY_FLOOR)),
+            Member(SNAG, 0.6, (16, 30), habitat=_DYING),
             Member(PINE, 0.03, (14, 30)),
             Member(PINE, 1.1, (14, 30), habitat=_PINEWOOD),
             Member(LARCH, 1.5, (18, 38), habitat=_LARCHWOOD),
             Member(BEECH, 1.2, (14, 30), habitat=_BEECHWOOD),
             Member(BEECH, 0.25, (14, 30), habitat=_LOW_EDGES),
-            Member(SNAG, 0.04, (13, 27)),
+            Member(SNAG, 0.03, (13, 27)),
         ),
-        density=250,
-        habitat=Habitat(canopy=(0.0, 0.85, inf, inf), patches=(0.0, 0.94), patch_size=19),
+        density=270,
+        habitat=Habitat(canopy=(0.1, 0.95, inf, inf), patches=(0.0, 0.94), patch_size=19),
         clumping=0.5,
         age_spread=0.25,
         stunted=True,
@@ -88,7 +106,11 @@ _LOWER_PLANTS = (
             Member(BEECH, 0.4, (1.5, 12.5), 2, _LOW_EDGES),
         ),
         density=110,
-        habitat=Habitat(canopy=(0.0, 0.4, 0.6, 0.95)),
+        habitat=Habitat(canopy=FOREST_EDGE),
+        clumping=0.3,
+        companions=0.8,
+        companion_spread=0.7,
+        companion_heights=(0.3, 0.8),
     ),
     Community(
         "juniper",
@@ -126,7 +148,9 @@ _LOWER_PLANTS = (
         "reed beds",
         (Member(REED, heights=(1.5, 2.7)),),
         density=400,
-        habitat=Habitat(above_water=(-0.9, -0.6, 0.1, 0.9), patches=(0.55, 1.0), patch_size=38),
+        habitat=BANKS.replace(
+            above_water=(-0.9, -0.6, 0.1, 0.9), patches=(0.55, 1.0), patch_size=38
+        ),
         stunted=True,
         companions=4,
         companion_spread=1.2,
@@ -136,7 +160,7 @@ _LOWER_PLANTS = (
         "shore willows",
         (Member(SHRUB, heights=(1.0, 5.0), skew=2),),
         density=260,
-        habitat=Habitat(above_water=(0.1, 0.2, 0.6, 1.6), patches=(0.4, 0.75), patch_size=38),
+        habitat=BANKS.replace(above_water=(0.1, 0.2, 0.6, 1.6), patches=(0.4, 0.75), patch_size=38),
         companions=1,
         companion_spread=1.0,
     ),
@@ -233,6 +257,7 @@ _LAYERS = (
 ALPINE = Biome(
     "alpine",
     (*_TREES, *_LOWER_PLANTS, *_STONES_AND_DEAD_WOOD),
+    Woodland(fringe=0.55, gaps=0.1),
     layers=_LAYERS,
     meadow=Meadow(HAY_MEADOW),
     undergrowth=_UNDERGROWTH,

@@ -61,14 +61,17 @@ PINE = Species(
 BEECH = Species(
     "beech",
     forms(
-        "broadleaf",
-        "height crowding width crown seed",
+        "forking",
+        "height crowding width crown bole stem clumps seed",
         [
-            (24, 0.2, 0.66, 0.9, 13),
-            (17, 0.1, 0.8, 0.92, 14),
-            (27, 0.9, 0.5, 0.6, 15),
-            (7, 0.4, 0.62, 0.9, 16),
+            (24, 0.2, 0.66, 0.86, 0.22, 0.036, 64, 13),
+            (17, 0.1, 0.8, 0.88, 0.16, 0.04, 56, 14),
+            (27, 0.9, 0.46, 0.56, 0.42, 0.024, 44, 15),
+            (7, 0.4, 0.62, 0.86, 0.22, 0.02, 26, 16),
         ],
+        crook=0.4,
+        leaf_area=5.5,
+        droop=0.05,
         bark=Bark("smooth", (0.125, 0.125, 0.1), (0.15, 0.142, 0.12), (0.075, 0.066, 0.054)),
         foliage=Foliage("leaves", (0.072, 0.11, 0.028), seed=5),
     ),
