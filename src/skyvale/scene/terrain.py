@@ -33,8 +33,8 @@ from skyvale.scene.sources import remember_sources
 
 MAX_LEVELS = 3
 _MAX_METRES = 1e7
-CoverName = Literal["canopy", "scree", "wetness", "sand"]
-COVER_NAMES: tuple[CoverName, ...] = ("canopy", "scree", "wetness", "sand")
+CoverName = Literal["canopy", "scree", "wetness", "sand", "snow"]
+COVER_NAMES: tuple[CoverName, ...] = ("canopy", "scree", "wetness", "sand", "snow")
 
 
 def _grid(value: Any) -> Array:
@@ -120,10 +120,10 @@ class Terrain(Settings):
     metres a metre along x and z. Left as None, these three are 2,800 m, limestone and (0.2, 0.1),
     or in surroundings those of the terrain inside.
 
-    `canopy`, `scree`, `wetness` and `sand` are optional maps over the same area, of any resolution,
-    from 0 to 1 (or uint8, as they are stored). `sand` marks dunes and beaches, which the biome
-    colours. `surroundings` is a larger, coarser terrain that is drawn where this one ends, and may
-    have its own.
+    `canopy`, `scree`, `wetness`, `sand` and `snow` are optional maps over the same area, of any
+    resolution, from 0 to 1 (or uint8, as they are stored). `sand` marks dunes and beaches, which
+    the biome colours. With a map of `snow`, snow lies only there. `surroundings` is a larger,
+    coarser terrain that is drawn where this one ends, and may have its own.
 
     `water` is an optional grid over the same area too: the height of the surface of rivers and
     lakes, which lie wherever it is above the ground. Its flat parts are lakes, and rivers flow down
@@ -142,6 +142,7 @@ class Terrain(Settings):
     scree: Array | None = setting(optional(_shares), None, repr=False)
     wetness: Array | None = setting(optional(_shares), None, repr=False)
     sand: Array | None = setting(optional(_shares), None, repr=False, kw_only=True)
+    snow: Array | None = setting(optional(_shares), None, repr=False, kw_only=True)
     surroundings: Terrain | None = setting(optional(_terrain), None)
     georeference: Georeference | None = setting(
         optional(instance_of(Georeference)), None, repr=False

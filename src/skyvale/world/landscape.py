@@ -2,8 +2,14 @@
 
 from __future__ import annotations
 
-import numpy as np
+from collections.abc import Mapping
+from typing import Any
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.files import FileName
 from skyvale.core.settings import checked_argument, instance_of, integer, optional
 from skyvale.scene.biome import Biome
 from skyvale.scene.biomes import biome_or_name
@@ -14,7 +20,7 @@ from skyvale.scene.scene import Scene
 from skyvale.scene.sea import Sea
 from skyvale.scene.terrain import Terrain
 from skyvale.world.daylight import under_sky
-from skyvale.world.ecology import covered, empty_trees, scatter
+from skyvale.world.ecology import covered, empty_trees, land_cover_of, scatter
 from skyvale.world.grid import land_maker
 from skyvale.world.viewpoint import viewpoint
 
@@ -28,6 +34,8 @@ def landscape(
     biome: Biome | str = "alpine",
     lake: Lake | None = None,
     sea: Sea | None = None,
+    land_cover: ArrayLike | FileName | None = None,
+    land_cover_classes: Mapping[Any, str] | None = None,
     hour: float | None = None,
     cloud_cover: float | None = None,
     backend: str | None = None,
@@ -38,15 +46,22 @@ def landscape(
     The scene has a copy of the terrain with maps of canopy, scree and wetness; those that it had
     are kept. Plants and stones stand on its middle 12 km, and keep out of its water, the `lake`
     and the `sea`. `seed` chooses them and the clouds. The other arguments are as for `valley`.
+
+    `land_cover` decides what grows where. It is a grid of codes over the terrain, or a file of
+    them. `land_cover_classes` says which are "forest", "scrub", "grass", "wetland", "bare", "sand",
+    "snow", "water" and "unknown"; by default the codes are ESA WorldCover's.
     """
     checked_argument("land", instance_of(Terrain), land)
     checked_argument("lake", optional(instance_of(Lake)), lake)
     checked_argument("sea", optional(instance_of(Sea)), sea)
     seed = checked_argument("a landscape's seed", integer(0, 2**64 - 1), seed)
+    if land_cover is None and land_cover_classes is not None:
+        raise SkyvaleError("land_cover_classes needs a land_cover")
+    raster = None if land_cover is None else land_cover_of(land, land_cover, land_cover_classes)
     scene = under_sky(seed, hour, cloud_cover)
     scene.biome = own = checked_argument("biome", biome_or_name, biome).replace(seed=seed)
     gpu = land_maker(backend, adapter)
-    scene.terrain, scene.lake, scene.sea = covered(gpu, land, own, lake, sea), lake, sea
+    scene.terrain, scene.lake, scene.sea = covered(gpu, land, own, lake, sea, raster), lake, sea
     scene.trees = empty_trees(own).replace(**scatter(gpu, scene.terrain, own, lake, sea)._asdict())
     scene.grass = own.grass and own.grass.replace(seed=own.grass.seed ^ seed)
     scene.camera = viewpoint(scene)

@@ -58,8 +58,7 @@ def read_raster(path: Path, is_rescaled: bool) -> Elevation:
     sidecars = find_sidecars(path)
     with opened(path, sidecars) as (dataset, mask):
         _check_layout(dataset)
-        if dataset.driver == "AAIGrid":
-            _check_numbers(path, math.prod(dataset.shape))
+        check_content(dataset, path)
         points, crs_of_points = dataset.gcps
         transform = (
             from_gcps(points) if points and dataset.transform.is_identity else dataset.transform
@@ -89,10 +88,21 @@ def read_raster(path: Path, is_rescaled: bool) -> Elevation:
 def _check_layout(dataset: Any) -> None:
     bands = dataset.count - (dataset.count == 2 and dataset.colorinterp[1] == ColorInterp.alpha)
     check_shape(dataset.shape if bands == 1 else (*dataset.shape, bands))
+    _check_samples(dataset)
+
+
+def _check_samples(dataset: Any) -> None:
     if math.prod(dataset.block_shapes[0]) > MAX_SIDE**2:
         raise ValueError(f"its tiles are larger than {MAX_SIDE} a side")
     if dataset.dtypes[0].startswith("complex"):
         raise ValueError("it holds complex numbers")
+
+
+def check_content(dataset: Any, path: Path) -> None:
+    """That a raster of any size holds real numbers, which can be read a tile at a time."""
+    _check_samples(dataset)
+    if dataset.driver == "AAIGrid":
+        _check_numbers(path, math.prod(dataset.shape))
 
 
 def _check_numbers(path: Path, wanted: int) -> None:

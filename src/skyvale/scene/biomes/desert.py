@@ -59,6 +59,13 @@ _PLANTS = (
         clumping=0.5,
     ),
     Community(
+        "woods",  # Only where a terrain's own map or its land cover has them.
+        (Member(JUNIPER, 1.0, (2, 7)), Member(CREOSOTE, 0.5, (1, 2.4))),
+        density=120,
+        habitat=Habitat(canopy=above(0.05, 0.9)),
+        stunted=True,
+    ),
+    Community(
         "washes",
         (Member(ACACIA, 1.0, (2.5, 7), 2), Member(CREOSOTE, 2.5, (1.3, 2.8))),
         density=26,

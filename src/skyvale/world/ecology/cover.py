@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from typing import Any
 
@@ -11,8 +12,10 @@ from skyvale.gpu import Buffer, Commands, Gpu, Readback
 from skyvale.scene.biome import Biome, Woodland
 from skyvale.scene.lake import Lake
 from skyvale.scene.sea import Sea
-from skyvale.scene.terrain import Terrain
-from skyvale.world.ecology.land import corner_of, land_bindings
+from skyvale.scene.sources import remember_sources, sources_of
+from skyvale.scene.terrain import COVER_NAMES, Terrain
+from skyvale.world.ecology.land import corner_of, grid_texture, land_bindings
+from skyvale.world.ecology.land_cover import MAP_NAMES, LandCover
 from skyvale.world.grid import Grid, recording, turn_of
 from skyvale.world.habitat import fields_of
 
@@ -25,26 +28,42 @@ _NO_FOREST = Woodland(cover=0.0, on_slopes=0.0, by_water=0.0, scrub=0.0)
 
 
 def covered(
-    gpu: Gpu, terrain: Terrain, biome: Biome, lake: Lake | None, sea: Sea | None = None
+    gpu: Gpu,
+    terrain: Terrain,
+    biome: Biome,
+    lake: Lake | None,
+    sea: Sea | None = None,
+    land_cover: LandCover | None = None,
 ) -> Terrain:
     """A copy of the terrain and its surroundings, with their maps, in the biome's climate.
 
     A `canopy` or a `scree` that it has already is kept. A `wetness` is added to, and so is `sand`
-    along a sea.
+    along a sea. `land_cover` overrules them all on the terrain itself.
     """
-    terrain = _warmed(terrain, biome.warmth)
+    warmth = biome.warmth
+    if land_cover:  # The snow line must lie well above all that it has growing.
+        lowest = land_cover.highest_plants(terrain) + biome.ground.turf_ends
+        warmth = max(warmth, lowest - terrain.bedrocks()[0].snow_line)
+    terrain = _warmed(terrain, warmth)
     levels = terrain.levels()
     with recording(gpu) as commands:
-        found = [_lay_cover(commands, terrain, k, biome, lake, sea) for k in range(len(levels))]
+        found = [
+            _lay_cover(commands, terrain, k, biome, lake, sea, None if k else land_cover)
+            for k in range(len(levels))
+        ]
         commands.submit()
-        maps = [np.moveaxis(each.get(), 2, 0) for each in found]
+        maps = [[grid for each in own for grid in np.moveaxis(each.get(), 2, 0)] for own in found]
     outer = None
-    for level, (canopy, scree, wetness, sand) in zip(levels[::-1], maps[::-1], strict=True):
-        made = {"canopy": canopy, "scree": scree}
-        made = {name: grid for name, grid in made.items() if getattr(level, name) is None}
-        made |= {"sand": sand} if sea else {}
-        outer = level.replace(**made, wetness=wetness, surroundings=outer)
+    for level, grids in zip(levels[::-1], maps[::-1], strict=True):
+        made = dict(zip(COVER_NAMES, grids, strict=False))
+        if not (land_cover and level is terrain):
+            kept = [name for name in ("canopy", "scree") if getattr(level, name) is not None]
+            for name in kept if sea else [*kept, "sand"]:
+                del made[name]
+        outer = level.replace(**made, surroundings=outer)
     assert outer is not None
+    if land_cover:
+        remember_sources(outer, (*sources_of(terrain), *land_cover.sources))
     return outer
 
 
@@ -63,7 +82,9 @@ def _lay_cover(
     biome: Biome,
     lake: Lake | None,
     sea: Sea | None,
-) -> Readback:
+    land_cover: LandCover | None,
+) -> list[Readback]:
+    """The level's maps in the order of `COVER_NAMES`, four in each."""
     level, shared = terrain.levels()[index], land_bindings(commands.gpu, terrain, index, lake, sea)
 
     def grid_of(most: int, finest_m: float) -> Grid:
@@ -88,19 +109,17 @@ def _lay_cover(
         most, finest_m = max(most, min(max(level.wetness.shape), 4096)), min(finest_m, spacing)
     cover = grid_of(most, finest_m)
     covers = cover.buffer()
-    cover.run(
-        _COVER,
-        "lay_cover",
-        woodland=_members(biome.woodland or _NO_FOREST)
-        | {"finds_scree": level.scree is None, "has_sea": sea is not None},
-        fields=fields_of(biome),
-        drainage_grid=drainage.grid,
-        loads=loads,
-        shores=shores,
-        coasts=coasts,
-        covers=covers,
-    )
-    return commands.read(covers, (*cover.sides[::-1], 4), np.uint8)
+    flags = {"finds_scree": level.scree is None, "has_sea": sea is not None}
+    own = {"woodland": _members(biome.woodland or _NO_FOREST) | flags, "covers": covers}
+    drained = {"drainage_grid": drainage.grid, "loads": loads, "shores": shores, "coasts": coasts}
+    cover.run(_COVER, "lay_cover", fields=fields_of(biome), **drained, **own)
+    made = [covers]
+    if land_cover:
+        made.append(cover.buffer())
+        for name, grid in zip(MAP_NAMES, land_cover.maps, strict=True):
+            own[f"raster_{name}"] = grid_texture(commands.gpu, grid, "r8unorm")
+        cover.run("world/ecology/land_cover.wgsl", "obey_raster", snows=made[1], **own)
+    return [commands.read(each, (*cover.sides[::-1], 4), np.uint8) for each in made]
 
 
 def _distances(grid: Grid, find: str, is_there: bool) -> Buffer:
@@ -113,17 +132,9 @@ def _distances(grid: Grid, find: str, is_there: bool) -> Buffer:
 
 def _members(woodland: Woodland) -> dict[str, Any]:
     cover = min(max(woodland.cover, 1e-9), 1 - 1e-9)
-    same: tuple[str, ...] = (
-        "tree_line",
-        "stand_size",
-        "on_slopes",
-        "by_water",
-        "scrub",
-        "in_shade",
-        "on_wet",
-    )
-    same += "by_fields", "from_sea", "fringe", "gaps"
-    return {name: getattr(woodland, name) for name in same} | {
+    same = {each.name: getattr(woodland, each.name) for each in dataclasses.fields(woodland)}
+    del same["cover"]
+    return same | {
         "favour": _STANDS_DEVIATION * math.log(cover / (1 - cover)) / 1.7,  # The logistic fit.
         "steepest": math.tan(math.radians(woodland.steepest)),
     }
