@@ -29,8 +29,8 @@ SECTIONS = {
     "Herb",
     "Air and tone": "Environment Haze Fog Glow Adjustments",
     "Skies": "Sky Shader ShaderMaterial ShaderTexture Texture stock_material physical_sky",
-    "Time and motion": "set_time_of_day sun_direction direction_from_angles Hours CameraPath "
-    "CameraKey scene_at",
+    "Time and motion": "set_time_of_day set_clock sun_direction direction_from_angles Hours "
+    "CameraPath CameraKey scene_at",
     "Files": "load_scene load_sky LoadedSky load_shader load_texture load_model save_scene "
     "save_material save_image save_film",
     "Baking": "Baker Prefiltered",

@@ -2,6 +2,7 @@
 
 import contextlib
 import inspect
+from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
@@ -52,6 +53,7 @@ CALLS = {
     "Undergrowth": lambda: (sv.Undergrowth, "fern"),
     "biome": lambda: (sv.biome, "alpine"),
     "landscape": lambda: (sv.landscape, terrain()),
+    "set_clock": lambda: (sv.set_clock, sky(), datetime.now(UTC), 0, 0),
     "species": lambda: (sv.species, "pine"),
     "Dataset.shot": lambda: (sv.Dataset().shot, 0),
     "Frame": lambda: (renderer().render(sv.Scene()).save, "out.png"),

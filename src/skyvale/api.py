@@ -36,7 +36,7 @@ from skyvale.scene.terrain import Terrain
 from skyvale.scene.textures import Texture
 from skyvale.scene.trees import Trees
 from skyvale.scene.wind import Wind
-from skyvale.sky.almanac import direction_from_angles, set_time_of_day, sun_direction
+from skyvale.sky.almanac import direction_from_angles, set_clock, set_time_of_day, sun_direction
 from skyvale.sky.physical_sky import physical_sky
 from skyvale.sky.stock import stock_material
 from skyvale.tools.dataset import Dataset, load_sample, opencv_matrices, save_dataset
@@ -119,6 +119,7 @@ __all__ = [
     "save_material",
     "save_scene",
     "scene_at",
+    "set_clock",
     "set_time_of_day",
     "species",
     "stock_material",

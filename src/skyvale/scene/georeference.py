@@ -4,7 +4,19 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from skyvale.core.settings import Settings, Vector2, number, optional, setting, vector
+import numpy as np
+
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.extras import import_extra
+from skyvale.core.settings import (
+    Settings,
+    Vector2,
+    checked_argument,
+    number,
+    optional,
+    setting,
+    vector,
+)
 
 
 def _crs(value: object) -> str:
@@ -35,3 +47,40 @@ class Georeference(Settings):
     along_z: Vector2 = setting(vector(2, nonzero=True))
     crs: str | None = setting(optional(_crs), None)
     north: float = setting(number(), 0.0)
+
+
+def checked_degrees(latitude: float, longitude: float) -> Vector2:
+    return (
+        checked_argument("latitude", number(-90.0, 90.0), latitude),
+        checked_argument("longitude", number(-360.0, 360.0), longitude),
+    )
+
+
+def shares_at(place: Georeference | None, latitude: float, longitude: float) -> Vector2:
+    """The u and v of a latitude and a longitude."""
+    degrees, (place, crs) = checked_degrees(latitude, longitude), _on_earth(place)
+    from skyvale.formats.elevation.globe import to_map
+
+    offset = np.subtract(to_map(crs, *degrees, place.middle), place.middle)
+    u, v = np.linalg.pinv(np.column_stack([place.along_x, place.along_z])) @ offset
+    return float(u), float(v)
+
+
+def degrees_of_middle(place: Georeference | None) -> Vector2:
+    """Its latitude and longitude."""
+    place, crs = _on_earth(place)
+    from skyvale.formats.elevation.globe import to_globe
+
+    return to_globe(crs, place.middle)
+
+
+def _on_earth(place: Georeference | None) -> tuple[Georeference, str]:
+    if place is None:
+        raise SkyvaleError("the terrain has no georeference, so its place on Earth is not known")
+    if place.crs is None:
+        raise SkyvaleError(
+            "the terrain's file names no coordinate system, so its place on Earth is not known; "
+            'put its .prj file beside it, or set georeference.crs to a code such as "EPSG:32632"'
+        )
+    import_extra("rasterio", "geotiff", "find a latitude and a longitude")
+    return place, place.crs

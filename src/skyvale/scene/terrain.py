@@ -27,7 +27,7 @@ from skyvale.core.settings import (
 from skyvale.formats.elevation.grid import MAX_SIDE, is_terrain_shape
 from skyvale.formats.elevation.reading import read_elevation
 from skyvale.scene.color import linear_color
-from skyvale.scene.georeference import Georeference
+from skyvale.scene.georeference import Georeference, shares_at
 from skyvale.scene.holes import fill_dry, fill_holes
 from skyvale.scene.sources import remember_sources
 
@@ -129,7 +129,7 @@ class Terrain(Settings):
     lakes, which lie wherever it is above the ground. Its flat parts are lakes, and rivers flow down
     its slopes. NaN marks dry land, and is stored as a level under the ground.
 
-    `georeference` says where on a map the terrain lies. It does not affect the picture.
+    `georeference` says where on a map the terrain lies, for `locate` and `set_clock`.
     """
 
     heights: Array = setting(_heights, repr=False)
@@ -204,6 +204,14 @@ class Terrain(Settings):
         if not isinstance(name, str) or name not in COVER_NAMES:
             raise SkyvaleError(f"a terrain's maps are {', '.join(COVER_NAMES)}, not {name!r}")
         return self._sample(name, x, z) / 255
+
+    def locate(self, latitude: float, longitude: float) -> Vector2:
+        """The (x, z) of a place in WGS 84 degrees north and east, by the `georeference`.
+
+        It may lie beyond the terrain's edge.
+        """
+        u, v = shares_at(self.georeference, latitude, longitude)
+        return self.centre[0] + u * self.size[0], self.centre[1] + v * self.size[1]
 
     def _sample(self, name: str, x: ArrayLike, z: ArrayLike) -> Any:
         if isinstance(x, float) and isinstance(z, float) and not math.isnan(x + z):

@@ -1,4 +1,4 @@
-"""Where the sun, the moon and the stars are, to within about a degree.
+"""Where the sun, the moon and the stars are, to within about a degree, and the sun to a tenth.
 
 The series are the Astronomical Almanac's low-precision ones, cut to their largest terms.
 """
@@ -12,11 +12,16 @@ from typing import Any
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import Vector3, checked_argument, number
 from skyvale.scene.camera import dot
+from skyvale.scene.georeference import checked_degrees, degrees_of_middle
 from skyvale.scene.light import SUN_DIAMETER, DirectionalLight
 from skyvale.scene.motion import DEFAULT_DATE, DEFAULT_LATITUDE, calendar_date
 from skyvale.scene.scene import Scene
+from skyvale.scene.terrain import Terrain
 
 _EPOCH = datetime.date(2000, 1, 1)
+_EPOCH_NOON = datetime.datetime(2000, 1, 1, 12, tzinfo=datetime.UTC)
+_MERIDIAN_STEP = 1e-3  # Degrees of latitude, over which true north is measured.
+_NEAR_DEGREES = 3.0  # A map need not be true further than this from its terrain.
 _OBLIQUITY = math.radians(23.44)
 _MOON_DIAMETER = 0.52
 _MOON_COLOR = (1.0, 0.92, 0.8)
@@ -42,7 +47,7 @@ def sun_direction(
     north: float = 0.0,
 ) -> Vector3:
     """The unit vector towards the sun. The arguments are those of `set_time_of_day`."""
-    return _Heavens(hour, date, latitude, north).sun
+    return _at_solar_time(hour, date, latitude, north).sun
 
 
 def set_time_of_day(
@@ -65,7 +70,65 @@ def set_time_of_day(
     """
     if not isinstance(scene, Scene):
         raise SkyvaleError(f"set_time_of_day takes a Scene, not a {type(scene).__name__}")
-    heavens = _Heavens(hour, date, latitude, north)
+    _place_lights(scene, _at_solar_time(hour, date, latitude, north))
+
+
+def set_clock(
+    scene: Scene,
+    when: datetime.datetime,
+    latitude: float | None = None,
+    longitude: float | None = None,
+) -> None:
+    """Place a scene's sun, moon and stars as they are at a time by the clock, and at a place.
+
+    The lights change as in `set_time_of_day`. True north is that of the terrain's `georeference`,
+    or else −Z.
+
+    Args:
+        when: A date and time with its time zone.
+        latitude: Degrees north. Leave out both this and `longitude` for the terrain's middle.
+        longitude: Degrees east.
+    """
+    if not isinstance(scene, Scene):
+        raise SkyvaleError(f"set_clock takes a Scene, not a {type(scene).__name__}")
+    days = (checked_argument("when", _zoned, when) - _EPOCH_NOON) / datetime.timedelta(1)
+    if latitude is None and longitude is None and scene.terrain:
+        try:
+            latitude, longitude = degrees_of_middle(scene.terrain.georeference)
+        except SkyvaleError as error:
+            raise SkyvaleError(f"set_clock needs a latitude and a longitude: {error}") from None
+    if latitude is None or longitude is None:
+        raise SkyvaleError("set_clock needs both a latitude and a longitude")
+    latitude, longitude = checked_degrees(latitude, longitude)
+    sidereal = math.radians(280.46062 + 360.98564737 * days + longitude)  # Greenwich's, and ours.
+    north = _true_north(scene.terrain, latitude, longitude)
+    _place_lights(scene, _Heavens(days, sidereal, latitude, north))
+
+
+def _zoned(value: Any) -> datetime.datetime:
+    if not isinstance(value, datetime.datetime) or value.utcoffset() is None:
+        example = 'datetime.fromisoformat("2025-07-01T19:30-06:00")'
+        raise ValueError(f"a datetime with a time zone, such as {example}")
+    return value
+
+
+def _true_north(terrain: Terrain | None, latitude: float, longitude: float) -> float:
+    """Degrees clockwise from −Z. On a map it turns by about half a degree in 50 km."""
+    if terrain is None or (place := terrain.georeference) is None:
+        return 0.0
+    if place.crs is None:
+        return place.north
+    middle = degrees_of_middle(place)
+    turn = math.remainder(longitude - middle[1], 360.0) * math.cos(math.radians(latitude))
+    if math.hypot(latitude - middle[0], turn) > _NEAR_DEGREES:
+        latitude, longitude = middle
+    latitude = min(latitude, 90.0 - 2 * _MERIDIAN_STEP)
+    x, z = terrain.locate(latitude, longitude)
+    ahead_x, ahead_z = terrain.locate(latitude + _MERIDIAN_STEP, longitude)
+    return math.degrees(math.atan2(ahead_x - x, z - ahead_z))
+
+
+def _place_lights(scene: Scene, heavens: _Heavens) -> None:
     lights = [light for light in scene.lights if not _is_moon(light)]
     lights = lights or [DirectionalLight(angular_diameter=SUN_DIAMETER)]
     sun = lights[0]
@@ -112,27 +175,37 @@ def _on_ecliptic(longitude: float, latitude: float = 0.0) -> Vector3:
     return x, y * cosine - up * sine, y * sine + up * cosine
 
 
+def _sun_among_stars(days: float) -> Vector3:
+    return _on_ecliptic(280.460 + 0.9856474 * days + 1.915 * _sin(357.528 + 0.9856003 * days))
+
+
+def _at_solar_time(hour: float, date: Any, latitude: float, north: float) -> _Heavens:
+    hour = checked_argument("hour", number(-1e6, 1e6), hour)
+    latitude = checked_argument("latitude", number(-90.0, 90.0), latitude)
+    days = checked_argument("date", calendar_date, date).toordinal() - _EPOCH.toordinal()
+    days += (hour - 12) / 24
+    x, y, _ = _sun_among_stars(days)
+    return _Heavens(days, math.atan2(y, x) + math.radians(15 * (hour - 12)), latitude, north)
+
+
 class _Heavens:
-    """The sky at one time and place. The rows of `star_axes` are the equatorial axes."""
+    """The sky `days` after noon on the epoch, at a `sidereal` time in radians.
 
-    def __init__(self, hour: float, date: Any, latitude: float, north: float) -> None:
-        hour = checked_argument("hour", number(-1e6, 1e6), hour)
-        latitude = checked_argument("latitude", number(-90.0, 90.0), latitude)
-        days = checked_argument("date", calendar_date, date).toordinal() - _EPOCH.toordinal()
-        self._days = days = days + (hour - 12) / 24
-        sun = _on_ecliptic(280.460 + 0.9856474 * days + 1.915 * _sin(357.528 + 0.9856003 * days))
+    The rows of `star_axes` are the equatorial axes.
+    """
 
+    def __init__(self, days: float, sidereal: float, latitude: float, north: float) -> None:
+        self._days = days
         pole = direction_from_angles(latitude, 0.0, north=north)
         west = direction_from_angles(0.0, 270.0, north=north)
         meridian = direction_from_angles(90 - abs(latitude), 180 * (latitude >= 0), north=north)
-        sidereal = math.atan2(sun[1], sun[0]) + math.radians(15 * (hour - 12))
         cosine, sine = math.cos(sidereal), math.sin(sidereal)
         self.star_axes = (
             [cosine * m + sine * w for m, w in zip(meridian, west, strict=True)],
             [sine * m - cosine * w for m, w in zip(meridian, west, strict=True)],
             list(pole),
         )
-        self.sun = self._in_world(sun)
+        self.sun = self._in_world(_sun_among_stars(days))
 
     def moon(self) -> Vector3:
         days = self._days

@@ -36,7 +36,7 @@ _AFTER_THE_NAME = (".aux.xml", ".msk")
 _MAX_SIDECAR_BYTES = 16 << 20
 _BIG_TIFF, _GEO_ASCII_PARAMS = 43, 34737
 # A name without a folder is one of PROJ's own files.
-_PATH_IN_A_CRS = re.compile(
+PATH_IN_A_CRS = re.compile(
     r"""(?:\+(?:\w*grids|file|init|model)=|(?:PROJ4_GRIDS"|PARAMETERFILE\W{1,9}[^"]{0,99}")\s*,\s*")"""
     r'[^"\s]{0,999}[/\\]',
     re.IGNORECASE,
@@ -107,7 +107,7 @@ def _refuse_paths(path: Path, sidecars: dict[str, Path]) -> None:
             text = _citations(file)
         elif ending in (".prj", ".aux.xml"):
             text = html.unescape(file.read_text("latin-1"))
-        if _PATH_IN_A_CRS.search(text):
+        if PATH_IN_A_CRS.search(text):
             raise ValueError(f"the coordinate system in {file.name} refers to another file")
 
 
