@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 from shapes import rays
+from world.planting import as_given
 
 import skyvale as sv
 
@@ -55,7 +56,7 @@ def test_a_layer_s_patches_are_those_of_the_plants_with_its_habitat(backend):
     habitat = sv.Habitat(patches=(0.6, 0.6, math.inf, math.inf), patch_size=12)
     peat = sv.GroundLayer("peat", habitat, (0.05, 0.03, 0.02), label="peat")
     biome = sv.Biome(communities=sv.Community("ferns", "fern", 3000, habitat), layers=peat)
-    scene = sv.landscape(RAMP, 5, biome=biome)
+    scene = as_given(RAMP, 5, biome=biome)
     camera = sv.Camera((0, 4004, 0), (0, 0, 0), fov=math.degrees(80 / 4000))
     bare = scene.replace(camera=camera, trees=None)
     is_peat = sv.Renderer(SIZE, backend, outputs="labels").render(bare).labels == 10

@@ -6,6 +6,7 @@ import sys
 
 import numpy as np
 import pytest
+from world.planting import as_given
 
 import skyvale as sv
 from skyvale.scene.biomes import BIOMES
@@ -26,13 +27,13 @@ TYPICAL = {
 
 
 def only(community, terrain=LEVEL, **changes):
-    return sv.landscape(terrain, biome=sv.Biome(communities=community, **changes)).trees
+    return as_given(terrain, biome=sv.Biome(communities=community, **changes)).trees
 
 
 def canopy(terrain=LEVEL, sea=None, **woodland):
     woodland = {"scrub": 0, "on_slopes": 0, "stand_size": 150} | woodland
     biome = sv.Biome(woodland=sv.Woodland(**woodland))
-    return sv.landscape(terrain, biome=biome, sea=sea).terrain.cover_at("canopy", X, Z)
+    return as_given(terrain, biome=biome, sea=sea).terrain.cover_at("canopy", X, Z)
 
 
 def named(trees):
@@ -41,8 +42,8 @@ def named(trees):
 
 @pytest.mark.parametrize("name", BIOMES)
 def test_a_biome_has_its_plants_by_the_sea_and_at_1500_m(name):
-    low = sv.landscape(COAST, biome=name, sea=sv.Sea(0)).trees
-    high = sv.landscape(COAST.replace(heights=COAST.heights + 1500), biome=name, sea=sv.Sea(1500))
+    low = as_given(COAST, biome=name, sea=sv.Sea(0)).trees
+    high = as_given(COAST.replace(heights=COAST.heights + 1500), biome=name, sea=sv.Sea(1500))
     for trees, sea_level in ((low, 0), (high.trees, 1500)):
         assert TYPICAL[name] <= set(named(trees))
         is_plant = ~np.array([each.is_solid for each in trees.species_list])[trees.species]
@@ -64,7 +65,7 @@ def test_a_biome_is_built_only_when_it_is_named():
 
 @pytest.mark.parametrize("name", BIOMES)
 def test_a_biome_and_its_species_survive_a_scene_file(tmp_path, name):
-    scene = sv.landscape(COAST.replace(size=120), biome=name, sea=sv.Sea(0))
+    scene = as_given(COAST.replace(size=120), biome=name, sea=sv.Sea(0))
     sv.save_scene(scene, tmp_path / "a.toml")
     assert sv.load_scene(tmp_path / "a.toml") == scene
 
@@ -74,24 +75,24 @@ def test_the_alpine_biome_scatters_only_species_with_fixed_numbers():
 
 
 def test_nothing_stands_on_a_desert_s_dunes():
-    x = sv.landscape(LEVEL.replace(sand=X > 0), biome="desert").trees.positions[:, 0]
+    x = as_given(LEVEL.replace(sand=X > 0), biome="desert").trees.positions[:, 0]
     assert len(x) > 3000 and x.max() < 10
 
 
 def test_a_sea_has_a_beach_where_its_shore_is_gentle_and_a_lake_has_none():
     cliffed = COAST.replace(heights=np.where(Z > 0, np.clip(X + 600, -20, 40), COAST.heights))
-    terrain = sv.landscape(cliffed, sea=sv.Sea(0)).terrain
+    terrain = as_given(cliffed, sea=sv.Sea(0)).terrain
     sand = terrain.cover_at("sand", X, Z)
     assert sand[(Z < -30) & (np.abs(X + 600) < 15)].min() > 0.9
     assert sand[(Z > 30) & (np.abs(X + 600) < 10)].max() == sand[X > -400].max() == 0
     assert terrain.cover_at("canopy", X, Z)[sand > 0.7].max() == 0
-    assert sv.landscape(cliffed, lake=sv.Lake(0, (0, 0), 2000)).terrain.sand is None
+    assert as_given(cliffed, lake=sv.Lake(0, (0, 0), 2000)).terrain.sand is None
 
 
 def test_warmth_raises_the_snow_line_and_the_tree_line():
     high = sv.Terrain(np.full((9, 9), 2700.0), 600, surroundings=LEVEL.replace(snow_line=100))
     cold, warm = (
-        sv.landscape(high, biome=sv.Biome(woodland=sv.Woodland(cover=1), warmth=metres)).terrain
+        as_given(high, biome=sv.Biome(woodland=sv.Woodland(cover=1), warmth=metres)).terrain
         for metres in (0, 1500)
     )
     assert [each.snow_line for each in warm.bedrocks()] == [4300, 1600]
@@ -146,7 +147,7 @@ def test_a_stand_has_its_share_of_gaps_and_a_wider_edge_with_a_fringe():
 
 @pytest.mark.parametrize("name", ["alpine", "temperate", "boreal", "tropical"])
 def test_a_closed_forest_has_trees_of_all_ages_and_dead_wood(name):
-    trees = sv.landscape(LEVEL.replace(size=600, canopy=np.ones((2, 2))), biome=name).trees
+    trees = as_given(LEVEL.replace(size=600, canopy=np.ones((2, 2))), biome=name).trees
     names = named(trees)
     is_tree = np.array([each.label == "tree" for each in trees.species_list])[trees.species]
     low, high = np.quantile(trees.heights[is_tree & (names != "log")], (0.15, 0.85))

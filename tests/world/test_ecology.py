@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from world.planting import as_given
 
 import skyvale as sv
 
@@ -26,11 +27,11 @@ def terrain():
 
 @pytest.fixture(scope="module")
 def trees(terrain):
-    return sv.landscape(terrain, lake=LAKE).trees
+    return as_given(terrain, lake=LAKE).trees
 
 
 def only(*communities, terrain=LEVEL, **arguments):
-    return sv.landscape(terrain, biome=sv.Biome(communities=communities), **arguments).trees
+    return as_given(terrain, biome=sv.Biome(communities=communities), **arguments).trees
 
 
 def places(trees):
@@ -38,8 +39,8 @@ def places(trees):
 
 
 def test_a_seed_gives_one_forest(terrain, trees):
-    assert sv.landscape(terrain, lake=LAKE).trees == trees
-    assert len(places(sv.landscape(terrain, 1, lake=LAKE).trees) & places(trees)) < 10
+    assert as_given(terrain, lake=LAKE).trees == trees
+    assert len(places(as_given(terrain, 1, lake=LAKE).trees) & places(trees)) < 10
 
 
 def test_everything_stands_on_the_ground_and_out_of_the_water(terrain, trees):
@@ -85,7 +86,7 @@ def test_tussocks_keep_to_open_ground(trees):
 
 
 def test_a_stream_has_stones_in_its_gravel_and_scrub_on_its_banks(terrain, trees):
-    wet = sv.landscape(terrain.replace(wetness=np.abs(X + 200) < 60), lake=LAKE).trees
+    wet = as_given(terrain.replace(wetness=np.abs(X + 200) < 60), lake=LAKE).trees
     aside, before = (np.abs(each.positions[:, 0] + 200) for each in (wet, trees))
     for name, low, high in (("boulder", 0, 30), ("shrub", 45, 65)):
         now = (wet.species == CODE[name]) & (aside > low) & (aside < high)
@@ -94,7 +95,7 @@ def test_a_stream_has_stones_in_its_gravel_and_scrub_on_its_banks(terrain, trees
 
 
 def test_no_place_is_poorer_than_another():
-    scene = sv.landscape(sv.Terrain(np.zeros((9, 9)), 6000, canopy=np.ones((2, 2))))
+    scene = as_given(sv.Terrain(np.zeros((9, 9)), 6000, canopy=np.ones((2, 2))))
     x, _, z = scene.trees.positions.T
     counts, *_ = np.histogram2d(x, z, 4)
     assert counts.min() > 0.95 * counts.max()
@@ -102,14 +103,14 @@ def test_no_place_is_poorer_than_another():
 
 def test_a_change_to_the_land_moves_nothing_elsewhere(terrain, trees):
     changed = terrain.replace(canopy=(X > 200) & (np.abs(X - 600) > 50))
-    other = sv.landscape(changed, lake=LAKE).trees
+    other = as_given(changed, lake=LAKE).trees
     before, after = ({p for p in places(each) if p[0] > 700} for each in (trees, other))
     assert before == after and len(before) > 10_000
 
 
 def test_no_table_s_order_matters(terrain, trees):
     turned = [each.replace(members=each.members[::-1]) for each in ALPINE.communities[::-1]]
-    assert sv.landscape(terrain, biome=ALPINE.replace(communities=turned), lake=LAKE).trees == trees
+    assert as_given(terrain, biome=ALPINE.replace(communities=turned), lake=LAKE).trees == trees
 
 
 def test_a_community_has_its_density_its_shares_and_its_heights():
@@ -153,7 +154,7 @@ def test_patches_take_their_share_of_the_ground(share):
 def test_forest_ends_at_the_tree_line_and_water_gathers_in_a_valley():
     z = X.T
     heights = 0.3 * np.abs(z) + 0.4 * (X + 1024)
-    terrain = sv.landscape(sv.Terrain(heights, 2048, snow_line=1100)).terrain
+    terrain = as_given(sv.Terrain(heights, 2048, snow_line=1100)).terrain
     canopy, wetness = (terrain.cover_at(name, X, z) for name in ("canopy", "wetness"))
     assert canopy[heights < 300].mean() > 0.5
     assert canopy[heights > 800].max() == 0
@@ -163,14 +164,14 @@ def test_forest_ends_at_the_tree_line_and_water_gathers_in_a_valley():
 @pytest.mark.parametrize("cover", [0.0, 0.2, 0.6, 1.0])
 def test_woodland_covers_about_its_share_of_level_ground(cover):
     biome = sv.Biome(woodland=sv.Woodland(cover=cover, stand_size=150, scrub=0))
-    terrain = sv.landscape(LEVEL.replace(size=4000), biome=biome).terrain
+    terrain = as_given(LEVEL.replace(size=4000), biome=biome).terrain
     assert terrain.canopy.mean() / 255 == pytest.approx(cover, abs=0.07)
 
 
 @pytest.mark.parametrize("size", [0.5, (3000, 40), 200_000])
 def test_any_terrain_can_be_planted(size):
     heights = np.random.default_rng(0).random((5, 7)) * np.min(size) / 20
-    scene = sv.landscape(sv.Terrain(heights, size), biome=ALPINE.replace(woodland=None))
+    scene = as_given(sv.Terrain(heights, size), biome=ALPINE.replace(woodland=None))
     assert (np.abs(scene.trees.positions[:, ::2]) <= np.minimum(size, 12_500) / 2).all()
     assert scene.camera.position[1] > scene.ground_at(*scene.camera.position[::2])
 
@@ -178,7 +179,7 @@ def test_any_terrain_can_be_planted(size):
 def test_a_landscape_in_map_coordinates_is_the_one_at_the_origin(terrain, trees):
     place = np.array([612_345.67, 0, 5_123_456.78])
     lake = LAKE.replace(centre=LAKE.centre + place[::2])
-    far = sv.landscape(terrain.replace(centre=place[::2]), lake=lake).trees
+    far = as_given(terrain.replace(centre=place[::2]), lake=lake).trees
     assert far.positions - place == pytest.approx(trees.positions, abs=1e-3)
 
 

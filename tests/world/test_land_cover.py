@@ -5,6 +5,7 @@ import pytest
 import rasterio
 from PIL import Image
 from rasterio.warp import transform
+from world.planting import as_given
 
 import skyvale as sv
 from skyvale.world.ecology import land_cover_of
@@ -42,7 +43,7 @@ def surveyed(tmp_path):
 
 
 def test_each_class_has_its_maps_and_its_plants():
-    scene = sv.landscape(LEVEL, land_cover=BANDS)
+    scene = as_given(LEVEL, land_cover=BANDS)
     x, z = np.meshgrid(MIDDLES, np.linspace(-600, 600, 30))
     found = {n: scene.terrain.cover_at(n, x, z).mean(0) for n in ("canopy", "scree", "snow")}
     assert found["canopy"] == pytest.approx([1, 0.3, 0, 0, 0, 0, 0], abs=0.01)
@@ -60,7 +61,7 @@ def test_the_ecology_decides_where_the_raster_does_not_know():
     half = np.ma.masked_equal(np.tile(np.repeat([0, 99, 30, 30], 10), (40, 1)), 99)
     wooded = sv.Biome(woodland=sv.Woodland(cover=0.7, stand_size=100))
     own, given = (
-        sv.landscape(LEVEL, biome=wooded, land_cover=each).terrain.canopy for each in (None, half)
+        as_given(LEVEL, biome=wooded, land_cover=each).terrain.canopy for each in (None, half)
     )
     west, east = np.s_[:, : len(own) * 4 // 10], np.s_[:, len(own) * 6 // 10 :]
     assert np.abs(own[west].astype(int) - given[west]).max() <= 1
@@ -69,8 +70,8 @@ def test_the_ecology_decides_where_the_raster_does_not_know():
 
 def test_forest_that_is_mapped_above_the_snow_line_lifts_that_line():
     high = sv.Terrain(np.full((9, 9), 3000.0), 300)
-    assert sv.landscape(high, land_cover=[[10, 10]] * 2).terrain.snow_line == 3330
-    assert sv.landscape(high, land_cover=[[60, 70]] * 2).terrain.snow_line is None
+    assert as_given(high, land_cover=[[10, 10]] * 2).terrain.snow_line == 3330
+    assert as_given(high, land_cover=[[60, 70]] * 2).terrain.snow_line is None
 
 
 def test_a_table_gives_other_codes_their_classes():
@@ -95,7 +96,7 @@ def test_a_file_is_the_same_as_its_array(tmp_path, suffix):
 
 def test_a_scene_remembers_the_file(tmp_path):
     np.save(tmp_path / "cover.npy", CORNER)
-    scene = sv.landscape(LEVEL.replace(size=100), land_cover=tmp_path / "cover.npy")
+    scene = as_given(LEVEL.replace(size=100), land_cover=tmp_path / "cover.npy")
     assert tmp_path / "cover.npy" in scene.sources
 
 
@@ -122,7 +123,7 @@ def test_a_map_in_degrees_is_cut_to_a_terrain_in_metres(tmp_path, surveyed):
 def test_a_map_of_somewhere_else_is_refused(tmp_path, surveyed):
     path = write_tiff(tmp_path / "far.tif", CORNER, "EPSG:32632", from_origin(4e5, 5e6, 10, 10))
     with pytest.raises(sv.SkyvaleError, match=r"far\.tif: none of it lies on the terrain"):
-        sv.landscape(surveyed, land_cover=path)
+        as_given(surveyed, land_cover=path)
 
 
 @pytest.mark.parametrize(
@@ -141,4 +142,4 @@ def test_a_map_of_somewhere_else_is_refused(tmp_path, surveyed):
 )
 def test_mistakes_are_refused_by_name(raster, classes, words):
     with pytest.raises(sv.SkyvaleError, match=words):
-        sv.landscape(LEVEL, land_cover=raster, land_cover_classes=classes)
+        as_given(LEVEL, land_cover=raster, land_cover_classes=classes)

@@ -181,6 +181,8 @@ class Biome(Frozen):
         field_size: Metres across the fields that habitats and hedges follow.
         warmth: Metres by which `landscape` raises the terrain's snow line, and with it the tree
             line. So the mountains of a hot country have no snow.
+        rain: How much water `landscape` gives a terrain, from 0 for dry washes to 1 for many
+            streams and lakes.
     """
 
     name: str = setting(name_text, "own")
@@ -196,6 +198,7 @@ class Biome(Frozen):
     seed: int = setting(integer(0, 2**64 - 1), 0)
     field_size: float = setting(number(10.0, 1e4), 170.0)
     warmth: float = setting(number(-1e4, 1e4), 0.0)
+    rain: float = setting(number(0.0, 1.0), 0.8)
 
     def __post_init__(self) -> None:
         refuse_twins("Biome.communities", self.communities)

@@ -60,10 +60,9 @@ def _water(value: Any) -> Array:
 
 def _heights(value: Any) -> Array:
     heights = _metres(value)
-    if not (heights.min() >= -_MAX_METRES and heights.max() <= _MAX_METRES):
-        if np.isnan(heights).all() or (np.abs(heights) > _MAX_METRES).any():
-            raise ValueError("heights within 10,000 km of zero, with NaN for holes only")
-        heights = fill_holes(heights)
+    is_whole = heights.min() >= -_MAX_METRES and heights.max() <= _MAX_METRES
+    if not is_whole and (np.isnan(heights).all() or (np.abs(heights) > _MAX_METRES).any()):
+        raise ValueError("heights within 10,000 km of zero, with NaN for holes only")
     heights.flags.writeable = False
     return heights
 
@@ -77,6 +76,12 @@ def _shares(value: Any) -> Array:
     shares = np.array(given, np.uint8, order="C")
     shares.flags.writeable = False
     return shares
+
+
+def _mask(value: Any) -> Array:
+    mask = np.array(_grid(value), bool, order="C")
+    mask.flags.writeable = False
+    return mask
 
 
 def _size(value: Any) -> tuple[float, ...]:
@@ -113,7 +118,7 @@ class Terrain(Settings):
 
     `size` is the distance in metres from the first sample to the last, as one number or as
     (x, z), and `centre` is the (x, z) of the grid's middle. Holes, given as NaN or masked, are
-    filled smoothly.
+    filled smoothly, and marked in `holes`, where `landscape` grows land of its own.
 
     Rock, turf and snow follow from slope, height and curvature; snow lies above about `snow_line`,
     where turf ends. `rock_color` is a linear albedo, and the rock's beds rise by `strata_dip`
@@ -148,8 +153,14 @@ class Terrain(Settings):
         optional(instance_of(Georeference)), None, repr=False
     )
     water: Array | None = setting(optional(_water), None, repr=False)
+    holes: Array | None = setting(optional(_mask), None, repr=False, init=False)
 
     def _assigned(self, name: str) -> None:
+        if name == "heights":
+            holes = np.isnan(self.heights) if np.isnan(self.heights.min()) else None
+            if holes is not None:
+                self.heights = fill_holes(self.heights)
+            self.holes = holes
         if name == "water" and self.water is not None and np.isnan(self.water.min()):
             v, u = np.meshgrid(*(np.linspace(0, 1, n) for n in self.water.shape), indexing="ij")
             self.water = fill_dry(self.water, self.heights, _bilinear(self.heights, u, v, _ARRAYS))

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.files import FileName
-from skyvale.core.settings import checked_argument, instance_of, integer, optional
+from skyvale.core.settings import checked_argument, flag, instance_of, integer, optional
 from skyvale.scene.biome import Biome
 from skyvale.scene.biomes import biome_or_name
 from skyvale.scene.haze import Haze
@@ -20,6 +20,7 @@ from skyvale.scene.scene import Scene
 from skyvale.scene.sea import Sea
 from skyvale.scene.terrain import Terrain
 from skyvale.world.daylight import under_sky
+from skyvale.world.detail import dressed
 from skyvale.world.ecology import covered, empty_trees, land_cover_of, scatter
 from skyvale.world.grid import land_maker
 from skyvale.world.viewpoint import viewpoint
@@ -36,6 +37,8 @@ def landscape(
     sea: Sea | None = None,
     land_cover: ArrayLike | FileName | None = None,
     land_cover_classes: Mapping[Any, str] | None = None,
+    detail: bool = True,
+    dress: bool = True,
     hour: float | None = None,
     cloud_cover: float | None = None,
     backend: str | None = None,
@@ -46,6 +49,10 @@ def landscape(
     The scene has a copy of the terrain with maps of canopy, scree and wetness; those that it had
     are kept. Plants and stones stand on its middle 12 km, and keep out of its water, the `lake`
     and the `sea`. `seed` chooses them and the clouds. The other arguments are as for `valley`.
+
+    The terrain is dressed with eroded detail between its samples, lakes, rivers, a sea if it shows
+    one, and land beyond its edge. `detail=False` keeps every height within its edge, and
+    `dress=False` adds none of these.
 
     `land_cover` decides what grows where. It is a grid of codes over the terrain, or a file of
     them. `land_cover_classes` says which are "forest", "scrub", "grass", "wetland", "bare", "sand",
@@ -61,7 +68,13 @@ def landscape(
     scene = under_sky(seed, hour, cloud_cover)
     scene.biome = own = checked_argument("biome", biome_or_name, biome).replace(seed=seed)
     gpu = land_maker(backend, adapter)
-    scene.terrain, scene.lake, scene.sea = covered(gpu, land, own, lake, sea, raster), lake, sea
+    finds_scree, detail = land.scree is None, checked_argument("detail", flag, detail)
+    if checked_argument("dress", flag, dress):
+        given = sea.level if sea else None
+        land, sea_level = dressed(gpu, land, seed, rain=own.rain, sea_level=given, detail=detail)
+        sea = sea or (None if sea_level is None else Sea(sea_level))
+    scene.terrain = covered(gpu, land, own, lake, sea, raster, finds_scree)
+    scene.lake, scene.sea = lake, sea
     scene.trees = empty_trees(own).replace(**scatter(gpu, scene.terrain, own, lake, sea)._asdict())
     scene.grass = own.grass and own.grass.replace(seed=own.grass.seed ^ seed)
     scene.camera = viewpoint(scene)

@@ -121,4 +121,5 @@ DESERT = Biome(
         steepest_soil=(0.62, 0.6),
     ),
     warmth=3000,
+    rain=0.0,
 )

@@ -137,4 +137,5 @@ STEPPE = Biome(
     ),
     _UNDERGROWTH,
     warmth=900,
+    rain=0.25,
 )

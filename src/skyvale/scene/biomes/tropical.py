@@ -118,4 +118,5 @@ TROPICAL = Biome(
     Meadow(TROPICAL_GRASSLAND),
     _UNDERGROWTH,
     warmth=3000,
+    rain=1.0,
 )

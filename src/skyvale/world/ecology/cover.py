@@ -34,21 +34,22 @@ def covered(
     lake: Lake | None,
     sea: Sea | None = None,
     land_cover: LandCover | None = None,
+    adds_scree: bool = False,
 ) -> Terrain:
     """A copy of the terrain and its surroundings, with their maps, in the biome's climate.
 
     A `canopy` or a `scree` that it has already is kept. A `wetness` is added to, and so is `sand`
-    along a sea. `land_cover` overrules them all on the terrain itself.
+    along a sea. With `adds_scree`, so is `scree`. `land_cover` overrules them all where it lies.
     """
     warmth = biome.warmth
     if land_cover:  # The snow line must lie well above all that it has growing.
-        lowest = land_cover.highest_plants(terrain) + biome.ground.turf_ends
+        lowest = land_cover.highest_plants() + biome.ground.turf_ends
         warmth = max(warmth, lowest - terrain.bedrocks()[0].snow_line)
     terrain = _warmed(terrain, warmth)
     levels = terrain.levels()
     with recording(gpu) as commands:
         found = [
-            _lay_cover(commands, terrain, k, biome, lake, sea, None if k else land_cover)
+            _lay_cover(commands, terrain, k, biome, lake, sea, land_cover, adds_scree)
             for k in range(len(levels))
         ]
         commands.submit()
@@ -56,8 +57,9 @@ def covered(
     outer = None
     for level, grids in zip(levels[::-1], maps[::-1], strict=True):
         made = dict(zip(COVER_NAMES, grids, strict=False))
-        if not (land_cover and level is terrain):
+        if not land_cover:
             kept = [name for name in ("canopy", "scree") if getattr(level, name) is not None]
+            kept = [name for name in kept if not (adds_scree and name == "scree")]
             for name in kept if sea else [*kept, "sand"]:
                 del made[name]
         outer = level.replace(**made, surroundings=outer)
@@ -83,6 +85,7 @@ def _lay_cover(
     lake: Lake | None,
     sea: Sea | None,
     land_cover: LandCover | None,
+    adds_scree: bool,
 ) -> list[Readback]:
     """The level's maps in the order of `COVER_NAMES`, four in each."""
     level, shared = terrain.levels()[index], land_bindings(commands.gpu, terrain, index, lake, sea)
@@ -109,13 +112,17 @@ def _lay_cover(
         most, finest_m = max(most, min(max(level.wetness.shape), 4096)), min(finest_m, spacing)
     cover = grid_of(most, finest_m)
     covers = cover.buffer()
-    flags = {"finds_scree": level.scree is None, "has_sea": sea is not None}
+    flags = {"finds_scree": adds_scree or level.scree is None, "has_sea": sea is not None}
     own = {"woodland": _members(biome.woodland or _NO_FOREST) | flags, "covers": covers}
     drained = {"drainage_grid": drainage.grid, "loads": loads, "shores": shores, "coasts": coasts}
     cover.run(_COVER, "lay_cover", fields=fields_of(biome), **drained, **own)
     made = [covers]
     if land_cover:
         made.append(cover.buffer())
+        own["raster"] = {
+            "corner": corner_of(terrain, land_cover.over),
+            "size": land_cover.over.size,
+        }
         for name, grid in zip(MAP_NAMES, land_cover.maps, strict=True):
             own[f"raster_{name}"] = grid_texture(commands.gpu, grid, "r8unorm")
         cover.run("world/ecology/land_cover.wgsl", "obey_raster", snows=made[1], **own)

@@ -41,14 +41,15 @@ _HIGHEST_TURF = 0.98  # The quantile of the heights of plants that counts as the
 
 
 class LandCover(NamedTuple):
-    """`maps` are `MAP_NAMES` × rows × columns of bytes, over a terrain from corner to corner."""
+    """`maps` are `MAP_NAMES` × rows × columns of bytes, `over` a terrain from corner to corner."""
 
     maps: Array
     sources: tuple[Path, ...]
+    over: Terrain
 
-    def highest_plants(self, terrain: Terrain) -> float:
+    def highest_plants(self) -> float:
         """The height up to which it has anything growing, or -inf."""
-        step = max(self.maps.shape) // 256 + 1
+        terrain, step = self.over, max(self.maps.shape) // 256 + 1
         known, _, scree, *_ = self.maps[:, ::step, ::step]
         rows, columns = np.nonzero((known > 0) & (scree == 0))
         u, v = step * columns / (self.maps.shape[2] - 1), step * rows / (self.maps.shape[1] - 1)
@@ -80,7 +81,7 @@ def land_cover_of(
         )
     names = [*(table[code] for code in found.tolist()), "unknown"]  # NaN sorts last.
     values = np.rint(255 * np.array([CLASSES[each] for each in names])).astype(np.uint8)
-    return LandCover(values.T.take(np.searchsorted(found, codes), axis=1), sources)
+    return LandCover(values.T.take(np.searchsorted(found, codes), axis=1), sources, terrain)
 
 
 def _codes(value: Any) -> Array:

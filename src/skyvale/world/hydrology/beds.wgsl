@@ -117,7 +117,8 @@ fn freedom(xz: vec2f) -> f32 {
     let cell = (level.measured.zw - level.measured.xy) / level.measured_cells;
     let nearest = clamp(round((xz - level.measured.xy) / cell), vec2f(0.0), level.measured_cells);
     let samples_off = length((xz - level.measured.xy - nearest * cell) / spacing());
-    return smoothstep(0.25, 1.5, samples_off);
+    let is_hole = textureLoad(unmeasured, min(vec2u(nearest), textureDimensions(unmeasured) - 1u), 0).x;
+    return max(smoothstep(0.25, 0.9, samples_off), is_hole);
 }
 
 // The level of the lake that was found in a sample's cell or next to it.

@@ -21,7 +21,7 @@ _FEWEST_CELLS = 48
 class Measured(NamedTuple):
     """A grid of real heights, whose samples no river may move, and its lakes.
 
-    `lakes` has a lake's level at each sample on it or next to it, and `DRY` elsewhere.
+    `lakes` has a lake's level at each sample on it, and `DRY` elsewhere.
     """
 
     terrain: Terrain
@@ -50,7 +50,7 @@ class Level:
         self.cells = np.clip(np.rint(np.divide(own.size, cell)), 1, gaps).astype(int)
         self.cell = np.divide(own.size, self.cells)
         self.measured = bounds_of(measured.terrain, terrain) if measured else _NOWHERE
-        lakes = measured.lakes if measured else None
+        holes, lakes = (measured.terrain.holes, measured.lakes) if measured else (None, None)
         self.bindings: dict[str, Any] = {
             "level": uniform_of(
                 "world/hydrology/level.wgsl:Level",
@@ -63,6 +63,9 @@ class Level:
                 seed=seed,
             ),
             "ground": grid_texture(gpu, own.heights, "r32float"),
+            "unmeasured": grid_texture(
+                gpu, None if holes is None else holes * np.uint8(255), "r8unorm"
+            ),
             "known_lakes": grid_texture(
                 gpu, np.full((1, 1), DRY, np.float32) if lakes is None else lakes, "r32float"
             ),

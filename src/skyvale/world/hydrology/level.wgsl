@@ -15,7 +15,8 @@ struct Level {
 
 var<uniform> level: Level;
 var ground: texture_2d<f32>;
-var known_lakes: texture_2d<f32>;  // A lake's level, on it and one sample past its shore.
+var unmeasured: texture_2d<f32>;  // 1 in the holes among those samples.
+var known_lakes: texture_2d<f32>;  // A lake's level, at the samples on it.
 
 fn last_sample() -> vec2i {
     return vec2i(textureDimensions(ground)) - 1;
