@@ -147,12 +147,12 @@ _LOWER_PLANTS = (
     Community(
         "reed beds",
         (Member(REED, heights=(1.5, 2.7)),),
-        density=400,
+        density=260,
         habitat=BANKS.replace(
             above_water=(-0.9, -0.6, 0.1, 0.9), patches=(0.55, 1.0), patch_size=38
         ),
         stunted=True,
-        companions=4,
+        companions=6,
         companion_spread=1.2,
         companion_heights=(0.7, 1.0),
     ),
@@ -209,7 +209,7 @@ _STONES_AND_DEAD_WOOD = (
     ),
     Community(
         "shore stones",
-        (Member(BOULDER, 1.0, (0.25, 1.75), 5), Member(LOG, 0.06, (5, 17))),
+        (Member(BOULDER, 1.0, (0.25, 1.75), 5), Member(LOG, 0.12, (5, 17))),
         density=330,
         habitat=Habitat(
             above_water=(-0.7, -0.4, 0.2, 0.9), patches=(-inf, -inf, 0.25, 0.6), patch_size=38

@@ -7,7 +7,9 @@ import math
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
+from skyvale.core.settings import Array
 from skyvale.gpu import Buffer, Commands, Gpu, Readback
 from skyvale.scene.biome import Biome, Woodland
 from skyvale.scene.lake import Lake
@@ -20,8 +22,11 @@ from skyvale.world.grid import Grid, recording, turn_of
 from skyvale.world.habitat import fields_of
 
 _COVER = "world/ecology/cover.wgsl"
-# The most samples along a side; and the finest cell in metres, unless that leaves under 64 of them.
-_DRAINAGE_GRID, _COVER_GRID = (512, 16.0), (1024, 2.0)
+# The most samples along a side, for each level; and the finest cell in metres, unless that leaves
+# under 64 of them.
+_DRAINAGE_SIDES, _DRAINAGE_CELL_M = (512, 256, 256), 16.0
+_COVER_SIDES, _COVER_CELL_M = (1024, 768, 512), 2.0
+_RASTER_SIDE = 2048  # Under a land cover, which may be finer.
 _SHORE_STRIDES = 16, 8, 4, 2, 1  # Cells: they reach past the widest belt round a lake.
 _STANDS_DEVIATION = 0.31  # Of the pattern of stands.
 _NO_FOREST = Woodland(cover=0.0, on_slopes=0.0, by_water=0.0, scrub=0.0)
@@ -62,11 +67,25 @@ def covered(
             kept = [name for name in kept if not (adds_scree and name == "scree")]
             for name in kept if sea else [*kept, "sand"]:
                 del made[name]
+        for name in made.keys() & ("wetness", "sand"):
+            made[name] = _with_detail(made[name], getattr(level, name))
         outer = level.replace(**made, surroundings=outer)
     assert outer is not None
     if land_cover:
         remember_sources(outer, (*sources_of(terrain), *land_cover.sources))
     return outer
+
+
+def _with_detail(made: Array, given: Array | None) -> Array:
+    """The greater of two maps, so that a stream or a dune's foot keeps its resolution."""
+    if given is None or given.size <= made.size:
+        return made
+    edged, sides = Image.fromarray(np.pad(made, 1, "edge")), np.array(given.shape[::-1])
+    last = np.subtract(made.shape[::-1], 1)
+    half = last / (sides - 1) / 2  # Pillow's pixels are areas, and ours are points.
+    box = (*np.maximum(1.5 - half, 0), *np.minimum(1.5 + last + half, edged.size))
+    finer = edged.resize(given.shape[::-1], Image.Resampling.BILINEAR, box)
+    return np.asarray(np.maximum(np.asarray(finer), given))
 
 
 def _warmed(terrain: Terrain, metres: float) -> Terrain:
@@ -100,17 +119,13 @@ def _lay_cover(
         grid.step(_COVER, "take_heights")
         return grid
 
-    drainage = grid_of(*_DRAINAGE_GRID)
+    coarse = _DRAINAGE_SIDES[index], _DRAINAGE_CELL_M
+    drainage = grid_of(*coarse)
     loads = drainage.route()
     shores = _distances(drainage, "find_fresh_water", bool(lake) or level.water is not None)
-    coasts = _distances(grid_of(*_DRAINAGE_GRID), "find_sea", True) if sea else shores
+    coasts = _distances(grid_of(*coarse), "find_sea", True) if sea else shores
 
-    # A stream that the terrain marks keeps its resolution.
-    most, finest_m = _COVER_GRID
-    if level.wetness is not None:
-        spacing = min(np.divide(level.size, np.subtract(level.wetness.shape[::-1], 1)))
-        most, finest_m = max(most, min(max(level.wetness.shape), 4096)), min(finest_m, spacing)
-    cover = grid_of(most, finest_m)
+    cover = grid_of(_RASTER_SIDE if land_cover else _COVER_SIDES[index], _COVER_CELL_M)
     covers = cover.buffer()
     flags = {"finds_scree": adds_scree or level.scree is None, "has_sea": sea is not None}
     own = {"woodland": _members(biome.woodland or _NO_FOREST) | flags, "covers": covers}

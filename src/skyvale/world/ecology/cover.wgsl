@@ -117,6 +117,12 @@ fn lowest_bank(at: vec2i) -> f32 {
     return above_water_at(at) + 0.5 * min(around - height_of(at), 0.0);
 }
 
+// A map that is finer than the grid is added afterwards, at its own resolution.
+fn unless_finer(map: texture_2d<f32>, value: f32) -> f32 {
+    let sides = vec2i(textureDimensions(map));
+    return select(value, 0.0, sides.x * sides.y > grid.sides.x * grid.sides.y);
+}
+
 fn between(ends: vec2f, x: f32) -> f32 {
     return smooth_ramp(ends.x, ends.y, x);
 }
@@ -142,8 +148,9 @@ fn lay_cover(@builtin(global_invocation_id) id: vec3u) {
     let scree = max(value_at(land_scree, xz), chute * woodland.finds_scree);
     let damp = DAMPEST * max(between(DAMP_CATCHMENT, upstream.x), smooth_ramp(DAMP_SHORE, 0.0, shore));
     let inland = to_water.y * (1.0 + 0.7 * ragged);
-    let beach = between(BEACH_TOP, elevation_of(at) - land.sea_level + 1.5 * ragged) * between(BEACH_BACK, inland);
-    let sand = max(value_at(land_sand, xz), beach * smooth_ramp(0.5, 0.25, slope) * (1.0 - scree));
+    let beach = between(BEACH_TOP, elevation_of(at) - land.sea_level + 1.5 * ragged) * between(BEACH_BACK, inland)
+        * smooth_ramp(0.5, 0.25, slope) * (1.0 - scree);
+    let sand = max(value_at(land_sand, xz), beach);
 
     let tree_line = SNOW_HEIGHT - woodland.tree_line + SPUR_LIFT * clamp(spur, -0.3, 0.15) + STAND_LIFT * (stands + 0.47 * ragged);
     let mild = between(TREE_LINE_BELT, tree_line - height);
@@ -165,5 +172,5 @@ fn lay_cover(@builtin(global_invocation_id) id: vec3u) {
     let dry_land = smoothstep(0.15, 0.45, lowest_bank(at) - max(ragged - 0.2, 0.0));
     let canopy = wooded * mild * holds * dry_land * (1.0 - avalanche) * smooth_ramp(0.55, 0.3, scree);
 
-    covers[index_of(at)] = pack4x8unorm(vec4f(canopy, scree, max(damp, stream), sand));
+    covers[index_of(at)] = pack4x8unorm(vec4f(canopy, scree, max(damp, unless_finer(land_wetness, stream)), max(beach, unless_finer(land_sand, sand))));
 }

@@ -29,7 +29,7 @@ from skyvale.world.grid import recording
 from skyvale.world.habitat import fields_of, habitat_record, seed_of
 
 _SCATTER = "world/ecology/scatter.wgsl"
-_FAMILY_BITS = count_of(_SCATTER, "FAMILY_BITS")
+_FAMILY_BITS, _MOST_MEMBERS = count_of(_SCATTER, "FAMILY_BITS"), count_of(_SCATTER, "MOST_MEMBERS")
 _WIDEST_M = 12_000.0  # Of the planted square. Its forest has up to 3.6 million trees.
 _MOST_CELLS = 1 << 26
 _ROOM_STEP = 1 << 16  # Things. Buffers of a size that was used before need not be allocated.
@@ -161,13 +161,15 @@ class _Field:
     def place(self, first: int, end: int, codes: dict[str, int], **buffers: Buffer) -> None:
         """Record the placing of its things, which are those from `first` to `end` of all."""
         gpu, count = self._commands.gpu, end - first
-        rows = [_member_row(each, codes, self._seed) for each in self._members]
+        rows = np.zeros(_MOST_MEMBERS, struct_type(f"{_SCATTER}:Member"))
+        for index, each in enumerate(self._members):
+            rows[index] = (*_member_row(each, codes, self._seed), 0)
         self._commands.dispatch(
             gpu.kernel(_SCATTER, "place", FIELDS=self._heeds_fields),
             (min(count, 1 << 16), -(-count >> 16)),
             self._bindings,
-            run={"first": first, "last": end - 1},
-            members=Buffer(gpu, np.array(rows, struct_type(f"{_SCATTER}:Member"))),
+            run={"first": first, "last": end - 1, "members": len(self._members)},
+            members=Buffer(gpu, rows),
             **buffers,
         )
 

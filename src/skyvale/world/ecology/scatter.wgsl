@@ -4,6 +4,7 @@
 #import "world/habitat.wgsl"
 
 const FAMILY_BITS = 5u;  // A thing is named by its cell, and in these bits its place in its family.
+const MOST_MEMBERS = 64;
 const JITTER = 0.9;  // Of a cell. Neighbours keep the rest between them.
 const CLUMP_CELLS = 3.0;  // Across a clump.
 const STAND_METRES = 110.0;  // Across a stand of one age.
@@ -39,14 +40,19 @@ struct Member {
     share: f32,
     species: u32,
     seed: u32,
+    unused: vec2u,
 }
 
-struct Run { first: u32, last: u32 }  // Of `names`, that are this community's.
+struct Run {
+    first: u32,  // These two are of `names`, that are this community's.
+    last: u32,
+    members: u32,
+}
 
 var<uniform> run: Run;
 var<uniform> community: Community;
 var<uniform> fields: Fields;
-var<storage> members: array<Member>;
+var<uniform> members: array<Member, MOST_MEMBERS>;  // A software driver reads storage lane by lane.
 var<storage, read_write> counts: array<u32>;  // A byte a cell.
 var<storage> names: array<u32>;
 var<storage, read_write> feet: array<array<f32, 3>>;
@@ -123,7 +129,7 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
 fn member_at(plot: Plot, bits: u32) -> i32 {
     var winner = -1;
     var best = 1e30;
-    for (var index = 0u; index < arrayLength(&members); index++) {
+    for (var index = 0u; index < run.members; index++) {
         let suits = suits_plot(members[index].habitat, plot);
         let weight = members[index].share * suits.x * suits.y;
         let time = -log(dice(bits ^ members[index].seed, 0u).x) / max(weight, 1e-20);
