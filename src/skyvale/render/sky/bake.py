@@ -22,13 +22,7 @@ from skyvale.core.settings import (
     setting,
 )
 from skyvale.gpu import Buffer, Commands, Readback, Texture, open_gpu
-from skyvale.render.sky.canvas import (
-    Canvas,
-    Columns,
-    as_columns,
-    canvas_uniform,
-    screen_effects,
-)
+from skyvale.render.sky.canvas import Canvas, Columns, as_columns, canvas_uniform, screen_effects
 from skyvale.render.sky.inputs import Inputs
 from skyvale.render.sky.materials import Materials
 from skyvale.render.sky.nans import Place

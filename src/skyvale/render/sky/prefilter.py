@@ -10,13 +10,7 @@ import numpy as np
 
 from skyvale.core.settings import Array
 from skyvale.gpu import Commands, Gpu, Kernel, Texture
-from skyvale.render.sky.atlas import (
-    MOST_IMAGES,
-    Atlas,
-    bordered,
-    octahedral_image,
-    padded,
-)
+from skyvale.render.sky.atlas import MOST_IMAGES, Atlas, bordered, octahedral_image, padded
 from skyvale.render.sky.structs import static_struct
 
 _WGSL = "render/sky/prefilter.wgsl"

@@ -14,14 +14,7 @@ from typing import Any, Literal
 
 from skyvale.core.errors import SkyvaleError, reason_of
 from skyvale.core.files import DRAFTS, FileName, checked_path, write_whole
-from skyvale.core.settings import (
-    checked_argument,
-    function,
-    instance_of,
-    integer,
-    one_of,
-    optional,
-)
+from skyvale.core.settings import checked_argument, function, instance_of, integer, one_of, optional
 from skyvale.core.version import __version__
 from skyvale.render.frame.labels import label_names
 from skyvale.render.frame.moment import Moment

@@ -15,6 +15,7 @@ from skyvale.world.lands.shaping import shape_land, sizes_of
 
 LANDS = tuple(RECIPES)
 VERSION = 1  # Saved scenes stand on the ground of a released version, so that never changes.
+_LOWEST_SNOW_M = 850.0  # Above the river, which then has trees along it.
 
 
 class Land(NamedTuple):
@@ -52,7 +53,7 @@ def _terrain(layout: Layout, grids: dict[str, Array]) -> Terrain:
 
     with ThreadPoolExecutor() as pool:  # The time goes on copies, which run side by side.
         inner, middle, far = pool.map(square, range(3), sizes_of(layout.form))
-    inner.snow_line = float(inner.heights[::8, ::8].max()) - layout.snow
+    inner.snow_line = max(float(inner.heights[::8, ::8].max()) - layout.snow, _LOWEST_SNOW_M)
     inner.rock_color, inner.strata_dip = layout.rock_color, layout.dip
     inner.surroundings, middle.surroundings = middle, far
     return inner

@@ -13,10 +13,11 @@ var<uniform> cones: Cones;
 var soil: texture_2d<f32>;  // As soil.wgsl leaves it.
 
 const NO_APEX = -1e5;
+const APEX_RADIUS = 14.0;  // Metres over which it is rounded.
 
 // Straight at the angle of repose, with a toe that ends within the cone's reach.
 fn cone_height(apex: vec3f, xz: vec2f) -> f32 {
-    let out = distance(xz, apex.xy);
+    let out = length(vec3f(xz - apex.xy, APEX_RADIUS)) - APEX_RADIUS;
     let beyond = max(out - cones.reach, 0.0);
     return apex.z - tan(radians(cones.slope)) * (out + beyond * beyond / cones.reach);
 }
@@ -28,18 +29,21 @@ fn find_apexes(@builtin(global_invocation_id) id: vec3u) {
     let height = height_of(at);
     let repose = tan(radians(cones.slope));
     var above = 0.0;
+    var backing = 0.0;  // An apex leans on the ground behind it.
     var room = 1e5;  // The depth at which its toe still meets the ground, whichever way.
     for (var i = 0; i < 12; i++) {
         let way = vec2f(cos(TAU * f32(i) / 12.0), sin(TAU * f32(i) / 12.0)) * cones.reach / grid.cell;
         let toe = vec2i(round(way));
         room = min(room, height_of(at + toe) - height + repose * length(vec2f(toe)) * grid.cell);
+        backing = max(backing, height_of(at + vec2i(round(0.2 * way))) - height);
         above = max(above, (height_of(at + toe / 2) - height) / (0.5 * cones.reach));
     }
-    let fed = smoothstep(cones.catchment.x, cones.catchment.y, textureLoad(soil, at, 0).w);
+    let fed = sqrt(ramp(cones.catchment.x, cones.catchment.y, textureLoad(soil, at, 0).w));
     let below_cliff = smoothstep(repose + 0.1, repose + 0.35, above);
-    // It lies on the slope, not on the floor, where a river would carry it off.
-    let on_slope = smoothstep(0.45, 0.85, length(gradient_of(at, 2)) / repose);
-    let depth = min(cones.depth * fed * below_cliff * on_slope, room);
+    // A river would carry it off the floor, and it cannot rest on the cliff.
+    let slope = length(gradient_of(at, 2));
+    let on_slope = smoothstep(0.45, 0.85, slope / repose) * smooth_ramp(repose + 0.7, repose + 0.2, slope);
+    let depth = min(cones.depth * fed * below_cliff * on_slope, min(room, 1.5 * (backing - 0.12 * repose * cones.reach)));
     textureStore(new_sheet, at, vec4f(place_of(at), select(NO_APEX, height + depth, depth > 1.0), 0.0));
 }
 
@@ -63,13 +67,16 @@ fn spread_apexes(@builtin(global_invocation_id) id: vec3u) {
 fn heap_cones(@builtin(global_invocation_id) id: vec3u) {
     let xz = place_of(vec2i(id.xy));
     var here = sheet_at(vec2i(id.xy));
-    var top = NO_APEX;
-    var best = vec3f();
+    let p = source_place(xz);
+    var top = 0.0;
+    var best = vec4f(vec3f(), NO_APEX);
     for (var i = 0; i < 4; i++) {
-        let apex = source_at(vec2i(floor(source_place(xz))) + vec2i(i & 1, i >> 1u)).xyz;
+        let corner = vec2i(i & 1, i >> 1u);
+        let apex = source_at(vec2i(floor(p)) + corner).xyz;
         let height = cone_height(apex, xz);
-        best = select(best, apex, height > top);
-        top = max(top, height);
+        let near = 1.0 - abs(fract(p) - vec2f(corner));
+        top += near.x * near.y * max(height, here.x - 0.6 * source_grid.cell);
+        best = select(best, vec4f(apex, height), height > best.w);
     }
     // Plants reclaim the foot of a cone, between the tongues of debris that still run.
     let out = distance(xz, best.xy);

@@ -14,10 +14,10 @@ fn weather(@builtin(global_invocation_id) id: vec3u) {
     let slope = length(gradient_of(at, 2));
     let open = 1.0 - saturate(here.y + here.z);
     let patches = land_noise(xz, 260.0, 60u);
-    let bumps = land_noise(xz, 70.0, 61u) * shows(70.0) + 0.35 * land_noise(xz, 23.0, 62u) * shows(23.0);
+    let bumps = land_noise(xz, 70.0, 61u) * shows(70.0) + 0.3 * land_noise(xz, 23.0, 62u) * shows(23.0) * smoothstep(-0.1, 0.5, patches);
     // They are lowest on level ground, where they would pond water.
-    here.x += open * scale.strength * bumps * mix(0.15, 1.6, smoothstep(0.0, 0.3, slope)) * (1.0 + 0.6 * patches);
-    let rotten = smoothstep(-0.4, 0.5, patches) * smoothstep(0.55, 0.95, slope / tan(radians(rock.bare)));
+    here.x += open * scale.strength * bumps * mix(0.15, 1.6, smoothstep(0.0, 0.3, slope)) * saturate(0.7 + 1.2 * patches);
+    let rotten = smoothstep(-0.4, 0.5, patches) * smoothstep(0.45, 0.7, slope);
     here.x += open * rotten * rock.gullies * gullies_at(at, scale.metres);
     let resting = smoothstep(0.25, 0.5, slope + 0.1 * patches) * smooth_ramp(1.1, 0.8, slope);
     here.y = max(here.y, rock.rubble * resting * (1.0 - here.z));

@@ -11,6 +11,7 @@ const NO_LINK = 8;  // After the eight of `neighbour`.
 const LEG_BITS = 4u;  // Of a leg, that hold its link.
 const FINE = 32;  // Places within a cell are counted in this many parts of it.
 const SLOPE_ONE = 4096;
+const LANDSLIDES = 3700;  // The slope, 42°, past which landslides carry off most further uplift.
 const ON_STREAM = 21;  // Parts. Nodes this near to a line form a chain without a gap.
 const WANDER = 10;  // Parts, by which a stream strays from its nodes, and so from the grid's directions.
 
@@ -49,7 +50,8 @@ fn slope_for(area: i32, steepness: i32) -> i32 {
     let doublings = u32(firstLeadingBit(area));
     let beyond = (((area << 4u) >> doublings) & 15);
     let slope = slopes[doublings] * (16 - beyond) + slopes[doublings + 1u] * beyond;
-    return max((slope * steepness) >> 12u, 1);
+    let wanted = max((slope * steepness) >> 12u, 1);
+    return min(wanted, LANDSLIDES + ((wanted - LANDSLIDES) >> 2u));
 }
 
 // In units of height, over `parts` of a cell.

@@ -47,6 +47,17 @@ class Floors(NamedTuple):
     depth: float  # The height of the sides that it steepens.
 
 
+class Cores(NamedTuple):
+    """Knots of hard rock that stand above the rest: inselbergs, tors, and the hearts of buttes."""
+
+    spacing: float  # Of the places where one may be.
+    share: float  # Of those places.
+    radius: float  # These two are of the largest, before beds steepen it.
+    height: float
+    rounded: float  # From 0, a cone, to 1, a dome.
+    lowest: float  # The height under which they dwindle.
+
+
 class Bed(NamedTuple):
     """A level bed of rock. One that is over twice as steep as the streams left it is a cliff."""
 
@@ -103,12 +114,21 @@ class Dunes(NamedTuple):
     spacing: float
     height: float
     turn: float = 0  # Of the wind that makes it, from the land's heading.
-    brink: float = 0.72  # Where the crest is: 0.5 between two winds, more with one.
-    sinuosity: float = 0.12  # How far the crest swings, as a share of the spacing.
+    brink: float = 0.68  # Where the crest is: 0.5 between two winds, more with one.
+    sinuosity: float = 0.3  # How far the crest swings, as a share of the spacing.
     lobes: float = 1.0  # The length of a swing, likewise.
-    supply: float = 1.0  # Under 0.5, ridges break into barchans.
+    summits: float = 0.5  # How far the crest rises and falls, as a share of the height.
+    cover: float = 1.0  # The share of the ground that it has reached.
     forks: float = 0.5  # How often ridges fork and end, up to 1.
     peaked: float = 0.3  # From 0, a rounded back, to 1, a hollow one.
+    corridors: float = 0.0  # The share of the ground between ridges that is swept bare.
+
+
+class Barchans(NamedTuple):
+    """Lone crescents, where there is too little sand for ridges."""
+
+    spacing: float  # The largest is about as wide as this, and a tenth as high.
+    share: float  # Of the places where one may be.
 
 
 class Form(NamedTuple):
@@ -121,11 +141,13 @@ class Form(NamedTuple):
     creep: Creep = Creep()
     floors: Floors | None = None
     beds: Beds = Beds()
+    cores: Cores | None = None
     dip: Vector2 = (0, 0)  # The least and the most of the tilted beds.
     rock: Rock = Rock()
     shore: Shore | None = None
     cones: tuple[Cones, ...] = ()
     dunes: tuple[Dunes, ...] = ()
+    barchans: tuple[Barchans, ...] = ()
     sand_sheet: float = 0.0  # The depth of the sand between dunes. Without any, there is gravel.
     snow: Vector2 = (-1300, -1300)  # The least and the most by which the top passes the snow line.
     cell: int = 4  # Between the samples of the inner square.

@@ -21,6 +21,7 @@ struct Beds {
     count: i32,
     ends: vec2f,  // The bottom and the top of the stack.
     steepening: vec2f,  // Below and above it.
+    rounding: f32,  // Metres over which creep rounds the edge of a soft bed.
     rills: vec2f,  // As in `Creep`.
 }
 
@@ -67,17 +68,18 @@ fn lay_beds(@builtin(global_invocation_id) id: vec3u) {
     let soil = source_cubic(xz);
     let slope = max(soil.z, 0.0);
     let standing = fractured(xz);
-    let below = min(soil.x, beds.ends.x);
-    let above = max(soil.x - beds.ends.y, 0.0);
+    let rounding = slope * beds.rounding + 0.01;
+    let below = smooth_min(soil.x, beds.ends.x, rounding);
+    let above = soil.x - smooth_min(soil.x, beds.ends.y, rounding);
     var height = below * beds.steepening.x + above * beds.steepening.y;
-    var steepening = select(beds.steepening.x, beds.steepening.y, above > 0.0);
-    var cliff = 0.0;
+    var steepening = select(beds.steepening.x, beds.steepening.y, soil.x > beds.ends.y);
     for (var i = 0; i < beds.count; i++) {
         let bed = beds.each[i];
-        let level = soil.x + bed.w * slope * select(standing.x, standing.y, (i & 2) == 0);
-        let depth = max(bed.y, bed.w * 2.2 * slope * grid.cell);  // Or the grid would make a saw of it.
-        let t = saturate(0.5 + (level - bed.x) / depth);
-        height += bed.z * mix(t * (0.8 + 0.2 * t), t * t * (3.0 - 2.0 * t), 0.6 * bed.w);
+        let level = soil.x + slope * select(standing.x, standing.y, (i & 2) == 0);
+        let depth = max(bed.y, 2.2 * slope * grid.cell);  // Or the grid would make a saw of it.
+        let hard = saturate(0.5 + (level - bed.x) / depth);
+        let soft = (smooth_min(soil.x, bed.x + 0.5 * bed.y, rounding) - smooth_min(soil.x, bed.x - 0.5 * bed.y, rounding)) / bed.y;
+        height += bed.z * mix(soft, mix(hard, smoothstep(0.0, 1.0, hard), 0.6), bed.w);
         steepening = mix(steepening, min(bed.z / bed.y, 1.2), smooth_ramp(0.7, 0.4, abs(soil.x - bed.x) / bed.y));
     }
     let steep = smoothstep(0.7, 1.2, slope * steepening / tan(radians(rock.bare)));
@@ -89,7 +91,7 @@ fn lay_beds(@builtin(global_invocation_id) id: vec3u) {
 
 // What turns an even slope into steps, for beds about `thickness` thick.
 fn ledge_at(level: f32, thickness: f32, rise: f32, layer: u32) -> f32 {
-    let place = level / thickness;
+    let place = level / thickness + 0.3 * sin(1.7 * level / thickness + f32(layer));  // They differ.
     let random = lattice_random(vec2i(i32(floor(place)), 0), grid.seed + layer);
     let half = clamp(1.1 * rise / thickness, mix(0.08, 0.3, random.x), 0.5);
     let middle = mix(half, 1.0 - half, random.y);
@@ -105,13 +107,20 @@ fn break_rock(@builtin(global_invocation_id) id: vec3u) {
     var here = sheet_at(at);
     let reach = max(i32(14.0 / grid.cell), 1);
     let gradient = gradient_of(at, reach);
-    let slope = length(gradient);
-    let thin = 0.25 * land_noise(xz, 330.0, 13u) + bulge_of(at, 2 * reach);  // Soil, on spurs.
+    let near = gradient_of(at, 1);
+    let slope = min(length(gradient), 1.5 * length(near));  // The flat top of a cliff is not steep.
+    let thin = 0.25 * land_noise(xz, 330.0, 13u) + min(bulge_of(at, 2 * reach), 0.2);  // Soil, on spurs.
     let bare = smoothstep(0.8, 1.2, slope / tan(radians(rock.bare)) + thin);
     let buttress = here.w * min(slope, 1.2) * smooth_ramp(3.0, 1.5, slope);
     let level = here.x + buttress - dot(setting.dip, xz) + 0.12 * rock.bedding * land_noise(xz, 6.0 * rock.bedding, 14u);
-    let rise = length(gradient - setting.dip) * grid.cell;
+    let rise = length(near - setting.dip) * grid.cell;
     let ledges = ledge_at(level, rock.bedding, rise, 15u) + 0.7 * ledge_at(level, 0.29 * rock.bedding, rise, 16u);
-    here.x += bare * (buttress + rock.ledges * ledges);
+    let bedded = mix(0.3, 1.0, smoothstep(-0.45, 0.35, land_noise(xz, 8.0 * rock.bedding, 17u)));
+    // It leaves no wall along the top of a cliff, and no ditch along its foot.
+    let way = vec2i(round(2.0 * f32(reach) * gradient / (length(gradient) + 1e-3)));
+    let ends = vec2f(height_of(at - way), height_of(at + way));
+    let play = 1.0 + max(here.x - max(ends.x, ends.y), 0.0);
+    let broken = here.x + bare * (buttress + bedded * rock.ledges * ledges);
+    here.x = clamp(broken, min(ends.x, here.x) - play, max(ends.y, here.x) + play);
     textureStore(new_sheet, at, here);
 }

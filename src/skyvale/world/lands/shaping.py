@@ -25,6 +25,7 @@ _RIM_CELLS = 60  # Over which a square fades into the next.
 _WIDEST_FLOOR_M = 640  # To each side of a stream.
 _CLIFF_STEEPENING = 2.0
 _GULLY_CELLS = 6.5  # From one of the smallest gullies to the next.
+_LONGEST_SLIDE_M = 64
 _AXES = (1, 0), (0, 1)
 
 
@@ -71,6 +72,9 @@ class Square(Sheet):
                 sweep = {"way": way, "taps": int(_WIDEST_FLOOR_M / self.cell), "metres": 0}
                 self.step(_SOIL, "scour", sweep=sweep, floors=floors._asdict())
             self.step(_SOIL, "widen", floors=floors._asdict())
+        if cores := self.form.cores:
+            self.step(_SOIL, "leave_cores", cores=cores._asdict())
+            self.cut_gullies(0.25 * (1 - cores.rounded), max(0.45 * cores.radius, 5 * self.cell))
         self.step(_SOIL, "find_slopes")
         return self
 
@@ -98,13 +102,14 @@ class Square(Sheet):
         self.step(_DUNES, "spread_sand", scale={"metres": self.form.sand_sheet, "strength": 0})
         for train in self.form.dunes:
             self.step(_DUNES, "heap_dunes", dunes=train._asdict())
-        tallest = max(train.height for train in self.form.dunes)
-        for power in range(math.ceil(math.log2(max(tallest / self.cell, 2))), 0, -1):
+        for field in self.form.barchans:
+            self.step(_DUNES, "heap_barchans", barchans=field._asdict())
+        for power in range(max(int(math.log2(_LONGEST_SLIDE_M / self.cell)), 1), 0, -1):
             angles = math.tau * (np.arange(16) + 0.38 * power) / 16
             steps = np.rint(2**power * np.stack([np.cos(angles), np.sin(angles)], -1))
             each = [(x, z, self.cell * math.hypot(x, z), 0) for x, z in steps]
             self.step(_DUNES, "avalanche", steps={"each": each})
-        self.step(_DUNES, "mark_sand")
+        self.step(_DUNES, "settle_sand")
 
     def finish(self, outer: Square | None) -> dict[str, Readback]:
         if self.form.dunes:
@@ -177,5 +182,6 @@ def _beds(layout: Layout, top: float) -> dict[str, Any]:
         "count": len(each),
         "ends": (level, top),
         "steepening": (beds.below, beds.above),
+        "rounding": layout.form.creep.reach,
         "rills": layout.form.creep.rills,
     }

@@ -6,7 +6,12 @@
 struct Valleys { datum: f32, winding: f32, bends: f32 }
 struct Sweep { way: vec2i, taps: i32, metres: f32 }  // A pass along one axis, with `taps` each way.
 struct Floors { radius: f32, depth: f32 }
+struct Cores { spacing: f32, share: f32, radius: f32, height: f32, rounded: f32, lowest: f32 }
 
+const RECUT = 0.5;  // The share of the streams' relief that the side of a widened valley has.
+const RECUT_REACH = 100.0;  // Metres to each side, over which ground counts as such a side.
+
+var<uniform> cores: Cores;
 var<uniform> valleys: Valleys;
 var<uniform> sweep: Sweep;
 var<uniform> floors: Floors;
@@ -56,12 +61,39 @@ fn scour(@builtin(global_invocation_id) id: vec3u) {
     textureStore(new_sheet, at, here);
 }
 
-// Valleys take the scoured shape, and ridges keep their own.
+// Valleys take the scoured shape and ridges keep their own. Streams have since cut the sides again.
 @compute @workgroup_size(8, 8)
 fn widen(@builtin(global_invocation_id) id: vec3u) {
-    let here = sheet_at(vec2i(id.xy));
-    let kept = smoothstep(0.0, floors.depth, here.x - here.z);
-    textureStore(new_sheet, id.xy, vec4f(mix(here.z, here.x, kept), here.y * sqrt(kept), here.zw));
+    let at = vec2i(id.xy);
+    let here = sheet_at(at);
+    let reach = max(i32(RECUT_REACH / grid.cell), 1);
+    let x = sheet_at(at + vec2i(reach, 0)).z - sheet_at(at - vec2i(reach, 0)).z;
+    let z = sheet_at(at + vec2i(0, reach)).z - sheet_at(at - vec2i(0, reach)).z;
+    let recut = RECUT * smoothstep(0.04, 0.4, length(vec2f(x, z)) / (2.0 * f32(reach) * grid.cell));
+    let kept = mix(recut, 1.0, smoothstep(0.0, floors.depth, here.x - here.z));
+    textureStore(new_sheet, at, vec4f(mix(here.z, here.x, kept), here.y * sqrt(kept), here.zw));
+}
+
+// Hard rock is left standing as the land round it wears down, but never in the way of a river.
+@compute @workgroup_size(8, 8)
+fn leave_cores(@builtin(global_invocation_id) id: vec3u) {
+    let xz = place_of(vec2i(id.xy));
+    var here = sheet_at(vec2i(id.xy));
+    let p = xz / cores.spacing;
+    let spurs = 0.3 * land_noise(xz, 0.9 * cores.radius, 5u) + 0.1 * land_noise(xz, 0.35 * cores.radius, 6u);
+    var tallest = 0.0;
+    for (var i = 0; i < 9; i++) {
+        let cell = vec2i(floor(p)) + vec2i(i % 3, i / 3) - 1;
+        let random = lattice_random(cell, grid.seed + 8u);
+        let offset = (p - vec2f(cell) - random.xy) * cores.spacing;
+        let size = mix(0.5, 1.0, random.z) * f32(random.w < cores.share);
+        let long = 0.8 * (fract(16.0 * random.xy + 0.03) - 0.5);
+        let out = length(offset + 2.0 * long * dot(offset, long)) / cores.radius;
+        let inside = max(1.0 - out * (1.0 + spurs) / max(size, 1e-3), 0.0);
+        tallest = max(tallest, size * mix(inside, smoothstep(0.0, 1.0, inside * (2.0 - inside)), cores.rounded));
+    }
+    here.x += cores.height * tallest * smoothstep(0.3 * cores.lowest, cores.lowest, here.x) * smoothstep(0.7, 1.5, cores.radius / grid.cell);
+    textureStore(new_sheet, id.xy, here);
 }
 
 @compute @workgroup_size(8, 8)

@@ -4,6 +4,7 @@ from skyvale.world.lands.forms import rocks
 from skyvale.world.lands.processes import (
     Bed,
     Beds,
+    Cores,
     Creep,
     Floors,
     Form,
@@ -15,8 +16,9 @@ from skyvale.world.lands.processes import (
 _DEEP = Streams(((16, 31), (200, 29), (700, 20), (1800, 7), (5000, 1.6), (20_000, 0.2)))
 _WINDING = _DEEP._replace(winding=0.26, bends=1100)
 _PLATEAU = Uplift(river_offset=(0, 700), river_slope=0.0012, contrast=0.15)
-_WALLS = Rock(bare=40, joints=85, blocks=0.2, bedding=30, ledges=0.5, gullies=0.12, rubble=0.9)
-_ARID = Creep(26, rills=(0.6, 0.7), hummocks=0.4)
+_WALLS = Rock(bare=47, joints=85, blocks=0.2, bedding=30, ledges=0.5, gullies=0.16, rubble=0.9)
+_ARID = Creep(26, rills=(0.3, 0.6), hummocks=0.4)
+_TALUS = rocks.TALUS._replace(slope=33, depth=24, reach=170, scree=1.3)
 _NO_SNOW = -2200, -2200
 
 FORMS = (
@@ -38,22 +40,25 @@ FORMS = (
             below=1.5,
         ),
         rock=_WALLS,
+        cones=(_TALUS,),
         snow=_NO_SNOW,
     ),
     Form(
         "buttes on a plain",
         (rocks.ORANGE_SANDSTONE, rocks.RED_SANDSTONE),
         _DEEP._replace(uneven=0.15),
-        _PLATEAU._replace(contrast=0.2, size=5000, rim=0.85, basin=6000),
+        _PLATEAU._replace(contrast=0.1, size=5000, rim=0.85, basin=6000),
         _ARID._replace(reach=45),
         Floors(1500, 60),
         Beds(
             (Bed(22, 1), Bed(150, 10), Bed(75, 1.3), Bed(10, 5), Bed(35, 0.8), Bed(20, 0.25)),
-            summits=0.045,
+            summits=0.015,
             above=0.06,
             below=0.06,
         ),
+        Cores(1500, 0.6, 900, 620, rounded=0, lowest=200),
         rock=_WALLS._replace(blocks=0.26, ledges=0.25),
+        cones=(_TALUS,),
         snow=_NO_SNOW,
     ),
     Form(
@@ -70,6 +75,7 @@ FORMS = (
             below=0.9,
         ),
         rock=_WALLS,
+        cones=(_TALUS,),
         snow=_NO_SNOW,
     ),
     Form(
@@ -86,6 +92,7 @@ FORMS = (
             below=0.7,
         ),
         rock=_WALLS,
+        cones=(_TALUS,),
         snow=_NO_SNOW,
     ),
     Form(
@@ -102,6 +109,7 @@ FORMS = (
             below=0.4,
         ),
         rock=_WALLS._replace(joints=170, blocks=0.22, bedding=55, ledges=0.3),
+        cones=(_TALUS,),
         snow=_NO_SNOW,
     ),
     Form(
@@ -109,7 +117,7 @@ FORMS = (
         (rocks.BUFF_SANDSTONE, rocks.DOLOMITE, rocks.MUDSTONE),
         Streams(((16, 38), (70, 30), (250, 12), (900, 3), (3000, 0.7), (20_000, 0.1))),
         _PLATEAU,
-        Creep(9, rills=(1, 1), hummocks=0.3),
+        Creep(13, rills=(0.45, 0.45), hummocks=0.3),
         Floors(1500, 18),
         Beds(
             (Bed(22, 5), Bed(55, 1.2), Bed(9, 4), Bed(45, 1.1), Bed(7, 4)),
@@ -117,7 +125,7 @@ FORMS = (
             above=0.05,
             below=0.7,
         ),
-        rock=_WALLS._replace(bare=30, joints=40, blocks=0.1, bedding=16, gullies=0.22),
+        rock=_WALLS._replace(bare=52, joints=40, blocks=0.1, bedding=16, gullies=0.2),
         snow=_NO_SNOW,
     ),
 )

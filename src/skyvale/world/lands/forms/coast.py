@@ -16,8 +16,8 @@ from skyvale.world.lands.processes import (
 _DOWNS = Streams(((16, 9), (200, 11), (600, 6), (1600, 1.6), (5000, 0.35), (20_000, 0.1)))
 _STEEP = Streams(((16, 20), (150, 20), (500, 11), (1500, 3), (5000, 0.6), (20_000, 0.12)))
 _RANGE = Streams(((16, 33), (150, 31), (600, 20), (1800, 6), (5000, 1.2), (20_000, 0.2)))
-_OFFSHORE = Uplift(river_offset=(1300, 1800), contrast=0.25, size=6000)
-_CLIFFS = Rock(bare=36, joints=55, blocks=0.16, bedding=28, ledges=0.6, gullies=0.05)
+_OFFSHORE = Uplift(river_offset=(800, 1200), contrast=0.25, size=6000)
+_CLIFFS = Rock(bare=36, joints=55, blocks=0.2, bedding=28, ledges=0.6, gullies=0.05)
 
 FORMS = (
     Form(
@@ -46,7 +46,7 @@ FORMS = (
         "mountains over the sea",
         (rocks.GRITSTONE, rocks.BASALT, rocks.RHYOLITE),
         _RANGE,
-        _OFFSHORE._replace(river_offset=(700, 1100)),
+        _OFFSHORE._replace(river_offset=(500, 900)),
         Creep(22, rills=(0.3, 0.8), hummocks=0.8),
         Floors(1200, 50),
         dip=(20, 45),
@@ -61,7 +61,7 @@ FORMS = (
         _OFFSHORE,
         Creep(40),
         Floors(2500, 20),
-        Beds((Bed(60, 1),), summits=0.62, above=0.1),
+        Beds((Bed(60, 0.5),), summits=0.36, above=0.12),
         rock=_CLIFFS._replace(bedding=16),
         shore=Shore(bays=1700, coves=75, cliff=80, bevel=0.04, beach=50, stacks=0.4, sunk=10),
     ),
@@ -80,7 +80,7 @@ FORMS = (
         "high dark cliffs",
         (rocks.FLAGSTONE, rocks.BASALT),
         _STEEP,
-        _OFFSHORE._replace(river_offset=(1900, 2400)),
+        _OFFSHORE._replace(river_offset=(1200, 1600)),
         Creep(70, hummocks=0.8),
         Floors(2000, 30),
         Beds((Bed(150, 1),), summits=0.5, above=0.45),

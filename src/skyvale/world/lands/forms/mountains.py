@@ -1,16 +1,7 @@
 """Ranges, where uplift is so fast that streams leave slopes as steep as the rock can stand."""
 
 from skyvale.world.lands.forms import rocks
-from skyvale.world.lands.processes import (
-    Bed,
-    Beds,
-    Creep,
-    Floors,
-    Form,
-    Rock,
-    Streams,
-    Uplift,
-)
+from skyvale.world.lands.processes import Bed, Beds, Creep, Floors, Form, Rock, Streams, Uplift
 
 _ALPINE = Streams(((16, 44), (120, 40), (500, 31), (1400, 15), (4000, 3.5), (20_000, 0.4)))
 _BROAD = Streams(((16, 40), (200, 36), (900, 27), (2200, 11), (5000, 2.5), (20_000, 0.3)))
@@ -22,9 +13,9 @@ FORMS = (
         "horns and glacial troughs",
         (rocks.GNEISS, rocks.SLATE, rocks.GRANITE),
         _ALPINE,
-        creep=Creep(22, rills=(0.1, 0.9), hummocks=1.2),
+        creep=Creep(22, rills=(0.3, 0.9), hummocks=1.2),
         floors=Floors(600, 330),
-        beds=Beds((Bed(450, 1.15),), summits=0.2, above=1.4, below=0.9),
+        beds=Beds((Bed(450, 1.15),), summits=0.2, above=1.25, below=0.9),
         dip=(20, 40),
         rock=Rock(joints=150, blocks=0.13, bedding=130, ledges=0.35),
         cones=_DEBRIS,
@@ -35,7 +26,7 @@ FORMS = (
         (rocks.DOLOMITE, rocks.LIMESTONE),
         _BROAD,
         Uplift(contrast=0.25, size=6000),
-        Creep(38, rills=(0.1, 0.8), hummocks=1.4),
+        Creep(38, rills=(0.3, 0.8), hummocks=1.4),
         Floors(900, 250),
         Beds(
             (Bed(170, 2.6), Bed(50, 0.9), Bed(260, 3.4), Bed(40, 0.8), Bed(200, 2.8), Bed(220, 1)),
@@ -64,11 +55,11 @@ FORMS = (
         (rocks.LIMESTONE, rocks.MUDSTONE, rocks.DOLOMITE),
         _BROAD,
         Uplift(contrast=0.25, size=7000, folding=4),
-        Creep(35, rills=(0.1, 0.7), hummocks=1),
+        Creep(35, rills=(0.3, 0.7), hummocks=1),
         Floors(800, 380),
-        Beds((Bed(350, 1.25),), summits=0.22, above=1.55, below=0.8),
+        Beds((Bed(350, 1.25),), summits=0.22, above=1.3, below=0.8),
         dip=(12, 28),
-        rock=Rock(bare=35, joints=110, blocks=0.09, bedding=150, ledges=0.85),
+        rock=Rock(bare=35, joints=110, blocks=0.09, bedding=150, ledges=0.75),
         cones=_DEBRIS,
         snow=(250, 550),
     ),
@@ -90,9 +81,9 @@ FORMS = (
         (rocks.GNEISS, rocks.GRANITE, rocks.SLATE),
         _ALPINE._replace(uneven=0.12),
         Uplift(river_offset=(1500, 2600), contrast=0.3, size=12_000, folding=3),
-        Creep(26, rills=(0.1, 1), hummocks=1.2),
+        Creep(26, rills=(0.3, 1), hummocks=1.2),
         Floors(1100, 420),
-        Beds((Bed(400, 0.9),), summits=0.4, above=1.35, below=0.4),
+        Beds((Bed(400, 0.9),), summits=0.4, above=1.2, below=0.4),
         dip=(30, 55),
         rock=Rock(joints=190, blocks=0.15, bedding=160, ledges=0.25),
         cones=_DEBRIS,
