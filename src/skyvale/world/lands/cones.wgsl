@@ -69,7 +69,7 @@ fn heap_cones(@builtin(global_invocation_id) id: vec3u) {
     var here = sheet_at(vec2i(id.xy));
     let p = source_place(xz);
     var top = 0.0;
-    var best = vec4f(vec3f(), NO_APEX);
+    var best = vec4f(0.0, 0.0, 0.0, NO_APEX);
     for (var i = 0; i < 4; i++) {
         let corner = vec2i(i & 1, i >> 1u);
         let apex = source_at(vec2i(floor(p)) + corner).xyz;

@@ -72,6 +72,7 @@ class Beds(NamedTuple):
     summits: float = 0.0  # The share of the inner square that is above the stack.
     above: float = 1.0  # The steepening there: near 0 for a plateau.
     below: float = 1.0
+    buried: float = 0.0  # In places, soil spreads a cliff over this width.
 
 
 class Rock(NamedTuple):

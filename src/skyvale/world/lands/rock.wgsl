@@ -21,6 +21,7 @@ struct Beds {
     count: i32,
     ends: vec2f,  // The bottom and the top of the stack.
     steepening: vec2f,  // Below and above it.
+    buried: f32,
     rounding: f32,  // Metres over which creep rounds the edge of a soft bed.
     rills: vec2f,  // As in `Creep`.
 }
@@ -73,10 +74,11 @@ fn lay_beds(@builtin(global_invocation_id) id: vec3u) {
     let above = soil.x - smooth_min(soil.x, beds.ends.y, rounding);
     var height = below * beds.steepening.x + above * beds.steepening.y;
     var steepening = select(beds.steepening.x, beds.steepening.y, soil.x > beds.ends.y);
+    let buried = beds.buried * smoothstep(-0.25, 0.45, land_noise(xz, 420.0, 18u) + 0.4 * land_noise(xz, 110.0, 19u));
     for (var i = 0; i < beds.count; i++) {
         let bed = beds.each[i];
         let level = soil.x + slope * select(standing.x, standing.y, (i & 2) == 0);
-        let depth = max(bed.y, 2.2 * slope * grid.cell);  // Or the grid would make a saw of it.
+        let depth = max(bed.y, slope * max(2.2 * grid.cell, buried));  // Or the grid would make a saw of it.
         let hard = saturate(0.5 + (level - bed.x) / depth);
         let soft = (smooth_min(soil.x, bed.x + 0.5 * bed.y, rounding) - smooth_min(soil.x, bed.x - 0.5 * bed.y, rounding)) / bed.y;
         height += bed.z * mix(soft, mix(hard, smoothstep(0.0, 1.0, hard), 0.6), bed.w);

@@ -74,7 +74,7 @@ class Square(Sheet):
             self.step(_SOIL, "widen", floors=floors._asdict())
         if cores := self.form.cores:
             self.step(_SOIL, "leave_cores", cores=cores._asdict())
-            self.cut_gullies(0.25 * (1 - cores.rounded), max(0.45 * cores.radius, 5 * self.cell))
+            self.cut_gullies(0.25 - 0.15 * cores.rounded, max(0.45 * cores.radius, 5 * self.cell))
         self.step(_SOIL, "find_slopes")
         return self
 
@@ -182,6 +182,7 @@ def _beds(layout: Layout, top: float) -> dict[str, Any]:
         "count": len(each),
         "ends": (level, top),
         "steepening": (beds.below, beds.above),
+        "buried": beds.buried,
         "rounding": layout.form.creep.reach,
         "rills": layout.form.creep.rills,
     }

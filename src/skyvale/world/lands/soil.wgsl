@@ -80,18 +80,20 @@ fn leave_cores(@builtin(global_invocation_id) id: vec3u) {
     let xz = place_of(vec2i(id.xy));
     var here = sheet_at(vec2i(id.xy));
     let p = xz / cores.spacing;
-    let spurs = 0.3 * land_noise(xz, 0.9 * cores.radius, 5u) + 0.1 * land_noise(xz, 0.35 * cores.radius, 6u);
+    let spurs = 0.45 * land_noise(xz, 0.8 * cores.radius, 5u) + 0.18 * land_noise(xz, 0.3 * cores.radius, 6u);
     var tallest = 0.0;
     for (var i = 0; i < 9; i++) {
         let cell = vec2i(floor(p)) + vec2i(i % 3, i / 3) - 1;
         let random = lattice_random(cell, grid.seed + 8u);
         let offset = (p - vec2f(cell) - random.xy) * cores.spacing;
-        let size = mix(0.5, 1.0, random.z) * f32(random.w < cores.share);
+        let size = mix(0.4, 1.0, random.z) * f32(random.w < cores.share);
         let long = 0.8 * (fract(16.0 * random.xy + 0.03) - 0.5);
         let out = length(offset + 2.0 * long * dot(offset, long)) / cores.radius;
         let inside = max(1.0 - out * (1.0 + spurs) / max(size, 1e-3), 0.0);
-        tallest = max(tallest, size * mix(inside, smoothstep(0.0, 1.0, inside * (2.0 - inside)), cores.rounded));
+        tallest = max(tallest, size * mix(inside, smoothstep(0.0, 1.0, inside), cores.rounded));
     }
+    // Clefts part the larger ones into several summits.
+    tallest *= 0.72 + 0.7 * min(abs(land_noise(xz, 0.9 * cores.radius, 7u)), 0.6);
     here.x += cores.height * tallest * smoothstep(0.3 * cores.lowest, cores.lowest, here.x) * smoothstep(0.7, 1.5, cores.radius / grid.cell);
     textureStore(new_sheet, id.xy, here);
 }

@@ -56,7 +56,7 @@ FORMS = (
             above=0.06,
             below=0.06,
         ),
-        Cores(1500, 0.6, 900, 620, rounded=0, lowest=200),
+        Cores(1400, 0.7, 950, 700, rounded=0, lowest=200),
         rock=_WALLS._replace(blocks=0.26, ledges=0.25),
         cones=(_TALUS,),
         snow=_NO_SNOW,
