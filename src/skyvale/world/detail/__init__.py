@@ -11,9 +11,9 @@ from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import Vector2, checked_argument, integer
 from skyvale.gpu import Gpu
 from skyvale.scene.georeference import Georeference, degrees_of_middle
-from skyvale.scene.terrain import COVER_NAMES, Terrain
+from skyvale.scene.terrain import Terrain
 from skyvale.world.detail.flats import Flats, find_flats
-from skyvale.world.detail.frames import cell_of, frames_for, frames_in_place
+from skyvale.world.detail.frames import cell_of, frames_for
 from skyvale.world.detail.shaping import Samples, shape_frames
 from skyvale.world.hydrology import Measured, watered
 
@@ -57,12 +57,7 @@ def dressed(
     flats = find_flats(terrain.heights, holes, cell) if detail else Flats(terrain.heights)
     if sea_level is None and flats.has_sea:
         sea_level = 0.0
-    # Maps and rings fit only the terrain's own area.
-    has_own = terrain.surroundings or any(getattr(terrain, n) is not None for n in COVER_NAMES)
-    if has_own or not detail:
-        frames = frames_in_place(terrain, detail)
-    else:
-        frames = frames_for(terrain, around or terrain.centre)
+    frames = frames_for(terrain, detail, around or terrain.centre)
     bits = int(np.random.default_rng(seed).integers(1 << 32))
     grids = shape_frames(gpu, Samples(flats.heights, holes, cell, sea_level), frames, bits)
 

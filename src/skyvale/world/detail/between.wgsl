@@ -1,9 +1,12 @@
 // Detail between a terrain's samples, and the finished heights.
 #import "world/detail/beyond.wgsl"
 
-const GULLY_DEPTH = 0.1;
-const ROUGHNESS = vec2f(0.004, 0.035);  // The height of hummocks per metre of length, on level ground and on crags.
-const CRAGS = vec2f(0.45, 1.3);  // The slopes between those.
+// Fitted to a 5 m survey of an alpine valley that was reduced to 30 m. Ground is as rough below
+// its grid as it is just above: a scree stays smooth, and a broken slope breaks further.
+const GULLIES_BY_ROUGHNESS = vec2f(0.012, 1.1);  // Their strength on smooth ground, and its rise.
+const STRONGEST_GULLIES = 0.2;
+const HUMMOCKS_BY_ROUGHNESS = vec2f(0.003, 0.16);  // The same for their height per metre of length.
+const TALLEST_HUMMOCKS = 0.045;
 
 struct Lattice {
     parts: i32,  // Samples from one of the terrain's to the next.
@@ -16,13 +19,25 @@ var<uniform> lattice: Lattice;
 var outer: texture_2d<f32>;
 var finished: texture_storage_2d<r32float, write>;
 
+// On the terrain's own grid: how far samples stand out from their neighbours, per metre to them.
+@compute @workgroup_size(8, 8)
+fn find_roughness(@builtin(global_invocation_id) id: vec3u) {
+    let at = vec2i(id.xy);
+    var total = 0.0;
+    for (var i = 0; i < 4; i++) {
+        total += abs(bulge_of(at + 2 * vec2i(i % 2, i / 2) - 1, 1));
+    }
+    textureStore(new_sheet, at, vec4f(height_of(at), (total + 2.0 * abs(bulge_of(at, 1))) / 6.0, 0.0, 0.0));
+}
+
 @compute @workgroup_size(8, 8)
 fn erode(@builtin(global_invocation_id) id: vec3u) {
     let at = vec2i(id.xy);
     let here = sheet_at(at);
-    let rough = mix(ROUGHNESS.x, ROUGHNESS.y, smoothstep(CRAGS.x, CRAGS.y, length(gradient_of(at, 1))));
-    let hummocks = rough * scale.metres * land_noise(place_of(at), 0.6 * scale.metres, u32(scale.metres));
-    let height = here.x + scale.strength * (GULLY_DEPTH * gullies_at(at, scale.metres) + hummocks);
+    let rough = vec2f(1.0, max(here.y, 0.0));
+    let gullies = min(dot(GULLIES_BY_ROUGHNESS, rough), STRONGEST_GULLIES) * gullies_at(at, scale.metres);
+    let hummocks = min(dot(HUMMOCKS_BY_ROUGHNESS, rough), TALLEST_HUMMOCKS) * land_noise(place_of(at), 0.6 * scale.metres, u32(scale.metres));
+    let height = here.x + gullies + scale.metres * hummocks;
     textureStore(new_sheet, at, vec4f(height, here.yzw));
 }
 

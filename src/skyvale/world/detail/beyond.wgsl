@@ -11,11 +11,12 @@ const BENDS_M = vec3f(17000.0, 5200.0, 1700.0);  // The lengths of the bends,
 const BENDING = vec3f(0.27, 0.2, 0.11);  // and their reach for each metre of that.
 const SWELL = 0.3;  // Far ranges are higher or lower by up to this share.
 const OCEAN_DEPTH_M = 40.0;
-const OFFSHORE_M = 4000.0;  // From an open edge to the last land.
-const GULLY_CELLS = 4.5;  // From one gully to the next.
+const OFFSHORE_M = 2500.0;  // From an open edge to the last land.
 const GULLIES = 0.17;
 const HUMMOCKS = 0.02;  // Their height per metre of length, on a slope of 1.
 const HILLS = 0.2;  // The same, where the pattern has none.
+const LONGEST_HILLS_M = 600.0;  // Shorter ones are gentler.
+const LEAST_KNOWN = 0.1;  // A coarse sample with this share known counts as known, so no step is left.
 
 struct Mirrors {
     open: vec4f,  // 1 for each edge that has only sea beyond it: -x, -z, +x and +z.
@@ -38,43 +39,48 @@ fn bend_at(xz: vec2f, metres: f32, layer: u32) -> vec2f {
     return metres * vec2f(land_noise(xz, metres, layer), land_noise(xz, metres, layer + 1u));
 }
 
+fn past_edges(xz: vec2f) -> vec4f {
+    return max(vec4f(-xz, xz - mirrors.size), vec4f(0.0));
+}
+
 // Gives the height, and 1 where the pattern is too smooth for the grid.
 @compute @workgroup_size(8, 8)
 fn mirror(@builtin(global_invocation_id) id: vec3u) {
     let xz = place_of(vec2i(id.xy));
-    let beyond = max(vec4f(-xz, xz - mirrors.size), vec4f(0.0));
-    let away = length(beyond);
+    let away = length(past_edges(xz));
     // Even at the edge the shortest bends have begun, or it would be a straight crease.
     let reach = BENDING * smoothstep(vec3f(0.0), vec3f(1.0), (away + vec3f(0.0, 1500.0, 1000.0)) / BENDS_M);
     let bent = xz + reach.x * bend_at(xz, BENDS_M.x, 1u) + reach.y * bend_at(xz, BENDS_M.y, 3u) + reach.z * bend_at(xz, BENDS_M.z, 5u);
-    let free = (bent / mirrors.size - 0.5) / mirrors.zoom + 0.5;
-    let held = clamp(free, select(vec2f(-FAR), vec2f(0.0), mirrors.open.xy > vec2f(0.0)), select(vec2f(FAR), vec2f(1.0), mirrors.open.zw > vec2f(0.0)));
-    let found = bilinear_across(pattern, 1.0 - abs(2.0 * fract(0.5 * held) - 1.0));
+    let share = (bent / mirrors.size - 0.5) / mirrors.zoom + 0.5;
+    let found = bilinear_across(pattern, 1.0 - abs(2.0 * fract(0.5 * share) - 1.0));
     let swell = mirrors.heightening * (1.0 + SWELL * ramp(0.0, BENDS_M.y, away) * land_noise(xz, 0.6 * BENDS_M.x, 7u));
-    let offshore = smoothstep(0.0, OFFSHORE_M, length(beyond * mirrors.open));
+    let offshore = smoothstep(0.0, OFFSHORE_M, length(past_edges(bent) * mirrors.open));
     let height = mirrors.base + mix((found.x - mirrors.base) * swell, -OCEAN_DEPTH_M, offshore);
     let is_coarse = mirrors.size.x * mirrors.zoom.x / f32(textureDimensions(pattern).x) > 3.0 * grid.cell;
     textureStore(new_sheet, id.xy, vec4f(height, max(found.y, f32(is_coarse)), 0.0, 0.0));
 }
 
-fn weathering(at: vec2i, metres: f32) -> f32 {
-    let hummocks = metres * min(length(gradient_of(at, 1)), 1.0) * land_noise(place_of(at), 0.8 * metres, u32(metres));
-    return GULLIES * gullies_at(at, metres) + HUMMOCKS * hummocks;
+// Gullies and hummocks `metres` apart. Where the pattern is smooth, hills rise on level ground too.
+fn weathering(at: vec2i, metres: f32, is_smooth: f32) -> f32 {
+    let slope = min(length(gradient_of(at, 1)), 1.0);
+    let hills = is_smooth * HILLS * scale.strength * sqrt(min(metres / LONGEST_HILLS_M, 1.0));
+    let bumps = (hills + HUMMOCKS * slope) * metres * land_noise(place_of(at), 0.9 * metres, u32(metres));
+    return GULLIES * gullies_at(at, metres) + bumps;
 }
 
-// The strength is the terrain's mean slope.
+// In these two the scale's strength is the terrain's mean slope.
 @compute @workgroup_size(8, 8)
 fn weather_smooth_parts(@builtin(global_invocation_id) id: vec3u) {
     let here = sheet_at(vec2i(id.xy));
-    let hills = HILLS * scale.strength * scale.metres * land_noise(place_of(vec2i(id.xy)), scale.metres, u32(scale.metres));
-    let height = here.x + here.y * (hills + weathering(vec2i(id.xy), scale.metres));
+    let height = here.x + here.y * weathering(vec2i(id.xy), scale.metres, 1.0);
     textureStore(new_sheet, id.xy, vec4f(height, here.yzw));
 }
 
 @compute @workgroup_size(8, 8)
 fn weather(@builtin(global_invocation_id) id: vec3u) {
     let at = vec2i(id.xy);
-    textureStore(new_sheet, at, sheet_at(at) + weathering(at, GULLY_CELLS * grid.cell));
+    let here = sheet_at(at);
+    textureStore(new_sheet, at, vec4f(here.x + weathering(at, scale.metres, saturate(here.y)), here.yzw));
 }
 
 fn known_at(at: vec2i) -> f32 {
@@ -96,7 +102,7 @@ fn pull(@builtin(global_invocation_id) id: vec3u) {
         let step = vec2i(i % 3, i / 3) - 1;
         total += source_at(2 * vec2i(id.xy) + step) / f32(4 << u32(dot(step, step)));
     }
-    textureStore(new_sheet, id.xy, total / clamp(total.y, 0.6, 1.0));
+    textureStore(new_sheet, id.xy, total / clamp(total.y, LEAST_KNOWN, 1.0));
 }
 
 // From a source that is half as fine.
@@ -110,5 +116,5 @@ fn push(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(8, 8)
 fn add_lacks(@builtin(global_invocation_id) id: vec3u) {
     let at = vec2i(id.xy);
-    textureStore(new_sheet, at, sheet_at(at) + source_at(at).x);
+    textureStore(new_sheet, at, sheet_at(at) + vec4f(source_at(at).x, 0.0, 0.0, 0.0));
 }

@@ -13,8 +13,8 @@ from skyvale.world.hydrology.level import DRY
 _LEVEL_M = 2e-3  # Resampling leaves this much rounding on level water.
 _SMALLEST_M2, _FEWEST_SAMPLES = 5000.0, 6
 _HIGHER_SHARE = 0.85  # Of a lake's shore; the rest is its outlet or its dam. A terrace has half.
-_SHORE_SLOPE = 0.04  # On average, at least: a dry pan's edge is gentler.
-_SHORE_RISE_M = 1.25  # This much is enough. A hollow in a file of whole metres rises by only 1.
+_SHORE_SLOPE = 0.05  # On average, at least: a dry pan's edge is gentler.
+_SHORE_RISE_M = 3.0  # This is enough, two samples out. A hollow in a file of whole metres has less.
 _LAKE_BED, _SEA_BED = (0.12, 14.0), (0.05, 30.0)  # Their slope, and their greatest depth in metres.
 _UNDER_SHORE_M = 0.02  # So that the outermost level samples are dry.
 
@@ -38,14 +38,14 @@ def find_flats(heights: Array, holes: Array | None, cell: float) -> Flats:
     sizes = np.bincount(labels[inside], minlength=count)
     levels = np.bincount(labels[inside], heights[inside], count) / np.maximum(sizes, 1)
     labels = _all_around(labels, np.maximum)  # The outermost level samples.
-    shore, beside = _shores(labels, heights)
+    shore, beside = _shores(_all_around(labels, np.maximum), heights)
     rises, lengths = beside - levels[shore], np.bincount(shore, minlength=count)
     is_water = sizes >= max(_FEWEST_SAMPLES, _SMALLEST_M2 / cell**2)
     is_water &= np.bincount(shore, rises > -_LEVEL_M, count) > _HIGHER_SHARE * lengths
     is_sea = np.isin(np.arange(count), [*labels[[0, -1]].flat, *labels[:, [0, -1]].flat])
     is_sea &= is_water & (np.abs(levels) < _LEVEL_M)
     is_whole = np.array_equal(rises, np.rint(rises))
-    least_rise = _SHORE_RISE_M if is_whole else min(_SHORE_SLOPE * cell, _SHORE_RISE_M)
+    least_rise = _SHORE_RISE_M if is_whole else min(_SHORE_SLOPE * 2 * cell, _SHORE_RISE_M)
     is_lake = is_water & ~is_sea
     is_lake &= np.bincount(shore, rises, count) > least_rise * lengths
     if not (is_lake | is_sea).any():

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from skyvale.core.settings import Array, Vector2
-from skyvale.scene.terrain import Terrain
+from skyvale.scene.terrain import COVER_NAMES, Terrain
 
 _CELL_M = 5.0  # What the inner grid aims for,
 _COARSEST_CELL_M = 8.0  # and accepts if it then holds the whole terrain.
@@ -17,6 +17,7 @@ _MOST_PARTS = 32
 _INNER_SIDE, _RING_SIDE = 2048, 1024  # Of squares with as many samples as a grid may have.
 _LARGEST_SIDE = 4096  # Of the ring that holds a large terrain. An SRTM tile has 3,601.
 _MARGIN_CELLS = 40  # Of a grid, past the terrain's edge: room to fade into the next.
+_WIDEST_M = 1e7  # Of any terrain.
 _MIDDLE_M, _FAR_M = 4000.0, 32000.0  # How far the rings reach past what they surround, at least.
 
 
@@ -53,29 +54,41 @@ def cell_of(terrain: Terrain) -> float:
     return math.sqrt(math.prod(terrain.size) / math.prod(terrain_cells(terrain).tolist()))
 
 
-def frames_in_place(terrain: Terrain, detail: bool) -> list[Frame]:
-    """The terrain's own area, and two rings if it has none."""
+def frames_for(terrain: Terrain, detail: bool, around: Vector2) -> list[Frame]:
+    """The finest first, and then two rings unless the terrain has its own or spans a planet."""
+    # Maps and rings fit only the terrain's own area.
+    has_own = terrain.surroundings or any(getattr(terrain, n) is not None for n in COVER_NAMES)
+    own = _in_place(terrain, detail)
+    frames = _with_rings(
+        [own] if has_own or not detail else _free(terrain, around), cell_of(terrain)
+    )
+    return (
+        [own]
+        if terrain.surroundings or max(frames[-1].place_on(terrain)[0]) > _WIDEST_M
+        else frames
+    )
+
+
+def _in_place(terrain: Terrain, detail: bool) -> Frame:
     cells, cell = terrain_cells(terrain), cell_of(terrain)
     parts = min(_wanted_parts(cell), _parts_within(cells, _INNER_SIDE)) if detail else 1
-    inner = Frame(np.zeros(2, int), cells, 1, max(parts, 1))
-    return [inner] if terrain.surroundings else _with_rings([inner], cell)
+    return Frame(np.zeros(2, int), cells, 1, max(parts, 1))
 
 
-def frames_for(terrain: Terrain, around: Vector2) -> list[Frame]:
-    """Three, finest first. If the first cannot hold the whole terrain, it lies `around` that x and
-    z, and the second holds it."""
+def _free(terrain: Terrain, around: Vector2) -> list[Frame]:
+    """One that holds the whole terrain, and before it a finer one `around` an x and z if needed."""
     cells, cell = terrain_cells(terrain), cell_of(terrain)
     wanted = _wanted_parts(cell)
     for parts in range(wanted, min(math.ceil(cell / _COARSEST_CELL_M), wanted) - 1, -1):
         whole = _with_margin(cells, 1, parts)
         if _parts_within(whole.cells, _INNER_SIDE) >= parts:
-            return _with_rings([whole], cell)
+            return [whole]
     parts = max(min(_parts_within(cells, _INNER_SIDE), wanted // 2), 1)
     middle = _with_margin(cells, math.ceil(cells.max() / _LARGEST_SIDE), parts)
     window = np.minimum(_INNER_SIDE // wanted, cells)
     at = np.rint((np.subtract(around, terrain.centre) / terrain.size + 0.5) * cells - window / 2)
     inner = Frame(np.clip(at, 0, cells - window).astype(int), window, 1, wanted)
-    return _with_rings([inner, middle], cell)
+    return [inner, middle]
 
 
 def _wanted_parts(cell: float) -> int:

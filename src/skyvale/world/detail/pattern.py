@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,10 +15,16 @@ _HEIGHTENING = 0.6  # Larger hills are gentler: their height grows by this power
 _OPEN_SHARE = 0.6  # An edge with more sea along it looks out to the ocean.
 
 
+class Pattern(NamedTuple):
+    """`pattern` and `mirrors` of beyond.wgsl, and the mean slope of the known ground."""
+
+    bindings: dict[str, Any]
+    slope: float
+
+
 def pattern_of(
     gpu: Gpu, heights: Array, holes: Array | None, cell: float, sea_level: float | None
-) -> tuple[dict[str, Any], float]:
-    """`pattern` and `mirrors` of beyond.wgsl, and the mean slope of the known ground."""
+) -> Pattern:
     taken = np.ix_(
         *(np.rint(np.linspace(0, n - 1, min(n, _MOST_SAMPLES))).astype(int) for n in heights.shape)
     )
@@ -41,4 +47,4 @@ def pattern_of(
             "base": np.quantile(small, 0.1) if sea_level is None else sea_level,
         },
     }
-    return bindings, slope
+    return Pattern(bindings, slope)

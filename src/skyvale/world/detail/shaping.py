@@ -14,14 +14,14 @@ import numpy as np
 from skyvale.core.settings import Array
 from skyvale.gpu import Commands, Gpu, Texture, uniform_of
 from skyvale.world.detail.frames import Frame
-from skyvale.world.detail.pattern import pattern_of
+from skyvale.world.detail.pattern import Pattern, pattern_of
 from skyvale.world.grid import recording
 from skyvale.world.sheet import Sheet
 
 _BEYOND, _BETWEEN = "world/detail/beyond.wgsl", "world/detail/between.wgsl"
 _UNKNOWN = -1e9
 _FAR_HALVINGS = 6  # The outermost grid bends to the terrain over about 2⁶ of its cells.
-_SMOOTH_PART_GULLIES = 17.0, 8.5, 4.5  # Their spacings, in that grid's cells.
+_GULLY_CELLS = 17.0, 8.5, 4.5  # Between gullies on that grid. Each finer one adds the last.
 _MOST_SAMPLES = 5e6  # Of a sheet, which takes 32 bytes for each.
 _RIM_SAMPLES = 36
 _LONGEST_GULLIES, _SHORTEST_GULLIES = 2.2, 3.5  # In the terrain's cells, and in the finer grid's.
@@ -38,10 +38,10 @@ class Samples(NamedTuple):
 
 def shape_frames(gpu: Gpu, samples: Samples, frames: list[Frame], seed: int) -> list[Array]:
     with recording(gpu) as commands:
-        reads, parent, outer = [], None, None
+        pattern, reads, parent, outer = pattern_of(gpu, *samples), [], None, None
         for frame in reversed(frames):
             level = _Level(commands, samples, frame, seed)
-            parent = level.grow(parent)
+            parent = level.grow(parent, pattern)
             outer = level.finish(level.erode(parent) if frame.parts > 1 else parent, outer)
             reads.append(commands.read_texture(outer.heights))
             commands.submit()
@@ -61,7 +61,7 @@ class _Level:
         known = _known(samples, frame)
         self.known = Texture(commands.gpu, known.shape[::-1], "r32float").write(known)
 
-    def grow(self, parent: Sheet | None) -> Sheet:
+    def grow(self, parent: Sheet | None, pattern: Pattern) -> Sheet:
         """The land at the terrain's own spacing, or at twice that if it is very large."""
         cells = self.frame.cells // self.frame.stride
         stride = 1 if cells.prod() < _MOST_SAMPLES else 2
@@ -69,13 +69,16 @@ class _Level:
         def sheet_at(stride: int) -> Sheet:
             return self._sheet(stride * self.cell, -(-cells // stride) + 1)
 
+        def weather(land: Sheet, entry: str, cells: float) -> None:
+            land.step(
+                _BEYOND, entry, scale={"metres": cells * land.cell, "strength": pattern.slope}
+            )
+
         if parent is None:
             land = sheet_at(stride)
-            pattern, slope = pattern_of(self.commands.gpu, *self.samples)
-            land.step(_BEYOND, "mirror", **pattern)
-            for gully_cells in _SMOOTH_PART_GULLIES:
-                scale = {"metres": gully_cells * land.cell, "strength": slope}
-                land.step(_BEYOND, "weather_smooth_parts", scale=scale)
+            land.step(_BEYOND, "mirror", **pattern.bindings)
+            for gully_cells in _GULLY_CELLS:
+                weather(land, "weather_smooth_parts", gully_cells)
             self._join_known(land, stride, _FAR_HALVINGS)
             return land
         land, octaves = parent, round(math.log2(parent.cell / (stride * self.cell)))
@@ -83,7 +86,7 @@ class _Level:
             coarser, land = land, sheet_at(stride << octave)
             land.refine(coarser)
             if octaves > 0:
-                land.step(_BEYOND, "weather")
+                weather(land, "weather", _GULLY_CELLS[-1])
         self._join_known(land, stride, max(octaves, 0) + 2)
         return land
 
@@ -101,6 +104,7 @@ class _Level:
     def erode(self, coarse: Sheet) -> Sheet:
         """A finer sheet with gullies, which passes through the samples of `coarse`."""
         fine = self._sheet(self.cell / self.frame.parts, self.frame.sides)
+        coarse.step(_BETWEEN, "find_roughness")
         fine.refine(coarse)
         metres = _LONGEST_GULLIES * self.cell
         while metres >= _SHORTEST_GULLIES * fine.cell:

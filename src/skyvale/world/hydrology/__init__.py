@@ -38,7 +38,7 @@ def watered(
 ) -> Terrain:
     """A copy of the terrain and its rings with `water`, river beds, and gravel and wetness by them.
 
-    `rain` is from 0, which leaves dry washes and no `water`, to 1. With `keep_samples`, the
+    `rain` is from 0, which leaves dry washes and no new water, to 1. With `keep_samples`, the
     terrain's own samples or those of a coarser grid keep their heights, and get no new lakes.
     """
     measured = Measured(terrain) if keep_samples is True else keep_samples or None
@@ -59,9 +59,8 @@ def watered(
         lakes = np.where(cells.is_lake, DRY, drainage.lakes)
         finishers = []
         for index, level in enumerate(levels):
-            numbers = cells.map_of(index)
-            waters = np.stack([_with_shores(lakes[numbers]), tables[numbers]], axis=-1)
-            waters[..., 1][numbers == 0] = np.pad(waters[1:-1, 1:-1, 1], 1, "edge")[numbers == 0]
+            shown = np.append(lakes, DRY)[cells.grids[index]]
+            waters = np.stack([_with_shores(shown), tables[cells.map_of(index)]], axis=-1)
             finishers.append(cut_beds(commands, level, rivers, waters, rain))
         commands.submit()
     with ThreadPoolExecutor() as pool:  # The time goes on copies, which run side by side.
@@ -79,7 +78,9 @@ def _water_tables(
     np.maximum.at(levels, sources, surfaces)
     levels = np.where(drainage.lakes > DRY, drainage.lakes, levels)
     ends = ends_of(stopping_at(drainage.down, levels > DRY))
-    return np.where(levels > DRY, levels, cells.heights - _FAR_ABOVE_M)[ends]
+    tables = np.where(levels > DRY, levels, cells.heights - _FAR_ABOVE_M)[ends]
+    tables[0] = tables[1:].min()
+    return tables
 
 
 def _with_shores(lakes: Array) -> Array:

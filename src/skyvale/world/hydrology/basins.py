@@ -14,10 +14,12 @@ import numpy as np
 from skyvale.core.settings import Array
 from skyvale.world.hydrology.cells import Cells
 from skyvale.world.hydrology.downstream import ends_of, most_below, stopping_at, total_above
-from skyvale.world.hydrology.level import DRY, is_within
+from skyvale.world.hydrology.level import DRY
 
 _DEEPEST_M = 30.0  # A deeper hollow never overflows: its rivers end in its lake.
 _DEEPEST_DRY_M = 2.5  # The same without rain, so that no wash cuts through a dune.
+_DEEPEST_MEASURED_M, _BRIM_PER_WALL = 4.0, 2.0  # And so much more for each metre of its walls.
+_POND_CELLS = 25  # Where a river ends on measured ground, which has no lakes but its own.
 _OUTLET_M = 0.6  # A lake's outflow has worn its sill down by this much.
 _LAKE_M2_PER_CELL_M = 7e4  # The largest lake in full rain: 2.2 km² among cells of 32 m.
 _LAKE_SHARE = 0.2  # Of its catchment, at most: a larger lake would evaporate faster than it fills.
@@ -55,8 +57,7 @@ def drain(
     numbers = np.zeros(len(down), np.intp)  # The sea and the edge are basin 0.
     numbers[pits] = 1 + np.arange(len(pits))
     basins = numbers[ends_of(down)]
-    floors = np.append(DRY, cells.heights[pits])
-    tree = _join(cells, basins, floors + (_DEEPEST_M if rain else _DEEPEST_DRY_M))
+    tree = _join(cells, basins, np.append(DRY, _brims(cells, pits, rain)))
     _reverse(down, tree.leaves[tree.leaves > 0], tree.enters[tree.leaves > 0])
     _capture(cells, down, total_above(cells.sides**2, down), heads)
     catchments = total_above(cells.sides**2, down)
@@ -64,6 +65,21 @@ def drain(
     if rain:
         lakes = np.maximum(lakes, _fill(cells, basins, tree, catchments, heads, rain, sea_level))
     return Drainage(down, catchments, lakes)
+
+
+def _brims(cells: Cells, pits: Array, rain: float) -> Array:
+    """How high water may rise over each pit to find a way out."""
+    floors, deepest = (
+        cells.heights[pits],
+        np.full(len(pits), _DEEPEST_M if rain else _DEEPEST_DRY_M),
+    )
+    # In a measured gorge a pit is the grid's error, and on a measured plain it is real.
+    real = np.flatnonzero(cells.levels[0].is_measured(cells.places[pits]))
+    walls = cells.heights[cells.around(pits[real])].max(axis=1) - floors[real]
+    deepest[real] = np.minimum(
+        _DEEPEST_MEASURED_M + _BRIM_PER_WALL * np.maximum(walls, 0), _DEEPEST_M
+    )
+    return np.asarray(floors + deepest)
 
 
 def _join(cells: Cells, basins: Array, brims: Array) -> _Tree:
@@ -132,8 +148,9 @@ def _fill(
     areas -= np.append(0.0, areas)[np.searchsorted(hollow, hollow)]  # Under each cell's height.
     largest = _LAKE_SHARE * _most(catchments[sunk], hollow, len(spills))[hollow]
     largest = rain * np.minimum(largest, _LAKE_M2_PER_CELL_M * cells.sides[sunk])
-    # A measured place has the lakes that were measured, and no others.
-    stays_dry = (areas > largest) | is_within(cells.levels[0].measured, cells.places[sunk])
+    is_closed, is_measured = tree.leaves == 0, cells.levels[0].is_measured(cells.places[sunk])
+    ponds = _POND_CELLS * cells.sides[sunk] ** 2 * is_closed[hollow]
+    stays_dry = areas > np.where(is_measured, ponds, largest)
     cuts = _most((spills[hollow] - cells.heights[sunk]) * stays_dry, hollow, len(spills))
     levels, lakes = _levels_behind(tree.passes - np.maximum(cuts[hollows], _OUTLET_M), tree)
 
@@ -142,11 +159,11 @@ def _fill(
     deepest = _most(depths, lake, len(levels))
     is_fit = (np.bincount(lake, None, len(levels)) >= _FEWEST_LAKE_CELLS) & (levels > sea_level)
     is_fit &= deepest >= _SHALLOWEST_LAKE_M
+    is_fit[lake[cells.levels[0].is_measured(cells.places[wet])]] = False
     sizes = np.bincount(lake, np.sqrt(depths), len(levels)) * is_fit
     is_kept = np.zeros(len(levels), bool)
     is_kept[np.argsort(-sizes, kind="stable")[: round(rain * _MOST_LAKES)]] = True
     has_river = _most(catchments[wet] / heads[wet], lake, len(levels)) >= 1
-    is_closed = tree.leaves == 0
     is_kept = is_kept & is_fit | has_river & (is_closed | (deepest > _DEEPEST_BREACH_M))
     found = np.full(len(basins), DRY)
     found[wet] = np.where(is_kept[lake], levels[basins[wet]], DRY)

@@ -17,9 +17,6 @@ from skyvale.world.hydrology.rivers import Rivers
 _BEDS = "world/hydrology/beds.wgsl"
 _TILE, _ROW = count_of(_BEDS, "TILE"), count_of(_BEDS, "ROW")
 _MAP_SIDE = 1024  # Of gravel and wetness, at most, unless the terrain's own maps are finer.
-_BAR_WIDTHS = 1.1  # The gravel inside a full bend, in the river's widths.
-_MARGIN_M = 14.0  # The least ground that a river shapes beside its bars,
-_MARGIN_PER_CUT = 2.2  # and more for each metre that it has cut down.
 
 
 def cut_beds(
@@ -30,7 +27,7 @@ def cut_beds(
     `waters` are as in beds.wgsl.
     """
     gpu, terrain = commands.gpu, level.terrain
-    reaches = _reaches(rivers, level.spacing)
+    reaches = _reaches(rivers)
     listed, tiles = _lists(reaches, level)
     sides = terrain.heights.shape[::-1]
     given = [grid.shape[::-1] for grid in (terrain.scree, terrain.wetness) if grid is not None]
@@ -54,7 +51,7 @@ def cut_beds(
     join = gpu.kernel(_BEDS, "join_covers")
     commands.dispatch(join, map_sides, shared, river_covers=river_covers, new_covers=covers)
     new_ground, new_covers = commands.read_texture(heights), commands.read_texture(covers)
-    new_water = commands.read_texture(water) if rain else None
+    new_water = commands.read_texture(water) if rain or level.has_lakes else None
 
     def finished() -> Terrain:
         return terrain.replace(
@@ -67,11 +64,10 @@ def cut_beds(
     return finished
 
 
-def _reaches(rivers: Rivers, spacing: float) -> Array:
+def _reaches(rivers: Rivers) -> Array:
     """Rows of `Reach`."""
-    bars = _BAR_WIDTHS * rivers.widths
-    margins = bars + max(_MARGIN_M, 3.5 * spacing) + _MARGIN_PER_CUT * rivers.cuts
-    values = rivers.surfaces, rivers.widths / 2, rivers.depths, rivers.bends, margins, bars
+    water = rivers.surfaces, rivers.widths / 2
+    values = *water, rivers.depths, rivers.bends, rivers.margins, rivers.bars
     pairs = [end for each in values for end in (each, each[rivers.down])]
     rows = np.column_stack([rivers.places, rivers.places[rivers.down], *pairs])
     return np.asarray(rows[rivers.down != np.arange(len(rows))], np.float32)

@@ -33,9 +33,13 @@ var new_ground: texture_storage_2d<r32float, write>;
 var new_water: texture_storage_2d<r32float, write>;
 var new_covers: texture_storage_2d<rgba8unorm, write>;
 
-const RAGGED_M = 23.0;  // Between the bays and points of a bank.
+const RAGGED_M = vec2f(23.0, 90.0);  // Between the bays of a bank, on a brook and on a wide river.
 const BAR_SLOPE = 0.05;
 const BANK_SLOPES = vec2f(0.22, 0.8);  // Inside and outside a bend.
+// Per metre. On measured ground a wide cut would leave its samples standing out.
+const BANK_STEEPENING = vec2f(0.02, 0.5);
+const KNOLL_SLOPE = 2.5;  // Round a measured sample.
+const DIMPLE_SLOPE = 0.05;  // Where those are close, the ground between them moves no more steeply.
 const LEVEE_SLOPE = 0.25;  // Ground beside a river is raised to hold it, at this slope,
 const LEVEE_M = 0.3;  // up to this height.
 const FREEBOARD_M = 1.0;  // Far from water, its level is at least this far under the ground.
@@ -98,13 +102,14 @@ fn bar_width(river: River, ragged: f32) -> f32 {
 }
 
 // The ground with the river's channel, bars and banks in it.
-fn carved(old: f32, river: River, ragged: f32, is_flooded: bool) -> f32 {
+fn carved(old: f32, river: River, ragged: f32, is_flooded: bool, is_measured: bool) -> f32 {
     let across = max(1.0 + river.outside / river.half_width, 0.0);
     let bed = river.depth * (square(across) - 1.0) * (1.0 - 0.35 * river.inside);
     let bar = bar_width(river, ragged);
     let steepness = mix(BANK_SLOPES.x, BANK_SLOPES.y, saturate(0.35 - 0.65 * river.inside + 0.3 * ragged));
     let up_bank = max(river.outside - bar, 0.0);
-    let bank = BAR_SLOPE * min(river.outside, bar) + steepness * up_bank * (1.0 + 0.02 * up_bank);
+    let steepening = select(BANK_STEEPENING.x, BANK_STEEPENING.y, is_measured);
+    let bank = BAR_SLOPE * min(river.outside, bar) + up_bank * steepness * (1.0 + steepening * up_bank);
     let highest = river.surface + select(bank, bed, river.outside < 0.0);
     let lowest = min(river.surface + min(LEVEE_SLOPE * river.outside, LEVEE_M), highest);
     let raised = select(max(old, lowest), old, is_flooded || river.outside < 0.0);
@@ -112,13 +117,16 @@ fn carved(old: f32, river: River, ragged: f32, is_flooded: bool) -> f32 {
     return mix(old, smooth_min(raised, highest, brow), river.hold);
 }
 
-// 0 at a measured sample, and 1 where the ground is free to move.
+// Metres by which the ground may move: none at a measured sample, which so stays on a knoll.
+// It is FAR on ground that was not measured.
 fn freedom(xz: vec2f) -> f32 {
     let cell = (level.measured.zw - level.measured.xy) / level.measured_cells;
     let nearest = clamp(round((xz - level.measured.xy) / cell), vec2f(0.0), level.measured_cells);
-    let samples_off = length((xz - level.measured.xy - nearest * cell) / spacing());
+    let off = xz - level.measured.xy - nearest * cell;
     let is_hole = textureLoad(unmeasured, min(vec2u(nearest), textureDimensions(unmeasured) - 1u), 0).x;
-    return max(smoothstep(0.25, 0.9, samples_off), is_hole);
+    let is_free = is_hole > 0.0 || !is_within(level.measured + vec4f(-cell, cell) / 2.0, xz);
+    let most = select(DIMPLE_SLOPE * spacing().x, 0.5 * FAR, cell.x > (f32(ROOMY) - 0.5) * spacing().x);
+    return select(min(KNOLL_SLOPE * length(off), most) * f32(length(off / spacing()) > 0.25), FAR, is_free);
 }
 
 // The level of the lake that was found in a sample's cell or next to it.
@@ -154,15 +162,16 @@ fn cut_beds(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) l
     let xz = sample_place(at);
     let old = textureLoad(ground, at, 0).x;
     let river = river_at(xz, tile.z, tile.w);
-    let ragged = gradient_noise(xz / RAGGED_M, level.seed);
+    let ragged = mix(gradient_noise(xz / RAGGED_M.x, level.seed), gradient_noise(xz / RAGGED_M.y, level.seed), ramp(3.0, 18.0, min(river.half_width, 15.0)));
     let lake = max(found_lake(at), known_lake_at(xz));
     let floor = shelved(old, at);
-    let cut = carved(floor, river, ragged, old < max(lake, level.sea_level));
-    let height = floor + (cut - floor) * freedom(xz);
+    let free = freedom(xz);
+    let cut = carved(floor, river, ragged, old < max(lake, level.sea_level), free < FAR);
+    let height = floor + clamp(cut - floor, -free, free);
 
     // Only the samples next to a river's water or a lake's may lie as low as its level.
     let cell = length(spacing());
-    let is_river = river.outside < select(cell, 0.0, old < level.sea_level);
+    let is_river = climate.rain > 0.0 && river.outside < select(cell, 0.0, old < level.sea_level);
     let freeboard = FREEBOARD_M * mix(1.0, 0.05, river.hold) * f32(lake <= DRY);
     let dry = min(select(mix(drains_to(xz), river.surface, river.hold), lake, lake > DRY), height - freeboard);
     let water = select(select(dry, river.surface, is_river), lake, old < lake);

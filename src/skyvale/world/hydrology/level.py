@@ -50,14 +50,17 @@ class Level:
         self.cells = np.clip(np.rint(np.divide(own.size, cell)), 1, gaps).astype(int)
         self.cell = np.divide(own.size, self.cells)
         self.measured = bounds_of(measured.terrain, terrain) if measured else _NOWHERE
+        measured_cells = gaps_of(measured.terrain) if measured else np.ones(2)
+        self.measured_cell = (self.measured[2:] - self.measured[:2]) / measured_cells
         holes, lakes = (measured.terrain.holes, measured.lakes) if measured else (None, None)
+        self._holes, self.has_lakes = holes, lakes is not None
         self.bindings: dict[str, Any] = {
             "level": uniform_of(
                 "world/hydrology/level.wgsl:Level",
                 bounds=self.bounds,
                 hidden=bounds_of(levels[index - 1], terrain) if index else _NOWHERE,
                 measured=self.measured,
-                measured_cells=gaps_of(measured.terrain) if measured else (1, 1),
+                measured_cells=measured_cells,
                 cells=self.cells,
                 sea_level=sea_level,
                 seed=seed,
@@ -70,6 +73,15 @@ class Level:
                 gpu, np.full((1, 1), DRY, np.float32) if lakes is None else lakes, "r32float"
             ),
         }
+
+    def is_measured(self, places: Array) -> Array:
+        """Whether the nearest sample of the measured grid is there, and no hole."""
+        inside = is_within(self.measured, places)
+        if self._holes is not None:
+            steps = (places[inside] - self.measured[:2]) / self.measured_cell
+            column, row = np.rint(steps).astype(np.intp).T
+            inside[inside] = ~self._holes[row, column]
+        return inside
 
 
 def bounds_of(level: Terrain, terrain: Terrain) -> Array:

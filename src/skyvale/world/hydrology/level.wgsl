@@ -2,6 +2,7 @@
 #import "gpu/library/math.wgsl"
 
 const DRY = -1e9;  // The level of water where there is none.
+const ROOMY = 4u;  // With this many samples to each measured one, a bed fits between those.
 
 struct Level {
     bounds: vec4f,  // The least x and z, then the greatest.

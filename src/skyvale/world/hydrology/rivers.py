@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from skyvale.core.settings import Array
+from skyvale.gpu.wgsl import count_of
+from skyvale.world.hydrology import courses
 from skyvale.world.hydrology.basins import Drainage
 from skyvale.world.hydrology.cells import Cells
 from skyvale.world.hydrology.downstream import (
-    ends_of,
     least_above,
     most_below,
-    stopping_at,
     total_below,
 )
-
-Ground = Callable[[Array], Array]  # From places to heights.
+from skyvale.world.hydrology.level import DRY
+from skyvale.world.hydrology.lines import Lines
 
 # Bankfull width and depth in metres, as powers of the catchment in km² (Leopold and Maddock 1953).
 _WIDTH, _WIDTH_POWER = 3.6, 0.42
@@ -31,11 +30,18 @@ _NARROWEST_SAMPLES = 1.5  # A narrower bed would break up between the samples of
 _MOST_WIDENED = 4.0  # A stream is left out where its grid would widen it by more.
 _SHORTEST = 1.35  # A stream whose catchment grows by less before it ends is a stub.
 _HALVINGS = 2  # Of the steps between cells.
-_MEANDER_WIDTHS = 13.0  # A wavelength is 10 to 14 widths (Leopold and Wolman 1960).
-_MEANDER_SWING = 0.24  # To each side, in wavelengths.
-_MEANDER_SLOPE = 0.03  # A river this steep swings half as far.
-_BANK_CLIMB_M = 1.5  # A bend reaches no further into the valley's side than this above its floor.
-_TOUCH_POINTS = 20  # A tributary and its river are compared this far from their junction.
+_FREEBOARD, _MEASURED_FREEBOARD = 0.6, 0.25  # From the water up to its banks, in its depths.
+_BAR_WIDTHS, _MEASURED_BARS = 1.1, 0.3  # Of gravel inside a full bend, and the share on real land.
+_MARGIN_M = 14.0  # The least ground that a river shapes beside its bars,
+_MARGIN_PER_CUT = 2.2  # and more for each metre that it has cut down.
+# A river cuts its bed between measured samples that leave room. Closer ones it flows over.
+_ROOMY = count_of("world/hydrology/level.wgsl", "ROOMY")
+_TIGHT_SEARCHES = 3  # For the very bottom of the valley.
+_FILM_M = 0.2
+_DAMMING_M, _DAMMING_SLOPE = (
+    0.6,
+    0.08,
+)  # The most that it rises for that, and more on a coarse grid.
 _LEAST_SLOPE = 3e-4
 _CUT_EASES = 0.12  # Metres per metre, by which a cut grows shallower upstream.
 _UNDER_SEA_M = 0.05  # A mouth dips under the sea, so that one surface is on top.
@@ -44,8 +50,7 @@ _UNDER_SEA_M = 0.05  # A mouth dips under the sea, so that one surface is on top
 class Rivers(NamedTuple):
     """Points, each with the next one `down`.
 
-    `bends` are 1 in a full turn towards (-z, x) of the flow, and `cuts` are the metres by which
-    the water lies under the old ground.
+    `bends` are 1 in a full turn towards (-z, x) of the flow. The last two are as in beds.wgsl.
     """
 
     down: Array
@@ -54,28 +59,8 @@ class Rivers(NamedTuple):
     widths: Array
     depths: Array
     bends: Array
-    cuts: Array
-
-
-class _Lines(NamedTuple):
-    """`up` is the point before on the larger river, and `cells` are those that points came from."""
-
-    down: Array
-    up: Array
-    cells: Array
-
-    def eased(self, values: Array, rounds: int) -> Array:
-        """Smoothed along each river. Heads and mouths stay, and no tributary pulls on its river."""
-        own = np.arange(len(self.down))
-        is_end = (self.down == own) | (self.up == own)
-        up, down = stopping_at(self.up, is_end), stopping_at(self.down, is_end)
-        for _ in range(rounds):
-            values = 0.5 * values + 0.25 * (values.take(up, 0) + values.take(down, 0))
-        return values
-
-    def stem_ends(self) -> Array:
-        """The last point of each point's river, before it joins a larger one."""
-        return ends_of(stopping_at(self.down, self.up[self.down] != np.arange(len(self.down))))
+    margins: Array
+    bars: Array
 
 
 def head_catchments(cells: Cells, rain: float) -> Array:
@@ -88,17 +73,17 @@ def trace(
     cells: Cells,
     drainage: Drainage,
     heads: Array,
-    ground: Ground,
+    ground: courses.Ground,
     rain: float,
     sea_level: float,
     random: np.random.Generator,
 ) -> tuple[Rivers, Array]:
     """The rivers, and the cell that each of their points came from."""
-    lines = _lines_through(drainage, np.flatnonzero(_has_river(drainage, heads)))
+    lines = Lines.through(drainage, np.flatnonzero(_has_river(drainage, heads)))
     places = lines.eased(cells.outflows(lines.cells), 1)
     for _ in range(_HALVINGS):
-        lines, places = _halved(lines, places)
-        places = lines.eased(places, 2)
+        lines, places = lines.halved(places)
+        places = courses.in_the_lowest_ground(lines, lines.eased(places, 1), ground)
     km2 = lines.eased(drainage.catchments[lines.cells], 4) * 1e-6 * max(rain, _LEAST_FLOW)
     spacings = lines.eased(cells.spacings[lines.cells], 12)
     widths = np.maximum(_WIDTH * km2**_WIDTH_POWER, _NARROWEST_SAMPLES * spacings)
@@ -107,21 +92,46 @@ def trace(
     lakes = np.maximum(drainage.lakes, drainage.lakes[drainage.down])[lines.cells]
     lakes = np.maximum(lakes, lakes[lines.up])
     stills = np.maximum(lakes, sea_level - _UNDER_SEA_M)
-    places, swell = _meandering(lines, places, widths, ground, stills, random)
+    places, swell = courses.meandering(lines, places, widths, ground, stills, random)
     widths = np.maximum(widths * swell, _NARROWEST_SAMPLES * spacings)
     radii = 0.5 * widths + spacings  # To the top of a bank.
-    lines, places = _joined_at_first_touch(lines, places, radii)
-    across = _across(lines, places)
+    level = cells.levels[0]
+    is_tight = level.measured_cell.min() < (_ROOMY - 0.5) * cells.spacings[cells.at(places)]
+    is_tight &= level.is_measured(places)
+    for _ in range(_TIGHT_SEARCHES * is_tight.any()):
+        places[is_tight] = courses.in_the_lowest_ground(lines, places, ground)[is_tight]
+    places = np.where(is_tight[:, None], places, courses.round_samples(lines, places, radii, level))
+    lines, places = courses.joined_at_first_touch(lines, places, radii)
+
+    across, is_measured = lines.across(places), level.is_measured(places)
     to_bank = across * radii[:, None]
     middle, left, right = ground(np.stack([places, places - to_bank, places + to_bank]))
-    brims = np.minimum(np.minimum(left, right) - 0.6 * depths, middle + 0.5 * depths)
-    surfaces = _falling(lines, places, radii, brims, most_below(stills, lines.down))
+    freeboards = np.where(is_measured, _MEASURED_FREEBOARD, _FREEBOARD) * depths
+    brims = np.minimum(np.minimum(left, right) - freeboards, middle + 0.5 * depths)
+    sills = np.where(is_tight, _sills(lines, places, brims, spacings, ground), DRY)
+    bases = most_below(np.maximum(stills, sills), lines.down)
+    surfaces = _falling(lines, places, radii, brims, bases)
 
     turns = np.sum(across * (places[lines.down] + places[lines.up] - 2 * places), axis=1)
-    curvatures = lines.eased(turns / np.maximum(_steps(lines, places), spacings) ** 2, 3)
+    curvatures = lines.eased(turns / np.maximum(lines.steps(places), spacings) ** 2, 3)
     bends = np.clip(3 * widths * curvatures, -1, 1)  # Few bends are tighter than three widths.
-    cuts = np.maximum(np.maximum(left, right) - surfaces, 0.0)
-    return Rivers(lines.down, places, surfaces, widths, depths, bends, cuts), lines.cells
+    bars = _BAR_WIDTHS * widths * np.where(is_measured, _MEASURED_BARS, 1.0)
+    cuts = np.maximum(np.maximum(left, right) - surfaces, 0.0) * ~is_measured
+    margins = np.maximum(3.5 * spacings, _MARGIN_M * ~is_measured) + _MARGIN_PER_CUT * cuts
+    margins += bars
+    rivers = Rivers(lines.down, places, surfaces, widths, depths, bends, margins, bars)
+    return rivers, lines.cells
+
+
+def _sills(
+    lines: Lines, places: Array, brims: Array, spacings: Array, ground: courses.Ground
+) -> Array:
+    """The surface with which a river flows over the ground to its next point, if that is not so
+    high that it would spill from the valley behind. Else it passes under, as at a road's culvert.
+    """
+    along = places + np.linspace(0, 1, 5)[:, None, None] * (places[lines.down] - places)
+    highest = least_above(brims, lines.down) + _DAMMING_M + _DAMMING_SLOPE * spacings
+    return np.asarray(np.minimum(ground(along).max(axis=0) + _FILM_M, highest))
 
 
 def _has_river(drainage: Drainage, heads: Array) -> Array:
@@ -132,7 +142,7 @@ def _has_river(drainage: Drainage, heads: Array) -> Array:
         has_river[flowing] = True
         flowing = drainage.down[flowing]
         flowing = flowing[~has_river[flowing]]
-    lines = _lines_through(drainage, np.flatnonzero(has_river))
+    lines = Lines.through(drainage, np.flatnonzero(has_river))
     stems = lines.stem_ends()
     fullest = np.zeros(len(stems))
     np.maximum.at(fullest, stems, fullness[lines.cells])
@@ -140,110 +150,9 @@ def _has_river(drainage: Drainage, heads: Array) -> Array:
     return has_river
 
 
-def _lines_through(drainage: Drainage, cells: Array) -> _Lines:
-    down = np.searchsorted(cells, drainage.down[cells])
-    inflows = np.flatnonzero(down != np.arange(len(down)))
-    inflows = inflows[np.argsort(-drainage.catchments[cells[inflows]], kind="stable")]
-    fed, largest = np.unique(down[inflows], return_index=True)
-    up = np.arange(len(down))
-    up[fed] = inflows[largest]
-    return _Lines(down, up, cells)
-
-
-def _halved(lines: _Lines, places: Array) -> tuple[_Lines, Array]:
-    """With a new point in the middle of every step."""
-    own = np.arange(len(places))
-    starts = np.flatnonzero(lines.down != own)
-    after = own.copy()
-    after[starts] = len(own) + np.arange(len(starts))
-    up = np.where(lines.up == own, own, after[lines.up])
-    halved = _Lines(
-        np.append(after, lines.down[starts]),
-        np.append(up, starts),
-        np.append(lines.cells, lines.cells[starts]),
-    )
-    return halved, np.concatenate([places, 0.5 * (places[starts] + places[lines.down[starts]])])
-
-
-def _steps(lines: _Lines, places: Array) -> Array:
-    return np.asarray(np.hypot(*(places[lines.down] - places).T))
-
-
-def _across(lines: _Lines, places: Array) -> Array:
-    """Unit vectors at a right angle to the flow."""
-    x, z = (places[lines.down] - places[lines.up]).T
-    return np.asarray(np.column_stack([-z, x]) / np.maximum(np.hypot(x, z), 1e-9)[:, None])
-
-
-def _meandering(
-    lines: _Lines,
-    places: Array,
-    widths: Array,
-    ground: Ground,
-    stills: Array,
-    random: np.random.Generator,
-) -> tuple[Array, Array]:
-    """The places swung from side to side as far as the valley allows, and a factor on the width."""
-    stems, steps = lines.stem_ends(), _steps(lines, places)
-    mouths, wavelengths = lines.down[stems], _MEANDER_WIDTHS * widths
-    waves = total_below(steps / wavelengths, lines.down)
-    waves -= waves[mouths]
-    knots = random.uniform(-1, 1, 4096)
-
-    def noise(per_wave: float, layer: int) -> Array:
-        along = (per_wave * waves + 37.3 * stems + 997 * layer) % (len(knots) - 1)
-        return lines.eased(np.interp(along, np.arange(len(knots)), knots), 2)
-
-    phases = 2 * np.pi * (waves + 0.45 * noise(0.7, 0))
-    across, floors = _across(lines, places), ground(places)
-    slopes = lines.eased((floors - floors[lines.down]) / np.maximum(steps, 1.0), 12)
-    swings = _MEANDER_SWING * wavelengths * (0.75 + 0.6 * noise(0.8, 1))
-    swings *= (floors > stills) / (1 + np.abs(slopes) / _MEANDER_SLOPE)
-    # The second harmonic, along the flow, rounds the bends into loops. A longer wave wanders.
-    sideways = np.sin(phases) + 1.1 * noise(0.45, 2)
-    offsets = (
-        across * sideways[:, None] - across[:, ::-1] * (-1, 1) * 0.2 * np.sin(2 * phases)[:, None]
-    )
-    offsets *= swings[:, None]
-    climbs = np.abs(ground(places + offsets) - floors)
-    offsets *= lines.eased(np.minimum(_BANK_CLIMB_M / np.maximum(climbs, 1e-9), 1.0), 2)[:, None]
-    # A tributary's last bend follows the river that it joins.
-    own = np.minimum(waves / 0.6, 1.0)[:, None]
-    offsets = joined = own * lines.eased(offsets, 1)
-    for _ in range(3):
-        joined = offsets + (1 - own) * joined[mouths]
-    return places + joined, 1 + 0.25 * noise(2.5, 3)
-
-
-def _joined_at_first_touch(lines: _Lines, places: Array, radii: Array) -> tuple[_Lines, Array]:
-    """A tributary ends where it first meets its river, which may swing out to it in a bend."""
-
-    def walk(starts: Array, links: Array) -> Array:
-        points = [starts]
-        for _ in range(_TOUCH_POINTS):
-            points.append(links[points[-1]])
-        return np.stack(points, axis=1)
-
-    last = np.flatnonzero(lines.up[lines.down] != np.arange(len(places)))
-    last = last[lines.down[last] != last]
-    own = walk(last, lines.up)[:, ::-1]
-    others = np.hstack([walk(lines.down[last], links) for links in (lines.down, lines.up)])
-    points = places.view(np.complex128)[:, 0].astype(np.complex64)
-    gaps = np.abs(points[own][..., None] - points[others][:, None])
-    gaps -= radii[others][:, None]
-    touches = gaps.min(axis=2) < radii[own]
-    touches[:, -1] = True
-    rows, first = np.arange(len(last)), touches.argmax(axis=1)
-    mouths = others[rows, gaps[rows, first].argmin(axis=1)]
-    rows, later = np.nonzero(np.arange(own.shape[1]) > first[:, None])
-    down, places = lines.down.copy(), places.copy()
-    down[last], places[own[rows, later]] = mouths, places[mouths[rows]]
-    return lines._replace(down=down), places
-
-
-def _falling(lines: _Lines, places: Array, radii: Array, brims: Array, bases: Array) -> Array:
+def _falling(lines: Lines, places: Array, radii: Array, brims: Array, bases: Array) -> Array:
     """The highest smooth surface that falls all the way, is under `brims` and not under `bases`."""
-    to_end = total_below(_steps(lines, places), lines.down)
+    to_end = total_below(lines.steps(places), lines.down)
     fall, mouths = _LEAST_SLOPE * to_end, lines.down[lines.stem_ends()]
     # Where a tributary shares its river's banks, it shares its level.
     is_joined = np.hypot(*(places - places[mouths]).T) < 1.3 * (radii + radii[mouths])
