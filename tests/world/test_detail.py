@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from world.planting import as_given
 from world.waters import climbs, is_still, is_wet
 
 import skyvale as sv
@@ -148,3 +149,16 @@ def test_any_terrain_can_be_dressed(dress, shape, size):
 def test_an_unknown_version_is_refused(dress):
     with pytest.raises(sv.SkyvaleError, match="version"):
         dress(sv.Terrain(VALLEY, SIZE), version=2)
+
+
+def test_haze_lies_on_the_floor_or_the_sea_and_clouds_clear_the_summits():
+    def air(heights, **options):
+        bare = sv.Biome(woodland=None)
+        scene = as_given(sv.Terrain(heights, SIZE), biome=bare, **options)
+        clouds = scene.environment.sky.material.get_shader_parameter("cloud_base")
+        return scene.environment.haze, clouds
+
+    (coast, low), (plateau, high) = air(VALLEY - 700, sea=sv.Sea(0)), air(5 * VALLEY + 1500)
+    assert (coast, low) == (sv.Haze(), 2000)
+    assert plateau.base_height == pytest.approx(4200, abs=100) and high > (5 * VALLEY + 1500).max()
+    assert coast.distance[0] / plateau.distance[0] == pytest.approx(0.62, abs=0.04)  # Thinner air.

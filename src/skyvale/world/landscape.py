@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from skyvale.core.errors import SkyvaleError
@@ -13,19 +12,16 @@ from skyvale.core.files import FileName
 from skyvale.core.settings import checked_argument, flag, instance_of, integer, optional
 from skyvale.scene.biome import Biome
 from skyvale.scene.biomes import biome_or_name
-from skyvale.scene.haze import Haze
 from skyvale.scene.lake import Lake
 from skyvale.scene.origin import relative_to, terrain_origin
 from skyvale.scene.scene import Scene
 from skyvale.scene.sea import Sea
 from skyvale.scene.terrain import Terrain
-from skyvale.world.daylight import under_sky
+from skyvale.world.daylight import settle_air, under_sky
 from skyvale.world.detail import dressed
 from skyvale.world.ecology import covered, empty_trees, land_cover_of, scatter
 from skyvale.world.grid import land_maker
 from skyvale.world.viewpoint import viewpoint
-
-_FLOOR_SHARE = 0.1  # Of a terrain, that lies below its floor.
 
 
 def landscape(
@@ -78,12 +74,9 @@ def landscape(
     scene.trees = empty_trees(own).replace(**scatter(gpu, scene.terrain, own, lake, sea)._asdict())
     scene.grass = own.grass and own.grass.replace(seed=own.grass.seed ^ seed)
     scene.camera = viewpoint(scene)
-    # The air and the clouds lie as high over this land's floor as they do over the valley's.
-    floor = float(np.quantile(land.heights[:: len(land.heights) // 64 + 1], _FLOOR_SHARE))
-    scene.environment.haze = Haze(base_height=floor)
+    settle_air(scene)
     clouds = scene.environment.sky.material if scene.environment.sky else None
     assert clouds is not None
-    clouds.set_shader_parameter("cloud_base", clouds.get_shader_parameter("cloud_base") + floor)
     eye = relative_to(terrain_origin(land), scene.camera.position)
     clouds.set_shader_parameter("cloud_gap_origin", eye)
     return scene

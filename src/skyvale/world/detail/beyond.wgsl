@@ -39,6 +39,10 @@ fn bend_at(xz: vec2f, metres: f32, layer: u32) -> vec2f {
     return metres * vec2f(land_noise(xz, metres, layer), land_noise(xz, metres, layer + 1u));
 }
 
+fn mirrored(share: vec2f) -> vec4f {
+    return bilinear_across(pattern, 1.0 - abs(2.0 * fract(0.5 * share) - 1.0));
+}
+
 fn past_edges(xz: vec2f) -> vec4f {
     return max(vec4f(-xz, xz - mirrors.size), vec4f(0.0));
 }
@@ -52,7 +56,9 @@ fn mirror(@builtin(global_invocation_id) id: vec3u) {
     let reach = BENDING * smoothstep(vec3f(0.0), vec3f(1.0), (away + vec3f(0.0, 1500.0, 1000.0)) / BENDS_M);
     let bent = xz + reach.x * bend_at(xz, BENDS_M.x, 1u) + reach.y * bend_at(xz, BENDS_M.y, 3u) + reach.z * bend_at(xz, BENDS_M.z, 5u);
     let share = (bent / mirrors.size - 0.5) / mirrors.zoom + 0.5;
-    let found = bilinear_across(pattern, 1.0 - abs(2.0 * fract(0.5 * share) - 1.0));
+    // Past an open edge, no land is higher than it is at that edge.
+    let at_edge = clamp(share, (mirrors.open.xy - 1.0) * FAR, 1.0 + (1.0 - mirrors.open.zw) * FAR);
+    let found = min(mirrored(share), mirrored(at_edge));
     let swell = mirrors.heightening * (1.0 + SWELL * ramp(0.0, BENDS_M.y, away) * land_noise(xz, 0.6 * BENDS_M.x, 7u));
     let offshore = smoothstep(0.0, OFFSHORE_M, length(past_edges(bent) * mirrors.open));
     let height = mirrors.base + mix((found.x - mirrors.base) * swell, -OCEAN_DEPTH_M, offshore);
