@@ -193,9 +193,11 @@ def test_too_many_plants_are_refused():
 
 def test_a_scene_file_plants_a_terrain(tmp_path):
     (tmp_path / "a.toml").write_text("""format = 1
-        landscape = { seed = 4, hour = 9 }
-        terrain = { heights = [[0, 0], [0, 9]], size = 300 }
-        [[biome.communities]]
+        [landscape]
+        seed = 4
+        hour = 9
+        land = { heights = [[0, 0], [0, 9]], size = 300 }
+        [[landscape.biome.communities]]
         name = "wood"
         members = ["pine", { species = { name = "oak", forms = [{ height = 9 }] }, share = 2 }]
         habitat.elevation = [-inf, 4]

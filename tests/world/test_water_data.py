@@ -54,8 +54,10 @@ def test_water_is_saved_and_loaded(tmp_path):
 def test_a_scene_file_plants_round_its_river_and_its_sea(tmp_path):
     np.save(tmp_path / "ground.npy", TROUGH)
     np.save(tmp_path / "river.npy", np.where(TROUGH < 8, 3 - 0.02 * ACROSS[:, None], np.nan))
-    text = 'format = 1\n[landscape]\n[terrain]\nfile = "ground.npy"\nsize = 400\n'
-    (tmp_path / "wet.toml").write_text(text + 'water = {file = "river.npy"}\n[sea]\nlevel = 5.0\n')
+    text = 'format = 1\n[landscape.land]\nfile = "ground.npy"\nsize = 400\n'
+    (tmp_path / "wet.toml").write_text(
+        text + 'water = {file = "river.npy"}\n[landscape.sea]\nlevel = 5.0\n'
+    )
     scene = sv.load_scene(tmp_path / "wet.toml")
     stands = np.array([is_standing_tree(each) for each in scene.trees.species_list])
     x, _, z = scene.trees.positions[stands[scene.trees.per_tree()[0]]].T

@@ -22,6 +22,7 @@ def keeps_recipe(make: Callable[P, S]) -> Callable[P, S]:
         made = make(*args, **kwargs)
         given = signature.bind(*args, **kwargs).arguments
         made._recipe = {name: value for name, value in given.items() if value is not None}
+        made._recipe_name = make.__name__
         return made
 
     return make_and_remember
@@ -30,3 +31,8 @@ def keeps_recipe(make: Callable[P, S]) -> Callable[P, S]:
 def recipe_of(made: Settings) -> dict[str, Any] | None:
     """The arguments that it was made from, whatever has been changed since."""
     return getattr(made, "_recipe", None)
+
+
+def recipe_name(made: Settings) -> str | None:
+    """That of the function that made it."""
+    return getattr(made, "_recipe_name", None)

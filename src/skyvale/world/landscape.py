@@ -1,7 +1,8 @@
-"""`landscape()`: any terrain, with a biome growing on it."""
+"""`landscape()`: any land, with its water, a biome growing on it, and a view."""
 
 from __future__ import annotations
 
+import datetime
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,74 +10,157 @@ from numpy.typing import ArrayLike
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.files import FileName
-from skyvale.core.settings import checked_argument, flag, instance_of, integer, optional
+from skyvale.core.settings import (
+    checked_argument,
+    flag,
+    instance_of,
+    integer,
+    one_of,
+    optional,
+    vector,
+)
+from skyvale.gpu import Gpu
 from skyvale.scene.biome import Biome
 from skyvale.scene.biomes import biome_or_name
 from skyvale.scene.lake import Lake
-from skyvale.scene.origin import relative_to, terrain_origin
+from skyvale.scene.recipes import keeps_recipe
 from skyvale.scene.scene import Scene
 from skyvale.scene.sea import Sea
 from skyvale.scene.terrain import Terrain
-from skyvale.world.daylight import settle_air, under_sky
+from skyvale.sky.almanac import set_clock
+from skyvale.world.daylight import settle_air, under_sky, usual_day
 from skyvale.world.detail import dressed
 from skyvale.world.ecology import covered, empty_trees, land_cover_of, scatter
+from skyvale.world.ecology.land_cover import LandCover
 from skyvale.world.grid import land_maker
-from skyvale.world.viewpoint import viewpoint
+from skyvale.world.hydrology import watered
+from skyvale.world.lands import LANDS, VERSION, make_land
+from skyvale.world.lands.forms import RECIPES
+from skyvale.world.valley import valley
+from skyvale.world.viewpoint import stand_at, viewpoint
+
+LAND_NAMES = (*LANDS, "valley")
 
 
+@keeps_recipe
 def landscape(
-    land: Terrain,
+    land: Terrain | str = "mountains",
     seed: int = 0,
     *,
-    biome: Biome | str = "alpine",
+    biome: Biome | str | None = None,
     lake: Lake | None = None,
     sea: Sea | None = None,
     land_cover: ArrayLike | FileName | None = None,
     land_cover_classes: Mapping[Any, str] | None = None,
     detail: bool = True,
     dress: bool = True,
+    at: ArrayLike | None = None,
     hour: float | None = None,
+    when: datetime.datetime | None = None,
     cloud_cover: float | None = None,
+    version: int = VERSION,
     backend: str | None = None,
     adapter: int | str | None = None,
 ) -> Scene:
-    """A scene in which `biome` grows on the terrain `land`, under the built-in sky.
+    """A land with a biome growing on it, under the built-in sky, and a camera that has a view.
 
-    The scene has a copy of the terrain with maps of canopy, scree and wetness; those that it had
-    are kept. Plants and stones stand on its middle 12 km, and keep out of its water, the `lake`
-    and the `sea`. `seed` chooses them and the clouds. The other arguments are as for `valley`.
+    Plants and stones keep out of the water. The other arguments are as for `valley`.
 
-    The terrain is dressed with eroded detail between its samples, lakes, rivers, a sea if it shows
-    one, and land beyond its edge. `detail=False` keeps every height within its edge, and
-    `dress=False` adds none of these.
-
-    `land_cover` decides what grows where. It is a grid of codes over the terrain, or a file of
-    them. `land_cover_classes` says which are "forest", "scrub", "grass", "wetland", "bare", "sand",
-    "snow", "water" and "unknown"; by default the codes are ESA WorldCover's.
+    Args:
+        land: "mountains", "hills", "plains", "coast", "dunes", "canyon", "valley", or a terrain of
+            your own. The scene has a copy of that with maps of canopy, scree and wetness; those
+            that it had are kept.
+        seed: Chooses the land's shape, the plants, the clouds and the view.
+        biome: A `Biome`, or the name of one. By default it is the land's usual one, or "alpine".
+        lake: A lake to add.
+        sea: A sea to add, or to put in the place of the land's own.
+        land_cover: A grid of codes over the terrain, or a file of them, which decides what grows
+            where.
+        land_cover_classes: Which codes are "forest", "scrub", "grass", "wetland", "bare", "sand",
+            "snow", "water" and "unknown". By default they are ESA WorldCover's.
+        detail: Whether your own terrain gets eroded detail between its samples. Without it, every
+            height within its edge is kept.
+        dress: Whether your own terrain gets that detail, lakes, rivers, a sea if it shows one, and
+            land beyond its edge.
+        at: The latitude and longitude at which the camera stands, on a terrain from a map.
+        hour: As for `set_time_of_day`. By default the seed chooses one in the afternoon.
+        when: A time by the clock, as for `set_clock`, in place of `hour`.
+        cloud_cover: From 0 to 1. By default the seed chooses a fair day.
+        version: Of the processes that shape the ground. A released version's ground never changes.
     """
-    checked_argument("land", instance_of(Terrain), land)
+    land = checked_argument("land", _land, land)
+    seed = checked_argument("a landscape's seed", integer(0, 2**64 - 1), seed)
+    version = checked_argument("version", integer(1, VERSION), version)
     checked_argument("lake", optional(instance_of(Lake)), lake)
     checked_argument("sea", optional(instance_of(Sea)), sea)
-    seed = checked_argument("a landscape's seed", integer(0, 2**64 - 1), seed)
+    detail, dress = checked_argument("detail", flag, detail), checked_argument("dress", flag, dress)
+    degrees = checked_argument("at", optional(vector(2)), at)
+    if hour is not None and when is not None:
+        raise SkyvaleError("give hour or when, not both")
     if land_cover is None and land_cover_classes is not None:
         raise SkyvaleError("land_cover_classes needs a land_cover")
-    raster = None if land_cover is None else land_cover_of(land, land_cover, land_cover_classes)
-    scene = under_sky(seed, hour, cloud_cover)
-    scene.biome = own = checked_argument("biome", biome_or_name, biome).replace(seed=seed)
+    recipe = RECIPES.get(land) if isinstance(land, str) else None
+    usual = biome_or_name(recipe.biome if recipe else "alpine")
+    own = usual if biome is None else checked_argument("biome", biome_or_name, biome)
+    rain = recipe.rain if recipe and own == usual else own.rain
     gpu = land_maker(backend, adapter)
-    finds_scree, detail = land.scree is None, checked_argument("detail", flag, detail)
-    if checked_argument("dress", flag, dress):
-        given = sea.level if sea else None
-        land, sea_level = dressed(gpu, land, seed, rain=own.rain, sea_level=given, detail=detail)
-        sea = sea or (None if sea_level is None else Sea(sea_level))
-    scene.terrain = covered(gpu, land, own, lake, sea, raster, finds_scree)
-    scene.lake, scene.sea = lake, sea
-    scene.trees = empty_trees(own).replace(**scatter(gpu, scene.terrain, own, lake, sea)._asdict())
-    scene.grass = own.grass and own.grass.replace(seed=own.grass.seed ^ seed)
-    scene.camera = viewpoint(scene)
-    settle_air(scene)
-    clouds = scene.environment.sky.material if scene.environment.sky else None
-    assert clouds is not None
-    eye = relative_to(terrain_origin(land), scene.camera.position)
-    clouds.set_shader_parameter("cloud_gap_origin", eye)
+
+    if land == "valley":
+        scene = valley(seed, hour=hour, cloud_cover=cloud_cover, backend=backend, adapter=adapter)
+    else:
+        usual_hour, usual_cover = usual_day(seed, rain)
+        cover = usual_cover if cloud_cover is None else cloud_cover
+        scene = under_sky(seed, usual_hour if hour is None else hour, cover)
+    bare, sea_level = scene.terrain, sea.level if sea else None
+    if isinstance(land, Terrain):
+        bare = land
+    elif recipe:
+        shaped = make_land(gpu, land, seed, version)
+        bare, sea_level = shaped.terrain, sea.level if sea else shaped.sea_level
+    assert bare is not None
+    # These may be refused, so they come before the slow steps.
+    raster = None if land_cover is None else land_cover_of(bare, land_cover, land_cover_classes)
+    if when is not None:
+        scene.terrain = bare
+        set_clock(scene, when, *degrees or ())
+
+    ground = bare
+    if recipe:
+        ground = watered(gpu, bare, rain=rain, sea_level=sea_level, seed=seed)
+    elif land == "valley":
+        ground = _cleared(bare)
+    elif dress:
+        ground, sea_level = dressed(gpu, bare, seed, rain=rain, sea_level=sea_level, detail=detail)
+    if land != "valley" or own != usual or raster or lake or sea:
+        scene.biome, scene.lake = own.replace(seed=seed), lake or scene.lake
+        scene.sea = sea or (None if sea_level is None else Sea(sea_level))
+        _plant(gpu, scene, ground, raster, finds_scree=bare.scree is None)
+    if degrees:
+        stand_at(scene, *degrees)
+    elif land != "valley":
+        scene.camera = viewpoint(scene, seed)
+    if land != "valley":
+        settle_air(scene)
     return scene
+
+
+def _land(value: Any) -> Terrain | str:
+    try:
+        return value if isinstance(value, Terrain) else one_of(*LAND_NAMES)(value)
+    except ValueError as names:
+        raise ValueError(f"a Terrain, or {names}") from None
+
+
+def _cleared(terrain: Terrain) -> Terrain:
+    rings = terrain.surroundings and _cleared(terrain.surroundings)
+    return terrain.replace(canopy=None, surroundings=rings)
+
+
+def _plant(
+    gpu: Gpu, scene: Scene, ground: Terrain, raster: LandCover | None, finds_scree: bool
+) -> None:
+    biome, waters = scene.biome, (scene.lake, scene.sea)
+    scene.terrain = covered(gpu, ground, biome, *waters, raster, finds_scree)
+    things = scatter(gpu, scene.terrain, biome, *waters)
+    scene.trees = empty_trees(biome).replace(**things._asdict())
+    scene.grass = biome.grass and biome.grass.replace(seed=biome.grass.seed ^ biome.seed)

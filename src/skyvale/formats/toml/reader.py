@@ -14,6 +14,7 @@ from skyvale.core.errors import FileError, SkyvaleError
 from skyvale.core.files import FileName
 from skyvale.core.settings import Settings, checked_argument, draft_of, flag, integer
 from skyvale.formats.assignments import parse_color, parse_uniform_element
+from skyvale.formats.elevation.codes import CODE_SUFFIXES
 from skyvale.formats.elevation.reading import ELEVATION_SUFFIXES
 from skyvale.formats.gltf import Placement
 from skyvale.formats.godot.loading import SKY_SUFFIXES, load_shader, load_sky, load_texture
@@ -33,9 +34,11 @@ from skyvale.formats.toml.new_ground import on_new_ground
 from skyvale.scene.biome import Biome, Member
 from skyvale.scene.color import linear_color
 from skyvale.scene.environment import Environment
+from skyvale.scene.lake import Lake
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.motion import calendar_date, has_time_of_day
 from skyvale.scene.scene import Scene
+from skyvale.scene.sea import Sea
 from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
 from skyvale.scene.species import Species
 from skyvale.scene.terrain import Terrain, check_rings
@@ -53,7 +56,7 @@ Table = dict[str, Entry]
 
 
 def read_scene(path: Path, project: FileName | None, **adapter: Any) -> Scene:
-    """`adapter` says where a valley is generated."""
+    """`adapter` says where a land is generated."""
     with contextlib.closing(Reader(path, project)) as reader:
         text = reader.project.text(path, MAX_BYTES)
         refuse_too_many("meshes", text.count("[[models]]"), path)  # Parsing them takes seconds.
@@ -81,22 +84,7 @@ class Reader:
         if _one_of(table, ("valley", "landscape")) == "valley":
             scene = _from_recipe(valley, table["valley"], **adapter)
         elif "landscape" in table:
-            if "terrain" not in table:
-                table["landscape"].fail("[landscape] plants a [terrain], and there is none")
-            # These are what it is made from, and not changes to what it makes.
-            given: Table = {
-                name: table.pop(name)
-                for name in ("terrain", "biome", "lake", "sea")
-                if name in table
-            }
-            bare = self._settings(Scene, top, given, scene)
-            made_from = {
-                "land": bare.terrain,
-                "biome": bare.biome,
-                "lake": bare.lake,
-                "sea": bare.sea,
-            }
-            scene = _from_recipe(landscape, table["landscape"], **made_from, **adapter)
+            scene = self._landscape(table["landscape"], **adapter)
         if "sky" in table:
             self.put_sky(scene, table["sky"])
         planted_on = scene.terrain
@@ -107,6 +95,21 @@ class Reader:
             scene.meshes += self._model(entry, scene)
         scene.sources = tuple(self.project.sources)
         return scene
+
+    def _landscape(self, recipe: Entry, **adapter: Any) -> Scene:
+        table, parts = recipe.table(), dict[str, Any]()
+        for key, kind in ("land", Terrain), ("biome", Biome), ("lake", Lake), ("sea", Sea):
+            if key in table and table[key].is_table:
+                parts[key] = self._part(kind, table[key], Scene().biome if kind is Biome else None)
+        if "land" in table and isinstance(name := table["land"].value, str) and Path(name).suffix:
+            with table["land"].blamed():
+                parts["land"] = Terrain.from_file(
+                    self.files.find(table["land"], ELEVATION_SUFFIXES)
+                )
+        if "land_cover" in table and isinstance(table["land_cover"].value, str):
+            parts["land_cover"] = self.files.find(table["land_cover"], CODE_SUFFIXES)
+        # A file that names no version goes on meaning the first.
+        return _from_recipe(landscape, recipe, {"version": 1} | recipe.value | parts, **adapter)
 
     def put_sky(self, scene: Scene, entry: Entry) -> None:
         if entry.value is False:
@@ -353,11 +356,13 @@ def _one_of(table: Table, keys: tuple[str, ...]) -> str | None:
     return found[0] if found else None
 
 
-def _from_recipe(make: Callable[..., S], recipe: Entry, **given: Any) -> S:
+def _from_recipe(
+    make: Callable[..., S], recipe: Entry, values: dict[str, Any] | None = None, **given: Any
+) -> S:
     """The keys of a recipe are the arguments of its function, but for those that are `given`."""
     table = recipe.table([key for key in inspect.signature(make).parameters if key not in given])
     try:
-        return make(**recipe.value, **given)
+        return make(**values or recipe.value, **given)
     except SkyvaleError as error:
         subject = str(error).partition(" must be")[0].replace(" ", "_")
         next((e for key, e in table.items() if subject.endswith(key)), recipe).fail(str(error))

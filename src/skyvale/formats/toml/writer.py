@@ -29,7 +29,7 @@ from skyvale.scene.color import Color
 from skyvale.scene.flora import BUILT_IN
 from skyvale.scene.light import DirectionalLight
 from skyvale.scene.mesh import Mesh
-from skyvale.scene.recipes import recipe_of
+from skyvale.scene.recipes import recipe_name, recipe_of
 from skyvale.scene.scene import Scene, refuse_strangers
 from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
 from skyvale.scene.species import Species
@@ -37,22 +37,26 @@ from skyvale.scene.textures import Origin, Texture
 from skyvale.scene.trees import Trees
 from skyvale.sky.physical_sky import physical_sky
 from skyvale.sky.stock import STOCK_NAMES
+from skyvale.world.lands import VERSION
+from skyvale.world.landscape import landscape
 from skyvale.world.valley import valley
 
 Table = dict[str, Any]
 
 _MOST_INLINE_NUMBERS = 48
 _OF_THE_MACHINE = ("backend", "adapter")
+_RECIPES: dict[str, Callable[..., Scene]] = {"valley": valley, "landscape": landscape}
 
 
 def save_scene(scene: Scene, path: FileName, project: FileName | None = None) -> None:
     """Write a .toml file that `load_scene` reads back as an equal scene.
 
-    A valley is written as its recipe and what was changed. Shaders, textures and models are named
-    by their files where those lie in the project's folder and still hold the same; else they are
-    copied in. Long arrays go to NAME.arrays.npz beside the file, which keeps what it holds for
-    others. The project's folder is `project`, or the nearest one with a project.godot, or the
-    file's own.
+    A valley, or a landscape without `land_cover`, is written as its recipe and what was changed.
+    Shaders, textures and models are named by their files where those lie in the project's folder
+    and still hold the same; else they are copied in.
+
+    Long arrays go to NAME.arrays.npz beside the file, which keeps what it holds for others. The
+    project's folder is `project`, or the nearest one with a project.godot, or the file's own.
     """
     checked_argument("scene", instance_of(Scene), scene)
     target = checked_path("path", path)
@@ -87,15 +91,30 @@ class _Writer:
 
     def scene(self, scene: Scene) -> Table:
         top: Table = {"format": FORMAT}
-        recipe = recipe_of(scene)
-        base = Scene() if recipe is None else valley(**recipe)
-        if recipe is not None:
-            top["valley"] = _plain({k: v for k, v in recipe.items() if k not in _OF_THE_MACHINE})
+        name, recipe = recipe_name(scene), recipe_of(scene)
+        base = Scene()
+        if name and recipe is not None and "land_cover" not in recipe:
+            recipe = (
+                recipe | {"version": recipe.get("version", VERSION)}
+                if name == "landscape"
+                else recipe
+            )
+            base = _RECIPES[name](**recipe)
+            top[name] = {
+                key: self._changes(value, None) if isinstance(value, Settings) else _plain(value)
+                for key, value in recipe.items()
+                if key not in _OF_THE_MACHINE
+            }
         if scene.environment.sky != base.environment.sky:
             top["sky"] = self._sky(scene.environment.sky, base)
         base.environment.sky = scene.environment.sky
         base.trees = on_new_ground(base.trees, base.terrain, scene)  # As the reader will.
         top |= self._changes(scene, base, skip=("meshes",))
+        if "landscape" in top:  # Its camera is found among the plants, and those may change.
+            view = {
+                key: _plain(getattr(scene.camera, key)) for key in ("position", "target", "fov")
+            }
+            top["camera"] = view | top.get("camera", {})
         return top | ({"models": list(self._models(scene.meshes))} if scene.meshes else {})
 
     def _changes(self, own: Settings, base: Settings | None, skip: Collection[str] = ()) -> Table:

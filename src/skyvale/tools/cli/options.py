@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import datetime
 import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -24,6 +26,31 @@ def _size(_: type, tokens: Sequence[Token]) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
+def _degrees(_: type, tokens: Sequence[Token]) -> tuple[float, float]:
+    try:
+        latitude, longitude = map(float, tokens[0].value.split(","))
+    except ValueError:
+        raise ValueError("write it as LATITUDE,LONGITUDE in degrees, like 43.93,-113.63") from None
+    return latitude, longitude
+
+
+def _clock(_: type, tokens: Sequence[Token]) -> datetime.datetime:
+    with contextlib.suppress(ValueError):
+        if (when := datetime.datetime.fromisoformat(tokens[0].value.strip().upper())).tzinfo:
+            return when
+    raise ValueError("write a date, a time and its offset from UTC, like 2025-07-01T19:30-06:00")
+
+
+Degrees = Annotated[
+    tuple[float, float] | None,
+    Parameter(
+        converter=_degrees,
+        n_tokens=1,
+        accepts_keys=False,
+        allow_leading_hyphen=True,
+        metavar="LAT,LON",
+    ),
+]
 Size = Annotated[
     tuple[int, int],
     Parameter(
@@ -44,8 +71,19 @@ class SceneOptions:
     ----------
     sky
         A sky shader, .tres, .tscn or panorama image to put over the scene, and light it.
+    land
+        In place of a scene: valley, mountains, hills, plains, coast, dunes, canyon, or an
+        elevation file.
+    biome
+        What grows on the land: alpine, temperate, boreal, steppe, desert or tropical.
+    land_cover
+        A raster of ESA WorldCover's codes, which decides what grows where.
     seed
-        Which valley to draw, when no scene is given.
+        Which land of its kind to draw.
+    at
+        The latitude and longitude at which the camera stands, on a land from a map.
+    when
+        A time like 2025-07-01T19:30-06:00, which places the sun over a land from a map.
     hour
         Solar time, from 0 to 24, which places the sun and the moon.
     clouds
@@ -57,39 +95,49 @@ class SceneOptions:
     """
 
     sky: Path | None = None
+    land: str | None = None
+    biome: str | None = None
+    land_cover: Path | None = None
     seed: int = 0
+    at: Degrees = None
+    when: Annotated[datetime.datetime | None, Parameter(converter=_clock)] = None
     hour: float | None = None
     clouds: float | None = None
     set: Annotated[tuple[str, ...], Parameter(metavar="NAME=VALUE", show_default=False)] = ()
     project: Path | None = None
 
     def load(self, path: Path | None, adapter: AdapterOptions) -> Scene:
-        """The scene in a file, or the valley."""
+        """The scene in a file, or a land."""
         from skyvale.formats.assignments import apply_assignments
         from skyvale.formats.godot.loading import load_sky
         from skyvale.formats.opening import load_scene
         from skyvale.scene.sources import sources_of
-        from skyvale.sky.almanac import set_time_of_day, supply_sun
+        from skyvale.sky.almanac import set_clock, set_time_of_day, supply_sun
         from skyvale.sky.physical_sky import set_cloud_cover
+        from skyvale.world.viewpoint import stand_at
 
-        if path and self.seed:
-            raise SkyvaleError(
-                "--seed chooses the valley that is drawn without a scene. Put a sky over it with "
-                "--sky, or give a .toml its seed under [valley]"
-            )
+        for name in ("seed", "land", "biome", "land_cover") if path else ():
+            if getattr(self, name):
+                raise SkyvaleError(
+                    f"--{name.replace('_', '-')} chooses the land that is drawn without a scene. "
+                    f"Put a sky over it with --sky, or give a .toml its {name} under [landscape]"
+                )
+        if self.hour is not None and self.when:
+            raise SkyvaleError("give --hour or --when, not both")
         sky = self.sky and load_sky(self.sky, self.project)  # A fault shows before the slow part.
-        if path:
-            scene = load_scene(path, self.project, **asdict(adapter))
-        else:
-            from skyvale.world.valley import valley
-
-            scene = valley(seed=self.seed, hour=self.hour, **asdict(adapter))
+        scene = load_scene(path, self.project, **asdict(adapter)) if path else self._land(adapter)
+        if path and self.at:
+            stand_at(scene, *self.at)
         if sky:
             sky.apply_to(scene)
         if self.hour is not None:
             scene.hours = scene.hours and scene.hours.replace(start=self.hour, end=None)
             supply_sun(scene)
             set_time_of_day(scene, self.hour)
+        if self.when:
+            scene.hours = None
+            supply_sun(scene)
+            set_clock(scene, self.when, *self.at or ())
         if self.clouds is not None:
             set_cloud_cover(scene, self.clouds)
         shown = scene.environment.sky
@@ -97,6 +145,22 @@ class SceneOptions:
             apply_assignments(shown.material if shown else None, [assignment], self.project)
             scene.sources += sources_of(shown)  # A later one may replace this texture.
         return scene
+
+    def _land(self, adapter: AdapterOptions) -> Scene:
+        from skyvale.scene.terrain import Terrain
+        from skyvale.world.landscape import landscape
+
+        name = "valley" if self.land is None else self.land
+        return landscape(
+            Terrain.from_file(name) if Path(name).suffix else name,
+            self.seed,
+            biome=self.biome,
+            land_cover=self.land_cover,
+            at=self.at,
+            hour=self.hour,
+            when=self.when,
+            **asdict(adapter),
+        )
 
 
 @Parameter(name="*", group="Adapter")

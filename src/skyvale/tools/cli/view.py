@@ -44,7 +44,7 @@ def view(
     from skyvale.tools import viewer as viewing
     from skyvale.tools.viewer.subjects import FileSubject
 
-    over_valley = scene is None
+    over_valley = not (scene or contents.land or contents.biome or contents.land_cover)
     if over_valley:  # The viewer has a valley of its own, which need not be made at each save.
         scene, contents = contents.sky, dataclasses.replace(contents, sky=None)
     valley_seed = contents.seed
@@ -58,12 +58,13 @@ def view(
             loaded.lights = suns_of_panorama(loaded.environment)
         return loaded
 
-    subject = FileSubject(scene, load) if scene else load()
+    watched = scene or contents.sky
+    subject = FileSubject(watched, load) if watched else load()
     with viewing.Viewer(subject, size, adapter.backend, adapter.adapter) as viewer:
         viewer.clock.time = time
         viewer.controls.valley_seed = valley_seed
         viewer.controls.quality = quality or viewer.controls.quality
-        if over_valley:
+        if over_valley or not scene:
             viewer.controls.stage = "world"
         try:
             viewing.view(viewer, size)

@@ -29,7 +29,7 @@ _SPHERE_RINGS = 40
 
 
 def has_world(scene: Scene) -> bool:
-    return any((scene.terrain, scene.meshes, scene.trees, scene.grass, scene.lake))
+    return any((scene.terrain, scene.meshes, scene.trees, scene.grass, scene.lake, scene.sea))
 
 
 def camera_name(scene: Scene, controls: Controls) -> str:
@@ -52,7 +52,7 @@ def moves(scene: Scene, controls: Controls) -> bool:
     """Whether the picture of a staged scene depends on the time."""
     material = material_of(scene)
     names = _builtins(material) if material else set()
-    swayed = any((scene.grass, scene.trees, scene.lake, controls.debug == "wind"))
+    swayed = any((scene.grass, scene.trees, scene.lake, scene.sea, controls.debug == "wind"))
     return "TIME" in names or (scene.wind.speed > 0 and (swayed or "WIND_OFFSET" in names))
 
 
