@@ -7,11 +7,13 @@ struct Cones {
     depth: f32,
     reach: f32,
     scree: f32,
+    overgrown: f32,
 }
 
 var<uniform> cones: Cones;
 var soil: texture_2d<f32>;  // As soil.wgsl leaves it.
 
+const TWELFTH_TURN = mat2x2f(0.8660254, 0.5, -0.5, 0.8660254);
 const NO_APEX = -1e5;
 const APEX_RADIUS = 14.0;  // Metres over which it is rounded.
 
@@ -31,8 +33,9 @@ fn find_apexes(@builtin(global_invocation_id) id: vec3u) {
     var above = 0.0;
     var backing = 0.0;  // An apex leans on the ground behind it.
     var room = 1e5;  // The depth at which its toe still meets the ground, whichever way.
+    var way = vec2f(0.995, 0.0998) * cones.reach / grid.cell;  // Off the axes, where rounding would meet ties.
     for (var i = 0; i < 12; i++) {
-        let way = vec2f(cos(TAU * f32(i) / 12.0), sin(TAU * f32(i) / 12.0)) * cones.reach / grid.cell;
+        way = TWELFTH_TURN * way;
         let toe = vec2i(round(way));
         room = min(room, height_of(at + toe) - height + repose * length(vec2f(toe)) * grid.cell);
         backing = max(backing, height_of(at + vec2i(round(0.2 * way))) - height);
@@ -81,7 +84,8 @@ fn heap_cones(@builtin(global_invocation_id) id: vec3u) {
     // Plants reclaim the foot of a cone, between the tongues of debris that still run.
     let out = distance(xz, best.xy);
     let tongues = land_noise(best.xy * 0.01 + 50.0 * (xz - best.xy) / (out + 20.0), 16.0, 30u);
-    let fresh = smoothstep(-0.3, 0.3, 2.0 * cones.scree - 0.6 + 0.5 * tongues - out / cones.reach + 0.5 * land_noise(xz, 600.0, 31u));
+    let age = out / cones.reach + 0.9 * smooth_ramp(cones.overgrown + 400.0, cones.overgrown - 200.0, here.x) * f32(cones.overgrown > 0.0);
+    let fresh = smoothstep(-0.3, 0.3, 2.0 * cones.scree - 0.5 + 0.8 * tongues + 0.5 * land_noise(xz, 600.0, 31u) - age);
     here.y = max(here.y, smoothstep(-2.0, 1.5, top - here.x) * fresh * (0.87 + 0.2 * tongues));
     here.x = -smooth_min(-top, -here.x, 3.0);
     textureStore(new_sheet, id.xy, here);

@@ -25,7 +25,7 @@ var<uniform> steps: Steps;
 
 const REPOSE = 0.625;  // Of dry sand: 32°.
 const DROPPED = 0.95;  // The slope of a lee before it slides.
-const GRAVEL = 0.42;  // As a share of scree.
+const GRAVEL = 0.3;  // As a share of scree.
 const SAND_LINE = vec2f(40.0, 140.0);  // Metres above the basin, over which the sand gives out.
 
 // A sheet of sand `scale.metres` deep lies on the low ground.
@@ -82,7 +82,7 @@ fn heap_barchans(@builtin(global_invocation_id) id: vec3u) {
         let dome = max(1.0 - square(q.x / 1.35) - q.y * q.y, 0.0);
         let bite = max(length((q - vec2f(1.05, 0.0)) * vec2f(0.7, 1.0)) - 0.52, 0.0);
         let height = min(0.24 * dome * mix(dome, 1.0, 0.35), 1.4 * DROPPED * bite);
-        tallest = max(tallest, radius * height * f32(random.w < barchans.share));
+        tallest = max(tallest, radius * height * happens(random.w, barchans.share));
     }
     here.x = max(here.x, here.w + barchans.spacing * tallest * here.z * smoothstep(4.0, 9.0, barchans.spacing / grid.cell));
     textureStore(new_sheet, id.xy, here);

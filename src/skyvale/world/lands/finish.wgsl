@@ -1,5 +1,8 @@
 // The last touches, and the maps that a terrain takes.
+#import "world/drainage.wgsl"
 #import "world/lands/rock.wgsl"
+
+const NEEDLE = 0.2;  // Cells, by which a sample may stand above its third highest neighbour.
 
 var<storage, read_write> fours: array<vec4f>;  // Heights.
 var<storage, read_write> screes: array<u32>;  // These two have a byte a sample.
@@ -21,6 +24,22 @@ fn weather(@builtin(global_invocation_id) id: vec3u) {
     here.x += open * rotten * rock.gullies * gullies_at(at, scale.metres);
     let resting = smoothstep(0.25, 0.5, slope + 0.1 * patches) * smooth_ramp(1.1, 0.8, slope);
     here.y = max(here.y, rock.rubble * resting * (1.0 - here.z));
+    textureStore(new_sheet, at, here);
+}
+
+// A needle of one or two samples falls, and a hole of that size fills. Sand has none.
+@compute @workgroup_size(8, 8)
+fn level_needles(@builtin(global_invocation_id) id: vec3u) {
+    let at = vec2i(id.xy);
+    var here = sheet_at(at);
+    var highest = vec3f(-FAR);  // Of the eight neighbours, in order.
+    var lowest = vec2f(FAR);
+    for (var i = 0; i < 8; i++) {
+        let height = height_of(at + neighbour(i));
+        highest = max(highest, min(vec3f(height), vec3f(FAR, highest.xy)));
+        lowest = min(lowest, max(vec2f(height), vec2f(-FAR, lowest.x)));
+    }
+    here.x = mix(clamp(here.x, lowest.y, highest.z + NEEDLE * grid.cell), here.x, here.z);
     textureStore(new_sheet, at, here);
 }
 

@@ -4,10 +4,10 @@
 //
 // One stream that turned another way would move a whole valley, so every number here is an integer
 // and every adapter grows the same network.
-#import "world/drainage.wgsl"
+#import "world/grid.wgsl"
 #import "world/lands/node.wgsl"
 
-const NO_LINK = 8;  // After the eight of `neighbour`.
+const NO_LINK = 8;  // After the eight neighbours.
 const LEG_BITS = 4u;  // Of a leg, that hold its link.
 const FINE = 32;  // Places within a cell are counted in this many parts of it.
 const SLOPE_ONE = 4096;
@@ -31,7 +31,8 @@ var legs: texture_2d<u32>;  // A node's link, and its rise over that one or else
 var new_legs: texture_storage_2d<r32uint, write>;
 var<storage, read_write> counts: array<atomic<i32>>;
 
-// The half keeps these two so far from a whole number that no rounding shows, for n under 2^20.
+// The half keeps these two so far from a whole number that no rounding shows, for lengths of up to
+// 256 parts and quotients of up to FINE.
 fn quotient(n: i32, d: i32) -> i32 {
     return i32((f32(n) + 0.5) / f32(d));
 }
@@ -64,7 +65,7 @@ fn own_area() -> i32 {
 }
 
 fn step_of(link: i32) -> vec2i {
-    // As `neighbour`, without a division.
+    // Two bits each for x + 1 and z + 1: row by row, and then NO_LINK.
     let steps = vec2u(0x19224u, 0x1a940u) >> vec2u(2u * u32(link));
     return vec2i(steps & vec2u(3u)) - 1;
 }
@@ -118,7 +119,7 @@ fn split(@builtin(global_invocation_id) id: vec3u) {
     store_node(at, best);
 }
 
-// Each node drains to a lower neighbour. As in `link_downhill`, chance decides between near equals.
+// Each node drains to a lower neighbour. Chance decides between near equals.
 @compute @workgroup_size(8, 8)
 fn link_nodes(@builtin(global_invocation_id) id: vec3u) {
     let at = vec2i(id.xy);

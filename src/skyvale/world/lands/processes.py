@@ -45,6 +45,7 @@ class Floors(NamedTuple):
 
     radius: float  # Of the floor's curve: hundreds for a trough, thousands for a flood plain.
     depth: float  # The height of the sides that it steepens.
+    basins: float = 0  # The depth of the hollows that ice digs in the floor, which hold lakes.
 
 
 class Cores(NamedTuple):
@@ -106,7 +107,8 @@ class Cones(NamedTuple):
     catchment: Vector2  # The sides of the least area that feeds one, and that fills it.
     depth: float  # The most, at its apex.
     reach: float
-    scree: float  # The share of it that is bare.
+    scree: float  # About the share of it that is bare.
+    overgrown: float = 0  # The height under which plants have covered most of it.
 
 
 class Dunes(NamedTuple):

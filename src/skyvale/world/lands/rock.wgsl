@@ -1,4 +1,5 @@
 // Beds, fractures and ledges. From here on a sample holds its height, its scree and its sand.
+#import "world/lands/chance.wgsl"
 #import "world/sheet.wgsl"
 
 const MAX_BEDS = 16;
@@ -49,7 +50,7 @@ fn blocks_at(xz: vec2f, metres: f32, layer: u32) -> vec2f {
         let cell = vec2i(floor(p)) + vec2i(i % 3, i / 3) - 1;
         let random = lattice_random(cell, grid.seed + layer) - 0.5;
         let offset = p - vec2f(cell) - 0.5 - 0.9 * random.xy;
-        let tilt = fract(16.0 * random.zw + 0.03) - 0.5;
+        let tilt = more_random(random.zw + 0.5) - 0.5;
         let planes = 1.6 * random.zw + 2.0 * vec2f(dot(offset, tilt), offset.x * tilt.y - offset.y * tilt.x);
         total += exp2(-sharpness * dot(offset, offset)) * vec3f(planes, 1.0);
     }

@@ -112,10 +112,11 @@ class Square(Sheet):
         self.step(_DUNES, "settle_sand")
 
     def finish(self, outer: Square | None) -> dict[str, Readback]:
-        if self.form.dunes:
+        if self.form.dunes or self.form.barchans:
             self.heap_dunes()
         bumps = {"metres": _GULLY_CELLS * self.cell, "strength": self.form.creep.hummocks}
         self.step(_FINISH, "weather", scale=bumps)
+        self.step(_FINISH, "level_needles")
         if outer:
             self.meet(outer, _RIM_CELLS * self.cell)
         commands, (columns, rows) = self.commands, self.sides

@@ -29,10 +29,10 @@ fn stack_at(xz: vec2f, spacing: f32, inland: f32, tall: f32, rocks: f32) -> f32 
     let p = headed(xz) / spacing;
     let random = lattice_random(vec2i(floor(p)), grid.seed + u32(spacing));
     let offset = spacing * (fract(p) - 0.38 - 0.24 * random.xy);
-    let left = smooth_ramp(-240.0, -70.0, inland) * f32(random.z < shore.stacks) * shows(0.4 * spacing);
+    let left = smooth_ramp(-240.0, -70.0, inland) * happens(random.z, shore.stacks) * shows(0.4 * spacing);
     let radius = spacing * mix(0.14, 0.3, random.w);
     let inside = radius * (left + 0.25 * rocks * left) - length(offset * vec2f(1.0, 1.3));
-    let height = min(tall, radius * mix(0.4, 2.2, fract(16.0 * random.x + 0.03)));
+    let height = min(tall, radius * mix(0.4, 2.2, more_random(random.xy).x));
     let wall = max(height / tan(radians(shore.cliff)), 2.0 * grid.cell);
     return height * (0.8 * smooth_ramp(0.0, min(wall, 0.7 * radius), inside) + 0.2 * ramp(0.0, radius, inside));
 }

@@ -1,13 +1,15 @@
 // From the network's nodes to the ground before its rock shows. In the end a sample holds its
 // height, the rills that creep took from it, its slope, and the side of the area that it drains.
+#import "world/lands/chance.wgsl"
 #import "world/lands/node.wgsl"
 #import "world/sheet.wgsl"
 
 struct Valleys { datum: f32, winding: f32, bends: f32 }
 struct Sweep { way: vec2i, taps: i32, metres: f32 }  // A pass along one axis, with `taps` each way.
-struct Floors { radius: f32, depth: f32 }
+struct Floors { radius: f32, depth: f32, basins: f32 }
 struct Cores { spacing: f32, share: f32, radius: f32, height: f32, rounded: f32, lowest: f32 }
 
+const BASIN_SIZE = 1500.0;  // Metres.
 const RECUT = 0.5;  // The share of the streams' relief that the side of a widened valley has.
 const RECUT_REACH = 100.0;  // Metres to each side, over which ground counts as such a side.
 
@@ -71,7 +73,8 @@ fn widen(@builtin(global_invocation_id) id: vec3u) {
     let z = sheet_at(at + vec2i(0, reach)).z - sheet_at(at - vec2i(0, reach)).z;
     let recut = RECUT * smoothstep(0.04, 0.4, length(vec2f(x, z)) / (2.0 * f32(reach) * grid.cell));
     let kept = mix(recut, 1.0, smoothstep(0.0, floors.depth, here.x - here.z));
-    textureStore(new_sheet, at, vec4f(mix(here.z, here.x, kept), here.y * sqrt(kept), here.zw));
+    let basin = floors.basins * smoothstep(0.0, 0.55, land_noise(place_of(at), BASIN_SIZE, 4u)) * smooth_ramp(0.3, 0.0, kept);
+    textureStore(new_sheet, at, vec4f(mix(here.z, here.x, kept) - basin, here.y * sqrt(kept), here.zw));
 }
 
 // Hard rock is left standing as the land round it wears down, but never in the way of a river.
@@ -86,8 +89,8 @@ fn leave_cores(@builtin(global_invocation_id) id: vec3u) {
         let cell = vec2i(floor(p)) + vec2i(i % 3, i / 3) - 1;
         let random = lattice_random(cell, grid.seed + 8u);
         let offset = (p - vec2f(cell) - random.xy) * cores.spacing;
-        let size = mix(0.4, 1.0, random.z) * f32(random.w < cores.share);
-        let long = 0.8 * (fract(16.0 * random.xy + 0.03) - 0.5);
+        let size = mix(0.4, 1.0, random.z) * happens(random.w, cores.share);
+        let long = 0.8 * (more_random(random.xy) - 0.5);
         let out = length(offset + 2.0 * long * dot(offset, long)) / cores.radius;
         let inside = max(1.0 - out * (1.0 + spurs) / max(size, 1e-3), 0.0);
         tallest = max(tallest, size * mix(inside, smoothstep(0.0, 1.0, inside), cores.rounded));

@@ -18,7 +18,7 @@ _WINDING = _DEEP._replace(winding=0.26, bends=1100)
 _PLATEAU = Uplift(river_offset=(0, 700), river_slope=0.0012, contrast=0.15)
 _WALLS = Rock(bare=47, joints=85, blocks=0.2, bedding=30, ledges=0.5, gullies=0.16, rubble=0.9)
 _ARID = Creep(26, rills=(0.3, 0.6), hummocks=0.4)
-_TALUS = rocks.TALUS._replace(slope=33, depth=24, reach=170, scree=1.3)
+_TALUS = rocks.TALUS._replace(slope=33, depth=24, reach=170, scree=1.4, overgrown=0)
 _NO_SNOW = -2200, -2200
 
 FORMS = (

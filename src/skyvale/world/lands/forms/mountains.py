@@ -5,7 +5,7 @@ from skyvale.world.lands.processes import Bed, Beds, Creep, Floors, Form, Rock, 
 
 _ALPINE = Streams(((16, 44), (120, 40), (500, 31), (1400, 15), (4000, 3.5), (20_000, 0.4)))
 _BROAD = Streams(((16, 40), (200, 36), (900, 27), (2200, 11), (5000, 2.5), (20_000, 0.3)))
-_WORN = Streams(((16, 24), (200, 26), (800, 19), (2200, 6), (6000, 1.2), (20_000, 0.2)))
+_WORN = Streams(((16, 29), (200, 30), (800, 23), (2200, 7), (6000, 1.2), (20_000, 0.2)))
 _DEBRIS = rocks.FANS, rocks.TALUS
 
 FORMS = (
@@ -14,7 +14,7 @@ FORMS = (
         (rocks.GNEISS, rocks.SLATE, rocks.GRANITE),
         _ALPINE,
         creep=Creep(22, rills=(0.3, 0.9), hummocks=1.2),
-        floors=Floors(600, 330),
+        floors=Floors(600, 330, basins=45),
         beds=Beds((Bed(450, 1.15),), summits=0.2, above=1.25, below=0.9),
         dip=(20, 40),
         rock=Rock(joints=150, blocks=0.13, bedding=130, ledges=0.35),
@@ -56,12 +56,12 @@ FORMS = (
         _BROAD,
         Uplift(contrast=0.25, size=7000, folding=4),
         Creep(35, rills=(0.3, 0.7), hummocks=1),
-        Floors(800, 380),
-        Beds((Bed(350, 1.25),), summits=0.22, above=1.3, below=0.8),
+        Floors(800, 380, basins=55),
+        Beds((Bed(350, 1.35),), summits=0.22, above=1.5, below=0.8),
         dip=(12, 28),
         rock=Rock(bare=35, joints=110, blocks=0.09, bedding=150, ledges=0.75),
         cones=_DEBRIS,
-        snow=(250, 550),
+        snow=(50, 300),
     ),
     Form(
         "granite walls and domes",
@@ -69,7 +69,7 @@ FORMS = (
         _BROAD,
         Uplift(river_offset=(0, 900)),
         Creep(65, rills=(0.05, 0.3), hummocks=1.5),
-        Floors(1300, 230),
+        Floors(1300, 230, basins=25),
         Beds((Bed(200, 1.1), Bed(520, 2.5), Bed(160, 0.9)), summits=0.42, above=0.7, below=0.5),
         dip=(35, 60),
         rock=Rock(bare=35, joints=260, blocks=0.14, bedding=200, ledges=0.15, gullies=0.03),
@@ -82,7 +82,7 @@ FORMS = (
         _ALPINE._replace(uneven=0.12),
         Uplift(river_offset=(1500, 2600), contrast=0.3, size=12_000, folding=3),
         Creep(26, rills=(0.3, 1), hummocks=1.2),
-        Floors(1100, 420),
+        Floors(1100, 420, basins=35),
         Beds((Bed(400, 0.9),), summits=0.4, above=1.2, below=0.4),
         dip=(30, 55),
         rock=Rock(joints=190, blocks=0.15, bedding=160, ledges=0.25),
@@ -94,8 +94,8 @@ FORMS = (
         (rocks.GRITSTONE, rocks.PINK_GRANITE, rocks.BASALT),
         _WORN,
         creep=Creep(60, rills=(0.15, 0.7), hummocks=1.8),
-        floors=Floors(1000, 170),
-        beds=Beds((Bed(260, 1.7),), summits=0.14, above=0.45),
+        floors=Floors(900, 170, basins=45),
+        beds=Beds((Bed(330, 1.75),), summits=0.1, above=0.5, below=0.8),
         dip=(3, 14),
         rock=Rock(bare=33, joints=70, bedding=45, ledges=0.7),
         cones=(rocks.TALUS._replace(depth=20, scree=0.5),),

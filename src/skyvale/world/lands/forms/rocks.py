@@ -18,5 +18,5 @@ RED_SANDSTONE = 0.33, 0.125, 0.062
 RHYOLITE = 0.25, 0.18, 0.12
 SLATE = 0.125, 0.13, 0.135
 
-TALUS = Cones(slope=34, catchment=(10, 160), depth=34, reach=260, scree=0.7)
+TALUS = Cones(slope=34, catchment=(10, 160), depth=34, reach=260, scree=0.7, overgrown=400)
 FANS = Cones(slope=7, catchment=(250, 1100), depth=30, reach=520, scree=0.1)
