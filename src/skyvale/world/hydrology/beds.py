@@ -91,7 +91,7 @@ def _lists(reaches: Array, level: Level) -> tuple[Array, Array]:
     used = np.flatnonzero(sizes)
     ends = np.cumsum(sizes[used])
     entries = np.column_stack([used % tiles[0], used // tiles[0], ends - sizes[used], ends])
-    return owners[np.argsort(numbers, kind="stable")], entries
+    return np.sort(numbers << 32 | owners) & 0xFFFFFFFF, entries
 
 
 def _table(gpu: Gpu, entries: Array, format: str) -> Texture:

@@ -13,7 +13,7 @@ from skyvale.world.ecology.land import grid_texture
 
 DRY = -1e9  # The level of water where there is none.
 _NOWHERE = np.array([1e9, 1e9, 2e9, 2e9])
-_CELLS = 256, 160, 160  # Along the longer side of each level: 32 m on an inner square of 8 km.
+_CELLS = 192, 144, 128  # Along the longer side of each level: 43 m on an inner square of 8 km.
 _FINEST_CELL_M = 16.0  # Unless that leaves fewer cells than `_FEWEST_CELLS`.
 _FEWEST_CELLS = 48
 
