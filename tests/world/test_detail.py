@@ -162,3 +162,10 @@ def test_haze_lies_on_the_floor_or_the_sea_and_clouds_clear_the_summits():
     assert (coast, low) == (sv.Haze(), 2000)
     assert plateau.base_height == pytest.approx(4200, abs=100) and high > (5 * VALLEY + 1500).max()
     assert coast.distance[0] / plateau.distance[0] == pytest.approx(0.62, abs=0.04)  # Thinner air.
+
+
+def test_both_back_ends_dress_a_terrain_alike(gpu, valley, dress):
+    land = dressed(gpu, sv.Terrain(VALLEY, SIZE), 0).terrain
+    for own, other in zip(land.levels(), valley.levels(), strict=True):
+        assert np.median(np.abs(own.heights - other.heights)) < 0.01
+    assert is_wet(land).sum() == pytest.approx(is_wet(valley).sum(), rel=0.1)
