@@ -130,7 +130,16 @@ def landscape(
     elif land == "valley":
         ground = _cleared(bare)
     elif dress:
-        ground, sea_level = dressed(gpu, bare, seed, rain=rain, sea_level=sea_level, detail=detail)
+        ground, sea_level = dressed(
+            gpu,
+            bare,
+            seed,
+            rain=rain,
+            sea_level=sea_level,
+            detail=detail,
+            around=bare.locate(*degrees) if degrees else None,
+            version=version,
+        )
     if land != "valley" or own != usual or raster or lake or sea:
         scene.biome, scene.lake = own.replace(seed=seed), lake or scene.lake
         scene.sea = sea or (None if sea_level is None else Sea(sea_level))

@@ -16,7 +16,6 @@ from skyvale.world.hydrology.downstream import (
     most_below,
     total_below,
 )
-from skyvale.world.hydrology.level import DRY
 from skyvale.world.hydrology.lines import Lines
 
 # Bankfull width and depth in metres, as powers of the catchment in km² (Leopold and Maddock 1953).
@@ -108,9 +107,11 @@ def trace(
     middle, left, right = ground(np.stack([places, places - to_bank, places + to_bank]))
     freeboards = np.where(is_measured, _MEASURED_FREEBOARD, _FREEBOARD) * depths
     brims = np.minimum(np.minimum(left, right) - freeboards, middle + 0.5 * depths)
-    sills = np.where(is_tight, _sills(lines, places, brims, spacings, ground), DRY)
-    bases = most_below(np.maximum(stills, sills), lines.down)
-    surfaces = _falling(lines, places, radii, brims, bases)
+    if is_tight.any():
+        np.maximum(
+            stills, _sills(lines, places, brims, spacings, ground), out=stills, where=is_tight
+        )
+    surfaces = _falling(lines, places, radii, brims, most_below(stills, lines.down))
 
     turns = np.sum(across * (places[lines.down] + places[lines.up] - 2 * places), axis=1)
     curvatures = lines.eased(turns / np.maximum(lines.steps(places), spacings) ** 2, 3)
