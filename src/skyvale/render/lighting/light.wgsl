@@ -18,7 +18,7 @@ var<uniform> medium: Medium;
 fn ambient_light(surface: Surface, lobes: Lobes, position: vec3f, V: vec3f, nearby: f32) -> vec3f {
     let N = surface.normal;
     // Plants bring their own occlusion, which the depth map would count again.
-    let is_mesh = surface.label == LABEL_MESH;
+    let is_mesh = surface.shading == SHADING_METALLIC;
     let open = surface.occlusion * mix(1.0, nearby, select(mix(0.35, 1.0, square(surface.occlusion)), 1.0, is_mesh));
     // A mirror image is hidden sooner than diffuse light, but a material's own occlusion counts once.
     let open_again = select(open, nearby, is_mesh);
