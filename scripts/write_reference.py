@@ -23,8 +23,8 @@ of settings takes them as arguments, in that order, and checks each whenever it 
 SECTIONS = {
     "Rendering": "Renderer Frame Moment label_names",
     "Scenes": "Scene Camera Lens DirectionalLight Color Mesh Material TextureMapping",
-    "Landscape": "valley landscape Terrain Georeference Trees Grass Lake Wind",
-    "Species": "species Species Growth Foliage Bark",
+    "Land": "valley landscape Terrain Georeference Trees Grass Lake Wind",
+    "Kinds of plant": "species Species Growth Foliage Bark",
     "Biomes": "biome Biome Community Member Habitat Woodland GroundLayer Ground Undergrowth Meadow "
     "Herb",
     "Air and tone": "Environment Haze Fog Glow Adjustments",
@@ -106,13 +106,18 @@ def table(heads, rows):
     return "\n".join("| " + " | ".join(line) + " |" for line in cells) if rows else ""
 
 
+def anchor(name):
+    """A function and a class can differ by case alone, and their anchors must differ by more."""
+    return f"{name}-function" if name.islower() and name.title() in PUBLIC else name.lower()
+
+
 def entry(name):
     """The paragraphs about one public name."""
     thing = PUBLIC[name]
     is_class = inspect.isclass(thing)
     prose, entries = read_docstring(thing)
     settings = list(settings_of(thing)) if is_class else []
-    yield f"### {name}"
+    yield f"### {name}" + (" (function)" if anchor(name) != name.lower() else "")
     if not settings and not (is_class and issubclass(thing, MADE_BY_SKYVALE)):
         yield call(name, thing)
     yield from prose
@@ -129,7 +134,7 @@ def entry(name):
 
 def reference():
     names = {title: words.split() for title, words in SECTIONS.items()}
-    links = [(t, ", ".join(f"[{n}](#{n.lower()})" for n in each)) for t, each in names.items()]
+    links = [(t, ", ".join(f"[{n}](#{anchor(n)})" for n in each)) for t, each in names.items()]
     paragraphs = [INTRODUCTION, table(["Topic", "Names"], links)]
     for title, each in names.items():
         paragraphs += [f"## {title}", *(paragraph for name in each for paragraph in entry(name))]
