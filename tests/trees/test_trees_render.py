@@ -225,3 +225,15 @@ def test_undergrowth_is_under_any_crowns_stays_put_and_is_not_counted(renderer):
     assert not (from_above(-1500).labels == shrub).any()
     scene.trees.undergrowth = 0
     assert not (from_above(1500).labels == shrub).any()
+
+
+def test_near_stems_are_there_in_a_small_picture(renderer):
+    x, z = np.random.default_rng(3).uniform(-60, 60, (2, 400))
+    clear = np.hypot(x, z) > 7
+    scene = scene_of(sv.Trees(np.c_[x, 0 * x, z][clear], "pine"))
+    scene.camera = sv.Camera((0, 1.7, 0), (0, 1.7, -1), 90)
+    small = draw(renderer, scene, (64, 16)).depth[7:9]
+    large = draw(renderer, scene, (576, 144)).depth[4::9, 4::9][7:9]  # The same rays.
+    met = large < 45
+    assert met.sum() > 15
+    assert np.isclose(small[met], large[met], rtol=0.05).mean() > 0.9

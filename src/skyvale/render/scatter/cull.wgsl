@@ -55,7 +55,8 @@ fn cull_blocks(@builtin(global_invocation_id) thread: vec3u) {
         return;
     }
     let block = blocks[thread.x];
-    let shows = block.reach * detail_at(block.centre, block.radius) > detail.thinning_pixels;
+    let is_near = distance(block.centre, view.eye) - block.radius < AT_HAND.y;
+    let shows = is_near || block.reach * detail_at(block.centre, block.radius) > detail.thinning_pixels;
     // With room for widened impostors, so that no tree is lost for the block that it is in.
     let widening = 2.0 * detail.thinning_pixels / detail_at(block.centre, -block.radius);
     if shows && sphere_in_view(block.centre, block.radius + widening) {
@@ -66,9 +67,9 @@ fn cull_blocks(@builtin(global_invocation_id) thread: vec3u) {
 }
 
 // The first and the count of the pieces of wood, or of the facets, that are drawn.
-fn wood_range(model: u32, pixels: f32) -> vec2u {
+fn wood_range(model: u32, pixels: f32, wood_pixels: f32) -> vec2u {
     let first = models.each[model].first_wood;
-    let step = clamp(log2(pixels * detail.wood) - 2.0, 0.0, 14.99);
+    let step = clamp(log2(wood_pixels) - 2.0, 0.0, 14.99);
     let k = vec2u(u32(step), u32(step) + 1u);
     let counts = &models.each[model].wood_counts;
     let pieces = mix((*counts)[k.x >> 2u][k.x & 3u], (*counts)[k.y >> 2u][k.y & 3u], fract(step));
@@ -98,7 +99,8 @@ fn impostor_width(tree: Tree, pixels: f32) -> f32 {
     let to_view = towards_view(middle(tree));
     let grazing = ramp(0.3, 0.05, dot(tree.ground, to_view)) * length(tree.ground) * screened(tree, to_view);
     let needed = kept * mix(1.0, 0.3, grazing);
-    return max(smooth_ramp(0.3, 0.7, tree.crowding) / kept, 1.0) * ramp(1.0, 1.15, needed / tree.rank);
+    let thinned = max(smooth_ramp(0.3, 0.7, tree.crowding) / kept, 1.0) * ramp(1.0, 1.15, needed / tree.rank);
+    return mix(1.0, thinned, ramp(AT_HAND.x, AT_HAND.y, distance(tree.foot, view.eye)));
 }
 
 @default fn is_hidden(tree: Tree, pixels: f32, width: f32) -> bool {
@@ -132,9 +134,11 @@ fn cull_trees(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
             atomicMax(&work_lists[1].rows, place / (CHUNK * GROUPS_ACROSS) + 1u);
         }
     }
-    if share < 1.0 {
+    let for_stems = THINNEST_PIXELS * stem_slenderness(tree);
+    if share < 1.0 || for_stems > 0.0 {
         let model = &models.each[tree.model];
         let sprays = u32(f32((*model).sprays) * min(1.1 * spray_share(tree, pixels), 1.0));
-        list_chunks(index, wood_range(tree.model, pixels), vec2u((*model).first_spray, sprays));
+        let wood = wood_range(tree.model, pixels, max(pixels * detail.wood * f32(share < 1.0), for_stems));
+        list_chunks(index, wood, vec2u((*model).first_spray, sprays * u32(share < 1.0)));
     }
 }

@@ -16,7 +16,8 @@ fn draw_parts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
 
     let share = impostor_share(tree, height_in_pixels(tree));
     let wiped = share > 0.0 && part.base.y + max(max(part.along.y, 0.0), part.across.y * f32(is_skin(kind_of(part)))) < share;
-    let drawn = f32(slot < lengths.chunks.w && lane < count && !wiped);
+    let is_stem = kind_of(part) == PART_WOOD && part.across.x * stem_slenderness(tree) > 1.0;
+    let drawn = f32(slot < lengths.chunks.w && lane < count && (is_stem || !wiped));
     raster_part(
         part, card, towards_view(card.corner + 0.5 * (card.across + card.along)),
         project(card.corner), drawn * project_offset(card.across), drawn * project_offset(card.along),

@@ -20,6 +20,11 @@ var traits: texture_2d<u32>;
 var sways: texture_2d<f32>; // Left by culling: a `Sway`, and the factor on an impostor's width.
 
 const WIPE = 1.25; // The ratio of sizes over which an impostor gives way to the model.
+// Metres from the eye. However small the picture, what is nearer than the first is never thinned,
+// and what is nearer than the second keeps its stems: a small impostor has lost them.
+const AT_HAND = vec2f(50.0, 70.0);
+const STEM_RADIUS = 0.04; // Metres.
+const BRANCH_ANGLE = 0.008; // Radians. Thinner wood is kept too, if its radius spans this.
 
 struct Tree {
     foot: vec3f,
@@ -93,6 +98,14 @@ fn impostor_share(tree: Tree, pixels: f32) -> f32 {
     let span = pixels * exposure_of(tree) * max(1.0, 3.2 * models.each[tree.model].radius);
     let share = ramp(WIPE, 1.0, span / detail.impostor_pixels);
     return select(share, 0.0, has_flag(tree.model, MODEL_LEVELS));
+}
+
+// Its height over the radius of the thinnest wood that is drawn at any size of picture, or 0.
+fn stem_slenderness(tree: Tree) -> f32 {
+    let away = distance(tree.foot, view.eye);
+    let to_crown = max(away - tree.height * models.each[tree.model].radius, 0.5);
+    let is_kept = has_flag(tree.model, MODEL_STEMS) && view.orthographic == 0.0 && away < AT_HAND.y;
+    return select(0.0, tree.height / min(STEM_RADIUS, BRANCH_ANGLE * to_crown), is_kept);
 }
 
 // The share of its sprays that are drawn, enlarged to the area of all (Cook et al. 2007). A tree

@@ -40,7 +40,7 @@ _HABITS: dict[str, Callable[[Generator, Form], Plant | solids.Solid]] = {
     "cushion": solids.cushion,
     "log": solids.log,
 }
-_THINNEST_PIXELS = 0.12  # The radius under which wood is not drawn.
+_THINNEST_PIXELS = constants_of(MODEL, "THINNEST_")["pixels"]
 _MAT_RADIUS = 1.5  # In heights. What is wider lies on the ground, and tilts with it.
 _MOST_PARTS = 1_500_000
 
@@ -95,6 +95,7 @@ def _from_forms(species: Species, models: Array) -> Arrays:
             wood, sprays = plant_parts(rng, grown, growth.bark, height, coverage)
             height = max((p["base"] + p["along"])[:, 1].max(initial=0) for p in (wood, sprays))
             model["give"] *= grown.give
+            model["flags"] |= FLAGS["stems"]
         else:
             wood, sprays = solid_parts(grown, growth.bark), np.zeros(0, PART)
             model["give"], model["flags"] = 0.0, model["flags"] | FLAGS["levels"]

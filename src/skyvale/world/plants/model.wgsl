@@ -21,6 +21,9 @@ struct Part {
 const MODEL_LEAFY = 1u; // It has a crown that shades itself.
 const MODEL_LIES = 2u; // It tilts with the ground.
 const MODEL_LEVELS = 4u; // It is drawn from levels of facets, and has no impostor.
+const MODEL_STEMS = 8u; // It has wood, sorted from the thickest.
+
+const THINNEST_PIXELS = 0.12; // The radius under which wood is not drawn.
 
 struct Model {
     give: f32, // 0 if the wind does not bend it.
