@@ -21,7 +21,7 @@ TYPICAL = {
     "temperate": {"oak", "birch", "hawthorn", "dead tree"},
     "boreal": {"black spruce", "birch", "heather", "snag"},
     "steppe": {"acacia", "sage"},
-    "desert": {"creosote", "saguaro", "sandstone"},
+    "desert": {"creosote", "saguaro", "rock"},
     "tropical": {"palm", "fig", "banana"},
 }
 

@@ -97,7 +97,7 @@ class Community(Frozen):
 
 @dataclass(eq=False)
 class Undergrowth(Frozen):
-    """A small plant that is sown under the crowns, wherever the camera goes.
+    """A small plant that is sown under the crowns or in a habitat, wherever the camera goes.
 
     The odds that a cell has it are `odds` plus the three leanings, each times a pattern of 0 to 1.
 
@@ -111,6 +111,7 @@ class Undergrowth(Frozen):
         damp: Its leaning to damp patches.
         clumps: Its leaning to grow in clumps, which avoid the gloom.
         gloom: Its leaning to the darkest places.
+        habitat: Where it grows, if that is not under the crowns.
     """
 
     species: Species = setting(species_or_name)
@@ -122,6 +123,7 @@ class Undergrowth(Frozen):
     damp: float = setting(number(), 0.0)
     clumps: float = setting(number(), 0.0)
     gloom: float = setting(number(), 0.0)
+    habitat: Habitat | None = setting(optional(instance_of(Habitat)), None)
 
 
 @dataclass(eq=False)

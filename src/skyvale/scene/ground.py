@@ -9,6 +9,7 @@ from skyvale.core.settings import (
     Frozen,
     Vector2,
     Vector3,
+    flag,
     instance_of,
     name_text,
     number,
@@ -41,7 +42,11 @@ class GroundLayer(Frozen):
         roughness: From 0, a mirror, to 1.
         grass: The share of the meadow's blades and of the undergrowth that grows through a colour.
         label: A colour's class in `frame.labels`: a built-in one, or one of your own.
-        beyond: Metres from the camera at which a tint starts to show, if it stands in for plants.
+        beyond: Metres from the camera at which it starts to show, if it stands in for plants.
+        dryness: From -1 to 1: how much greener or more straw-coloured the grass of a tint is.
+            Unlike the tint, it shows in the blades too.
+        bedrock: The share of a colour that is the terrain's `rock_color`, as for its dust.
+        is_soil: Whether a colour lies only where turf would, so that rock and scree stay bare.
     """
 
     name: str = setting(name_text)
@@ -55,12 +60,24 @@ class GroundLayer(Frozen):
     grass: float = setting(number(0.0, 1.0), 0.0)
     label: str = setting(name_text, "ground")
     beyond: float = setting(number(0.0), 0.0)
+    dryness: float = setting(number(-1.0, 1.0), 0.0)
+    bedrock: float = setting(number(0.0, 1.0), 0.0)
+    is_soil: bool = setting(flag, False)
 
     def __post_init__(self) -> None:
         if (self.color is None) == (self.tint is None):
             raise SkyvaleError(f"the ground layer '{self.name}' needs either a color or a tint")
-        of_a_color = "grain", "relief", "mottling", "roughness", "grass", "label"
-        for name in of_a_color if self.tint else ("beyond",):
+        of_a_color = (
+            "grain",
+            "relief",
+            "mottling",
+            "roughness",
+            "grass",
+            "label",
+            "bedrock",
+            "is_soil",
+        )
+        for name in of_a_color if self.tint else ("dryness",):
             if getattr(self, name) != getattr(GroundLayer, name):
                 other = "color" if self.tint else "tint"
                 raise SkyvaleError(f"GroundLayer.{name} goes with a {other}")

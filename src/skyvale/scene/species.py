@@ -16,6 +16,7 @@ from skyvale.core.settings import (
     Vector2,
     Vector3,
     digest_of,
+    flag,
     instance_of,
     integer,
     name_text,
@@ -284,6 +285,7 @@ class Species(Frozen):
             grows round it, and it does not crowd its neighbours. None is 1.3, or 0 for a solid.
         gloss: From 0 for matte leaves to 1 for waxy ones.
         give: Scales how far the wind bends it. Give a model of a stone 0.
+        is_bedrock: Whether a stone takes the terrain's `rock_color` in place of its own.
     """
 
     name: str = setting(name_text)
@@ -295,12 +297,15 @@ class Species(Frozen):
     shade: float | None = setting(optional(number(0.0, 10.0)), None)
     gloss: float = setting(number(0.0, 1.0), 1.0)
     give: float = setting(number(0.0, 10.0), 1.0)
+    is_bedrock: bool = setting(flag, False)
 
     def __post_init__(self) -> None:
         if bool(self.forms) == bool(self.meshes):
             raise SkyvaleError(f"the species '{self.name}' needs either forms or meshes")
         if len({form.habit in SOLID_HABITS for form in self.forms}) > 1:
             raise SkyvaleError(f"the forms of '{self.name}' must be all plants or all solids")
+        if self.is_bedrock and not (self.forms and self.is_solid):
+            raise SkyvaleError(f"is_bedrock is for a species of solid forms, and not '{self.name}'")
         counts = (
             len(m.faces) * (1 if m.instances is None else len(m.instances)) for m in self.meshes
         )

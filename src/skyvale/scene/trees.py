@@ -88,7 +88,7 @@ class Trees(Settings):
 
     Low trees are drawn as saplings, and those with close neighbours lose their lower branches.
     Reeds lower than about 1.3 m are tussocks of rushes and hair grass.
-    `undergrowth`, from 0 to 1, covers the terrain under the crowns with the small plants of
+    `undergrowth`, from 0 to 1, covers the terrain with the small plants of
     `scene.biome`, wherever the camera goes.
     """
 

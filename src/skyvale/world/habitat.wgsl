@@ -1,6 +1,8 @@
 // How well a place suits a plant or a layer of ground. The scatter and the ground's shading share it.
 #import "world/fields.wgsl"
 
+override LIES: bool = true; // Whether any habitat has a band of sand, sun or fields.
+
 // What a habitat judges by.
 struct Site {
     xz: vec2f,
@@ -11,6 +13,9 @@ struct Site {
     wetness: f32,
     canopy: f32,
     scree: f32,
+    sand: f32,
+    south: f32, // The normal's z.
+    field: Field,
 }
 
 // Twelve bands, each of which rises from its `starts` and falls to its `ends` at so much a unit.
@@ -46,13 +51,10 @@ fn within_bands(habitat: Habitat, group: u32, values: vec4f) -> vec4f {
 fn suitability(habitat: Habitat, site: Site, fray: f32) -> vec2f {
     let harshness = site.above_snow_line + habitat.slope_lift * (1.0 - site.upright);
     let patches = evened(patch_pattern(site.xz, habitat.patches_a_metre, habitat.seed) + fray);
-    let land = within_bands(habitat, 0u, vec4f(site.elevation, harshness, site.above_water, -site.upright));
+    var land = within_bands(habitat, 0u, vec4f(site.elevation, harshness, site.above_water, -site.upright));
     let cover = within_bands(habitat, 1u, vec4f(site.wetness, site.canopy, site.scree, patches));
+    if LIES {
+        land *= within_bands(habitat, 2u, vec4f(site.sand, site.south, site.field.luck, site.field.border));
+    }
     return vec2f(land.x * land.y * land.z * land.w * cover.x * cover.y * cover.z, cover.w);
-}
-
-// From 0 to 1, by the last four bands. `south` is the normal's z.
-fn suits_lie(habitat: Habitat, sand: f32, south: f32, field: Field) -> f32 {
-    let lie = within_bands(habitat, 2u, vec4f(sand, south, field.luck, field.border));
-    return lie.x * lie.y * lie.z * lie.w;
 }

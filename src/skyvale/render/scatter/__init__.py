@@ -43,7 +43,7 @@ class ScatterFeature(Feature):
         if revisions != self._planted:
             world.commands.step("trees planting")
             trees.per_tree()  # It refuses arrays that do not fit each other.
-            tables = Tables(self._gpu, trees, sown, world.labels, self._rasterizer)
+            tables = Tables(world, trees, sown, self._rasterizer)
             self._stand = Stand(world, trees, tables, floor_side)
             world.commands.submit()  # A frame that fails later must not take the planting with it.
             self._has_skins, self._planted = tables.has_skins, revisions

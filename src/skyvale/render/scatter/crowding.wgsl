@@ -19,10 +19,10 @@ fn sum_index(cell: vec2i) -> i32 {
 fn sum_crowding(@builtin(global_invocation_id) thread: vec3u) {
     let index = thread.y * TREES_A_ROW + thread.x;
     let tree = given_tree(index);
-    if index < given_count.trees && species_rows[tree.species].crowds != 0u {
+    if index < given_count.trees {
         let cell = vec2i((tree.foot.xz - planting.origin) / planting.cell);
         let span = tree.height / planting.cell;
-        atomicAdd(&crowd_sums[sum_index(cell)], u32(span * span * (UNIT / CLOSED) + 0.5));
+        atomicAdd(&crowd_sums[sum_index(cell)], u32(species_rows[tree.species].crowds * span * span * (UNIT / CLOSED) + 0.5));
     }
 }
 

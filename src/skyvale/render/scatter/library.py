@@ -6,6 +6,9 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
+from skyvale.core.settings import Vector3
 from skyvale.gpu import Buffer, Gpu
 from skyvale.render.frame.solids import Rasterizer
 from skyvale.render.scatter.impostors import impostor_bindings, impostors_of
@@ -34,11 +37,16 @@ class Library:
         """The first of its models, and the one after its last."""
         return self._shelves.ranges[key_of(species)]
 
-    def models(self, labelled: Sequence[tuple[Species, int]]) -> Buffer:
-        """The binding `models`, with each species' label."""
+    def models(self, labelled: Sequence[tuple[Species, int]], rock: Vector3 | None) -> Buffer:
+        """The binding `models`, with each species' label, and `rock` on its stones."""
         table = self._shelves.models.copy()
         for species, label in labelled:
-            table["each"]["label"][0, slice(*self.models_of(species))] = label
+            own = table["each"][0, slice(*self.models_of(species))]
+            own["label"] = label
+            if species.is_bedrock and rock:
+                own["tint"] = (
+                    rock / np.maximum([each.bark.color for each in species.forms], 1e-3) - 1
+                )
         return Buffer(self._gpu, table)
 
 

@@ -63,6 +63,7 @@ fn hard_look(part: Part, tree: Tree, point: vec3f, normal: vec3f, openness: f32,
     // Fallen needles gather round a cushion of moss.
     let cushioned = mix(albedo_of(stains.w), tint * (0.7 + 0.6 * streaks), smooth_ramp(0.35, 0.6, patches + 0.5 * point.y - 0.05));
     albedo = mix(albedo, cushioned, cushion) * fine.value * mix(1.0, broad.value, 0.2 + 0.5 * solid);
+    albedo *= 1.0 + models.each[tree.model].tint;
     let slope = fine.slope + broad.slope * (0.3 + 0.4 * stone);
     let bumped = normalize(normal - slope + normal * dot(normal, slope));
     return Look(albedo, 0.0, tree.axes * bumped, min(0.45 + 0.55 * fine.value, 1.0));

@@ -1,5 +1,6 @@
 // Undergrowth, in layers of cells round the camera. What a cell holds follows from its place in the
 // world alone, and sinks into the ground towards the layer's rim.
+#import "render/frame/habitats.wgsl"
 #import "render/scatter/settle.wgsl"
 
 struct Sowing {
@@ -19,28 +20,30 @@ const NOTHING = 1e-4; // A height that is never drawn.
 
 // A row of the biome's table. The rows of a tier take turns at the numbers from 0 to 1.
 struct Undergrowth {
+    habitat: Habitat,
     leanings: vec4f, // Its odds anywhere, and by damp, clumps and gloom.
     models: vec2u,
     heights: vec2f,
     skew: f32,
     tier: u32,
     start: f32,
+    has_habitat: u32, // Or it grows under crowns.
 }
 
 var<storage> undergrowth: array<Undergrowth>;
 
-struct Sown { models: vec2u, height: f32, odds: f32 }
+struct Sown { models: vec2u, height: f32, odds: f32, row: u32 }
 
 fn sown_at(xz: vec2f, layer: u32, wetness: f32, chance: vec2f) -> Sown {
     let damp = value_noise(xz / 13.0, 11u) + 0.15 * wetness;
     let gloom = smooth_ramp(0.48, 0.7, value_noise(xz.yx / 6.0, 10u)); // There hardly anything grows.
     let clump = value_noise(xz / 2.9, 12u + layer) - 0.7 * gloom;
-    var sown = Sown(undergrowth[0].models, 1.0, 0.0);
+    var sown = Sown(undergrowth[0].models, 1.0, 0.0, 0u);
     for (var index = 0u; index < arrayLength(&undergrowth); index++) {
         let row = undergrowth[index];
         if row.tier == layer && chance.x >= row.start {
             let height = mix(row.heights.x, row.heights.y, pow(chance.y + 1e-6, row.skew));
-            sown = Sown(row.models, height, dot(row.leanings, vec4f(1.0, damp, clump, gloom)));
+            sown = Sown(row.models, height, dot(row.leanings, vec4f(1.0, damp, clump, gloom)), index);
         }
     }
     return sown;
@@ -58,7 +61,8 @@ fn sow(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_i
     let cover = ground_cover(xz);
     let sown = sown_at(xz, layer, cover.wetness, chance.xy);
     let wooded = ramp(0.5, 0.8, cover.canopy) * ramp(0.6, 0.9, cover.meadow);
-    let grows = to_unit(hash(seed + 1u)) < sowing.density * wooded * saturate(sown.odds);
+    let suits = select(wooded, habitat_share(undergrowth[sown.row].habitat, xz), undergrowth[sown.row].has_habitat != 0u);
+    let grows = to_unit(hash(seed + 1u)) < sowing.density * suits * saturate(sown.odds);
     let risen = smooth_ramp(1.0, 0.65, distance(xz, sowing.eye) / (metres * f32(sowing.side / 2u - 1u)));
     let height = select(NOTHING, sown.height, grows && risen > 0.0);
 

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import numpy as np
 
-from skyvale.gpu import Buffer, Gpu, Scope
+from skyvale.gpu import Buffer, Scope
 from skyvale.gpu.layout import struct_type
 from skyvale.render.frame.solids import Rasterizer
+from skyvale.render.frame.world import World
 from skyvale.render.scatter.library import library_for
 from skyvale.scene.biome import Undergrowth
+from skyvale.scene.habitat import Habitat
 from skyvale.scene.species import Species
 from skyvale.scene.trees import Trees
+from skyvale.world.habitat import habitat_record
 
 # `Tree.rank` of a thing in the open. Solids have no impostors, and go sooner, as do thin blades.
 _LEAST_RANK, _COSTLY_RANK = 0.09, 0.14
 _LOG_RANK = 0.9  # A log is some 25 times as long as it is thick.
+_NARROW_CROWN = 0.3  # A radius, in heights.
 
 
 class Tables:
@@ -28,24 +32,25 @@ class Tables:
 
     def __init__(
         self,
-        gpu: Gpu,
+        world: World,
         trees: Trees,
         sown: tuple[Undergrowth, ...],
-        labels: tuple[str, ...],
         rasterizer: type[Rasterizer],
     ) -> None:
+        gpu, terrain = world.gpu, world.scene.terrain
+        rock = terrain.bedrocks()[0].rock_color if terrain else None
         listed = trees.species_list
         codes = np.flatnonzero(np.bincount(trees.species)).tolist()
         used = [listed[code] for code in codes] + [each.species for each in sown]
         library = library_for(gpu, used, rasterizer)
         self.has_skins = any(each.meshes for each in used)
-        models = library.models([(each, labels.index(each.label)) for each in used])
+        models = library.models([(each, world.labels.index(each.label)) for each in used], rock)
         self.drawing = Scope(**library.bindings, models=models)
 
         rows = np.zeros(len(listed), struct_type("render/scatter/types.wgsl:SpeciesRow"))
         for code in codes:
             own = listed[code]
-            rows[code] = library.models_of(own), _least_rank(own), own.light_stopped > 0
+            rows[code] = library.models_of(own), _least_rank(own), _crowds(own)
 
         floor = np.zeros(len(sown) or 1, struct_type("render/scatter/sow.wgsl:Undergrowth"))
         taken = dict.fromkeys((each.tier for each in sown), 0.0)
@@ -54,8 +59,16 @@ class Tables:
             taken[each.tier] += each.share
             leanings = each.odds, each.damp, each.clumps, each.gloom
             models_of = library.models_of(each.species)
-            floor[index] = leanings, models_of, each.heights, each.skew, each.tier, start
+            habitat = habitat_record(each.habitat or Habitat(), world.scene.biome.seed)
+            row = habitat, leanings, models_of, each.heights, each.skew, each.tier, start
+            floor[index] = (*row, each.habitat is not None)
         self.planting = Scope(species_rows=Buffer(gpu, rows), undergrowth=Buffer(gpu, floor))
+
+
+def _crowds(species: Species) -> float:
+    """A broad, dense crown closes the canopy with fewer stems."""
+    shade = min(species.light_stopped, 1.0) * (species.crown_radius / _NARROW_CROWN) ** 2
+    return max(shade, 1.0) if species.light_stopped else 0.0
 
 
 def _least_rank(species: Species) -> float:

@@ -95,7 +95,9 @@ fn exposure_of(tree: Tree) -> f32 {
 
 // The share of its height, from the foot up, that is drawn as an impostor.
 fn impostor_share(tree: Tree, pixels: f32) -> f32 {
-    let span = pixels * exposure_of(tree) * max(1.0, 3.2 * models.each[tree.model].radius);
+    // A broad crown's picture is coarse across, which does not show in its shadow.
+    let breadth = select(3.2, 1.2, view.orthographic > 0.0) * models.each[tree.model].radius;
+    let span = pixels * exposure_of(tree) * max(1.0, breadth);
     let share = ramp(WIPE, 1.0, span / detail.impostor_pixels);
     return select(share, 0.0, has_flag(tree.model, MODEL_LEVELS));
 }

@@ -15,7 +15,7 @@ const UNDERGROWTH_RANK = 0.09;
 struct SpeciesRow {
     models: vec2u, // The first, and the one after its last.
     least_rank: f32,
-    crowds: u32, // Whether its crown closes the canopy.
+    crowds: f32, // How much its crown closes the canopy: 1 for a conifer's.
 }
 
 struct Planting {

@@ -42,15 +42,11 @@ class TerrainFeature(Feature):
         water = lake and (lake.centre, lake.radius, lake.level)
         cover = land, water, trees and trees.revision, scene.biome.revision
         if cover != self._cover:
-            materials = self._materials = Materials(world.gpu, scene.biome, world.labels)
-            self._atlas.survey(world, scene.terrain)
-            own = Scope(
-                f"render/terrain/{'coats' if materials.coats else 'lookup'}.wgsl",
-                ground=uniform_of("render/terrain/atlas.wgsl:Ground", **self._atlas.ground),
-                palette=materials.palette,
-                layers=materials.layers,
-            )
-            self._maps = self._atlas.scope | self._tiles | own
+            materials = Materials(world.gpu, scene.biome, scene.terrain, world.labels)
+            self._atlas.survey(world, scene.terrain, materials)
+            ground = uniform_of("render/terrain/atlas.wgsl:Ground", **self._atlas.ground)
+            self._maps = self._atlas.scope | self._tiles | materials.scope | Scope(ground=ground)
+            self._materials = materials
             commands.submit()  # The GPU works on it while the rest is recorded.
         self._land, self._cover = land, cover
         commands.step("terrain shadows")
@@ -62,7 +58,8 @@ class TerrainFeature(Feature):
         return True
 
     def plan(self, eye: Eye) -> Solids:
-        return _Terrain(eye.options.quality, self._materials.tints, self._materials.coats > 0)
+        own = self._materials
+        return _Terrain(eye.options.quality, own.tints, own.coats > 0, own.has_lies)
 
 
 class _Terrain(Solids):
@@ -72,6 +69,7 @@ class _Terrain(Solids):
     quality: Quality
     tints: int
     has_coats: bool
+    has_lies: bool
 
     def cull(self, drawing: Drawing) -> list[Batch]:
         drawing.step("terrain trace")
@@ -86,6 +84,7 @@ class _Terrain(Solids):
             CLOSE_DETAIL=rich,
             CRAG_SHADOW_STEPS=_CRAG_SHADOW_STEPS[self.quality],
             TINTS=self.tints,
+            LIES=self.has_lies,
             HAS_COATS=self.has_coats,
             detail_sampler=drawing.gpu.sampler(wrap="repeat", mipmap_filter=mip_filter),
         )

@@ -12,6 +12,7 @@ from skyvale.gpu import Buffer, Commands, Scope, Texture
 from skyvale.gpu.layout import round_up
 from skyvale.gpu.wgsl import count_of
 from skyvale.render.frame.world import World
+from skyvale.render.terrain.materials import Materials
 from skyvale.scene.terrain import COVER_NAMES, MAX_LEVELS, Terrain
 from skyvale.world.ecology.land import grid_texture
 
@@ -69,15 +70,8 @@ class Atlas:
         self._place_heights(commands, levels, heights, ceilings)
         self._find_horizons(commands)
 
-    def _run(
-        self,
-        commands: Commands,
-        entry: str,
-        threads: tuple[int, ...],
-        finer: bool = False,
-        **own: Any,
-    ) -> None:
-        kernel = commands.gpu.kernel(_SURVEY, entry, FINER_MAPS=finer)
+    def _run(self, commands: Commands, entry: str, threads: tuple[int, ...], **own: Any) -> None:
+        kernel = commands.gpu.kernel(_SURVEY, entry)
         commands.dispatch(kernel, threads, self.scope, ground=self.ground, **own)
 
     def _place_heights(
@@ -86,7 +80,7 @@ class Atlas:
         for level, plot in zip(levels, self._plots, strict=True):
             given = grid_texture(commands.gpu, level.heights, "r32float")
             images = {"given_heights": given, "new_heights": heights}
-            self._run(commands, "place_heights", plot["size"], False, plot=plot, **images)
+            self._run(commands, "place_heights", plot["size"], plot=plot, **images)
         for tier in range(1, _TOP_TIER + 1):
             whole = self._plots[0] | {"corner": (0, 0), "size": self._size, "tier": tier}
             entry = "first_ceilings" if tier == 1 else "next_ceilings"
@@ -99,7 +93,7 @@ class Atlas:
             half = tuple(side // 2 for side in plot["size"])
             self._run(commands, "find_horizons", half, plot=plot, new_map=self._horizons)
 
-    def survey(self, world: World, terrain: Terrain) -> None:
+    def survey(self, world: World, terrain: Terrain, materials: Materials) -> None:
         """Work out what lies on the ground. It must come before the atlas is drawn."""
         gpu, commands, lake = world.gpu, world.commands, world.scene.lake
         self.ground["lake"] = (
@@ -108,7 +102,10 @@ class Atlas:
         relief, covers, minerals = (
             Texture(gpu, self._map_size, "rgba8unorm", _MIPS) for _ in range(3)
         )
+        size, mips = (self._map_size, _MIPS) if materials.has_sand else ((1, 1), 1)
+        sands = Texture(gpu, size, "rgba8unorm", mips)
         made = {"new_map": relief, "new_covers": covers, "new_minerals": minerals}
+        made["new_sands"] = sands
         ground = world.scene.biome.ground
         turf = {
             "steepest": ground.steepest_soil,
@@ -121,20 +118,15 @@ class Atlas:
                 f"given_{n}": grid_texture(gpu, getattr(level, n), "r8unorm") for n in COVER_NAMES
             }
             finer = _finest_shape(level) != level.heights.shape
-            self._run(
-                commands,
-                "survey",
-                own["size"],
-                finer,
-                plot=plot,
-                map_plot=own,
-                **shared,
-                **given,
-                **made,
-            )
+            scope = Scope(_SURVEY, FINER_MAPS=finer) | self.scope | materials.surveying
+            places = {"ground": self.ground, "plot": plot, "map_plot": own}
+            kernel = scope.kernel(gpu, "survey")
+            commands.dispatch(kernel, own["size"], scope, **places, **shared, **given, **made)
         for texture in made.values():
             fill_mips(commands, texture)
-        self.scope |= Scope(ground_relief=relief, ground_covers=covers, ground_minerals=minerals)
+        self.scope |= Scope(
+            ground_relief=relief, ground_covers=covers, ground_minerals=minerals, ground_sands=sands
+        )
 
     def _sum_crowns(self, world: World) -> Buffer:
         gpu, trees = world.gpu, world.scene.trees

@@ -13,18 +13,28 @@ struct Layer {
     roughness: f32,
     grass: f32,
     label: u32,
+    dryness: f32,
+    bedrock: f32,
+    is_soil: f32,
 }
 
 // The tints come first.
-struct Layers { tints: u32, all: u32, unused: vec2u, each: array<Layer, MOST_LAYERS> }
+struct Layers { tints: u32, all: u32, field_size: f32, field_seed: u32, each: array<Layer, MOST_LAYERS> }
 
 var<uniform> layers: Layers;
 var mottle_tile: texture_2d<f32>;
 var linear_repeat: sampler;
 
-fn site_at(position: vec3f, upright: f32, covers: vec4f, scree: f32) -> Site {
+@default fn field_of(xz: vec2f) -> Field {
+    return Field();
+}
+
+fn site_at(position: vec3f, normal: vec3f, covers: vec4f, scree: f32, sand: f32) -> Site {
     let above_snow = position.y - bedrock_at(position.xz).snow_line;
-    return Site(position.xz, position.y, above_snow, above_lake(position), upright, covers.w, covers.y, scree);
+    return Site(
+        position.xz, position.y, above_snow, above_lake(position), normal.y, covers.w, covers.y, scree, sand,
+        normal.z, field_of(position.xz),
+    );
 }
 
 // What frays the borders of patches. `fine` is a tap of `mottle_tile`, from -0.5 to 0.5.
@@ -38,8 +48,12 @@ fn fray_place(position: vec3f) -> vec2f {
     return position.zx + position.y * vec2f(0.3, 0.5);
 }
 
+fn blurred(layer: Layer, blur: f32) -> f32 {
+    return saturate(2.0 * blur * layer.habitat.patches_a_metre);
+}
+
 // How much of a layer shows. Patches smaller than `blur` metres give way to their mean.
 fn layer_share(layer: Layer, site: Site, fray: f32, blur: f32) -> f32 {
     let suits = suitability(layer.habitat, site, fray);
-    return suits.x * mix(suits.y, layer.habitat.patch_share, saturate(2.0 * blur * layer.habitat.patches_a_metre));
+    return suits.x * mix(suits.y, layer.habitat.patch_share, blurred(layer, blur));
 }

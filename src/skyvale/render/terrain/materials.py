@@ -4,26 +4,42 @@ from __future__ import annotations
 
 import numpy as np
 
-from skyvale.gpu import Buffer, Gpu, uniform_of
+from skyvale.gpu import Buffer, Gpu, Scope, uniform_of
 from skyvale.gpu.layout import struct_type
 from skyvale.scene.biome import Biome
 from skyvale.scene.ground import GRAINS
-from skyvale.world.habitat import habitat_record
+from skyvale.scene.habitat import FADES, Habitat
+from skyvale.scene.terrain import Terrain
+from skyvale.world.habitat import fields_of, habitat_record
 
 _PALETTE = "render/terrain/resolve.wgsl:Palette"
 
 
 class Materials:
-    """`palette` and `layers` are the bindings of those names."""
+    """A biome's ground on one terrain, without the layers that cannot show there.
 
-    def __init__(self, gpu: Gpu, biome: Biome, labels: tuple[str, ...]) -> None:
+    Attributes:
+        scope: The bindings `palette` and `layers`, with the files that answer for the ground.
+        surveying: What survey.wgsl needs of it.
+        tints, coats: How many layers there are of each kind.
+        has_sand: Whether the terrain has a map of it.
+        has_lies: Whether any layer heeds sand, sun or fields.
+    """
+
+    def __init__(self, gpu: Gpu, biome: Biome, terrain: Terrain, labels: tuple[str, ...]) -> None:
         names = struct_type(_PALETTE).names or ()
-        self.palette = uniform_of(_PALETTE, **{n: getattr(biome.ground, n) for n in names})
-        tints = [layer for layer in biome.layers if layer.tint]
-        coats = [layer for layer in biome.layers if layer.color]
+        palette = uniform_of(_PALETTE, **{n: getattr(biome.ground, n) for n in names})
+        self.has_sand = any(level.sand is not None for level in terrain.levels())
+        shown = [each for each in biome.layers if self.has_sand or not _needs_sand(each.habitat)]
+        tints = [layer for layer in shown if layer.tint]
+        coats = [layer for layer in shown if layer.color]
         self.tints, self.coats = len(tints), len(coats)
+        habitats = [each.habitat for each in shown]
+        self.has_lies = any(each.sand or each.sun or each.heeds_fields for each in habitats)
+
         table = np.zeros(1, struct_type("render/terrain/layers.wgsl:Layers"))
-        table["tints"], table["all"] = len(tints), len(biome.layers)
+        table["tints"], table["all"] = len(tints), len(shown)
+        table["field_size"], table["field_seed"] = fields_of(biome).values()
         for index, layer in enumerate(tints + coats):
             table["each"][0, index] = (
                 habitat_record(layer.habitat, biome.seed),
@@ -34,5 +50,19 @@ class Materials:
                 layer.roughness,
                 layer.grass,
                 labels.index(layer.label),
+                layer.dryness,
+                layer.bedrock,
+                layer.is_soil,
             )
-        self.layers = Buffer(gpu, table)
+
+        sown = [each.habitat for each in biome.undergrowth if each.habitat]
+        has_fields = any(each.heeds_fields for each in habitats + sown)
+        layers = Scope(*["render/terrain/fields.wgsl"] * has_fields, layers=Buffer(gpu, table))
+        answers = f"render/terrain/{'coats' if coats or sown else 'lookup'}.wgsl"
+        self.scope = Scope(answers, palette=palette) | layers
+        drying = max((k + 1 for k, each in enumerate(tints) if each.dryness), default=0)
+        self.surveying = layers | Scope(SAND=self.has_sand, DRYING_TINTS=drying)
+
+
+def _needs_sand(habitat: Habitat) -> bool:
+    return habitat.sand is not None and habitat.sand[0] > FADES["sand"]

@@ -171,18 +171,22 @@ fn overlay(under: Surface, over: Surface, share: f32) -> Surface {
     return surface;
 }
 
+fn shows_at(layer: Layer, range: f32) -> f32 {
+    return smooth_ramp(layer.beyond, 2.7 * layer.beyond + 1e-3, range);
+}
+
 fn turf_tint(site: Site, fray: f32, blur: f32, range: f32) -> vec3f {
     var tint = vec3f(1.0);
     for (var index = 0u; index < TINTS; index++) {
         let layer = layers.each[index];
-        let shows = smooth_ramp(layer.beyond, 2.7 * layer.beyond + 1e-3, range);
-        tint = mix(tint, layer.color, shows * layer_share(layer, site, fray, blur));
+        tint = mix(tint, layer.color, shows_at(layer, range) * layer_share(layer, site, fray, blur));
     }
     return tint;
 }
 
-// A surface under the layers that have one of their own. `given` has the grains of stones and rock.
-fn coated(under: Surface, spot: Spot, site: Site, given: array<Grain, 4>, fine: vec4f, broad: vec4f) -> Surface {
+// A surface under the layers that have one of their own. `given` has the grains of stones and rock,
+// and `stony` is the share of it that is one of those.
+fn coated(under: Surface, spot: Spot, site: Site, given: array<Grain, 4>, stony: f32, fine: vec4f, broad: vec4f) -> Surface {
     var grains = given;
     // A smooth coat is grit, trodden into dimples.
     let grit = tile_at(mottle_tile, site.xz, 2.3, 0.6 * spot.blur) + 0.5 * tile_at(mottle_tile, site.xz.yx, 11.0, spot.blur);
@@ -198,12 +202,13 @@ fn coated(under: Surface, spot: Spot, site: Site, given: array<Grain, 4>, fine: 
             let part = layer.grains[kind];
             grain = Grain(grain.lean + part * grains[kind].lean, grain.proud + part * grains[kind].proud, grain.tone + part * grains[kind].tone);
         }
-        var coat = grained(spot, grain, layer.color * exp2(layer.mottling * (3.0 * broad.y + 1.5 * fine.z)), layer.label);
+        var coat = grained(spot, grain, mix(layer.color, spot.rock.color, layer.bedrock) * exp2(layer.mottling * (3.0 * broad.y + 1.5 * fine.z)), layer.label);
         coat.roughness = layer.roughness;
         // A coat thins out into its own hollows, and does not fade.
         let share = layer_share(layer, site, fray_of(fine), spot.blur);
         let broken = smooth_ramp(0.35, 0.65, share + 4.0 * share * (1.0 - share) * (grit.z - 0.5 * grain.proud));
-        surface = overlay(surface, coat, mix(broken, share, saturate(0.1 * spot.blur)));
+        let shows = shows_at(layer, distance(spot.position, view.eye)) * (1.0 - layer.is_soil * stony);
+        surface = overlay(surface, coat, shows * mix(broken, share, max(saturate(0.1 * spot.blur), blurred(layer, spot.blur))));
     }
     return surface;
 }
@@ -265,7 +270,7 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     // Beyond the blades, any pasture shows its hummocks.
     let range = distance(position, view.eye);
     surface.normal = normalize(surface.normal + smoothstep(150.0, 400.0, range) * saturate(0.16 + 1.2 * broad.x) * stones.lean);
-    let site = site_at(position, normal.y, covers, minerals.y);
+    let site = site_at(position, normal, covers, minerals.y, textureSampleLevel(ground_sands, detail_sampler, uv, mip).x);
     let tint = turf_tint(site, fray_of(fine + 0.7 * stones.proud) + 4.0 * broad.z, spot.blur, range);
     surface.albedo *= tint;
     surface.scatter *= tint;
@@ -296,10 +301,11 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let rocky = smoothstep(0.1, 0.5, minerals.x);
     surface.occlusion *= mix(1.0, rock.occlusion, rocky);
     surface.sunlight *= mix(1.0, rock.sunlight, 0.8 * rocky);
-    surface = overlay(surface, rock, smoothstep(-soft, soft, bare) * smoothstep(0.0, 0.15, minerals.x));
+    let outcrop = smoothstep(-soft, soft, bare) * smoothstep(0.0, 0.15, minerals.x);
+    surface = overlay(surface, rock, outcrop);
 
     if HAS_COATS {
-        surface = coated(surface, spot, site, array(Grain(), stones, Grain(), crags), fine, broad);
+        surface = coated(surface, spot, site, array(Grain(), stones, Grain(), crags), max(gravel, outcrop), fine, broad);
     }
 
     // Meltwater and sliding stones groove old snow down the fall line.

@@ -2,6 +2,7 @@
 #import "gpu/library/relief_noise.wgsl"
 #import "render/frame/given_trees.wgsl"
 #import "render/terrain/ceilings.wgsl"
+#import "render/terrain/layers.wgsl"
 
 // The part of the atlas that holds one level, margin included.
 struct Plot {
@@ -17,6 +18,8 @@ struct Plot {
 struct Turf { steepest: vec2f, thins: f32, ends: f32 }
 
 override FINER_MAPS: bool = false;  // Than the heights.
+override SAND: bool = false;  // Whether any level has a map of it.
+override DRYING_TINTS: u32 = 0u;  // The first layers, among which some change the grass's dryness.
 
 var<uniform> plot: Plot;
 var<uniform> map_plot: Plot;  // The same level's, in the maps.
@@ -25,6 +28,8 @@ var given_heights: texture_2d<f32>;
 var given_canopy: texture_2d<f32>;
 var given_scree: texture_2d<f32>;
 var given_wetness: texture_2d<f32>;
+var given_sand: texture_2d<f32>;
+var given_snow: texture_2d<f32>;
 var horizons: texture_2d<f32>;  // Openness and wide bulge, at half the atlas's resolution.
 var finer: texture_2d<f32>;
 var<storage> crowns: array<vec2f>;  // Each species' radius for a height of 1, and the light it stops.
@@ -34,6 +39,7 @@ var new_ceilings: texture_storage_2d<r32float, read_write>;
 var new_map: texture_storage_2d<rgba8unorm, write>;
 var new_covers: texture_storage_2d<rgba8unorm, write>;
 var new_minerals: texture_storage_2d<rgba8unorm, write>;
+var new_sands: texture_storage_2d<rgba8unorm, write>;
 
 fn plot_place(at: vec2f) -> vec2f {
     return (at - plot.to_atlas.zw) / plot.to_atlas.xy;
@@ -200,11 +206,20 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     let scree = max(loose, smoothstep(-turf.ends, 50.0, above_snow - 500.0 * bulge + 150.0 * streaks));
     let sheltered = 0.9 * (0.9 - horizon.x) - 0.8 * bulge - 0.3 * edge + 0.1 * streaks;
     let lies = min(above_snow / 1100.0, 0.2) + sheltered - 0.4 * max(slope - 0.75, 0.0) + 0.2 * loose + 0.16 * gradient_noise(xz / 130.0, 4u);
-    let snow = saturate(0.58 + lies) * smoothstep(-650.0, -400.0, above_snow);
+    let mapped_snow = pow(given_share(given_snow, xz) + 1e-6, exp2(-streaks)) * (1.0 - 0.6 * rock);
+    let snow = select(saturate(0.58 + lies) * smoothstep(-650.0, -400.0, above_snow), mapped_snow, textureDimensions(given_snow).x > 1u);
     let bare = max(max(smoothstep(0.3, 0.6, rock), smoothstep(0.25, 0.6, scree)), smoothstep(0.4, 0.5, snow));
     let meadow = (1.0 - bare) * smoothstep(0.25, 0.7, above_lake(vec3f(xz.x, height, xz.y)));
-    let dryness = 0.28 + 0.24 * harsh + clamp(1.2 * bulge, -0.1, 0.1) + 0.1 * normal.z + 0.07 * patches
+    var dryness = 0.28 + 0.24 * harsh + clamp(1.2 * bulge, -0.1, 0.1) + 0.1 * normal.z + 0.07 * patches
         + 0.2 * streaks * min(slope, 1.0) - 0.12 * wetness;
+    let sand = given_share(given_sand, xz);
+    for (var index = 0u; index < DRYING_TINTS; index++) {
+        let site = site_at(vec3f(xz.x, height, xz.y), normal, vec4f(meadow, canopy, 0.0, wetness), scree, sand);
+        dryness += layers.each[index].dryness * layer_share(layers.each[index], site, 0.0, 0.0);
+    }
+    if SAND {
+        textureStore(new_sands, texel, vec4f(sand));
+    }
 
     textureStore(new_map, texel, vec4f((normal.xz * 127.0 + 128.0) / 255.0, horizon.x * saturate(1.0 + 0.6 * edge), crowned));
     textureStore(new_covers, texel, vec4f(meadow, canopy, dryness, wetness));

@@ -13,6 +13,7 @@ from skyvale.scene.biomes.common import (
     IN_THE_OPEN,
     OFF_SCREE,
     above,
+    beach,
     below,
 )
 from skyvale.scene.biomes.herbs import HAY_MEADOW
@@ -252,6 +253,7 @@ _LAYERS = (
         _HIGH_OR_STEEP.replace(patches=(0.5, 0.62, inf, inf), patch_size=70),
         tint=(0.34, 0.37, 0.5),
     ),
+    beach((0.32, 0.29, 0.24)),
 )
 
 ALPINE = Biome(

@@ -122,7 +122,7 @@ _STONES_AND_DEAD_WOOD = (
 
 _UNDERGROWTH = (
     Undergrowth(TWIGS, 0, 0.3, (0.1, 0.2), odds=0.3, gloom=0.8),
-    Undergrowth(MOSS, 0, 0.7, (0.1, 0.18), odds=0.1, damp=0.8),
+    Undergrowth(SHRUB, 0, 0.7, (0.1, 0.2), odds=-0.5, clumps=1.6),
     Undergrowth(MOSS, 1, 0.35, (0.14, 0.3), 2, odds=0.4, damp=0.7),
     Undergrowth(SHRUB, 1, 0.65, (0.18, 0.38), odds=-0.4, damp=-0.4, clumps=2.4),
     Undergrowth(HEATHER, 2, 0.35, (0.3, 0.5), odds=0.3, damp=-1.4, clumps=1.6),
@@ -135,14 +135,12 @@ _LAYERS = (
         "red peat moss", _BOG.replace(patches=(0.62, 1.0), patch_size=21), tint=(1.05, 0.52, 0.62)
     ),
     GroundLayer(
-        "heath", _HEATH.replace(patches=above(0.45, 0.7), patch_size=34), tint=(0.55, 0.44, 0.62)
+        "heath", _HEATH.replace(patches=above(0.45, 0.7), patch_size=34), tint=(0.6, 0.54, 0.7)
     ),
     GroundLayer(
         "reindeer lichen",
-        _HEATH.replace(slope=above(5, 10), patches=(0.0, 0.14), patch_size=13),
-        (0.2, 0.215, 0.15),
-        grain="litter",
-        grass=0.2,
+        _HEATH.replace(slope=above(5, 10), patches=below(-0.1, 0.35), patch_size=7),
+        tint=(1.15, 1.15, 2.0),
     ),
     GroundLayer(
         "peat",
@@ -151,7 +149,7 @@ _LAYERS = (
         roughness=0.3,
         grass=0.1,
     ),
-    beach((0.27, 0.24, 0.2)),
+    beach((0.26, 0.22, 0.16)),
 )
 
 BOREAL = Biome(

@@ -90,5 +90,11 @@ def shore_stones(stone: Species) -> Community:
 
 def beach(color: Vector3) -> GroundLayer:
     """The sand of a biome's beaches and dunes."""
-    where = Habitat(sand=ON_SAND, above_water=(-30, 2.5), wetness=(0, 0.1))
-    return GroundLayer("sand", where, color, relief=0.3, mottling=0.12, roughness=0.95)
+    return GroundLayer(
+        "sand",
+        Habitat(sand=ON_SAND, slope=below(35, 42)),
+        color,
+        relief=0.45,
+        mottling=0.22,
+        roughness=0.95,
+    )

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from skyvale.scene.biome import Biome, Community, Member
-from skyvale.scene.biomes.common import BANKS, OFF_SAND, above, below, rockfall, shore_stones
+from skyvale.scene.biome import Biome, Community, Member, Undergrowth
+from skyvale.scene.biomes.common import BANKS, OFF_SAND, above, beach, below, rockfall, shore_stones
 from skyvale.scene.flora.dry import (
     ACACIA,
     BUNCH_GRASS,
@@ -11,9 +11,9 @@ from skyvale.scene.flora.dry import (
     DRY_BRUSH,
     JUNIPER,
     PRICKLY_PEAR,
+    ROCK,
     SAGE,
     SAGUARO,
-    SANDSTONE,
     YUCCA,
 )
 from skyvale.scene.flora.northern import DEAD_TREE
@@ -30,14 +30,14 @@ _PLANTS = (
     Community(
         "scrub",
         (
-            Member(CREOSOTE, 1.0, (0.7, 2.2), 1.5),
-            Member(SAGE, 1.2, (0.5, 1.1), habitat=_COOL),
+            Member(CREOSOTE, 1.0, (0.9, 2.6), 1.3),
+            Member(SAGE, 1.2, (0.6, 1.3), habitat=_COOL),
             Member(DRY_BRUSH, 0.5, (0.4, 0.9)),
             Member(BUNCH_GRASS, 0.3, (0.4, 0.8)),
             Member(PRICKLY_PEAR, 0.2, (0.5, 1.3), habitat=_HOT),
             Member(YUCCA, 0.08, (0.7, 2.8), 3),
         ),
-        density=75,
+        density=85,
         habitat=_FIRM.replace(patches=above(-0.3, 0.7), patch_size=140),
         clumping=0.25,
         companions=0.6,
@@ -81,7 +81,7 @@ _PLANTS = (
     ),
     Community(
         "stones",
-        (Member(SANDSTONE, heights=(0.3, 2.2), skew=5),),
+        (Member(ROCK, heights=(0.3, 2.2), skew=5),),
         density=12,
         habitat=_FIRM.replace(patches=above(0.55, 1.0), patch_size=90),
         clumping=0.5,
@@ -91,20 +91,59 @@ _PLANTS = (
 )
 
 _LAYERS = (
-    GroundLayer("dust", tint=(3.0, 1.3, 2.5)),
+    GroundLayer("no turf", tint=(3.2, 1.25, 2.6)),
     GroundLayer(
-        "sand",
-        Habitat(slope=below(35, 40), scree=below(0.3, 0.6)),
-        (0.46, 0.28, 0.14),
-        relief=0.2,
-        mottling=0.1,
-        roughness=0.95,
+        "earth", color=(0.33, 0.21, 0.125), relief=1.3, mottling=0.35, bedrock=0.55, is_soil=True
     ),
+    GroundLayer(
+        "pavement",  # The wind has left only stones, which time has varnished.
+        Habitat(wetness=below(0.15, 0.45), patches=above(0.2, 1.0), patch_size=60),
+        (0.17, 0.115, 0.08),
+        grain="stones",
+        relief=0.5,
+        bedrock=0.45,
+        is_soil=True,
+    ),
+    GroundLayer(
+        "gravel",  # On level ground, scree is finer than talus.
+        Habitat(scree=above(0.2, 0.45), slope=below(8, 20)),
+        (0.25, 0.19, 0.135),
+        relief=1.6,
+        mottling=0.45,
+        bedrock=0.45,
+    ),
+    GroundLayer(
+        "wash",
+        Habitat(wetness=above(0.35, 0.95), slope=below(6, 14)),
+        (0.42, 0.29, 0.18),
+        relief=0.7,
+        mottling=0.25,
+        bedrock=0.3,
+        is_soil=True,
+    ),
+    GroundLayer(
+        "far scrub",  # It stands in for the undergrowth, which is sown only near the camera.
+        _FIRM.replace(patches=above(0.88, 0.96), patch_size=1.7),
+        (0.075, 0.07, 0.04),
+        grass=1.0,
+        beyond=70,
+    ),
+    beach((0.52, 0.32, 0.16)).replace(relief=0.08, mottling=0.07, bedrock=0.3),
+)
+
+_OPEN = _FIRM.replace(above_water=above(0.2, 0.5), patches=above(-0.3, 0.7), patch_size=140)
+_UNDERGROWTH = (
+    Undergrowth(ROCK, 0, 1.0, (0.03, 0.16), 3, odds=-0.1, clumps=0.6, habitat=_OPEN),
+    Undergrowth(
+        BUNCH_GRASS, 1, 1.0, (0.15, 0.45), 2, odds=-0.15, damp=0.3, clumps=0.3, habitat=_OPEN
+    ),
+    Undergrowth(DRY_BRUSH, 2, 0.6, (0.25, 0.6), odds=0.06, clumps=0.2, habitat=_OPEN),
+    Undergrowth(SAGE, 2, 0.4, (0.25, 0.6), odds=0.04, clumps=0.2, habitat=_OPEN),
 )
 
 DESERT = Biome(
     "desert",
-    (*_PLANTS, rockfall(SANDSTONE), shore_stones(SANDSTONE)),
+    (*_PLANTS, rockfall(ROCK), shore_stones(ROCK)),
     None,
     None,
     _LAYERS,
@@ -120,6 +159,7 @@ DESERT = Biome(
         mean=(0.33, 0.21, 0.12),
         steepest_soil=(0.62, 0.6),
     ),
+    undergrowth=_UNDERGROWTH,
     warmth=3000,
     rain=0.0,
 )

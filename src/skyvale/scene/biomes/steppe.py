@@ -15,8 +15,8 @@ from skyvale.scene.biomes.common import (
     shore_stones,
 )
 from skyvale.scene.biomes.herbs import DRY_GRASSLAND
-from skyvale.scene.flora.alpine import BOULDER, PINE, SHRUB, TWIGS
-from skyvale.scene.flora.dry import ACACIA, BUNCH_GRASS, DRY_BRUSH, JUNIPER, SAGE
+from skyvale.scene.flora.alpine import PINE, SHRUB
+from skyvale.scene.flora.dry import ACACIA, BUNCH_GRASS, DRY_BRUSH, JUNIPER, ROCK, SAGE
 from skyvale.scene.flora.northern import DEAD_TREE
 from skyvale.scene.grass import Grass
 from skyvale.scene.ground import Ground, GroundLayer
@@ -78,7 +78,7 @@ _PLANTS = (
     REED_BEDS,
     Community(
         "outcrops",
-        (Member(BOULDER, heights=(0.4, 2.6), skew=4),),
+        (Member(ROCK, heights=(0.4, 2.6), skew=4),),
         density=5,
         habitat=OPEN_GROUND.replace(patches=above(0.85, 1.0), patch_size=130),
         clumping=0.5,
@@ -87,26 +87,45 @@ _PLANTS = (
     ),
 )
 
+_ON_LAND = _SAGELAND.replace(above_water=above(0.3, 0.8))
 _UNDERGROWTH = (
-    Undergrowth(TWIGS, 0, 1.0, (0.1, 0.18), odds=0.1),
-    Undergrowth(BUNCH_GRASS, 1, 1.0, (0.35, 0.7), odds=0.0, clumps=1.0),
+    Undergrowth(
+        BUNCH_GRASS,
+        1,
+        1.0,
+        (0.3, 0.65),
+        odds=-0.1,
+        clumps=0.7,
+        habitat=_ON_LAND.replace(patches=None),
+    ),
+    Undergrowth(SAGE, 2, 1.0, (0.4, 0.95), 1.5, odds=-0.05, clumps=0.8, habitat=_ON_LAND),
 )
 
 _LAYERS = (
-    GroundLayer("green draws", Habitat(wetness=above(0.35, 0.8)), tint=(0.6, 0.85, 0.6)),
-    GroundLayer("sage", _SAGELAND, tint=(0.72, 0.82, 1.15), beyond=120),
+    GroundLayer(
+        "green draws", Habitat(wetness=above(0.4, 0.9)), tint=(0.9, 0.95, 0.9), dryness=-0.1
+    ),
+    GroundLayer("sage", _SAGELAND, tint=(0.84, 0.86, 1.0), beyond=50),
+    GroundLayer(
+        "far bushes",
+        _SAGELAND.replace(patches=above(0.84, 0.9), patch_size=2.8),
+        tint=(0.3, 0.38, 0.55),
+        beyond=45,
+    ),
     GroundLayer(
         "bare earth",
-        OPEN_GROUND.replace(wetness=below(0.2, 0.5), patches=above(0.7, 1.0), patch_size=9),
-        (0.23, 0.17, 0.105),
-        grass=0.45,
+        OPEN_GROUND.replace(wetness=below(0.2, 0.5), patches=above(0.35, 1.4), patch_size=14),
+        (0.29, 0.205, 0.115),
+        roughness=1.0,
+        grass=0.3,
+        bedrock=0.15,
     ),
     beach((0.45, 0.36, 0.24)),
 )
 
 STEPPE = Biome(
     "steppe",
-    (*_PLANTS, rockfall(BOULDER), shore_stones(BOULDER), DRIFTWOOD),
+    (*_PLANTS, rockfall(ROCK), shore_stones(ROCK), DRIFTWOOD),
     Woodland(
         cover=0.002,
         stand_size=380,
@@ -117,7 +136,7 @@ STEPPE = Biome(
         on_wet=0.3,
         fringe=0.8,
     ),
-    Grass(1500, 0.36, 0.82, 0.08, 0.7, (0.115, 0.14, 0.05)),
+    Grass(1500, 0.3, 0.9, 0.08, 0.45, (0.115, 0.14, 0.05)),
     _LAYERS,
     Ground(
         soil=(0.25, 0.18, 0.11),
@@ -131,9 +150,9 @@ STEPPE = Biome(
     Meadow(
         DRY_GRASSLAND,
         ((0.78, 0.5, 0.01), (0.75, 0.74, 0.66), (0.16, 0.13, 0.42), (0.6, 0.08, 0.03)),
-        straw=(0.37, 0.285, 0.14),
+        straw=(0.38, 0.305, 0.18),
         thatch=(0.26, 0.19, 0.11),
-        seed_head=(0.4, 0.33, 0.2),
+        seed_head=(0.42, 0.36, 0.24),
     ),
     _UNDERGROWTH,
     warmth=900,

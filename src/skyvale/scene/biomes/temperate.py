@@ -29,16 +29,16 @@ from skyvale.scene.flora.alpine import (
     TWIGS,
     WOOD_SORREL,
 )
-from skyvale.scene.flora.northern import BIRCH, DEAD_TREE, GORSE, HAWTHORN, OAK
+from skyvale.scene.flora.northern import BIRCH, DEAD_TREE, FALLEN_LEAVES, GORSE, HAWTHORN, OAK
 from skyvale.scene.grass import Grass
 from skyvale.scene.ground import Ground, GroundLayer
 from skyvale.scene.habitat import Habitat
 from skyvale.scene.meadow import Meadow
 
 _FARMLAND = OPEN_GROUND.replace(
-    above_snow_line=below(-1100, -900), slope=below(13, 19), above_water=above(0.5, 1.2)
+    above_snow_line=below(-1100, -900), slope=below(16, 23), above_water=above(0.5, 1.2)
 )
-_ROUGH = OPEN_GROUND.replace(slope=(9, 17, 36, 44))  # Too steep to mow.
+_ROUGH = OPEN_GROUND.replace(slope=(13, 20, 36, 44))  # Too steep to mow.
 _HEDGEROW = _FARMLAND.replace(canopy=below(0.3, 0.6), patches=above(0.1, 0.2), patch_size=85)
 _BEECHWOOD = Habitat(patches=below(0.2, 0.4), patch_size=240, wetness=below(0.3, 0.6))
 _BIRCHWOOD = Habitat(patches=above(0.75, 0.9), patch_size=240)
@@ -56,7 +56,7 @@ _TREES = (
             Member(BIRCH, 4.0, (8, 18), habitat=_UPLAND),
             Member(DEAD_TREE, 0.04, (9, 18)),
         ),
-        density=135,
+        density=100,
         habitat=Habitat(canopy=above(0.2, 0.85)),
         clumping=0.3,
         age_spread=0.2,
@@ -91,7 +91,7 @@ _TREES = (
 _LOWER_PLANTS = (
     Community(
         "hedges",
-        (Member(HAWTHORN, 1.0, (2.0, 4.6), 2), Member(SHRUB, 0.6, (1.8, 3.2))),
+        (Member(HAWTHORN, 1.0, (2.4, 5.2), 2), Member(SHRUB, 0.6, (2.2, 3.6))),
         density=300,
         habitat=_HEDGEROW,
         age_spread=0.3,
@@ -139,7 +139,8 @@ _LOWER_PLANTS = (
 )
 
 _UNDERGROWTH = (
-    Undergrowth(TWIGS, 0, 0.4, (0.1, 0.22), odds=0.3, gloom=0.8),
+    Undergrowth(FALLEN_LEAVES, 0, 0.5, (0.06, 0.1), odds=0.4, gloom=0.6),
+    Undergrowth(TWIGS, 1, 0.2, (0.1, 0.22), odds=0.3, gloom=0.5),
     Undergrowth(WOOD_SORREL, 0, 0.6, (0.14, 0.26), odds=-0.7, damp=1.6, clumps=1.6),
     Undergrowth(MOSS, 1, 0.3, (0.1, 0.22), 2, odds=-0.1, damp=0.7),
     Undergrowth(FERN, 1, 0.7, (0.4, 0.8), odds=-0.9, damp=0.6, clumps=2.2),
@@ -148,11 +149,22 @@ _UNDERGROWTH = (
 )
 
 _LAYERS = (
+    GroundLayer("hay", _FARMLAND.replace(fields=(0, 0.42)), tint=(1.05, 1.0, 0.9), dryness=0.33),
+    GroundLayer("barley", _FARMLAND.replace(fields=(0, 0.2)), tint=(1.3, 1.12, 1.0), dryness=0.4),
+    GroundLayer(
+        "silage", _FARMLAND.replace(fields=(0.72, 1)), tint=(0.84, 0.9, 0.85), dryness=-0.15
+    ),
+    GroundLayer(
+        "far hedges",  # They stand in for bushes that are too small to draw.
+        _HEDGEROW.replace(field_border=below(3, 9)),
+        tint=(0.25, 0.3, 0.35),
+        beyond=1000,
+    ),
     GroundLayer(
         "bracken", _ROUGH.replace(patches=(0.1, 0.4), patch_size=75), tint=(0.66, 0.68, 0.6)
     ),
     GroundLayer("moor", Habitat(above_snow_line=above(-1000, -600)), tint=(0.85, 0.6, 0.75)),
-    beach((0.42, 0.34, 0.23)),
+    beach((0.4, 0.305, 0.185)),
 )
 
 TEMPERATE = Biome(
@@ -161,7 +173,7 @@ TEMPERATE = Biome(
     Woodland(
         cover=0.1,
         stand_size=520,
-        on_slopes=0.5,
+        on_slopes=0.36,
         by_water=0.12,
         scrub=0.14,
         by_fields=0.55,
@@ -169,7 +181,7 @@ TEMPERATE = Biome(
         fringe=0.15,
         gaps=0.07,
     ),
-    Grass(height=0.24, dryness=0.12, flowers=0.3, seed_heads=0.35, color=(0.084, 0.146, 0.03)),
+    Grass(height=0.24, dryness=0.22, flowers=0.3, seed_heads=0.35, color=(0.094, 0.146, 0.032)),
     _LAYERS,
     Ground(litter=(0.095, 0.062, 0.03), far_forest=(0.024, 0.04, 0.013)),
     Meadow(HAY_MEADOW),

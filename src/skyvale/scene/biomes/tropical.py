@@ -15,8 +15,8 @@ from skyvale.scene.biomes.common import (
     shore_stones,
 )
 from skyvale.scene.biomes.herbs import TROPICAL_GRASSLAND
-from skyvale.scene.flora.alpine import BOULDER, FERN, LOG, TWIGS
-from skyvale.scene.flora.northern import DEAD_TREE
+from skyvale.scene.flora.alpine import BOULDER, FERN, LOG
+from skyvale.scene.flora.northern import DEAD_TREE, FALLEN_LEAVES
 from skyvale.scene.flora.tropical import BANANA, BROAD_BUSH, DWARF_PALM, FIG, KAPOK, PALM
 from skyvale.scene.grass import Grass
 from skyvale.scene.ground import Ground
@@ -35,7 +35,7 @@ _PLANTS = (
             Member(PALM, 0.5, (14, 25), habitat=Habitat(wetness=above(0.4, 0.8))),
             Member(DEAD_TREE, 0.015, (18, 30)),
         ),
-        density=85,
+        density=58,
         habitat=Habitat(canopy=above(0.25, 0.85)),
         age_spread=0.15,
         stunted=True,
@@ -58,8 +58,8 @@ _PLANTS = (
     ),
     Community(
         "understorey",
-        (Member(FIG, 1.0, (4, 12)), Member(DWARF_PALM, 1.0, (3, 8)), Member(LOG, 0.2, (5, 16))),
-        density=45,
+        (Member(FIG, 0.6, (4, 11)), Member(DWARF_PALM, 1.0, (3, 8)), Member(LOG, 0.2, (5, 16))),
+        density=36,
         habitat=Habitat(canopy=IN_FOREST),
     ),
     Community(
@@ -67,11 +67,11 @@ _PLANTS = (
         (
             Member(BROAD_BUSH, 1.0, (1.5, 5.5)),
             Member(BANANA, 0.6, (2.5, 6)),
-            Member(FIG, 0.5, (4, 14)),
+            Member(FIG, 0.3, (4, 14)),
             Member(DWARF_PALM, 0.4, (2, 7)),
             Member(PALM, 0.2, (7, 18)),
         ),
-        density=150,
+        density=115,
         habitat=Habitat(canopy=FOREST_EDGE),
         clumping=0.3,
     ),
@@ -84,7 +84,7 @@ _PLANTS = (
 )
 
 _UNDERGROWTH = (
-    Undergrowth(TWIGS, 0, 1.0, (0.1, 0.2), odds=0.15, gloom=0.6),
+    Undergrowth(FALLEN_LEAVES, 0, 1.0, (0.09, 0.15), odds=0.25, gloom=0.5),
     Undergrowth(FERN, 1, 0.6, (0.5, 1.0), odds=-0.5, damp=0.8, clumps=1.4),
     Undergrowth(BANANA, 1, 0.4, (0.5, 1.3), odds=-0.4, damp=0.6, clumps=1.0),
     Undergrowth(BROAD_BUSH, 2, 0.5, (0.7, 2.2), 2, odds=0.0, clumps=1.4),
@@ -98,17 +98,18 @@ TROPICAL = Biome(
         cover=0.75,
         on_slopes=0.6,
         by_water=0.2,
-        steepest=66,
+        steepest=72,
         scrub=0.4,
         from_sea=0,
         fringe=0.3,
         gaps=0.05,
     ),
-    Grass(height=0.5, dryness=0.08, flowers=0.06, seed_heads=0.3, color=(0.08, 0.15, 0.028)),
-    (beach((0.58, 0.5, 0.37)),),
+    Grass(height=0.38, dryness=0.08, flowers=0.06, seed_heads=0.3, color=(0.08, 0.15, 0.028)),
+    (beach((0.54, 0.44, 0.29)),),
     Ground(
         soil=(0.2, 0.09, 0.045),
         mud=(0.1, 0.05, 0.026),
+        moss=(0.052, 0.046, 0.018),
         litter=(0.075, 0.046, 0.024),
         far_forest=(0.018, 0.036, 0.011),
         silt=(0.3, 0.26, 0.18),

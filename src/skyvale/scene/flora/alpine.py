@@ -62,18 +62,19 @@ BEECH = Species(
     "beech",
     forms(
         "forking",
-        "height crowding width crown bole stem clumps seed",
+        "height crowding width crown bole stem clumps leaf_area seed",
         [
-            (24, 0.2, 0.66, 0.86, 0.22, 0.036, 64, 13),
-            (17, 0.1, 0.8, 0.88, 0.16, 0.04, 56, 14),
-            (27, 0.9, 0.46, 0.56, 0.42, 0.024, 44, 15),
-            (7, 0.4, 0.62, 0.86, 0.22, 0.02, 26, 16),
+            (24, 0.2, 0.66, 0.86, 0.22, 0.036, 64, 5.6, 13),
+            (17, 0.1, 0.8, 0.88, 0.16, 0.04, 56, 5.2, 14),
+            (27, 0.9, 0.46, 0.56, 0.42, 0.024, 44, 4.2, 15),
+            (7, 0.4, 0.62, 0.86, 0.22, 0.02, 26, 4.5, 16),
         ],
         crook=0.4,
-        leaf_area=5.5,
         droop=0.05,
         bark=Bark("smooth", (0.125, 0.125, 0.1), (0.15, 0.142, 0.12), (0.075, 0.066, 0.054)),
-        foliage=Foliage("leaves", (0.072, 0.11, 0.028), seed=5),
+        foliage=Foliage(
+            "leaves", (0.068, 0.108, 0.028), spray=(0.38, 0.5), leaf_length=0.075, seed=5
+        ),
     ),
     height=22,
     crown_radius=0.34,

@@ -22,7 +22,7 @@ ACACIA = Species(
         leaf_area=1.9,
         bark=Bark("furrowed", (0.085, 0.066, 0.05), (0.11, 0.085, 0.06), moss=_DUST),
         foliage=Foliage(
-            "leaves", (0.076, 0.1, 0.036), None, (0.5, 0.6), 0.05, 0.36, variants=1, seed=31
+            "leaves", (0.076, 0.1, 0.036), None, (0.38, 0.46), 0.04, 0.36, variants=1, seed=31
         ),
     ),
     crown_radius=0.6,
@@ -55,13 +55,13 @@ SAGE = Species(
     forms(
         "thicket",
         "height width clumps wear seed",
-        [(1.1, 1.5, 1, 0.2, 76), (0.8, 6.0, 6, 0.35, 77), (0.55, 4.0, 3, 0.5, 78)],
-        crown=0.8,
+        [(1.1, 1.5, 1, 0.2, 76), (0.8, 3.0, 3, 0.35, 77), (0.5, 1.7, 1, 0.4, 78)],
+        crown=0.92,
         crook=1.0,
-        leaf_area=1.7,
+        leaf_area=2.2,
         bark=_GREY_WOOD,
         foliage=Foliage(
-            "leaves", (0.17, 0.195, 0.14), None, (0.17, 0.25), 0.03, 0.32, variants=1, seed=33
+            "leaves", (0.135, 0.16, 0.12), None, (0.17, 0.25), 0.03, 0.32, variants=1, seed=33
         ),
     ),
     height=0.8,
@@ -74,12 +74,12 @@ CREOSOTE = Species(
     forms(
         "thicket",
         "height width crown wear seed",
-        [(1.9, 1.4, 0.62, 0.2, 79), (1.1, 1.7, 0.75, 0.4, 80)],
+        [(1.9, 1.4, 0.78, 0.2, 79), (1.1, 1.7, 0.88, 0.4, 80)],
         crook=0.45,
-        leaf_area=0.95,
+        leaf_area=1.4,
         bark=Bark("smooth", (0.12, 0.105, 0.088), moss=_DUST),
         foliage=Foliage(
-            "leaves", (0.1, 0.112, 0.04), None, (0.2, 0.32), 0.024, 0.45, variants=1, seed=34
+            "leaves", (0.078, 0.1, 0.038), None, (0.2, 0.32), 0.024, 0.45, variants=1, seed=34
         ),
     ),
     height=1.5,
@@ -91,10 +91,10 @@ DRY_BRUSH = Species(
     forms(
         "thicket",
         "height width clumps seed",
-        [(0.7, 1.6, 1, 81), (0.45, 5.0, 4, 82)],
-        leaf_area=0.9,
+        [(0.7, 1.6, 1, 81), (0.4, 1.9, 1, 82)],
+        leaf_area=1.3,
         bark=Bark("smooth", (0.2, 0.17, 0.13), moss=_DUST),
-        foliage=Foliage("twigs", (0.25, 0.21, 0.15), spray=(0.26, 0.34), seed=35),
+        foliage=Foliage("twigs", (0.19, 0.16, 0.12), spray=(0.26, 0.34), seed=35),
     ),
     give=0.2,
     **low_plant(gloss=0.0),
@@ -105,9 +105,9 @@ BUNCH_GRASS = Species(
     forms(
         "sheaf",
         "height width clumps splay wear seed",
-        [(0.7, 0.6, 2, 42, 0.6, 83), (0.5, 4.5, 5, 48, 0.8, 84)],
+        [(0.7, 0.6, 2, 42, 0.6, 83), (0.4, 0.9, 3, 52, 0.8, 84)],
         bark=Bark("smooth", (0.3, 0.24, 0.12)),
-        foliage=Foliage("tussock", (0.15, 0.15, 0.06), (0.38, 0.3, 0.15), seed=36),
+        foliage=Foliage("tussock", (0.11, 0.11, 0.05), (0.29, 0.235, 0.135), seed=36),
     ),
     **low_plant(gloss=0.2),
 )
@@ -158,8 +158,8 @@ YUCCA = Species(
     **low_plant(),
 )
 
-SANDSTONE = Species(
-    "sandstone",
+ROCK = Species(
+    "rock",
     forms(
         "boulder",
         "width depth seed",
@@ -167,11 +167,12 @@ SANDSTONE = Species(
         height=1.0,
         bark=Bark(
             "stone",
-            (0.3, 0.185, 0.115),
-            moss=(0.2, 0.115, 0.07),
-            lichen=(0.34, 0.24, 0.16),
-            stone_lichen=(0.24, 0.14, 0.08),
+            (0.22, 0.21, 0.2),
+            moss=(0.17, 0.15, 0.13),
+            lichen=(0.28, 0.28, 0.26),
+            stone_lichen=(0.15, 0.14, 0.13),
         ),
     ),
     label="boulder",
+    is_bedrock=True,
 )

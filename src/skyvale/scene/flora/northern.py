@@ -11,15 +11,15 @@ OAK = Species(
         "forking",
         "height crowding width crown bole stem crook clumps leaf_area wear seed",
         [
-            (19, 0.05, 1.1, 0.82, 0.18, 0.062, 0.9, 60, 3.6, 0.05, 40),
-            (15, 0.1, 1.0, 0.76, 0.22, 0.06, 1.0, 36, 3.2, 0.3, 41),
-            (24, 0.6, 0.62, 0.58, 0.34, 0.032, 0.75, 34, 4.0, 0.1, 42),
-            (20, 0.45, 0.72, 0.7, 0.26, 0.034, 0.9, 40, 4.0, 0.0, 43),
+            (19, 0.05, 1.1, 0.82, 0.2, 0.056, 0.9, 60, 3.7, 0.05, 40),
+            (15, 0.1, 1.0, 0.76, 0.24, 0.052, 1.0, 36, 3.6, 0.3, 41),
+            (24, 0.6, 0.62, 0.58, 0.34, 0.032, 0.75, 34, 3.2, 0.1, 42),
+            (20, 0.45, 0.72, 0.7, 0.26, 0.034, 0.9, 40, 3.2, 0.0, 43),
             (8, 0.3, 0.74, 0.8, 0.24, 0.026, 0.8, 22, 3.4, 0.0, 44),
         ],
-        bark=Bark("furrowed", (0.1, 0.085, 0.066), (0.105, 0.094, 0.076), (0.07, 0.06, 0.048)),
+        bark=Bark("furrowed", (0.085, 0.07, 0.05), (0.082, 0.07, 0.052), (0.07, 0.06, 0.048)),
         foliage=Foliage(
-            "leaves", (0.062, 0.1, 0.026), spray=(0.62, 0.78), leaf_length=0.1, seed=21
+            "leaves", (0.056, 0.094, 0.023), spray=(0.38, 0.48), leaf_length=0.085, seed=21
         ),
     ),
     height=19,
@@ -41,10 +41,15 @@ BIRCH = Species(
             (5, 0.3, 0.5, 0.8, 0.28, 0.15, 0.5, 20, 48),
         ],
         stem=0.018,
-        leaf_area=4.2,
+        leaf_area=4.6,
         bark=Bark("papery", (0.36, 0.35, 0.31), (0.52, 0.5, 0.45), (0.06, 0.04, 0.032)),
         foliage=Foliage(
-            "leaves", (0.088, 0.13, 0.032), spray=(0.36, 0.66), leaf_length=0.055, seed=23
+            "leaves",
+            (0.088, 0.13, 0.032),
+            spray=(0.22, 0.44),
+            leaf_length=0.05,
+            leaf_width=0.5,
+            seed=23,
         ),
     ),
     height=16,
@@ -68,7 +73,7 @@ HAWTHORN = Species(
         foliage=Foliage(
             "leaves",
             (0.056, 0.092, 0.028),
-            spray=(0.34, 0.44),
+            spray=(0.26, 0.34),
             leaf_length=0.05,
             variants=1,
             seed=25,
@@ -115,6 +120,20 @@ HEATHER = Species(
     ),
     give=0.3,
     **low_plant(),
+)
+
+FALLEN_LEAVES = Species(
+    "fallen leaves",
+    forms(
+        "carpet",
+        "height width seed",
+        [(0.1, 15.0, 63)],
+        foliage=Foliage("leaves", (0.058, 0.038, 0.02), None, (0.24, 0.28), 0.1, variants=1),
+    ),
+    label="ground",
+    shade=0.0,
+    gloss=0.2,
+    give=0.0,
 )
 
 _TAIGA_NEEDLES = Foliage("needles", (0.036, 0.052, 0.028), (0.055, 0.076, 0.03), variants=1)

@@ -53,7 +53,7 @@ BANANA = Species(
     **low_plant(gloss=0.9),
 )
 
-_PALE_BOLE = Bark("smooth", (0.13, 0.125, 0.095), (0.22, 0.205, 0.165), (0.1, 0.088, 0.068))
+_PALE_BOLE = Bark("smooth", (0.095, 0.09, 0.062), (0.15, 0.135, 0.1), (0.07, 0.06, 0.044))
 FIG = Species(
     "fig",
     forms(
@@ -65,9 +65,9 @@ FIG = Species(
             (18, 0.1, 1.05, 0.84, 0.16, 0.05, 44, 110),
             (9, 0.5, 0.8, 0.74, 0.28, 0.018, 16, 111),
         ],
-        leaf_area=3.6,
+        leaf_area=3.0,
         bark=_PALE_BOLE,
-        foliage=Foliage("leaves", (0.046, 0.092, 0.022), None, (0.95, 1.2), 0.19, 0.5, seed=44),
+        foliage=Foliage("leaves", (0.046, 0.092, 0.022), None, (0.66, 0.82), 0.17, 0.5, seed=44),
     ),
     height=25,
     crown_radius=0.42,
@@ -83,9 +83,9 @@ KAPOK = Species(
         [(40, 0.7, 0.72, 0.24, 0.56, 0.034, 30, 112), (26, 0.5, 0.8, 0.36, 0.45, 0.026, 22, 113)],
         crook=0.45,
         leaf_area=2.8,
-        bark=_PALE_BOLE.replace(top_color=(0.28, 0.265, 0.22)),
+        bark=_PALE_BOLE.replace(top_color=(0.2, 0.185, 0.145)),
         foliage=Foliage(
-            "leaves", (0.088, 0.128, 0.028), None, (1.0, 1.25), 0.16, 0.4, variants=1, seed=46
+            "leaves", (0.074, 0.118, 0.026), None, (0.72, 0.9), 0.15, 0.4, variants=1, seed=46
         ),
     ),
     height=36,

@@ -40,6 +40,7 @@ const DAMP_SHORE = 45.0;  // Metres.
 const DAMP_CATCHMENT = vec2f(64.0, 640.0);
 const CHUTE_CLIFFS = vec2f(130.0, 330.0);  // Whose rubble fills a gully.
 const AVALANCHE_CLIFFS = vec2f(90.0, 140.0);  // Whose snow keeps a track clear.
+const SNOWY_HEIGHTS = vec2f(-700.0, -200.0);  // Of the grid. Lower down, too little snow falls for that.
 const DAMPEST = 0.8;  // Only a stream is wetter.
 const BEACH_TOP = vec2f(5.0, 1.8);  // Metres above the sea, and
 const BEACH_BACK = vec2f(130.0, 40.0);  // metres from it, over which turf gives way to sand.
@@ -156,7 +157,7 @@ fn lay_cover(@builtin(global_invocation_id) id: vec3u) {
     let mild = between(TREE_LINE_BELT, tree_line - height);
     let holds = smooth_ramp(woodland.steepest, 0.75 * woodland.steepest, slope + 0.15 * ragged);
     let swept = upstream.y + 0.12 * upstream.x + 40.0 * ragged - 450.0 * spur;
-    let avalanche = between(AVALANCHE_CLIFFS, swept) * smoothstep(0.12, 0.3, slope);
+    let avalanche = between(AVALANCHE_CLIFFS, swept) * smoothstep(0.12, 0.3, slope) * between(SNOWY_HEIGHTS, height);
     let favoured = stands + woodland.favour - max(height, 0.0) / THINS_OVER
         + woodland.on_slopes * smoothstep(0.08, 0.4, slope) + woodland.by_water * between(SHORE_BELT, shore)
         + woodland.in_shade * clamp(3.0 * gradient.y, -1.0, 1.0) + woodland.on_wet * damp * smooth_ramp(0.15, 0.05, slope)

@@ -66,27 +66,20 @@ fn dice(bits: u32, throw_number: u32) -> vec4f {
     return (vec4f(vec4u(pair, pair >> vec2u(16u)) & vec4u(0xffffu)) + 0.5) / 65536.0;
 }
 
-struct Plot { site: Site, sand: f32, south: f32, field: Field }
-
-fn plot_at(xz: vec2f) -> Plot {
+fn site_at(xz: vec2f) -> Site {
     let height = value_at(land_heights, xz);
     let step = vec2f(SLOPE_METRES, 0.0);
     let rise = vec2f(value_at(land_heights, xz + step), value_at(land_heights, xz + step.yx)) - height;
     let normal = normalize(vec3f(-rise.x, SLOPE_METRES, -rise.y));
-    let site = Site(
-        xz, height, height - land.snow_line, above_water(xz, height), normal.y,
-        value_at(land_wetness, xz), value_at(land_canopy, xz), value_at(land_scree, xz),
-    );
     var field = Field();
     if FIELDS {
         field = field_at(xz, fields);
     }
-    return Plot(site, value_at(land_sand, xz), normal.z, field);
-}
-
-// As `suitability`, by all bands.
-fn suits_plot(habitat: Habitat, plot: Plot) -> vec2f {
-    return suitability(habitat, plot.site, 0.0) * vec2f(suits_lie(habitat, plot.sand, plot.south, plot.field), 1.0);
+    return Site(
+        xz, height, height - land.snow_line, above_water(xz, height), normal.y,
+        value_at(land_wetness, xz), value_at(land_canopy, xz), value_at(land_scree, xz), value_at(land_sand, xz),
+        normal.z, field,
+    );
 }
 
 fn is_on_land(xz: vec2f) -> bool {
@@ -114,7 +107,7 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
     var word = 0u;
     for (var byte = 0u; byte < 4u; byte++) {
         let trial = trial_of(vec2u(4u * id.x + byte, id.y));
-        let suits = suits_plot(community.habitat, plot_at(trial.xz));
+        let suits = suitability(community.habitat, site_at(trial.xz), 0.0);
         let clump = evened(patch_pattern(trial.xz, 1.0 / (CLUMP_CELLS * community.cell), community.seed));
         let grows = trial.counts && is_on_land(trial.xz) && suits.x * suits.y > mix(trial.luck.x, clump, community.clumping);
         let family = 1.0 + 2.0 * community.companions * trial.luck.y + dice(trial.bits, 1u).x;
@@ -126,11 +119,11 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
 }
 
 // Each member runs a race, at a speed that is its weight, so no order among them matters.
-fn member_at(plot: Plot, bits: u32) -> i32 {
+fn member_at(site: Site, bits: u32) -> i32 {
     var winner = -1;
     var best = 1e30;
     for (var index = 0u; index < run.members; index++) {
-        let suits = suits_plot(members[index].habitat, plot);
+        let suits = suitability(members[index].habitat, site, 0.0);
         let weight = members[index].share * suits.x * suits.y;
         let time = -log(dice(bits ^ members[index].seed, 0u).x) / max(weight, 1e-20);
         let wins = weight > 0.0 && time < best;
@@ -140,11 +133,10 @@ fn member_at(plot: Plot, bits: u32) -> i32 {
     return winner;
 }
 
-fn height_of(member: Member, plot: Plot, bits: u32) -> f32 {
-    let site = plot.site;
+fn height_of(member: Member, site: Site, bits: u32) -> f32 {
     let luck = dice(bits, 2u);
     let age = 2.0 * evened(patch_pattern(site.xz, 1.0 / STAND_METRES, community.seed + 2u)) - 1.0;
-    let at_edge = 1.0 - suits_plot(community.habitat, plot).x;
+    let at_edge = 1.0 - suitability(community.habitat, site, 0.0).x;
     let mild = ramp(STUNTING.y, STUNTING.x, -site.above_snow_line - community.tree_line);
     let vigour = mix(MOST_STUNTED, 1.0, mild) * (1.0 - 0.55 * at_edge * luck.y);
     let height = mix(member.heights.x, member.heights.y, pow(luck.x, member.skew));
@@ -157,7 +149,7 @@ fn place(@builtin(global_invocation_id) id: vec3u) {
     let cell = names[index] >> FAMILY_BITS;
     let companion = names[index] & ((1u << FAMILY_BITS) - 1u);
     let trial = trial_of(vec2u(cell % community.cells.x, cell / community.cells.x));
-    let home = plot_at(trial.xz);
+    let home = site_at(trial.xz);
     let bits = hash(trial.bits + 16u * (companion + 1u));
     let first = member_at(home, trial.bits);
     let member = members[max(first, 0)];
@@ -167,10 +159,9 @@ fn place(@builtin(global_invocation_id) id: vec3u) {
     let luck = dice(bits, 0u);
     let way = vec2f(cos(TAU * luck.y), sin(TAU * luck.y));
     let off = community.companion_spread * height * sqrt(-2.0 * log(luck.x)) * f32(companion > 0u);
-    let plot = plot_at(trial.xz + off * way);
-    let site = plot.site;
+    let site = site_at(trial.xz + off * way);
     height *= select(1.0, mix(community.companion_heights.x, community.companion_heights.y, luck.z), companion > 0u);
-    let stands = first >= 0 && is_on_land(site.xz) && suits_plot(community.habitat, plot).x > 0.0;
+    let stands = first >= 0 && is_on_land(site.xz) && suitability(community.habitat, site, 0.0).x > 0.0;
 
     feet[index] = array(site.xz.x, site.elevation, site.xz.y);
     new_heights[index] = select(0.0, min(height, 200.0), stands);

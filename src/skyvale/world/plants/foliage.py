@@ -197,10 +197,19 @@ def _leaf(
 
 def _leafy(canvas: Canvas, rng: Generator, foliage: Foliage, _: int) -> None:
     leaf, color = foliage.value("leaf_length"), np.array(foliage.color)
-    forks = ((0.62 * leaf, 52, 0.75),)
-    for shoot in _shoots(canvas, rng, 0j, 1j, canvas.length, forks, 0.7 * leaf):
+    # Side shoots reach into the card's corners, since its empty texels cost as much as the rest.
+    forks, margin = ((0.62 * leaf, 54, 1.1),), 0.45 * leaf
+    corners = (
+        shoot
+        for side in (-1, 1)
+        for start, angle in ((0.02j, 76), (0.55j, 42))
+        for shoot in _shoots(
+            canvas, rng, start * canvas.length, 1j * _turn(side * angle), canvas.length, (), margin
+        )
+    )
+    for shoot in (*corners, *_shoots(canvas, rng, 0j, 1j, canvas.length, forks, margin)):
         canvas.line(shoot, 0.0025, canvas.ink(_TWIG * 0.7, 0.0))
-        for order, index in enumerate(range(len(shoot) - 1, 2, -round(leaf * 50))):
+        for order, index in enumerate(range(len(shoot) - 1, 2, -max(round(leaf * 38), 1))):
             tangent = (shoot[index] - shoot[index - 1]) * 100
             angle = (-1) ** order * rng.normal(50, 12) * min(order, 1)
             axis = tangent * _turn(angle) * leaf * rng.uniform(0.75, 1.15)

@@ -26,7 +26,7 @@ from skyvale.world.plants.limbs import (
     trunk,
 )
 
-_SPRAYS_A_TWIG = 4
+_SPRAYS_A_TWIG = 6
 _MOST_TWIGS = 30_000
 _PIPE_EXPONENT = 2.15  # A limb's radius to this power is the sum of its branches'.
 _SEGMENTS = 5, 5, 4, 4, 3, 3, 2, 2  # Of a limb of each order. Later ones have one.
@@ -70,9 +70,12 @@ def _limbs(
 
 
 def _branching(
-    rng: Generator, forks: Buds, twigs: Array, group: Array, crook: float
+    rng: Generator, forks: Buds, twigs: Array, group: Array, crook: float, stool: int = 0
 ) -> tuple[list[Limbs], Buds]:
-    """The limbs of each order that join each of `twigs` to its `group`'s fork, and their tips."""
+    """The limbs of each order that join each of `twigs` to its `group`'s fork, and their tips.
+
+    The first `stool` orders are short, so that their stems rise side by side.
+    """
     wood, tips = list[Limbs](), forks[np.zeros(0, int)]
     while len(twigs):
         borne = np.bincount(group)
@@ -80,7 +83,8 @@ def _branching(
         halves, group = np.unique(halves, return_inverse=True)
         forks, count = forks[halves // 2], np.bincount(group)
         chord, goes_on = _means(twigs, group) - forks.point, count > 1
-        chord *= column(np.where(goes_on, rng.uniform(0.26, 0.5, len(count)), 1.0))
+        reach = rng.uniform(0.26, 0.5, len(count)) * (0.15 if len(wood) < stool else 1.0)
+        chord *= column(np.where(goes_on, reach, 1.0))
         stray = rng.normal(0, 0.2 * crook, chord.shape) * column(np.linalg.norm(chord, axis=1))
         radius = forks.radius * (count / borne[halves // 2]) ** (1 / _PIPE_EXPONENT)
         ends = forks.point + chord + stray * column(goes_on)
@@ -102,7 +106,7 @@ def _billows(rng: Generator, count: int, radius: float, depth: float, twigs: int
     out = np.sqrt(1 - up**2) if lowest < -0.1 else np.sqrt(rank)
     reach = 1 + 0.13 * np.sin(turn + rng.uniform(0, 7)) + 0.1 * np.sin(2 * turn + rng.uniform(0, 7))
     reach *= 1.05 - 0.45 * rng.random(count) ** 2
-    size = 1.25 * np.sqrt(radius * (radius + depth) / (2 * count)) * rng.lognormal(0, 0.3, count)
+    size = 1.4 * np.sqrt(radius * (radius + depth) / (2 * count)) * rng.lognormal(0, 0.3, count)
     size = np.minimum(size, 0.6 * radius)
     thickness = np.minimum(0.62 * size, 0.4 * depth)
     wide = (radius - 0.7 * size.mean()) * reach * out
@@ -130,9 +134,9 @@ def _foliage(rng: Generator, form: Form, tips: Buds, outward: Array, lift: float
     """A fan of sprays from each tip. `lift` turns them up, or lets them hang."""
     kind, each = form.cards("foliage"), np.repeat(np.arange(len(tips)), _SPRAYS_A_TWIG)
     buds, outward = tips[each], outward[each]
-    buds.point = buds.point - buds.tangent * column(rng.random(len(each)) * 0.7 * kind.size[1])
+    buds.point = buds.point - buds.tangent * column(rng.random(len(each)) * 1.2 * kind.size[1])
     heading = unit(0.7 * buds.tangent + rng.normal(0, 0.6, (len(each), 3))) * (1, 0.6, 1)
-    facing = unit(max(1 - abs(lift), 0) * UP + 0.7 * outward)
+    facing = unit(max(1 - abs(lift), 0) * UP + 1.2 * outward)
     cards = sprays(rng, buds, heading + lift * UP, kind.size, kind.tiles, facing=facing, twist=38)
     return cards[cards.phase * 613 % 1 >= 0.6 * form.growth.value("wear")]  # Whole boughs are bare.
 
@@ -171,6 +175,6 @@ def thicket(rng: Generator, form: Form) -> Plant:
         for size, foot in zip(sizes, stools.point, strict=True)
     ]
     group = np.repeat(np.arange(bushes), list(map(len, crowns)))
-    wood, tips = _branching(rng, stools, np.concatenate(crowns), group, crook)
+    wood, tips = _branching(rng, stools, np.concatenate(crowns), group, crook, stool=3)
     cards = _foliage(rng, form, tips, tips.tangent, 0.45)
     return Plant(wood, cards, 0.5, withered=0.2 * wear)

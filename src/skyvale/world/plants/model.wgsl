@@ -39,6 +39,7 @@ struct Model {
     seed: u32,
     gloss: f32,
     stains: vec4u, // The roots of the albedos of moss, lichen, a stone's lichen and litter.
+    tint: vec3f, // A factor on a solid's albedo, less 1.
     // How many pieces of wood show when the model is 2^(k + 2) pixels high.
     wood_counts: array<vec4f, 4>,
     // For each elevation of its impostors: the lowest and highest point seen, and half the depth.
