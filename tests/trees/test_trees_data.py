@@ -33,7 +33,7 @@ def test_arrays_are_copied_and_survive_pickling():
         ({"positions": [(0, 0)]}, "positions must be an array of N × 3"),
         ({"positions": [(1e9, 0, 0)]}, "within 10,000 km"),
         ({"positions": np.broadcast_to(np.int8(0), (MAX_TREES + 1, 3))}, "up to 8,000,000"),
-        ({"species": "oak"}, "names from spruce, pine, beech"),
+        ({"species": "elm"}, "names from spruce, pine, beech"),
         ({"species": [0, 10]}, "names from spruce"),
         ({"species": None}, "names from spruce"),
         ({"species": [["pine"], "pine"]}, "names from spruce"),

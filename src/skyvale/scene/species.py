@@ -178,7 +178,7 @@ HABITS: dict[str, dict[str, Any]] = {
     "snag": {"dead_foliage": _DEAD_TWIGS, "width": 0.3, "stem": 2 / 105},
     "bush": {"foliage": Foliage(spray=(0.3, 0.4), leaf_length=0.055), "width": 1.3},
     "thicket": {
-        "foliage": Foliage(spray=(0.3, 0.4), leaf_length=0.055), "width": 1.4, "crown": 0.85,
+        "foliage": Foliage(spray=(0.2, 0.28), leaf_length=0.04), "width": 1.4, "crown": 0.85,
         "crook": 0.6, "clumps": 1, "leaf_area": 2.5, "wear": 0.0,
     },
     "rosette": {"foliage": Foliage("frond"), "clumps": 3, "splay": 50.0, "wear": 0.14},

@@ -27,6 +27,7 @@ from skyvale.world.plants.limbs import (
 )
 
 _SPRAYS_A_TWIG = 6
+_SHADE_LEAVES = 0.16  # The share of the twigs that grow inside the crown.
 _MOST_TWIGS = 30_000
 _PIPE_EXPONENT = 2.15  # A limb's radius to this power is the sum of its branches'.
 _SEGMENTS = 5, 5, 4, 4, 3, 3, 2, 2  # Of a limb of each order. Later ones have one.
@@ -106,7 +107,7 @@ def _billows(rng: Generator, count: int, radius: float, depth: float, twigs: int
     out = np.sqrt(1 - up**2) if lowest < -0.1 else np.sqrt(rank)
     reach = 1 + 0.13 * np.sin(turn + rng.uniform(0, 7)) + 0.1 * np.sin(2 * turn + rng.uniform(0, 7))
     reach *= 1.05 - 0.45 * rng.random(count) ** 2
-    size = 1.4 * np.sqrt(radius * (radius + depth) / (2 * count)) * rng.lognormal(0, 0.3, count)
+    size = 1.25 * np.sqrt(radius * (radius + depth) / (2 * count)) * rng.lognormal(0, 0.3, count)
     size = np.minimum(size, 0.6 * radius)
     thickness = np.minimum(0.62 * size, 0.4 * depth)
     wide = (radius - 0.7 * size.mean()) * reach * out
@@ -117,9 +118,11 @@ def _billows(rng: Generator, count: int, radius: float, depth: float, twigs: int
     # Twigs crowd to the side of their billow that has the light.
     rays = unit(rng.normal(size=(twigs, 3)) + 0.7 * UP + 0.5 * unit(centres * (1, 0, 1))[own])
     radii = np.column_stack([size, thickness, size])[own]
-    places = centres[own] + rays * radii * column(rng.uniform(0.55, 1.05, twigs))
+    places = centres[own] + rays * radii * column(rng.uniform(0.4, 1.05, twigs))
     places[:, 1] -= 0.3 * np.linalg.norm(rays[:, ::2], axis=1) ** 2 * thickness[own]
-    return np.asarray(places)
+    heart, is_inner = places.mean(0), rng.random(twigs) < _SHADE_LEAVES
+    inward = column(is_inner * rng.uniform(0.3, 0.75, twigs))
+    return np.asarray(places + (heart - places) * inward)
 
 
 def _twig_count(form: Form, radius: float) -> int:
