@@ -110,3 +110,16 @@ def test_a_gap_lets_the_sun_reach_the_origin(probe):
         for gap, always in [(sun, True), (None, False)]:
             scenes = [scene_under(0.5, elevation, cloud_offset=o, cloud_gap=gap) for o in OFFSETS]
             assert all(probe(each, SHADOW, [(0, 0, 0)])[0, 0] > 0.9 for each in scenes) == always
+
+
+def test_altocumulus_fills_more_of_the_sky_as_it_is_raised_and_none_of_a_clear_one(backend):
+    def whitened(cover, amount):
+        scenes = [
+            scene_under(cover, 30, 180, cirrus=0.0, altocumulus=amount, cloud_offset=offset)
+            for offset in OFFSETS
+        ]
+        skies = np.array([seen(backend, scene, UP, 70.0) for scene in scenes])
+        return (skies[..., 0] > 0.6 * skies[..., 2]).mean()
+
+    assert whitened(0.0, 1.0) < 0.02 and whitened(0.002, 0.0) < 0.05
+    assert 0.1 < whitened(0.002, 0.5) < 0.6 < whitened(0.002, 1.0)

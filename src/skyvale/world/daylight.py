@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,11 +14,6 @@ from skyvale.scene.scene import Scene
 from skyvale.sky.almanac import set_time_of_day
 from skyvale.sky.physical_sky import DEFAULT_CLOUD_COVER, physical_sky
 
-_HOUR = 16.25  # The sun is 27° high, and shines up the valley's western side valley.
-_AFTERNOON = (
-    15.2,
-    17.6,
-)  # Hours between which the sun is 37° to 13° high, and shows the land's form.
 _FLOOR_SHARE = 0.1  # Of a terrain, that lies below its floor.
 _AIR_HEIGHT_M = 8400.0  # The air thins by a factor of e in this.
 _FLOORS_M = -500.0, 9000.0  # The heights of land on Earth.
@@ -25,9 +21,48 @@ _OVER_SUMMITS_M = 200.0
 _CLOUDS_OVER_EYE_M = 900.0  # At least.
 
 
-def under_sky(seed: int, hour: float | None, cloud_cover: float | None) -> Scene:
+class Day(NamedTuple):
+    """Fair weather at one hour. The defaults are the valley's."""
+
+    hour: float = 16.25  # The sun is 27° high, and shines up the valley's western side valley.
+    cloud_cover: float = DEFAULT_CLOUD_COVER
+    cirrus: float | None = None
+    altocumulus: float | None = None
+    aerosol_depth: float = 0.05
+    damp: float = 0.0  # From 0 to 1: how thick the low, white haze is, where the land is wet.
+
+
+_VALLEY_DAY = Day()
+_HIGH_ONLY = 0.002  # A cover that has high clouds, and hardly any cumulus.
+_FAIR_DAYS = (  # Seven, so they fall out of step with the lands' six forms and the stances.
+    Day(16.2, 0.26, damp=0.2),
+    Day(7.0, _HIGH_ONLY, cirrus=0.9, aerosol_depth=0.07, damp=0.9),
+    Day(15.2, 0.1, cirrus=0.7, aerosol_depth=0.035),
+    Day(17.5, _HIGH_ONLY, altocumulus=0.45, aerosol_depth=0.08, damp=0.4),
+    Day(9.2, 0.42, cirrus=0.1, damp=0.3),
+    Day(16.6, _HIGH_ONLY, cirrus=1.5, aerosol_depth=0.11, damp=0.5),
+    Day(8.0, 0.07, altocumulus=0.35, aerosol_depth=0.04, damp=0.5),
+)
+_DAMP_DISTANCE_M, _DAMP_HEIGHT_M = 9000.0, 140.0  # Of the thickest such haze.
+
+
+def usual_day(seed: int, rain: float) -> Day:
+    """A seed's day, which is clearer in a dry country. The low sun shows the land's form."""
+    day, wet = _FAIR_DAYS[seed % len(_FAIR_DAYS)], min(0.25 + rain, 1.0)
+    hour = day.hour + np.random.default_rng([seed, 1]).uniform(-0.4, 0.4)
+    cover = max(day.cloud_cover * wet, _HIGH_ONLY)
+    return day._replace(hour=round(hour, 2), cloud_cover=round(cover, 3), damp=day.damp * wet)
+
+
+def under_sky(
+    seed: int, hour: float | None, cloud_cover: float | None, day: Day = _VALLEY_DAY
+) -> Scene:
     """An empty scene whose origin is in the sun, or the moonlight, at time 0."""
-    sky = physical_sky(DEFAULT_CLOUD_COVER if cloud_cover is None else cloud_cover, seed=seed)
+    cover = day.cloud_cover if cloud_cover is None else cloud_cover
+    sky = physical_sky(cover, aerosol_depth=day.aerosol_depth, seed=seed)
+    assert sky.material is not None
+    sky.material.set_shader_parameter("cirrus", day.cirrus)
+    sky.material.set_shader_parameter("altocumulus", day.altocumulus)
     scene = Scene(
         environment=Environment(
             sky=sky,
@@ -38,25 +73,25 @@ def under_sky(seed: int, hour: float | None, cloud_cover: float | None) -> Scene
             ambient_occlusion=True,
         )
     )
-    set_time_of_day(scene, _HOUR if hour is None else hour)
+    set_time_of_day(scene, day.hour if hour is None else hour)
     _open_clouds(scene)
     return scene
 
 
-def usual_day(seed: int, rain: float) -> tuple[float, float]:
-    """The hour and the cloud cover of a fair afternoon, which is clearer in a dry country."""
-    when, cover = np.random.default_rng([seed, 1]).random(2)
-    return float(np.interp(when, (0, 1), _AFTERNOON)), float(cover * (0.12 + 0.35 * rain))
-
-
-def settle_air(scene: Scene) -> None:
+def settle_air(scene: Scene, day: Day) -> None:
     """Lay the haze on the land's floor and the clouds over it, and put the camera in the sun."""
     assert scene.terrain and scene.environment.sky and scene.environment.sky.material
     levels, clouds = scene.terrain.levels(), scene.environment.sky.material
     near, *rings = (each.heights[:: len(each.heights) // 64 + 1] for each in levels)
     floor = max(float(np.quantile(near, _FLOOR_SHARE)), scene.sea.level if scene.sea else -math.inf)
     clearer = math.exp(np.clip(floor, *_FLOORS_M) / _AIR_HEIGHT_M)
-    scene.environment.haze = Haze(tuple(np.multiply(Haze().distance, clearer)), base_height=floor)
+    clearer *= math.sqrt(_VALLEY_DAY.aerosol_depth / day.aerosol_depth)  # Half of the haze is dust.
+    scene.environment.haze = Haze(
+        tuple(np.multiply(Haze().distance, clearer)),
+        base_height=floor,
+        mist_distance=_DAMP_DISTANCE_M / day.damp if day.damp else None,
+        mist_height=_DAMP_HEIGHT_M,
+    )
     # The sky's clouds are drawn behind all land, so no summit may reach into them.
     summit = max(float(each.max()) for each in (near, *rings[:1]))
     least = max(summit + _OVER_SUMMITS_M, scene.camera.position[1] + _CLOUDS_OVER_EYE_M)

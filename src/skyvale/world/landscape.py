@@ -27,7 +27,7 @@ from skyvale.scene.recipes import keeps_recipe
 from skyvale.scene.scene import Scene
 from skyvale.scene.sea import Sea
 from skyvale.scene.terrain import Terrain
-from skyvale.sky.almanac import set_clock
+from skyvale.sky.almanac import set_clock, sun_direction
 from skyvale.world.daylight import settle_air, under_sky, usual_day
 from skyvale.world.detail import dressed
 from skyvale.world.ecology import covered, empty_trees, land_cover_of, scatter
@@ -83,7 +83,7 @@ def landscape(
         dress: Whether your own terrain gets that detail, lakes, rivers, a sea if it shows one, and
             land beyond its edge.
         at: The latitude and longitude at which the camera stands, on a terrain from a map.
-        hour: As for `set_time_of_day`. By default the seed chooses one in the afternoon.
+        hour: As for `set_time_of_day`. By default the seed chooses one with a low sun.
         when: A time by the clock, as for `set_clock`, in place of `hour`.
         cloud_cover: From 0 to 1. By default the seed chooses a fair day.
         version: Of the processes that shape the ground. A released version's ground never changes.
@@ -103,14 +103,12 @@ def landscape(
     usual = biome_or_name(recipe.biome if recipe else "alpine")
     own = usual if biome is None else checked_argument("biome", biome_or_name, biome)
     rain = recipe.rain if recipe and own == usual else own.rain
-    gpu = land_maker(backend, adapter)
+    gpu, day = land_maker(backend, adapter), usual_day(seed, rain)
 
     if land == "valley":
         scene = valley(seed, hour=hour, cloud_cover=cloud_cover, backend=backend, adapter=adapter)
     else:
-        usual_hour, usual_cover = usual_day(seed, rain)
-        cover = usual_cover if cloud_cover is None else cloud_cover
-        scene = under_sky(seed, usual_hour if hour is None else hour, cover)
+        scene = under_sky(seed, hour, cloud_cover, day)
     bare, sea_level = scene.terrain, sea.level if sea else None
     if isinstance(land, Terrain):
         bare = land
@@ -147,9 +145,9 @@ def landscape(
     if degrees:
         stand_at(scene, *degrees)
     elif land != "valley":
-        scene.camera = viewpoint(scene, seed)
+        scene.camera = viewpoint(scene, seed, sun_direction(day.hour))  # At any `hour`.
     if land != "valley":
-        settle_air(scene)
+        settle_air(scene, day)
     return scene
 
 

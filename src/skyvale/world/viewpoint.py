@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from skyvale.core.errors import SkyvaleError
-from skyvale.core.settings import Array
+from skyvale.core.settings import Array, Vector3
 from skyvale.scene.camera import Camera
 from skyvale.scene.scene import Scene
 from skyvale.sky.almanac import direction_from_angles
@@ -25,7 +25,6 @@ _FAN = np.arange(-2, 3)  # The bearings that one picture spans.
 _RANGES_M = np.geomspace(4.0, 30_000.0, 36)
 _DEPTHS_M = 0, 25, 150, 900, 5000  # Where the foreground and each farther plane begin.
 _CROWNS_M = 18.0  # The height of a closed canopy.
-_SUN_BEARING = math.radians(255)  # In the afternoon. A view does not change with the hour.
 _NEAR_M = 70.0  # Single plants matter within this.
 
 
@@ -62,7 +61,7 @@ class _Views(NamedTuple):
     skyline: Array  # The highest, in radians.
 
 
-def viewpoint(scene: Scene, seed: int) -> Camera:
+def viewpoint(scene: Scene, seed: int, sun: Vector3) -> Camera:
     """A good view from the kind of place whose turn it is, with the sun to one side."""
     random = np.random.default_rng(seed)
     places = _places(scene, random)
@@ -74,7 +73,7 @@ def viewpoint(scene: Scene, seed: int) -> Camera:
     assert scene.terrain is not None
     height = min(stance.height, max(0.05 * min(scene.terrain.size), 1.7))
     eyes = np.column_stack([places.x[stands], places.top[stands] + height, places.z[stands]])
-    return _best_view(scene, eyes, stance, random.uniform(0, 8))
+    return _best_view(scene, eyes, stance, sun, random.uniform(0, 8))
 
 
 def stand_at(scene: Scene, latitude: float, longitude: float) -> None:
@@ -90,14 +89,16 @@ def stand_at(scene: Scene, latitude: float, longitude: float) -> None:
         )
     stance = STANCES["slope"]
     eye = np.array([[x, scene.ground_at(x, z) + stance.height, z]])
-    scene.camera = _best_view(scene, eye, stance, 6).replace(lens=scene.camera.lens)
+    sun = scene.lights[0].direction if scene.lights else (0.0, 1.0, 0.0)
+    scene.camera = _best_view(scene, eye, stance, sun, 6).replace(lens=scene.camera.lens)
     scene.camera_path = None
 
 
-def _best_view(scene: Scene, eyes: Array, stance: _Stance, wider: float) -> Camera:
+def _best_view(scene: Scene, eyes: Array, stance: _Stance, sun: Vector3, wider: float) -> Camera:
     views = _survey(scene, eyes, stance)
-    off_sun = np.abs((_BEARINGS - _SUN_BEARING + np.pi) % (2 * np.pi) - np.pi)
+    off_sun = np.abs((_BEARINGS - math.atan2(sun[0], -sun[2]) + np.pi) % (2 * np.pi) - np.pi)
     merit = views.merit + np.interp(np.degrees(off_sun), (25, 60, 120, 170), (-1.5, 0, 0, -0.8))
+    merit += 0.8 * (np.sin(views.skyline[:, [np.argmin(off_sun)]]) < sun[1])  # Stand in the sun.
 
     shortlist = np.argsort(-merit.max(axis=1), kind="stable")[:_SHORTLIST]
     merit = merit[shortlist] + _framing(scene, eyes[shortlist])

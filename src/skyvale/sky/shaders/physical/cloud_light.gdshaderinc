@@ -10,12 +10,15 @@
 #define FAR_STRIDES (ROUGH ? 3 : 4 + QUALITY)
 #define DETAIL (ROUGH ? 0 : min(1 + QUALITY, 2))
 
-// How thick the high, thin clouds are. A clear sky has none.
+// How thick the high, thin clouds are.
 uniform float cirrus : hint_range(0.0, 2.0) = 0.4;
+// About the share of the sky in rafts of small cloudlets, between the cumulus and the cirrus.
+uniform float altocumulus : hint_range(0.0, 1.0) = 0.0;
 
 const float SHEET_PASSES = 0.42; // The share of the daylight that gets through an overcast.
 const float LIGHT_SPREAD = 0.02; // Kilometres: no shadow in a cloud is sharper.
 const float CIRRUS_HEIGHT = 8.5;
+const float RAFTS_OVER_BASE = 2.8;
 
 // The CIE's overcast sky, three times as bright overhead as at the horizon.
 vec3 under_sheet(Daylight day, vec3 direction) {
@@ -33,17 +36,53 @@ float sunny_share() {
 	return 1.0 - smoothstep(0.85, 1.0, cloud_cover);
 }
 
+// A clear sky has no high clouds either. The least cover brings them, before any cumulus.
+float high_share() {
+	return smoothstep(0.0, 0.002, cloud_cover);
+}
+
+// How far a ray goes to a level above the eye.
+float travel_to(float height, vec3 direction) {
+	float climb = max(height - eye_height(), 0.0);
+	float rise = max(direction.y, 0.0);
+	return 2.0 * climb / (rise + sqrt(rise * rise + 2.0 * climb / PLANET_RADIUS) + 1e-6);
+}
+
+// The light of the altocumulus, and the share of the sky behind that it hides.
+vec4 raft_light(Weather weather, Daylight day, vec3 direction) {
+	float height = 1e-3 * cloud_base + RAFTS_OVER_BASE;
+	float travel = travel_to(height, direction);
+	vec2 place = (among_clouds(POSITION).xz + weather.shift + travel * direction.xz) * MAP_TURN;
+	vec2 field = billows(vec3(place * vec2(0.017, 0.026), 0.15));
+	vec2 patches = billows(vec3(place * vec2(0.075, 0.11) + 0.2 * field, 0.75));
+	float raft = 1.1 * field.y + 0.4 * patches.y - 0.35 * patches.x + 1.2 * altocumulus - 0.6;
+	// Shear rolls the layer into rows, and those break into cells that merge far away.
+	float rows = 0.08 * sin(place.x * 7.0 + 9.0 * field.x + 6.0 * patches.y);
+	vec3 cell = vec3(place * 0.55 + 0.2 * patches, 0.45);
+	vec2 cells = billows(cell);
+	float sunward = billows(cell + vec3(0.03 * day.direction.xz * MAP_TURN, 0.0)).x;
+	float resolved = 1.0 - smoothstep(0.15, 0.9, PIXEL_ANGLE * travel / max(direction.y, 0.02));
+	float grain = resolved * (rows - 0.6 * cells.x + 0.25 * cells.y);
+	float water = max(0.36 * tanh(3.0 * raft) + grain * smoothstep(-0.25, 0.0, raft), 0.0);
+	float depth = 5.0 * water * water / (0.4 + max(direction.y, 0.0));
+
+	float cosine = dot(direction, day.direction);
+	vec3 arriving = day.color * light_arriving(day.direction, height, day.direction.y + travel * cosine / PLANET_RADIUS);
+	float lit = (0.62 + 1.6 * henyey_greenstein(cosine, 0.65)) / (1.0 + 0.16 * depth);
+	lit *= 1.0 + resolved * clamp(1.2 * (sunward - cells.x), -0.35, 0.35);
+	return vec4(arriving * gilding(day) * lit + 0.8 * day.sky, high_share() * (1.0 - exp(-depth)) * exp(-0.016 * travel));
+}
+
 // The light that thin streaks of ice, far above the cumulus, add to the clear sky.
 vec3 cirrus_light(Weather weather, Daylight day, vec3 direction) {
-	float climb = max(CIRRUS_HEIGHT - eye_height(), 0.0);
 	float rise = max(direction.y, 0.0);
-	float travel = 2.0 * climb / (rise + sqrt(rise * rise + 2.0 * climb / PLANET_RADIUS) + 1e-6);
+	float travel = travel_to(CIRRUS_HEIGHT, direction);
 	vec2 place = MAP_TURN * (among_clouds(POSITION).xz + weather.shift + travel * direction.xz);
 	vec2 field = billows(vec3(place * vec2(0.008, 0.015), 0.3));
 	vec2 strands = billows(vec3(place * vec2(0.012, 0.07) + 0.16 * field.y, 0.6));
 	vec2 fibres = billows(vec3(place.yx * vec2(0.06, 0.2) + 0.35 * strands.y, 0.9));
 	float ice = max(field.y + 0.5 * strands.y + 0.22 * fibres.y + 0.08, 0.0);
-	float depth = cirrus * smoothstep(0.0, 0.2, cloud_cover) * ice * ice / (rise + 0.25);
+	float depth = cirrus * high_share() * ice * ice / (rise + 0.25);
 
 	float cosine = dot(direction, day.direction);
 	float local_rise = day.direction.y + travel * cosine / PLANET_RADIUS;
@@ -93,7 +132,7 @@ vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, floa
 	// diffuses, and reaches far deeper, but a wisp is too thin for that.
 	float cosine = dot(direction, day.direction);
 	float lining = PI * henyey_greenstein(cosine, 0.82) * exp(-0.45 * depth);
-	float lit = 0.46 * exp(-0.45 * depth);
+	float lit = 0.53 * exp(-0.45 * depth);
 	lit += 1.2 * henyey_greenstein(cosine, 0.5) * exp(-0.1 * depth);
 	float diffused = 0.31 * inversesqrt(1.0 + 0.4 * depth) * mix(0.85, 1.15, upward);
 	diffused *= 1.0 - 0.75 * exp(-0.7 * depth + 1.5 * min(here.x / (here.y + 0.1), 0.0) - 0.04 / here.y);
@@ -111,7 +150,8 @@ vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, floa
 	float slant = (1.0 - day.direction.y) / (max(day.direction.y, 0.0) + 0.06);
 	arriving *= exp(-0.3 * min(cloud_cover, 0.5) * max(1.2 - point.y, 0.0) * slant);
 	arriving *= gilding(day);
-	vec3 ambient = day.sky * mix(0.35, 1.1, upward) + day.level * 0.04;
+	// Tops see the sky. Bases see the land, and the grey sides of other clouds.
+	vec3 ambient = day.sky * mix(0.12, 1.0, upward) + day.level * vec3(0.035, 0.045, 0.04);
 
 	// A wide base is darker where the cloud is thick and where it sags, and brighter in the clefts.
 	vec2 bulk = billows(BILLOW_TURN * vec3(point.xz + weather.shift, 0.0) / 11.0);
@@ -119,7 +159,9 @@ vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, floa
 	vec2 mottle = billows(BILLOW_TURN * vec3(point.zx + weather.shift.yx, point.y) / 1.3);
 	cleft += 0.35 * mottle.y + 0.3 * mottle.x;
 	float thinness = exp(1.15 * bulk.y + 0.75 * bulk.x + cleft);
-	vec3 heaped = (arriving * diffused + ambient) * mix(thinness, 1.0, smoothstep(0.0, 0.6, upward));
+	float overhead = max(-cloud_surface(weather, point + vec3(0.0, 0.4, 0.0), 0).x, 0.0);
+	float shaded = thinness / (1.0 + 1.6 * overhead);
+	vec3 heaped = (arriving * diffused + ambient) * mix(shaded, 1.0, smoothstep(0.0, 0.6, upward));
 	vec3 soft = mix(heaped, under_sheet(day, direction) * thinness, weather.overcast);
 	return arriving * (0.7 * lining + lit) * sunny_share() + soft;
 }

@@ -21,15 +21,17 @@ vec4 cubic_through(vec4 values) {
 }
 
 // A cloud is a heap of balls: the large ones high in the middle, the small ones low round it.
-vec4 heap(vec2 offset, ivec2 cell, int seed, float radius) {
+// An old one, whose `age` is near 1, has slumped into a flat raft.
+vec4 heap(vec2 offset, ivec2 cell, int seed, float radius, float age) {
 	vec4 nearest = vec4(9.0);
 	for (int turret = 0; turret < TURRETS; turret++) {
 		vec3 chance = random3(ivec3(cell, seed + turret));
 		float outward = float(turret) / float(TURRETS - 1);
-		vec2 across = offset - (chance.xy - 0.5) * vec2(1.3, 0.8) * (radius * (0.6 + 3.6 * outward));
+		vec2 across = offset - (chance.xy - 0.5) * vec2(1.3, 0.8) * (radius * (0.6 + (3.4 + 1.4 * age) * outward));
 		float size = radius * mix(0.8, 0.36, sqrt(outward)) * (0.75 + 0.5 * chance.z);
-		vec4 above = HEIGHTS * CLOUD_LAYER - size * mix(0.6, -0.1, outward) * min(1.3 * radius, 1.0);
-		above = max(above * (1.0 + 0.9 * max(0.8 - radius, 0.0)), -0.3 * above);
+		float lift = mix(0.62, 0.0, age);
+		vec4 above = HEIGHTS * CLOUD_LAYER - size * mix(lift, -0.1, outward) * min(1.3 * radius, 1.0);
+		above = max(above * (1.0 + 1.1 * max(0.8 - radius, 0.0) + 1.7 * age), -0.3 * above);
 		vec4 to_ball = sqrt(0.7 * dot(across, across) + above * above) - size;
 		nearest = min(nearest, to_ball);
 	}
@@ -48,8 +50,12 @@ void sky() {
 			vec2 offset = (place - vec2(cell) - chance.xy) * (CLOUD_TILE / float(cells));
 			// The weak ones appear only as the cover grows.
 			float weakness = 0.4 * max(0.55 - chance.z, 0.0) / 0.55;
+			// Thermals come in families, with clear sky between.
+			vec2 region = TAU * (vec2(cell) + chance.xy) / float(cells);
+			weakness += 0.09 * (sin(region.x + sin(region.y)) + sin(2.0 * region.y - region.x));
+			float age = smoothstep(0.35, 0.9, fract(31.0 * chance.x) + 0.3 * sin(region.x + region.y));
 			float radius = RADII[size] * (0.6 + 0.55 * chance.z);
-			nearest = min(nearest, heap(offset, wrapped, 16 * size + 1, radius) + weakness);
+			nearest = min(nearest, heap(offset, wrapped, 16 * size + 1, radius, age) + weakness);
 		}
 	}
 	vec4 cubic = cubic_through(nearest);

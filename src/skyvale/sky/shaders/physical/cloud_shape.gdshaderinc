@@ -37,7 +37,7 @@ struct Weather {
 Weather weather_now() {
 	float cover = clamp(cloud_cover, 0.0, 1.0);
 	// Fitted so that the cover is the share of the ground in shade, under a sun 27° high.
-	float shrink = 0.18 - 0.87 * cover + 1.05 * exp(-8.6 * sqrt(cover)) - 0.9 * pow(cover, 16.0);
+	float shrink = 0.11 - 0.91 * cover + 1.15 * exp(-8.6 * sqrt(cover)) - 0.8 * pow(cover, 16.0);
 	float overcast = smoothstep(0.55, 0.97, cover);
 	vec2 lean = cloud_gap.xz / max(cloud_gap.y, 1e-3);
 	float gap_radius = cloud_gap.y > 0.0 ? mix(0.75, -4.0, smoothstep(0.6, 0.9, cover)) : -4.0;

@@ -9,6 +9,7 @@
 
 const float CLOUD_REACH = 70.0;
 const float DAMP_AIR = 0.014; // Per kilometre: dust swells in the moist air under clouds.
+const float THROUGH_HEAPS = 0.1; // Of the light, that a heap scatters on towards its own shadow.
 const float OPAQUE = 0.015; // A ray with less than this left has ended.
 
 // Four pieces of cloud along a ray.
@@ -110,7 +111,7 @@ vec4 clouded_sky(vec3 direction) {
 		vec3 own = cloud_light(weather, day, along_ray(eye, direction, travel), direction, travel);
 		vec3 passed = exp(-haze * travel);
 		vec3 veil = min((1.0 - passed) / all_haze, 1.0);
-		vec3 hazy = own * mix(passed, passed.ggg, 0.5) + air_light * veil * mix(vec3(1.0), veil, unlit);
+		vec3 hazy = own * mix(passed, passed.ggg, 0.85) + air_light * veil * mix(vec3(1.0), veil, unlit);
 		hazy = mix(hazy, air_light, smoothstep(0.5 * CLOUD_REACH, CLOUD_REACH, travel));
 		light += dot(chosen, pieces.hidden) * vec4(hazy, 1.0);
 		pieces.hidden *= 1.0 - chosen;
@@ -118,14 +119,19 @@ vec4 clouded_sky(vec3 direction) {
 
 	// Near the horizon, and beyond the rays' reach, what shows of the sky is air under clouds.
 	float open = smoothstep(0.0, 0.15, direction.y) * sunny_share();
-	behind = mix(air_light, behind + cirrus_light(weather, day, direction), open);
+	behind += cirrus_light(weather, day, direction);
+	vec4 rafts = vec4(0.0);
+	if (altocumulus > 0.0) {
+		rafts = raft_light(weather, day, direction);
+	}
+	behind = mix(air_light, mix(behind, rafts.rgb, rafts.a), open);
 	float shows = max(pieces.clear - OPAQUE, 0.0) / (1.0 - OPAQUE);
 	vec3 above = mix(light.rgb / light.a, behind, shows);
 
 	// Far, hazy land fills the lower half.
 	vec3 land = GROUND_ALBEDO * day.level * (1.0 - 0.7 * clamp(cloud_cover, 0.0, 1.0));
 	vec3 color = mix(land, above, exp(24.0 * min(direction.y, 0.0)));
-	return vec4(color, shows * sunny_share() * smoothstep(-0.001, 0.001, direction.y));
+	return vec4(color, shows * (1.0 - rafts.a) * sunny_share() * smoothstep(-0.001, 0.001, direction.y));
 }
 
 // The share of a light that gets through the clouds to a point.
@@ -146,5 +152,6 @@ float through_clouds(vec3 world_position, vec3 light) {
 	// Heaps that are lost in the haze cast no shadow, so a low sun still reaches the land.
 	float travel = (lowest - start.y) * length(slope);
 	float seen = 1.0 - smoothstep(0.2 * CLOUD_REACH, 0.6 * CLOUD_REACH, travel);
-	return mix(1.0, exp(-0.7 * depth), max(seen, weather.overcast)) * sunny_share();
+	float scattered = THROUGH_HEAPS * (1.0 - weather.overcast);
+	return mix(1.0, mix(scattered, 1.0, exp(-0.7 * depth)), max(seen, weather.overcast)) * sunny_share();
 }
