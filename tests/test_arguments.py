@@ -46,6 +46,7 @@ CALLS = {
     "CameraPath": lambda: (sv.CameraPath, [sv.CameraKey(0)]),
     "Color": lambda: (sv.Color, 0, 0, 0),
     "Community": lambda: (sv.Community, "wood", ["pine"]),
+    "Footpath": lambda: (sv.Footpath, [(0, 0), (1, 1)]),
     "GroundLayer": lambda: (sv.GroundLayer, "sand", sv.Habitat(), (0.3, 0.2, 0.1)),
     "Herb": lambda: (sv.Herb, "daisy"),
     "Member": lambda: (sv.Member, "pine"),

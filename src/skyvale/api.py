@@ -18,6 +18,7 @@ from skyvale.scene.camera import Camera, Lens
 from skyvale.scene.color import Color
 from skyvale.scene.environment import Adjustments, Environment, Fog, Glow
 from skyvale.scene.flora import species
+from skyvale.scene.footpath import Footpath
 from skyvale.scene.georeference import Georeference
 from skyvale.scene.grass import Grass
 from skyvale.scene.ground import Ground, GroundLayer
@@ -62,6 +63,7 @@ __all__ = [
     "FileError",
     "Fog",
     "Foliage",
+    "Footpath",
     "Frame",
     "Georeference",
     "Glow",

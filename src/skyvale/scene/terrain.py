@@ -27,6 +27,7 @@ from skyvale.core.settings import (
 from skyvale.formats.elevation.grid import MAX_SIDE, is_terrain_shape
 from skyvale.formats.elevation.reading import read_elevation
 from skyvale.scene.color import linear_color
+from skyvale.scene.footpath import Footpath, footpaths
 from skyvale.scene.georeference import Georeference, shares_at
 from skyvale.scene.holes import fill_dry, fill_holes
 from skyvale.scene.sources import remember_sources
@@ -134,6 +135,8 @@ class Terrain(Settings):
     lakes, which lie wherever it is above the ground. Its flat parts are lakes, and rivers flow down
     its slopes. NaN marks dry land, and is stored as a level under the ground.
 
+    `paths` are its footpaths and tracks, which may run on over its surroundings.
+
     `georeference` says where on a map the terrain lies, for `locate` and `set_clock`.
     """
 
@@ -153,6 +156,7 @@ class Terrain(Settings):
         optional(instance_of(Georeference)), None, repr=False
     )
     water: Array | None = setting(optional(_water), None, repr=False)
+    paths: tuple[Footpath, ...] = setting(footpaths, (), repr=False, kw_only=True)
     holes: Array | None = setting(optional(_mask), None, repr=False, init=False)
 
     def _assigned(self, name: str) -> None:

@@ -1,5 +1,6 @@
 """However a run is broken up, it ends with the same bytes."""
 
+import json
 import shutil
 import subprocess
 
@@ -52,6 +53,14 @@ def test_a_finished_run_draws_nothing_and_other_settings_are_refused(folder, tmp
     assert main([*COMMAND.split(), data, "--seed", "1", "--hour", "9:10"]) == 1
     assert "seed 0, not 1; hour [6.0, 18.5], not [9.0, 10.0]" in capsys.readouterr().err
     assert contents(tmp_path / "data") == contents(folder)
+
+
+def test_a_run_that_was_begun_with_fewer_classes_resumes(folder, dataset, tmp_path):
+    data = shutil.copytree(folder, tmp_path / "data")
+    manifest = json.loads((data / "dataset.json").read_bytes())
+    (data / "dataset.json").write_text(json.dumps(manifest | {"labels": manifest["labels"][:10]}))
+    assert sv.save_dataset(data, 6, dataset) == 0
+    assert contents(data) == contents(folder)
 
 
 def test_a_folder_in_other_use_is_refused(tmp_path):

@@ -21,6 +21,17 @@ struct GroundCover {
     return GroundCover(1.0, 0.0, 0.3, 0.0);
 }
 
+// What footpaths and tracks leave of the ground; render/terrain/wear.wgsl knows.
+struct PathWear {
+    past_edge: f32,  // Metres to the nearest, up to 4; below 0 on it.
+    turf: f32,  // 0 on its bare soil, and 1 off it.
+    spared: f32,  // The share of its height that grass keeps.
+}
+
+@default fn path_wear(xz: vec2f) -> PathWear {
+    return PathWear(1e4, 1.0, 1.0);
+}
+
 // The share of the shadow-casting light that passes the mountains: 1 is lit.
 @default fn terrain_shadow(position: vec3f) -> f32 {
     return 1.0;

@@ -13,6 +13,7 @@ const LABEL_TREE = 6u;
 const LABEL_SHRUB = 7u;
 const LABEL_BOULDER = 8u;
 const LABEL_MESH = 9u;
+const LABEL_PATH = 10u;
 
 // How a surface is lit, whatever its label.
 const SHADING_PLAIN = 0u;

@@ -9,6 +9,7 @@ import numpy as np
 from skyvale.core.settings import Array, Vector2, Vector3
 from skyvale.gpu import Buffer, Commands, Scope
 from skyvale.render.frame import Check
+from skyvale.render.frame.given_trees import given_trees
 from skyvale.render.frame.labels import label_names
 from skyvale.render.frame.lights import lights_of, lights_uniform
 from skyvale.render.frame.moment import Moment
@@ -16,6 +17,7 @@ from skyvale.render.frame.options import Options
 from skyvale.render.frame.wind import winds_uniform
 from skyvale.scene.origin import origin_of
 from skyvale.scene.scene import Scene
+from skyvale.world.ecology import Things
 
 
 class World:
@@ -29,6 +31,7 @@ class World:
         lights: Those that light the world, with the one that casts shadows first.
         lights_left_out: How many more there are.
         land: The revisions of the terrain and of its surroundings.
+        paths: The terrain's `path_index`, once that is prepared, if it has paths.
         scope: The hooks and resources that features offer to every kernel. They add to it.
         checks: Run when a frame is first read; they raise what the GPU found wrong.
     """
@@ -47,6 +50,7 @@ class World:
         self.viewpoint, self.origin = viewpoint, origin_of(scene, viewpoint)
         self.lights, self.lights_left_out = lights_of(scene)
         self.land = [level.revision for level in scene.terrain.levels()] if scene.terrain else []
+        self.paths: Buffer | None = None
         self.checks: list[Check] = []
         self.scope = Scope(
             linear_clamp=self.gpu.sampler(), linear_repeat=self.gpu.sampler(wrap="repeat")
@@ -78,11 +82,5 @@ class World:
     def given_trees(self) -> Scope:
         """The bindings of given_trees.wgsl and the trees' seeds, uploaded when first asked for."""
         assert self.scene.trees is not None
-        species, heights, seeds = self.scene.trees.per_tree()
-        return Scope(
-            given_count={"trees": len(species)},
-            tree_feet=Buffer(self.gpu, self.tree_feet),
-            tree_heights=Buffer(self.gpu, heights),
-            tree_species=Buffer(self.gpu, np.pad(species, (0, -len(species) % 4))),
-            tree_seeds=Buffer(self.gpu, seeds),
-        )
+        things = Things(self.tree_feet, *self.scene.trees.per_tree())
+        return given_trees(self.commands, things, self.scene.trees.species_list, self.paths)

@@ -82,11 +82,15 @@ fn plant_at(place: Place, wind: Wind) -> Plant {
     let luck = unpack4x8unorm(place.bits);
     let xz = (vec2f(place.cell) + 1.5 * luck.xy - 0.25) * place.cell_metres;
     let cover = ground_cover(xz);
-    let sward = sward_at(xz, cover, 0.0, wind);
+    let wear = path_wear(xz);
+    var sward = sward_at(xz, cover, 0.0, wind);
+    sward.height *= wear.spared;
+    sward.seeding *= square(wear.spared);
+    sward.drifts *= square(wear.spared);
     let gathered = xz - 0.13 * meadow.height * sward.lean;
     let root = vec3f(gathered.x, ground_height(gathered), gathered.y);
     let limit = place.reach * (0.55 + 0.45 * luck.z);
-    let soil = smooth_ramp(0.15, 0.85, cover.meadow) * smooth_ramp(0.62, 0.2, cover.canopy);
+    let soil = smooth_ramp(0.15, 0.85, cover.meadow) * smooth_ramp(0.62, 0.2, cover.canopy) * wear.turf;
     let range = distance(root, view.position);
     let grown = ramp(limit, 0.8 * limit, range) * f32(soil > 0.99 * luck.w);
     return Plant(place, root, sward, soil, saturate(log2(range / place.crowded) / 3.0), grown);

@@ -132,7 +132,8 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let cover = ground_cover(position.xz);
     let samples = pixels_per_metre(position) / meadow.sample_width;
     let blur = mix(2.0, 5.0, ramp(40.0, 10.0, samples)) / samples; // Far off, neighbours lie far apart.
-    let sward = sward_at(position.xz, cover, blur, winds.now);
+    var sward = sward_at(position.xz, cover, blur, winds.now);
+    sward.height *= path_wear(position.xz).spared;
     let at = Within(position, ground_normal(position.xz), normalize(view.position - position), sward, samples, blur);
 
     let broad = ramp(0.7, 4.0, stands.breadth * samples);

@@ -33,7 +33,7 @@ fn plant(@builtin(global_invocation_id) thread: vec3u) {
     let rank = rank_of(tree, seed);
     textureStore(places_out, thread.xy, vec4f(tree.foot, tree.height));
     textureStore(traits_out, thread.xy, traits_of(tree.foot.xz, tree.height, species_rows[tree.species].models, rank, hash(seed + 1u)));
-    if index < given_count.trees {
+    if index < given_count.trees && tree.height > 0.0 {
         let bin = bin_of(tree, rank);
         slots[index] = vec2u(bin, atomicAdd(&bin_counts[bin], 1u));
     }

@@ -30,7 +30,7 @@ fn lay_out_square(@builtin(global_invocation_id) thread: vec3u) {
 @compute @workgroup_size(64)
 fn fill_blocks(@builtin(global_invocation_id) thread: vec3u) {
     let index = thread.y * TREES_A_ROW + thread.x;
-    if index < given_count.trees {
+    if index < given_count.trees && tree_heights[index] > 0.0 {
         let slot = slots[index];
         let span = bin_spans[slot.x];
         let place = span.first + slot.y;

@@ -17,6 +17,7 @@ var traits_out: texture_storage_2d<rgba32uint, write>;
 const FLOOR_LAYERS = 3;
 const CELL_METRES = vec3f(0.7, 1.15, 2.3);
 const NOTHING = 1e-4; // A height that is never drawn.
+const PATH_ROOM = 1.1; // Heights that a plant keeps from a path: low ones spread wide.
 
 // A row of the biome's table. The rows of a tier take turns at the numbers from 0 to 1.
 struct Undergrowth {
@@ -64,7 +65,7 @@ fn sow(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_i
     let suits = select(wooded, habitat_share(undergrowth[sown.row].habitat, xz), undergrowth[sown.row].has_habitat != 0u);
     let grows = to_unit(hash(seed + 1u)) < sowing.density * suits * saturate(sown.odds);
     let risen = smooth_ramp(1.0, 0.65, distance(xz, sowing.eye) / (metres * f32(sowing.side / 2u - 1u)));
-    let height = select(NOTHING, sown.height, grows && risen > 0.0);
+    let height = select(NOTHING, sown.height, grows && risen > 0.0 && path_wear(xz).past_edge > PATH_ROOM * sown.height);
 
     let block = thread.y / 8u * (sowing.side / 8u) + thread.x / 8u;
     let texel = tree_texel(sowing.first + block * CHUNK + lane);

@@ -13,6 +13,7 @@ from skyvale.render.terrain.atlas import Atlas
 from skyvale.render.terrain.materials import Materials
 from skyvale.render.terrain.shade import ShadeMap
 from skyvale.render.terrain.tiles import make_tiles
+from skyvale.world.paths.index import path_index, paths_of
 
 _SHADE_SIDES = {"low": 384, "medium": 2048, "high": 3072}
 _CRAG_SHADOW_STEPS = {"low": 0, "medium": 7, "high": 9}
@@ -34,7 +35,9 @@ class TerrainFeature(Feature):
         self._tiles = self._tiles or Scope(**make_tiles(commands))
         if self._atlas is None or land != self._land:
             self._atlas, self._shade, self._maps = None, None, Scope()  # To free their memory.
+            self._paths = path_index(world.gpu, scene.terrain) if paths_of(scene.terrain) else None
             self._atlas = Atlas(world, scene.terrain)
+        world.paths = self._paths
         side = _SHADE_SIDES[world.options.quality]
         if self._shade is None or side != self._shade.texture.width:
             self._shade = ShadeMap(world.gpu, self._atlas, side)
@@ -55,11 +58,13 @@ class TerrainFeature(Feature):
         self._shade.aim(commands, self._maps, towards)
         shade = Scope(ground_shade=self._shade.texture, shade_map=self._shade.uniform)
         world.scope |= self._maps | shade
+        if self._paths:
+            world.scope |= Scope("render/terrain/wear.wgsl", path_index=self._paths)
         return True
 
     def plan(self, eye: Eye) -> Solids:
-        own = self._materials
-        return _Terrain(eye.options.quality, own.tints, own.coats > 0, own.has_lies)
+        own, has_paths = self._materials, self._paths is not None
+        return _Terrain(eye.options.quality, has_paths, own.tints, own.coats > 0, own.has_lies)
 
 
 class _Terrain(Solids):
@@ -67,6 +72,7 @@ class _Terrain(Solids):
     views = ("camera", "mirror")
 
     quality: Quality
+    has_paths: bool
     tints: int
     has_coats: bool
     has_lies: bool
@@ -80,7 +86,7 @@ class _Terrain(Solids):
         rich = self.quality != "low"
         mip_filter = "linear" if rich else "nearest"
         own = Scope(
-            "render/terrain/resolve.wgsl",
+            f"render/terrain/{'paths' if self.has_paths else 'resolve'}.wgsl",
             CLOSE_DETAIL=rich,
             CRAG_SHADOW_STEPS=_CRAG_SHADOW_STEPS[self.quality],
             TINTS=self.tints,

@@ -213,6 +213,11 @@ fn coated(under: Surface, spot: Spot, site: Site, given: array<Grain, 4>, stony:
     return surface;
 }
 
+// With the paths on it: see paths.wgsl.
+@default fn trodden(under: Surface, spot: Spot, cover: GroundCover, pixel_metres: f32) -> Surface {
+    return under;
+}
+
 // Shadows of crags, which are too small for the shadow map.
 fn crag_shadow(position: vec3f) -> f32 {
     let towards = lights.each[0].direction;
@@ -315,6 +320,8 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let snow = smoothstep(-0.35 * soft, 0.35 * soft, lies) * smoothstep(0.1, 0.25, minerals.z);
     let clean = smoothstep(-0.08, 0.05, lies + 0.22 * (minerals.w - 0.5) + 0.15 * fine.y);
     surface = overlay(surface, grained(spot, drift, palette.snow * mix(palette.old_snow, vec3f(1.0), clean), LABEL_SNOW), snow);
+
+    surface = trodden(surface, spot, cover, pixel_metres);
 
     // Where gravel is wettest, a stream winds over it, between bars and round the larger stones.
     let water = cover.wetness - 0.9 + 0.05 * fine.x + 0.12 * broad.z - 0.06 * max(stones.proud, 0.0);

@@ -121,9 +121,11 @@ def _refuse_others(top: Path, manifest: bytes, has_samples: bool) -> None:
         held["skyvale"]
     except (ValueError, LookupError, TypeError):
         raise SkyvaleError(f"{top / _MANIFEST} is damaged, or is not skyvale's") from None
+    wanted = json.loads(manifest)
+    del wanted["labels"]  # They are no setting: new classes only follow the old ones.
     differences = [
         f"{key} {json.dumps(held.get(key))}, not {json.dumps(value)}"
-        for key, value in json.loads(manifest).items()
+        for key, value in wanted.items()
         if held.get(key) != value
     ]
     if differences and has_samples:
