@@ -21,9 +21,9 @@ import numpy as np
 import skyvale as sv
 from skyvale.formats.images.environment_maps import save_prefiltered
 from skyvale.formats.images.light import save_strips
-from skyvale.gpu import Commands, list_adapters, open_gpu
+from skyvale.gpu import Buffer, Commands, list_adapters, open_gpu
 from skyvale.render.frame.options import Options
-from skyvale.render.frame.world import Job
+from skyvale.render.frame.world import World
 from skyvale.render.sky import SkyRenderer
 
 SIDE = 256
@@ -60,13 +60,15 @@ def process(*command):
 def realtime_update(adapter, scene):
     """Drawing the sky into the map and filtering it, as each frame of an animated sky does."""
     gpu = open_gpu(adapter=adapter)
-    commands, renderer = Commands(gpu), SkyRenderer(gpu)
+    commands, marker = Commands(gpu), Buffer(gpu, 8)
+    renderer, camera = SkyRenderer(commands), scene.camera
 
     def update():
         scene.environment.sky.process_mode = "realtime"  # Any assignment makes the map due.
-        job = Job(commands, Options(), scene, 0.0)
-        renderer.prepare(job, lit=True)
-        done = commands.read_texture(job.resources["sky_map"])
+        world = World(commands, Options(), scene, 0.0, camera.position, sv.Moment(camera, 0.0))
+        world.scope |= world.lights_and_wind()
+        renderer.prepare(world, lit=True)
+        done = commands.read(marker, (1,), np.uint32)
         commands.submit()
         done.get()
 

@@ -6,6 +6,8 @@ import pytest
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.gpu import Commands, open_gpu
+from skyvale.gpu.commands import _NO_TAPE
+from skyvale.gpu.plans import key_of
 from skyvale.gpu.tape import Tape
 
 
@@ -19,22 +21,23 @@ def contents(tape, varying):
 @pytest.fixture(scope="session", autouse=True)
 def repeated_commands_are_audited():
     """In every test, commands that are repeated must be those that would be recorded afresh."""
-    repeat = Commands.repeat
+    run = Commands.run
 
-    def audited(commands, key, varying, record):
-        if not commands.timers and (kept := commands._tapes.get(key)):
+    def audited(commands, work):
+        key, varying = key_of(work)
+        if not commands.timers and (kept := commands._tapes.get(key, _NO_TAPE)) is not _NO_TAPE:
             fresh = commands._taping = Tape(varying)
             with (
                 patch.multiple(commands, _compute=lambda _: None, _store=lambda _: 0),
                 patch.object(commands._calls, "clear", lambda *_: None),
             ):
-                fresh.result = record()
-            assert commands._taping is fresh
+                fresh.result = work.record(commands)
+            assert commands._taping is fresh and fresh.is_whole
             commands._taping = None
             assert contents(fresh, varying) == contents(kept, varying)
-        return repeat(commands, key, varying, record)
+        return run(commands, work)
 
-    with patch.object(Commands, "repeat", audited):
+    with patch.object(Commands, "run", audited):
         yield
 
 

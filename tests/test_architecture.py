@@ -34,7 +34,6 @@ LAYERS = [
     ("__init__", "__main__"),
 ]
 ROW_OF = {part: row for row, parts in enumerate(LAYERS) for part in parts}
-FRAME = {"frame", "raster"}
 FEATURES = sorted(path.parent.name for path in PACKAGE.glob("render/*/__init__.py"))
 
 
@@ -178,7 +177,7 @@ def imported_by(graph, folder):
 def test_features_do_not_import_each_other(imports, feature):
     files = map(Path, imported_by(imports.named, f"render/{feature}"))
     used = {Path(file.parts[1]).stem for file in files if file.parts[0] == "render"}
-    assert used <= {feature} | FRAME
+    assert used <= {feature, "frame"}
 
 
 @pytest.mark.parametrize("folder", ["scene", "sky", "formats/godot", "formats/gltf"])
@@ -194,6 +193,15 @@ def test_only_the_gpu_layer_imports_wgpu(imports, folder):
 def files_that_say(pattern):
     sources = ((path, path.read_text(encoding="utf-8")) for path in PACKAGE.rglob("*.py"))
     return {p.relative_to(PACKAGE).as_posix() for p, text in sources if re.search(pattern, text)}
+
+
+def test_only_the_renderer_and_the_baker_take_a_camera_from_a_scene():
+    files = {f for f in files_that_say(r"(?<!skyvale\.)scene\.camera\b") if f.startswith("render/")}
+    assert files == {"render/renderer.py", "render/frame/moment.py", "render/sky/bake.py"}
+
+
+def test_only_the_gpu_layer_looks_into_a_scope():
+    assert {file.partition("/")[0] for file in files_that_say(r"\bvalues_of\b")} == {"gpu"}
 
 
 def test_only_the_profile_asks_what_kind_an_adapter_is():

@@ -12,6 +12,7 @@ from shapes import RAW
 
 import skyvale as sv
 from skyvale.gpu.wgsl import constants_of
+from skyvale.render.grass import GrassFeature
 
 
 def drawn(scene, size, backend=None, **options):
@@ -27,8 +28,9 @@ def test_settings_out_of_range_are_refused_by_name(wrong):
 def blades_in_a_square_metre(backend, **settings):
     renderer = sv.Renderer((600, 600), backend, **RAW)
     renderer.render(meadow(from_above(1.7, 1.0), height=0.1, flowers=0, seed_heads=0, **settings))
-    commands, painter = renderer._state
-    ids = commands.read(painter._view.resources["solid_ids"], (600 * 600, 2), "u4")
+    commands, targets = renderer._pipeline.commands, renderer._pipeline._targets
+    buffer = targets.scratch("camera", ((600, 600),) * 2).buffer("solid ids", 8 * 600 * 600)
+    ids = commands.read(buffer, (600 * 600, 2), "u4")
     commands.submit()
     instances = np.unique(ids.get()[:, 0])
     soil = constants_of("render/grass/plants.wgsl", "TISSUE_")["soil"]
@@ -164,8 +166,8 @@ def test_grass_stands_on_the_terrain_but_not_in_its_lake_or_under_its_crowns(bac
 def test_the_list_of_strokes_holds_the_thickest_views(camera, settings):
     renderer = sv.Renderer((160, 90), quality="high", **RAW)
     assert np.isfinite(renderer.render(meadow(camera, **settings)).linear).all()
-    commands, painter = renderer._state
-    buffers = next(each for each in painter._features if each.name == "grass")._buffers
-    work = commands.read(buffers["stroke_work"], (4,), "u4")
+    commands, features = renderer._pipeline.commands, renderer._pipeline._features
+    lists = next(each for each in features if isinstance(each, GrassFeature))._lists
+    work = commands.read(lists.stroke_work, (4,), "u4")
     commands.submit()
-    assert 0 < work.get()[3] < buffers["strokes"].size / 40
+    assert 0 < work.get()[3] < lists.strokes().size / 40

@@ -1,15 +1,14 @@
 """Running depth of field on colour and depth made in NumPy."""
 
 import math
-from types import SimpleNamespace
 
 import numpy as np
+from cameras import drawing_of, eye_of
 from post.processing import as_rgba
 
 from skyvale.gpu import Commands, Texture
 from skyvale.render.frame.options import Options
-from skyvale.render.frame.world import Job
-from skyvale.render.sensors.lens import DepthOfField
+from skyvale.render.sensors.lens import lens_stages
 from skyvale.scene.camera import Camera, Lens
 from skyvale.scene.scene import Scene
 
@@ -29,12 +28,13 @@ def through_lens(gpu, light, depth, quality="medium", picture_size=None, **setti
     camera = Camera(fov=math.degrees(2 * math.atan(0.5 * SENSOR_M / FOCAL_M)), lens=lens)
     drawn = size[0] / (picture_size or size)[0]
     options = Options(quality=quality, size=picture_size or size, render_scale=drawn)
-    job, depth_of_field = Job(Commands(gpu), options, Scene(camera), 0.0), DepthOfField(gpu)
-    depth_of_field.prepare(job)
-    view = SimpleNamespace(has_depth=depth is not None, sample=0)
-    if view.has_depth:
-        view.depth = Texture(gpu, size, "r32float").write(depth)
+    commands = Commands(gpu)
+    eye = eye_of(commands, options, Scene(camera))
     color = Texture(gpu, size, "rgba16float").write(as_rgba(light))
-    result = job.commands.read_texture(depth_of_field.apply(job, view, color))
-    job.commands.submit()
+    depths = None if depth is None else Texture(gpu, size, "r32float").write(depth)
+    drawing = drawing_of(eye, color, depths)
+    for stage in lens_stages(eye, 1)[1]:
+        stage.record(drawing)
+    result = commands.read_texture(drawing.color)
+    commands.submit()
     return result.get().astype(np.float64)

@@ -1,12 +1,15 @@
-"""Running the finish on a picture made in NumPy."""
+"""Running post-processing on a picture made in NumPy."""
 
-from types import SimpleNamespace
+from dataclasses import replace
 
 import numpy as np
+from cameras import drawing_of, eye_of
 
 from skyvale.gpu import Commands, Texture
-from skyvale.render.post import Finisher
+from skyvale.render.frame.options import Options
+from skyvale.render.post import PostProcessor
 from skyvale.scene.environment import Environment
+from skyvale.scene.scene import Scene
 
 RAW = {"antialiasing": "none", "sharpen": 0.0, "transparent": False, "debug": None}
 
@@ -18,20 +21,16 @@ def as_rgba(light):
     return rgba
 
 
-def finish(gpu, light, *, size=None, lists_edges=True, **settings):
+def process(gpu, light, *, size=None, lists_edges=True, **settings):
     """`settings` are the renderer's and the environment's. Dither is off unless asked for."""
-    options = SimpleNamespace(**{name: settings.pop(name, raw) for name, raw in RAW.items()})
-    environment = Environment(**{"debanding": False} | settings)
-    job = SimpleNamespace(
-        commands=Commands(gpu), options=options, environment=environment, resources={}
-    )
     color = Texture(gpu, np.shape(light)[1::-1], "rgba16float").write(as_rgba(light))
-    width, height = size or color.size
-    finisher = Finisher(gpu)
-    finisher.lists_edges = lists_edges
-    picture = finisher.apply(
-        job, color, (width, height), lambda: Texture(gpu, color.size, "rgba16float")
+    options = Options(size or color.size, **{n: settings.pop(n, raw) for n, raw in RAW.items()})
+    commands = Commands(gpu)
+    eye = eye_of(
+        commands, options, Scene(environment=Environment(**{"debanding": False} | settings))
     )
-    result = job.commands.read(picture, (height, width, 3 + options.transparent), np.uint8)
-    job.commands.submit()
+    drawing = drawing_of(eye, color)
+    replace(PostProcessor().plan(eye, None), lists_edges=lists_edges).record(drawing)
+    result = commands.read(*drawing.recording.picture)
+    commands.submit()
     return result.get().astype(int)

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from post.processing import finish
+from post.processing import process
 
 from skyvale.core.srgb import srgb_to_linear
 
@@ -18,7 +18,7 @@ def landscape(width=160):
 
 
 def exposed(gpu, light, tonemap="agx"):
-    return finish(gpu, light, auto_exposure=True, tonemap=tonemap, white=6.0)
+    return process(gpu, light, auto_exposure=True, tonemap=tonemap, white=6.0)
 
 
 def luminance(picture):

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
-from post.processing import finish
+from post.processing import process
 
 from skyvale.core.srgb import srgb_to_linear
 from skyvale.scene.environment import Glow
 
 
 def shown(gpu, light, **settings):
-    return srgb_to_linear(finish(gpu, light, debanding=True, **settings)[..., 1] / 255)
+    return srgb_to_linear(process(gpu, light, debanding=True, **settings)[..., 1] / 255)
 
 
 @pytest.mark.parametrize("corner", [(64, 64), (61, 70)])
@@ -21,7 +21,7 @@ def test_bloom_spreads_its_share_and_adds_nothing(gpu, corner):
 
 
 def test_bloom_leaves_an_even_picture_even(gpu):
-    assert np.unique(finish(gpu, np.full((45, 77), 0.18), bloom=1.0)).tolist() == [118]
+    assert np.unique(process(gpu, np.full((45, 77), 0.18), bloom=1.0)).tolist() == [118]
 
 
 def test_a_glint_of_one_pixel_has_no_halo_and_a_sun_has(gpu):

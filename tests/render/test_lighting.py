@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pytest
 from shapes import RAW, floor, glow, matte, quad, rays, wall
@@ -17,6 +19,23 @@ def test_a_white_matte_floor_returns_the_cosine_of_the_sun(backend, degrees):
     sun = sv.DirectionalLight((np.sin(angle), np.cos(angle), 0))
     scene = sv.Scene(sv.Camera(**FROM_ABOVE), lights=[sun], meshes=[floor(5, matte())])
     assert light(backend, scene) == pytest.approx(np.cos(angle), abs=0.002)
+
+
+def test_of_more_than_eight_lights_the_strongest_shine_and_the_user_is_told_once(backend):
+    faint = [sv.DirectionalLight((0, 1, 0), 0.01, (1, 0, 0)) for _ in range(8)]
+    strong = [sv.DirectionalLight((0, 1, 0), 0.25, (0, 1, 0), shadows=False) for _ in range(2)]
+    scene = sv.Scene(sv.Camera(**FROM_ABOVE), lights=faint, meshes=[floor(5, matte())])
+    renderer = sv.Renderer((8, 8), backend, **RAW)
+    with warnings.catch_warnings(record=True) as told:
+        warnings.simplefilter("always", sv.SkyvaleWarning)
+        assert renderer.render(scene).linear[4, 4, 0] == pytest.approx(0.08, abs=0.001)
+        assert not told
+        scene.lights += strong
+        for _ in range(2):
+            assert renderer.render(scene).linear[4, 4, :2] == pytest.approx((0.06, 0.5), abs=0.001)
+    assert [str(each.message) for each in told] == [
+        "the scene has 10 lights, and only the 8 strongest light it"
+    ]
 
 
 def test_lights_add_and_sky_only_ones_do_not(backend):

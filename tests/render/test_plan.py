@@ -9,7 +9,6 @@ import pytest
 import skyvale as sv
 from skyvale.core.settings import Settings
 from skyvale.gpu.native import QueueCalls
-from skyvale.render.pipeline import Painter
 
 SIZE = (96, 54)
 OUTPUTS = ("flow", "labels")
@@ -37,10 +36,10 @@ def test_a_moving_scene_repeats_its_commands_and_gives_the_same_frames(backend):
     scene, renderer = full_scene(), sv.Renderer(SIZE, backend, quality="low", outputs=OUTPUTS)
     for _ in renderer.frames(scene, 3, update=walk):
         pass
-    tapes = dict(renderer._state[0]._tapes)
+    tapes = dict(renderer._pipeline.commands._tapes)
     walk(scene, 0.0)
     repeated = renderer.render(scene, 1.0)
-    assert tapes and renderer._state[0]._tapes == tapes
+    assert tapes and renderer._pipeline.commands._tapes == tapes
 
     fresh = sv.Renderer(SIZE, backend, quality="low", outputs=OUTPUTS).render(scene, 1.0)
     for name in ("rgb", "linear", *OUTPUTS):
@@ -83,18 +82,12 @@ def test_no_edit_is_missed_by_repeated_commands(antialiasing, monkeypatch):
                 renderer.submit(scene)
 
 
-def test_the_audit_finds_a_drawing_that_depends_on_more_than_its_plan(monkeypatch):
+def test_the_audit_finds_a_drawing_that_reads_a_global(monkeypatch):
     scene, renderer = sv.Scene(), sv.Renderer(SIZE)
-    draw = Painter._draw_frame
-
-    def wrong(painter, plan):
-        plan.environment = plan.environment.replace(exposure=plan.time)
-        return draw(painter, plan)
-
-    monkeypatch.setattr(Painter, "_draw_frame", wrong)
-    renderer.render(scene, 1.0)
+    renderer.render(scene)
+    monkeypatch.setattr("skyvale.render.post.stage._DITHER_STEPS", 0.5)
     with pytest.raises(AssertionError):
-        renderer.render(scene, 2.0)
+        renderer.render(scene)
 
 
 @pytest.mark.parametrize("part", ["lake", "trees"])
@@ -118,8 +111,11 @@ def test_an_edit_to_the_terrains_surroundings_reaches(part):
 
 def test_kept_commands_do_not_hold_the_targets_of_an_earlier_size():
     scene, renderer = sv.Scene(), sv.Renderer(SIZE, antialiasing="none", sharpen=0.0)
-    renderer.render(scene)
-    target = weakref.ref(renderer._state[1]._view.color)
+    for _ in range(3):  # Freeing what earlier tests left may cut a taping short.
+        renderer.render(scene)
+    (tape,) = renderer._pipeline.commands._tapes.values()
+    target = weakref.ref(tape.result.linear)
+    del tape
     renderer.resize((8, 8))
     renderer.render(scene)
     assert target() is None

@@ -75,7 +75,7 @@ def test_any_camera_gives_a_finite_picture(backend, camera):
 
 
 def test_more_grass_than_a_buffer_holds_is_refused(backend, monkeypatch):
-    monkeypatch.setattr("skyvale.render.grass.GrassFeature._most_strokes", 100)
+    monkeypatch.setattr("skyvale.render.grass._most_strokes", lambda _: 100)
     with pytest.raises(sv.SkyvaleError, match="lower its density"):
         draw(backend, sv.Scene(grass=sv.Grass(), camera=sv.Camera((0, 1, 0), (0, 0, -2))))
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 import operator
 import weakref
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -14,21 +15,24 @@ from numpy.typing import DTypeLike
 from skyvale.gpu.device import Gpu
 from skyvale.gpu.layout import round_up
 from skyvale.gpu.native import ComputeCalls, handle_of
+from skyvale.gpu.plans import Plan, key_of
 from skyvale.gpu.programs import Kernel, Program, Raster
 from skyvale.gpu.readback import Readback, Staging
 from skyvale.gpu.resources import FORMATS, Buffer, Texture, Uniform
+from skyvale.gpu.scope import Scope, values_of
 from skyvale.gpu.tape import Dispatch, Tape
 from skyvale.gpu.timers import Timers
 from skyvale.gpu.uniforms import LEAD, UniformStore
 
 T = TypeVar("T")
-Resources = Mapping[str, Any]
+Resources = Mapping[str, Any] | Scope
 
 _ROW_ALIGNMENT = 256  # Of copies between textures and buffers.
 _UNSETTLED_BYTES = 24 << 20
 _KEPT_TAPES = 16
-_NOTHING: Resources = {}
-_key_of = operator.attrgetter("key")
+_NO_TAPE = Tape(())  # Of work that cannot be repeated, and so is not taped again.
+_NOTHING: Mapping[str, Any] = {}
+_resource_key = operator.attrgetter("key")
 
 
 class Indirect(NamedTuple):
@@ -36,6 +40,17 @@ class Indirect(NamedTuple):
 
     buffer: Buffer
     offset: int = 0
+
+
+Threads = int | tuple[int, ...] | Indirect
+
+
+class Work(Plan, ABC, Generic[T]):
+    """A plan that `Commands.run` takes."""
+
+    @abstractmethod
+    def record(self, commands: Commands) -> T:
+        """It is given nothing but the plan, so it cannot depend on what the tape's key lacks."""
 
 
 class _Bound:
@@ -82,14 +97,14 @@ class Commands:
         Its uploads and spent buffers are freed then, and what follows takes their memory.
         """
         if self.gpu.unsettled > _UNSETTLED_BYTES and not self.timers:
-            self.gpu.unsettled = 0
+            self.gpu.unsettled, self._taping = 0, None  # The next recording may be whole.
             self.submit()
             self.gpu.queue.wait()
 
     def dispatch(
         self,
         kernel: Kernel,
-        threads: int | tuple[int, ...] | Indirect,
+        threads: Threads,
         shared: Resources = _NOTHING,
         /,
         **own: Any,
@@ -116,22 +131,25 @@ class Commands:
             tape.add(dispatch, uniforms, bound, counter)
             tape.steps[self._step] = None
 
-    def repeat(self, key: Hashable, varying: Sequence[Uniform], record: Callable[[], T]) -> T:
-        """Call `record`, or repeat the commands and the result of its last call with this `key`.
+    def run(self, work: Work[T]) -> T:
+        """Record `work`, or repeat an equal plan's commands and result with the new uniforms.
 
-        The uniforms in `varying` take the places of those that it had then. Only dispatches and
-        clears are repeated: a `record` that does more, or is timed, is called every time.
+        Only dispatches and clears are repeated: work that does more, or is timed, is recorded
+        every time.
         """
         if self.timers:
-            return record()
+            return work.record(self)
+        key, varying = key_of(work)
         tape = self._tapes.get(key)
+        if tape is _NO_TAPE:
+            return work.record(self)
         if tape is None:
             tape = self._taping = Tape(varying)
-            tape.result = record()
+            tape.result = work.record(self)
             if self._taping:
                 if len(self._tapes) >= _KEPT_TAPES:
                     self._tapes.clear()
-                self._tapes[key], self._taping = tape, None
+                self._tapes[key], self._taping = tape if tape.is_whole else _NO_TAPE, None
         else:
             tape.read_from(self._store(tape.uniforms(varying)))
             for clears, dispatches in tape.runs:
@@ -207,7 +225,8 @@ class Commands:
 
     def encoder(self) -> Any:
         """wgpu's encoder, outside any pass."""
-        self._taping = None  # A tape would miss what is done with it.
+        if tape := self._taping:
+            tape.is_whole = False
         return self._outside_pass()
 
     def submit(self) -> None:
@@ -244,6 +263,7 @@ class Commands:
 
     def _store(self, data: bytes) -> int:
         while (offset := self._uniforms.add(data)) is None:
+            self._taping = None
             self.submit()
         return offset
 
@@ -251,16 +271,18 @@ class Commands:
         return self.timers.around(self._step) if self.timers else None
 
     def _bind(
-        self, program: Program, shared: Resources, own: Resources
+        self, program: Program, shared: Resources, own: Mapping[str, Any]
     ) -> tuple[_Bound, list[Uniform]]:
         self.steps[self._step] = None
+        if isinstance(shared, Scope):
+            shared = values_of(shared)
         resources = program.pick({**shared, **own} if own else shared)
         if dict in map(type, resources):
             resources = [
                 program.pack(name, given) if type(given) is dict else given
                 for name, given in zip(program.names, resources, strict=True)
             ]
-        key = (id(program), *map(_key_of, resources))
+        key = (id(program), *map(_resource_key, resources))
         bound = self._bound.get(key)
         if bound is None:
             bound = self._bound[key] = _Bound(*program.bind(resources, self._uniforms.buffer))

@@ -7,7 +7,7 @@ process when submitted commands use a destroyed resource.
 from __future__ import annotations
 
 import contextlib
-import itertools
+import functools
 import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -36,9 +36,8 @@ FORMATS: dict[str, tuple[int, str, bool]] = {
     "rgba32uint": (4, "u4", True),
 }
 
+ANY_USAGE = "STORAGE|UNIFORM|INDIRECT"
 _LARGE_UPLOAD = 1 << 20
-
-_keys = itertools.count(1)
 
 
 @contextlib.contextmanager
@@ -63,11 +62,20 @@ def check_buffer_size(gpu: Gpu, size: int) -> None:
         )
 
 
-class Resource:
-    """Something a shader binds. Equal keys bind the same memory."""
+class Sealed:
+    """Something that a plan holds by its identity, as the commands that it leads to never change.
 
-    def __init__(self) -> None:
-        self.key = next(_keys)
+    What it holds on the GPU may change, and so may memory that it only lends to work in.
+    """
+
+    @functools.cached_property
+    def key(self) -> object:
+        """It stands for this object, without keeping it alive."""
+        return object()
+
+
+class Resource(Sealed):
+    """Something a shader binds. Equal keys bind the same memory."""
 
 
 class Uniform:
@@ -83,10 +91,7 @@ class Uniform:
 class Buffer(Resource):
     """Zeroed bytes, or a copy of an array, for storage, uniforms or indirect arguments."""
 
-    def __init__(
-        self, gpu: Gpu, contents: int | NDArray[Any], usage: str = "STORAGE|UNIFORM|INDIRECT"
-    ) -> None:
-        super().__init__()
+    def __init__(self, gpu: Gpu, contents: int | NDArray[Any], usage: str = ANY_USAGE) -> None:
         self.gpu = gpu
         size = contents if isinstance(contents, int) else contents.nbytes
         self.size = max(round_up(size, 16), 64)  # An empty array still binds one element.
@@ -113,7 +118,6 @@ class Texture(Resource):
     def __init__(
         self, gpu: Gpu, size: tuple[int, ...], format: str, mips: int = 1, *, volume: bool = False
     ) -> None:
-        super().__init__()
         self.gpu, self.format, self.mips, self.volume = gpu, format, mips, volume
         self.width, self.height, self.layers = (*map(int, size), 1)[:3]
         limit = gpu.limits[f"max-texture-dimension-{3 if volume else 2}d"]
@@ -181,6 +185,5 @@ class Sampler(Resource):
     """`options` are those of wgpu's `create_sampler`."""
 
     def __init__(self, gpu: Gpu, **options: Any) -> None:
-        super().__init__()
         self.raw = gpu.device.create_sampler(**options)
         self.filters = "linear" in options.values()

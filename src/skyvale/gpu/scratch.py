@@ -6,17 +6,17 @@ from collections.abc import Hashable
 from typing import Any
 
 from skyvale.gpu.device import Gpu
-from skyvale.gpu.resources import Buffer, Texture
+from skyvale.gpu.resources import ANY_USAGE, Buffer, Sealed, Texture
 
 Size = tuple[int, int]
 
 
-class Scratch:
+class Scratch(Sealed):
     """Each is made on first use, and again when its size changes."""
 
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
-        self._kept: dict[Hashable, tuple[Size | int, Any]] = {}
+        self._kept: dict[Hashable, tuple[Any, Any]] = {}
 
     def texture(self, name: Hashable, size: Size, format: str = "rgba16float") -> Texture:
         if self._kept.get(name, (None,))[0] != size:
@@ -24,11 +24,15 @@ class Scratch:
         texture: Texture = self._kept[name][1]
         return texture
 
-    def buffer(self, name: Hashable, size: int) -> Buffer:
+    def buffer(self, name: Hashable, size: int, usage: str = ANY_USAGE) -> Buffer:
         if self._kept.get(name, (None,))[0] != size:
-            self._kept[name] = size, Buffer(self._gpu, size)
+            self._kept[name] = size, Buffer(self._gpu, size, usage)
         buffer: Buffer = self._kept[name][1]
         return buffer
+
+    def room(self, name: Hashable, size: int) -> Buffer:
+        """A storage buffer of at least `size` bytes, which never shrinks."""
+        return self.buffer(name, max(size, self._kept.get(name, (0,))[0]), "STORAGE")
 
 
 def shrunk(size: Size, factor: int) -> Size:

@@ -34,13 +34,14 @@ class Tape:
 
     Attributes:
         steps: The names of its steps, in order.
+        is_whole: False if the recording code did more than dispatch and clear.
         result: What the recording code returned.
     """
 
     result: Any
 
     def __init__(self, varying: Sequence[Uniform]) -> None:
-        self.runs = [Run([], [])]
+        self.runs, self.is_whole = [Run([], [])], True
         self.steps: dict[str, None] = {}
         self._places = {uniform: place for place, uniform in enumerate(varying)}
         self._varying = len(varying)

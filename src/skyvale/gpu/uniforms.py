@@ -29,8 +29,8 @@ _STORE_BYTES = 4 << 20  # Far more than a frame takes.
 _LARGEST = float(np.finfo(np.float32).max)
 _ALIGNMENT = 256  # WebGPU's default limit on offsets.
 
-# Of each part of a value: a number, a flat run of numbers, or more parts.
-_Nesting: TypeAlias = list['Literal["number", "run"] | _Nesting']
+# Of each part of a value: a number, a flat run of numbers, rows of such runs, or more parts.
+_Nesting: TypeAlias = list['Literal["number", "run", "rows"] | _Nesting']
 
 
 class Packer:
@@ -46,7 +46,7 @@ class Packer:
         if len(members) != len(self._names):
             raise KeyError(f"a uniform struct has {self._names}, not {tuple(members)}")
         numbers: list[Any] = []
-        _flatten([members[name] for name in self._names], self._nesting, numbers)
+        _flatten(map(members.__getitem__, self._names), self._nesting, numbers)
         try:
             return Uniform(self._pack(*numbers))
         except OverflowError:  # Shaders make an infinity finite.
@@ -71,18 +71,21 @@ def _nesting_of(dtype: np.dtype[Any]) -> _Nesting:
         parts = [np.dtype((dtype.base, dtype.shape[1:]))] * dtype.shape[0]
     else:
         parts = [dtype[name] for name in dtype.names or ()]
+    flat: _Nesting = ["number", "run", "rows"]
     return [
-        _nesting_of(part) if part.base.names or part.ndim > 1 else "run" if part.ndim else "number"
-        for part in parts
+        _nesting_of(part) if part.base.names or part.ndim > 2 else flat[part.ndim] for part in parts
     ]
 
 
 def _flatten(parts: Iterable[Any], nesting: _Nesting, numbers: list[Any]) -> None:
-    for part, kind in zip(parts, nesting, strict=False):
+    for part, kind in zip(parts, nesting):  # noqa: B905  A keyword slows the call.
         if kind == "number":
             numbers.append(part)
         elif kind == "run":
             numbers.extend(part)
+        elif kind == "rows":
+            for row in part:
+                numbers.extend(row)
         else:
             _flatten(part, kind, numbers)
 

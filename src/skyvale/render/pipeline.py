@@ -1,152 +1,184 @@
-"""The order of a frame, from the sky's light to the finished bytes."""
+"""The order of a frame: a world at a time, and then a list of views for each camera."""
 
 from __future__ import annotations
 
-from typing import Any
+import math
+import warnings
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from skyvale.gpu import Gpu, Readback, Texture
-from skyvale.render.features import FEATURES
-from skyvale.render.frame.plan import Plan
-from skyvale.render.frame.pose import CENTRE, Pose
-from skyvale.render.frame.view import View
-from skyvale.render.frame.world import Job
-from skyvale.render.lighting import light_surfaces, prepare_lighting
-from skyvale.render.lighting.air import aim_shafts, prepare_air, trace_shafts
-from skyvale.render.lighting.shadows import Cascades
-from skyvale.render.post import Finisher
-from skyvale.render.raster.rasterizer import Rasterizer
-from skyvale.render.raster.samples import Sampling
-from skyvale.render.raster.visibility import find_visible
-from skyvale.render.sensors.aovs import (
-    Output,
-    expect_motion,
-    look_back,
-    wanted_truths,
-    write_truths,
-)
-from skyvale.render.sensors.lens import DepthOfField
-from skyvale.render.sky import SkyRenderer
-from skyvale.render.water import Water
+from skyvale.core.errors import SkyvaleWarning
+from skyvale.gpu import Commands, Gpu, Scope
+from skyvale.render.frame import Pending
+from skyvale.render.frame.drawing import Views
+from skyvale.render.frame.eye import Eye, Shot, Targets
+from skyvale.render.frame.feature import Feature
+from skyvale.render.frame.lights import MOST_LIGHTS
+from skyvale.render.frame.pose import CENTRE
+from skyvale.render.frame.solids import Solids
+from skyvale.render.frame.view import Stage, View
+from skyvale.render.frame.world import World
+from skyvale.render.grass import GrassFeature
+from skyvale.render.lighting import Lighting, prepare_lighting
+from skyvale.render.lighting.air import prepare_air, shaft_views
+from skyvale.render.lighting.shadows import cascade_views
+from skyvale.render.meshes import MeshFeature
+from skyvale.render.post import PostProcessor
+from skyvale.render.raster.rasterizer import ComputeRasterizer, room_for
+from skyvale.render.raster.samples import Averaging, Sampling
+from skyvale.render.raster.visibility import Blending, Surfaces, Visibility
+from skyvale.render.scatter import ScatterFeature
+from skyvale.render.sensors.aovs import WriteAovs, wanted_aovs
+from skyvale.render.sensors.lens import lens_stages
+from skyvale.render.sky import Background, SkyRenderer
+from skyvale.render.terrain import TerrainFeature
+from skyvale.render.water import LAKE, Mirror, Water, WaterShading, WaterSurfaces
 
 
-class Painter:
+class _Prepared(NamedTuple):
+    """The features that a world has, and its sky."""
+
+    features: list[Feature]
+    background: Background
+
+
+class Pipeline:
     """Records frames. It keeps uploads and commands, and nothing of earlier pictures."""
 
     def __init__(self, gpu: Gpu) -> None:
-        rasterizer = self._rasterizer = Rasterizer(gpu)
-        self.sky = SkyRenderer(gpu)
-        self._features = [kind(gpu) for kind in FEATURES]
-        self._view = View("camera", "camera", rasterizer)
-        self._truth_view = View("truth", "camera", rasterizer)
-        self._shaft_view = View("shafts", "camera", rasterizer)
-        self._cascades = Cascades(rasterizer)
-        self._water = Water(rasterizer)
-        self._lens = DepthOfField(gpu)
-        self._finisher = Finisher(gpu)
-        self._begun: list[dict[str, Any]] = []
+        self.commands = Commands(gpu)
+        self._features: tuple[Feature, ...] = (  # In the order that they are prepared and drawn.
+            TerrainFeature(),
+            ScatterFeature(gpu, ComputeRasterizer),
+            MeshFeature(),
+            GrassFeature(gpu),
+        )
+        self._sky, self._water, self._post = SkyRenderer(self.commands), Water(), PostProcessor()
+        self._targets = Targets(self.commands)
+        self._rasterizer = ComputeRasterizer(gpu)
+        self._told_of_lights = False
 
-    def paint(self, job: Job, keep_linear: bool) -> dict[str, Readback]:
-        """Record a frame, and the read-back of its "picture" and other outputs."""
-        for resources in self._begun:  # Or the last scene's maps would outlive it by a frame.
-            resources.clear()
-        self._begun = job.begun
-        with self._rasterizer.watching(job):
-            self._prepare(job)
-            color, outputs = job.draw(self._draw_frame)
-        results = {name: job.commands.read(*x) for name, x in outputs.items() if name != "picture"}
-        results["picture"] = self.sky.read_checked(job, outputs["picture"])
-        if keep_linear:
-            results["linear"] = job.commands.read_texture(color)
-        return results
+    def record(self, world: World, shots: Sequence[Shot], keep_linear: bool) -> list[Pending]:
+        """Prepare the world once, and then draw and read back each shot of it."""
+        pixels = max(math.prod(shot.size) for shot in shots)
+        if self._rasterizer.room != room_for(world.gpu, pixels):
+            self._rasterizer = ComputeRasterizer(world.gpu, pixels)
+        self._targets.begin_frame()
+        prepared = self._prepare(world)
+        return [self._draw(Eye(world, x, self._targets), prepared, keep_linear) for x in shots]
 
-    def _prepare(self, job: Job) -> None:
-        """Bring what lasts up to date, aim the views, and so complete the plan."""
-        options, water = job.options, self._water
-        self._shown = [feature for feature in self._features if feature.prepare(job)]
-        job.note(*self._shown)
-        has_solids = water.prepare(job) or bool(self._shown)
-        self.sky.prepare(job, lit=has_solids or options.debug == "radiance")
+    def _prepare(self, world: World) -> _Prepared:
+        self._warn_of_lights(world)
+        features = [feature for feature in self._features if feature.prepare(world)]
+        has_solids = self._water.prepare(world) or bool(features)
+        if lit := has_solids or world.options.debug == "radiance":
+            world.scope |= world.lights_and_wind()
+        background = self._sky.prepare(world, lit)
         if has_solids:
-            prepare_air(job)
-            prepare_lighting(job)
-            self._cascades.aim(job, self._shown)
-            aim_shafts(job, self._shaft_view)
-        if water.shows:
-            self.sky.aim(job, water.mirror, water.mirror_pose)
-        self._sampling = Sampling(options, has_solids)
-        self._view.aim(job, options.drawn_size, job.pose, jitters=self._sampling.jitters)
-        self.sky.aim(job, self._view, job.pose)
-        self._lens.prepare(job)
+            prepare_air(world)
+            prepare_lighting(world)
+        return _Prepared(features, background)
+
+    def _draw(self, eye: Eye, prepared: _Prepared, keep_linear: bool) -> Pending:
+        commands = self.commands
+        recording = commands.run(self._plan(eye, prepared))
+        arrays = {name: commands.read(*output) for name, output in recording.aovs.items()}
+        arrays["picture"], nan_checks = prepared.background.read_checked(recording.picture)
+        if keep_linear:
+            arrays["linear"] = commands.read_texture(recording.linear)
+        overflows = self._rasterizer.overflow_checks(commands)
+        return Pending(arrays, [*eye.world.checks, *recording.checks, *overflows, *nan_checks])
+
+    def _plan(self, eye: Eye, prepared: _Prepared) -> Views:
+        """One camera's views, in the order that they are drawn."""
+        features, background = prepared
+        solids = tuple([feature.plan(eye) for feature in features])
+        mirror = self._water.mirror(eye)
+        views: list[View] = []
+        if solids or mirror:
+            pairs = zip(features, solids, strict=True)
+            views += cascade_views(eye, [f.casters() for f, s in pairs if "shadow" in s.views])
+            views += shaft_views(eye)
+        water = None
+        if mirror:
+            views.append(_mirror_view(eye, solids, background, mirror))
+            water = WaterShading.of(eye, views[-1])
+        views += self._camera_views(eye, solids, background, water)
+        return Views(tuple(views), solids, self._rasterizer, eye.scope)
+
+    def _camera_views(
+        self,
+        eye: Eye,
+        solids: tuple[Solids, ...],
+        background: Background,
+        water: WaterShading | None,
+    ) -> list[View]:
+        """The camera's own view, and one for ground truth if that cannot come from it."""
+        size, has_depth, has_water = eye.drawn_size, bool(solids or water), bool(water)
+        jitters, shares_shading = Sampling.of(eye.options, has_depth)
+        scratch = eye.targets.scratch("camera", (size, eye.size))
         # Ground truth needs a sample at the centre of every pixel of the finished picture.
-        is_centred = self._sampling.jitters == (CENTRE,) and options.drawn_size == options.size
-        self._truthful = self._view if is_centred else self._truth_view
-        if wanted_truths(job):
-            if not is_centred:
-                pose = Pose.of_camera(job.scene.camera, options.size, job.origin)
-                self._truth_view.aim(job, options.size, pose)
-            look_back(job, self._truthful)
+        wants_aovs = bool(wanted_aovs(eye.options))
+        is_centred = jitters == (CENTRE,) and size == eye.size
+        aovs = WriteAovs.of(eye, scratch) if wants_aovs and is_centred else None
+        forward = len(solids) == 1 and solids[0].lights_forward and not (water or aovs)
+        lens_samples, lens = lens_stages(eye, len(jitters))
 
-    def _draw_frame(self, plan: Plan) -> tuple[Texture, dict[str, Output]]:
-        """The linear light, and the outputs."""
-        self._cascades.draw(plan, self._shown)
-        trace_shafts(plan, self._shaft_view)
-        if self._water.shows:
-            mirror = self._water.mirror
-            mirror.begin(plan)
-            mirror.color = mirror.resources["color_out"] = mirror.texture("color")
-            self._draw(plan, mirror)
-        color = self._draw_samples(plan)
-        outputs = self._truths(plan) if wanted_truths(plan) else {}
-        color = self._lens.apply(plan, self._view, color)
-        width, height = size = plan.options.size
-        picture = self._finisher.apply(plan, color, size, lambda: self._view.spare)
-        outputs["picture"] = picture, (height, width, 3 + plan.options.transparent), "u1"
-        return color, outputs
+        stages: list[Stage] = []
+        if has_depth:
+            stages.append(Visibility(LAKE if water else ()))
+        if solids and not forward:
+            stages.append(Surfaces(aovs.sink if aovs else Scope()))
+        stages.append(background.plan(eye, "camera", eye.pose, size))
+        if solids:
+            stages.append(Lighting.of(eye, "camera", has_bed=has_water, forward=forward))
+        if water:
+            stages.append(water)
+        if solids:
+            stages.append(Blending())
+        if len(jitters) > 1:
+            stages.append(Averaging())
+        after = *_aov_stages(eye, aovs, has_water), *lens, self._post.plan(eye, background.night)
+        uniforms = eye.uniforms(eye.pose, size, jitters)
+        views = [
+            View("camera", size, scratch, uniforms, (*stages, *lens_samples), after, shares_shading)
+        ]
+        if wants_aovs and not is_centred:
+            views.append(_aov_view(eye, has_depth, has_water))
+        return views
 
-    def _draw_samples(self, plan: Plan) -> Texture:
-        view, sampling = self._view, self._sampling
-        for sample in range(len(sampling.jitters)):
-            view.begin(plan, sample)
-            view.color = view.resources["color_out"] = sampling.begin(view)
-            if view is self._truthful:
-                expect_motion(plan, view)
-            self._draw(plan, view, sampling.hooks)
-            color = sampling.end(plan, view)
-            if len(sampling.jitters) > 1:
-                self._lens.add_sample(plan, view)
-        return color
+    def _warn_of_lights(self, world: World) -> None:
+        if world.lights_left_out and not self._told_of_lights:
+            self._told_of_lights = True
+            warnings.warn(
+                f"the scene has {MOST_LIGHTS + world.lights_left_out} lights, and only the "
+                f"{MOST_LIGHTS} strongest light it",
+                SkyvaleWarning,
+                stacklevel=1,
+            )
 
-    def _draw(self, plan: Plan, view: View, hooks: tuple[str, ...] = ()) -> None:
-        has_water = self._water.shows_in(view)
-        keeps_surfaces = self._water.shows or (view is self._truthful and wanted_truths(plan))
-        at_once = [feature.name for feature in self._shown] == ["mesh"] and not keeps_surfaces
-        if at_once:
-            find_visible(plan, view, self._shown, hooks)
-        else:
-            self._find_surfaces(plan, view, hooks)
-        self.sky.draw(plan, view)
-        if self._shown:
-            light_surfaces(plan, view, has_water, self._shown[0] if at_once else None)
-        if has_water:
-            self._water.shade(plan, view)
-        for feature in self._shown:
-            if view.kind in feature.views:
-                feature.blend(plan, view)
 
-    def _find_surfaces(self, plan: Plan, view: View, hooks: tuple[str, ...] = ()) -> None:
-        if self._shown or self._water.shows:
-            find_visible(plan, view, self._shown, hooks + self._water.hooks_for(view))
-        for feature in self._shown:
-            if view.kind in feature.views:
-                plan.commands.step(view.step(f"{feature.name} surfaces"))
-                feature.resolve(plan, view)
+def _mirror_view(
+    eye: Eye, solids: tuple[Solids, ...], background: Background, mirror: Mirror
+) -> View:
+    pose, size = mirror
+    stages = [Visibility(), Surfaces(), background.plan(eye, "mirror", pose, size)]
+    if solids:
+        stages += Lighting.of(eye, "mirror"), Blending()
+    scratch = eye.targets.scratch("mirror", size)
+    return View("mirror", size, scratch, eye.uniforms(pose, size), tuple(stages))
 
-    def _truths(self, plan: Plan) -> dict[str, Output]:
-        view = self._truthful
-        if view is self._truth_view:
-            view.begin(plan)
-            expect_motion(plan, view)
-            self._find_surfaces(plan, view)
-        if self._water.shows:
-            self._water.resolve(plan, view)
-        return write_truths(plan, view)
+
+def _aov_view(eye: Eye, has_depth: bool, has_water: bool) -> View:
+    """The camera's view once more, at the picture's size, without jitter and unlit."""
+    scratch = eye.targets.scratch("ground truth", eye.size)
+    aovs = WriteAovs.of(eye, scratch)
+    stages = (Visibility(LAKE if has_water else ()), Surfaces(aovs.sink)) if has_depth else ()
+    uniforms = eye.uniforms(eye.pose_at(eye.size), eye.size)
+    return View("camera", eye.size, scratch, uniforms, stages, _aov_stages(eye, aovs, has_water))
+
+
+def _aov_stages(eye: Eye, aovs: WriteAovs | None, has_water: bool) -> tuple[Stage, ...]:
+    if aovs is None:
+        return ()
+    return (WaterSurfaces.of(eye, aovs.sink), aovs) if has_water else (aovs,)

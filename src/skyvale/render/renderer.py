@@ -22,15 +22,17 @@ from skyvale.core.settings import (
     number,
     optional,
 )
-from skyvale.gpu import Adapter, Commands, open_gpu
+from skyvale.gpu import Adapter, open_gpu
 from skyvale.gpu.adapters import refuse_after_fork
 from skyvale.gpu.timers import timers_for
 from skyvale.render.frame import Frame
+from skyvale.render.frame.eye import Shot
+from skyvale.render.frame.labels import label_names_later
 from skyvale.render.frame.moment import Moment, scaled_moment
 from skyvale.render.frame.options import Antialiasing, Debug, Options, Quality
 from skyvale.render.frame.wind import sample_gusts
-from skyvale.render.frame.world import Job
-from skyvale.render.pipeline import Painter
+from skyvale.render.frame.world import World
+from skyvale.render.pipeline import Pipeline
 from skyvale.scene.scene import Scene
 from skyvale.world.animation import camera_at, scene_at
 
@@ -91,7 +93,7 @@ class Renderer:
         )
         self._gpu = open_gpu(backend, adapter)
         self._closed = False
-        self._state: tuple[Commands, Painter] | None = None
+        self._pipeline: Pipeline | None = None
 
     @property
     def adapter(self) -> Adapter:
@@ -181,22 +183,22 @@ class Renderer:
     def sample_wind(self, scene: Scene, points_xz: ArrayLike, time: float = 0.0) -> Array:
         """Gust strength, 0 to 1, at N × 2 ground points, from the WGSL that moves the plants."""
         points = checked_argument("points_xz", array(np.float64, None, 2), points_xz)
-        with self._job(scene, time) as (job, _):
-            local = (points - job.origin[::2]).astype(np.float32)
-            return sample_gusts(job.commands, job.resources, local)
+        with self._frame(scene, time) as (_, world, _):
+            local = (points - world.origin[::2]).astype(np.float32)
+            return sample_gusts(world.commands, world.lights_and_wind(), local)
 
     def time_passes(self, scene: Scene, time: float = 0.0) -> dict[str, float]:
         """Draw a frame, and give the milliseconds that each of its passes took on the adapter."""
-        with self._job(scene, time) as (job, painter):
-            timers = job.commands.timers = timers_for(job.commands)
-            painter.paint(job, keep_linear=False)
-            times, job.commands.timers = timers.collect(), None
+        with self._frame(scene, time) as (pipeline, world, shot):
+            timers = world.commands.timers = timers_for(world.commands)
+            pipeline.record(world, [shot], keep_linear=False)
+            times, world.commands.timers = timers.collect(), None
             return times
 
     def close(self) -> None:
         """Free what it holds on the adapter. Its frames stay readable."""
         refuse_after_fork()
-        self._closed, self._state = True, None
+        self._closed, self._pipeline = True, None
 
     def __enter__(self) -> Self:
         return self
@@ -213,17 +215,18 @@ class Renderer:
         lead_in: float = 1 / 60,
     ) -> Frame:
         began = perf_counter()
-        with self._job(scene, time, previous, lead_in) as (job, painter):
-            results = painter.paint(job, keep_linear)
+        with self._frame(scene, time, previous, lead_in) as (pipeline, world, shot):
+            (pending,) = pipeline.record(world, [shot], keep_linear)
             seconds = perf_counter() - began
-            job.commands.submit()
-        camera = job.scene.camera.replace()
-        return Frame(time, camera, tuple(job.commands.steps), seconds, results, job.checks)
+            world.commands.submit()
+        camera, passes = shot.camera.replace(), tuple(world.commands.steps)
+        return Frame(time, camera, passes, seconds, pending, label_names_later(scene))
 
     @contextlib.contextmanager
-    def _job(
+    def _frame(
         self, scene: Scene, time: float, previous: Moment | None = None, lead_in: float = 1 / 60
-    ) -> Iterator[tuple[Job, Painter]]:
+    ) -> Iterator[tuple[Pipeline, World, Shot]]:
+        """Have the device, for the scene at `time` and a shot from its own camera."""
         if self._closed:
             raise SkyvaleError("this renderer is closed")
         scene = checked_argument("scene", instance_of(Scene), scene)
@@ -235,12 +238,12 @@ class Renderer:
             previous = scaled_moment(previous, scale)
         scene = scene_at(scene, time * scale)
         if self._gpu.is_lost:
-            self._gpu, self._state = open_gpu(adapter=self.adapter.index), None
+            self._gpu, self._pipeline = open_gpu(adapter=self.adapter.index), None
         with self._gpu.working():
-            state = self._state or (Commands(self._gpu), Painter(self._gpu))
-            commands, painter = state
-            commands.steps = {}
+            pipeline, camera = self._pipeline or Pipeline(self._gpu), scene.camera
+            pipeline.commands.steps = {}
             # After an error, what was recorded never runs, so nothing that counts on it is kept.
-            self._state = None
-            yield Job(commands, self.options, scene, time, previous), painter
-            self._state = None if self._closed else state
+            self._pipeline = None
+            world = World(pipeline.commands, self.options, scene, time, camera.position, previous)
+            yield pipeline, world, Shot(camera, self.size, previous.camera)
+            self._pipeline = None if self._closed else pipeline

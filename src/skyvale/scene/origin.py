@@ -35,9 +35,9 @@ def land_origin(scene: Scene) -> Vector3 | None:
     return _round_place(x), 0.0, _round_place(z)
 
 
-def origin_of(scene: Scene) -> Vector3:
+def origin_of(scene: Scene, viewpoint: Vector3) -> Vector3:
     """What is subtracted from every position before it goes to the GPU."""
-    x, y, z = map(_round_place, scene.camera.position)
+    x, y, z = map(_round_place, viewpoint)
     return land_origin(scene) or (x, 0.0 if scene.grass else y, z)  # Grass stands on y = 0.
 
 

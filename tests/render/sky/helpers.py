@@ -1,12 +1,12 @@
 """Small scenes, and a way to ask the lighting functions directly."""
 
 import numpy as np
+from cameras import world_of
 from shapes import RAW
 
 import skyvale as sv
 from skyvale.gpu import Buffer, Commands
 from skyvale.render.frame.options import Options
-from skyvale.render.frame.world import Job
 from skyvale.render.sky import SkyRenderer
 
 AXES = np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1)], float)
@@ -84,12 +84,14 @@ class Probe:
     """Evaluates a vec3f expression of frame/skylight.wgsl at points `p`, with a parameter `w`."""
 
     def __init__(self, gpu, **options):
-        self.commands, self.sky, self.options = Commands(gpu), SkyRenderer(gpu), Options(**options)
+        self.commands, self.options = Commands(gpu), Options(**options)
+        self.sky = SkyRenderer(self.commands)
 
     def __call__(self, scene, expression, points, w=0.0, time=0.0):
         gpu, commands = self.commands.gpu, self.commands
-        job = Job(commands, self.options, scene, time)
-        self.sky.prepare(job, True)
+        world = world_of(commands, self.options, scene, time)
+        world.scope |= world.lights_and_wind()
+        self.sky.prepare(world, True)
         points = Buffer(
             gpu, np.float32(np.column_stack([points, np.full(count := len(points), w)]))
         )
@@ -102,8 +104,8 @@ class Probe:
                     points[id.x] = vec4f({expression}, 0.0);
                 }}
             }}"""
-        kernel = gpu.kernel(("render/frame/skylight.wgsl", *job.hooks), "probe", source)
-        commands.dispatch(kernel, count, job.resources, points=points)
+        kernel = gpu.kernel(("render/frame/skylight.wgsl", *world.scope.files), "probe", source)
+        commands.dispatch(kernel, count, world.scope, points=points)
         result = commands.read(points, (count, 4), np.float32)
         commands.submit()
         return result.get()[:, :3].astype(float)

@@ -1,9 +1,10 @@
-"""A finished picture and what came with it."""
+"""A finished frame, and in this folder all that the features share while one is made."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,15 @@ from skyvale.formats.images.png import png_bytes
 from skyvale.formats.images.writing import LIGHT_SUFFIXES, save_image
 from skyvale.gpu import Readback
 from skyvale.scene.camera import Camera
+
+Check = Callable[[], None]  # It raises what the GPU found wrong.
+
+
+class Pending(NamedTuple):
+    """A camera's "picture" and other arrays, on their way from the GPU."""
+
+    arrays: dict[str, Readback]
+    checks: list[Check]
 
 
 class Frame:
@@ -32,12 +42,13 @@ class Frame:
         camera: Camera,
         passes: tuple[str, ...],
         python_seconds: float,
-        results: dict[str, Readback],
-        checks: list[Callable[[], None]],
+        pending: Pending,
+        label_names: Callable[[], tuple[str, ...]],
     ) -> None:
         self.time, self.camera, self.passes = time, camera, passes
         self.python_seconds = python_seconds
-        self._results, self._checks = results, checks
+        self._results, self._checks = pending
+        self._label_names = label_names
 
     @property
     def rgb(self) -> Array:
@@ -72,8 +83,13 @@ class Frame:
 
     @property
     def labels(self) -> Array:
-        """Height × width uint8: indices into `skyvale.label_names()`."""
+        """Height × width uint8: indices into `label_names`."""
         return self._read("labels")
+
+    @cached_property
+    def label_names(self) -> tuple[str, ...]:
+        """The name of each class in `labels`, with those of its scene's own species and layers."""
+        return self._label_names()
 
     @property
     def instances(self) -> Array:

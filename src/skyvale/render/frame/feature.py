@@ -1,44 +1,27 @@
-"""What terrain, meshes, trees and grass have in common."""
+"""What terrain, meshes, scattered things and grass have in common while a frame is planned."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
 
-from skyvale.core.settings import Array
-from skyvale.gpu import Gpu
-from skyvale.render.frame.plan import Plan
-from skyvale.render.frame.view import View
-from skyvale.render.frame.world import Job
+from skyvale.render.frame.eye import Eye
+from skyvale.render.frame.solids import Solids
+from skyvale.render.frame.world import World
+
+Box = tuple[list[float], list[float]]  # Its lowest and highest corner.
 
 
 class Feature(ABC):
-    """One kind of solid thing. Views are drawn one after another, so they may share work lists."""
-
-    name: str  # It names the feature's steps in `frame.passes`.
-    views: tuple[str, ...] = ("camera", "mirror", "shadow")  # The kinds that it shows in.
-
-    def __init__(self, gpu: Gpu) -> None:
-        self.gpu = gpu
+    """One kind of solid thing. It lives as long as its renderer, and keeps its uploads."""
 
     @abstractmethod
-    def prepare(self, job: Job) -> bool:
-        """Upload what has changed, and add to the plan. False if the scene has none."""
+    def prepare(self, world: World) -> bool:
+        """Once a frame: upload what has changed. False if the scene has nothing of it to draw."""
 
-    def casters(self) -> tuple[Array, Array] | None:
-        """The lowest and highest corner of what casts shadows, if the feature keeps such a box."""
+    @abstractmethod
+    def plan(self, eye: Eye) -> Solids:
+        """Then once for each camera, in the order that they are drawn."""
+
+    def casters(self) -> Box | None:
+        """The box round what casts shadows, if the feature keeps one."""
         return None
-
-    @abstractmethod
-    def rasterize(self, plan: Plan, view: View) -> None:
-        """Cull for the view, then hand each batch of shapes to `view.rasterize`.
-
-        The batches are drawn after every feature has had its turn. When `view.sample` is above
-        0, only the jitter has changed since the last call, and the culled lists still hold.
-        """
-
-    @abstractmethod
-    def resolve(self, plan: Plan, view: View) -> None:
-        """Store a `Surface` for each of the feature's pixels, through `view.shade`."""
-
-    def blend(self, plan: Plan, view: View) -> None:  # noqa: B027
-        """Soften the feature's pixels in `view.color`, once everything in the view is lit."""

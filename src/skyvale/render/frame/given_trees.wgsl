@@ -1,4 +1,4 @@
-// The scene's `Trees` as they are stored, from `Job.given_trees`.
+// The scene's `Trees` as they are stored, from `World.given_trees`.
 
 struct TreeCount { trees: u32 }
 struct GivenTree { foot: vec3f, height: f32, species: u32 }

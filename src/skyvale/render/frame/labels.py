@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Callable
+
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import checked_argument, instance_of, optional
 from skyvale.gpu.wgsl import constants_of
+from skyvale.scene.biome import Biome
 from skyvale.scene.scene import Scene
+from skyvale.scene.species import Species
 
 _MOST_LABELS = 256  # A pixel's is a byte.
+_NUMBERS = constants_of("render/frame/surface.wgsl", "LABEL_")
+_BUILT_IN = tuple(sorted(_NUMBERS, key=_NUMBERS.__getitem__))
 
 
 def label_names(scene: Scene | None = None) -> tuple[str, ...]:
@@ -15,15 +22,21 @@ def label_names(scene: Scene | None = None) -> tuple[str, ...]:
 
     With a `scene`, the labels of its own species and ground layers follow, in alphabetical order.
     """
-    numbers = constants_of("render/frame/surface.wgsl", "LABEL_")
-    built_in = sorted(numbers, key=numbers.__getitem__)
     if scene is None:
-        return tuple(built_in)
-    checked_argument("scene", optional(instance_of(Scene)), scene)
-    own = {layer.label for layer in scene.biome.layers}
-    own.update(each.species.label for each in scene.biome.undergrowth)
-    own.update(each.label for each in (scene.trees.own_species if scene.trees else ()))
-    names = *built_in, *sorted(own - numbers.keys())
+        return _BUILT_IN
+    return label_names_later(checked_argument("scene", optional(instance_of(Scene)), scene))()
+
+
+def label_names_later(scene: Scene) -> Callable[[], tuple[str, ...]]:
+    """It gives those of the scene as it is now, whatever is done to it meanwhile."""
+    return functools.partial(_names, scene.biome, scene.trees.own_species if scene.trees else ())
+
+
+def _names(biome: Biome, species: tuple[Species, ...]) -> tuple[str, ...]:
+    own = {layer.label for layer in biome.layers}
+    own.update(each.species.label for each in biome.undergrowth)
+    own.update(each.label for each in species)
+    names = *_BUILT_IN, *sorted(own - _NUMBERS.keys())
     if len(names) > _MOST_LABELS:
         raise SkyvaleError(f"a scene may have {_MOST_LABELS} labels, and this has {len(names)}")
     return names

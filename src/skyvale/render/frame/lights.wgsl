@@ -1,4 +1,4 @@
-// The lights that light the world, in the order of `Job.lights`. Only the first has shadow maps.
+// The lights that light the world, in the order of `World.lights`. Only the first has shadow maps.
 
 const MOST_LIGHTS = 8;
 

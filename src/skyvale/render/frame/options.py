@@ -51,8 +51,7 @@ class Options(Arguments):
     debug: Debug | None = setting(optional(one_of(*get_args(Debug))), None)
     debug_roughness: float = setting(number(0.0, 1.0), 0.0)
 
-    @property
-    def drawn_size(self) -> tuple[int, int]:
-        """The size that the scene is drawn at, before it is enlarged to `size`."""
-        (width, height), scale = self.size, self.render_scale
+    def drawn_size(self, size: tuple[int, int]) -> tuple[int, int]:
+        """The size that a picture is drawn at, before it is enlarged to `size`."""
+        (width, height), scale = size, self.render_scale
         return round(width * scale) or 1, round(height * scale) or 1

@@ -1,6 +1,6 @@
 // Which pixel a thread shades, and what the rasteriser left there.
 //
-// A kernel for `View.shade` has `@workgroup_size(64)`, passes its `global_invocation_id` to
+// A kernel for `Drawing.shade` has `@workgroup_size(64)`, passes its `global_invocation_id` to
 // `shaded_pixel`, and stores only if the pixel is `live`.
 #import "render/frame/ids.wgsl"
 #import "render/frame/solids.wgsl"

@@ -20,7 +20,7 @@ const SHADING_SWARD = 1u; // Blades, which have no side to be shadowed on.
 const SHADING_FOLIAGE = 2u; // Plants and stones.
 const SHADING_METALLIC = 3u; // glTF's material.
 
-// Whether `motion` is wanted. `View.shade` sets it: compute motion under `if FLOW`.
+// Whether `motion` is wanted. The sink of `Solids.resolve` sets it: compute motion under `if FLOW`.
 override FLOW: bool = false;
 
 struct Surface {

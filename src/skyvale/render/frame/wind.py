@@ -8,11 +8,16 @@ from typing import Any
 import numpy as np
 
 from skyvale.core.settings import Array
-from skyvale.gpu import Buffer, Commands
+from skyvale.gpu import Buffer, Commands, Scope, Uniform, uniform_of
 from skyvale.gpu.wgsl import constants_of
 from skyvale.scene.wind import Wind
 
 _BATCH = 1 << 21  # Points; well within one dispatch and one buffer.
+
+
+def winds_uniform(wind: Wind, now: float, before: float) -> Uniform:
+    struct = "render/frame/wind.wgsl:Winds"
+    return uniform_of(struct, now=wind_members(wind, now), before=wind_members(wind, before))
 
 
 def wind_members(wind: Wind, time: float) -> tuple[Any, ...]:
@@ -31,14 +36,14 @@ def wind_members(wind: Wind, time: float) -> tuple[Any, ...]:
     )
 
 
-def sample_gusts(commands: Commands, resources: dict[str, Any], points: Array) -> Array:
+def sample_gusts(commands: Commands, scope: Scope, points: Array) -> Array:
     """Gust strength at N × 2 ground points."""
     gpu, gusts = commands.gpu, np.empty(len(points), np.float32)
     kernel = gpu.kernel("render/frame/sample_wind.wgsl", "sample_wind")
     for start in range(0, len(points), _BATCH):
         batch = points[start : start + _BATCH]
         found = Buffer(gpu, 4 * len(batch))
-        commands.dispatch(kernel, len(batch), resources, points=Buffer(gpu, batch), gusts=found)
+        commands.dispatch(kernel, len(batch), scope, points=Buffer(gpu, batch), gusts=found)
         result = commands.read(found, (len(batch),), np.float32)
         commands.submit()
         gusts[start : start + _BATCH] = result.get()

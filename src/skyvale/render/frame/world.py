@@ -1,37 +1,36 @@
-"""One frame in the making: what every stage is handed while it prepares."""
+"""A world at a time: what all the cameras of a frame share."""
 
 from __future__ import annotations
 
 import functools
-from typing import Any
 
 import numpy as np
 
-from skyvale.core.settings import Array, Vector2
-from skyvale.gpu import Buffer, Commands, uniform_of
-from skyvale.gpu.wgsl import count_of
-from skyvale.render.frame.horizon import light_rank
+from skyvale.core.settings import Array, Vector2, Vector3
+from skyvale.gpu import Buffer, Commands, Scope
+from skyvale.render.frame import Check
 from skyvale.render.frame.labels import label_names
+from skyvale.render.frame.lights import lights_of, lights_uniform
 from skyvale.render.frame.moment import Moment
 from skyvale.render.frame.options import Options
-from skyvale.render.frame.plan import Plan
-from skyvale.render.frame.pose import Pose
-from skyvale.render.frame.wind import wind_members
+from skyvale.render.frame.wind import winds_uniform
 from skyvale.scene.origin import origin_of
 from skyvale.scene.scene import Scene
 
-MOST_LIGHTS = count_of("render/frame/lights.wgsl", "MOST_LIGHTS")
-_NO_LIGHT = ((0.0, 1.0, 0.0), 0.0, (0.0, 0.0, 0.0))
 
-
-class Job(Plan):
-    """A frame's scene and time, from which its stages make the plan.
+class World:
+    """A scene at a time, for which each feature prepares once. Nothing here reads a camera.
 
     Attributes:
         time: Seconds, after the renderer's `time_scale`.
-        lights: Those that light the world, with the one that casts shadows first.
-        land: The revisions of the terrain and of its surroundings.
+        previous: When flow is measured from, and where meshes stood then.
+        viewpoint: The one place from which the sky is seen, which is its shader's POSITION.
         origin: The place in the world that the GPU's positions are measured from.
+        lights: Those that light the world, with the one that casts shadows first.
+        lights_left_out: How many more there are.
+        land: The revisions of the terrain and of its surroundings.
+        scope: The hooks and resources that features offer to every kernel. They add to it.
+        checks: Run when a frame is first read; they raise what the GPU found wrong.
     """
 
     def __init__(
@@ -40,33 +39,26 @@ class Job(Plan):
         options: Options,
         scene: Scene,
         time: float,
-        previous: Moment | None = None,
+        viewpoint: Vector3,
+        previous: Moment,
     ) -> None:
-        self.scene, self.time = scene, time * options.time_scale
-        self.previous = previous or Moment(scene.camera, time)
-        self.origin = origin_of(scene)
-        lit = [
-            light for light in scene.world_lights() if light.sky_mode != "sky_only" and light.energy
-        ]
-        lit.sort(key=functools.partial(light_rank, scene))
-        self.lights = lit[:MOST_LIGHTS]
+        self.gpu, self.commands, self.options = commands.gpu, commands, options
+        self.scene, self.time, self.previous = scene, time * options.time_scale, previous
+        self.viewpoint, self.origin = viewpoint, origin_of(scene, viewpoint)
+        self.lights, self.lights_left_out = lights_of(scene)
         self.land = [level.revision for level in scene.terrain.levels()] if scene.terrain else []
-        super().__init__(commands, options, scene.environment, len(self.lights), bool(self.land))
-        self.resources = {
-            "linear_clamp": self.gpu.sampler(),
-            "linear_repeat": self.gpu.sampler(wrap="repeat"),
-            "lights": uniform_of("render/frame/lights.wgsl:Lights", each=self._lights()),
-            "winds": uniform_of(
-                "render/frame/wind.wgsl:Winds",
-                now=wind_members(scene.wind, self.time),
-                before=wind_members(scene.wind, self.previous.time * options.time_scale),
-            ),
-        }
+        self.checks: list[Check] = []
+        self.scope = Scope(
+            linear_clamp=self.gpu.sampler(), linear_repeat=self.gpu.sampler(wrap="repeat")
+        )
 
-    @functools.cached_property
-    def pose(self) -> Pose:
-        """The camera's, at the size that is drawn."""
-        return Pose.of_camera(self.scene.camera, self.options.drawn_size, self.origin)
+    def lights_and_wind(self) -> Scope:
+        """The bindings of lights.wgsl and wind.wgsl, which a sky alone does without."""
+        before = self.previous.time * self.options.time_scale
+        return Scope(
+            lights=lights_uniform(self.lights, self.scene.environment.camera_exposure),
+            winds=winds_uniform(self.scene.wind, self.time, before),
+        )
 
     @functools.cached_property
     def labels(self) -> tuple[str, ...]:
@@ -83,26 +75,14 @@ class Job(Plan):
         return np.asarray(feet - self.origin if any(self.origin) else feet, np.float32)
 
     @functools.cached_property
-    def given_trees(self) -> dict[str, Any]:
+    def given_trees(self) -> Scope:
         """The bindings of given_trees.wgsl and the trees' seeds, uploaded when first asked for."""
         assert self.scene.trees is not None
         species, heights, seeds = self.scene.trees.per_tree()
-        return {
-            "given_count": {"trees": len(species)},
-            "tree_feet": Buffer(self.gpu, self.tree_feet),
-            "tree_heights": Buffer(self.gpu, heights),
-            "tree_species": Buffer(self.gpu, np.pad(species, (0, -len(species) % 4))),
-            "tree_seeds": Buffer(self.gpu, seeds),
-        }
-
-    def _lights(self) -> list[Any]:
-        exposure = self.scene.environment.camera_exposure
-        each = [
-            (
-                light.unit_direction,
-                light.angular_diameter * 0.00872665,  # Half of it, in radians.
-                [channel * light.energy * exposure for channel in light.color],
-            )
-            for light in self.lights
-        ]
-        return [*each, *[_NO_LIGHT] * (MOST_LIGHTS - len(each))]
+        return Scope(
+            given_count={"trees": len(species)},
+            tree_feet=Buffer(self.gpu, self.tree_feet),
+            tree_heights=Buffer(self.gpu, heights),
+            tree_species=Buffer(self.gpu, np.pad(species, (0, -len(species) % 4))),
+            tree_seeds=Buffer(self.gpu, seeds),
+        )

@@ -6,6 +6,7 @@ import math
 from typing import NamedTuple
 
 from skyvale.core.settings import Vector2
+from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.options import Options
 from skyvale.render.frame.pose import Pose
 from skyvale.scene.grass import Grass
@@ -73,14 +74,15 @@ def closure(grass: Grass) -> float:
     return float(min(grass.density / _HAY.density * (grass.height / _HAY.height) ** 1.3, 1.0))
 
 
-def plan_stands(grass: Grass, options: Options, pose: Pose, altitude: float) -> Stands:
+def plan_stands(grass: Grass, eye: Eye, altitude: float) -> Stands:
     """For a camera `altitude` metres above the ground. Turning the camera changes no reach."""
+    options, pose = eye.options, eye.pose
     budget = _BUDGETS[options.quality]
     focal = pose.focal / sample_width(options)
     farthest = grass.height * focal / budget.shortest
     # From above, fewer blades stand behind each other, and fewer are near.
     fullness = focal * min(max(altitude / 2.5, 1.0), 4.0) * _HAY.height / max(grass.height, 0.15)
-    half_sides = (max(x, side - x) for x, side in zip(pose.centre, options.drawn_size, strict=True))
+    half_sides = (max(x, side - x) for x, side in zip(pose.centre, eye.drawn_size, strict=True))
     cone = math.atan2(math.hypot(*half_sides), pose.focal)
     bounds = _bounds(pose, cone)
     plants_a_grid = 64 * (cone + 0.1)  # Over the square of its reach.

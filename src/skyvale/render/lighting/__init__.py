@@ -1,43 +1,40 @@
-"""Lighting the surfaces that the features stored."""
+"""Lighting the surfaces that the features stored, with shadows and through the air."""
 
 from __future__ import annotations
 
-from skyvale.gpu import uniform_of
-from skyvale.render.frame.feature import Feature
-from skyvale.render.frame.horizon import FADE, has_ground, has_set
-from skyvale.render.frame.plan import Plan
-from skyvale.render.frame.view import View
-from skyvale.render.frame.world import MOST_LIGHTS, Job
+from skyvale.gpu import Scope, uniform_of
+from skyvale.render.frame.drawing import Drawing
+from skyvale.render.frame.eye import Eye
+from skyvale.render.frame.lights import FADE, MOST_LIGHTS, has_ground, has_set
+from skyvale.render.frame.view import Kind, Stage
+from skyvale.render.frame.world import World
 from skyvale.scene.light import DirectionalLight
 
-_NEARBY = "render/lighting/occlusion.wgsl"
+_LAND = "render/lighting/land.wgsl"
+_OCCLUSION = "render/lighting/occlusion.wgsl"
 _OCCLUSION_PAIRS = {"low": 0, "medium": 3, "high": 8}
 _RIDGES = "render/lighting/ridges.wgsl"
 _RIDGE_STEPS = {"low": 24, "medium": 48, "high": 96}
 
 
-def prepare_lighting(job: Job) -> None:
-    if job.scene.terrain is not None:
-        job.add_hook("render/lighting/land.wgsl")
-        albedo = job.scene.biome.ground.mean
-        job.resources["land_light"] = uniform_of(
-            "render/lighting/land.wgsl:LandLight", albedo=albedo
-        )
-        _prepare_ridges(job)
-    if has_ground(job.scene):
-        job.add_hook("render/lighting/setting.wgsl")
-    if job.options.debug == "wind":
-        job.add_hook("render/lighting/paint_wind.wgsl")
+def prepare_lighting(world: World) -> None:
+    if world.scene.terrain is not None:
+        land_light = uniform_of(f"{_LAND}:LandLight", albedo=world.scene.biome.ground.mean)
+        world.scope |= Scope(_LAND, land_light=land_light)
+        _prepare_ridges(world)
+    if has_ground(world.scene):
+        world.scope |= Scope("render/lighting/setting.wgsl")
+    if world.options.debug == "wind":
+        world.scope |= Scope("render/lighting/paint_wind.wgsl")
 
 
-def _prepare_ridges(job: Job) -> None:
-    shares = [_blocked_share(light, index) for index, light in enumerate(job.lights)]
+def _prepare_ridges(world: World) -> None:
+    shares = [_blocked_share(light, index) for index, light in enumerate(world.lights)]
     if any(shares):
-        steps = _RIDGE_STEPS[job.options.quality]
+        steps = _RIDGE_STEPS[world.options.quality]
         shares += [0.0] * (MOST_LIGHTS - len(shares))
         each = [(share, steps if share else 0, 0.0, 0.0) for share in shares]
-        job.add_hook(_RIDGES)
-        job.resources["ridges"] = uniform_of(f"{_RIDGES}:Ridges", each=each)
+        world.scope |= Scope(_RIDGES, ridges=uniform_of(f"{_RIDGES}:Ridges", each=each))
 
 
 def _blocked_share(light: DirectionalLight, index: int) -> float:
@@ -49,27 +46,45 @@ def _blocked_share(light: DirectionalLight, index: int) -> float:
     return min(max(1.0 - light.unit_direction[1] / FADE, 0.0), 1.0)
 
 
-def light_surfaces(plan: Plan, view: View, has_water: bool, unresolved: Feature | None) -> None:
-    """Light solids into the view's colour, and those under water into its spare texture.
+class Lighting(Stage):
+    """Lights solids into the drawing's colour.
 
-    An `unresolved` feature is all that the view shows. Its surfaces are lit as they are found.
+    Attributes:
+        occlusion_pairs: The taps of ambient occlusion; 0 is none.
+        has_bed: Whether some lie under water. They are lit into the view's spare texture.
+        forward: Whether no surfaces were stored, so that each is lit as it is found.
     """
-    paths: tuple[str, ...] = ("render/lighting/light.wgsl",)
-    pairs = _OCCLUSION_PAIRS[plan.options.quality]
-    if pairs and view.kind == "camera" and plan.environment.ambient_occlusion:
-        paths += (_NEARBY,)
-        view.resources["nearby_map"] = nearby = view.texture("nearby", "r32uint")
-        plan.commands.step("ambient occlusion")
-        find = plan.gpu.kernel(_NEARBY, "find_occlusion", PAIRS=pairs)
-        plan.commands.dispatch(find, view.size, view.resources, nearby_out=nearby)
-    plan.commands.step(view.step("lighting"))
-    kernel = paths, "light"
-    constants = {"LIGHT_COUNT": plan.light_count}
-    if unresolved:
-        view.onward = (*paths, "render/lighting/forward.wgsl"), constants
-        view.resources["medium"] = {"air": 1.0}
-        unresolved.resolve(plan, view)
-        return
-    view.shade(plan, *kernel, "dry", constants, medium={"air": 1.0})
-    if has_water:
-        view.shade(plan, *kernel, "bed", constants, medium={"air": 0.0}, color_out=view.spare)
+
+    light_count: int
+    occlusion_pairs: int
+    has_bed: bool
+    forward: bool
+
+    @classmethod
+    def of(cls, eye: Eye, kind: Kind, *, has_bed: bool = False, forward: bool = False) -> Lighting:
+        occludes = kind == "camera" and eye.world.scene.environment.ambient_occlusion
+        pairs = _OCCLUSION_PAIRS[eye.options.quality] if occludes else 0
+        return cls(len(eye.world.lights), pairs, has_bed, forward)
+
+    def record(self, drawing: Drawing) -> None:
+        view = drawing.view
+        light = Scope(
+            "render/lighting/light.wgsl",
+            LIGHT_COUNT=self.light_count,
+            medium={"air": 1.0},
+            color_out=drawing.color,
+        )
+        if self.occlusion_pairs:
+            nearby = view.texture("nearby", "r32uint")
+            drawing.commands.step("ambient occlusion")
+            find = Scope(_OCCLUSION, PAIRS=self.occlusion_pairs, nearby_out=nearby)
+            drawing.run(find, "find_occlusion", view.size)
+            light |= Scope(_OCCLUSION, nearby_map=nearby)
+        drawing.step("lighting")
+        if self.forward:
+            for solids in drawing.solids:
+                solids.resolve(drawing, light | Scope("render/lighting/forward.wgsl"))
+            return
+        drawing.shade(light, "light", "dry")
+        if self.has_bed:
+            drawing.shade(light | Scope(medium={"air": 0.0}, color_out=view.spare), "light", "bed")

@@ -2,90 +2,103 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-import numpy as np
-
-from skyvale.gpu import Gpu, Indirect, uniform_of
-from skyvale.gpu.wgsl import Constant
-from skyvale.render.frame.feature import Feature
-from skyvale.render.frame.plan import Plan
-from skyvale.render.frame.view import View
-from skyvale.render.frame.world import Job
+from skyvale.gpu import Buffer, Indirect, Scope, uniform_of
+from skyvale.render.frame.drawing import Drawing
+from skyvale.render.frame.eye import Eye
+from skyvale.render.frame.feature import Box, Feature
+from skyvale.render.frame.solids import Batch, Solids
+from skyvale.render.frame.world import World
 from skyvale.render.meshes.geometry import CULL
 from skyvale.render.meshes.upload import Upload
 
 
 class MeshFeature(Feature):
-    name = "mesh"
-
-    def __init__(self, gpu: Gpu) -> None:
-        super().__init__(gpu)
+    def __init__(self) -> None:
         self._upload: Upload | None = None
-        self._resources: dict[str, Any] = {}
 
-    def prepare(self, job: Job) -> bool:
-        meshes = job.scene.meshes
-        if not (self._upload and self._upload.follow(job, meshes)):
+    def prepare(self, world: World) -> bool:
+        meshes = world.scene.meshes
+        if not (self._upload and self._upload.follow(world, meshes)):
             images = self._upload.images if self._upload else None
-            self._upload, self._resources = None, {}
+            self._upload = None
             if not meshes:
                 return False
-            self._upload = Upload(job, meshes, images)
-        held = self._upload
-        self._resources = {
-            **held.geometry.resources,
-            "mesh_tables": held.tables.texture,
-            "mesh_texels": held.images.texels,
-            "mesh_layout": uniform_of(
+            self._upload = Upload(world, meshes, images)
+        if "flow" in world.options.outputs:
+            self._upload.motions.write(meshes, world.previous)
+        return self._upload.geometry.piece_count > 0
+
+    def plan(self, eye: Eye) -> Solids:
+        assert self._upload
+        held, geometry = self._upload, self._upload.geometry
+        data = geometry.scope | Scope(
+            mesh_tables=held.tables.texture,
+            mesh_texels=held.images.texels,
+            mesh_layout=uniform_of(
                 "render/meshes/data.wgsl:MeshLayout",
                 meshes=held.tables.meshes_at,
                 records_a_mesh=held.tables.records_a_mesh,
-                vertices=int(held.geometry.first_vertices[-1]),
-                pieces=held.geometry.piece_count,
+                vertices=int(geometry.first_vertices[-1]),
+                pieces=geometry.piece_count,
                 image_row_bits=held.images.row_bits,
             ),
-        }
-        job.note(held.tables.texture.key, held.slots, held.has_mappings)
-        job.note(held.cuts_out, held.one_sided)
-        if "flow" in job.options.outputs:
-            held.motions.write(meshes, job.previous)
-            self._resources |= held.motions.resources
-            job.note(held.motions.deforms)
-        return held.geometry.piece_count > 0
+        )
+        return _Meshes(
+            data,
+            held.motions.scope() if "flow" in eye.options.outputs else None,
+            geometry.drawn,
+            geometry.piece_count,
+            held.slots,
+            held.has_mappings,
+            held.cuts_out,
+            held.one_sided,
+            geometry.has_colors,
+            geometry.has_alphas,
+            geometry.has_tangents,
+        )
 
-    def casters(self) -> tuple[Any, Any] | None:
+    def casters(self) -> Box | None:
         assert self._upload
-        return self._upload.box if np.isfinite(self._upload.box).all() else None
-
-    def rasterize(self, plan: Plan, view: View) -> None:
-        assert self._upload
-        held, own = self._upload, self._resources
-        if view.sample == 0:
-            for entry, threads in (
-                ("empty_list", 1),
-                ("cull_clusters", held.geometry.piece_count),
-                ("count_groups", 1),
-            ):
-                plan.commands.dispatch(self.gpu.kernel(CULL, entry), threads, view.resources, **own)
-        path = "render/meshes/draw.wgsl"
-        constants: dict[str, Constant] = {"RASTER_LONG_EDGES": True, "ONE_SIDED": held.one_sided}
-        if held.cuts_out:
-            path = "render/meshes/cut_out.wgsl"
-            constants |= {**_image_constants(held), "HAS_ALPHAS": held.geometry.has_alphas}
-        entry = "draw_narrow" if self.gpu.profile.has_few_threads else "draw_wide"
-        view.rasterize(plan, path, entry, Indirect(own["drawn"]), constants, **own)
-
-    def resolve(self, plan: Plan, view: View) -> None:
-        assert self._upload
-        held, path = self._upload, "render/meshes/resolve.wgsl"
-        constants = _image_constants(held)
-        constants |= {"HAS_COLORS": held.geometry.has_colors}
-        constants |= {"HAS_TANGENTS": held.geometry.has_tangents}
-        if "flow" in plan.options.outputs:
-            path, constants["DEFORMS"] = "render/meshes/motion.wgsl", held.motions.deforms
-        view.shade(plan, path, "resolve_meshes", "mesh", constants, **self._resources)
+        return self._upload.box
 
 
-def _image_constants(held: Upload) -> dict[str, Constant]:
-    return {"TEXTURE_SLOTS": held.slots, "MAPPINGS": held.has_mappings, "CUTS_OUT": held.cuts_out}
+class _Meshes(Solids):
+    """The numbers and flags are those of `Upload` and `Geometry`."""
+
+    name = "mesh"
+    lights_forward = True
+
+    data: Scope
+    motions: Scope | None
+    drawn: Buffer
+    piece_count: int
+    slots: int
+    has_mappings: bool
+    cuts_out: bool
+    one_sided: bool
+    has_colors: bool
+    has_alphas: bool
+    has_tangents: bool
+
+    def cull(self, drawing: Drawing) -> list[Batch]:
+        if drawing.sample == 0:
+            cull = self.data | Scope(CULL)
+            drawing.run(cull, "empty_list", 1)
+            drawing.run(cull, "cull_clusters", self.piece_count)
+            drawing.run(cull, "count_groups", 1)
+        own = Scope("render/meshes/draw.wgsl", RASTER_LONG_EDGES=True, ONE_SIDED=self.one_sided)
+        if self.cuts_out:
+            own |= Scope("render/meshes/cut_out.wgsl", HAS_ALPHAS=self.has_alphas) | self._images()
+        entry = "draw_narrow" if drawing.gpu.profile.has_few_threads else "draw_wide"
+        return [Batch(self.data | own, entry, Indirect(self.drawn))]
+
+    def resolve(self, drawing: Drawing, sink: Scope) -> None:
+        own = self._images() | Scope(
+            "render/meshes/resolve.wgsl", HAS_COLORS=self.has_colors, HAS_TANGENTS=self.has_tangents
+        )
+        if self.motions:
+            own |= self.motions
+        drawing.shade(self.data | own | sink, "resolve_meshes", "mesh")
+
+    def _images(self) -> Scope:
+        return Scope(TEXTURE_SLOTS=self.slots, MAPPINGS=self.has_mappings, CUTS_OUT=self.cuts_out)

@@ -8,7 +8,7 @@ import numpy as np
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import Array
-from skyvale.gpu import Buffer, Commands
+from skyvale.gpu import Buffer, Commands, Scope
 from skyvale.gpu.layout import struct_type
 from skyvale.gpu.wgsl import count_of
 from skyvale.render.meshes.records import record_texture, write_records
@@ -48,11 +48,12 @@ def _runs(counts: Array) -> tuple[Array, Array]:
 
 
 class Geometry:
-    """`resources` holds its bindings.
+    """`scope` holds its bindings.
 
     Attributes:
         anchors: The point of each mesh that its vertices are measured from on the GPU.
         boxes: Each mesh's lowest and highest corner, from its anchor.
+        drawn: The clusters that culling has left, after their indirect arguments.
     """
 
     def __init__(self, commands: Commands, meshes: list[Mesh]) -> None:
@@ -104,17 +105,17 @@ class Geometry:
         np.concatenate([mesh.faces for mesh in meshes], out=faces[:, :3])
         faces += np.repeat(first_vertices[:-1].astype(np.uint32), triangles)[:, None]
 
-        drawn = Buffer(gpu, 16 * (1 + self.piece_count))
-        self.resources = {
-            "mesh_faces": write_records(face_records, faces),
-            "mesh_vertices": write_records(vertex_records, vertices),
-            "clusters": Buffer(gpu, table),
-            "pieces": Buffer(gpu, pieces.astype(np.uint32)),
-            "drawn": drawn,
-            "drawn_out": drawn,
-        }
+        self.drawn = Buffer(gpu, 16 * (1 + self.piece_count))
+        self.scope = Scope(
+            mesh_faces=write_records(face_records, faces),
+            mesh_vertices=write_records(vertex_records, vertices),
+            clusters=Buffer(gpu, table),
+            pieces=Buffer(gpu, pieces.astype(np.uint32)),
+            drawn=self.drawn,
+            drawn_out=self.drawn,
+        )
         commands.step("mesh bounds")
-        commands.dispatch(gpu.kernel(CULL, "bound_clusters"), len(table), self.resources)
+        commands.dispatch(gpu.kernel(CULL, "bound_clusters"), len(table), self.scope)
 
 
 def _anchor(low: Array, high: Array) -> Array:

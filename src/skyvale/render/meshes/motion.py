@@ -7,7 +7,7 @@ import itertools
 import numpy as np
 
 from skyvale.core.settings import Array
-from skyvale.gpu import Gpu
+from skyvale.gpu import Gpu, Scope, Texture
 from skyvale.render.frame.moment import Moment, Stance, moved_since
 from skyvale.render.meshes.geometry import Geometry, instance_count
 from skyvale.render.meshes.records import record_texture, write_records
@@ -16,39 +16,46 @@ from skyvale.scene.mesh import Mesh
 
 
 class Motions:
-    """`resources` holds the bindings of motion.wgsl."""
+    """The records that motion.wgsl reads."""
 
     def __init__(self, gpu: Gpu, geometry: Geometry) -> None:
         self._gpu, self._geometry = gpu, geometry
-        self.deforms = False
-        self.resources = {
-            "mesh_motions": record_texture(gpu, 3 * int(geometry.first_instances[-1]), "instances"),
-            "mesh_shifts": record_texture(gpu, 0, "vertices"),
-        }
+        self._deforms = False
+        self._motions = record_texture(gpu, 3 * int(geometry.first_instances[-1]), "instances")
+        self._shifts = record_texture(gpu, 0, "vertices")
         self._moved: set[int] = set()
         self._deformed: set[int] = set()
+
+    def scope(self) -> Scope:
+        return Scope(
+            "render/meshes/motion.wgsl",
+            DEFORMS=self._deforms,
+            mesh_motions=self._motions,
+            mesh_shifts=self._shifts,
+        )
 
     def write(self, meshes: list[Mesh], earlier: Moment) -> None:
         """Only meshes that have moved are written, and those that had moved the last time."""
         geometry, moved = self._geometry, moved_since(earlier, meshes)
         for run in _runs(self._moved | moved.keys()):
             rows = [anchored(_change(meshes[n], moved.get(n)), geometry.anchors[n]) for n in run]
-            self._write("mesh_motions", rows, 3 * geometry.first_instances[run[0]])
+            _write(self._motions, rows, 3 * geometry.first_instances[run[0]])
         deformed = {
             index: was.vertices
             for index, was in moved.items()
             if was.vertices is not (now := meshes[index].vertices) and len(was.vertices) == len(now)
         }
-        if deformed and not self.deforms:
-            self.deforms, count = True, int(geometry.first_vertices[-1])
-            self.resources["mesh_shifts"] = record_texture(self._gpu, count, "vertices")
+        if deformed and not self._deforms:
+            self._deforms, count = True, int(geometry.first_vertices[-1])
+            self._shifts = record_texture(self._gpu, count, "vertices")
         for run in _runs(self._deformed | deformed.keys()):
             shifts = [_shifts(meshes[n].vertices, deformed.get(n)) for n in run]
-            self._write("mesh_shifts", shifts, geometry.first_vertices[run[0]])
+            _write(self._shifts, shifts, geometry.first_vertices[run[0]])
         self._moved, self._deformed = set(moved), set(deformed)
 
-    def _write(self, name: str, records: list[Array], first: int) -> None:
-        write_records(self.resources[name], np.concatenate(records, dtype=np.float32), int(first))
+
+def _write(texture: Texture, records: list[Array], first: int) -> None:
+    write_records(texture, np.concatenate(records, dtype=np.float32), int(first))
 
 
 def _runs(indices: set[int]) -> list[list[int]]:

@@ -7,6 +7,7 @@ import numpy as np
 from skyvale.core.settings import Array, Vector3
 from skyvale.gpu import Gpu
 from skyvale.gpu.wgsl import constants_of, count_of
+from skyvale.render.frame.feature import Box
 from skyvale.render.meshes.geometry import Geometry
 from skyvale.render.meshes.images import IMAGE_RECORDS_A_MESH, Images, uses_of
 from skyvale.render.meshes.records import record_texture, write_records
@@ -38,9 +39,10 @@ class Tables:
         self.texture = record_texture(gpu, records, "instances")
         self._lows, self._highs = np.empty((2, 3, count))
 
-    def box(self) -> tuple[Array, Array]:
-        """The lowest and highest corner round all meshes that cast shadows."""
-        return self._lows.min(axis=1), self._highs.max(axis=1)
+    def box(self) -> Box | None:
+        """The box round all meshes that cast shadows, if any do."""
+        low, high = self._lows.min(axis=1), self._highs.max(axis=1)
+        return (low.tolist(), high.tolist()) if np.isfinite((low, high)).all() else None
 
     def write(self, first: int, meshes: list[Mesh]) -> None:
         """Update a run of meshes that begins at the index `first`."""

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from skyvale.core.errors import SkyvaleError
-from skyvale.render.frame.world import Job
+from skyvale.render.frame.world import World
 from skyvale.render.meshes.geometry import Geometry, shape_of
 from skyvale.render.meshes.images import ImageKey, Images, uses_of
 from skyvale.render.meshes.motion import Motions
@@ -28,18 +28,18 @@ class Upload:
         has_mappings: Whether some texture has one. `cuts_out` and `one_sided` are alike.
     """
 
-    def __init__(self, job: Job, meshes: list[Mesh], images: Images | None) -> None:
+    def __init__(self, world: World, meshes: list[Mesh], images: Images | None) -> None:
         refuse_strangers("meshes", meshes, Mesh)
-        self._gpu, self._meshes, self._latest = job.gpu, list(meshes), MeshPart.edits[-1]
+        self._gpu, self._meshes, self._latest = world.gpu, list(meshes), MeshPart.edits[-1]
         self._shapes = [shape_of(mesh) for mesh in meshes]
-        self.geometry = Geometry(job.commands, meshes)
-        self._take_materials(job, images)
+        self.geometry = Geometry(world.commands, meshes)
+        self._take_materials(world, images)
 
     @functools.cached_property
     def motions(self) -> Motions:
         return Motions(self._gpu, self.geometry)
 
-    def follow(self, job: Job, meshes: list[Mesh]) -> bool:
+    def follow(self, world: World, meshes: list[Mesh]) -> bool:
         """Take in edits to places and materials. False if more than that has changed."""
         if len(meshes) != len(self._meshes) or not all(map(operator.is_, meshes, self._meshes)):
             return False
@@ -50,8 +50,8 @@ class Upload:
         for index in edited:
             self._note(index)
         repainted = any(each.revision != key.revision for key, each in self._textures.items())
-        if repainted or len(self._textures) > known or job.origin != self.tables.origin:
-            self._take_materials(job, self.images)
+        if repainted or len(self._textures) > known or world.origin != self.tables.origin:
+            self._take_materials(world, self.images)
         elif edited:
             if len(edited) > _ONE_BY_ONE:
                 self.tables.write(0, meshes)
@@ -61,7 +61,7 @@ class Upload:
             self.box = self.tables.box()
         return True
 
-    def _take_materials(self, job: Job, images: Images | None) -> None:
+    def _take_materials(self, world: World, images: Images | None) -> None:
         self._users: dict[int, set[int]] = defaultdict(set)  # Indices, by a `MeshPart`'s id.
         self._textures: dict[ImageKey, Texture] = {}
         self.slots = 0
@@ -69,9 +69,9 @@ class Upload:
         for index in range(len(self._meshes)):
             self._note(index)
         if images is None or images.gains.keys() != self._textures.keys():
-            images = Images(job.gpu, self._textures)
+            images = Images(world.gpu, self._textures)
         self.images: Images = images
-        self.tables = Tables(job.gpu, self.geometry, images, job.origin)
+        self.tables = Tables(world.gpu, self.geometry, images, world.origin)
         self.tables.write(0, self._meshes)
         self.box = self.tables.box()
 

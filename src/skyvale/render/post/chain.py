@@ -1,54 +1,28 @@
-"""The stages between scene light and display light, which all run inside one kernel."""
+"""The effects between scene light and display light, which all run inside one kernel."""
 
 from __future__ import annotations
 
-from typing import Any
-
-from skyvale.gpu import Commands, Kernel, Texture
-from skyvale.gpu.scratch import Size
-from skyvale.gpu.wgsl import Constant
-from skyvale.scene.environment import TONE_MAPS, Environment
+from skyvale.gpu import Scope, Threads
+from skyvale.gpu.scope import Value
+from skyvale.render.frame.drawing import Drawing
 
 FOLDER = "render/post/"
 
 
-class Development:
-    """One frame's stages so far: their WGSL files, constants and resources."""
+class Chain:
+    """One picture's effects so far. Each adds to `scope` a hook of develop.wgsl."""
 
-    def __init__(
-        self, commands: Commands, light: Texture, environment: Environment, transparent: bool
-    ) -> None:
-        self.commands, self.light = commands, light
-        self.files: tuple[str, ...] = (FOLDER + "develop.wgsl",)
-        self.constants: dict[str, Constant] = {
-            "TONE_MAP": TONE_MAPS.index(environment.tonemap),
-            "TRANSPARENT": transparent,
-        }
-        self.resources: dict[str, Any] = {
-            "scene_light": light,
-            "linear_clamp": commands.gpu.sampler(),
-            "tone": {
-                "exposure": environment.exposure,
-                "white": _white(environment),
-                "agx_contrast": environment.agx_contrast,
-            },
-        }
+    def __init__(self, drawing: Drawing, scope: Scope) -> None:
+        self.gpu, self.commands = drawing.gpu, drawing.commands
+        self.light, self.scratch = drawing.color, drawing.view.scratch
+        self.scope = scope | Scope(scene_light=self.light, linear_clamp=self.gpu.sampler())
 
-    def add(self, file: str, **resources: Any) -> None:
-        """Put a stage in place of its default."""
-        self.files += (FOLDER + file,)
-        self.resources |= resources
+    def run(self, file: str, entry: str, threads: Threads, **own: Value) -> None:
+        """A kernel that sees the effects so far."""
+        scope = self.scope | Scope(FOLDER + file, **own)
+        self.commands.dispatch(scope.kernel(self.gpu, entry), threads, scope)
 
-    def kernel(self, file: str, entry: str, **constants: Constant) -> Kernel:
-        """A kernel that sees the stages so far."""
-        files = (FOLDER + file, *self.files)
-        return self.commands.gpu.kernel(files, entry, "", **self.constants, **constants)
-
-    def run(self, kernel: Kernel, threads: Size | int, **own: Any) -> None:
-        self.commands.dispatch(kernel, threads, self.resources, **own)
-
-
-def _white(environment: Environment) -> float:
-    if environment.tonemap == "agx":
-        return max(environment.agx_white, 2.0)
-    return 1.0 if environment.tonemap == "linear" else max(environment.white, 1.0)
+    def run_alone(self, file: str, entry: str, threads: Threads, **own: Value) -> None:
+        """One that calls none of them, and so is compiled once for all."""
+        scope = Scope(FOLDER + file, **own)
+        self.commands.dispatch(scope.kernel(self.gpu, entry), threads, self.scope | scope)

@@ -1,5 +1,5 @@
-// One pixel's way from scene light to display light. Each optional stage is a default here,
-// which the stage's own file replaces.
+// One pixel's way from scene light to display light. Each optional effect is a default here,
+// which the effect's own file replaces.
 
 #import "render/frame/color.wgsl"
 #import "render/post/display.wgsl"
@@ -34,7 +34,7 @@ fn develop(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// The whole finish, when no stage needs a pixel's neighbours.
+// All of post-processing, when nothing needs a pixel's neighbours.
 @compute @workgroup_size(16, 8)
 fn develop_to_bytes(@builtin(global_invocation_id) id: vec3u) {
     let quad = quad_of(id.xy);

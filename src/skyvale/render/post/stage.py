@@ -1,161 +1,196 @@
-"""The order of the finish."""
+"""The order of post-processing."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+import functools
+from typing import NamedTuple
 
 import numpy as np
 
-from skyvale.gpu import Buffer, Gpu, Indirect, Texture
-from skyvale.gpu.scratch import Scratch, Size
+from skyvale.gpu import Buffer, Gpu, Indirect, Scope, Texture, uniform_of
+from skyvale.gpu.scratch import Size
 from skyvale.gpu.wgsl import count_of
-from skyvale.render.post.chain import FOLDER, Development
-from skyvale.render.post.glow import add_glow
+from skyvale.render.frame.drawing import Drawing, Output
+from skyvale.render.frame.eye import Eye
+from skyvale.render.frame.view import Stage
+from skyvale.render.post.chain import FOLDER, Chain
+from skyvale.render.post.glow import GlowEffect
 from skyvale.render.post.pyramid import Pyramid
-from skyvale.scene.environment import Adjustments, Environment
+from skyvale.scene.environment import TONE_MAPS, Adjustments, Environment
 
-if TYPE_CHECKING:
-    from skyvale.render.frame.plan import Plan
-
-_EDGES = FOLDER + "edges.wgsl"
-_EDGE_LISTS = count_of(_EDGES, "LISTS")
+_EDGES = "edges.wgsl"
+_EDGE_LISTS = count_of(FOLDER + _EDGES, "LISTS")
 _EDGE_COUNTS_BYTES = 16 + 128 * _EDGE_LISTS
 # Under one by the error of half floats, so that a colour which 8 bits hold stays flat.
 _DITHER_STEPS = 0.88
 _UNTOUCHED = Environment(debanding=False)
 
 
-class Finisher:
-    """Turns a frame's linear light into the bytes of its picture."""
+class PostProcessor:
+    """Plans a picture's post-processing, and keeps its table of colour correction."""
 
-    def __init__(self, gpu: Gpu) -> None:
-        self._gpu = gpu
-        self._scratch = Scratch(gpu)
-        self.lists_edges = gpu.profile.runs_both_branches
+    def __init__(self) -> None:
         self._table: tuple[int, Texture] | None = None
 
-    def apply(self, plan: Plan, color: Texture, size: Size, spare: Callable[[], Texture]) -> Buffer:
-        """Rows of sRGB bytes, top first and unpadded: RGB, or straight RGBA if transparent.
+    def plan(self, eye: Eye, night_sky: Buffer | None) -> Post:
+        """`night_sky` is that of frame/night.wgsl, if the sky was surveyed."""
+        gpu, options = eye.world.gpu, eye.options
+        environment = _UNTOUCHED if options.debug == "wind" else eye.world.scene.environment
+        glow, adjustments = environment.glow, environment.adjustments
+        return Post(
+            size=eye.size,
+            transparent=options.transparent,
+            bloom=environment.bloom,
+            auto_exposure=environment.auto_exposure,
+            night_sky=night_sky,
+            glow=GlowEffect.of(glow) if glow else None,
+            tone_map=TONE_MAPS.index(environment.tonemap),
+            tone=_Tone(environment.exposure, _white(environment), environment.agx_contrast),
+            grading=self._grading(gpu, adjustments) if adjustments else None,
+            fxaa=options.antialiasing == "fxaa",
+            lists_edges=gpu.profile.runs_both_branches,
+            sharpen=options.sharpen,
+            debanding=environment.debanding,
+        )
 
-        `color` has premultiplied alpha, and is enlarged if it is smaller than `size`. The buffer
-        is written again by the next call. `spare` gives a texture like `color` to work in.
-        """
-        options, commands = plan.options, plan.commands
-        environment = _UNTOUCHED if options.debug == "wind" else plan.environment
-        development = Development(commands, color, environment, options.transparent)
-        self._add_stages(development, environment, plan.resources.get("night_sky"))
-
-        width, height = size
-        channels = 4 if options.transparent else 3
-        picture = self._scratch.buffer("picture", (width * height + 3) * channels)
-        development.resources["picture"] = picture
-        development.resources["output"] = {
-            "size": size,
-            "sharpen": options.sharpen,
-            "dither": _DITHER_STEPS * environment.debanding,
-        }
-        fxaa = options.antialiasing == "fxaa"
-        commands.step("tonemap")
-        if not fxaa and not options.sharpen and color.size == size:
-            development.run(
-                development.kernel(
-                    "develop.wgsl", "develop_to_bytes", WHOLE_QUADS=_has_whole_quads(size)
-                ),
-                _quads(size),
-            )
-            return picture
-
-        display = spare()
-        develop = development.kernel("develop.wgsl", "develop")
-        development.run(develop, (color.width, -(-color.height // 4)), developed_out=display)
-        if color.size != size:
-            display, fxaa = self._enlarged(development, display, size, fxaa), False
-        self._write_bytes(development, display, fxaa)
-        return picture
-
-    def _add_stages(
-        self, development: Development, environment: Environment, night_sky: Buffer | None
-    ) -> None:
-        commands, pyramid = development.commands, Pyramid(development, self._scratch)
-        if environment.bloom:
-            commands.step("bloom")
-            pyramid.add_bloom(environment.bloom)
-        if environment.auto_exposure:
-            commands.step("exposure")
-            pyramid.add_auto_exposure(night_sky)
-        if environment.glow:
-            commands.step("glow")
-            add_glow(development, self._scratch, environment.glow)
-        if environment.adjustments:
-            self._add_adjustments(development, environment.adjustments)
-
-    def _add_adjustments(self, development: Development, adjustments: Adjustments) -> None:
+    def _grading(self, gpu: Gpu, adjustments: Adjustments) -> Scope:
         table = adjustments.color_correction
         revision = table.revision if table else 0
         if not self._table or self._table[0] != revision:
             texels = next(table.levels()) if table else np.zeros((1, 1, 1, 4))
             texels = texels / 255.0 if texels.dtype == np.uint8 else texels
-            volume = Texture(self._gpu, texels.shape[2::-1], "rgba16float", volume=True)
+            volume = Texture(gpu, texels.shape[2::-1], "rgba16float", volume=True)
             self._table = revision, volume.write(texels)
-        development.constants["CORRECTION_AXES"] = {"2d": 1, "3d": 3}[table.kind] if table else 0
-        development.add(
-            "adjust.wgsl",
+        return Scope(
+            FOLDER + "adjust.wgsl",
+            CORRECTION_AXES={"2d": 1, "3d": 3}[table.kind] if table else 0,
             correction_table=self._table[1],
-            adjustments={
-                "brightness": adjustments.brightness,
-                "contrast": adjustments.contrast,
-                "saturation": adjustments.saturation,
-            },
+            adjustments=uniform_of(
+                FOLDER + "adjust.wgsl:Adjustments",
+                brightness=adjustments.brightness,
+                contrast=adjustments.contrast,
+                saturation=adjustments.saturation,
+            ),
         )
 
-    def _enlarged(
-        self, development: Development, display: Texture, size: Size, fxaa: bool
-    ) -> Texture:
-        transparent = development.constants["TRANSPARENT"]
-        if fxaa:
-            development.commands.step("fxaa")
-            smoothed = self._scratch.texture("smoothed", display.size)
-            smooth = self._gpu.kernel(_EDGES, "smooth_all", TRANSPARENT=transparent)
-            development.run(smooth, display.size, display=display, smoothed_out=smoothed)
+
+class _Tone(NamedTuple):
+    """The members of the uniform `tone`."""
+
+    exposure: float
+    white: float
+    agx_contrast: float
+
+
+class Post(Stage):
+    """Turns the drawing's colour, which has premultiplied alpha, into a picture of `size`.
+
+    That is rows of sRGB bytes, top first and unpadded: RGB, or straight RGBA if `transparent`.
+    """
+
+    size: Size
+    transparent: bool
+    bloom: float
+    auto_exposure: bool
+    night_sky: Buffer | None
+    glow: GlowEffect | None
+    tone_map: int
+    tone: _Tone
+    grading: Scope | None
+    fxaa: bool
+    lists_edges: bool
+    sharpen: float
+    debanding: bool
+
+    def record(self, drawing: Drawing) -> None:
+        color, (width, height), channels = drawing.color, self.size, 3 + self.transparent
+        picture = drawing.view.scratch.buffer(
+            ("picture", channels), (width * height + 3) * channels
+        )
+        drawing.recording.linear = color
+        drawing.recording.picture = Output(picture, (height, width, channels), np.uint8)
+        dither = _DITHER_STEPS * self.debanding
+        settings = Scope(
+            TONE_MAP=self.tone_map,
+            TRANSPARENT=self.transparent,
+            tone=self.tone._asdict(),
+            output={"size": self.size, "sharpen": self.sharpen, "dither": dither},
+            picture=picture,
+            picture_bits=picture,
+        )
+        chain = Chain(drawing, settings)
+        self._add_effects(chain)
+
+        chain.commands.step("tonemap")
+        if not self.fxaa and not self.sharpen and color.size == self.size:
+            whole = _has_whole_quads(self.size)
+            chain.run("develop.wgsl", "develop_to_bytes", _quads(self.size), WHOLE_QUADS=whole)
+            return
+        display, threads = drawing.view.spare, (color.width, -(-color.height // 4))
+        chain.run("develop.wgsl", "develop", threads, developed_out=display)
+        if color.size == self.size:
+            self._write_bytes(chain, display, self.fxaa)
+        else:
+            self._write_bytes(chain, self._enlarged(chain, display), fxaa=False)
+
+    def _add_effects(self, chain: Chain) -> None:
+        pyramid = Pyramid(chain)
+        if self.bloom:
+            chain.commands.step("bloom")
+            pyramid.add_bloom(self.bloom)
+        if self.auto_exposure:
+            chain.commands.step("exposure")
+            pyramid.add_auto_exposure(self.night_sky)
+        if self.glow:
+            chain.commands.step("glow")
+            self.glow.add_to(chain)
+        if self.grading:
+            chain.scope |= self.grading
+
+    def _enlarged(self, chain: Chain, display: Texture) -> Texture:
+        run = functools.partial(chain.run_alone, TRANSPARENT=self.transparent)
+        if self.fxaa:
+            chain.commands.step("fxaa")
+            smoothed = chain.scratch.texture("smoothed", display.size)
+            run(_EDGES, "smooth_all", display.size, display=display, smoothed_out=smoothed)
             display = smoothed
-        development.commands.step("enlarge")
-        enlarged = self._scratch.texture("enlarged", size)
-        enlarge = self._gpu.kernel(FOLDER + "enlarge.wgsl", "enlarge", TRANSPARENT=transparent)
-        development.run(enlarge, size, display=display, enlarged_out=enlarged)
+        chain.commands.step("enlarge")
+        enlarged = chain.scratch.texture("enlarged", self.size)
+        run("enlarge.wgsl", "enlarge", self.size, display=display, enlarged_out=enlarged)
         return enlarged
 
-    def _write_bytes(self, development: Development, display: Texture, fxaa: bool) -> None:
-        commands, resources = development.commands, development.resources
-        transparent = development.constants["TRANSPARENT"]
+    def _write_bytes(self, chain: Chain, display: Texture, fxaa: bool) -> None:
         listed = fxaa and self.lists_edges
         # A row's last quad may reach three pixels into the next.
         longest = (display.width + 3) * -(-display.height // _EDGE_LISTS) if listed else 0
-        counts = self._scratch.buffer("edge counts", _EDGE_COUNTS_BYTES)
-        resources |= {
-            "display": display,
-            "edge_counts": counts,
-            "counted_edges": counts,
-            "edge_pixels": self._scratch.buffer("edge pixels", 4 * _EDGE_LISTS * longest),
-            "picture_bits": resources["picture"],
-        }
-        commands.step("fxaa" if fxaa else "sharpen")
+        counts = chain.scratch.buffer("edge counts", _EDGE_COUNTS_BYTES)
+        chain.scope |= Scope(
+            display=display,
+            edge_counts=counts,
+            counted_edges=counts,
+            edge_pixels=chain.scratch.buffer("edge pixels", 4 * _EDGE_LISTS * longest),
+        )
+        chain.commands.step("fxaa" if fxaa else "sharpen")
         if listed:
-            development.run(self._gpu.kernel(_EDGES, "empty_lists"), _EDGE_LISTS)
+            chain.run_alone(_EDGES, "empty_lists", _EDGE_LISTS)
         in_place = fxaa and not listed
-        entry = "smooth_to_bytes" if in_place else "sharpen_to_bytes"
-        sharpen = self._gpu.kernel(
+        chain.run_alone(
             _EDGES,
-            entry,
+            "smooth_to_bytes" if in_place else "sharpen_to_bytes",
+            _quads(display.size),
             SMOOTH_IN_PLACE=in_place,
             LIST_EDGES=listed,
-            TRANSPARENT=transparent,
+            TRANSPARENT=self.transparent,
             WHOLE_QUADS=_has_whole_quads(display.size),
         )
-        development.run(sharpen, _quads(display.size))
         if listed:
-            smooth = self._gpu.kernel(_EDGES, "smooth_edges", TRANSPARENT=transparent)
-            commands.dispatch(smooth, Indirect(counts), resources)
+            chain.run_alone(_EDGES, "smooth_edges", Indirect(counts), TRANSPARENT=self.transparent)
+
+
+def _white(environment: Environment) -> float:
+    if environment.tonemap == "agx":
+        return max(environment.agx_white, 2.0)
+    return 1.0 if environment.tonemap == "linear" else max(environment.white, 1.0)
 
 
 def _has_whole_quads(size: Size) -> bool:

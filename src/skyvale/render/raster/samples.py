@@ -4,58 +4,61 @@ from __future__ import annotations
 
 import functools
 from math import gcd
+from typing import NamedTuple
 
 from skyvale.core.settings import Vector2
-from skyvale.gpu import Texture
+from skyvale.gpu import Scope
+from skyvale.render.frame.drawing import Drawing
 from skyvale.render.frame.options import Options
-from skyvale.render.frame.plan import Plan
-from skyvale.render.frame.view import View
+from skyvale.render.frame.view import Stage
 
 _SAMPLES = "render/raster/samples.wgsl"
 _ROTATED_GRID = ((-0.125, -0.375), (0.375, -0.125), (-0.375, 0.125), (0.125, 0.375))
 
 
-class Sampling:
-    """One frame's drawings of the camera's view: call `begin` and `end` round each of `jitters`."""
+class Sampling(NamedTuple):
+    """How often the camera's view is drawn. `shares_shading` is that of `View`."""
 
-    def __init__(self, options: Options, has_solids: bool) -> None:
-        count = options.supersample
-        self._shares_shading = count == 1 and options.antialiasing == "msaa4" and has_solids
-        self.jitters = _ROTATED_GRID if self._shares_shading else _spread(count)
-        self.hooks = (_SAMPLES,) if self._shares_shading else ()
+    jitters: tuple[Vector2, ...]
+    shares_shading: bool
 
-    def begin(self, view: View) -> Texture:
-        """The texture that this sample is drawn into."""
-        index = view.sample
-        if self._shares_shading:
-            names = view.scratch.buffer("sample names", 16 * view.size[0] * view.size[1])
-            view.resources.update(sample_names=names, sample={"index": index, "count": 4})
-            return view.texture(f"sample {index}")
-        return view.texture("sample 0")
+    @classmethod
+    def of(cls, options: Options, has_solids: bool) -> Sampling:
+        if options.supersample == 1 and options.antialiasing == "msaa4" and has_solids:
+            return cls(_ROTATED_GRID, True)
+        return cls(_spread(options.supersample), False)
 
-    def end(self, plan: Plan, view: View) -> Texture:
-        """The picture, which is whole after the last sample."""
-        if len(self.jitters) == 1:
-            return view.color
-        index, mean = view.sample, view.texture("mean")
-        plan.commands.step("samples")
-        if not self._shares_shading:
-            plan.commands.dispatch(
-                plan.gpu.kernel(_SAMPLES, "add_sample"),
+
+class Averaging(Stage):
+    """Takes in a sample. After the last, the drawing's colour is the mean of them all."""
+
+    def record(self, drawing: Drawing) -> None:
+        view, index, count = drawing.view, drawing.sample, len(drawing.view.uniforms)
+        mean = view.texture("mean")
+        drawing.commands.step("samples")
+        if not view.shares_shading:
+            drawing.dispatch(
+                drawing.gpu.kernel(_SAMPLES, "add_sample"),
                 view.size,
-                view.resources,
-                sample={"index": index, "count": len(self.jitters)},
-                sample_0=view.color,
+                sample={"index": index, "count": count},
+                sample_0=drawing.color,
                 sums=view.texture(f"sums {index % 2}", "rgba32float"),
                 sums_out=view.texture(f"sums {1 - index % 2}", "rgba32float"),
                 color_out=mean,
             )
-            plan.commands.submit()  # No submission runs long.
-        elif index == 3:
-            samples = {f"sample_{k}": view.texture(f"sample {k}") for k in range(4)}
-            kernel = plan.gpu.kernel(_SAMPLES, "blend_surfaces")
-            plan.commands.dispatch(kernel, view.size, view.resources, color_out=mean, **samples)
-        return mean
+            drawing.commands.submit()  # No submission runs long.
+        elif index == count - 1:
+            samples = Scope(color_out=mean, **{f"sample_{k}": view.color(k) for k in range(count)})
+            drawing.run(shared_shading(drawing) | samples, "blend_surfaces", view.size)
+        drawing.color = mean
+
+
+def shared_shading(drawing: Drawing) -> Scope:
+    """What keeps a sample from listing a surface that an earlier one has shaded."""
+    view = drawing.view
+    names = view.scratch.buffer("sample names", 16 * view.size[0] * view.size[1])
+    sample = {"index": drawing.sample, "count": len(view.uniforms)}
+    return Scope(_SAMPLES, sample_names=names, sample=sample)
 
 
 @functools.cache

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import functools
-from typing import Any
+from typing import NamedTuple
 
-from skyvale.gpu import Buffer, Gpu, Indirect, uniform_of
+from skyvale.gpu import Buffer, Commands, Gpu, Indirect, Scope, Uniform, uniform_of
 from skyvale.gpu.wgsl import constants_of
+from skyvale.render.frame.drawing import Drawing
+from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.feature import Feature
-from skyvale.render.frame.plan import Plan
-from skyvale.render.frame.view import View
-from skyvale.render.frame.world import Job
-from skyvale.render.scatter.stand import CULL, Stand
+from skyvale.render.frame.options import Quality
+from skyvale.render.frame.solids import Batch, Rasterizer, Solids
+from skyvale.render.frame.world import World
+from skyvale.render.scatter.stand import CULL, Sowing, Stand
 from skyvale.render.scatter.tables import Tables
 
 _MOST_ROWS = 65535  # Of workgroups in a dispatch.
@@ -24,76 +26,109 @@ _DETAIL = {
 _FLOOR_SIDES = {"low": 48, "medium": 96, "high": 128}  # Cells of undergrowth: multiples of 8.
 
 
-class TreesFeature(Feature):
-    name = "trees"
+class ScatterFeature(Feature):
+    """A `rasterizer` is made whenever a species' impostors must be drawn."""
 
-    def __init__(self, gpu: Gpu) -> None:
-        super().__init__(gpu)
+    def __init__(self, gpu: Gpu, rasterizer: type[Rasterizer]) -> None:
+        self._gpu, self._rasterizer = gpu, rasterizer
         self._planted: object = None
-        self._bindings: dict[str, Any] = {}
-        self._culled = 0  # Views, in this frame.
-        self._block_lists = Buffer(gpu, 16), Buffer(gpu, 16)
 
-    def prepare(self, job: Job) -> bool:
-        trees, terrain = job.scene.trees, job.scene.terrain
+    def prepare(self, world: World) -> bool:
+        scene, trees = world.scene, world.scene.trees
         if trees is None or not len(trees.positions):
             return False
-        sown = job.scene.biome.undergrowth if terrain and trees.undergrowth else ()
-        floor_side = _FLOOR_SIDES[job.options.quality] if sown else 0
-        revisions = trees.revision, job.land, job.origin, floor_side, job.scene.biome.revision
+        sown = scene.biome.undergrowth if scene.terrain and trees.undergrowth else ()
+        floor_side = _FLOOR_SIDES[world.options.quality] if sown else 0
+        revisions = trees.revision, world.land, world.origin, floor_side, scene.biome.revision
         if revisions != self._planted:
-            job.commands.step("trees planting")
+            world.commands.step("trees planting")
             trees.per_tree()  # It refuses arrays that do not fit each other.
-            tables = Tables(self.gpu, trees, sown, job.labels)
-            self._stand = Stand(job, trees, tables, floor_side)
-            job.commands.submit()  # A frame that fails later must not take the planting with it.
-            self._bindings = tables.drawing | self._lists | self._stand.bindings
-            self._skins, self._planted = {"SKINS": tables.has_skins}, revisions
-        self._stand.sow(job, trees.undergrowth)
-        self._culled = 0
-        job.note(self._bindings["places"].key)
+            tables = Tables(self._gpu, trees, sown, world.labels, self._rasterizer)
+            self._stand = Stand(world, trees, tables, floor_side)
+            world.commands.submit()  # A frame that fails later must not take the planting with it.
+            self._has_skins, self._planted = tables.has_skins, revisions
         return True
 
-    def rasterize(self, plan: Plan, view: View) -> None:
-        if view.sample == 0:
-            self._cull(plan, view)
-        for offset, entry, constants in (
-            (0, "draw_parts", self._skins),
-            (16, "draw_impostors", {}),
-        ):
-            threads = Indirect(self._bindings["lengths"], offset)
-            view.rasterize(
-                plan, f"render/scatter/{entry}.wgsl", entry, threads, constants, **self._bindings
-            )
-
-    def resolve(self, plan: Plan, view: View) -> None:
-        kernel, apart = ("render/scatter/resolve.wgsl", "resolve"), view.lists_impostors
-        view.shade(plan, *kernel, "tree", {"IMPOSTORS": not apart, **self._skins}, **self._bindings)
-        if apart:
-            view.shade(plan, *kernel, "impostor", {"MODELS": False}, **self._bindings)
-
-    def _cull(self, plan: Plan, view: View) -> None:
-        own, turn, options = self._bindings, self._culled % 2, plan.options
-        if not self._culled:
-            plan.commands.clear(self._block_lists[0])
-            samples = min(options.supersample**0.3, 2.5)
-            own["detail"] = uniform_of(_DETAIL_STRUCT, **_DETAIL[options.quality], samples=samples)
-        self._culled += 1
-        own["block_list"] = own["block_length"] = self._block_lists[turn]
-        own["next_block_list"] = self._block_lists[1 - turn]
-        hills = view.kind != "shadow" and plan.has_terrain
-        files = (CULL, "render/scatter/behind_terrain.wgsl") if hills else CULL
-        blocks, trees = self.gpu.kernel(CULL, "cull_blocks"), self.gpu.kernel(files, "cull_trees")
-        plan.commands.dispatch(blocks, self._stand.blocks, view.resources, **own)
-        plan.commands.dispatch(trees, Indirect(own["block_list"]), view.resources, **own)
+    def plan(self, eye: Eye) -> Solids:
+        stand, options = self._stand, eye.options
+        return _Scatter(
+            stand.scope,
+            stand.blocks,
+            stand.sowing_for(eye),
+            self._lists,
+            self._has_skins,
+            eye.world.scene.terrain is not None,
+            options.quality,
+            options.supersample,
+        )
 
     @functools.cached_property
-    def _lists(self) -> dict[str, Buffer]:
-        across = int(constants_of("render/scatter/lists.wgsl", "GROUPS_")["across"])
-        work = Buffer(self.gpu, 32)
-        return {
-            "emptied_work": work,
-            "work_lists": work,
-            "lengths": work,
-            "chunks": Buffer(self.gpu, 8 * across * _MOST_ROWS),
-        }
+    def _lists(self) -> _Lists:
+        gpu, across = self._gpu, int(constants_of("render/scatter/lists.wgsl", "GROUPS_")["across"])
+        chunks = Buffer(gpu, 8 * across * _MOST_ROWS)
+        return _Lists(Buffer(gpu, 32), chunks, (Buffer(gpu, 16), Buffer(gpu, 16)))
+
+
+class _Lists(NamedTuple):
+    """Culling's. Views take turns at the two lists of `blocks`, and each empties the other."""
+
+    lengths: Buffer
+    chunks: Buffer
+    blocks: tuple[Buffer, Buffer]
+
+
+class _Scatter(Solids):
+    name = "trees"
+
+    stand: Scope
+    blocks: int
+    sowing: Sowing | None
+    lists: _Lists
+    has_skins: bool
+    has_terrain: bool
+    quality: Quality
+    supersample: int
+
+    def begin(self, commands: Commands, scope: Scope) -> None:
+        commands.clear(self.lists.blocks[0])
+        if self.sowing:
+            self.sowing.record(commands, scope | self.stand)
+
+    def cull(self, drawing: Drawing) -> list[Batch]:
+        own, lengths = self._scope(), self.lists.lengths
+        if drawing.sample == 0:
+            turn = drawing.recording.culled_views % 2
+            listed, other = self.lists.blocks[turn], self.lists.blocks[1 - turn]
+            cull = own | Scope(CULL, block_list=listed, block_length=listed, next_block_list=other)
+            drawing.run(cull, "cull_blocks", self.blocks)
+            if self.has_terrain and drawing.view.kind != "shadow":
+                cull |= Scope("render/scatter/behind_terrain.wgsl")
+            drawing.run(cull, "cull_trees", Indirect(listed))
+        parts = own | Scope("render/scatter/draw_parts.wgsl", SKINS=self.has_skins)
+        impostors = own | Scope("render/scatter/draw_impostors.wgsl")
+        return [
+            Batch(parts, "draw_parts", Indirect(lengths)),
+            Batch(impostors, "draw_impostors", Indirect(lengths, 16)),
+        ]
+
+    def resolve(self, drawing: Drawing, sink: Scope) -> None:
+        own = self._scope() | Scope("render/scatter/resolve.wgsl") | sink
+        apart = drawing.lists_impostors
+        drawing.shade(own | Scope(IMPOSTORS=not apart, SKINS=self.has_skins), "resolve", "tree")
+        if apart:
+            drawing.shade(own | Scope(MODELS=False), "resolve", "impostor")
+
+    def _scope(self) -> Scope:
+        lengths = self.lists.lengths
+        return self.stand | Scope(
+            detail=_detail(self.quality, self.supersample),
+            emptied_work=lengths,
+            work_lists=lengths,
+            lengths=lengths,
+            chunks=self.lists.chunks,
+        )
+
+
+@functools.cache
+def _detail(quality: Quality, supersample: int) -> Uniform:
+    return uniform_of(_DETAIL_STRUCT, **_DETAIL[quality], samples=min(supersample**0.3, 2.5))

@@ -9,16 +9,14 @@ import numpy as np
 
 from skyvale.core.cache import cached_arrays, code_digest
 from skyvale.core.settings import Array
-from skyvale.gpu import Buffer, Commands, Gpu, Texture
+from skyvale.gpu import Buffer, Commands, Gpu, Scope, Texture
 from skyvale.gpu.wgsl import constants_of
-from skyvale.render.frame.options import Options
 from skyvale.render.frame.pose import Pose
-from skyvale.render.frame.view import View
-from skyvale.render.frame.world import Job
-from skyvale.render.raster.rasterizer import Rasterizer
+from skyvale.render.frame.solids import Batch, Rasterizer
+from skyvale.render.frame.wind import winds_uniform
 from skyvale.render.scatter.shelves import MIPS, TYPES, Shelves, atlas_of, mips_of
-from skyvale.scene.scene import Scene
 from skyvale.scene.species import Species
+from skyvale.scene.wind import Wind
 from skyvale.world.plants import Arrays, key_of
 from skyvale.world.plants.mips import cut_out_mips, extents
 
@@ -26,13 +24,15 @@ _BAKE = "render/scatter/bake.wgsl"
 _FRAME = {name: int(value) for name, value in constants_of(TYPES, "FRAME_").items()}
 
 
-def impostors_of(gpu: Gpu, species: Species, bark: dict[str, Any]) -> Arrays:
+def impostors_of(
+    gpu: Gpu, species: Species, bark: dict[str, Any], rasterizer: type[Rasterizer]
+) -> Arrays:
     """`picturesN`, a mip of each model's row of frames, and their `extents`."""
     code = code_digest(
         "render/scatter/*.*", "render/frame/*.wgsl", "render/raster/*.wgsl", "gpu/library/*.wgsl"
     )
     key = "impostors", key_of(species), code, gpu.adapter.name
-    return cached_arrays(key, lambda: _pictures(_draw(gpu, species, bark)))
+    return cached_arrays(key, lambda: _pictures(_draw(rasterizer(gpu), species, bark)))
 
 
 def impostor_bindings(gpu: Gpu, baked: Sequence[Arrays]) -> dict[str, Texture]:
@@ -45,34 +45,36 @@ def impostor_bindings(gpu: Gpu, baked: Sequence[Arrays]) -> dict[str, Texture]:
     }
 
 
-def _draw(gpu: Gpu, species: Species, bark: dict[str, Any]) -> Array:
+def _draw(rasterizer: Rasterizer, species: Species, bark: dict[str, Any]) -> Array:
     """Models × height × columns × width × 12 bytes."""
-    shelves = Shelves(gpu, [species])
+    gpu = rasterizer.gpu
+    commands, shelves = Commands(gpu), Shelves(gpu, [species])
     count = shelves.ranges[key_of(species)][1]
     models = shelves.models["each"][0, :count]
     parts = int(models["first_spray"][-1] + models["sprays"][-1])
     width, height = _FRAME["columns"] * _FRAME["width"], count * _FRAME["height"]
-    job = Job(Commands(gpu), Options(), Scene(), 0.0)
-    view = View("impostors", "camera", Rasterizer(gpu))
     axes = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
     depth = 2.5 * float((models["height"] * (1 + models["radius"])).max())
-    view.aim(job, (width, height), Pose((0.0, 0.0, 0.0), axes, 1.0, (0.0, 0.0), depth_range=depth))
-    view.begin(job)
-    view.resources |= shelves.bindings | bark | {"models": Buffer(gpu, shelves.models)}
-    sizes = view.rasterizer.depth_bytes, 8, 12
-    depths, ids, texels = (Buffer(gpu, size * width * height) for size in sizes)
-    skins = {"SKINS": shelves.has_skins}
-    view.rasterize(
-        job, _BAKE, "draw_frames", (parts, _FRAME["columns"]), skins, bake={"parts": parts}
+    pose = Pose((0.0, 0.0, 0.0), axes, 1.0, (0.0, 0.0), depth_range=depth)
+    scope = Scope(
+        _BAKE,
+        SKINS=shelves.has_skins,
+        view=pose.uniform((width, height), pose),
+        winds=winds_uniform(Wind(), 0.0, 0.0),
+        linear_repeat=gpu.sampler(wrap="repeat"),
+        models=Buffer(gpu, shelves.models),
+        **shelves.bindings,
+        **bark,
     )
-    view.rasterizer.name_batches("impostors")
-    view.rasterizer.draw(job.commands, view.resources, depths, ids)
+    sizes = rasterizer.depth_bytes, 8, 12
+    depths, ids, texels = (Buffer(gpu, size * width * height) for size in sizes)
+    batch = Batch(Scope(bake={"parts": parts}), "draw_frames", (parts, _FRAME["columns"]))
+    rasterizer.draw(commands, scope, [("impostors", batch)], depths, ids)
     drawn = {"solid_depths": depths, "solid_ids": ids, "texels": texels}
-    shade = gpu.kernel(_BAKE, "shade_frames", **skins)
-    job.commands.dispatch(shade, view.size, view.resources, **drawn)
+    commands.dispatch(scope.kernel(gpu, "shade_frames"), (width, height), scope, **drawn)
     shape = count, _FRAME["height"], _FRAME["columns"], _FRAME["width"], 12
-    result = job.commands.read(texels, shape, np.uint8)
-    job.commands.submit()
+    result = commands.read(texels, shape, np.uint8)
+    commands.submit()
     return result.get()
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from skyvale.gpu import Buffer, Gpu
+from skyvale.render.frame.solids import Rasterizer
 from skyvale.render.scatter.impostors import impostor_bindings, impostors_of
 from skyvale.render.scatter.shelves import Shelves, mipped_texture, mips_of
 from skyvale.scene.species import Species
@@ -18,7 +19,7 @@ _KEPT_LIBRARIES = 3  # Of each device, so that scenes can take turns.
 class Library:
     """All renderers of a device share it. `bindings` are all that draw it, but for `models`."""
 
-    def __init__(self, gpu: Gpu, species: Sequence[Species]) -> None:
+    def __init__(self, gpu: Gpu, species: Sequence[Species], rasterizer: type[Rasterizer]) -> None:
         self._gpu, self.keys = gpu, {key_of(each) for each in species}
         # A plant's model is its place in the atlas of impostors, so solids go last.
         species = sorted(species, key=lambda each: bool(each.forms) and each.is_solid)
@@ -26,7 +27,7 @@ class Library:
         self.bindings = shelves.bindings | _bark(gpu)
         pictured = [each for each in species if not (each.forms and each.is_solid)]
         self.bindings |= impostor_bindings(
-            gpu, [impostors_of(gpu, each, _bark(gpu)) for each in pictured]
+            gpu, [impostors_of(gpu, each, _bark(gpu), rasterizer) for each in pictured]
         )
 
     def models_of(self, species: Species) -> tuple[int, int]:
@@ -41,14 +42,14 @@ class Library:
         return Buffer(self._gpu, table)
 
 
-def library_for(gpu: Gpu, species: Sequence[Species]) -> Library:
+def library_for(gpu: Gpu, species: Sequence[Species], rasterizer: type[Rasterizer]) -> Library:
     """One that holds at least these species."""
     wanted, kept = {key_of(each): each for each in species}, _libraries(gpu)
     for library in kept:
         if library.keys >= wanted.keys():
             return library
     del kept[: 1 - _KEPT_LIBRARIES]
-    kept.append(Library(gpu, list(wanted.values())))
+    kept.append(Library(gpu, list(wanted.values()), rasterizer))
     return kept[-1]
 
 

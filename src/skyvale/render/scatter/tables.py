@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from skyvale.gpu import Buffer, Gpu
+from skyvale.gpu import Buffer, Gpu, Scope
 from skyvale.gpu.layout import struct_type
+from skyvale.render.frame.solids import Rasterizer
 from skyvale.render.scatter.library import library_for
 from skyvale.scene.biome import Undergrowth
 from skyvale.scene.species import Species
@@ -26,15 +27,20 @@ class Tables:
     """
 
     def __init__(
-        self, gpu: Gpu, trees: Trees, sown: tuple[Undergrowth, ...], labels: tuple[str, ...]
+        self,
+        gpu: Gpu,
+        trees: Trees,
+        sown: tuple[Undergrowth, ...],
+        labels: tuple[str, ...],
+        rasterizer: type[Rasterizer],
     ) -> None:
         listed = trees.species_list
         codes = np.flatnonzero(np.bincount(trees.species)).tolist()
         used = [listed[code] for code in codes] + [each.species for each in sown]
-        library = library_for(gpu, used)
+        library = library_for(gpu, used, rasterizer)
         self.has_skins = any(each.meshes for each in used)
         models = library.models([(each, labels.index(each.label)) for each in used])
-        self.drawing = library.bindings | {"models": models}
+        self.drawing = Scope(**library.bindings, models=models)
 
         rows = np.zeros(len(listed), struct_type("render/scatter/types.wgsl:SpeciesRow"))
         for code in codes:
@@ -49,7 +55,7 @@ class Tables:
             leanings = each.odds, each.damp, each.clumps, each.gloom
             models_of = library.models_of(each.species)
             floor[index] = leanings, models_of, each.heights, each.skew, each.tier, start
-        self.planting = {"species_rows": Buffer(gpu, rows), "undergrowth": Buffer(gpu, floor)}
+        self.planting = Scope(species_rows=Buffer(gpu, rows), undergrowth=Buffer(gpu, floor))
 
 
 def _least_rank(species: Species) -> float:

@@ -21,7 +21,9 @@ from skyvale.core.settings import (
     one_of,
     setting,
 )
-from skyvale.gpu import Buffer, Commands, Readback, Texture, open_gpu
+from skyvale.gpu import Buffer, Commands, Readback, Scope, Texture, open_gpu
+from skyvale.gpu.scratch import Scratch
+from skyvale.render.frame import Check
 from skyvale.render.sky.canvas import (
     Canvas,
     Columns,
@@ -32,7 +34,7 @@ from skyvale.render.sky.canvas import (
 from skyvale.render.sky.inputs import Inputs
 from skyvale.render.sky.materials import Materials
 from skyvale.render.sky.nans import Place
-from skyvale.render.sky.paint import Check, LoopGuard
+from skyvale.render.sky.paint import LoopGuard
 from skyvale.render.sky.radiance import LightingMap, ShaderMap, Subject, map_size
 from skyvale.scene.environment import Environment
 from skyvale.scene.scene import Scene
@@ -89,14 +91,14 @@ class Prefiltered:
 
 class _Tile(Canvas):
     format = "rgba32uint"
+    _turn = 0  # Two full-size images take turns.
 
-    def _size_at(self, scale: int) -> tuple[int, int]:
-        return self.size
+    def image(self, scale: int = 1) -> Texture:
+        return self.scratch.texture((scale, scale == 1 and self._turn), self.size, self.format)
 
     def swap(self) -> Texture:
         """Set the full-size image aside, so that the next sample can read it."""
-        last = self.image(1)
-        self._images[1], self._images[0] = self.image(0), last
+        last, self._turn = self.image(), 1 - self._turn
         return last
 
 
@@ -107,8 +109,8 @@ class _Shot:
     environment: Environment
     subject: Subject
     turn: Array
-    constants: dict[str, Any]
-    bindings: dict[str, Any]
+    cubemap: bool
+    scope: Scope
     checks: list[Check]
 
     def face_rays(self, index: int) -> Columns:
@@ -215,26 +217,26 @@ class Baker:
     def _shot(self, scene: Scene, time: float) -> _Shot:
         time = checked_argument("the time", number(), time)
         scene = scene_at(scene, time)
-        inputs = Inputs.of(scene, time)
+        inputs = Inputs.of(scene, time, scene.camera.position)
         environment, sky = scene.environment.replace(), scene.environment.sky
         if sky is None or sky.material is None:
             raise SkyvaleError("the scene has no sky to bake")
         cubemap = self.settings.sky_pass == "cubemap"
-        constants: dict[str, Any] = {"SKY_CUBEMAP": cubemap, "RADIANCE_SIZE": map_size(sky)}
+        scope = Scope(SKY_CUBEMAP=cubemap, RADIANCE_SIZE=map_size(sky), sky_inputs=inputs.uniform)
         with self._recording():
             self._guard.nans.watch(sky.material.shader.program)
             ready = self._materials.ready(self._guard, sky.material, inputs)
             subject, paint = Subject.of(environment, ready, inputs), ready.paint
-            bindings, checks = {}, ready.checks
+            checks = ready.checks
             if not cubemap:
-                constants |= screen_effects(paint, environment)
+                scope |= screen_effects(paint, environment)
             if not cubemap and "RADIANCE" in paint.program.builtins:
                 seen = ShaderMap(self._gpu, map_size(sky))
                 seen.update(self._guard, subject, environment.background_scale, dither=0.0)
-                bindings, checks = seen.bindings, checks + seen.checks
+                scope, checks = scope | seen.scope, checks + seen.checks
         turned = self.settings.space == "world"
         turn = environment.sky_basis().T if turned else np.eye(3)
-        return _Shot(environment, subject, turn, constants, bindings, checks)
+        return _Shot(environment, subject, turn, cubemap, scope, checks)
 
     def _export(
         self, entry: str, threads: tuple[int, ...], source: Texture, **own: Any
@@ -257,7 +259,7 @@ class Baker:
         width, height = size
         across = _even_part(width, _TILE_WIDTH)
         down = _even_part(height, _TILE_TEXELS // across)
-        tile = _Tile(self._gpu, "render/sky/bake.wgsl", (across, down), Place.BAKE)
+        tile = _Tile(Scratch(self._gpu), "render/sky/bake.wgsl", (across, down), Place.BAKE)
         for top in range(0, height, down):
             strip = np.empty((min(down, height - top), width, 3), np.float32)
             lefts = range(0, width, across)
@@ -291,22 +293,21 @@ class Baker:
         """Each sample is a submission of its own, so that none runs long."""
         commands, environment = self._commands, shot.environment
         paint, inputs = shot.subject.paint, shot.subject.inputs
-        constants = {**shot.constants, "BAKE_PANORAMA": face is None, "BAKE_AVERAGES": samples > 1}
-        passes = paint.passes(inputs, cubemap=constants["SKY_CUBEMAP"])
+        scope = shot.scope | Scope(BAKE_PANORAMA=face is None, BAKE_AVERAGES=samples > 1)
+        passes = paint.passes(inputs, cubemap=shot.cubemap)
         rays = as_columns(shot.turn) if face is None else shot.face_rays(face)
         for count, cell in enumerate(itertools.product(range(samples), repeat=2), 1):
             with self._recording():
                 spot = np.add(corner, np.add(cell, 0.5) / samples)
-                bound = {
-                    "sky_inputs": inputs.uniform,
-                    "sky_canvas": canvas_uniform(
+                own = Scope(
+                    sky_canvas=canvas_uniform(
                         environment.background_scale, rays=rays, environment=environment
                     ),
-                    "bake_tile": {"corner": spot, "picture": size, "share": 1 / count},
-                    "samples_so_far": tile.swap(),
-                    **shot.bindings,
-                }
-                shot.checks.extend(tile.draw(self._guard, paint, passes, constants, bound))
+                    bake_tile={"corner": spot, "picture": size, "share": 1 / count},
+                    samples_so_far=tile.swap(),
+                )
+                shading = self._guard.shading(paint, passes)
+                shot.checks.extend(tile.draw(commands, shading, scope | own))
         with self._recording():
             return commands.read_texture(tile.image())
 

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
 from skyvale.core.rotations import euler_basis
 from skyvale.core.settings import Array, Vector3
-from skyvale.gpu import Commands, Gpu, Indirect, Texture, Uniform, uniform_of
-from skyvale.gpu.wgsl import Constant
+from skyvale.gpu import Commands, Indirect, Scope, Texture, Uniform, uniform_of
+from skyvale.gpu.scratch import Scratch
+from skyvale.render.frame import Check
 from skyvale.render.sky.inputs import SLOTS, Inputs, Vector4, names_lights
-from skyvale.render.sky.nans import NANS, Place
-from skyvale.render.sky.paint import Check, LoopGuard, Paint, Pass
+from skyvale.render.sky.nans import Place
+from skyvale.render.sky.paint import Paint, Pass, Shading
 from skyvale.scene.environment import Environment, Fog
 from skyvale.sky.panorama import LEAST_SUN_CONE
 
@@ -83,13 +83,13 @@ def canvas_uniform(
     )
 
 
-def screen_effects(paint: Paint | None, environment: Environment) -> dict[str, Constant]:
+def screen_effects(paint: Paint | None, environment: Environment) -> Scope:
     """The constants for fog, as the screen shows it."""
     fogged = paint is None or "disable_fog" not in paint.program.render_modes
-    return {
-        "SKY_FOG": fogged and environment.fog is not None,
-        "SKY_FOG_OUTPUT": fogged and paint is not None and "FOG" in paint.program.builtins,
-    }
+    return Scope(
+        SKY_FOG=fogged and environment.fog is not None,
+        SKY_FOG_OUTPUT=fogged and paint is not None and "FOG" in paint.program.builtins,
+    )
 
 
 def debands(paint: Paint | None) -> bool:
@@ -99,7 +99,7 @@ def debands(paint: Paint | None) -> bool:
 def dither_share(environment: Environment) -> float:
     """How much of `use_debanding`'s noise to add. It is made for a picture that nothing brightens.
 
-    Under a gain it fades faster than it is magnified, and the finish's own dither takes over.
+    Under a gain it fades faster than it is magnified, and the picture's own dither takes over.
     """
     gain, grading = max(environment.exposure, 1.0), environment.adjustments
     if environment.auto_exposure or (grading and grading.color_correction):
@@ -120,14 +120,11 @@ class Canvas:
 
     format = "rgba16float"
 
-    def __init__(self, gpu: Gpu, wgsl: str, size: tuple[int, int], place: Place) -> None:
-        self.gpu, self.wgsl, self.size, self._place = gpu, wgsl, size, place
-        self._images: dict[int, Texture] = {}
+    def __init__(self, scratch: Scratch, wgsl: str, size: tuple[int, int], place: Place) -> None:
+        self.scratch, self.wgsl, self.size, self._place = scratch, wgsl, size, place
 
     def image(self, scale: int = 1) -> Texture:
-        if scale not in self._images:
-            self._images[scale] = Texture(self.gpu, self._size_at(scale), self.format)
-        return self._images[scale]
+        return self.scratch.texture(("sky", scale), self._size_at(scale), self.format)
 
     def _size_at(self, scale: int) -> tuple[int, int]:
         width, height = self.size
@@ -137,39 +134,20 @@ class Canvas:
         """The first texel to draw, and the one past the last."""
         return (0, 0), self.image(scale).size
 
-    def draw(
-        self,
-        guard: LoopGuard,
-        paint: Paint,
-        passes: Sequence[Pass],
-        constants: Mapping[str, Constant],
-        resources: Mapping[str, Any],
-    ) -> list[Check]:
-        """`resources` holds `sky_inputs` and `sky_canvas`, and whatever else the files bind."""
+    def draw(self, commands: Commands, shading: Shading, scope: Scope) -> list[Check]:
+        """`scope` holds `sky_inputs` and `sky_canvas`, and whatever else the files need."""
         checks = []
-        for each in passes:
-            bound = {**resources, **paint.bindings(each), "nan_counts": guard.nans.buffer}
-            bound.update({name: self.image(scale) for name, scale in each.reads.items()})
-            files: tuple[str, ...] = (self.wgsl, NANS)
-            if "radiance_atlas" in bound:
-                files += ("render/sky/radiance_levels.wgsl",)
+        for each in shading.passes:
             is_reduced = each.scale > 1
-            own = {
-                "SKY_SCALE": each.scale,
-                "NAN_PLACE": (Place.REDUCED if is_reduced else self._place).index,
-                "NAN_IN_ALPHA": is_reduced or self._place is Place.TABLE,
-            }
-            record = functools.partial(
-                self.record,
-                guard.commands,
-                each.scale,
-                files,
-                each.source,
-                {**constants, **own},
-                each.translation.needs_derivatives,
-                **bound,
+            own = scope | Scope(
+                self.wgsl,
+                SKY_SCALE=each.scale,
+                NAN_PLACE=(Place.REDUCED if is_reduced else self._place).index,
+                NAN_IN_ALPHA=is_reduced or self._place is Place.TABLE,
+                **{name: self.image(scale) for name, scale in each.reads.items()},
             )
-            checks += guard.run(each.translation, record)
+            record = functools.partial(self.record, commands, each)
+            checks += shading.run(commands, each, own, record)
         return checks
 
     def area_uniform(self, scale: int) -> Uniform:
@@ -179,23 +157,12 @@ class Canvas:
         (left, top), (right, bottom) = self.area(scale)
         return right - left, bottom - top
 
-    def record(
-        self,
-        commands: Commands,
-        scale: int,
-        files: tuple[str, ...],
-        source: str,
-        constants: Mapping[str, Any],
-        derivatives: bool,
-        /,
-        **bound: Any,
-    ) -> None:
-        image = self.image(scale)
-        bound.update(sky_area=self.area_uniform(scale), linear_clamp=self.gpu.sampler())
-        if derivatives:
+    def record(self, commands: Commands, each: Pass, scope: Scope) -> None:
+        gpu, image = commands.gpu, self.image(each.scale)
+        scope |= Scope(sky_area=self.area_uniform(each.scale), linear_clamp=gpu.sampler())
+        if each.translation.needs_derivatives:
             entries = "cover_area", "draw_fragments"
-            raster = self.gpu.raster(files, entries, self.format, source, **constants)
-            commands.draw(raster, 6, image, bound)
+            commands.draw(scope.raster(gpu, entries, self.format, each.source), 6, image, scope)
         else:
-            kernel = self.gpu.kernel(files, "draw_texels", source, **constants)
-            commands.dispatch(kernel, self._threads(scale), bound, sky_image=image)
+            kernel = scope.kernel(gpu, "draw_texels", each.source)
+            commands.dispatch(kernel, self._threads(each.scale), scope, sky_image=image)

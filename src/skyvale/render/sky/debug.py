@@ -4,23 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from skyvale.render.frame.plan import Plan
-from skyvale.render.frame.view import View
+from skyvale.gpu import Plan, Scope
+from skyvale.render.frame.drawing import Drawing
+from skyvale.render.frame.options import Debug
+from skyvale.render.sky.canvas import Canvas
 from skyvale.render.sky.paint import Pass
-from skyvale.render.sky.screen import ScreenCanvas
 
 _WGSL = "render/sky/debug.wgsl"
 _SCALES = {"half_res": 2, "quarter_res": 4}
 
 
-def show_stage(plan: Plan, view: View, canvas: ScreenCanvas, passes: Sequence[Pass]) -> None:
-    """Paint over the view's sky pixels. A reduced pass that nothing reads is black."""
-    shown = plan.options.debug or ""
-    if shown == "radiance":
-        view.shade(
-            plan, _WGSL, "show_radiance", "sky", lobe={"roughness": plan.options.debug_roughness}
-        )
-    elif scale := _SCALES.get(shown.removesuffix("_alpha")):
-        is_read = any(scale in each.reads.values() for each in passes)
-        constants = {"SHOWS_ALPHA": shown.endswith("_alpha"), "PASS_RAN": is_read}
-        view.shade(plan, _WGSL, "show_reduced", "sky", constants, reduced_image=canvas.image(scale))
+class SkyDebug(Plan):
+    shown: Debug
+    roughness: float
+
+    def record(self, drawing: Drawing, canvas: Canvas, passes: Sequence[Pass]) -> None:
+        """Paint over the view's sky pixels. A reduced pass that nothing reads is black."""
+        own = Scope(_WGSL, color_out=drawing.color)
+        if self.shown == "radiance":
+            drawing.shade(own | Scope(lobe={"roughness": self.roughness}), "show_radiance", "sky")
+        elif scale := _SCALES.get(self.shown.removesuffix("_alpha")):
+            own |= Scope(
+                SHOWS_ALPHA=self.shown.endswith("_alpha"),
+                PASS_RAN=any(scale in each.reads.values() for each in passes),
+                reduced_image=canvas.image(scale),
+            )
+            drawing.shade(own, "show_reduced", "sky")

@@ -39,7 +39,7 @@ class Inputs:
     quality: int
 
     @classmethod
-    def of(cls, scene: Scene, time: float, quality: str = "high") -> Inputs:
+    def of(cls, scene: Scene, time: float, viewpoint: Vector3, quality: str = "high") -> Inputs:
         environment, wind = scene.environment, scene.wind
         travel = wind.speed * time / math.hypot(*wind.direction)
         slots = [
@@ -53,7 +53,7 @@ class Inputs:
         ]
         return cls(
             time % environment.time_rollover,
-            relative_to(land_origin(scene) or ZERO, scene.camera.position),
+            relative_to(land_origin(scene) or ZERO, viewpoint),
             (wind.direction[0] * travel, wind.direction[1] * travel),
             tuple(slots[:SLOTS]),
             _QUALITIES.index(quality),

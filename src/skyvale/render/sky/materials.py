@@ -7,11 +7,13 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-from skyvale.gpu import Commands, Gpu, Texture
+from skyvale.gpu import Commands, Gpu, Scope, Texture
+from skyvale.gpu.scratch import Scratch
+from skyvale.render.frame import Check
 from skyvale.render.sky.canvas import Canvas, canvas_uniform
 from skyvale.render.sky.inputs import Inputs
 from skyvale.render.sky.nans import Place
-from skyvale.render.sky.paint import Check, LoopGuard, Paint, ReadyPaint
+from skyvale.render.sky.paint import LoopGuard, Paint, ReadyPaint
 from skyvale.render.sky.uploads import Upload, upload, upload_key
 from skyvale.scene import textures
 from skyvale.scene.sky import ShaderMaterial, ShaderTexture
@@ -20,6 +22,7 @@ from skyvale.sky.language import Number, TextureTraits, Uniform, constant_unifor
 T = TypeVar("T")
 
 _TABLE = "render/sky/table.wgsl"
+_PLAIN_CANVAS = canvas_uniform()
 _MOST_RECOMPILES = 3  # An integer that changes more often is animated, and stays a uniform.
 
 
@@ -75,7 +78,7 @@ class _Table:
         self.checked: Inputs | None = None
 
     def allocate(self, gpu: Gpu, size: tuple[int, int], mipmaps: bool) -> None:
-        self.canvas = Canvas(gpu, _TABLE, size, Place.TABLE)
+        self.canvas = Canvas(Scratch(gpu), _TABLE, size, Place.TABLE)
         mips = max(size).bit_length() if mipmaps else 1
         texture = Texture(gpu, size, self.canvas.format, mips) if mips > 1 else self.canvas.image()
         self.upload = Upload(texture, TextureTraits(mipmapped=mips > 1))
@@ -140,8 +143,8 @@ class Materials:
             if table.shape != (shape := (texture.size, texture.mipmaps)):
                 table.allocate(self.gpu, *shape)
             commands.step("sky textures")
-            bound = {"sky_inputs": inputs.uniform, "sky_canvas": canvas_uniform()}
-            table.checks = checks + table.canvas.draw(guard, paint, passes, {}, bound)
+            scope = Scope(sky_inputs=inputs.uniform, sky_canvas=_PLAIN_CANVAS)
+            table.checks = checks + table.canvas.draw(commands, guard.shading(paint, passes), scope)
             if len(table.levels) > 1:
                 table.fill_mips(commands)
             table.key, table.shape = key, shape

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import functools
 import warnings
 import weakref
 from collections.abc import Callable, Mapping
@@ -13,9 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from skyvale.core.errors import SkyvaleWarning
-from skyvale.gpu import Buffer, Commands, Gpu, Uniform
+from skyvale.gpu import Buffer, Commands, Gpu, Plan, Scope, Sealed, Uniform
+from skyvale.render.frame import Check
 from skyvale.render.sky.inputs import Inputs, names_lights
-from skyvale.render.sky.nans import NanCounter
+from skyvale.render.sky.nans import NANS, NanCounter
 from skyvale.render.sky.uploads import Upload, sampler_for
 from skyvale.sky.language import (
     Number,
@@ -27,20 +27,18 @@ from skyvale.sky.language import (
     write_wgsl,
 )
 
-Check = Callable[[], None]
-
 # By how much each reduced pass divides the size: its render mode, and its name in WGSL.
 _REDUCED = {4: ("use_quarter_res_pass", "quarter_res"), 2: ("use_half_res_pass", "half_res")}
 _READ_REDUCED = "\n@hook fn {0}_at(ray: SkyRay) -> vec4f {{ return read_reduced({0}_image, ray); }}"
 _MANY_PIXELS = 800_000
 _KEPT_VARIANTS = 32
 
-_plans: weakref.WeakKeyDictionary[Program, dict[Variant, tuple[Pass, ...]]]
-_plans = weakref.WeakKeyDictionary()
+_pass_lists: weakref.WeakKeyDictionary[Program, dict[Variant, tuple[Pass, ...]]]
+_pass_lists = weakref.WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
-class Pass:
+class Pass(Sealed):
     """One run of a shader, at 1 / `scale` of the size. `reads` names the reduced passes' images."""
 
     scale: int
@@ -70,14 +68,13 @@ class Paint:
         scales = {name: upload.scale for name, upload in textures.items()}
         layers = {name: upload.layers for name, upload in textures.items()}
         self.parameters = Uniform(pack_uniforms(program, numbers, scales, layers))
-        self.texture_keys = tuple(upload.texture.key for upload in textures.values())
         self._variant = Variant(
             constants=tuple(constants.items()),
             textures=tuple((name, upload.traits) for name, upload in textures.items()),
             software=gpu.profile.translates_skies_for_cpu,
         )
         self._passes: dict[tuple[object, ...], tuple[Pass, ...]] = {}
-        self._bound: dict[Pass, dict[str, Any]] = {}
+        self._scopes: dict[tuple[Pass, ...], Scope] = {}
 
     def passes(
         self, inputs: Inputs, root: Root = "sky", *, cubemap: bool = False, pixels: int = 0
@@ -95,24 +92,26 @@ class Paint:
                 quality=quality,
                 many_pixels=many,
             )
-            plans = _plans.setdefault(self.program, {})
-            if len(plans) > _KEPT_VARIANTS:
-                plans.clear()
-            plan = plans.get(variant) or _plan(self.program, variant)
-            self._passes[key] = plans[variant] = plan
+            lists = _pass_lists.setdefault(self.program, {})
+            if len(lists) > _KEPT_VARIANTS:
+                lists.clear()
+            passes = lists.get(variant) or _passes_of(self.program, variant)
+            self._passes[key] = lists[variant] = passes
         return self._passes[key]
 
-    def bindings(self, each: Pass) -> Mapping[str, Any]:
-        """Everything that a pass's translation declares, but `sky_fault`."""
-        if each not in self._bound:
-            bound = self._bound[each] = {"sky_parameters": self.parameters}
-            for texture in each.translation.textures:
-                sampling = texture.uniform.sampling
-                assert sampling is not None
-                bound[texture.binding] = self.textures[texture.name].texture
-                sampler = sampler_for(self._gpu, sampling, cubemap=each.cubemap)
-                bound[f"{texture.binding}_sampler"] = sampler
-        return self._bound[each]
+    def scope(self, passes: tuple[Pass, ...]) -> Scope:
+        """Everything that their translations declare, but `sky_fault`."""
+        if passes not in self._scopes:
+            bound: dict[str, Any] = {"sky_parameters": self.parameters}
+            for each in passes:
+                for texture in each.translation.textures:
+                    sampling = texture.uniform.sampling
+                    assert sampling is not None
+                    bound[texture.binding] = self.textures[texture.name].texture
+                    sampler = sampler_for(self._gpu, sampling, cubemap=each.cubemap)
+                    bound[f"{texture.binding}_sampler"] = sampler
+            self._scopes[passes] = Scope(**bound)
+        return self._scopes[passes]
 
 
 class ReadyPaint(NamedTuple):
@@ -123,7 +122,7 @@ class ReadyPaint(NamedTuple):
     checks: list[Check]
 
 
-def _plan(program: Program, variant: Variant) -> tuple[Pass, ...]:
+def _passes_of(program: Program, variant: Variant) -> tuple[Pass, ...]:
     """Only the passes whose results are read. A reduced pass runs before the one that reads it."""
     done: dict[int, Pass] = {}
 
@@ -151,28 +150,41 @@ def _plan(program: Program, variant: Variant) -> tuple[Pass, ...]:
     return tuple(done.values())
 
 
+class Shading(Plan):
+    """Passes of a paint, with what they bind, and the buffers in which they report faults."""
+
+    passes: tuple[Pass, ...]
+    paint: Scope
+    nan_counts: Buffer
+    fault: Buffer
+
+    def run(
+        self, commands: Commands, each: Pass, scope: Scope, record: Callable[[Scope], None]
+    ) -> list[Check]:
+        """Call `record` with all that a pass binds. The checks raise what the GPU has found."""
+        loops = each.translation.loops
+        scope |= self.paint | Scope(NANS, nan_counts=self.nan_counts, sky_fault=self.fault)
+        if not loops:
+            record(scope)
+            return []
+        commands.clear(self.fault)
+        record(scope)
+        found = commands.read(self.fault, (1,), np.uint32)
+
+        def check() -> None:
+            if number := int(found.get()[0]):
+                raise loops[number - 1].with_traceback(None)
+
+        return [check]
+
+
 class LoopGuard:
     """Finds out whether a shader's loops were cut short, or it gave NaN: its picture is wrong."""
 
     def __init__(self, commands: Commands) -> None:
         self.commands = commands
         self.nans = NanCounter(commands)
+        self._fault = Buffer(commands.gpu, 4)
 
-    @functools.cached_property
-    def _fault(self) -> Buffer:
-        return Buffer(self.commands.gpu, 4)
-
-    def run(self, translation: Translation, record: Callable[..., None]) -> list[Check]:
-        """Call `record` with the guard's binding. The checks raise what the GPU has found."""
-        if not translation.loops:
-            record()
-            return []
-        self.commands.clear(self._fault)
-        record(sky_fault=self._fault)
-        found = self.commands.read(self._fault, (1,), np.uint32)
-
-        def check() -> None:
-            if number := int(found.get()[0]):
-                raise translation.loops[number - 1].with_traceback(None)
-
-        return [check]
+    def shading(self, paint: Paint, passes: tuple[Pass, ...]) -> Shading:
+        return Shading(passes, paint.scope(passes), self.nans.buffer, self._fault)

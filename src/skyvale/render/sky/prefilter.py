@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from skyvale.core.settings import Array
-from skyvale.gpu import Commands, Gpu, Kernel, Texture
+from skyvale.gpu import Commands, Gpu, Kernel, Sealed, Texture
 from skyvale.render.sky.atlas import (
     MOST_IMAGES,
     Atlas,
@@ -86,7 +86,7 @@ class Reductions:
             commands.dispatch(*step)
 
 
-class Prefilter:
+class Prefilter(Sealed):
     """Fills `levels` with `sky`, of side 2 × `size`, and then with one image for each GGX alpha.
 
     The `fast` filter mixes plain reductions rather than round blurs, into smaller images.

@@ -5,21 +5,24 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from skyvale.gpu import Gpu, Uniform
-from skyvale.gpu.wgsl import Constant
+from skyvale.gpu import Commands, Gpu, Plan, Scope, Work
+from skyvale.gpu.scratch import Scratch
+from skyvale.render.frame import Check
 from skyvale.render.sky.atlas import BORDER, bordered, padded
 from skyvale.render.sky.canvas import Area, Canvas, canvas_uniform
 from skyvale.render.sky.inputs import Inputs, Vector4
 from skyvale.render.sky.nans import Place
-from skyvale.render.sky.paint import Check, LoopGuard, Paint, ReadyPaint
+from skyvale.render.sky.paint import LoopGuard, Paint, ReadyPaint, Shading
 from skyvale.render.sky.prefilter import Prefilter, Reductions
 from skyvale.render.sky.structs import static_struct
 from skyvale.scene.environment import Environment
 from skyvale.scene.sky import REALTIME_RADIANCE_SIZE, Sky
 from skyvale.scene.textures import HALF_FLOAT_MAX
 
+_LEVELS = "render/sky/radiance_levels.wgsl"
+_LIGHT = "render/sky/map_light.wgsl"
 _FINEST_SAMPLES = 0.0012  # Radians apart: 40 of them fall on a sun of half a degree.
 _TEXELS_AT_ONCE = 1 << 20
 _BANDS = 8  # Of an incremental update.
@@ -60,12 +63,12 @@ class Subject(NamedTuple):
         return max(1.0, 8 * self.paint.peak / HALF_FLOAT_MAX)
 
 
-class MapCanvas(Canvas):
-    """An octahedral map for a radiance size."""
+class _Band(Canvas):
+    """One of some bands of the octahedral map for a radiance size."""
 
-    def __init__(self, gpu: Gpu, size: int) -> None:
-        super().__init__(gpu, "render/sky/map.wgsl", (bordered(2 * size),) * 2, Place.MAP)
-        self.side, self._band = 2 * size, (0, 1)
+    def __init__(self, scratch: Scratch, size: int, band: tuple[int, int] = (0, 1)) -> None:
+        super().__init__(scratch, "render/sky/map.wgsl", (bordered(2 * size),) * 2, Place.MAP)
+        self.side, self._band = 2 * size, band
 
     def _size_at(self, scale: int) -> tuple[int, int]:
         return (bordered(self.side // scale),) * 2
@@ -78,28 +81,46 @@ class MapCanvas(Canvas):
         above, below = (BORDER if scale > 1 or index == end else 0 for end in (0, count - 1))
         return (0, top - above), (width, min(bottom + below, height))
 
-    def draw_map(
-        self,
-        guard: LoopGuard,
-        subject: Subject,
-        canvas: Uniform,
-        part: tuple[int, int] = (0, 1),
-        /,
-        **constants: Constant,
-    ) -> list[Check]:
+
+class _MapDrawing(Plan):
+    """The cubemap pass of a subject, into the map that `scratch` holds."""
+
+    scratch: Scratch
+    size: int
+    shading: Shading
+    scope: Scope
+
+    @classmethod
+    def of(
+        cls, scratch: Scratch, size: int, guard: LoopGuard, subject: Subject, own: Scope
+    ) -> _MapDrawing:
+        """`own` has `sky_canvas`."""
+        paint, inputs = subject.paint, subject.inputs
+        own |= Scope(SKY_CUBEMAP=True, HIDDEN_SUNS=len(subject.suns), sky_inputs=inputs.uniform)
+        return cls(scratch, size, guard.shading(paint, paint.passes(inputs, cubemap=True)), own)
+
+    def draw(self, commands: Commands, part: tuple[int, int] = (0, 1)) -> list[Check]:
         """`part` is the band to draw, and of how many."""
-        commands, paint = guard.commands, subject.paint
-        bound = {"sky_inputs": subject.inputs.uniform, "sky_canvas": canvas}
-        constants |= {"SKY_CUBEMAP": True, "HIDDEN_SUNS": len(subject.suns)}
-        passes = paint.passes(subject.inputs, cubemap=True)
+        commands.step("radiance")
         # A large map goes in several submissions, since a GPU that is long busy gets reset.
         (index, count), checks = part, []
-        pieces = max(self.side**2 // (count * _TEXELS_AT_ONCE), 1)
+        pieces = max((2 * self.size) ** 2 // (count * _TEXELS_AT_ONCE), 1)
         for piece in range(pieces):
             if piece:
                 commands.submit()
-            self._band = index * pieces + piece, count * pieces
-            checks += self.draw(guard, paint, passes, constants, bound)
+            band = _Band(self.scratch, self.size, (index * pieces + piece, count * pieces))
+            checks += band.draw(commands, self.shading, self.scope)
+        return checks
+
+
+class _Redrawing(Work[list[Check]]):
+    drawing: _MapDrawing
+    filter: Prefilter
+
+    def record(self, commands: Commands) -> list[Check]:
+        checks = self.drawing.draw(commands)
+        for _ in self.filter.run(commands):
+            pass
         return checks
 
 
@@ -108,31 +129,31 @@ class ShaderMap:
 
     def __init__(self, gpu: Gpu, size: int) -> None:
         self.size = size
-        self._canvas = MapCanvas(gpu, size)
-        self._reductions = Reductions(gpu, self._canvas.image(), size)
+        self._scratch = Scratch(gpu)
+        self._reductions = Reductions(gpu, _Band(self._scratch, size).image(), size)
         self._key: object = None
         self.checks: list[Check] = []
-        self.bindings: dict[str, Any] = {}
+        self.scope = Scope()
         self._unit = 0.0
 
     def update(self, guard: LoopGuard, subject: Subject, gain: float, *, dither: float) -> None:
         if self._key == (key := (subject.key, gain, dither)):
             return
         commands, levels = guard.commands, self._reductions.levels
-        commands.step("radiance")
         unit = subject.unit * max(abs(gain), 1.0)
         canvas = canvas_uniform(gain, unit=unit, dither=dither)
-        self.checks = self._canvas.draw_map(guard, subject, canvas, SKY_DEBANDING=dither > 0)
+        own = Scope(SKY_DEBANDING=dither > 0, sky_canvas=canvas)
+        self.checks = _MapDrawing.of(self._scratch, self.size, guard, subject, own).draw(commands)
         self._reductions.run(commands)
         if unit != self._unit:
             table = static_struct(
                 commands.gpu,
-                "render/sky/radiance_levels.wgsl:RadianceLevels",
+                f"{_LEVELS}:RadianceLevels",
                 places=padded(levels.places()),
                 last=len(levels.sides) - 1,
                 unit=unit,
             )
-            self.bindings = {"radiance_levels": table, "radiance_atlas": levels.texture}
+            self.scope = Scope(_LEVELS, radiance_levels=table, radiance_atlas=levels.texture)
         self._key, self._unit = key, unit
 
 
@@ -144,19 +165,19 @@ class LightingMap:
     ) -> None:
         self.size, self.fast = size, fast
         alphas = alphas or tuple(2**level / size for level in range(2, size.bit_length()))
-        self._canvas = MapCanvas(gpu, size)
-        self.filter = Prefilter(gpu, self._canvas.image(), size, alphas, fast=fast)
+        self._scratch = Scratch(gpu)
+        self.filter = Prefilter(gpu, _Band(self._scratch, size).image(), size, alphas, fast=fast)
         places = self.filter.levels.places()
         table = static_struct(
             gpu,
-            "render/sky/map_light.wgsl:SkyLevels",
+            f"{_LIGHT}:SkyLevels",
             places=padded(places),
             diffuse_place=places[-1],
             haze_place=places[1 + sum(alpha < _HAZE_ALPHA for alpha in alphas)],
             first_alpha=alphas[0],
             last=len(alphas),
         )
-        self.bindings = {"sky_levels": table, "sky_map": self.filter.levels.texture}
+        self.scope = Scope(_LIGHT, sky_levels=table, sky_map=self.filter.levels.texture)
         self.unit = 1.0
         self.checks: list[Check] = []
         self._key: object = None
@@ -172,33 +193,19 @@ class LightingMap:
             self._schedule = schedule
             if self._key != subject.key or self._unfinished is not None:
                 self._unfinished = None
-                self._redraw_at_once(guard, subject)
+                work = _Redrawing(self._drawing(guard, subject), self.filter)
+                self._take(subject, guard.commands.run(work))
             return
         if self._unfinished is None and self._key != subject.key:
             self._unfinished = self._redraw_in_parts(guard, subject)
         if self._unfinished is not None and next(self._unfinished, True):
             self._unfinished = None
 
-    def _redraw_at_once(self, guard: LoopGuard, subject: Subject) -> None:
-        paint, canvas = subject.paint, canvas_uniform(unit=subject.unit, suns=subject.suns)
-
-        def record() -> list[Check]:
-            checks = self._draw_band(guard, subject, canvas, (0, 1))
-            for _ in self.filter.run(guard.commands):
-                pass
-            return checks
-
-        passes = paint.passes(subject.inputs, cubemap=True)
-        key = self._canvas.image().key, passes, paint.texture_keys, len(subject.suns)
-        varying = subject.inputs.uniform, canvas, paint.parameters
-        self._take(subject, guard.commands.repeat(key, varying, record))
-
     def _redraw_in_parts(self, guard: LoopGuard, subject: Subject) -> Iterator[None]:
         """Pauses between parts of about equal cost. The map in use changes in the last part."""
-        commands, checks = guard.commands, []
-        canvas = canvas_uniform(unit=subject.unit, suns=subject.suns)
+        commands, drawing, checks = guard.commands, self._drawing(guard, subject), []
         for band in range(_BANDS):
-            checks += self._draw_band(guard, subject, canvas, (band, _BANDS))
+            checks += drawing.draw(commands, (band, _BANDS))
             yield
         commands.step("radiance")
         for _ in self.filter.run(commands):
@@ -206,12 +213,10 @@ class LightingMap:
             commands.step("radiance")
         self._take(subject, checks)
 
-    def _draw_band(
-        self, guard: LoopGuard, subject: Subject, canvas: Uniform, part: tuple[int, int]
-    ) -> list[Check]:
-        guard.commands.step("radiance")
-        constants = {"MAP_LIGHTS": True, "MAP_SAMPLES": self._samples(subject)}
-        return self._canvas.draw_map(guard, subject, canvas, part, **constants)
+    def _drawing(self, guard: LoopGuard, subject: Subject) -> _MapDrawing:
+        canvas = canvas_uniform(unit=subject.unit, suns=subject.suns)
+        own = Scope(MAP_LIGHTS=True, MAP_SAMPLES=self._samples(subject), sky_canvas=canvas)
+        return _MapDrawing.of(self._scratch, self.size, guard, subject, own)
 
     def _take(self, subject: Subject, checks: list[Check]) -> None:
         self._key, self.unit, self.checks = subject.key, subject.unit, checks
@@ -227,4 +232,4 @@ class LightingMap:
         if reduced or _LOOP.search(full.source):  # Repeated loops would outrun their guard.
             return 1
         spacing = max(_FINEST_SAMPLES, 0.3 * math.tau / paint.sun_width)
-        return math.ceil(math.sqrt(4 * math.pi) / self._canvas.side / spacing)
+        return math.ceil(math.sqrt(4 * math.pi) / (2 * self.size) / spacing)

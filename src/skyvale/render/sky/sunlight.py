@@ -7,11 +7,13 @@ import math
 from typing import Any
 
 from skyvale.core.settings import Vector3
-from skyvale.gpu import Buffer, Gpu, Texture, uniform_of
-from skyvale.render.frame.world import MOST_LIGHTS, Job
+from skyvale.gpu import Buffer, Gpu, Scope, Texture, uniform_of
+from skyvale.render.frame import Check
+from skyvale.render.frame.lights import MOST_LIGHTS
+from skyvale.render.frame.world import World
 from skyvale.render.sky.inputs import Inputs
-from skyvale.render.sky.nans import NANS, Place
-from skyvale.render.sky.paint import Check, LoopGuard, ReadyPaint
+from skyvale.render.sky.nans import Place
+from skyvale.render.sky.paint import LoopGuard, ReadyPaint
 from skyvale.scene.camera import dot
 from skyvale.scene.origin import relative_to
 from skyvale.sky.language import Root
@@ -39,54 +41,59 @@ class Sunlight:
     def _night_sky(self) -> Buffer:
         return Buffer(self.gpu, 16)
 
-    def prepare(self, job: Job, guard: LoopGuard, ready: ReadyPaint, inputs: Inputs) -> None:
-        if not job.lights:
-            return
-        run = functools.partial(self._run, job, guard, ready, inputs)
+    def prepare(
+        self, world: World, guard: LoopGuard, ready: ReadyPaint, inputs: Inputs
+    ) -> Buffer | None:
+        """Returns the `NightSky` of frame/night.wgsl, if the sky was surveyed to dim the lights."""
+        if not world.lights:
+            return None
+        night_sky = None
+        run = functools.partial(self._run, world, guard, ready, inputs)
         if "sun_transmittance" in ready.paint.program.roots:
-            self._bind_tints(job)
-            directions = [light.direction for light in job.lights]
+            world.scope |= Scope(_TINTS, light_tints=self._tints)
+            directions = [light.direction for light in world.lights]
             kernel = _TRANSMITTANCE, "tint_lights"
             run("sun_transmittance", kernel, directions, 1, light_tints_out=self._tints)
-        elif job.environment.shows_sky and any(light.dims_with_sky for light in job.lights):
-            self._dim(job)
+        elif world.scene.environment.shows_sky and any(
+            light.dims_with_sky for light in world.lights
+        ):
+            night_sky = self._dim(world)
         if "cloud_shadow" in ready.paint.program.roots:
-            side = _SHADOW_SIDES[job.options.quality]
+            side = _SHADOW_SIDES[world.options.quality]
             if self._shadows is None or self._shadows.width != side:
                 self._shadows = Texture(self.gpu, (side, side), "rgba8unorm")
-            to_uv, to_ground = _shadow_matrices(job.lights[0].unit_direction, inputs.position, side)
+            to_uv, to_ground = _shadow_matrices(
+                world.lights[0].unit_direction, inputs.position, side
+            )
             # Without land, the sky's positions are the world's, and the GPU's may not be.
-            shift = relative_to(job.pose.position, inputs.position)
+            shift = relative_to(relative_to(world.origin, world.viewpoint), inputs.position)
             to_uv = [(*row[:3], row[3] + dot(row[:3], shift)) for row in to_uv]
-            job.add_hook(_CLOUD_SHADOW)
-            job.resources.update(
+            world.scope |= Scope(
+                _CLOUD_SHADOW,
                 cloud_map=uniform_of(f"{_CLOUD_SHADOW}:CloudMap", to_uv=to_uv, to_ground=to_ground),
                 cloud_shadows=self._shadows,
                 cloud_sampler=self.gpu.sampler(wrap="mirror-repeat"),
             )
             kernel = _CLOUD_SHADOW, "draw_cloud_shadows"
             run("cloud_shadow", kernel, to_ground, (side, side), cloud_shadows_out=self._shadows)
+        return night_sky
 
-    def _bind_tints(self, job: Job) -> None:
-        job.add_hook(_TINTS)
-        job.resources["light_tints"] = self._tints
-
-    def _dim(self, job: Job) -> None:
+    def _dim(self, world: World) -> Buffer:
         """In each frame, from the radiance map, so that the lights follow a sky that changes."""
-        self._bind_tints(job)
+        world.scope |= Scope(_TINTS, light_tints=self._tints)
         self._drawn.pop("sun_transmittance", None)  # Its tints are overwritten.
-        flags = [float(light.dims_with_sky) for light in job.lights]
+        flags = [float(light.dims_with_sky) for light in world.lights]
         each = [(flag, 0.0, 0.0, 0.0) for flag in flags + [0.0] * (MOST_LIGHTS - len(flags))]
         dimming = uniform_of(f"{_DIMMING}:Dimming", each=each)
-        job.commands.step("sun dimming")
+        world.commands.step("sun dimming")
         dim = self.gpu.kernel(_DIMMING, "dim_lights")
         results = {"light_tints_out": self._tints, "night_sky_out": self._night_sky}
-        job.commands.dispatch(dim, 1, job.resources, dimming=dimming, **results)
-        job.resources["night_sky"] = self._night_sky
+        world.commands.dispatch(dim, 1, world.scope, dimming=dimming, **results)
+        return self._night_sky
 
     def _run(
         self,
-        job: Job,
+        world: World,
         guard: LoopGuard,
         ready: ReadyPaint,
         inputs: Inputs,
@@ -97,21 +104,20 @@ class Sunlight:
         **own: Any,
     ) -> None:
         """Evaluate `root`, unless nothing that it depends on has changed."""
-        commands, paint = job.commands, ready.paint
-        (only,) = paint.passes(inputs, root)
+        commands, paint = world.commands, ready.paint
+        (only,) = passes = paint.passes(inputs, root)
         key = ready.key, inputs.seen_by(only.translation.builtins), only, argument, threads
         if root not in self._drawn or self._drawn[root][0] != key:
             commands.step(root.replace("_", " "))
-            own.update(
-                paint.bindings(only), sky_inputs=inputs.uniform, nan_counts=guard.nans.buffer
-            )
             path, entry = kernel
-            compiled = self.gpu.kernel(
-                (path, NANS), entry, only.source, NAN_PLACE=Place.LIGHT.index
-            )
-            record = functools.partial(commands.dispatch, compiled, threads, job.resources, **own)
-            self._drawn[root] = key, guard.run(only.translation, record)
-        job.checks += self._drawn[root][1]
+
+            def record(scope: Scope) -> None:
+                compiled = scope.kernel(self.gpu, entry, only.source)
+                commands.dispatch(compiled, threads, world.scope | scope)
+
+            scope = Scope(path, NAN_PLACE=Place.LIGHT.index, sky_inputs=inputs.uniform, **own)
+            self._drawn[root] = key, guard.shading(paint, passes).run(commands, only, scope, record)
+        world.checks += self._drawn[root][1]
 
 
 def _shadow_matrices(sun: Vector3, eye: Vector3, side: int) -> tuple[list[Any], list[Any]]:

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from skyvale.core.settings import Array
-from skyvale.gpu import Buffer, Commands, Texture
+from skyvale.gpu import Buffer, Commands, Scope, Texture
 from skyvale.gpu.layout import round_up
 from skyvale.gpu.wgsl import count_of
-from skyvale.render.frame.world import Job
+from skyvale.render.frame.world import World
 from skyvale.scene.terrain import COVER_NAMES, MAX_LEVELS, Terrain
 from skyvale.world.ecology.land import grid_texture
 
@@ -25,12 +25,20 @@ _NO_LAKE = (0.0, 0.0, 0.0, 0.0)
 
 
 class Atlas:
-    """`resources` are the bindings of atlas.wgsl and trace.wgsl, but for the `ground` uniform."""
+    """The levels of a terrain, side by side in textures.
 
-    def __init__(self, job: Job, terrain: Terrain) -> None:
-        gpu, commands, levels = job.gpu, job.commands, terrain.levels()
-        self._plots, self._size = _lay_out(job, terrain, [level.heights.shape for level in levels])
-        self._map_plots, self._map_size = _lay_out(job, terrain, list(map(_finest_shape, levels)))
+    Attributes:
+        scope: The bindings of atlas.wgsl and trace.wgsl, but for the `ground` uniform.
+        ground: The members of that.
+        bounds: Each level's least x and z, and its greatest.
+    """
+
+    def __init__(self, world: World, terrain: Terrain) -> None:
+        gpu, commands, levels = world.gpu, world.commands, terrain.levels()
+        self._plots, self._size = _lay_out(
+            world, terrain, [level.heights.shape for level in levels]
+        )
+        self._map_plots, self._map_size = _lay_out(world, terrain, list(map(_finest_shape, levels)))
         self._ceiled = tuple(round_up(side, 1 << _TOP_TIER) for side in self._size)
         # Crowns are summed on every texel, or on fewer if that passes WebGPU's default buffer.
         texels = math.prod(self._map_size)
@@ -38,8 +46,11 @@ class Atlas:
         for plot in self._map_plots:
             plot["tier"] = self._crown_tier
         rocks = terrain.bedrocks()
+        self.bounds = _for_each_level([plot["bounds"] for plot in self._plots])
+        self.lowest = min(float(level.heights.min()) for level in levels)
+        self.highest = max(float(level.heights.max()) for level in levels)
         self.ground: dict[str, Any] = {
-            "bounds": _for_each_level([plot["bounds"] for plot in self._plots]),
+            "bounds": self.bounds,
             "to_atlas": _for_each_level([plot["to_atlas"] for plot in self._plots]),
             "to_maps": _for_each_level([plot["to_atlas"] for plot in self._map_plots]),
             "rock": _for_each_level([(*rock.rock_color, rock.snow_line) for rock in rocks]),
@@ -47,15 +58,15 @@ class Atlas:
             "texel": 1 / np.array(self._size),
             "map_texel": 1 / np.array(self._map_size),
             "lake": _NO_LAKE,
-            "lowest": min(float(level.heights.min()) for level in levels),
-            "highest": max(float(level.heights.max()) for level in levels),
+            "lowest": self.lowest,
+            "highest": self.highest,
         }
-        self.resources: dict[str, Any] = {
-            "ground_sampler": gpu.sampler(),
-            "ground_heights": Texture(gpu, self._size, "r32float"),
-            "ground_ceilings": Texture(gpu, (self._ceiled[0], self._ceiled[1] // 2), "r32float"),
-        }
-        self._place_heights(commands, levels)
+        heights = Texture(gpu, self._size, "r32float")
+        ceilings = Texture(gpu, (self._ceiled[0], self._ceiled[1] // 2), "r32float")
+        self.scope = Scope(
+            ground_sampler=gpu.sampler(), ground_heights=heights, ground_ceilings=ceilings
+        )
+        self._place_heights(commands, levels, heights, ceilings)
         self._find_horizons(commands)
 
     def _run(
@@ -67,14 +78,15 @@ class Atlas:
         **own: Any,
     ) -> None:
         kernel = commands.gpu.kernel(_SURVEY, entry, FINER_MAPS=finer)
-        commands.dispatch(kernel, threads, self.resources, ground=self.ground, **own)
+        commands.dispatch(kernel, threads, self.scope, ground=self.ground, **own)
 
-    def _place_heights(self, commands: Commands, levels: list[Terrain]) -> None:
-        heights, ceilings = self.resources["ground_heights"], self.resources["ground_ceilings"]
+    def _place_heights(
+        self, commands: Commands, levels: list[Terrain], heights: Texture, ceilings: Texture
+    ) -> None:
         for level, plot in zip(levels, self._plots, strict=True):
             given = grid_texture(commands.gpu, level.heights, "r32float")
-            bindings = {"plot": plot, "given_heights": given, "new_heights": heights}
-            self._run(commands, "place_heights", plot["size"], **bindings)
+            images = {"given_heights": given, "new_heights": heights}
+            self._run(commands, "place_heights", plot["size"], False, plot=plot, **images)
         for tier in range(1, _TOP_TIER + 1):
             whole = self._plots[0] | {"corner": (0, 0), "size": self._size, "tier": tier}
             entry = "first_ceilings" if tier == 1 else "next_ceilings"
@@ -87,23 +99,23 @@ class Atlas:
             half = tuple(side // 2 for side in plot["size"])
             self._run(commands, "find_horizons", half, plot=plot, new_map=self._horizons)
 
-    def survey(self, job: Job, terrain: Terrain) -> None:
+    def survey(self, world: World, terrain: Terrain) -> None:
         """Work out what lies on the ground. It must come before the atlas is drawn."""
-        gpu, commands, lake = job.gpu, job.commands, job.scene.lake
+        gpu, commands, lake = world.gpu, world.commands, world.scene.lake
         self.ground["lake"] = (
-            (*job.local(lake.centre), lake.radius, lake.level) if lake else _NO_LAKE
+            (*world.local(lake.centre), lake.radius, lake.level) if lake else _NO_LAKE
         )
         relief, covers, minerals = (
             Texture(gpu, self._map_size, "rgba8unorm", _MIPS) for _ in range(3)
         )
         made = {"new_map": relief, "new_covers": covers, "new_minerals": minerals}
-        ground = job.scene.biome.ground
+        ground = world.scene.biome.ground
         turf = {
             "steepest": ground.steepest_soil,
             "thins": ground.turf_thins,
             "ends": ground.turf_ends,
         }
-        shared = {"horizons": self._horizons, "crown_sums": self._sum_crowns(job), "turf": turf}
+        shared = {"horizons": self._horizons, "crown_sums": self._sum_crowns(world), "turf": turf}
         for level, plot, own in zip(terrain.levels(), self._plots, self._map_plots, strict=True):
             given = {
                 f"given_{n}": grid_texture(gpu, getattr(level, n), "r8unorm") for n in COVER_NAMES
@@ -122,10 +134,10 @@ class Atlas:
             )
         for texture in made.values():
             fill_mips(commands, texture)
-        self.resources.update(ground_relief=relief, ground_covers=covers, ground_minerals=minerals)
+        self.scope |= Scope(ground_relief=relief, ground_covers=covers, ground_minerals=minerals)
 
-    def _sum_crowns(self, job: Job) -> Buffer:
-        gpu, trees = job.gpu, job.scene.trees
+    def _sum_crowns(self, world: World) -> Buffer:
+        gpu, trees = world.gpu, world.scene.trees
         if trees is None or not len(trees.positions):
             return Buffer(gpu, 4)
         crowns = np.array(
@@ -133,12 +145,15 @@ class Atlas:
         )
         sums = Buffer(gpu, 4 * math.prod(side >> self._crown_tier for side in self._map_size))
         threads = min(len(trees.positions), 1 << 16), -(-len(trees.positions) >> 16)
-        bindings = {
-            "map_plot": self._map_plots[0],
-            "crowns": Buffer(gpu, crowns),
-            "crown_sums": sums,
-        }
-        self._run(job.commands, "spread_crowns", threads, False, **bindings, **job.given_trees)
+        world.commands.dispatch(
+            gpu.kernel(_SURVEY, "spread_crowns", FINER_MAPS=False),
+            threads,
+            self.scope | world.given_trees,
+            ground=self.ground,
+            map_plot=self._map_plots[0],
+            crowns=Buffer(gpu, crowns),
+            crown_sums=sums,
+        )
         return sums
 
 
@@ -167,7 +182,7 @@ def _for_each_level(values: list[Any]) -> Array:
 
 
 def _lay_out(
-    job: Job, terrain: Terrain, shapes: list[tuple[int, ...]]
+    world: World, terrain: Terrain, shapes: list[tuple[int, ...]]
 ) -> tuple[list[dict[str, Any]], tuple[int, ...]]:
     """Each level's `Plot`, with the finest on the left and the rest beside it; and their size."""
     plots: list[dict[str, Any]] = []
@@ -175,7 +190,7 @@ def _lay_out(
     for level, rock, shape in zip(terrain.levels(), terrain.bedrocks(), shapes, strict=True):
         samples = np.array(shape[::-1])
         size = tuple(round_up(int(side), _MARGIN) + 2 * _MARGIN for side in samples)
-        least = np.subtract(job.local(level.centre), np.divide(level.size, 2))
+        least = np.subtract(world.local(level.centre), np.divide(level.size, 2))
         scale = (samples - 1) / level.size
         plots.append(
             {

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from skyvale.core.settings import Vector3
-from skyvale.gpu import Buffer, Commands, Gpu, Resources, Texture, uniform_of
+from skyvale.gpu import Buffer, Commands, Gpu, Scope, Texture, uniform_of
 from skyvale.gpu.wgsl import count_of
+from skyvale.render.terrain.atlas import Atlas
 
 _SHADE = "render/terrain/shade.wgsl"
 _RUN = count_of(_SHADE, "RUN_TEXELS")
@@ -20,13 +21,13 @@ _STEEPEST = 50.0  # A sun nearer the zenith than this slope shades nothing that 
 class ShadeMap:
     """It is redrawn only when the light has moved. `uniform` is that of shade_map.wgsl."""
 
-    def __init__(self, gpu: Gpu, ground: dict[str, Any], side: int) -> None:
+    def __init__(self, gpu: Gpu, atlas: Atlas, side: int) -> None:
         self.texture = Texture(gpu, (side, side), "r32uint")
         self._scratch = {
             "run_peaks": Buffer(gpu, 8 * side * side // _RUN),
             "new_shade": self.texture,
         }
-        inner, every = ground["bounds"][0], ground["bounds"]
+        inner, every = atlas.bounds[0], atlas.bounds
         centre = (inner[:2] + inner[2:]) / 2
         reach = math.hypot(*np.maximum(centre - every[:, :2], every[:, 2:] - centre).max(axis=0))
         core = min(math.hypot(*(inner[2:] - centre)), reach)
@@ -34,13 +35,13 @@ class ShadeMap:
             "centre": tuple(centre),
             "core": core,
             "squeeze": 1 - (core / reach) ** 2,
-            "lowest": ground["lowest"],
-            "relief": max(ground["highest"] - ground["lowest"], core / 100),
+            "lowest": atlas.lowest,
+            "relief": max(atlas.highest - atlas.lowest, core / 100),
             "side": side,
         }
         self._towards: Vector3 | None = None
 
-    def aim(self, commands: Commands, resources: Resources, towards: Vector3) -> None:
+    def aim(self, commands: Commands, maps: Scope, towards: Vector3) -> None:
         """`towards` is the unit direction to the light."""
         if towards == self._towards:
             return
@@ -54,5 +55,5 @@ class ShadeMap:
         for entry in ("find_peaks", "cast_shade"):
             kernel = commands.gpu.kernel(_SHADE, entry)
             threads = side, side // _RUN
-            commands.dispatch(kernel, threads, resources, shade_map=self.uniform, **self._scratch)
+            commands.dispatch(kernel, threads, maps, shade_map=self.uniform, **self._scratch)
         self._towards = towards

@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from skyvale.core.settings import Vector3
-from skyvale.gpu import uniform_of
+from skyvale.gpu import Scope, Texture, Uniform, uniform_of
 from skyvale.gpu.layout import round_up
-from skyvale.render.frame.plan import Plan
+from skyvale.gpu.scratch import Size
+from skyvale.render.frame.drawing import Drawing
+from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.pose import Pose
-from skyvale.render.frame.view import View
-from skyvale.render.frame.world import Job
-from skyvale.render.raster.rasterizer import Rasterizer
+from skyvale.render.frame.view import Stage, View
+from skyvale.render.frame.world import World
+from skyvale.scene.camera import dot
 from skyvale.scene.lake import Lake
 from skyvale.scene.origin import relative_to
 from skyvale.scene.terrain import Terrain
 
+LAKE = ("render/water/lake.wgsl",)  # The hooks that tell a view which of its pixels are water.
 _SHADE = "render/water/shade.wgsl"
 # The mirror's pixels for each of the picture's, along a side; its taps; trains of waves.
 _DETAIL = {"low": (0.5, 4, 10), "medium": (0.5, 10, 20), "high": (1.0, 20, 32)}
@@ -25,92 +29,110 @@ _SMEAR = 0.05  # Radians past the lake's outline from which ripples take their l
 _PROBES = 96  # Across the lake, to find where it has water.
 
 
-class Water:
-    def __init__(self, rasterizer: Rasterizer) -> None:
-        self.mirror = View("mirror", "mirror", rasterizer)
-        self._outline: tuple[object, list[Vector3]] = (None, [])
-        self.shows = False
+class Mirror(NamedTuple):
+    """A camera's image under the lake."""
 
-    def prepare(self, job: Job) -> bool:
-        """Whether the lake may show in this frame."""
-        lake, terrain, camera = job.scene.lake, job.scene.terrain, job.scene.camera
-        self.shows = False
-        if lake is None or camera.position[1] <= lake.level:
+    pose: Pose
+    size: Size
+
+
+class Water:
+    def __init__(self) -> None:
+        self._outline: list[Vector3] = []
+        self._outlined: object = None
+
+    def prepare(self, world: World) -> bool:
+        """False if the scene has no lake."""
+        lake = world.scene.lake
+        if lake is None:
             return False
-        key = lake.revision, job.land, job.origin
-        if self._outline[0] != key:
-            self._outline = key, [relative_to(job.origin, at) for at in _outline(lake, terrain)]
-        rows = _rows_covered(self._outline[1], job.pose, job.options.drawn_size)
-        if rows is None:
-            return False
-        self.shows = True
-        self._aim_mirror(job, lake.level, rows)
-        job.resources["lake"] = uniform_of(
+        if self._outlined != (key := (lake.revision, world.land, world.origin)):
+            corners = _outline(lake, world.scene.terrain)
+            self._outline, self._outlined = [relative_to(world.origin, at) for at in corners], key
+        uniform = uniform_of(
             "render/water/lake.wgsl:Lake",
             color=lake.color,
             level=lake.level,
             absorption=lake.absorption,
             radius=lake.radius,
-            centre=job.local(lake.centre),
+            centre=world.local(lake.centre),
             ripples=lake.ripples,
             clear_depth=2.0 / max(min(lake.absorption), 1e-3),  # About 1% of it comes back.
         )
+        world.scope |= Scope(lake=uniform)
         return True
 
-    def shows_in(self, view: View) -> bool:
-        return self.shows and view.kind == "camera"
+    def mirror(self, eye: Eye) -> Mirror | None:
+        """None if the camera cannot see the lake."""
+        lake = eye.world.scene.lake
+        if lake is None or eye.camera.position[1] <= lake.level:
+            return None
+        rows = _rows_covered(self._outline, eye.pose, eye.drawn_size)
+        return rows and _mirror(eye, lake.level, rows)
 
-    def hooks_for(self, view: View) -> tuple[str, ...]:
-        """What tells the view's pixels that they are water."""
-        return ("render/water/lake.wgsl",) if self.shows_in(view) else ()
 
-    def _aim_mirror(self, job: Job, level: float, wet_rows: tuple[float, float]) -> None:
-        """The camera's image under the lake, cut to the rows in which there is water."""
-        pose, (width, height) = job.pose, job.options.drawn_size
-        scale = _DETAIL[job.options.quality][0]
-        margin = _SMEAR * pose.focal
-        top, bottom = wet_rows[0] - 0.3 * margin, wet_rows[1] + margin
-        first = math.floor(max(top, -0.05 * height) * scale)  # Whole rows, so nothing shimmers.
-        rows = math.ceil(min(bottom, 1.05 * height) * scale) - first
-        # The height changes in steps, since a new one needs new targets.
-        size = math.ceil(width * scale), round_up(max(rows, 1), math.ceil(height * scale / 12))
-        x, y, z = pose.position
-        centre = pose.centre[0] * scale, pose.centre[1] * scale - first
-        right, up, back = ((x, -y, z) for x, y, z in pose.axes)
-        self.mirror_pose = Pose(
-            (x, 2 * level - y, z),
-            (right, up, back),
-            pose.focal * scale,
-            centre,
-            pose.near,
-            None,
-            level,
-        )
-        self.mirror.aim(job, size, self.mirror_pose)
+class WaterShading(Stage):
+    """Draws the water's pixels, after the mirror and the bed are lit."""
 
-    def shade(self, plan: Plan, view: View) -> None:
-        """Draw the water's pixels, after the mirror's view and the bed are lit."""
-        _, taps, trains = _DETAIL[plan.options.quality]
-        shares_shading = "sample_names" in view.resources and view.sample > 0
-        plan.commands.step("water")
-        view.shade(
-            plan,
+    mirror_view: Uniform
+    mirror_color: Texture
+    mirror_depth: Texture
+    taps: int
+    trains: int
+    has_sun: bool
+
+    @classmethod
+    def of(cls, eye: Eye, mirror: View) -> WaterShading:
+        (_, taps, trains), has_sun = _DETAIL[eye.options.quality], bool(eye.world.lights)
+        return cls(mirror.uniforms[0], mirror.color(), mirror.depth, taps, trains, has_sun)
+
+    def record(self, drawing: Drawing) -> None:
+        drawing.commands.step("water")
+        own = Scope(
             _SHADE,
-            "shade_water",
-            "water",
-            {"MIRROR_TAPS": taps, "WAVE_TRAINS": trains, "HAS_SUN": plan.light_count > 0},
-            refraction={"shift": not shares_shading},
-            mirror_view=self.mirror.jittered[0],
-            mirror_color=self.mirror.color,
-            mirror_depth=self.mirror.depth,
-            bed_color=view.spare,
+            MIRROR_TAPS=self.taps,
+            WAVE_TRAINS=self.trains,
+            HAS_SUN=self.has_sun,
+            refraction={"shift": not (drawing.view.shares_shading and drawing.sample > 0)},
+            mirror_view=self.mirror_view,
+            mirror_color=self.mirror_color,
+            mirror_depth=self.mirror_depth,
+            bed_color=drawing.view.spare,
+            color_out=drawing.color,
         )
+        drawing.shade(own, "shade_water", "water")
 
-    def resolve(self, plan: Plan, view: View) -> None:
-        """Store the water's normals and label, over those of its bed."""
-        plan.commands.step("ground truth")
-        constants = {"WAVE_TRAINS": _DETAIL[plan.options.quality][2]}
-        view.shade(plan, (_SHADE, *view.onward[0]), "resolve_water", "water", constants)
+
+class WaterSurfaces(Stage):
+    """Stores the water's normals and label, over those of its bed."""
+
+    sink: Scope
+    trains: int
+
+    @classmethod
+    def of(cls, eye: Eye, sink: Scope) -> WaterSurfaces:
+        return cls(sink, _DETAIL[eye.options.quality][2])
+
+    def record(self, drawing: Drawing) -> None:
+        drawing.commands.step("ground truth")
+        drawing.shade(Scope(_SHADE, WAVE_TRAINS=self.trains) | self.sink, "resolve_water", "water")
+
+
+def _mirror(eye: Eye, level: float, wet_rows: tuple[float, float]) -> Mirror:
+    """It is cut to the rows in which there is water."""
+    pose, (width, height) = eye.pose, eye.drawn_size
+    scale = _DETAIL[eye.options.quality][0]
+    margin = _SMEAR * pose.focal
+    top, bottom = wet_rows[0] - 0.3 * margin, wet_rows[1] + margin
+    first = math.floor(max(top, -0.05 * height) * scale)  # Whole rows, so nothing shimmers.
+    rows = math.ceil(min(bottom, 1.05 * height) * scale) - first
+    # The height changes in steps, since a new one needs new targets.
+    size = math.ceil(width * scale), round_up(max(rows, 1), math.ceil(height * scale / 12))
+    x, y, z = pose.position
+    centre = pose.centre[0] * scale, pose.centre[1] * scale - first
+    right, up, back = ((x, -y, z) for x, y, z in pose.axes)
+    below, axes = (x, 2 * level - y, z), (right, up, back)
+    return Mirror(Pose(below, axes, pose.focal * scale, centre, pose.near, floor=level), size)
 
 
 def _outline(lake: Lake, terrain: Terrain | None) -> list[Vector3]:
@@ -137,11 +159,11 @@ def _rows_covered(
 ) -> tuple[float, float] | None:
     """The first and last row of the picture that a convex polygon reaches, if it shows."""
     (width, height), (left, top) = size, pose.centre
-    (eye_x, eye_y, eye_z), points = pose.position, []
-    for x, y, z in outline:
-        x, y, z = x - eye_x, y - eye_y, z - eye_z
-        right, up, back = [a * x + b * y + c * z for a, b, c in pose.axes]
-        points.append((left * -back + pose.focal * right, top * -back - pose.focal * up, -back))
+    (right, up, back), focal, points = pose.axes, pose.focal, []
+    for corner in outline:
+        offset = relative_to(pose.position, corner)
+        w = -dot(back, offset)
+        points.append((left * w + focal * dot(right, offset), top * w - focal * dot(up, offset), w))
     for a, b, c in ((1, 0, 0), (-1, 0, width), (0, 1, 0), (0, -1, height)):
         inside = [a * x + b * y + c * w for x, y, w in points]
         if min(inside, default=0.0) >= 0:

@@ -26,7 +26,7 @@ from skyvale.core.version import __version__
 from skyvale.render.frame.labels import label_names
 from skyvale.render.frame.moment import Moment
 from skyvale.render.renderer import Renderer
-from skyvale.render.sensors.aovs import TRUTHS
+from skyvale.render.sensors.aovs import AOVS
 from skyvale.tools.dataset import formats
 from skyvale.tools.dataset.formats import Files
 from skyvale.tools.dataset.variety import MOST_SAMPLES, Dataset, Location, Shot
@@ -199,11 +199,11 @@ def _draw(renderer: Renderer, index: int, shot: Shot) -> spread.Task[Files]:
     """Draws a sample, and gives the work of encoding it."""
     scene, size = shot.scene, renderer.size
     # Measured from the next moment, flow is the opposite of what leads there.
-    renderer.options.outputs = tuple(TRUTHS)
+    renderer.options.outputs = tuple(AOVS)
     frame = renderer.submit(scene, shot.time, Moment(shot.next_camera, shot.next_time))
     renderer.options.outputs = ()
     later = renderer.submit(scene.replace(camera=shot.next_camera), shot.next_time)
-    arrays = {name: getattr(frame, name) for name in ("rgb", *TRUTHS)} | {"next_rgb": later.rgb}
+    arrays = {name: getattr(frame, name) for name in ("rgb", *AOVS)} | {"next_rgb": later.rgb}
     intrinsics, world_to_camera = formats.opencv_matrices(scene.camera, size)
     facts = {
         **shot.conditions,

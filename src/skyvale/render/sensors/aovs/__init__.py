@@ -1,23 +1,22 @@
-"""Depth, normals, labels, instances and optical flow."""
+"""Ground truth, as AOVs: depth, normals, labels, instances and optical flow."""
 
 from __future__ import annotations
 
 import math
 
 import numpy as np
-from numpy.typing import DTypeLike
 
-from skyvale.gpu import Buffer
+from skyvale.gpu import Scope, Uniform
 from skyvale.gpu.resources import check_buffer_size
-from skyvale.render.frame.plan import Plan
+from skyvale.gpu.scratch import Scratch
+from skyvale.render.frame.drawing import Drawing, Output
+from skyvale.render.frame.eye import Eye
+from skyvale.render.frame.options import Options
 from skyvale.render.frame.pose import Pose
-from skyvale.render.frame.view import View
-from skyvale.render.frame.world import Job
+from skyvale.render.frame.view import Stage
 
-Output = tuple[Buffer, tuple[int, ...], DTypeLike]  # The arguments of `Commands.read`.
-
-# The channels and type of each output.
-TRUTHS = {
+# The channels and type of each. Its kernel is `write_NAME`, in write.wgsl.
+AOVS = {
     "depth": ((), np.float32),
     "normal": ((3,), np.float32),
     "labels": ((), np.uint8),
@@ -26,52 +25,54 @@ TRUTHS = {
 }
 
 
-def wanted_truths(plan: Plan) -> list[str]:
-    return [name for name in plan.options.outputs if name in TRUTHS]
+def wanted_aovs(options: Options) -> tuple[str, ...]:
+    return tuple([name for name in options.outputs if name in AOVS])
 
 
-def look_back(job: Job, view: View) -> None:
-    """Once the view is aimed: give it the camera from which flow is measured."""
-    if "normal" in job.options.outputs:  # The widest of all. Refuse it before anything is drawn.
-        check_buffer_size(job.gpu, 12 * math.prod(view.size))
-    earlier = Pose.of_camera(job.previous.camera, view.size, job.origin)
-    view.uniforms["earlier_view"] = job.vary(earlier.uniform(view.size, job.pose))
+class WriteAovs(Stage):
+    """For a view of the picture's size, without jitter.
 
+    Attributes:
+        sink: It has the view's surfaces store their labels and motion, if those are wanted.
+        earlier_view: The camera from which flow is measured.
+    """
 
-def expect_motion(plan: Plan, view: View) -> None:
-    """Before the view is resolved: have it store the labels and motion that are wanted."""
-    files: tuple[str, ...] = ()
-    if {"labels", "instances", "flow"} & {*plan.options.outputs}:
-        labels = view.texture("labels", "r32uint")
-        view.resources.update(labels_out=labels, stored_labels=labels)
-        files += ("render/sensors/aovs/labels.wgsl",)
-    if has_flow := "flow" in plan.options.outputs:
-        motions = view.texture("motion", "rgba32float")
-        view.resources.update(motion_out=motions, motions=motions)
-        files += ("render/sensors/aovs/motion.wgsl",)
-    view.onward = files, {"FLOW": has_flow}
+    names: tuple[str, ...]
+    sink: Scope
+    earlier_view: Uniform
 
+    @classmethod
+    def of(cls, eye: Eye, scratch: Scratch) -> WriteAovs:
+        """`scratch` is the view's."""
+        names, size = wanted_aovs(eye.options), eye.size
+        if "normal" in names:  # The widest of all. Refuse it before anything is drawn.
+            check_buffer_size(eye.world.gpu, 12 * math.prod(size))
+        sink = Scope()
+        if {"labels", "instances", "flow"} & {*names}:
+            labels = scratch.texture("labels", size, "r32uint")
+            sink = Scope("render/sensors/aovs/labels.wgsl", labels_out=labels, stored_labels=labels)
+        if "flow" in names:
+            motions = scratch.texture("motion", size, "rgba32float")
+            sink |= Scope(
+                "render/sensors/aovs/motion.wgsl", FLOW=True, motion_out=motions, motions=motions
+            )
+        earlier = Pose.of_camera(eye.earlier, size, eye.world.origin)
+        return cls(names, sink, earlier.uniform(size, eye.pose))
 
-def write_truths(plan: Plan, view: View) -> dict[str, Output]:
-    """The wanted outputs of a view that was drawn without jitter."""
-    plan.commands.step("ground truth")
-    files = (
-        "render/sensors/aovs/write.wgsl",
-        *([] if view.has_depth else ["render/sensors/aovs/only_sky.wgsl"]),
-    )
-    width, height = view.size
-    results: dict[str, Output] = {}
-    for name in wanted_truths(plan):
-        channels, dtype = TRUTHS[name]
-        shape = (height, width, *channels)
-        size = math.prod(shape) * np.dtype(dtype).itemsize
-        target = view.scratch.buffer(("truth", name), size)
-        plan.commands.dispatch(
-            plan.gpu.kernel(files, f"write_{name}"),
-            (width, -(-height // 4) if name == "labels" else height),
-            view.resources,
-            aov_floats=target,
-            aov_words=target,
-        )
-        results[name] = target, shape, dtype
-    return results
+    def record(self, drawing: Drawing) -> None:
+        drawing.commands.step("ground truth")
+        path = f"render/sensors/aovs/{'write' if drawing.depth else 'only_sky'}.wgsl"
+        width, height = drawing.view.size
+        for name in self.names:
+            channels, dtype = AOVS[name]
+            shape, item = (height, width, *channels), np.dtype(dtype).itemsize
+            target = drawing.view.scratch.buffer(("aov", name), math.prod(shape) * item)
+            drawing.commands.dispatch(
+                drawing.gpu.kernel(path, f"write_{name}"),
+                (width, -(-height * item // 4)),  # A thread writes whole words.
+                drawing.scope | self.sink,
+                earlier_view=self.earlier_view,
+                aov_floats=target,
+                aov_words=target,
+            )
+            drawing.recording.aovs[name] = Output(target, shape, dtype)

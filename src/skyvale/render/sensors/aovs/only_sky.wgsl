@@ -1,4 +1,4 @@
-// The truth of a view that shows only sky.
+// The ground truth of a view that shows only sky.
 #import "render/frame/surface.wgsl"
 #import "render/sensors/aovs/write.wgsl"
 

@@ -7,7 +7,7 @@ var motions: texture_2d<f32>;
 var<storage, read_write> aov_floats: array<f32>;
 var<storage, read_write> aov_words: array<u32>;
 
-// `nothing.wgsl` replaces these four for a view that shows only sky.
+// only_sky.wgsl replaces these four for a view that shows only sky.
 @default fn first_depth(pixel: vec2u) -> f32 {
     return textureLoad(depth_map, pixel, 0).x;
 }

@@ -1,0 +1,132 @@
+"""Recording a camera's list of views. Nothing here can see a scene, a camera or a time."""
+
+from __future__ import annotations
+
+import functools
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from numpy.typing import DTypeLike
+
+from skyvale.gpu import Buffer, Commands, Indirect, Kernel, Scope, Texture, Threads, Work
+from skyvale.gpu.scope import Value
+from skyvale.gpu.wgsl import constants_of
+from skyvale.render.frame import Check
+from skyvale.render.frame.solids import Rasterizer, Solids
+from skyvale.render.frame.view import View
+
+
+class Output(NamedTuple):
+    """An array to read back: the arguments of `Commands.read`."""
+
+    buffer: Buffer
+    shape: tuple[int, ...]
+    dtype: DTypeLike
+
+
+@dataclass
+class Recording:
+    """What a camera's views leave behind.
+
+    Attributes:
+        aovs: Ground truth, by the names of `Options.outputs`.
+        linear: The light that `picture` was made from.
+        culled_views: How many have been culled so far.
+    """
+
+    picture: Output = field(init=False)
+    linear: Texture = field(init=False)
+    aovs: dict[str, Output] = field(default_factory=dict)
+    checks: list[Check] = field(default_factory=list)
+    culled_views: int = 0
+
+
+class Views(Work[Recording]):
+    """All that is drawn for one camera, in order."""
+
+    views: tuple[View, ...]
+    solids: tuple[Solids, ...]
+    rasterizer: Rasterizer
+    scope: Scope
+
+    def record(self, commands: Commands) -> Recording:
+        recording = Recording()
+        for solids in self.solids:
+            solids.begin(commands, self.scope)
+        for view in self.views:
+            for sample in range(len(view.uniforms)):
+                drawing = Drawing(commands, self, recording, view, sample)
+                for stage in view.stages:
+                    stage.record(drawing)
+            for stage in view.after:
+                stage.record(drawing)
+        return recording
+
+
+class Drawing:
+    """One sample of one view, as its stages hand it on.
+
+    Attributes:
+        solids: Those that show in this view.
+        scope: What its kernels can bind. Stages add their results to it.
+        depth: As `View.depth`, or None while the view shows nothing but sky.
+        pixel_counts: The lengths of the lists of lists.wgsl. They come with `depth`.
+    """
+
+    def __init__(
+        self, commands: Commands, plan: Views, recording: Recording, view: View, sample: int
+    ) -> None:
+        self.gpu, self.commands, self.recording = commands.gpu, commands, recording
+        self.view, self.sample, self.rasterizer = view, sample, plan.rasterizer
+        self.solids = [each for each in plan.solids if view.kind in each.views]
+        self.scope = plan.scope | Scope(view=view.uniforms[sample])
+        self.depth: Texture | None = None
+        self.pixel_counts: Buffer | None = None
+
+    @functools.cached_property
+    def color(self) -> Texture:
+        """The light so far. A stage that cannot work in place assigns another texture."""
+        return self.view.color(self.sample)
+
+    @property
+    def lists_impostors(self) -> bool:
+        """Whether they have a list apart from the trees'. A CPU would shade a pixel both ways."""
+        return self.gpu.profile.runs_both_branches
+
+    def step(self, name: str) -> None:
+        self.commands.step(self.view.step(name))
+
+    def dispatch(self, kernel: Kernel, threads: Threads, /, **own: Value) -> None:
+        self.commands.dispatch(kernel, threads, self.scope, **own)
+
+    def run(self, own: Scope, entry: str, threads: Threads, *, hooked: bool = False) -> None:
+        """Run a kernel of `own`. If it calls other features' functions, it must be `hooked`."""
+        scope = self.scope | own
+        kernel = (scope if hooked else own).kernel(self.gpu, entry)
+        self.commands.dispatch(kernel, threads, scope)
+
+    def shade(self, own: Scope, entry: str, pixels: str, source: str = "") -> None:
+        """Run a kernel that uses pixels.wgsl over one list of pixels.
+
+        `pixels` is "sky", "terrain", "mesh", "tree", "impostor", "grass", "dry" (all solids in the
+        air), "bed" (those under water) or "water". It is hooked unless it has generated `source`.
+        """
+        across, down = self.view.blocks
+        threads: Threads = 8 * across, down
+        if self.pixel_counts:
+            index = int(constants_of("render/frame/lists.wgsl", "LIST_")[pixels])
+            threads = Indirect(self.pixel_counts, 16 * index)
+            own |= Scope("render/frame/listed.wgsl", pixel_list={"index": index})
+        scope = self.scope | own
+        kernel = (own if source else scope).kernel(self.gpu, entry, source)
+        self.commands.dispatch(kernel, threads, scope)
+
+    def rasterize(self, depths: Buffer, ids: Buffer | None) -> None:
+        """Cull and rasterise the solids into cleared buffers. A shadow has no `ids`."""
+        batches = []
+        for solids in self.solids:
+            self.step(f"{solids.name} culling")
+            step = self.view.step(f"{solids.name} raster")
+            batches += [(step, batch) for batch in solids.cull(self)]
+        self.recording.culled_views += self.sample == 0
+        self.rasterizer.draw(self.commands, self.scope, batches, depths, ids)

@@ -1,0 +1,79 @@
+"""What terrain, meshes, scattered things and grass have in common while they are drawn."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from skyvale.gpu import Buffer, Commands, Gpu, Plan, Scope, Sealed, Threads
+from skyvale.render.frame.view import Kind
+
+if TYPE_CHECKING:
+    from skyvale.render.frame.drawing import Drawing
+
+
+class Batch(NamedTuple):
+    """A kernel that hands shapes to the functions of shapes.wgsl."""
+
+    scope: Scope
+    entry: str
+    threads: Threads
+
+
+class Rasterizer(Sealed, ABC):
+    """What draws batches. `render/raster/` has the one there is.
+
+    Attributes:
+        depth_bytes: For each pixel of a depth buffer that has ids: see solids.wgsl.
+    """
+
+    def __init__(self, gpu: Gpu) -> None:
+        self.gpu = gpu
+        self.depth_bytes = 8 if gpu.has_wide_atomics else 4
+
+    @abstractmethod
+    def draw(
+        self,
+        commands: Commands,
+        scope: Scope,
+        batches: Sequence[tuple[str, Batch]],
+        depths: Buffer,
+        ids: Buffer | None,
+    ) -> None:
+        """Draw into cleared buffers. Each batch comes with the name of its step."""
+
+
+class Solids(Plan, ABC):
+    """A feature's things, as one camera's views draw them. Views take turns at its work lists.
+
+    Attributes:
+        name: It names their steps in `frame.passes`.
+        views: The kinds that they show in.
+        lights_forward: Whether `resolve` is faster with the lighting in its own kernel. That is
+            done when nothing else is in view, and nothing else reads the surfaces.
+    """
+
+    name: ClassVar[str]
+    views: ClassVar[tuple[Kind, ...]] = ("camera", "mirror", "shadow")
+    lights_forward: ClassVar[bool] = False
+
+    def begin(self, commands: Commands, scope: Scope) -> None:
+        """Before the camera's first view."""
+
+    @abstractmethod
+    def cull(self, drawing: Drawing) -> Sequence[Batch]:
+        """List what the view shows. The batches are drawn after all solids have had their turn.
+
+        When `drawing.sample` is above 0, only the jitter has changed, and the lists still hold.
+        """
+
+    @abstractmethod
+    def resolve(self, drawing: Drawing, sink: Scope) -> None:
+        """Give `store_surface` each of their pixels, through `drawing.shade` with `sink` added.
+
+        `sink` has the hooks of surface.wgsl, which say what becomes of a surface.
+        """
+
+    def blend(self, drawing: Drawing) -> None:
+        """Soften their pixels in `drawing.color`, once everything in the view is lit."""
