@@ -111,7 +111,8 @@ def test_an_edit_to_the_terrains_surroundings_reaches(part):
 
 def test_kept_commands_do_not_hold_the_targets_of_an_earlier_size():
     scene, renderer = sv.Scene(), sv.Renderer(SIZE, antialiasing="none", sharpen=0.0)
-    renderer.render(scene)
+    for _ in range(3):  # Freeing what earlier tests left may cut a taping short.
+        renderer.render(scene)
     (tape,) = renderer._pipeline.commands._tapes.values()
     target = weakref.ref(tape.result.linear)
     del tape
