@@ -74,6 +74,13 @@ def test_forest_that_is_mapped_above_the_snow_line_lifts_that_line():
     assert as_given(high, land_cover=[[60, 70]] * 2).terrain.snow_line is None
 
 
+def test_ground_that_the_raster_does_not_know_has_snow_above_the_snow_line():
+    high = sv.Terrain(np.full((9, 9), 3600.0), 1000)
+    codes = np.tile(np.repeat([0, 60], 10), (20, 1))
+    terrain = sv.landscape(high, land_cover=codes, dress=False).terrain
+    assert terrain.cover_at("snow", [-300, 300], 0) == pytest.approx([1, 0])
+
+
 def test_a_table_gives_other_codes_their_classes():
     table = {"5": "Forest", 10: "grass"}
     assert canopy_of(LEVEL, [[5, 10], [10, 10]], table).tolist() == [[255, 0], [0, 0]]

@@ -31,7 +31,7 @@ _PLANTS = (
             Member(FIG, 0.15, (10, 19)),
             Member(KAPOK, 0.3, (21, 31)),
             Member(KAPOK, 0.06, (38, 50)),
-            Member(PALM, 0.06, (17, 27)),
+            Member(PALM, 0.3, (22, 34)),
             Member(PALM, 0.5, (14, 25), habitat=Habitat(wetness=above(0.4, 0.8))),
             Member(DEAD_TREE, 0.015, (18, 30)),
         ),

@@ -65,7 +65,7 @@ FIG = Species(
             (18, 0.1, 1.05, 0.84, 0.16, 0.05, 44, 110),
             (9, 0.5, 0.8, 0.74, 0.28, 0.018, 16, 111),
         ],
-        leaf_area=3.0,
+        leaf_area=2.8,
         bark=_PALE_BOLE,
         foliage=Foliage("leaves", (0.046, 0.092, 0.022), None, (0.66, 0.82), 0.17, 0.5, seed=44),
     ),
@@ -100,7 +100,7 @@ BROAD_BUSH = Species(
         "height width clumps seed",
         [(3.5, 1.5, 1, 114), (1.2, 3.4, 4, 115)],
         crown=0.92,
-        leaf_area=3.0,
+        leaf_area=2.8,
         bark=Bark("smooth", (0.085, 0.08, 0.045)),
         foliage=Foliage(
             "leaves", (0.06, 0.118, 0.026), None, (0.56, 0.66), 0.22, 0.6, variants=2, seed=47

@@ -26,7 +26,7 @@ _COVER = "world/ecology/cover.wgsl"
 # under 64 of them.
 _DRAINAGE_SIDES, _DRAINAGE_CELL_M = (512, 256, 256), 16.0
 _COVER_SIDES, _COVER_CELL_M = (1024, 768, 512), 2.0
-_RASTER_SIDE = 2048  # Under a land cover, which may be finer.
+_RASTER_SIDES = 2048, 1024, 512  # Under a land cover, which may be finer.
 _SHORE_STRIDES = 16, 8, 4, 2, 1  # Cells: they reach past the widest belt round a lake.
 _STANDS_DEVIATION = 0.31  # Of the pattern of stands.
 _NO_FOREST = Woodland(cover=0.0, on_slopes=0.0, by_water=0.0, scrub=0.0)
@@ -125,7 +125,7 @@ def _lay_cover(
     shores = _distances(drainage, "find_fresh_water", bool(lake) or level.water is not None)
     coasts = _distances(grid_of(*coarse), "find_sea", True) if sea else shores
 
-    cover = grid_of(_RASTER_SIDE if land_cover else _COVER_SIDES[index], _COVER_CELL_M)
+    cover = grid_of((_RASTER_SIDES if land_cover else _COVER_SIDES)[index], _COVER_CELL_M)
     covers = cover.buffer()
     flags = {"finds_scree": adds_scree or level.scree is None, "has_sea": sea is not None}
     own = {"woodland": _members(biome.woodland or _NO_FOREST) | flags, "covers": covers}

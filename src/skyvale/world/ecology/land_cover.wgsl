@@ -17,6 +17,7 @@ var raster_snow: texture_2d<f32>;
 var<storage, read_write> snows: array<u32>;
 
 const WIDEST_CELL = 60.0;  // Metres. Borders wander by up to half of a cell, or of this.
+const SNOW_BELT = 300.0;  // Metres to either side of the snow line, over which snow comes in.
 
 // It fades out past its edge, further than borders wander.
 fn raster_at(map: texture_2d<f32>, xz: vec2f) -> f32 {
@@ -44,8 +45,11 @@ fn obey_raster(@builtin(global_invocation_id) id: vec3u) {
     let sand = max(own.w, raster_at(raster_sand, xz));
     let scree = max(raster_at(raster_scree, xz) * (1.0 - sand) + unknown * own.y, stream * own.y);
     let wetness = max(own.z, raster_at(raster_wetness, xz));
+    // A terrain with a map of snow has no other, so what the raster does not know needs some too.
+    let above_snow = height_of(at) - SNOW_HEIGHT + SNOW_BELT * (0.6 * land_noise(place, 400.0, 64u) + gradient_of(at, 1).y);
+    let snow = raster_at(raster_snow, xz) + unknown * smoothstep(-SNOW_BELT, SNOW_BELT, above_snow);
     if all(at < grid.sides) {
         covers[index_of(at)] = pack4x8unorm(vec4f((canopy + unknown * own.x) * (1.0 - stream * own.y), scree, wetness, sand));
-        snows[index_of(at)] = pack4x8unorm(vec4f(raster_at(raster_snow, xz)));
+        snows[index_of(at)] = pack4x8unorm(vec4f(snow));
     }
 }
