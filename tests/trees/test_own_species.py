@@ -167,3 +167,15 @@ def test_species_survive_a_scene_file_which_names_a_model_by_its_file(tmp_path):
     sv.save_scene(scene, tmp_path / "a.toml")
     assert sv.load_scene(tmp_path / "a.toml") == scene
     assert '"tree.glb"' in (tmp_path / "a.toml").read_text()
+
+
+@pytest.mark.parametrize("habit", ["forking", "thicket", "palm", "columns"])
+@pytest.mark.parametrize("end", [0, 1], ids=["least", "most"])
+def test_a_habit_grows_at_the_ends_of_its_settings(habit, end):
+    ends = {"width": (0.15, 2), "crown": (0.15, 1), "bole": (0.03, 0.9), "stem": (0.002, 0.2)}
+    ends |= {"clumps": (1, 64), "splay": (0, 90), "leaf_area": (0.05, 12)}
+    given = {n: ends.get(n, (0, 1))[end] for n in HABITS[habit] if "foliage" not in n}
+    grown = models_of(sv.Species("a", sv.Growth(habit, 2.0, **given)))
+    assert all(np.isfinite(grown["parts"][name]).all() for name in ("base", "along", "across"))
+    assert grown["models"]["radius"][0] > 0
+    assert (grown["parts"]["base"] + grown["parts"]["along"])[:, 1].max() == pytest.approx(1)
