@@ -51,6 +51,8 @@ CALLS = {
     "Herb": lambda: (sv.Herb, "daisy"),
     "Member": lambda: (sv.Member, "pine"),
     "Species": lambda: (sv.Species, "oak", sv.Growth()),
+    "Bed": lambda: (sv.Bed, 100),
+    "Stones": lambda: (sv.Stones, "flints"),
     "Undergrowth": lambda: (sv.Undergrowth, "fern"),
     "biome": lambda: (sv.biome, "alpine"),
     "landscape": lambda: (sv.landscape, terrain()),

@@ -12,6 +12,7 @@ from skyvale.render.frame.labels import label_names
 from skyvale.render.frame.moment import Moment
 from skyvale.render.renderer import Renderer
 from skyvale.render.sky.bake import Baker, Prefiltered
+from skyvale.scene.bed import Bed
 from skyvale.scene.biome import Biome, Community, Member, Undergrowth, Woodland
 from skyvale.scene.biomes import biome
 from skyvale.scene.camera import Camera, Lens
@@ -33,6 +34,7 @@ from skyvale.scene.scene import Scene
 from skyvale.scene.sea import Sea
 from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
 from skyvale.scene.species import Bark, Foliage, Growth, Species
+from skyvale.scene.stones import Stones
 from skyvale.scene.terrain import Terrain
 from skyvale.scene.textures import Texture
 from skyvale.scene.trees import Trees
@@ -51,6 +53,7 @@ __all__ = [
     "Adjustments",
     "Baker",
     "Bark",
+    "Bed",
     "Biome",
     "Camera",
     "CameraKey",
@@ -95,6 +98,7 @@ __all__ = [
     "SkyvaleError",
     "SkyvaleWarning",
     "Species",
+    "Stones",
     "Terrain",
     "Texture",
     "TextureMapping",

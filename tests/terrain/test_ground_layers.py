@@ -59,7 +59,8 @@ def test_a_layer_s_patches_are_those_of_the_plants_with_its_habitat(backend):
     scene = as_given(RAMP, 5, biome=biome)
     camera = sv.Camera((0, 4004, 0), (0, 0, 0), fov=math.degrees(80 / 4000))
     bare = scene.replace(camera=camera, trees=None)
-    is_peat = sv.Renderer(SIZE, backend, outputs="labels").render(bare).labels == 10
+    peat_label = sv.label_names(scene).index("peat")
+    is_peat = sv.Renderer(SIZE, backend, outputs="labels").render(bare).labels == peat_label
     columns, rows = ((scene.trees.positions[:, ::2] + 40) * SIZE[0] / 80).astype(int).clip(0, 95).T
     assert is_peat.mean() < 0.6 < 0.8 < is_peat[rows, columns].mean()
 

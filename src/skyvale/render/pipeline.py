@@ -32,6 +32,7 @@ from skyvale.render.sensors.aovs import WriteAovs, wanted_aovs
 from skyvale.render.sensors.lens import lens_stages
 from skyvale.render.sky import Background, SkyRenderer
 from skyvale.render.terrain import TerrainFeature
+from skyvale.render.terrain.stones import StoneFeature
 from skyvale.render.water import LAKE, Mirror, Water, WaterShading, WaterSurfaces
 
 
@@ -47,8 +48,10 @@ class Pipeline:
 
     def __init__(self, gpu: Gpu) -> None:
         self.commands = Commands(gpu)
+        terrain = TerrainFeature()
         self._features: tuple[Feature, ...] = (  # In the order that they are prepared and drawn.
-            TerrainFeature(),
+            terrain,
+            StoneFeature(terrain),
             ScatterFeature(gpu, ComputeRasterizer),
             MeshFeature(),
             GrassFeature(gpu),

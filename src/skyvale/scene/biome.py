@@ -26,9 +26,11 @@ from skyvale.scene.ground import Ground, GroundLayer
 from skyvale.scene.habitat import Habitat
 from skyvale.scene.meadow import Meadow
 from skyvale.scene.species import MAX_HEIGHT_M, Species, distinct_species
+from skyvale.scene.stones import Stones
 
 MAX_LAYERS = 32
 MAX_UNDERGROWTH = 32
+MAX_STONES = 32
 _HEIGHTS = span(0.01, MAX_HEIGHT_M)
 
 
@@ -185,6 +187,7 @@ class Biome(Frozen):
             line. So the mountains of a hot country have no snow.
         rain: How much water `landscape` gives a terrain, from 0 for dry washes to 1 for many
             streams and lakes.
+        stones: The loose stones and the ledges of any terrain that is drawn with it.
     """
 
     name: str = setting(name_text, "own")
@@ -201,6 +204,7 @@ class Biome(Frozen):
     field_size: float = setting(number(10.0, 1e4), 170.0)
     warmth: float = setting(number(-1e4, 1e4), 0.0)
     rain: float = setting(number(0.0, 1.0), 0.8)
+    stones: tuple[Stones, ...] = setting(several(Stones, MAX_STONES), (), repr=False)
 
     def __post_init__(self) -> None:
         refuse_twins("Biome.communities", self.communities)

@@ -47,6 +47,7 @@ class GroundLayer(Frozen):
             Unlike the tint, it shows in the blades too.
         bedrock: The share of a colour that is the terrain's `rock_color`, as for its dust.
         is_soil: Whether a colour lies only where turf would, so that rock and scree stay bare.
+        stones: The share of the biome's `Stones` that show through a colour.
     """
 
     name: str = setting(name_text)
@@ -63,6 +64,7 @@ class GroundLayer(Frozen):
     dryness: float = setting(number(-1.0, 1.0), 0.0)
     bedrock: float = setting(number(0.0, 1.0), 0.0)
     is_soil: bool = setting(flag, False)
+    stones: float = setting(number(0.0, 1.0), 0.0)
 
     def __post_init__(self) -> None:
         if (self.color is None) == (self.tint is None):
@@ -76,6 +78,7 @@ class GroundLayer(Frozen):
             "label",
             "bedrock",
             "is_soil",
+            "stones",
         )
         for name in of_a_color if self.tint else ("dryness",):
             if getattr(self, name) != getattr(GroundLayer, name):

@@ -21,11 +21,13 @@ from skyvale.core.settings import (
     number,
     optional,
     setting,
+    several,
     shaped,
     vector,
 )
 from skyvale.formats.elevation.grid import MAX_SIDE, is_terrain_shape
 from skyvale.formats.elevation.reading import read_elevation
+from skyvale.scene.bed import MAX_BEDS, Bed
 from skyvale.scene.color import linear_color
 from skyvale.scene.footpath import Footpath, footpaths
 from skyvale.scene.georeference import Georeference, shares_at
@@ -111,6 +113,7 @@ class Bedrock(NamedTuple):
     snow_line: float = 2800.0
     rock_color: Vector3 = (0.235, 0.232, 0.225)  # Weathered limestone.
     strata_dip: Vector2 = (0.2, 0.1)
+    bedding: float = 0.6
 
 
 @dataclass(eq=False)
@@ -123,8 +126,10 @@ class Terrain(Settings):
 
     Rock, turf and snow follow from slope, height and curvature; snow lies above about `snow_line`,
     where turf ends. `rock_color` is a linear albedo, and the rock's beds rise by `strata_dip`
-    metres a metre along x and z. Left as None, these three are 2,800 m, limestone and (0.2, 0.1),
-    or in surroundings those of the terrain inside.
+    metres a metre along x and z. `bedding` runs from 0, for massive rock such as granite, to 1,
+    for plain layers. Left as None, these four are 2,800 m, limestone, (0.2, 0.1) and 0.6, or in
+    surroundings those of the terrain inside. `beds` gives the rock different colours at different
+    heights; the innermost terrain's run on through its surroundings.
 
     `canopy`, `scree`, `wetness`, `sand` and `snow` are optional maps over the same area, of any
     resolution, from 0 to 1 (or uint8, as they are stored). `sand` marks dunes and beaches, which
@@ -146,6 +151,8 @@ class Terrain(Settings):
     snow_line: float | None = setting(optional(number()), None)
     rock_color: Vector3 | None = setting(optional(linear_color), None)
     strata_dip: Vector2 | None = setting(optional(vector(2)), None)
+    bedding: float | None = setting(optional(number(0.0, 1.0)), None, kw_only=True)
+    beds: tuple[Bed, ...] = setting(several(Bed, MAX_BEDS), (), repr=False, kw_only=True)
     canopy: Array | None = setting(optional(_shares), None, repr=False)
     scree: Array | None = setting(optional(_shares), None, repr=False)
     wetness: Array | None = setting(optional(_shares), None, repr=False)

@@ -60,7 +60,9 @@ def test_depth_unprojects_onto_the_terrain_and_the_lake(samples, location):
         scene = location.shot(sample["index"]).scene
         solid = among(sample, "ground", "rock", "snow", "water")
         x, y, z, _ = unprojected(sample, solid)
-        assert (np.abs(y - scene.ground_at(x, z)) < 0.01 + 1e-4 * sample["depth"][solid]).all()
+        above, slack = y - scene.ground_at(x, z), 0.01 + 1e-4 * sample["depth"][solid]
+        is_rock = among(sample, "rock")[solid]  # Stones and ledges stand out of the ground.
+        assert (above > -slack).all() and (above < slack)[~is_rock].all()
         seen += solid.sum()
     assert seen > 2000
 
@@ -85,6 +87,7 @@ def test_only_undergrowth_is_a_plant_without_an_instance():
     trees = sv.Trees([(1.5, 0, -5), *feet], ["shrub"] + ["beech"] * len(feet))
     terrain = sv.Terrain(np.zeros((33, 33)), 64)
     scene = sv.Scene(sv.Camera((0, 1.5, 0), (0, 0, -3)), terrain=terrain, trees=trees)
+    scene.biome = scene.biome.replace(stones=())
     renderer = sv.Renderer((96, 72), quality="low", outputs=("labels", "instances", "depth"))
     bare = renderer.render(scene)
     grown = renderer.render(scene.replace(trees=trees.replace(undergrowth=1)))

@@ -108,8 +108,9 @@ class Drawing:
     def shade(self, own: Scope, entry: str, pixels: str, source: str = "") -> None:
         """Run a kernel that uses pixels.wgsl over one list of pixels.
 
-        `pixels` is "sky", "terrain", "mesh", "tree", "impostor", "grass", "dry" (all solids in the
-        air), "bed" (those under water) or "water". It is hooked unless it has generated `source`.
+        `pixels` is "sky", "terrain", "mesh", "tree", "impostor", "grass", "stone", "dry" (all
+        solids in the air), "bed" (those under water) or "water". It is hooked unless it has
+        generated `source`.
         """
         across, down = self.view.blocks
         threads: Threads = 8 * across, down

@@ -5,6 +5,7 @@ const KIND_TERRAIN = 1u;
 const KIND_MESH = 2u;
 const KIND_TREE = 3u;
 const KIND_GRASS = 4u;
+const KIND_STONE = 5u;
 
 const ID_BITS = 29u;
 const ID_MASK = (1u << ID_BITS) - 1u;

@@ -2,17 +2,18 @@
 // nothing to do. An entry is a block's column (12 bits), its row (12) and its live pixels (8).
 #import "render/frame/pixels.wgsl"
 
-// The first five are the kinds of ids.wgsl.
+// The first six are the kinds of ids.wgsl.
 const LIST_SKY = 0u;
 const LIST_TERRAIN = 1u;
 const LIST_MESH = 2u;
 const LIST_TREE = 3u;
 const LIST_GRASS = 4u;
-const LIST_DRY = 5u;
+const LIST_STONE = 5u;
 const LIST_BED = 6u;
 const LIST_WATER = 7u;
 const LIST_IMPOSTOR = 8u; // Taken from the trees' list, if at all.
-const LISTS = 9u;
+const LIST_DRY = 9u;
+const LISTS = 10u;
 
 const GROUPS_A_ROW = 64u;
 

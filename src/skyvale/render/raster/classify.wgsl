@@ -68,7 +68,7 @@ fn list_block(block: vec2u, pixels: vec3u) {
     }
 }
 
-@compute @workgroup_size(9)
+@compute @workgroup_size(10)
 fn count_groups(@builtin(local_invocation_index) list: u32) {
     let groups = (atomicLoad(&counters[list].length) + 7u) / 8u;
     counters[list].groups = groups_in_rows(groups, GROUPS_A_ROW);

@@ -6,7 +6,6 @@ from skyvale.gpu import Scope, uniform_of
 from skyvale.render.frame.drawing import Drawing
 from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.feature import Feature
-from skyvale.render.frame.options import Quality
 from skyvale.render.frame.solids import Batch, Solids
 from skyvale.render.frame.world import World
 from skyvale.render.terrain.atlas import Atlas
@@ -17,9 +16,12 @@ from skyvale.world.paths.index import path_index, paths_of
 
 _SHADE_SIDES = {"low": 384, "medium": 2048, "high": 3072}
 _CRAG_SHADOW_STEPS = {"low": 0, "medium": 7, "high": 9}
+_STONE_SHADOW_STEPS = {"low": 0, "medium": 4, "high": 5}
 
 
 class TerrainFeature(Feature):
+    """`survey` is a new object whenever what lies on the ground has been worked out again."""
+
     def __init__(self) -> None:
         self._atlas: Atlas | None = None
         self._shade: ShadeMap | None = None
@@ -49,7 +51,7 @@ class TerrainFeature(Feature):
             self._atlas.survey(world, scene.terrain, materials)
             ground = uniform_of("render/terrain/atlas.wgsl:Ground", **self._atlas.ground)
             self._maps = self._atlas.scope | self._tiles | materials.scope | Scope(ground=ground)
-            self._materials = materials
+            self._materials, self.survey = materials, object()
             commands.submit()  # The GPU works on it while the rest is recorded.
         self._land, self._cover = land, cover
         commands.step("terrain shadows")
@@ -63,19 +65,28 @@ class TerrainFeature(Feature):
         return True
 
     def plan(self, eye: Eye) -> Solids:
-        own, has_paths = self._materials, self._paths is not None
-        return _Terrain(eye.options.quality, has_paths, own.tints, own.coats > 0, own.has_lies)
+        paths = Scope(f"render/terrain/{'paths' if self._paths else 'resolve'}.wgsl")
+        return _Terrain(paths | self.shading(eye))
+
+    def shading(self, eye: Eye) -> Scope:
+        """The constants and the sampler of resolve.wgsl, which shades stones too."""
+        quality, world = eye.options.quality, eye.world
+        rich = quality != "low"
+        return self._materials.shading | Scope(
+            CLOSE_DETAIL=rich,
+            CRAG_SHADOW_STEPS=_CRAG_SHADOW_STEPS[quality],
+            STONE_SHADOW_STEPS=_STONE_SHADOW_STEPS[quality] * bool(world.scene.biome.stones),
+            detail_sampler=world.gpu.sampler(
+                wrap="repeat", mipmap_filter="linear" if rich else "nearest"
+            ),
+        )
 
 
 class _Terrain(Solids):
     name = "terrain"
     views = ("camera", "mirror")
 
-    quality: Quality
-    has_paths: bool
-    tints: int
-    has_coats: bool
-    has_lies: bool
+    shading: Scope
 
     def cull(self, drawing: Drawing) -> list[Batch]:
         drawing.step("terrain trace")
@@ -83,15 +94,4 @@ class _Terrain(Solids):
         return []
 
     def resolve(self, drawing: Drawing, sink: Scope) -> None:
-        rich = self.quality != "low"
-        mip_filter = "linear" if rich else "nearest"
-        own = Scope(
-            f"render/terrain/{'paths' if self.has_paths else 'resolve'}.wgsl",
-            CLOSE_DETAIL=rich,
-            CRAG_SHADOW_STEPS=_CRAG_SHADOW_STEPS[self.quality],
-            TINTS=self.tints,
-            LIES=self.has_lies,
-            HAS_COATS=self.has_coats,
-            detail_sampler=drawing.gpu.sampler(wrap="repeat", mipmap_filter=mip_filter),
-        )
-        drawing.shade(own | sink, "resolve", "terrain")
+        drawing.shade(self.shading | sink, "resolve", "terrain")

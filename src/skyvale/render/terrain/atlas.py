@@ -55,7 +55,7 @@ class Atlas:
             "to_atlas": _for_each_level([plot["to_atlas"] for plot in self._plots]),
             "to_maps": _for_each_level([plot["to_atlas"] for plot in self._map_plots]),
             "rock": _for_each_level([(*rock.rock_color, rock.snow_line) for rock in rocks]),
-            "dips": _for_each_level([(*rock.strata_dip, 0.0, 0.0) for rock in rocks]),
+            "dips": _for_each_level([(*rock.strata_dip, rock.bedding, 0.0) for rock in rocks]),
             "texel": 1 / np.array(self._size),
             "map_texel": 1 / np.array(self._map_size),
             "lake": _NO_LAKE,

@@ -9,7 +9,7 @@ struct Ground {
     to_atlas: array<vec4f, GROUND_LEVELS>,  // xz × this.xy + this.zw
     to_maps: array<vec4f, GROUND_LEVELS>,
     rock: array<vec4f, GROUND_LEVELS>,  // Its albedo, and the snow line.
-    dips: array<vec4f, GROUND_LEVELS>,  // Of the strata, in xy.
+    dips: array<vec4f, GROUND_LEVELS>,  // Of the strata, in xy, and how plainly they show.
     texel: vec2f,  // 1 ÷ the atlas's size.
     map_texel: vec2f,
     lake: vec4f,  // Its centre's x and z, radius and level.
@@ -62,11 +62,12 @@ fn cover_uv(at: vec2f) -> vec2f {
     return (at + 0.5) * ground.map_texel;
 }
 
-struct Bedrock { color: vec3f, snow_line: f32, dip: vec2f }
+struct Bedrock { color: vec3f, snow_line: f32, dip: vec2f, bedding: f32 }
 
 fn bedrock_at(xz: vec2f) -> Bedrock {
     let rock = of_level_at(xz, ground.rock[0], ground.rock[1], ground.rock[2]);
-    return Bedrock(rock.rgb, rock.w, of_level_at(xz, ground.dips[0], ground.dips[1], ground.dips[2]).xy);
+    let strata = of_level_at(xz, ground.dips[0], ground.dips[1], ground.dips[2]);
+    return Bedrock(rock.rgb, rock.w, strata.xy, strata.z);
 }
 
 // The heights at a cell's corners: (0, 0), (1, 0), (0, 1), (1, 1).

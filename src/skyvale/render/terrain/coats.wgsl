@@ -11,15 +11,20 @@ fn site_under(xz: vec2f, covers: vec4f) -> Site {
     return site_at(vec3f(xz.x, ground_height(xz), xz.y), ground_normal(xz), covers, scree, sand);
 }
 
-@hook fn uncoated_share(xz: vec2f, covers: vec4f) -> f32 {
-    let site = site_under(xz, covers);
-    let position = vec3f(xz.x, site.elevation, xz.y);
+// The shares of the grass and of the stones that the coats leave.
+fn coats_leave(site: Site) -> vec2f {
+    let position = vec3f(site.xz.x, site.elevation, site.xz.y);
     let fine = textureSampleLevel(mottle_tile, linear_repeat, fray_place(position) / FRAY_METRES, 0.0) - 0.5;
-    var open = 1.0;
-    for (var index = layers.tints; index < layers.all; index++) {
-        open = mix(open, layers.each[index].grass, layer_share(layers.each[index], site, fray_of(fine), 0.0));
+    var open = vec2f(1.0);
+    for (var index = TINTS; index < TINTS + COATS; index++) {
+        let layer = layers.each[index];
+        open = mix(open, vec2f(layer.grass, layer.stones), layer_share(layer, site, fray_of(fine), 0.0));
     }
     return open;
+}
+
+@hook fn uncoated_share(xz: vec2f, covers: vec4f) -> f32 {
+    return coats_leave(site_under(xz, covers)).x;
 }
 
 @hook fn habitat_share(habitat: Habitat, xz: vec2f) -> f32 {

@@ -4,6 +4,10 @@
 
 const MOST_LAYERS = 32;
 
+// How many layers there are of each kind. A loop of a known length reads its uniforms far faster.
+override TINTS: u32 = 0u;
+override COATS: u32 = 0u;
+
 struct Layer {
     habitat: Habitat,
     color: vec3f, // Or a tint.
@@ -16,10 +20,11 @@ struct Layer {
     dryness: f32,
     bedrock: f32,
     is_soil: f32,
+    stones: f32,
 }
 
 // The tints come first.
-struct Layers { tints: u32, all: u32, field_size: f32, field_seed: u32, each: array<Layer, MOST_LAYERS> }
+struct Layers { field_size: f32, field_seed: u32, unused: vec2u, each: array<Layer, MOST_LAYERS> }
 
 var<uniform> layers: Layers;
 var mottle_tile: texture_2d<f32>;

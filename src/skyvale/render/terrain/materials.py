@@ -12,7 +12,7 @@ from skyvale.scene.habitat import FADES, Habitat
 from skyvale.scene.terrain import Terrain
 from skyvale.world.habitat import fields_of, habitat_record
 
-_PALETTE = "render/terrain/resolve.wgsl:Palette"
+_PALETTE = "render/terrain/grain.wgsl:Palette"
 
 
 class Materials:
@@ -20,10 +20,9 @@ class Materials:
 
     Attributes:
         scope: The bindings `palette` and `layers`, with the files that answer for the ground.
+        shading: What resolve.wgsl needs besides.
         surveying: What survey.wgsl needs of it.
-        tints, coats: How many layers there are of each kind.
         has_sand: Whether the terrain has a map of it.
-        has_lies: Whether any layer heeds sand, sun or fields.
     """
 
     def __init__(self, gpu: Gpu, biome: Biome, terrain: Terrain, labels: tuple[str, ...]) -> None:
@@ -33,12 +32,9 @@ class Materials:
         shown = [each for each in biome.layers if self.has_sand or not _needs_sand(each.habitat)]
         tints = [layer for layer in shown if layer.tint]
         coats = [layer for layer in shown if layer.color]
-        self.tints, self.coats = len(tints), len(coats)
         habitats = [each.habitat for each in shown]
-        self.has_lies = any(each.sand or each.sun or each.heeds_fields for each in habitats)
 
         table = np.zeros(1, struct_type("render/terrain/layers.wgsl:Layers"))
-        table["tints"], table["all"] = len(tints), len(shown)
         table["field_size"], table["field_seed"] = fields_of(biome).values()
         for index, layer in enumerate(tints + coats):
             table["each"][0, index] = (
@@ -53,15 +49,25 @@ class Materials:
                 layer.dryness,
                 layer.bedrock,
                 layer.is_soil,
+                layer.stones,
             )
 
         sown = [each.habitat for each in biome.undergrowth if each.habitat]
         has_fields = any(each.heeds_fields for each in habitats + sown)
         layers = Scope(*["render/terrain/fields.wgsl"] * has_fields, layers=Buffer(gpu, table))
-        answers = f"render/terrain/{'coats' if coats or sown else 'lookup'}.wgsl"
-        self.scope = Scope(answers, palette=palette) | layers
+        counts = Scope("render/terrain/coats.wgsl", TINTS=len(tints), COATS=len(coats))
+        self.scope = counts | layers | Scope(palette=palette)
+        has_lies = any(each.sand or each.sun or each.heeds_fields for each in habitats)
+        self.shading = _beds(gpu, terrain) | Scope(LIES=has_lies)
         drying = max((k + 1 for k, each in enumerate(tints) if each.dryness), default=0)
         self.surveying = layers | Scope(SAND=self.has_sand, DRYING_TINTS=drying)
+
+
+def _beds(gpu: Gpu, terrain: Terrain) -> Scope:
+    table = np.zeros(1, struct_type("render/terrain/rock.wgsl:Beds"))
+    for index, bed in enumerate(sorted(terrain.beds, key=lambda each: each.top)):
+        table["tops"][0, index, 0], table["looks"][0, index] = bed.top, (*bed.tint, bed.hardness)
+    return Scope(BEDS=len(terrain.beds), beds=Buffer(gpu, table))
 
 
 def _needs_sand(habitat: Habitat) -> bool:

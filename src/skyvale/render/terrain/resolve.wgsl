@@ -4,116 +4,35 @@
 #import "render/frame/meadow.wgsl"
 #import "render/frame/shade.wgsl"
 #import "render/frame/surface.wgsl"
-#import "render/terrain/layers.wgsl"
 #import "render/terrain/lookup.wgsl"
+#import "render/terrain/rock.wgsl"
 
-override CLOSE_DETAIL: bool = true;
-override TINTS: u32 = 0u;
-override HAS_COATS: bool = false;
+override STONE_SHADOW_STEPS: u32 = 0u;
 override CRAG_SHADOW_STEPS: u32 = 8u;
 
-var rock_tile: texture_2d<f32>;
 var stone_tile: texture_2d<f32>;
 var litter_tile: texture_2d<f32>;
-var detail_sampler: sampler;  // It repeats.
 
-const ROCK_SCALES = 2u + u32(CLOSE_DETAIL);
-const LARGEST_ROCK = 1500.0;  // Metres across the tile.
-const ROCK_STEP = 6.1;
-const ROCK_KEPT_TO = 1.5;  // Pixels a texel, at which a tile starts to fade.
+const LARGEST_RUBBLE = 54.0;  // Metres across the tile of stones.
+const RUBBLE_STEP = 3.0;
+const RUBBLE_A_METRE = 0.22;  // Of distance. Its largest stones are then as large as the smallest solids.
 
-const SCREE_SHADE = vec3f(0.8, 0.79, 0.73);  // These two are factors on the rock's colour.
-const CLIFF_SHADE = 0.72;
-
-// The albedos and factors of the biome's `Ground`.
-struct Palette {
-    soil: vec3f,
-    mud: vec3f,
-    moss: vec3f,
-    litter: vec3f,
-    far_forest: vec3f,
-    silt: vec3f,
-    stream: vec3f,
-    foam: vec3f,
-    snow: vec3f,
-    old_snow: vec3f,
-    stain: vec3f,
-}
-
-var<uniform> palette: Palette;
-
-// A point on the ground, and the metres that its pixel covers.
-struct Spot {
-    position: vec3f,
-    normal: vec3f,
-    blur: f32,
-    rock: Bedrock,
-}
-
-// `lean` is added to the normal. `proud` and `tone` are about 0 on average.
-struct Grain {
-    lean: vec3f,
-    proud: f32,
-    tone: f32,
-}
-
-// From -0.5 to 0.5, for a tile that is `metres` wide.
-fn tile_at(tile: texture_2d<f32>, p: vec2f, metres: f32, blur: f32) -> vec4f {
-    let mip = log2(blur * f32(textureDimensions(tile).x) / metres) - 0.6;
-    return textureSampleLevel(tile, detail_sampler, p / metres, mip) - 0.5;
-}
-
-// The rock tile on the two upright planes, where it follows the strata's dip, and from above.
-fn rock_grain(spot: Spot, roughness: f32) -> Grain {
-    let p = spot.position;
-    let facing = pow(abs(spot.normal) * vec3f(1.0, select(0.0, 0.75, CLOSE_DETAIL), 1.0) + 0.02, vec3f(8.0));
-    let weights = normalize(facing);
-    let up = p.y - dot(spot.rock.dip, p.xz);
-    var grain = Grain();
-    // Sizes step down from the largest. A tile enlarged far past its texels would only add blur,
-    // so it fades, and a finer one takes its turn.
-    let zoom = max(log2(LARGEST_ROCK / (1024.0 * ROCK_KEPT_TO * spot.blur)) / log2(ROCK_STEP), 0.0);
-    var metres = LARGEST_ROCK / pow(ROCK_STEP, floor(zoom));
-    for (var i = 0u; i < ROCK_SCALES; i++) {
-        let age = zoom - floor(zoom) - f32(i);
-        let weathered = mix(0.4, 1.0, smooth_ramp(4.0, 10.0, log2(metres)));  // Small forms are smoother.
-        let strength = roughness * weathered * saturate(1.0 - age) * saturate(age + f32(ROCK_SCALES) - 1.0);
-        let a = weights.x * tile_at(rock_tile, vec2f(p.z, up), metres, 0.8 * spot.blur);
-        let b = weights.z * tile_at(rock_tile, vec2f(p.x + 0.43 * metres, up), metres, 0.8 * spot.blur);
-        var c = vec4f();
-        if CLOSE_DETAIL {
-            c = weights.y * tile_at(rock_tile, p.xz, metres, spot.blur);
-        }
-        grain.lean -= mix(4.2, 2.2, saturate(-age)) * strength * vec3f(b.x + c.x, a.y + b.y, a.x + c.y);
-        grain.proud += mix(1.15, 0.6, saturate(-age)) * strength * (a.z + b.z + c.z);
-        grain.tone += strength / sqrt(weathered) * (a.w + b.w + c.w);
-        metres /= ROCK_STEP;
-    }
-    return grain;
-}
-
-// Beds of paler and darker rock. The soft ones have weathered back, under a lip and over a ledge.
-fn bedded(grain: Grain, spot: Spot, strength: f32) -> Grain {
-    let p = spot.position;
-    let across = p.y - dot(spot.rock.dip, p.xz) + 14.0 * grain.tone;
-    let beds = tile_at(mottle_tile, vec2f(0.035 * (p.x + p.z), across), 640.0, 1.5 * spot.blur);
-    let parting = smoothstep(0.05, 0.16, beds.y);
-    let ledge = smoothstep(0.04, 0.14, -beds.y) - 0.45 * parting - 0.12;
-    return Grain(
-        grain.lean + vec3f(0.0, 0.9 * strength * ledge, 0.0),
-        grain.proud - 0.07 * strength * parting,
-        grain.tone + strength * (0.9 * beds.x - 0.14 * parting + 0.03),
-    );
-}
-
-// Gravel, with blocks on it where `coarse` is above about 0.
-fn stone_grain(spot: Spot, coarse: f32) -> Grain {
-    let gravel = tile_at(stone_tile, spot.position.xz, 3.1, spot.blur);
-    let blocks = tile_at(stone_tile, spot.position.zx, 29.0, spot.blur).yxzw;
-    var stones = mix(gravel + 0.25 * blocks, blocks + 0.25 * gravel, smoothstep(0.02, 0.1, 0.6 * blocks.z + coarse));
+// Stones that are too small or too far to be solids. Those that a tile paints near the camera would
+// be flat and blurred, so the tile shrinks with the distance, and one size fades into the next.
+fn stone_grain(spot: Spot, range: f32, coarse: f32) -> Grain {
+    let zoom = clamp(log2(LARGEST_RUBBLE / (RUBBLE_A_METRE * range)) / log2(RUBBLE_STEP), 0.0, 3.0);
+    let metres = LARGEST_RUBBLE * pow(RUBBLE_STEP, -floor(zoom));
+    let is_odd = u32(zoom) % 2u == 1u;
+    let blur = 0.8 * sqrt(spot.blur * mix(spot.pixel, spot.blur, 0.5));  // Stones stand up from the ground.
+    let p = select(spot.position.xz, spot.position.zx, is_odd);
+    let large = tile_at(stone_tile, p, metres, blur);
+    let small = tile_at(stone_tile, p.yx, metres / RUBBLE_STEP, blur).yxzw;
+    let kept = smooth_ramp(1.0, 0.3, fract(zoom) - coarse * min(fract(zoom), 1.0 - fract(zoom)));
+    var stones = mix(small, large, kept) * inverseSqrt(square(kept) + square(1.0 - kept));
+    stones = select(stones, stones.yxzw, is_odd);
     if CLOSE_DETAIL {
-        let heaps = tile_at(stone_tile, spot.position.xz, 270.0, spot.blur);
-        stones += heaps * saturate(0.5 + 3.0 * coarse) * mix(0.2, 0.75, smoothstep(0.1, 1.0, spot.blur));
+        let heaps = tile_at(stone_tile, spot.position.xz, 370.0, spot.blur);
+        stones += heaps * saturate(0.4 + 3.0 * coarse) * 0.7 * smoothstep(0.2, 1.2, spot.pixel);
     }
     return Grain(-3.5 * vec3f(stones.x, 0.0, stones.y), stones.z, stones.w);
 }
@@ -135,17 +54,6 @@ fn woodland(spot: Spot, mossiness: f32, tone: f32) -> Surface {
     return surface;
 }
 
-fn grained(spot: Spot, grain: Grain, albedo: vec3f, label: u32) -> Surface {
-    let lean = grain.lean - spot.normal * dot(grain.lean, spot.normal);
-    let tone = exp2(2.2 * grain.tone + 1.6 * min(grain.proud, 0.1));
-    var surface = plain_surface(albedo * tone, normalize(spot.normal + lean), 0.85, label);
-    surface.occlusion = saturate(0.97 + 1.1 * min(grain.proud, 0.03));
-    // Hollows fall into shade as the light grazes the surface.
-    surface.sunlight = saturate(0.8 + 3.0 * dot(spot.normal, lights.each[0].direction) + 10.0 * grain.proud);
-    surface.specular = 0.4;
-    return surface;
-}
-
 // `depth` is about 0.1 midstream. Water breaks white where `rough` is high, and most on a slope.
 fn stream_surface(bed: vec3f, normal: vec3f, depth: f32, stones: Grain, rough: f32) -> Surface {
     let body = mix(bed * vec3f(0.75, 0.7, 0.45), palette.stream, 1.0 - exp(-14.0 * max(depth, 0.0)));
@@ -155,20 +63,6 @@ fn stream_surface(bed: vec3f, normal: vec3f, depth: f32, stones: Grain, rough: f
     var stream = plain_surface(mix(body, palette.foam, foam), level, mix(0.12, 0.8, foam), LABEL_WATER);
     stream.specular = 0.5;
     return stream;
-}
-
-fn overlay(under: Surface, over: Surface, share: f32) -> Surface {
-    var surface = under;
-    surface.albedo = mix(under.albedo, over.albedo, share);
-    surface.normal = mix(under.normal, over.normal, share);
-    surface.roughness = mix(under.roughness, over.roughness, share);
-    surface.specular = mix(under.specular, over.specular, share);
-    surface.occlusion = mix(under.occlusion, over.occlusion, share);
-    surface.sunlight = mix(under.sunlight, over.sunlight, share);
-    surface.scatter = mix(under.scatter, over.scatter, share);
-    surface.label = select(under.label, over.label, share > 0.5);
-    surface.shading = select(under.shading, over.shading, share > 0.5);
-    return surface;
 }
 
 fn shows_at(layer: Layer, range: f32) -> f32 {
@@ -195,7 +89,7 @@ fn coated(under: Surface, spot: Spot, site: Site, given: array<Grain, 4>, stony:
     grains[0] = Grain(0.6 * vec3f(grit.x, 0.0, grit.y) - 0.9 * vec3f(pebbles.x, 0.0, pebbles.y), 0.2 * pebbles.z, 0.08 * grit.w + 0.35 * pebbles.w);
     grains[2] = Grain(-4.0 * vec3f(litter.x, 0.0, litter.y), litter.z, litter.w);
     var surface = under;
-    for (var index = TINTS; index < layers.all; index++) {
+    for (var index = TINTS; index < TINTS + COATS; index++) {
         let layer = layers.each[index];
         var grain = Grain();
         for (var kind = 0u; kind < 4u; kind++) {
@@ -243,6 +137,41 @@ fn far_tree_shadow(position: vec3f, normal: vec3f, mip: f32) -> f32 {
     return mix(light, 1.0, cascade_share(position));
 }
 
+// Shadows of stones that are too small for the cascades, from the depths that the view shows.
+fn stone_shadow(position: vec3f) -> f32 {
+    let start = project(position);
+    let towards = project_offset(lights.each[0].direction);
+    var reach = 0.0035 * start.w;
+    var light = 1.0;
+    for (var i = 0u; i < STONE_SHADOW_STEPS; i++) {
+        let point = start + reach * towards;
+        let pixel = vec2u(clamp(point.xy / point.w, vec2f(0.0), view.size - 1.0));
+        let behind = point.w - solid_depth(pixel);
+        let is_stone = id_at(pixel_index(pixel)).x >> ID_BITS == KIND_STONE;
+        let thickness = 0.012 * start.w + reach;
+        light = min(light, 1.0 - f32(is_stone) * ramp(0.0015, 0.004, behind / start.w) * ramp(2.0 * thickness, thickness, behind));
+        reach *= 1.75;
+    }
+    return light;
+}
+
+// Under the crowns, and in the shadows that no map holds. `slope` is the ground's normal.
+fn sheltered(given: Surface, position: vec3f, slope: vec3f, relief: vec4f, mip: f32) -> Surface {
+    var surface = given;
+    surface.occlusion *= 1.0 - 0.82 * relief.w;
+    surface.sunlight *= far_tree_shadow(position, slope, mip) * crag_shadow(position) * stone_shadow(position);
+    return surface;
+}
+
+// Dark and glossy along the water's edge.
+fn wetted(given: Surface, position: vec3f, fine: vec4f) -> Surface {
+    let wet = smoothstep(-0.2, -0.1, 0.15 * fine.w - above_lake(position));
+    var surface = given;
+    surface.albedo *= 1.0 - 0.5 * wet;
+    surface.roughness = mix(surface.roughness, 0.35, wet);
+    return surface;
+}
+
 fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Surface {
     let place = cover_place(position.xz);
     // Up close, a crooked look-up keeps the atlas's smooth blends from showing.
@@ -257,23 +186,21 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let minerals = textureSampleLevel(ground_minerals, detail_sampler, uv, mip);
     let cover = GroundCover(covers.x, covers.y, covers.z, covers.w);
     let normal = relief_normal(relief);
-    let spot = Spot(position, normal, pixel_metres * inverseSqrt(max(abs(dot(normal, towards_eye)), 0.04)), bedrock_at(position.xz));
+    let spot = spot_at(position, normal, towards_eye, pixel_metres);
 
-    let slanted = position.xz + position.y * vec2f(0.5, 0.3);
-    let broad = tile_at(mottle_tile, slanted, 1130.0, spot.blur);
-    let vast = tile_at(mottle_tile, slanted.yx, 5300.0, 60.0);
-    let fine = tile_at(mottle_tile, fray_place(position), FRAY_METRES, spot.blur);
+    let range = distance(position, view.eye);
+    let mottles = mottles_at(spot);
+    let broad = mottles.broad;
+    let fine = mottles.fine;
     let ragged = broad + 0.6 * fine;
-    let crags = bedded(
-        rock_grain(spot, clamp(0.8 + 2.2 * vast.x + 0.8 * broad.w, 0.4, 1.15)), spot, saturate(0.75 + 3.0 * vast.w),
-    );
-    let stones = stone_grain(spot, fine.z + 0.5 * broad.w);
+    let bedrock = rock_at(spot, mottles, 1.0, FAR);
+    let crags = bedrock.grain;
+    let stones = stone_grain(spot, range, fine.z + 0.5 * broad.w + minerals.w - 0.5);
     let soft = 0.02 + 0.012 * min(pixel_metres, 8.0);  // A border's half width.
 
     var surface = meadow_surface(position, normal, cover);
 
     // Beyond the blades, any pasture shows its hummocks.
-    let range = distance(position, view.eye);
     surface.normal = normalize(surface.normal + smoothstep(150.0, 400.0, range) * saturate(0.16 + 1.2 * broad.x) * stones.lean);
     let site = site_at(position, normal, covers, minerals.y, textureSampleLevel(ground_sands, detail_sampler, uv, mip).x);
     let tint = turf_tint(site, fray_of(fine + 0.7 * stones.proud) + 4.0 * broad.z, spot.blur, range);
@@ -287,7 +214,7 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
 
     let beach = smoothstep(-0.45, -0.25, depth + 2.2 * broad.x + 0.9 * fine.x - 0.05 - 0.9 * cover.canopy) + saturate(8.0 * depth);
     let loose = smoothstep(-soft, soft, minerals.y - 0.45 + 0.9 * ragged.w + 0.25 * stones.proud);
-    let weathered = mix(SCREE_SHADE * spot.rock.color * exp2(2.0 * (minerals.w - 0.5) + select(1.5, 0.8, CLOSE_DETAIL) * broad.y + 1.2 * fine.w + 1.0 * (minerals.y - 0.9)), palette.soil, saturate(0.05 + 0.8 * broad.z));
+    let weathered = mix(rubble_color(spot, mottles, minerals, 8.0), palette.soil, saturate(0.05 + 0.8 * broad.z));
     let rubble = mix(mix(weathered, 0.5 * spot.rock.color, saturate(beach)), palette.silt, smoothstep(0.5, 4.0, depth));
     let gravel = saturate(max(loose, beach));
     // Near by, where the blades give out, stones show through mossy earth instead of a flat green.
@@ -297,10 +224,7 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     surface = overlay(surface, grained(spot, stones, mix(earth, rubble, gravel / max(stony, 1e-3)), LABEL_GROUND), stony);
 
     // Turf and snow keep to ledges, so the rock's own grain decides where they end.
-    let stain = smoothstep(-0.1, 0.28, 0.3 * broad.x + 1.2 * vast.z + 0.4 * crags.tone - 0.6 * (normal.y - 0.45) + 0.3 * (minerals.w - 0.5));
-    let stone = spot.rock.color * mix(vec3f(0.94, 0.94, 0.91), palette.stain, stain) * exp2(0.4 * broad.y + 1.7 * vast.y - 0.5 * cover.wetness);
-    let lichen = mix(0.8, 1.0, smoothstep(-900.0, -300.0, position.y - spot.rock.snow_line));
-    let rock = grained(spot, crags, stone * CLIFF_SHADE * (0.7 + 0.6 * minerals.w) * lichen, LABEL_ROCK);
+    let rock = rock_surface(spot, bedrock, cliff_color(spot, bedrock, mottles, minerals, cover.wetness));
     let ledge = rock.normal.y - normal.y;
     let bare = minerals.x - 0.5 + 0.5 * ragged.y + 0.6 * crags.proud - 0.7 * ledge;
     let rocky = smoothstep(0.1, 0.5, minerals.x);
@@ -309,7 +233,7 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let outcrop = smoothstep(-soft, soft, bare) * smoothstep(0.0, 0.15, minerals.x);
     surface = overlay(surface, rock, outcrop);
 
-    if HAS_COATS {
+    if COATS > 0u {
         surface = coated(surface, spot, site, array(Grain(), stones, Grain(), crags), max(gravel, outcrop), fine, broad);
     }
 
@@ -330,14 +254,10 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let stream = stream_surface(surface.albedo, normal, water, stones, broad.w + 0.7 * fine.y);
     surface = overlay(surface, stream, channel * smoothstep(0.0, 0.1 * soft, water));
 
-    let wet = smoothstep(-0.2, -0.1, depth + 0.15 * fine.w);
-    surface.albedo *= 1.0 - 0.5 * wet;
-    surface.roughness = mix(surface.roughness, 0.35, wet);
+    surface = wetted(surface, position, fine);
     surface.normal = normalize(surface.normal);
-    surface.occlusion *= 1.0 - 0.82 * relief.w;
-    surface.sunlight *= far_tree_shadow(position, normal, mip);
-    surface.sunlight *= crag_shadow(position) * smoothstep(-0.2, 0.0, dot(normal, lights.each[0].direction));
-    return surface;
+    surface.sunlight *= smoothstep(-0.2, 0.0, dot(normal, lights.each[0].direction));
+    return sheltered(surface, position, normal, relief, mip);
 }
 
 @compute @workgroup_size(64)

@@ -17,6 +17,7 @@ from skyvale.scene.biomes.common import (
     below,
 )
 from skyvale.scene.biomes.herbs import HAY_MEADOW
+from skyvale.scene.biomes.stony import BARE_GROUND, FIELD_STONES
 from skyvale.scene.flora.alpine import (
     BEECH,
     BOULDER,
@@ -263,4 +264,5 @@ ALPINE = Biome(
     layers=_LAYERS,
     meadow=Meadow(HAY_MEADOW),
     undergrowth=_UNDERGROWTH,
+    stones=(*BARE_GROUND, FIELD_STONES),
 )

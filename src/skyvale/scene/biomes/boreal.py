@@ -17,6 +17,7 @@ from skyvale.scene.biomes.common import (
     shore_stones,
 )
 from skyvale.scene.biomes.herbs import BOG
+from skyvale.scene.biomes.stony import BARE_GROUND, FIELD_STONES
 from skyvale.scene.flora.alpine import BOULDER, LOG, MOSS, PINE, REED, SHRUB, SNAG, TWIGS
 from skyvale.scene.flora.northern import BIRCH, BLACK_SPRUCE, HEATHER
 from skyvale.scene.grass import Grass
@@ -174,4 +175,5 @@ BOREAL = Biome(
         straw=(0.27, 0.195, 0.09),
     ),
     _UNDERGROWTH,
+    stones=(*BARE_GROUND, FIELD_STONES),
 )

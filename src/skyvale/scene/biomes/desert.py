@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from skyvale.scene.biome import Biome, Community, Member, Undergrowth
 from skyvale.scene.biomes.common import BANKS, OFF_SAND, above, beach, below, rockfall, shore_stones
+from skyvale.scene.biomes.stony import BARE_GROUND
 from skyvale.scene.flora.dry import (
     ACACIA,
     BUNCH_GRASS,
@@ -20,6 +21,7 @@ from skyvale.scene.flora.northern import DEAD_TREE
 from skyvale.scene.flora.tropical import PALM
 from skyvale.scene.ground import Ground, GroundLayer
 from skyvale.scene.habitat import Habitat
+from skyvale.scene.stones import Stones
 
 _FIRM = Habitat(above_snow_line=below(-650, -500), slope=below(26, 38), sand=OFF_SAND)
 _PROVINCE_M = 1100.0  # Cactus has one end of this pattern, and juniper and sage have the other.
@@ -90,19 +92,27 @@ _PLANTS = (
     ),
 )
 
+_PAVEMENT = Habitat(wetness=below(0.15, 0.45), patches=above(0.2, 1.0), patch_size=60)
 _LAYERS = (
     GroundLayer("no turf", tint=(3.2, 1.25, 2.6)),
     GroundLayer(
-        "earth", color=(0.33, 0.21, 0.125), relief=1.3, mottling=0.35, bedrock=0.55, is_soil=True
+        "earth",
+        color=(0.33, 0.21, 0.125),
+        relief=1.3,
+        mottling=0.35,
+        bedrock=0.55,
+        is_soil=True,
+        stones=1,
     ),
     GroundLayer(
         "pavement",  # The wind has left only stones, which time has varnished.
-        Habitat(wetness=below(0.15, 0.45), patches=above(0.2, 1.0), patch_size=60),
+        _PAVEMENT,
         (0.17, 0.115, 0.08),
         grain="stones",
         relief=0.5,
         bedrock=0.45,
         is_soil=True,
+        stones=1,
     ),
     GroundLayer(
         "gravel",  # On level ground, scree is finer than talus.
@@ -110,6 +120,7 @@ _LAYERS = (
         (0.25, 0.19, 0.135),
         relief=1.6,
         mottling=0.45,
+        stones=0.35,
         bedrock=0.45,
     ),
     GroundLayer(
@@ -119,6 +130,7 @@ _LAYERS = (
         relief=0.7,
         mottling=0.25,
         bedrock=0.3,
+        stones=0.4,
         is_soil=True,
     ),
     GroundLayer(
@@ -126,6 +138,7 @@ _LAYERS = (
         _FIRM.replace(patches=above(0.88, 0.96), patch_size=1.7),
         (0.075, 0.07, 0.04),
         grass=1.0,
+        stones=1,
         beyond=70,
     ),
     beach((0.52, 0.32, 0.16)).replace(relief=0.08, mottling=0.07, bedrock=0.3),
@@ -133,12 +146,36 @@ _LAYERS = (
 
 _OPEN = _FIRM.replace(above_water=above(0.2, 0.5), patches=above(-0.3, 0.7), patch_size=140)
 _UNDERGROWTH = (
-    Undergrowth(ROCK, 0, 1.0, (0.03, 0.16), 3, odds=-0.1, clumps=0.6, habitat=_OPEN),
     Undergrowth(
         BUNCH_GRASS, 1, 1.0, (0.15, 0.45), 2, odds=-0.15, damp=0.3, clumps=0.3, habitat=_OPEN
     ),
     Undergrowth(DRY_BRUSH, 2, 0.6, (0.25, 0.6), odds=0.06, clumps=0.2, habitat=_OPEN),
     Undergrowth(SAGE, 2, 0.4, (0.25, 0.6), odds=0.04, clumps=0.2, habitat=_OPEN),
+)
+
+_STONES = (
+    Stones(
+        "pavement",
+        "soil",
+        _PAVEMENT,
+        (0.06, 0.3),
+        0.3,
+        2.0,
+        clumping=0.5,
+        sunk=0.4,
+        tint=(0.7, 0.7, 0.75),
+        variety=0.9,
+    ),
+    Stones(
+        "plates",
+        "soil",
+        sizes=(0.1, 1.8),
+        cover=0.07,
+        skew=1.2,
+        clumping=1.0,
+        thickness=(0.1, 0.3),
+        tumble=12,
+    ),
 )
 
 DESERT = Biome(
@@ -162,4 +199,5 @@ DESERT = Biome(
     undergrowth=_UNDERGROWTH,
     warmth=3000,
     rain=0.0,
+    stones=(*BARE_GROUND, *_STONES),
 )

@@ -15,6 +15,7 @@ from skyvale.scene.biomes.common import (
     shore_stones,
 )
 from skyvale.scene.biomes.herbs import DRY_GRASSLAND
+from skyvale.scene.biomes.stony import BARE_GROUND, FIELD_STONES
 from skyvale.scene.flora.alpine import PINE, SHRUB
 from skyvale.scene.flora.dry import ACACIA, BUNCH_GRASS, DRY_BRUSH, JUNIPER, ROCK, SAGE
 from skyvale.scene.flora.northern import DEAD_TREE
@@ -118,6 +119,7 @@ _LAYERS = (
         (0.29, 0.205, 0.115),
         roughness=1.0,
         grass=0.3,
+        stones=1,
         bedrock=0.15,
     ),
     beach((0.45, 0.36, 0.24)),
@@ -157,4 +159,5 @@ STEPPE = Biome(
     _UNDERGROWTH,
     warmth=900,
     rain=0.25,
+    stones=(*BARE_GROUND, FIELD_STONES),
 )

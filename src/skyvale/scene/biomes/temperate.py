@@ -18,6 +18,7 @@ from skyvale.scene.biomes.common import (
     shore_stones,
 )
 from skyvale.scene.biomes.herbs import HAY_MEADOW
+from skyvale.scene.biomes.stony import BARE_GROUND, FIELD_STONES
 from skyvale.scene.flora.alpine import (
     BEECH,
     BOULDER,
@@ -187,4 +188,5 @@ TEMPERATE = Biome(
     Meadow(HAY_MEADOW),
     _UNDERGROWTH,
     warmth=700,
+    stones=(*BARE_GROUND, FIELD_STONES),
 )

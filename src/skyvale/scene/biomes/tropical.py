@@ -15,6 +15,7 @@ from skyvale.scene.biomes.common import (
     shore_stones,
 )
 from skyvale.scene.biomes.herbs import TROPICAL_GRASSLAND
+from skyvale.scene.biomes.stony import BARE_GROUND, FIELD_STONES
 from skyvale.scene.flora.alpine import BOULDER, FERN, LOG
 from skyvale.scene.flora.northern import DEAD_TREE, FALLEN_LEAVES
 from skyvale.scene.flora.tropical import BANANA, BROAD_BUSH, DWARF_PALM, FIG, KAPOK, PALM
@@ -120,4 +121,5 @@ TROPICAL = Biome(
     _UNDERGROWTH,
     warmth=3000,
     rain=1.0,
+    stones=(*BARE_GROUND, FIELD_STONES),
 )

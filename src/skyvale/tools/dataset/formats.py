@@ -24,6 +24,7 @@ Files = dict[str, bytes | Array]
 
 META = "meta"
 _FLO_TAG = b"PIEH"
+_FIRST_STONE = 1 << 23  # In `frame.instances`.
 _FIRST_TREE, _FIRST_TREE_IN_FILES = 1 << 24, 1 << 23  # A PNG's three channels hold 24 bits.
 
 
@@ -75,6 +76,7 @@ def _read_png(path: Path) -> Array:
 def _instance_bytes(instances: Array) -> bytes:
     """COCO's panoptic form: the id is red + 256 × green + 256² × blue."""
     ids = instances - (instances >= _FIRST_TREE) * np.uint32(_FIRST_TREE - _FIRST_TREE_IN_FILES)
+    ids[(instances >= _FIRST_STONE) & (instances < _FIRST_TREE)] = 0  # They are part of the ground.
     return png_bytes(ids.astype("<u4")[..., None].view(np.uint8)[..., :3])
 
 

@@ -10,8 +10,10 @@ from skyvale.core.settings import Array, checked_argument, integer, one_of
 from skyvale.gpu import Gpu
 from skyvale.scene.terrain import Terrain
 from skyvale.world.lands.forms import RECIPES
+from skyvale.world.lands.forms.rocks import BEDDING
 from skyvale.world.lands.layout import Layout, lay_out
 from skyvale.world.lands.shaping import shape_land, sizes_of
+from skyvale.world.lands.strata import beds_of
 
 LANDS = tuple(RECIPES)
 VERSION = 1  # Saved scenes stand on the ground of a released version, so that never changes.
@@ -55,5 +57,7 @@ def _terrain(layout: Layout, grids: dict[str, Array]) -> Terrain:
         inner, middle, far = pool.map(square, range(3), sizes_of(layout.form))
     inner.snow_line = max(float(inner.heights[::8, ::8].max()) - layout.snow, _LOWEST_SNOW_M)
     inner.rock_color, inner.strata_dip = layout.rock_color, layout.dip
+    inner.bedding = BEDDING[layout.rock_color]
+    inner.beds = beds_of(layout, grids["bed tops"].tolist())
     inner.surroundings, middle.surroundings = middle, far
     return inner

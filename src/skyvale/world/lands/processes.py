@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from skyvale.core.settings import Vector2, Vector3
 
+CLIFF_STEEPENING = 2.0
+
 
 class Uplift(NamedTuple):
     """Where the land rises fast, which makes all its slopes steeper, and where its river runs."""
@@ -74,6 +76,7 @@ class Beds(NamedTuple):
     above: float = 1.0  # The steepening there: near 0 for a plateau.
     below: float = 1.0
     buried: float = 0.0  # In places, soil spreads a cliff over this width.
+    colorful: float = 0.2  # From 0 to 1, how far their colours differ from the land's rock.
 
 
 class Rock(NamedTuple):

@@ -13,7 +13,7 @@ from skyvale.gpu.wgsl import count_of
 from skyvale.world.grid import recording
 from skyvale.world.lands.layout import CELL_M, SIDE, Layout
 from skyvale.world.lands.network import UNITS_A_METRE, Network
-from skyvale.world.lands.processes import Cones, Form
+from skyvale.world.lands.processes import CLIFF_STEEPENING, Cones, Form
 from skyvale.world.sheet import Sheet
 
 _SOIL, _ROCK = "world/lands/soil.wgsl", "world/lands/rock.wgsl"
@@ -23,7 +23,6 @@ _RING_SIDE, _INNER_SIDE = 1024, 2048
 _MIDDLE_CELL_M, _FAR_CELL_M = 16, 64
 _RIM_CELLS = 60  # Over which a square fades into the next.
 _WIDEST_FLOOR_M = 640  # To each side of a stream.
-_CLIFF_STEEPENING = 2.0
 _GULLY_CELLS = 6.5  # From one of the smallest gullies to the next.
 _LONGEST_SLIDE_M = 64
 _AXES = (1, 0), (0, 1)
@@ -36,11 +35,12 @@ def sizes_of(form: Form) -> tuple[float, ...]:
 
 
 def shape_land(gpu: Gpu, layout: Layout) -> dict[str, Array]:
-    """`heightsN`, `screeN` and `sandN` for each square, finest first."""
+    """`heightsN`, `screeN` and `sandN` for each square, finest first; and `bed tops`."""
     with recording(gpu) as commands:
-        readbacks = _record(commands, layout)
+        readbacks, beds = _record(commands, layout)
         commands.submit()
-        return {name: readback.get() for name, readback in readbacks.items()}
+        grids = {name: readback.get() for name, readback in readbacks.items()}
+    return grids | {"bed tops": _tops(beds)}
 
 
 class Square(Sheet):
@@ -131,7 +131,7 @@ class Square(Sheet):
         }
 
 
-def _record(commands: Commands, layout: Layout) -> dict[str, Readback]:
+def _record(commands: Commands, layout: Layout) -> tuple[dict[str, Readback], dict[str, Any]]:
     form = layout.form
     network = Network(commands, form.streams, layout.seed, CELL_M, SIDE)
     network.start(layout.heights, layout.steepness, layout.outlets)
@@ -157,7 +157,8 @@ def _record(commands: Commands, layout: Layout) -> dict[str, Readback]:
     for found in heaped:
         inner.heap_cones(found)
     squares.insert(0, inner.finish(middle))
-    return {f"{name}{k}": read for k, maps in enumerate(squares) for name, read in maps.items()}
+    reads = {f"{name}{k}": read for k, maps in enumerate(squares) for name, read in maps.items()}
+    return reads, beds
 
 
 def _summits_level(network: Network, share: float) -> float:
@@ -168,6 +169,13 @@ def _summits_level(network: Network, share: float) -> float:
     return float(np.quantile(nodes.get()[middle, middle, 0], 1 - share)) / UNITS_A_METRE
 
 
+def _tops(beds: dict[str, Any]) -> Array:
+    """The height of each bed's top once all are laid, from the highest; and that of their foot."""
+    foot = beds["ends"][0] * beds["steepening"][0]
+    thicknesses = [bed[2] for bed in beds["each"][: beds["count"]]]
+    return np.cumsum([foot, *reversed(thicknesses)])[::-1].copy()
+
+
 def _beds(layout: Layout, top: float) -> dict[str, Any]:
     """As rock.wgsl's `Beds`."""
     beds, each, level = layout.form.beds, [], top
@@ -176,7 +184,7 @@ def _beds(layout: Layout, top: float) -> dict[str, Any]:
         depth = min(whole, level)  # The stack ends at the river, which keeps its height.
         if depth > 0:
             level -= depth
-            is_cliff = float(steepening > _CLIFF_STEEPENING)
+            is_cliff = float(steepening > CLIFF_STEEPENING)
             each.append((level + depth / 2, depth, depth * steepening, is_cliff))
     return {
         "each": each + [(0, 0, 0, 0)] * (count_of(_ROCK, "MAX_BEDS") - len(each)),

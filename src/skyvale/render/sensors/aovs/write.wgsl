@@ -61,15 +61,16 @@ fn write_labels(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// Things that can be counted: meshes from 1, and trees, shrubs and boulders from 2^24.
+// Things that can be counted: meshes from 1, stones from 2^23, and trees, shrubs and boulders from 2^24.
 @compute @workgroup_size(8, 8)
 fn write_instances(@builtin(global_invocation_id) id: vec3u) {
     if is_pixel(id) {
         let word = first_id(id.xy).x;
         let kind = word >> ID_BITS;
         let planted = kind == KIND_TREE && (word & UNDERGROWTH_BIT) == 0u;
-        let counted = (kind == KIND_MESH || planted) && first_label(id.xy) != LABEL_WATER;
-        let instance = (word & ID_MASK) + select(1u, 1u << 24u, kind == KIND_TREE);
+        let counted = (kind == KIND_MESH || kind == KIND_STONE || planted) && first_label(id.xy) != LABEL_WATER;
+        let indexed = (word & ID_MASK) + select(1u, 1u << 24u, kind == KIND_TREE);
+        let instance = select(indexed, (first_id(id.xy).y & ID_MASK) + (1u << 23u), kind == KIND_STONE);
         aov_words[pixel_index(id.xy)] = select(0u, instance, counted);
     }
 }

@@ -1,0 +1,134 @@
+// What each cell of a tile holds.
+#import "render/terrain/coats.wgsl"
+#import "render/terrain/stones/tiles.wgsl"
+
+var new_stone_places: texture_storage_2d<rgba32float, write>;
+var new_stone_traits: texture_storage_2d<rgba32uint, write>;
+
+const FALL_METRES = vec3f(9.0, 22.0, 48.0); // Up the slope, where a cliff is looked for.
+const CLUMP_LENGTHS = 4.0; // Across a family, in the lengths of its largest stones.
+const SNOW_DEPTH = 2.0; // Metres, where it lies deepest.
+
+fn minerals_at(xz: vec2f) -> vec4f {
+    return textureSampleLevel(ground_minerals, ground_sampler, cover_uv(cover_place(xz).at), 0.0);
+}
+
+// The shares of soil, scree and rock, and how near a cliff stands above.
+fn footing_at(xz: vec2f, minerals: vec4f, normal: vec3f) -> vec4f {
+    let rock = smoothstep(0.4, 0.7, minerals.x);
+    let scree = smoothstep(0.3, 0.65, minerals.y);
+    let uphill = -normal.xz / (length(normal.xz) + 0.02);
+    var cliff = 0.0;
+    for (var i = 0; i < 3; i++) {
+        cliff = max(cliff, smoothstep(0.6, 1.0, minerals_at(xz + FALL_METRES[i] * uphill).x) * (1.0 - 0.3 * f32(i)));
+    }
+    return vec4f(vec3f(1.0 - scree, scree, 0.0) * (1.0 - rock), cliff * (1.0 - rock)) + vec4f(0.0, 0.0, rock, 0.0);
+}
+
+// About 1 on average.
+fn clumps_of(family: u32, xz: vec2f) -> f32 {
+    let metres = min(CLUMP_LENGTHS * families.each[family].sizes.y, 40.0);
+    let pattern = patch_pattern(xz, 1.0 / metres, families.each[family].seed);
+    let clumping = families.each[family].clumping;
+    return exp(1.6 * clumping * min(pattern, 2.0) - 1.1 * clumping * clumping);
+}
+
+fn then_turned(first: vec4f, second: vec4f) -> vec4f {
+    return vec4f(second.w * first.xyz + first.w * second.xyz + cross(second.xyz, first.xyz), second.w * first.w - dot(second.xyz, first.xyz));
+}
+
+// The quaternion that turns by `heading` about y, and then takes y to `up`.
+fn turn_of(heading: f32, up: vec3f) -> vec4f {
+    return then_turned(vec4f(0.0, sin(0.5 * heading), 0.0, cos(0.5 * heading)), normalize(vec4f(up.z, 0.0, -up.x, 1.0 + up.y)));
+}
+
+struct Lie { middle: vec3f, turn: vec4f, thickness: f32 }
+
+fn tilted(up: vec3f, tumble: f32, chance: vec2f) -> vec3f {
+    let tilt = 2.0 * tumble * (chance - 0.5);
+    return normalize(up + vec3f(tilt.x, 0.0, tilt.y));
+}
+
+fn loose_lie(family: u32, foot: vec3f, normal: vec3f, length: f32, thickness: f32, chance: vec4f) -> Lie {
+    let up = tilted(normal, families.each[family].tumble, chance.xy);
+    let sunk = families.each[family].sunk + 0.3 * (chance.w - 0.5);
+    return Lie(foot + normal * (0.5 - sunk) * thickness * length, turn_of(TAU * chance.z, up), thickness);
+}
+
+// Its top is the top of a bed, so it makes one ledge with its neighbours, and it juts from the face.
+fn bedded_lie(family: u32, foot: vec3f, normal: vec3f, tier: u32, length: f32, thickness: f32, chance: vec4f) -> Lie {
+    let dip = bedrock_at(foot.xz).dip;
+    let rise = -normal.xz / normal.y - dip;
+    let slope = min(sqrt(dot(rise, rise)), 6.0);
+    let uphill = normalize(rise + 1e-6);
+    let bed = cell_metres(tier) * exp2(round(log2(max(1.5 * slope, 0.5))));
+    let level = foot.y - dot(dip, foot.xz);
+    let to_top = (round(level / bed) * bed - level) * saturate(slope / 0.3);
+    let xz = foot.xz + uphill * to_top / max(slope, 0.3);
+    // It never stands far above the ground behind it, as it would at the top of a cliff.
+    let behind = ground_height(xz + 0.3 * length * uphill) + (1.0 - families.each[family].sunk) * thickness * length;
+    let top = min(ground_height(xz) + 0.4 * thickness * length, behind);
+    let height = min(thickness * (1.0 + 1.3 * slope), TALLEST);
+    let inward = length * (families.each[family].sunk - 0.6 + 0.25 * chance.w) * saturate(slope);
+    let middle = vec3f(xz.x, top - 0.5 * height * length, xz.y) + vec3f(uphill.x, 0.0, uphill.y) * inward;
+    let up = tilted(normalize(vec3f(-dip.x, 1.0, -dip.y)), families.each[family].tumble, chance.xy);
+    return Lie(middle, turn_of(atan2(uphill.x, uphill.y) + 0.7 * (chance.z - 0.5), up), height);
+}
+
+@uneven @compute @workgroup_size(64)
+fn sow(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let count = tile_lengths[TO_SOW].w;
+    let tile = listed_stone_tiles[min(stone_group(group), count - 1u)][TO_SOW];
+    let tier = tier_of_tile(tile);
+    let cell = stone_tiles[tile].at * i32(STONE_TILE) + vec2i(vec2u(lane % STONE_TILE, lane / STONE_TILE));
+    let seed = hash_cell(cell, families.each[0].seed + tier);
+    let chance = four_chances(seed);
+    let xz = (vec2f(cell) + chance.xy) * cell_metres(tier);
+    let length = SHORTEST_STONE * cell_metres(tier) * exp2(chance.z);
+
+    let minerals = minerals_at(xz);
+    let normal = ground_normal(xz);
+    let site = site_under(xz, textureSampleLevel(ground_covers, ground_sampler, cover_uv(cover_place(xz).at), 0.0));
+    let footing = footing_at(xz, minerals, normal);
+    // Large stones roll farthest, and gather in tongues.
+    let coarse = clamp(5.0 * (minerals.w - 0.5) + 5.0 * (normal.y - 0.85), -1.0, 1.0);
+    let above_snow = smooth_ramp(0.0, 0.1, 0.2 * length / SNOW_DEPTH + 0.5 - minerals.z);
+    let is_clear = is_over_land(xz) && path_wear(xz).past_edge > min(0.5 * length - 0.1, 3.5);
+    let open = above_snow * coats_leave(site).y * f32(is_clear);
+
+    var luck = to_unit(hash(seed + 1u));
+    var family = u32(MOST_FAMILIES);
+    for (var index = families.tiers[tier].x; index < families.tiers[tier].y; index++) {
+        let share = families.shares[index];
+        let own = &families.each[share.family];
+        let suits = suitability((*own).habitat, site, 0.0);
+        let fits = f32(length >= (*own).sizes.x && length <= (*own).sizes.y);
+        let sorted = exp2(1.5 * (*own).sorting * share.rank * coarse);
+        let odds = share.odds * fits * open * suits.x * suits.y * dot((*own).footing, footing) * sorted * clumps_of(share.family, xz);
+        family = select(family, share.family, luck >= 0.0 && luck < odds);
+        luck -= odds;
+    }
+    let is_there = family < u32(MOST_FAMILIES);
+    family = select(0u, family, is_there);
+
+    let own = &families.each[family];
+    let form = four_chances(seed + 2u);
+    let thickness = mix((*own).thickness.x, (*own).thickness.y, form.x);
+    let foot = vec3f(xz.x, site.elevation, xz.y);
+    var lie = loose_lie(family, foot, normal, length, thickness, four_chances(seed + 3u));
+    if (*own).is_bedded > 0.0 {
+        lie = bedded_lie(family, foot, normal, tier, length, thickness, four_chances(seed + 3u));
+    }
+    let name = vec2u(cell) & vec2u((1u << NAME_BITS) - 1u);
+    let texel = stone_texel(64u * tile + lane);
+    textureStore(new_stone_places, texel, vec4f(lie.middle, select(0.0, length, is_there)));
+    textureStore(new_stone_traits, texel, vec4u(
+        pack2x16snorm(lie.turn.xy),
+        pack2x16snorm(lie.turn.zw),
+        pack4x8unorm(vec4f(sqrt(lie.thickness / TALLEST), mix(0.55, 0.95, form.y), (*own).roundness * mix(0.7, 1.1, form.z), (*own).is_bedded)),
+        name.x | (name.y << NAME_BITS) | (tier << (2u * NAME_BITS)) | (family << 24u),
+    ));
+    if is_there {
+        atomicStore(&stone_tiles[tile].has_stones, 1u);
+    }
+}
