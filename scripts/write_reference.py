@@ -25,8 +25,8 @@ SECTIONS = {
     "Scenes": "Scene Camera Lens DirectionalLight Color Mesh Material TextureMapping",
     "Land": "valley landscape Terrain Bed Footpath Georeference Trees Grass Lake Sea Wind",
     "Kinds of plant": "species Species Growth Foliage Bark",
-    "Biomes": "biome Biome Community Member Habitat Woodland GroundLayer Ground Undergrowth Meadow "
-    "Herb Stones",
+    "Biomes": "biome Biome Community Member Habitat Woodland PathNetwork GroundLayer "
+    "Ground Undergrowth Meadow Herb Stones",
     "Air and tone": "Environment Haze Fog Glow Adjustments",
     "Skies": "Sky Shader ShaderMaterial ShaderTexture Texture stock_material physical_sky",
     "Time and motion": "set_time_of_day set_clock sun_direction direction_from_angles Hours "

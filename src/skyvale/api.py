@@ -13,7 +13,7 @@ from skyvale.render.frame.moment import Moment
 from skyvale.render.renderer import Renderer
 from skyvale.render.sky.bake import Baker, Prefiltered
 from skyvale.scene.bed import Bed
-from skyvale.scene.biome import Biome, Community, Member, Undergrowth, Woodland
+from skyvale.scene.biome import Biome, Community, Member, PathNetwork, Undergrowth, Woodland
 from skyvale.scene.biomes import biome
 from skyvale.scene.camera import Camera, Lens
 from skyvale.scene.color import Color
@@ -86,6 +86,7 @@ __all__ = [
     "Member",
     "Mesh",
     "Moment",
+    "PathNetwork",
     "Prefiltered",
     "Renderer",
     "Scene",

@@ -163,6 +163,23 @@ class Woodland(Frozen):
     gaps: float = setting(number(0.0, 1.0), 0.0)
 
 
+@dataclass(eq=False)
+class PathNetwork(Frozen):
+    """The ways that `landscape` lays over a land. Ground that is steep, wet or sandy gets fewer.
+
+    Attributes:
+        footpaths: Kilometres of them on a square kilometre.
+        tracks: Likewise.
+        footpath_grade: The most that one rises in a metre.
+        track_grade: Likewise.
+    """
+
+    footpaths: float = setting(number(0.0, 5.0), 0.6)
+    tracks: float = setting(number(0.0, 5.0), 0.25)
+    footpath_grade: float = setting(number(0.02, 1.0), 0.25)
+    track_grade: float = setting(number(0.02, 1.0), 0.14)
+
+
 def _grass(value: Any) -> Grass:
     grass: Grass = frozen(instance_of(Grass)(value))
     return grass
@@ -188,6 +205,7 @@ class Biome(Frozen):
         rain: How much water `landscape` gives a terrain, from 0 for dry washes to 1 for many
             streams and lakes.
         stones: The loose stones and the ledges of any terrain that is drawn with it.
+        paths: The footpaths and tracks that `landscape` lays. None for no paths.
     """
 
     name: str = setting(name_text, "own")
@@ -205,6 +223,9 @@ class Biome(Frozen):
     warmth: float = setting(number(-1e4, 1e4), 0.0)
     rain: float = setting(number(0.0, 1.0), 0.8)
     stones: tuple[Stones, ...] = setting(several(Stones, MAX_STONES), (), repr=False)
+    paths: PathNetwork | None = setting(
+        optional(instance_of(PathNetwork)), default_factory=PathNetwork, repr=False
+    )
 
     def __post_init__(self) -> None:
         refuse_twins("Biome.communities", self.communities)

@@ -31,11 +31,13 @@ from skyvale.sky.almanac import set_clock, sun_direction
 from skyvale.world.daylight import settle_air, under_sky, usual_day
 from skyvale.world.detail import dressed
 from skyvale.world.ecology import covered, empty_trees, land_cover_of, scatter
+from skyvale.world.ecology.land import land_bindings
 from skyvale.world.ecology.land_cover import LandCover
 from skyvale.world.grid import land_maker
 from skyvale.world.hydrology import watered
 from skyvale.world.lands import LANDS, VERSION, make_land
 from skyvale.world.lands.forms import RECIPES
+from skyvale.world.paths.routing import routed
 from skyvale.world.valley import valley
 from skyvale.world.viewpoint import stand_at, viewpoint
 
@@ -68,8 +70,8 @@ def landscape(
 
     Args:
         land: "mountains", "hills", "plains", "coast", "dunes", "canyon", "valley", or a terrain of
-            your own. The scene has a copy of that with maps of canopy, scree and wetness; those
-            that it had are kept.
+            your own. The scene has a copy of that with paths, and maps of canopy, scree and
+            wetness; those that it had are kept.
         seed: Chooses the land's shape, the plants, the clouds and the view.
         biome: A `Biome`, or the name of one. By default it is the land's usual one, or "alpine".
         lake: A lake to add.
@@ -160,7 +162,7 @@ def _land(value: Any) -> Terrain | str:
 
 def _cleared(terrain: Terrain) -> Terrain:
     rings = terrain.surroundings and _cleared(terrain.surroundings)
-    return terrain.replace(canopy=None, surroundings=rings)
+    return terrain.replace(canopy=None, paths=(), surroundings=rings)
 
 
 def _plant(
@@ -168,6 +170,8 @@ def _plant(
 ) -> None:
     biome, waters = scene.biome, (scene.lake, scene.sea)
     scene.terrain = covered(gpu, ground, biome, *waters, raster, finds_scree)
-    things = scatter(gpu, scene.terrain, biome, *waters)
+    land = land_bindings(gpu, scene.terrain, 0, *waters)
+    scene.terrain.paths = scene.terrain.paths or routed(gpu, land, scene)
+    things = scatter(gpu, land, scene.terrain, biome)
     scene.trees = empty_trees(biome).replace(**things._asdict())
     scene.grass = biome.grass and biome.grass.replace(seed=biome.grass.seed ^ biome.seed)

@@ -17,6 +17,7 @@ from skyvale.core.settings import Array, Vector3
 from skyvale.scene.camera import Camera
 from skyvale.scene.scene import Scene
 from skyvale.sky.almanac import direction_from_angles
+from skyvale.world.paths.stands import stands_on_paths
 
 _WIDEST_M = 6000.0  # Of the square that is searched, which keeps off a fine grid's edge.
 _PLACES, _STANDS, _SHORTLIST = 4096, 28, 6  # Drawn at random; surveyed; looked at closely.
@@ -36,12 +37,14 @@ class _Places(NamedTuple):
     prominence: Array  # Its rank by height over the land round it, from 0 to 1.
     by_water: Array
     by_sea: Array
+    way: Array  # The bearing of the path that it lies on, or NaN.
 
 
 class _Stance(NamedTuple):
     suits: Callable[[_Places], Array]
     height: float  # Of the eye, in metres.
     water: float  # The share of the land in view that is best filled by water.
+    follows_way: bool = False
 
 
 STANCES = {
@@ -51,6 +54,7 @@ STANCES = {
     "field": _Stance(lambda at: at.is_open & (at.prominence < 0.55), 1.6, 0.1),
     "shore": _Stance(lambda at: at.is_open & at.by_sea, 1.7, 0.45),
     "slope": _Stance(lambda at: at.is_open & (at.prominence > 0.55), 1.7, 0.15),
+    "path": _Stance(lambda at: at.is_open & np.isfinite(at.way), 1.7, 0.1, follows_way=True),
 }
 
 
@@ -73,7 +77,7 @@ def viewpoint(scene: Scene, seed: int, sun: Vector3) -> Camera:
     assert scene.terrain is not None
     height = min(stance.height, max(0.05 * min(scene.terrain.size), 1.7))
     eyes = np.column_stack([places.x[stands], places.top[stands] + height, places.z[stands]])
-    return _best_view(scene, eyes, stance, sun, random.uniform(0, 8))
+    return _best_view(scene, eyes, stance, sun, random.uniform(0, 8), places.way[stands])
 
 
 def stand_at(scene: Scene, latitude: float, longitude: float) -> None:
@@ -94,11 +98,20 @@ def stand_at(scene: Scene, latitude: float, longitude: float) -> None:
     scene.camera_path = None
 
 
-def _best_view(scene: Scene, eyes: Array, stance: _Stance, sun: Vector3, wider: float) -> Camera:
+def _best_view(
+    scene: Scene,
+    eyes: Array,
+    stance: _Stance,
+    sun: Vector3,
+    wider: float,
+    ways: Array | None = None,
+) -> Camera:
     views = _survey(scene, eyes, stance)
     off_sun = np.abs((_BEARINGS - math.atan2(sun[0], -sun[2]) + np.pi) % (2 * np.pi) - np.pi)
     merit = views.merit + np.interp(np.degrees(off_sun), (25, 60, 120, 170), (-1.5, 0, 0, -0.8))
     merit += 0.8 * (np.sin(views.skyline[:, [np.argmin(off_sun)]]) < sun[1])  # Stand in the sun.
+    if stance.follows_way and ways is not None:
+        merit -= 20.0 * (np.cos(_BEARINGS - ways[:, None]) < math.cos(0.2))
 
     shortlist = np.argsort(-merit.max(axis=1), kind="stable")[:_SHORTLIST]
     merit = merit[shortlist] + _framing(scene, eyes[shortlist])
@@ -107,6 +120,8 @@ def _best_view(scene: Scene, eyes: Array, stance: _Stance, sun: Vector3, wider: 
     fov = float(np.clip(30 + 1.1 * skyline + wider, 34, 55))
     sky_share = 0.2 if stance.height > 10 else float(np.interp(skyline, (0, 12), (0.4, 0.2)))
     pitch = skyline - (0.5 - sky_share) * fov
+    if stance.follows_way:
+        pitch = min(pitch, fov / 2 - 21)  # The path comes into the picture 4.5 m ahead.
     ahead = direction_from_angles(pitch, math.degrees(_BEARINGS[bearing]))
     target = eye + 100 * np.array(ahead)
     return Camera(eye.round(2), target.round(2), round(fov, 1))
@@ -118,6 +133,8 @@ def _places(scene: Scene, random: np.random.Generator) -> _Places:
     sides = np.minimum(0.84 * np.array(terrain.size), _WIDEST_M)
     x, z = (random.uniform(-0.5, 0.5, (_PLACES, 2)) * sides + terrain.centre).T
     x, z = _to_the_water(scene, x, z)
+    on_paths = stands_on_paths(terrain, random, sides)
+    x, z, way = np.hstack([[x, z, np.full_like(x, np.nan)], on_paths])
     ground, top = terrain.height_at(x, z), scene.ground_at(x, z)
 
     def around(metres: float) -> tuple[Array, Array]:
@@ -132,7 +149,7 @@ def _places(scene: Scene, random: np.random.Generator) -> _Places:
     is_wet = water > terrain.height_at(*beside)
     by_sea = (is_wet & (water == (scene.sea.level if scene.sea else np.nan))).any(axis=0)
     prominence = np.argsort(np.argsort(over)) / len(over)
-    return _Places(x, z, top, is_open, prominence, is_wet.any(axis=0), by_sea)
+    return _Places(x, z, top, is_open, prominence, is_wet.any(axis=0), by_sea, way)
 
 
 def _to_the_water(scene: Scene, x: Array, z: Array) -> tuple[Array, Array]:

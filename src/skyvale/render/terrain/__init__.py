@@ -12,7 +12,7 @@ from skyvale.render.terrain.atlas import Atlas
 from skyvale.render.terrain.materials import Materials
 from skyvale.render.terrain.shade import ShadeMap
 from skyvale.render.terrain.tiles import make_tiles
-from skyvale.world.paths.index import path_index, paths_of
+from skyvale.world.paths.index import path_index
 
 _SHADE_SIDES = {"low": 384, "medium": 2048, "high": 3072}
 _CRAG_SHADOW_STEPS = {"low": 0, "medium": 7, "high": 9}
@@ -37,7 +37,7 @@ class TerrainFeature(Feature):
         self._tiles = self._tiles or Scope(**make_tiles(commands))
         if self._atlas is None or land != self._land:
             self._atlas, self._shade, self._maps = None, None, Scope()  # To free their memory.
-            self._paths = path_index(world.gpu, scene.terrain) if paths_of(scene.terrain) else None
+            self._paths = path_index(world.gpu, scene.terrain)
             self._atlas = Atlas(world, scene.terrain)
         world.paths = self._paths
         side = _SHADE_SIDES[world.options.quality]

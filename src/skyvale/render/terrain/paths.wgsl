@@ -3,6 +3,7 @@
 #import "render/terrain/wear.wgsl"
 
 const DUST_SHADE = vec3f(0.86, 0.9, 0.78); // Humus makes a path darker and yellower than fresh soil.
+const PALER = 1.65;
 const HOLLOW = 0.3; // The slope at the edge of a rut.
 const BENCH = 0.6; // The share of a hillside's tilt that feet have levelled.
 
@@ -32,9 +33,12 @@ fn strip_share(out: f32, half_width: f32, blur: f32) -> f32 {
     let dust = mix(palette.soil, spot.rock.color, 0.2) * DUST_SHADE;
     let leaves = smoothstep(0.35, 0.8, cover.canopy + patches.y);
     let is_green = smoothstep(0.9, 1.15, under.albedo.g / (under.albedo.r + 1e-4)) * cover.meadow;
-    let earth = mix(mix(1.25 * under.albedo, dust, mix(0.45, 1.0, is_green)), 0.5 * (palette.soil + palette.litter), 0.75 * leaves);
+    let own = mix(under.albedo, dust, mix(0.45, 1.0, is_green));
+    // On bare land, too, ground that is trodden to dust is paler than its weathered crust.
+    let paler = clamp(PALER * luminance(under.albedo) / (luminance(own) + 1e-4), 1.0, PALER);
+    let earth = mix(min(paler * own, max(own, vec3f(0.55))), 0.5 * (palette.soil + palette.litter), 0.75 * leaves);
     let damp = smoothstep(0.35, 0.9, cover.wetness + 1.2 * patches.z + 0.15 * inward);
-    let worn = earth * exp2(1.1 * patches.w - 0.8 * damp + 0.55 * sharp * (smooth_ramp(0.0, 0.6, inward) - 0.7));
+    let worn = earth * exp2(0.15 + 1.1 * patches.w - 0.6 * damp + 0.55 * sharp * (smooth_ramp(0.0, 0.6, inward) - 0.7));
 
     let relief = mix(0.3, 1.0, stone);
     let dish = -HOLLOW * sharp * clamp(across.out / across.strip, -1.0, 1.0) * across.way;
@@ -45,7 +49,7 @@ fn strip_share(out: f32, half_width: f32, blur: f32) -> f32 {
     soil.specular = mix(0.15, 0.4, damp);
 
     // Earth shows through the thin grass of the verge, and of a track's crown.
-    let verge = 0.4 * smooth_ramp(0.45 + 0.5 * blur, 0.0, past_soil(across) + 0.6 * patches.x) * min(0.6 / blur, 1.0);
+    let verge = 0.4 * smooth_ramp(0.45 + 0.5 * blur, 0.0, past_soil(across) + 0.6 * patches.x) * min(0.9 / blur, 1.0);
     let bare = strip_share(across.out, across.strip, blur) + strip_share(across.other, across.strip, blur);
     var surface = overlay(under, soil, kept * mix(verge, 1.0, saturate(bare)));
     surface.label = select(under.label, LABEL_PATH, across.past_edge < 0.0);

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from skyvale.scene.biome import Biome, Community, Member, Undergrowth
+from skyvale.scene.biome import Biome, Community, Member, PathNetwork, Undergrowth
 from skyvale.scene.biomes.common import BANKS, OFF_SAND, above, beach, below, rockfall, shore_stones
 from skyvale.scene.biomes.stony import BARE_GROUND
 from skyvale.scene.flora.dry import (
@@ -197,6 +197,7 @@ DESERT = Biome(
         steepest_soil=(0.62, 0.6),
     ),
     undergrowth=_UNDERGROWTH,
+    paths=PathNetwork(footpaths=0.25, tracks=0.2),
     warmth=3000,
     rain=0.0,
     stones=(*BARE_GROUND, *_STONES),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from skyvale.scene.biome import Biome, Community, Member, Undergrowth, Woodland
+from skyvale.scene.biome import Biome, Community, Member, PathNetwork, Undergrowth, Woodland
 from skyvale.scene.biomes.common import (
     BANKS,
     DRIFTWOOD,
@@ -157,6 +157,7 @@ STEPPE = Biome(
         seed_head=(0.42, 0.36, 0.24),
     ),
     _UNDERGROWTH,
+    paths=PathNetwork(footpaths=0.3, tracks=0.35),
     warmth=900,
     rain=0.25,
     stones=(*BARE_GROUND, FIELD_STONES),

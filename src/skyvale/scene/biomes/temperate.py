@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from skyvale.scene.biome import Biome, Community, Member, Undergrowth, Woodland
+from skyvale.scene.biome import Biome, Community, Member, PathNetwork, Undergrowth, Woodland
 from skyvale.scene.biomes.common import (
     BANKS,
     BELOW_TREE_LINE,
@@ -187,6 +187,7 @@ TEMPERATE = Biome(
     Ground(litter=(0.095, 0.062, 0.03), far_forest=(0.024, 0.04, 0.013)),
     Meadow(HAY_MEADOW),
     _UNDERGROWTH,
+    paths=PathNetwork(footpaths=0.6, tracks=0.45),
     warmth=700,
     stones=(*BARE_GROUND, FIELD_STONES),
 )

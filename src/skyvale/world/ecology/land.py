@@ -13,6 +13,7 @@ from skyvale.scene.origin import terrain_origin
 from skyvale.scene.sea import Sea
 from skyvale.scene.terrain import COVER_NAMES, Terrain
 
+PLANTED_M = 12_000.0  # The widest square that is planted. It has up to 3.6 million trees.
 _NO_WATER = -1e9  # Metres: a level under all ground.
 
 
@@ -27,6 +28,13 @@ def corner_of(terrain: Terrain, level: Terrain) -> Vector2:
     """Where a level's first sample lies, from the origin that the terrain is drawn from."""
     x, z = np.subtract(level.centre, terrain_origin(terrain)[::2]) - np.divide(level.size, 2)
     return x, z
+
+
+def planted_square(terrain: Terrain, side: float = PLANTED_M) -> tuple[Array, Array]:
+    """The least and the greatest corner of the terrain's middle, measured as in `corner_of`."""
+    sides = np.minimum(terrain.size, side)
+    low = corner_of(terrain, terrain) + (terrain.size - sides) / 2
+    return low, low + sides
 
 
 def land_bindings(

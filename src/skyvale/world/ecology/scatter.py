@@ -18,19 +18,18 @@ from skyvale.gpu.layout import round_up, struct_type
 from skyvale.gpu.wgsl import count_of
 from skyvale.scene.biome import Biome, Community, Member
 from skyvale.scene.habitat import Habitat
-from skyvale.scene.lake import Lake
 from skyvale.scene.origin import terrain_origin
-from skyvale.scene.sea import Sea
 from skyvale.scene.species import Species
 from skyvale.scene.terrain import Terrain
 from skyvale.scene.trees import MAX_TREES, Trees
-from skyvale.world.ecology.land import corner_of, land_bindings
+from skyvale.world.ecology.land import planted_square
 from skyvale.world.grid import recording
 from skyvale.world.habitat import fields_of, habitat_record, seed_of
+from skyvale.world.paths.index import path_index, room_of
 
 _SCATTER = "world/ecology/scatter.wgsl"
 _FAMILY_BITS, _MOST_MEMBERS = count_of(_SCATTER, "FAMILY_BITS"), count_of(_SCATTER, "MOST_MEMBERS")
-_WIDEST_M = 12_000.0  # Of the planted square. Its forest has up to 3.6 million trees.
+_OFF_PATHS = "world/ecology/off_paths.wgsl"
 _MOST_CELLS = 1 << 26
 _ROOM_STEP = 1 << 16  # Things. Buffers of a size that was used before need not be allocated.
 _PLACED = {"feet": "f4", "new_species": "u4", "new_heights": "f4", "new_seeds": "u4"}
@@ -63,30 +62,40 @@ def empty_trees(biome: Biome) -> Trees:
     return each_once.replace(positions=np.zeros((0, 3)), species=0)
 
 
-def scatter(
-    gpu: Gpu, terrain: Terrain, biome: Biome, lake: Lake | None, sea: Sea | None = None
-) -> Things:
-    """Standing trees come first, then lower plants, then stones and logs.
-
-    Species are numbered as in `empty_trees(biome)`.
-    """
-    communities = sorted(biome.communities, key=lambda each: (_rank(each), each.name))
-    codes = {each.name: code for code, each in enumerate(empty_trees(biome).species_list)}
+def scatter(gpu: Gpu, land: dict[str, Any], terrain: Terrain, biome: Biome) -> Things:
+    """All of the terrain's `planted_square` but its paths. `land` are its `land_bindings`."""
     with recording(gpu) as commands:
-        land = land_bindings(gpu, terrain, 0, lake, sea)
-        fields = [_Field(commands, land, terrain, biome, each) for each in communities]
-        commands.submit()
-        with ThreadPoolExecutor(4) as pool:  # NumPy lets go of the interpreter while it works.
-            names = list(pool.map(_names_in, [field.counts.get() for field in fields]))
-        if (count := sum(map(len, names))) > MAX_TREES:
-            raise SkyvaleError(
-                f"this biome would scatter {count:,} plants and stones, and a scene may have "
-                f"{MAX_TREES:,}; lower a community's density or its companions"
-            )
-        things = _placed(commands, fields, names, codes)
+        things = scatter_over(commands, land, biome, planted_square(terrain), terrain)
     if any(origin := terrain_origin(terrain)):
         return things._replace(positions=things.positions + origin)
     return things
+
+
+def scatter_over(
+    commands: Commands,
+    land: dict[str, Any],
+    biome: Biome,
+    corners: tuple[Array, Array],
+    off_paths_of: Terrain | None = None,
+) -> Things:
+    """What stands between two corners. They and its places count from the terrain's origin.
+
+    Standing trees come first, then lower plants, then stones and logs. Species are numbered as in
+    `empty_trees(biome)`.
+    """
+    communities = sorted(biome.communities, key=lambda each: (_rank(each), each.name))
+    codes = {each.name: code for code, each in enumerate(empty_trees(biome).species_list)}
+    fields = [_Field(commands, land, corners, biome, each) for each in communities]
+    commands.submit()
+    paths = path_index(commands.gpu, off_paths_of)  # While the GPU counts.
+    with ThreadPoolExecutor(4) as pool:  # NumPy lets go of the interpreter while it works.
+        names = list(pool.map(_names_in, [field.counts.get() for field in fields]))
+    if (count := sum(map(len, names))) > MAX_TREES:
+        raise SkyvaleError(
+            f"this biome would scatter {count:,} plants and stones, and a scene may have "
+            f"{MAX_TREES:,}; lower a community's density or its companions"
+        )
+    return _placed(commands, fields, names, codes, paths)
 
 
 def _names_in(counts: Array) -> Array:
@@ -99,7 +108,11 @@ def _names_in(counts: Array) -> Array:
 
 
 def _placed(
-    commands: Commands, fields: list[_Field], names: list[Array], codes: dict[str, int]
+    commands: Commands,
+    fields: list[_Field],
+    names: list[Array],
+    codes: dict[str, int],
+    paths: Buffer | None,
 ) -> Things:
     gpu, starts = commands.gpu, np.cumsum([0, *map(len, names)]).tolist()
     room = round_up(starts[-1] + 1, _ROOM_STEP)
@@ -108,7 +121,7 @@ def _placed(
     listed = Buffer(gpu, np.concatenate([*names, np.zeros(1, np.uint32)]))
     for field, (first, end) in zip(fields, itertools.pairwise(starts), strict=True):
         if end > first:
-            field.place(first, end, codes, names=listed, **made)
+            field.place(first, end, codes, paths, names=listed, **made)
     read = [commands.read(made[name], shapes[name], kind) for name, kind in _PLACED.items()]
     commands.submit()
     feet, species, heights, seeds = (each.get() for each in read)
@@ -131,24 +144,23 @@ class _Field:
         self,
         commands: Commands,
         land: dict[str, Any],
-        terrain: Terrain,
+        corners: tuple[Array, Array],
         biome: Biome,
         own: Community,
     ) -> None:
         self._commands, self._seed, self._members = commands, biome.seed, own.members
         cell = math.sqrt(_HECTARE_M2 / own.density)
-        planted = np.minimum(terrain.size, _WIDEST_M)
-        low = corner_of(terrain, terrain) + (terrain.size - planted) / 2
+        low, high = corners
         first = np.floor(low / cell).astype(int)
-        columns, rows = (np.ceil((low + planted) / cell).astype(int) - first).tolist()
+        columns, rows = (np.ceil(high / cell).astype(int) - first).tolist()
         cells = round_up(columns, 4), rows
         if math.prod(cells) > _MOST_CELLS:
             raise SkyvaleError(
                 f"the community '{own.name}' is too dense for so large a terrain: it may have "
-                f"{_MOST_CELLS * _HECTARE_M2 / planted.prod():,.0f} a hectare"
+                f"{_MOST_CELLS * _HECTARE_M2 / (high - low).prod():,.0f} a hectare"
             )
         self._bindings = land | {
-            "community": _uniform(own, biome, first, cells, cell),
+            "community": _uniform(own, biome, corners, first, cells, cell),
             "fields": fields_of(biome),
         }
         habitats = own.habitat, *(member.habitat for member in own.members)
@@ -158,24 +170,34 @@ class _Field:
         commands.dispatch(kernel, (cells[0] // 4, rows), self._bindings, counts=counts)
         self.counts = commands.read(counts, (math.prod(cells),), np.uint8)
 
-    def place(self, first: int, end: int, codes: dict[str, int], **buffers: Buffer) -> None:
+    def place(
+        self, first: int, end: int, codes: dict[str, int], paths: Buffer | None, **buffers: Buffer
+    ) -> None:
         """Record the placing of its things, which are those from `first` to `end` of all."""
         gpu, count = self._commands.gpu, end - first
         rows = np.zeros(_MOST_MEMBERS, struct_type(f"{_SCATTER}:Member"))
         for index, each in enumerate(self._members):
-            rows[index] = (*_member_row(each, codes, self._seed), 0)
+            rows[index] = (*_member_row(each, codes, self._seed), room_of(each.species), 0)
         self._commands.dispatch(
-            gpu.kernel(_SCATTER, "place", FIELDS=self._heeds_fields),
+            gpu.kernel(
+                (_SCATTER, _OFF_PATHS) if paths else _SCATTER, "place", FIELDS=self._heeds_fields
+            ),
             (min(count, 1 << 16), -(-count >> 16)),
             self._bindings,
             run={"first": first, "last": end - 1, "members": len(self._members)},
             members=Buffer(gpu, rows),
+            path_index=paths,
             **buffers,
         )
 
 
 def _uniform(
-    own: Community, biome: Biome, first: Array, cells: tuple[int, int], cell: float
+    own: Community,
+    biome: Biome,
+    corners: tuple[Array, Array],
+    first: Array,
+    cells: tuple[int, int],
+    cell: float,
 ) -> Uniform:
     habitat = own.habitat
     if habitat.above_water is None:
@@ -192,6 +214,7 @@ def _uniform(
     return uniform_of(
         f"{_SCATTER}:Community",
         habitat=habitat_record(habitat, biome.seed),
+        corners=np.concatenate(corners),
         first_cell=first,
         cells=cells,
         cell=cell,

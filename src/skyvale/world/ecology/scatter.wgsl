@@ -19,6 +19,7 @@ override FIELDS: bool = false;  // Whether the community heeds them.
 
 struct Community {
     habitat: Habitat,
+    corners: vec4f,  // The least and the greatest x and z of what is placed.
     first_cell: vec2i,
     cells: vec2u,  // Along x, a multiple of 4.
     companion_heights: vec2f,
@@ -40,7 +41,8 @@ struct Member {
     share: f32,
     species: u32,
     seed: u32,
-    unused: vec2u,
+    room: f32,  // That it keeps from a path, in heights.
+    unused: u32,
 }
 
 struct Run {
@@ -143,6 +145,10 @@ fn height_of(member: Member, site: Site, bits: u32) -> f32 {
     return height * (1.0 + community.age_spread * age) * mix(1.0, vigour, community.stunted);
 }
 
+@default fn is_off_paths(xz: vec2f, room: f32) -> bool {
+    return true;
+}
+
 @compute @workgroup_size(64)
 fn place(@builtin(global_invocation_id) id: vec3u) {
     let index = min(run.first + id.y * 65536u + id.x, run.last);
@@ -164,7 +170,8 @@ fn place(@builtin(global_invocation_id) id: vec3u) {
     let stands = first >= 0 && is_on_land(site.xz) && suitability(community.habitat, site, 0.0).x > 0.0;
 
     feet[index] = array(site.xz.x, site.elevation, site.xz.y);
-    new_heights[index] = select(0.0, min(height, 200.0), stands);
+    let is_wanted = all(site.xz >= community.corners.xy) && all(site.xz <= community.corners.zw);
+    new_heights[index] = select(0.0, min(height, 200.0), stands && is_wanted && is_off_paths(site.xz, member.room * height));
     new_species[index] = member.species;
     new_seeds[index] = bits;
 }

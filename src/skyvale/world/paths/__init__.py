@@ -1,1 +1,1 @@
-"""Footpaths and tracks: finding a way for them, and finding them again from a place."""
+"""Footpaths and tracks: `routing` finds ways for them, and `index` finds them from a place."""

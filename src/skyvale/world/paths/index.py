@@ -22,10 +22,6 @@ _STEM_ROOM = 0.07  # A tree's clearance, in heights: its roots and its lowest bo
 _LOW_ROOM = 0.5  # And that of a log, which is half its length, or the least of a bush or a stone.
 
 
-def paths_of(terrain: Terrain | None) -> list[Footpath]:
-    return [each for level in terrain.levels() for each in level.paths] if terrain else []
-
-
 def room_of(species: Species) -> float:
     """How far it keeps its foot from a path's edge, as a share of its height."""
     if species.label == "tree":
@@ -33,26 +29,31 @@ def room_of(species: Species) -> float:
     return max(species.crown_radius, _LOW_ROOM * (1 + species.is_solid))
 
 
-def path_index(gpu: Gpu, terrain: Terrain) -> Buffer:
-    """The binding of that name, for a terrain that has paths."""
-    segments = _segments(paths_of(terrain), np.array(terrain_origin(terrain)[::2]))
-    starts, ends, margin = segments[:, :2], segments[:, 2:4], segments[:, 4:5] + _REACH_M
+def path_index(gpu: Gpu, terrain: Terrain | None) -> Buffer | None:
+    """The binding of that name, if there are any paths."""
+    if not (terrain and (paths := [each for level in terrain.levels() for each in level.paths])):
+        return None
+    segments = _segments(paths, np.array(terrain_origin(terrain)[::2]))
+    starts, ends, half_widths = np.split(segments.T[:5].copy(), (2, 4))
+    margin = half_widths + np.float32(_REACH_M)
     first = np.floor((np.minimum(starts, ends) - margin) / _CELL_M).astype(np.int32)
     sides = np.floor((np.maximum(starts, ends) + margin) / _CELL_M).astype(np.int32) - first + 1
-    counts = sides[:, 0] * sides[:, 1]
-    if counts.sum() > _MOST_ENTRIES:
+    if sides.prod(axis=0).sum() > _MOST_ENTRIES:
         raise SkyvaleError("the terrain's paths cover too much ground; use fewer or narrower ones")
-    owners, within = _each_of(counts)
-    down, across = np.divmod(within, sides[owners, 0])
-    cells = (first[owners, 1] + down) % _ACROSS * _ACROSS + (first[owners, 0] + across) % _ACROSS
-    lengths = np.bincount(cells + 1, minlength=_ACROSS**2 + 2)
+    entries = []  # A cell, above a segment's number.
+    for step in np.ndindex(*sides.max(axis=1)):
+        owners = np.flatnonzero((sides[0] > step[0]) & (sides[1] > step[1]))
+        column, row = ((first[axis].take(owners) + step[axis]) & _ACROSS - 1 for axis in (0, 1))
+        entries.append((row * _ACROSS + column).astype(np.int64) << 32 | owners)
+    listed = np.sort(np.concatenate(entries))
+    lengths = np.bincount((listed >> 32) + 1, minlength=_ACROSS**2 + 2)
     if lengths.max() > _MOST_IN_A_CELL:
         raise SkyvaleError(
             f"the terrain's paths have over {_MOST_IN_A_CELL:,} points close together; "
             "use fewer, as one a metre is enough"
         )
-    listed = segments.take(owners[np.argsort(cells)], axis=0).view(np.uint32)
-    return Buffer(gpu, np.concatenate([np.cumsum(lengths, dtype=np.uint32), listed.ravel()]))
+    by_cell = segments.view(np.uint32).take(listed & 0xFFFFFFFF, axis=0)
+    return Buffer(gpu, np.concatenate([np.cumsum(lengths, dtype=np.uint32), by_cell.ravel()]))
 
 
 def _segments(paths: list[Footpath], origin: Array) -> Array:
@@ -62,14 +63,8 @@ def _segments(paths: list[Footpath], origin: Array) -> Array:
     kinds = [((each.width or USUAL_WIDTHS[each.kind]) / 2, each.kind == "track") for each in paths]
     kinds_by_step = np.repeat(kinds, [len(each.points) - 1 for each in paths], axis=0)
     pieces = (np.hypot(*steps.T) / _CELL_M).astype(np.int32) + 1
-    owners, within = _each_of(pieces)
-    steps = (steps / pieces[:, None])[owners]
-    starts = starts[owners] + within[:, None] * steps
-    return np.column_stack([starts, starts + steps, kinds_by_step[owners]]).astype(np.float32)
-
-
-def _each_of(counts: Array) -> tuple[Array, Array]:
-    """For groups of these sizes, each member's group and its place in it."""
-    owners = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
-    firsts = np.cumsum(counts, dtype=np.int32) - counts
-    return owners, np.arange(len(owners), dtype=np.int32) - firsts[owners]
+    within = np.arange(pieces.sum()) - np.repeat(np.cumsum(pieces) - pieces, pieces)
+    rows = np.column_stack([starts, steps / pieces[:, None], kinds_by_step]).repeat(pieces, axis=0)
+    rows[:, :2] += within[:, None] * rows[:, 2:4]
+    rows[:, 2:4] += rows[:, :2]
+    return rows.astype(np.float32)

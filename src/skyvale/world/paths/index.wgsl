@@ -4,7 +4,7 @@
 const PATH_CELL = 8.0; // Metres.
 const PATH_REACH = 4.0; // Metres from its edge, within which a path is always found.
 const PATH_FRAY = 0.3; // Metres by which worn ground commonly strays past that edge.
-const PATH_CELLS_ACROSS = 512;
+const PATH_CELLS_ACROSS = 512; // A power of two.
 
 struct Segment { start: vec2f, end: vec2f, half_width: f32, is_track: f32 }
 

@@ -13,6 +13,7 @@ from skyvale.gpu import Gpu
 from skyvale.scene.biome import Biome
 from skyvale.scene.biomes import ALPINE
 from skyvale.scene.camera import Camera
+from skyvale.scene.footpath import Footpath
 from skyvale.scene.grass import Grass
 from skyvale.scene.haze import Haze
 from skyvale.scene.lake import Lake
@@ -21,13 +22,16 @@ from skyvale.scene.scene import Scene
 from skyvale.scene.terrain import COVER_NAMES, Terrain
 from skyvale.world.daylight import under_sky
 from skyvale.world.ecology import Things, covered, empty_trees, scatter
+from skyvale.world.ecology.land import land_bindings
 from skyvale.world.grid import land_maker
+from skyvale.world.paths.routing import routed
 from skyvale.world.valley.foreground import composed_canopy, composed_things
 from skyvale.world.valley.land import CENTRE, SIZES_M, generate_land
 from skyvale.world.valley.plan import Plan, plan_valley
 
 _EYE_HEIGHT_M = 1.7
 _PITCH = math.radians(3.5)
+_PATHLESS = 0.0, -30.0, 110.0  # The x, z and radius of the composed foreground.
 _BAYS_M = 220.0  # How far the shore may stray from the plan's oval.
 
 
@@ -88,7 +92,11 @@ def _planted(gpu: Gpu, seed: int, plan: Plan, biome: Biome) -> tuple[Terrain, La
         lake = _lake(plan, level)
         terrain = covered(gpu, _terrain(plan, land, level), biome, lake)
         terrain.canopy = composed_canopy(terrain, plan, level)
-        things = composed_things(scatter(gpu, terrain, biome, lake), terrain, plan)
+        bound = land_bindings(gpu, terrain, 0, lake, None)
+        terrain.paths = routed(
+            gpu, bound, Scene(terrain=terrain, lake=lake, biome=biome), _PATHLESS
+        )
+        things = composed_things(scatter(gpu, bound, terrain, biome), terrain, plan)
         made.append(terrain)
         grids = {
             f"{name}{index}": getattr(each, name)
@@ -96,12 +104,13 @@ def _planted(gpu: Gpu, seed: int, plan: Plan, biome: Biome) -> tuple[Terrain, La
             for name in ("heights", *COVER_NAMES)
             if getattr(each, name) is not None
         }
-        return grids | things._asdict() | {"level": np.array(level)}
+        return grids | things._asdict() | _stored(terrain.paths) | {"level": np.array(level)}
 
     code = code_digest(
         "world/*.*",
         "world/valley/*.*",
         "world/ecology/*.*",
+        "world/paths/*.*",
         "gpu/library/*noise.wgsl",
         "scene/biome*.py",
         "scene/biomes/*.py",
@@ -109,8 +118,21 @@ def _planted(gpu: Gpu, seed: int, plan: Plan, biome: Biome) -> tuple[Terrain, La
     maker = str(gpu.adapter), gpu.adapter.driver  # Each rounds in its own way.
     arrays = cached_arrays(("valley", seed, code, maker), generate)
     level = float(arrays["level"])
-    terrain = made[0] if made else _terrain(plan, arrays, level)
+    terrain = made[0] if made else _terrain(plan, arrays, level).replace(paths=_paths(arrays))
     return terrain, _lake(plan, level), Things(*(arrays[name] for name in Things._fields))
+
+
+def _stored(paths: tuple[Footpath, ...]) -> dict[str, Array]:
+    rows = [(len(each.points), each.width, each.kind == "track") for each in paths]
+    points = np.concatenate([np.zeros((0, 2)), *(each.points for each in paths)])
+    return {"paths": np.array(rows, float).reshape(-1, 3), "path_points": points}
+
+
+def _paths(arrays: dict[str, Array]) -> list[Footpath]:
+    counts, widths, are_tracks = arrays["paths"].T
+    lines = np.split(arrays["path_points"], np.cumsum(counts, dtype=int))[:-1]
+    kinds = np.where(are_tracks, "track", "trodden").tolist()
+    return list(map(Footpath, lines, widths, kinds))
 
 
 def _lake(plan: Plan, level: float) -> Lake:
