@@ -1,4 +1,5 @@
-// Talus and alluvial fans. A sheet of them holds the apex that covers each sample: x, z and height.
+// Talus and alluvial fans. A sheet of them holds the apex that covers each sample, as x, z and
+// height, and then the metres to a river.
 #import "world/sheet.wgsl"
 
 struct Cones {
@@ -14,6 +15,9 @@ var<uniform> cones: Cones;
 var soil: texture_2d<f32>;  // As soil.wgsl leaves it.
 
 const TWELFTH_TURN = mat2x2f(0.8660254, 0.5, -0.5, 0.8660254);
+const RIVER = vec2f(1200.0, 2000.0);  // Sides of the area from which a stream carries all debris off.
+const RIVER_BED = 20.0;  // Metres to each side.
+const BANK = 0.45;  // The slope at which debris thickens from there.
 const NO_APEX = -1e5;
 const APEX_RADIUS = 14.0;  // Metres over which it is rounded.
 
@@ -41,13 +45,15 @@ fn find_apexes(@builtin(global_invocation_id) id: vec3u) {
         backing = max(backing, height_of(at + vec2i(round(0.2 * way))) - height);
         above = max(above, (height_of(at + toe / 2) - height) / (0.5 * cones.reach));
     }
-    let fed = sqrt(ramp(cones.catchment.x, cones.catchment.y, textureLoad(soil, at, 0).w));
+    let catchment = textureLoad(soil, at, 0).w;
+    let fed = sqrt(ramp(cones.catchment.x, cones.catchment.y, catchment));
     let below_cliff = smoothstep(repose + 0.1, repose + 0.35, above);
     // A river would carry it off the floor, and it cannot rest on the cliff.
     let slope = length(gradient_of(at, 2));
     let on_slope = smoothstep(0.45, 0.85, slope / repose) * smooth_ramp(repose + 0.7, repose + 0.2, slope);
     let depth = min(cones.depth * fed * below_cliff * on_slope, min(room, 1.5 * (backing - 0.12 * repose * cones.reach)));
-    textureStore(new_sheet, at, vec4f(place_of(at), select(NO_APEX, height + depth, depth > 1.0), 0.0));
+    let to_river = cones.reach * ramp(RIVER.y, RIVER.x, catchment);
+    textureStore(new_sheet, at, vec4f(place_of(at), select(NO_APEX, height + depth, depth > 1.0), to_river));
 }
 
 // A cone spreads by `scale.metres` for as long as it lies above the ground.
@@ -56,14 +62,17 @@ fn spread_apexes(@builtin(global_invocation_id) id: vec3u) {
     let at = vec2i(id.xy);
     let xz = place_of(at);
     var best = sheet_at(at).xyz;
+    var to_river = FAR;
     var top = max(cone_height(best, xz), source_at(at).x - 0.5 * grid.cell);
     for (var i = 0; i < 9; i++) {
-        let apex = sheet_at(at + (vec2i(i % 3, i / 3) - 1) * i32(scale.metres / grid.cell)).xyz;
-        let height = cone_height(apex, xz);
-        best = select(best, apex, height > top);
+        let step = vec2f(vec2i(i % 3, i / 3) - 1) * scale.metres;
+        let there = sheet_at(at + vec2i(step / grid.cell));
+        let height = cone_height(there.xyz, xz);
+        to_river = min(to_river, there.w + length(step));
+        best = select(best, there.xyz, height > top);
         top = max(top, height);
     }
-    textureStore(new_sheet, at, vec4f(best, 0.0));
+    textureStore(new_sheet, at, vec4f(best, to_river));
 }
 
 @compute @workgroup_size(8, 8)
@@ -81,6 +90,7 @@ fn heap_cones(@builtin(global_invocation_id) id: vec3u) {
         top += near.x * near.y * max(height, here.x - 0.6 * source_grid.cell);
         best = select(best, vec4f(apex, height), height > best.w);
     }
+    top = min(top, here.x + BANK * (source_linear(xz).w - RIVER_BED));
     // Plants reclaim the foot of a cone, between the tongues of debris that still run.
     let out = distance(xz, best.xy);
     let tongues = land_noise(best.xy * 0.01 + 50.0 * (xz - best.xy) / (out + 20.0), 16.0, 30u);

@@ -14,6 +14,7 @@ from skyvale.world.lands.processes import Form, Uplift
 CELL_M, SIDE = 1024, 64
 _VIGOUR = 0.88, 1.12  # A factor on all slopes.
 _RIVER_BENDS_M = 5200, 11_000, 27_000
+_HEART_M = 4000  # Within this radius the mean uplift is the form's own, and there is no rim.
 _WAVES = 9  # In a pattern.
 
 
@@ -38,13 +39,12 @@ def lay_out(form: Form, seed: str) -> Layout:
     heading, strike = _direction(random), _direction(random)
     z, x = (np.indices((SIDE, SIDE)) - (SIDE - 1) / 2) * CELL_M
     inland, along = x * heading[0] + z * heading[1], z * heading[0] - x * heading[1]
-    from_river = inland + random.uniform(*form.uplift.river_offset)
+    offset = random.uniform(*form.uplift.river_offset)
     if form.shore:
-        outlets, levels, datum = from_river < 0, np.zeros_like(x), form.shore.sunk
+        levels, datum = np.where(inland < -offset, 0, np.inf), form.shore.sunk
     else:
-        outlets = _river(random, from_river, along)
         datum = form.uplift.river_slope * CELL_M * SIDE
-        levels = datum + form.uplift.river_slope * along
+        levels = datum + form.uplift.river_slope * _river(random, heading, offset)
     dip = math.tan(math.radians(random.uniform(*form.dip)))
     return Layout(
         form=form,
@@ -54,9 +54,9 @@ def lay_out(form: Form, seed: str) -> Layout:
         rock_color=form.colors[int(random.random() * len(form.colors))],
         snow=random.uniform(*form.snow),
         datum=datum,
-        heights=_ways_out(random, outlets, levels, x, z),
+        heights=_ways_out(random, levels, x, z),
         steepness=random.uniform(*_VIGOUR) * _uplift(random, form.uplift, inland, along),
-        outlets=outlets,
+        outlets=np.isfinite(levels),
     )
 
 
@@ -74,30 +74,36 @@ def _pattern(random: Random, x: Array, z: Array, size: float) -> Array:
     return total * math.sqrt(2 / _WAVES)
 
 
-def _river(random: Random, across: Array, along: Array) -> Array:
-    """The nodes on a line that winds about `across` = 0, and passes through it at `along` = 0."""
-    swing, turn = np.zeros_like(along), np.zeros_like(along)
+def _river(random: Random, heading: Vector2, offset: float) -> Array:
+    """For each node, the metres upstream from the middle of the land, or infinity off the river."""
+    along = np.arange(-SIDE, SIDE, 1 / 8) * CELL_M
+    across = np.full_like(along, -offset)
     for length in _RIVER_BENDS_M:
-        phase, sweep = random.uniform(0, math.tau), random.uniform(0.35, 0.8)
-        angle = math.tau * along / length + phase
-        swing += sweep * length / math.tau * (np.sin(angle) - math.sin(phase))
-        turn += sweep * np.cos(angle)
-    return np.asarray(np.abs(across - swing) < 0.65 * CELL_M * np.hypot(1, turn))
+        phase, sweep = random.uniform(0, math.tau), random.uniform(0.35, 0.8) * length / math.tau
+        across += sweep * (np.sin(math.tau * along / length + phase) - math.sin(phase))
+    x, z = across * heading[0] - along * heading[1], across * heading[1] + along * heading[0]
+    rows, columns = np.floor(np.stack([z, x]) / CELL_M + SIDE / 2).astype(int)
+    inside = (np.minimum(rows, columns) >= 0) & (np.maximum(rows, columns) < SIDE)
+    upstream = np.full((SIDE, SIDE), np.inf)
+    np.minimum.at(upstream, (rows[inside], columns[inside]), along[inside])
+    return upstream
 
 
 def _uplift(random: Random, uplift: Uplift, across: Array, along: Array) -> Array:
     pattern = _pattern(random, across, along / uplift.folding, uplift.size)
-    out = np.hypot(across, along) / uplift.basin + 0.3 * _pattern(random, across, along, 30_000)
-    beyond = np.clip(2 * (out - 1), 0, 1) * np.clip(np.hypot(across, along) / 4000 - 1, 0, 1)
+    away = np.hypot(across, along) / _HEART_M
+    pattern -= pattern[away < 1].mean() * np.exp(-((away / 3) ** 2))
+    out = away * _HEART_M / uplift.basin + 0.3 * _pattern(random, across, along, 30_000)
+    beyond = np.clip(2 * (out - 1), 0, 1) * np.clip(away - 1, 0, 1)
     return np.asarray(np.exp(uplift.contrast * np.clip(pattern, -2, 2)) * uplift.rim**beyond)
 
 
-def _ways_out(random: Random, outlets: Array, levels: Array, x: Array, z: Array) -> Array:
+def _ways_out(random: Random, levels: Array, x: Array, z: Array) -> Array:
     """The cost of the cheapest way to an outlet over uneven ground. Such ways join as rivers do."""
     rough = np.reshape([random.random() for _ in range(SIDE**2)], (SIDE, SIDE))
     cost = 2 + 30 * rough**2 * np.exp(0.8 * _pattern(random, x, z, 9000))
-    framed = np.pad(np.where(outlets, levels, np.inf), 1, constant_values=np.inf)
-    heights, cost = framed[1:-1, 1:-1], np.where(outlets, np.inf, cost)
+    framed = np.pad(levels, 1, constant_values=np.inf)
+    heights, cost = framed[1:-1, 1:-1], np.where(np.isfinite(levels), np.inf, cost)
     for _ in range(SIDE):
         rows = np.minimum(np.minimum(framed[:-2], framed[1:-1]), framed[2:])
         lowest = np.minimum(np.minimum(rows[:, :-2], rows[:, 1:-1]), rows[:, 2:])

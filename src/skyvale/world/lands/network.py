@@ -12,6 +12,9 @@ from skyvale.world.lands.processes import Streams
 _NETWORK, _NODE = "world/lands/network.wgsl", "world/lands/node.wgsl"
 UNITS_A_METRE = count_of(_NODE, "UNITS_A_METRE")
 _UNIT_AREA_M2 = count_of(_NODE, "AREA_SIDE") ** 2
+_NO_OFFSET, _IS_SETTLED = 0x808000, 16  # As node.wgsl reads them.
+_FILLS = 3  # The widest pit, in nodes, that drawing a stream on a finer grid leaves.
+_LONGEST_NEW_STREAM = 24  # Nodes, from a ridge to a settled stream.
 _SETTLED_CELLS = 6  # A stream that drains this many cells keeps its bed on the next grid.
 
 
@@ -35,7 +38,7 @@ class Network:
 
     def start(self, heights: Array, steepness: Array, outlets: Array) -> None:
         """From heights in metres that lead to the `outlets`, which stay as they are."""
-        marks = 0x808000 | outlets << 4
+        marks = _NO_OFFSET | outlets * _IS_SETTLED
         area = np.full_like(marks, (self.cell * self.side) ** 2 // _UNIT_AREA_M2)
         steepness = steepness * count_of(_NODE, "STEEPNESS_ONE")
         self.nodes.write(np.rint(np.stack([heights * UNITS_A_METRE, area, steepness, marks], -1)))
@@ -43,8 +46,10 @@ class Network:
     def split(self, side: int) -> Network:
         """The middle of this one, on a grid that is twice as fine."""
         fine = Network(self.commands, self.streams, self.seed, self.cell // 2, side)
-        fine._longest = 24
+        fine._longest = _LONGEST_NEW_STREAM
         fine._step("split", first=(self.side - side // 2) // 2, nodes=self.nodes)
+        for _ in range(_FILLS):
+            fine._step("fill_pits")
         return fine
 
     def erode(self, rounds: int) -> Network:

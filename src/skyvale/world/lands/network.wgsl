@@ -8,11 +8,12 @@
 #import "world/lands/node.wgsl"
 
 const NO_LINK = 8;  // After the eight neighbours.
+const HIGHEST = 0x7fffffff;
 const LEG_BITS = 4u;  // Of a leg, that hold its link.
 const FINE = 32;  // Places within a cell are counted in this many parts of it.
 const SLOPE_ONE = 4096;
 const LANDSLIDES = 3700;  // The slope, 42°, past which landslides carry off most further uplift.
-const ON_STREAM = 21;  // Parts. Nodes this near to a line form a chain without a gap.
+const ON_STREAM = 23;  // Parts. Every point of a line is this near to a node.
 const WANDER = 10;  // Parts, by which a stream strays from its nodes, and so from the grid's directions.
 
 struct Growth {
@@ -97,7 +98,7 @@ fn split(@builtin(global_invocation_id) id: vec3u) {
     let last = vec2i(textureDimensions(nodes)) - 1;
     let parent = node_at((at >> vec2u(1u)) + growth.first);
     let bank = slope_for(own_area(), parent.steepness);
-    var best = Node(0x7fffffff, 0, 0, NO_LINK, false, vec2i());
+    var best = Node(HIGHEST, 0, 0, NO_LINK, false, vec2i());
     for (var i = 0; i < 16; i++) {
         let coarse = clamp(((at - 3) >> vec2u(1u)) + growth.first + vec2i(i & 3, i >> 2u), vec2i(0), last);
         let upper = node_at(coarse);
@@ -109,14 +110,32 @@ fn split(@builtin(global_invocation_id) id: vec3u) {
         let out = whole_length(nearest);
         let on_stream = out <= ON_STREAM && upper.area >= growth.settled;
         let bed = upper.height - (((upper.height - lower.height) * along) >> 5u);
-        let height = bed + rise_over(select(out, 0, on_stream), bank);
+        let height = bed + rise_over(select(out, 0, out <= ON_STREAM), bank);
         if height < best.height {
-            best = Node(height, upper.area, upper.steepness, NO_LINK, on_stream, select(vec2i(), nearest, on_stream));
+            best.height = height;
+            best.steepness = upper.steepness;
+        }
+        if on_stream && upper.area >= best.area {
+            best = Node(best.height, upper.area, best.steepness, NO_LINK, true, nearest);
         }
     }
     let change = STEEPNESS_ONE + ((whole_random(at, 1u).x * growth.uneven) >> 7u);
     best.steepness = (best.steepness * change) >> 8u;
     store_node(at, best);
+}
+
+// A pit that was left would cut its stream in two, and grow into a crater on the finer grids.
+@compute @workgroup_size(8, 8)
+fn fill_pits(@builtin(global_invocation_id) id: vec3u) {
+    let at = vec2i(id.xy);
+    var node = node_at(at);
+    var lowest = HIGHEST;
+    for (var i = 0; i < 8; i++) {
+        lowest = min(lowest, node_at(at + step_of(i)).height);
+    }
+    let is_inside = all(at > vec2i(0)) && all(at < grid.sides - 1);
+    node.height = select(node.height, max(node.height, lowest + 1), is_inside);
+    store_node(at, node);
 }
 
 // Each node drains to a lower neighbour. Chance decides between near equals.

@@ -23,7 +23,9 @@ _RING_SIDE, _INNER_SIDE = 1024, 2048
 _MIDDLE_CELL_M, _FAR_CELL_M = 16, 64
 _RIM_CELLS = 60  # Over which a square fades into the next.
 _WIDEST_FLOOR_M = 640  # To each side of a stream.
+_ALLUVIUM = 0.5  # Of a widened valley's depth. Any lower, a cliff would dam the river.
 _GULLY_CELLS = 6.5  # From one of the smallest gullies to the next.
+_SLIDES = 32, 23, 15, 10, 6.4, 4.4, 3, 2.2, 1.4, 1  # Samples that sand slides in each pass.
 _LONGEST_SLIDE_M = 64
 _AXES = (1, 0), (0, 1)
 
@@ -63,7 +65,7 @@ class Square(Sheet):
         self.step(
             _SOIL, "take_nodes", nodes=network.nodes, source_grid=network.grid, valleys=valleys
         )
-        reach = math.hypot(reach, 0.5 * self.cell)
+        reach = math.hypot(reach, 0.5 * self.cell)  # At least enough to hide the nodes.
         for way in _AXES:
             taps = math.ceil(2.5 * reach / self.cell)
             self.step(_SOIL, "creep", sweep={"way": way, "taps": taps, "metres": reach})
@@ -74,7 +76,8 @@ class Square(Sheet):
             self.step(_SOIL, "widen", floors=floors._asdict())
         if cores := self.form.cores:
             self.step(_SOIL, "leave_cores", cores=cores._asdict())
-            self.cut_gullies(0.25 - 0.15 * cores.rounded, max(0.45 * cores.radius, 5 * self.cell))
+            spacing = max(0.45 * cores.radius, 5 * self.cell)  # Some seven round a core's waist.
+            self.cut_gullies(0.25 - 0.15 * cores.rounded, spacing)  # A dome has shed its own.
         self.step(_SOIL, "find_slopes")
         return self
 
@@ -85,18 +88,21 @@ class Square(Sheet):
         self.step(_ROCK, "break_rock")
         return self
 
-    def find_cones(self, soil: Square, cones: Cones) -> dict[str, Any]:
+    def lay_cones(self, soil: Square, cones: Cones) -> dict[str, Any]:
+        """Gives what `heap_cones` needs to lay the same ones on a finer square."""
         apexes, settings = self.alike(), cones._asdict()
         apexes.step(_CONES, "find_apexes", sheet=self.texture, soil=soil.texture, cones=settings)
+        # Strides grow, so that a cone finds its way out of its gully, and shrink to fill gaps.
         longest = max(int(math.log2(0.4 * cones.reach / self.cell)), 0)
         for power in (*range(longest), longest, longest, *reversed(range(longest))):
             stride = {"metres": self.cell * 2**power, "strength": 0}
             apexes.step(_CONES, "spread_apexes", scale=stride, cones=settings, **self.as_source())
-        return {"cones": settings, **apexes.as_source()}
+        found = {"cones": settings, **apexes.as_source()}
+        self.heap_cones(found)
+        return found
 
-    def heap_cones(self, cones: dict[str, Any]) -> dict[str, Any]:
-        self.step(_CONES, "heap_cones", **cones)
-        return cones
+    def heap_cones(self, found: dict[str, Any]) -> None:
+        self.step(_CONES, "heap_cones", **found)
 
     def heap_dunes(self) -> None:
         self.step(_DUNES, "spread_sand", scale={"metres": self.form.sand_sheet, "strength": 0})
@@ -104,9 +110,10 @@ class Square(Sheet):
             self.step(_DUNES, "heap_dunes", dunes=train._asdict())
         for field in self.form.barchans:
             self.step(_DUNES, "heap_barchans", barchans=field._asdict())
-        for power in range(max(int(math.log2(_LONGEST_SLIDE_M / self.cell)), 1), 0, -1):
-            angles = math.tau * (np.arange(16) + 0.38 * power) / 16
-            steps = np.rint(2**power * np.stack([np.cos(angles), np.sin(angles)], -1))
+        strides = [stride for stride in _SLIDES if stride * self.cell <= _LONGEST_SLIDE_M]
+        for number, stride in enumerate(strides):
+            angles = math.tau * (np.arange(16) + 0.38 * number) / 16  # Each pass tries new ones.
+            steps = np.rint(stride * np.stack([np.cos(angles), np.sin(angles)], -1))
             each = [(x, z, self.cell * math.hypot(x, z), 0) for x, z in steps]
             self.step(_DUNES, "avalanche", steps={"each": each})
         self.step(_DUNES, "settle_sand")
@@ -135,21 +142,24 @@ def _record(commands: Commands, layout: Layout) -> tuple[dict[str, Readback], di
     form = layout.form
     network = Network(commands, form.streams, layout.seed, CELL_M, SIDE)
     network.start(layout.heights, layout.steepness, layout.outlets)
+    # Each split halves the cells. Where it keeps or cuts the number of nodes, it zooms in.
     broad = network.erode(4).split(128).erode(3).split(256).erode(3).split(512).erode(2)
-    near = broad.split(256).erode(2)
+    near = broad.split(256).erode(2)  # The middle square, in cells of 64 m.
     beds = _beds(layout, _summits_level(near, form.beds.summits) - layout.datum)
 
+    # The far square.
     soil = Square(commands, layout, _FAR_CELL_M, _RING_SIDE).lay_soil(broad.split(1024).erode(1))
     far = soil.alike().lay_rock(soil, beds)
     for cones in form.cones:
-        far.heap_cones(far.find_cones(soil, cones))
+        far.lay_cones(soil, cones)
     squares = [far.finish(None)]
     commands.submit()  # The GPU works on each square while the next is recorded.
 
+    # The middle square, whose soil and cones the inner one takes too.
     near = near.split(512).erode(2).split(1024).erode(2)
     soil = Square(commands, layout, _MIDDLE_CELL_M, _RING_SIDE).lay_soil(near)
     middle = soil.alike().lay_rock(soil, beds)
-    heaped = [middle.heap_cones(middle.find_cones(soil, cones)) for cones in form.cones]
+    heaped = [middle.lay_cones(soil, cones) for cones in form.cones]
     squares.insert(0, middle.finish(far))
     commands.submit()
 
@@ -179,9 +189,10 @@ def _tops(beds: dict[str, Any]) -> Array:
 def _beds(layout: Layout, top: float) -> dict[str, Any]:
     """As rock.wgsl's `Beds`."""
     beds, each, level = layout.form.beds, [], top
+    alluvium = layout.form.floors.depth * _ALLUVIUM if layout.form.floors else 0
     for thickness, steepening in beds.stack:
         whole = thickness / steepening
-        depth = min(whole, level)  # The stack ends at the river, which keeps its height.
+        depth = min(whole, level - alluvium)
         if depth > 0:
             level -= depth
             is_cliff = float(steepening > CLIFF_STEEPENING)

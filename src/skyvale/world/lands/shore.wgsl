@@ -51,13 +51,13 @@ fn cliff_share(inland: f32, height: f32, standing: vec2f, slumped: f32) -> f32 {
 fn cut_shore(@builtin(global_invocation_id) id: vec3u) {
     let xz = place_of(vec2i(id.xy));
     let land = height_of(vec2i(id.xy));
+    let lengthwise = headed(xz) * vec2f(0.35, 1.0);  // So that bays and coves open on the sea.
     let far = 4000.0 * land_noise(xz, 14000.0, 23u) * smoothstep(2000.0, 12000.0, length(xz));
-    let coast = headed(xz).x + far + 0.26 * shore.bays * land_noise(xz, 0.75 * shore.bays, 21u);
-    let lengthwise = headed(xz) * vec2f(0.45, 1.0);  // So that every cove opens on the sea.
+    let coast = headed(xz).x + far + 0.26 * shore.bays * land_noise(lengthwise, 0.75 * shore.bays, 21u);
     let points = 0.13 * shore.bays * land_noise(lengthwise, 0.27 * shore.bays, 22u);
     // Waves find the weak rock and leave points between the coves. Low land goes first.
     let coves = 2.6 * abs(land_noise(lengthwise, 4.0 * shore.coves, 24u)) - 0.7;
-    let gullies = 0.4 * land_noise(xz, 1.3 * shore.coves, 25u) * shows(shore.coves);
+    let gullies = 0.4 * land_noise(lengthwise, 1.1 * shore.coves, 25u) * shows(shore.coves);
     let valleys = smooth_ramp(60.0, 0.0, land);
     let inland = coast + points + shore.coves * (gullies - coves - valleys);
     // Sand smooths the line, so it fills the bays and leaves the headlands in the water.

@@ -48,10 +48,10 @@ fn creep(@builtin(global_invocation_id) id: vec3u) {
         total += weight * vec2f(height_of(at + i * sweep.way) - here.x, 1.0);
     }
     let change = total.x / total.y;
-    textureStore(new_sheet, at, vec4f(here.x + change, here.y - change, here.x + change, here.w));
+    textureStore(new_sheet, at, vec4f(here.x + change, here.y - change, here.zw));
 }
 
-// Lowers z to where a paraboloid, set down on any sample, would cut the ground.
+// Lowers z, the height before creep, to where a paraboloid set down on any sample would cut it.
 @compute @workgroup_size(8, 8)
 fn scour(@builtin(global_invocation_id) id: vec3u) {
     let at = vec2i(id.xy);
@@ -77,7 +77,7 @@ fn widen(@builtin(global_invocation_id) id: vec3u) {
     textureStore(new_sheet, at, vec4f(mix(here.z, here.x, kept) - basin, here.y * sqrt(kept), here.zw));
 }
 
-// Hard rock is left standing as the land round it wears down, but never in the way of a river.
+// Hard rock is left standing as the land round it wears down, but not on the valleys' floors.
 @compute @workgroup_size(8, 8)
 fn leave_cores(@builtin(global_invocation_id) id: vec3u) {
     let xz = place_of(vec2i(id.xy));

@@ -28,7 +28,7 @@ FORMS = (
         _DEEP,
         _PLATEAU,
         _ARID,
-        Floors(900, 25),
+        Floors(1500, 60),
         Beds(
             (
                 *(Bed(70, 6), Bed(60, 1.2), Bed(100, 8), Bed(80, 1.1), Bed(12, 0.3)),
@@ -69,7 +69,7 @@ FORMS = (
         _WINDING,
         _PLATEAU._replace(river_offset=(0, 200)),
         _ARID,
-        Floors(1200, 45),
+        Floors(1600, 70),
         Beds(
             (Bed(30, 0.7), Bed(130, 8), Bed(40, 1.2), Bed(45, 6), Bed(45, 1.2), Bed(30, 5)),
             summits=0.72,
@@ -87,7 +87,7 @@ FORMS = (
         _WINDING._replace(winding=0.18),
         _PLATEAU,
         _ARID._replace(reach=32),
-        Floors(1200, 40),
+        Floors(1600, 60),
         Beds(
             (Bed(115, 9), Bed(120, 1.25), Bed(14, 5), Bed(45, 0.9), Bed(16, 0.06), Bed(45, 8)),
             summits=0.16,

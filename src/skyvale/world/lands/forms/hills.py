@@ -18,6 +18,7 @@ _STEEP = Streams(((16, 20), (150, 21), (500, 12), (1500, 3), (5000, 0.6), (20_00
 _LONG = Streams(((16, 11), (300, 13), (1000, 8), (2500, 2), (6000, 0.5), (20_000, 0.12)))
 _LOWLAND = Uplift(river_slope=0.0012, contrast=0.3, rim=1.4)
 _OUTCROPS = Rock(bare=25, joints=40, blocks=0.08, bedding=22, ledges=0.8, gullies=0)
+_CRAGS = Cores(800, 0.18, 95, 34, rounded=0.8, lowest=130)
 
 FORMS = (
     Form(
@@ -26,7 +27,8 @@ FORMS = (
         _ROLLING,
         _LOWLAND,
         Creep(55),
-        Floors(5000, 22),
+        Floors(7000, 38),
+        cores=_CRAGS,
         dip=(2, 10),
         rock=_OUTCROPS,
     ),
@@ -60,7 +62,8 @@ FORMS = (
         _STEEP,
         _LOWLAND,
         Creep(30, rills=(0.15, 0.3)),
-        Floors(2500, 35),
+        Floors(3500, 55),
+        cores=_CRAGS._replace(share=0.3, height=42, lowest=200),
         dip=(10, 35),
         rock=_OUTCROPS._replace(bare=30),
     ),
@@ -70,7 +73,7 @@ FORMS = (
         _ROLLING,
         _LOWLAND._replace(folding=4),
         Creep(60, hummocks=0.25),
-        Floors(4000, 25),
+        Floors(6000, 35),
         Beds((Bed(95, 2),), summits=0.35, above=0.55, below=0.5),
         rock=_OUTCROPS._replace(bare=36),
     ),
@@ -80,7 +83,7 @@ FORMS = (
         _LONG,
         _LOWLAND,
         Creep(90, rills=(0.25, 0.3), hummocks=1.1),
-        Floors(2500, 25),
+        Floors(3500, 45),
         cores=Cores(380, 0.3, 75, 32, rounded=0.8, lowest=280),
         dip=(0, 5),
         rock=_OUTCROPS._replace(joints=26, blocks=0.35, bare=24),
