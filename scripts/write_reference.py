@@ -23,7 +23,8 @@ of settings takes them as arguments, in that order, and checks each whenever it 
 SECTIONS = {
     "Rendering": "Renderer Frame Moment label_names",
     "Scenes": "Scene Camera Lens DirectionalLight Color Mesh Material TextureMapping",
-    "Land": "valley landscape Terrain Bed Footpath Georeference Trees Grass Lake Sea Wind",
+    "Land": "valley landscape Terrain Bed Footpath Georeference Trees Grass Wind",
+    "Water": "Lake Sea water Water",
     "Kinds of plant": "species Species Growth Foliage Bark",
     "Biomes": "biome Biome Community Member Habitat Woodland PathNetwork GroundLayer "
     "Ground Undergrowth Meadow Herb Stones",

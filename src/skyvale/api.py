@@ -38,6 +38,7 @@ from skyvale.scene.stones import Stones
 from skyvale.scene.terrain import Terrain
 from skyvale.scene.textures import Texture
 from skyvale.scene.trees import Trees
+from skyvale.scene.water import Water, water
 from skyvale.scene.wind import Wind
 from skyvale.sky.almanac import direction_from_angles, set_clock, set_time_of_day, sun_direction
 from skyvale.sky.physical_sky import physical_sky
@@ -106,6 +107,7 @@ __all__ = [
     "Trees",
     "Undergrowth",
     "Viewer",
+    "Water",
     "Wind",
     "Woodland",
     "biome",
@@ -133,4 +135,5 @@ __all__ = [
     "sun_direction",
     "valley",
     "view",
+    "water",
 ]

@@ -52,7 +52,9 @@ def edits(settings):
     for field in dataclasses.fields(settings):
         value = getattr(settings, field.name, None)
         for part in value if isinstance(value, list) else [value]:
-            if isinstance(part, Settings) and not isinstance(part, sv.Terrain | sv.Biome):
+            if isinstance(part, Settings) and not isinstance(
+                part, sv.Terrain | sv.Biome | sv.Water
+            ):
                 yield from edits(part)
         if isinstance(value, Settings) and field.default is None:
             yield settings, field.name, None

@@ -33,7 +33,9 @@ from skyvale.render.sensors.lens import lens_stages
 from skyvale.render.sky import Background, SkyRenderer
 from skyvale.render.terrain import TerrainFeature
 from skyvale.render.terrain.stones import StoneFeature
-from skyvale.render.water import LAKE, Mirror, Water, WaterShading, WaterSurfaces
+from skyvale.render.water import WaterRenderer, water_shading
+from skyvale.render.water.mirror import Mirror
+from skyvale.render.water.stages import WaterFinding, Waters, WaterShading, WaterSurfaces
 
 
 class _Prepared(NamedTuple):
@@ -41,6 +43,7 @@ class _Prepared(NamedTuple):
 
     features: list[Feature]
     background: Background
+    has_water: bool
 
 
 class Pipeline:
@@ -56,7 +59,8 @@ class Pipeline:
             MeshFeature(),
             GrassFeature(gpu),
         )
-        self._sky, self._water, self._post = SkyRenderer(self.commands), Water(), PostProcessor()
+        self._sky, self._water = SkyRenderer(self.commands), WaterRenderer()
+        self._post = PostProcessor()
         self._targets = Targets(self.commands)
         self._rasterizer = ComputeRasterizer(gpu)
         self._told_of_lights = False
@@ -73,14 +77,15 @@ class Pipeline:
     def _prepare(self, world: World) -> _Prepared:
         self._warn_of_lights(world)
         features = [feature for feature in self._features if feature.prepare(world)]
-        has_solids = self._water.prepare(world) or bool(features)
+        has_water = self._water.prepare(world)
+        has_solids = has_water or bool(features)
         if lit := has_solids or world.options.debug == "radiance":
             world.scope |= world.lights_and_wind()
         background = self._sky.prepare(world, lit)
         if has_solids:
             prepare_air(world)
             prepare_lighting(world)
-        return _Prepared(features, background)
+        return _Prepared(features, background, has_water)
 
     def _draw(self, eye: Eye, prepared: _Prepared, keep_linear: bool) -> Pending:
         commands = self.commands
@@ -94,18 +99,17 @@ class Pipeline:
 
     def _plan(self, eye: Eye, prepared: _Prepared) -> Views:
         """One camera's views, in the order that they are drawn."""
-        features, background = prepared
+        features, background, has_water = prepared
         solids = tuple([feature.plan(eye) for feature in features])
-        mirror = self._water.mirror(eye)
+        waters, mirror = self._water.plan(eye) if has_water else (None, None)
         views: list[View] = []
-        if solids or mirror:
+        if solids or waters:
             pairs = zip(features, solids, strict=True)
             views += cascade_views(eye, [f.casters() for f, s in pairs if "shadow" in s.views])
             views += shaft_views(eye)
-        water = None
         if mirror:
             views.append(_mirror_view(eye, solids, background, mirror))
-            water = WaterShading.of(eye, views[-1])
+        water = water_shading(eye, waters, mirror and (mirror, views[-1])) if waters else None
         views += self._camera_views(eye, solids, background, water)
         return Views(tuple(views), solids, self._rasterizer, eye.scope)
 
@@ -117,7 +121,8 @@ class Pipeline:
         water: WaterShading | None,
     ) -> list[View]:
         """The camera's own view, and one for ground truth if that cannot come from it."""
-        size, has_depth, has_water = eye.drawn_size, bool(solids or water), bool(water)
+        size, has_depth = eye.drawn_size, bool(solids or water)
+        waters = water.waters if water else None
         jitters, shares_shading = Sampling.of(eye.options, has_depth)
         scratch = eye.targets.scratch("camera", (size, eye.size))
         # Ground truth needs a sample at the centre of every pixel of the finished picture.
@@ -129,25 +134,25 @@ class Pipeline:
 
         stages: list[Stage] = []
         if has_depth:
-            stages.append(Visibility(LAKE if water else ()))
+            stages.append(Visibility(WaterFinding(waters) if waters else None))
         if solids and not forward:
             stages.append(Surfaces(aovs.sink if aovs else Scope()))
         stages.append(background.plan(eye, "camera", eye.pose, size))
         if solids:
-            stages.append(Lighting.of(eye, "camera", has_bed=has_water, forward=forward))
+            stages.append(Lighting.of(eye, "camera", has_bed=bool(water), forward=forward))
         if water:
             stages.append(water)
         if solids:
             stages.append(Blending())
         if len(jitters) > 1:
             stages.append(Averaging())
-        after = *_aov_stages(eye, aovs, has_water), *lens, self._post.plan(eye, background.night)
+        after = *_aov_stages(eye, aovs, waters), *lens, self._post.plan(eye, background.night)
         uniforms = eye.uniforms(eye.pose, size, jitters)
         views = [
             View("camera", size, scratch, uniforms, (*stages, *lens_samples), after, shares_shading)
         ]
         if wants_aovs and not is_centred:
-            views.append(_aov_view(eye, has_depth, has_water))
+            views.append(_aov_view(eye, has_depth, waters))
         return views
 
     def _warn_of_lights(self, world: World) -> None:
@@ -164,7 +169,7 @@ class Pipeline:
 def _mirror_view(
     eye: Eye, solids: tuple[Solids, ...], background: Background, mirror: Mirror
 ) -> View:
-    pose, size = mirror
+    pose, size = mirror.pose, mirror.size
     stages = [Visibility(), Surfaces(), background.plan(eye, "mirror", pose, size)]
     if solids:
         stages += Lighting.of(eye, "mirror"), Blending()
@@ -172,16 +177,17 @@ def _mirror_view(
     return View("mirror", size, scratch, eye.uniforms(pose, size), tuple(stages))
 
 
-def _aov_view(eye: Eye, has_depth: bool, has_water: bool) -> View:
+def _aov_view(eye: Eye, has_depth: bool, waters: Waters | None) -> View:
     """The camera's view once more, at the picture's size, without jitter and unlit."""
     scratch = eye.targets.scratch("ground truth", eye.size)
     aovs = WriteAovs.of(eye, scratch)
-    stages = (Visibility(LAKE if has_water else ()), Surfaces(aovs.sink)) if has_depth else ()
+    visibility = Visibility(WaterFinding(waters) if waters else None)
+    stages = (visibility, Surfaces(aovs.sink)) if has_depth else ()
     uniforms = eye.uniforms(eye.pose_at(eye.size), eye.size)
-    return View("camera", eye.size, scratch, uniforms, stages, _aov_stages(eye, aovs, has_water))
+    return View("camera", eye.size, scratch, uniforms, stages, _aov_stages(eye, aovs, waters))
 
 
-def _aov_stages(eye: Eye, aovs: WriteAovs | None, has_water: bool) -> tuple[Stage, ...]:
+def _aov_stages(eye: Eye, aovs: WriteAovs | None, waters: Waters | None) -> tuple[Stage, ...]:
     if aovs is None:
         return ()
-    return (WaterSurfaces.of(eye, aovs.sink), aovs) if has_water else (aovs,)
+    return (WaterSurfaces(waters, aovs.sink), aovs) if waters else (aovs,)

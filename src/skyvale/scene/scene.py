@@ -24,6 +24,7 @@ from skyvale.scene.sea import Sea
 from skyvale.scene.sources import remember_sources, sources_of
 from skyvale.scene.terrain import Terrain, ground_places
 from skyvale.scene.trees import Trees
+from skyvale.scene.water import Water, water_or_name
 from skyvale.scene.wind import Wind
 
 
@@ -53,6 +54,7 @@ class Scene(Settings):
         trees: Trees, shrubs and boulders.
         lake: Water over the low ground.
         sea: Water to the horizon. Rivers and other lakes are in `terrain.water`.
+        fresh_water: The colour of those: a `Water`, or the name of a built-in one.
         biome: The colours of the ground, the flowers and the undergrowth. It is alpine by default.
         camera_path: Moves the camera by the time that a frame is drawn for.
         hours: Moves the sun and the moon in the same way.
@@ -71,6 +73,7 @@ class Scene(Settings):
     hours: Hours | None = setting(optional(instance_of(Hours)), None)
     biome: Biome = setting(biome_or_name, default_factory=lambda: ALPINE, repr=False)
     sea: Sea | None = setting(optional(instance_of(Sea)), None)
+    fresh_water: Water = setting(water_or_name, default_factory=Water)
 
     @property
     def sources(self) -> tuple[Path, ...]:
@@ -81,11 +84,16 @@ class Scene(Settings):
     def sources(self, paths: tuple[Path, ...]) -> None:
         remember_sources(self, tuple(paths))
 
+    @property
+    def has_water(self) -> bool:
+        """Whether it has a lake, a sea, or a terrain with `water`."""
+        return bool(self.lake or self.sea or (self.terrain and self.terrain.has_water))
+
     def ground_at(self, x: ArrayLike, z: ArrayLike) -> Any:
         """The height of the terrain, or of water where that covers it. With neither it is 0."""
         x, z = ground_places(x, z)
         ground = self.terrain.height_at(x, z) if self.terrain else np.zeros(x.shape)[()]
-        if self.terrain and any(level.water is not None for level in self.terrain.levels()):
+        if self.terrain and self.terrain.has_water:
             ground = np.maximum(ground, self.terrain.water_at(x, z))
         if self.sea:
             ground = np.maximum(ground, self.sea.level)

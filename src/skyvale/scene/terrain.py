@@ -205,6 +205,11 @@ class Terrain(Settings):
             levels.append(outer)
         return levels
 
+    @property
+    def has_water(self) -> bool:
+        """Whether it or its surroundings have a grid of `water`."""
+        return any(level.water is not None for level in self.levels())
+
     def bedrocks(self) -> list[Bedrock]:
         """The snow line and the rock that each of `levels()` is drawn with."""
         rocks = [Bedrock()]

@@ -44,6 +44,7 @@ from skyvale.scene.species import Species
 from skyvale.scene.terrain import Terrain, check_rings
 from skyvale.scene.textures import Texture
 from skyvale.scene.trees import Trees
+from skyvale.scene.water import Water
 from skyvale.sky.language import Uniform
 from skyvale.sky.physical_sky import physical_sky
 from skyvale.sky.stock import stock_material
@@ -222,7 +223,7 @@ class Reader:
         setattr(built, name, value)
 
     def _part(self, kind: type[Settings], entry: Entry, base: Any) -> Settings | str:
-        if kind in (Biome, Species, Member) and isinstance(entry.value, str):
+        if kind in (Biome, Species, Member, Water) and isinstance(entry.value, str):
             return entry.value  # The name of a built-in one.
         if kind is Texture:
             return self.texture(entry, base)

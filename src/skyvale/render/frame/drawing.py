@@ -71,6 +71,7 @@ class Drawing:
         scope: What its kernels can bind. Stages add their results to it.
         depth: As `View.depth`, or None while the view shows nothing but sky.
         pixel_counts: The lengths of the lists of lists.wgsl. They come with `depth`.
+        covering: The hook and the bindings of frame/water.wgsl's `covering_of`.
     """
 
     def __init__(
@@ -82,6 +83,7 @@ class Drawing:
         self.scope = plan.scope | Scope(view=view.uniforms[sample])
         self.depth: Texture | None = None
         self.pixel_counts: Buffer | None = None
+        self.covering = Scope()
 
     @functools.cached_property
     def color(self) -> Texture:
@@ -109,8 +111,8 @@ class Drawing:
         """Run a kernel that uses pixels.wgsl over one list of pixels.
 
         `pixels` is "sky", "terrain", "mesh", "tree", "impostor", "grass", "stone", "dry" (all
-        solids in the air), "bed" (those under water) or "water". It is hooked unless it has
-        generated `source`.
+        solids in the air), "bed" (those under water), "water" (lakes and rivers) or "sea". It is
+        hooked unless it has generated `source`.
         """
         across, down = self.view.blocks
         threads: Threads = 8 * across, down

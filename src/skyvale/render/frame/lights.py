@@ -16,7 +16,7 @@ FADE = _RISES["fade"]
 
 def has_ground(scene: Scene) -> bool:
     """Without any, meshes hang in space and may be lit from below."""
-    return any((scene.terrain, scene.lake, scene.grass, scene.trees))
+    return any((scene.terrain, scene.lake, scene.sea, scene.grass, scene.trees))
 
 
 def has_set(light: DirectionalLight) -> bool:
@@ -27,7 +27,7 @@ def has_set(light: DirectionalLight) -> bool:
 def lights_of(scene: Scene) -> tuple[list[DirectionalLight], int]:
     """The strongest that light the world, and how many are left out.
 
-    The first gets the shadow maps, the lake's glitter and the mist.
+    The first gets the shadow maps, the water's glitter and the mist.
     """
 
     def is_hidden(light: DirectionalLight) -> bool:

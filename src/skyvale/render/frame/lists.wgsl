@@ -13,7 +13,8 @@ const LIST_BED = 6u;
 const LIST_WATER = 7u;
 const LIST_IMPOSTOR = 8u; // Taken from the trees' list, if at all.
 const LIST_DRY = 9u;
-const LISTS = 10u;
+const LIST_SEA = 10u; // The rest of the water.
+const LISTS = 11u;
 
 const GROUPS_A_ROW = 64u;
 

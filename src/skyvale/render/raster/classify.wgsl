@@ -35,19 +35,17 @@ fn classify(block: vec2u) -> vec3u {
         if all(vec2f(pixel) < view.size) {
             let id = id_at(pixel_index(pixel));
             let kind = id.x >> ID_BITS;
-            let ray = pixel_ray(vec2f(pixel) + 0.5);
             let solid = select(solid_depth(pixel), FAR, kind == KIND_SKY);
-            let water = water_depth(ray);
-            textureStore(depth_out, pixel, vec4f(min(solid, water)));
+            let water = covering_of(pixel, solid, kind == KIND_TERRAIN);
+            textureStore(depth_out, pixel, vec4f(min(solid, water.depth)));
 
-            let wet = water < solid;
-            let bed = kind != KIND_SKY && bed_shows(ray, water, solid);
+            let bed = kind != KIND_SKY && water.shows_bed;
             let is_impostor = LISTS_IMPOSTORS && kind == KIND_TREE && (id.y & IMPOSTOR) != 0u;
             let own = 1u << select(kind, LIST_IMPOSTOR, is_impostor);
             let in_air = own | select(1u << LIST_DRY, 0u, kind == KIND_SKY);
-            let in_water = (1u << LIST_WATER) | select(0u, own | (1u << LIST_BED), bed);
-            let name = select(hash(id.x + hash(id.y)), 1u, wet);
-            let lists = select(0u, select(in_air, in_water, wet), is_new_surface(pixel, name));
+            let in_water = (1u << select(LIST_WATER, LIST_SEA, water.is_sea)) | select(0u, own | (1u << LIST_BED), bed);
+            let name = select(hash(id.x + hash(id.y)), 1u, water.depth < solid);
+            let lists = select(0u, select(in_air, in_water, water.is_wet), is_new_surface(pixel, name));
             // The product spreads four bits over the lowest bits of four bytes.
             let fours = (vec3u(lists) >> vec3u(0u, 4u, 8u)) & vec3u(15u);
             masks |= ((fours * 0x00204081u) & vec3u(0x01010101u)) << vec3u(place);
@@ -68,7 +66,7 @@ fn list_block(block: vec2u, pixels: vec3u) {
     }
 }
 
-@compute @workgroup_size(10)
+@compute @workgroup_size(11)
 fn count_groups(@builtin(local_invocation_index) list: u32) {
     let groups = (atomicLoad(&counters[list].length) + 7u) / 8u;
     counters[list].groups = groups_in_rows(groups, GROUPS_A_ROW);

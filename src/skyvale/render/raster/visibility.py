@@ -15,9 +15,9 @@ _LISTS = count_of("render/frame/lists.wgsl", "LISTS")
 
 
 class Visibility(Stage):
-    """Rasterises the solids, and lists the pixels of each kind. `water` hooks frame/water.wgsl."""
+    """Rasterises the solids, and lists the pixels of each kind. `water` finds the wet ones."""
 
-    water: tuple[str, ...] = ()
+    water: Stage | None = None
 
     def record(self, drawing: Drawing) -> None:
         view, (width, height) = drawing.view, drawing.view.size
@@ -32,6 +32,8 @@ class Visibility(Stage):
             solid_depths=depths, solid_ids=ids, solid_depths_out=depths, solid_ids_out=ids
         )
         drawing.rasterize(depths, ids)
+        if self.water:
+            self.water.record(drawing)
 
         surfaces = view.texture("surfaces", "rgba32uint")
         drawing.depth, drawing.pixel_counts = view.depth, counts
@@ -45,10 +47,10 @@ class Visibility(Stage):
         drawing.step("visibility")
         path, entry = _BY_ROWS if drawing.gpu.profile.has_few_threads else _BY_TILES
         targets = Scope(counters=counts, blocks_out=lists, depth_out=view.depth)
-        classify = Scope(path, *self.water, LISTS_IMPOSTORS=drawing.lists_impostors) | targets
+        classify = Scope(path, LISTS_IMPOSTORS=drawing.lists_impostors) | targets | drawing.covering
         if view.shares_shading:
             classify |= shared_shading(drawing)
-        drawing.run(classify, entry, blocks)
+        drawing.run(classify, entry, blocks, hooked=self.water is not None)
         drawing.run(Scope(_CLASSIFY) | targets, "count_groups", 1)
 
 

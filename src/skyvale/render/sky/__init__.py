@@ -76,7 +76,7 @@ class Background(NamedTuple):
         scope = Scope(
             SKY_OPACITY=0.0 if is_clear else 1.0,
             # The count serves the camera's view too, so that both share their kernels.
-            HIDDEN_SUNS=len(self.suns) if paint and scene.lake else 0,
+            HIDDEN_SUNS=len(self.suns) if paint and scene.has_water else 0,
             SKY_DEBANDING=debands(paint),
             sky_inputs=self.inputs.uniform,
             sky_canvas=canvas,

@@ -12,6 +12,7 @@ from skyvale.render.terrain.atlas import Atlas
 from skyvale.render.terrain.materials import Materials
 from skyvale.render.terrain.shade import ShadeMap
 from skyvale.render.terrain.tiles import make_tiles
+from skyvale.render.terrain.waters import fresh_water_maps, shore_map
 from skyvale.world.paths.index import path_index
 
 _SHADE_SIDES = {"low": 384, "medium": 2048, "high": 3072}
@@ -39,18 +40,20 @@ class TerrainFeature(Feature):
             self._atlas, self._shade, self._maps = None, None, Scope()  # To free their memory.
             self._paths = path_index(world.gpu, scene.terrain)
             self._atlas = Atlas(world, scene.terrain)
+            self._atlas.scope |= fresh_water_maps(world, scene.terrain, self._atlas)
         world.paths = self._paths
         side = _SHADE_SIDES[world.options.quality]
         if self._shade is None or side != self._shade.texture.width:
             self._shade = ShadeMap(world.gpu, self._atlas, side)
         lake, trees = scene.lake, scene.trees
-        water = lake and (lake.centre, lake.radius, lake.level)
+        water = lake and (lake.centre, lake.radius, lake.level), scene.sea and scene.sea.level
         cover = land, water, trees and trees.revision, scene.biome.revision
         if cover != self._cover:
             materials = Materials(world.gpu, scene.biome, scene.terrain, world.labels)
             self._atlas.survey(world, scene.terrain, materials)
             ground = uniform_of("render/terrain/atlas.wgsl:Ground", **self._atlas.ground)
             self._maps = self._atlas.scope | self._tiles | materials.scope | Scope(ground=ground)
+            self._maps |= shore_map(world, scene.terrain, self._atlas)
             self._materials, self.survey = materials, object()
             commands.submit()  # The GPU works on it while the rest is recorded.
         self._land, self._cover = land, cover

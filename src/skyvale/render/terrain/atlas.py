@@ -22,7 +22,7 @@ _MOST_BYTES = 128 << 20
 _MIPS = 5
 _MARGIN = 1 << (_MIPS - 1)  # Samples round each level, so that no mip mixes two levels.
 
-_NO_LAKE = (0.0, 0.0, 0.0, 0.0)
+_NO_LAKE, _NO_SEA = (0.0, 0.0, 0.0, 0.0), -1e9
 
 
 class Atlas:
@@ -36,29 +36,28 @@ class Atlas:
 
     def __init__(self, world: World, terrain: Terrain) -> None:
         gpu, commands, levels = world.gpu, world.commands, terrain.levels()
-        self._plots, self._size = _lay_out(
-            world, terrain, [level.heights.shape for level in levels]
-        )
-        self._map_plots, self._map_size = _lay_out(world, terrain, list(map(_finest_shape, levels)))
+        self._plots, self._size = lay_out(world, terrain, [level.heights.shape for level in levels])
+        self.map_plots, self.map_size = lay_out(world, terrain, list(map(_finest_shape, levels)))
         self._ceiled = tuple(round_up(side, 1 << _TOP_TIER) for side in self._size)
         # Crowns are summed on every texel, or on fewer if that passes WebGPU's default buffer.
-        texels = math.prod(self._map_size)
+        texels = math.prod(self.map_size)
         self._crown_tier = max(math.ceil(math.log(4 * texels / _MOST_BYTES, 4)), 0)
-        for plot in self._map_plots:
+        for plot in self.map_plots:
             plot["tier"] = self._crown_tier
         rocks = terrain.bedrocks()
-        self.bounds = _for_each_level([plot["bounds"] for plot in self._plots])
+        self.bounds = for_each_level([plot["bounds"] for plot in self._plots])
         self.lowest = min(float(level.heights.min()) for level in levels)
         self.highest = max(float(level.heights.max()) for level in levels)
         self.ground: dict[str, Any] = {
             "bounds": self.bounds,
-            "to_atlas": _for_each_level([plot["to_atlas"] for plot in self._plots]),
-            "to_maps": _for_each_level([plot["to_atlas"] for plot in self._map_plots]),
-            "rock": _for_each_level([(*rock.rock_color, rock.snow_line) for rock in rocks]),
-            "dips": _for_each_level([(*rock.strata_dip, rock.bedding, 0.0) for rock in rocks]),
+            "to_atlas": for_each_level([plot["to_atlas"] for plot in self._plots]),
+            "to_maps": for_each_level([plot["to_atlas"] for plot in self.map_plots]),
+            "rock": for_each_level([(*rock.rock_color, rock.snow_line) for rock in rocks]),
+            "dips": for_each_level([(*rock.strata_dip, rock.bedding, 0.0) for rock in rocks]),
             "texel": 1 / np.array(self._size),
-            "map_texel": 1 / np.array(self._map_size),
+            "map_texel": 1 / np.array(self.map_size),
             "lake": _NO_LAKE,
+            "sea_level": _NO_SEA,
             "lowest": self.lowest,
             "highest": self.highest,
         }
@@ -99,10 +98,11 @@ class Atlas:
         self.ground["lake"] = (
             (*world.local(lake.centre), lake.radius, lake.level) if lake else _NO_LAKE
         )
+        self.ground["sea_level"] = world.scene.sea.level if world.scene.sea else _NO_SEA
         relief, covers, minerals = (
-            Texture(gpu, self._map_size, "rgba8unorm", _MIPS) for _ in range(3)
+            Texture(gpu, self.map_size, "rgba8unorm", _MIPS) for _ in range(3)
         )
-        size, mips = (self._map_size, _MIPS) if materials.has_sand else ((1, 1), 1)
+        size, mips = (self.map_size, _MIPS) if materials.has_sand else ((1, 1), 1)
         sands = Texture(gpu, size, "rgba8unorm", mips)
         made = {"new_map": relief, "new_covers": covers, "new_minerals": minerals}
         made["new_sands"] = sands
@@ -113,7 +113,7 @@ class Atlas:
             "ends": ground.turf_ends,
         }
         shared = {"horizons": self._horizons, "crown_sums": self._sum_crowns(world), "turf": turf}
-        for level, plot, own in zip(terrain.levels(), self._plots, self._map_plots, strict=True):
+        for level, plot, own in zip(terrain.levels(), self._plots, self.map_plots, strict=True):
             given = {
                 f"given_{n}": grid_texture(gpu, getattr(level, n), "r8unorm") for n in COVER_NAMES
             }
@@ -135,14 +135,14 @@ class Atlas:
         crowns = np.array(
             [(each.crown_radius, each.light_stopped) for each in trees.species_list], np.float32
         )
-        sums = Buffer(gpu, 4 * math.prod(side >> self._crown_tier for side in self._map_size))
+        sums = Buffer(gpu, 4 * math.prod(side >> self._crown_tier for side in self.map_size))
         threads = min(len(trees.positions), 1 << 16), -(-len(trees.positions) >> 16)
         world.commands.dispatch(
             gpu.kernel(_SURVEY, "spread_crowns", FINER_MAPS=False),
             threads,
             self.scope | world.given_trees,
             ground=self.ground,
-            map_plot=self._map_plots[0],
+            map_plot=self.map_plots[0],
             crowns=Buffer(gpu, crowns),
             crown_sums=sums,
         )
@@ -164,16 +164,16 @@ def fill_mips(commands: Commands, texture: Texture) -> None:
 
 def _finest_shape(level: Terrain) -> tuple[int, ...]:
     """The rows and columns that hold all the detail of its heights and of its maps."""
-    grids = [getattr(level, name) for name in ("heights", *COVER_NAMES)]
+    grids = [getattr(level, name) for name in ("heights", "water", *COVER_NAMES)]
     return tuple(np.max([grid.shape for grid in grids if grid is not None], axis=0).tolist())
 
 
-def _for_each_level(values: list[Any]) -> Array:
+def for_each_level(values: list[Any]) -> Array:
     """The kernels always have three levels. Those that a terrain lacks repeat its last."""
     return np.array(values + values[-1:] * (MAX_LEVELS - len(values)))
 
 
-def _lay_out(
+def lay_out(
     world: World, terrain: Terrain, shapes: list[tuple[int, ...]]
 ) -> tuple[list[dict[str, Any]], tuple[int, ...]]:
     """Each level's `Plot`, with the finest on the left and the rest beside it; and their size."""

@@ -1,6 +1,7 @@
 // The terrain's maps. A terrain and its surroundings lie side by side in one atlas, so that a
 // look-up anywhere is one tap. Sample i of the atlas is at coordinate i. The maps of what lies on
 // the ground are laid out likewise, and are finer where a terrain's own maps are.
+#import "render/frame/water.wgsl"
 
 const GROUND_LEVELS = 3;
 
@@ -13,6 +14,7 @@ struct Ground {
     texel: vec2f,  // 1 ÷ the atlas's size.
     map_texel: vec2f,
     lake: vec4f,  // Its centre's x and z, radius and level.
+    sea_level: f32,
     lowest: f32,
     highest: f32,
 }
@@ -91,7 +93,13 @@ fn relief_normal(relief: vec4f) -> vec3f {
     return normalize(vec3f(xz.x, sqrt(max(1.0 - dot(xz, xz), 0.01)), xz.y));
 }
 
-// Metres above the lake's water, or far above it where there is no lake.
-fn above_lake(position: vec3f) -> f32 {
-    return select(1e9, position.y - ground.lake.w, distance(position.xz, ground.lake.xy) < ground.lake.z);
+// Metres above the lake, above the terrain's own water, and above the sea. Without one, far above.
+fn above_waters(position: vec3f) -> vec3f {
+    let lake = select(-FAR, ground.lake.w, distance(position.xz, ground.lake.xy) < ground.lake.z);
+    return position.y - vec3f(lake, fresh_level(position.xz).x, ground.sea_level);
+}
+
+fn above_any_water(position: vec3f) -> f32 {
+    let above = above_waters(position);
+    return min(min(above.x, above.y), above.z);
 }

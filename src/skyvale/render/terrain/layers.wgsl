@@ -37,7 +37,7 @@ var linear_repeat: sampler;
 fn site_at(position: vec3f, normal: vec3f, covers: vec4f, scree: f32, sand: f32) -> Site {
     let above_snow = position.y - bedrock_at(position.xz).snow_line;
     return Site(
-        position.xz, position.y, above_snow, above_lake(position), normal.y, covers.w, covers.y, scree, sand,
+        position.xz, position.y, above_snow, above_any_water(position), normal.y, covers.w, covers.y, scree, sand,
         normal.z, field_of(position.xz),
     );
 }

@@ -165,10 +165,13 @@ fn sheltered(given: Surface, position: vec3f, slope: vec3f, relief: vec4f, mip: 
 
 // Dark and glossy along the water's edge.
 fn wetted(given: Surface, position: vec3f, fine: vec4f) -> Surface {
-    let wet = smoothstep(-0.2, -0.1, 0.15 * fine.w - above_lake(position));
+    let wash = sea_wash(position);
+    let wet = max(smoothstep(-0.2, -0.1, 0.15 * fine.w - above_any_water(position)), wash.x);
     var surface = given;
     surface.albedo *= 1.0 - 0.5 * wet;
-    surface.roughness = mix(surface.roughness, 0.35, wet);
+    surface.roughness = mix(mix(surface.roughness, 0.35, wet), 0.1, wash.y);
+    surface.specular = mix(surface.specular, 0.8, wash.y);
+    surface.normal = normalize(mix(surface.normal, vec3f(0.0, 1.0, 0.0), 0.85 * wash.y));
     return surface;
 }
 
@@ -208,7 +211,7 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     surface.scatter *= tint;
 
     let wood = woodland(spot, fine.y + 0.3 * (cover.wetness - 0.2), 0.7 * ragged.z);
-    let depth = -above_lake(position);
+    let depth = -site.above_water;
     let overhung = cover.canopy * (1.0 + 2.5 * smoothstep(-2.0, -0.6, depth));  // A wooded bank is dark.
     surface = overlay(surface, wood, smoothstep(0.4, 0.75, overhung + 0.4 * ragged.y));
 

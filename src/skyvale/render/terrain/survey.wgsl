@@ -209,7 +209,7 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     let mapped_snow = pow(given_share(given_snow, xz) + 1e-6, exp2(-streaks)) * (1.0 - 0.6 * rock);
     let snow = select(saturate(0.58 + lies) * smoothstep(-650.0, -400.0, above_snow), mapped_snow, textureDimensions(given_snow).x > 1u);
     let bare = max(max(smoothstep(0.3, 0.6, rock), smoothstep(0.25, 0.6, scree)), smoothstep(0.4, 0.5, snow));
-    let meadow = (1.0 - bare) * smoothstep(0.25, 0.7, above_lake(vec3f(xz.x, height, xz.y)));
+    let meadow = (1.0 - bare) * smoothstep(0.25, 0.7, min(above_waters(vec3f(xz.x, height, xz.y)).x, height - ground.sea_level - 1.2));
     var dryness = 0.28 + 0.24 * harsh + clamp(1.2 * bulge, -0.1, 0.1) + 0.1 * normal.z + 0.07 * patches
         + 0.2 * streaks * min(slope, 1.0) - 0.12 * wetness;
     let sand = given_share(given_sand, xz);

@@ -1,116 +1,112 @@
-// The lake's surface: the mirrored world, the sun's glitter, and the bed through the water.
+// Water from above: the mirrored world, the sun's glitter, foam, and the bed through the water.
 #import "render/frame/air.wgsl"
-#import "render/frame/shade.wgsl"
 #import "render/frame/surface.wgsl"
-#import "render/water/waves.wgsl"
+#import "render/water/optics.wgsl"
+#import "render/water/reflections.wgsl"
 
 override MIRROR_TAPS: u32 = 8u;
-override HAS_SUN: bool = false;
 
-struct Refraction { shift: f32 } // 0 where only this pixel's own bed is sure to be lit.
-var<uniform> refraction: Refraction;
-var<uniform> mirror_view: View;
-var mirror_color: texture_2d<f32>;
-var mirror_depth: texture_2d<f32>;
-var bed_color: texture_2d<f32>;
-var linear_clamp: sampler;
-
-// Unpolarised, from air into an index of 1.333.
-fn water_fresnel(cosine: f32) -> f32 {
-    let c = saturate(cosine);
-    let inside = sqrt(0.777 + c * c); // The index times the refracted ray's cosine.
-    return 0.5 * (square((c - inside) / (c + inside)) + square((1.777 * c - inside) / (1.777 * c + inside)));
+struct Reflection {
+    pictured: vec4f, // The light that came from a picture, and so through its air; and its share.
+    sky: vec4f, // The rest, and its share.
 }
 
-// Where the lake's view shows a point, from 0 to 1 across its picture.
-fn to_mirror(position: vec3f) -> vec2f {
-    return pixel_in(mirror_view, position - mirror_view.position, 1e-3) / mirror_view.size;
-}
-
-// The light reflected towards V, and in alpha its share. Waves too small to see tilt towards and
-// away from the eye, which smears the image up and down, and shows more of the near faces.
-fn reflection(position: vec3f, V: vec3f, waves: Waves, depth: f32) -> vec4f {
-    let texel = vec2u(saturate(to_mirror(position)) * (mirror_view.size - 1.0));
-    let beyond = clamp(textureLoad(mirror_depth, texel, 0).x / depth - 1.0, 0.02, 50.0);
-    let reach = beyond * distance(position, view.position);
+// The light reflected towards V. Waves too small to see tilt towards and away from the eye, which
+// smears the image up and down, and shows more of the near faces.
+fn reflection(pixel: vec2u, position: vec3f, V: vec3f, surface: WaterSurface, around: Surroundings) -> Reflection {
+    let served = mirror_share(position, surface.is_sea);
+    let reach = mirror_reach(position);
     let towards = vec3f(V.x, 0.0, V.z) * inverseSqrt(max(dot(V.xz, V.xz), 1e-9));
-    var sum = vec4f(0.0);
+    var pictured = vec4f(0.0);
+    var outside = vec4f(0.0, 1e-12, 0.0, 1e-12); // The mean direction of the rest, and its share.
     var weights = 1e-9;
-    var outside = 0.0;
     for (var tap = 0u; tap < MIRROR_TAPS; tap++) {
         let sigmas = 4.0 * ((f32(tap) + 0.5) / f32(MIRROR_TAPS) - 0.5);
-        let N = normalize(waves.normal + towards * sigmas * waves.blur);
+        let N = normalize(surface.normal + towards * sigmas * surface.blur);
         let cosine = max(dot(N, V), 1e-3);
         let weight = exp(-0.5 * sigmas * sigmas) * cosine;
-        let R = reflect(-V, N);
-        let uv = to_mirror(position + reach * vec3f(R.x, abs(R.y), R.z));
         let share = weight * water_fresnel(cosine);
-        sum += share * vec4f(textureSampleLevel(mirror_color, linear_clamp, uv, 0.0).rgb, 1.0);
-        outside += share * ramp(0.5, 0.56, abs(uv.y - 0.5));
+        let R = upwards(reflect(-V, N));
+        let seen = served * in_mirror(position, reach, R);
+        pictured += share * seen;
+        outside += share * (1.0 - seen.a) * vec4f(R, 1.0);
         weights += weight;
     }
-    // Past the edge of the lake's view there is mostly sky.
-    let R = reflect(-V, normalize(waves.normal + towards * waves.blur));
-    let sky = sky_radiance(vec3f(R.x, abs(R.y), R.z), 0.15) * sum.a;
-    return vec4f(mix(sum.rgb, sky, outside / max(sum.a, 1e-9)), sum.a) / weights;
+    let echo = echo_at(pixel);
+    pictured += outside.a * echo;
+    outside *= 1.0 - 0.999 * echo.a;
+    let sky = glossy_light(around, normalize(outside.xyz), sqrt(surface.blur));
+    return Reflection(pictured / weights, vec4f(sky, 1.0) * outside.a / weights);
 }
 
 // The sun's image in Gaussian slopes (Cox and Munk 1954), for a light of colour 1.
-fn glitter(V: vec3f, waves: Waves) -> f32 {
+fn glitter(V: vec3f, surface: WaterSurface) -> f32 {
     let sun = lights.each[0];
     let H = normalize(V + sun.direction + vec3f(0.0, 1e-6, 0.0));
-    let variance = square(waves.blur) + square(0.3 * max(sun.radius, 0.004));
+    let variance = square(surface.blur) + square(0.3 * max(sun.radius, 0.004));
     let upright = max(H.y, 0.05);
-    let off = H.xz / upright - waves.normal.xz / waves.normal.y;
+    let off = H.xz / upright - surface.normal.xz / surface.normal.y;
     let density = exp(-0.5 * dot(off, off) / variance) / (TAU * variance);
-    let seen = 4.0 * max(V.y, waves.blur + 1e-3) * square(square(upright));
+    let seen = 4.0 * max(V.y, surface.blur + 1e-3) * square(square(upright));
     return PI * water_fresnel(dot(V, H)) * density / seen * ramp(0.0, 0.01, sun.direction.y);
 }
 
 // The bed that a pixel shows, and in alpha the metres of water over it.
-fn bed_at(pixel: vec2u) -> vec4f {
-    let ray = pixel_ray(vec2f(pixel) + 0.5);
-    let over = water_over(ray, textureLoad(depth_map, pixel, 0).x, solid_depth(pixel));
-    let lit = select(vec3f(0.0), textureLoad(bed_color, pixel, 0).rgb, over < lake.clear_depth);
-    return vec4f(lit, min(over, 1e3));
+fn bed_under(pixel: vec2u, clear_depth: f32) -> vec4f {
+    let over = select(0.0, cover_at(pixel), shows_water(pixel));
+    return vec4f(select(vec3f(0.0), textureLoad(bed_color, pixel, 0).rgb, over < clear_depth), over);
 }
 
 @compute @workgroup_size(64)
 fn shade_water(@builtin(global_invocation_id) thread: vec3u) {
     let pixel = shaded_pixel(thread);
-    let depth = textureLoad(depth_map, pixel.at, 0).x;
-    let position = pixel_position(pixel.at, depth);
-    let V = normalize(view.position - position);
-    let waves = waves_under(pixel.at, depth);
+    let offset = offset_to(pixel.at);
+    let position = view.position + offset;
+    let V = -normalize(offset);
+    let surface = load_water(pixel.at);
+    let tint = tint_at(position, surface.is_sea);
+    let light = daylight_at(position);
+    let L = lights.each[0].direction;
 
     // A slope bends the ray by a quarter of itself, which moves the bed by that times its depth.
-    let own = bed_at(pixel.at);
-    let bent = vec3f(-waves.normal.x, 0.0, -waves.normal.z) * 0.5 * min(own.a, 3.0) * refraction.shift;
-    let shift = vec2f(dot(bent, view.right), -dot(bent, view.up)) * view.focal / depth;
-    let other = bed_at(vec2u(clamp(vec2f(pixel.at) + 0.5 + shift, vec2f(0.0), view.size - 1.0)));
-    let bed = select(own, other, other.a > 1e-3);
+    let own = bed_under(pixel.at, tint.clear_depth);
+    let bent = vec3f(-surface.normal.x, 0.0, -surface.normal.z) * 0.5 * min(own.a, 3.0) * refraction.shift;
+    let shift = vec2f(dot(bent, view.right), -dot(bent, view.up)) * view.focal / dot(offset, view.forward);
+    let other = bed_under(vec2u(clamp(vec2f(pixel.at) + 0.5 + shift, vec2f(0.0), view.size - 1.0)), tint.clear_depth);
+    // Another water's bed is another depth.
+    let bed = select(own, other, other.a > 1e-3 && abs(other.a - own.a) < 0.5 * own.a + 0.1);
 
-    let sun = select(vec3f(0.0), light_color(0u) * sunlight_at(position, vec3f(0.0)) * past_ground(0u, position), HAS_SUN);
-    let daylight = diffuse_light(surroundings(position), vec3f(0.0, 1.0, 0.0)) + sun * saturate(lights.each[0].direction.y);
-    let slant = inverseSqrt(1.0 - (1.0 - V.y * V.y) / 1.777);
-    let clear = exp(-lake.absorption * bed.a * (1.2 + slant)) * ramp(1.0, 0.7, bed.a / lake.clear_depth);
-    let body = mix(lake.color * daylight, bed.rgb, clear);
+    let slant = inverseSqrt(1.0 - (1.0 - V.y * V.y) / (INDEX * INDEX));
+    let clear = exp(-tint.absorption * bed.a * (LIGHT_PATH + slant)) * ramp(1.0, 0.7, bed.a / tint.clear_depth);
+    let under = pixel_position(pixel.at, min(solid_depth(pixel.at), 1e6)) + bent;
+    var body = mix(tint.color * light.whole, bed.rgb * caustics(under, bed.a, light, footprint_at(offset, 0.0)), clear);
+    if HAS_SEA || HAS_FRESH {
+        // Bubbles and crests return light that has been only a little way through the water.
+        let shallow = mix(tint.color, vec3f(0.3), exp(-2.5 * tint.absorption));
+        let backlit = 0.25 + square(square(0.5 - 0.5 * dot(V, L)));
+        body += 0.3 * surface.thin * shallow * (0.3 * light.sky + backlit * light.sun) * (1.0 - abs(V.y)) * (1.0 - clear);
+        body = mix(body, shallow * light.whole, 0.7 * surface.bubbles * ramp(0.0, 0.4, own.a));
+    }
 
     // The last centimetres fade out, so that the shore has no hard line.
-    let shore = smooth_ramp(0.0, 0.04, own.a);
-    let mirrored = reflection(position, V, waves, depth) * shore;
-    let own_light = body + sun * glitter(V, waves) * shore / max(1.0 - mirrored.a, 0.02);
-    // The mirrored light has come through its air already.
-    let color = painted(mirrored.rgb + (1.0 - mirrored.a) * through_air(own_light, position), position);
-    if pixel.live {
+    let shore = select(smooth_ramp(0.0, 0.04, own.a), 1.0, surface.is_sea) * (1.0 - surface.foam);
+    let mirrored = reflection(pixel.at, position, V, surface, light.around);
+    let pictured = mirrored.pictured * shore;
+    let sky = mirrored.sky * shore;
+    let froth = FOAM_ALBEDO * (light.sky + light.sun * saturate(0.85 * dot(surface.normal, L) + 0.15));
+    let rest = mix(body, froth, surface.foam) * (1.0 - pictured.a - sky.a) + sky.rgb + light.sun * glitter(V, surface) * shore;
+    let open = max(1.0 - pictured.a, 0.02);
+    let color = painted(pictured.rgb + open * through_air(rest / open, position), position);
+    if pixel.live && !(WADING && textureLoad(water_cover, pixel.at, 0).x == IMMERSED) {
         textureStore(color_out, pixel.at, vec4f(clamp(color, vec3f(0.0), vec3f(HALF_MAX)), 1.0));
     }
 }
 
-// For ground truth.
+// For ground truth. From below, the normal faces down.
 @compute @workgroup_size(64)
 fn resolve_water(@builtin(global_invocation_id) thread: vec3u) {
     let pixel = shaded_pixel(thread);
-    let waves = waves_under(pixel.at, textureLoad(depth_map, pixel.at, 0).x);
-    store_surface(pixel, plain_surface(lake.color, waves.normal, 0.0, LABEL_WATER));
+    let side = select(1.0, -1.0, WADING && textureLoad(water_cover, pixel.at, 0).x == IMMERSED);
+    let surface = plain_surface(vec3f(0.0), side * load_water(pixel.at).normal, 0.0, LABEL_WATER);
+    store_surface(Pixel(pixel.at, pixel.live && (side > 0.0 || shows_water(pixel.at))), surface);
 }

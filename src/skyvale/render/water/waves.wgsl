@@ -1,14 +1,68 @@
-// The lake's ripples: trains of small waves, as steep as the gust over them.
+// The wind's waves, on any water: one tile of an octave of waves, laid at many sizes.
+//
+// The tile is a complex field. Turning its phase moves the crests through their groups, and its
+// imaginary part tells how long ago a crest went by. No octave needs mips: it fades into roughness.
 #import "render/frame/wind.wgsl"
-#import "render/water/lake.wgsl"
+#import "render/water/bodies.wgsl"
 
-override WAVE_TRAINS: u32 = 20u;
-const LONGEST_WAVE = 4.5; // Metres. A lake's fetch raises nothing longer.
-const SHORTEST_WAVE = 0.07;
+const OCTAVES = 15u;
+const WAVES_A_TILE = 24.0;
+
+struct Octave {
+    heading: vec2f, // Tiles a metre.
+    offset: vec2f,
+    turn: vec2f, // The cosine and sine of its phase.
+    length: f32, // Metres from crest to crest.
+    sea_slope: f32, // RMS.
+}
+struct Octaves { each: array<Octave, OCTAVES> }
+
+var<uniform> octaves: Octaves;
+var wave_heights: texture_2d<f32>; // Real and imaginary.
+var wave_slopes: texture_2d<f32>; // The real slope along u and v, and the imaginary.
+var linear_repeat: sampler;
+
+fn octave_uv(octave: Octave, xz: vec2f) -> vec2f {
+    return vec2f(dot(xz, octave.heading), xz.y * octave.heading.x - xz.x * octave.heading.y) + octave.offset;
+}
+
+// Its height now, and a quarter of a period on. Each has a variance of 1.
+fn octave_height(octave: Octave, xz: vec2f) -> vec2f {
+    let z = textureSampleLevel(wave_heights, linear_repeat, octave_uv(octave, xz), 0.0).xy;
+    return vec2f(dot(z, octave.turn), z.y * octave.turn.x - z.x * octave.turn.y);
+}
+
+// Its slope along x and z, of variance 1; and about its `octave_height`.
+fn octave_slope(octave: Octave, xz: vec2f) -> vec4f {
+    let z = textureSampleLevel(wave_slopes, linear_repeat, octave_uv(octave, xz), 0.0);
+    let slope = z.xy * octave.turn.x + z.zw * octave.turn.y;
+    let way = octave.heading * (octave.length * WAVES_A_TILE);
+    let height = 1.1 * (z.z * octave.turn.x - z.x * octave.turn.y);
+    return vec4f(slope.x * way + slope.y * vec2f(-way.y, way.x), height, -1.1 * slope.x);
+}
+
+// The metres of water that a pixel covers.
+struct WaterFootprint {
+    across: f32,
+    along: f32, // Away from the camera.
+    away: vec2f, // That direction.
+}
+
+// `tilt` is the RMS slope of waves that are high enough to turn their faces to the camera.
+fn footprint_at(offset: vec3f, tilt: f32) -> WaterFootprint {
+    let range = length(offset);
+    let across = range / view.focal;
+    return WaterFootprint(across, across / (abs(offset.y) / range + tilt + 1e-6), offset.xz / max(length(offset.xz), 1e-9));
+}
+
+// How much of the waves of a length shows. They are short-crested, so they outlast a long footprint.
+fn resolved_share(length: f32, footprint: WaterFootprint) -> f32 {
+    return smooth_ramp(0.55, 0.15, mix(footprint.across, footprint.along, 0.55) / length);
+}
 
 struct Waves {
-    normal: vec3f, // Of the waves that a pixel resolves.
-    blur: f32, // The RMS slope, along one axis, of those that it does not.
+    slope: vec2f, // Of those that a pixel resolves.
+    variance: f32, // Of the slope of those that it does not, over both axes.
 }
 
 // Noise from -1 to 1 that drifts with the air, at so many cells a period along and across it.
@@ -16,9 +70,9 @@ fn drifting(p: vec2f, along: i32, across: f32, seed: u32) -> f32 {
     return 2.0 * wrapped_noise(p * vec2f(f32(along), across), along - 1, seed) - 1.0;
 }
 
-// The RMS slope. Lulls stay glassy. A gust touches down in patches, whose edges are combed into
+// From 0 in a lull to about 1 in a gust. A gust touches down in patches, whose edges are combed into
 // streaks that run downwind. `metres` is the length of water that a pixel covers.
-fn wave_steepness(ground: vec2f, metres: f32) -> f32 {
+fn gustiness(ground: vec2f, metres: f32) -> vec2f {
     let wind = winds.now;
     let p = (to_wind_axes(wind, ground) - wind.drift) / WIND_DRIFT_PERIOD;
     let wide = drifting(p, 32, 260.0, 4u);
@@ -28,41 +82,25 @@ fn wave_steepness(ground: vec2f, metres: f32) -> f32 {
     // From afar many fronts show at once, and would read as stripes.
     let far = 0.8 * smooth_ramp(4.0, 14.0, distance(ground, view.position.xz) / wind.wavelength);
     let front = mix(gust_behind(wind, ground, 0.1 * wide + 0.06 * streaks), 0.46, far);
-    let breeze = sqrt(wind.speed / 6.0);
-    let ruffled = smooth_ramp(0.25, 1.0, (0.25 + 0.75 * front) * patches * breeze + 0.2 * front);
-    return lake.ripples * breeze * (0.009 + 0.08 * ruffled);
+    return vec2f((0.25 + 0.75 * front) * patches, front);
 }
 
-// `footprint` holds the metres that a step of one pixel across and down covers on the water.
-fn waves_at(ground: vec2f, footprint: mat2x2f) -> Waves {
-    let wind = winds.now;
-    let p = to_wind_axes(wind, ground);
-    let across = vec2f(-wind.direction.y, wind.direction.x);
-    // Slow shifts of phase keep the trains from weaving a regular net.
-    let warp = vec2f(value_noise(p * 0.21, 6u), value_noise(p * 0.13, 7u)) + 0.25 * value_noise(p * 1.1, 8u);
+const FIRST_RIPPLE = 7u; // Of the octaves. A lake's fetch raises nothing longer than its 4 m.
+const RIPPLE_OCTAVES = 7u;
+
+// Of a lake or a river, whose lulls stay glassy. `scale` is `Lake.ripples`.
+fn wind_ripples(xz: vec2f, footprint: WaterFootprint, scale: f32) -> Waves {
     var slope = vec2f(0.0);
-    var unresolved = 0.0;
-    for (var train = 0u; train < WAVE_TRAINS; train++) {
-        let dice = unpack4x8unorm(hash(train + 77u));
-        let wavelength = LONGEST_WAVE * pow(SHORTEST_WAVE / LONGEST_WAVE, f32(train) / f32(WAVE_TRAINS - 1u));
-        let angle = 2.6 * (fract(0.618034 * f32(train)) - 0.5);
-        let heading = wind.direction * cos(angle) + across * sin(angle);
-        let hertz = sqrt(9.81 / (TAU * wavelength)); // Deep-water dispersion.
-        let phase = dot(ground - lake.centre, heading) / wavelength + 4.0 * dot(dice.xy - 0.5, warp) + dice.z;
-        let resolved = smooth_ramp(0.45, 0.15, length(heading * footprint) / wavelength);
-        slope += heading * resolved * cos(TAU * (fract(phase) - wind_turns(wind, hertz)));
-        unresolved += 1.0 - resolved * resolved;
+    var shown = 0.0;
+    var share = 1.0;
+    for (var index = FIRST_RIPPLE; index < FIRST_RIPPLE + RIPPLE_OCTAVES && share > 0.0; index++) {
+        let octave = octaves.each[index];
+        share = resolved_share(octave.length, footprint);
+        slope += share * octave_slope(octave, xz).xy;
+        shown += share * share;
     }
-    let steepness = wave_steepness(ground, length(footprint[1]));
-    slope *= steepness * sqrt(2.0 / f32(WAVE_TRAINS));
-    let blur = steepness * sqrt(0.5 * (0.15 + unresolved / f32(WAVE_TRAINS)));
-    return Waves(normalize(vec3f(-slope.x, 1.0, -slope.y)), blur);
-}
-
-fn waves_under(pixel: vec2u, depth: f32) -> Waves {
-    let ray = pixel_ray(vec2f(pixel) + 0.5);
-    let scale = depth / view.focal;
-    let across = (view.right - ray * view.right.y / ray.y).xz * scale;
-    let down = (view.up - ray * view.up.y / ray.y).xz * scale;
-    return waves_at(view.position.xz + depth * ray.xz, mat2x2f(across, down));
+    let gusts = gustiness(xz, footprint.along);
+    let breeze = sqrt(winds.now.speed / 6.0);
+    let steepness = scale * breeze * (0.009 + 0.08 * smooth_ramp(0.25, 1.0, gusts.x * breeze + 0.2 * gusts.y));
+    return Waves(slope * steepness * inverseSqrt(f32(RIPPLE_OCTAVES)), square(steepness) * (1.15 - shown / f32(RIPPLE_OCTAVES)));
 }
