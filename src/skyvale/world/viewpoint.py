@@ -37,6 +37,7 @@ class _Places(NamedTuple):
     prominence: Array  # Its rank by height over the land round it, from 0 to 1.
     by_water: Array
     by_sea: Array
+    near_sea: Array  # Within a short walk of it.
     way: Array  # The bearing of the path that it lies on, or NaN.
 
 
@@ -50,7 +51,7 @@ class _Stance(NamedTuple):
 STANCES = {
     "ridge": _Stance(lambda at: at.is_open & (at.prominence > 0.9), 1.7, 0.15),
     "bank": _Stance(lambda at: at.is_open & at.by_water & ~at.by_sea, 1.7, 0.4),
-    "air": _Stance(lambda at: at.prominence > 0.3, 110.0, 0.25),
+    "air": _Stance(lambda at: at.prominence > 0.7, 80.0, 0.25),
     "field": _Stance(lambda at: at.is_open & (at.prominence < 0.55), 1.6, 0.1),
     "shore": _Stance(lambda at: at.is_open & at.by_sea, 1.7, 0.45),
     "slope": _Stance(lambda at: at.is_open & (at.prominence > 0.55), 1.7, 0.15),
@@ -69,7 +70,8 @@ def viewpoint(scene: Scene, seed: int, sun: Vector3) -> Camera:
     """A good view from the kind of place whose turn it is, with the sun to one side."""
     random = np.random.default_rng(seed)
     places = _places(scene, random)
-    suited = [(each, np.flatnonzero(each.suits(places))) for each in STANCES.values()]
+    on_coast = places.near_sea | (places.near_sea.sum() < _STANDS)  # If there is one.
+    suited = [(each, np.flatnonzero(each.suits(places) & on_coast)) for each in STANCES.values()]
     suited = [pair for pair in suited if pair[1].size >= 4] or [(STANCES["air"], np.arange(64))]
     # Lands take their forms in turn too, and the second term keeps the two out of step.
     stance, stands = suited[(seed + seed // len(STANCES)) % len(suited)]
@@ -106,7 +108,7 @@ def _best_view(
     wider: float,
     ways: Array | None = None,
 ) -> Camera:
-    views = _survey(scene, eyes, stance)
+    views = _survey(scene, eyes, stance, sun)
     off_sun = np.abs((_BEARINGS - math.atan2(sun[0], -sun[2]) + np.pi) % (2 * np.pi) - np.pi)
     merit = views.merit + np.interp(np.degrees(off_sun), (25, 60, 120, 170), (-1.5, 0, 0, -0.8))
     merit += 0.8 * (np.sin(views.skyline[:, [np.argmin(off_sun)]]) < sun[1])  # Stand in the sun.
@@ -143,13 +145,16 @@ def _places(scene: Scene, random: np.random.Generator) -> _Places:
 
     is_level = np.abs(terrain.height_at(*around(3.0)) - ground).max(axis=0) < 1.5
     is_open = is_level & (top <= ground) & (terrain.cover_at("canopy", x, z) < 0.25)
-    over = ground - terrain.height_at(*around(0.08 * sides.min())).mean(axis=0)
+    beyond = terrain.height_at(*around(0.06 * sides.min()))
+    over = ground - beyond.mean(axis=0)
     beside = around(14.0)
     water = scene.ground_at(*beside)
     is_wet = water > terrain.height_at(*beside)
     by_sea = (is_wet & (water == (scene.sea.level if scene.sea else np.nan))).any(axis=0)
+    sea_level = scene.sea.level if scene.sea else -math.inf
+    near_sea = (ground > sea_level) & (beyond < sea_level).any(axis=0)
     prominence = np.argsort(np.argsort(over)) / len(over)
-    return _Places(x, z, top, is_open, prominence, is_wet.any(axis=0), by_sea, way)
+    return _Places(x, z, top, is_open, prominence, is_wet.any(axis=0), by_sea, near_sea, way)
 
 
 def _to_the_water(scene: Scene, x: Array, z: Array) -> tuple[Array, Array]:
@@ -174,8 +179,8 @@ def _to_the_water(scene: Scene, x: Array, z: Array) -> tuple[Array, Array]:
     return places[0], places[1]
 
 
-def _survey(scene: Scene, eyes: Array, stance: _Stance) -> _Views:
-    """A view is good for its planes of depth, its overlapping ridges, its skyline and its water."""
+def _survey(scene: Scene, eyes: Array, stance: _Stance, sun: Vector3) -> _Views:
+    """A view is good for its planes of depth, overlapping ridges, skyline, water and light."""
     terrain = scene.terrain
     assert terrain is not None
     x = eyes[:, :1, None] + np.sin(_BEARINGS)[:, None] * _RANGES_M
@@ -204,6 +209,17 @@ def _survey(scene: Scene, eyes: Array, stance: _Stance) -> _Views:
     merit += np.interp(skylines.max(axis=0), (0, 0.2, 0.35, 0.7), (0, 0.5, 0.4, -2))
     water = fanned((filled * is_water).sum(axis=2)).mean(axis=0)
     merit += np.interp(water, (0, stance.water, 1), (0, 0.4 + 2 * stance.water, -0.5))
+    if scene.sea:
+        sea = fanned((filled * (top == scene.sea.level)).sum(axis=2)).mean(axis=0)
+        merit += np.interp(sea, (0, 0.4, 0.7, 1), (0, 2.5, 2.5, 0))
+    # One step towards the sun finds most slopes that are turned away from it, or are in shadow.
+    step = 6.0 + 0.06 * _RANGES_M
+    is_lit = terrain.height_at(x + step * sun[0], z + step * sun[2]) < top + 0.8 * step * sun[1]
+    lit = fanned((filled * is_lit).sum(axis=2)).mean(axis=0)
+    merit += np.interp(lit, (0, 0.75, 0.9, 1), (-2, 0, 0, -0.3))  # Some shade shows the form.
+    # The land's own character is in its highest ground, seen whole from a little way off.
+    summits = (top - top.min()) / (np.ptp(top) + 1e-6) * (_RANGES_M > 600)
+    merit += 2.0 * fanned((filled * summits).sum(axis=2)).mean(axis=0)
     relief = fanned((filled * np.abs(np.gradient(top, _RANGES_M, axis=2)).clip(0, 1)).sum(axis=2))
     return _Views(merit + relief.mean(axis=0), skylines.max(axis=0))
 
@@ -222,7 +238,8 @@ def _framing(scene: Scene, eyes: Array) -> Array:
         ranges, tall = np.hypot(x, z) + 0.1, heights[near]
         aside = np.abs((np.arctan2(x, -z) - _BEARINGS[:, None] + np.pi) % (2 * np.pi) - np.pi)
         span = np.arctan(tall / ranges) * (y + tall > -0.4 * ranges)  # If it reaches the picture.
-        rise = np.arctan(np.maximum(y + tall, 0) / ranges)  # Over the horizon, where the view is.
+        # How far it stands up into the view, which begins a little under the horizon.
+        rise = np.clip(np.arctan((y + tall) / ranges) + 0.14, 0, span)
         in_way = np.interp(aside - 0.4 * span, (0.1, 0.45), (1, 0))
         row -= np.minimum(6 * (in_way * rise).max(axis=1, initial=0), 4)
         row -= 2.0 * np.any((ranges < 1.5) & (tall > 0.7))
