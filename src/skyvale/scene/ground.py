@@ -21,7 +21,7 @@ from skyvale.core.settings import (
 from skyvale.scene.color import linear_color
 from skyvale.scene.habitat import Habitat
 
-GRAINS = "smooth", "stones", "litter", "rock"
+GRAINS = "smooth", "stones", "litter", "rock", "ripples"
 
 
 @dataclass(eq=False)
@@ -36,7 +36,8 @@ class GroundLayer(Frozen):
         habitat: Where it lies.
         color: Its albedo.
         tint: A factor on the colour of the turf, for heath or rushes that are seen from afar.
-        grain: The relief of a colour: "smooth", "stones", "litter" or "rock".
+        grain: The relief of a colour: "smooth", "stones", "litter", "rock", or "ripples", which
+            lie across the scene's wind.
         relief: Scales that relief.
         mottling: How much its brightness varies from place to place, in stops.
         roughness: From 0, a mirror, to 1.
@@ -103,10 +104,14 @@ class Ground(Frozen):
         snow: Clean snow.
         old_snow: A factor on snow that has melted down to its dirt.
         stain: A factor on rock where it has weathered.
+        lichen: The pale crusts on rock and stones.
+        lichen_share: From 0 to 1, how much of them there is, and of dark ones.
         mean: All of the land together, as it lights a thing from below.
         steepest_soil: The rise per metre past which rock is bare: low down, and at the snow line.
         turf_thins: Metres below the snow line from which turf is thinner and drier.
         turf_ends: Metres below the snow line from which it gives way to scree.
+        scars: From 0 to 1, how much bare earth breaks the turf.
+        terracettes: From 0 to 1, how plainly grassy slopes are cut into small steps.
     """
 
     soil: Vector3 = setting(linear_color, (0.208, 0.144, 0.096))
@@ -124,3 +129,7 @@ class Ground(Frozen):
     steepest_soil: Vector2 = setting(vector(2), (1.25, 0.8))
     turf_thins: float = setting(number(0.0), 700.0)
     turf_ends: float = setting(number(0.0), 330.0)
+    lichen: Vector3 = setting(linear_color, (0.3, 0.31, 0.23))
+    lichen_share: float = setting(number(0.0, 1.0), 0.6)
+    scars: float = setting(number(0.0, 1.0), 0.0)
+    terracettes: float = setting(number(0.0, 1.0), 0.0)

@@ -33,6 +33,7 @@ var meadow_patches: texture_2d<f32>; // Four unrelated noises.
 var linear_repeat: sampler;
 
 const CLUMPS_METRES = 21.0; // Across their tile.
+const HUMMOCKS_METRES = 97.0;
 const CLUMP_STOPS = 1.9; // From the shortest gap to the tallest tussock.
 const LEAF_AREA = 3.6; // Square metres of leaf over one of ground.
 
@@ -79,7 +80,7 @@ fn sward_at(xz: vec2f, cover: GroundCover, blur: f32, wind: Wind) -> Sward {
     let fields = meadow_tile(meadow_patches, mat2x2f(0.8, 0.6, -0.6, 0.8) * xz, 1370.0, blur);
     let patches = meadow_tile(meadow_patches, xz, 131.0, blur) + 0.45 * fields.yzwx;
     let swells = meadow_tile(meadow_hummocks, xz, 770.0, blur);
-    let hummocks = meadow_tile(meadow_hummocks, xz.yx, 97.0, blur).xywz;
+    let hummocks = meadow_tile(meadow_hummocks, xz.yx, HUMMOCKS_METRES, blur).xywz;
     // From afar, clumps hide each other, and would only streak ground that is drawn flat.
     let clumps = meadow_tile(meadow_clumps, xz, CLUMPS_METRES, blur) * mix(1.0, 0.5, ramp(0.08, 0.3, blur));
     let lush = 0.7 * patches.x + 0.5 * swells.x + 0.5 * cover.wetness - 0.45 * (cover.dryness - 0.3);

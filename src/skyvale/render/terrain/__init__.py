@@ -69,7 +69,7 @@ class TerrainFeature(Feature):
 
     def plan(self, eye: Eye) -> Solids:
         paths = Scope(f"render/terrain/{'paths' if self._paths else 'resolve'}.wgsl")
-        return _Terrain(paths | self.shading(eye))
+        return _Terrain(paths | self.shading(eye), self._materials.has_ripples)
 
     def shading(self, eye: Eye) -> Scope:
         """The constants and the sampler of resolve.wgsl, which shades stones too."""
@@ -90,10 +90,13 @@ class _Terrain(Solids):
     views = ("camera", "mirror")
 
     shading: Scope
+    has_ripples: bool
 
     def cull(self, drawing: Drawing) -> list[Batch]:
         drawing.step("terrain trace")
-        drawing.run(Scope("render/terrain/draw.wgsl"), "draw", drawing.view.size)
+        meets_ripples = self.has_ripples and drawing.view.kind == "camera"
+        own = Scope(f"render/terrain/{'draw_ripples' if meets_ripples else 'draw'}.wgsl")
+        drawing.run(own, "draw", drawing.view.size, hooked=meets_ripples)
         return []
 
     def resolve(self, drawing: Drawing, sink: Scope) -> None:

@@ -88,6 +88,11 @@ fn atlas_height(at: vec2f) -> f32 {
     return mix(sides.x, sides.y, fract(at.x));
 }
 
+// Of scree, about -1 to 1. Large stones roll farthest, and gather in tongues.
+fn coarseness(minerals: vec4f, normal: vec3f) -> f32 {
+    return 8.0 * (0.5 - minerals.w) + clamp(7.0 * (normal.y - 0.86), -0.7, 0.7);
+}
+
 fn relief_normal(relief: vec4f) -> vec3f {
     let xz = (relief.xy * 255.0 - 128.0) / 127.0;
     return normalize(vec3f(xz.x, sqrt(max(1.0 - dot(xz, xz), 0.01)), xz.y));

@@ -4,6 +4,11 @@
 #import "render/frame/view.wgsl"
 #import "render/terrain/trace.wgsl"
 
+// The depth at which a ray meets the ground's small relief, from that of its mean surface.
+@default fn met_in_relief(ray: vec3f, depth: f32) -> f32 {
+    return depth;
+}
+
 // Each ray is traced from its start. One that began where its neighbour ended would pass through
 // any wall that its neighbour had just missed.
 @uneven @compute @workgroup_size(8, 8)
@@ -13,6 +18,6 @@ fn draw(@builtin(global_invocation_id) id: vec3u) {
     let first = select(MISSED, view.near / nearest, nearest > 0.0 && all(pixel < view.size));
     let depth = trace_ground(view.position, pixel_ray(pixel), first);
     if depth < MISSED {
-        set_solid(id.y * u32(view.size.x) + id.x, view.near / depth, make_id(KIND_TERRAIN, 0u, 0u));
+        set_solid(id.y * u32(view.size.x) + id.x, view.near / met_in_relief(pixel_ray(pixel), depth), make_id(KIND_TERRAIN, 0u, 0u));
     }
 }

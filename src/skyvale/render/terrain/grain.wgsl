@@ -20,6 +20,8 @@ struct Palette {
     snow: vec3f,
     old_snow: vec3f,
     stain: vec3f,
+    lichen: vec3f,
+    lichen_share: f32,
 }
 
 var<uniform> palette: Palette;
@@ -40,6 +42,8 @@ fn spot_at(position: vec3f, normal: vec3f, to_eye: vec3f, pixel: f32) -> Spot {
     return Spot(position, normal, pixel, pixel * inverseSqrt(facing), smear, bedrock_at(position.xz));
 }
 
+const UPWARDS = mat3x3f(0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0);
+
 // How much each of three coordinates, `position * axes`, changes across the pixel.
 fn pixel_spans(spot: Spot, axes: mat3x3f) -> vec3f {
     let smeared = spot.smear * axes;
@@ -53,6 +57,14 @@ struct Grain {
     lean: vec3f,
     proud: f32,
     tone: f32,
+}
+
+fn scaled(grain: Grain, factor: f32) -> Grain {
+    return Grain(factor * grain.lean, factor * grain.proud, factor * grain.tone);
+}
+
+fn joined(a: Grain, b: Grain) -> Grain {
+    return Grain(a.lean + b.lean, a.proud + b.proud, a.tone + b.tone);
 }
 
 // From -0.5 to 0.5, for a tile that is `metres` wide.
@@ -80,7 +92,7 @@ fn grained(spot: Spot, grain: Grain, albedo: vec3f, label: u32) -> Surface {
     surface.occlusion = saturate(0.97 + 1.1 * min(grain.proud, 0.03));
     // Hollows fall into shade as the light grazes the surface.
     surface.sunlight = saturate(0.8 + 3.0 * dot(spot.normal, lights.each[0].direction) + 10.0 * grain.proud);
-    surface.specular = 0.4;
+    surface.specular = 0.25;
     return surface;
 }
 

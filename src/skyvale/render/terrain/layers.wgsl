@@ -7,6 +7,7 @@ const MOST_LAYERS = 32;
 // How many layers there are of each kind. A loop of a known length reads its uniforms far faster.
 override TINTS: u32 = 0u;
 override COATS: u32 = 0u;
+override RIPPLES: bool = false; // Whether any coat has them.
 
 struct Layer {
     habitat: Habitat,
@@ -21,10 +22,11 @@ struct Layer {
     bedrock: f32,
     is_soil: f32,
     stones: f32,
+    ripples: f32,
 }
 
 // The tints come first.
-struct Layers { field_size: f32, field_seed: u32, unused: vec2u, each: array<Layer, MOST_LAYERS> }
+struct Layers { field_size: f32, field_seed: u32, scars: f32, terracettes: f32, each: array<Layer, MOST_LAYERS> }
 
 var<uniform> layers: Layers;
 var mottle_tile: texture_2d<f32>;

@@ -14,18 +14,9 @@ var ground_shade: texture_2d<u32>;
     return relief_normal(textureSampleLevel(ground_relief, ground_sampler, uv, 0.0));
 }
 
-@default fn uncoated_share(xz: vec2f, covers: vec4f) -> f32 {
-    return 1.0;
-}
-
 // Rivers are narrower than the map of covers can show.
 @default fn dry_share(xz: vec2f) -> f32 {
     return 1.0;
-}
-
-@hook fn ground_cover(xz: vec2f) -> GroundCover {
-    let cover = textureSampleLevel(ground_covers, ground_sampler, cover_uv(cover_place(xz).at), 0.0);
-    return GroundCover(cover.x * f32(is_over_land(xz)) * dry_share(xz) * uncoated_share(xz, cover), cover.y, cover.z, cover.w);
 }
 
 @hook fn terrain_openness(position: vec3f) -> f32 {

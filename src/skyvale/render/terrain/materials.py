@@ -13,6 +13,7 @@ from skyvale.scene.terrain import Terrain
 from skyvale.world.habitat import fields_of, habitat_record
 
 _PALETTE = "render/terrain/grain.wgsl:Palette"
+_HIGHEST_RIPPLES = 1.5  # So that they stay within a centimetre of `height_at`.
 
 
 class Materials:
@@ -22,6 +23,7 @@ class Materials:
         scope: The bindings `palette` and `layers`, with the files that answer for the ground.
         shading: What resolve.wgsl needs besides.
         surveying: What survey.wgsl needs of it.
+        has_ripples: Whether any layer has that grain.
         has_sand: Whether the terrain has a map of it.
     """
 
@@ -36,12 +38,13 @@ class Materials:
 
         table = np.zeros(1, struct_type("render/terrain/layers.wgsl:Layers"))
         table["field_size"], table["field_seed"] = fields_of(biome).values()
+        table["scars"], table["terracettes"] = biome.ground.scars, biome.ground.terracettes
         for index, layer in enumerate(tints + coats):
             table["each"][0, index] = (
                 habitat_record(layer.habitat, biome.seed),
                 layer.color or layer.tint,
                 layer.beyond,
-                [layer.relief * (grain == layer.grain) for grain in GRAINS],
+                [layer.relief * (grain == layer.grain) for grain in GRAINS[:4]],
                 layer.mottling,
                 layer.roughness,
                 layer.grass,
@@ -50,6 +53,7 @@ class Materials:
                 layer.bedrock,
                 layer.is_soil,
                 layer.stones,
+                min(layer.relief, _HIGHEST_RIPPLES) * (layer.grain == "ripples"),
             )
 
         sown = [each.habitat for each in biome.undergrowth if each.habitat]
@@ -57,8 +61,9 @@ class Materials:
         layers = Scope(*["render/terrain/fields.wgsl"] * has_fields, layers=Buffer(gpu, table))
         counts = Scope("render/terrain/coats.wgsl", TINTS=len(tints), COATS=len(coats))
         self.scope = counts | layers | Scope(palette=palette)
+        self.has_ripples = any(each.grain == "ripples" for each in coats)
         has_lies = any(each.sand or each.sun or each.heeds_fields for each in habitats)
-        self.shading = _beds(gpu, terrain) | Scope(LIES=has_lies)
+        self.shading = _beds(gpu, terrain) | Scope(LIES=has_lies, RIPPLES=self.has_ripples)
         drying = max((k + 1 for k, each in enumerate(tints) if each.dryness), default=0)
         self.surveying = layers | Scope(SAND=self.has_sand, DRYING_TINTS=drying)
 

@@ -5,7 +5,9 @@
 #import "render/frame/shade.wgsl"
 #import "render/frame/surface.wgsl"
 #import "render/terrain/lookup.wgsl"
+#import "render/terrain/ripples.wgsl"
 #import "render/terrain/rock.wgsl"
+#import "render/terrain/turf.wgsl"
 
 override STONE_SHADOW_STEPS: u32 = 0u;
 override CRAG_SHADOW_STEPS: u32 = 8u;
@@ -27,14 +29,34 @@ fn stone_grain(spot: Spot, range: f32, coarse: f32) -> Grain {
     let p = select(spot.position.xz, spot.position.zx, is_odd);
     let large = tile_at(stone_tile, p, metres, blur);
     let small = tile_at(stone_tile, p.yx, metres / RUBBLE_STEP, blur).yxzw;
-    let kept = smooth_ramp(1.0, 0.3, fract(zoom) - coarse * min(fract(zoom), 1.0 - fract(zoom)));
+    let kept = smooth_ramp(1.0, 0.3, fract(zoom) - 0.3 * clamp(coarse, -1.0, 1.0) * min(fract(zoom), 1.0 - fract(zoom)));
     var stones = mix(small, large, kept) * inverseSqrt(square(kept) + square(1.0 - kept));
     stones = select(stones, stones.yxzw, is_odd);
+    stones *= mix(1.0, clamp(0.75 + 0.45 * coarse, 0.3, 1.15), ramp(15.0, 90.0, range));  // Fine scree looks smooth.
     if CLOSE_DETAIL {
         let heaps = tile_at(stone_tile, spot.position.xz, 370.0, spot.blur);
-        stones += heaps * saturate(0.4 + 3.0 * coarse) * 0.7 * smoothstep(0.2, 1.2, spot.pixel);
+        stones += heaps * saturate(0.35 + 0.6 * coarse) * 0.7 * smoothstep(0.2, 1.2, spot.pixel);
     }
     return Grain(-3.5 * vec3f(stones.x, 0.0, stones.y), stones.z, stones.w);
+}
+
+// Past the thick of the blades, tussocks and stands of herbs keep their sharp outlines and shadows.
+// It gives a factor on the turf's colour, and the share of the sun.
+fn tussocks_at(spot: Spot, cover: GroundCover, fine: vec4f) -> vec4f {
+    let xz = spot.position.xz;
+    let sharp = 0.8 * sqrt(spot.pixel * spot.blur);
+    let clumps = meadow_tile(meadow_clumps, xz, CLUMPS_METRES, sharp);
+    let hummocks = meadow_tile(meadow_hummocks, xz.yx + 0.5 * clumps.yx, HUMMOCKS_METRES, sharp).xywz;
+    let shows = smooth_ramp(15.0, 50.0, distance(spot.position, view.eye));
+    let rough = saturate(0.55 + 3.0 * fine.z + cover.wetness);
+    let tussock = rough * smoothstep(0.12, 0.24, clumps.x);
+    let herbs = smoothstep(-0.2, 0.0, hummocks.y + 0.5 * clumps.x);
+    let trail = smoothstep(0.2, 0.33, -hummocks.x);
+    let stops = tussock * mix(vec3f(-0.7, -0.55, -0.4), vec3f(0.85, 0.45, 0.7), smoothstep(-0.05, 0.1, clumps.y + cover.dryness - 0.33))
+        + herbs * vec3f(-0.45, -0.3, -0.1) + trail * vec3f(0.5, 0.15, 0.35);
+    let light = lights.each[0].direction;
+    let lee = -dot(rough * clumps.zw + (0.6 + 0.6 * herbs) * hummocks.zw, light.xz) / (dot(light, spot.normal) + 1.2) * 1.7;
+    return vec4f(exp2(shows * (stops + 0.1)), 1.0 - 0.65 * shows * smoothstep(0.1, 0.3, lee));
 }
 
 // Near by, a forest has a floor of litter and moss. Far off, the ground stands in for its crowns.
@@ -78,23 +100,41 @@ fn turf_tint(site: Site, fray: f32, blur: f32, range: f32) -> vec3f {
     return tint;
 }
 
+fn ripple_grain(spot: Spot, metres: f32) -> Grain {
+    let ripples = ripples_at(spot.position, spot.normal, metres);
+    let profile = ripple_profile(ripples.turn);
+    let shows = smooth_ramp(2.6, 0.9, pixel_spans(spot, mat3x3f(ripples.waves, vec3f(), vec3f())).x);
+    // Coarse, dark grains gather on the crests.
+    return scaled(Grain(-ripples.waves * profile.y, 0.0, -0.03 * profile.x / (RIPPLE_RISE * metres)), ripples.height * shows);
+}
+
+// Wind-blown sand: ripples, larger ones in patches, and the grains themselves.
+fn rippled(spot: Spot, grit: vec4f, broad: vec4f) -> Grain {
+    let large = scaled(ripple_grain(spot, 6.3 * RIPPLE_METRES), 0.45 * smoothstep(-0.1, 0.15, broad.x) * ramp(0.005, 0.04, spot.pixel));
+    let grains = tile_at(mottle_tile, spot.position.xz, 0.37, 0.35 * spot.blur).x - tile_at(mottle_tile, spot.position.xz, 0.37, 4.0 * spot.blur).x;
+    return joined(joined(ripple_grain(spot, RIPPLE_METRES), large), Grain(0.1 * vec3f(grit.x, 0.0, grit.y), 0.0, 0.04 * grit.w + 0.4 * grains));
+}
+
 // A surface under the layers that have one of their own. `given` has the grains of stones and rock,
 // and `stony` is the share of it that is one of those.
 fn coated(under: Surface, spot: Spot, site: Site, given: array<Grain, 4>, stony: f32, fine: vec4f, broad: vec4f) -> Surface {
     var grains = given;
     // A smooth coat is grit, trodden into dimples.
     let grit = tile_at(mottle_tile, site.xz, 2.3, 0.6 * spot.blur) + 0.5 * tile_at(mottle_tile, site.xz.yx, 11.0, spot.blur);
-    let pebbles = tile_at(stone_tile, site.xz, 0.9, 0.6 * spot.blur);
+    let pebbles = 0.12 + 0.5 * smoothstep(0.04, 0.14, given[1].proud + 0.35 * grit.w + 0.2 * fine.x);
     let litter = tile_at(litter_tile, site.xz, 1.7, spot.blur);
-    grains[0] = Grain(0.6 * vec3f(grit.x, 0.0, grit.y) - 0.9 * vec3f(pebbles.x, 0.0, pebbles.y), 0.2 * pebbles.z, 0.08 * grit.w + 0.35 * pebbles.w);
+    grains[0] = joined(Grain(0.4 * vec3f(grit.x, 0.0, grit.y), 0.0, 0.08 * grit.w), scaled(given[1], pebbles));
     grains[2] = Grain(-4.0 * vec3f(litter.x, 0.0, litter.y), litter.z, litter.w);
+    let sand = rippled(spot, grit, broad);
     var surface = under;
     for (var index = TINTS; index < TINTS + COATS; index++) {
         let layer = layers.each[index];
         var grain = Grain();
+        if RIPPLES {
+            grain = scaled(sand, layer.ripples);
+        }
         for (var kind = 0u; kind < 4u; kind++) {
-            let part = layer.grains[kind];
-            grain = Grain(grain.lean + part * grains[kind].lean, grain.proud + part * grains[kind].proud, grain.tone + part * grains[kind].tone);
+            grain = joined(grain, scaled(grains[kind], layer.grains[kind]));
         }
         var coat = grained(spot, grain, mix(layer.color, spot.rock.color, layer.bedrock) * exp2(layer.mottling * (3.0 * broad.y + 1.5 * fine.z)), layer.label);
         coat.roughness = layer.roughness;
@@ -112,15 +152,26 @@ fn coated(under: Surface, spot: Spot, site: Site, given: array<Grain, 4>, stony:
     return under;
 }
 
+// The maps' normals are smooth, and round off a cliff. Near by, rock has the faces of the heights themselves.
+fn face_normal(spot: Spot) -> vec3f {
+    let place = atlas_place(spot.position.xz);
+    let rise = vec2f(atlas_height(place.at + vec2f(0.3, 0.0)), atlas_height(place.at + vec2f(0.0, 0.3))) - atlas_height(place.at);
+    let slope = rise * place.samples_a_metre / 0.3;
+    let own = normalize(vec3f(-slope.x, 1.0, -slope.y));
+    return normalize(mix(spot.normal, own, 0.75 * ramp(0.5, 0.1, spot.blur * place.samples_a_metre.x)));
+}
+
 // Shadows of crags, which are too small for the shadow map.
 fn crag_shadow(position: vec3f) -> f32 {
     let towards = lights.each[0].direction;
-    var reach = 1.2 / atlas_place(position.xz).samples_a_metre.x;
+    let place = atlas_place(position.xz);
+    var reach = 1.2 / place.samples_a_metre.x;
     var clearance = 1.0;
     for (var i = 0u; i < CRAG_SHADOW_STEPS; i++) {
-        let p = position + towards * reach;
-        clearance = min(clearance, (p.y - ground_height(p.xz)) / reach);
-        reach *= 1.45;
+        // The steps end within the margin that the atlas has round each level.
+        let height = atlas_height(place.at + clamp(towards.xz * reach * place.samples_a_metre, vec2f(-15.0), vec2f(14.0)));
+        clearance = min(clearance, towards.y + (position.y - height) / reach);
+        reach *= pow(12.0, 1.0 / max(f32(CRAG_SHADOW_STEPS) - 1.0, 1.0));
     }
     return smoothstep(-0.06, 0.02, clearance);
 }
@@ -187,7 +238,6 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let relief = textureSampleLevel(ground_relief, detail_sampler, uv, mip);
     let covers = textureSampleLevel(ground_covers, detail_sampler, uv, mip);
     let minerals = textureSampleLevel(ground_minerals, detail_sampler, uv, mip);
-    let cover = GroundCover(covers.x, covers.y, covers.z, covers.w);
     let normal = relief_normal(relief);
     let spot = spot_at(position, normal, towards_eye, pixel_metres);
 
@@ -196,19 +246,27 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let broad = mottles.broad;
     let fine = mottles.fine;
     let ragged = broad + 0.6 * fine;
-    let bedrock = rock_at(spot, mottles, 1.0, FAR);
+    let face = spot_at(position, face_normal(spot), towards_eye, pixel_metres);
+    let bedrock = rock_at(face, mottles, 1.0, FAR);
     let crags = bedrock.grain;
-    let stones = stone_grain(spot, range, fine.z + 0.5 * broad.w + minerals.w - 0.5);
+    let stones = stone_grain(spot, range, coarseness(minerals, normal) + 3.0 * fine.z);
     let soft = 0.02 + 0.012 * min(pixel_metres, 8.0);  // A border's half width.
 
+    let site = site_at(position, normal, covers, minerals.y, textureSampleLevel(ground_sands, detail_sampler, uv, mip).x);
+    let turf = broken_turf(site, covers, fine, spot.blur, pixel_spans(spot, UPWARDS).x);
+    let cover = GroundCover(turf.covers.x, covers.y, turf.covers.z, covers.w);
     var surface = meadow_surface(position, normal, cover);
 
     // Beyond the blades, any pasture shows its hummocks.
     surface.normal = normalize(surface.normal + smoothstep(150.0, 400.0, range) * saturate(0.16 + 1.2 * broad.x) * stones.lean);
-    let site = site_at(position, normal, covers, minerals.y, textureSampleLevel(ground_sands, detail_sampler, uv, mip).x);
     let tint = turf_tint(site, fray_of(fine + 0.7 * stones.proud) + 4.0 * broad.z, spot.blur, range);
-    surface.albedo *= tint;
-    surface.scatter *= tint;
+    // Its own patterns are laid from above, so on a steep slope it takes the rock's, which are not.
+    let steep = smooth_ramp(0.85, 0.6, normal.y);
+    let tufts = tussocks_at(spot, cover, fine);
+    let tone = tufts.rgb * exp2(0.55 * turf.step + steep * (2.0 * crags.tone + 2.5 * crags.proud - 0.25));
+    surface.albedo *= tint * tone;
+    surface.scatter *= tint * tone;
+    surface.sunlight *= mix(1.0, bedrock.sunlight, steep) * tufts.w;
 
     let wood = woodland(spot, fine.y + 0.3 * (cover.wetness - 0.2), 0.7 * ragged.z);
     let depth = -site.above_water;
@@ -221,19 +279,22 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let rubble = mix(mix(weathered, 0.5 * spot.rock.color, saturate(beach)), palette.silt, smoothstep(0.5, 4.0, depth));
     let gravel = saturate(max(loose, beach));
     // Near by, where the blades give out, stones show through mossy earth instead of a flat green.
-    let thin = smooth_ramp(0.75, 0.45, cover.meadow + 0.6 * fine.z) * smooth_ramp(110.0, 30.0, distance(position, view.eye));
+    let thin = smooth_ramp(0.75, 0.45, covers.x + 0.6 * fine.z) * smooth_ramp(110.0, 30.0, distance(position, view.eye));
     let earth = mix(mix(palette.moss, palette.mud, saturate(0.5 + 4.0 * fine.w)), rubble, 0.6 * smoothstep(0.08, 0.2, stones.proud + 0.3 * stones.tone));
-    let stony = max(gravel, thin);
-    surface = overlay(surface, grained(spot, stones, mix(earth, rubble, gravel / max(stony, 1e-3)), LABEL_GROUND), stony);
+    let scar = mix(mix(palette.mud, palette.soil * vec3f(0.95, 0.92, 0.6), saturate(0.55 + 2.5 * fine.y)), rubble, 0.6 * smoothstep(0.17, 0.27, stones.proud + 0.5 * stones.tone));
+    let stony = max(max(gravel, thin), turf.bare);
+    let open = mix(mix(earth, scar, turf.bare), rubble, gravel / max(stony, 1e-3));
+    surface = overlay(surface, grained(spot, scaled(stones, mix(1.0, 0.55, turf.bare * (1.0 - gravel))), open, LABEL_GROUND), stony);
 
     // Turf and snow keep to ledges, so the rock's own grain decides where they end.
-    let rock = rock_surface(spot, bedrock, cliff_color(spot, bedrock, mottles, minerals, cover.wetness));
-    let ledge = rock.normal.y - normal.y;
-    let bare = minerals.x - 0.5 + 0.5 * ragged.y + 0.6 * crags.proud - 0.7 * ledge;
+    let rock = rock_surface(face, bedrock, cliff_color(spot, bedrock, mottles, minerals, cover.wetness));
+    let wall = smooth_ramp(0.68, 0.3, face.normal.y);  // Nothing lies on it, whatever the map says.
+    let ledge = rock.normal.y - face.normal.y;
+    let bare = minerals.x + wall - 0.5 + 0.5 * ragged.y + 0.6 * crags.proud - 0.7 * ledge;
     let rocky = smoothstep(0.1, 0.5, minerals.x);
     surface.occlusion *= mix(1.0, rock.occlusion, rocky);
     surface.sunlight *= mix(1.0, rock.sunlight, 0.8 * rocky);
-    let outcrop = smoothstep(-soft, soft, bare) * smoothstep(0.0, 0.15, minerals.x);
+    let outcrop = smoothstep(-soft, soft, bare) * smoothstep(0.0, 0.15, minerals.x + wall);
     surface = overlay(surface, rock, outcrop);
 
     if COATS > 0u {
@@ -242,8 +303,11 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
 
     // Meltwater and sliding stones groove old snow down the fall line.
     let grooves = 2.2 * (minerals.w - 0.5) * vec3f(normal.z, 0.0, -normal.x);
-    let drift = Grain(0.9 * vec3f(ragged.x, 0.0, ragged.y) + grooves + 0.2 * minerals.x * crags.lean, 0.0, 0.15 * ragged.z);
-    let lies = minerals.z - 0.5 + 0.25 * ragged.z + 0.3 * (minerals.w - 0.5) + minerals.x * (0.45 * ledge - 0.5 * crags.proud);
+    // The sun melts cups in it, whose rims are dirty.
+    let cups = tile_at(stone_tile, position.xz, 23.0, max(spot.blur, 0.11));
+    let dimples = 1.3 * vec3f(cups.x, 0.0, cups.y) + 0.05 * stones.lean;
+    let drift = Grain(0.9 * vec3f(ragged.x, 0.0, ragged.y) + grooves + dimples + 0.2 * minerals.x * crags.lean, 0.0, 0.15 * ragged.z + 0.2 * min(cups.z, 0.0) + 0.03 * stones.tone);
+    let lies = minerals.z - 0.5 + 0.25 * ragged.z + 0.3 * (minerals.w - 0.5) + minerals.x * (0.45 * ledge - 0.5 * crags.proud) - 0.25 * square(wall);
     let snow = smoothstep(-0.35 * soft, 0.35 * soft, lies) * smoothstep(0.1, 0.25, minerals.z);
     let clean = smoothstep(-0.08, 0.05, lies + 0.22 * (minerals.w - 0.5) + 0.15 * fine.y);
     surface = overlay(surface, grained(spot, drift, palette.snow * mix(palette.old_snow, vec3f(1.0), clean), LABEL_SNOW), snow);

@@ -23,11 +23,13 @@ const LARGEST_BLOCK = 75.0;  // Metres.
 const BLOCK_STEP = 3.1;
 const SMALLEST_BLOCK_PIXELS = 3.5;
 
+const SPOTS_METRES = 6.0;  // Across the tile of lichens.
+
 const SCREE_SHADE = vec3f(0.86, 0.85, 0.8);  // These two are factors on the rock's colour.
 const CLIFF_SHADE = 0.8;
 
-// `color` is a factor, and `sunlight` the share that its own steps let by.
-struct Rock { grain: Grain, color: vec3f, sunlight: f32, hardness: f32 }
+// `color` is a factor, and `sunlight` the share that its own steps let by. `spots` is a mottled tile.
+struct Rock { grain: Grain, color: vec3f, sunlight: f32, hardness: f32, spots: vec4f }
 
 // Metres up through the beds.
 fn bed_level(spot: Spot) -> f32 {
@@ -43,18 +45,21 @@ fn bed_at(level: f32, blur: f32) -> vec4f {
     return select(vec4f(1.0, 1.0, 1.0, 0.5), look, BEDS > 0u);
 }
 
-// The tile, on the two of the three planes that the rock faces most. On upright ones it follows the dip.
-fn rough_grain(spot: Spot, roughness: f32) -> Grain {
+// Of the three planes, the two that a surface faces most. The upright ones follow the dip.
+// The first faces x and the second z, unless the level one has taken its place.
+struct Planes { first: vec2f, second: vec2f, shares: vec2f, is_top: vec2<bool> }
+
+fn planes_of(spot: Spot) -> Planes {
     let p = vec3f(spot.position.x, bed_level(spot), spot.position.z);
     let facing = abs(spot.normal) * vec3f(1.0, 0.8, 1.0);
     let least = min(facing.x, min(facing.y, facing.z));
     let weights = normalize(pow(facing - least + 1e-4, vec3f(3.0)));
-    // The first tap is of the plane that faces x, and the second of that which faces z. The top takes
-    // the place of the one that is faced least.
     let is_top = vec2(facing.x == least, facing.z == least && facing.x != least);
-    let shares = select(weights.xz, weights.yy, is_top);
-    let first = select(p.zy, p.xz, is_top.x);
-    let second = select(p.xy + 0.43 * LARGEST_ROCK, p.xz, is_top.y);
+    return Planes(select(p.zy, p.xz, is_top.x), select(p.xy + 0.43 * LARGEST_ROCK, p.xz, is_top.y), select(weights.xz, weights.yy, is_top), is_top);
+}
+
+fn rough_grain(spot: Spot, planes: Planes, roughness: f32) -> Grain {
+    let is_top = planes.is_top;
     // Sizes step down from the largest. A tile enlarged far past its texels would only add blur,
     // so it fades, and a finer one takes its turn.
     let blur = sqrt(spot.pixel * spot.blur);
@@ -65,11 +70,13 @@ fn rough_grain(spot: Spot, roughness: f32) -> Grain {
         let age = zoom - floor(zoom) - f32(i);
         let weathered = mix(0.5, 1.0, smooth_ramp(4.0, 10.0, log2(metres)));  // Small forms are smoother.
         let strength = roughness * weathered * saturate(1.0 - age) * saturate(age + f32(ROCK_SCALES) - 1.0);
-        let a = shares.x * tile_at(rock_tile, first, metres, 0.9 * spot.blur);
-        let b = shares.y * tile_at(rock_tile, second, metres, 0.9 * spot.blur);
+        // Water cuts a mountain's face into upright ribs.
+        let ribbed = select(vec2f(mix(1.0, 0.55, smooth_ramp(6.0, 8.5, log2(metres)))), vec2f(1.0), is_top);
+        let a = planes.shares.x * tile_at(rock_tile, planes.first * vec2f(1.0, ribbed.x), metres, 0.9 * spot.blur);
+        let b = planes.shares.y * tile_at(rock_tile, planes.second * vec2f(1.0, ribbed.y), metres, 0.9 * spot.blur);
         let slope = select(vec3f(0.0, a.y, a.x), vec3f(a.x, 0.0, a.y), is_top.x) + select(vec3f(b.xy, 0.0), vec3f(b.x, 0.0, b.y), is_top.y);
         grain.lean -= 2.6 * strength * slope;
-        grain.proud += 0.7 * strength * (a.z + b.z);
+        grain.proud += mix(0.3, 0.75, smooth_ramp(7.0, 10.0, log2(metres))) * strength * (a.z + b.z);
         grain.tone += strength / sqrt(weathered) * (a.w + b.w);
         metres /= ROCK_STEP;
     }
@@ -94,9 +101,9 @@ fn block_at(spot: Spot, metres: f32, scale: u32, bedding: f32, rough: Grain) -> 
     let axes = mat3x3f(vec3f(strike.x, 0.0, strike.y), thin * bed_axis, vec3f(-strike.y, 0.0, strike.x)) * (1.0 / metres);
     var q = spot.position * axes;
     let swing = zigzags(0.23 * q.yzx + 0.17 * q.zxy);
-    let crooked = 0.2 * swing + 0.06 * zigzags(vec3f(0.9, 1.3, 1.1) * (q.yzx + 0.6 * q.zxy) + swing);
+    let crooked = 0.2 * swing + 0.045 * zigzags(vec3f(0.9, 1.3, 1.1) * (q.yzx + 0.6 * q.zxy) + swing);
     let pixels = pixel_spans(spot, axes);
-    q += crooked * vec3f(1.0, mix(1.0, 0.4, spot.rock.bedding), 1.0) + 5.0 * pixels * vec3f(rough.tone, rough.proud, -rough.tone);
+    q += crooked * vec3f(1.0, mix(1.0, 0.4, spot.rock.bedding), 1.0) + 9.0 * pixels * vec3f(rough.tone, rough.proud, -rough.tone);
     q.y += 0.33 * zigzags(vec3f(0.37 * q.y)).x + 0.12 * zigzags(vec3f(0.61 * q.y)).x;
 
     let row = hash_cell(vec2i(i32(floor(q.y)), 0), scale);
@@ -112,7 +119,7 @@ fn block_at(spot: Spot, metres: f32, scale: u32, bedding: f32, rough: Grain) -> 
 
     // Metres that it lies back. Soft beds do so as a whole.
     let back = mix(block.w, 0.5 * block.w + 0.9 * bed.w, bedding * is_slab);
-    let depth = 0.42 * metres / max(thin, 1.0) * max(back + 0.05, 0.0);
+    let depth = 0.5 * metres / max(thin, 1.0) * max(back - 0.06 - dot(block.xyz, inside - 0.5) + 0.5 * rough.tone, 0.0);
     let light = lights.each[0].direction;
     let rising = max(dot(light, spot.normal), 0.1);
     let way = (light - rising * spot.normal) * axes * vec3f(stretch, 1.0, stretch) * (depth / rising);
@@ -120,28 +127,33 @@ fn block_at(spot: Spot, metres: f32, scale: u32, bedding: f32, rough: Grain) -> 
     let hidden = saturate((min(abs(way), vec3f(0.6)) - gaps) / span + 0.5) - saturate(0.5 - gaps / span);
     let shadow = max(hidden.x, max(hidden.y, hidden.z));
     // Some joints gape.
-    let gape = max(vec3f(block.x, 0.6 * bedding * is_slab + bed.w - 0.2, block.y), vec3f(0.0)) * 0.09 / span;
+    let gape = max(vec3f(block.x, 0.6 * bedding * is_slab + bed.w - 0.1, block.y) - 0.1 + 0.3 * swing.yzx + 1.2 * rough.tone, vec3f(0.0)) * 0.05 / span;
     let cracks = saturate(gape - to_edges + 0.5) * min(2.0 * gape, vec3f(1.0));
     let crack = max(cracks.x, max(cracks.y, cracks.z));
     // On a slope, a bed is a step: its face is steeper, and its top is level.
     let tread = saturate((inside.y - 0.5 - 0.5 * (1.0 - square(spot.normal.y)) + 0.08) / span.y + 0.5);
     let step = (tread - 0.5 * square(spot.normal.y) - 0.08) * bedding * is_slab * max(0.5 - bed.w, 0.0);
 
-    let lean = clear * (0.85 * block.xyz + vec3f(0.0, 1.3 * step, 0.0));
-    let tone = clear * (0.1 * block.z + 0.22 * bedding * is_slab * bed.x) - 0.3 * crack;
-    return Rock(Grain(shows * lean, shows * (-0.12 * back * clear - 0.2 * crack), shows * tone), vec3f(), 1.0 - shows * shadow, 0.0);
+    let lean = clear * (1.05 * block.xyz + vec3f(0.0, 1.3 * step, 0.0));
+    let tone = clear * (0.13 * block.z + 0.25 * bedding * is_slab * bed.x) - 0.22 * crack;
+    return Rock(Grain(shows * lean, shows * (-0.12 * back * clear - 0.2 * crack), shows * tone), vec3f(), 1.0 - shows * shadow, 0.0, vec4f());
 }
 
 // No block is larger than `largest` metres.
 fn rock_at(spot: Spot, mottles: Mottles, roughness: f32, largest: f32) -> Rock {
-    let rough = rough_grain(spot, roughness * clamp(0.8 + 1.8 * mottles.vast.x + 0.8 * mottles.broad.w, 0.45, 1.1));
+    let planes = planes_of(spot);
+    let rough = rough_grain(spot, planes, roughness * clamp(0.8 + 1.8 * mottles.vast.x + 0.8 * mottles.broad.w, 0.45, 1.1));
     let level = bed_level(spot) + 9.0 * mottles.broad.x + 4.0 * spot.blur * rough.tone;
     let rise = pixel_spans(spot, mat3x3f(vec3f(-spot.rock.dip.x, 1.0, -spot.rock.dip.y), vec3f(), vec3f())).x;
     let bed = bed_at(level, 1.5 * rise + 0.5);
     let bedding = saturate(spot.rock.bedding * (1.7 - 1.4 * bed.w + 1.5 * mottles.vast.w));
     let bands = tile_at(mottle_tile, vec2f(0.02 * (spot.position.x + spot.position.z), level), 470.0, 1.3 * rise);
     let color = bed.rgb * exp2(bedding * (1.5 * bands.x + vec3f(0.0, 0.45, 0.8) * bands.y));
-    var rock = Rock(rough, color, 1.0, bed.w);
+    var spots = vec4f();
+    if CLOSE_DETAIL {
+        spots = planes.shares.x * tile_at(mottle_tile, planes.first, SPOTS_METRES, spot.blur) + planes.shares.y * tile_at(mottle_tile, planes.second, SPOTS_METRES, spot.blur);
+    }
+    var rock = Rock(rough, color, 1.0, bed.w, spots);
 
     let zoom = max(log2(LARGEST_BLOCK / (SMALLEST_BLOCK_PIXELS * spot.pixel)) / log2(BLOCK_STEP) - f32(BLOCK_SCALES - 1u), 0.0);
     for (var i = 0u; i < BLOCK_SCALES; i++) {
@@ -150,9 +162,10 @@ fn rock_at(spot: Spot, mottles: Mottles, roughness: f32, largest: f32) -> Rock {
         let block = block_at(spot, metres, scale, bedding, rough);
         // Rock is shattered in some places and whole in others, and the smallest blocks are rare.
         let broken = smooth_ramp(-0.16, 0.1, select(mottles.broad.z, mottles.fine.y, metres < 4.0) * select(1.0, -1.0, scale % 2u == 0u));
-        let kept = saturate(f32(i) + 1.0 - fract(zoom)) * ramp(2.0 * largest, largest, metres) * mix(0.4, 1.0, smooth_ramp(0.03, 0.8, metres));
-        let strength = roughness * kept * mix(0.3, 1.0, broken);
-        rock.grain = Grain(rock.grain.lean + strength * block.grain.lean, rock.grain.proud + strength * block.grain.proud, rock.grain.tone + strength * block.grain.tone);
+        let kept = saturate(f32(i) + 1.0 - fract(zoom)) * ramp(2.0 * largest, largest, metres) * mix(0.5, 1.0, smooth_ramp(0.03, 0.4, metres));
+        let massive = smooth_ramp(0.55, 0.9, bed.w) * ramp(12.0, 3.0, metres);
+        let strength = roughness * kept * mix(0.3, 1.0, broken) * (1.0 - 0.5 * massive);
+        rock.grain = joined(rock.grain, scaled(block.grain, strength));
         rock.sunlight *= mix(1.0, block.sunlight, saturate(1.5 * strength));
     }
     return rock;
@@ -163,11 +176,12 @@ fn cliff_color(spot: Spot, rock: Rock, mottles: Mottles, minerals: vec4f, wetnes
     let p = spot.position;
     let runs = tile_at(mottle_tile, p.xz + 0.03 * p.y, 90.0, spot.pixel);
     let steep = smooth_ramp(0.7, 0.35, spot.normal.y);
-    let streak = steep * smoothstep(0.0, 0.2, runs.x + 0.7 * mottles.broad.w + 0.15 * (rock.hardness - 0.8) + 0.2 * rock.grain.tone);
+    let holds_crust = smooth_ramp(0.55, 0.35, luminance(spot.rock.color));  // Chalk sheds it.
+    let streak = steep * (0.2 + 0.8 * holds_crust) * smoothstep(0.0, 0.2, runs.x + 0.7 * mottles.broad.w + 0.15 * (rock.hardness - 0.8) + 0.2 * rock.grain.tone);
     let stain = smoothstep(-0.1, 0.28, 0.3 * mottles.broad.x + 1.2 * mottles.vast.z + 0.4 * rock.grain.tone - 0.6 * (spot.normal.y - 0.45) + 0.3 * (minerals.w - 0.5));
     let lichen = mix(0.85, 1.0, smoothstep(-900.0, -300.0, p.y - spot.rock.snow_line));
     let tone = 0.4 * mottles.broad.y + 1.3 * mottles.vast.y + 0.6 * steep * runs.y - 0.5 * wetness;
-    let stone = spot.rock.color * rock.color * mix(vec3f(0.94, 0.94, 0.91), palette.stain, stain) * exp2(tone);
+    let stone = spot.rock.color * rock.color * mix(vec3f(0.94, 0.94, 0.91), palette.stain, stain * (0.35 + 0.65 * holds_crust)) * exp2(tone);
     return mix(stone, 0.3 * stone + 0.16 * luminance(stone), 0.8 * streak) * CLIFF_SHADE * (0.75 + 0.5 * minerals.w) * lichen;
 }
 
@@ -178,13 +192,18 @@ fn rubble_color(spot: Spot, mottles: Mottles, minerals: vec4f, fall: f32) -> vec
     return SCREE_SHADE * spot.rock.color * bed * exp2(tone);
 }
 
+// Iron stains it, and lichens spot it.
 fn rock_surface(spot: Spot, rock: Rock, color: vec3f) -> Surface {
-    var surface = grained(spot, rock.grain, color, LABEL_ROCK);
+    let rusty = color * exp2(rock.spots.x * vec3f(1.1, 0.8, 0.4));
+    let old = 0.22 * (palette.lichen_share - 1.0) + 0.6 * rock.spots.w + 0.3 * rock.grain.tone;
+    let pale = smoothstep(0.075, 0.095, old + rock.spots.y) * saturate(2.0 * palette.lichen_share);
+    let dark = smoothstep(0.0, 0.1, old + rock.spots.z) * saturate(2.0 * palette.lichen_share);
+    var surface = grained(spot, rock.grain, mix(rusty * (1.0 - 0.45 * dark), palette.lichen, 0.6 * pale), LABEL_ROCK);
     surface.sunlight *= rock.sunlight;
     return surface;
 }
 
-// Lichen spots old rock, and moss takes the tops of stones in woods and by water.
+// Moss takes the tops of stones in woods and by water.
 fn overgrown(albedo: vec3f, spot: Spot, covers: vec4f, rock: Rock, pattern: f32) -> vec3f {
     let damp = 0.55 * covers.y + 0.12 * covers.w + 0.14 * covers.x - 0.5;
     let moss = smoothstep(0.0, 0.12, damp + 0.25 * spot.normal.y + pattern - 0.8 * rock.grain.proud);

@@ -15,7 +15,7 @@ struct Plot {
 }
 
 // The steepest slope that holds soil, low down and at the snow line; and metres below that line.
-struct Turf { steepest: vec2f, thins: f32, ends: f32 }
+struct Soil { steepest: vec2f, thins: f32, ends: f32 }
 
 override FINER_MAPS: bool = false;  // Than the heights.
 override SAND: bool = false;  // Whether any level has a map of it.
@@ -23,7 +23,7 @@ override DRYING_TINTS: u32 = 0u;  // The first layers, among which some change t
 
 var<uniform> plot: Plot;
 var<uniform> map_plot: Plot;  // The same level's, in the maps.
-var<uniform> turf: Turf;
+var<uniform> turf: Soil;
 var given_heights: texture_2d<f32>;
 var given_canopy: texture_2d<f32>;
 var given_scree: texture_2d<f32>;
@@ -128,6 +128,7 @@ fn find_horizons(@builtin(global_invocation_id) id: vec3u) {
     textureStore(new_map, at / 2, vec4f(1.0 - hidden / 8.0, 0.5 + bulge / 16.0, 0.0, 0.0));
 }
 
+const SWELL_SAMPLES = 3.0;  // Over which ground counts as a small hollow.
 const CROWN_UNIT = 1024.0;
 
 fn crown_grid() -> vec2i {
@@ -194,11 +195,15 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     let crowned = 1.0 - exp(-f32(sum) / CROWN_UNIT);
     let canopy = max(given_share(given_canopy, xz), crowned);
     let watered = given_share(given_wetness, xz);
-    let wetness = max(watered, min(watered - 2.0 * bulge, 0.8));
+    let streaks = fall_streaks(vec2f(texel), gradient);
+    // Water seeps down the fall line, and along every small hollow.
+    let swell = SWELL_SAMPLES;
+    let sides = height_near(at + vec2f(swell, 0.0)) + height_near(at - vec2f(swell, 0.0)) + height_near(at + vec2f(0.0, swell)) + height_near(at - vec2f(0.0, swell));
+    let hollow = clamp(30.0 * (0.25 * sides - height) * plot.to_atlas.x / swell, -1.0, 1.0) - 2.2 * streaks * saturate(6.0 * slope);
+    let wetness = max(watered, min(watered - 2.0 * bulge + 0.4 * smoothstep(0.4, 1.1, hollow), 0.8));
 
     // North is -Z: slopes that face it keep their snow, and lose their turf sooner.
     let above_snow = height - plot.snow_line - 130.0 * normal.z + 60.0 * patches;
-    let streaks = fall_streaks(vec2f(texel), gradient);
     let harsh = smoothstep(-turf.thins, 50.0, above_snow);
     let steepest_soil = mix(turf.steepest.x, turf.steepest.y, harsh) + 0.3 * canopy;
     let loose = given_share(given_scree, xz) * (1.0 + 0.5 * streaks);
@@ -211,7 +216,7 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     let bare = max(max(smoothstep(0.3, 0.6, rock), smoothstep(0.25, 0.6, scree)), smoothstep(0.4, 0.5, snow));
     let meadow = (1.0 - bare) * smoothstep(0.25, 0.7, min(above_waters(vec3f(xz.x, height, xz.y)).x, height - ground.sea_level - 1.2));
     var dryness = 0.28 + 0.24 * harsh + clamp(1.2 * bulge, -0.1, 0.1) + 0.1 * normal.z + 0.07 * patches
-        + 0.2 * streaks * min(slope, 1.0) - 0.12 * wetness;
+        - 0.1 * hollow - 0.12 * wetness;
     let sand = given_share(given_sand, xz);
     for (var index = 0u; index < DRYING_TINTS; index++) {
         let site = site_at(vec3f(xz.x, height, xz.y), normal, vec4f(meadow, canopy, 0.0, wetness), scree, sand);

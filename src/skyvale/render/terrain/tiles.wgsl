@@ -43,27 +43,37 @@ fn tile_blocks(uv: vec2f, cells: vec2i, flank: f32, seed: u32) -> vec2f {
     return top;
 }
 
-// A rock wall, with v up: pillars between joints, broken by ledges, and streaked by water.
+// The nearest of scattered, tilted facets: its height in cells, and its tone.
+fn tile_facets(uv: vec2f, cells: i32, seed: u32) -> vec2f {
+    let p = uv * f32(cells);
+    var sum = vec3f();
+    for (var i = 0; i < 9; i++) {
+        let cell = vec2i(floor(p)) + vec2i(i % 3, i / 3) - 1;
+        let place = lattice_random((cell + cells) % cells, seed);
+        let form = lattice_random((cell + cells) % cells, seed + 1u) - 0.5;
+        let offset = p - vec2f(cell) - place.xy;
+        let squeezed = dot(offset, place.zw - 0.5);
+        let weight = exp2(-min(900.0 / f32(cells), 22.0) * (dot(offset, offset) + 2.0 * squeezed * squeezed));
+        sum += (weight + 1e-30) * vec3f(dot(form.xy, offset) + 0.3 * form.z, form.w, 1.0);
+    }
+    return sum.xy / sum.z;
+}
+
+// Weathered rock: the scars where flakes have come away, fine cracks, pits and crystals.
 @compute @workgroup_size(8, 8)
 fn sculpt_rock(@builtin(global_invocation_id) id: vec3u) {
     let uv = tile_uv(id);
-    let bent = uv + 0.004 * vec2f(tile_clouds(uv, vec2i(8), 5u, 0.55, 1u), tile_clouds(uv, vec2i(8), 5u, 0.55, 9u));
-    var cells = array(vec2i(9, 4), vec2i(21, 9), vec2i(23, 31), vec2i(67, 33), vec2i(89, 113), vec2i(211, 157));
+    let bent = uv + 0.003 * vec2f(tile_clouds(uv, vec2i(8), 6u, 0.6, 1u), tile_clouds(uv, vec2i(8), 6u, 0.6, 9u));
+    var cells = array(7, 15, 29, 61, 117, 233);
     var rock = vec2f(0.0);
     for (var i = 0u; i < 6u; i++) {
-        let blocks = tile_blocks(bent, cells[i], 2.8, 20u + 2u * i);
-        let share = clamp(0.75 - 0.09 * f32(i) + 0.8 * tile_noise(uv, vec2i(8) << vec2u(i / 3u), 40u + i), 0.1, 1.0);
-        rock += share * blocks * vec2f(0.8 / f32(max(cells[i].x, cells[i].y)), 0.15);
+        let share = clamp(0.7 - 0.06 * f32(i) + 0.9 * tile_noise(uv, vec2i(8) << vec2u(i / 3u), 40u + i), 0.05, 1.1);
+        rock += share * tile_facets(bent, cells[i], 20u + 2u * i) * vec2f(1.25 / f32(cells[i]), 0.13);
     }
-    let beds = tile_noise(bent, vec2i(2, 32), 47u) + 0.5 * tile_noise(bent, vec2i(4, 128), 48u);
-    let bedded = saturate(0.6 + tile_noise(uv, vec2i(4), 49u));
-    rock += bedded * vec2f(0.002, 0.08) * (smoothstep(-0.25, 0.25, beds) * 2.0 - 1.0);
-    let streaks = tile_clouds(bent, vec2i(64, 4), 3u, 0.7, 50u) + tile_noise(uv, vec2i(8, 4), 55u);
-    rock.y += 0.07 * tile_clouds(uv, vec2i(32), 4u, 0.85, 60u) - 0.3 * smoothstep(0.2, 1.3, streaks) + 0.04;
-    // Open joints and partings show as dark lines.
-    let joints = abs(vec2f(tile_clouds(bent, vec2i(16, 4), 3u, 0.35, 64u), beds));
-    let open = saturate(0.3 + vec2f(tile_noise(uv, vec2i(16), 68u), tile_noise(uv, vec2i(16), 69u)));
-    rock -= dot(open, saturate(1.0 - joints / vec2f(0.09, 0.14))) * vec2f(0.003, 0.25);
+    rock.y += 0.06 * tile_clouds(uv, vec2i(16), 6u, 0.9, 60u);
+    let joints = abs(vec2f(tile_clouds(bent, vec2i(8, 4), 4u, 0.4, 64u), tile_clouds(bent, vec2i(4, 8), 4u, 0.4, 52u)));
+    let open = saturate(1.5 * vec2f(tile_noise(uv, vec2i(16), 68u), tile_noise(uv, vec2i(16), 69u)));
+    rock -= dot(open, saturate(1.0 - joints / 0.05)) * vec2f(0.002, 0.3);
     sculpture[id.y * textureDimensions(new_tile).x + id.x] = rock;
 }
 

@@ -33,7 +33,7 @@ from skyvale.scene.flora.alpine import (
     TWIGS,
     WOOD_SORREL,
 )
-from skyvale.scene.ground import GroundLayer
+from skyvale.scene.ground import Ground, GroundLayer
 from skyvale.scene.habitat import Habitat
 from skyvale.scene.meadow import Meadow
 
@@ -262,6 +262,7 @@ ALPINE = Biome(
     (*_TREES, *_LOWER_PLANTS, *_STONES_AND_DEAD_WOOD),
     Woodland(fringe=0.55, gaps=0.1),
     layers=_LAYERS,
+    ground=Ground(scars=0.35, terracettes=1.0),
     meadow=Meadow(HAY_MEADOW),
     undergrowth=_UNDERGROWTH,
     stones=(*BARE_GROUND, FIELD_STONES),

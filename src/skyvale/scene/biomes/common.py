@@ -94,7 +94,8 @@ def beach(color: Vector3) -> GroundLayer:
         "sand",
         Habitat(sand=ON_SAND, slope=below(35, 42)),
         color,
-        relief=0.45,
+        grain="ripples",
+        relief=0.6,
         mottling=0.22,
         roughness=0.95,
     )

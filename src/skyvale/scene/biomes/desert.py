@@ -141,7 +141,7 @@ _LAYERS = (
         stones=1,
         beyond=70,
     ),
-    beach((0.52, 0.32, 0.16)).replace(relief=0.08, mottling=0.07, bedrock=0.3),
+    beach((0.52, 0.32, 0.16)).replace(relief=1.1, mottling=0.07, bedrock=0.3),
 )
 
 _OPEN = _FIRM.replace(above_water=above(0.2, 0.5), patches=above(-0.3, 0.7), patch_size=140)
@@ -192,6 +192,7 @@ DESERT = Biome(
         far_forest=(0.15, 0.11, 0.06),
         silt=(0.25, 0.17, 0.1),
         stream=(0.05, 0.045, 0.022),
+        lichen_share=0.0,
         stain=(1.2, 1.0, 0.8),
         mean=(0.33, 0.21, 0.12),
         steepest_soil=(0.62, 0.6),

@@ -141,6 +141,10 @@ STEPPE = Biome(
     Grass(1500, 0.3, 0.9, 0.08, 0.45, (0.115, 0.14, 0.05)),
     _LAYERS,
     Ground(
+        lichen=(0.36, 0.27, 0.13),
+        lichen_share=0.4,
+        scars=0.4,
+        terracettes=0.6,
         soil=(0.25, 0.18, 0.11),
         mud=(0.17, 0.125, 0.078),
         moss=(0.19, 0.15, 0.08),

@@ -8,7 +8,9 @@ from skyvale.scene.stones import Stones
 
 _TALUS = Habitat(slope=(7, 16, 42, 50))
 
-SCREE = Stones("scree", "scree", _TALUS, (0.06, 1.3), 1.7, 1.35, sorting=1.3, sunk=0.3, tumble=32)
+SCREE = Stones(
+    "scree", "scree", _TALUS, (0.06, 1.3), 1.7, 1.35, sorting=1.5, clumping=0.2, sunk=0.3, tumble=32
+)
 FALLEN_BLOCKS = Stones(
     "fallen blocks",
     "cliff foot",
@@ -51,15 +53,19 @@ COBBLES = Stones(
 LEDGES = Stones(
     "ledges",
     "rock",
-    sizes=(0.9, 28.0),
-    cover=1.5,
-    clumping=0.3,
-    thickness=(0.15, 0.4),
+    sizes=(0.25, 3.6),
+    cover=2.6,
+    clumping=0.45,
+    thickness=(0.15, 0.35),
     roundness=0.0,
-    sunk=0.6,
-    tumble=4,
+    sunk=0.65,
+    tumble=5,
     is_bedded=True,
-    variety=0.15,
+    variety=0.25,
+)
+# They stand only on walls, where no camera that is placed on the ground can be inside one.
+BUTTRESSES = LEDGES.replace(
+    name="buttresses", habitat=Habitat(slope=above(58, 68)), sizes=(3.6, 28.0), cover=1.5, sunk=0.72
 )
 CHIPS = Stones(
     "chips", "rock", Habitat(slope=below(35, 48)), (0.06, 0.7), 0.25, clumping=0.8, tumble=20
@@ -76,4 +82,4 @@ FIELD_STONES = Stones(
     sunk=0.5,
 )
 
-BARE_GROUND = SCREE, FALLEN_BLOCKS, SHATTERED_SLABS, COBBLES, LEDGES, CHIPS
+BARE_GROUND = SCREE, FALLEN_BLOCKS, SHATTERED_SLABS, COBBLES, LEDGES, BUTTRESSES, CHIPS

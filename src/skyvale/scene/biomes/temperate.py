@@ -184,7 +184,9 @@ TEMPERATE = Biome(
     ),
     Grass(height=0.24, dryness=0.22, flowers=0.3, seed_heads=0.35, color=(0.094, 0.146, 0.032)),
     _LAYERS,
-    Ground(litter=(0.095, 0.062, 0.03), far_forest=(0.024, 0.04, 0.013)),
+    Ground(
+        scars=0.25, terracettes=1.0, litter=(0.095, 0.062, 0.03), far_forest=(0.024, 0.04, 0.013)
+    ),
     Meadow(HAY_MEADOW),
     _UNDERGROWTH,
     paths=PathNetwork(footpaths=0.6, tracks=0.45),

@@ -108,6 +108,8 @@ TROPICAL = Biome(
     Grass(height=0.38, dryness=0.08, flowers=0.06, seed_heads=0.3, color=(0.08, 0.15, 0.028)),
     (beach((0.54, 0.44, 0.29)),),
     Ground(
+        scars=0.25,
+        terracettes=0.4,
         soil=(0.2, 0.09, 0.045),
         mud=(0.1, 0.05, 0.026),
         moss=(0.052, 0.046, 0.018),

@@ -3,7 +3,7 @@
 #import "render/frame/shapes.wgsl"
 #import "render/terrain/stones/cull.wgsl"
 
-const CHIP_DEPTH = 0.3; // Of the box's half: where a ray crosses less stone, an edge may be chipped.
+const CHIP_DEPTH = 0.45; // Of the box's half: where a ray crosses less stone, an edge may be chipped.
 const TEAM = 32u;
 
 // Where a ray enters all of some pairs of planes, and where it first leaves one.
@@ -20,8 +20,9 @@ fn zigzag(x: vec3f) -> vec3f {
 
 // From 0 to 1, and mostly small.
 fn chipping(p: vec3f) -> f32 {
-    let coarse = zigzag(1.1 * p + 0.7 * p.yzx);
-    return square(dot(coarse, vec3f(0.2)) + dot(zigzag(3.7 * p.zxy + coarse), vec3f(0.13)));
+    let coarse = zigzag(0.9 * p + 0.6 * p.yzx);
+    let middling = zigzag(2.9 * p.zxy + coarse);
+    return square(dot(coarse, vec3f(0.18)) + dot(middling, vec3f(0.11)) + dot(zigzag(9.7 * p + middling.yzx), vec3f(0.045)));
 }
 
 // Scans every `stride`th pixel of a box, from its pixel `lane` on.
@@ -30,6 +31,7 @@ fn scan_stone(stone: Stone, slot: u32, box: vec4f, lane: u32, stride: u32) {
     let edges = breaks_of(stone, 1u);
     let ball = square(ball_radius(stone));
     let chip = CHIP_DEPTH * (1.0 - stone.roundness);
+    let proportions = vec3f(1.0, stone.half.y / stone.half.x * select(1.0, 2.0, stone.is_bedded), 1.0);
     // Rays start at the depth of its middle, from which all numbers are small.
     let depth = view_depth(stone.middle);
     let spread = 1.0 - view.orthographic;
@@ -58,7 +60,7 @@ fn scan_stone(stone: Stone, slot: u32, box: vec4f, lane: u32, stride: u32) {
         let in_ball = sqrt(max(ball - dot(passing, passing), 0.0) * per_step);
         let enters = most_of(vec4f(in_box.x, in_corners.x, in_edges.x, nearest - in_ball));
         let leaves = least_of(vec4f(in_box.y, in_corners.y, in_edges.y, nearest + in_ball));
-        let lost = chip * chipping(start + 0.5 * (enters + leaves) * step);
+        let lost = chip * chipping(proportions * (start + 0.5 * (enters + leaves) * step) + 0.37 * f32(stone.name % 8u));
         let is_hit = leaves > enters && square(leaves - enters) > lost * lost * per_step;
 
         let met = depth + enters;

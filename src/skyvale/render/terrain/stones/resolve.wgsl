@@ -47,9 +47,10 @@ fn resolve_stones(@builtin(global_invocation_id) thread: vec3u) {
     var within = spot;
     within.position += select(90.0 * chance.xyz, vec3f(), stone.is_bedded);
     let largest = select(0.5 * stone.half.x, FAR, stone.is_bedded);
-    let rock = rock_at(within, mottles, select(0.75 - 0.5 * stone.roundness, 1.0, stone.is_bedded), largest);
+    var rock = rock_at(within, mottles, select(0.75 - 0.5 * stone.roundness, 1.0, stone.is_bedded), largest);
+    rock.spots *= 1.0 - 0.6 * stone.roundness * stone.roundness; // A river scours its cobbles.
     let fallen = rubble_color(spot, mottles, minerals, 25.0 * (chance.w + 0.3)) * exp2(0.5 * wear.x);
-    let color = select(fallen, cliff_color(spot, rock, mottles, minerals, covers.w), stone.is_bedded);
+    let color = select(fallen, cliff_color(spot_at(position, slope, to_eye, pixel_metres), rock, mottles, minerals, covers.w), stone.is_bedded);
     let hue = 1.0 + 0.14 * (*own).variety * chance.y * vec3f(1.0, 0.0, -1.3);
     var surface = rock_surface(spot, rock, color * (*own).tint * hue * exp2(1.4 * (*own).variety * chance.x));
 

@@ -7,6 +7,7 @@ var new_stone_traits: texture_storage_2d<rgba32uint, write>;
 
 const FALL_METRES = vec3f(9.0, 22.0, 48.0); // Up the slope, where a cliff is looked for.
 const CLUMP_LENGTHS = 4.0; // Across a family, in the lengths of its largest stones.
+const HIGHEST_OVERHANG = 3.0; // Metres from a ledge's lip down to the face.
 const SNOW_DEPTH = 2.0; // Metres, where it lies deepest.
 
 fn minerals_at(xz: vec2f) -> vec4f {
@@ -42,7 +43,7 @@ fn turn_of(heading: f32, up: vec3f) -> vec4f {
     return then_turned(vec4f(0.0, sin(0.5 * heading), 0.0, cos(0.5 * heading)), normalize(vec4f(up.z, 0.0, -up.x, 1.0 + up.y)));
 }
 
-struct Lie { middle: vec3f, turn: vec4f, thickness: f32 }
+struct Lie { middle: vec3f, turn: vec4f, thickness: f32, is_held: bool }
 
 fn tilted(up: vec3f, tumble: f32, chance: vec2f) -> vec3f {
     let tilt = 2.0 * tumble * (chance - 0.5);
@@ -52,12 +53,13 @@ fn tilted(up: vec3f, tumble: f32, chance: vec2f) -> vec3f {
 fn loose_lie(family: u32, foot: vec3f, normal: vec3f, length: f32, thickness: f32, chance: vec4f) -> Lie {
     let up = tilted(normal, families.each[family].tumble, chance.xy);
     let sunk = families.each[family].sunk + 0.3 * (chance.w - 0.5);
-    return Lie(foot + normal * (0.5 - sunk) * thickness * length, turn_of(TAU * chance.z, up), thickness);
+    return Lie(foot + normal * (0.5 - sunk) * thickness * length, turn_of(TAU * chance.z, up), thickness, true);
 }
 
 // Its top is the top of a bed, so it makes one ledge with its neighbours, and it juts from the face.
 fn bedded_lie(family: u32, foot: vec3f, normal: vec3f, tier: u32, length: f32, thickness: f32, chance: vec4f) -> Lie {
-    let dip = bedrock_at(foot.xz).dip;
+    let strata = bedrock_at(foot.xz);
+    let dip = strata.dip;
     let rise = -normal.xz / normal.y - dip;
     let slope = min(sqrt(dot(rise, rise)), 6.0);
     let uphill = normalize(rise + 1e-6);
@@ -68,11 +70,19 @@ fn bedded_lie(family: u32, foot: vec3f, normal: vec3f, tier: u32, length: f32, t
     // It never stands far above the ground behind it, as it would at the top of a cliff.
     let behind = ground_height(xz + 0.3 * length * uphill) + (1.0 - families.each[family].sunk) * thickness * length;
     let top = min(ground_height(xz) + 0.4 * thickness * length, behind);
-    let height = min(thickness * (1.0 + 1.3 * slope), TALLEST);
+    let height = min(thickness * (1.0 + (1.6 - strata.bedding) * slope), TALLEST);
     let inward = length * (families.each[family].sunk - 0.6 + 0.25 * chance.w) * saturate(slope);
     let middle = vec3f(xz.x, top - 0.5 * height * length, xz.y) + vec3f(uphill.x, 0.0, uphill.y) * inward;
     let up = tilted(normalize(vec3f(-dip.x, 1.0, -dip.y)), families.each[family].tumble, chance.xy);
-    return Lie(middle, turn_of(atan2(uphill.x, uphill.y) + 0.7 * (chance.z - 0.5), up), height);
+    // On a narrow rib, its ends would hang in the air.
+    let aside = 0.35 * LEDGE_STRETCH * length * vec2f(uphill.y, -uphill.x);
+    let back = middle.xz + 0.3 * length * uphill;
+    let is_held = min(ground_height(back + aside), ground_height(back - aside)) > middle.y - 0.3 * height * length
+        && ground_height(middle.xz - 0.3 * length * uphill) > top - height * length - HIGHEST_OVERHANG;
+    // Only the hard beds stand out, and run on along the face.
+    let hardness = to_unit(hash_cell(vec2i(i32(round((level + to_top) / bed)), 0), tier)) + 0.3 * (chance.x - 0.5);
+    let stands_out = hardness > 0.7 * strata.bedding;
+    return Lie(middle, turn_of(atan2(uphill.x, uphill.y) + 0.6 * (chance.z - 0.5), up), height, is_held && stands_out);
 }
 
 @uneven @compute @workgroup_size(64)
@@ -88,10 +98,9 @@ fn sow(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lan
 
     let minerals = minerals_at(xz);
     let normal = ground_normal(xz);
-    let site = site_under(xz, textureSampleLevel(ground_covers, ground_sampler, cover_uv(cover_place(xz).at), 0.0));
+    let site = site_under(xz);
     let footing = footing_at(xz, minerals, normal);
-    // Large stones roll farthest, and gather in tongues.
-    let coarse = clamp(5.0 * (minerals.w - 0.5) + 5.0 * (normal.y - 0.85), -1.0, 1.0);
+    let coarse = clamp(coarseness(minerals, normal), -1.5, 1.0);
     let above_snow = smooth_ramp(0.0, 0.1, 0.2 * length / SNOW_DEPTH + 0.5 - minerals.z);
     let is_clear = is_over_land(xz) && path_wear(xz).past_edge > min(0.5 * length - 0.1, 3.5);
     let open = above_snow * coats_leave(site).y * f32(is_clear);
@@ -103,7 +112,7 @@ fn sow(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lan
         let own = &families.each[share.family];
         let suits = suitability((*own).habitat, site, 0.0);
         let fits = f32(length >= (*own).sizes.x && length <= (*own).sizes.y);
-        let sorted = exp2(1.5 * (*own).sorting * share.rank * coarse);
+        let sorted = exp2((*own).sorting * (share.rank + 0.5) * (coarse - 0.3));
         let odds = share.odds * fits * open * suits.x * suits.y * dot((*own).footing, footing) * sorted * clumps_of(share.family, xz);
         family = select(family, share.family, luck >= 0.0 && luck < odds);
         luck -= odds;
@@ -121,7 +130,7 @@ fn sow(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lan
     }
     let name = vec2u(cell) & vec2u((1u << NAME_BITS) - 1u);
     let texel = stone_texel(64u * tile + lane);
-    textureStore(new_stone_places, texel, vec4f(lie.middle, select(0.0, length, is_there)));
+    textureStore(new_stone_places, texel, vec4f(lie.middle, select(0.0, length, is_there && lie.is_held)));
     textureStore(new_stone_traits, texel, vec4u(
         pack2x16snorm(lie.turn.xy),
         pack2x16snorm(lie.turn.zw),

@@ -10,6 +10,7 @@ const FINEST_CELL = 0.0625; // Metres.
 const SHORTEST_STONE = 0.9; // In cells. The longest is twice that.
 const STONE_TILE = 8u; // Cells along a side of a tile, which is sown and culled as one.
 const NAME_BITS = 9u; // Of a cell's x and z in its name, which is unique within a tier's reach.
+const LEDGE_STRETCH = 1.7; // Of the length, so that neighbours join.
 const TALLEST = 4.0; // In lengths.
 
 // Tiles along a side of a tier's window. It wraps round, so a tile keeps its slot while in reach.
@@ -56,7 +57,7 @@ fn load_stone(slot: u32) -> Stone {
     let reach = tier_reach(name >> (2u * NAME_BITS)) * mix(1.0, 0.6, square(to_unit(hash(name))));
     let length = place.w * smooth_ramp(reach, 0.75 * reach, distance(place.xyz, view.eye));
     let turn = normalize(vec4f(unpack2x16snorm(words.x), unpack2x16snorm(words.y)) + 1e-9);
-    let half = 0.5 * length * vec3f(1.0, TALLEST * square(form.x), form.y);
+    let half = 0.5 * length * vec3f(mix(1.0, LEDGE_STRETCH, form.w), TALLEST * square(form.x), form.y);
     return Stone(place.xyz, half, rotation_of(turn), form.z, form.w > 0.5, name, words.w >> 24u);
 }
 

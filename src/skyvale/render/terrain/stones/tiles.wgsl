@@ -40,7 +40,7 @@ fn place_tiles(@builtin(global_invocation_id) thread: vec3u) {
     }
     let xz = (vec2f(at) + 0.5) * metres;
     let middle = vec3f(xz.x, 0.5 * (heights.x + heights.y), xz.y);
-    let radius = length(vec2f(0.9 * metres, 0.7 * (heights.y - heights.x) + 0.3 * metres));
+    let radius = length(vec2f(metres, 0.7 * (heights.y - heights.x) + 0.45 * metres));
     let is_wanted = families.tiers[tier].y > families.tiers[tier].x && distance(middle, stone_eye.position) - radius < tier_reach(tier);
     if thread.x < arrayLength(&stone_tiles) {
         let tile = &stone_tiles[thread.x];
