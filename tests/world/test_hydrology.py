@@ -104,6 +104,35 @@ def test_without_rain_there_are_washes_and_no_water(maker):
     assert land.scree[-1].max() > 200
 
 
+def test_washes_end_at_loose_sand_and_rivers_run_through_it(maker):
+    bare = vale()
+    _, z = grid_of(SIZE, 513)
+    sandy = bare.replace(sand=z > 1000)
+    dry = watered(maker, sandy, rain=0.0, sea_level=None, seed=0)
+    assert np.array_equal(dry.heights[z > 1000], bare.heights[z > 1000])
+    assert dry.scree[z > 1000].max() == 0
+    assert (dry.heights < bare.heights - 0.3)[z < 1000].any()
+    assert is_wet(watered(maker, sandy, rain=1.0, sea_level=None, seed=0))[250:].any(axis=1).all()
+
+
+def test_a_low_dam_in_a_coarse_ring_floods_nothing(maker):
+    x, z = grid_of(5 * SIZE, 257)
+    ring = sv.Terrain(0.01 * np.abs(x) - 0.001 * z + 5 * np.exp(-((z / 300 - 10) ** 2)), 5 * SIZE)
+    inner = sv.Terrain(ring.height_at(*grid_of(SIZE, 513)), SIZE, surroundings=ring)
+    land = watered(maker, inner, rain=1.0, sea_level=None, seed=0)
+    assert is_wet(land).any(axis=1).all()
+    assert not is_still(land).any()
+
+
+def test_a_stream_on_a_close_survey_rides_over_its_bumps(maker):
+    x, z = grid_of(SIZE, 513)
+    rough = 0.3 * np.hypot(x, 20) - 0.15 * z + np.random.default_rng(0).normal(0, 1.2, x.shape)
+    land = watered(
+        maker, sv.Terrain(rough, SIZE), rain=1.0, sea_level=None, keep_samples=True, seed=0
+    )
+    assert is_wet(land)[250:, 250:263].any(axis=1).mean() > 0.99
+
+
 def test_kept_samples_do_not_move(maker):
     land = watered(maker, vale(), rain=1.0, sea_level=None, keep_samples=True, seed=0)
     assert np.array_equal(land.heights, vale().heights)

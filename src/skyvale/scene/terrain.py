@@ -55,7 +55,8 @@ def _metres(value: Any) -> Array:
 
 def _water(value: Any) -> Array:
     levels = _metres(value)
-    if (np.abs(levels) > _MAX_METRES).any():
+    is_whole = levels.min() >= -_MAX_METRES and levels.max() <= _MAX_METRES
+    if not is_whole and (np.abs(levels) > _MAX_METRES).any():
         raise ValueError("heights within 10,000 km of zero, with NaN for dry land")
     levels.flags.writeable = False
     return levels

@@ -38,8 +38,9 @@ def watered(
 ) -> Terrain:
     """A copy of the terrain and its rings with `water`, river beds, and gravel and wetness by them.
 
-    `rain` is from 0, which leaves dry washes and no new water, to 1. With `keep_samples`, the
-    terrain's own samples or those of a coarser grid keep their heights, and get no new lakes.
+    `rain` is from 0, which leaves no new water and dry washes that end at loose sand, to 1. With
+    `keep_samples`, the terrain's own samples or those of a coarser grid keep their heights, and get
+    no new lakes.
     """
     measured = Measured(terrain) if keep_samples is True else keep_samples or None
     sea, random = DRY if sea_level is None else sea_level, np.random.default_rng(seed)
@@ -50,7 +51,7 @@ def watered(
 
     with recording(gpu) as commands:
         count, bits = len(terrain.levels()), int(random.integers(1 << 32))
-        levels = [Level(gpu, terrain, index, measured, sea, bits) for index in range(count)]
+        levels = [Level(gpu, terrain, n, measured, sea, bits, not rain) for n in range(count)]
         cells = Cells(commands, levels)
         heads = head_catchments(cells, rain)
         drainage = drain(cells, rain, sea, heads, random)

@@ -17,7 +17,7 @@ from skyvale.world.hydrology.downstream import ends_of, most_below, stopping_at,
 from skyvale.world.hydrology.level import DRY
 
 _DEEPEST_M = 30.0  # A deeper hollow never overflows: its rivers end in its lake.
-_DEEPEST_DRY_M = 2.5  # The same without rain, so that no wash cuts through a dune.
+_DEEPEST_DRY_M = 2.5  # The same without rain.
 _DEEPEST_MEASURED_M, _BRIM_PER_WALL = 4.0, 2.0  # And so much more for each metre of its walls.
 _POND_CELLS = 25  # Where a river ends on measured ground, which has no lakes but its own.
 _OUTLET_M = 0.6  # A lake's outflow has worn its sill down by this much.
@@ -26,7 +26,10 @@ _LAKE_SHARE = 0.2  # Of its catchment, at most: a larger lake would evaporate fa
 _FEWEST_LAKE_CELLS = 7
 _SHALLOWEST_LAKE_M = 1.2
 _MOST_LAKES = 24  # In full rain, besides those that stop a river.
-_DEEPEST_BREACH_M = 8.0  # A river fills a hollow that is deeper.
+_DEEPEST_BREACH_M = 8.0  # A river fills a deeper hollow: to drain it would cut a gorge far down.
+# The samples of surroundings miss the floor of a narrow valley, which leaves false dams.
+_FALSE_DAM = 0.4  # Their usual height, in spacings.
+_COARSEST_DAM_M = 32.0  # With a wider spacing, every dam is taken to be false.
 
 
 class Drainage(NamedTuple):
@@ -51,10 +54,10 @@ def drain(
 ) -> Drainage:
     """`heads` are the catchments at which each cell has a river."""
     down = cells.steepest(random)
-    is_outlet = (down == 0) | (cells.heights < sea_level)
+    is_outlet = (down == 0) | (cells.heights < sea_level) | cells.is_sandy
     down = stopping_at(down, is_outlet)
     pits = np.flatnonzero((down == np.arange(len(down))) & ~is_outlet)
-    numbers = np.zeros(len(down), np.intp)  # The sea and the edge are basin 0.
+    numbers = np.zeros(len(down), np.intp)  # The sea, loose sand and the edge are basin 0.
     numbers[pits] = 1 + np.arange(len(pits))
     basins = numbers[ends_of(down)]
     tree = _join(cells, basins, np.append(DRY, _brims(cells, pits, rain)))
@@ -69,10 +72,8 @@ def drain(
 
 def _brims(cells: Cells, pits: Array, rain: float) -> Array:
     """How high water may rise over each pit to find a way out."""
-    floors, deepest = (
-        cells.heights[pits],
-        np.full(len(pits), _DEEPEST_M if rain else _DEEPEST_DRY_M),
-    )
+    floors = cells.heights[pits]
+    deepest = np.full(len(pits), _DEEPEST_M if rain else _DEEPEST_DRY_M)
     # In a measured gorge a pit is the grid's error, and on a measured plain it is real.
     real = np.flatnonzero(cells.levels[0].is_measured(cells.places[pits]))
     walls = cells.heights[cells.around(pits[real])].max(axis=1) - floors[real]
@@ -160,6 +161,8 @@ def _fill(
     is_fit = (np.bincount(lake, None, len(levels)) >= _FEWEST_LAKE_CELLS) & (levels > sea_level)
     is_fit &= deepest >= _SHALLOWEST_LAKE_M
     is_fit[lake[cells.levels[0].is_measured(cells.places[wet])]] = False
+    sills = cells.spacings[tree.leaves] * cells.is_outer(tree.leaves)
+    is_fit &= (deepest > _FALSE_DAM * sills) & (sills < _COARSEST_DAM_M)
     sizes = np.bincount(lake, np.sqrt(depths), len(levels)) * is_fit
     is_kept = np.zeros(len(levels), bool)
     is_kept[np.argsort(-sizes, kind="stable")[: round(rain * _MOST_LAKES)]] = True

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from skyvale.core.settings import Array
-from skyvale.gpu import Commands, Gpu, Texture
+from skyvale.gpu import Buffer, Commands, Gpu, Texture
 from skyvale.gpu.wgsl import count_of
 from skyvale.scene.terrain import Terrain
 from skyvale.world.ecology.land import grid_texture
@@ -29,13 +29,19 @@ def cut_beds(
     gpu, terrain = commands.gpu, level.terrain
     reaches = _reaches(rivers)
     listed, tiles = _lists(reaches, level)
+    has_water = bool(rain or level.has_lakes)
+    if not (has_water or len(tiles)):
+        return terrain.replace
     sides = terrain.heights.shape[::-1]
     given = [grid.shape[::-1] for grid in (terrain.scree, terrain.wetness) if grid is not None]
     map_sides = tuple(np.max([np.minimum(sides, _MAP_SIDE), *given], axis=0).tolist())
     heights, water = Texture(gpu, sides, "r32float"), Texture(gpu, sides, "r32float")
-    river_covers, covers = Texture(gpu, sides, "rgba8unorm"), Texture(gpu, map_sides, "rgba8unorm")
+    river_covers = Texture(gpu, sides, "rgba8unorm")
+    words, rows = -(-map_sides[0] // 4), map_sides[1]
+    covers = Buffer(gpu, 8 * words * rows)
     shared = level.bindings | {
         "climate": {"rain": rain},
+        "maps": {"sides": map_sides},
         "reaches": _table(gpu, reaches.reshape(-1, 4), "rgba32float"),
         "listed": _table(gpu, listed[:, None], "r32uint"),
         "tiles": _table(gpu, tiles, "rgba32uint"),
@@ -49,16 +55,17 @@ def cut_beds(
     commands.dispatch(gpu.kernel(_BEDS, "fill_lakes"), sides, shared)
     commands.dispatch(gpu.kernel(_BEDS, "cut_beds"), in_tiles, shared, new_covers=river_covers)
     join = gpu.kernel(_BEDS, "join_covers")
-    commands.dispatch(join, map_sides, shared, river_covers=river_covers, new_covers=covers)
-    new_ground, new_covers = commands.read_texture(heights), commands.read_texture(covers)
-    new_water = commands.read_texture(water) if rain or level.has_lakes else None
+    commands.dispatch(join, (words, rows), shared, river_covers=river_covers, joined_covers=covers)
+    new_ground = commands.read_texture(heights)
+    new_covers = commands.read(covers, (2, rows, 4 * words), np.uint8)
+    new_water = commands.read_texture(water) if has_water else None
 
     def finished() -> Terrain:
         return terrain.replace(
             heights=new_ground.get()[..., 0],
             water=new_water.get()[..., 0] if new_water else None,
-            scree=new_covers.get()[..., 0],
-            wetness=new_covers.get()[..., 1],
+            scree=new_covers.get()[0, :, : map_sides[0]],
+            wetness=new_covers.get()[1, :, : map_sides[0]],
         )
 
     return finished

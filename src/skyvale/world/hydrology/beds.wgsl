@@ -40,6 +40,8 @@ const BANK_SLOPES = vec2f(0.22, 0.8);  // Inside and outside a bend.
 const BANK_STEEPENING = vec2f(0.02, 0.5);
 const KNOLL_SLOPE = 2.5;  // Round a measured sample.
 const DIMPLE_SLOPE = 0.05;  // Where those are close, the ground between them moves no more steeply.
+const FILM_M = 0.1;
+const RIDING_SLOPE = 0.4;  // A rise that is steeper than this over one sample hides the river.
 const LEVEE_SLOPE = 0.25;  // Ground beside a river is raised to hold it, at this slope,
 const LEVEE_M = 0.3;  // up to this height.
 const FREEBOARD_M = 1.0;  // Far from water, its level is at least this far under the ground.
@@ -117,6 +119,11 @@ fn carved(old: f32, river: River, ragged: f32, is_flooded: bool, is_measured: bo
     return mix(old, smooth_min(raised, highest, brow), river.hold);
 }
 
+// Whether a bed fits between the measured samples.
+fn is_roomy() -> bool {
+    return (level.measured.z - level.measured.x) / level.measured_cells.x > (f32(ROOMY) - 0.5) * spacing().x;
+}
+
 // Metres by which the ground may move: none at a measured sample, which so stays on a knoll.
 // It is FAR on ground that was not measured.
 fn freedom(xz: vec2f) -> f32 {
@@ -125,7 +132,7 @@ fn freedom(xz: vec2f) -> f32 {
     let off = xz - level.measured.xy - nearest * cell;
     let is_hole = textureLoad(unmeasured, min(vec2u(nearest), textureDimensions(unmeasured) - 1u), 0).x;
     let is_free = is_hole > 0.0 || !is_within(level.measured + vec4f(-cell, cell) / 2.0, xz);
-    let most = select(DIMPLE_SLOPE * spacing().x, 0.5 * FAR, cell.x > (f32(ROOMY) - 0.5) * spacing().x);
+    let most = select(DIMPLE_SLOPE * spacing().x, 0.5 * FAR, is_roomy());
     return select(min(KNOLL_SLOPE * length(off), most) * f32(length(off / spacing()) > 0.25), FAR, is_free);
 }
 
@@ -166,18 +173,22 @@ fn cut_beds(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) l
     let lake = max(found_lake(at), known_lake_at(xz));
     let floor = shelved(old, at);
     let free = freedom(xz);
+    let firm = 1.0 - loose_sand_at(at);
     let cut = carved(floor, river, ragged, old < max(lake, level.sea_level), free < FAR);
-    let height = floor + clamp(cut - floor, -free, free);
+    let height = floor + firm * clamp(cut - floor, -free, free);
 
     // Only the samples next to a river's water or a lake's may lie as low as its level.
     let cell = length(spacing());
     let is_river = climate.rain > 0.0 && river.outside < select(cell, 0.0, old < level.sea_level);
     let freeboard = FREEBOARD_M * mix(1.0, 0.05, river.hold) * f32(lake <= DRY);
     let dry = min(select(mix(drains_to(xz), river.surface, river.hold), lake, lake > DRY), height - freeboard);
-    let water = select(select(dry, river.surface, is_river), lake, old < lake);
+    // Where measured ground stands a little above midstream, the water rides over it.
+    let is_midstream = river.outside + river.half_width < 0.5 * cell && free < FAR && !is_roomy();
+    let riding = select(-FAR, height + FILM_M, is_midstream && height < river.surface + RIDING_SLOPE * cell);
+    let water = select(select(dry, max(river.surface, riding), is_river), lake, old < lake);
 
-    let gravel = smooth_ramp(0.5 * cell, -0.5 * cell, river.outside - bar_width(river, ragged));
-    let damp = river.hold * smooth_ramp(3.0 * river.half_width + 14.0, 0.0, river.outside + 6.0 * ragged);
+    let gravel = firm * smooth_ramp(0.5 * cell, -0.5 * cell, river.outside - bar_width(river, ragged));
+    let damp = firm * river.hold * smooth_ramp(3.0 * river.half_width + 14.0, 0.0, river.outside + 6.0 * ragged);
     if tile.w > 0u {
         textureStore(new_ground, at, vec4f(height));
         textureStore(new_water, at, vec4f(water));
@@ -185,10 +196,22 @@ fn cut_beds(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) l
     }
 }
 
+struct Maps { sides: vec2u }
+
+var<uniform> maps: Maps;
+var<storage, read_write> joined_covers: array<u32>;  // All the gravel and then all the wetness, in bytes.
+
+// A thread takes four samples of a row.
 @compute @workgroup_size(8, 8)
 fn join_covers(@builtin(global_invocation_id) id: vec3u) {
-    let last = textureDimensions(new_covers) - 1u;
-    let share = vec2f(id.xy) / vec2f(last);
-    let given = vec2f(bilinear_across(given_scree, share).x, bilinear_across(given_wetness, share).x);
-    textureStore(new_covers, min(id.xy, last), vec4f(max(bilinear_across(river_covers, share).xy, given), 0.0, 0.0));
+    let words = vec2u((maps.sides.x + 3u) / 4u, maps.sides.y);
+    let at = min(id.xy, words - 1u);
+    var both = vec2u(0u);
+    for (var i = 0u; i < 4u; i++) {
+        let share = vec2f(vec2u(4u * at.x + i, at.y)) / vec2f(maps.sides - 1u);
+        let given = vec2f(bilinear_across(given_scree, share).x, bilinear_across(given_wetness, share).x);
+        both |= vec2u(255.0 * max(bilinear_across(river_covers, share).xy, given) + 0.5) << vec2u(8u * i);
+    }
+    joined_covers[at.y * words.x + at.x] = both.x;
+    joined_covers[(words.y + at.y) * words.x + at.x] = both.y;
 }

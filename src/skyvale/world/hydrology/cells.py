@@ -23,6 +23,7 @@ class Cells:
         places: The x and z of those points.
         heights: Of the ground, or of a known lake.
         is_lake: Whether it is a known lake.
+        is_sandy: Whether it has loose sand that swallows water.
         sides: Metres along a cell's side.
         spacings: Metres between the samples of its level.
         grids: For each level, the numbers of its cells with a border of those around. Under a
@@ -36,7 +37,8 @@ class Cells:
         counts = [int(each.sum()) for each in shown]
         beyond = np.array([[0.0, 0.0, -_HIDDEN, 0.0]])
         rows = np.concatenate([beyond, *(f[s] for f, s in zip(found, shown, strict=True))])
-        self.places, self.heights, self.is_lake = rows[:, :2], rows[:, 2].copy(), rows[:, 3] > 0
+        self.places, self.heights = rows[:, :2], rows[:, 2].copy()
+        self.is_lake, self.is_sandy = rows[:, 3] > 0, rows[:, 3] < 0
         self.sides = np.repeat([1.0, *(np.sqrt(each.cell.prod()) for each in levels)], [1, *counts])
         self.spacings = np.repeat([1.0, *(each.spacing for each in levels)], [1, *counts])
         self.grids = [np.pad(np.full(each.shape, -1), 1) for each in shown]
@@ -59,6 +61,10 @@ class Cells:
             is_on = (steps[:, 0] == column) & (steps[:, 1] == row) & (found > 0)
             numbers = np.where(is_on, found, numbers)
         return numbers
+
+    def is_outer(self, numbers: Array) -> Array:
+        """Whether these cells lie in the surroundings."""
+        return np.asarray(numbers > self.levels[0].cells.prod())
 
     def around(self, numbers: Array) -> Array:
         """The eight neighbours of each of these cells."""

@@ -29,7 +29,10 @@ class Measured(NamedTuple):
 
 
 class Level:
-    """`bounds` count from the terrain's centre. `cells` are the coarse grid's, along x and z."""
+    """`bounds` count from the terrain's centre. `cells` are the coarse grid's, along x and z.
+
+    Where it `is_dry`, its loose sand swallows the floods that would cut washes.
+    """
 
     def __init__(
         self,
@@ -39,6 +42,7 @@ class Level:
         measured: Measured | None,
         sea_level: float,
         seed: int,
+        is_dry: bool,
     ) -> None:
         levels = terrain.levels()
         self.terrain = own = levels[index]
@@ -66,6 +70,7 @@ class Level:
                 seed=seed,
             ),
             "ground": grid_texture(gpu, own.heights, "r32float"),
+            "loose_sand": grid_texture(gpu, own.sand if is_dry else None, "r8unorm"),
             "unmeasured": grid_texture(
                 gpu, None if holes is None else holes * np.uint8(255), "r8unorm"
             ),

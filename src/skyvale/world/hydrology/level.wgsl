@@ -16,6 +16,7 @@ struct Level {
 
 var<uniform> level: Level;
 var ground: texture_2d<f32>;
+var loose_sand: texture_2d<f32>;  // Over the level, where there is no rain.
 var unmeasured: texture_2d<f32>;  // 1 in the holes among those samples.
 var known_lakes: texture_2d<f32>;  // A lake's level, at the samples on it.
 
@@ -43,6 +44,10 @@ fn is_within(bounds: vec4f, xz: vec2f) -> bool {
 // The coarse cell that a sample belongs to.
 fn cell_of(at: vec2i) -> vec2i {
     return min(at * level.cells / last_sample(), level.cells - 1);
+}
+
+fn loose_sand_at(at: vec2i) -> f32 {
+    return textureLoad(loose_sand, at * (vec2i(textureDimensions(loose_sand)) - 1) / last_sample(), 0).x;
 }
 
 fn known_lake_at(xz: vec2f) -> f32 {

@@ -22,9 +22,7 @@ from skyvale.world.hydrology.lines import Lines
 _WIDTH, _WIDTH_POWER = 3.6, 0.42
 _DEPTH, _DEPTH_POWER = 0.45, 0.25
 _SMALLEST_KM2 = 0.9  # In full rain, a smaller catchment has only a damp hollow.
-_LEAST_FLOW = (
-    0.25  # A dry land's rivers and washes are shaped by floods of this share of that rain.
-)
+_LEAST_FLOW = 0.25  # A dry land's rivers and washes are shaped by floods of this share of that.
 _NARROWEST_SAMPLES = 1.5  # A narrower bed would break up between the samples of its grid.
 _MOST_WIDENED = 4.0  # A stream is left out where its grid would widen it by more.
 _SHORTEST = 1.35  # A stream whose catchment grows by less before it ends is a stub.
@@ -37,10 +35,7 @@ _MARGIN_PER_CUT = 2.2  # and more for each metre that it has cut down.
 _ROOMY = count_of("world/hydrology/level.wgsl", "ROOMY")
 _TIGHT_SEARCHES = 3  # For the very bottom of the valley.
 _FILM_M = 0.2
-_DAMMING_M, _DAMMING_SLOPE = (
-    0.6,
-    0.08,
-)  # The most that it rises for that, and more on a coarse grid.
+_DAMMING_M, _DAMMING_SLOPE = 0.6, 0.08  # The most that it rises for that; more on a coarse grid.
 _LEAST_SLOPE = 3e-4
 _CUT_EASES = 0.12  # Metres per metre, by which a cut grows shallower upstream.
 _UNDER_SEA_M = 0.05  # A mouth dips under the sea, so that one surface is on top.
@@ -99,7 +94,9 @@ def trace(
     is_tight &= level.is_measured(places)
     for _ in range(_TIGHT_SEARCHES * is_tight.any()):
         places[is_tight] = courses.in_the_lowest_ground(lines, places, ground)[is_tight]
-    places = np.where(is_tight[:, None], places, courses.round_samples(lines, places, radii, level))
+    if level.is_measured(places).any():
+        cleared = courses.round_samples(lines, places, radii, level)
+        places = np.where(is_tight[:, None], places, cleared)
     lines, places = courses.joined_at_first_touch(lines, places, radii)
 
     across, is_measured = lines.across(places), level.is_measured(places)
