@@ -30,28 +30,36 @@ class Day(NamedTuple):
     altocumulus: float | None = None
     aerosol_depth: float = 0.05
     damp: float = 0.0  # From 0 to 1: how thick the low, white haze is, where the land is wet.
+    cloud_base: float = 2000.0  # Metres over the land's floor.
 
 
 _VALLEY_DAY = Day()
-_HIGH_ONLY = 0.002  # A cover that has high clouds, and hardly any cumulus.
 _FAIR_DAYS = (  # Seven, so they fall out of step with the lands' six forms and the stances.
-    Day(16.2, 0.26, damp=0.2),
-    Day(7.0, _HIGH_ONLY, cirrus=0.9, aerosol_depth=0.07, damp=0.9),
-    Day(15.2, 0.1, cirrus=0.7, aerosol_depth=0.035),
-    Day(17.5, _HIGH_ONLY, altocumulus=0.45, aerosol_depth=0.08, damp=0.4),
-    Day(9.2, 0.42, cirrus=0.1, damp=0.3),
-    Day(16.6, _HIGH_ONLY, cirrus=1.5, aerosol_depth=0.11, damp=0.5),
-    Day(8.0, 0.07, altocumulus=0.35, aerosol_depth=0.04, damp=0.5),
+    Day(16.2, 0.34, cloud_base=1500),
+    Day(7.4, 0.58, cirrus=0.5, aerosol_depth=0.06, damp=0.35, cloud_base=1100),
+    Day(15.2, 0.18, cirrus=0.7, aerosol_depth=0.035),
+    Day(17.5, 0.3, altocumulus=0.45, aerosol_depth=0.07, cloud_base=1700),
+    Day(10.0, 0.48, cirrus=0.1, cloud_base=1200),
+    Day(16.6, 0.66, cirrus=1.0, aerosol_depth=0.06, cloud_base=1300),
+    Day(8.4, 0.12, altocumulus=0.5, aerosol_depth=0.04, damp=0.15, cloud_base=1400),
 )
+_DRY_SUN_HOURS = 5.0  # From noon. Bare land has only its shadows to show its form.
 _DAMP_DISTANCE_M, _DAMP_HEIGHT_M = 9000.0, 140.0  # Of the thickest such haze.
 
 
 def usual_day(seed: int, rain: float) -> Day:
-    """A seed's day, which is clearer in a dry country. The low sun shows the land's form."""
+    """A seed's day. In a dry country it has fewer and higher clouds, and a lower sun."""
     day, wet = _FAIR_DAYS[seed % len(_FAIR_DAYS)], min(0.25 + rain, 1.0)
-    hour = day.hour + np.random.default_rng([seed, 1]).uniform(-0.4, 0.4)
-    cover = max(day.cloud_cover * wet, _HIGH_ONLY)
-    return day._replace(hour=round(hour, 2), cloud_cover=round(cover, 3), damp=day.damp * wet)
+    low_sun = 12 + math.copysign(_DRY_SUN_HOURS, day.hour - 12)
+    hour = (
+        low_sun + wet * (day.hour - low_sun) + np.random.default_rng([seed, 1]).uniform(-0.4, 0.4)
+    )
+    return day._replace(
+        hour=round(hour, 2),
+        cloud_cover=round(day.cloud_cover * math.sqrt(wet), 3),
+        damp=day.damp * wet,
+        cloud_base=day.cloud_base * (1.5 - 0.5 * wet),
+    )
 
 
 def under_sky(
@@ -95,7 +103,7 @@ def settle_air(scene: Scene, day: Day) -> None:
     # The sky's clouds are drawn behind all land, so no summit may reach into them.
     summit = max(float(each.max()) for each in (near, *rings[:1]))
     least = max(summit + _OVER_SUMMITS_M, scene.camera.position[1] + _CLOUDS_OVER_EYE_M)
-    base = max(clouds.get_shader_parameter("cloud_base") + floor, least)
+    base = max(day.cloud_base + floor, least)
     clouds.set_shader_parameter("cloud_base", base)
     eye = relative_to(terrain_origin(scene.terrain), scene.camera.position)
     clouds.set_shader_parameter("cloud_gap_origin", eye)

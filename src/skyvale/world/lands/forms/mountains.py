@@ -48,7 +48,7 @@ FORMS = (
         Floors(900, 40),
         dip=(25, 50),
         rock=Rock(bare=42),
-        snow=(-650, -300),
+        snow=(-150, 150),
     ),
     Form(
         "tilted beds",
