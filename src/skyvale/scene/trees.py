@@ -27,6 +27,7 @@ from skyvale.scene.species import MAX_HEIGHT_M, Species, distinct_species
 MAX_TREES = 8_000_000
 MAX_SPECIES = 256  # A tree's is stored in a byte.
 _MAX_METRES = 1e7
+_MAX_SQUARE_M = 50_000.0
 _NUMBERED = tuple(NUMBERED[code] for code in range(len(NUMBERED)))
 
 
@@ -90,6 +91,10 @@ class Trees(Settings):
     Reeds lower than about 1.3 m are tussocks of rushes and hair grass.
     `undergrowth`, from 0 to 1, covers the terrain with the small plants of
     `scene.biome`, wherever the camera goes.
+
+    `scatter_beyond` is the side in metres of a square on the terrain's middle, which these trees
+    cover. Beyond it, or beyond the terrain's edge if that is nearer, the communities of
+    `scene.biome` are scattered round the camera. With None there are only these.
     """
 
     SPECIES: ClassVar[tuple[str, ...]] = tuple(each.name for each in _NUMBERED)
@@ -103,6 +108,7 @@ class Trees(Settings):
     heights: Array | None = setting(optional(_heights), None, repr=False)
     seeds: Array | None = setting(optional(_seeds), None, repr=False)
     undergrowth: float = setting(number(0, 1), 0.0)
+    scatter_beyond: float | None = setting(optional(number(0.0, _MAX_SQUARE_M)), None, kw_only=True)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "species":

@@ -17,7 +17,7 @@ fn make_id(kind: u32, instance: u32, part: u32) -> vec2u {
 }
 
 // Added to the instance of a tree that is not one of the scene's, and is not counted.
-const UNDERGROWTH_BIT = 8388608u; // 2^23
+const UNDERGROWTH_BIT = 16777216u; // 2^24
 
 // An impostor's part holds what its pixel shows: this flag, and from bit 0, ten bits each of u and
 // v, four of the column, three of the mip, and whether it is mirrored.

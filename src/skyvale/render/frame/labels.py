@@ -11,6 +11,7 @@ from skyvale.gpu.wgsl import constants_of
 from skyvale.scene.biome import Biome
 from skyvale.scene.scene import Scene
 from skyvale.scene.species import Species
+from skyvale.world.ecology.tiles import far_trees_side
 
 _MOST_LABELS = 256  # A pixel's is a byte.
 _NUMBERS = constants_of("render/frame/surface.wgsl", "LABEL_")
@@ -29,10 +30,14 @@ def label_names(scene: Scene | None = None) -> tuple[str, ...]:
 
 def label_names_later(scene: Scene) -> Callable[[], tuple[str, ...]]:
     """It gives those of the scene as it is now, whatever is done to it meanwhile."""
-    return functools.partial(_names, scene.biome, scene.trees.own_species if scene.trees else ())
+    species = scene.trees.own_species if scene.trees else ()
+    return functools.partial(_names, scene.biome, species, far_trees_side(scene) is not None)
 
 
-def _names(biome: Biome, species: tuple[Species, ...]) -> tuple[str, ...]:
+def _names(biome: Biome, species: tuple[Species, ...], has_far_trees: bool) -> tuple[str, ...]:
+    if has_far_trees:
+        scattered = (each.species for x in biome.communities for each in x.members)
+        species = tuple({each.name: each for each in (*scattered, *species)}.values())
     own = {layer.label for layer in biome.layers}
     own.update(each.species.label for each in biome.undergrowth)
     own.update(each.label for each in species)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 from typing import NamedTuple
 
 from skyvale.gpu import Buffer, Commands, Gpu, Indirect, Scope, Uniform, uniform_of
@@ -13,8 +14,11 @@ from skyvale.render.frame.feature import Feature
 from skyvale.render.frame.options import Quality
 from skyvale.render.frame.solids import Batch, Rasterizer, Solids
 from skyvale.render.frame.world import World
-from skyvale.render.scatter.stand import CULL, Sowing, Stand
-from skyvale.render.scatter.tables import Tables
+from skyvale.render.scatter.far_trees import FarTrees
+from skyvale.render.scatter.planted import CULL
+from skyvale.render.scatter.stand import Sowing, Stand
+from skyvale.render.scatter.tables import LEAST_RANK, Tables
+from skyvale.world.ecology.tiles import far_trees_side
 
 _MOST_ROWS = 65535  # Of workgroups in a dispatch.
 _DETAIL_STRUCT = "render/scatter/tree.wgsl:Detail"
@@ -32,10 +36,13 @@ class ScatterFeature(Feature):
     def __init__(self, gpu: Gpu, rasterizer: type[Rasterizer]) -> None:
         self._gpu, self._rasterizer = gpu, rasterizer
         self._planted: object = None
+        self._far: FarTrees | None = None
+        self._waters: object = None
 
     def prepare(self, world: World) -> bool:
         scene, trees = world.scene, world.scene.trees
-        if trees is None or not len(trees.positions):
+        side = far_trees_side(scene)
+        if trees is None or not (len(trees.positions) or side is not None):
             return False
         sown = scene.biome.undergrowth if scene.terrain and trees.undergrowth else ()
         floor_side = _FLOOR_SIDES[world.options.quality] if sown else 0
@@ -43,20 +50,30 @@ class ScatterFeature(Feature):
         if revisions != self._planted:
             world.commands.step("trees planting")
             trees.per_tree()  # It refuses arrays that do not fit each other.
-            tables = Tables(world, trees, sown, self._rasterizer)
-            self._stand = Stand(world, trees, tables, floor_side)
+            self._planted = self._far = None
+            self._tables = Tables(world, trees, sown, self._rasterizer)
+            self._stand = Stand(world, trees, self._tables, floor_side)
             world.commands.submit()  # A frame that fails later must not take the planting with it.
-            self._has_skins, self._planted = tables.has_skins, revisions
+            self._planted = revisions
+        if side is not None:
+            lake, sea = scene.lake, scene.sea
+            waters = lake and (lake.centre, lake.radius, lake.level), sea and sea.level
+            if self._far is None or waters != self._waters:
+                self._far, self._waters = FarTrees(world, side, self._tables, self._stand), waters
+            world.scope |= self._far.scope
         return True
 
     def plan(self, eye: Eye) -> Solids:
-        stand, options = self._stand, eye.options
+        stand, options, far = self._stand, eye.options, self._far
+        if far:
+            thinning = _DETAIL[options.quality]["thinning_pixels"] / _samples(options.supersample)
+            far.show(eye, LEAST_RANK * thinning)
         return _Scatter(
-            stand.scope,
+            stand.scope | far.scope if far else stand.scope,
             stand.blocks,
             stand.sowing_for(eye),
             self._lists,
-            self._has_skins,
+            self._tables.has_skins,
             eye.world.scene.terrain is not None,
             options.quality,
             options.supersample,
@@ -131,4 +148,8 @@ class _Scatter(Solids):
 
 @functools.cache
 def _detail(quality: Quality, supersample: int) -> Uniform:
-    return uniform_of(_DETAIL_STRUCT, **_DETAIL[quality], samples=min(supersample**0.3, 2.5))
+    return uniform_of(_DETAIL_STRUCT, **_DETAIL[quality], samples=_samples(supersample))
+
+
+def _samples(supersample: int) -> float:
+    return min(math.pow(supersample, 0.3), 2.5)

@@ -1,4 +1,5 @@
 // Culling: blocks of neighbouring trees first, then their trees, into chunks of parts and impostors.
+#import "render/frame/far_trees.wgsl"
 #import "render/scatter/lists.wgsl"
 #import "render/scatter/tree.wgsl"
 
@@ -18,6 +19,7 @@ var<storage, read_write> impostors: array<u32>;
 var sways_out: texture_storage_2d<rgba16float, write>;
 
 const FACET_PIXELS = 5.0;
+const NARROWING = 0.12; // The share of the way over which far trees give out that one takes to go.
 const SOLID_LEVELS = 6.0;
 
 // When trees are planted, and for the first blocks when undergrowth is sown.
@@ -59,7 +61,7 @@ fn cull_blocks(@builtin(global_invocation_id) thread: vec3u) {
     let shows = is_near || block.reach * detail_at(block.centre, block.radius) > detail.thinning_pixels;
     // With room for widened impostors, so that no tree is lost for the block that it is in.
     let widening = 2.0 * detail.thinning_pixels / detail_at(block.centre, -block.radius);
-    if shows && sphere_in_view(block.centre, block.radius + widening) {
+    if shows && block.count > 0u && sphere_in_view(block.centre, block.radius + widening) {
         let slot = atomicAdd(&block_list.length, 1u);
         seen_blocks[slot] = thread.x;
         atomicMax(&block_list.rows, slot / GROUPS_ACROSS + 1u);
@@ -103,6 +105,12 @@ fn impostor_width(tree: Tree, pixels: f32) -> f32 {
     return mix(1.0, thinned, ramp(AT_HAND.x, AT_HAND.y, distance(tree.foot, view.eye)));
 }
 
+// Where far trees give out, each narrows to nothing in its turn.
+fn presence_of(tree: Tree, index: u32) -> f32 {
+    let turn = (1.0 - NARROWING) * to_unit(hash(tree.seed + 2u));
+    return select(1.0, ramp(turn, turn + NARROWING, drawn_tree_share(tree.foot.xz)), is_far_tree(index));
+}
+
 @default fn is_hidden(tree: Tree, pixels: f32, width: f32) -> bool {
     return false;
 }
@@ -115,7 +123,7 @@ fn cull_trees(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     let index = order[block * CHUNK + min(lane, count - 1u)];
     let tree = load_tree(index);
     let pixels = height_in_pixels(tree);
-    let width = impostor_width(tree, pixels);
+    let width = impostor_width(tree, pixels) * presence_of(tree, index);
     let radius = tree.height * bounding_radius(tree.model) * max(0.5 * width, 1.0);
     let spare = slot >= block_length.blocks.w || lane >= count;
     if spare || width <= 0.0 || !sphere_in_view(middle(tree), radius) {

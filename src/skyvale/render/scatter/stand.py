@@ -1,46 +1,34 @@
-"""A scene's trees on the GPU, in blocks of neighbours that are culled together."""
+"""All the trees that a view culls: the scene's own, then the undergrowth, then far tiles."""
 
 from __future__ import annotations
 
-import math
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
-from skyvale.core.settings import Array
-from skyvale.gpu import Buffer, Commands, Plan, Scope, Texture, Threads, Uniform, uniform_of
-from skyvale.gpu.layout import round_up, struct_type
+from skyvale.gpu import Buffer, Commands, Plan, Scope, Texture, Uniform, uniform_of
 from skyvale.gpu.wgsl import count_of
 from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.world import World
+from skyvale.render.scatter.planted import (
+    BLOCK,
+    CHUNK,
+    CULL,
+    ROW,
+    Grids,
+    Move,
+    Planted,
+    rows_for,
+)
 from skyvale.render.scatter.tables import Tables
 from skyvale.scene.trees import Trees
 
-CULL = "render/scatter/cull.wgsl"
-_TYPES = "render/scatter/types.wgsl"
-_IDS = "render/frame/ids.wgsl"
-_CROWDING = "render/scatter/crowding.wgsl"
-_SORT = "render/scatter/sort.wgsl"
 _SOW = "render/scatter/sow.wgsl"
-_ROW, _CHUNK, _ACROSS, _BINS = (
-    count_of(_TYPES, name) for name in ("TREES_A_ROW", "CHUNK", "SQUARES_ACROSS", "BINS_A_SQUARE")
-)
+_UNDERGROWTH_BIT = count_of("render/frame/ids.wgsl", "UNDERGROWTH_BIT")
+_MOST_ROWS = _UNDERGROWTH_BIT // ROW
 _FLOOR_LAYERS = count_of(_SOW, "FLOOR_LAYERS")
-_CROWDING_CELL_M, _MOST_CROWDING_CELLS = 10.0, 2048
 _LEAST_SQUARE_M = 32.0
-
-
-def _planting(positions: Array) -> dict[str, Any]:
-    """The grids of `Planting`, which cover the trees."""
-    low, high = np.array([(along.min(), along.max()) for along in positions.T[::2]]).T
-    cell = max(_CROWDING_CELL_M, float((high - low).max()) / _MOST_CROWDING_CELLS)
-    origin = low - 2 * cell
-    return {
-        "origin": origin,
-        "cells": tuple(int(side / cell) + 3 for side in high - origin),
-        "cell": cell,
-        "square": max(float((high - origin).max()) / _ACROSS, _LEAST_SQUARE_M),
-    }
+_SPARE_ROOM = 0.4  # Far tiles get this share more than they need, so that the stand seldom grows.
 
 
 class Sowing(Plan):
@@ -60,49 +48,38 @@ class Sowing(Plan):
 
 
 class Stand:
-    """`scope` holds the trees and their models, with room for culling's lists.
+    """Undergrowth, `floor_side` cells across each layer, has the first blocks.
 
-    Undergrowth, `floor_side` cells across each layer, has the last rows and the first blocks.
+    Attributes:
+        scope: The trees and their models, with room for culling's lists.
+        blocks: How many there is room for.
+        first_far: The first row of the far tiles.
     """
 
     def __init__(self, world: World, trees: Trees, tables: Tables, floor_side: int) -> None:
-        gpu, count = world.gpu, len(trees.positions)
-        first, sown = round_up(count, _ROW), _FLOOR_LAYERS * floor_side**2
+        self._gpu, self._tables, count = world.gpu, tables, len(trees.positions)
+        first, sown = ROW * rows_for(count), _FLOOR_LAYERS * floor_side**2
         self._floor_side, self._first_sown, self._density = floor_side, first, trees.undergrowth
         self._sown_for: object = None
-        self._floor_blocks = sown // _CHUNK
-        self.blocks = self._floor_blocks + count // _CHUNK + min(count, _ACROSS**2)
+        self._floor_blocks = sown // CHUNK
+        grids = Grids.over(world.tree_feet, _LEAST_SQUARE_M)
+        self._own = Move(rows_for(first + sown), self._floor_blocks + grids.blocks_for(count))
+        self.first_far = self._own.rows
 
-        block, size = struct_type(f"{_TYPES}:Block"), (_ROW, (first + round_up(sown, _ROW)) // _ROW)
-        places, traits = Texture(gpu, size, "rgba32float"), Texture(gpu, size, "rgba32uint")
-        sways = Texture(gpu, size, "rgba16float")
-        order = Buffer(gpu, 4 * _CHUNK * self.blocks)
-        blocks = Buffer(gpu, block.itemsize * self.blocks)
-        self.scope = tables.drawing | Scope(
-            places=places,
-            traits=traits,
-            sways=sways,
-            sways_out=sways,
-            order=order,
-            blocks=blocks,
-            seen_blocks=Buffer(gpu, 4 * self.blocks + 16),
-            impostors=Buffer(gpu, 4 * (count + sown)),
+        planted = Planted(self._gpu, self._own.rows, self._own.blocks)
+        floor = np.zeros(self._floor_blocks, BLOCK)
+        floor["count"] = CHUNK
+        planted.blocks.write(floor)
+        planted.order.write(np.arange(sown, dtype=np.uint32) + first + _UNDERGROWTH_BIT)
+        self._settling = tables.planting | planted.plant(
+            world.commands,
+            world.scope | tables.drawing | tables.planting | world.given_trees,
+            grids,
+            (count, count),
+            has_terrain=world.scene.terrain is not None,
+            first_block=self._floor_blocks,
         )
-        floor = np.zeros(self._floor_blocks, block)
-        floor["count"] = _CHUNK
-        blocks.write(floor)
-        first_id = first + count_of(_IDS, "UNDERGROWTH_BIT")
-        order.write(np.arange(first_id, first_id + sown, dtype=np.uint32))
-
-        planting, has_terrain = _planting(world.tree_feet), world.scene.terrain is not None
-        crowding = Texture(gpu, planting["cells"], "rgba8unorm")
-        self._settling = tables.planting | Scope(
-            planting=uniform_of(f"{_TYPES}:Planting", **planting, has_terrain=has_terrain),
-            crowding_map=crowding,
-            places_out=places,
-            traits_out=traits,
-        )
-        self._plant(world, count, crowding)
+        self._use(planted)
 
     def sowing_for(self, eye: Eye) -> Sowing | None:
         """None if the camera that is drawn before has left the undergrowth at this one."""
@@ -114,26 +91,42 @@ class Stand:
         sowing = uniform_of(
             f"{_SOW}:Sowing", eye=place, side=side, first=self._first_sown, density=self._density
         )
-        return Sowing(self._settling, sowing, side, self._floor_blocks)
+        return Sowing(self._settling | self._planted.out, sowing, side, self._floor_blocks)
 
-    def _plant(self, world: World, count: int, crowding: Texture) -> None:
-        gpu, each_tree = world.gpu, (_ROW, -(-count // _ROW))
-        scope = world.scope | self.scope | self._settling | world.given_trees
-        scope |= Scope(
-            crowd_sums=Buffer(gpu, 4 * math.prod(crowding.size)),
-            new_crowding=crowding,
-            bin_counts=Buffer(gpu, 4 * _BINS * _ACROSS**2),
-            bin_spans=Buffer(gpu, 8 * _BINS * _ACROSS**2),
-            slots=Buffer(gpu, 8 * count),
-            blocks_taken=Buffer(gpu, np.array([self._floor_blocks], np.uint32)),
+    def take_in(
+        self, commands: Commands, tiles: Sequence[tuple[Planted, int]], ids: Buffer
+    ) -> None:
+        """These, each with its first id, take the place of the earlier far tiles, while they fit.
+
+        A tree's place then follows from this list alone, and with it which of two wins a tie.
+        """
+        moves, row, block = [], self._own.rows, self._own.blocks
+        for tile, first_id in tiles:
+            if row + tile.rows <= _MOST_ROWS:
+                moves.append((tile, Move(tile.rows, tile.block_count, row, block, first_id)))
+                row, block = row + tile.rows, block + tile.block_count
+        if row > self._planted.rows or block > self.blocks:
+            rows = max(row + int((row - self._own.rows) * _SPARE_ROOM), self._planted.rows)
+            blocks = max(block + int((block - self._own.blocks) * _SPARE_ROOM), self.blocks)
+            larger = Planted(self._gpu, min(rows, _MOST_ROWS), blocks)
+            self._planted.copy_to(commands, larger, ids, self._own)
+            self._use(larger)
+        for tile, move in moves:
+            tile.copy_to(commands, self._planted, ids, move)
+        self._planted.empty_from(commands, block)
+
+    def _use(self, planted: Planted) -> None:
+        gpu, self._planted, self.blocks = self._gpu, planted, max(planted.block_count, 1)
+        sways = Texture(gpu, (ROW, planted.rows), "rgba16float")
+        self.scope = self._tables.drawing | planted.scope
+        self.scope |= Scope(
+            sways=sways,
+            sways_out=sways,
+            seen_blocks=Buffer(gpu, 4 * self.blocks + 16),
+            impostors=Buffer(gpu, 4 * ROW * planted.rows),
         )
 
-        def run(files: str | tuple[str, ...], entry: str, threads: Threads) -> None:
-            world.commands.dispatch(gpu.kernel(files, entry), threads, scope)
 
-        run(_CROWDING, "sum_crowding", each_tree)
-        run(_CROWDING, "map_crowding", crowding.size)
-        run(("render/scatter/plant.wgsl", *scope.files), "plant", each_tree)
-        run(_SORT, "lay_out_square", _ACROSS**2)
-        run(_SORT, "fill_blocks", each_tree)
-        run(CULL, "bound_blocks", self.blocks)
+def far_id_table(world: World) -> Buffer:
+    """WGSL's `far_ids`."""
+    return Buffer(world.gpu, 4 * _MOST_ROWS)

@@ -14,7 +14,8 @@ from skyvale.gpu.wgsl import count_of
 from skyvale.render.frame.world import World
 from skyvale.render.terrain.materials import Materials
 from skyvale.scene.terrain import COVER_NAMES, MAX_LEVELS, Terrain
-from skyvale.world.ecology.land import grid_texture
+from skyvale.world.ecology.land import grid_texture, planted_square
+from skyvale.world.ecology.tiles import far_trees_side
 
 _SURVEY = "render/terrain/survey.wgsl"
 _TOP_TIER = count_of("render/terrain/ceilings.wgsl", "TOP_TIER")
@@ -22,6 +23,7 @@ _MOST_BYTES = 128 << 20
 _MIPS = 5
 _MARGIN = 1 << (_MIPS - 1)  # Samples round each level, so that no mip mixes two levels.
 
+_EVERYWHERE = (-1e30, -1e30, 1e30, 1e30)
 _NO_LAKE, _NO_SEA = (0.0, 0.0, 0.0, 0.0), -1e9
 
 
@@ -113,6 +115,9 @@ class Atlas:
             "ends": ground.turf_ends,
         }
         shared = {"horizons": self._horizons, "crown_sums": self._sum_crowns(world), "turf": turf}
+        side = far_trees_side(world.scene)
+        square = _EVERYWHERE if side is None else np.concatenate(planted_square(terrain, side))
+        shared["planted"] = {"square": square}
         for level, plot, own in zip(terrain.levels(), self._plots, self.map_plots, strict=True):
             given = {
                 f"given_{n}": grid_texture(gpu, getattr(level, n), "r8unorm") for n in COVER_NAMES

@@ -1,5 +1,6 @@
 // What the ground looks like at a pixel. The atlas says what lies where; tiles at several sizes
 // give the grain, and push the borders about. Their mips average away what a pixel cannot show.
+#import "render/frame/far_trees.wgsl"
 #import "render/frame/lights.wgsl"
 #import "render/frame/meadow.wgsl"
 #import "render/frame/shade.wgsl"
@@ -177,13 +178,13 @@ fn crag_shadow(position: vec3f) -> f32 {
 }
 
 // Past the cascades, the map of crowns is cast on the ground as if it hung at two heights.
-fn far_tree_shadow(position: vec3f, normal: vec3f, mip: f32) -> f32 {
+fn far_tree_shadow(position: vec3f, normal: vec3f, mip: f32, drawn: f32) -> f32 {
     let towards = lights.each[0].direction;
     let run = towards.xz * normal.y / max(dot(towards, normal), 0.15);
     var light = 1.0;
     for (var height = 6.0; height < 20.0; height += 9.0) {
         let uv = cover_uv(cover_place(position.xz + height * run).at);
-        light *= 1.0 - textureSampleLevel(ground_relief, detail_sampler, uv, mip).w;
+        light *= 1.0 - drawn * textureSampleLevel(ground_relief, detail_sampler, uv, mip).w;
     }
     return mix(light, 1.0, cascade_share(position));
 }
@@ -209,8 +210,9 @@ fn stone_shadow(position: vec3f) -> f32 {
 // Under the crowns, and in the shadows that no map holds. `slope` is the ground's normal.
 fn sheltered(given: Surface, position: vec3f, slope: vec3f, relief: vec4f, mip: f32) -> Surface {
     var surface = given;
-    surface.occlusion *= 1.0 - 0.82 * relief.w;
-    surface.sunlight *= far_tree_shadow(position, slope, mip) * crag_shadow(position) * stone_shadow(position);
+    let drawn = drawn_tree_share(position.xz);
+    surface.occlusion *= 1.0 - 0.82 * drawn * relief.w;
+    surface.sunlight *= far_tree_shadow(position, slope, mip, drawn) * crag_shadow(position) * stone_shadow(position);
     return surface;
 }
 

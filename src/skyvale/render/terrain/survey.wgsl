@@ -17,6 +17,9 @@ struct Plot {
 // The steepest slope that holds soil, low down and at the snow line; and metres below that line.
 struct Soil { steepest: vec2f, thins: f32, ends: f32 }
 
+// The least and greatest xz of the square beyond which trees are made by tile.
+struct Planted { square: vec4f }
+
 override FINER_MAPS: bool = false;  // Than the heights.
 override SAND: bool = false;  // Whether any level has a map of it.
 override DRYING_TINTS: u32 = 0u;  // The first layers, among which some change the grass's dryness.
@@ -24,6 +27,7 @@ override DRYING_TINTS: u32 = 0u;  // The first layers, among which some change t
 var<uniform> plot: Plot;
 var<uniform> map_plot: Plot;  // The same level's, in the maps.
 var<uniform> turf: Soil;
+var<uniform> planted: Planted;
 var given_heights: texture_2d<f32>;
 var given_canopy: texture_2d<f32>;
 var given_scree: texture_2d<f32>;
@@ -130,6 +134,7 @@ fn find_horizons(@builtin(global_invocation_id) id: vec3u) {
 
 const SWELL_SAMPLES = 3.0;  // Over which ground counts as a small hollow.
 const CROWN_UNIT = 1024.0;
+const FAR_CROWNS = 0.72; // The share of the light that the crowns of a closed forest stop.
 
 fn crown_grid() -> vec2i {
     return vec2i(round(1.0 / ground.map_texel)) >> vec2u(map_plot.tier);
@@ -194,6 +199,8 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     let sum = atomicLoad(&crown_sums[crown_index(texel >> vec2u(map_plot.tier))]);
     let crowned = 1.0 - exp(-f32(sum) / CROWN_UNIT);
     let canopy = max(given_share(given_canopy, xz), crowned);
+    // No list holds the crowns of far trees, so they follow the canopy that sets them there.
+    let overhead = max(crowned, select(FAR_CROWNS * smoothstep(0.15, 0.95, canopy), 0.0, within_bounds(xz, planted.square)));
     let watered = given_share(given_wetness, xz);
     let streaks = fall_streaks(vec2f(texel), gradient);
     // Water seeps down the fall line, and along every small hollow.
@@ -226,7 +233,7 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
         textureStore(new_sands, texel, vec4f(sand));
     }
 
-    textureStore(new_map, texel, vec4f((normal.xz * 127.0 + 128.0) / 255.0, horizon.x * saturate(1.0 + 0.6 * edge), crowned));
+    textureStore(new_map, texel, vec4f((normal.xz * 127.0 + 128.0) / 255.0, horizon.x * saturate(1.0 + 0.6 * edge), overhead));
     textureStore(new_covers, texel, vec4f(meadow, canopy, dryness, wetness));
     textureStore(new_minerals, texel, vec4f(rock, scree, snow, 0.5 + 0.7 * streaks));
 }

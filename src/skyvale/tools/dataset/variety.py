@@ -114,6 +114,8 @@ class Location:
         self._seed = int(_random(dataset, 0, number).integers(1 << 53))  # It is exact in JSON.
         with without_cache():  # It is used once, and would push out what is used often.
             self._valley = valley(self._seed, backend=backend, adapter=adapter)
+        assert self._valley.trees is not None
+        self._valley.trees.scatter_beyond = None  # The ids of far trees would not fit a PNG.
         self._viewpoints = Viewpoints(self._valley)
 
     def shot(self, index: int) -> Shot:

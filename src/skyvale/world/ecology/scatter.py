@@ -22,7 +22,7 @@ from skyvale.scene.origin import terrain_origin
 from skyvale.scene.species import Species
 from skyvale.scene.terrain import Terrain
 from skyvale.scene.trees import MAX_TREES, Trees
-from skyvale.world.ecology.land import planted_square
+from skyvale.world.ecology.land import PLANTED_M, planted_square
 from skyvale.world.grid import recording
 from skyvale.world.habitat import fields_of, habitat_record, seed_of
 from skyvale.world.paths.index import path_index, room_of
@@ -30,6 +30,7 @@ from skyvale.world.paths.index import path_index, room_of
 _SCATTER = "world/ecology/scatter.wgsl"
 _FAMILY_BITS, _MOST_MEMBERS = count_of(_SCATTER, "FAMILY_BITS"), count_of(_SCATTER, "MOST_MEMBERS")
 _OFF_PATHS = "world/ecology/off_paths.wgsl"
+MOST_WINDOWS = count_of(_SCATTER, "MOST_WINDOWS")
 _MOST_CELLS = 1 << 26
 _ROOM_STEP = 1 << 16  # Things. Buffers of a size that was used before need not be allocated.
 _PLACED = {"feet": "f4", "new_species": "u4", "new_heights": "f4", "new_seeds": "u4"}
@@ -59,13 +60,20 @@ def empty_trees(biome: Biome) -> Trees:
     """One whose `species_list` has the biome's species, and so gives them their numbers."""
     species = biome.scattered_species()
     each_once = Trees(np.zeros((len(species), 3)), np.array(species, object), undergrowth=1.0)
-    return each_once.replace(positions=np.zeros((0, 3)), species=0)
+    return each_once.replace(positions=np.zeros((0, 3)), species=0, scatter_beyond=PLANTED_M)
+
+
+def tallest_in(biome: Biome) -> float:
+    """Metres that nothing scattered passes."""
+    members = ((each, member) for each in biome.communities for member in each.members)
+    return max(float(_heights_of(member)[1]) * (1 + each.age_spread) for each, member in members)
 
 
 def scatter(gpu: Gpu, land: dict[str, Any], terrain: Terrain, biome: Biome) -> Things:
     """All of the terrain's `planted_square` but its paths. `land` are its `land_bindings`."""
     with recording(gpu) as commands:
-        things = scatter_over(commands, land, biome, planted_square(terrain), terrain)
+        square = np.concatenate(planted_square(terrain))
+        [things] = scatter_over(commands, land, biome, square[None], terrain)
     if any(origin := terrain_origin(terrain)):
         return things._replace(positions=things.positions + origin)
     return things
@@ -75,17 +83,20 @@ def scatter_over(
     commands: Commands,
     land: dict[str, Any],
     biome: Biome,
-    corners: tuple[Array, Array],
+    windows: Array,
     off_paths_of: Terrain | None = None,
-) -> Things:
-    """What stands between two corners. They and its places count from the terrain's origin.
+) -> list[Things]:
+    """What stands in each window, which is a row of the least x and z and the greatest.
 
+    Windows are of one size, and they and the places count from the terrain's origin.
     Standing trees come first, then lower plants, then stones and logs. Species are numbered as in
     `empty_trees(biome)`.
     """
     communities = sorted(biome.communities, key=lambda each: (_rank(each), each.name))
     codes = {each.name: code for code, each in enumerate(empty_trees(biome).species_list)}
-    fields = [_Field(commands, land, corners, biome, each) for each in communities]
+    padded = np.pad(windows, ((0, MOST_WINDOWS - len(windows)), (0, 0)))
+    land = land | {"windows": uniform_of(f"{_SCATTER}:Windows", each=padded)}
+    fields = [_Field(commands, land, windows, biome, each) for each in communities]
     commands.submit()
     paths = path_index(commands.gpu, off_paths_of)  # While the GPU counts.
     with ThreadPoolExecutor(4) as pool:  # NumPy lets go of the interpreter while it works.
@@ -95,7 +106,12 @@ def scatter_over(
             f"this biome would scatter {count:,} plants and stones, and a scene may have "
             f"{MAX_TREES:,}; lower a community's density or its companions"
         )
-    return _placed(commands, fields, names, codes, paths)
+    things = _placed(commands, fields, names, codes, paths)
+    if len(windows) == 1:
+        return [things.where(things.heights > 0)]
+    owners = np.concatenate([x.windows_of(own) for x, own in zip(fields, names, strict=True)])
+    stands = things.heights[:count] > 0
+    return [things.where(stands & (owners == index)) for index in range(len(windows))]
 
 
 def _names_in(counts: Array) -> Array:
@@ -125,7 +141,7 @@ def _placed(
     read = [commands.read(made[name], shapes[name], kind) for name, kind in _PLACED.items()]
     commands.submit()
     feet, species, heights, seeds = (each.get() for each in read)
-    return Things(feet, species.astype(np.uint8), heights, seeds).where(heights > 0)
+    return Things(feet, species.astype(np.uint8), heights, seeds)
 
 
 def is_standing_tree(species: Species) -> bool:
@@ -144,31 +160,37 @@ class _Field:
         self,
         commands: Commands,
         land: dict[str, Any],
-        corners: tuple[Array, Array],
+        windows: Array,
         biome: Biome,
         own: Community,
     ) -> None:
         self._commands, self._seed, self._members = commands, biome.seed, own.members
         cell = math.sqrt(_HECTARE_M2 / own.density)
-        low, high = corners
-        first = np.floor(low / cell).astype(int)
-        columns, rows = (np.ceil(high / cell).astype(int) - first).tolist()
-        cells = round_up(columns, 4), rows
+        sides = windows[0, 2:] - windows[0, :2]
+        columns, rows = (sides // cell + 2).astype(int).tolist()
+        in_window = round_up(columns, 4), round_up(rows, 8)
+        cells, self._cells_a_window = (
+            (in_window[0], in_window[1] * len(windows)),
+            math.prod(in_window),
+        )
         if math.prod(cells) > _MOST_CELLS:
             raise SkyvaleError(
                 f"the community '{own.name}' is too dense for so large a terrain: it may have "
-                f"{_MOST_CELLS * _HECTARE_M2 / (high - low).prod():,.0f} a hectare"
+                f"{_MOST_CELLS * _HECTARE_M2 / sides.prod():,.0f} a hectare"
             )
         self._bindings = land | {
-            "community": _uniform(own, biome, corners, first, cells, cell),
+            "community": _uniform(own, biome, in_window, cell),
             "fields": fields_of(biome),
         }
         habitats = own.habitat, *(member.habitat for member in own.members)
         self._heeds_fields = own.is_hedge or any(each.heeds_fields for each in habitats)
         counts = Buffer(commands.gpu, math.prod(cells))
         kernel = commands.gpu.kernel(_SCATTER, "count", FIELDS=self._heeds_fields)
-        commands.dispatch(kernel, (cells[0] // 4, rows), self._bindings, counts=counts)
+        commands.dispatch(kernel, (cells[0] // 4, cells[1]), self._bindings, counts=counts)
         self.counts = commands.read(counts, (math.prod(cells),), np.uint8)
+
+    def windows_of(self, names: Array) -> Array:
+        return np.asarray((names >> _FAMILY_BITS) // self._cells_a_window, np.uint8)
 
     def place(
         self, first: int, end: int, codes: dict[str, int], paths: Buffer | None, **buffers: Buffer
@@ -194,8 +216,6 @@ class _Field:
 def _uniform(
     own: Community,
     biome: Biome,
-    corners: tuple[Array, Array],
-    first: Array,
     cells: tuple[int, int],
     cell: float,
 ) -> Uniform:
@@ -214,8 +234,6 @@ def _uniform(
     return uniform_of(
         f"{_SCATTER}:Community",
         habitat=habitat_record(habitat, biome.seed),
-        corners=np.concatenate(corners),
-        first_cell=first,
         cells=cells,
         cell=cell,
         seed=seed_of(biome.seed, own.name),
@@ -232,10 +250,14 @@ def _given(habitat: Habitat) -> list[Any]:
     return values
 
 
+def _heights_of(member: Member) -> Array:
+    return np.asarray(member.heights or member.species.usual_height * _USUAL_HEIGHTS)
+
+
 def _member_row(member: Member, codes: dict[str, int], seed: int) -> tuple[Any, ...]:
     return (
         habitat_record(member.habitat, seed),
-        member.heights or member.species.usual_height * _USUAL_HEIGHTS,
+        _heights_of(member),
         member.skew,
         member.share,
         codes[member.species.name],

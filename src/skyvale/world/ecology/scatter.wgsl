@@ -5,6 +5,7 @@
 
 const FAMILY_BITS = 5u;  // A thing is named by its cell, and in these bits its place in its family.
 const MOST_MEMBERS = 64;
+const MOST_WINDOWS = 32;
 const JITTER = 0.9;  // Of a cell. Neighbours keep the rest between them.
 const CLUMP_CELLS = 3.0;  // Across a clump.
 const STAND_METRES = 110.0;  // Across a stand of one age.
@@ -19,9 +20,7 @@ override FIELDS: bool = false;  // Whether the community heeds them.
 
 struct Community {
     habitat: Habitat,
-    corners: vec4f,  // The least and the greatest x and z of what is placed.
-    first_cell: vec2i,
-    cells: vec2u,  // Along x, a multiple of 4.
+    cells: vec2u,  // Of one window; multiples of 4 and 8. The windows' rows follow each other.
     companion_heights: vec2f,
     cell: f32,  // Metres.
     seed: u32,
@@ -51,6 +50,10 @@ struct Run {
     members: u32,
 }
 
+// The least and the greatest x and z of each rectangle that is scattered.
+struct Windows { each: array<vec4f, MOST_WINDOWS> }
+
+var<uniform> windows: Windows;
 var<uniform> run: Run;
 var<uniform> community: Community;
 var<uniform> fields: Fields;
@@ -90,8 +93,12 @@ fn is_on_land(xz: vec2f) -> bool {
 
 struct Trial { xz: vec2f, bits: u32, luck: vec2f, counts: bool }
 
+fn window_of(row: u32) -> vec4f {
+    return windows.each[row / community.cells.y];
+}
+
 fn trial_of(at: vec2u) -> Trial {
-    let cell = community.first_cell + vec2i(at);
+    let cell = vec2i(floor(window_of(at.y).xy / community.cell)) + vec2i(at % community.cells);
     let bits = hash_cell(cell, community.seed);
     let luck = dice(bits, 0u);
     var trial = Trial((vec2f(cell) + 0.5 + JITTER * (luck.xy - 0.5)) * community.cell, bits, luck.zw, true);
@@ -115,7 +122,7 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
         let family = 1.0 + 2.0 * community.companions * trial.luck.y + dice(trial.bits, 1u).x;
         word |= select(0u, u32(family), grows) << (8u * byte);
     }
-    if 4u * id.x < community.cells.x && id.y < community.cells.y {
+    if 4u * id.x < community.cells.x {
         counts[id.y * (community.cells.x / 4u) + id.x] = word;
     }
 }
@@ -170,7 +177,8 @@ fn place(@builtin(global_invocation_id) id: vec3u) {
     let stands = first >= 0 && is_on_land(site.xz) && suitability(community.habitat, site, 0.0).x > 0.0;
 
     feet[index] = array(site.xz.x, site.elevation, site.xz.y);
-    let is_wanted = all(site.xz >= community.corners.xy) && all(site.xz <= community.corners.zw);
+    let window = window_of(cell / community.cells.x);
+    let is_wanted = all(site.xz >= window.xy) && all(site.xz <= window.zw);
     new_heights[index] = select(0.0, min(height, 200.0), stands && is_wanted && is_off_paths(site.xz, member.room * height));
     new_species[index] = member.species;
     new_seeds[index] = bits;

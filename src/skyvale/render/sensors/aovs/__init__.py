@@ -67,12 +67,11 @@ class WriteAovs(Stage):
             channels, dtype = AOVS[name]
             shape, item = (height, width, *channels), np.dtype(dtype).itemsize
             target = drawing.view.scratch.buffer(("aov", name), math.prod(shape) * item)
-            drawing.commands.dispatch(
-                drawing.gpu.kernel(path, f"write_{name}"),
+            drawing.run(
+                self.sink
+                | Scope(path, earlier_view=self.earlier_view, aov_floats=target, aov_words=target),
+                f"write_{name}",
                 (width, -(-height * item // 4)),  # A thread writes whole words.
-                drawing.scope | self.sink,
-                earlier_view=self.earlier_view,
-                aov_floats=target,
-                aov_words=target,
+                hooked=name == "instances",
             )
             drawing.recording.aovs[name] = Output(target, shape, dtype)

@@ -1,4 +1,5 @@
 // Ground truth, from the one sample at each pixel's centre.
+#import "render/frame/far_trees.wgsl"
 #import "render/frame/surface.wgsl"
 
 var<uniform> earlier_view: View;
@@ -69,7 +70,9 @@ fn write_instances(@builtin(global_invocation_id) id: vec3u) {
         let kind = word >> ID_BITS;
         let planted = kind == KIND_TREE && (word & UNDERGROWTH_BIT) == 0u;
         let counted = (kind == KIND_MESH || kind == KIND_STONE || planted) && first_label(id.xy) != LABEL_WATER;
-        let indexed = (word & ID_MASK) + select(1u, 1u << 24u, kind == KIND_TREE);
+        let index = word & ID_MASK;
+        let of_tree = select(index + (1u << 24u), far_tree_id(index), is_far_tree(index));
+        let indexed = select(index + 1u, of_tree, kind == KIND_TREE);
         let instance = select(indexed, (first_id(id.xy).y & ID_MASK) + (1u << 23u), kind == KIND_STONE);
         aov_words[pixel_index(id.xy)] = select(0u, instance, counted);
     }

@@ -1,0 +1,168 @@
+"""The tiles of trees that each camera sees beyond the scene's own."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from skyvale.core.settings import Array, Vector2
+from skyvale.gpu import Scope, uniform_of
+from skyvale.gpu.wgsl import constants_of
+from skyvale.render.frame.eye import Eye
+from skyvale.render.frame.given_trees import given_trees
+from skyvale.render.frame.world import World
+from skyvale.render.scatter.planted import ROW, Grids, Planted, rows_for
+from skyvale.render.scatter.stand import Stand, far_id_table
+from skyvale.render.scatter.tables import Tables
+from skyvale.world.ecology import Things
+from skyvale.world.ecology.scatter import tallest_in
+from skyvale.world.ecology.tiles import Tile, Tiles, first_id
+from skyvale.world.grid import land_maker
+
+_FAR = "render/scatter/far_trees.wgsl"
+_WHOLE_M, _REACH_M, _BELT_M = (constants_of(_FAR, "FAR_")[x] for x in ("whole", "reach", "belt"))
+_SQUARE_M = 128.0  # From which blocks are cut, as in a scene's 8 km.
+_CASTS_M = 600.0  # From how far outside the picture a tree may cast into it.
+_ROUNDING = 1.1  # A tree's rank is stored in a byte.
+_KEPT_ROWS = 1000  # Of tiles that are not in view: 74 MB.
+# A camera is known only so finely, so that its tiles seldom change.
+_STEP_M, _STEP_RADIANS, _STEPS_A_DOUBLING = 128.0, math.tau / 48, 2
+_TARGETS, _ALONG = 9, np.linspace(0.1, 0.95, 20)  # Lines across a tile, and places along each.
+
+
+class _Sight(NamedTuple):
+    """What a camera can see at most, in steps: from where, how far, and between which angles."""
+
+    eye: tuple[int, ...]
+    reach: int
+    angles: tuple[int, int] | None
+
+
+class FarTrees:
+    """Tiles are scattered and planted when first seen, and copied into the stand while in view.
+
+    Attributes:
+        scope: The hooks of far_trees.wgsl, with their bindings.
+    """
+
+    def __init__(self, world: World, side: float, tables: Tables, stand: Stand) -> None:
+        # The same device as for `scene.trees`, so that both back ends have the same trees.
+        maker = land_maker(None, world.gpu.adapter.index)
+        self._tiles, self._tallest = Tiles(maker, world.scene, side), tallest_in(world.scene.biome)
+        low, high = self._tiles.height_range()
+        self._heights = low - _STEP_M, high + _STEP_M + self._tallest
+        self._tables, self._stand, self._ids = tables, stand, far_id_table(world)
+        self._kept: dict[Tile, Planted | None] = {}  # The least recently seen is first.
+        self._shown: tuple[Tile, ...] | None = None
+        hidden = functools.lru_cache(1024)(
+            functools.partial(_is_hidden, self._tiles, self._tallest)
+        )
+        self._tiles_in = functools.lru_cache(64)(functools.partial(_tiles_in, self._tiles, hidden))
+        far = {"square": self._tiles.square, "first": stand.first_far * ROW, "row": ROW}
+        self.scope = Scope(_FAR, far_trees=uniform_of(f"{_FAR}:FarTrees", **far), far_ids=self._ids)
+
+    def show(self, eye: Eye, least_pixels: float) -> None:
+        """Give the stand this camera's tiles. No tree lower than `least_pixels` is ever drawn."""
+        wanted = self._tiles_in(_sight_of(eye, self._tallest / least_pixels, self._heights))
+        if wanted == self._shown:
+            return
+        commands = eye.world.commands
+        commands.step("trees far tiles")
+        new = [tile for tile in wanted if tile not in self._kept]
+        made = zip(new, self._tiles.scattered(new), strict=True)
+        planted = {tile: self._planted(eye.world, *things) for tile, things in made}
+        seen = {tile: planted[tile] if tile in planted else self._kept[tile] for tile in wanted}
+        tiles = [(each, first_id(tile)) for tile, each in seen.items() if each]
+        self._stand.take_in(commands, tiles, self._ids)
+        commands.submit()  # A frame that fails later must not take the planting with it.
+        unseen = {tile: each for tile, each in self._kept.items() if tile not in seen}
+        while sum(each.rows if each else 1 for each in unseen.values()) > _KEPT_ROWS:
+            del unseen[next(iter(unseen))]
+        self._kept, self._shown = unseen | seen, wanted
+
+    def _planted(self, world: World, things: Things, count: int) -> Planted | None:
+        if not count:
+            return None
+        grids, tables = Grids.over(things.positions, _SQUARE_M), self._tables
+        planted = Planted(world.gpu, rows_for(count), grids.blocks_for(count))
+        given = given_trees(world.commands, things, tables.far_species, world.paths)
+        scope = world.scope | tables.drawing | tables.far_planting | given
+        planted.plant(world.commands, scope, grids, (count, len(things.seeds)), has_terrain=True)
+        world.commands.settle()
+        return planted
+
+
+def _sight_of(eye: Eye, metres_a_focal: float, heights: Vector2) -> _Sight:
+    """`heights` are those of the lowest ground and the highest crown."""
+    pose, (width, height), (low, high) = eye.pose, eye.drawn_size, heights
+    (right, up, back), (across, down) = pose.axes, pose.centre
+    rays = [
+        [(x - across) * right[k] - (y - down) * up[k] - pose.focal * back[k] for k in range(3)]
+        for x in (0, width)
+        for y in (0, height)
+    ]
+    metres = _ROUNDING * pose.focal * max(eye.size[1] / height, 1.0) * metres_a_focal
+    if all(y * rays[0][1] > 0 for _, y, _ in rays):  # Without a horizon, even mirrored rays leave.
+        run = max(math.hypot(x, z) / abs(y) for x, y, z in rays)
+        metres = min(metres, run * (abs(pose.position[1] - low) + high - low) + _CASTS_M)
+    place = tuple(round(each / _STEP_M) for each in pose.position)
+    reach = math.ceil(_STEPS_A_DOUBLING * math.log2(metres))
+    return _Sight(place, reach, _angles([complex(x, z) for x, _, z in rays]))
+
+
+def _angles(corners: list[complex]) -> tuple[int, int] | None:
+    """From +X towards +Z, or None for all round. A level mirror shows no others."""
+    middle = sum(corners)
+    turned = [corner * middle.conjugate() for corner in corners]
+    if min(each.real for each in turned) <= 0:
+        return None
+    angles = [math.atan2(middle.imag, middle.real) + math.atan2(x.imag, x.real) for x in turned]
+    return math.floor(min(angles) / _STEP_RADIANS), math.ceil(max(angles) / _STEP_RADIANS)
+
+
+def _tiles_in(tiles: Tiles, is_hidden: Callable[..., bool], sight: _Sight) -> tuple[Tile, ...]:
+    """Those with trees that the sight may show, nearest first."""
+    eye, square = _STEP_M * np.array(sight.eye[::2]), tiles.square
+    round_eye = np.tile(eye, 2), _REACH_M + _STEP_M
+    near = [_around(tiles, *each) for each in (round_eye, (square, _BELT_M))]
+    found = np.unique(np.concatenate(near), axis=0)
+    bounds = tiles.bounds(found)
+    gaps = _gaps(bounds, np.tile(eye, 2))
+    shows = tiles.levels_under(bounds).any(axis=0)
+    shows &= gaps - _STEP_M < 2 ** (sight.reach / _STEPS_A_DOUBLING)
+    if sight.angles:
+        least, most = _STEP_RADIANS * np.array(sight.angles)
+        x, z = ((bounds[:, :2] + bounds[:, 2:]) / 2 - eye).T
+        aside = np.abs((np.arctan2(z, x) - (least + most) / 2 + np.pi) % math.tau - np.pi)
+        outside = np.hypot(x, z) * np.sin(np.clip(aside - (most - least) / 2, 0, np.pi / 2))
+        shows &= outside < math.hypot(*tiles.size) / 2 + _CASTS_M + _STEP_M
+    nearest = sorted(zip(gaps[shows].tolist(), map(tuple, found[shows].tolist()), strict=True))
+    return tuple(x for gap, x in nearest if gap < _WHOLE_M or not is_hidden(sight.eye, x))
+
+
+def _is_hidden(tiles: Tiles, tallest: float, eye: tuple[int, ...], tile: Tile) -> bool:
+    """Whether mountains stand well above every line from the eye's step to the tile's crowns."""
+    west, north, east, south = tiles.bounds(np.array([tile]))[0]
+    x, z = np.meshgrid(np.linspace(west, east, _TARGETS), np.linspace(north, south, _TARGETS))
+    crowns = np.stack([x, tiles.height_at(x, z) + tallest, z]).reshape(3, -1, 1)
+    start = _STEP_M * np.reshape(eye, (3, 1, 1))
+    start[1] = np.maximum(start[1], tiles.height_at(start[0], start[2]))
+    x, y, z = start + (crowns - start) * _ALONG
+    return bool((tiles.height_at(x, z) > y + _STEP_M).any(axis=1).all())
+
+
+def _around(tiles: Tiles, bounds: Array, metres: float) -> Array:
+    """The tiles that come within so many metres of a rectangle."""
+    corners = bounds[:2] - metres, bounds[2:] + metres
+    low, high = (((each - tiles.square[:2]) // tiles.size).astype(int) for each in corners)
+    found = np.mgrid[low[0] : high[0] + 1, low[1] : high[1] + 1].reshape(2, -1).T
+    return np.asarray(found[_gaps(tiles.bounds(found), bounds) < metres])
+
+
+def _gaps(bounds: Array, other: Array) -> Array:
+    apart = np.maximum(np.maximum(bounds[:, :2] - other[2:], other[:2] - bounds[:, 2:]), 0)
+    return np.asarray(np.hypot(*apart.T))
