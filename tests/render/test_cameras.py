@@ -66,7 +66,7 @@ def test_each_camera_gets_the_pixels_of_its_own_frame(backend, gpu, monkeypatch)
         for arrays, frame in zip(draw(pipeline, options, scene, shots), alone, strict=True):
             assert np.array_equal(arrays["picture"], frame.rgb)
             assert all(np.array_equal(arrays[name], getattr(frame, name)) for name in AOVS)
-        assert [*counts.values()] == [frames] * 5
+        assert [*counts.values()] == [frames] * (len(pipeline._features) + 1)
     assert len(tapes) >= len(shots) and pipeline.commands._tapes == tapes
 
 
