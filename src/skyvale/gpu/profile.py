@@ -46,6 +46,10 @@ class DeviceProfile:
     """A hidden pixel then costs a read in place of an atomic operation."""
     has_few_threads: bool = False
     """A thread takes a row of pixels or several triangles, where a GPU's takes one."""
+    small_stone_pixels: float = 24.0
+    """One thread traces a stone of up to so many pixels."""
+    stone_band_pixels: float = 256.0
+    """A workgroup traces so many of a larger one."""
     grass_pixels_a_thread: float = 64.0
     grass_threads_a_plant: int = 12
     """At most."""
@@ -78,6 +82,8 @@ SOFTWARE = DeviceProfile(
     shape_list_length=1 << 17,
     reads_depth_before_atomics=True,
     has_few_threads=True,
+    small_stone_pixels=256.0,  # Past this, a CPU's eight threads would wait long for each other.
+    stone_band_pixels=6144.0,
     grass_pixels_a_thread=128.0,
     grass_threads_a_plant=1,
     uncounted_grass_strokes=1_500_000,

@@ -27,7 +27,6 @@ _FINEST_CELL_M = constants_of(_STONE, "FINEST_")["cell"]
 _SHORTEST = constants_of(_STONE, "SHORTEST_")["stone"]
 _TILES_ACROSS = {"low": 16, "medium": 40, "high": 60}
 _FOOTPRINT = 0.55  # Of a stone, as a share of the square of its length.
-_MOST_SMALL_PIXELS = 256.0  # Past this, a CPU's eight threads would wait long for each other.
 _LARGE_ROOM = 1 << 19  # Bands. The largest picture, filled 40 stones deep, has fewer.
 
 
@@ -98,8 +97,8 @@ class _Stones(Solids):
                 "behind_terrain" if drawing.view.kind == "camera" else "cull",
                 "cull",
                 Indirect(self.tile_lists, 16),
-                SMALL_PIXELS=min(profile.large_shape_pixels, _MOST_SMALL_PIXELS),
-                BAND_PIXELS=profile.huge_shape_pixels,
+                SMALL_PIXELS=profile.small_stone_pixels,
+                BAND_PIXELS=profile.stone_band_pixels,
             )
         own |= Scope("render/terrain/stones/draw.wgsl")
         return [
