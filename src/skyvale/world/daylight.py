@@ -34,16 +34,22 @@ class Day(NamedTuple):
 
 
 _VALLEY_DAY = Day()
+_HIGH_ONLY = 0.0002  # A cover that has high clouds, and no cumulus.
 _FAIR_DAYS = (  # Seven, so they fall out of step with the lands' six forms and the stances.
-    Day(16.2, 0.34, cloud_base=1500),
-    Day(7.4, 0.58, cirrus=0.5, aerosol_depth=0.06, damp=0.35, cloud_base=1100),
-    Day(15.2, 0.18, cirrus=0.7, aerosol_depth=0.035),
-    Day(17.5, 0.3, altocumulus=0.45, aerosol_depth=0.07, cloud_base=1700),
-    Day(10.0, 0.48, cirrus=0.1, cloud_base=1200),
-    Day(16.6, 0.66, cirrus=1.0, aerosol_depth=0.06, cloud_base=1300),
-    Day(8.4, 0.12, altocumulus=0.5, aerosol_depth=0.04, damp=0.15, cloud_base=1400),
+    Day(16.4, 0.3, cloud_base=1500),
+    Day(6.8, _HIGH_ONLY, cirrus=0.9, aerosol_depth=0.06, damp=0.2),
+    Day(15.6, 0.12, cirrus=0.7, aerosol_depth=0.035),
+    Day(17.7, _HIGH_ONLY, cirrus=0.4, altocumulus=0.4, aerosol_depth=0.07),
+    Day(9.4, 0.42, cirrus=0.1, cloud_base=1200),
+    Day(17.1, 0.6, cirrus=1.0, aerosol_depth=0.06, cloud_base=1300),
+    Day(7.6, 0.05, cirrus=1.3, aerosol_depth=0.04, cloud_base=1400),
 )
-_DRY_SUN_HOURS = 5.0  # From noon. Bare land has only its shadows to show its form.
+_DRY_SUN_HOURS = 5.4  # From noon. Bare land has only its shadows to show its form.
+# The built-in sky adds blue to a white sun. With this one, a level card is white at noon.
+_SUN_COLOR = 1.0, 0.955, 0.88
+_CRISP_AIR_M = 40_000.0, 32_000.0, 21_000.0  # Extinction distances, at this aerosol depth:
+_CRISP_AEROSOL = 0.04
+_GAP_AHEAD_M = 450.0  # The gap in the clouds then lights the foreground and the middle distance.
 _DAMP_DISTANCE_M, _DAMP_HEIGHT_M = 9000.0, 140.0  # Of the thickest such haze.
 
 
@@ -56,7 +62,7 @@ def usual_day(seed: int, rain: float) -> Day:
     )
     return day._replace(
         hour=round(hour, 2),
-        cloud_cover=round(day.cloud_cover * math.sqrt(wet), 3),
+        cloud_cover=max(round(day.cloud_cover * wet**1.25, 3), _HIGH_ONLY),
         damp=day.damp * wet,
         cloud_base=day.cloud_base * (1.5 - 0.5 * wet),
     )
@@ -82,6 +88,7 @@ def under_sky(
         )
     )
     set_time_of_day(scene, day.hour if hour is None else hour)
+    scene.lights[0].color = _SUN_COLOR
     _open_clouds(scene)
     return scene
 
@@ -93,9 +100,9 @@ def settle_air(scene: Scene, day: Day) -> None:
     near, *rings = (each.heights[:: len(each.heights) // 64 + 1] for each in levels)
     floor = max(float(np.quantile(near, _FLOOR_SHARE)), scene.sea.level if scene.sea else -math.inf)
     clearer = math.exp(np.clip(floor, *_FLOORS_M) / _AIR_HEIGHT_M)
-    clearer *= math.sqrt(_VALLEY_DAY.aerosol_depth / day.aerosol_depth)  # Half of the haze is dust.
+    clearer *= math.sqrt(_CRISP_AEROSOL / day.aerosol_depth)  # Half of the haze is dust.
     scene.environment.haze = Haze(
-        tuple(np.multiply(Haze().distance, clearer)),
+        tuple(np.multiply(_CRISP_AIR_M, clearer)),
         base_height=floor,
         mist_distance=_DAMP_DISTANCE_M / day.damp if day.damp else None,
         mist_height=_DAMP_HEIGHT_M,
@@ -105,8 +112,9 @@ def settle_air(scene: Scene, day: Day) -> None:
     least = max(summit + _OVER_SUMMITS_M, scene.camera.position[1] + _CLOUDS_OVER_EYE_M)
     base = max(day.cloud_base + floor, least)
     clouds.set_shader_parameter("cloud_base", base)
-    eye = relative_to(terrain_origin(scene.terrain), scene.camera.position)
-    clouds.set_shader_parameter("cloud_gap_origin", eye)
+    ahead = np.subtract(scene.camera.position, _GAP_AHEAD_M * np.array(scene.camera.axes()[2]))
+    origin = relative_to(terrain_origin(scene.terrain), tuple(ahead.tolist()))
+    clouds.set_shader_parameter("cloud_gap_origin", origin)
     _open_clouds(scene)
 
 

@@ -38,7 +38,7 @@ float sunny_share() {
 
 // A clear sky has no high clouds either. The least cover brings them, before any cumulus.
 float high_share() {
-	return smoothstep(0.0, 0.002, cloud_cover);
+	return smoothstep(0.0, 0.0002, cloud_cover);
 }
 
 // How far a ray goes to a level above the eye.
@@ -151,7 +151,7 @@ vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, floa
 	arriving *= exp(-0.3 * min(cloud_cover, 0.5) * max(1.2 - point.y, 0.0) * slant);
 	arriving *= gilding(day);
 	// Tops see the sky. Bases see the land, and the grey sides of other clouds.
-	vec3 ambient = day.sky * mix(0.12, 1.0, upward) + day.level * vec3(0.035, 0.045, 0.04);
+	vec3 ambient = day.sky * mix(0.06, 0.75, upward) + day.level * vec3(0.105, 0.095, 0.075);
 
 	// A wide base is darker where the cloud is thick and where it sags, and brighter in the clefts.
 	vec2 bulk = billows(BILLOW_TURN * vec3(point.xz + weather.shift, 0.0) / 11.0);

@@ -8,7 +8,7 @@
 #define SHADOW_STRIDES (10 + 4 * QUALITY)
 
 const float CLOUD_REACH = 70.0;
-const float DAMP_AIR = 0.014; // Per kilometre: dust swells in the moist air under clouds.
+const float DAMP_AIR = 0.026; // Per kilometre: dust swells in the moist air under clouds.
 const float THROUGH_HEAPS = 0.1; // Of the light, that a heap scatters on towards its own shadow.
 const float OPAQUE = 0.015; // A ray with less than this left has ended.
 
