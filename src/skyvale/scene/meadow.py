@@ -111,7 +111,7 @@ class Meadow(Frozen):
         _drift_colors,
         ((0.8, 0.48, 0.004), (0.82, 0.82, 0.78), (0.125, 0.075, 0.4), (0.42, 0.11, 0.25)),
     )
-    straw: Vector3 = setting(linear_color, (0.31, 0.25, 0.125))
+    straw: Vector3 = setting(linear_color, (0.32, 0.235, 0.12))
     thatch: Vector3 = setting(linear_color, (0.085, 0.07, 0.032))
     seed_head: Vector3 = setting(linear_color, (0.25, 0.205, 0.13))
     rust: Vector3 = setting(linear_color, (0.26, 0.08, 0.04))

@@ -141,7 +141,7 @@ _LAYERS = (
         stones=1,
         beyond=70,
     ),
-    beach((0.52, 0.32, 0.16)).replace(relief=1.1, mottling=0.07, bedrock=0.3),
+    beach((0.56, 0.305, 0.15)).replace(relief=1.1, mottling=0.07, bedrock=0.3),
 )
 
 _OPEN = _FIRM.replace(above_water=above(0.2, 0.5), patches=above(-0.3, 0.7), patch_size=140)

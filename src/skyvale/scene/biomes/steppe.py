@@ -156,9 +156,9 @@ STEPPE = Biome(
     Meadow(
         DRY_GRASSLAND,
         ((0.78, 0.5, 0.01), (0.75, 0.74, 0.66), (0.16, 0.13, 0.42), (0.6, 0.08, 0.03)),
-        straw=(0.38, 0.305, 0.18),
+        straw=(0.41, 0.295, 0.175),
         thatch=(0.26, 0.19, 0.11),
-        seed_head=(0.42, 0.36, 0.24),
+        seed_head=(0.46, 0.35, 0.23),
     ),
     _UNDERGROWTH,
     paths=PathNetwork(footpaths=0.3, tracks=0.35),

@@ -182,7 +182,7 @@ TEMPERATE = Biome(
         fringe=0.15,
         gaps=0.07,
     ),
-    Grass(height=0.24, dryness=0.22, flowers=0.3, seed_heads=0.35, color=(0.094, 0.146, 0.032)),
+    Grass(height=0.24, dryness=0.28, flowers=0.3, seed_heads=0.35, color=(0.102, 0.138, 0.032)),
     _LAYERS,
     Ground(
         scars=0.25, terracettes=1.0, litter=(0.095, 0.062, 0.03), far_forest=(0.024, 0.04, 0.013)

@@ -96,7 +96,7 @@ FORMS = (
         _LOWLAND._replace(contrast=0.2),
         Creep(48),
         Floors(5000, 40),
-        cores=Cores(470, 0.7, 360, 220, rounded=0.55, lowest=60),
+        cores=Cores(470, 0.7, 360, 135, rounded=0.4, lowest=60),
         dip=(0, 8),
         rock=Rock(bare=44, joints=70, blocks=0.2, bedding=50, ledges=0.4),
     ),
