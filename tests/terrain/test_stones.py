@@ -22,7 +22,8 @@ def renderer(backend):
 
 def stony(terrain, stones=None, camera=ABOVE, **biome):
     own = sv.biome("alpine") if stones is None else sv.Biome(stones=stones, **biome)
-    return sv.Scene(camera, terrain=terrain, biome=own, lights=[sv.DirectionalLight((0, 1, 0))])
+    sown, sun = sv.Trees(np.zeros((0, 3)), undergrowth=1), sv.DirectionalLight((0, 1, 0))
+    return sv.Scene(camera, terrain=terrain, trees=sown, biome=own, lights=[sun])
 
 
 def look(renderer, scene):
@@ -42,8 +43,9 @@ def test_scree_is_stones_that_stand_out_of_the_ground_in_depth(renderer):
     assert set(np.array(frame.label_names)[frame.labels[is_stone]]) == {"rock"}
 
 
-def test_a_biome_without_stones_leaves_the_ground_smooth_and_runs_nothing(renderer):
-    frame, _, above = look(renderer, stony(SCREE, ()))
+@pytest.mark.parametrize("scene", [stony(SCREE, ()), stony(SCREE).replace(trees=None)])
+def test_without_stones_or_undergrowth_the_ground_is_smooth_and_nothing_runs(renderer, scene):
+    frame, _, above = look(renderer, scene)
     assert abs(above).max() < 1e-3 and not frame.instances.any()
     assert not [name for name in frame.passes if "stones" in name]
 

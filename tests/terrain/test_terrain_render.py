@@ -7,7 +7,6 @@ from skyvale.scene.terrain import Bedrock
 
 SIZE = 96, 64
 OUTPUTS = "depth", "normal", "labels"
-NO_STONES = sv.biome("alpine").replace(stones=())  # They stand out of the ground.
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +19,7 @@ def rough(seed, shape, size, relief, **settings):
 
 
 def lit(terrain, camera, sun=(0, 1, 0)):
-    return sv.Scene(camera, terrain=terrain, lights=[sv.DirectionalLight(sun)], biome=NO_STONES)
+    return sv.Scene(camera, terrain=terrain, lights=[sv.DirectionalLight(sun)])
 
 
 def from_above(height):

@@ -204,7 +204,7 @@ class Biome(Frozen):
             line. So the mountains of a hot country have no snow.
         rain: How much water `landscape` gives a terrain, from 0 for dry washes to 1 for many
             streams and lakes.
-        stones: The loose stones and the ledges of any terrain that is drawn with it.
+        stones: The loose stones and the ledges, which show with any `Trees.undergrowth` above 0.
         paths: The footpaths and tracks that `landscape` lays. None for no paths.
     """
 

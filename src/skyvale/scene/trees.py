@@ -90,7 +90,7 @@ class Trees(Settings):
     Low trees are drawn as saplings, and those with close neighbours lose their lower branches.
     Reeds lower than about 1.3 m are tussocks of rushes and hair grass.
     `undergrowth`, from 0 to 1, covers the terrain with the small plants of
-    `scene.biome`, wherever the camera goes.
+    `scene.biome`, wherever the camera goes. Above 0, it also brings the biome's `stones`.
 
     `scatter_beyond` is the side in metres of a square on the terrain's middle, which these trees
     cover. Beyond it, or beyond the terrain's edge if that is nearer, the communities of

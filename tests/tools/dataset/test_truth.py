@@ -87,7 +87,6 @@ def test_only_undergrowth_is_a_plant_without_an_instance():
     trees = sv.Trees([(1.5, 0, -5), *feet], ["shrub"] + ["beech"] * len(feet))
     terrain = sv.Terrain(np.zeros((33, 33)), 64)
     scene = sv.Scene(sv.Camera((0, 1.5, 0), (0, 0, -3)), terrain=terrain, trees=trees)
-    scene.biome = scene.biome.replace(stones=())
     renderer = sv.Renderer((96, 72), quality="low", outputs=("labels", "instances", "depth"))
     bare = renderer.render(scene)
     grown = renderer.render(scene.replace(trees=trees.replace(undergrowth=1)))

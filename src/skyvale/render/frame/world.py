@@ -68,6 +68,14 @@ class World:
     def labels(self) -> tuple[str, ...]:
         return label_names(self.scene)
 
+    @property
+    def has_stones(self) -> bool:
+        """They come with the undergrowth, so a terrain without any is exactly its `height_at`."""
+        scene = self.scene
+        return bool(
+            scene.terrain and scene.biome.stones and scene.trees and scene.trees.undergrowth
+        )
+
     def local(self, xz: Vector2) -> Vector2:
         """A place on the ground, as the GPU knows it."""
         return xz[0] - self.origin[0], xz[1] - self.origin[2]

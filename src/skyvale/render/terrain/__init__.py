@@ -78,7 +78,7 @@ class TerrainFeature(Feature):
         return self._materials.shading | Scope(
             CLOSE_DETAIL=rich,
             CRAG_SHADOW_STEPS=_CRAG_SHADOW_STEPS[quality],
-            STONE_SHADOW_STEPS=_STONE_SHADOW_STEPS[quality] * bool(world.scene.biome.stones),
+            STONE_SHADOW_STEPS=_STONE_SHADOW_STEPS[quality] * world.has_stones,
             detail_sampler=world.gpu.sampler(
                 wrap="repeat", mipmap_filter="linear" if rich else "nearest"
             ),

@@ -39,7 +39,7 @@ class StoneFeature(Feature):
 
     def prepare(self, world: World) -> bool:
         biome, gpu = world.scene.biome, world.gpu
-        if world.scene.terrain is None or not biome.stones:
+        if not world.has_stones:
             return False
         across = _TILES_ACROSS[world.options.quality]
         if across != self._across:
