@@ -27,6 +27,7 @@ from skyvale.scene.habitat import Habitat
 from skyvale.scene.meadow import Meadow
 from skyvale.scene.species import MAX_HEIGHT_M, Species, distinct_species
 from skyvale.scene.stones import Stones
+from skyvale.scene.water import WATERS, Water, water_or_name
 
 MAX_LAYERS = 32
 MAX_UNDERGROWTH = 32
@@ -185,6 +186,14 @@ def _grass(value: Any) -> Grass:
     return grass
 
 
+def _waters(value: Any) -> tuple[Water, ...]:
+    given = value if isinstance(value, list | tuple) else [value]
+    if not given:
+        raise ValueError("a list of one or more Water objects, or their names")
+    checked: tuple[Water, ...] = several(Water, 64)([water_or_name(each) for each in given])
+    return checked
+
+
 @dataclass(eq=False)
 class Biome(Frozen):
     """A kind of country. `landscape` plants it, and as `scene.biome` it colours the ground.
@@ -206,6 +215,9 @@ class Biome(Frozen):
             streams and lakes.
         stones: The loose stones and the ledges, which show with any `Trees.undergrowth` above 0.
         paths: The footpaths and tracks that `landscape` lays. None for no paths.
+        fresh_waters: The kinds of water in its rivers and lakes, of which `landscape` takes one by
+            the seed. Each is a `Water`, or the name of a built-in one.
+        sea_water: Likewise, that of a sea that `landscape` makes.
     """
 
     name: str = setting(name_text, "own")
@@ -226,6 +238,8 @@ class Biome(Frozen):
     paths: PathNetwork | None = setting(
         optional(instance_of(PathNetwork)), default_factory=PathNetwork, repr=False
     )
+    fresh_waters: tuple[Water, ...] = setting(_waters, (WATERS["clear"],), repr=False)
+    sea_water: Water = setting(water_or_name, default_factory=lambda: WATERS["ocean"], repr=False)
 
     def __post_init__(self) -> None:
         refuse_twins("Biome.communities", self.communities)

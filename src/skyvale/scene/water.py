@@ -25,12 +25,12 @@ class Water(Frozen):
 # Pure water absorbs red. Peat's tannin and algae absorb blue, and rock flour and silt scatter.
 WATERS = {
     "clear": Water(),
-    "glacial": Water((0.035, 0.125, 0.135), (1.0, 0.6, 0.6)),
+    "glacial": Water((0.028, 0.075, 0.076), (0.8, 0.45, 0.47)),
     "peaty": Water((0.005, 0.0035, 0.002), (0.8, 1.4, 2.8)),
-    "green": Water((0.014, 0.024, 0.011), (0.85, 0.7, 1.25)),
+    "green": Water((0.016, 0.023, 0.011), (0.8, 0.75, 1.25)),
     "silty": Water((0.115, 0.085, 0.043), (2.6, 3.0, 3.8)),
     "ocean": Water((0.003, 0.016, 0.032), (0.36, 0.09, 0.07)),
-    "coastal": Water((0.005, 0.026, 0.032), (0.42, 0.14, 0.16)),
+    "coastal": Water((0.005, 0.021, 0.028), (0.42, 0.125, 0.135)),
     "tropical": Water((0.002, 0.018, 0.055), (0.36, 0.055, 0.042)),
 }
 

@@ -6,6 +6,7 @@ import datetime
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from skyvale.core.errors import SkyvaleError
@@ -142,7 +143,7 @@ def landscape(
         )
     if land != "valley" or own != usual or raster or lake or sea:
         scene.biome, scene.lake = own.replace(seed=seed), lake or scene.lake
-        scene.sea = sea or (None if sea_level is None else Sea(sea_level))
+        _pour(scene, seed, sea, sea_level)
         _plant(gpu, scene, ground, raster, finds_scree=bare.scree is None)
     if degrees:
         stand_at(scene, *degrees)
@@ -163,6 +164,12 @@ def _land(value: Any) -> Terrain | str:
 def _cleared(terrain: Terrain) -> Terrain:
     rings = terrain.surroundings and _cleared(terrain.surroundings)
     return terrain.replace(canopy=None, paths=(), surroundings=rings)
+
+
+def _pour(scene: Scene, seed: int, sea: Sea | None, sea_level: float | None) -> None:
+    fresh, salt = scene.biome.fresh_waters, scene.biome.sea_water
+    scene.fresh_water = fresh[np.random.default_rng([seed, 2]).integers(len(fresh))]
+    scene.sea = sea or (None if sea_level is None else Sea(sea_level, salt.color, salt.absorption))
 
 
 def _plant(

@@ -48,7 +48,8 @@ struct Shore {
     return Shore(SHORE_SECONDS, 1.0, SHORE_DEEPEST, 0.0);
 }
 
-// How damp the sea's waves keep a place, and how much of a film the last one has left: 0 to 1.
-@default fn sea_wash(position: vec3f) -> vec2f {
-    return vec2f(0.0);
+// How damp the sea's waves keep a place, how much of a film the last one has left, and how much
+// seaweed lies there: 0 to 1.
+@default fn sea_wash(position: vec3f) -> vec3f {
+    return vec3f(0.0);
 }

@@ -216,11 +216,18 @@ fn sheltered(given: Surface, position: vec3f, slope: vec3f, relief: vec4f, mip: 
     return surface;
 }
 
-// Dark and glossy along the water's edge.
+const ALGAE = vec3f(0.62, 0.6, 0.3);  // A tint.
+const SEAWEED = vec3f(0.035, 0.028, 0.01);
+
+// Dark and glossy along the water's edge, where the damp creeps up in tongues and algae grow.
 fn wetted(given: Surface, position: vec3f, fine: vec4f) -> Surface {
     let wash = sea_wash(position);
-    let wet = max(smoothstep(-0.2, -0.1, 0.15 * fine.w - above_any_water(position)), wash.x);
+    let above = above_waters(position);
+    let fresh = min(above.x, above.y) + select(FAR, 0.0, above.z > 0.3);
+    let wet = max(smoothstep(-0.26, -0.12, 0.45 * fine.w + 0.3 * fine.x - min(min(above.x, above.y), above.z)), wash.x);
     var surface = given;
+    surface.albedo *= mix(vec3f(1.0), ALGAE, ramp(0.15, 0.0, fresh) * saturate(0.7 + 5.0 * fine.z));
+    surface.albedo = mix(surface.albedo, SEAWEED, smoothstep(0.35, 0.6, wash.z * (1.0 + 3.0 * fine.w)));
     surface.albedo *= 1.0 - 0.5 * wet;
     surface.roughness = mix(mix(surface.roughness, 0.35, wet), 0.1, wash.y);
     surface.specular = mix(surface.specular, 0.8, wash.y);

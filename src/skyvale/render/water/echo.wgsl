@@ -49,7 +49,7 @@ fn find_echoes(@builtin(global_invocation_id) thread: vec3u) {
     let room = select(start - 0.5, view.size - 0.5 - start, span > vec2f(0.0)) / max(abs(span), vec2f(1e-6));
     span *= min(min(room.x, room.y), 1.0);
 
-    let is_needed = mirror_share(position, surface.is_sea) < 1.0;
+    let is_needed = mirror_share(position, surface.is_sea, cover_at(pixel.at)) < 1.0;
     var steepest = vec2f(0.0, 0.0); // A share of the span, and the rise to there.
     var before = vec2f(0.0, 0.0);
     for (var step = 1u; step <= ECHO_STEPS && is_needed && steepest.y < rise; step++) {

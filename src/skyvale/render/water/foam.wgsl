@@ -21,5 +21,5 @@ fn foam_tap(p: vec2f, metres: f32, blur: f32) -> vec4f {
 fn whiteness(cover: f32, pattern: f32, lost: f32) -> f32 {
     let soft = mix(0.12, 0.5, lost);
     let thick = saturate(0.5 + 0.5 * (pattern + (cover - 0.5) * (1.0 + 1.6 * soft)) / soft);
-    return thick * mix(0.45, 1.0, saturate(1.3 * cover + 0.5 * pattern)) * saturate(30.0 * cover);
+    return thick * mix(0.3, 1.0, saturate(0.85 * cover + 1.1 * pattern + 0.1 * lost)) * saturate(30.0 * cover);
 }

@@ -22,8 +22,10 @@ fn on_mirror(position: vec3f) -> vec3f {
     return vec3f(position.x, mirror.level, position.z);
 }
 
-@hook fn mirror_share(position: vec3f, is_sea: bool) -> f32 {
-    return mirror.strength * ramp(0.5, 0.2, abs(select(position.y, mirror.sea_level, is_sea) - mirror.level));
+@hook fn mirror_share(position: vec3f, is_sea: bool, cover: f32) -> f32 {
+    // Swash runs over sand that stands above the mirror, and would mirror that.
+    let open = select(1.0, ramp(0.0, -0.1, position.y - cover - mirror.level), is_sea);
+    return open * mirror.strength * ramp(0.5, 0.2, abs(select(position.y, mirror.sea_level, is_sea) - mirror.level));
 }
 
 @hook fn mirror_reach(position: vec3f) -> f32 {

@@ -88,10 +88,12 @@ fn shape_sea(@builtin(global_invocation_id) thread: vec3u) {
         let spent = ramp(2.0, 5.0, surf.breaking);
         let trail = exp2(-mix(4.5, 3.0, spent) * surf.age) * mix(1.0, 0.7, spent);
         let old = (0.2 + 0.25 * broad.w) * ramp(0.55, 1.3, surf.breaking + 0.4 * broad.w) * ramp(0.03, 0.3, surf.size);
-        let breaker = broken * max(ramp(0.08, 0.4, surf.front) * mix(1.0, 0.7, spent), trail);
+        let breaker = broken * max(ramp(0.08, 0.4, surf.front) * mix(1.0, 0.7, spent), 0.9 * trail) * (0.9 + 0.35 * broad.y);
         // Rocks throw each wave back.
         let surge = max(exp2(-2.0 * surf.age), surf.front);
-        let thrown = shore.rocky * (shore.rocky + 0.7 * broad.w) * (0.5 + 0.6 * surge) * ramp(0.1, 0.9, surf.size);
+        let patches = foam_tap(xz.yx, 71.0, blur);
+        let backwash = sqrt(shore.rocky) * saturate(0.3 + 0.5 * shore.rocky + 0.55 * broad.w + 0.45 * patches.y);
+        let thrown = backwash * (0.65 + 0.4 * surge) * ramp(0.1, 0.7, surf.size);
         white = max(max(breaker, old * ramp(0.0, 0.15, cover)), thrown);
         bubbles = saturate(max(0.8 * breaker + old, 1.2 * thrown));
     }
@@ -104,11 +106,13 @@ fn shape_sea(@builtin(global_invocation_id) thread: vec3u) {
     let p = xz - wind_sea.sway - carried;
     let coarse = foam_tap(p, 23.0, blur);
     let fine = foam_tap(mat2x2f(0.8, 0.6, -0.6, 0.8) * p, 5.3, blur);
-    let pattern = 0.72 * coarse.x + 0.5 * fine.x + 0.25 * fine.y;
+    // From afar the lace is lost, and its rafts still show.
+    let rafts = foam_tap(p.yx, 83.0, blur).x * ramp(0.05, 0.4, blur);
+    let pattern = 0.72 * coarse.x + 0.5 * fine.x + 0.25 * fine.y + 0.6 * rafts;
     // A gale combs old foam into streaks.
     let combed = foam_tap(to_wind_axes(winds.now, p) * vec2f(0.14, 1.0), 45.0, blur).x;
     white = max(white, ramp(0.01, 0.15, sea.whitecaps) * 0.45 * ramp(0.0, 0.5, combed) * saturate(0.02 * surf.longest));
-    let foam = max(whiteness(white, pattern, ramp(0.03, 0.9, blur)), 0.5 * sea.whitecaps * wind_sea.lost * saturate(0.02 * surf.longest));
+    let foam = max(whiteness(white, pattern, ramp(0.05, 2.5, blur)), 0.5 * sea.whitecaps * wind_sea.lost * saturate(0.02 * surf.longest));
 
     let thin = saturate((wind_sea.height + 1.5 * surf.height) / (sea.height + 1e-3));
     // Froth is lumpy.

@@ -5,8 +5,8 @@ fn upwards(R: vec3f) -> vec3f {
     return vec3f(R.x, abs(R.y), R.z);
 }
 
-// How far the mirror serves the water at a place, from 0 to 1.
-@default fn mirror_share(position: vec3f, is_sea: bool) -> f32 {
+// How far the mirror serves the water at a place, from 0 to 1. It is `cover` metres deep.
+@default fn mirror_share(position: vec3f, is_sea: bool, cover: f32) -> f32 {
     return 0.0;
 }
 

@@ -14,7 +14,7 @@ struct Reflection {
 // The light reflected towards V. Waves too small to see tilt towards and away from the eye, which
 // smears the image up and down, and shows more of the near faces.
 fn reflection(pixel: vec2u, position: vec3f, V: vec3f, surface: WaterSurface, around: Surroundings) -> Reflection {
-    let served = mirror_share(position, surface.is_sea);
+    let served = mirror_share(position, surface.is_sea, cover_at(pixel));
     let reach = mirror_reach(position);
     let towards = vec3f(V.x, 0.0, V.z) * inverseSqrt(max(dot(V.xz, V.xz), 1e-9));
     var pictured = vec4f(0.0);

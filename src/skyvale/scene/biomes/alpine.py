@@ -12,6 +12,7 @@ from skyvale.scene.biomes.common import (
     IN_FOREST,
     IN_THE_OPEN,
     OFF_SCREE,
+    STILL_SHALLOWS,
     above,
     beach,
     below,
@@ -36,6 +37,7 @@ from skyvale.scene.flora.alpine import (
 from skyvale.scene.ground import Ground, GroundLayer
 from skyvale.scene.habitat import Habitat
 from skyvale.scene.meadow import Meadow
+from skyvale.scene.water import water
 
 _VALLEY_FLOOR = (-inf, -inf, -1080.0, -840.0)  # Bands of height above the snow line.
 _HIGH_PASTURE = (-1000.0, -450.0, inf, inf)
@@ -150,7 +152,7 @@ _LOWER_PLANTS = (
         "reed beds",
         (Member(REED, heights=(1.5, 2.7)),),
         density=260,
-        habitat=BANKS.replace(
+        habitat=STILL_SHALLOWS.replace(
             above_water=(-0.9, -0.6, 0.1, 0.9), patches=(0.55, 1.0), patch_size=38
         ),
         stunted=True,
@@ -266,4 +268,5 @@ ALPINE = Biome(
     meadow=Meadow(HAY_MEADOW),
     undergrowth=_UNDERGROWTH,
     stones=(*BARE_GROUND, FIELD_STONES),
+    fresh_waters=(water("glacial"), water("clear")),
 )

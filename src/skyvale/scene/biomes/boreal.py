@@ -6,6 +6,7 @@ from skyvale.scene.biome import Biome, Community, Member, Undergrowth, Woodland
 from skyvale.scene.biomes.common import (
     BANKS,
     DRIFTWOOD,
+    FLOOD_WOOD,
     FOREST_EDGE,
     IN_FOREST,
     OPEN_GROUND,
@@ -24,6 +25,7 @@ from skyvale.scene.grass import Grass
 from skyvale.scene.ground import Ground, GroundLayer
 from skyvale.scene.habitat import Habitat
 from skyvale.scene.meadow import Meadow
+from skyvale.scene.water import water
 
 _BOG = OPEN_GROUND.replace(slope=below(3, 7))
 _HEATH = OPEN_GROUND.replace(above_snow_line=below(-400, -200), wetness=below(0.3, 0.6))
@@ -119,6 +121,7 @@ _STONES_AND_DEAD_WOOD = (
     rockfall(BOULDER),
     shore_stones(BOULDER),
     DRIFTWOOD,
+    FLOOD_WOOD,
 )
 
 _UNDERGROWTH = (
@@ -178,4 +181,6 @@ BOREAL = Biome(
     ),
     _UNDERGROWTH,
     stones=(*BARE_GROUND, FIELD_STONES),
+    fresh_waters=(water("peaty"), water("clear")),
+    sea_water=water("coastal"),
 )

@@ -39,12 +39,14 @@ OPEN_GROUND = Habitat(
 )
 # Level banks, which are fresh: those of a sea are not wet.
 BANKS = Habitat(above_water=(0.1, 0.3, 1.2, 3.0), wetness=above(0.2, 0.5), sand=OFF_SAND)
+# Reeds root in mud. Where there is gravel, a current or the surf has washed that away.
+STILL_SHALLOWS = BANKS.replace(above_water=(-0.7, -0.4, 0.1, 0.5), scree=OFF_SCREE)
 
 REED_BEDS = Community(
     "reed beds",
     (Member(REED, heights=(1.5, 2.7)),),
     density=160,
-    habitat=BANKS.replace(above_water=(-0.7, -0.4, 0.1, 0.5), patches=(0.65, 1.0), patch_size=38),
+    habitat=STILL_SHALLOWS.replace(patches=(0.65, 1.0), patch_size=38),
     stunted=True,
     companions=4,
     companion_spread=1.2,
@@ -56,6 +58,11 @@ DRIFTWOOD = Community(
     density=12,
     habitat=Habitat(above_water=(0.8, 1.2, 1.8, 2.4), sand=ON_SAND),
     clumping=0.6,
+)
+FLOOD_WOOD = DRIFTWOOD.replace(
+    name="flood wood",
+    density=30,
+    habitat=Habitat(above_water=(-0.3, -0.1, 0.5, 1.0), scree=above(0.3, 0.6), slope=below(15, 25)),
 )
 
 

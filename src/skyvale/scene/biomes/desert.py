@@ -22,6 +22,7 @@ from skyvale.scene.flora.tropical import PALM
 from skyvale.scene.ground import Ground, GroundLayer
 from skyvale.scene.habitat import Habitat
 from skyvale.scene.stones import Stones
+from skyvale.scene.water import water
 
 _FIRM = Habitat(above_snow_line=below(-650, -500), slope=below(26, 38), sand=OFF_SAND)
 _PROVINCE_M = 1100.0  # Cactus has one end of this pattern, and juniper and sage have the other.
@@ -202,4 +203,6 @@ DESERT = Biome(
     warmth=3000,
     rain=0.0,
     stones=(*BARE_GROUND, *_STONES),
+    fresh_waters=(water("silty"), water("green")),
+    sea_water=water("tropical"),
 )

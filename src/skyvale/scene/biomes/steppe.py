@@ -6,6 +6,7 @@ from skyvale.scene.biome import Biome, Community, Member, PathNetwork, Undergrow
 from skyvale.scene.biomes.common import (
     BANKS,
     DRIFTWOOD,
+    FLOOD_WOOD,
     OPEN_GROUND,
     REED_BEDS,
     above,
@@ -23,6 +24,7 @@ from skyvale.scene.grass import Grass
 from skyvale.scene.ground import Ground, GroundLayer
 from skyvale.scene.habitat import Habitat
 from skyvale.scene.meadow import Meadow
+from skyvale.scene.water import water
 
 _SAGELAND = OPEN_GROUND.replace(
     scree=below(0.4, 0.8), wetness=below(0.4, 0.7), patches=above(0.35, 0.7), patch_size=260
@@ -127,7 +129,7 @@ _LAYERS = (
 
 STEPPE = Biome(
     "steppe",
-    (*_PLANTS, rockfall(ROCK), shore_stones(ROCK), DRIFTWOOD),
+    (*_PLANTS, rockfall(ROCK), shore_stones(ROCK), DRIFTWOOD, FLOOD_WOOD),
     Woodland(
         cover=0.002,
         stand_size=380,
@@ -165,4 +167,5 @@ STEPPE = Biome(
     warmth=900,
     rain=0.25,
     stones=(*BARE_GROUND, FIELD_STONES),
+    fresh_waters=(water("silty"), water("green")),
 )

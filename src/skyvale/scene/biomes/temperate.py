@@ -7,6 +7,7 @@ from skyvale.scene.biomes.common import (
     BANKS,
     BELOW_TREE_LINE,
     DRIFTWOOD,
+    FLOOD_WOOD,
     FOREST_EDGE,
     IN_FOREST,
     OPEN_GROUND,
@@ -35,6 +36,7 @@ from skyvale.scene.grass import Grass
 from skyvale.scene.ground import Ground, GroundLayer
 from skyvale.scene.habitat import Habitat
 from skyvale.scene.meadow import Meadow
+from skyvale.scene.water import water
 
 _FARMLAND = OPEN_GROUND.replace(
     above_snow_line=below(-1100, -900), slope=below(16, 23), above_water=above(0.5, 1.2)
@@ -170,7 +172,7 @@ _LAYERS = (
 
 TEMPERATE = Biome(
     "temperate",
-    (*_TREES, *_LOWER_PLANTS, rockfall(BOULDER), shore_stones(BOULDER), DRIFTWOOD),
+    (*_TREES, *_LOWER_PLANTS, rockfall(BOULDER), shore_stones(BOULDER), DRIFTWOOD, FLOOD_WOOD),
     Woodland(
         cover=0.1,
         stand_size=520,
@@ -192,4 +194,6 @@ TEMPERATE = Biome(
     paths=PathNetwork(footpaths=0.6, tracks=0.45),
     warmth=700,
     stones=(*BARE_GROUND, FIELD_STONES),
+    fresh_waters=(water("green"), water("peaty"), water("clear")),
+    sea_water=water("coastal"),
 )

@@ -6,6 +6,7 @@ from skyvale.scene.biome import Biome, Community, Member, Undergrowth, Woodland
 from skyvale.scene.biomes.common import (
     BANKS,
     DRIFTWOOD,
+    FLOOD_WOOD,
     FOREST_EDGE,
     IN_FOREST,
     OPEN_GROUND,
@@ -23,6 +24,7 @@ from skyvale.scene.grass import Grass
 from skyvale.scene.ground import Ground
 from skyvale.scene.habitat import Habitat
 from skyvale.scene.meadow import Meadow
+from skyvale.scene.water import water
 
 _PLANTS = (
     Community(
@@ -94,7 +96,7 @@ _UNDERGROWTH = (
 
 TROPICAL = Biome(
     "tropical",
-    (*_PLANTS, rockfall(BOULDER), shore_stones(BOULDER), DRIFTWOOD),
+    (*_PLANTS, rockfall(BOULDER), shore_stones(BOULDER), DRIFTWOOD, FLOOD_WOOD),
     Woodland(
         cover=0.75,
         on_slopes=0.6,
@@ -124,4 +126,6 @@ TROPICAL = Biome(
     warmth=3000,
     rain=1.0,
     stones=(*BARE_GROUND, FIELD_STONES),
+    fresh_waters=(water("green"), water("silty")),
+    sea_water=water("tropical"),
 )

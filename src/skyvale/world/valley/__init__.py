@@ -20,6 +20,7 @@ from skyvale.scene.lake import Lake
 from skyvale.scene.recipes import keeps_recipe
 from skyvale.scene.scene import Scene
 from skyvale.scene.terrain import COVER_NAMES, Terrain
+from skyvale.scene.water import water
 from skyvale.world.daylight import under_sky
 from skyvale.world.ecology import Things, covered, empty_trees, scatter
 from skyvale.world.ecology.land import land_bindings
@@ -136,7 +137,9 @@ def _paths(arrays: dict[str, Array]) -> list[Footpath]:
 
 
 def _lake(plan: Plan, level: float) -> Lake:
-    return Lake(level, centre=plan.lake_centre, radius=max(plan.lake.radii) + _BAYS_M)
+    lake = Lake(level, centre=plan.lake_centre, radius=max(plan.lake.radii) + _BAYS_M)
+    kind = water(plan.lake.water) if plan.lake.water else lake
+    return lake.replace(color=kind.color, absorption=kind.absorption)
 
 
 def _terrain(plan: Plan, grids: dict[str, Array], lake_level: float) -> Terrain:

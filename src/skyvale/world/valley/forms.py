@@ -26,6 +26,7 @@ class LakeForm(NamedTuple):
     radii: Vector2
     point: Vector2  # The tip of a wooded point.
     island: Vector3 = (0.0, 0.0, -500.0)  # Its place and radius.
+    water: str | None = None  # A built-in one, in place of a `Lake`'s usual colour.
 
 
 class Rock(NamedTuple):
@@ -82,9 +83,9 @@ HEADS: tuple[tuple[Line, Line], ...] = (
 )
 LAKES = (
     LakeForm((360, 430), (170, 10)),
-    LakeForm((420, 660), (130, -160), (-90, 230, 30)),
-    LakeForm((540, 400), (420, 60), (130, 20, 48)),
-    LakeForm((400, 560), (290, 270)),
+    LakeForm((420, 660), (130, -160), (-90, 230, 30), "glacial"),
+    LakeForm((540, 400), (420, 60), (130, 20, 48), "green"),
+    LakeForm((400, 560), (290, 270), water="clear"),
 )
 ROCKS = (
     Rock((0.235, 0.232, 0.225), 0.3),  # Limestone.
