@@ -145,6 +145,14 @@ def test_any_terrain_can_be_watered(maker, heights, size):
     assert land.water.shape == land.heights.shape == heights.shape
 
 
+def test_the_beds_of_version_1_stay(maker):
+    """Saved scenes stand on them. A change needs a new version."""
+    land = watered(maker, vale(), rain=1.0, sea_level=None, seed=0)
+    cuts, (x, z) = vale().heights - land.heights, grid_of(SIZE, 513)
+    found = [cuts.sum(), *(np.average(each, weights=np.abs(cuts)) for each in (np.abs(x), z))]
+    assert found == pytest.approx([1013.9, 35.14, 445.6], rel=0.002)
+
+
 def test_map_coordinates_change_nothing(maker):
     near = watered(maker, vale(side=257), rain=1.0, sea_level=None, seed=0)
     far = watered(maker, vale(side=257, centre=(5e5, 4e6)), rain=1.0, sea_level=None, seed=0)
