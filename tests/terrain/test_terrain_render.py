@@ -7,6 +7,7 @@ from skyvale.scene.terrain import Bedrock
 
 SIZE = 96, 64
 OUTPUTS = "depth", "normal", "labels"
+UNBROKEN = sv.biome("alpine").replace(ground=sv.Ground())  # With no gullies or scars.
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +20,7 @@ def rough(seed, shape, size, relief, **settings):
 
 
 def lit(terrain, camera, sun=(0, 1, 0)):
-    return sv.Scene(camera, terrain=terrain, lights=[sv.DirectionalLight(sun)])
+    return sv.Scene(camera, terrain=terrain, lights=[sv.DirectionalLight(sun)], biome=UNBROKEN)
 
 
 def from_above(height):

@@ -21,7 +21,7 @@ from skyvale.core.settings import (
 from skyvale.scene.color import linear_color
 from skyvale.scene.habitat import Habitat
 
-GRAINS = "smooth", "stones", "litter", "rock", "ripples"
+GRAINS = "smooth", "stones", "litter", "rock", "ripples", "stipple"
 
 
 @dataclass(eq=False)
@@ -36,8 +36,9 @@ class GroundLayer(Frozen):
         habitat: Where it lies.
         color: Its albedo.
         tint: A factor on the colour of the turf, for heath or rushes that are seen from afar.
-        grain: The relief of a colour: "smooth", "stones", "litter", "rock", or "ripples", which
-            lie across the scene's wind.
+        grain: The relief of a colour: "smooth", "stones", "litter", "rock", "ripples", which
+            lie across the scene's wind, or "stipple". That is no sheet but dots with shadows,
+            which stand in for far bushes or boulders, and lie over all other layers.
         relief: Scales that relief.
         mottling: How much its brightness varies from place to place, in stops.
         roughness: From 0, a mirror, to 1.
@@ -112,6 +113,9 @@ class Ground(Frozen):
         turf_ends: Metres below the snow line from which it gives way to scree.
         scars: From 0 to 1, how much bare earth breaks the turf.
         terracettes: From 0 to 1, how plainly grassy slopes are cut into small steps.
+        gullies: From 0 to 2, how deeply slopes are shaded with gullies and rills that the heights
+            lack. Their beds are wetter or stonier, and the ribs between them drier.
+        outcrops: From 0 to 2, how readily hard beds break through the soil of a slope.
     """
 
     soil: Vector3 = setting(linear_color, (0.208, 0.144, 0.096))
@@ -133,3 +137,5 @@ class Ground(Frozen):
     lichen_share: float = setting(number(0.0, 1.0), 0.6)
     scars: float = setting(number(0.0, 1.0), 0.0)
     terracettes: float = setting(number(0.0, 1.0), 0.0)
+    gullies: float = setting(number(0.0, 2.0), 0.0)
+    outcrops: float = setting(number(0.0, 2.0), 0.0)

@@ -18,6 +18,11 @@ fn ramp(low: f32, high: f32, x: f32) -> f32 {
     return saturate((x - low) / (high - low));
 }
 
+// A mip level that blends two only near the change from one to the next. Elsewhere a tap reads one.
+fn brilinear(mip: f32) -> f32 {
+    return floor(mip) + ramp(0.35, 0.65, fract(mip));
+}
+
 fn smooth_ramp(low: f32, high: f32, x: f32) -> f32 {
     let t = ramp(low, high, x);
     return t * t * (3.0 - 2.0 * t);

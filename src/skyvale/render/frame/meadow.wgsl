@@ -59,7 +59,7 @@ fn mix_glow(a: Glow, b: Glow, share: f32) -> Glow {
 // From -0.5 to 0.5, with a standard deviation of 1/6.
 fn meadow_tile(tile: texture_2d<f32>, xz: vec2f, metres: f32, blur: f32) -> vec4f {
     let mip = log2(max(blur * f32(textureDimensions(tile).x) / metres, 1.0));
-    return textureSampleLevel(tile, linear_repeat, xz / metres + meadow.offset, mip) - 0.5;
+    return textureSampleLevel(tile, linear_repeat, xz / metres + meadow.offset, brilinear(mip)) - 0.5;
 }
 
 // The gust, with the cat's paws that run over grass at the speed of the air.

@@ -16,8 +16,10 @@ from skyvale.render.terrain.waters import fresh_water_maps, shore_map
 from skyvale.world.paths.index import path_index
 
 _SHADE_SIDES = {"low": 384, "medium": 2048, "high": 3072}
-_CRAG_SHADOW_STEPS = {"low": 0, "medium": 7, "high": 9}
+_CRAG_SHADOW_STEPS = {"low": 0, "medium": 5, "high": 9}
 _STONE_SHADOW_STEPS = {"low": 0, "medium": 4, "high": 5}
+# Waves blur a reflection, so the finest detail would be lost on it.
+_MIRRORED = Scope(CLOSE_DETAIL=False, STONE_SHADOW_STEPS=0, STIPPLES=0)
 
 
 class TerrainFeature(Feature):
@@ -50,7 +52,7 @@ class TerrainFeature(Feature):
         cover = land, water, trees and trees.revision, scene.biome.revision
         if cover != self._cover:
             materials = Materials(world.gpu, scene.biome, scene.terrain, world.labels)
-            self._atlas.survey(world, scene.terrain, materials)
+            self._atlas.survey(world, scene.terrain, materials, self._tiles)
             ground = uniform_of("render/terrain/atlas.wgsl:Ground", **self._atlas.ground)
             self._maps = self._atlas.scope | self._tiles | materials.scope | Scope(ground=ground)
             self._maps |= shore_map(world, scene.terrain, self._atlas)
@@ -100,4 +102,5 @@ class _Terrain(Solids):
         return []
 
     def resolve(self, drawing: Drawing, sink: Scope) -> None:
-        drawing.shade(self.shading | sink, "resolve", "terrain")
+        plain = _MIRRORED if drawing.view.kind == "mirror" else Scope()
+        drawing.shade(self.shading | plain | sink, "resolve", "terrain")

@@ -94,7 +94,7 @@ class Atlas:
             half = tuple(side // 2 for side in plot["size"])
             self._run(commands, "find_horizons", half, plot=plot, new_map=self._horizons)
 
-    def survey(self, world: World, terrain: Terrain, materials: Materials) -> None:
+    def survey(self, world: World, terrain: Terrain, materials: Materials, tiles: Scope) -> None:
         """Work out what lies on the ground. It must come before the atlas is drawn."""
         gpu, commands, lake = world.gpu, world.commands, world.scene.lake
         self.ground["lake"] = (
@@ -124,6 +124,7 @@ class Atlas:
             }
             finer = _finest_shape(level) != level.heights.shape
             scope = Scope(_SURVEY, FINER_MAPS=finer) | self.scope | materials.surveying
+            scope |= tiles | Scope(linear_repeat=gpu.sampler(wrap="repeat"))
             places = {"ground": self.ground, "plot": plot, "map_plot": own}
             kernel = scope.kernel(gpu, "survey")
             commands.dispatch(kernel, own["size"], scope, **places, **shared, **given, **made)

@@ -70,7 +70,7 @@ fn joined(a: Grain, b: Grain) -> Grain {
 // From -0.5 to 0.5, for a tile that is `metres` wide.
 fn tile_at(tile: texture_2d<f32>, p: vec2f, metres: f32, blur: f32) -> vec4f {
     let mip = log2(blur * f32(textureDimensions(tile).x) / metres) - 0.6;
-    return textureSampleLevel(tile, detail_sampler, p / metres, mip) - 0.5;
+    return textureSampleLevel(tile, detail_sampler, p / metres, brilinear(mip)) - 0.5;
 }
 
 // Taps of the mottled tile, kilometres, hundreds of metres and metres across their patches.
@@ -89,9 +89,9 @@ fn grained(spot: Spot, grain: Grain, albedo: vec3f, label: u32) -> Surface {
     let lean = grain.lean - spot.normal * dot(grain.lean, spot.normal);
     let tone = exp2(2.2 * grain.tone + 1.6 * min(grain.proud, 0.1));
     var surface = plain_surface(albedo * tone, normalize(spot.normal + lean), 0.85, label);
-    surface.occlusion = saturate(0.97 + 1.1 * min(grain.proud, 0.03));
+    surface.occlusion = saturate(0.97 + 1.6 * min(grain.proud, 0.03));
     // Hollows fall into shade as the light grazes the surface.
-    surface.sunlight = saturate(0.8 + 3.0 * dot(spot.normal, lights.each[0].direction) + 10.0 * grain.proud);
+    surface.sunlight = saturate(0.9 + 2.3 * dot(spot.normal, lights.each[0].direction) + 10.0 * grain.proud);
     surface.specular = 0.25;
     return surface;
 }

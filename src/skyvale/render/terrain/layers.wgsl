@@ -1,4 +1,4 @@
-// A biome's layers of ground: tints on the turf, and coats with a surface of their own.
+// A biome's layers of ground: tints on the turf, coats with a surface of their own, and stipples.
 #import "render/terrain/atlas.wgsl"
 #import "world/habitat.wgsl"
 
@@ -7,6 +7,7 @@ const MOST_LAYERS = 32;
 // How many layers there are of each kind. A loop of a known length reads its uniforms far faster.
 override TINTS: u32 = 0u;
 override COATS: u32 = 0u;
+override STIPPLES: u32 = 0u;
 override RIPPLES: bool = false; // Whether any coat has them.
 
 struct Layer {
@@ -25,8 +26,15 @@ struct Layer {
     ripples: f32,
 }
 
-// The tints come first.
-struct Layers { field_size: f32, field_seed: u32, scars: f32, terracettes: f32, each: array<Layer, MOST_LAYERS> }
+struct Layers {
+    field_size: f32,
+    field_seed: u32,
+    scars: f32,
+    terracettes: f32,
+    gullies: f32,
+    outcrops: f32,
+    each: array<Layer, MOST_LAYERS>, // The tints, the coats, and then the stipples.
+}
 
 var<uniform> layers: Layers;
 var mottle_tile: texture_2d<f32>;
@@ -63,4 +71,8 @@ fn blurred(layer: Layer, blur: f32) -> f32 {
 fn layer_share(layer: Layer, site: Site, fray: f32, blur: f32) -> f32 {
     let suits = suitability(layer.habitat, site, fray);
     return suits.x * mix(suits.y, layer.habitat.patch_share, blurred(layer, blur));
+}
+
+fn shows_at(layer: Layer, range: f32) -> f32 {
+    return smooth_ramp(layer.beyond, 2.7 * layer.beyond + 1e-3, range);
 }

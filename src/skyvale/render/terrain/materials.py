@@ -33,13 +33,15 @@ class Materials:
         self.has_sand = any(level.sand is not None for level in terrain.levels())
         shown = [each for each in biome.layers if self.has_sand or not _needs_sand(each.habitat)]
         tints = [layer for layer in shown if layer.tint]
-        coats = [layer for layer in shown if layer.color]
+        stipples = [layer for layer in shown if layer.grain == "stipple"]
+        coats = [layer for layer in shown if layer.color and layer.grain != "stipple"]
         habitats = [each.habitat for each in shown]
 
         table = np.zeros(1, struct_type("render/terrain/layers.wgsl:Layers"))
         table["field_size"], table["field_seed"] = fields_of(biome).values()
-        table["scars"], table["terracettes"] = biome.ground.scars, biome.ground.terracettes
-        for index, layer in enumerate(tints + coats):
+        for name in ("scars", "terracettes", "gullies", "outcrops"):
+            table[name] = getattr(biome.ground, name)
+        for index, layer in enumerate(tints + coats + stipples):
             table["each"][0, index] = (
                 habitat_record(layer.habitat, biome.seed),
                 layer.color or layer.tint,
@@ -63,7 +65,12 @@ class Materials:
         self.scope = counts | layers | Scope(palette=palette)
         self.has_ripples = any(each.grain == "ripples" for each in coats)
         has_lies = any(each.sand or each.sun or each.heeds_fields for each in habitats)
-        self.shading = _beds(gpu, terrain) | Scope(LIES=has_lies, RIPPLES=self.has_ripples)
+        self.shading = _beds(gpu, terrain) | Scope(
+            LIES=has_lies,
+            RIPPLES=self.has_ripples,
+            STIPPLES=len(stipples),
+            ROCKY_COATS=any(each.grain == "rock" for each in coats),
+        )
         drying = max((k + 1 for k, each in enumerate(tints) if each.dryness), default=0)
         self.surveying = layers | Scope(SAND=self.has_sand, DRYING_TINTS=drying)
 

@@ -6,16 +6,19 @@
 #import "render/frame/shade.wgsl"
 #import "render/frame/surface.wgsl"
 #import "render/terrain/lookup.wgsl"
-#import "render/terrain/ripples.wgsl"
 #import "render/terrain/rock.wgsl"
+#import "render/terrain/sand.wgsl"
+#import "render/terrain/stipple.wgsl"
 #import "render/terrain/turf.wgsl"
 
 override STONE_SHADOW_STEPS: u32 = 0u;
+override ROCKY_COATS: bool = false;  // Whether any has the grain of rock.
 override CRAG_SHADOW_STEPS: u32 = 8u;
 
 var stone_tile: texture_2d<f32>;
 var litter_tile: texture_2d<f32>;
 
+const RILL_SAMPLES = 41.0;  // Of the maps, across their tile.
 const LARGEST_RUBBLE = 54.0;  // Metres across the tile of stones.
 const RUBBLE_STEP = 3.0;
 const RUBBLE_A_METRE = 0.22;  // Of distance. Its largest stones are then as large as the smallest solids.
@@ -88,10 +91,6 @@ fn stream_surface(bed: vec3f, normal: vec3f, depth: f32, stones: Grain, rough: f
     return stream;
 }
 
-fn shows_at(layer: Layer, range: f32) -> f32 {
-    return smooth_ramp(layer.beyond, 2.7 * layer.beyond + 1e-3, range);
-}
-
 fn turf_tint(site: Site, fray: f32, blur: f32, range: f32) -> vec3f {
     var tint = vec3f(1.0);
     for (var index = 0u; index < TINTS; index++) {
@@ -101,24 +100,9 @@ fn turf_tint(site: Site, fray: f32, blur: f32, range: f32) -> vec3f {
     return tint;
 }
 
-fn ripple_grain(spot: Spot, metres: f32) -> Grain {
-    let ripples = ripples_at(spot.position, spot.normal, metres);
-    let profile = ripple_profile(ripples.turn);
-    let shows = smooth_ramp(2.6, 0.9, pixel_spans(spot, mat3x3f(ripples.waves, vec3f(), vec3f())).x);
-    // Coarse, dark grains gather on the crests.
-    return scaled(Grain(-ripples.waves * profile.y, 0.0, -0.03 * profile.x / (RIPPLE_RISE * metres)), ripples.height * shows);
-}
-
-// Wind-blown sand: ripples, larger ones in patches, and the grains themselves.
-fn rippled(spot: Spot, grit: vec4f, broad: vec4f) -> Grain {
-    let large = scaled(ripple_grain(spot, 6.3 * RIPPLE_METRES), 0.45 * smoothstep(-0.1, 0.15, broad.x) * ramp(0.005, 0.04, spot.pixel));
-    let grains = tile_at(mottle_tile, spot.position.xz, 0.37, 0.35 * spot.blur).x - tile_at(mottle_tile, spot.position.xz, 0.37, 4.0 * spot.blur).x;
-    return joined(joined(ripple_grain(spot, RIPPLE_METRES), large), Grain(0.1 * vec3f(grit.x, 0.0, grit.y), 0.0, 0.04 * grit.w + 0.4 * grains));
-}
-
-// A surface under the layers that have one of their own. `given` has the grains of stones and rock,
+// A surface under the layers that have one of their own. `given` has the grains of rills, stones and rock,
 // and `stony` is the share of it that is one of those.
-fn coated(under: Surface, spot: Spot, site: Site, given: array<Grain, 4>, stony: f32, fine: vec4f, broad: vec4f) -> Surface {
+fn coated(under: Surface, spot: Spot, site: Site, given: array<Grain, 4>, stony: f32, bedrock: vec3f, bulge: f32, fine: vec4f, broad: vec4f) -> Surface {
     var grains = given;
     // A smooth coat is grit, trodden into dimples.
     let grit = tile_at(mottle_tile, site.xz, 2.3, 0.6 * spot.blur) + 0.5 * tile_at(mottle_tile, site.xz.yx, 11.0, spot.blur);
@@ -127,18 +111,23 @@ fn coated(under: Surface, spot: Spot, site: Site, given: array<Grain, 4>, stony:
     grains[0] = joined(Grain(0.4 * vec3f(grit.x, 0.0, grit.y), 0.0, 0.08 * grit.w), scaled(given[1], pebbles));
     grains[2] = Grain(-4.0 * vec3f(litter.x, 0.0, litter.y), litter.z, litter.w);
     let sand = rippled(spot, grit, broad);
+    let sorted = sorted_sand(spot, bulge, broad);
     var surface = under;
     for (var index = TINTS; index < TINTS + COATS; index++) {
         let layer = layers.each[index];
-        var grain = Grain();
+        var grain = given[0];
         if RIPPLES {
-            grain = scaled(sand, layer.ripples);
+            grain = joined(grain, scaled(sand, layer.ripples));
         }
         for (var kind = 0u; kind < 4u; kind++) {
             grain = joined(grain, scaled(grains[kind], layer.grains[kind]));
         }
-        var coat = grained(spot, grain, mix(layer.color, spot.rock.color, layer.bedrock) * exp2(layer.mottling * (3.0 * broad.y + 1.5 * fine.z)), layer.label);
+        var coat = grained(spot, grain, mix(layer.color, bedrock, layer.bedrock) * exp2(layer.mottling * (3.0 * broad.y + 1.5 * fine.z)), layer.label);
         coat.roughness = layer.roughness;
+        if RIPPLES {
+            coat.albedo *= mix(vec3f(1.0), sorted, saturate(layer.ripples));
+            coat.sunlight *= mix(1.0, sand_sunlight(spot), saturate(layer.ripples));
+        }
         // A coat thins out into its own hollows, and does not fade.
         let share = layer_share(layer, site, fray_of(fine), spot.blur);
         let broken = smooth_ramp(0.35, 0.65, share + 4.0 * share * (1.0 - share) * (grit.z - 0.5 * grain.proud));
@@ -156,8 +145,9 @@ fn coated(under: Surface, spot: Spot, site: Site, given: array<Grain, 4>, stony:
 // The maps' normals are smooth, and round off a cliff. Near by, rock has the faces of the heights themselves.
 fn face_normal(spot: Spot) -> vec3f {
     let place = atlas_place(spot.position.xz);
-    let rise = vec2f(atlas_height(place.at + vec2f(0.3, 0.0)), atlas_height(place.at + vec2f(0.0, 0.3))) - atlas_height(place.at);
-    let slope = rise * place.samples_a_metre / 0.3;
+    let corners = cell_corners(vec2i(place.at));
+    let twist = corners.x - corners.y - corners.z + corners.w;
+    let slope = (corners.yz - corners.x + twist * fract(place.at).yx) * place.samples_a_metre;
     let own = normalize(vec3f(-slope.x, 1.0, -slope.y));
     return normalize(mix(spot.normal, own, 0.75 * ramp(0.5, 0.1, spot.blur * place.samples_a_metre.x)));
 }
@@ -235,6 +225,10 @@ fn wetted(given: Surface, position: vec3f, fine: vec4f) -> Surface {
     return surface;
 }
 
+fn map_mip(place: AtlasPlace, pixel_metres: f32) -> f32 {
+    return brilinear(log2(pixel_metres * place.samples_a_metre.x) - 0.3);
+}
+
 fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Surface {
     let place = cover_place(position.xz);
     // Up close, a crooked look-up keeps the atlas's smooth blends from showing.
@@ -243,11 +237,16 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
         crooked = tile_at(mottle_tile, position.xz + position.y * vec2f(0.7, -0.4), 110.0, pixel_metres).xy;
     }
     let uv = cover_uv(place.at + 2.5 * crooked * min(4.0 * place.samples_a_metre, vec2f(1.0)));
-    let mip = log2(pixel_metres * place.samples_a_metre.x);
+    let mip = map_mip(place, pixel_metres);
     let relief = textureSampleLevel(ground_relief, detail_sampler, uv, mip);
     let covers = textureSampleLevel(ground_covers, detail_sampler, uv, mip);
     let minerals = textureSampleLevel(ground_minerals, detail_sampler, uv, mip);
-    let normal = relief_normal(relief);
+    let sands = textureSampleLevel(ground_sands, detail_sampler, uv, mip);
+    let sand = sands.x;
+    var normal = relief_normal(relief);
+    if RIPPLES {
+        normal = brink_normal(normal, uv, mip, sand);
+    }
     let spot = spot_at(position, normal, towards_eye, pixel_metres);
 
     let range = distance(position, view.eye);
@@ -255,27 +254,35 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let broad = mottles.broad;
     let fine = mottles.fine;
     let ragged = broad + 0.6 * fine;
+    let cut = rill_depth(length(normal.xz), sand) * saturate(0.6 + 3.0 * broad.w) * smooth_ramp(10.0, 80.0, range);
+    let rills = rills_at(position.xz, normal.xz, RILL_SAMPLES / place.samples_a_metre.x, 0.6 * spot.blur, cut);
+    let rilled = Grain(-0.32 * vec3f(rills.slope.x, 0.0, rills.slope.y), 0.05 * rills.rib, -0.1 * rills.rib);
     let face = spot_at(position, face_normal(spot), towards_eye, pixel_metres);
-    let bedrock = rock_at(face, mottles, 1.0, FAR);
+    let wall = smooth_ramp(0.68, 0.3, face.normal.y);  // Nothing lies on it, whatever the map says.
+    let bedrock = rock_at(face, mottles, 1.0, select(LARGEST_BLOCK * saturate(8.0 * (minerals.x + wall)), FAR, ROCKY_COATS));
     let crags = bedrock.grain;
     let stones = stone_grain(spot, range, coarseness(minerals, normal) + 3.0 * fine.z);
     let soft = 0.02 + 0.012 * min(pixel_metres, 8.0);  // A border's half width.
 
-    let site = site_at(position, normal, covers, minerals.y, textureSampleLevel(ground_sands, detail_sampler, uv, mip).x);
+    let site = site_at(position, normal, covers, minerals.y, sand);
     let turf = broken_turf(site, covers, fine, spot.blur, pixel_spans(spot, UPWARDS).x);
     let cover = GroundCover(turf.covers.x, covers.y, turf.covers.z, covers.w);
     var surface = meadow_surface(position, normal, cover);
 
-    // Beyond the blades, any pasture shows its hummocks.
-    surface.normal = normalize(surface.normal + smoothstep(150.0, 400.0, range) * saturate(0.16 + 1.2 * broad.x) * stones.lean);
-    let tint = turf_tint(site, fray_of(fine + 0.7 * stones.proud) + 4.0 * broad.z, spot.blur, range);
-    // Its own patterns are laid from above, so on a steep slope it takes the rock's, which are not.
-    let steep = smooth_ramp(0.85, 0.6, normal.y);
+    // Soil is as uneven as the rock under it, at any size, but softer. A level field has been smoothed.
+    let wild = min(layers.gullies, 1.0) * smooth_ramp(20.0, 120.0, range) * saturate(0.1 + length(normal.xz) * smoothstep(-0.12, 0.15, broad.x) + 0.8 * minerals.x);
+    let uneven = joined(rilled, scaled(crags, 0.35 * wild));
+    let tint = turf_tint(site, fray_of(fine + 0.7 * stones.proud) + 4.0 * broad.z + 0.6 * rills.rib, spot.blur, range);
     let tufts = tussocks_at(spot, cover, fine);
-    let tone = tufts.rgb * exp2(0.55 * turf.step + steep * (2.0 * crags.tone + 2.5 * crags.proud - 0.25));
-    surface.albedo *= tint * tone;
-    surface.scatter *= tint * tone;
-    surface.sunlight *= mix(1.0, bedrock.sunlight, steep) * tufts.w;
+    let rank = wild * smoothstep(0.03, 0.12, stones.proud + 0.5 * crags.tone - 0.06 * rills.rib + 0.2 * fine.z);
+    let stops = vec3f(0.4, 0.2, 0.2) * rills.rib + 0.55 * turf.step + wild * (vec3f(1.8, 1.0, 1.0) * crags.tone + 1.2 * crags.proud) - vec3f(0.9, 0.75, 0.6) * rank;
+    surface.albedo *= tint * tufts.rgb * exp2(stops);
+    surface.scatter *= tint * tufts.rgb * exp2(stops);
+    let hummocks = uneven.lean + 0.45 * wild * stones.lean;
+    let lean = hummocks - normal * dot(hummocks, normal);
+    let light = lights.each[0].direction;
+    surface.normal = normalize(surface.normal + 0.7 * lean);
+    surface.sunlight *= tufts.w * mix(0.15, 1.0, smooth_ramp(-0.5, -0.12, dot(lean, light) / (saturate(dot(normal, light)) + 0.15)));
 
     let wood = woodland(spot, fine.y + 0.3 * (cover.wetness - 0.2), 0.7 * ragged.z);
     let depth = -site.above_water;
@@ -283,8 +290,8 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     surface = overlay(surface, wood, smoothstep(0.4, 0.75, overhung + 0.4 * ragged.y));
 
     let beach = smoothstep(-0.45, -0.25, depth + 2.2 * broad.x + 0.9 * fine.x - 0.05 - 0.9 * cover.canopy) + saturate(8.0 * depth);
-    let loose = smoothstep(-soft, soft, minerals.y - 0.45 + 0.9 * ragged.w + 0.25 * stones.proud);
-    let weathered = mix(rubble_color(spot, mottles, minerals, 8.0), palette.soil, saturate(0.05 + 0.8 * broad.z));
+    let loose = smoothstep(-soft, soft, minerals.y - 0.45 + 0.9 * ragged.w + 0.25 * stones.proud - 0.2 * rills.rib);
+    let weathered = mix(rubble_color(spot, mottles, minerals, 8.0) * bedrock.bands, palette.soil, saturate(0.05 + 0.8 * broad.z));
     let rubble = mix(mix(weathered, 0.5 * spot.rock.color, saturate(beach)), palette.silt, smoothstep(0.5, 4.0, depth));
     let gravel = saturate(max(loose, beach));
     // Near by, where the blades give out, stones show through mossy earth instead of a flat green.
@@ -293,21 +300,28 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let scar = mix(mix(palette.mud, palette.soil * vec3f(0.95, 0.92, 0.6), saturate(0.55 + 2.5 * fine.y)), rubble, 0.6 * smoothstep(0.17, 0.27, stones.proud + 0.5 * stones.tone));
     let stony = max(max(gravel, thin), turf.bare);
     let open = mix(mix(earth, scar, turf.bare), rubble, gravel / max(stony, 1e-3));
-    surface = overlay(surface, grained(spot, scaled(stones, mix(1.0, 0.55, turf.bare * (1.0 - gravel))), open, LABEL_GROUND), stony);
+    surface = overlay(surface, grained(spot, joined(scaled(stones, mix(1.0, 0.55, turf.bare * (1.0 - gravel))), uneven), open, LABEL_GROUND), stony);
 
     // Turf and snow keep to ledges, so the rock's own grain decides where they end.
     let rock = rock_surface(face, bedrock, cliff_color(spot, bedrock, mottles, minerals, cover.wetness));
-    let wall = smooth_ramp(0.68, 0.3, face.normal.y);  // Nothing lies on it, whatever the map says.
     let ledge = rock.normal.y - face.normal.y;
-    let bare = minerals.x + wall - 0.5 + 0.5 * ragged.y + 0.6 * crags.proud - 0.7 * ledge;
+    let bare = minerals.x + wall - 0.5 + 0.3 * broad.y + 0.3 * fine.y + 0.8 * crags.proud - 0.7 * ledge + 0.15 * rills.rib;
     let rocky = smoothstep(0.1, 0.5, minerals.x);
     surface.occlusion *= mix(1.0, rock.occlusion, rocky);
     surface.sunlight *= mix(1.0, rock.sunlight, 0.8 * rocky);
     let outcrop = smoothstep(-soft, soft, bare) * smoothstep(0.0, 0.15, minerals.x + wall);
+    // Turf is dark and rank round a crag, and in its shadow.
+    let brow = smoothstep(-0.22, -0.02, bare) * smoothstep(0.0, 0.15, minerals.x + wall) * (1.0 - gravel);
+    surface.occlusion *= 1.0 - 0.35 * brow;
+    surface.sunlight *= 1.0 - 0.45 * brow;
     surface = overlay(surface, rock, outcrop);
 
     if COATS > 0u {
-        surface = coated(surface, spot, site, array(Grain(), stones, Grain(), crags), max(gravel, outcrop), fine, broad);
+        surface = coated(surface, spot, site, array(scaled(uneven, 1.0 - sand), stones, Grain(), crags), max(gravel, outcrop), spot.rock.color * mix(bedrock.color, vec3f(1.0), sand), sands.y - 0.5, fine, broad);
+    }
+    if STIPPLES > 0u {
+        let rag = tile_at(mottle_tile, position.xz, 19.0, 0.5 * pixel_metres).x + crags.tone;
+        surface = stippled(surface, spot, site, towards_eye, fray_of(fine) + 4.0 * broad.z - rills.rib, 1.6 * rag, spot.rock.color * bedrock.color);
     }
 
     // Meltwater and sliding stones groove old snow down the fall line.

@@ -23,13 +23,16 @@ const LARGEST_BLOCK = 75.0;  // Metres.
 const BLOCK_STEP = 3.1;
 const SMALLEST_BLOCK_PIXELS = 3.5;
 
+const BANDS_METRES = 330.0;  // Up the tile of thin beds.
 const SPOTS_METRES = 6.0;  // Across the tile of lichens.
 
-const SCREE_SHADE = vec3f(0.86, 0.85, 0.8);  // These two are factors on the rock's colour.
+const SCREE_SHADE = vec3f(0.86, 0.85, 0.8);  // These three are factors on the rock's colour.
+const LICHEN_GREY = vec3f(0.86, 0.85, 0.78);
 const CLIFF_SHADE = 0.8;
 
-// `color` is a factor, and `sunlight` the share that its own steps let by. `spots` is a mottled tile.
-struct Rock { grain: Grain, color: vec3f, sunlight: f32, hardness: f32, spots: vec4f }
+// `color` is a factor, of which `bands` is the thin beds' part. `sunlight` is the share that its own
+// steps let by, and `spots` is a mottled tile.
+struct Rock { grain: Grain, color: vec3f, bands: vec3f, sunlight: f32, hardness: f32, spots: vec4f }
 
 // Metres up through the beds.
 fn bed_level(spot: Spot) -> f32 {
@@ -68,15 +71,15 @@ fn rough_grain(spot: Spot, planes: Planes, roughness: f32) -> Grain {
     var grain = Grain();
     for (var i = 0u; i < ROCK_SCALES; i++) {
         let age = zoom - floor(zoom) - f32(i);
-        let weathered = mix(0.5, 1.0, smooth_ramp(4.0, 10.0, log2(metres)));  // Small forms are smoother.
+        let weathered = mix(0.6, 1.0, smooth_ramp(3.0, 8.0, log2(metres)));  // Small forms are smoother.
         let strength = roughness * weathered * saturate(1.0 - age) * saturate(age + f32(ROCK_SCALES) - 1.0);
         // Water cuts a mountain's face into upright ribs.
-        let ribbed = select(vec2f(mix(1.0, 0.55, smooth_ramp(6.0, 8.5, log2(metres)))), vec2f(1.0), is_top);
+        let ribbed = select(vec2f(mix(1.0, 0.55 + 0.5 * spot.rock.bedding, smooth_ramp(6.0, 8.5, log2(metres)))), vec2f(1.0), is_top);
         let a = planes.shares.x * tile_at(rock_tile, planes.first * vec2f(1.0, ribbed.x), metres, 0.9 * spot.blur);
         let b = planes.shares.y * tile_at(rock_tile, planes.second * vec2f(1.0, ribbed.y), metres, 0.9 * spot.blur);
         let slope = select(vec3f(0.0, a.y, a.x), vec3f(a.x, 0.0, a.y), is_top.x) + select(vec3f(b.xy, 0.0), vec3f(b.x, 0.0, b.y), is_top.y);
         grain.lean -= 2.6 * strength * slope;
-        grain.proud += mix(0.3, 0.75, smooth_ramp(7.0, 10.0, log2(metres))) * strength * (a.z + b.z);
+        grain.proud += mix(0.45, 0.8, smooth_ramp(5.0, 9.0, log2(metres))) * strength * (a.z + b.z);
         grain.tone += strength / sqrt(weathered) * (a.w + b.w);
         metres /= ROCK_STEP;
     }
@@ -119,7 +122,7 @@ fn block_at(spot: Spot, metres: f32, scale: u32, bedding: f32, rough: Grain) -> 
 
     // Metres that it lies back. Soft beds do so as a whole.
     let back = mix(block.w, 0.5 * block.w + 0.9 * bed.w, bedding * is_slab);
-    let depth = 0.5 * metres / max(thin, 1.0) * max(back - 0.06 - dot(block.xyz, inside - 0.5) + 0.5 * rough.tone, 0.0);
+    let depth = 0.5 * min(metres, 20.0) / max(thin, 1.0) * max(back - 0.06 - dot(block.xyz, inside - 0.5) + 0.5 * rough.tone, 0.0);
     let light = lights.each[0].direction;
     let rising = max(dot(light, spot.normal), 0.1);
     let way = (light - rising * spot.normal) * axes * vec3f(stretch, 1.0, stretch) * (depth / rising);
@@ -127,7 +130,7 @@ fn block_at(spot: Spot, metres: f32, scale: u32, bedding: f32, rough: Grain) -> 
     let hidden = saturate((min(abs(way), vec3f(0.6)) - gaps) / span + 0.5) - saturate(0.5 - gaps / span);
     let shadow = max(hidden.x, max(hidden.y, hidden.z));
     // Some joints gape.
-    let gape = max(vec3f(block.x, 0.6 * bedding * is_slab + bed.w - 0.1, block.y) - 0.1 + 0.3 * swing.yzx + 1.2 * rough.tone, vec3f(0.0)) * 0.05 / span;
+    let gape = max(vec3f(block.x, 0.6 * bedding * is_slab + bed.w - 0.1, block.y) - 0.1 + 0.3 * swing.yzx + 1.2 * rough.tone, vec3f(0.0)) * min(0.05 / span, vec3f(2.5));
     let cracks = saturate(gape - to_edges + 0.5) * min(2.0 * gape, vec3f(1.0));
     let crack = max(cracks.x, max(cracks.y, cracks.z));
     // On a slope, a bed is a step: its face is steeper, and its top is level.
@@ -136,37 +139,47 @@ fn block_at(spot: Spot, metres: f32, scale: u32, bedding: f32, rough: Grain) -> 
 
     let lean = clear * (1.05 * block.xyz + vec3f(0.0, 1.3 * step, 0.0));
     let tone = clear * (0.13 * block.z + 0.25 * bedding * is_slab * bed.x) - 0.22 * crack;
-    return Rock(Grain(shows * lean, shows * (-0.12 * back * clear - 0.2 * crack), shows * tone), vec3f(), 1.0 - shows * shadow, 0.0, vec4f());
+    return Rock(Grain(shows * lean, shows * (-0.12 * back * clear - 0.2 * crack), shows * tone), vec3f(), vec3f(), 1.0 - shows * shadow, 0.0, vec4f());
 }
 
-// No block is larger than `largest` metres.
+// No block is larger than `largest` metres. With 0 there are none, which is quicker.
 fn rock_at(spot: Spot, mottles: Mottles, roughness: f32, largest: f32) -> Rock {
     let planes = planes_of(spot);
-    let rough = rough_grain(spot, planes, roughness * clamp(0.8 + 1.8 * mottles.vast.x + 0.8 * mottles.broad.w, 0.45, 1.1));
+    let rough = rough_grain(spot, planes, roughness * clamp(1.0 + 1.2 * mottles.vast.x + 0.8 * mottles.broad.w, 0.55, 1.15));
     let level = bed_level(spot) + 9.0 * mottles.broad.x + 4.0 * spot.blur * rough.tone;
     let rise = pixel_spans(spot, mat3x3f(vec3f(-spot.rock.dip.x, 1.0, -spot.rock.dip.y), vec3f(), vec3f())).x;
     let bed = bed_at(level, 1.5 * rise + 0.5);
     let bedding = saturate(spot.rock.bedding * (1.7 - 1.4 * bed.w + 1.5 * mottles.vast.w));
-    let bands = tile_at(mottle_tile, vec2f(0.02 * (spot.position.x + spot.position.z), level), 470.0, 1.3 * rise);
-    let color = bed.rgb * exp2(bedding * (1.5 * bands.x + vec3f(0.0, 0.45, 0.8) * bands.y));
+    let section = vec2f(0.02 * (spot.position.x + spot.position.z), level);
+    let layered = tile_at(mottle_tile, section, BANDS_METRES, 1.3 * rise);
+    let bands = exp2(bedding * (1.5 * layered.x + vec3f(0.0, 0.45, 0.8) * layered.y));
+    // A hard bed has a lit top, and shades the soft one under it, for as far as it runs.
+    let above = tile_at(mottle_tile, section + vec2f(0.0, 0.5 + 1.5 * rise), BANDS_METRES, 1.3 * rise);
+    let juts = clamp(11.0 * (layered.z - above.z), -1.0, 1.0) * roughness * bedding * smooth_ramp(0.03, 0.25, rise);
+    let ledged = Grain(vec3f(0.0, 0.8 * juts, 0.0), 0.1 * juts, 0.08 * juts);
     var spots = vec4f();
     if CLOSE_DETAIL {
         spots = planes.shares.x * tile_at(mottle_tile, planes.first, SPOTS_METRES, spot.blur) + planes.shares.y * tile_at(mottle_tile, planes.second, SPOTS_METRES, spot.blur);
     }
-    var rock = Rock(rough, color, 1.0, bed.w, spots);
+    var rock = Rock(joined(rough, ledged), bed.rgb * bands, bands, smooth_ramp(-1.1, -0.3, juts), bed.w, spots);
 
     let zoom = max(log2(LARGEST_BLOCK / (SMALLEST_BLOCK_PIXELS * spot.pixel)) / log2(BLOCK_STEP) - f32(BLOCK_SCALES - 1u), 0.0);
-    for (var i = 0u; i < BLOCK_SCALES; i++) {
+    var i = 0u;
+    loop { // Tested at its foot, since a software driver would run a `for` once more.
         let scale = u32(zoom) + i;
         let metres = LARGEST_BLOCK * pow(BLOCK_STEP, -f32(scale));
         let block = block_at(spot, metres, scale, bedding, rough);
         // Rock is shattered in some places and whole in others, and the smallest blocks are rare.
         let broken = smooth_ramp(-0.16, 0.1, select(mottles.broad.z, mottles.fine.y, metres < 4.0) * select(1.0, -1.0, scale % 2u == 0u));
-        let kept = saturate(f32(i) + 1.0 - fract(zoom)) * ramp(2.0 * largest, largest, metres) * mix(0.5, 1.0, smooth_ramp(0.03, 0.4, metres));
+        let kept = saturate(f32(i) + 1.0 - fract(zoom)) * saturate(2.0 - metres / max(largest, 1e-6)) * mix(0.5, 1.0, smooth_ramp(0.03, 0.4, metres));
         let massive = smooth_ramp(0.55, 0.9, bed.w) * ramp(12.0, 3.0, metres);
         let strength = roughness * kept * mix(0.3, 1.0, broken) * (1.0 - 0.5 * massive);
         rock.grain = joined(rock.grain, scaled(block.grain, strength));
         rock.sunlight *= mix(1.0, block.sunlight, saturate(1.5 * strength));
+        continuing {
+            i++;
+            break if i == BLOCK_SCALES || largest == 0.0;
+        }
     }
     return rock;
 }
@@ -177,11 +190,14 @@ fn cliff_color(spot: Spot, rock: Rock, mottles: Mottles, minerals: vec4f, wetnes
     let runs = tile_at(mottle_tile, p.xz + 0.03 * p.y, 90.0, spot.pixel);
     let steep = smooth_ramp(0.7, 0.35, spot.normal.y);
     let holds_crust = smooth_ramp(0.55, 0.35, luminance(spot.rock.color));  // Chalk sheds it.
-    let streak = steep * (0.2 + 0.8 * holds_crust) * smoothstep(0.0, 0.2, runs.x + 0.7 * mottles.broad.w + 0.15 * (rock.hardness - 0.8) + 0.2 * rock.grain.tone);
+    let streak = steep * (0.2 + 0.8 * holds_crust) * smoothstep(0.0, 0.2, runs.x + 0.7 * mottles.broad.w + 0.3 * (rock.hardness - 0.95) + 0.2 * rock.grain.tone);
     let stain = smoothstep(-0.1, 0.28, 0.3 * mottles.broad.x + 1.2 * mottles.vast.z + 0.4 * rock.grain.tone - 0.6 * (spot.normal.y - 0.45) + 0.3 * (minerals.w - 0.5));
     let lichen = mix(0.85, 1.0, smoothstep(-900.0, -300.0, p.y - spot.rock.snow_line));
-    let tone = 0.4 * mottles.broad.y + 1.3 * mottles.vast.y + 0.6 * steep * runs.y - 0.5 * wetness;
-    let stone = spot.rock.color * rock.color * mix(vec3f(0.94, 0.94, 0.91), palette.stain, stain * (0.35 + 0.65 * holds_crust)) * exp2(tone);
+    let tone = 0.4 * mottles.broad.y + 1.3 * mottles.vast.y + 0.4 * steep * runs.y - 0.5 * wetness;
+    let fresh = spot.rock.color * rock.color * mix(vec3f(0.94, 0.94, 0.91), palette.stain, stain * (0.35 + 0.65 * holds_crust)) * exp2(tone);
+    // From afar, lichens grey all but the faces that have lately fallen.
+    let aged = palette.lichen_share * smoothstep(-0.25, 0.05, 0.4 * spot.normal.y - 0.2 + mottles.broad.z + mottles.fine.x + rock.grain.tone);
+    let stone = mix(fresh, LICHEN_GREY * luminance(fresh), saturate(1.2 * aged) * holds_crust);
     return mix(stone, 0.3 * stone + 0.16 * luminance(stone), 0.8 * streak) * CLIFF_SHADE * (0.75 + 0.5 * minerals.w) * lichen;
 }
 

@@ -2,7 +2,7 @@
 #import "gpu/library/relief_noise.wgsl"
 #import "render/frame/given_trees.wgsl"
 #import "render/terrain/ceilings.wgsl"
-#import "render/terrain/layers.wgsl"
+#import "render/terrain/rills.wgsl"
 
 // The part of the atlas that holds one level, margin included.
 struct Plot {
@@ -133,6 +133,8 @@ fn find_horizons(@builtin(global_invocation_id) id: vec3u) {
 }
 
 const SWELL_SAMPLES = 3.0;  // Over which ground counts as a small hollow.
+const GULLY_SAMPLES = 330.0;  // These two are across the tile of rills.
+const STREAK_SAMPLES = 77.0;
 const CROWN_UNIT = 1024.0;
 const FAR_CROWNS = 0.72; // The share of the light that the crowns of a closed forest stop.
 
@@ -172,14 +174,13 @@ fn given_share(map: texture_2d<f32>, xz: vec2f) -> f32 {
     return textureSampleLevel(map, ground_sampler, (across * (size - 1.0) + 0.5) / size, 0.0).x;
 }
 
-// Noise smeared along the fall line, about 0.
-fn fall_streaks(at: vec2f, gradient: vec2f) -> f32 {
-    let downhill = gradient / (length(gradient) + 0.1);
-    var total = 0.0;
-    for (var i = -4.0; i <= 4.0; i += 1.0) {
-        total += value_noise(at / 2.3 + 1.1 * i * downhill, 3u) - 0.5;
-    }
-    return total / 3.0;
+// Up to 1 where a hard bed comes to the surface, and a little below 0 on the benches between.
+fn outcrop_at(position: vec3f, sample_metres: f32, mottles: vec4f) -> f32 {
+    let strata = bedrock_at(position.xz);
+    let level = (position.y - dot(strata.dip, position.xz)) / sample_metres + 5.0 * mottles.z;
+    let hardness = value_noise(vec2f(level / 1.6, (position.x + position.z) / (70.0 * sample_metres)), 11u) - 0.5;
+    let exposed = mix(0.6, 1.3, strata.bedding) * hardness + 2.2 * mottles.y + 0.6 * mottles.w;
+    return layers.outcrops * (smoothstep(0.2, 0.7, exposed) - 0.08);
 }
 
 @compute @workgroup_size(8, 8)
@@ -190,7 +191,17 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     let height = height_near(at);
     let gradient = plot_gradient(at);
     let slope = length(gradient);
-    let normal = normalize(vec3f(-gradient.x, 1.0, -gradient.y));
+    let sand = given_share(given_sand, xz);
+    let swell = SWELL_SAMPLES;
+    let sides = vec4f(height_near(at - vec2f(swell, 0.0)), height_near(at - vec2f(0.0, swell)), height_near(at + vec2f(swell, 0.0)), height_near(at + vec2f(0.0, swell)));
+    let sample_metres = 1.0 / plot.to_atlas.x;
+    let mottles = textureSampleLevel(mottle_tile, linear_repeat, xz / (610.0 * sample_metres), 0.0) - 0.5;
+    let talus = given_share(given_scree, xz); // Sliding stones fill gullies and bury ledges.
+    let cut = rill_depth(sine_of_slope(slope), sand) * (1.0 - 0.6 * talus) * saturate(0.75 + 3.0 * mottles.x);
+    let gullies = rills_at(xz, sides.xy - sides.zw, GULLY_SAMPLES * sample_metres, sample_metres, cut);
+    let crop = outcrop_at(vec3f(xz.x, height, xz.y), sample_metres, mottles) * smoothstep(0.12, 0.45, slope) * (1.0 - max(sand, talus));
+    let carved = gradient * (1.0 + 0.7 * crop) + 0.45 * gullies.slope;
+    let normal = normalize(vec3f(-carved.x, 1.0, -carved.y));
     let horizon = textureSampleLevel(horizons, ground_sampler, (at + 1.0) * ground.texel, 0.0);
     let bulge = 2.0 * horizon.y - 1.0;
     let around = height_near(at + 1.0) + height_near(at - 1.0) + height_near(at + vec2f(1.0, -1.0)) + height_near(at - vec2f(1.0, -1.0));
@@ -202,40 +213,42 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     // No list holds the crowns of far trees, so they follow the canopy that sets them there.
     let overhead = max(crowned, select(FAR_CROWNS * smoothstep(0.15, 0.95, canopy), 0.0, within_bounds(xz, planted.square)));
     let watered = given_share(given_wetness, xz);
-    let streaks = fall_streaks(vec2f(texel), gradient);
+    // Stones and meltwater leave streaks down the fall line.
+    let streaks = -0.9 * rills_at(xz, gradient, STREAK_SAMPLES / map_plot.to_atlas.x, 0.8 / map_plot.to_atlas.x, 1.0).rib;
     // Water seeps down the fall line, and along every small hollow.
-    let swell = SWELL_SAMPLES;
-    let sides = height_near(at + vec2f(swell, 0.0)) + height_near(at - vec2f(swell, 0.0)) + height_near(at + vec2f(0.0, swell)) + height_near(at - vec2f(0.0, swell));
-    let hollow = clamp(30.0 * (0.25 * sides - height) * plot.to_atlas.x / swell, -1.0, 1.0) - 2.2 * streaks * saturate(6.0 * slope);
+    let hollow = clamp(30.0 * (dot(sides, vec4f(0.25)) - height) * plot.to_atlas.x / swell, -1.0, 1.0) - 1.5 * streaks * saturate(6.0 * slope) - 1.4 * gullies.rib;
     let wetness = max(watered, min(watered - 2.0 * bulge + 0.4 * smoothstep(0.4, 1.1, hollow), 0.8));
 
     // North is -Z: slopes that face it keep their snow, and lose their turf sooner.
     let above_snow = height - plot.snow_line - 130.0 * normal.z + 60.0 * patches;
     let harsh = smoothstep(-turf.thins, 50.0, above_snow);
     let steepest_soil = mix(turf.steepest.x, turf.steepest.y, harsh) + 0.3 * canopy;
-    let loose = given_share(given_scree, xz) * (1.0 + 0.5 * streaks);
-    let rock = saturate(0.5 + 1.6 * (slope + 0.9 * edge + 0.3 * bulge - steepest_soil) - 0.7 * loose);
+    // Steep gullies are stripped to their stones.
+    let chutes = smoothstep(0.45, 1.0, -gullies.rib * smoothstep(0.35, 0.8, slope / steepest_soil + 0.3 * harsh + mottles.z)) * (1.0 - canopy) * ramp(1.5, 1.1, slope);
+    let loose = max(talus * (1.0 + 0.5 * streaks - 0.4 * gullies.rib), 0.8 * chutes);
+    let cliff = 0.5 + 1.6 * (slope + 0.9 * edge + 0.3 * bulge + 0.08 * gullies.rib - steepest_soil);
+    // An outcrop is never whole: soil lies between its crags.
+    let rock = saturate(max(cliff, min(cliff + 1.5 * crop * steepest_soil, 0.42 + 0.15 * crop)) - 0.7 * loose);
     let scree = max(loose, smoothstep(-turf.ends, 50.0, above_snow - 500.0 * bulge + 150.0 * streaks));
-    let sheltered = 0.9 * (0.9 - horizon.x) - 0.8 * bulge - 0.3 * edge + 0.1 * streaks;
+    let sheltered = 0.9 * (0.9 - horizon.x) - 0.8 * bulge - 0.3 * edge + 0.1 * streaks - 0.12 * gullies.rib - 0.15 * crop;
     let lies = min(above_snow / 1100.0, 0.2) + sheltered - 0.4 * max(slope - 0.75, 0.0) + 0.2 * loose + 0.16 * gradient_noise(xz / 130.0, 4u);
     let mapped_snow = pow(given_share(given_snow, xz) + 1e-6, exp2(-streaks)) * (1.0 - 0.6 * rock);
     let snow = select(saturate(0.58 + lies) * smoothstep(-650.0, -400.0, above_snow), mapped_snow, textureDimensions(given_snow).x > 1u);
     let bare = max(max(smoothstep(0.3, 0.6, rock), smoothstep(0.25, 0.6, scree)), smoothstep(0.4, 0.5, snow));
     let meadow = (1.0 - bare) * smoothstep(0.25, 0.7, min(above_waters(vec3f(xz.x, height, xz.y)).x, height - ground.sea_level - 1.2));
     var dryness = 0.28 + 0.24 * harsh + clamp(1.2 * bulge, -0.1, 0.1) + 0.1 * normal.z + 0.07 * patches
-        - 0.1 * hollow - 0.12 * wetness;
-    let sand = given_share(given_sand, xz);
+        - 0.1 * hollow - 0.12 * wetness + 0.2 * max(crop, 0.0);
+    let site = site_at(vec3f(xz.x, height, xz.y), normal, vec4f(meadow, canopy, 0.0, wetness), scree, sand);
     for (var index = 0u; index < DRYING_TINTS; index++) {
-        let site = site_at(vec3f(xz.x, height, xz.y), normal, vec4f(meadow, canopy, 0.0, wetness), scree, sand);
-        dryness += layers.each[index].dryness * layer_share(layers.each[index], site, 0.0, 0.0);
+        dryness += layers.each[index].dryness * layer_share(layers.each[index], site, 4.0 * mottles.w - 0.5 * hollow, 0.0);
     }
     if SAND {
-        textureStore(new_sands, texel, vec4f(sand));
+        textureStore(new_sands, texel, vec4f(sand, 0.5 + 2.0 * bulge, 0.0, 0.0));
     }
 
-    textureStore(new_map, texel, vec4f((normal.xz * 127.0 + 128.0) / 255.0, horizon.x * saturate(1.0 + 0.6 * edge), overhead));
+    textureStore(new_map, texel, vec4f((normal.xz * 127.0 + 128.0) / 255.0, horizon.x * saturate(1.0 + 0.6 * edge + 0.15 * gullies.rib), overhead));
     textureStore(new_covers, texel, vec4f(meadow, canopy, dryness, wetness));
-    textureStore(new_minerals, texel, vec4f(rock, scree, snow, 0.5 + 0.7 * streaks));
+    textureStore(new_minerals, texel, vec4f(rock, scree, snow, 0.5 + 0.5 * streaks - 0.2 * gullies.rib));
 }
 
 @compute @workgroup_size(8, 8)

@@ -1,4 +1,4 @@
-"""The tiling textures of rock, stones and mottling."""
+"""The tiling textures of rock, stones, rills and mottling."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ _TILES = {
     "rock_tile": (1024, ("sculpt_rock", "emboss")),
     "stone_tile": (512, ("sculpt_stones", "emboss")),
     "litter_tile": (512, ("sculpt_litter", "emboss")),
+    "rill_tile": (512, ("sculpt_rills", "emboss")),
     "mottle_tile": (512, ("mottle",)),
 }
 

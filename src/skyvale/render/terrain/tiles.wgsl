@@ -125,6 +125,39 @@ fn sculpt_litter(@builtin(global_invocation_id) id: vec3u) {
     sculpture[id.y * textureDimensions(new_tile).x + id.x] = top + vec2f(0.012, 0.08) * mounds;
 }
 
+// The cosine and sine of stripes that lie `across` apart, about one to a cell.
+fn tile_stripes(uv: vec2f, cells: vec2i, across: vec2f, seed: u32) -> vec2f {
+    let p = uv * vec2f(cells);
+    var sum = vec2f();
+    for (var i = 0; i < 9; i++) {
+        let cell = vec2i(floor(p)) + vec2i(i % 3, i / 3) - 1;
+        let offset = p - vec2f(cell) - 0.25 - 0.5 * lattice_random((cell + cells) % cells, seed).xy;
+        let phase = 6.283 * dot(offset * vec2f(1.0, f32(cells.x) / f32(cells.y)), across);
+        sum += pow(saturate(1.0 - dot(offset, offset) / 1.56) + 1e-6, 2.0) * vec2f(cos(phase), sin(phase));
+    }
+    return sum / max(length(sum), 0.25);
+}
+
+// Gullies that run along v, between rounded ribs. Each size runs down the sides of the larger ones,
+// so they branch. The tone is low in their beds.
+@compute @workgroup_size(8, 8)
+fn sculpt_rills(@builtin(global_invocation_id) id: vec3u) {
+    let uv = tile_uv(id);
+    let bent = uv + 0.006 * vec2f(tile_clouds(uv, vec2i(8), 4u, 0.55, 140u), tile_clouds(uv, vec2i(8), 4u, 0.55, 144u));
+    var slope = vec2f(0.0, 1.6);
+    var land = vec2f();
+    for (var i = 0u; i < 4u; i++) {
+        let cells = vec2i(9, 6) << vec2u(i);
+        let across = normalize(vec2f(slope.y, -slope.x));
+        let stripes = tile_stripes(bent, cells, across, 150u + i);
+        let depth = saturate(0.65 + 1.1 * tile_noise(uv, vec2i(8, 4) << vec2u(i), 160u + i)) * pow(0.85, f32(i));
+        let rib = sqrt(0.505 + 0.5 * stripes.x);
+        slope -= 0.25 * depth * stripes.y / rib * across;
+        land += depth * vec2f(0.5 * (rib - 0.64) / f32(cells.x), 0.33 * (min(rib, 0.6) - 0.48) * pow(0.8, f32(i)) * 2.0);
+    }
+    sculpture[id.y * textureDimensions(new_tile).x + id.x] = land;
+}
+
 fn sculpted(at: vec2i) -> vec2f {
     let side = i32(textureDimensions(new_tile).x);
     return sculpture[(at.y & (side - 1)) * side + (at.x & (side - 1))];

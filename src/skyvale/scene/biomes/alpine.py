@@ -13,6 +13,7 @@ from skyvale.scene.biomes.common import (
     IN_THE_OPEN,
     OFF_SCREE,
     STILL_SHALLOWS,
+    STRAND,
     above,
     beach,
     below,
@@ -244,7 +245,7 @@ _UNDERGROWTH = (
 
 _HIGH_OR_STEEP = Habitat(above_snow_line=_HIGH_PASTURE, slope_lift=900)
 _LAYERS = (
-    GroundLayer("alpine turf", _HIGH_OR_STEEP, tint=(0.98, 0.8, 0.8)),
+    GroundLayer("alpine turf", _HIGH_OR_STEEP, tint=(0.9, 0.72, 0.95), dryness=0.15),
     GroundLayer(
         "rushes",
         Habitat(patches=(0.8, 0.84, inf, inf), patch_size=70),
@@ -254,9 +255,10 @@ _LAYERS = (
     GroundLayer(
         "dwarf shrubs",
         _HIGH_OR_STEEP.replace(patches=(0.5, 0.62, inf, inf), patch_size=70),
-        tint=(0.34, 0.37, 0.5),
+        tint=(0.46, 0.46, 0.6),
     ),
     beach((0.32, 0.29, 0.24)),
+    *STRAND,
 )
 
 ALPINE = Biome(
@@ -264,7 +266,7 @@ ALPINE = Biome(
     (*_TREES, *_LOWER_PLANTS, *_STONES_AND_DEAD_WOOD),
     Woodland(fringe=0.55, gaps=0.1),
     layers=_LAYERS,
-    ground=Ground(scars=0.35, terracettes=1.0),
+    ground=Ground(scars=0.35, terracettes=1.0, gullies=1.0, outcrops=0.8),
     meadow=Meadow(HAY_MEADOW),
     undergrowth=_UNDERGROWTH,
     stones=(*BARE_GROUND, FIELD_STONES),

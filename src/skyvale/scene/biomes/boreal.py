@@ -11,6 +11,7 @@ from skyvale.scene.biomes.common import (
     IN_FOREST,
     OPEN_GROUND,
     REED_BEDS,
+    STRAND,
     above,
     beach,
     below,
@@ -154,6 +155,7 @@ _LAYERS = (
         grass=0.1,
     ),
     beach((0.26, 0.22, 0.16)),
+    *STRAND,
 )
 
 BOREAL = Biome(
@@ -172,7 +174,12 @@ BOREAL = Biome(
     Grass(height=0.26, dryness=0.36, flowers=0.25, seed_heads=0.4, color=(0.085, 0.125, 0.032)),
     _LAYERS,
     Ground(
-        scars=0.2, moss=(0.06, 0.082, 0.018), litter=(0.058, 0.056, 0.024), silt=(0.06, 0.042, 0.02)
+        scars=0.2,
+        gullies=0.7,
+        outcrops=1.2,
+        moss=(0.06, 0.082, 0.018),
+        litter=(0.058, 0.056, 0.024),
+        silt=(0.06, 0.042, 0.02),
     ),
     Meadow(
         BOG,

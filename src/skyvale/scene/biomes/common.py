@@ -95,6 +95,13 @@ def shore_stones(stone: Species) -> Community:
     )
 
 
+def far_boulders(habitat: Habitat) -> GroundLayer:
+    """They stand in for the `Stones`, which are sown only near the camera."""
+    return GroundLayer(
+        "far boulders", habitat, (0.1, 0.1, 0.1), grain="stipple", mottling=0.8, bedrock=0.8
+    )
+
+
 def beach(color: Vector3) -> GroundLayer:
     """The sand of a biome's beaches and dunes."""
     return GroundLayer(
@@ -103,6 +110,27 @@ def beach(color: Vector3) -> GroundLayer:
         color,
         grain="ripples",
         relief=0.6,
-        mottling=0.22,
+        mottling=0.4,
         roughness=0.95,
     )
+
+
+# What the sea leaves on a beach.
+_BEACH = Habitat(sand=ON_SAND, slope=below(20, 30))
+STRAND = (
+    GroundLayer(
+        "shingle",
+        _BEACH.replace(above_water=below(3, 5), patches=above(0.55, 1.1), patch_size=33),
+        (0.2, 0.175, 0.14),
+        grain="stones",
+        relief=0.6,
+        bedrock=0.5,
+        stones=1,
+    ),
+    GroundLayer(
+        "wrack",
+        _BEACH.replace(above_water=(0.6, 0.9, 0.95, 1.5), patches=above(0.4, 1.0), patch_size=1.3),
+        (0.05, 0.036, 0.018),
+        grain="litter",
+    ),
+)

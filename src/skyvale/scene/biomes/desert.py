@@ -3,7 +3,16 @@
 from __future__ import annotations
 
 from skyvale.scene.biome import Biome, Community, Member, PathNetwork, Undergrowth
-from skyvale.scene.biomes.common import BANKS, OFF_SAND, above, beach, below, rockfall, shore_stones
+from skyvale.scene.biomes.common import (
+    BANKS,
+    OFF_SAND,
+    above,
+    beach,
+    below,
+    far_boulders,
+    rockfall,
+    shore_stones,
+)
 from skyvale.scene.biomes.stony import BARE_GROUND
 from skyvale.scene.flora.dry import (
     ACACIA,
@@ -136,13 +145,27 @@ _LAYERS = (
     ),
     GroundLayer(
         "far scrub",  # It stands in for the undergrowth, which is sown only near the camera.
-        _FIRM.replace(patches=above(0.88, 0.96), patch_size=1.7),
-        (0.075, 0.07, 0.04),
-        grass=1.0,
-        stones=1,
-        beyond=70,
+        _FIRM.replace(slope=below(34, 46), patches=above(-0.3, 1.3), patch_size=140),
+        (0.06, 0.06, 0.035),
+        grain="stipple",
+        mottling=0.8,
     ),
-    beach((0.56, 0.305, 0.15)).replace(relief=1.1, mottling=0.07, bedrock=0.3),
+    far_boulders(
+        Habitat(slope=(8, 24, 42, 52), patches=above(-0.1, 1.0), patch_size=55, sand=OFF_SAND)
+    ),
+    beach((0.56, 0.32, 0.165)).replace(relief=1.1, mottling=0.12, bedrock=0.3),
+    GroundLayer(
+        "coarse sand",  # The wind leaves it in the troughs.
+        Habitat(
+            sand=above(0.35, 0.65), slope=below(1, 13), patches=above(0.0, 0.9), patch_size=160
+        ),
+        (0.47, 0.32, 0.2),
+        grain="ripples",
+        relief=1.3,
+        mottling=0.25,
+        roughness=0.95,
+        bedrock=0.35,
+    ),
 )
 
 _OPEN = _FIRM.replace(above_water=above(0.2, 0.5), patches=above(-0.3, 0.7), patch_size=140)
@@ -194,6 +217,8 @@ DESERT = Biome(
         silt=(0.25, 0.17, 0.1),
         stream=(0.05, 0.045, 0.022),
         lichen_share=0.0,
+        gullies=1.4,
+        outcrops=1.0,
         stain=(1.2, 1.0, 0.8),
         mean=(0.33, 0.21, 0.12),
         steepest_soil=(0.62, 0.6),

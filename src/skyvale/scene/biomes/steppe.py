@@ -12,6 +12,7 @@ from skyvale.scene.biomes.common import (
     above,
     beach,
     below,
+    far_boulders,
     rockfall,
     shore_stones,
 )
@@ -106,14 +107,30 @@ _UNDERGROWTH = (
 
 _LAYERS = (
     GroundLayer(
-        "green draws", Habitat(wetness=above(0.4, 0.9)), tint=(0.9, 0.95, 0.9), dryness=-0.1
+        "green draws", Habitat(wetness=above(0.15, 0.7)), tint=(0.7, 0.8, 0.7), dryness=-0.25
     ),
     GroundLayer("sage", _SAGELAND, tint=(0.84, 0.86, 1.0), beyond=50),
     GroundLayer(
-        "far bushes",
-        _SAGELAND.replace(patches=above(0.84, 0.9), patch_size=2.8),
-        tint=(0.3, 0.38, 0.55),
-        beyond=45,
+        "bleached grass",
+        Habitat(wetness=below(0.1, 0.4), patches=above(0.5, 0.8), patch_size=520),
+        tint=(1.2, 1.1, 1.4),
+        dryness=0.2,
+    ),
+    GroundLayer(
+        "red grass",
+        Habitat(patches=below(0.1, 0.4), patch_size=170),
+        tint=(0.74, 0.66, 0.76),
+    ),
+    GroundLayer("far bushes", _SAGELAND, (0.055, 0.062, 0.04), grain="stipple", mottling=0.7),
+    GroundLayer(
+        "far tussocks",
+        OPEN_GROUND.replace(patches=above(-0.1, 1.6), patch_size=37),
+        (0.1, 0.09, 0.04),
+        grain="stipple",
+        mottling=1.5,
+    ),
+    far_boulders(
+        Habitat(slope=(6, 25, 45, 55), patches=above(0.2, 1.2), patch_size=55, sand=below(0.1, 0.4))
     ),
     GroundLayer(
         "bare earth",
@@ -146,6 +163,8 @@ STEPPE = Biome(
         lichen=(0.36, 0.27, 0.13),
         lichen_share=0.4,
         scars=0.4,
+        gullies=1.2,
+        outcrops=1.2,
         terracettes=0.6,
         soil=(0.25, 0.18, 0.11),
         mud=(0.17, 0.125, 0.078),

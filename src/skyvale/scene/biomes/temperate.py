@@ -10,11 +10,14 @@ from skyvale.scene.biomes.common import (
     FLOOD_WOOD,
     FOREST_EDGE,
     IN_FOREST,
+    OFF_SAND,
     OPEN_GROUND,
     REED_BEDS,
+    STRAND,
     above,
     beach,
     below,
+    far_boulders,
     rockfall,
     shore_stones,
 )
@@ -42,6 +45,7 @@ _FARMLAND = OPEN_GROUND.replace(
     above_snow_line=below(-1100, -900), slope=below(16, 23), above_water=above(0.5, 1.2)
 )
 _ROUGH = OPEN_GROUND.replace(slope=(13, 20, 36, 44))  # Too steep to mow.
+_UNMOWN = Habitat(slope=above(12, 22))
 _HEDGEROW = _FARMLAND.replace(canopy=below(0.3, 0.6), patches=above(0.1, 0.2), patch_size=85)
 _BEECHWOOD = Habitat(patches=below(0.2, 0.4), patch_size=240, wetness=below(0.3, 0.6))
 _BIRCHWOOD = Habitat(patches=above(0.75, 0.9), patch_size=240)
@@ -163,11 +167,34 @@ _LAYERS = (
         tint=(0.25, 0.3, 0.35),
         beyond=1000,
     ),
+    GroundLayer("rough grazing", _UNMOWN, tint=(0.92, 0.84, 1.0), dryness=0.22),
     GroundLayer(
-        "bracken", _ROUGH.replace(patches=(0.1, 0.4), patch_size=75), tint=(0.66, 0.68, 0.6)
+        "bracken", _UNMOWN.replace(patches=below(0.24, 0.3), patch_size=90), tint=(0.5, 0.58, 0.5)
+    ),
+    GroundLayer(
+        "heather",
+        _UNMOWN.replace(wetness=below(0.2, 0.5), patches=above(0.66, 0.76), patch_size=130),
+        tint=(0.52, 0.36, 0.7),
     ),
     GroundLayer("moor", Habitat(above_snow_line=above(-1000, -600)), tint=(0.85, 0.6, 0.75)),
     beach((0.4, 0.305, 0.185)),
+    *STRAND,
+    GroundLayer(
+        "far gorse",
+        _ROUGH.replace(patches=above(0.45, 0.95), patch_size=75),
+        (0.022, 0.032, 0.012),
+        grain="stipple",
+    ),
+    GroundLayer(
+        "far rushes",
+        OPEN_GROUND.replace(patches=above(0.3, 1.3), patch_size=45),
+        (0.05, 0.058, 0.02),
+        mottling=1.2,
+        grain="stipple",
+    ),
+    far_boulders(
+        Habitat(slope=(15, 30, 45, 55), patches=above(0.7, 1.3), patch_size=55, sand=OFF_SAND)
+    ),
 )
 
 TEMPERATE = Biome(
@@ -187,7 +214,12 @@ TEMPERATE = Biome(
     Grass(height=0.24, dryness=0.28, flowers=0.3, seed_heads=0.35, color=(0.102, 0.138, 0.032)),
     _LAYERS,
     Ground(
-        scars=0.25, terracettes=1.0, litter=(0.095, 0.062, 0.03), far_forest=(0.024, 0.04, 0.013)
+        scars=0.25,
+        gullies=0.9,
+        outcrops=1.2,
+        terracettes=1.0,
+        litter=(0.095, 0.062, 0.03),
+        far_forest=(0.024, 0.04, 0.013),
     ),
     Meadow(HAY_MEADOW),
     _UNDERGROWTH,

@@ -111,6 +111,8 @@ TROPICAL = Biome(
     (beach((0.54, 0.44, 0.29)),),
     Ground(
         scars=0.25,
+        gullies=1.2,
+        outcrops=0.3,
         terracettes=0.4,
         soil=(0.2, 0.09, 0.045),
         mud=(0.1, 0.05, 0.026),

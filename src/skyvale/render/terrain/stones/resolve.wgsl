@@ -35,7 +35,7 @@ fn resolve_stones(@builtin(global_invocation_id) thread: vec3u) {
     let normal = stone_normal(stone, point, pixel_metres, wear);
     let place = cover_place(position.xz);
     let uv = cover_uv(place.at);
-    let mip = log2(pixel_metres * place.samples_a_metre.x);
+    let mip = map_mip(place, pixel_metres);
     let relief = textureSampleLevel(ground_relief, detail_sampler, uv, mip);
     let covers = textureSampleLevel(ground_covers, detail_sampler, uv, mip);
     let minerals = textureSampleLevel(ground_minerals, detail_sampler, uv, mip);

@@ -14,6 +14,15 @@ fn minerals_at(xz: vec2f) -> vec4f {
     return textureSampleLevel(ground_minerals, ground_sampler, cover_uv(cover_place(xz).at), 0.0);
 }
 
+// That of the heights. The map's has gullies in it, which no stone could lie in.
+fn solid_normal(xz: vec2f) -> vec3f {
+    let place = atlas_place(xz);
+    let ahead = vec2f(atlas_height(place.at + vec2f(1.0, 0.0)), atlas_height(place.at + vec2f(0.0, 1.0)));
+    let behind = vec2f(atlas_height(place.at - vec2f(1.0, 0.0)), atlas_height(place.at - vec2f(0.0, 1.0)));
+    let fall = 0.5 * (behind - ahead) * place.samples_a_metre;
+    return normalize(vec3f(fall.x, 1.0, fall.y));
+}
+
 // The shares of soil, scree and rock, and how near a cliff stands above.
 fn footing_at(xz: vec2f, minerals: vec4f, normal: vec3f) -> vec4f {
     let rock = smoothstep(0.4, 0.7, minerals.x);
@@ -97,7 +106,7 @@ fn sow(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lan
     let length = SHORTEST_STONE * cell_metres(tier) * exp2(chance.z);
 
     let minerals = minerals_at(xz);
-    let normal = ground_normal(xz);
+    let normal = solid_normal(xz);
     let site = site_under(xz);
     let footing = footing_at(xz, minerals, normal);
     let coarse = clamp(coarseness(minerals, normal), -1.5, 1.0);
