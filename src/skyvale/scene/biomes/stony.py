@@ -9,7 +9,7 @@ from skyvale.scene.stones import Stones
 _TALUS = Habitat(slope=(7, 16, 42, 50))
 
 SCREE = Stones(
-    "scree", "scree", _TALUS, (0.06, 1.3), 1.7, 1.35, sorting=1.5, clumping=0.2, sunk=0.3, tumble=32
+    "scree", "scree", _TALUS, (0.06, 1.3), 1.9, 1.35, sorting=1.5, clumping=0.2, sunk=0.3, tumble=32
 )
 FALLEN_BLOCKS = Stones(
     "fallen blocks",
@@ -58,7 +58,7 @@ LEDGES = Stones(
     clumping=0.45,
     thickness=(0.15, 0.35),
     roundness=0.0,
-    sunk=0.65,
+    sunk=0.58,
     tumble=5,
     is_bedded=True,
     variety=0.25,

@@ -90,7 +90,7 @@ fn bedded_lie(family: u32, foot: vec3f, normal: vec3f, tier: u32, length: f32, t
         && ground_height(middle.xz - 0.3 * length * uphill) > top - height * length - HIGHEST_OVERHANG;
     // Only the hard beds stand out, and run on along the face.
     let hardness = to_unit(hash_cell(vec2i(i32(round((level + to_top) / bed)), 0), tier)) + 0.3 * (chance.x - 0.5);
-    let stands_out = hardness > 0.7 * strata.bedding;
+    let stands_out = hardness > 0.5 * strata.bedding;
     return Lie(middle, turn_of(atan2(uphill.x, uphill.y) + 0.6 * (chance.z - 0.5), up), height, is_held && stands_out);
 }
 
@@ -121,7 +121,7 @@ fn sow(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lan
         let own = &families.each[share.family];
         let suits = suitability((*own).habitat, site, 0.0);
         let fits = f32(length >= (*own).sizes.x && length <= (*own).sizes.y);
-        let sorted = exp2((*own).sorting * (share.rank + 0.5) * (coarse - 0.3));
+        let sorted = exp2((*own).sorting * (share.rank + 0.5) * (coarse - 0.05));
         let odds = share.odds * fits * open * suits.x * suits.y * dot((*own).footing, footing) * sorted * clumps_of(share.family, xz);
         family = select(family, share.family, luck >= 0.0 && luck < odds);
         luck -= odds;
