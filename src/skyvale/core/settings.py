@@ -123,6 +123,17 @@ def draft_of(settings: S) -> S:
     return twin
 
 
+def with_arrays(settings: S, **arrays: Array | None) -> S:
+    """A copy that takes over arrays which skyvale has made to fit, without a check or a copy."""
+    twin = settings.replace()
+    for name, given in arrays.items():
+        own = None if given is None else np.ascontiguousarray(given)
+        if own is not None:
+            own.flags.writeable = False
+        twin.assign_checked(name, own)
+    return twin
+
+
 def frozen(settings: S) -> S:
     """It and its parts as they are now, for a `Frozen` to hold."""
     if "_is_frozen" in vars(settings):

@@ -51,7 +51,7 @@ def habitat_record(habitat: Habitat, seed: int) -> tuple[Any, ...]:
 def _edges(habitat: Habitat, name: str) -> list[float]:
     """Where a band starts, is whole, starts to fall, and ends."""
     band = getattr(habitat, name) or (-np.inf, np.inf)
-    edges = np.clip(band, -_ENDLESS, _ENDLESS).tolist()
+    edges = [min(max(float(x), -_ENDLESS), _ENDLESS) for x in band]
     if len(edges) == 2:
         edges = [edges[0] - FADES[name], *edges, edges[1] + FADES[name]]
     if name == "slope":  # As minus the normal's y, which costs no arc cosine. Level ground is -1.

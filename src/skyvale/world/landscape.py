@@ -19,6 +19,7 @@ from skyvale.core.settings import (
     one_of,
     optional,
     vector,
+    with_arrays,
 )
 from skyvale.gpu import Gpu
 from skyvale.scene.biome import Biome
@@ -32,7 +33,7 @@ from skyvale.sky.almanac import set_clock, sun_direction
 from skyvale.world.daylight import settle_air, under_sky, usual_day
 from skyvale.world.detail import dressed
 from skyvale.world.ecology import covered, empty_trees, land_cover_of, scatter
-from skyvale.world.ecology.land import land_bindings
+from skyvale.world.ecology.land import land_bindings, surface_bindings
 from skyvale.world.ecology.land_cover import LandCover
 from skyvale.world.grid import land_maker
 from skyvale.world.hydrology import watered
@@ -176,9 +177,11 @@ def _plant(
     gpu: Gpu, scene: Scene, ground: Terrain, raster: LandCover | None, finds_scree: bool
 ) -> None:
     biome, waters = scene.biome, (scene.lake, scene.sea)
-    scene.terrain = covered(gpu, ground, biome, *waters, raster, finds_scree)
-    land = land_bindings(gpu, scene.terrain, 0, *waters)
+    with gpu.working():
+        surfaces = surface_bindings(gpu, ground)
+        scene.terrain = covered(gpu, ground, biome, *waters, raster, finds_scree, surfaces)
+        land = land_bindings(gpu, scene.terrain, 0, *waters, surfaces)
     scene.terrain.paths = scene.terrain.paths or routed(gpu, land, scene)
     things = scatter(gpu, land, scene.terrain, biome)
-    scene.trees = empty_trees(biome).replace(**things._asdict())
+    scene.trees = with_arrays(empty_trees(biome), **things._asdict())
     scene.grass = biome.grass and biome.grass.replace(seed=biome.grass.seed ^ biome.seed)

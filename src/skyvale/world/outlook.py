@@ -84,15 +84,23 @@ def _depth(rays: _Rays) -> Array:
 
 
 def _form_and_light(scene: Scene, rays: _Rays, ground: Array, sun: Vector3) -> Array:
-    terrain, (x, z, top, _) = scene.terrain, rays
+    terrain, (x, z, top, filled) = scene.terrain, rays
     assert terrain is not None
+    seen = np.flatnonzero(filled > 0)
+
+    def heights_at(x: Array, z: Array) -> Array:
+        """Hidden places have no weight, so they are not looked up."""
+        heights = ground.copy()
+        heights.put(seen, terrain.height_at(x.take(seen), z.take(seen)))
+        return heights
+
     step, is_dry = 2.0 + 0.01 * _RANGES_M, top <= ground
-    east = (terrain.height_at(x + step, z) - ground) / step * is_dry
-    south = (terrain.height_at(x, z + step) - ground) / step * is_dry
+    east = (heights_at(x + step, z) - ground) / step * is_dry
+    south = (heights_at(x, z + step) - ground) / step * is_dry
     slope = np.hypot(east, south)
     light = np.maximum(sun[1] - east * sun[0] - south * sun[2], 0) / np.hypot(1, slope)
     for far in _SHADOW_STEPS_M:
-        light *= terrain.height_at(x + far * sun[0], z + far * sun[2]) < top + far * sun[1]
+        light *= heights_at(x + far * sun[0], z + far * sun[2]) < top + far * sun[1]
     light /= max(sun[1], 0.1)  # 1 on level ground.
 
     # Most of the land is in the sun, and shade shows the form of what lies further off.

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import dataclasses
+import itertools
 import math
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 from PIL import Image
 
-from skyvale.core.settings import Array
-from skyvale.gpu import Buffer, Commands, Gpu, Readback
+from skyvale.core.settings import Array, with_arrays
+from skyvale.gpu import Buffer, Commands, Gpu, Readback, Texture
 from skyvale.scene.biome import Biome, Woodland
 from skyvale.scene.lake import Lake
 from skyvale.scene.sea import Sea
@@ -28,6 +30,7 @@ _DRAINAGE_SIDES, _DRAINAGE_CELL_M = (512, 256, 256), 16.0
 _COVER_SIDES, _COVER_CELL_M = (1024, 768, 512), 2.0
 _RASTER_SIDES = 2048, 1024, 512  # Under a land cover, which may be finer.
 _SHORE_STRIDES = 16, 8, 4, 2, 1  # Cells: they reach past the widest belt round a lake.
+_STRIP_ROWS = 512
 _STANDS_DEVIATION = 0.31  # Of the pattern of stands.
 _NO_FOREST = Woodland(cover=0.0, on_slopes=0.0, by_water=0.0, scrub=0.0)
 
@@ -40,11 +43,13 @@ def covered(
     sea: Sea | None = None,
     land_cover: LandCover | None = None,
     adds_scree: bool = False,
+    surfaces: dict[str, Texture] | None = None,
 ) -> Terrain:
     """A copy of the terrain and its surroundings, with their maps, in the biome's climate.
 
     A `canopy` or a `scree` that it has already is kept. A `wetness` is added to, and so is `sand`
     along a sea. With `adds_scree`, so is `scree`. `land_cover` overrules them all where it lies.
+    `surfaces` are the terrain's `surface_bindings`.
     """
     warmth = biome.warmth
     if land_cover:  # The snow line must lie well above all that it has growing.
@@ -53,15 +58,17 @@ def covered(
     terrain = _warmed(terrain, warmth)
     levels = terrain.levels()
     with recording(gpu) as commands:
-        found = [
-            _lay_cover(commands, terrain, k, biome, lake, sea, land_cover, adds_scree)
-            for k in range(len(levels))
-        ]
+        found = []
+        for k in range(len(levels)):
+            land = land_bindings(gpu, terrain, k, lake, sea, None if k else surfaces)
+            found.append(
+                _lay_cover(commands, terrain, k, land, biome, (lake, sea), land_cover, adds_scree)
+            )
         commands.submit()
         maps = [[grid for each in own for grid in np.moveaxis(each.get(), 2, 0)] for own in found]
-    outer = None
-    for level, grids in zip(levels[::-1], maps[::-1], strict=True):
-        made = dict(zip(COVER_NAMES, grids, strict=False))
+
+    def with_maps(level: Terrain, grids: list[Array]) -> Terrain:
+        made: dict[str, Array] = dict(zip(COVER_NAMES, grids, strict=False))
         if not land_cover:
             kept = [name for name in ("canopy", "scree") if getattr(level, name) is not None]
             kept = [name for name in kept if not (adds_scree and name == "scree")]
@@ -69,11 +76,15 @@ def covered(
                 del made[name]
         for name in made.keys() & ("wetness", "sand"):
             made[name] = _with_detail(made[name], getattr(level, name))
-        outer = level.replace(**made, surroundings=outer)
-    assert outer is not None
+        return with_arrays(level, **made)
+
+    with ThreadPoolExecutor() as pool:
+        done = list(pool.map(with_maps, levels, maps))
+    for inner, outer in itertools.pairwise(done):
+        inner.surroundings = outer
     if land_cover:
-        remember_sources(outer, (*sources_of(terrain), *land_cover.sources))
-    return outer
+        remember_sources(done[0], (*sources_of(terrain), *land_cover.sources))
+    return done[0]
 
 
 def _with_detail(made: Array, given: Array | None) -> Array:
@@ -83,9 +94,20 @@ def _with_detail(made: Array, given: Array | None) -> Array:
     edged, sides = Image.fromarray(np.pad(made, 1, "edge")), np.array(given.shape[::-1])
     last = np.subtract(made.shape[::-1], 1)
     half = last / (sides - 1) / 2  # Pillow's pixels are areas, and ours are points.
-    box = (*np.maximum(1.5 - half, 0), *np.minimum(1.5 + last + half, edged.size))
-    finer = edged.resize(given.shape[::-1], Image.Resampling.BILINEAR, box)
-    return np.asarray(np.maximum(np.asarray(finer), given))
+    left, top = np.maximum(1.5 - half, 0)
+    right, bottom = np.minimum(1.5 + last + half, edged.size)
+    joined = np.empty_like(given)
+
+    def join(first: int) -> None:
+        rows = given[first : first + _STRIP_ROWS]
+        above, below = np.interp((first, first + len(rows)), (0, len(given)), (top, bottom))
+        box = left, above, right, below
+        finer = edged.resize(rows.shape[::-1], Image.Resampling.BILINEAR, box)
+        np.maximum(np.asarray(finer), rows, out=joined[first : first + _STRIP_ROWS])
+
+    with ThreadPoolExecutor() as pool:  # Pillow lets go of the interpreter while it works.
+        list(pool.map(join, range(0, len(given), _STRIP_ROWS)))
+    return joined
 
 
 def _warmed(terrain: Terrain, metres: float) -> Terrain:
@@ -100,14 +122,14 @@ def _lay_cover(
     commands: Commands,
     terrain: Terrain,
     index: int,
+    land: dict[str, Any],
     biome: Biome,
-    lake: Lake | None,
-    sea: Sea | None,
+    waters: tuple[Lake | None, Sea | None],
     land_cover: LandCover | None,
     adds_scree: bool,
 ) -> list[Readback]:
     """The level's maps in the order of `COVER_NAMES`, four in each."""
-    level, shared = terrain.levels()[index], land_bindings(commands.gpu, terrain, index, lake, sea)
+    level, (lake, sea) = terrain.levels()[index], waters
 
     def grid_of(most: int, finest_m: float) -> Grid:
         longest = max(level.size)
@@ -115,7 +137,7 @@ def _lay_cover(
         columns, rows = (max(round(side / cell), 1) + 1 for side in level.size)
         seed = (biome.seed ^ biome.seed >> 32) & 0xFFFFFFFF
         grid = Grid(commands, corner_of(terrain, level), cell, (columns, rows), seed)
-        grid.shared = shared
+        grid.shared = land
         grid.step(_COVER, "take_heights")
         return grid
 

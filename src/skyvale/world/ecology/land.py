@@ -37,13 +37,26 @@ def planted_square(terrain: Terrain, side: float = PLANTED_M) -> tuple[Array, Ar
     return low, low + sides
 
 
+def surface_bindings(gpu: Gpu, level: Terrain) -> dict[str, Texture]:
+    """Those of `land_bindings` that are large, and stay the same while a level is planted."""
+    rivers = np.full((1, 1), _NO_WATER, np.float32) if level.water is None else level.water
+    return {
+        "land_heights": grid_texture(gpu, level.heights, "r32float"),
+        "land_water": grid_texture(gpu, rivers, "r32float"),
+    }
+
+
 def land_bindings(
-    gpu: Gpu, terrain: Terrain, index: int, lake: Lake | None, sea: Sea | None
+    gpu: Gpu,
+    terrain: Terrain,
+    index: int,
+    lake: Lake | None,
+    sea: Sea | None,
+    surfaces: dict[str, Texture] | None = None,
 ) -> dict[str, Any]:
-    """For the level at `index` of `terrain.levels()`."""
+    """For the level at `index` of `terrain.levels()`, whose `surface_bindings` may be given."""
     level, origin = terrain.levels()[index], terrain_origin(terrain)[::2]
     water = (*np.subtract(lake.centre, origin), lake.radius, lake.level) if lake else (0.0,) * 4
-    rivers = np.full((1, 1), _NO_WATER, np.float32) if level.water is None else level.water
     return {
         "land": uniform_of(
             "world/ecology/land.wgsl:Land",
@@ -53,7 +66,6 @@ def land_bindings(
             sea_level=sea.level if sea else _NO_WATER,
             snow_line=terrain.bedrocks()[index].snow_line,
         ),
-        "land_heights": grid_texture(gpu, level.heights, "r32float"),
-        "land_water": grid_texture(gpu, rivers, "r32float"),
+        **(surfaces or surface_bindings(gpu, level)),
         **{f"land_{n}": grid_texture(gpu, getattr(level, n), "r8unorm") for n in COVER_NAMES},
     }

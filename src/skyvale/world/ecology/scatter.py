@@ -244,7 +244,7 @@ def _uniform(
 
 def _given(habitat: Habitat) -> list[Any]:
     """Its settings up to the last one that is given, so that a new kind of band moves no tree."""
-    values = list(dataclasses.astuple(habitat))
+    values = [getattr(habitat, each.name) for each in dataclasses.fields(habitat)]
     while values[-1] is None:
         values.pop()
     return values

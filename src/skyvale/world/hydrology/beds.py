@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from skyvale.core.settings import Array
+from skyvale.core.settings import Array, with_arrays
 from skyvale.gpu import Buffer, Commands, Gpu, Texture
 from skyvale.gpu.wgsl import count_of
 from skyvale.scene.terrain import Terrain
@@ -61,7 +61,8 @@ def cut_beds(
     new_water = commands.read_texture(water) if has_water else None
 
     def finished() -> Terrain:
-        return terrain.replace(
+        return with_arrays(
+            terrain,
             heights=new_ground.get()[..., 0],
             water=new_water.get()[..., 0] if new_water else None,
             scree=new_covers.get()[0, :, : map_sides[0]],

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
+import numpy as np
+
 from skyvale.core.cache import cached_arrays, code_digest
-from skyvale.core.settings import Array, checked_argument, integer, one_of
+from skyvale.core.settings import Array, checked_argument, integer, one_of, with_arrays
 from skyvale.gpu import Gpu
 from skyvale.scene.terrain import Terrain
 from skyvale.world.lands.forms import RECIPES
@@ -50,11 +51,14 @@ def _terrain(layout: Layout, grids: dict[str, Array]) -> Terrain:
     def square(index: int, size: float) -> Terrain:
         scree, sand = grids[f"scree{index}"], grids[f"sand{index}"]
         is_sandy = layout.form.shore or layout.form.dunes
-        heights = grids[f"heights{index}"]
-        return Terrain(heights, (size, size), scree=scree, sand=sand if is_sandy else None)
+        own = {
+            "heights": grids[f"heights{index}"],
+            "scree": scree,
+            "sand": sand if is_sandy else None,
+        }
+        return with_arrays(Terrain(np.zeros((2, 2)), (size, size)), **own)
 
-    with ThreadPoolExecutor() as pool:  # The time goes on copies, which run side by side.
-        inner, middle, far = pool.map(square, range(3), sizes_of(layout.form))
+    inner, middle, far = map(square, range(3), sizes_of(layout.form))
     inner.snow_line = max(float(inner.heights[::8, ::8].max()) - layout.snow, _LOWEST_SNOW_M)
     inner.rock_color, inner.strata_dip = layout.rock_color, layout.dip
     inner.bedding = BEDDING[layout.rock_color]
