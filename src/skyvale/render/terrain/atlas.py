@@ -182,12 +182,15 @@ def for_each_level(values: list[Any]) -> Array:
 def lay_out(
     world: World, terrain: Terrain, shapes: list[tuple[int, ...]]
 ) -> tuple[list[dict[str, Any]], tuple[int, ...]]:
-    """Each level's `Plot`, with the finest on the left and the rest beside it; and their size."""
+    """Each level's `Plot`, with the tallest on the left and the rest beside it; and their size."""
     plots: list[dict[str, Any]] = []
-    x = z = 0
-    for level, rock, shape in zip(terrain.levels(), terrain.bedrocks(), shapes, strict=True):
-        samples = np.array(shape[::-1])
-        size = tuple(round_up(int(side), _MARGIN) + 2 * _MARGIN for side in samples)
+    sizes = [tuple(round_up(side, _MARGIN) + 2 * _MARGIN for side in x[::-1]) for x in shapes]
+    corners, x, z = [(0, 0)] * len(sizes), 0, 0
+    for index in sorted(range(len(sizes)), key=lambda each: -sizes[each][1]):
+        corners[index] = x, z
+        x, z = (x, z + sizes[index][1]) if x else (sizes[index][0], 0)
+    for index, (level, rock) in enumerate(zip(terrain.levels(), terrain.bedrocks(), strict=True)):
+        samples, size, (x, z) = np.array(shapes[index][::-1]), sizes[index], corners[index]
         least = np.subtract(world.local(level.centre), np.divide(level.size, 2))
         scale = (samples - 1) / level.size
         plots.append(
@@ -200,6 +203,5 @@ def lay_out(
                 "tier": 0,
             }
         )
-        x, z = (x, z + size[1]) if x else (size[0], 0)
     ends = np.max([np.add(plot["corner"], plot["size"]) for plot in plots], axis=0)
     return plots, tuple(ends.tolist())

@@ -19,7 +19,7 @@ from skyvale.world.hydrology.basins import Drainage, drain
 from skyvale.world.hydrology.beds import cut_beds
 from skyvale.world.hydrology.cells import Cells
 from skyvale.world.hydrology.downstream import ends_of, stopping_at
-from skyvale.world.hydrology.level import DRY, Level, Measured
+from skyvale.world.hydrology.level import DRY, Level, Measured, measured_bindings
 from skyvale.world.hydrology.rivers import head_catchments, trace
 
 __all__ = ["Measured", "watered"]
@@ -52,6 +52,9 @@ def watered(
     with recording(gpu) as commands:
         count, bits = len(terrain.levels()), int(random.integers(1 << 32))
         levels = [Level(gpu, terrain, n, measured, sea, bits, not rain) for n in range(count)]
+        shared = measured_bindings(gpu, measured)
+        for level in levels:
+            level.bindings |= shared
         cells = Cells(commands, levels)
         heads = head_catchments(cells, rain)
         drainage = drain(cells, rain, sea, heads, random)

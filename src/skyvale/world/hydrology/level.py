@@ -71,12 +71,6 @@ class Level:
             ),
             "ground": grid_texture(gpu, own.heights, "r32float"),
             "loose_sand": grid_texture(gpu, own.sand if is_dry else None, "r8unorm"),
-            "unmeasured": grid_texture(
-                gpu, None if holes is None else holes * np.uint8(255), "r8unorm"
-            ),
-            "known_lakes": grid_texture(
-                gpu, np.full((1, 1), DRY, np.float32) if lakes is None else lakes, "r32float"
-            ),
         }
 
     def is_measured(self, places: Array) -> Array:
@@ -87,6 +81,17 @@ class Level:
             column, row = np.rint(steps).astype(np.intp).T
             inside[inside] = ~self._holes[row, column]
         return inside
+
+
+def measured_bindings(gpu: Gpu, measured: Measured | None) -> dict[str, Any]:
+    """Those that all levels share."""
+    holes, lakes = (measured.terrain.holes, measured.lakes) if measured else (None, None)
+    unmeasured = None if holes is None else holes * np.uint8(255)
+    known = np.full((1, 1), DRY, np.float32) if lakes is None else lakes
+    return {
+        "unmeasured": grid_texture(gpu, unmeasured, "r8unorm"),
+        "known_lakes": grid_texture(gpu, known, "r32float"),
+    }
 
 
 def bounds_of(level: Terrain, terrain: Terrain) -> Array:
