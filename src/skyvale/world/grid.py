@@ -10,7 +10,7 @@ from typing import Any
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import Vector2
-from skyvale.gpu import Buffer, Commands, Gpu, open_gpu, uniform_of
+from skyvale.gpu import Buffer, Commands, Gpu, Texture, open_gpu, uniform_of
 from skyvale.gpu.adapters import choose_adapter
 from skyvale.gpu.readback import Staging
 
@@ -29,8 +29,12 @@ class Grid:
             "world/grid.wgsl:Grid", corner=corner, cell=cell, sides=sides, seed=seed
         )
         self.shared: dict[str, Any] = {}
-        self.heights, self._spare = self.buffer(), self.buffer()
+        self.heights, self._spare = self.texture(), self.texture()
         self._routing: list[Buffer] = []
+
+    def texture(self, format: str = "r32float") -> Texture:
+        """A software driver reads one ten times as fast as a buffer."""
+        return Texture(self.commands.gpu, self.sides, format)
 
     def buffer(self, words: int = 1) -> Buffer:
         return Buffer(self.commands.gpu, 4 * words * math.prod(self.sides))

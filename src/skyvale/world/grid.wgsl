@@ -13,8 +13,8 @@ struct Grid {
 }
 
 var<uniform> grid: Grid;
-var<storage> heights: array<f32>;
-var<storage, read_write> new_heights: array<f32>;
+var heights: texture_2d<f32>;
+var new_heights: texture_storage_2d<r32float, write>;
 
 fn index_in(g: Grid, at: vec2i) -> i32 {
     let inside = clamp(at, vec2i(0), g.sides - 1);
@@ -29,8 +29,17 @@ fn place_of(at: vec2i) -> vec2f {
     return grid.corner + vec2f(at) * grid.cell;
 }
 
+// Past its edge, the edge's.
+fn clamped_texel(map: texture_2d<f32>, at: vec2i) -> vec4f {
+    return textureLoad(map, clamp(at, vec2i(0), vec2i(textureDimensions(map)) - 1), 0);
+}
+
 @default fn height_of(at: vec2i) -> f32 {
-    return heights[index_of(at)];
+    return textureLoad(heights, clamp(at, vec2i(0), grid.sides - 1), 0).x;
+}
+
+fn leave_height(at: vec2i, height: f32) {
+    textureStore(new_heights, min(at, grid.sides - 1), vec4f(height));
 }
 
 // Rise per metre along x and z, measured `reach` samples to each side.

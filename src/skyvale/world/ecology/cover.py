@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image
 
 from skyvale.core.settings import Array, with_arrays
-from skyvale.gpu import Buffer, Commands, Gpu, Readback, Texture
+from skyvale.gpu import Commands, Gpu, Readback, Texture
 from skyvale.scene.biome import Biome, Woodland
 from skyvale.scene.lake import Lake
 from skyvale.scene.sea import Sea
@@ -166,7 +166,7 @@ def _lay_cover(
     return [commands.read(each, (*cover.sides[::-1], 4), np.uint8) for each in made]
 
 
-def _distances(grid: Grid, find: str, is_there: bool) -> Buffer:
+def _distances(grid: Grid, find: str, is_there: bool) -> Texture:
     """Metres to the water that the kernel `find` marks. They take the place of the heights."""
     grid.step(_COVER, find)
     for stride in _SHORE_STRIDES if is_there else ():

@@ -24,8 +24,8 @@ struct Woodland {
 
 var<uniform> woodland: Woodland;
 var<uniform> drainage_grid: Grid;  // Of `loads`, `shores` and `coasts`.
-var<storage> shores: array<f32>;  // Metres to a river or a lake.
-var<storage> coasts: array<f32>;  // And to the sea.
+var shores: texture_2d<f32>;  // Metres to a river or a lake.
+var coasts: texture_2d<f32>;  // And to the sea.
 var<uniform> fields: Fields;
 var<storage, read_write> covers: array<u32>;  // Canopy, scree, wetness and sand, a byte each.
 
@@ -56,7 +56,7 @@ fn take_heights(@builtin(global_invocation_id) id: vec3u) {
         total += value_at(land_heights, land_place(vec2f(id.xy) + offset));
     }
     if all(vec2i(id.xy) < grid.sides) {
-        new_heights[index_of(vec2i(id.xy))] = 0.25 * total - land.snow_line + SNOW_HEIGHT;
+        leave_height(vec2i(id.xy), 0.25 * total - land.snow_line + SNOW_HEIGHT);
     }
 }
 
@@ -78,13 +78,13 @@ fn above_water_at(at: vec2i) -> f32 {
 fn find_fresh_water(@builtin(global_invocation_id) id: vec3u) {
     let at = min(vec2i(id.xy), grid.sides - 1);
     let is_wet = above_fresh_water(land_place(vec2f(at)), elevation_of(at)) < 0.0 && elevation_of(at) > land.sea_level;
-    new_heights[index_of(at)] = select(1e5, -0.5 * grid.cell, is_wet);
+    leave_height(at, select(1e5, -0.5 * grid.cell, is_wet));
 }
 
 @compute @workgroup_size(8, 8)
 fn find_sea(@builtin(global_invocation_id) id: vec3u) {
     let at = min(vec2i(id.xy), grid.sides - 1);
-    new_heights[index_of(at)] = select(1e5, -0.5 * grid.cell, elevation_of(at) < land.sea_level);
+    leave_height(at, select(1e5, -0.5 * grid.cell, elevation_of(at) < land.sea_level));
 }
 
 @compute @workgroup_size(8, 8)
@@ -95,11 +95,11 @@ fn spread_shores(@builtin(global_invocation_id) id: vec3u) {
         let step = neighbour(i) * i32(turn.number);
         nearest = min(nearest, height_of(at + step) + grid.cell * length(vec2f(step)));
     }
-    new_heights[index_of(at)] = nearest;
+    leave_height(at, nearest);
 }
 
 fn distances_of(cell: vec2i) -> vec2f {
-    return vec2f(shores[index_in(drainage_grid, cell)], coasts[index_in(drainage_grid, cell)]);
+    return vec2f(clamped_texel(shores, cell).x, clamped_texel(coasts, cell).x);
 }
 
 // Metres to fresh water, and to the sea.

@@ -2,8 +2,8 @@
 #import "world/drainage.wgsl"
 #import "world/valley/layout.wgsl"
 
-var<storage> cones: array<vec4f>;  // The apex that covers a sample: x, z, height, and reach.
-var<storage, read_write> new_cones: array<vec4f>;
+var cones: texture_2d<f32>;  // The apex that covers a sample: x, z, height, and reach.
+var new_cones: texture_storage_2d<rgba32float, write>;
 var<uniform> cone_grid: Grid;  // Of `cones`, which finer grids read too.
 
 // Stream power: a stream cuts by its slope and the area that it drains. `new_heights` gets the cut.
@@ -13,7 +13,7 @@ fn incise(@builtin(global_invocation_id) id: vec3u) {
     let samples = f32(loads[index_of(at)].water) / SHARE;
     let slope = length(gradient_of(at, 2));
     let power = min(pow(samples, 0.35) - 1.0, 7.0) * smoothstep(0.1, 0.9, slope);
-    new_heights[index_of(at)] = turn.strength * grid.cell * power;
+    leave_height(at, turn.strength * grid.cell * power);
 }
 
 // Banks slump into a cut, here `heights`, until it is a V.
@@ -27,15 +27,15 @@ fn slump(@builtin(global_invocation_id) id: vec3u) {
         cut = max(cut, bank - 0.3 * grid.cell * length(vec2f(neighbour(i))));
         total += bank;
     }
-    new_heights[index_of(at)] = mix(cut, total / 8.0, 0.15);
+    leave_height(at, mix(cut, total / 8.0, 0.15));
 }
 
-var<storage> cuts: array<f32>;
+var cuts: texture_2d<f32>;
 
 @compute @workgroup_size(8, 8)
 fn lower(@builtin(global_invocation_id) id: vec3u) {
-    let index = index_of(vec2i(id.xy));
-    new_heights[index] = heights[index] - cuts[index];
+    let at = vec2i(id.xy);
+    leave_height(at, height_of(at) - clamped_texel(cuts, at).x);
 }
 
 // The slope of a cone from this height: 35° for scree, and 45° for the old snow higher up.
@@ -69,7 +69,7 @@ fn start_cones(@builtin(global_invocation_id) id: vec3u) {
     let room = (repose(height_of(at)) + 0.05 - below) * 20.0 * grid.cell;
     let depth = min(min(0.2 * (cliff - 20.0), 40.0), room) * smoothstep(0.4, 0.7, above);
     let apex = vec4f(xz, height_of(at) + depth, 120.0 + 9.0 * depth);
-    new_cones[index_of(at)] = select(vec4f(xz, -1e4, 1.0), apex, depth > 2.0);
+    textureStore(new_cones, at, select(vec4f(xz, -1e4, 1.0), apex, depth > 2.0));
 }
 
 // A cone spreads to its neighbours for as long as it lies above the ground.
@@ -77,17 +77,17 @@ fn start_cones(@builtin(global_invocation_id) id: vec3u) {
 fn spread_cones(@builtin(global_invocation_id) id: vec3u) {
     let at = vec2i(id.xy);
     let xz = place_of(at);
-    var best = cones[index_of(at)];
+    var best = clamped_texel(cones, at);
     var top = max(cone_height(best, xz), height_of(at) - 0.4 * grid.cell);
     for (var i = 0; i < 4; i++) {
         let way = select(vec2i(1, 0), vec2i(1, 1), turn.number % 2u == 1u);
         let step = select(way, vec2i(-way.y, way.x), i >= 2) * (i % 2 * 2 - 1);
-        let cone = cones[index_of(at + step * i32(turn.strength))];
+        let cone = clamped_texel(cones, at + step * i32(turn.strength));
         let height = cone_height(cone, xz);
         best = select(best, cone, height > top);
         top = max(top, height);
     }
-    new_cones[index_of(at)] = best;
+    textureStore(new_cones, at, best);
 }
 
 // The highest cone of the four samples round `xz`.
@@ -96,7 +96,7 @@ fn cone_over(xz: vec2f) -> vec4f {
     var best = vec4f(xz, -1e4, 1.0);
     var top = -1e4;
     for (var i = 0; i < 4; i++) {
-        let cone = cones[index_in(cone_grid, cell + vec2i(i % 2, i / 2))];
+        let cone = clamped_texel(cones, cell + vec2i(i % 2, i / 2));
         let height = cone_height(cone, xz);
         best = select(best, cone, height > top);
         top = max(top, height);
@@ -121,5 +121,5 @@ fn heap_scree(@builtin(global_invocation_id) id: vec3u) {
     let furrows = abs(tongues_of(cone, xz)) - 0.4 + 0.35 * land_noise(xz, 31.0, 46u);
     let top = cone_height(cone, xz) + furrows * min(0.025 * distance(xz, cone.xy), 3.0);
     scree_depths[index_of(at)] = top - height_of(at);
-    new_heights[index_of(at)] = -smooth_min(-top, -height_of(at), 3.0);
+    leave_height(at, -smooth_min(-top, -height_of(at), 3.0));
 }

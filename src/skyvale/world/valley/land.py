@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from skyvale.core.settings import Array
-from skyvale.gpu import Buffer, Commands, Gpu, Readback, uniform_of
+from skyvale.gpu import Buffer, Commands, Gpu, Readback, Texture, uniform_of
 from skyvale.world.grid import Grid, recording, turn_of
 from skyvale.world.valley.plan import Plan
 
@@ -45,7 +45,7 @@ class Square(Grid):
         )
 
     def erode(self, strength: float, rounds: int) -> Buffer:
-        cuts, wider = self.buffer(), self.buffer()
+        cuts, wider = self.texture(), self.texture()
         for number in range(rounds):
             loads = self.route(number)
             self.run(_EROSION, "incise", new_heights=cuts, loads=loads, turn=turn_of(0, strength))
@@ -56,7 +56,7 @@ class Square(Grid):
         return loads
 
     def find_cones(self, loads: Buffer, strides: tuple[int, ...]) -> dict[str, Any]:
-        cones, new_cones = self.buffer(4), self.buffer(4)
+        cones, new_cones = self.texture("rgba32float"), self.texture("rgba32float")
         self.run(_EROSION, "start_cones", loads=loads, new_cones=cones)
         for number, stride in enumerate(strides):
             turn = turn_of(number, stride)
@@ -82,7 +82,7 @@ class Square(Grid):
         return self.commands.read(covers, (*self.sides, 4), np.uint8)
 
     def read(self) -> Readback:
-        return self.commands.read(self.heights, self.sides, np.float32)
+        return self.commands.read_texture(self.heights)
 
 
 def generate_land(gpu: Gpu, plan: Plan) -> dict[str, Array]:
@@ -90,14 +90,17 @@ def generate_land(gpu: Gpu, plan: Plan) -> dict[str, Array]:
     with recording(gpu) as commands:
         readbacks = _record(commands, plan)
         commands.submit()
-        return {name: readback.get() for name, readback in readbacks.items()}
+        return {name: readback.get().squeeze() for name, readback in readbacks.items()}
 
 
 def _plan_bindings(commands: Commands, plan: Plan) -> dict[str, Any]:
+    def table(segments: Array) -> Texture:
+        return Texture(commands.gpu, (2, len(segments)), "rgba32float").write(segments)
+
     return {
-        "ridges": Buffer(commands.gpu, plan.ridges),
-        "troughs": Buffer(commands.gpu, plan.troughs),
-        "rivers": Buffer(commands.gpu, plan.rivers),
+        "ridges": table(plan.ridges),
+        "troughs": table(plan.troughs),
+        "rivers": table(plan.rivers),
         "plan": uniform_of(
             "world/valley/layout.wgsl:Plan",
             lake_centre=plan.lake_centre,

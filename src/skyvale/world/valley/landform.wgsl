@@ -1,9 +1,9 @@
 // The land before water works on it: ranges, ribs, cliff bands and crags.
 #import "world/valley/layout.wgsl"
 
-var<storage> ridges: array<Segment>;
-var<storage> troughs: array<Segment>;
-var<storage> source: array<f32>;
+var ridges: texture_2d<f32>;
+var troughs: texture_2d<f32>;
+var source: texture_2d<f32>;
 
 // The height `out` metres from a crest. Ice has plucked a wall under high crests; from its foot a
 // gentler slope runs out to the floor. `sheer` is from 0 to 1.
@@ -22,7 +22,7 @@ fn planned_ridges(xz: vec2f, sheer: f32) -> f32 {
     let summits = 1.0 + free * (0.1 - 0.3 * abs(land_noise(xz, 1700.0, 16u)));
     var height = 0.0;
     for (var i = 0u; i < plan.ridge_count; i++) {
-        let crest = beside(ridges[i], xz);
+        let crest = beside(segment_of(ridges, i), xz);
         height = max(height, flank(crest.y * summits, crest.x, sheer));
     }
     return height;
@@ -50,7 +50,7 @@ fn raise_ranges(@builtin(global_invocation_id) id: vec3u) {
     var bottom = vec2f(0.0);
     let wide = 1.0 / (1.0 + length(xz) / 9000.0);
     for (var i = 0u; i < plan.trough_count; i++) {
-        let axis = beside(troughs[i], xz + bend);
+        let axis = beside(segment_of(troughs, i), xz + bend);
         trough = min(trough, axis.y + 0.009 * pow(max(axis.x * wide - 90.0, 1.0), 1.7));
         let weight = 1.0 / (1.0 + axis.x * axis.x * axis.x * 1e-8);
         bottom += weight * vec2f(axis.y, 1.0);
@@ -58,7 +58,7 @@ fn raise_ranges(@builtin(global_invocation_id) id: vec3u) {
     let floor_height = bottom.x / bottom.y;
     let land = floor_height + mountains * (1.0 - floor_height / 1400.0);
     let moraines = 7.0 * land_noise(xz, 310.0, 10u) + 12.0;
-    new_heights[index_of(at)] = smooth_min(land, trough, 1.0 + 0.4 * min(land, 300.0)) + moraines;
+    leave_height(at, smooth_min(land, trough, 1.0 + 0.4 * min(land, 300.0)) + moraines);
 }
 
 // Each finer scale of ribs follows the flanks of the last, so the furrows branch.
@@ -74,7 +74,7 @@ fn cut_ribs(@builtin(global_invocation_id) id: vec3u) {
     let ribs = ribs_at(xz, across, scale.metres);
     let rugged = mix(smoothstep(30.0, 700.0, scale.metres), 1.0, bareness(height, slope));
     let depth = scale.strength * scale.metres * min(slope, 0.9) * (0.2 + 0.8 * rugged);
-    new_heights[index_of(at)] = height + depth * ribs.y * (ribs.x - 0.1);
+    leave_height(at, height + depth * ribs.y * (ribs.x - 0.1));
 }
 
 // Hard beds stand as cliffs and soft ones as ledges. All beds share one dip.
@@ -87,7 +87,7 @@ fn bed_strata(@builtin(global_invocation_id) id: vec3u) {
     let bed = (height - dot(plan.dip, xz)) / scale.metres + 0.3 * land_noise(xz, 5.0 * scale.metres, 11u);
     let step = gradient_noise(vec2f(bed, (xz.x + xz.y) / (14.0 * scale.metres)), grid.seed + 12u);
     let exposed = smoothstep(0.45, 0.95, slope) * smoothstep(40.0, 400.0, height);
-    new_heights[index_of(at)] = height + scale.strength * scale.metres * step * exposed;
+    leave_height(at, height + scale.strength * scale.metres * step * exposed);
 }
 
 // Bare rock breaks into buttresses and towers: the upper envelope of leaning pyramids.
@@ -110,7 +110,7 @@ fn break_crags(@builtin(global_invocation_id) id: vec3u) {
     }
     let broken = smoothstep(-0.7, 0.6, land_noise(xz, 7.0 * scale.metres, 14u));
     let relief = scale.strength * scale.metres * bareness(height, slope) * broken;
-    new_heights[index_of(at)] = height + relief * (top - 0.12);
+    leave_height(at, height + relief * (top - 0.12));
 }
 
 // Rock splits along joints into slabs: each becomes the plane that touches the ground at its middle.
@@ -139,7 +139,7 @@ fn split_slabs(@builtin(global_invocation_id) id: vec3u) {
     let inside = saturate((nearest.y - nearest.x) * scale.metres / (2.5 * grid.cell));
     let change = clamp(plane - height, -0.4 * scale.metres, 0.2 * scale.metres);
     let split = scale.strength * smoothstep(-0.6, 0.5, land_noise(place_of(at), 9.0 * scale.metres, 15u));
-    new_heights[index_of(at)] = height + split * inside * change * bareness(height, length(gradient_of(at, reach)));
+    leave_height(at, height + split * inside * change * bareness(height, length(gradient_of(at, reach))));
 }
 
 // A needle falls: nothing may stand far above its neighbours in every direction at once.
@@ -154,15 +154,15 @@ fn topple(@builtin(global_invocation_id) id: vec3u) {
         support = max(support, 0.35 * (ends.x + ends.y) + 0.3 * max(ends.x, ends.y));
     }
     let excess = max(height_of(at) - support - scale.strength * scale.metres, 0.0);
-    new_heights[index_of(at)] = height_of(at) - 0.8 * excess;
+    leave_height(at, height_of(at) - 0.8 * excess);
 }
 
 fn source_row(at: vec2i) -> vec4f {
     return vec4f(
-        source[index_in(source_grid, at - vec2i(1, 0))],
-        source[index_in(source_grid, at)],
-        source[index_in(source_grid, at + vec2i(1, 0))],
-        source[index_in(source_grid, at + vec2i(2, 0))],
+        clamped_texel(source, at - vec2i(1, 0)).x,
+        clamped_texel(source, at).x,
+        clamped_texel(source, at + vec2i(1, 0)).x,
+        clamped_texel(source, at + vec2i(2, 0)).x,
     );
 }
 
@@ -176,7 +176,7 @@ fn refine(@builtin(global_invocation_id) id: vec3u) {
     let at = vec2i(id.xy);
     let p = (place_of(at) - source_grid.corner) / source_grid.cell;
     let across = catmull_rom(fract(p.x)) * source_rows(vec2i(floor(p)));
-    new_heights[index_of(at)] = dot(across, catmull_rom(fract(p.y)));
+    leave_height(at, dot(across, catmull_rom(fract(p.y))));
 }
 
 // Fades the rim into the coarser `source` as that is drawn, so that the two meet without a step.
@@ -188,7 +188,7 @@ fn meet_surroundings(@builtin(global_invocation_id) id: vec3u) {
     let sides = mix(source_row(cell).yz, source_row(cell + vec2i(0, 1)).yz, fract(p.y));
     let inset = min(at, grid.sides - 1 - at);
     let own = smoothstep(0.0, scale.metres, f32(min(inset.x, inset.y)) * grid.cell);
-    new_heights[index_of(at)] = mix(mix(sides.x, sides.y, fract(p.x)), height_of(at), own);
+    leave_height(at, mix(mix(sides.x, sides.y, fract(p.x)), height_of(at), own));
 }
 
 // The lake's basin, and the knoll that looks over it.
@@ -217,5 +217,5 @@ fn shape_foreground(@builtin(global_invocation_id) id: vec3u) {
 
     let bank = 1.0 - exp(-max(shore, 0.0) * (1.0 / mix(380.0, 70.0, smoothstep(20.0, 160.0, river)) + 0.035 * own));
     let depth = 24.0 * (1.0 - exp(min(shore, 0.0) / 260.0 - shore * shore / 12000.0));
-    new_heights[index_of(at)] = select(max(height, 1.2) * bank, -depth, shore < 0.0);
+    leave_height(at, select(max(height, 1.2) * bank, -depth, shore < 0.0));
 }

@@ -21,8 +21,12 @@ struct Segment {
     end: vec3f,
 }
 
-var<storage> rivers: array<Segment>;
+var rivers: texture_2d<f32>;
 var<uniform> plan: Plan;
+
+fn segment_of(table: texture_2d<f32>, row: u32) -> Segment {
+    return Segment(textureLoad(table, vec2u(0u, row), 0).xyz, textureLoad(table, vec2u(1u, row), 0).xyz);
+}
 
 // The distance to a segment, and its height there.
 fn beside(segment: Segment, xz: vec2f) -> vec2f {
@@ -42,7 +46,7 @@ fn river_distance(xz: vec2f) -> f32 {
     let winding = xz + bend_at(xz) + 55.0 * vec2f(land_noise(xz, 190.0, 17u), land_noise(xz, 190.0, 18u));
     var nearest = 1e5;
     for (var i = 0u; i < plan.river_count; i++) {
-        nearest = min(nearest, beside(rivers[i], winding).x);
+        nearest = min(nearest, beside(segment_of(rivers, i), winding).x);
     }
     return nearest;
 }

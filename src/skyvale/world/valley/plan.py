@@ -30,7 +30,7 @@ _WESTERN_TROUGH: Line = [(0, 0, 0), (-3000, 100, 40), (-8000, -700, 120), (-2200
 
 @dataclass(frozen=True)
 class Plan:
-    """`ridges`, `troughs` and `rivers` are segments, as grid.wgsl's `Segment`."""
+    """`ridges`, `troughs` and `rivers` are segments, as layout.wgsl's `Segment`."""
 
     seed: int
     side: float  # +1 with the main peak on the right, -1 on the left.
