@@ -24,7 +24,8 @@ fn on_mirror(position: vec3f) -> vec3f {
 
 @hook fn mirror_share(position: vec3f, is_sea: bool, cover: f32) -> f32 {
     // Swash runs over sand that stands above the mirror, and would mirror that.
-    let open = select(1.0, ramp(0.0, -0.1, position.y - cover - mirror.level), is_sea);
+    let lift = position.y - mirror.level;
+    let open = select(1.0, ramp(0.0, 0.2, cover - lift - 0.7 * max(lift, 0.0)), is_sea);
     return open * mirror.strength * ramp(0.5, 0.2, abs(select(position.y, mirror.sea_level, is_sea) - mirror.level));
 }
 

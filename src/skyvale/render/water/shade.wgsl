@@ -35,7 +35,12 @@ fn reflection(pixel: vec2u, position: vec3f, V: vec3f, surface: WaterSurface, ar
     let echo = echo_at(pixel);
     pictured += outside.a * echo;
     outside *= 1.0 - 0.999 * echo.a;
-    let sky = glossy_light(around, normalize(outside.xyz), sqrt(surface.blur));
+    // Where the picture shows that direction, a mirror or an echo has already found any land in the way.
+    let direction = normalize(outside.xyz);
+    let vanishing = project_offset(direction);
+    var open = around;
+    open.openness = mix(around.openness, 1.0, ramp(-0.25, 0.0, vanishing.y / (max(vanishing.w, 1e-3) * view.size.y)));
+    let sky = glossy_light(open, direction, sqrt(surface.blur));
     return Reflection(pictured / weights, vec4f(sky, 1.0) * outside.a / weights);
 }
 
