@@ -90,9 +90,16 @@ def test_surf_is_white_by_the_shore_and_runs_up_the_beach(backend):
 
 def test_swash_mirrors_the_sky_and_not_the_sand_under_it(backend):
     camera = sv.Camera((20, 2, 0), (0, 0, -12), fov=12)
-    frames = [draw(backend, camera, time) for time in range(7)]
+    frames = [draw(backend, camera, time, wind=sv.Wind(3.6)) for time in range(7)]
+    assert any("mirror" in name for name in frames[0].passes)
     swash = [grey(each)[(each.labels == WATER) & (positions(each)[..., 0] > 1)] for each in frames]
     assert np.quantile(np.concatenate(swash), 0.1) > 0.2  # The sand alone gives 0.05.
+
+
+def test_only_a_calm_sea_is_worth_a_mirror():
+    for speed, has_mirror in (2.0, True), (6.0, False):
+        passes = draw("vulkan", OUT_TO_SEA, wind=sv.Wind(speed)).passes
+        assert any("mirror" in name for name in passes) == has_mirror
 
 
 def test_shallows_show_their_bed_and_deep_water_its_own_colour(backend):

@@ -64,7 +64,7 @@ class WaterRenderer:
             wading |= (x - lake.centre[0]) ** 2 + (z - lake.centre[1]) ** 2 < lake.radius**2
         if terrain and has_fresh:
             wading |= bool(y < terrain.water_at(x, z) + 0.01)
-        mirror = self._mirrors.plan(eye)
+        mirror = self._mirrors.plan(eye, self._state.height)
         if not (mirror or wading or sea or has_fresh):
             return None, None
         kinds = bool(lake), has_fresh, bool(sea), bool(sea and terrain)
@@ -88,7 +88,7 @@ def water_shading(eye: Eye, waters: Waters, mirrored: tuple[Mirror, View] | None
             mirror_color=view.color(),
             mirror_depth=view.depth,
         )
-    has_echoes = waters.has_fresh or (waters.has_lake and waters.has_sea)
+    has_echoes = waters.has_fresh or waters.has_sea
     return WaterShading(waters, scope, has_echoes, bool(eye.world.lights))
 
 

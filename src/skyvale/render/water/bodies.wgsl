@@ -56,6 +56,12 @@ fn tint_at(position: vec3f, is_sea: bool) -> WaterTint {
     return tint;
 }
 
+// Metres of water under which the bed is not worth drawing, for a ray that falls at the sine `fall`.
+// At a slant, waves hide all but the colour of the sea's bed.
+fn bed_limit(tint: WaterTint, is_sea: bool, fall: f32) -> f32 {
+    return tint.clear_depth * select(1.0, mix(0.16, 0.7, ramp(0.15, 0.7, fall)), is_sea);
+}
+
 // Metres at which a thousandth of the light is left.
 fn range_of_sight(tint: WaterTint) -> f32 {
     return 3.5 * tint.clear_depth;

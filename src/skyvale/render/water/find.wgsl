@@ -76,7 +76,7 @@ fn bank_roughness(xz: vec2f) -> f32 {
         met = nearer_meeting(met, meet_sea(pixel, ray, solid));
     }
     let tint = tint_at(view.position + min(met.depth, 1e6) * ray, met.is_sea);
-    var covering = Covering(met.depth < solid, met.is_sea, met.over < tint.clear_depth, met.depth);
+    var covering = Covering(met.depth < solid, met.is_sea, met.over < bed_limit(tint, met.is_sea, -normalize(ray).y), met.depth);
     var cover = min(met.over, NO_BED);
 
     if WADING {

@@ -27,7 +27,8 @@ _SMEAR = 0.05  # Radians past the water's outline from which ripples take their 
 _PROBES = 96  # Across the lake, to find where it has water.
 _BLOCKS = 128, 32, 16  # Across each level of a terrain. The water in one is a patch.
 _BAND_M = 0.4  # Waters whose levels are this close can share a mirror.
-_SEA_WORTH = 0.3  # Waves blur what a sea mirrors.
+_SEA_WORTH = 0.3  # Waves blur what a sea mirrors,
+_ROUGH_SEA_M = 0.3, 0.6  # and between these heights its echoes come to look the same.
 _WORTH = 0.015, 0.04  # Of the water that a mirror serves: too little for one, and enough.
 
 
@@ -47,7 +48,7 @@ class MirrorPlanner:
         scene, origin = world.scene, world.origin
         lake, terrain, self._outline = scene.lake, scene.terrain, None
         levels = [each.level - origin[1] for each in (lake, scene.sea) if each]
-        self._only_level = None
+        self._only_level, self._sea_level = None, scene.sea.level - origin[1] if scene.sea else None
         if len(levels) == 1 and not (terrain and terrain.has_water):
             self._only_level = levels[0]
             if lake:
@@ -59,22 +60,24 @@ class MirrorPlanner:
         # Patches are sorted by level, so those in each one's band are a run.
         self._bands = np.searchsorted(y, [y - _BAND_M, y + _BAND_M])
 
-    def plan(self, eye: Eye) -> Mirror | None:
+    def plan(self, eye: Eye, wave_height: float) -> Mirror | None:
         """None if the camera sees no water that is worth one."""
-        pose = eye.pose
-        level, strength = self._choose(pose) if self._only_level is None else (self._only_level, 1)
+        pose, calm = eye.pose, float(np.interp(wave_height, _ROUGH_SEA_M, (1, 0)))
+        only = self._only_level
+        level, strength = self._choose(pose, calm) if only is None else (only, calm)
         if strength <= 0 or pose.position[1] <= level:
             return None
         rows = _rows_covered(self._outline or _whole_plane(pose, level), pose, eye.drawn_size)
         return rows and Mirror(*_image(eye, level, rows), level, strength)
 
-    def _choose(self, pose: Pose) -> tuple[float, float]:
+    def _choose(self, pose: Pose, calm: float) -> tuple[float, float]:
         """Water ahead is worth the angle that it spans, times the doublings of distance."""
         offsets = self._places - np.array(pose.position)[:, None]
         squares = (offsets**2).sum(axis=0) + self._areas
         ahead = -(np.array(pose.axes[2]) @ offsets) / np.sqrt(squares)
         worth = self._worth / squares * np.clip(0.3 + ahead, 0, 1) ** 2
         worth *= np.clip(-2 * offsets[1], 0, 1)
+        worth[self._places[1] == self._sea_level] *= calm
         sums = np.concatenate([[0.0], np.cumsum(worth)])
         shared = sums[self._bands[1]] - sums[self._bands[0]]
         if not shared.size or shared.max() < _WORTH[0]:

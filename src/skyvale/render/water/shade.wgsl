@@ -6,6 +6,8 @@
 
 override MIRROR_TAPS: u32 = 8u;
 
+const SEA_BED = vec3f(0.19, 0.17, 0.12); // The albedo of wet sand, for a bed that is not drawn.
+
 struct Reflection {
     pictured: vec4f, // The light that came from a picture, and so through its air; and its share.
     sky: vec4f, // The rest, and its share.
@@ -20,8 +22,9 @@ fn reflection(pixel: vec2u, position: vec3f, V: vec3f, surface: WaterSurface, ar
     var pictured = vec4f(0.0);
     var outside = vec4f(0.0, 1e-12, 0.0, 1e-12); // The mean direction of the rest, and its share.
     var weights = 1e-9;
-    for (var tap = 0u; tap < MIRROR_TAPS; tap++) {
-        let sigmas = 4.0 * ((f32(tap) + 0.5) / f32(MIRROR_TAPS) - 0.5);
+    let taps = select(MIRROR_TAPS, MIRROR_TAPS / 2u + 1u, surface.is_sea); // Waves hide the gaps.
+    for (var tap = 0u; tap < taps; tap++) {
+        let sigmas = 4.0 * ((f32(tap) + 0.5) / f32(taps) - 0.5);
         let N = normalize(surface.normal + towards * sigmas * surface.blur);
         let cosine = max(dot(N, V), 1e-3);
         let weight = exp(-0.5 * sigmas * sigmas) * cosine;
@@ -57,9 +60,9 @@ fn glitter(V: vec3f, surface: WaterSurface) -> f32 {
 }
 
 // The bed that a pixel shows, and in alpha the metres of water over it.
-fn bed_under(pixel: vec2u, clear_depth: f32) -> vec4f {
+fn bed_under(pixel: vec2u, limit: f32, unseen: vec3f) -> vec4f {
     let over = select(0.0, cover_at(pixel), shows_water(pixel));
-    return vec4f(select(vec3f(0.0), textureLoad(bed_color, pixel, 0).rgb, over < clear_depth), over);
+    return vec4f(mix(unseen, select(unseen, textureLoad(bed_color, pixel, 0).rgb, over < 0.95 * limit), ramp(0.95, 0.6, over / limit)), over);
 }
 
 @compute @workgroup_size(64)
@@ -74,10 +77,12 @@ fn shade_water(@builtin(global_invocation_id) thread: vec3u) {
     let L = lights.each[0].direction;
 
     // A slope bends the ray by a quarter of itself, which moves the bed by that times its depth.
-    let own = bed_under(pixel.at, tint.clear_depth);
+    let limit = bed_limit(tint, surface.is_sea, V.y);
+    let unseen = select(tint.color, SEA_BED, surface.is_sea) * light.whole;
+    let own = bed_under(pixel.at, limit, unseen);
     let bent = vec3f(-surface.normal.x, 0.0, -surface.normal.z) * 0.5 * min(own.a, 3.0) * refraction.shift;
     let shift = vec2f(dot(bent, view.right), -dot(bent, view.up)) * view.focal / dot(offset, view.forward);
-    let other = bed_under(vec2u(clamp(vec2f(pixel.at) + 0.5 + shift, vec2f(0.0), view.size - 1.0)), tint.clear_depth);
+    let other = bed_under(vec2u(clamp(vec2f(pixel.at) + 0.5 + shift, vec2f(0.0), view.size - 1.0)), limit, unseen);
     // Another water's bed is another depth.
     let bed = select(own, other, other.a > 1e-3 && abs(other.a - own.a) < 0.5 * own.a + 0.1);
 

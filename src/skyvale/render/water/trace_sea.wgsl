@@ -42,14 +42,17 @@ fn trace_sea(@builtin(global_invocation_id) id: vec3u) {
     for (var step = 0u; step < SEA_STEPS && goes_on; step++) {
         let near = nearness(t);
         let gap = side * (start + t * ray.y - sea_height(view.position.xz + t * ray.xz, near));
+        // As the gap closes, the line through the last two steps tells where the surface is.
+        let closing = (before.y - gap) / max(t - before.x, 1e-9);
         before = select(before, vec2f(t, gap), gap > 0.0);
         after = select(vec2f(t, gap), after, gap > 0.0);
         let has_crossed = after.x < FAR;
         let between = mix(before.x, after.x, before.y / max(before.y - after.y, 1e-9));
-        let least = t * (0.002 + 0.5 * square(f32(step) / f32(SEA_STEPS))) + 0.01;
-        let stride = max(1.1 * gap / max(USUAL_SLOPE * near - side * ray.y, 0.5 * abs(ray.y) + 1e-9), least);
+        let least = t * (0.006 + 0.5 * square(f32(step) / f32(SEA_STEPS))) + 0.01;
+        let safe = max(USUAL_SLOPE * near - side * ray.y, 0.5 * abs(ray.y) + 1e-9);
+        let stride = max(1.1 * gap / select(safe, clamp(closing, 0.4 * safe, safe), closing > 0.0), least);
         found = select(FAR, between, has_crossed);
-        goes_on = select((t < last), abs(gap) > 0.5 * t / view.focal, has_crossed);
+        goes_on = select((t < last), abs(gap) > t / view.focal, has_crossed);
         t = select(min(t + stride, last), between, has_crossed);
     }
     // One that ran out of steps meets the level.
