@@ -275,7 +275,7 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let tint = turf_tint(site, fray_of(fine + 0.7 * stones.proud) + 4.0 * broad.z + 0.6 * rills.rib, spot.blur, range);
     let tufts = tussocks_at(spot, cover, fine);
     let rank = wild * smoothstep(0.03, 0.12, stones.proud + 0.5 * crags.tone - 0.06 * rills.rib + 0.2 * fine.z);
-    let stops = vec3f(0.4, 0.2, 0.2) * rills.rib + 0.55 * turf.step + wild * (vec3f(1.8, 1.0, 1.0) * crags.tone + 1.2 * crags.proud) - vec3f(0.9, 0.75, 0.6) * rank;
+    let stops = vec3f(0.4, 0.2, 0.2) * rills.rib + 0.55 * turf.step + wild * (vec3f(1.5, 1.1, 1.1) * crags.tone + 1.2 * crags.proud) - vec3f(0.9, 0.75, 0.6) * rank;
     surface.albedo *= tint * tufts.rgb * exp2(stops);
     surface.scatter *= tint * tufts.rgb * exp2(stops);
     let hummocks = uneven.lean + 0.45 * wild * stones.lean;
@@ -330,7 +330,7 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let cups = tile_at(stone_tile, position.xz, 23.0, max(spot.blur, 0.11));
     let dimples = 1.3 * vec3f(cups.x, 0.0, cups.y) + 0.05 * stones.lean;
     let drift = Grain(0.9 * vec3f(ragged.x, 0.0, ragged.y) + grooves + dimples + 0.2 * minerals.x * crags.lean, 0.0, 0.15 * ragged.z + 0.2 * min(cups.z, 0.0) + 0.03 * stones.tone);
-    let lies = minerals.z - 0.5 + 0.25 * ragged.z + 0.3 * (minerals.w - 0.5) + minerals.x * (0.45 * ledge - 0.5 * crags.proud) - 0.25 * square(wall);
+    let lies = minerals.z - 0.5 + 0.25 * ragged.z + 0.3 * (minerals.w - 0.5) + minerals.x * (0.35 * ledge - 0.4 * crags.proud) - 0.06 * rills.rib - 0.25 * square(wall);
     let snow = smoothstep(-0.35 * soft, 0.35 * soft, lies) * smoothstep(0.1, 0.25, minerals.z);
     let clean = smoothstep(-0.08, 0.05, lies + 0.22 * (minerals.w - 0.5) + 0.15 * fine.y);
     surface = overlay(surface, grained(spot, drift, palette.snow * mix(palette.old_snow, vec3f(1.0), clean), LABEL_SNOW), snow);

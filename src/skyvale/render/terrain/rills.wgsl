@@ -26,7 +26,7 @@ fn rills_at(xz: vec2f, fall: vec2f, metres: f32, blur: f32, depth: f32) -> Rills
     return Rills(both.xy, both.z);
 }
 
-// Water cuts deeper as a slope steepens, up to that of a cliff. `sine` is that of the slope.
+// Water cuts deeper as a slope steepens. `sine` is that of the slope.
 fn rill_depth(sine: f32, sand: f32) -> f32 {
-    return layers.gullies * ramp(0.04, 0.45, sine) * smooth_ramp(0.95, 0.7, sine) * (1.0 - sand);
+    return layers.gullies * ramp(0.04, 0.45, sine) * (1.0 - sand);
 }

@@ -27,7 +27,7 @@ const BANDS_METRES = 330.0;  // Up the tile of thin beds.
 const SPOTS_METRES = 6.0;  // Across the tile of lichens.
 
 const SCREE_SHADE = vec3f(0.86, 0.85, 0.8);  // These three are factors on the rock's colour.
-const LICHEN_GREY = vec3f(0.86, 0.85, 0.78);
+const LICHEN_GREY = vec3f(0.76, 0.77, 0.78);
 const CLIFF_SHADE = 0.8;
 
 // `color` is a factor, of which `bands` is the thin beds' part. `sunlight` is the share that its own
@@ -48,12 +48,12 @@ fn bed_at(level: f32, blur: f32) -> vec4f {
     return select(vec4f(1.0, 1.0, 1.0, 0.5), look, BEDS > 0u);
 }
 
-// Of the three planes, the two that a surface faces most. The upright ones follow the dip.
+// Of the three planes, the two that a surface faces most.
 // The first faces x and the second z, unless the level one has taken its place.
 struct Planes { first: vec2f, second: vec2f, shares: vec2f, is_top: vec2<bool> }
 
 fn planes_of(spot: Spot) -> Planes {
-    let p = vec3f(spot.position.x, bed_level(spot), spot.position.z);
+    let p = spot.position * vec3f(1.0, mix(0.75, 1.1, spot.rock.bedding), 1.0); // Massive rock weathers into ribs.
     let facing = abs(spot.normal) * vec3f(1.0, 0.8, 1.0);
     let least = min(facing.x, min(facing.y, facing.z));
     let weights = normalize(pow(facing - least + 1e-4, vec3f(3.0)));
@@ -72,15 +72,15 @@ fn rough_grain(spot: Spot, planes: Planes, roughness: f32) -> Grain {
     for (var i = 0u; i < ROCK_SCALES; i++) {
         let age = zoom - floor(zoom) - f32(i);
         let weathered = mix(0.6, 1.0, smooth_ramp(3.0, 8.0, log2(metres)));  // Small forms are smoother.
-        let strength = roughness * weathered * saturate(1.0 - age) * saturate(age + f32(ROCK_SCALES) - 1.0);
-        // Water cuts a mountain's face into upright ribs.
-        let ribbed = select(vec2f(mix(1.0, 0.55 + 0.5 * spot.rock.bedding, smooth_ramp(6.0, 8.5, log2(metres)))), vec2f(1.0), is_top);
-        let a = planes.shares.x * tile_at(rock_tile, planes.first * vec2f(1.0, ribbed.x), metres, 0.9 * spot.blur);
-        let b = planes.shares.y * tile_at(rock_tile, planes.second * vec2f(1.0, ribbed.y), metres, 0.9 * spot.blur);
+        // The mips average facets to a plane, though their shadows would still show. This makes up for it.
+        let restored = mix(0.7, 1.6, smooth_ramp(-0.1, -1.4, age));
+        let strength = roughness * weathered * restored * saturate(1.0 - age) * saturate(2.0 * (age + f32(ROCK_SCALES) - 1.0));
+        let a = planes.shares.x * tile_at(rock_tile, planes.first, metres, 0.75 * spot.blur);
+        let b = planes.shares.y * tile_at(rock_tile, planes.second, metres, 0.75 * spot.blur);
         let slope = select(vec3f(0.0, a.y, a.x), vec3f(a.x, 0.0, a.y), is_top.x) + select(vec3f(b.xy, 0.0), vec3f(b.x, 0.0, b.y), is_top.y);
         grain.lean -= 2.6 * strength * slope;
-        grain.proud += mix(0.45, 0.8, smooth_ramp(5.0, 9.0, log2(metres))) * strength * (a.z + b.z);
-        grain.tone += strength / sqrt(weathered) * (a.w + b.w);
+        grain.proud += 0.55 * strength * (a.z + b.z);
+        grain.tone += 0.85 * strength / sqrt(weathered) * (a.w + b.w);
         metres /= ROCK_STEP;
     }
     return grain;
@@ -145,7 +145,7 @@ fn block_at(spot: Spot, metres: f32, scale: u32, bedding: f32, rough: Grain) -> 
 // No block is larger than `largest` metres. With 0 there are none, which is quicker.
 fn rock_at(spot: Spot, mottles: Mottles, roughness: f32, largest: f32) -> Rock {
     let planes = planes_of(spot);
-    let rough = rough_grain(spot, planes, roughness * clamp(1.0 + 1.2 * mottles.vast.x + 0.8 * mottles.broad.w, 0.55, 1.15));
+    let rough = rough_grain(spot, planes, roughness * clamp(1.0 - 0.3 * spot.rock.bedding + 1.2 * mottles.vast.x + 1.6 * mottles.broad.w, 0.45, 1.15));
     let level = bed_level(spot) + 9.0 * mottles.broad.x + 4.0 * spot.blur * rough.tone;
     let rise = pixel_spans(spot, mat3x3f(vec3f(-spot.rock.dip.x, 1.0, -spot.rock.dip.y), vec3f(), vec3f())).x;
     let bed = bed_at(level, 1.5 * rise + 0.5);
@@ -155,7 +155,8 @@ fn rock_at(spot: Spot, mottles: Mottles, roughness: f32, largest: f32) -> Rock {
     let bands = exp2(bedding * (1.5 * layered.x + vec3f(0.0, 0.45, 0.8) * layered.y));
     // A hard bed has a lit top, and shades the soft one under it, for as far as it runs.
     let above = tile_at(mottle_tile, section + vec2f(0.0, 0.5 + 1.5 * rise), BANDS_METRES, 1.3 * rise);
-    let juts = clamp(11.0 * (layered.z - above.z), -1.0, 1.0) * roughness * bedding * smooth_ramp(0.03, 0.25, rise);
+    let juts = clamp(11.0 * (layered.z - above.z), -1.0, 1.0) * roughness * bedding * smooth_ramp(0.03, 0.25, rise)
+        * mix(0.45, 1.0, smooth_ramp(-0.12, 0.12, mottles.broad.y + 0.5 * rough.proud)) * mix(1.0, 0.5, ramp(1.5, 6.0, rise));
     let ledged = Grain(vec3f(0.0, 0.8 * juts, 0.0), 0.1 * juts, 0.08 * juts);
     var spots = vec4f();
     if CLOSE_DETAIL {
@@ -173,7 +174,7 @@ fn rock_at(spot: Spot, mottles: Mottles, roughness: f32, largest: f32) -> Rock {
         let broken = smooth_ramp(-0.16, 0.1, select(mottles.broad.z, mottles.fine.y, metres < 4.0) * select(1.0, -1.0, scale % 2u == 0u));
         let kept = saturate(f32(i) + 1.0 - fract(zoom)) * saturate(2.0 - metres / max(largest, 1e-6)) * mix(0.5, 1.0, smooth_ramp(0.03, 0.4, metres));
         let massive = smooth_ramp(0.55, 0.9, bed.w) * ramp(12.0, 3.0, metres);
-        let strength = roughness * kept * mix(0.3, 1.0, broken) * (1.0 - 0.5 * massive);
+        let strength = roughness * kept * mix(0.25, 1.0, broken) * (1.0 - 0.5 * massive);
         rock.grain = joined(rock.grain, scaled(block.grain, strength));
         rock.sunlight *= mix(1.0, block.sunlight, saturate(1.5 * strength));
         continuing {

@@ -200,7 +200,7 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     let cut = rill_depth(sine_of_slope(slope), sand) * (1.0 - 0.6 * talus) * saturate(0.75 + 3.0 * mottles.x);
     let gullies = rills_at(xz, sides.xy - sides.zw, GULLY_SAMPLES * sample_metres, sample_metres, cut);
     let crop = outcrop_at(vec3f(xz.x, height, xz.y), sample_metres, mottles) * smoothstep(0.12, 0.45, slope) * (1.0 - max(sand, talus));
-    let carved = gradient * (1.0 + 0.7 * crop) + 0.45 * gullies.slope;
+    let carved = gradient * (1.0 + 0.7 * crop) + 0.4 * sqrt(max(slope, 1.0)) * gullies.slope;
     let normal = normalize(vec3f(-carved.x, 1.0, -carved.y));
     let horizon = textureSampleLevel(horizons, ground_sampler, (at + 1.0) * ground.texel, 0.0);
     let bulge = 2.0 * horizon.y - 1.0;
@@ -226,18 +226,18 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     // Steep gullies are stripped to their stones.
     let chutes = smoothstep(0.45, 1.0, -gullies.rib * smoothstep(0.35, 0.8, slope / steepest_soil + 0.3 * harsh + mottles.z)) * (1.0 - canopy) * ramp(1.5, 1.1, slope);
     let loose = max(talus * (1.0 + 0.5 * streaks - 0.4 * gullies.rib), 0.8 * chutes);
-    let cliff = 0.5 + 1.6 * (slope + 0.9 * edge + 0.3 * bulge + 0.08 * gullies.rib - steepest_soil);
+    let cliff = 0.5 + 1.6 * (slope + 0.6 * edge + 0.3 * bulge + 0.08 * gullies.rib - steepest_soil);
     // An outcrop is never whole: soil lies between its crags.
     let rock = saturate(max(cliff, min(cliff + 1.5 * crop * steepest_soil, 0.42 + 0.15 * crop)) - 0.7 * loose);
     let scree = max(loose, smoothstep(-turf.ends, 50.0, above_snow - 500.0 * bulge + 150.0 * streaks));
-    let sheltered = 0.9 * (0.9 - horizon.x) - 0.8 * bulge - 0.3 * edge + 0.1 * streaks - 0.12 * gullies.rib - 0.15 * crop;
-    let lies = min(above_snow / 1100.0, 0.2) + sheltered - 0.4 * max(slope - 0.75, 0.0) + 0.2 * loose + 0.16 * gradient_noise(xz / 130.0, 4u);
+    let sheltered = 0.9 * (0.9 - horizon.x) - 0.8 * bulge - 0.2 * edge + 0.05 * streaks - 0.08 * gullies.rib - 0.15 * crop;
+    let lies = min(above_snow / 1100.0, 0.2) + sheltered - 0.5 * max(slope - 0.75, 0.0) + 0.2 * loose + 0.16 * gradient_noise(xz / 130.0, 4u);
     let mapped_snow = pow(given_share(given_snow, xz) + 1e-6, exp2(-streaks)) * (1.0 - 0.6 * rock);
     let snow = select(saturate(0.58 + lies) * smoothstep(-650.0, -400.0, above_snow), mapped_snow, textureDimensions(given_snow).x > 1u);
     let bare = max(max(smoothstep(0.3, 0.6, rock), smoothstep(0.25, 0.6, scree)), smoothstep(0.4, 0.5, snow));
     let meadow = (1.0 - bare) * smoothstep(0.25, 0.7, min(above_waters(vec3f(xz.x, height, xz.y)).x, height - ground.sea_level - 1.2));
     var dryness = 0.28 + 0.24 * harsh + clamp(1.2 * bulge, -0.1, 0.1) + 0.1 * normal.z + 0.07 * patches
-        - 0.1 * hollow - 0.12 * wetness + 0.2 * max(crop, 0.0);
+        - 0.07 * hollow - 0.12 * wetness + 0.2 * max(crop, 0.0);
     let site = site_at(vec3f(xz.x, height, xz.y), normal, vec4f(meadow, canopy, 0.0, wetness), scree, sand);
     for (var index = 0u; index < DRYING_TINTS; index++) {
         dryness += layers.each[index].dryness * layer_share(layers.each[index], site, 4.0 * mottles.w - 0.5 * hollow, 0.0);
@@ -246,7 +246,7 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
         textureStore(new_sands, texel, vec4f(sand, 0.5 + 2.0 * bulge, 0.0, 0.0));
     }
 
-    textureStore(new_map, texel, vec4f((normal.xz * 127.0 + 128.0) / 255.0, horizon.x * saturate(1.0 + 0.6 * edge + 0.15 * gullies.rib), overhead));
+    textureStore(new_map, texel, vec4f((normal.xz * 127.0 + 128.0) / 255.0, horizon.x * saturate(1.0 + 0.6 * edge + 0.25 * gullies.rib), overhead));
     textureStore(new_covers, texel, vec4f(meadow, canopy, dryness, wetness));
     textureStore(new_minerals, texel, vec4f(rock, scree, snow, 0.5 + 0.5 * streaks - 0.2 * gullies.rib));
 }

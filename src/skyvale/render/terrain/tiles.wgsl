@@ -73,7 +73,7 @@ fn sculpt_rock(@builtin(global_invocation_id) id: vec3u) {
     rock.y += 0.06 * tile_clouds(uv, vec2i(16), 6u, 0.9, 60u);
     let joints = abs(vec2f(tile_clouds(bent, vec2i(8, 4), 4u, 0.4, 64u), tile_clouds(bent, vec2i(4, 8), 4u, 0.4, 52u)));
     let open = saturate(1.5 * vec2f(tile_noise(uv, vec2i(16), 68u), tile_noise(uv, vec2i(16), 69u)));
-    rock -= dot(open, saturate(1.0 - joints / 0.05)) * vec2f(0.002, 0.3);
+    rock -= dot(open, saturate(1.0 - joints / 0.05)) * vec2f(0.001, 0.18);
     sculpture[id.y * textureDimensions(new_tile).x + id.x] = rock;
 }
 

@@ -41,7 +41,7 @@ from skyvale.scene.meadow import Meadow
 from skyvale.scene.water import water
 
 _VALLEY_FLOOR = (-inf, -inf, -1080.0, -840.0)  # Bands of height above the snow line.
-_HIGH_PASTURE = (-1000.0, -450.0, inf, inf)
+_HIGH_PASTURE = (-1150.0, -550.0, inf, inf)
 
 # Pine, beech and larch each favour their own patches of one pattern.
 _MIXTURE_M = 190.0
@@ -245,7 +245,7 @@ _UNDERGROWTH = (
 
 _HIGH_OR_STEEP = Habitat(above_snow_line=_HIGH_PASTURE, slope_lift=900)
 _LAYERS = (
-    GroundLayer("alpine turf", _HIGH_OR_STEEP, tint=(0.9, 0.72, 0.95), dryness=0.15),
+    GroundLayer("alpine turf", _HIGH_OR_STEEP, tint=(0.82, 0.67, 1.0), dryness=0.15),
     GroundLayer(
         "rushes",
         Habitat(patches=(0.8, 0.84, inf, inf), patch_size=70),
@@ -255,7 +255,7 @@ _LAYERS = (
     GroundLayer(
         "dwarf shrubs",
         _HIGH_OR_STEEP.replace(patches=(0.5, 0.62, inf, inf), patch_size=70),
-        tint=(0.46, 0.46, 0.6),
+        tint=(0.5, 0.47, 0.65),
     ),
     beach((0.32, 0.29, 0.24)),
     *STRAND,
