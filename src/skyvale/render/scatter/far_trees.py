@@ -31,7 +31,8 @@ _ROUNDING = 1.1  # A tree's rank is stored in a byte.
 _KEPT_ROWS = 1000  # Of tiles that are not in view: 74 MB.
 # A camera is known only so finely, so that its tiles seldom change.
 _STEP_M, _STEP_RADIANS, _STEPS_A_DOUBLING = 128.0, math.tau / 48, 2
-_TARGETS, _ALONG = 9, np.linspace(0.1, 0.95, 20)  # Lines across a tile, and places along each.
+_TARGETS = 2, 9  # Lines of sight across a tile. Its corners alone settle most tiles.
+_ALONG = np.linspace(0.1, 0.95, 20)  # The places on a line where the ground is looked up.
 
 
 class _Sight(NamedTuple):
@@ -58,10 +59,8 @@ class FarTrees:
         self._tables, self._stand, self._ids = tables, stand, far_id_table(world)
         self._kept: dict[Tile, Planted | None] = {}  # The least recently seen is first.
         self._shown: tuple[Tile, ...] | None = None
-        hidden = functools.lru_cache(1024)(
-            functools.partial(_is_hidden, self._tiles, self._tallest)
-        )
-        self._tiles_in = functools.lru_cache(64)(functools.partial(_tiles_in, self._tiles, hidden))
+        skyline = functools.lru_cache(8)(functools.partial(_Skyline, self._tiles, self._tallest))
+        self._tiles_in = functools.lru_cache(64)(functools.partial(_tiles_in, self._tiles, skyline))
         far = {"square": self._tiles.square, "first": stand.first_far * ROW, "row": ROW}
         self.scope = Scope(_FAR, far_trees=uniform_of(f"{_FAR}:FarTrees", **far), far_ids=self._ids)
 
@@ -124,7 +123,7 @@ def _angles(corners: list[complex]) -> tuple[int, int] | None:
     return math.floor(min(angles) / _STEP_RADIANS), math.ceil(max(angles) / _STEP_RADIANS)
 
 
-def _tiles_in(tiles: Tiles, is_hidden: Callable[..., bool], sight: _Sight) -> tuple[Tile, ...]:
+def _tiles_in(tiles: Tiles, skyline: Callable[..., _Skyline], sight: _Sight) -> tuple[Tile, ...]:
     """Those with trees that the sight may show, nearest first."""
     eye, square = _STEP_M * np.array(sight.eye[::2]), tiles.square
     round_eye = np.tile(eye, 2), _REACH_M + _STEP_M
@@ -141,18 +140,35 @@ def _tiles_in(tiles: Tiles, is_hidden: Callable[..., bool], sight: _Sight) -> tu
         outside = np.hypot(x, z) * np.sin(np.clip(aside - (most - least) / 2, 0, np.pi / 2))
         shows &= outside < math.hypot(*tiles.size) / 2 + _CASTS_M + _STEP_M
     nearest = sorted(zip(gaps[shows].tolist(), map(tuple, found[shows].tolist()), strict=True))
-    return tuple(x for gap, x in nearest if gap < _WHOLE_M or not is_hidden(sight.eye, x))
+    hidden = skyline(sight.eye).hidden([tile for gap, tile in nearest if gap > _WHOLE_M])
+    return tuple(tile for _, tile in nearest if tile not in hidden)
 
 
-def _is_hidden(tiles: Tiles, tallest: float, eye: tuple[int, ...], tile: Tile) -> bool:
-    """Whether mountains stand well above every line from the eye's step to the tile's crowns."""
-    west, north, east, south = tiles.bounds(np.array([tile]))[0]
-    x, z = np.meshgrid(np.linspace(west, east, _TARGETS), np.linspace(north, south, _TARGETS))
-    crowns = np.stack([x, tiles.height_at(x, z) + tallest, z]).reshape(3, -1, 1)
-    start = _STEP_M * np.reshape(eye, (3, 1, 1))
-    start[1] = np.maximum(start[1], tiles.height_at(start[0], start[2]))
-    x, y, z = start + (crowns - start) * _ALONG
-    return bool((tiles.height_at(x, z) > y + _STEP_M).any(axis=1).all())
+class _Skyline:
+    """A tile is hidden if mountains stand well above every line from the eye to its crowns."""
+
+    def __init__(self, tiles: Tiles, tallest: float, eye: tuple[int, ...]) -> None:
+        x, y, z = _STEP_M * np.array(eye)
+        self._eye = np.reshape([x, max(y, float(tiles.height_at(x, z))), z], (3, 1, 1, 1))
+        self._tiles, self._tallest = tiles, tallest
+        self._judged: set[Tile] = set()
+        self._hidden: set[Tile] = set()
+
+    def hidden(self, tiles: list[Tile]) -> set[Tile]:
+        """Among these, and those that it was asked about before."""
+        new = np.array([each for each in tiles if each not in self._judged], int).reshape(-1, 2)
+        for across in _TARGETS:
+            new = new[self._are_behind(new, across)]
+        self._judged.update(tiles)
+        self._hidden.update(map(tuple, new.tolist()))
+        return self._hidden
+
+    def _are_behind(self, tiles: Array, across: int) -> Array:
+        shares = np.indices((across, across)).reshape(2, 1, -1) / (across - 1)
+        x, z = self._tiles.bounds(tiles).T[:2, :, None] + shares * self._tiles.size[:, None, None]
+        crowns = np.stack([x, self._tiles.height_at(x, z) + self._tallest, z])[..., None]
+        x, y, z = self._eye + (crowns - self._eye) * _ALONG
+        return np.asarray((self._tiles.height_at(x, z) > y + _STEP_M).any(axis=2).all(axis=1))
 
 
 def _around(tiles: Tiles, bounds: Array, metres: float) -> Array:
