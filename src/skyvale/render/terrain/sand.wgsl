@@ -11,8 +11,9 @@ fn tilt_at(uv: vec2f, mip: f32) -> vec2f {
 }
 
 // The map rounds a dune's brink over several samples. Here each side keeps its slope up to a line.
-fn brink_normal(normal: vec3f, uv: vec2f, pixel_mip: f32, sand: f32) -> vec3f {
+fn brink_normal(uv: vec2f, pixel_mip: f32) -> vec3f {
     let mip = max(pixel_mip, 0.0);
+    let here = tilt_at(uv, mip);
     let reach = BRINK_TEXELS * exp2(mip) * ground.map_texel;
     let east = tilt_at(uv + vec2f(reach.x, 0.0), mip) - tilt_at(uv - vec2f(reach.x, 0.0), mip);
     let south = tilt_at(uv + vec2f(0.0, reach.y), mip) - tilt_at(uv - vec2f(0.0, reach.y), mip);
@@ -21,9 +22,9 @@ fn brink_normal(normal: vec3f, uv: vec2f, pixel_mip: f32, sand: f32) -> vec3f {
     let ahead = tilt_at(uv + reach * across, mip);
     let behind = tilt_at(uv - reach * across, mip);
     let bend = max(dot(ahead - behind, across), 1e-4);
-    let side = dot(normal.xz - 0.5 * (ahead + behind), across) / bend;
+    let side = dot(here - 0.5 * (ahead + behind), across) / bend;
     let edge = 0.015 + 0.35 * exp2(pixel_mip - mip);
-    let tilt = mix(normal.xz, mix(behind, ahead, smooth_ramp(-edge, edge, side)), sand * smoothstep(0.12, 0.3, bend));
+    let tilt = mix(here, mix(behind, ahead, smooth_ramp(-edge, edge, side)), smoothstep(0.12, 0.3, bend));
     return vec3f(tilt.x, sqrt(1.0 - dot(tilt, tilt)), tilt.y);
 }
 
@@ -54,12 +55,12 @@ fn sand_sunlight(spot: Spot) -> f32 {
 // Ripples, and larger ones in patches. On a slip face, tongues of sand have slid down instead.
 fn rippled(spot: Spot, grit: vec4f, broad: vec4f) -> Grain {
     let large = scaled(ripple_grain(spot, 6.3 * RIPPLE_METRES), 0.45 * smoothstep(-0.1, 0.15, broad.x) * ramp(0.005, 0.04, spot.pixel));
-    let slid = rills_at(spot.position.xz, spot.normal.xz, GRAINFLOW_METRES, 0.5 * spot.blur, smooth_ramp(RIPPLED_SLOPES.y, RIPPLED_SLOPES.x, spot.normal.y));
+    let slid = rills_at(spot.position.xz, spot.normal.xz, GRAINFLOW_METRES, 0.5 * spot.blur, smooth_ramp(RIPPLED_SLOPES.x + 0.03, RIPPLED_SLOPES.x - 0.02, spot.normal.y) * saturate(0.3 + 3.0 * broad.w));
     // The wind sorts dark grains into streaks that run with it.
     let sorted = tile_at(mottle_tile, to_wind_axes(winds.now, spot.position.xz + 30.0 * broad.xy) * vec2f(0.25, 1.0), 83.0, 0.6 * spot.blur);
     let streaks = 0.05 * sorted.x - 0.07 * smoothstep(0.03, 0.22, sorted.y + broad.z) * smooth_ramp(RIPPLED_SLOPES.x, 0.98, spot.normal.y);
     let grains = tile_at(mottle_tile, spot.position.xz, 0.37, 0.35 * spot.blur).x - tile_at(mottle_tile, spot.position.xz, 0.37, 4.0 * spot.blur).x;
-    let lean = 0.06 * grit.xy + 0.07 * sorted.zw - 0.05 * slid.slope;
+    let lean = 0.06 * grit.xy + 0.07 * sorted.zw - 0.04 * slid.slope;
     let rest = Grain(vec3f(lean.x, 0.0, lean.y), 0.0, 0.02 * grit.w + 0.4 * grains * ramp(0.03, 0.005, spot.pixel) + streaks + 0.025 * slid.rib);
     return joined(joined(ripple_grain(spot, RIPPLE_METRES), large), rest);
 }

@@ -5,7 +5,7 @@
 
 const STIPPLE_CELL = 0.8; // Metres, in the finest grid.
 const STIPPLE_STEP = 3.0;
-const STIPPLE_RARER = 1.45; // Each size than the one below it.
+const STIPPLE_RARITIES = vec4f(2.0, 1.45, 2.1, 3.0); // For each grid, cells to a ball at the most.
 const STIPPLE_RADII = vec2f(0.08, 0.3); // In cells.
 const STIPPLE_FROM = 40.0; // Cells from the camera, at which they start to rise.
 const STIPPLE_STEPS = 3u;
@@ -44,7 +44,7 @@ fn stippled(under: Surface, spot: Spot, site: Site, to_eye: vec3f, fray: f32, ra
     for (var i = 0u; i < 2u; i++) {
         let size = first + f32(i);
         let metres = STIPPLE_CELL * pow(STIPPLE_STEP, size);
-        let rarity = pow(STIPPLE_RARER, size);
+        let rarity = STIPPLE_RARITIES[u32(size)];
         let swollen = smooth_ramp(0.0, 0.4, zoom - size) * (1.0 + rag);
         let apart = ramp(2.0, 1.7, zoom - size) * ramp(0.9, 0.4, spot.pixel / metres);
         for (var step = 0u; step < STIPPLE_STEPS; step++) {
@@ -60,7 +60,8 @@ fn stippled(under: Surface, spot: Spot, site: Site, to_eye: vec3f, fray: f32, ra
             rarities.y = rarity;
         }
     }
-    let normal = normalize(front.out + to_eye * sqrt(saturate(1.0 - dot(front.out, front.out))) + 0.5 * spot.normal);
+    // Light comes through a bush, so its shading leans well towards the ground's.
+    let normal = normalize(front.out + to_eye * sqrt(saturate(1.0 - dot(front.out, front.out))) + 1.3 * spot.normal);
     var surface = under;
     for (var index = TINTS + COATS; index < TINTS + COATS + STIPPLES; index++) {
         let layer = layers.each[index];

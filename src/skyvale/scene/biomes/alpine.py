@@ -19,7 +19,7 @@ from skyvale.scene.biomes.common import (
     below,
 )
 from skyvale.scene.biomes.herbs import HAY_MEADOW
-from skyvale.scene.biomes.stony import BARE_GROUND, FIELD_STONES
+from skyvale.scene.biomes.stony import BARE_GROUND, FIELD_STONES, SHINGLE
 from skyvale.scene.flora.alpine import (
     BEECH,
     BOULDER,
@@ -248,9 +248,10 @@ _LAYERS = (
     GroundLayer("alpine turf", _HIGH_OR_STEEP, tint=(0.82, 0.67, 1.0), dryness=0.15),
     GroundLayer(
         "rushes",
-        Habitat(patches=(0.8, 0.84, inf, inf), patch_size=70),
-        tint=(0.8, 0.62, 0.66),
-        beyond=150,
+        Habitat(patches=(0.68, 0.78, inf, inf), patch_size=70),
+        tint=(0.72, 0.62, 0.7),
+        beyond=50,
+        dryness=0.14,
     ),
     GroundLayer(
         "dwarf shrubs",
@@ -269,6 +270,6 @@ ALPINE = Biome(
     ground=Ground(scars=0.35, terracettes=1.0, gullies=1.0, outcrops=0.8),
     meadow=Meadow(HAY_MEADOW),
     undergrowth=_UNDERGROWTH,
-    stones=(*BARE_GROUND, FIELD_STONES),
+    stones=(*BARE_GROUND, FIELD_STONES, SHINGLE),
     fresh_waters=(water("glacial"), water("clear")),
 )

@@ -15,11 +15,12 @@ from skyvale.scene.biomes.common import (
     above,
     beach,
     below,
+    far_boulders,
     rockfall,
     shore_stones,
 )
 from skyvale.scene.biomes.herbs import BOG
-from skyvale.scene.biomes.stony import BARE_GROUND, FIELD_STONES
+from skyvale.scene.biomes.stony import BARE_GROUND, FIELD_STONES, SHINGLE
 from skyvale.scene.flora.alpine import BOULDER, LOG, MOSS, PINE, REED, SHRUB, SNAG, TWIGS
 from skyvale.scene.flora.northern import BIRCH, BLACK_SPRUCE, HEATHER
 from skyvale.scene.grass import Grass
@@ -156,6 +157,7 @@ _LAYERS = (
     ),
     beach((0.26, 0.22, 0.16)),
     *STRAND,
+    far_boulders(4, above(0.55, 1.3)),
 )
 
 BOREAL = Biome(
@@ -187,7 +189,7 @@ BOREAL = Biome(
         straw=(0.27, 0.195, 0.09),
     ),
     _UNDERGROWTH,
-    stones=(*BARE_GROUND, FIELD_STONES),
+    stones=(*BARE_GROUND, FIELD_STONES, SHINGLE),
     fresh_waters=(water("peaty"), water("clear")),
     sea_water=water("coastal"),
 )

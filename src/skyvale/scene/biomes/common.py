@@ -95,8 +95,10 @@ def shore_stones(stone: Species) -> Community:
     )
 
 
-def far_boulders(habitat: Habitat) -> GroundLayer:
+def far_boulders(gentlest: float, patches: Band) -> GroundLayer:
     """They stand in for the `Stones`, which are sown only near the camera."""
+    slope = gentlest, gentlest + 16, 44, 54
+    habitat = Habitat(slope=slope, patches=patches, patch_size=55, sand=OFF_SAND)
     return GroundLayer(
         "far boulders", habitat, (0.1, 0.1, 0.1), grain="stipple", mottling=0.8, bedrock=0.8
     )
@@ -117,10 +119,11 @@ def beach(color: Vector3) -> GroundLayer:
 
 # What the sea leaves on a beach.
 _BEACH = Habitat(sand=ON_SAND, slope=below(20, 30))
+ON_SHINGLE = _BEACH.replace(above_water=below(3, 5), patches=above(0.65, 1.2), patch_size=33)
 STRAND = (
     GroundLayer(
         "shingle",
-        _BEACH.replace(above_water=below(3, 5), patches=above(0.55, 1.1), patch_size=33),
+        ON_SHINGLE,
         (0.2, 0.175, 0.14),
         grain="stones",
         relief=0.6,

@@ -146,13 +146,11 @@ _LAYERS = (
     GroundLayer(
         "far scrub",  # It stands in for the undergrowth, which is sown only near the camera.
         _FIRM.replace(slope=below(34, 46), patches=above(-0.3, 1.3), patch_size=140),
-        (0.06, 0.06, 0.035),
+        (0.075, 0.075, 0.04),
         grain="stipple",
         mottling=0.8,
     ),
-    far_boulders(
-        Habitat(slope=(8, 24, 42, 52), patches=above(-0.1, 1.0), patch_size=55, sand=OFF_SAND)
-    ),
+    far_boulders(8, above(-0.1, 1.0)),
     beach((0.56, 0.32, 0.165)).replace(relief=1.1, mottling=0.12, bedrock=0.3),
     GroundLayer(
         "coarse sand",  # The wind leaves it in the troughs.
@@ -190,6 +188,7 @@ _STONES = (
         tint=(0.7, 0.7, 0.75),
         variety=0.9,
     ),
+    Stones("grit", "soil", sizes=(0.06, 0.25), cover=0.07, skew=2.5, clumping=0.7, variety=1.0),
     Stones(
         "plates",
         "soil",

@@ -129,9 +129,7 @@ _LAYERS = (
         grain="stipple",
         mottling=1.5,
     ),
-    far_boulders(
-        Habitat(slope=(6, 25, 45, 55), patches=above(0.2, 1.2), patch_size=55, sand=below(0.1, 0.4))
-    ),
+    far_boulders(7, above(0.2, 1.2)),
     GroundLayer(
         "bare earth",
         OPEN_GROUND.replace(wetness=below(0.2, 0.5), patches=above(0.35, 1.4), patch_size=14),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from skyvale.scene.biomes.common import above, below
+from skyvale.scene.biomes.common import ON_SHINGLE, above, below
 from skyvale.scene.habitat import Habitat
 from skyvale.scene.stones import Stones
 
@@ -50,6 +50,7 @@ COBBLES = Stones(
     tint=(1.1, 1.1, 1.1),
     variety=1.0,
 )
+SHINGLE = COBBLES.replace(name="shingle", on="any", habitat=ON_SHINGLE, sizes=(0.06, 0.35))
 LEDGES = Stones(
     "ledges",
     "rock",

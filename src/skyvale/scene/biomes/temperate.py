@@ -10,7 +10,6 @@ from skyvale.scene.biomes.common import (
     FLOOD_WOOD,
     FOREST_EDGE,
     IN_FOREST,
-    OFF_SAND,
     OPEN_GROUND,
     REED_BEDS,
     STRAND,
@@ -22,7 +21,7 @@ from skyvale.scene.biomes.common import (
     shore_stones,
 )
 from skyvale.scene.biomes.herbs import HAY_MEADOW
-from skyvale.scene.biomes.stony import BARE_GROUND, FIELD_STONES
+from skyvale.scene.biomes.stony import BARE_GROUND, FIELD_STONES, SHINGLE
 from skyvale.scene.flora.alpine import (
     BEECH,
     BOULDER,
@@ -174,7 +173,7 @@ _LAYERS = (
     GroundLayer(
         "heather",
         _UNMOWN.replace(wetness=below(0.2, 0.5), patches=above(0.66, 0.76), patch_size=130),
-        tint=(0.52, 0.36, 0.7),
+        tint=(0.45, 0.37, 0.62),
     ),
     GroundLayer("moor", Habitat(above_snow_line=above(-1000, -600)), tint=(0.85, 0.6, 0.75)),
     beach((0.4, 0.305, 0.185)),
@@ -187,14 +186,12 @@ _LAYERS = (
     ),
     GroundLayer(
         "far rushes",
-        OPEN_GROUND.replace(patches=above(0.3, 1.3), patch_size=45),
+        OPEN_GROUND.replace(fields=(0.42, 0.72), patches=above(0.1, 1.2), patch_size=45),
         (0.05, 0.058, 0.02),
         mottling=1.2,
         grain="stipple",
     ),
-    far_boulders(
-        Habitat(slope=(15, 30, 45, 55), patches=above(0.7, 1.3), patch_size=55, sand=OFF_SAND)
-    ),
+    far_boulders(15, above(0.7, 1.3)),
 )
 
 TEMPERATE = Biome(
@@ -225,7 +222,7 @@ TEMPERATE = Biome(
     _UNDERGROWTH,
     paths=PathNetwork(footpaths=0.6, tracks=0.45),
     warmth=700,
-    stones=(*BARE_GROUND, FIELD_STONES),
+    stones=(*BARE_GROUND, FIELD_STONES, SHINGLE),
     fresh_waters=(water("green"), water("peaty"), water("clear")),
     sea_water=water("coastal"),
 )
