@@ -35,7 +35,9 @@ def butte(tmp_path, monkeypatch):
 
 def test_a_named_land_has_its_sea_its_plants_and_a_camera_above_them(coast):
     x, y, z = coast.camera.position
-    assert coast.sea == sv.Sea(0) and coast.biome == sv.biome("tropical").replace(seed=4)
+    lagoon = sv.water("tropical")
+    assert coast.sea == sv.Sea(0, lagoon.color, lagoon.absorption)
+    assert coast.biome == sv.biome("tropical").replace(seed=4)
     assert len(coast.trees.positions) > 10_000 and y > coast.ground_at(x, z) + 1.5
 
 
