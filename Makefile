@@ -11,7 +11,7 @@ test: .venv/test drivers
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n 2 --dist loadfile
 
 docs:
 	$(BIN)/python scripts/write_reference.py

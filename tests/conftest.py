@@ -1,4 +1,5 @@
 import os
+from contextlib import nullcontext
 from dataclasses import replace
 from unittest.mock import patch
 
@@ -71,3 +72,10 @@ def tune(gpu, monkeypatch):
 @pytest.fixture
 def commands(gpu):
     return Commands(gpu)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def valleys_are_kept():
+    """A data set's valleys go into the cache like any other, so the tests make each one once."""
+    with patch("skyvale.tools.dataset.variety.without_cache", nullcontext):
+        yield

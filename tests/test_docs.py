@@ -17,6 +17,7 @@ from PIL import Image
 import skyvale as sv
 from skyvale.render.frame.options import Options
 from skyvale.tools import cli, viewer
+from skyvale.world import valley
 
 TOP = Path(__file__).parent.parent
 PAGES = [TOP / "README.md", *sorted(TOP.glob("docs/*.md"))]
@@ -45,7 +46,13 @@ def newcomer(tmp_path, monkeypatch):
 
 @pytest.fixture
 def cheap(monkeypatch):
-    """Renderers draw small, once a pixel and at low quality, and a window shows one frame."""
+    """Renderers draw small, once a pixel and at low quality, and a window shows one frame.
+
+    Every seed gives the first valley's land, which is in the cache.
+    """
+    planted, plan = valley._planted, valley.plan_valley(0)
+    monkeypatch.setattr(valley, "plan_valley", lambda _: plan)
+    monkeypatch.setattr(valley, "_planted", lambda gpu, _, *rest: planted(gpu, 0, *rest))
     assign = Options.__setattr__
 
     def assign_cheaply(options, name, value):
