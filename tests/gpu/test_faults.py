@@ -133,6 +133,7 @@ def test_what_one_thread_drops_is_freed_when_the_other_has_finished(gpu, monkeyp
         gpu._generated_programs.cache_clear()
         gc.collect()
 
+    gc.collect()  # What earlier tests left on other devices.
     freed.clear()
     with gpu.working(), ThreadPoolExecutor(1) as pool:
         pool.submit(drop).result()
@@ -231,6 +232,7 @@ def test_ctrl_c_during_a_wait_is_raised_and_the_frame_stays_readable(gpu, monkey
             patched.setattr(gpu.queue, "_statuses", Interrupted())
         else:
             patched.setattr(gpu.queue, "_poll", interrupted_poll)
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
         with pytest.raises(KeyboardInterrupt):
             frame.wait()
     assert not gpu.is_lost

@@ -71,7 +71,7 @@ def test_it_has_its_own_label_and_looks_the_same_as_an_impostor(backend, species
     near, far = (draw(backend, scene, side) for side in (480, 64))
     scene.trees = None  # A frame keeps those of the scene as it was drawn.
     assert near.label_names == (*sv.label_names(), species.name)
-    assert set(np.unique(near.labels)) == set(np.unique(far.labels)) == {0, 10}
+    assert set(np.unique(near.labels)) == set(np.unique(far.labels)) == {0, len(sv.label_names())}
     assert (far.labels > 0).mean() == pytest.approx((near.labels > 0).mean(), rel=0.25)
     colors = [frame.linear[frame.labels > 0].mean(0) for frame in (near, far)]
     assert colors[1] == pytest.approx(colors[0], rel=0.25, abs=0.01)

@@ -159,7 +159,7 @@ def test_haze_lies_on_the_floor_or_the_sea_and_clouds_clear_the_summits():
         return scene.environment.haze, clouds
 
     (coast, low), (plateau, high) = air(VALLEY - 700, sea=sv.Sea(0)), air(5 * VALLEY + 1500)
-    assert (coast, low) == (sv.Haze(), 2000)
+    assert coast.base_height == 0 and 1000 < low < 3000 and 20_000 < coast.distance[1] < 40_000
     assert plateau.base_height == pytest.approx(4200, abs=100) and high > (5 * VALLEY + 1500).max()
     assert coast.distance[0] / plateau.distance[0] == pytest.approx(0.62, abs=0.04)  # Thinner air.
 

@@ -118,9 +118,10 @@ class _Scatter(Solids):
             listed, other = self.lists.blocks[turn], self.lists.blocks[1 - turn]
             cull = own | Scope(CULL, block_list=listed, block_length=listed, next_block_list=other)
             drawing.run(cull, "cull_blocks", self.blocks)
-            if self.has_terrain and drawing.view.kind != "shadow":
-                cull |= Scope("render/scatter/behind_terrain.wgsl")
-            drawing.run(cull, "cull_trees", Indirect(listed))
+            casts = drawing.view.kind == "shadow"
+            if self.has_terrain:
+                cull |= Scope(f"render/scatter/{'in_shade' if casts else 'behind_terrain'}.wgsl")
+            drawing.run(cull, "cull_trees", Indirect(listed), hooked=casts and self.has_terrain)
         parts = own | Scope("render/scatter/draw_parts.wgsl", SKINS=self.has_skins)
         impostors = own | Scope("render/scatter/draw_impostors.wgsl")
         return [

@@ -28,6 +28,7 @@ _SMALLEST_SIDE, _LARGEST_SIDE = 256, 2560  # Five of the largest fill a buffer o
 # The reaches of the cascades over meshes that spread far: those that hold something are used.
 _LADDER_M = [2.0 * 4.5**step for step in range(10)]
 _BEHIND_M = 600.0  # How far towards the light a tree may stand and still cast.
+_PAST_SPHERE = 1.5  # Radii: a cascade is square, so it holds more than its sphere.
 
 Sphere = tuple[Vector3, float]
 
@@ -50,7 +51,7 @@ def cascade_views(eye: Eye, casters: Sequence[Box | None]) -> list[View]:
     axes = axes_of(lights[0].unit_direction, (0.0, 0.0, 0.0), (0.0, 1.0, 0.0))
     place, (right, up, back) = eye.pose.position, axes
     eye_x, eye_y, eye_z = dot(place, right), dot(place, up), dot(place, back)
-    # All cascades span the same depths, which take in every caster.
+    # All cascades begin at one depth, before every caster, and count depth on one scale.
     ends = [dot(centre, back) + sign * r for centre, r in spheres for sign in (-1, 1)]
     ends += [end for box in boxes for end in _reach_along(box, back)]
     behind = 0.0 if len(boxes) == len(casters) else _BEHIND_M
@@ -64,8 +65,11 @@ def cascade_views(eye: Eye, casters: Sequence[Box | None]) -> list[View]:
         x, y = (round(dot(centre, axis) * focal) / focal for axis in (right, up))
         position = _along(_along(_along((0.0, 0.0, 0.0), right, x), up, y), back, top)
         across, upwards = (eye_x - x) * focal, (eye_y - y) * focal
-        each[index] = middle + across, middle - upwards, 1 - (top - eye_z) / depth_range, focal
-        pose = Pose(position, axes, focal, (middle, middle), 1.0, depth_range)
+        # A finer one ends behind its sphere. Under a low sun, miles of forest lie further on.
+        near = min((top - dot(centre, back) + _PAST_SPHERE * radius) / depth_range, 1.0)
+        near = 1.0 if index == len(spheres) - 1 else near
+        each[index] = middle + across, middle - upwards, near - (top - eye_z) / depth_range, focal
+        pose = Pose(position, axes, focal, (middle, middle), near, depth_range)
         uniforms = eye.uniforms(pose, size, first_texel=index * side * side)
         views.append(View("shadow", size, scratch, uniforms, (_Cascade(depths, index == 0),)))
 

@@ -32,17 +32,18 @@ struct ShadowPoint {
 fn to_cascade(position: vec3f, normal: vec3f, finest: f32) -> ShadowPoint {
     let offset = position - cascades.origin;
     let across = vec2f(dot(offset, cascades.right), -dot(offset, cascades.up));
+    let nearer = dot(offset, lights.each[0].direction) * cascades.reversed_per_metre;
     let half = 0.5 * cascades.side;
     var index = cascades.count - 1u;
     var chosen = cascades.each[index];
     let rim = abs(chosen.xy + across * chosen.w - half) / half;
     for (var finer = index; finer > 0u; finer--) {
         let cascade = cascades.each[finer - 1u];
-        let holds = cascade.w <= finest && all(abs(cascade.xy + across * cascade.w - half) < vec2f(half - WIDEST_PENUMBRA - 4.0));
+        let holds = cascade.w <= finest && cascade.z + nearer > 0.0 && all(abs(cascade.xy + across * cascade.w - half) < vec2f(half - WIDEST_PENUMBRA - 4.0));
         chosen = select(chosen, cascade, holds);
         index = select(index, finer - 1u, holds);
     }
-    let reversed_depth = chosen.z + dot(offset, lights.each[0].direction) * cascades.reversed_per_metre;
+    let reversed_depth = chosen.z + nearer;
     let first = index * u32(cascades.side) * u32(cascades.side);
     // Stepping off the surface, and following its plane, keeps it from shading itself.
     let facing = vec3f(dot(normal, cascades.right), -dot(normal, cascades.up), dot(normal, lights.each[0].direction));
