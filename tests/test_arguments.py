@@ -55,6 +55,7 @@ CALLS = {
     "Stones": lambda: (sv.Stones, "flints"),
     "Undergrowth": lambda: (sv.Undergrowth, "fern"),
     "biome": lambda: (sv.biome, "alpine"),
+    "water": lambda: (sv.water, "clear"),
     "landscape": lambda: (sv.landscape, terrain()),
     "set_clock": lambda: (sv.set_clock, sky(), datetime.now(UTC), 0, 0),
     "species": lambda: (sv.species, "pine"),

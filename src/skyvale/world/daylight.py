@@ -36,19 +36,21 @@ class Day(NamedTuple):
 _VALLEY_DAY = Day()
 _HIGH_ONLY = 0.0002  # A cover that has high clouds, and no cumulus.
 _FAIR_DAYS = (  # Seven, so they fall out of step with the lands' six forms and the stances.
-    Day(16.4, 0.3, cloud_base=1500),
-    Day(6.8, _HIGH_ONLY, cirrus=0.9, aerosol_depth=0.06, damp=0.2),
-    Day(15.6, 0.12, cirrus=0.7, aerosol_depth=0.035),
-    Day(17.7, _HIGH_ONLY, cirrus=0.4, altocumulus=0.4, aerosol_depth=0.07),
-    Day(9.4, 0.42, cirrus=0.1, cloud_base=1200),
-    Day(17.1, 0.6, cirrus=1.0, aerosol_depth=0.06, cloud_base=1300),
-    Day(7.6, 0.05, cirrus=1.3, aerosol_depth=0.04, cloud_base=1400),
+    Day(15.9, 0.36, cloud_base=1500),
+    Day(8.2, 0.55, cirrus=0.6, aerosol_depth=0.06, damp=0.15, cloud_base=1200),
+    Day(14.6, 0.24, cirrus=0.8, aerosol_depth=0.035),
+    Day(17.3, 0.32, altocumulus=0.4, aerosol_depth=0.07, cloud_base=1700),
+    Day(10.0, 0.44, cirrus=0.1, cloud_base=1200),
+    Day(15.4, 0.64, cirrus=1.0, aerosol_depth=0.06, cloud_base=1300),
+    Day(9.0, _HIGH_ONLY, cirrus=1.3, altocumulus=0.55, aerosol_depth=0.04),
 )
-_DRY_SUN_HOURS = 5.4  # From noon. Bare land has only its shadows to show its form.
+_DRY_SUN_HOURS = 4.8  # From noon. Bare land has only its shadows to show its form.
 # The built-in sky adds blue to a white sun. With this one, a level card is white at noon.
 _SUN_COLOR = 1.0, 0.955, 0.88
 _CRISP_AIR_M = 40_000.0, 32_000.0, 21_000.0  # Extinction distances, at this aerosol depth:
 _CRISP_AEROSOL = 0.04
+# A wide view has much bright sky, which leads the meter to leave the land too dark.
+_EXPOSURE = 1.3
 _GAP_AHEAD_M = 450.0  # The gap in the clouds then lights the foreground and the middle distance.
 _DAMP_DISTANCE_M, _DAMP_HEIGHT_M = 9000.0, 140.0  # Of the thickest such haze.
 
@@ -62,7 +64,7 @@ def usual_day(seed: int, rain: float) -> Day:
     )
     return day._replace(
         hour=round(hour, 2),
-        cloud_cover=max(round(day.cloud_cover * wet**1.25, 3), _HIGH_ONLY),
+        cloud_cover=max(round(day.cloud_cover * math.sqrt(wet), 3), _HIGH_ONLY),
         damp=day.damp * wet,
         cloud_base=day.cloud_base * (1.5 - 0.5 * wet),
     )
@@ -99,6 +101,7 @@ def settle_air(scene: Scene, day: Day) -> None:
     levels, clouds = scene.terrain.levels(), scene.environment.sky.material
     near, *rings = (each.heights[:: len(each.heights) // 64 + 1] for each in levels)
     floor = max(float(np.quantile(near, _FLOOR_SHARE)), scene.sea.level if scene.sea else -math.inf)
+    scene.environment.exposure, scene.environment.white = _EXPOSURE, 3.0
     clearer = math.exp(np.clip(floor, *_FLOORS_M) / _AIR_HEIGHT_M)
     clearer *= math.sqrt(_CRISP_AEROSOL / day.aerosol_depth)  # Half of the haze is dust.
     scene.environment.haze = Haze(

@@ -66,11 +66,11 @@ def outlook(scene: Scene, eyes: Array, sun: Vector3, best_water: float) -> Outlo
     merit = _depth(rays) + _form_and_light(scene, rays, ground, sun)
     merit += 0.5 * np.tanh(np.ptp(skylines, axis=0) / 0.06)
     merit += np.interp(skylines.max(axis=0), (0, 0.18, 0.3, 0.55), (0, 0.5, 0.3, -2.5))
-    merit += np.interp(rays.mean(top > ground), (0, best_water, 1), (0, 0.4 + 2 * best_water, -0.5))
+    merit += np.interp(rays.mean(top > ground), (0, best_water, 1), (0, 4 * best_water, -1.5))
     sea = rays.mean(top == (scene.sea.level if scene.sea else np.nan))
     merit += np.interp(sea, (0, 0.4, 0.7, 1), (0, 2.5, 2.5, 0))
     off_sun = np.abs((BEARINGS - np.arctan2(sun[0], -sun[2]) + np.pi) % (2 * np.pi) - np.pi)
-    merit += np.interp(np.degrees(off_sun), (25, 60, 120, 170), (-1.5, 0, 0, -0.8))
+    merit += np.interp(np.degrees(off_sun), (25, 50, 110, 170), (-2.5, 0, 0, -1.0))
     return Outlook(merit, skylines.max(axis=0), sea)
 
 
@@ -111,7 +111,10 @@ def _form_and_light(scene: Scene, rays: _Rays, ground: Array, sun: Vector3) -> A
     # The land's character is in its cliffs and its highest ground, seen whole from a way off.
     is_bare = (slope > _CLIFF) | (top > (terrain.snow_line or np.inf))
     summits = (top - top.min()) / (np.ptp(top) + 1e-6)
-    merit += rays.mean(is_far * (2.5 * summits + 1.5 * is_bare) + ~is_near * slope.clip(0, 1))
+    drama = is_far * (2.5 * summits + 1.5 * is_bare) + ~is_near * slope.clip(0, 1)
+    merit += rays.mean(drama) * np.interp(
+        np.median(slope), (0.03, 0.12), (0.2, 1)
+    )  # Not a plain's.
     return np.asarray(merit - 5.0 * rays.mean(is_near & is_bare))
 
 

@@ -47,12 +47,12 @@ class _Stance(NamedTuple):
 
 
 STANCES = {
-    "ridge": _Stance(lambda at: at.is_open & (at.prominence > 0.9), 1.7, 0.15),
-    "bank": _Stance(lambda at: at.is_open & at.by_water & ~at.by_sea, 1.7, 0.4),
-    "air": _Stance(lambda at: at.prominence > 0.7, 140.0, 0.25),
+    "ridge": _Stance(lambda at: at.is_open & (at.prominence > 0.9), 1.7, 0.08),
+    "bank": _Stance(lambda at: at.is_open & at.by_water & ~at.by_sea, 1.7, 0.3),
+    "air": _Stance(lambda at: at.prominence > 0.7, 140.0, 0.08),
     "field": _Stance(lambda at: at.is_open & (at.prominence < 0.55), 1.6, 0.1),
     "shore": _Stance(lambda at: at.is_open & at.by_sea, 1.7, 0.45),
-    "slope": _Stance(lambda at: at.is_open & (at.prominence > 0.55), 1.7, 0.15),
+    "slope": _Stance(lambda at: at.is_open & (at.prominence > 0.55), 1.7, 0.08),
     "path": _Stance(lambda at: at.is_open & np.isfinite(at.way), 1.7, 0.1, follows_way=True),
 }
 
@@ -115,8 +115,8 @@ def _best_view(
     best, bearing = np.unravel_index(np.argmax(merit), merit.shape)
     stand = shortlist[best]
     eye, skyline = eyes[stand], math.degrees(skylines[stand, bearing])
-    fov = float(np.clip(23 + 1.1 * skyline + wider, 26, 50))
-    sky_share = 0.25 if stance.height > 10 else float(np.interp(skyline, (0, 12), (0.42, 0.22)))
+    fov = float(np.clip(19 + 1.05 * skyline + wider, 22, 46))
+    sky_share = 0.22 if stance.height > 10 else float(np.interp(skyline, (0, 12), (0.36, 0.2)))
     pitch = skyline - (0.5 - sky_share) * fov
     if stance.follows_way:
         pitch = min(pitch, fov / 2 - _PATH_DIP)
