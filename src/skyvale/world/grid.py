@@ -81,11 +81,12 @@ def land_maker(backend: str | None, adapter: int | str | None) -> Gpu:
 def recording(gpu: Gpu) -> Iterator[Commands]:
     with gpu.working():
         commands = Commands(gpu)
-        commands.staging = _staging(gpu)
+        if not gpu.profile.shares_process_memory:
+            commands.staging = _staging(gpu)
         yield commands
 
 
 @functools.lru_cache(1)
 def _staging(gpu: Gpu) -> Staging:
-    """Kept, since read-back buffers take longer to allocate than the land takes to make."""
+    """Kept, since a GPU takes longer to allocate read-back buffers than to make the land."""
     return Staging(gpu)

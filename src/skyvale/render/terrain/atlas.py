@@ -74,6 +74,7 @@ class Atlas:
     def _run(self, commands: Commands, entry: str, threads: tuple[int, ...], **own: Any) -> None:
         kernel = commands.gpu.kernel(_SURVEY, entry)
         commands.dispatch(kernel, threads, self.scope, ground=self.ground, **own)
+        commands.settle()
 
     def _place_heights(
         self, commands: Commands, levels: list[Terrain], heights: Texture, ceilings: Texture
@@ -128,7 +129,9 @@ class Atlas:
             places = {"ground": self.ground, "plot": plot, "map_plot": own}
             kernel = scope.kernel(gpu, "survey")
             commands.dispatch(kernel, own["size"], scope, **places, **shared, **given, **made)
+        del shared, given  # Their memory then serves the mips.
         for texture in made.values():
+            commands.settle()
             fill_mips(commands, texture)
         self.scope |= Scope(
             ground_relief=relief, ground_covers=covers, ground_minerals=minerals, ground_sands=sands
