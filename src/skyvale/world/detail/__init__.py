@@ -60,6 +60,8 @@ def dressed(
     frames = frames_for(terrain, detail, around or terrain.centre)
     bits = int(np.random.default_rng(seed).integers(1 << 32))
     grids = shape_frames(gpu, Samples(flats.heights, holes, cell, sea_level), frames, bits)
+    lakes = flats.lakes
+    del flats  # Its heights are as large as the file.
 
     outer = None
     for frame, heights in zip(frames[:0:-1], grids[:0:-1], strict=True):
@@ -69,7 +71,7 @@ def dressed(
     land.georeference = _georeference_of(land, terrain)
     land.snow_line = _snow_line(terrain)
     if terrain.water is None:
-        kept = Measured(terrain.replace(holes=holes), flats.lakes)
+        kept = Measured(terrain.replace(holes=holes), lakes)
         land = watered(gpu, land, rain=rain, sea_level=sea_level, keep_samples=kept, seed=seed)
     return Place(land.replace(surroundings=terrain.surroundings or land.surroundings), sea_level)
 

@@ -16,6 +16,7 @@ _HIGHER_SHARE = 0.85  # Of a lake's shore; the rest is its outlet or its dam. A 
 _SHORE_SLOPE = 0.05  # On average, at least: a dry pan's edge is gentler.
 _SHORE_RISE_M = 3.0  # This is enough, two samples out. A hollow in a file of whole metres has less.
 _LAKE_BED, _SEA_BED = (0.12, 14.0), (0.05, 30.0)  # Their slope, and their greatest depth in metres.
+_STRIP_ROWS = 128  # Joined at a time, which needs no copy of a large grid.
 _UNDER_SHORE_M = 0.02  # So that the outermost level samples are dry.
 
 
@@ -51,9 +52,14 @@ def find_flats(heights: Array, holes: Array | None, cell: float) -> Flats:
     if not (is_lake | is_sea).any():
         return Flats(heights)
 
-    offshore = _rounded_distances((is_lake | is_sea)[labels] & inside) * np.float32(cell)
+    inside &= (is_lake | is_sea)[labels]
+    offshore = _rounded_distances(inside)
+    offshore *= np.float32(cell)
     slopes, depths = np.where(is_sea, np.array([_SEA_BED]).T, np.array([_LAKE_BED]).T).astype("f4")
-    beds = heights - depths[labels] * np.tanh((slopes / depths)[labels] * offshore)
+    offshore *= (slopes / depths)[labels]
+    beds = np.tanh(offshore, out=offshore)  # In place, as a grid may take 270 MB.
+    beds *= (-depths)[labels]
+    beds += heights
     lakes = np.where(is_lake, levels - _UNDER_SHORE_M, DRY).astype(np.float32)[labels]
     return Flats(beds, lakes if is_lake.any() else None, bool(is_sea.any()))
 
@@ -73,9 +79,14 @@ def _shores(labels: Array, heights: Array) -> tuple[Array, Array]:
 
 def _all_around(grid: Array, join: np.ufunc) -> Array:
     """Each sample joined with its eight neighbours."""
-    edged = np.pad(grid, 1, "edge")
-    rows = join(join(edged[:-2], edged[2:]), edged[1:-1])
-    return np.asarray(join(join(rows[:, :-2], rows[:, 2:]), rows[:, 1:-1]))
+    joined = np.empty_like(grid)
+    for first in range(0, len(grid), _STRIP_ROWS):
+        end = min(first + _STRIP_ROWS, len(grid))
+        strip = grid.take(range(first - 1, end + 1), axis=0, mode="clip")
+        edged = np.pad(strip, ((0, 0), (1, 1)), "edge")
+        rows = join(join(edged[:-2], edged[2:]), edged[1:-1])
+        joined[first:end] = join(join(rows[:, :-2], rows[:, 2:]), rows[:, 1:-1])
+    return joined
 
 
 def _components(mask: Array) -> Array:
@@ -97,6 +108,12 @@ def _rounded_distances(mask: Array) -> Array:
     cells = np.where(mask, np.float32(sum(mask.shape)), np.float32(0))
     for _ in range(2):
         steps = np.arange(len(cells), dtype=np.float32)[:, None]
-        cells = np.minimum.accumulate(cells - steps) + steps
-        cells = (np.minimum.accumulate((cells + steps)[::-1])[::-1] - steps).T
-    return np.asarray(_all_around(cells, np.add) / np.float32(9) * mask)
+        for way in cells, cells[::-1]:
+            way -= steps
+            np.minimum.accumulate(way, out=way)
+            way += steps
+        cells = cells.T
+    cells = _all_around(cells, np.add)
+    cells /= np.float32(9)
+    cells *= mask
+    return cells

@@ -67,6 +67,7 @@ def watered(
             waters = np.stack([_with_shores(shown), tables[cells.map_of(index)]], axis=-1)
             finishers.append(cut_beds(commands, level, rivers, waters, rain))
         commands.submit()
+        del levels, level, cells, shared  # Their textures make room for what is read back.
     with ThreadPoolExecutor() as pool:  # The time goes on copies, which run side by side.
         made: list[Terrain] = list(pool.map(lambda finish: finish(), finishers))
     for inner, outer in itertools.pairwise(made):
