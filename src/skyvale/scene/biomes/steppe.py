@@ -109,13 +109,13 @@ _LAYERS = (
     GroundLayer(
         "green draws", Habitat(wetness=above(0.15, 0.7)), tint=(0.7, 0.8, 0.7), dryness=-0.25
     ),
-    GroundLayer("sage", _SAGELAND, tint=(0.84, 0.86, 1.0), beyond=50),
     GroundLayer(
         "bleached grass",
         Habitat(wetness=below(0.1, 0.4), patches=above(0.5, 0.8), patch_size=520),
         tint=(1.2, 1.1, 1.4),
         dryness=0.2,
     ),
+    GroundLayer("sage", _SAGELAND, tint=(0.84, 0.86, 1.0), beyond=50),
     GroundLayer(
         "red grass",
         Habitat(patches=below(0.1, 0.4), patch_size=170),

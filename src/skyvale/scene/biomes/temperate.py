@@ -160,13 +160,13 @@ _LAYERS = (
     GroundLayer(
         "silage", _FARMLAND.replace(fields=(0.72, 1)), tint=(0.84, 0.9, 0.85), dryness=-0.15
     ),
+    GroundLayer("rough grazing", _UNMOWN, tint=(0.92, 0.84, 1.0), dryness=0.22),
     GroundLayer(
         "far hedges",  # They stand in for bushes that are too small to draw.
         _HEDGEROW.replace(field_border=below(3, 9)),
         tint=(0.25, 0.3, 0.35),
         beyond=1000,
     ),
-    GroundLayer("rough grazing", _UNMOWN, tint=(0.92, 0.84, 1.0), dryness=0.22),
     GroundLayer(
         "bracken", _UNMOWN.replace(patches=below(0.24, 0.3), patch_size=90), tint=(0.5, 0.58, 0.5)
     ),
