@@ -10,6 +10,8 @@ SIZE = 128, 128
 FIRST_TREE = 1 << 24
 CORNER = [(-900, 0), (0, 0), (0, 900)]  # West to the middle, and then south.
 FRAYED_M = 0.55
+ALPINE = sv.biome("alpine")
+TURF = ALPINE.replace(ground=ALPINE.ground.replace(scars=0))  # It has no bare soil of its own.
 UTM = 500_000.0, 4_800_000.0
 
 
@@ -53,7 +55,7 @@ def test_blades_keep_off_a_path_and_are_short_at_its_verge(backend):
 
 def test_a_track_has_two_bare_ruts_and_a_grassy_crown(backend):
     track = sv.Footpath([(0, -50), (0, 50)], 4, "track")
-    frame, labels, x, _ = draw(backend, track, 9, grass=sv.Grass())
+    frame, labels, x, _ = draw(backend, track, 9, grass=sv.Grass(), biome=TURF)
     ruts, crown = np.abs(np.abs(x) - 1.24) < 0.2, np.abs(x) < 0.3
     assert set(labels[ruts]) == {"path"} and set(labels[crown]) == {"path", "grass"}
     greenness = frame.linear[..., 1] - frame.linear[..., 0]
@@ -62,7 +64,8 @@ def test_a_track_has_two_bare_ruts_and_a_grassy_crown(backend):
 
 def test_a_path_narrower_than_a_pixel_keeps_its_share_of_the_light(backend):
     def added_red(height):
-        path, plain = (draw(backend, p, height)[0] for p in ([sv.Footpath(CORNER, 1.5)], []))
+        both = [sv.Footpath(CORNER, 1.5)], []
+        path, plain = (draw(backend, paths, height, biome=TURF)[0] for paths in both)
         return (path.linear - plain.linear)[..., 0].mean() * height
 
     assert added_red(600) == pytest.approx(added_red(60), rel=0.3)  # Pixels of 3.4 and 0.34 m.
