@@ -74,9 +74,11 @@ def test_the_alpine_biome_scatters_only_species_with_fixed_numbers():
     assert {each.name for each in sv.biome("alpine").scattered_species()} < set(sv.Trees.SPECIES)
 
 
-def test_nothing_stands_on_a_desert_s_dunes():
-    x = as_given(LEVEL.replace(sand=X > 0), biome="desert").trees.positions[:, 0]
-    assert len(x) > 3000 and x.max() < 10
+def test_only_a_few_low_tufts_stand_on_a_desert_s_sand():
+    trees = as_given(LEVEL.replace(sand=X > 0), biome="desert").trees
+    on_sand = trees.positions[:, 0] > 10
+    assert (~on_sand).sum() > 3000 and 0 < on_sand.mean() < 0.25
+    assert trees.heights[on_sand].max() < 2.5
 
 
 def test_a_sea_has_a_beach_where_its_shore_is_gentle_and_a_lake_has_none():

@@ -31,6 +31,7 @@ class Day(NamedTuple):
     aerosol_depth: float = 0.05
     damp: float = 0.0  # From 0 to 1: how thick the low, white haze is, where the land is wet.
     cloud_base: float = 2000.0  # Metres over the land's floor.
+    exposure: float = 1.0
 
 
 _VALLEY_DAY = Day()
@@ -44,12 +45,10 @@ _FAIR_DAYS = (  # Seven, so they fall out of step with the lands' six forms and 
     Day(15.4, 0.64, cirrus=1.0, aerosol_depth=0.06, cloud_base=1300),
     Day(9.0, _HIGH_ONLY, cirrus=1.3, altocumulus=0.55, aerosol_depth=0.04),
 )
-_DRY_SUN_HOURS = 4.8  # From noon. Bare land has only its shadows to show its form.
-# The built-in sky adds blue to a white sun. With this one, a level card is white at noon.
-_SUN_COLOR = 1.0, 0.955, 0.88
+_DRY_SUN_HOURS = 5.2  # From noon. Bare land has only its shadows to show its form.
 _CRISP_AIR_M = 40_000.0, 32_000.0, 21_000.0  # Extinction distances, at this aerosol depth:
 _CRISP_AEROSOL = 0.04
-# A wide view has much bright sky, which leads the meter to leave the land too dark.
+# A wide view has much bright sky, which leads the meter to leave green land too dark.
 _EXPOSURE = 1.3
 _GAP_AHEAD_M = 450.0  # The gap in the clouds then lights the foreground and the middle distance.
 _DAMP_DISTANCE_M, _DAMP_HEIGHT_M = 9000.0, 140.0  # Of the thickest such haze.
@@ -57,15 +56,16 @@ _DAMP_DISTANCE_M, _DAMP_HEIGHT_M = 9000.0, 140.0  # Of the thickest such haze.
 
 def usual_day(seed: int, rain: float) -> Day:
     """A seed's day. In a dry country it has fewer and higher clouds, and a lower sun."""
-    day, wet = _FAIR_DAYS[seed % len(_FAIR_DAYS)], min(0.25 + rain, 1.0)
+    day, wet = _FAIR_DAYS[seed % len(_FAIR_DAYS)], min(1.2 * math.sqrt(rain), 1.0)
     low_sun = 12 + math.copysign(_DRY_SUN_HOURS, day.hour - 12)
     hour = (
         low_sun + wet * (day.hour - low_sun) + np.random.default_rng([seed, 1]).uniform(-0.4, 0.4)
     )
     return day._replace(
         hour=round(hour, 2),
-        cloud_cover=max(round(day.cloud_cover * math.sqrt(wet), 3), _HIGH_ONLY),
+        cloud_cover=max(round(day.cloud_cover * (0.2 + 0.8 * math.sqrt(wet)), 3), _HIGH_ONLY),
         damp=day.damp * wet,
+        exposure=round(1 + (_EXPOSURE - 1) * math.sqrt(wet), 2),
         cloud_base=day.cloud_base * (1.5 - 0.5 * wet),
     )
 
@@ -90,7 +90,6 @@ def under_sky(
         )
     )
     set_time_of_day(scene, day.hour if hour is None else hour)
-    scene.lights[0].color = _SUN_COLOR
     _open_clouds(scene)
     return scene
 
@@ -101,7 +100,7 @@ def settle_air(scene: Scene, day: Day) -> None:
     levels, clouds = scene.terrain.levels(), scene.environment.sky.material
     near, *rings = (each.heights[:: len(each.heights) // 64 + 1] for each in levels)
     floor = max(float(np.quantile(near, _FLOOR_SHARE)), scene.sea.level if scene.sea else -math.inf)
-    scene.environment.exposure, scene.environment.white = _EXPOSURE, 3.0
+    scene.environment.exposure, scene.environment.white = day.exposure, 3.0
     clearer = math.exp(np.clip(floor, *_FLOORS_M) / _AIR_HEIGHT_M)
     clearer *= math.sqrt(_CRISP_AEROSOL / day.aerosol_depth)  # Half of the haze is dust.
     scene.environment.haze = Haze(

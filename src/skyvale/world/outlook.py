@@ -11,6 +11,7 @@ import numpy as np
 
 from skyvale.core.settings import Array, Vector3
 from skyvale.scene.scene import Scene
+from skyvale.scene.terrain import Terrain
 
 BEARINGS = np.radians(np.arange(0.0, 360.0, 12.0))
 _FAN = np.arange(-2, 3)  # The bearings that one picture spans.
@@ -19,6 +20,7 @@ _DEPTHS_M = 0, 25, 150, 900, 5000  # Where the foreground and each farther plane
 _CROWNS_M = 18.0  # The height of a closed canopy.
 _NEAR_M = 70.0  # Single plants matter within this.
 _CLIFF = 0.85  # The rise per metre past which ground is mostly bare rock.
+_PEAKS_UNDER_SNOW_M = 400.0
 _SHADOW_STEPS_M = 50.0, 250.0, 900.0  # Towards the sun.
 
 
@@ -27,7 +29,7 @@ class Outlook(NamedTuple):
 
     merit: Array
     skyline: Array  # The highest, in radians.
-    sea: Array  # Its share of the land in view.
+    subject: Array  # The share of the land in view that is sea or, without one, far peaks.
 
 
 class _Rays(NamedTuple):
@@ -45,6 +47,11 @@ class _Rays(NamedTuple):
 
 def _fanned(values: Array) -> Array:
     return np.stack([np.roll(values, -step, axis=1) for step in _FAN])
+
+
+def peak_line(terrain: Terrain) -> float:
+    """The height above which the land is mostly rock and snow."""
+    return terrain.bedrocks()[0].snow_line - _PEAKS_UNDER_SNOW_M
 
 
 def outlook(scene: Scene, eyes: Array, sun: Vector3, best_water: float) -> Outlook:
@@ -67,11 +74,12 @@ def outlook(scene: Scene, eyes: Array, sun: Vector3, best_water: float) -> Outlo
     merit += 0.5 * np.tanh(np.ptp(skylines, axis=0) / 0.06)
     merit += np.interp(skylines.max(axis=0), (0, 0.18, 0.3, 0.55), (0, 0.5, 0.3, -2.5))
     merit += np.interp(rays.mean(top > ground), (0, best_water, 1), (0, 4 * best_water, -1.5))
-    sea = rays.mean(top == (scene.sea.level if scene.sea else np.nan))
-    merit += np.interp(sea, (0, 0.4, 0.7, 1), (0, 2.5, 2.5, 0))
+    peaks = (top > peak_line(terrain)) & (_DEPTHS_M[3] < _RANGES_M)
+    subject = rays.mean(top == scene.sea.level if scene.sea else peaks)
+    merit += np.interp(subject, (0, 0.4, 0.7, 1), (0, 2.5, 2.5, 0 if scene.sea else 2))
     off_sun = np.abs((BEARINGS - np.arctan2(sun[0], -sun[2]) + np.pi) % (2 * np.pi) - np.pi)
     merit += np.interp(np.degrees(off_sun), (25, 50, 110, 170), (-2.5, 0, 0, -1.0))
-    return Outlook(merit, skylines.max(axis=0), sea)
+    return Outlook(merit, skylines.max(axis=0), subject)
 
 
 def _depth(rays: _Rays) -> Array:
@@ -109,7 +117,7 @@ def _form_and_light(scene: Scene, rays: _Rays, ground: Array, sun: Vector3) -> A
     merit -= 1.5 * rays.mean(is_near & (light < 0.3))
     merit += rays.mean(np.abs(light - rays.mean(light)[..., None]).clip(0, 1) * ~is_near)
     # The land's character is in its cliffs and its highest ground, seen whole from a way off.
-    is_bare = (slope > _CLIFF) | (top > (terrain.snow_line or np.inf))
+    is_bare = (slope > _CLIFF) | (top > terrain.bedrocks()[0].snow_line)
     summits = (top - top.min()) / (np.ptp(top) + 1e-6)
     drama = is_far * (2.5 * summits + 1.5 * is_bare) + ~is_near * slope.clip(0, 1)
     merit += rays.mean(drama) * np.interp(

@@ -17,12 +17,12 @@ from skyvale.core.settings import Array, Vector3
 from skyvale.scene.camera import Camera
 from skyvale.scene.scene import Scene
 from skyvale.sky.almanac import direction_from_angles
-from skyvale.world.outlook import BEARINGS, framing, outlook
+from skyvale.world.outlook import BEARINGS, framing, outlook, peak_line
 from skyvale.world.paths.stands import stands_on_paths
 
 _WIDEST_M = 6000.0  # Of the square that is searched, which keeps off a fine grid's edge.
 _PLACES, _STANDS, _SHORTLIST = 4096, 36, 6  # Drawn at random; surveyed; looked at closely.
-_LEAST_SEA = 0.2  # Of the land in view, where there is a sea.
+_LEAST_SUBJECT = 0.2  # Of the land in view, for the sea or the peaks of a land that has them.
 _PATH_ASIDE = 0.1, 0.32  # Radians: a path leads into the picture from a side, not up its middle.
 _PATH_DIP = 13.0  # Degrees to the picture's lower edge, so a path comes into it 7 m ahead.
 
@@ -67,13 +67,15 @@ def viewpoint(scene: Scene, seed: int, sun: Vector3) -> Camera:
     # Lands take their forms in turn too, and the second term keeps the two out of step.
     turn = (seed + seed // len(STANCES)) % len(suited)
     assert scene.terrain is not None
+    has_peaks = not scene.sea and (places.top > peak_line(scene.terrain)).mean() > 0.02
+    has_subject = has_peaks or not on_coast.all()
     wider = random.uniform(0, 8)
     for stance, stands in suited[turn:] + suited[:turn]:
         stands = stands[:_STANDS]
         height = min(stance.height, max(0.05 * min(scene.terrain.size), 1.7))
         eyes = np.column_stack([places.x[stands], places.top[stands] + height, places.z[stands]])
-        camera, sea = _best_view(scene, eyes, stance, sun, wider, places.way[stands])
-        if sea >= _LEAST_SEA or on_coast.all():
+        camera, subject = _best_view(scene, eyes, stance, sun, wider, places.way[stands])
+        if subject >= _LEAST_SUBJECT or not has_subject:
             break
     return camera
 
@@ -104,8 +106,8 @@ def _best_view(
     wider: float,
     ways: Array | None = None,
 ) -> tuple[Camera, float]:
-    """The camera, and the sea's share of the land that it shows."""
-    merit, skylines, sea = outlook(scene, eyes, sun, stance.water)
+    """The camera, and its `Outlook.subject`."""
+    merit, skylines, subjects = outlook(scene, eyes, sun, stance.water)
     if stance.follows_way and ways is not None:
         aside = np.arccos(np.cos(BEARINGS - ways[:, None]))
         merit -= 20.0 * ((aside < _PATH_ASIDE[0]) | (aside > _PATH_ASIDE[1]))
@@ -121,7 +123,7 @@ def _best_view(
     if stance.follows_way:
         pitch = min(pitch, fov / 2 - _PATH_DIP)
     target = eye + 100 * np.array(direction_from_angles(pitch, math.degrees(BEARINGS[bearing])))
-    return Camera(eye.round(2), target.round(2), round(fov, 1)), float(sea[stand, bearing])
+    return Camera(eye.round(2), target.round(2), round(fov, 1)), float(subjects[stand, bearing])
 
 
 def _places(scene: Scene, random: np.random.Generator) -> _Places:

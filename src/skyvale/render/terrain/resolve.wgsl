@@ -245,7 +245,7 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let sand = sands.x;
     var normal = relief_normal(relief);
     if RIPPLES {
-        normal = normalize(mix(normal, brink_normal(cover_uv(place.at), mip), sand));
+        normal = normalize(mix(normal, brink_normal(cover_uv(place.at), mip, towards_eye), sand));
     }
     let spot = spot_at(position, normal, towards_eye, pixel_metres);
 

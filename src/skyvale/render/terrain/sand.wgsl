@@ -11,7 +11,7 @@ fn tilt_at(uv: vec2f, mip: f32) -> vec2f {
 }
 
 // The map rounds a dune's brink over several samples. Here each side keeps its slope up to a line.
-fn brink_normal(uv: vec2f, pixel_mip: f32) -> vec3f {
+fn brink_normal(uv: vec2f, pixel_mip: f32, towards_eye: vec3f) -> vec3f {
     let mip = max(pixel_mip, 0.0);
     let here = tilt_at(uv, mip);
     let reach = BRINK_TEXELS * exp2(mip) * ground.map_texel;
@@ -24,7 +24,10 @@ fn brink_normal(uv: vec2f, pixel_mip: f32) -> vec3f {
     let bend = max(dot(ahead - behind, across), 1e-4);
     let side = dot(here - 0.5 * (ahead + behind), across) / bend;
     let edge = 0.015 + 0.35 * exp2(pixel_mip - mip);
-    let tilt = mix(here, mix(behind, ahead, smooth_ramp(-edge, edge, side)), smoothstep(0.12, 0.3, bend));
+    // The heights' own crest wavers about that line, so a side that faces away would show as dashes.
+    let faces = vec2f(dot(behind, towards_eye.xz), dot(ahead, towards_eye.xz)) + towards_eye.y;
+    let seen = smooth_ramp(-0.01, 0.03, faces.y) - smooth_ramp(-0.01, 0.03, faces.x);
+    let tilt = mix(here, mix(behind, ahead, saturate(smooth_ramp(-edge, edge, side) + seen)), smoothstep(0.12, 0.3, bend));
     return vec3f(tilt.x, sqrt(1.0 - dot(tilt, tilt)), tilt.y);
 }
 
@@ -49,7 +52,7 @@ fn sorted_sand(spot: Spot, bulge: f32, broad: vec4f) -> vec3f {
 // Ripples and grains, however far off, shade each other from a light that grazes them.
 fn sand_sunlight(spot: Spot) -> f32 {
     let light = lights.each[0].direction;
-    return saturate(0.25 + 0.75 * dot(spot.normal, light) / (saturate(light.y) + 0.25));
+    return saturate(0.55 + 0.45 * dot(spot.normal, light) / (saturate(light.y) + 0.25));
 }
 
 // Ripples, and larger ones in patches. On a slip face, tongues of sand have slid down instead.

@@ -6,6 +6,7 @@ from skyvale.scene.biome import Biome, Community, Member, PathNetwork, Undergrow
 from skyvale.scene.biomes.common import (
     BANKS,
     OFF_SAND,
+    ON_SAND,
     above,
     beach,
     below,
@@ -54,6 +55,20 @@ _PLANTS = (
         clumping=0.25,
         companions=0.6,
         companion_spread=2.5,
+        companion_heights=(0.4, 0.9),
+    ),
+    Community(
+        "dune grass",
+        (
+            Member(BUNCH_GRASS, 1.0, (0.35, 0.9)),
+            Member(DRY_BRUSH, 0.5, (0.4, 1.1)),
+            Member(CREOSOTE, 0.12, (0.8, 2.2)),
+        ),
+        density=22,
+        habitat=Habitat(sand=ON_SAND, slope=below(7, 17), patches=above(0.4, 0.95), patch_size=110),
+        clumping=0.6,
+        companions=1.6,
+        companion_spread=2.2,
         companion_heights=(0.4, 0.9),
     ),
     Community(
