@@ -90,7 +90,7 @@ def moonlight(seed):
 
 
 def flowers(seed):
-    return stand(sv.valley(seed), -2.2, -4, 0.7, 0, -4.5, 22, sv.Lens(2.8, 1.2))
+    return stand(sv.valley(seed), 0, -6, 0.6, 0, -4.5, 22, sv.Lens(2.8, 1.2))
 
 
 VIEWS = {

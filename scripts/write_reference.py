@@ -24,7 +24,7 @@ SECTIONS = {
     "Rendering": "Renderer Frame Moment label_names",
     "Scenes": "Scene Camera Lens DirectionalLight Color Mesh Material TextureMapping",
     "Land": "valley landscape Terrain Bed Footpath Georeference Trees Grass Wind",
-    "Water": "Lake Sea water Water",
+    "Lakes, rivers and the sea": "Lake Sea water Water",
     "Kinds of plant": "species Species Growth Foliage Bark",
     "Biomes": "biome Biome Community Member Habitat Woodland PathNetwork GroundLayer "
     "Ground Undergrowth Meadow Herb Stones",
