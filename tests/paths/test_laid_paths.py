@@ -11,7 +11,8 @@ FIRST_TREE = 1 << 24
 CORNER = [(-900, 0), (0, 0), (0, 900)]  # West to the middle, and then south.
 FRAYED_M = 0.55
 ALPINE = sv.biome("alpine")
-TURF = ALPINE.replace(ground=ALPINE.ground.replace(scars=0))  # It has no bare soil of its own.
+# It has no bare soil or dry patches of its own.
+TURF = ALPINE.replace(ground=ALPINE.ground.replace(scars=0), layers=())
 UTM = 500_000.0, 4_800_000.0
 
 

@@ -95,7 +95,9 @@ def test_only_undergrowth_is_a_plant_without_an_instance():
     assert (bare.labels == LABELS.index("shrub")).any()
     added = grown.depth < bare.depth
     assert (grown.labels[added] == LABELS.index("shrub")).sum() > 100
-    assert np.array_equal(grown.instances, np.where(added, 0, bare.instances))
+    is_stone = added & (grown.labels == LABELS.index("rock"))  # Those come with the undergrowth.
+    assert (grown.instances[is_stone] >> 23 == 1).all()
+    assert np.array_equal(grown.instances[~is_stone], np.where(added, 0, bare.instances)[~is_stone])
 
 
 def test_the_sky_has_no_depth_and_no_normal(samples):
