@@ -17,10 +17,11 @@ BEARINGS = np.radians(np.arange(0.0, 360.0, 12.0))
 _FAN = np.arange(-2, 3)  # The bearings that one picture spans.
 _RANGES_M = np.geomspace(4.0, 30_000.0, 36, dtype=np.float32)
 _DEPTHS_M = 0, 25, 150, 900, 5000  # Where the foreground and each farther plane begin.
+_FOREGROUND = (0, 0.25, 0.4, 1), (0, 1.5, 1.5, -1.5)  # Its share of the land, and its merit.
 _CROWNS_M = 18.0  # The height of a closed canopy.
 _NEAR_M = 70.0  # Single plants matter within this.
 _CLIFF = 0.85  # The rise per metre past which ground is mostly bare rock.
-_PEAKS_UNDER_SNOW_M = 400.0
+_PEAKS_UNDER_SNOW_M = 500.0
 _SHADOW_STEPS_M = 50.0, 250.0, 900.0  # Towards the sun.
 
 
@@ -49,6 +50,13 @@ def _fanned(values: Array) -> Array:
     return np.stack([np.roll(values, -step, axis=1) for step in _FAN])
 
 
+def lens_for(skyline: Array, wider: float = 4.0) -> tuple[Array, Array]:
+    """The vertical field of view and the pitch that suit a skyline, all in degrees."""
+    fov = np.clip(21 + 1.05 * skyline + wider, 24, 46)
+    sky_share = np.interp(skyline, (-3, 0, 12), (0.22, 0.34, 0.2))
+    return fov, skyline - (0.5 - sky_share) * fov
+
+
 def peak_line(terrain: Terrain) -> float:
     """The height above which the land is mostly rock and snow."""
     return terrain.bedrocks()[0].snow_line - _PEAKS_UNDER_SNOW_M
@@ -63,20 +71,20 @@ def outlook(scene: Scene, eyes: Array, sun: Vector3, best_water: float) -> Outlo
     top, ground = scene.ground_at(x, z), terrain.height_at(x, z)
     crowns = _CROWNS_M * np.clip(2 * terrain.cover_at("canopy", x, z) - 0.4, 0, 1)
     angles = np.arctan2(top + crowns - eyes[:, 1:2, None], _RANGES_M)
-    skyline = angles.max(axis=2)
-    bottom = np.minimum(skyline, 0.15)[..., None] - 0.45  # Of the picture, about.
+    skylines = _fanned(angles.max(axis=2))
+    fov, pitch = lens_for(np.degrees(skylines.max(axis=0)))
+    bottom = np.radians(pitch - fov / 2)[..., None]
     reached = np.maximum.accumulate(np.maximum(angles, bottom), axis=2)
     filled = np.diff(reached, axis=2, prepend=bottom)
-    rays = _Rays(x, z, top, filled / filled.sum(axis=2, keepdims=True))
+    rays = _Rays(x, z, top, filled / (filled.sum(axis=2, keepdims=True) + 1e-9))
 
-    skylines = _fanned(skyline)
     merit = _depth(rays) + _form_and_light(scene, rays, ground, sun)
     merit += 0.5 * np.tanh(np.ptp(skylines, axis=0) / 0.06)
     merit += np.interp(skylines.max(axis=0), (0, 0.18, 0.3, 0.55), (0, 0.5, 0.3, -2.5))
     merit += np.interp(rays.mean(top > ground), (0, best_water, 1), (0, 4 * best_water, -1.5))
     peaks = (top > peak_line(terrain)) & (_DEPTHS_M[3] < _RANGES_M)
     subject = rays.mean(top == scene.sea.level if scene.sea else peaks)
-    merit += np.interp(subject, (0, 0.4, 0.7, 1), (0, 2.5, 2.5, 0 if scene.sea else 2))
+    merit += np.interp(subject, (0, 0.35, 0.6, 1), (0, 2.5, 2.5, 0))
     off_sun = np.abs((BEARINGS - np.arctan2(sun[0], -sun[2]) + np.pi) % (2 * np.pi) - np.pi)
     merit += np.interp(np.degrees(off_sun), (25, 50, 110, 170), (-2.5, 0, 0, -1.0))
     return Outlook(merit, skylines.max(axis=0), subject)
@@ -85,7 +93,9 @@ def outlook(scene: Scene, eyes: Array, sun: Vector3, best_water: float) -> Outlo
 def _depth(rays: _Rays) -> Array:
     planes = np.add.reduceat(rays.filled, np.searchsorted(_RANGES_M, _DEPTHS_M), axis=2)
     planes = _fanned(planes).mean(axis=0)
-    evenness = -(planes * np.log(planes + 1e-9)).sum(axis=2) - 1.5 * planes[..., 0] ** 2
+    evenness = -(planes * np.log(planes + 1e-9)).sum(axis=2) + np.interp(
+        planes[..., 0], *_FOREGROUND
+    )
     is_seen = rays.filled > 0.002
     ridges = (is_seen[..., 1:] & ~is_seen[..., :-1] & (_RANGES_M[1:] > 100)).sum(axis=2)
     return np.asarray(evenness + 0.25 * np.minimum(_fanned(ridges).mean(axis=0), 3))

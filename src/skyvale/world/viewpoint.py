@@ -17,12 +17,12 @@ from skyvale.core.settings import Array, Vector3
 from skyvale.scene.camera import Camera
 from skyvale.scene.scene import Scene
 from skyvale.sky.almanac import direction_from_angles
-from skyvale.world.outlook import BEARINGS, framing, outlook, peak_line
+from skyvale.world.outlook import BEARINGS, framing, lens_for, outlook, peak_line
 from skyvale.world.paths.stands import stands_on_paths
 
 _WIDEST_M = 6000.0  # Of the square that is searched, which keeps off a fine grid's edge.
 _PLACES, _STANDS, _SHORTLIST = 4096, 36, 6  # Drawn at random; surveyed; looked at closely.
-_LEAST_SUBJECT = 0.2  # Of the land in view, for the sea or the peaks of a land that has them.
+_LEAST_SUBJECT = 0.13  # Of the land in view, for the sea or the peaks of a land that has them.
 _PATH_ASIDE = 0.1, 0.32  # Radians: a path leads into the picture from a side, not up its middle.
 _PATH_DIP = 13.0  # Degrees to the picture's lower edge, so a path comes into it 7 m ahead.
 
@@ -49,7 +49,7 @@ class _Stance(NamedTuple):
 STANCES = {
     "ridge": _Stance(lambda at: at.is_open & (at.prominence > 0.9), 1.7, 0.08),
     "bank": _Stance(lambda at: at.is_open & at.by_water & ~at.by_sea, 1.7, 0.3),
-    "air": _Stance(lambda at: at.prominence > 0.7, 140.0, 0.08),
+    "air": _Stance(lambda at: (at.prominence > 0.7) | at.near_sea, 140.0, 0.08),
     "field": _Stance(lambda at: at.is_open & (at.prominence < 0.55), 1.6, 0.1),
     "shore": _Stance(lambda at: at.is_open & at.by_sea, 1.7, 0.45),
     "slope": _Stance(lambda at: at.is_open & (at.prominence > 0.55), 1.7, 0.08),
@@ -116,10 +116,8 @@ def _best_view(
     merit = merit[shortlist] + framing(scene, eyes[shortlist])
     best, bearing = np.unravel_index(np.argmax(merit), merit.shape)
     stand = shortlist[best]
-    eye, skyline = eyes[stand], math.degrees(skylines[stand, bearing])
-    fov = float(np.clip(19 + 1.05 * skyline + wider, 22, 46))
-    sky_share = 0.22 if stance.height > 10 else float(np.interp(skyline, (0, 12), (0.36, 0.2)))
-    pitch = skyline - (0.5 - sky_share) * fov
+    eye = eyes[stand]
+    fov, pitch = map(float, lens_for(np.degrees(skylines[stand, bearing]), wider))
     if stance.follows_way:
         pitch = min(pitch, fov / 2 - _PATH_DIP)
     target = eye + 100 * np.array(direction_from_angles(pitch, math.degrees(BEARINGS[bearing])))

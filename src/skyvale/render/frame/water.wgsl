@@ -9,8 +9,8 @@ struct Covering {
     depth: f32, // At which the ray meets the water's surface, or FAR.
 }
 
-// `solid` is the depth of the pixel's solid, and `is_ground` whether that is the terrain.
-@default fn covering_of(pixel: vec2u, solid: f32, is_ground: bool) -> Covering {
+// `solid` is the depth of the pixel's solid.
+@default fn covering_of(pixel: vec2u, solid: f32) -> Covering {
     return Covering(false, false, false, FAR);
 }
 

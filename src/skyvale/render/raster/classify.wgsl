@@ -36,7 +36,7 @@ fn classify(block: vec2u) -> vec3u {
             let id = id_at(pixel_index(pixel));
             let kind = id.x >> ID_BITS;
             let solid = select(solid_depth(pixel), FAR, kind == KIND_SKY);
-            let water = covering_of(pixel, solid, kind == KIND_TERRAIN);
+            let water = covering_of(pixel, solid);
             textureStore(depth_out, pixel, vec4f(min(solid, water.depth)));
 
             let bed = kind != KIND_SKY && water.shows_bed;

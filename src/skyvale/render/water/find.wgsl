@@ -1,5 +1,4 @@
 // Which pixels are wet, and where their rays meet the surface.
-#import "gpu/library/noise.wgsl"
 #import "render/water/bodies.wgsl"
 
 var water_cover_out: texture_storage_2d<r32float, write>;
@@ -54,12 +53,7 @@ fn meet_sea(pixel: vec2u, ray: vec3f, solid: f32) -> Meeting {
     return Meeting(depth, (solid - depth) * max(-ray.y, 0.06), true);
 }
 
-// Metres by which stones and clods stand out of a bank, and break up its waterline.
-fn bank_roughness(xz: vec2f) -> f32 {
-    return 0.16 * square(value_noise(xz * 0.6, 21u)) * value_noise(xz.yx * 3.7, 22u);
-}
-
-@hook fn covering_of(pixel: vec2u, solid: f32, is_ground: bool) -> Covering {
+@hook fn covering_of(pixel: vec2u, solid: f32) -> Covering {
     let ray = pixel_ray(vec2f(pixel) + 0.5);
     var met = Meeting(FAR, 0.0, false);
     if HAS_LAKE {
@@ -69,7 +63,6 @@ fn bank_roughness(xz: vec2f) -> f32 {
         met = nearer_meeting(met, meet_fresh(ray, solid));
     }
     if HAS_LAKE || HAS_FRESH {
-        met.over -= f32(is_ground) * bank_roughness(view.position.xz + min(solid, 1e6) * ray.xz);
         met.depth = select(FAR, met.depth, met.over > 0.0);
     }
     if HAS_SEA {
