@@ -23,7 +23,7 @@ def with_early_uniforms(module: Module, entry: str) -> Module:
     texts, members = dict(module.texts), set[tuple[str, str]]()
     for user, declaration in module.declarations.items():
         if names := "|".join(declaration.uses & kinds.keys()):
-            fixed = re.compile(rf"(?<![.\w@&])({names})(\.\w++(?:\[\d+u?\])?+)(?![\w.]*\[)")
+            fixed = re.compile(rf"(?<![.\w@&])({names})(\.\w+\b(?:\[\d+u?\])?)(?![\w.]*\[)")
             members.update(fixed.findall(texts[user]))
             texts[user] = fixed.sub(rf"\1{_COPY}\2", texts[user])
     copied = {name for name, _ in members}

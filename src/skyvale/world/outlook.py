@@ -17,7 +17,7 @@ BEARINGS = np.radians(np.arange(0.0, 360.0, 12.0))
 _FAN = np.arange(-2, 3)  # The bearings that one picture spans.
 _RANGES_M = np.geomspace(4.0, 30_000.0, 36, dtype=np.float32)
 _DEPTHS_M = 0, 25, 150, 900, 5000  # Where the foreground and each farther plane begin.
-_FOREGROUND = (0, 0.25, 0.4, 1), (0, 1.5, 1.5, -1.5)  # Its share of the land, and its merit.
+_FOREGROUND = (0, 0.25, 0.4, 1), (0, 1.0, 1.0, -2.0)  # Its share of the land, and its merit.
 _CROWNS_M = 18.0  # The height of a closed canopy.
 _NEAR_M = 70.0  # Single plants matter within this.
 _CLIFF = 0.85  # The rise per metre past which ground is mostly bare rock.
@@ -129,7 +129,7 @@ def _form_and_light(scene: Scene, rays: _Rays, ground: Array, sun: Vector3) -> A
     # The land's character is in its cliffs and its highest ground, seen whole from a way off.
     is_bare = (slope > _CLIFF) | (top > terrain.bedrocks()[0].snow_line)
     summits = (top - top.min()) / (np.ptp(top) + 1e-6)
-    drama = is_far * (2.5 * summits + 1.5 * is_bare) + ~is_near * slope.clip(0, 1)
+    drama = 2.5 * is_far * summits + ~is_near * (1.5 * is_bare + slope.clip(0, 1))
     merit += rays.mean(drama) * np.interp(
         np.median(slope), (0.03, 0.12), (0.2, 1)
     )  # Not a plain's.

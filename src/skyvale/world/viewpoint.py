@@ -139,6 +139,7 @@ def _places(scene: Scene, random: np.random.Generator) -> _Places:
         return x + east, z + south
 
     is_level = np.abs(terrain.height_at(*around(3.0)) - ground).max(axis=0) < 1.5
+    is_level &= (terrain.height_at(*around(22.0)) - ground).max(axis=0) < 14  # Clear of rockfall.
     is_open = is_level & (top <= ground) & (terrain.cover_at("canopy", x, z) < 0.25)
     beyond = terrain.height_at(*around(0.06 * sides.min()))
     over = ground - beyond.mean(axis=0)
