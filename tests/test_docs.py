@@ -154,6 +154,18 @@ def test_the_readme_leads_to_every_page():
     assert {page.resolve() for page in PAGES[1:]} <= {path for path, _ in links_of(PAGES[0])}
 
 
+def test_the_gallery_of_lands_draws_the_pictures_that_its_page_shows(tmp_path, monkeypatch, cheap):
+    monkeypatch.setattr(sys, "argv", ["lands.py", str(tmp_path), "dunes-7", "--size", "64x36"])
+    gallery = runpy.run_path(str(TOP / "examples/gallery_of_lands.py"), run_name="__main__")
+    shown = {path.stem for path, _ in links_of(TOP / "docs/gallery.md")}
+    assert gallery["VIEWS"].keys() <= shown
+    with (
+        Image.open(tmp_path / "dunes-7.jpg") as drawn,
+        Image.open(TOP / "docs/gallery/dunes-7.jpg") as kept,
+    ):
+        assert abs(np.subtract(drawn, kept.resize(drawn.size), dtype=float)).mean() < 20
+
+
 def test_the_gallery_draws_every_view(tmp_path, monkeypatch, cheap):
     monkeypatch.setattr(sys, "argv", ["gallery.py", str(tmp_path), "--size", "64x36"])
     gallery = runpy.run_path(str(TOP / "examples/gallery.py"), run_name="__main__")

@@ -42,8 +42,9 @@ class _Rays(NamedTuple):
     filled: Array  # Its share of the land in a picture's column.
 
     def mean(self, values: Array) -> Array:
-        """Over the land in a picture."""
-        return np.asarray(_fanned((self.filled * values).sum(axis=2)).mean(axis=0))
+        """Over the land in a picture, whose middle counts most."""
+        columns = _fanned((self.filled * values).sum(axis=2))
+        return np.asarray(np.average(columns, axis=0, weights=3 - abs(_FAN)))
 
 
 def _fanned(values: Array) -> Array:
@@ -84,7 +85,7 @@ def outlook(scene: Scene, eyes: Array, sun: Vector3, best_water: float) -> Outlo
     merit += np.interp(rays.mean(top > ground), (0, best_water, 1), (0, 4 * best_water, -1.5))
     peaks = (top > peak_line(terrain)) & (_DEPTHS_M[3] < _RANGES_M)
     subject = rays.mean(top == scene.sea.level if scene.sea else peaks)
-    merit += np.interp(subject, (0, 0.35, 0.6, 1), (0, 2.5, 2.5, 0))
+    merit += np.interp(subject, (0, 0.45, 0.65, 1), (0, 3.0, 3.0, 0))
     off_sun = np.abs((BEARINGS - np.arctan2(sun[0], -sun[2]) + np.pi) % (2 * np.pi) - np.pi)
     merit += np.interp(np.degrees(off_sun), (25, 50, 110, 170), (-2.5, 0, 0, -1.0))
     return Outlook(merit, skylines.max(axis=0), subject)

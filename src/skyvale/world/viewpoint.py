@@ -22,7 +22,7 @@ from skyvale.world.paths.stands import stands_on_paths
 
 _WIDEST_M = 6000.0  # Of the square that is searched, which keeps off a fine grid's edge.
 _PLACES, _STANDS, _SHORTLIST = 4096, 36, 6  # Drawn at random; surveyed; looked at closely.
-_LEAST_SUBJECT = 0.13  # Of the land in view, for the sea or the peaks of a land that has them.
+_LEAST_SEA, _LEAST_PEAKS = 0.33, 0.13  # Shares of the land in view, where it has them.
 _PATH_ASIDE = 0.1, 0.32  # Radians: a path leads into the picture from a side, not up its middle.
 _PATH_DIP = 13.0  # Degrees to the picture's lower edge, so a path comes into it 7 m ahead.
 
@@ -68,14 +68,14 @@ def viewpoint(scene: Scene, seed: int, sun: Vector3) -> Camera:
     turn = (seed + seed // len(STANCES)) % len(suited)
     assert scene.terrain is not None
     has_peaks = not scene.sea and (places.top > peak_line(scene.terrain)).mean() > 0.02
-    has_subject = has_peaks or not on_coast.all()
+    least = _LEAST_PEAKS * has_peaks if on_coast.all() else _LEAST_SEA
     wider = random.uniform(0, 8)
     for stance, stands in suited[turn:] + suited[:turn]:
         stands = stands[:_STANDS]
         height = min(stance.height, max(0.05 * min(scene.terrain.size), 1.7))
         eyes = np.column_stack([places.x[stands], places.top[stands] + height, places.z[stands]])
         camera, subject = _best_view(scene, eyes, stance, sun, wider, places.way[stands])
-        if subject >= _LEAST_SUBJECT or not has_subject:
+        if subject >= least:
             break
     return camera
 
