@@ -50,7 +50,7 @@ heights = (1 - np.exp(-((out / 1100) ** 2))) * (190 + 60 * hills / hills.std()) 
 
 terrain = sv.Terrain(heights, size=4000)
 scene = sv.landscape(
-    terrain, biome=biome, lake=sv.Lake(0.0, radius=600), dress=False, hour=16.5, cloud_cover=0.15
+    terrain, biome=biome, lake=sv.Lake(0.0, radius=600), dress=False, hour=16.5, cloud_cover=0.02
 )
 scene.camera = sv.Camera((-185.5, 2.3, -108), (-163, 10, -10), fov=45)
 
