@@ -3,6 +3,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from unittest.mock import patch
 
+import numpy as np
 import pytest
 
 from skyvale.core.errors import SkyvaleError
@@ -10,6 +11,9 @@ from skyvale.gpu import Commands, open_gpu
 from skyvale.gpu.commands import _NO_TAPE
 from skyvale.gpu.plans import key_of
 from skyvale.gpu.tape import Tape
+from skyvale.scene.terrain import COVER_NAMES
+from skyvale.world import valley
+from skyvale.world.ecology import Things
 
 
 def contents(tape, varying):
@@ -79,3 +83,28 @@ def valleys_are_kept():
     """A data set's valleys go into the cache like any other, so the tests make each one once."""
     with patch("skyvale.tools.dataset.variety.without_cache", nullcontext):
         yield
+
+
+def coarse(terrain):
+    grids = {name: getattr(terrain, name) for name in ("heights", *COVER_NAMES)}
+    grids = {name: grid[::8, ::8] for name, grid in grids.items() if grid is not None}
+    return terrain.replace(
+        **grids, surroundings=terrain.surroundings and coarse(terrain.surroundings)
+    )
+
+
+@pytest.fixture
+def small_valley(monkeypatch):
+    """Every seed gives the first valley, on coarse grids and with few far trees. A renderer takes
+    seconds to survey the whole one."""
+    planted, plan = valley._planted, valley.plan_valley(0)
+
+    def small(gpu, _, *rest):
+        terrain, lake, things = planted(gpu, 0, *rest)
+        terrain = coarse(terrain)
+        terrain.heights = terrain.heights - terrain.height_at(0, 0)
+        kept = np.hypot(*things.positions.T[::2]) < 900
+        return terrain, lake, Things(*(each[kept] for each in things))
+
+    monkeypatch.setattr(valley, "plan_valley", lambda _: plan)
+    monkeypatch.setattr(valley, "_planted", small)

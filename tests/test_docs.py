@@ -17,7 +17,6 @@ from PIL import Image
 import skyvale as sv
 from skyvale.render.frame.options import Options
 from skyvale.tools import cli, viewer
-from skyvale.world import valley
 
 TOP = Path(__file__).parent.parent
 PAGES = [TOP / "README.md", *sorted(TOP.glob("docs/*.md"))]
@@ -46,13 +45,7 @@ def newcomer(tmp_path, monkeypatch):
 
 @pytest.fixture
 def cheap(monkeypatch):
-    """Renderers draw small, once a pixel and at low quality, and a window shows one frame.
-
-    Every seed gives the first valley's land, which is in the cache.
-    """
-    planted, plan = valley._planted, valley.plan_valley(0)
-    monkeypatch.setattr(valley, "plan_valley", lambda _: plan)
-    monkeypatch.setattr(valley, "_planted", lambda gpu, _, *rest: planted(gpu, 0, *rest))
+    """Renderers draw small, once a pixel and at low quality, and a window shows one frame."""
     assign = Options.__setattr__
 
     def assign_cheaply(options, name, value):
@@ -110,7 +103,7 @@ def open_file(text, suffix):
 
 @each_page
 @pytest.mark.filterwarnings("error::skyvale.core.errors.SkyvaleWarning")
-def test_snippets_run(page, newcomer, cheap, monkeypatch):
+def test_snippets_run(page, newcomer, cheap, small_valley, monkeypatch):
     source, namespace = page.read_text(encoding="utf-8"), {"__name__": "__main__"}
     for block in BLOCK.finditer(source):
         language, text = block.groups()
@@ -166,14 +159,17 @@ def test_the_gallery_of_lands_draws_the_pictures_that_its_page_shows(tmp_path, m
         assert abs(np.subtract(drawn, kept.resize(drawn.size), dtype=float)).mean() < 20
 
 
-def test_the_gallery_draws_every_view(tmp_path, monkeypatch, cheap):
-    monkeypatch.setattr(sys, "argv", ["gallery.py", str(tmp_path), "--size", "64x36"])
+def test_the_gallery_draws_its_views_and_sheets(tmp_path, monkeypatch, cheap, small_valley):
+    """The goldens check every view. Here, each file must hold the view of its name."""
+    views = "lake-at-dawn", "overcast", "moonlight"
+    words = [str(tmp_path), *views, "hours", "edges", "--size", "64x36"]
+    monkeypatch.setattr(sys, "argv", ["gallery.py", *words])
     gallery = runpy.run_path(str(TOP / "examples/gallery.py"), run_name="__main__")
     drawn = {path.stem: np.asarray(Image.open(path), float) for path in tmp_path.glob("*.jpg")}
-    assert drawn.keys() == {*gallery["VIEWS"], *gallery["SHEETS"]}
+    assert drawn.keys() == {*views, *gallery["SHEETS"]}
 
     small = {name: Image.fromarray(golden(name)).reduce(4) for name in gallery["VIEWS"]}
-    for name in small:
+    for name in views:
         assert min(small, key=lambda other: abs(drawn[name] - small[other]).mean()) == name
 
     # Six rows of six tiles: each cover from night to noon, and then from afternoon to night.

@@ -45,7 +45,7 @@ def count_preparing(monkeypatch, pipeline):
     return counts
 
 
-def test_each_camera_gets_the_pixels_of_its_own_frame(backend, gpu, monkeypatch):
+def test_each_camera_gets_the_pixels_of_its_own_frame(backend, small_valley, gpu, monkeypatch):
     scene = sv.valley()
     shader = sv.Shader("shader_type sky; void sky() { COLOR = 0.6 + 0.3 * sin(EYEDIR + TIME); }")
     scene.environment.sky = sv.Sky(sv.ShaderMaterial(shader))

@@ -12,6 +12,7 @@ from skyvale.gpu.native import QueueCalls
 
 SIZE = (96, 54)
 OUTPUTS = ("flow", "labels")
+pytestmark = pytest.mark.usefixtures("small_valley")
 
 
 def full_scene():

@@ -32,7 +32,7 @@ def test_the_tuning_for_a_gpu_draws_the_same_valley(backend, gpu, tune):
     assert abs(frames[0].rgb.astype(int) - frames[1].rgb).mean() < 0.1
 
 
-def test_a_red_sky_gives_a_red_lit_meadow(backend):
+def test_a_red_sky_gives_a_red_lit_meadow(backend, small_valley):
     scene = sv.valley()
     shader = sv.Shader("shader_type sky; void sky() { COLOR = vec3(1.0, 0.0, 0.0); }")
     scene.environment.sky, scene.lights = sv.Sky(sv.ShaderMaterial(shader)), []
@@ -42,7 +42,7 @@ def test_a_red_sky_gives_a_red_lit_meadow(backend):
     assert green == blue == 0
 
 
-def test_a_frame_does_not_depend_on_what_was_drawn_before(backend):
+def test_a_frame_does_not_depend_on_what_was_drawn_before(backend, small_valley):
     scene, renderer = sv.valley(), sv.Renderer(SIZE, backend, outputs=("labels",))
     other = sv.valley(hour=7.0, cloud_cover=0.8)
     other.camera = other.camera.replace(position=(30, 60, -80), target=(-200, 0, -400))
@@ -53,7 +53,7 @@ def test_a_frame_does_not_depend_on_what_was_drawn_before(backend):
     assert np.array_equal(renderer.render(scene, 2.5).rgb, draw(backend, scene).rgb)
 
 
-def test_nothing_moves_in_a_calm(backend):
+def test_nothing_moves_in_a_calm(backend, small_valley):
     scene = sv.valley()
     scene.wind.speed = 0
     assert np.array_equal(*(draw(backend, scene, time).rgb for time in (1.0, 40.0)))

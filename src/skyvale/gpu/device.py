@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import threading
+import weakref
 from collections.abc import Iterator
 from typing import Any
 
@@ -22,7 +23,7 @@ from skyvale.gpu.wgsl import Constant, assemble
 _OPTIONAL_FEATURES = ("timestamp-query",)
 _WIDE_ATOMICS = "shader-int64", "shader-int64-atomic-min-max"
 _NO_MEMORY = "Not enough memory left"  # wgpu reports some of these as validation errors.
-_KEPT_PROGRAMS = 512
+_KEPT_PROGRAMS = 4096  # Many of them share a kernel.
 _KEPT_GENERATED_PROGRAMS = 48  # Sky shaders come and go with every edit.
 
 Paths = str | tuple[str, ...]
@@ -59,6 +60,7 @@ class Gpu:
         self.releases = Releases(self.device, self._lock) if adapter.backend == "gl" else None
         self._programs = functools.lru_cache(_KEPT_PROGRAMS)(self._compile)
         self._generated_programs = functools.lru_cache(_KEPT_GENERATED_PROGRAMS)(self._compile)
+        self._kernels = weakref.WeakValueDictionary[tuple[str, str], Kernel]()
         self._samplers = functools.cache(self._make_sampler)
 
     def kernel(self, paths: Paths, entry: str, source: str = "", **constants: Constant) -> Kernel:
@@ -137,9 +139,13 @@ class Gpu:
         files = (paths,) if isinstance(paths, str) else paths
         traits = {"WIDE_ATOMICS": self.has_wide_atomics}
         module = assemble(files, entries, source, constants, traits)
-        if target is None:
-            return Kernel(self, module, entries[0])
-        return Raster(self, module, entries, target)
+        if target is not None:
+            return Raster(self, module, entries, target)
+        # Most kernels do not reach a hook or a constant that has changed, and come out the same.
+        key = entries[0], module.code
+        kernel = self._kernels.get(key) or Kernel(self, module, entries[0])
+        self._kernels[key] = kernel
+        return kernel
 
 
 def _words(error: Exception) -> str:

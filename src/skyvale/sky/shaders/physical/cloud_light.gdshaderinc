@@ -132,7 +132,7 @@ vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, floa
 	// diffuses, and reaches far deeper, but a wisp is too thin for that.
 	float cosine = dot(direction, day.direction);
 	float lining = PI * henyey_greenstein(cosine, 0.82) * exp(-0.45 * depth);
-	float lit = 0.53 * exp(-0.45 * depth);
+	float lit = 0.56 * exp(-0.45 * depth);
 	lit += 1.2 * henyey_greenstein(cosine, 0.5) * exp(-0.1 * depth);
 	float diffused = 0.31 * inversesqrt(1.0 + 0.4 * depth) * mix(0.85, 1.15, upward);
 	diffused *= 1.0 - 0.75 * exp(-0.7 * depth + 1.5 * min(here.x / (here.y + 0.1), 0.0) - 0.04 / here.y);
