@@ -50,9 +50,10 @@ heights = (1 - np.exp(-((out / 1100) ** 2))) * (190 + 60 * hills / hills.std()) 
 
 terrain = sv.Terrain(heights, size=4000)
 scene = sv.landscape(
-    terrain, biome=biome, lake=sv.Lake(0.0, radius=600), dress=False, hour=16.5, cloud_cover=0.02
+    terrain, biome=biome, lake=sv.Lake(0.0, radius=600), dress=False, hour=16.5, cloud_cover=0.15
 )
 scene.camera = sv.Camera((-185.5, 2.3, -108), (-163, 10, -10), fov=45)
+scene.environment.sky.material.set_shader_parameter("cloud_gap_origin", scene.camera.position)
 
 if __name__ == "__main__":
     sv.Renderer((1280, 720)).render(scene).save(sys.argv[1] if sys.argv[1:] else "birches.png")

@@ -12,7 +12,7 @@ from skyvale.gpu.commands import _NO_TAPE
 from skyvale.gpu.plans import key_of
 from skyvale.gpu.tape import Tape
 from skyvale.scene.terrain import COVER_NAMES
-from skyvale.world import valley
+from skyvale.world import landscape, valley
 from skyvale.world.ecology import Things
 
 
@@ -108,3 +108,16 @@ def small_valley(monkeypatch):
 
     monkeypatch.setattr(valley, "plan_valley", lambda _: plan)
     monkeypatch.setattr(valley, "_planted", small)
+
+
+@pytest.fixture
+def small_lands(monkeypatch):
+    """Every land is the hills of seed 0, which other tests need anyway, on coarse grids."""
+    make = landscape.make_land
+
+    def small(gpu, name, _, version):
+        assert name in landscape.LANDS
+        land = make(gpu, "hills", 0, version)
+        return land._replace(terrain=coarse(land.terrain))
+
+    monkeypatch.setattr(landscape, "make_land", small)

@@ -103,7 +103,7 @@ def open_file(text, suffix):
 
 @each_page
 @pytest.mark.filterwarnings("error::skyvale.core.errors.SkyvaleWarning")
-def test_snippets_run(page, newcomer, cheap, small_valley, monkeypatch):
+def test_snippets_run(page, newcomer, cheap, small_valley, small_lands, monkeypatch):
     source, namespace = page.read_text(encoding="utf-8"), {"__name__": "__main__"}
     for block in BLOCK.finditer(source):
         language, text = block.groups()

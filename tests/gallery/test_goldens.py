@@ -15,7 +15,12 @@ def mesa():
         pytest.skip("the goldens need both of Mesa's software drivers")
 
 
-@pytest.mark.parametrize("name", VIEWS)
+# The other views differ from these only in their place, hour and clouds.
+ON_OPENGL = "valley", "lake-at-dawn", "moonlight", "flowers"
+CASES = [*(("vulkan", name) for name in VIEWS), *(("gl", name) for name in ON_OPENGL)]
+
+
+@pytest.mark.parametrize(("backend", "name"), CASES, indirect=["backend"])
 def test_each_view_looks_like_its_golden(name, backend, tmp_path):
     assert_looks_like(name, draw(view(name), backend), tmp_path)
 

@@ -70,7 +70,7 @@ def run(code):
 
 
 @pytest.mark.parametrize("backend", ["gl"], indirect=True)  # Mesa's Vulkan binds more: lavapipe.py.
-def test_everything_draws_within_the_default_limits(backend, own_device):
+def test_everything_draws_within_the_default_limits(small_valley, backend, own_device):
     assert DEFAULT_LIMITS.items() <= own_device(DEFAULT_LIMITS).limits.items()
     scene, texture = sv.valley(), sv.Texture(np.full((4, 4, 4), 200, np.uint8))
     material = sv.Material(albedo_texture=texture, normal_texture=texture, alpha_cutoff=0.5)

@@ -1,6 +1,7 @@
 """Frames that repeat an earlier frame's commands. conftest.py audits each repetition."""
 
 import dataclasses
+import gc
 import weakref
 
 import numpy as np
@@ -87,7 +88,9 @@ def test_no_edit_is_missed_by_repeated_commands(antialiasing, monkeypatch):
 
 def test_the_audit_finds_a_drawing_that_reads_a_global(monkeypatch):
     scene, renderer = sv.Scene(), sv.Renderer(SIZE)
-    renderer.render(scene)
+    gc.collect()  # Freeing what earlier tests left would drop the tape.
+    for _ in range(2):
+        renderer.render(scene)
     monkeypatch.setattr("skyvale.render.post.stage._DITHER_STEPS", 0.5)
     with pytest.raises(AssertionError):
         renderer.render(scene)

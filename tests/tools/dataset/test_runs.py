@@ -41,8 +41,7 @@ def test_the_draft_of_a_worker_that_died_is_removed(folder, dataset, tmp_path):
 
 def test_a_cluster_that_loses_its_worker_gives_the_same_bytes(folder, tmp_path):
     data = tmp_path / "data"
-    shutil.copytree(folder, data, ignore=shutil.ignore_patterns("*[345].*"))
-    marks = (data / "meta/000003.json").exists, (data / "meta/000005.json").exists
+    marks = (data / "meta/000000.json").exists, (data / "meta/000005.json").exists
     run_while_a_worker_dies([*COMMAND.split(), data], *marks, tmp_path)
     assert contents(data) == contents(folder)
 
