@@ -12,14 +12,21 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from skyvale.gpu.layout import type_of
 from skyvale.gpu.wgsl import Module
 
 _COPY = "__copy"
+_LARGEST_BYTES = 2048  # Mesa takes seconds to compile away the rest of a large table's copy.
 
 
 def with_early_uniforms(module: Module, entry: str) -> Module:
     """What is indexed by a variable, or has its address taken, is still read from its buffer."""
     kinds = {each.name: each.type for each in module.bindings if each.space == "uniform"}
+    kinds = {
+        name: kind
+        for name, kind in kinds.items()
+        if type_of(kind, module.declarations)[0].itemsize <= _LARGEST_BYTES
+    }
     texts, members = dict(module.texts), set[tuple[str, str]]()
     for user, declaration in module.declarations.items():
         if names := "|".join(declaration.uses & kinds.keys()):
