@@ -10,7 +10,7 @@ from typing import Any
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import Vector2
-from skyvale.gpu import Buffer, Commands, Gpu, Texture, open_gpu, uniform_of
+from skyvale.gpu import Buffer, Commands, Gpu, Texture, Uniform, open_gpu, uniform_of
 from skyvale.gpu.adapters import choose_adapter
 from skyvale.gpu.readback import Staging
 
@@ -25,9 +25,7 @@ class Grid:
         self, commands: Commands, corner: Vector2, cell: float, sides: tuple[int, int], seed: int
     ) -> None:
         self.commands, self.sides = commands, sides
-        self.grid = uniform_of(
-            "world/grid.wgsl:Grid", corner=corner, cell=cell, sides=sides, seed=seed
-        )
+        self.grid = grid_uniform(corner, cell, sides, seed)
         self.shared: dict[str, Any] = {}
         self.heights, self._spare = self.texture(), self.texture()
         self._routing: list[Buffer] = []
@@ -59,6 +57,11 @@ class Grid:
             self.run(_DRAINAGE, "pass_downhill", arriving=arriving, turn=turn_of(left), **moves)
             links, new_links, arrived, arriving = new_links, links, arriving, arrived
         return loads
+
+
+def grid_uniform(corner: Vector2, cell: float, sides: tuple[int, int], seed: int) -> Uniform:
+    """WGSL's `Grid`."""
+    return uniform_of("world/grid.wgsl:Grid", corner=corner, cell=cell, sides=sides, seed=seed)
 
 
 def turn_of(number: int, strength: float = 0.0) -> dict[str, float]:

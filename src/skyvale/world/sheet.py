@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from skyvale.core.settings import Vector2
-from skyvale.gpu import Commands, Texture, uniform_of
+from skyvale.gpu import Commands, Texture
+from skyvale.world.grid import grid_uniform
 
 _SHEET = "world/sheet.wgsl"
 
@@ -18,9 +19,7 @@ class Sheet:
         self, commands: Commands, corner: Vector2, cell: float, sides: tuple[int, int], seed: int
     ) -> None:
         self.commands, self.cell, self.sides = commands, cell, sides
-        self.grid = uniform_of(
-            "world/grid.wgsl:Grid", corner=corner, cell=cell, sides=sides, seed=seed
-        )
+        self.grid = grid_uniform(corner, cell, sides, seed)
         self.shared: dict[str, Any] = {}
         self.texture, self._spare = (Texture(commands.gpu, sides, "rgba32float") for _ in range(2))
 

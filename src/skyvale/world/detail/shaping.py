@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from skyvale.core.settings import Array
-from skyvale.gpu import Commands, Gpu, Texture, uniform_of
+from skyvale.gpu import Commands, Gpu, Texture
 from skyvale.world.detail.frames import Frame
 from skyvale.world.detail.pattern import Pattern, pattern_of
-from skyvale.world.grid import recording
+from skyvale.world.grid import grid_uniform, recording
 from skyvale.world.sheet import Sheet
 
 _BEYOND, _BETWEEN = "world/detail/beyond.wgsl", "world/detail/between.wgsl"
@@ -123,9 +123,7 @@ class _Level:
             gpu.kernel(_BETWEEN, "finish"),
             sides,
             sheet.as_source(),
-            grid=uniform_of(
-                "world/grid.wgsl:Grid", corner=self.corner, cell=cell, sides=sides, seed=self.seed
-            ),
+            grid=grid_uniform(tuple(self.corner), cell, sides, self.seed),
             lattice=self._lattice(outer),
             taking={"stride": 1},
             known=self.known,

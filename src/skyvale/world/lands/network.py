@@ -5,8 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from skyvale.core.settings import Array
-from skyvale.gpu import Buffer, Commands, Texture, uniform_of
+from skyvale.gpu import Buffer, Commands, Texture
 from skyvale.gpu.wgsl import count_of
+from skyvale.world.grid import grid_uniform
 from skyvale.world.lands.processes import Streams
 
 _NETWORK, _NODE = "world/lands/network.wgsl", "world/lands/node.wgsl"
@@ -27,9 +28,7 @@ class Network:
         self.commands, self.streams, self.seed = commands, streams, seed
         self.cell, self.side = cell, side
         corner = (cell * (1 - side) / 2,) * 2
-        self.grid = uniform_of(
-            "world/grid.wgsl:Grid", corner=corner, cell=cell, sides=(side, side), seed=seed
-        )
+        self.grid = grid_uniform(corner, cell, (side, side), seed)
         gpu = commands.gpu
         self.nodes, self._spare = (Texture(gpu, (side, side), "rgba32uint") for _ in range(2))
         self._legs, self._counts = Texture(gpu, (side, side), "r32uint"), Buffer(gpu, 4 * side**2)
