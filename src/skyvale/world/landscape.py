@@ -87,7 +87,7 @@ def landscape(
         dress: Whether your own terrain gets that detail, lakes, rivers, a sea if it shows one, and
             land beyond its edge.
         at: The latitude and longitude at which the camera stands, on a terrain from a map.
-        hour: As for `set_time_of_day`. By default the seed chooses one with a low sun.
+        hour: As for `set_time_of_day`. By default the seed chooses a morning or an afternoon.
         when: A time by the clock, as for `set_clock`, in place of `hour`.
         cloud_cover: From 0 to 1. By default the seed chooses a fair day.
         version: Of the processes that shape the ground. A released version's ground never changes.
