@@ -39,6 +39,7 @@ from skyvale.scene.terrain import Terrain
 from skyvale.scene.textures import Texture
 from skyvale.scene.trees import Trees
 from skyvale.scene.water import Water, water
+from skyvale.scene.weather import Weather, weather
 from skyvale.scene.wind import Wind
 from skyvale.sky.almanac import direction_from_angles, set_clock, set_time_of_day, sun_direction
 from skyvale.sky.physical_sky import physical_sky
@@ -49,6 +50,7 @@ from skyvale.tools.viewer import Viewer, view
 from skyvale.world.animation import scene_at
 from skyvale.world.landscape import landscape
 from skyvale.world.valley import valley
+from skyvale.world.weather import set_weather
 
 __all__ = [
     "Adjustments",
@@ -108,6 +110,7 @@ __all__ = [
     "Undergrowth",
     "Viewer",
     "Water",
+    "Weather",
     "Wind",
     "Woodland",
     "biome",
@@ -130,10 +133,12 @@ __all__ = [
     "scene_at",
     "set_clock",
     "set_time_of_day",
+    "set_weather",
     "species",
     "stock_material",
     "sun_direction",
     "valley",
     "view",
     "water",
+    "weather",
 ]

@@ -25,6 +25,7 @@ from skyvale.scene.sources import remember_sources, sources_of
 from skyvale.scene.terrain import Terrain, ground_places
 from skyvale.scene.trees import Trees
 from skyvale.scene.water import Water, water_or_name
+from skyvale.scene.weather import Weather, weather_or_name
 from skyvale.scene.wind import Wind
 
 
@@ -56,6 +57,7 @@ class Scene(Settings):
         sea: Water to the horizon. Rivers and other lakes are in `terrain.water`.
         fresh_water: The colour of those: a `Water`, or the name of a built-in one.
         biome: The colours of the ground, the flowers and the undergrowth. It is alpine by default.
+        weather: Rain, snow, fog and lightning: a `Weather`, or the name of one.
         camera_path: Moves the camera by the time that a frame is drawn for.
         hours: Moves the sun and the moon in the same way.
     """
@@ -74,6 +76,7 @@ class Scene(Settings):
     biome: Biome = setting(biome_or_name, default_factory=lambda: ALPINE, repr=False)
     sea: Sea | None = setting(optional(instance_of(Sea)), None)
     fresh_water: Water = setting(water_or_name, default_factory=Water)
+    weather: Weather | None = setting(optional(weather_or_name), None)
 
     @property
     def sources(self) -> tuple[Path, ...]:

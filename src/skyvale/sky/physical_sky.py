@@ -52,10 +52,15 @@ def physical_sky(
     return Sky(ShaderMaterial(_shader("sky"), parameters), process_mode="realtime")
 
 
+def has_physical_sky(scene: Scene) -> bool:
+    material = scene.environment.sky.material if scene.environment.sky else None
+    return material is not None and material.shader.code == _shader("sky").code
+
+
 def set_cloud_cover(scene: Scene, cloud_cover: float) -> None:
     """Change the cover of a scene's built-in sky."""
     material = scene.environment.sky.material if scene.environment.sky else None
-    if material is None or material.shader.code != _shader("sky").code:
+    if material is None or not has_physical_sky(scene):
         raise SkyvaleError("only the built-in sky has a cloud cover, and this scene has another")
     material.set_shader_parameter("cloud_cover", _checked_cover(cloud_cover))
 

@@ -29,6 +29,7 @@ from skyvale.scene.recipes import keeps_recipe
 from skyvale.scene.scene import Scene
 from skyvale.scene.sea import Sea
 from skyvale.scene.terrain import Terrain
+from skyvale.scene.weather import Weather, weather_or_name
 from skyvale.sky.almanac import set_clock, sun_direction
 from skyvale.world.daylight import settle_air, under_sky, usual_day
 from skyvale.world.detail import dressed
@@ -42,6 +43,7 @@ from skyvale.world.lands.forms import RECIPES
 from skyvale.world.paths.routing import routed
 from skyvale.world.valley import valley
 from skyvale.world.viewpoint import stand_at, viewpoint
+from skyvale.world.weather import set_weather_under
 
 LAND_NAMES = (*LANDS, "valley")
 
@@ -62,6 +64,7 @@ def landscape(
     hour: float | None = None,
     when: datetime.datetime | None = None,
     cloud_cover: float | None = None,
+    weather: Weather | str | None = None,
     version: int = VERSION,
     backend: str | None = None,
     adapter: int | str | None = None,
@@ -97,6 +100,7 @@ def landscape(
     version = checked_argument("version", integer(1, VERSION), version)
     checked_argument("lake", optional(instance_of(Lake)), lake)
     checked_argument("sea", optional(instance_of(Sea)), sea)
+    checked_argument("weather", optional(weather_or_name), weather)
     detail, dress = checked_argument("detail", flag, detail), checked_argument("dress", flag, dress)
     degrees = checked_argument("at", optional(vector(2)), at)
     if hour is not None and when is not None:
@@ -152,6 +156,7 @@ def landscape(
         scene.camera = viewpoint(scene, seed, sun_direction(day.hour))  # At any `hour`.
     if land != "valley":
         settle_air(scene, day)
+    set_weather_under(scene, weather, cloud_cover)
     return scene
 
 

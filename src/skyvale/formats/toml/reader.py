@@ -45,12 +45,14 @@ from skyvale.scene.terrain import Terrain, check_rings
 from skyvale.scene.textures import Texture
 from skyvale.scene.trees import Trees
 from skyvale.scene.water import Water
+from skyvale.scene.weather import Weather
 from skyvale.sky.language import Uniform
 from skyvale.sky.physical_sky import physical_sky
 from skyvale.sky.stock import stock_material
 from skyvale.world.ecology.scatter import is_standing_tree
 from skyvale.world.landscape import landscape
 from skyvale.world.valley import valley
+from skyvale.world.weather import set_weather
 
 S = TypeVar("S", bound=Settings)
 Table = dict[str, Entry]
@@ -83,11 +85,14 @@ class Reader:
         self.files.weigh(top)
         scene = Scene()
         if _one_of(table, ("valley", "landscape")) == "valley":
-            scene = _from_recipe(valley, table["valley"], **adapter)
+            scene = _from_recipe(valley, table["valley"], self._recipe(table["valley"]), **adapter)
         elif "landscape" in table:
             scene = self._landscape(table["landscape"], **adapter)
         if "sky" in table:
             self.put_sky(scene, table["sky"])
+        if "weather" in table and isinstance(table["weather"].value, str):
+            with table["weather"].blamed():  # First, so that [wind] has the last word.
+                set_weather(scene, table.pop("weather").value)
         planted_on = scene.terrain
         scene = self._settings(Scene, top, table, scene, only=plain)
         if not _places_trees(table):
@@ -96,6 +101,13 @@ class Reader:
             scene.meshes += self._model(entry, scene)
         scene.sources = tuple(self.project.sources)
         return scene
+
+    def _recipe(self, recipe: Entry) -> dict[str, Any]:
+        """Its arguments, with a table of weather made into one."""
+        table, values = recipe.table(), dict(recipe.value)
+        if "weather" in table and table["weather"].is_table:
+            values["weather"] = self._part(Weather, table["weather"], None)
+        return values
 
     def _landscape(self, recipe: Entry, **adapter: Any) -> Scene:
         table, parts = recipe.table(), dict[str, Any]()
@@ -110,7 +122,8 @@ class Reader:
         if "land_cover" in table and isinstance(table["land_cover"].value, str):
             parts["land_cover"] = self.files.find(table["land_cover"], CODE_SUFFIXES)
         # A file that names no version goes on meaning the first.
-        return _from_recipe(landscape, recipe, {"version": 1} | recipe.value | parts, **adapter)
+        values = {"version": 1} | self._recipe(recipe) | parts
+        return _from_recipe(landscape, recipe, values, **adapter)
 
     def put_sky(self, scene: Scene, entry: Entry) -> None:
         if entry.value is False:

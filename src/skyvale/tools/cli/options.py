@@ -88,6 +88,8 @@ class SceneOptions:
         Solar time, from 0 to 24, which places the sun and the moon.
     clouds
         The built-in sky's cloud cover, from 0 (clear) to 1 (overcast).
+    weather
+        clear, cloudy, overcast, fog, rain, storm or snow.
     set
         Give a uniform of the sky a value. It may be repeated.
     project
@@ -103,6 +105,7 @@ class SceneOptions:
     when: Annotated[datetime.datetime | None, Parameter(converter=_clock)] = None
     hour: float | None = None
     clouds: float | None = None
+    weather: str | None = None
     set: Annotated[tuple[str, ...], Parameter(metavar="NAME=VALUE", show_default=False)] = ()
     project: Path | None = None
 
@@ -112,9 +115,11 @@ class SceneOptions:
         from skyvale.formats.godot.loading import load_sky
         from skyvale.formats.opening import load_scene
         from skyvale.scene.sources import sources_of
+        from skyvale.scene.weather import weather
         from skyvale.sky.almanac import set_clock, set_time_of_day, supply_sun
         from skyvale.sky.physical_sky import set_cloud_cover
         from skyvale.world.viewpoint import stand_at
+        from skyvale.world.weather import set_weather
 
         for name in ("seed", "land", "biome", "land_cover") if path else ():
             if getattr(self, name):
@@ -124,6 +129,8 @@ class SceneOptions:
                 )
         if self.hour is not None and self.when:
             raise SkyvaleError("give --hour or --when, not both")
+        if self.weather is not None:
+            weather(self.weather)
         sky = self.sky and load_sky(self.sky, self.project)  # A fault shows before the slow part.
         scene = load_scene(path, self.project, **asdict(adapter)) if path else self._land(adapter)
         if path and self.at:
@@ -138,6 +145,8 @@ class SceneOptions:
             scene.hours = None
             supply_sun(scene)
             set_clock(scene, self.when, *self.at or ())
+        if self.weather is not None:
+            set_weather(scene, self.weather)
         if self.clouds is not None:
             set_cloud_cover(scene, self.clouds)
         shown = scene.environment.sky

@@ -21,6 +21,7 @@ from skyvale.scene.recipes import keeps_recipe
 from skyvale.scene.scene import Scene
 from skyvale.scene.terrain import COVER_NAMES, Terrain
 from skyvale.scene.water import water
+from skyvale.scene.weather import Weather
 from skyvale.world.daylight import under_sky
 from skyvale.world.ecology import Things, covered, empty_trees, scatter
 from skyvale.world.ecology.land import land_bindings
@@ -29,6 +30,7 @@ from skyvale.world.paths.routing import routed
 from skyvale.world.valley.foreground import composed_canopy, composed_things
 from skyvale.world.valley.land import CENTRE, SIZES_M, generate_land
 from skyvale.world.valley.plan import Plan, plan_valley
+from skyvale.world.weather import set_weather_under
 
 _EYE_HEIGHT_M = 1.7
 _PITCH = math.radians(3.5)
@@ -42,6 +44,7 @@ def valley(
     *,
     hour: float | None = None,
     cloud_cover: float | None = None,
+    weather: Weather | str | None = None,
     backend: str | None = None,
     adapter: int | str | None = None,
 ) -> Scene:
@@ -49,11 +52,13 @@ def valley(
 
     The origin lies on the meadow above the lake. The camera stands there, and looks north along -Z.
     `hour` is as for `set_time_of_day`, and by default a quarter past four. `cloud_cover` runs from
-    0, clear, to 1, overcast, and by default shades a quarter of the ground. The land is
-    generated on the adapter that `backend` and `adapter` choose, as for a `Renderer`.
+    0, clear, to 1, overcast, and by default shades a quarter of the ground. `weather` is as for
+    `set_weather`. The land is generated on the adapter that `backend` and `adapter` choose, as for
+    a `Renderer`.
     """
     seed = checked_argument("a valley's seed", integer(0, 2**64 - 1), seed)
     scene, plan = under_sky(seed, hour, cloud_cover), plan_valley(seed)
+    set_weather_under(scene, weather, cloud_cover)
     scene.biome = _biome(plan)
     scene.terrain, scene.lake, things = _planted(
         land_maker(backend, adapter), seed, plan, scene.biome
