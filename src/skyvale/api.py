@@ -26,7 +26,7 @@ from skyvale.scene.ground import Ground, GroundLayer
 from skyvale.scene.habitat import Habitat
 from skyvale.scene.haze import Haze
 from skyvale.scene.lake import Lake
-from skyvale.scene.light import DirectionalLight
+from skyvale.scene.light import DirectionalLight, PointLight, SpotLight
 from skyvale.scene.meadow import Herb, Meadow
 from skyvale.scene.mesh import Material, Mesh, TextureMapping
 from skyvale.scene.motion import CameraKey, CameraPath, Hours
@@ -90,6 +90,7 @@ __all__ = [
     "Mesh",
     "Moment",
     "PathNetwork",
+    "PointLight",
     "Prefiltered",
     "Renderer",
     "Scene",
@@ -102,6 +103,7 @@ __all__ = [
     "SkyvaleError",
     "SkyvaleWarning",
     "Species",
+    "SpotLight",
     "Stones",
     "Terrain",
     "Texture",

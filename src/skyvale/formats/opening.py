@@ -37,6 +37,6 @@ def load_scene(
             f"{path} is a model: add it to a scene with load_model, or [[models]] in a .toml"
         )
     world, sources = read_resource(path, project, read_world)
-    scene = Scene(environment=world.environment, camera=world.camera, lights=world.lights)
+    scene = Scene(environment=world.environment, camera=world.camera, lights=[*world.lights])
     scene.sources = sources
     return scene

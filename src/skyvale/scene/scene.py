@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,7 +17,7 @@ from skyvale.scene.camera import Camera
 from skyvale.scene.environment import Environment
 from skyvale.scene.grass import Grass
 from skyvale.scene.lake import Lake
-from skyvale.scene.light import DirectionalLight
+from skyvale.scene.light import DirectionalLight, Light, PointLight
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.motion import CameraPath, Hours
 from skyvale.scene.sea import Sea
@@ -29,10 +29,14 @@ from skyvale.scene.weather import Weather, weather_or_name
 from skyvale.scene.wind import Wind
 
 
-def _list_of(kind: type) -> Check:
+def _names_of(kind: Any) -> str:
+    return " or ".join(each.__name__ for each in get_args(kind) or [kind])
+
+
+def _list_of(kind: Any) -> Check:
     def check(value: Any) -> list[Any]:
         if not isinstance(value, list | tuple) or not all(isinstance(x, kind) for x in value):
-            raise ValueError(f"a list of {kind.__name__} objects")
+            raise ValueError(f"a list of {_names_of(kind)} objects")
         return list(value)
 
     return check
@@ -47,7 +51,7 @@ class Scene(Settings):
     Attributes:
         camera: The point of view.
         environment: The sky, the air, and how the picture is finished.
-        lights: Suns and moons.
+        lights: Suns, moons and lamps.
         wind: Moves the grass, the trees, the water and the clouds.
         meshes: Triangles of your own.
         terrain: The ground.
@@ -64,7 +68,7 @@ class Scene(Settings):
 
     camera: Camera = setting(instance_of(Camera), default_factory=Camera)
     environment: Environment = setting(instance_of(Environment), default_factory=Environment)
-    lights: list[DirectionalLight] = setting(_list_of(DirectionalLight), default_factory=list)
+    lights: list[Light] = setting(_list_of(Light), default_factory=list)
     wind: Wind = setting(instance_of(Wind), default_factory=Wind)
     meshes: list[Mesh] = setting(_list_of(Mesh), default_factory=list)
     terrain: Terrain | None = setting(optional(instance_of(Terrain)), None)
@@ -105,9 +109,19 @@ class Scene(Settings):
             return np.where(wet, np.maximum(ground, lake.level), ground)[()]
         return ground
 
+    @property
+    def suns(self) -> tuple[DirectionalLight, ...]:
+        """The suns and moons among `lights`."""
+        refuse_strangers("lights", self.lights, Light)
+        return tuple(each for each in self.lights if isinstance(each, DirectionalLight))
+
+    @property
+    def lamps(self) -> tuple[PointLight, ...]:
+        """The point and spot lights among `lights`."""
+        return tuple(each for each in self.lights if isinstance(each, PointLight))
+
     def world_lights(self) -> list[DirectionalLight]:
-        """The lights, with copies in world space for those that turn with the sky."""
-        refuse_strangers("lights", self.lights, DirectionalLight)
+        """The suns and moons, with copies in world space for those that turn with the sky."""
         turned = any(self.environment.sky_rotation)
         return [
             light.replace(
@@ -115,12 +129,13 @@ class Scene(Settings):
             )
             if turned and light.turns_with_sky
             else light
-            for light in self.lights
+            for light in self.suns
         ]
 
 
-def refuse_strangers(name: str, items: list[Any], kind: type) -> None:
+def refuse_strangers(name: str, items: list[Any], kind: Any) -> None:
     """A list is checked when assigned, and again when drawn, for what was appended."""
     for item in items:
         if not isinstance(item, kind):
-            raise SkyvaleError(f"Scene.{name} holds a {type(item).__name__}, not a {kind.__name__}")
+            found = type(item).__name__
+            raise SkyvaleError(f"Scene.{name} holds a {found}, not a {_names_of(kind)}")

@@ -129,7 +129,7 @@ def _true_north(terrain: Terrain | None, latitude: float, longitude: float) -> f
 
 
 def _place_lights(scene: Scene, heavens: _Heavens) -> None:
-    lights = [light for light in scene.lights if not _is_moon(light)]
+    lights = [light for light in scene.suns if not _is_moon(light)]
     lights = lights or [DirectionalLight(angular_diameter=SUN_DIAMETER)]
     sun = lights[0]
     sun.direction, sun.turns_with_sky = heavens.sun, False
@@ -141,14 +141,15 @@ def _place_lights(scene: Scene, heavens: _Heavens) -> None:
         material = scene.environment.sky and scene.environment.sky.material
         if material and "star_axes" in material.shader.uniforms:
             material.set_shader_parameter("star_axes", heavens.star_axes)
-    scene.lights[:] = lights
+    scene.lights[:] = [*lights, *scene.lamps]
 
 
 def supply_sun(scene: Scene) -> None:
     """Before an hour is set. A sun whose energy nobody chose must suit the sky that it is under."""
     material = scene.environment.sky and scene.environment.sky.material
-    if not scene.lights and material and "sun_transmittance" not in material.shader.program.roots:
-        scene.lights = [DirectionalLight(angular_diameter=SUN_DIAMETER, dims_with_sky=True)]
+    if not scene.suns and material and "sun_transmittance" not in material.shader.program.roots:
+        sun = DirectionalLight(angular_diameter=SUN_DIAMETER, dims_with_sky=True)
+        scene.lights = [sun, *scene.lamps]
 
 
 def _is_moon(light: DirectionalLight) -> bool:

@@ -129,7 +129,7 @@ def _spline(
 
 def _place_heavens(scene: Scene, hours: Hours, time: float) -> None:
     """`set_time_of_day`, on copies of what it changes."""
-    scene.lights = [light.replace() for light in scene.world_lights()]
+    scene.lights = [*(light.replace() for light in scene.world_lights()), *scene.lamps]
     supply_sun(scene)
     environment, sky = scene.environment, scene.environment.sky
     material = sky and sky.material and sky.material.replace()

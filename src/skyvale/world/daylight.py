@@ -122,5 +122,5 @@ def settle_air(scene: Scene, day: Day) -> None:
 
 def _open_clouds(scene: Scene) -> None:
     assert scene.environment.sky and scene.environment.sky.material
-    highest = max(scene.lights, key=lambda light: light.direction[1] * bool(light.energy))
+    highest = max(scene.suns, key=lambda light: light.direction[1] * bool(light.energy))
     scene.environment.sky.material.set_shader_parameter("cloud_gap", highest.direction)

@@ -93,7 +93,7 @@ def stand_at(scene: Scene, latitude: float, longitude: float) -> None:
         )
     stance = STANCES["slope"]
     eye = np.array([[x, scene.ground_at(x, z) + stance.height, z]])
-    sun = scene.lights[0].direction if scene.lights else (0.0, 1.0, 0.0)
+    sun = scene.suns[0].direction if scene.suns else (0.0, 1.0, 0.0)
     scene.camera = _best_view(scene, eye, stance, sun, 8)[0].replace(lens=scene.camera.lens)
     scene.camera_path = None
 

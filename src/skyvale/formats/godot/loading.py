@@ -22,7 +22,7 @@ from skyvale.formats.images.reading import read_pixels
 from skyvale.formats.project import IMAGE_SUFFIXES, RESOURCE_SUFFIXES, SHADER_SUFFIXES, Project
 from skyvale.scene.environment import Environment
 from skyvale.scene.light import DirectionalLight
-from skyvale.scene.scene import Scene, refuse_strangers
+from skyvale.scene.scene import Scene
 from skyvale.scene.sky import Shader, ShaderMaterial, Sky
 from skyvale.scene.sources import remember_sources
 from skyvale.scene.textures import Texture
@@ -74,12 +74,14 @@ class LoadedSky:
         )
         if self.lights:
             scene.lights = [
-                sun.replace(energy=sun.energy * theirs.camera_exposure, shadows=True)
-                for sun in self.lights
+                *(
+                    sun.replace(energy=sun.energy * theirs.camera_exposure, shadows=True)
+                    for sun in self.lights
+                ),
+                *scene.lamps,
             ]
         else:
-            refuse_strangers("lights", scene.lights, DirectionalLight)
-            for light in scene.lights:
+            for light in scene.suns:
                 light.dims_with_sky = True
         scene.sources = tuple(dict.fromkeys((*scene.sources, *self.sources)))
 

@@ -29,12 +29,14 @@ from skyvale.formats.toml.fields import (
     fields_of,
     starts_anew,
 )
+from skyvale.formats.toml.lights import LIGHT_KEYS, keys_of_light, kind_of_light, lifted
 from skyvale.formats.toml.named_files import NamedFiles, refuse_too_many
 from skyvale.formats.toml.new_ground import on_new_ground
 from skyvale.scene.biome import Biome, Member
 from skyvale.scene.color import linear_color
 from skyvale.scene.environment import Environment
 from skyvale.scene.lake import Lake
+from skyvale.scene.light import Light
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.motion import calendar_date, has_time_of_day
 from skyvale.scene.scene import Scene
@@ -80,8 +82,8 @@ class Reader:
 
     def scene(self, top: Entry, **adapter: Any) -> Scene:
         _check_format(top)
-        plain = [name for name in fields_of(Scene) if name != "meshes"]
-        table = top.table(["format", "valley", "landscape", "sky", "models", *plain])
+        plain = [name for name in fields_of(Scene) if name not in ("meshes", "lights")]
+        table = top.table(["format", "valley", "landscape", "sky", "models", *LIGHT_KEYS, *plain])
         self.files.weigh(top)
         scene = Scene()
         if _one_of(table, ("valley", "landscape")) == "valley":
@@ -97,6 +99,12 @@ class Reader:
         scene = self._settings(Scene, top, table, scene, only=plain)
         if not _places_trees(table):
             scene.trees = on_new_ground(scene.trees, planted_on, scene)
+        if "lights" in table:
+            scene.lights = [
+                self._light(each, "directional", scene) for each in table["lights"].items()
+            ]
+        for entry in table["lamps"].items() if "lamps" in table else ():
+            scene.lights.append(self._light(entry, "point", scene))
         for entry in table["models"].items() if "models" in table else ():
             scene.meshes += self._model(entry, scene)
         scene.sources = tuple(self.project.sources)
@@ -255,6 +263,12 @@ class Reader:
         elif "height_range" in table:
             table["height_range"].fail("'height_range' goes with 'file'")
         return self._settings(kind, entry, table, base)
+
+    def _light(self, entry: Entry, usual: str, scene: Scene) -> Light:
+        kind = kind_of_light(entry, usual)
+        table = entry.table(["kind", *keys_of_light(kind)])
+        light: Light = self._settings(kind, entry, table, None)
+        return lifted(light, table, scene)
 
     def _model(self, entry: Entry, scene: Scene) -> list[Mesh]:
         table = entry.table(

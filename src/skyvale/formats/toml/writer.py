@@ -20,6 +20,7 @@ from skyvale.formats.project import IMAGE_SUFFIXES
 from skyvale.formats.toml import FORMAT, SCENE_SUFFIX
 from skyvale.formats.toml.entries import MAX_BYTES, Entry
 from skyvale.formats.toml.fields import DEFAULT, RESOURCE_MARK, Field, fields_of, starts_anew
+from skyvale.formats.toml.lights import light_tables
 from skyvale.formats.toml.named_files import refuse_too_many
 from skyvale.formats.toml.new_ground import on_new_ground
 from skyvale.formats.toml.reader import Reader
@@ -27,7 +28,7 @@ from skyvale.formats.toml.sidecar import Sidecar
 from skyvale.formats.toml.text import toml_text
 from skyvale.scene.color import Color
 from skyvale.scene.flora import BUILT_IN
-from skyvale.scene.light import DirectionalLight
+from skyvale.scene.light import Light
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.recipes import recipe_name, recipe_of
 from skyvale.scene.scene import Scene, refuse_strangers
@@ -62,7 +63,7 @@ def save_scene(scene: Scene, path: FileName, project: FileName | None = None) ->
     target = checked_path("path", path)
     if suffix_of(target) != SCENE_SUFFIX:
         raise SkyvaleError(f"cannot write {path}: a scene file's name ends in {SCENE_SUFFIX}")
-    refuse_strangers("lights", scene.lights, DirectionalLight)
+    refuse_strangers("lights", scene.lights, Light)
     refuse_strangers("meshes", scene.meshes, Mesh)
     refuse_too_many("meshes", len(scene.meshes), target)
     real = Path(os.path.realpath(path))
@@ -109,7 +110,8 @@ class _Writer:
             top["sky"] = self._sky(scene.environment.sky, base)
         base.environment.sky = scene.environment.sky
         base.trees = on_new_ground(base.trees, base.terrain, scene)  # As the reader will.
-        top |= self._changes(scene, base, skip=("meshes",))
+        top |= self._changes(scene, base, skip=("meshes", "lights"))
+        top |= light_tables(scene, base, lambda light: self._changes(light, None))
         if "landscape" in top:  # Its camera is found among the plants, and those may change.
             view = {
                 key: _plain(getattr(scene.camera, key)) for key in ("position", "target", "fov")

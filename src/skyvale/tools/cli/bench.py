@@ -78,7 +78,7 @@ def bench(
 
 def _motion(scene: Scene) -> Callable[[Scene, float], None]:
     """Walking at 1.4 m/s while turning by 3° a second, under suns that turn by 1° a second."""
-    camera, suns = scene.camera, [light.direction for light in scene.lights]
+    camera, suns = scene.camera, [light.direction for light in scene.suns]
     (x, y, z), (right, _, back) = camera.position, camera.axes()
     above = y - scene.terrain.height_at(x, z) if scene.terrain else None
 
@@ -92,7 +92,7 @@ def _motion(scene: Scene) -> Callable[[Scene, float], None]:
             eye[1] = scene.terrain.height_at(eye[0], eye[2]) + above
         ahead = [e - b for e, b in zip(eye, turned(back, 3.0 * time), strict=True)]
         scene.camera = camera.replace(position=eye, target=ahead)
-        for light, direction in zip(scene.lights, suns, strict=True):
+        for light, direction in zip(scene.suns, suns, strict=True):
             light.direction = turned(direction, time)
 
     return move

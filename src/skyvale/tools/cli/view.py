@@ -54,8 +54,8 @@ def view(
 
     def load() -> Scene:
         loaded = contents.load(scene, adapter)
-        if over_valley and not loaded.lights:  # As `load_sky` has it.
-            loaded.lights = suns_of_panorama(loaded.environment)
+        if over_valley and not loaded.suns:  # As `load_sky` has it.
+            loaded.lights = [*suns_of_panorama(loaded.environment), *loaded.lamps]
         return loaded
 
     watched = scene or contents.sky

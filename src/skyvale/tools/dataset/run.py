@@ -202,7 +202,7 @@ def _draw(renderer: Renderer, index: int, shot: Shot) -> spread.Task[Files]:
     intrinsics, world_to_camera = formats.opencv_matrices(scene.camera, size)
     facts = {
         **shot.conditions,
-        "sun_direction": scene.lights[0].unit_direction,
+        "sun_direction": scene.suns[0].unit_direction,
         "time": shot.time,
         "next_time": shot.next_time,
         "intrinsics": intrinsics.tolist(),

@@ -94,7 +94,7 @@ class Controls(Settings):
             for name, value in self.tuned.items()
             if name not in after or after[name] == before.get(name)
         }
-        if (new.lights, new.hours) != (old.lights, old.hours):
+        if (new.suns, new.hours) != (old.suns, old.hours):
             self.hour = self.sun = self.sun_energy = None
         if new.wind != old.wind:
             self.wind = None

@@ -77,7 +77,7 @@ def _day() -> Any:
 def draw_light(viewer: Viewer, scene: Scene) -> None:
     controls = viewer.controls
     slider = functools.partial(_slider, controls)
-    sun = scene.lights[0] if scene.lights else None
+    sun = scene.suns[0] if scene.suns else None
     direction = sun.unit_direction if sun else (0.0, 1.0, 0.0)
     hour, is_exact = _nearest_hour(direction)
     if controls.hour is not None:
@@ -91,7 +91,7 @@ def draw_light(viewer: Viewer, scene: Scene) -> None:
         controls.sun = direction_from_angles(up, bearing)
     if (turn := slider({"sun": None}, "Sun bearing", bearing, (0.0, 359.9), "%.0f°")) is not None:
         controls.sun = direction_from_angles(elevation, turn)
-    own = viewer.loaded.scene.lights
+    own = viewer.loaded.scene.suns
     most = 4.0 * max(abs(own[0].energy) if own else 1.0, 1.0)
     energy = (sun.energy if sun else 0.0) if controls.sun_energy is None else controls.sun_energy
     if (lit := slider({"sun_energy": None}, "Sun energy", energy, (0.0, most), "%.2f")) is not None:

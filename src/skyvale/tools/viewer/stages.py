@@ -14,7 +14,7 @@ from skyvale.core.errors import SkyvaleError
 from skyvale.formats.godot.environments import DAYLIGHT_EXPOSURE
 from skyvale.formats.godot.loading import LoadedSky
 from skyvale.scene.camera import Camera, Lens
-from skyvale.scene.light import DirectionalLight
+from skyvale.scene.light import DirectionalLight, Light
 from skyvale.scene.mesh import Material, Mesh
 from skyvale.scene.scene import Scene
 from skyvale.scene.sky import ShaderMaterial, ShaderTexture
@@ -80,7 +80,7 @@ class Stages:
             own = scene.environment
             if own.background_intensity > 1.0 and own.camera_exposure == 1.0:
                 own = own.replace(camera_exposure=DAYLIGHT_EXPOSURE)  # It is in nits.
-            sky = LoadedSky(own, tuple(scene.lights), ())
+            sky = LoadedSky(own, scene.suns, ())
             scene = self._valley(controls.valley_seed).replace(wind=scene.wind)
             sky.apply_to(scene)
         elif controls.stage != "world":
@@ -92,7 +92,7 @@ class Stages:
             tonemap=controls.tonemap or scene.environment.tonemap,
         )
         if controls.stage == "spheres":
-            scene.lights = [light.replace(shadows=False) for light in scene.lights]
+            scene.lights = [light.replace(shadows=False) for light in scene.suns]
             scene.meshes = _held_before(self._spheres, scene.camera, size[0] / size[1])
         return scene
 
@@ -108,7 +108,7 @@ class Stages:
                 untuned = dict.fromkeys(material.parameters) | dict(original.parameters)
                 apply_tuning(material, untuned)
                 apply_tuning(material, controls.tuned)
-            scene.lights = [light.replace() for light in source.world_lights()]
+            scene.lights = [*(light.replace() for light in source.world_lights()), *source.lamps]
             scene.hours = source.hours
             if controls.hour is not None and source.hours:  # It keeps its date and latitude.
                 scene.hours = source.hours.replace(start=controls.hour, end=None)
@@ -135,13 +135,13 @@ class Stages:
         return [Mesh(points, faces, each, normals=points) for each in materials]
 
 
-def _lights(scene: Scene, controls: Controls) -> list[DirectionalLight]:
+def _lights(scene: Scene, controls: Controls) -> list[Light]:
     if controls.sun is None and controls.sun_energy is None:
         return scene.lights
-    first, *others = scene.lights or [DirectionalLight(angular_diameter=0.5, dims_with_sky=True)]
+    first, *others = scene.suns or [DirectionalLight(angular_diameter=0.5, dims_with_sky=True)]
     if controls.sun_energy is not None:
         first = first.replace(energy=controls.sun_energy, dims_with_sky=False)
-    return [first.replace(direction=controls.sun or first.direction), *others]
+    return [first.replace(direction=controls.sun or first.direction), *others, *scene.lamps]
 
 
 def _lens(camera: Camera, controls: Controls, size: tuple[int, int]) -> Lens | None:

@@ -63,7 +63,7 @@ class SceneSubject:
         return Loaded(
             with_own_sky(scene).replace(
                 camera=scene.camera.replace(lens=scene.camera.lens and scene.camera.lens.replace()),
-                lights=[light.replace() for light in scene.world_lights()],
+                lights=[light.replace() for light in (*scene.world_lights(), *scene.lamps)],
                 wind=scene.wind.replace(),
                 meshes=scene.meshes,
             )
