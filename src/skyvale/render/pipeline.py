@@ -36,6 +36,7 @@ from skyvale.render.terrain.stones import StoneFeature
 from skyvale.render.water import WaterRenderer, water_shading
 from skyvale.render.water.mirror import Mirror
 from skyvale.render.water.stages import WaterFinding, Waters, WaterShading, WaterSurfaces
+from skyvale.render.weather.shelter import shelter_views
 
 
 class _Prepared(NamedTuple):
@@ -106,7 +107,7 @@ class Pipeline:
         if solids or waters:
             pairs = zip(features, solids, strict=True)
             views += cascade_views(eye, [f.casters() for f, s in pairs if "shadow" in s.views])
-            views += shaft_views(eye)
+            views += shaft_views(eye) + shelter_views(eye, solids)
         if mirror:
             views.append(_mirror_view(eye, solids, background, mirror))
         water = water_shading(eye, waters, mirror and (mirror, views[-1])) if waters else None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -31,14 +32,14 @@ class Recording:
     Attributes:
         aovs: Ground truth, by the names of `Options.outputs`.
         linear: The light that `picture` was made from.
-        culled_views: How many have been culled so far.
+        culled_views: How many each of the solids has been culled for so far, by its name.
     """
 
     picture: Output = field(init=False)
     linear: Texture = field(init=False)
     aovs: dict[str, Output] = field(default_factory=dict)
     checks: list[Check] = field(default_factory=list)
-    culled_views: int = 0
+    culled_views: Counter[str] = field(default_factory=Counter)
 
 
 class Views(Work[Recording]):
@@ -131,5 +132,5 @@ class Drawing:
             self.step(f"{solids.name} culling")
             step = self.view.step(f"{solids.name} raster")
             batches += [(step, batch) for batch in solids.cull(self)]
-        self.recording.culled_views += self.sample == 0
+            self.recording.culled_views[solids.name] += self.sample == 0
         self.rasterizer.draw(self.commands, self.scope, batches, depths, ids)

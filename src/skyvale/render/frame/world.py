@@ -33,6 +33,7 @@ class World:
         land: The revisions of the terrain and of its surroundings.
         paths: The terrain's `path_index`, once that is prepared, if it has paths.
         scope: The hooks and resources that features offer to every kernel. They add to it.
+        wants_shelter: Whether a feature calls `open_above`, of shelter.wgsl.
         checks: Run when a frame is first read; they raise what the GPU found wrong.
     """
 
@@ -51,6 +52,7 @@ class World:
         self.lights, self.lights_left_out = lights_of(scene)
         self.land = [level.revision for level in scene.terrain.levels()] if scene.terrain else []
         self.paths: Buffer | None = None
+        self.wants_shelter = False
         self.checks: list[Check] = []
         self.scope = Scope(
             linear_clamp=self.gpu.sampler(), linear_repeat=self.gpu.sampler(wrap="repeat")

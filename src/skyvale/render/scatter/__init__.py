@@ -114,12 +114,12 @@ class _Scatter(Solids):
     def cull(self, drawing: Drawing) -> list[Batch]:
         own, lengths = self._scope(), self.lists.lengths
         if drawing.sample == 0:
-            turn = drawing.recording.culled_views % 2
+            turn = drawing.recording.culled_views[self.name] % 2
             listed, other = self.lists.blocks[turn], self.lists.blocks[1 - turn]
             cull = own | Scope(CULL, block_list=listed, block_length=listed, next_block_list=other)
             drawing.run(cull, "cull_blocks", self.blocks)
             casts = drawing.view.kind == "shadow"
-            if self.has_terrain:
+            if self.has_terrain and drawing.view.kind != "shelter":
                 cull |= Scope(f"render/scatter/{'in_shade' if casts else 'behind_terrain'}.wgsl")
             drawing.run(cull, "cull_trees", Indirect(listed), hooked=casts and self.has_terrain)
         parts = own | Scope("render/scatter/draw_parts.wgsl", SKINS=self.has_skins)

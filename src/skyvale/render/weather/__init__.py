@@ -1,0 +1,1 @@
+"""Rain, snow, fog and lightning, and what they wet."""
