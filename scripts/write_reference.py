@@ -24,6 +24,7 @@ SECTIONS = {
     "Rendering": "Renderer Frame Moment label_names",
     "Scenes": "Scene Camera Lens DirectionalLight PointLight SpotLight Color Mesh Material TextureMapping",
     "Land": "valley landscape Terrain Bed Footpath Georeference Trees Grass Wind",
+    "Weather": "Weather weather set_weather",
     "Lakes, rivers and the sea": "Lake Sea water Water",
     "Kinds of plant": "species Species Growth Foliage Bark",
     "Biomes": "biome Biome Community Member Habitat Woodland PathNetwork GroundLayer "

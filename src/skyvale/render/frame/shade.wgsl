@@ -3,6 +3,7 @@
 #import "render/frame/ground.wgsl"
 #import "render/frame/lights.wgsl"
 #import "render/frame/skylight.wgsl"
+#import "render/frame/weather.wgsl"
 
 // The albedo of the land that hides the lower sky, or 0 where there is none.
 @default fn land_albedo() -> vec3f {
@@ -39,7 +40,7 @@
 }
 
 fn past_ground(index: u32, position: vec3f) -> f32 {
-    return not_set_at(index, position) * past_ridges(index, position);
+    return not_set_at(index, position) * past_ridges(index, position) * past_weather(index, position);
 }
 
 fn light_color(index: u32) -> vec3f {
@@ -52,13 +53,14 @@ fn sunlight_at(position: vec3f, normal: vec3f) -> f32 {
 }
 
 // With land, the sky's own lower half is hidden, and lit land shows in its place.
-struct Surroundings { openness: f32, sky_above: vec3f, land: vec3f, has_land: bool }
+struct Surroundings { openness: f32, sky_above: vec3f, land: vec3f, has_land: bool, position: vec3f }
 
 fn surroundings(position: vec3f) -> Surroundings {
-    let above = sky_irradiance(vec3f(0.0, 1.0, 0.0));
-    let sun = light_color(0u) * saturate(lights.each[0].direction.y) * 0.7; // Some is in shade.
+    let up = vec3f(0.0, 1.0, 0.0);
+    let above = sky_in_weather(sky_irradiance(up), position, up, 1.0);
+    let sun = light_color(0u) * past_weather(0u, position) * saturate(lights.each[0].direction.y) * 0.7; // Some is in shade.
     let albedo = land_albedo();
-    return Surroundings(terrain_openness(position), above, albedo * (above + sun), albedo.g > 0.0);
+    return Surroundings(terrain_openness(position), above, albedo * (above + sun), albedo.g > 0.0, position);
 }
 
 // Skylight with `share` of its hue taken from overhead. Mountains hide the low sky, which holds
@@ -73,8 +75,9 @@ fn diffuse_light(around: Surroundings, normal: vec3f) -> vec3f {
     let whole_sky = sky_irradiance(normal);
     let downwards = 0.5 - 0.5 * normal.y;
     let upper_sky = max(whole_sky - downwards * sky_irradiance(vec3f(0.0, -1.0, 0.0)), vec3f(0.0));
-    let over_land = mix(around.land, from_overhead(upper_sky, min(2.0 * sqrt(saturate(1.0 - around.openness)), 0.75)) + downwards * around.land, around.openness);
-    return select(whole_sky, over_land, around.has_land);
+    let in_valley = from_overhead(upper_sky, min(2.0 * sqrt(saturate(1.0 - around.openness)), 0.75));
+    let sky = sky_in_weather(select(whole_sky, in_valley, around.has_land), around.position, normal, 1.0);
+    return select(sky, mix(around.land, sky + downwards * around.land, around.openness), around.has_land);
 }
 
 fn mean_light(around: Surroundings) -> vec3f {
@@ -86,5 +89,5 @@ fn glossy_light(around: Surroundings, direction: vec3f, roughness: f32) -> vec3f
     let horizon = sqrt(saturate(1.0 - around.openness));
     let blur = 0.03 + square(roughness);
     let sky = select(1.0, smooth_ramp(horizon - blur, horizon + blur, direction.y), around.has_land);
-    return mix(around.land, sky_radiance(direction, roughness), sky);
+    return mix(around.land, sky_in_weather(sky_radiance(direction, roughness), around.position, direction, roughness), sky);
 }

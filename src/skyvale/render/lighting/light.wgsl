@@ -3,6 +3,7 @@
 #import "render/frame/lights.wgsl"
 #import "render/frame/shade.wgsl"
 #import "render/frame/skylight.wgsl"
+#import "render/frame/wet.wgsl"
 #import "render/lighting/brdf.wgsl"
 
 override LIGHT_COUNT: u32 = 0u;
@@ -36,10 +37,10 @@ fn light(@builtin(global_invocation_id) thread: vec3u) {
 }
 
 fn light_pixel(pixel: Pixel, found: Surface) {
-    var surface = found;
-    surface.specular *= medium.air; // Against water, stone hardly reflects.
     let depth = solid_depth(pixel.at);
     let position = pixel_position(pixel.at, depth);
+    var surface = wetted(found, position);
+    surface.specular *= medium.air; // Against water, stone hardly reflects.
     let V = -normalize(pixel_ray(vec2f(pixel.at) + 0.5));
     let nearby = nearby_shade(pixel.at, depth);
     let lobes = lobes_of(surface, V);
