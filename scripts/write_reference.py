@@ -22,7 +22,8 @@ of settings takes them as arguments, in that order, and checks each whenever it 
 `replace(**changes)` gives a changed copy."""
 SECTIONS = {
     "Rendering": "Renderer Frame Moment label_names",
-    "Scenes": "Scene Camera Lens DirectionalLight PointLight SpotLight Color Mesh Material TextureMapping",
+    "Scenes": "Scene Camera Lens Color Mesh Material TextureMapping",
+    "Lights": "DirectionalLight PointLight SpotLight",
     "Land": "valley landscape Terrain Bed Footpath Georeference Trees Grass Wind",
     "Weather": "Weather weather set_weather",
     "Lakes, rivers and the sea": "Lake Sea water Water",
