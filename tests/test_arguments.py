@@ -42,6 +42,8 @@ CALLS = {
     "Baker.cube": lambda: (sv.Baker().cube, sky(), 2),
     "Baker.panorama": lambda: (sv.Baker().panorama, sky(), (2, 2)),
     "Baker.prefiltered": lambda: (sv.Baker().prefiltered, sky(), 32),
+    "Calibration": lambda: (sv.Calibration, (2, 2), (1, 1), (0, 0)),
+    "Camera.from_opencv": lambda: (sv.Camera.from_opencv, np.eye(3), np.eye(4), (2, 2)),
     "CameraKey": lambda: (sv.CameraKey, 0),
     "CameraPath": lambda: (sv.CameraPath, [sv.CameraKey(0)]),
     "Color": lambda: (sv.Color, 0, 0, 0),

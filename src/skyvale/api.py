@@ -15,7 +15,8 @@ from skyvale.render.sky.bake import Baker, Prefiltered
 from skyvale.scene.bed import Bed
 from skyvale.scene.biome import Biome, Community, Member, PathNetwork, Undergrowth, Woodland
 from skyvale.scene.biomes import biome
-from skyvale.scene.camera import Camera, Lens
+from skyvale.scene.calibration import Calibration
+from skyvale.scene.camera import Camera, Lens, Sensor, Shutter
 from skyvale.scene.color import Color
 from skyvale.scene.environment import Adjustments, Environment, Fog, Glow
 from skyvale.scene.flora import species
@@ -58,6 +59,7 @@ __all__ = [
     "Bark",
     "Bed",
     "Biome",
+    "Calibration",
     "Camera",
     "CameraKey",
     "CameraPath",
@@ -95,10 +97,12 @@ __all__ = [
     "Renderer",
     "Scene",
     "Sea",
+    "Sensor",
     "Shader",
     "ShaderError",
     "ShaderMaterial",
     "ShaderTexture",
+    "Shutter",
     "Sky",
     "SkyvaleError",
     "SkyvaleWarning",

@@ -29,10 +29,12 @@ from skyvale.render.frame import Frame
 from skyvale.render.frame.eye import Shot
 from skyvale.render.frame.labels import label_names_later
 from skyvale.render.frame.moment import Moment, scaled_moment
+from skyvale.render.frame.optics import Optics, rays_through
 from skyvale.render.frame.options import Antialiasing, Debug, Options, Quality
 from skyvale.render.frame.wind import sample_gusts
 from skyvale.render.frame.world import World
 from skyvale.render.pipeline import Pipeline
+from skyvale.scene.camera import Camera
 from skyvale.scene.scene import Scene
 from skyvale.world.animation import camera_at, scene_at
 
@@ -49,8 +51,8 @@ class Renderer:
         supersample: How many times each pixel is drawn, for stills.
         sharpen: How much fine detail is raised; 0 is off.
         render_scale: Below 1, fewer pixels are drawn, and enlarged.
-        outputs: What frames hold besides the picture, from "depth", "normal", "labels",
-            "instances", "flow" and "linear". Frames from `render` always hold "linear".
+        outputs: What frames hold besides the picture, from "depth", "distance", "normal",
+            "labels", "instances", "flow" and "linear". Frames from `render` always hold "linear".
         transparent: Whether the background is left clear.
         time_scale: Multiplies every time, for the sky, the wind, the camera's path and the hours.
         live: Whether an "incremental" sky may spread its light's update over frames.
@@ -186,6 +188,20 @@ class Renderer:
         with self._frame(scene, time) as (_, world, _):
             local = (points - world.origin[::2]).astype(np.float32)
             return sample_gusts(world.commands, world.lights_and_wind(), local)
+
+    def pixel_rays(self, camera: Camera) -> tuple[Array, Array]:
+        """Where each pixel's ray starts and its unit direction, as two height × width × 3 arrays.
+
+        They are in the world, so `origins + frame.distance[..., None] * directions` is a point
+        cloud. Both are NaN outside a lens's image circle.
+        """
+        camera = checked_argument("camera", instance_of(Camera), camera)
+        centres = np.indices(self.size).T + 0.5
+        with self._frame(Scene(), 0.0) as (_, world, _):
+            rays = rays_through(
+                world.commands, Optics.of(camera, self.size, camera.position), centres
+            )
+        return rays[..., 0, :] + np.array(camera.position), rays[..., 1, :]
 
     def time_passes(self, scene: Scene, time: float = 0.0) -> dict[str, float]:
         """Draw a frame, and give the milliseconds that each of its passes took on the adapter."""

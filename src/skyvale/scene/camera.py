@@ -1,31 +1,40 @@
-"""The camera and its lens."""
+"""The camera, with its lens, its shutter and its sensor."""
 
 from __future__ import annotations
 
 import functools
 import math
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from skyvale.core.errors import SkyvaleError
+from skyvale.core.rotations import rigid_motion
 from skyvale.core.settings import (
     Array,
     Settings,
     Vector2,
     Vector3,
+    array,
+    checked_argument,
     instance_of,
+    integer,
     number,
     one_of,
     optional,
     setting,
     vector,
 )
+from skyvale.scene.calibration import Calibration, Model
 
 SENSOR_HEIGHT_M = 0.024
+OPTICAL_AXES = np.array([[1.0], [-1.0], [-1.0]])  # Turns right, up, back into right, down, ahead.
+_TARGET_M = 10.0  # How far ahead a camera that is given only a direction has its target.
 
 Axes = tuple[Vector3, Vector3, Vector3]
+Projection = Literal["perspective", "equirectangular", "orthographic"]
 
 
 def _f_number(value: Any) -> float:
@@ -47,13 +56,65 @@ class Lens(Settings):
     focus_pixel: Vector2 | None = setting(optional(vector(2)), None)
 
 
+def _odd(value: Any) -> int:
+    if not (count := int(integer(1, 255)(value))) % 2:
+        raise ValueError("an odd number from 1 to 255")
+    return count
+
+
+@dataclass(eq=False)
+class Shutter(Settings):
+    """How long the sensor gathers light, which blurs what moves. It does not change the brightness.
+
+    A frame's time is the middle of its middle row's exposure. Ground truth is never blurred: each
+    row has that of the middle of its own exposure.
+
+    Attributes:
+        seconds: How long each row is exposed. For a film's 180° shutter it is `0.5 / fps`.
+        readout: The seconds from the top row's exposure to the bottom row's, which makes it a
+            rolling shutter. If it is negative, the bottom row is first.
+        instants: How many times the world is drawn during a frame, an odd number. Between those,
+            things move in straight lines. By default it is 1, 3 or 7, by the renderer's quality.
+    """
+
+    seconds: float = setting(number(0.0, 3600.0), 1 / 50)
+    readout: float = setting(number(-10.0, 10.0), 0.0)
+    instants: int | None = setting(optional(_odd), None)
+
+
+@dataclass(eq=False)
+class Sensor(Settings):
+    """The flaws of a real sensor. They are in the picture, and never in ground truth.
+
+    Attributes:
+        noise: The standard deviation of the photons' noise where the exposed light is 1. It goes
+            as the root of the light, so it is 1/√n for a pixel that then holds n electrons.
+        read_noise: That of the electronics, which is the same in any light.
+        vignetting: The share of the light that the picture's corners lose.
+        seed: The noise follows from this, the frame's time and the camera's position.
+    """
+
+    noise: float = setting(number(0.0, 1.0), 0.0)
+    read_noise: float = setting(number(0.0, 1.0), 0.0)
+    vignetting: float = setting(number(0.0, 0.99), 0.0)
+    seed: int = setting(integer(0, (1 << 63) - 1), 0)
+
+
 @dataclass(eq=False)
 class Camera(Settings):
-    """A perspective camera at `position` that looks at `target`, held upright by `up`.
+    """A camera at `position` that looks at `target`, held upright by `up`.
 
     `fov` is in degrees, across the picture's height or, with `fov_axis="horizontal"`, its
     width. `shift` moves the picture's centre, in tangents of the view angle. Nothing nearer than
     `near` metres is drawn; there is no far limit. With no `lens` it is a pinhole.
+
+    Attributes:
+        projection: "perspective"; "equirectangular", which shows all directions with `target` in
+            the middle; or "orthographic", whose parallel rays start level with `position`.
+        extent: The metres that an orthographic camera takes in, across its `fov_axis`.
+        calibration: For a perspective camera, it takes the place of `fov` and `shift`.
+        shutter: Without one, a frame is a single instant.
+        sensor: Its noise and vignetting.
     """
 
     position: Vector3 = setting(vector(3), (0.0, 0.0, 0.0))
@@ -66,6 +127,40 @@ class Camera(Settings):
     )
     shift: Vector2 = setting(vector(2), (0.0, 0.0))
     near: float = setting(number(0.0, above=True), 0.05)
+    projection: Projection = setting(one_of(*get_args(Projection)), "perspective")
+    extent: float = setting(number(1e-3, 1e5), 100.0)
+    calibration: Calibration | None = setting(optional(instance_of(Calibration)), None)
+    shutter: Shutter | None = setting(optional(instance_of(Shutter)), None)
+    sensor: Sensor | None = setting(optional(instance_of(Sensor)), None)
+
+    @classmethod
+    def from_opencv(
+        cls,
+        intrinsics: ArrayLike,
+        world_to_camera: ArrayLike,
+        size: tuple[int, int],
+        distortion: ArrayLike | None = None,
+        model: Model = "pinhole",
+    ) -> Camera:
+        """The camera that OpenCV's matrices describe. It is the inverse of `opencv_matrices`.
+
+        `intrinsics` is the 3 × 3 matrix K, and `world_to_camera` is 4 × 4 or 3 × 4. The rest are as
+        for a `Calibration`, which the camera gets unless its `fov` and `shift` can say it all.
+        """
+        matrix = checked_argument("intrinsics", array(np.float64, 3, 3), intrinsics)
+        (fx, skew, cx), (below, fy, cy), last = matrix.tolist()
+        if not np.allclose([below, *last], [0, 0, 0, 1]):
+            raise SkyvaleError("intrinsics must have the rows (fx, s, cx), (0, fy, cy), (0, 0, 1)")
+        moved = checked_argument("world_to_camera", rigid_motion, world_to_camera)
+        terms: Any = () if distortion is None else distortion
+        calibration = Calibration(size, (fx, fy), (cx, cy), terms, model, skew)
+        position = -moved[:3, :3].T @ moved[:3, 3]
+        return posed(calibrated(cls(), calibration), position, OPTICAL_AXES * moved[:3, :3])
+
+    @property
+    def is_pinhole(self) -> bool:
+        """Whether `fov` and `shift` alone say where each pixel looks."""
+        return self.projection == "perspective" and self.calibration is None
 
     def axes(self) -> Array:
         """Right, up and back in the world, as the rows of a 3 × 3 array."""
@@ -77,6 +172,24 @@ class Camera(Settings):
         if self.fov_axis == "vertical":
             return tangent * aspect, tangent
         return tangent, tangent / aspect
+
+
+def calibrated(camera: Camera, calibration: Calibration) -> Camera:
+    """A copy with that calibration, and with the `fov` and `shift` that come nearest to it."""
+    (width, height), (fx, fy), (cx, cy) = calibration.size, calibration.focal, calibration.centre
+    return camera.replace(
+        projection="perspective",
+        fov=min(math.degrees(2 * math.atan(0.5 * height / fy)), 179.0),
+        fov_axis="vertical",
+        shift=(((width - 1) / 2 - cx) / fx, (cy - (height - 1) / 2) / fy),
+        calibration=None if calibration.is_ideal else calibration,
+    )
+
+
+def posed(camera: Camera, position: ArrayLike, axes: Array) -> Camera:
+    """A copy at `position`, whose right, up and back are the rows of `axes`."""
+    target = np.subtract(position, _TARGET_M * axes[2])
+    return camera.replace(position=position, target=target, up=axes[1])
 
 
 @functools.lru_cache(8)

@@ -73,8 +73,16 @@ class Frame:
 
     @property
     def depth(self) -> Array:
-        """Height × width float32: metres along the view axis, and infinite for the sky."""
+        """Height × width float32: metres along the view axis, and infinite for the sky.
+
+        It is negative for what a fisheye or a panorama shows behind the camera.
+        """
         return self._read("depth")
+
+    @property
+    def distance(self) -> Array:
+        """Height × width float32: metres along each pixel's ray, and infinite for the sky."""
+        return self._read("distance")
 
     @property
     def normal(self) -> Array:

@@ -22,7 +22,7 @@ Debug = Literal[
     "wind", "radiance", "half_res", "half_res_alpha", "quarter_res", "quarter_res_alpha"
 ]
 
-OUTPUTS = ("linear", "depth", "normal", "labels", "instances", "flow")
+OUTPUTS = ("linear", "depth", "distance", "normal", "labels", "instances", "flow")
 MOST_PIXELS = 1 << 24  # WebGPU's default limit on a buffer's binding holds this many ids.
 LONGEST_SIDE = 8192  # Its default limit on a texture.
 

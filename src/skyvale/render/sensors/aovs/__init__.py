@@ -1,4 +1,4 @@
-"""Ground truth, as AOVs: depth, normals, labels, instances and optical flow."""
+"""Ground truth, as AOVs: depth, distance, normals, labels, instances and optical flow."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ from skyvale.render.frame.view import Stage
 # The channels and type of each. Its kernel is `write_NAME`, in write.wgsl.
 AOVS = {
     "depth": ((), np.float32),
+    "distance": ((), np.float32),
     "normal": ((3,), np.float32),
     "labels": ((), np.uint8),
     "instances": ((), np.uint32),

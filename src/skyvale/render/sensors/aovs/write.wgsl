@@ -38,6 +38,15 @@ fn write_depth(@builtin(global_invocation_id) id: vec3u) {
 }
 
 @compute @workgroup_size(8, 8)
+fn write_distance(@builtin(global_invocation_id) id: vec3u) {
+    if is_pixel(id) {
+        let depth = first_depth(id.xy);
+        let metres = depth * length(pixel_ray(vec2f(id.xy) + 0.5));
+        aov_words[pixel_index(id.xy)] = select(0x7f800000u, bitcast<u32>(metres), depth < FAR);
+    }
+}
+
+@compute @workgroup_size(8, 8)
 fn write_normal(@builtin(global_invocation_id) id: vec3u) {
     if is_pixel(id) {
         let normal = select(vec3f(0.0), first_surface(id.xy).normal, first_depth(id.xy) < FAR);
