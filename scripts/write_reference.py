@@ -22,7 +22,8 @@ of settings takes them as arguments, in that order, and checks each whenever it 
 `replace(**changes)` gives a changed copy."""
 SECTIONS = {
     "Rendering": "Renderer Frame Moment label_names",
-    "Scenes": "Scene Camera Lens Color Mesh Material TextureMapping",
+    "Scenes": "Scene Color Mesh Material TextureMapping",
+    "Cameras": "Camera Lens Calibration Shutter Sensor",
     "Lights": "DirectionalLight PointLight SpotLight",
     "Land": "valley landscape Terrain Bed Footpath Georeference Trees Grass Wind",
     "Weather": "Weather weather set_weather",
