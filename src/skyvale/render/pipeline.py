@@ -21,6 +21,7 @@ from skyvale.render.frame.world import World
 from skyvale.render.grass import GrassFeature
 from skyvale.render.lighting import Lighting, prepare_lighting
 from skyvale.render.lighting.air import prepare_air, shaft_views
+from skyvale.render.lighting.lamps import Lamps
 from skyvale.render.lighting.shadows import cascade_views
 from skyvale.render.meshes import MeshFeature
 from skyvale.render.post import PostProcessor
@@ -61,6 +62,7 @@ class Pipeline:
             GrassFeature(gpu),
         )
         self._sky, self._water = SkyRenderer(self.commands), WaterRenderer()
+        self._lamps = Lamps(gpu)
         self._post = PostProcessor()
         self._targets = Targets(self.commands)
         self._rasterizer = ComputeRasterizer(gpu)
@@ -86,6 +88,7 @@ class Pipeline:
         if has_solids:
             prepare_air(world)
             prepare_lighting(world)
+            self._lamps.prepare(world)
         return _Prepared(features, background, has_water)
 
     def _draw(self, eye: Eye, prepared: _Prepared, keep_linear: bool) -> Pending:
@@ -104,14 +107,17 @@ class Pipeline:
         solids = tuple([feature.plan(eye) for feature in features])
         waters, mirror = self._water.plan(eye) if has_water else (None, None)
         views: list[View] = []
+        overlays: tuple[Stage, ...] = ()  # What is added to every view once it is lit.
         if solids or waters:
             pairs = zip(features, solids, strict=True)
             views += cascade_views(eye, [f.casters() for f, s in pairs if "shadow" in s.views])
             views += shaft_views(eye) + shelter_views(eye, solids)
+            lamp_views, overlays = self._lamps.plan(eye, bool(solids))
+            views += lamp_views
         if mirror:
-            views.append(_mirror_view(eye, solids, background, mirror))
+            views.append(_mirror_view(eye, solids, background, mirror, overlays))
         water = water_shading(eye, waters, mirror and (mirror, views[-1])) if waters else None
-        views += self._camera_views(eye, solids, background, water)
+        views += self._camera_views(eye, solids, background, water, overlays)
         return Views(tuple(views), solids, self._rasterizer, eye.scope)
 
     def _camera_views(
@@ -120,6 +126,7 @@ class Pipeline:
         solids: tuple[Solids, ...],
         background: Background,
         water: WaterShading | None,
+        overlays: tuple[Stage, ...],
     ) -> list[View]:
         """The camera's own view, and one for ground truth if that cannot come from it."""
         size, has_depth = eye.drawn_size, bool(solids or water)
@@ -145,6 +152,7 @@ class Pipeline:
             stages.append(water)
         if solids:
             stages.append(Blending())
+        stages += overlays
         if len(jitters) > 1:
             stages.append(Averaging())
         after = *_aov_stages(eye, aovs, waters), *lens, self._post.plan(eye, background.night)
@@ -168,14 +176,18 @@ class Pipeline:
 
 
 def _mirror_view(
-    eye: Eye, solids: tuple[Solids, ...], background: Background, mirror: Mirror
+    eye: Eye,
+    solids: tuple[Solids, ...],
+    background: Background,
+    mirror: Mirror,
+    overlays: tuple[Stage, ...],
 ) -> View:
     pose, size = mirror.pose, mirror.size
     stages = [Visibility(), Surfaces(), background.plan(eye, "mirror", pose, size)]
     if solids:
         stages += Lighting.of(eye, "mirror"), Blending()
     scratch = eye.targets.scratch("mirror", size)
-    return View("mirror", size, scratch, eye.uniforms(pose, size), tuple(stages))
+    return View("mirror", size, scratch, eye.uniforms(pose, size), (*stages, *overlays))
 
 
 def _aov_view(eye: Eye, has_depth: bool, waters: Waters | None) -> View:

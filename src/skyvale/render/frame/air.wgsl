@@ -16,6 +16,12 @@ fn through_air(color: vec3f, position: vec3f) -> vec3f {
     return through_fog(through_weather(through_haze(color, position), position), position);
 }
 
+// 4π times the phase function of Henyey and Greenstein (1941).
+fn scattering_lobe(cosine: f32, forwards: f32) -> f32 {
+    let spread = 1.0 + forwards * forwards - 2.0 * forwards * cosine;
+    return (1.0 - forwards * forwards) * inverseSqrt(spread) / spread;
+}
+
 // A debug view puts its own colour in the place of the light.
 @default fn painted(color: vec3f, position: vec3f) -> vec3f {
     return color;

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from skyvale.core.settings import Vector2
-from skyvale.gpu import Commands, Uniform
+from skyvale.gpu import Commands, Scope, Uniform
 from skyvale.gpu.scratch import Scratch, Size
 from skyvale.render.frame.pose import CENTRE, Pose
 from skyvale.render.frame.world import World
@@ -51,6 +51,7 @@ class Eye:
         size: That of the picture, which is enlarged from `drawn_size`.
         pose: The camera's, at `drawn_size`.
         scope: The world's. Features add what follows this camera, for all of its views.
+        lighting: Hooks of light.wgsl, which only the kernels that light surfaces are given.
     """
 
     def __init__(self, world: World, shot: Shot, targets: Targets) -> None:
@@ -59,6 +60,7 @@ class Eye:
         self.drawn_size = world.options.drawn_size(shot.size)
         self.pose = self.pose_at(self.drawn_size)
         self.scope = world.scope
+        self.lighting = Scope()
 
     def pose_at(self, size: Size) -> Pose:
         return Pose.of_camera(self.camera, size, self.world.origin)

@@ -26,3 +26,7 @@ struct LampWalk { index: u32, columns: vec2u, word: u32, bits: u32 }
 @default fn lamplight_in_air(position: vec3f, V: vec3f, forwards: f32) -> vec3f {
     return vec3f(0.0);
 }
+
+// In a face of a lamp's shadow map: the metres past which nothing need be drawn.
+struct LampView { reach: f32 }
+var<uniform> lamp_view: LampView;

@@ -10,6 +10,13 @@ from skyvale.scene.camera import Axes, Camera, axes_of
 from skyvale.scene.origin import relative_to
 
 CENTRE = (0.0, 0.0)  # Of a pixel.
+_X, _Y, _Z = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
+# Right, up and back of views along +x, -x, +y, -y, +z and -z, as frame/cube.wgsl finds them.
+CUBE_FACES: tuple[Axes, ...] = tuple(
+    axes_of((0.0, 0.0, 0.0), (sign * x, sign * y, sign * z), up)
+    for (x, y, z), up in ((_X, _Y), (_Y, _Z), (_Z, _Y))
+    for sign in (1, -1)
+)
 
 
 class Pose(NamedTuple):

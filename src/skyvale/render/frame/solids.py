@@ -55,7 +55,7 @@ class Solids(Plan, ABC):
     """
 
     name: ClassVar[str]
-    views: ClassVar[tuple[Kind, ...]] = ("camera", "mirror", "shadow", "shelter")
+    views: ClassVar[tuple[Kind, ...]] = ("camera", "mirror", "shadow", "shelter", "lamp")
     lights_forward: ClassVar[bool] = False
 
     def begin(self, commands: Commands, scope: Scope) -> None:

@@ -11,7 +11,7 @@ from skyvale.gpu.scratch import Scratch, Size
 if TYPE_CHECKING:
     from skyvale.render.frame.drawing import Drawing
 
-Kind = Literal["camera", "mirror", "shadow", "shelter"]
+Kind = Literal["camera", "mirror", "shadow", "shelter", "lamp"]
 
 
 class Stage(Plan, ABC):

@@ -59,16 +59,17 @@ class Lighting(Stage):
     occlusion_pairs: int
     has_bed: bool
     forward: bool
+    hooks: Scope
 
     @classmethod
     def of(cls, eye: Eye, kind: Kind, *, has_bed: bool = False, forward: bool = False) -> Lighting:
         occludes = kind == "camera" and eye.world.scene.environment.ambient_occlusion
         pairs = _OCCLUSION_PAIRS[eye.options.quality] if occludes else 0
-        return cls(len(eye.world.lights), pairs, has_bed, forward)
+        return cls(len(eye.world.lights), pairs, has_bed, forward, eye.lighting)
 
     def record(self, drawing: Drawing) -> None:
         view = drawing.view
-        light = Scope(
+        light = self.hooks | Scope(
             "render/lighting/light.wgsl",
             LIGHT_COUNT=self.light_count,
             medium={"air": 1.0},

@@ -16,6 +16,10 @@ var<uniform> medium: Medium;
     return 1.0;
 }
 
+@default fn lamplight(surface: Surface, lobes: Lobes, position: vec3f, V: vec3f) -> vec3f {
+    return vec3f(0.0);
+}
+
 fn ambient_light(surface: Surface, lobes: Lobes, position: vec3f, V: vec3f, nearby: f32) -> vec3f {
     let N = surface.normal;
     // Plants bring their own occlusion, which the depth map would count again.
@@ -46,6 +50,7 @@ fn light_pixel(pixel: Pixel, found: Surface) {
     let lobes = lobes_of(surface, V);
 
     var color = surface.emission + ambient_light(surface, lobes, position, V, nearby);
+    color += lamplight(surface, lobes, position, V);
     if LIGHT_COUNT > 0u {
         let thin = any(surface.transmission > vec3f(0.0)) || surface.shading == SHADING_SWARD;
         var share = sunlight_at(position, select(surface.normal, vec3f(0.0), thin)) * surface.sunlight;

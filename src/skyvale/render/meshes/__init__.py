@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from skyvale.gpu import Buffer, Indirect, Scope, uniform_of
+from skyvale.gpu.wgsl import count_of
 from skyvale.render.frame.drawing import Drawing
 from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.feature import Box, Feature
@@ -10,6 +11,9 @@ from skyvale.render.frame.solids import Batch, Solids
 from skyvale.render.frame.world import World
 from skyvale.render.meshes.geometry import CULL
 from skyvale.render.meshes.upload import Upload
+
+_SHADOWS = count_of("render/meshes/data.wgsl", "INSTANCE_SHADOWS")
+_NEEDS = {"shadow": _SHADOWS, "shelter": _SHADOWS, "lamp": _SHADOWS}  # Flags, by the kind of view.
 
 
 class MeshFeature(Feature):
@@ -81,8 +85,9 @@ class _Meshes(Solids):
     has_tangents: bool
 
     def cull(self, drawing: Drawing) -> list[Batch]:
+        view = Scope(mesh_view={"needs": _NEEDS.get(drawing.view.kind, 0)})
         if drawing.sample == 0:
-            cull = self.data | Scope(CULL)
+            cull = self.data | view | Scope(CULL)
             drawing.run(cull, "empty_list", 1)
             drawing.run(cull, "cull_clusters", self.piece_count)
             drawing.run(cull, "count_groups", 1)
@@ -90,7 +95,7 @@ class _Meshes(Solids):
         if self.cuts_out:
             own |= Scope("render/meshes/cut_out.wgsl", HAS_ALPHAS=self.has_alphas) | self._images()
         entry = "draw_narrow" if drawing.gpu.profile.has_few_threads else "draw_wide"
-        return [Batch(self.data | own, entry, Indirect(self.drawn))]
+        return [Batch(self.data | view | own, entry, Indirect(self.drawn))]
 
     def resolve(self, drawing: Drawing, sink: Scope) -> None:
         own = self._images() | Scope(

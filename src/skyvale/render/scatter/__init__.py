@@ -119,7 +119,9 @@ class _Scatter(Solids):
             cull = own | Scope(CULL, block_list=listed, block_length=listed, next_block_list=other)
             drawing.run(cull, "cull_blocks", self.blocks)
             casts = drawing.view.kind == "shadow"
-            if self.has_terrain and drawing.view.kind != "shelter":
+            if drawing.view.kind == "lamp":
+                cull |= Scope("render/scatter/past_lamp.wgsl")
+            elif self.has_terrain and drawing.view.kind != "shelter":
                 cull |= Scope(f"render/scatter/{'in_shade' if casts else 'behind_terrain'}.wgsl")
             drawing.run(cull, "cull_trees", Indirect(listed), hooked=casts and self.has_terrain)
         parts = own | Scope("render/scatter/draw_parts.wgsl", SKINS=self.has_skins)

@@ -89,12 +89,14 @@ class TerrainFeature(Feature):
 
 class _Terrain(Solids):
     name = "terrain"
-    views = ("camera", "mirror")
+    views = ("camera", "mirror", "lamp")
 
     shading: Scope
     has_ripples: bool
 
     def cull(self, drawing: Drawing) -> list[Batch]:
+        if drawing.view.kind == "lamp":
+            return [Batch(Scope("render/terrain/cast.wgsl"), "cast_shadow", drawing.view.size)]
         drawing.step("terrain trace")
         meets_ripples = self.has_ripples and drawing.view.kind == "camera"
         own = Scope(f"render/terrain/{'draw_ripples' if meets_ripples else 'draw'}.wgsl")

@@ -1,5 +1,6 @@
 // Water from above: the mirrored world, the sun's glitter, foam, and the bed through the water.
 #import "render/frame/air.wgsl"
+#import "render/frame/lamps.wgsl"
 #import "render/frame/surface.wgsl"
 #import "render/water/optics.wgsl"
 #import "render/water/reflections.wgsl"
@@ -47,9 +48,8 @@ fn reflection(pixel: vec2u, position: vec3f, V: vec3f, surface: WaterSurface, ar
     return Reflection(pictured / weights, vec4f(sky, 1.0) * outside.a / weights);
 }
 
-// The sun's image in Gaussian slopes (Cox and Munk 1954), for a light of colour 1.
-fn glitter(V: vec3f, surface: WaterSurface) -> f32 {
-    let sun = lights.each[0];
+// A light's image in Gaussian slopes (Cox and Munk 1954), for a colour of 1.
+fn glitter(V: vec3f, surface: WaterSurface, sun: Light) -> f32 {
     let H = normalize(V + sun.direction + vec3f(0.0, 1e-6, 0.0));
     let variance = square(surface.blur) + square(0.3 * max(sun.radius, 0.004));
     let upright = max(H.y, 0.05);
@@ -57,6 +57,20 @@ fn glitter(V: vec3f, surface: WaterSurface) -> f32 {
     let density = exp(-0.5 * dot(off, off) / variance) / (TAU * variance);
     let seen = 4.0 * max(V.y, surface.blur + 1e-3) * square(square(upright));
     return PI * water_fresnel(dot(V, H)) * density / seen * ramp(0.0, 0.01, sun.direction.y);
+}
+
+// What a level white surface returns of the lamps, and their glitter.
+struct Lamplit { level: vec3f, glitter: vec3f }
+
+fn lamps_on_water(position: vec3f, V: vec3f, surface: WaterSurface) -> Lamplit {
+    var sum = Lamplit();
+    var walk = lamps_near(position);
+    while next_lamp(&walk) {
+        let lamp = lamp_past_shadows(walk.index, position);
+        sum.level += lamp.color * saturate(lamp.direction.y);
+        sum.glitter += lamp.color * glitter(V, surface, lamp);
+    }
+    return sum;
 }
 
 // The bed that a pixel shows, and in alpha the metres of water over it.
@@ -73,7 +87,10 @@ fn shade_water(@builtin(global_invocation_id) thread: vec3u) {
     let V = -normalize(offset);
     let surface = load_water(pixel.at);
     let tint = tint_at(position, surface.is_sea);
-    let light = daylight_at(position);
+    let lamplit = lamps_on_water(position, V, surface);
+    var light = daylight_at(position);
+    light.sky += lamplit.level;
+    light.whole += lamplit.level;
     let L = lights.each[0].direction;
 
     // A slope bends the ray by a quarter of itself, which moves the bed by that times its depth.
@@ -104,7 +121,7 @@ fn shade_water(@builtin(global_invocation_id) thread: vec3u) {
     let pictured = mirrored.pictured * shore;
     let sky = mirrored.sky * shore;
     let froth = FOAM_ALBEDO * (light.sky + light.sun * saturate(0.85 * dot(surface.normal, L) + 0.15));
-    let rest = mix(body, froth, surface.foam) * (1.0 - pictured.a - sky.a) + sky.rgb + light.sun * glitter(V, surface) * shore;
+    let rest = mix(body, froth, surface.foam) * (1.0 - pictured.a - sky.a) + sky.rgb + light.sun * glitter(V, surface, lights.each[0]) * shore + lamplit.glitter * shore;
     let open = max(1.0 - pictured.a, 0.02);
     let color = painted(pictured.rgb + open * through_air(rest / open, position), position);
     if pixel.live && !(WADING && textureLoad(water_cover, pixel.at, 0).x == IMMERSED) {

@@ -13,12 +13,6 @@
     return 1.0;
 }
 
-// 4π times the phase function of Henyey and Greenstein (1941).
-fn scattering_lobe(cosine: f32, forwards: f32) -> f32 {
-    let spread = 1.0 + forwards * forwards - 2.0 * forwards * cosine;
-    return (1.0 - forwards * forwards) * inverseSqrt(spread) / spread;
-}
-
 @hook fn through_haze(color: vec3f, position: vec3f) -> vec3f {
     let reach = distance(view.position, position);
     let direction = (position - view.position) / reach;
