@@ -20,7 +20,7 @@ from skyvale.render.frame.view import Stage, View
 from skyvale.render.frame.world import World
 from skyvale.render.grass import GrassFeature
 from skyvale.render.lighting import Lighting, prepare_lighting
-from skyvale.render.lighting.air import prepare_air, shaft_views
+from skyvale.render.lighting.air import Air, prepare_air, shaft_views
 from skyvale.render.lighting.lamps import Lamps
 from skyvale.render.lighting.shadows import cascade_views
 from skyvale.render.meshes import MeshFeature
@@ -37,7 +37,9 @@ from skyvale.render.terrain.stones import StoneFeature
 from skyvale.render.water import WaterRenderer, water_shading
 from skyvale.render.water.mirror import Mirror
 from skyvale.render.water.stages import WaterFinding, Waters, WaterShading, WaterSurfaces
+from skyvale.render.weather import prepare_weather
 from skyvale.render.weather.shelter import shelter_views
+from skyvale.render.weather.streaks import streak_stages
 
 
 class _Prepared(NamedTuple):
@@ -46,6 +48,7 @@ class _Prepared(NamedTuple):
     features: list[Feature]
     background: Background
     has_water: bool
+    air: Air
 
 
 class Pipeline:
@@ -81,15 +84,17 @@ class Pipeline:
         self._warn_of_lights(world)
         features = [feature for feature in self._features if feature.prepare(world)]
         has_water = self._water.prepare(world)
-        has_solids = has_water or bool(features)
-        if lit := has_solids or world.options.debug == "radiance":
+        air = Air.of(world)
+        has_air = has_water or bool(features) or air.covers_sky
+        if lit := has_air or world.options.debug == "radiance":
             world.scope |= world.lights_and_wind()
         background = self._sky.prepare(world, lit)
-        if has_solids:
-            prepare_air(world)
+        if has_air:
+            prepare_air(world, air)
+            prepare_weather(world)
             prepare_lighting(world)
             self._lamps.prepare(world)
-        return _Prepared(features, background, has_water)
+        return _Prepared(features, background, has_water, air)
 
     def _draw(self, eye: Eye, prepared: _Prepared, keep_linear: bool) -> Pending:
         commands = self.commands
@@ -103,7 +108,7 @@ class Pipeline:
 
     def _plan(self, eye: Eye, prepared: _Prepared) -> Views:
         """One camera's views, in the order that they are drawn."""
-        features, background, has_water = prepared
+        features, background, has_water, air = prepared
         solids = tuple([feature.plan(eye) for feature in features])
         waters, mirror = self._water.plan(eye) if has_water else (None, None)
         views: list[View] = []
@@ -111,13 +116,13 @@ class Pipeline:
         if solids or waters:
             pairs = zip(features, solids, strict=True)
             views += cascade_views(eye, [f.casters() for f, s in pairs if "shadow" in s.views])
-            views += shaft_views(eye) + shelter_views(eye, solids)
+            views += shaft_views(eye, air) + shelter_views(eye, solids)
             lamp_views, overlays = self._lamps.plan(eye, bool(solids))
             views += lamp_views
         if mirror:
-            views.append(_mirror_view(eye, solids, background, mirror, overlays))
+            views.append(_mirror_view(eye, solids, background, air, mirror, overlays))
         water = water_shading(eye, waters, mirror and (mirror, views[-1])) if waters else None
-        views += self._camera_views(eye, solids, background, water, overlays)
+        views += self._camera_views(eye, solids, background, air, water, overlays)
         return Views(tuple(views), solids, self._rasterizer, eye.scope)
 
     def _camera_views(
@@ -125,6 +130,7 @@ class Pipeline:
         eye: Eye,
         solids: tuple[Solids, ...],
         background: Background,
+        air: Air,
         water: WaterShading | None,
         overlays: tuple[Stage, ...],
     ) -> list[View]:
@@ -146,6 +152,7 @@ class Pipeline:
         if solids and not forward:
             stages.append(Surfaces(aovs.sink if aovs else Scope()))
         stages.append(background.plan(eye, "camera", eye.pose, size))
+        stages += air.sky_stages(eye, "camera")
         if solids:
             stages.append(Lighting.of(eye, "camera", has_bed=bool(water), forward=forward))
         if water:
@@ -155,6 +162,7 @@ class Pipeline:
         stages += overlays
         if len(jitters) > 1:
             stages.append(Averaging())
+        lens = *streak_stages(eye), *lens
         after = *_aov_stages(eye, aovs, waters), *lens, self._post.plan(eye, background.night)
         uniforms = eye.uniforms(eye.pose, size, jitters)
         views = [
@@ -179,11 +187,13 @@ def _mirror_view(
     eye: Eye,
     solids: tuple[Solids, ...],
     background: Background,
+    air: Air,
     mirror: Mirror,
     overlays: tuple[Stage, ...],
 ) -> View:
     pose, size = mirror.pose, mirror.size
     stages = [Visibility(), Surfaces(), background.plan(eye, "mirror", pose, size)]
+    stages += air.sky_stages(eye, "mirror")
     if solids:
         stages += Lighting.of(eye, "mirror"), Blending()
     scratch = eye.targets.scratch("mirror", size)

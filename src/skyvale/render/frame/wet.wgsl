@@ -1,6 +1,6 @@
 #import "render/frame/surface.wgsl"
 
 // A surface as the rain leaves it.
-@default fn wetted(surface: Surface, position: vec3f) -> Surface {
+@default fn rain_wetted(surface: Surface, position: vec3f, pixel: vec2u) -> Surface {
     return surface;
 }

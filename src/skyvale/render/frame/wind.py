@@ -26,13 +26,15 @@ def wind_members(wind: Wind, time: float) -> tuple[Any, ...]:
     x, z = wind.direction
     length = math.hypot(x, z)
     time = time if wind.speed else 0.0
+    east, south = wind.offset
+    drift = east * x + south * z + time * wind.speed * length, south * x - east * z
     return (
         (x / length, z / length),
         wind.speed,
         wind.wavelength,
-        time * wind.front_speed / wind.wavelength % periods["travel_period"],
+        (wind.phase + time * wind.front_speed / wind.wavelength) % periods["travel_period"],
         time % periods["clock_period"],
-        (time * wind.speed % periods["drift_period"], 0.0),
+        [each / length % periods["drift_period"] for each in drift],
     )
 
 

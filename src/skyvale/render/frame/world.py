@@ -34,6 +34,7 @@ class World:
         paths: The terrain's `path_index`, once that is prepared, if it has paths.
         scope: The hooks and resources that features offer to every kernel. They add to it.
         wants_shelter: Whether a feature calls `open_above`, of shelter.wgsl.
+        meter_bias: The factor by which an automatic exposure is to be raised.
         checks: Run when a frame is first read; they raise what the GPU found wrong.
     """
 
@@ -53,6 +54,7 @@ class World:
         self.land = [level.revision for level in scene.terrain.levels()] if scene.terrain else []
         self.paths: Buffer | None = None
         self.wants_shelter = False
+        self.meter_bias = 1.0
         self.checks: list[Check] = []
         self.scope = Scope(
             linear_clamp=self.gpu.sampler(), linear_repeat=self.gpu.sampler(wrap="repeat")

@@ -43,7 +43,7 @@ fn light(@builtin(global_invocation_id) thread: vec3u) {
 fn light_pixel(pixel: Pixel, found: Surface) {
     let depth = solid_depth(pixel.at);
     let position = pixel_position(pixel.at, depth);
-    var surface = wetted(found, position);
+    var surface = rain_wetted(found, position, pixel.at);
     surface.specular *= medium.air; // Against water, stone hardly reflects.
     let V = -normalize(pixel_ray(vec2f(pixel.at) + 0.5));
     let nearby = nearby_shade(pixel.at, depth);

@@ -37,6 +37,7 @@ class PostProcessor:
         gpu, options = eye.world.gpu, eye.options
         environment = _UNTOUCHED if options.debug == "wind" else eye.world.scene.environment
         glow, adjustments = environment.glow, environment.adjustments
+        bias = eye.world.meter_bias if environment.auto_exposure else 1.0
         return Post(
             size=eye.size,
             transparent=options.transparent,
@@ -45,7 +46,7 @@ class PostProcessor:
             night_sky=night_sky,
             glow=GlowEffect.of(glow) if glow else None,
             tone_map=TONE_MAPS.index(environment.tonemap),
-            tone=_Tone(environment.exposure, _white(environment), environment.agx_contrast),
+            tone=_Tone(environment.exposure * bias, _white(environment), environment.agx_contrast),
             grading=self._grading(gpu, adjustments) if adjustments else None,
             fxaa=options.antialiasing == "fxaa",
             lists_edges=gpu.profile.runs_both_branches,

@@ -1,4 +1,5 @@
 // The surface of lakes and rivers.
+#import "render/frame/weather.wgsl"
 #import "render/water/surface.wgsl"
 
 struct Running { waves: Waves, foam: f32, bubbles: f32 }
@@ -24,8 +25,10 @@ fn shape_fresh_water(@builtin(global_invocation_id) thread: vec3u) {
     // Banks shelter a river from the wind.
     let speed = length(current.velocity);
     let scale = select(mix(1.0, 0.4, saturate(4.0 * speed)), waters.lake_ripples, is_lake);
-    let ripples = wind_ripples(position.xz, footprint_at(offset, 0.0), scale);
+    let footprint = footprint_at(offset, 0.0);
+    let ripples = wind_ripples(position.xz, footprint, scale);
+    let rings = rain_rings(position, mix(footprint.across, footprint.along, 0.3));
     let incline = -current.fall * current.velocity / max(speed, 1e-3);
-    let waves = Waves(incline + ripples.slope + running.waves.slope, ripples.variance + running.waves.variance);
+    let waves = Waves(incline + ripples.slope + running.waves.slope + rings.xy, ripples.variance + running.waves.variance + rings.z);
     store_water(pixel, waves, running.foam, running.bubbles, 0.0, false);
 }

@@ -46,11 +46,12 @@ fn trace_shafts(@builtin(global_invocation_id) id: vec3u) {
         var middle = view.position + direction * 0.5 * (start + end);
         // Air under the ground is never seen, but would be blended with that just above it.
         middle.y = max(middle.y, ground_height(middle.xz) + 1.0);
-        let amount = air_density(middle.y) * (end - start);
+        let density = air_density(middle.y);
+        let amount = vec2f(density.x, density.y * haze.mist_extinction + veil_extinction(middle.y)) * (end - start);
         // Haze takes its light from the sky, which knows of sunsets. Mist takes the light's own.
         sunlit += clear * amount * vec2f(1.0, not_set_at(0u, middle)) * cascade_shadow_in_air(middle) * terrain_shadow(middle) * cloud_shadow_at(middle);
         all_air += clear * amount;
-        clear *= exp(-amount * vec2f(haze.extinction.g, haze.mist_extinction));
+        clear *= exp(-amount * vec2f(haze.extinction.g, 1.0));
         if slice > 0u {
             textureStore(shaft_table_out, vec2u(slice_corner(slice - 1u)) + id.xy, vec4f(before, sunlit / all_air));
         }

@@ -1,0 +1,99 @@
+"""How much fog, rain and snow dim the view, and where they lie."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from skyvale.gpu import Scope, uniform_of
+from skyvale.render.frame.world import World
+from skyvale.scene.haze import Haze
+from skyvale.scene.origin import relative_to
+from skyvale.scene.weather import Weather
+from skyvale.sky.physical_sky import has_physical_sky
+from skyvale.world.lightning import BOLT_HEIGHT_M, flash_at
+
+_VEIL = "render/lighting/air/veil.wgsl"
+_AT_VISIBILITY = math.log(20.0)  # The optical depth that leaves 5% of a contrast (Koschmieder).
+_TOP_SHARE = 0.3  # Above its depth, the layer thins by e in this share of that.
+_SHEETS = 0.6  # How much thicker and thinner rain and snow come, unless a visibility is given.
+_AROUND_M = 300.0 * np.exp(2j * np.pi * np.arange(8) / 8)
+_AUREOLE_DEGREES = 25.0  # The width of the sun's glow in thick fog, which softens shadows.
+_WHITE_STOPS = 1.7  # A meter takes fog and falling snow for grey, so photographers open up.
+_GLOOMY_MM_H = 8.0  # But not in rain as heavy as this.
+_FLASH = 0.16  # What a white surface returns at the peak of a flash close by. The sun gives 1.
+
+
+class Veil(NamedTuple):
+    """A layer of `extinction` per metre over a world height, and the haze's share that is left."""
+
+    extinction: float
+    floor: float
+    haze_share: float
+
+
+def veil_of(world: World) -> Veil | None:
+    """None if the weather leaves the air as it is."""
+    weather, haze = world.scene.weather, world.scene.environment.haze
+    if not (weather and (weather.visibility or weather.rain or weather.snow or weather.lightning)):
+        return None
+    floor, is_falling = _floor(world), bool(weather.rain or weather.snow)
+    floor = max(floor, world.viewpoint[1]) if is_falling else floor
+    if weather.visibility is None:
+        return Veil(_falling_extinction(weather), floor, 1.0)
+    wanted = _AT_VISIBILITY / weather.visibility
+    hazy = _extinction_at(haze, min(world.viewpoint[1], floor + weather.fog_depth)) if haze else 0.0
+    return Veil(max(wanted - hazy, 0.0), floor, wanted / max(hazy, wanted))
+
+
+def prepare_veil(world: World, veil: Veil) -> None:
+    scene, weather = world.scene, world.scene.weather
+    assert weather is not None
+    flash, place, light = flash_at(scene, world.time, world.viewpoint), (0.0, 1.0, 0.0), 0.0
+    if flash:
+        x, y, z = relative_to(world.origin, flash.position)
+        place = x, y + BOLT_HEIGHT_M, z
+        light = _FLASH * flash.light * scene.environment.camera_exposure
+    members = uniform_of(
+        f"{_VEIL}:Veil",
+        flash_place=place,
+        flash=light,
+        extinction=veil.extinction,
+        top=veil.floor + weather.fog_depth - world.origin[1],
+        thinning=1.0 / (_TOP_SHARE * weather.fog_depth),
+        thickness=veil.extinction * weather.fog_depth * (1.0 + _TOP_SHARE),
+        sheets=0.0 if weather.visibility else _SHEETS,
+        open_sky=1.0 - weather.cloud_deck * has_physical_sky(scene),
+    )
+    world.scope |= Scope(_VEIL, weather_veil=members)
+    overhead = max(veil.floor + weather.fog_depth - world.viewpoint[1], 0.0)
+    immersed = -math.expm1(-veil.extinction * overhead)
+    gloom = min(weather.rain / _GLOOMY_MM_H, 1.0)
+    world.meter_bias = 2.0 ** (_WHITE_STOPS * immersed * (1.0 - gloom))
+    if world.lights:
+        sun, blurred = world.lights[0], _AUREOLE_DEGREES * immersed
+        world.lights[0] = sun.replace(angular_diameter=max(sun.angular_diameter, blurred))
+        world.scope |= world.lights_and_wind()
+
+
+def _floor(world: World) -> float:
+    """The ground at the viewpoint, or round it where that is higher. Meshes may be anywhere."""
+    scene, (x, y, z) = world.scene, world.viewpoint
+    if not (scene.terrain or scene.sea or scene.lake):
+        return y
+    around = scene.ground_at(x + _AROUND_M.real, z + _AROUND_M.imag)
+    return float(max(scene.ground_at(x, z), around.mean()))
+
+
+def _falling_extinction(weather: Weather) -> float:
+    """Per metre: for rain by Atlas (1953), and for snow amid those of Rasmussen et al. (1999)."""
+    return float(0.312e-3 * weather.rain**0.67 + 2.5e-3 * weather.snow**0.8)
+
+
+def _extinction_at(haze: Haze, height: float) -> float:
+    """Of green light, as in layers.wgsl."""
+    above = height - haze.base_height
+    mist = math.exp(-max(above, 0.0) / haze.mist_height) / (haze.mist_distance or math.inf)
+    return math.exp(min(-above / haze.scale_height, 8.0)) / haze.distance[1] + mist
