@@ -162,7 +162,7 @@ class Pipeline:
         stages += overlays
         if len(jitters) > 1:
             stages.append(Averaging())
-        lens = *streak_stages(eye), *lens
+        lens = [*streak_stages(eye), *lens]
         after = *_aov_stages(eye, aovs, waters), *lens, self._post.plan(eye, background.night)
         uniforms = eye.uniforms(eye.pose, size, jitters)
         views = [

@@ -56,10 +56,28 @@ class _Kind(NamedTuple):
 # Speeds are terminal ones (Gunn and Kinzer 1949; Locatelli and Hobbs 1974). Only the larger drops
 # are drawn, so each is more opaque than water, and stands for the small ones round it.
 _RAIN = _Kind(
-    "rain", 40.0, (5.0, 90.0), (0.1, 0.04), (6e-4, 1.6e-3), (5.0, 9.0), 1.5, 1 / 50, 5.0, 0.6
+    name="rain",
+    full_rate=40.0,
+    widths=(5.0, 90.0),
+    swirl=(0.1, 0.04),
+    radii=(0.0006, 0.0016),
+    speeds=(5.0, 9.0),
+    growth=1.5,
+    seconds=1 / 50,
+    opacity=5.0,
+    forwards=0.6,
 )
 _SNOW = _Kind(
-    "snow", 2.0, (5.0, 80.0), (0.35, 0.1), (1.3e-3, 4.5e-3), (0.7, 1.4), 1.4, 1 / 500, 2.2, 0.3
+    name="snow",
+    full_rate=2.0,
+    widths=(5.0, 80.0),
+    swirl=(0.35, 0.1),
+    radii=(0.0013, 0.0045),
+    speeds=(0.7, 1.4),
+    growth=1.4,
+    seconds=1 / 500,
+    opacity=2.2,
+    forwards=0.3,
 )
 
 
