@@ -31,8 +31,10 @@ from skyvale.scene.light import DirectionalLight, PointLight, SpotLight
 from skyvale.scene.meadow import Herb, Meadow
 from skyvale.scene.mesh import Material, Mesh, TextureMapping
 from skyvale.scene.motion import CameraKey, CameraPath, Hours
+from skyvale.scene.phenology import Climate, Phenology
 from skyvale.scene.scene import Scene
 from skyvale.scene.sea import Sea
+from skyvale.scene.season import Season
 from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
 from skyvale.scene.species import Bark, Foliage, Growth, Species
 from skyvale.scene.stones import Stones
@@ -50,6 +52,7 @@ from skyvale.tools.film import save_film
 from skyvale.tools.viewer import Viewer, view
 from skyvale.world.animation import scene_at
 from skyvale.world.landscape import landscape
+from skyvale.world.seasons import season_on, set_date
 from skyvale.world.valley import valley
 from skyvale.world.weather import set_weather
 
@@ -63,6 +66,7 @@ __all__ = [
     "Camera",
     "CameraKey",
     "CameraPath",
+    "Climate",
     "Color",
     "Community",
     "Dataset",
@@ -93,11 +97,13 @@ __all__ = [
     "Moment",
     "PathNetwork",
     "PointLight",
+    "Phenology",
     "Prefiltered",
     "Renderer",
     "Scene",
     "Sea",
     "Sensor",
+    "Season",
     "Shader",
     "ShaderError",
     "ShaderMaterial",
@@ -137,7 +143,9 @@ __all__ = [
     "save_material",
     "save_scene",
     "scene_at",
+    "season_on",
     "set_clock",
+    "set_date",
     "set_time_of_day",
     "set_weather",
     "species",

@@ -25,6 +25,7 @@ from skyvale.scene.grass import Grass
 from skyvale.scene.ground import Ground, GroundLayer
 from skyvale.scene.habitat import Habitat
 from skyvale.scene.meadow import Meadow
+from skyvale.scene.phenology import Climate
 from skyvale.scene.species import MAX_HEIGHT_M, Species, distinct_species
 from skyvale.scene.stones import Stones
 from skyvale.scene.water import WATERS, Water, water_or_name
@@ -218,6 +219,7 @@ class Biome(Frozen):
         fresh_waters: The kinds of water in its rivers and lakes, of which `landscape` takes one by
             the seed. Each is a `Water`, or the name of a built-in one.
         sea_water: Likewise, that of a sea that `landscape` makes.
+        climate: Its usual year, which gives the season of a date.
     """
 
     name: str = setting(name_text, "own")
@@ -240,6 +242,7 @@ class Biome(Frozen):
     )
     fresh_waters: tuple[Water, ...] = setting(_waters, (WATERS["clear"],), repr=False)
     sea_water: Water = setting(water_or_name, default_factory=lambda: WATERS["ocean"], repr=False)
+    climate: Climate = setting(instance_of(Climate), default_factory=Climate, repr=False)
 
     def __post_init__(self) -> None:
         refuse_twins("Biome.communities", self.communities)

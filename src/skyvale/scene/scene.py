@@ -21,6 +21,7 @@ from skyvale.scene.light import DirectionalLight, Light, PointLight
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.motion import CameraPath, Hours
 from skyvale.scene.sea import Sea
+from skyvale.scene.season import Season
 from skyvale.scene.sources import remember_sources, sources_of
 from skyvale.scene.terrain import Terrain, ground_places
 from skyvale.scene.trees import Trees
@@ -62,6 +63,7 @@ class Scene(Settings):
         fresh_water: The colour of those: a `Water`, or the name of a built-in one.
         biome: The colours of the ground, the flowers and the undergrowth. It is alpine by default.
         weather: Rain, snow, fog and lightning: a `Weather`, or the name of one.
+        season: The leaves, the snow and the ice. None is summer.
         camera_path: Moves the camera by the time that a frame is drawn for.
         hours: Moves the sun and the moon in the same way.
     """
@@ -80,6 +82,7 @@ class Scene(Settings):
     biome: Biome = setting(biome_or_name, default_factory=lambda: ALPINE, repr=False)
     sea: Sea | None = setting(optional(instance_of(Sea)), None)
     fresh_water: Water = setting(water_or_name, default_factory=Water)
+    season: Season | None = setting(optional(instance_of(Season)), None, kw_only=True)
     weather: Weather | None = setting(optional(weather_or_name), None)
 
     @property

@@ -29,6 +29,7 @@ from skyvale.core.settings import (
 )
 from skyvale.scene.color import linear_color
 from skyvale.scene.mesh import Mesh
+from skyvale.scene.phenology import Phenology
 
 MAX_HEIGHT_M = 200.0
 MAX_FORMS = 32
@@ -286,6 +287,7 @@ class Species(Frozen):
         gloss: From 0 for matte leaves to 1 for waxy ones.
         give: Scales how far the wind bends it. Give a model of a stone 0.
         is_bedrock: Whether a stone takes the terrain's `rock_color` in place of its own.
+        phenology: What the seasons do to its leaves. None for an evergreen.
     """
 
     name: str = setting(name_text)
@@ -298,6 +300,7 @@ class Species(Frozen):
     gloss: float = setting(number(0.0, 1.0), 1.0)
     give: float = setting(number(0.0, 10.0), 1.0)
     is_bedrock: bool = setting(flag, False)
+    phenology: Phenology | None = setting(optional(instance_of(Phenology)), None, repr=False)
 
     def __post_init__(self) -> None:
         if bool(self.forms) == bool(self.meshes):
@@ -341,7 +344,7 @@ class Species(Frozen):
     @functools.cached_property
     def digest(self) -> str:
         """A hash of all that its models depend on."""
-        return digest_of([self.forms, self.meshes, self.give, self.gloss, self.label])
+        return digest_of([self.forms, self.meshes, self.give, self.gloss, self.label, self.phenology])
 
     def _model_height(self) -> float:
         used = (placed(mesh, mesh.vertices[np.unique(mesh.faces)]) for mesh in self.meshes)

@@ -27,6 +27,7 @@ from skyvale.scene.grass import Grass
 from skyvale.scene.ground import Ground, GroundLayer
 from skyvale.scene.habitat import Habitat
 from skyvale.scene.meadow import Meadow
+from skyvale.scene.phenology import Climate
 from skyvale.scene.water import water
 
 _BOG = OPEN_GROUND.replace(slope=below(3, 7))
@@ -192,4 +193,5 @@ BOREAL = Biome(
     stones=(*BARE_GROUND, FIELD_STONES, SHINGLE),
     fresh_waters=(water("peaty"), water("clear")),
     sea_water=water("coastal"),
+    climate=Climate(15.5, 27, 550, leaves_out=135, leaves_turn=268, latitude=55),
 )

@@ -32,6 +32,7 @@ from skyvale.scene.flora.tropical import PALM
 from skyvale.scene.ground import Ground, GroundLayer
 from skyvale.scene.habitat import Habitat
 from skyvale.scene.stones import Stones
+from skyvale.scene.phenology import Climate
 from skyvale.scene.water import water
 
 _FIRM = Habitat(above_snow_line=below(-650, -500), slope=below(26, 38), sand=OFF_SAND)
@@ -244,4 +245,5 @@ DESERT = Biome(
     stones=(*BARE_GROUND, *_STONES),
     fresh_waters=(water("silty"), water("green")),
     sea_water=water("tropical"),
+    climate=Climate(32, 19, 120, 60, 330, (-0.2, -0.6, -0.9, -0.4, 0.4, 0.8, 0, 0, 0, 0.3, 0.4, 0.1), latitude=32),
 )

@@ -25,6 +25,7 @@ from skyvale.scene.grass import Grass
 from skyvale.scene.ground import Ground, GroundLayer
 from skyvale.scene.habitat import Habitat
 from skyvale.scene.meadow import Meadow
+from skyvale.scene.phenology import Climate
 from skyvale.scene.water import water
 
 _SAGELAND = OPEN_GROUND.replace(
@@ -185,4 +186,5 @@ STEPPE = Biome(
     rain=0.25,
     stones=(*BARE_GROUND, FIELD_STONES),
     fresh_waters=(water("silty"), water("green")),
+    climate=Climate(21, 26, 300, 108, 288, (0, 0, -0.3, -0.8, -0.9, -0.5, 0, 0, 0.4, 0.6, 0.4, 0.1), latitude=45),
 )

@@ -38,6 +38,7 @@ from skyvale.scene.grass import Grass
 from skyvale.scene.ground import Ground, GroundLayer
 from skyvale.scene.habitat import Habitat
 from skyvale.scene.meadow import Meadow
+from skyvale.scene.phenology import Climate
 from skyvale.scene.water import water
 
 _FARMLAND = OPEN_GROUND.replace(
@@ -225,4 +226,5 @@ TEMPERATE = Biome(
     stones=(*BARE_GROUND, FIELD_STONES, SHINGLE),
     fresh_waters=(water("green"), water("peaty"), water("clear")),
     sea_water=water("coastal"),
+    climate=Climate(17.5, 16, 800, leaves_out=110, leaves_turn=292, latitude=48),
 )

@@ -24,6 +24,7 @@ from skyvale.scene.grass import Grass
 from skyvale.scene.ground import Ground
 from skyvale.scene.habitat import Habitat
 from skyvale.scene.meadow import Meadow
+from skyvale.scene.phenology import Climate
 from skyvale.scene.water import water
 
 _PLANTS = (
@@ -130,4 +131,5 @@ TROPICAL = Biome(
     stones=(*BARE_GROUND, FIELD_STONES),
     fresh_waters=(water("green"), water("silty")),
     sea_water=water("tropical"),
+    climate=Climate(27, 3, 2400, dryness=(0.3, 0.5, 0.55, 0.3, 0, 0, 0, 0, 0, 0, 0, 0.1), latitude=10),
 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from skyvale.scene.flora.tables import forms, low_plant
+from skyvale.scene.phenology import Phenology
 from skyvale.scene.species import Bark, Foliage, Species
 
 _PALM_BARK = Bark("ringed", (0.2, 0.175, 0.14), (0.17, 0.14, 0.1), (0.15, 0.16, 0.05))
@@ -91,6 +92,7 @@ KAPOK = Species(
     height=36,
     crown_radius=0.4,
     give=0.5,
+    phenology=Phenology((0.24, 0.2, 0.035), sheds=0.9, drought=1.0),
 )
 
 BROAD_BUSH = Species(
