@@ -70,7 +70,7 @@ class Canvas:
         ]
 
 
-def _turn(degrees: float) -> complex:
+def turn(degrees: float) -> complex:
     return complex(math.cos(math.radians(degrees)), math.sin(math.radians(degrees)))
 
 
@@ -90,7 +90,7 @@ def _shoots(
     step, curl = 0.01, rng.normal(0, 0.7)
     points = [start]
     for _ in range(int(length / step)):
-        heading *= _turn(curl * 0.5 + rng.normal(0, 1.5))
+        heading *= turn(curl * 0.5 + rng.normal(0, 1.5))
         if not canvas.holds(points[-1] + heading * step, margin):
             break
         points.append(points[-1] + heading * step)
@@ -100,7 +100,7 @@ def _shoots(
         while (index := int(at / step)) < len(points) - 4:
             tangent = (points[index + 1] - points[index]) / step
             reach = (0.02 + (len(points) - index) * step * share) * rng.uniform(0.5, 1.15)
-            aside = tangent * _turn(side * rng.normal(angle, 6))
+            aside = tangent * turn(side * rng.normal(angle, 6))
             yield from _shoots(canvas, rng, points[index], aside, reach, forks[1:], margin)
             side, at = -side, at + spacing * rng.uniform(0.5, 1.5)
     if len(points) > 2:
@@ -175,7 +175,7 @@ def _twigs(canvas: Canvas, rng: Generator, foliage: Foliage, _: int) -> None:
             canvas.line(knots[k : k + 2], 0.0016 + (len(knots) - k) * 1.3e-4, ink)
 
 
-def _leaf(
+def paint_leaf(
     canvas: Canvas, rng: Generator, root: complex, axis: complex, width: float, color: Array
 ) -> None:
     """An ovate blade, folded along its midrib and pleated by its veins."""
@@ -204,7 +204,7 @@ def _leafy(canvas: Canvas, rng: Generator, foliage: Foliage, _: int) -> None:
         for side in (-1, 1)
         for start, angle in ((0.02j, 76), (0.55j, 42))
         for shoot in _shoots(
-            canvas, rng, start * canvas.length, 1j * _turn(side * angle), canvas.length, (), margin
+            canvas, rng, start * canvas.length, 1j * turn(side * angle), canvas.length, (), margin
         )
     )
     for shoot in (*corners, *_shoots(canvas, rng, 0j, 1j, canvas.length, forks, margin)):
@@ -212,18 +212,18 @@ def _leafy(canvas: Canvas, rng: Generator, foliage: Foliage, _: int) -> None:
         for order, index in enumerate(range(len(shoot) - 1, 2, -max(round(leaf * 38), 1))):
             tangent = (shoot[index] - shoot[index - 1]) * 100
             angle = (-1) ** order * rng.normal(50, 12) * min(order, 1)
-            axis = tangent * _turn(angle) * leaf * rng.uniform(0.75, 1.15)
-            _leaf(canvas, rng, shoot[index], axis, foliage.value("leaf_width"), color)
+            axis = tangent * turn(angle) * leaf * rng.uniform(0.75, 1.15)
+            paint_leaf(canvas, rng, shoot[index], axis, foliage.value("leaf_width"), color)
 
 
 def _trefoils(canvas: Canvas, rng: Generator, foliage: Foliage, _: int) -> None:
     """From above."""
     color = np.array(foliage.color)
-    for x, y, size, turn in rng.random((26, 4)).tolist():
+    for x, y, size, twist in rng.random((26, 4)).tolist():
         root = complex((x - 0.5) * canvas.width, y * canvas.length)
         for third in range(3):
-            _leaf(
-                canvas, rng, root, _turn(120 * (turn + third)) * (0.016 + 0.024 * size), 0.85, color
+            paint_leaf(
+                canvas, rng, root, turn(120 * (twist + third)) * (0.016 + 0.024 * size), 0.85, color
             )
 
 
@@ -234,7 +234,7 @@ def _frond(canvas: Canvas, rng: Generator, foliage: Foliage, third: int) -> None
     for t in ((np.arange(7) + 0.3) / 7).tolist():
         reach = 0.48 * canvas.width * math.sin(math.pi * (0.16 + 0.83 * (third + t) / 3)) ** 1.1
         for side in (-1, 1):
-            axis = side * _turn(side * rng.normal(5, 3))
+            axis = side * turn(side * rng.normal(5, 3))
             tilt = 0.4 * side + complex(*rng.normal(0, 0.2, 2))
             ink = canvas.ink(color * rng.uniform(0.8, 1.2), _LEAF_TRANSMISSION, tilt)
             for s in np.arange(0, reach * rng.uniform(0.85, 1), 0.008).tolist():
@@ -272,15 +272,15 @@ def _reeds(canvas: Canvas, rng: Generator, foliage: Foliage, dead: int) -> None:
     """Culms whose leaves stand out like pennants, most of them to one side, under a plume."""
     green, straw = np.array(foliage.color), np.array(foliage.value("second_color"))
     for x, tall in zip(np.linspace(-0.17, 0.12, 6), rng.uniform(0.55, 0.9, 6), strict=True):
-        axis = 1j * _turn(rng.normal(0, 1.5)) * tall * canvas.length
+        axis = 1j * turn(rng.normal(0, 1.5)) * tall * canvas.length
         _blade(canvas, rng, complex(x), axis, 0.009, 0.0, straw if dead else (straw + green) / 2)
         for t in rng.uniform(0.2, 0.95, 3 if dead else 11).tolist():
             side = 1 if rng.random() < 0.3 else -1
-            leaf = 1j * _turn(side * rng.uniform(12, 38)) * rng.uniform(0.25, 0.42)
+            leaf = 1j * turn(side * rng.uniform(12, 38)) * rng.uniform(0.25, 0.42)
             color = straw if dead or t < 0.3 else green
             _blade(canvas, rng, x + t * axis, leaf, 0.016, rng.uniform(0.2, 1.3), color)
         for t in rng.uniform(0.93, 1.02, 14 * (dead or tall > 0.8)).tolist():
-            wisp = 1j * _turn(rng.normal(-12, 10)) * rng.uniform(0.08, 0.18)
+            wisp = 1j * turn(rng.normal(-12, 10)) * rng.uniform(0.08, 0.18)
             _blade(canvas, rng, x + t * axis, wisp, 0.007, 0.8, _PLUME * (1 + 0.5 * dead))
 
 
@@ -288,11 +288,11 @@ def _tussock(canvas: Canvas, rng: Generator, foliage: Foliage, dead: int) -> Non
     """A fan of wiry leaves. The longest carry seed."""
     green, straw = np.array(foliage.color), np.array(foliage.value("second_color"))
     for x, tall, luck in rng.random((55, 3)).tolist():
-        axis = 1j * _turn(rng.normal(20 * (0.5 - x), 5)) * canvas.length * (0.4 + 0.52 * tall)
+        axis = 1j * turn(rng.normal(20 * (0.5 - x), 5)) * canvas.length * (0.4 + 0.52 * tall)
         color = straw if luck < (0.45 if dead else 0.05) else green * _BLEACHED_HAIR**dead
         rib = _blade(canvas, rng, complex(0.16 * (x - 0.5)), axis, 0.006, 1.05 - tall, color)
         for point in rib[-2:] * 3 * (tall > 0.85):
-            spikelet = 0.06j * _turn(rng.normal(0, 22))
+            spikelet = 0.06j * turn(rng.normal(0, 22))
             _blade(canvas, rng, point, spikelet, 0.005, 0.3, straw if dead else _PLUME)
 
 
@@ -301,7 +301,7 @@ def _pinnae(canvas: Canvas, rng: Generator, foliage: Foliage, quarter: int) -> N
     color, rib, count = np.array(foliage.color), -canvas.width / 2, 17
     for t in ((np.arange(count) + 0.5) / count).tolist():
         reach = math.sin(math.pi * (0.2 + 0.73 * (quarter + t) / 4)) ** 0.8 * rng.uniform(0.82, 1)
-        root, axis = complex(rib, t * canvas.length), reach * canvas.width * _turn(rng.normal(0, 2))
+        root, axis = complex(rib, t * canvas.length), reach * canvas.width * turn(rng.normal(0, 2))
         tilt, albedo = complex(*rng.normal(0, 0.25, 2)), color * rng.uniform(0.8, 1.2)
         for side in (-1j, 1j):  # Each leaflet is folded in turn.
             edge = side * 0.42 * canvas.length / count
@@ -345,7 +345,7 @@ def _pads(canvas: Canvas, rng: Generator, foliage: Foliage, dead: int) -> None:
     """A prickly pear's, each of which grows from the rim of another."""
     size, ring = 0.27 * canvas.length, np.exp(2j * np.pi * np.arange(17) / 16)
     outline = 0.5 + 0.5 * ring.real + 1j * ring.imag * (0.36 + 0.08 * ring.real)
-    pads = [(0j, 1j * size * _turn(side * rng.uniform(15, 45))) for side in (-1, 1)]
+    pads = [(0j, 1j * size * turn(side * rng.uniform(15, 45))) for side in (-1, 1)]
     for root, axis in pads:  # The list grows as it is read.
         color = np.array(foliage.value("second_color") if dead else foliage.color)
         color, tilt = color * rng.uniform(0.75, 1.25), complex(*rng.normal(0, 0.6, 2))
@@ -355,8 +355,8 @@ def _pads(canvas: Canvas, rng: Generator, foliage: Foliage, dead: int) -> None:
         for spine in (root + axis * (0.5 + 0.4 * rng.random(17) ** 0.5 * ring)).tolist():
             canvas.line([spine, spine + 0.012j], 0.003, canvas.ink(_SPINE, 0.0, tilt))
         for side in (-1, 1):
-            turn = _turn(side * rng.uniform(10, 55))
-            bud, next_axis = root + axis * (0.5 + 0.42 * turn), 0.92 * axis * turn
+            aside = turn(side * rng.uniform(10, 55))
+            bud, next_axis = root + axis * (0.5 + 0.42 * aside), 0.92 * axis * aside
             if len(pads) < 11 and rng.random() < 0.75 and canvas.holds(bud + next_axis, size / 4):
                 pads.append((bud, next_axis))
 

@@ -1,0 +1,42 @@
+// A tree's look through the year: the colour of its leaves, its blossom, and the snow on its boughs.
+#import "render/scatter/leaves.wgsl"
+#import "render/scatter/resolve.wgsl"
+
+const BARE_OPENNESS = 0.8; // The share of the sky that is seen inside a crown without leaves.
+
+@hook fn look_in_season(summer: Look, tree: Tree, position: vec3f) -> Look {
+    let leafage = leafages.each[tree.model];
+    let year = year_of(tree);
+    let pixels = pixels_per_metre(position);
+    let within = (position - tree.foot) / sqrt(max(tree.height, 0.1)) + 50.0 * to_unit(tree.seed);
+    let boughs = (clumps_at(2.2 * within) - 0.5) * ramp(0.3, 1.0, pixels);
+    let leaves = (clumps_at(50.0 * within) - 0.5) * ramp(8.0, 25.0, pixels);
+    // Leaves in the light turn first, and each bough in its own time.
+    let early = 0.3 * boughs + 0.25 * leaves + 0.16 * (summer.openness - 0.5);
+    let own = vec2f(year.x, year.y + 4.0 * year.y * (1.0 - year.y) * early);
+    var color = leaf_color(summer.albedo, own, 1.3 * to_unit(hash(tree.seed + 4u)) - 0.15 + 0.6 * boughs, leafage);
+    let blooming = smooth_ramp(0.4, 0.6, year.x) * smooth_ramp(0.95, 0.75, year.x) * f32(any(leafage.blossom_color > vec3f())) * square(to_unit(hash(tree.seed + 6u)));
+    let blossom = blooming * mix(0.55, smooth_ramp(-0.05, 0.05, leaves), ramp(8.0, 25.0, pixels)) * smooth_ramp(-0.3, 0.1, boughs);
+    color = mix(color, leafage.blossom_color, blossom);
+
+    var look = summer;
+    look.albedo = min(mix(summer.albedo, color, saturate(3.0 * summer.transmission)), vec3f(0.9));
+    // A bright leaf has less light left to let through, and passes more on into the crown.
+    let brighter = saturate(2.0 * (look.albedo.r - summer.albedo.r));
+    look.transmission *= 1.0 - 0.3 * brighter;
+    look.openness = mix(look.openness, max(look.openness, BARE_OPENNESS), max(leaf_loss(tree), 0.35 * brighter));
+    return look;
+}
+
+// It lies in pads on what faces up and sees the sky, and as rime on bare twigs.
+@hook fn snowed_tree(under: Surface, look: Look, tree: Tree, position: vec3f, tiny: f32) -> Surface {
+    let load = snow_load(tree.foot.y) * unroofed(tree.foot);
+    let pixels = pixels_per_metre(position);
+    let within = position - tree.foot + 50.0 * to_unit(tree.seed);
+    let pads = (clumps_at(within * vec3f(1.3, 2.4, 1.3)) - 0.5) * ramp(0.7, 2.5, pixels) + 0.45 * (clumps_at(7.0 * within) - 0.5) * ramp(5.0, 15.0, pixels);
+    let is_solid = !has_flag(tree.model, MODEL_LEAFY);
+    let on_boughs = 0.75 * look.normal.y + 0.5 * look.openness + 0.75 * pads - 0.25 - 0.3 * leaf_loss(tree);
+    let lies = select(on_boughs, look.normal.y + 0.3 * pads - 0.15, is_solid) - mix(1.0, 0.25, load);
+    let soft = mix(0.45, 0.05, ramp(0.5, 5.0, pixels) * (1.0 - tiny));
+    return capped(under, smooth_ramp(-soft, soft, lies) * ramp(0.0, 0.3, load) * mix(0.6, 1.0, ramp(0.5, 5.0, pixels)));
+}
