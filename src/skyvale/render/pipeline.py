@@ -29,6 +29,7 @@ from skyvale.render.raster.rasterizer import ComputeRasterizer, room_for
 from skyvale.render.raster.samples import Averaging, Sampling
 from skyvale.render.raster.visibility import Blending, Surfaces, Visibility
 from skyvale.render.scatter import ScatterFeature
+from skyvale.render.season import SeasonRenderer
 from skyvale.render.sensors.aovs import WriteAovs, wanted_aovs
 from skyvale.render.sensors.lens import lens_stages
 from skyvale.render.sky import Background, SkyRenderer
@@ -66,6 +67,7 @@ class Pipeline:
         )
         self._sky, self._water = SkyRenderer(self.commands), WaterRenderer()
         self._lamps = Lamps(gpu)
+        self._season = SeasonRenderer()
         self._post = PostProcessor()
         self._targets = Targets(self.commands)
         self._rasterizer = ComputeRasterizer(gpu)
@@ -82,6 +84,7 @@ class Pipeline:
 
     def _prepare(self, world: World) -> _Prepared:
         self._warn_of_lights(world)
+        self._season.prepare(world)
         features = [feature for feature in self._features if feature.prepare(world)]
         has_water = self._water.prepare(world)
         air = Air.of(world)

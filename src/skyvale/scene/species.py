@@ -341,10 +341,18 @@ class Species(Frozen):
             return 0.0 if self.is_solid else 1.3
         return self.shade
 
+    @property
+    def leaves(self) -> Foliage:
+        """That of its first form which has any. A user's model counts as having the usual leaves."""
+        own = (form.value("foliage") for form in self.forms if "foliage" in HABITS[form.habit])
+        return next(own, Foliage())
+
     @functools.cached_property
     def digest(self) -> str:
         """A hash of all that its models depend on."""
-        return digest_of([self.forms, self.meshes, self.give, self.gloss, self.label, self.phenology])
+        return digest_of(
+            [self.forms, self.meshes, self.give, self.gloss, self.label, self.phenology]
+        )
 
     def _model_height(self) -> float:
         used = (placed(mesh, mesh.vertices[np.unique(mesh.faces)]) for mesh in self.meshes)

@@ -90,7 +90,7 @@ def under_sky(
         )
     )
     set_time_of_day(scene, day.hour if hour is None else hour)
-    _open_clouds(scene)
+    open_clouds(scene)
     return scene
 
 
@@ -117,10 +117,10 @@ def settle_air(scene: Scene, day: Day) -> None:
     ahead = np.subtract(scene.camera.position, _GAP_AHEAD_M * np.array(scene.camera.axes()[2]))
     origin = relative_to(terrain_origin(scene.terrain), tuple(ahead.tolist()))
     clouds.set_shader_parameter("cloud_gap_origin", origin)
-    _open_clouds(scene)
+    open_clouds(scene)
 
 
-def _open_clouds(scene: Scene) -> None:
+def open_clouds(scene: Scene) -> None:
     assert scene.environment.sky and scene.environment.sky.material
     highest = max(scene.suns, key=lambda light: light.direction[1] * bool(light.energy))
     scene.environment.sky.material.set_shader_parameter("cloud_gap", highest.direction)

@@ -31,7 +31,7 @@ from skyvale.scene.sea import Sea
 from skyvale.scene.terrain import Terrain
 from skyvale.scene.weather import Weather, weather_or_name
 from skyvale.sky.almanac import set_clock, sun_direction
-from skyvale.world.daylight import settle_air, under_sky, usual_day
+from skyvale.world.daylight import open_clouds, settle_air, under_sky, usual_day
 from skyvale.world.detail import dressed
 from skyvale.world.ecology import covered, empty_trees, land_cover_of, scatter
 from skyvale.world.ecology.land import land_bindings, surface_bindings
@@ -41,6 +41,7 @@ from skyvale.world.hydrology import watered
 from skyvale.world.lands import LANDS, VERSION, make_land
 from skyvale.world.lands.forms import RECIPES
 from skyvale.world.paths.routing import routed
+from skyvale.world.seasons import check_date, season_on, set_date
 from skyvale.world.valley import valley
 from skyvale.world.viewpoint import stand_at, viewpoint
 from skyvale.world.weather import set_weather_under
@@ -61,6 +62,8 @@ def landscape(
     detail: bool = True,
     dress: bool = True,
     at: ArrayLike | None = None,
+    date: datetime.date | str | None = None,
+    latitude: float | None = None,
     hour: float | None = None,
     when: datetime.datetime | None = None,
     cloud_cover: float | None = None,
@@ -90,8 +93,10 @@ def landscape(
         dress: Whether your own terrain gets that detail, lakes, rivers, a sea if it shows one, and
             land beyond its edge.
         at: The latitude and longitude at which the camera stands, on a terrain from a map.
+        date: It gives the season and the sun's path, as for `set_date`. By default it is summer.
+        latitude: Degrees north, for the `date`. By default it is the terrain's, or the biome's usual one.
         hour: As for `set_time_of_day`. By default the seed chooses a morning or an afternoon.
-        when: A time by the clock, as for `set_clock`, in place of `hour`.
+        when: A time by the clock, as for `set_clock`, in place of `date` and `hour`.
         cloud_cover: From 0 to 1. By default the seed chooses a fair day.
         version: Of the processes that shape the ground. A released version's ground never changes.
     """
@@ -103,8 +108,10 @@ def landscape(
     checked_argument("weather", optional(weather_or_name), weather)
     detail, dress = checked_argument("detail", flag, detail), checked_argument("dress", flag, dress)
     degrees = checked_argument("at", optional(vector(2)), at)
-    if hour is not None and when is not None:
-        raise SkyvaleError("give hour or when, not both")
+    check_date(date, latitude)
+    for name, given in ("hour", hour), ("date", date):
+        if given is not None and when is not None:
+            raise SkyvaleError(f"give {name} or when, not both")
     if land_cover is None and land_cover_classes is not None:
         raise SkyvaleError("land_cover_classes needs a land_cover")
     recipe = RECIPES.get(land) if isinstance(land, str) else None
@@ -154,6 +161,12 @@ def landscape(
         stand_at(scene, *degrees)
     elif land != "valley":
         scene.camera = viewpoint(scene, seed, sun_direction(day.hour))  # At any `hour`.
+    latitude = degrees[0] if degrees and latitude is None else latitude
+    if date is not None:
+        set_date(scene, date, hour, latitude)
+        open_clouds(scene)
+    elif when is not None:
+        scene.season = season_on(scene, when.date(), latitude)
     if land != "valley":
         settle_air(scene, day)
     set_weather_under(scene, weather, cloud_cover)

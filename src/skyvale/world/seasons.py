@@ -10,17 +10,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from skyvale.core.errors import SkyvaleError
-from skyvale.core.settings import checked_argument, instance_of, number, optional
+from skyvale.core.settings import Vector3, checked_argument, instance_of, number, optional
 from skyvale.gpu.wgsl import constants_of
 from skyvale.scene.georeference import degrees_of_middle
-from skyvale.scene.motion import DEFAULT_LATITUDE, calendar_date
+from skyvale.scene.motion import calendar_date
 from skyvale.scene.phenology import Climate
+from skyvale.scene.recipes import recipe_of
 from skyvale.scene.scene import Scene
 from skyvale.scene.season import Season
-from skyvale.sky.almanac import set_time_of_day, sun_direction
+from skyvale.sky.almanac import set_time_of_day, sun_direction, supply_sun
 from skyvale.world.snowpack import LAPSE, RISES, WARMEST_DAY, YEAR, Snowpack, rise_of, snowpack_on
 
 _SNOW_BELT_M = constants_of("render/frame/year.wgsl", "SNOW_BELT_")["metres"]
+_LATITUDE = number(-90.0, 90.0)
 _FLOOR_SHARE = 0.1  # Of a terrain, that lies below its floor.
 _SUMMER_AT_SNOW_LINE = 4.0  # °C, in the warmest month.
 _NO_WINTER_ABOVE = 14.0  # °C, in the coldest month.
@@ -31,9 +33,10 @@ _SPRING_AT_LEAFING, _AUTUMN_AT_COLOR = 0.3, 0.5
 _COLDEST_DAY = WARMEST_DAY - YEAR / 2
 _TRACE_M = 0.02  # Of snow.
 _DEEPEST_M = 0.65  # That a date gives, so that a camera at the height of an eye stays above it.
+_SNOWFALL_M = 0.2
 _FADES_M = 450.0, 100.0  # Under the terrain's `snow_line`, where its own snow takes over.
 _ICE_FROST = 25.0  # Degree-days, which grow 10 cm of ice by Stefan's law.
-_HIGHEST_SUN = 0.85  # Of its height at noon, at the hour that `hour_like` gives.
+_HIGHEST_SUN = 0.85  # Of its height at noon, when no hour is given: shadows then fall aslant.
 
 
 class _Land(NamedTuple):
@@ -42,7 +45,9 @@ class _Land(NamedTuple):
     snow_line: float
 
 
-def season_on(scene: Scene, date: datetime.date | str | float, latitude: float | None = None) -> Season:
+def season_on(
+    scene: Scene, date: datetime.date | str | float, latitude: float | None = None
+) -> Season:
     """The season that a scene's land and biome usually have on a date. It is cheap for every frame.
 
     Args:
@@ -52,7 +57,7 @@ def season_on(scene: Scene, date: datetime.date | str | float, latitude: float |
             of its terrain's place on Earth, or the usual one of its biome.
     """
     checked_argument("scene", instance_of(Scene), scene)
-    latitude = latitude_of(scene, latitude)
+    latitude = _latitude_of(scene, latitude)
     day = (checked_argument("date", _day_of_year, date) + (latitude < 0) * YEAR / 2) % YEAR
     climate, land = scene.biome.climate, _land_of(scene)
     summer = min(climate.summer, _SUMMER_AT_SNOW_LINE + LAPSE * (land.snow_line - land.floor))
@@ -68,23 +73,57 @@ def season_on(scene: Scene, date: datetime.date | str | float, latitude: float |
 
 
 def set_date(
-    scene: Scene, date: datetime.date | str, hour: float = 12.0, latitude: float | None = None
+    scene: Scene,
+    date: datetime.date | str,
+    hour: float | None = None,
+    latitude: float | None = None,
 ) -> None:
     """Give a scene the season of a date, and the sun of an `hour` on it, in solar time.
 
-    `latitude` is as for `season_on`.
+    Without an `hour`, the sun stays on its side of noon, and about as high as it is if the day
+    allows. `latitude` is as for `season_on`.
     """
     date = checked_argument("date", calendar_date, date)
     season = season_on(scene, date, latitude)
-    place = scene.terrain and scene.terrain.georeference
+    place = scene.terrain.georeference if scene.terrain else None
+    if hour is None:
+        suns = (light.direction for light in scene.world_lights())
+        hour = _hour_like(next(suns, (0.0, 1.0, 0.0)), date, season.latitude)
+    supply_sun(scene)
     set_time_of_day(scene, hour, date, season.latitude, place.north if place else 0.0)
     scene.season = season
+    scene.hours = scene.hours and scene.hours.replace(date=date, latitude=season.latitude)
 
 
-def latitude_of(scene: Scene, given: float | None = None) -> float:
+def set_hour(scene: Scene, hour: float) -> None:
+    """`set_time_of_day`, on the date that the scene was made with."""
+    if date := (recipe_of(scene) or {}).get("date"):
+        season = scene.season
+        set_date(scene, date, hour)
+        scene.season = season
+    else:
+        supply_sun(scene)
+        set_time_of_day(scene, hour)
+
+
+def check_date(date: object, latitude: float | None) -> None:
+    """The arguments of `valley` and `landscape`, before their slow steps."""
+    checked_argument("date", optional(calendar_date), date)
+    checked_argument("latitude", optional(_LATITUDE), latitude)
+    if date is None and latitude is not None:
+        raise SkyvaleError("latitude needs a date")
+
+
+def snowed_under(season: Season | None) -> Season:
+    """A season after a fall of snow on all of the land. None becomes a winter."""
+    season = season or Season(autumn=1.0, ice=0.5)
+    return season.replace(snow_depth=max(season.snow_depth, _SNOWFALL_M), snow_level=None, thaw=0.0)
+
+
+def _latitude_of(scene: Scene, given: float | None = None) -> float:
     """See `season_on`."""
     if given is not None:
-        return float(checked_argument("latitude", optional(number(-90.0, 90.0)), given))
+        return float(checked_argument("latitude", _LATITUDE, given))
     if scene.season:
         return scene.season.latitude
     with contextlib.suppress(SkyvaleError):  # Its place on Earth is not known.
@@ -92,12 +131,11 @@ def latitude_of(scene: Scene, given: float | None = None) -> float:
     return scene.biome.climate.latitude
 
 
-def hour_like(hour: float, date: datetime.date, latitude: float) -> float:
-    """When the sun stands as high as at `hour` on the default date, or as nearly as suits the day."""
+def _hour_like(sun: Vector3, date: datetime.date, latitude: float) -> float:
     noon, midnight = (sun_direction(each, date, latitude)[1] for each in (12, 0))
-    wanted = min(sun_direction(hour, latitude=DEFAULT_LATITUDE)[1], _HIGHEST_SUN * noon)
+    wanted = min(sun[1] / math.hypot(*sun), _HIGHEST_SUN * noon)
     cosine = (2 * wanted - noon - midnight) / max(noon - midnight, 1e-9)
-    return 12 + math.copysign(math.acos(min(max(cosine, -1.0), 1.0)) * 12 / math.pi, hour - 12)
+    return 12 + math.copysign(math.acos(min(max(cosine, -1.0), 1.0)) * 12 / math.pi, -sun[0])
 
 
 def _day_of_year(value: Any) -> float:

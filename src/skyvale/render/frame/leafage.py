@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from skyvale.core.settings import Vector3
-from skyvale.scene.species import HABITS, Foliage, Species
+from skyvale.scene.species import Species
 
 _NONE = (0.0, 0.0, 0.0)
 _LUMINANCE = 0.2126, 0.7152, 0.0722
@@ -31,9 +31,9 @@ class Leafage(NamedTuple):
 def leafage_of(species: Species | None) -> Leafage:
     if species is None or (own := species.phenology) is None:
         return Leafage()
-    leafy = (form.value("foliage") for form in species.forms if "foliage" in HABITS[form.habit])
-    summer = next(leafy, Foliage()).color  # A user's model is taken to have the usual green.
     given = {name: getattr(own, name) for name in Leafage._fields[:-1]}
     given["second_color"] = own.second_color or own.autumn_color
     given["blossom_color"] = own.blossom_color or _NONE
-    return Leafage(**given, summer_luminance=max(float(np.dot(summer, _LUMINANCE)), 1e-3))
+    return Leafage(
+        **given, summer_luminance=max(float(np.dot(species.leaves.color, _LUMINANCE)), 1e-3)
+    )

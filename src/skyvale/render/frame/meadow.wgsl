@@ -4,6 +4,7 @@
 // of the sward at its depth, and one too short to see takes on the ground's, so they end in no edge.
 #import "render/frame/ground.wgsl"
 #import "render/frame/lights.wgsl"
+#import "render/frame/season.wgsl"
 #import "render/frame/surface.wgsl"
 #import "render/frame/wind.wgsl"
 
@@ -75,6 +76,21 @@ fn wind_press(wind: Wind, strength: f32) -> f32 {
     return 2.0 * wind.speed / (wind.speed + 6.0) * (0.15 + 0.85 * strength);
 }
 
+// These three are for summer; render/season/sward.wgsl has the real ones.
+@default fn in_season(summer: Sward, xz: vec2f, cover: GroundCover) -> Sward {
+    return summer;
+}
+
+// The share of the plants that snow leaves standing.
+@default fn unburied(xz: vec2f, sward: Sward, is_stalk: bool) -> f32 {
+    return 1.0;
+}
+
+// The ground of a scene that has grass and no terrain.
+@default fn snowed_plane(under: Surface, position: vec3f) -> Surface {
+    return under;
+}
+
 // `blur` is the size in metres of the finest detail wanted.
 fn sward_at(xz: vec2f, cover: GroundCover, blur: f32, wind: Wind) -> Sward {
     let fields = meadow_tile(meadow_patches, mat2x2f(0.8, 0.6, -0.6, 0.8) * xz, 1370.0, blur);
@@ -106,7 +122,7 @@ fn sward_at(xz: vec2f, cover: GroundCover, blur: f32, wind: Wind) -> Sward {
     let bunched = mix(0.1 + 1.6 * smooth_ramp(-0.04, 0.16, clumps.y + 0.3 * clumps.x), 0.72, ramp(0.05, 0.3, blur));
     sward.drifts = meadow.flowers * open * (0.015 + bunched * vec4f(1.5, 0.85, 0.55, 0.7) * smoothstep(vec4f(0.02), vec4f(0.2), drifts));
     sward.gust = wind_press(wind, sward_gust(wind, xz, blur));
-    return sward;
+    return in_season(sward, xz, cover);
 }
 
 // A leaf lets through about as much as it reflects, but hardly any blue; straw lets less through.

@@ -31,6 +31,7 @@ class World:
         lights: Those that light the world, with the one that casts shadows first.
         lights_left_out: How many more there are.
         land: The revisions of the terrain and of its surroundings.
+        season: The scene's, unless it is summer.
         paths: The terrain's `path_index`, once that is prepared, if it has paths.
         scope: The hooks and resources that features offer to every kernel. They add to it.
         wants_shelter: Whether a feature calls `open_above`, of shelter.wgsl.
@@ -52,6 +53,7 @@ class World:
         self.viewpoint, self.origin = viewpoint, origin_of(scene, viewpoint)
         self.lights, self.lights_left_out = lights_of(scene)
         self.land = [level.revision for level in scene.terrain.levels()] if scene.terrain else []
+        self.season = None if scene.season is None or scene.season.is_summer else scene.season
         self.paths: Buffer | None = None
         self.wants_shelter = False
         self.meter_bias = 1.0

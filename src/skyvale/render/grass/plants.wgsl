@@ -92,7 +92,7 @@ fn plant_at(place: Place, wind: Wind) -> Plant {
     let limit = place.reach * (0.55 + 0.45 * luck.z);
     let soil = smooth_ramp(0.15, 0.85, cover.meadow) * smooth_ramp(0.62, 0.2, cover.canopy) * wear.turf;
     let range = distance(root, view.position);
-    let grown = ramp(limit, 0.8 * limit, range) * f32(soil > 0.99 * luck.w);
+    let grown = ramp(limit, 0.8 * limit, range) * f32(soil * unburied(xz, sward, place.is_stalk) > 0.99 * luck.w);
     return Plant(place, root, sward, soil, saturate(log2(range / place.crowded) / 3.0), grown);
 }
 

@@ -153,13 +153,13 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let distinct = select(of_blade, of_stalk, place.is_stalk) * pow(touch.coverage + 1e-3, unblended);
     let glow = mix_glow(glow_around(at, place, touch.along, light, blossom), own, distinct);
     var surface = glowing_surface(glow, normalize(mix(at.up, normal, distinct) + 1e-6), LABEL_GRASS);
-    surface.occlusion = 1.0 - 0.8 * cover.canopy;
+    surface.occlusion = 1.0 - 0.8 * cover.canopy * woods_shade(position.y);
     if FLOW {
         let along = select(touch.along, 1.0, code >= TISSUE_PETAL);
         surface.motion = plant_point(place, winds.now, along) - plant_point(place, winds.before, along);
     }
     if ON_PLANE && code == TISSUE_SOIL {
-        surface = meadow_surface(position, at.up, cover);
+        surface = snowed_plane(meadow_surface(position, at.up, cover), position);
     }
     store_surface(pixel, surface);
 }

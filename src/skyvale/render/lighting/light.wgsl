@@ -1,6 +1,7 @@
 // Lights every solid pixel, once.
 #import "render/frame/air.wgsl"
 #import "render/frame/lights.wgsl"
+#import "render/frame/season.wgsl"
 #import "render/frame/shade.wgsl"
 #import "render/frame/skylight.wgsl"
 #import "render/frame/wet.wgsl"
@@ -44,6 +45,9 @@ fn light_pixel(pixel: Pixel, found: Surface) {
     let depth = solid_depth(pixel.at);
     let position = pixel_position(pixel.at, depth);
     var surface = rain_wetted(found, position, pixel.at);
+    if medium.air > 0.0 {
+        surface = snowed(surface, position, pixel.at);
+    }
     surface.specular *= medium.air; // Against water, stone hardly reflects.
     let V = -normalize(pixel_ray(vec2f(pixel.at) + 0.5));
     let nearby = nearby_shade(pixel.at, depth);

@@ -46,7 +46,14 @@ class ScatterFeature(Feature):
             return False
         sown = scene.biome.undergrowth if scene.terrain and trees.undergrowth else ()
         floor_side = _FLOOR_SIDES[world.options.quality] if sown else 0
-        revisions = trees.revision, world.land, world.origin, floor_side, scene.biome.revision
+        revisions = (
+            trees.revision,
+            world.land,
+            world.origin,
+            floor_side,
+            scene.biome.revision,
+            world.season is None,
+        )
         if revisions != self._planted:
             world.commands.step("trees planting")
             trees.per_tree()  # It refuses arrays that do not fit each other.
@@ -74,6 +81,7 @@ class ScatterFeature(Feature):
             stand.sowing_for(eye),
             self._lists,
             self._tables.has_skins,
+            eye.world.season is not None,
             eye.world.scene.terrain is not None,
             options.quality,
             options.supersample,
@@ -102,6 +110,7 @@ class _Scatter(Solids):
     sowing: Sowing | None
     lists: _Lists
     has_skins: bool
+    has_season: bool
     has_terrain: bool
     quality: Quality
     supersample: int
@@ -132,7 +141,11 @@ class _Scatter(Solids):
         ]
 
     def resolve(self, drawing: Drawing, sink: Scope) -> None:
-        own = self._scope() | Scope("render/scatter/resolve.wgsl") | sink
+        own = (
+            self._scope()
+            | Scope(f"render/scatter/{'seasons' if self.has_season else 'resolve'}.wgsl")
+            | sink
+        )
         apart = drawing.lists_impostors
         drawing.shade(own | Scope(IMPOSTORS=not apart, SKINS=self.has_skins), "resolve", "tree")
         if apart:

@@ -16,7 +16,7 @@ fn picture_extent(model: u32, elevation: u32, mip: u32, bottom: f32) -> vec2f {
 
 // The lower share of a distant tree that the crowns in front of it hide, and that is not drawn.
 fn buried_share(tree: Tree, pixels: f32, to_view: vec3f) -> f32 {
-    return 0.52 * screened(tree, to_view) * ramp(70.0, 25.0, pixels) * ramp(0.7, 0.3, to_view.y);
+    return 0.52 * screened(tree, to_view) * ramp(70.0, 25.0, pixels) * ramp(0.7, 0.3, to_view.y) * (1.0 - leaf_loss(tree));
 }
 
 @uneven @compute @workgroup_size(64)
@@ -51,7 +51,7 @@ fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     let corner = tree.foot + axes[1] * (outline.x * tree.height) - half;
     let span = pack2x16unorm(vec2f(bottom, top - bottom));
     let numbers = bitcast<vec2u>(vec2f(azimuth, (*frames)[nearest].z * tree.height));
-    let picture = tree.model | (nearest << 8u) | (mip << 16u) | pack4x8unorm(vec4f(0.0, 0.0, 0.0, extent.x));
+    let picture = tree.model | loss_bits(tree) | (nearest << 8u) | (mip << 16u) | pack4x8unorm(vec4f(0.0, 0.0, 0.0, extent.x));
     let data = vec4u(picture, span, numbers);
     let drawn = f32(slot < lengths.impostors.w);
     let upwards = project_offset(rise * tree.height + bend);
@@ -72,14 +72,14 @@ fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     let mirrored = turn >= 3u;
     let column = turn - select(0u, 3u, mirrored) + 3u * ((given.data.x >> 8u) & 3u);
     let uv = vec2f(select(weights.x, 1.0 - weights.x, mirrored), weights.y);
+    let fine = vec2u(uv * 1023.0 + 0.5);
     let mip = (given.data.x >> 16u) & 7u;
-    let at = picture_uv(textureDimensions(impostor_masks), FRAME, frame_tile(given.data.x & 255u, column), uv, mip);
+    let at = picture_uv(textureDimensions(impostor_masks), FRAME, frame_tile(picture_row(given.data.x, fine), column), uv, mip);
     let texel = textureSampleLevel(impostor_masks, mip_sampler, at, f32(mip));
 
     var fragment = given;
     let reversed_depth = nearer_by(given.reversed_depth, (2.0 * texel.g - 1.0) * numbers.y);
     fragment.reversed_depth = select(0.0, reversed_depth, texel.r > 0.5);
-    let fine = vec2u(uv * 1023.0 + 0.5);
     fragment.id.y |= fine.x | (fine.y << 10u) | (column << 20u) | (u32(mirrored) << 27u);
     return fragment;
 }

@@ -10,8 +10,8 @@ fn draw_parts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     let chunk = chunks[min(slot, lengths.chunks.w - 1u)];
     let count = chunk.y >> 24u;
     let index = (chunk.y & 0xffffffu) + min(lane, count - 1u);
-    let part = parts[index];
     let tree = load_tree(chunk.x);
+    let part = part_of(tree, index);
     let card = card_in_view(part, index, tree, load_sway(chunk.x), winds.now);
 
     let share = impostor_share(tree, height_in_pixels(tree));

@@ -25,14 +25,18 @@ _FRAME = {name: int(value) for name, value in constants_of(TYPES, "FRAME_").item
 
 
 def impostors_of(
-    gpu: Gpu, species: Species, bark: dict[str, Any], rasterizer: type[Rasterizer]
+    gpu: Gpu,
+    species: Species,
+    bark: dict[str, Any],
+    rasterizer: type[Rasterizer],
+    is_bare: bool = False,
 ) -> Arrays:
     """`picturesN`, a mip of each model's row of frames, and their `extents`."""
     code = code_digest(
         "render/scatter/*.*", "render/frame/*.wgsl", "render/raster/*.wgsl", "gpu/library/*.wgsl"
     )
-    key = "impostors", key_of(species), code, gpu.adapter.name
-    return cached_arrays(key, lambda: _pictures(_draw(rasterizer(gpu), species, bark)))
+    key = "impostors", key_of(species), code, gpu.adapter.name, is_bare
+    return cached_arrays(key, lambda: _pictures(_draw(rasterizer(gpu), species, bark, is_bare)))
 
 
 def impostor_bindings(gpu: Gpu, baked: Sequence[Arrays]) -> dict[str, Texture]:
@@ -45,10 +49,13 @@ def impostor_bindings(gpu: Gpu, baked: Sequence[Arrays]) -> dict[str, Texture]:
     }
 
 
-def _draw(rasterizer: Rasterizer, species: Species, bark: dict[str, Any]) -> Array:
+def _draw(rasterizer: Rasterizer, species: Species, bark: dict[str, Any], is_bare: bool) -> Array:
     """Models × height × columns × width × 12 bytes."""
     gpu = rasterizer.gpu
-    commands, shelves = Commands(gpu), Shelves(gpu, [species])
+    commands, shelves = (
+        Commands(gpu),
+        Shelves(gpu, [species], [species] * is_bare, stripped=is_bare),
+    )
     count = shelves.ranges[key_of(species)][1]
     models = shelves.models["each"][0, :count]
     parts = int(models["first_spray"][-1] + models["sprays"][-1])

@@ -9,6 +9,16 @@ fn frame_tile(model: u32, column: u32) -> vec2u {
     return vec2u(model / FRAME_ROWS * u32(FRAME_COLUMNS) + column, model % FRAME_ROWS);
 }
 
+// What a tree adds to its model's number, so that `picture_row` knows how bare it is.
+@default fn loss_bits(tree: Tree) -> u32 {
+    return 0u;
+}
+
+// The row of the atlas that shows a `texel`, of ten bits each way. leaves.wgsl has bare ones.
+@default fn picture_row(picture: u32, texel: vec2u) -> u32 {
+    return picture & 255u;
+}
+
 // Right, up and back of a view from `to_view`, about a stem that points `up`.
 fn frame_axes(up: vec3f, to_view: vec3f) -> mat3x3f {
     let right = normalize(cross(up, to_view) + vec3f(1e-5, 0.0, 0.0));

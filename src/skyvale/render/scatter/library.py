@@ -10,28 +10,39 @@ import numpy as np
 
 from skyvale.core.settings import Vector3
 from skyvale.gpu import Buffer, Gpu
+from skyvale.gpu.layout import struct_type
+from skyvale.render.frame.leafage import leafage_of
 from skyvale.render.frame.solids import Rasterizer
 from skyvale.render.scatter.impostors import impostor_bindings, impostors_of
 from skyvale.render.scatter.shelves import Shelves, mipped_texture, mips_of
 from skyvale.scene.species import Species
 from skyvale.world.plants import bark_mips, key_of
+from skyvale.world.plants.bare import has_falling_leaves, sheds
 
 _KEPT_LIBRARIES = 3  # Of each device, so that scenes can take turns.
 
 
 class Library:
-    """All renderers of a device share it. `bindings` are all that draw it, but for `models`."""
+    """All renderers of a device share it. `bindings` are all that draw it, but for `models`.
 
-    def __init__(self, gpu: Gpu, species: Sequence[Species], rasterizer: type[Rasterizer]) -> None:
-        self._gpu, self.keys = gpu, {key_of(each) for each in species}
+    With `has_bare`, it has the twigs and the bare impostors of the species that shed their leaves.
+    """
+
+    def __init__(
+        self, gpu: Gpu, species: Sequence[Species], rasterizer: type[Rasterizer], has_bare: bool
+    ) -> None:
+        self._gpu, self.keys, self.has_bare = gpu, {key_of(each) for each in species}, has_bare
+        bare = [each for each in species if has_bare and sheds(each)]
+        species = [*bare, *(each for each in species if not (has_bare and sheds(each)))]
         # A plant's model is its place in the atlas of impostors, so solids go last.
         species = sorted(species, key=lambda each: bool(each.forms) and each.is_solid)
-        self._shelves = shelves = Shelves(gpu, species)
+        self._shelves = shelves = Shelves(gpu, species, bare)
         self.bindings = shelves.bindings | _bark(gpu)
         pictured = [each for each in species if not (each.forms and each.is_solid)]
-        self.bindings |= impostor_bindings(
-            gpu, [impostors_of(gpu, each, _bark(gpu), rasterizer) for each in pictured]
-        )
+        baked = [impostors_of(gpu, each, _bark(gpu), rasterizer) for each in pictured]
+        self._first_bare_row = sum(len(each["extents"]) for each in baked)
+        baked += [impostors_of(gpu, each, _bark(gpu), rasterizer, is_bare=True) for each in bare]
+        self.bindings |= impostor_bindings(gpu, baked)
 
     def models_of(self, species: Species) -> tuple[int, int]:
         """The first of its models, and the one after its last."""
@@ -49,15 +60,30 @@ class Library:
                 )
         return Buffer(self._gpu, table)
 
+    def leafages(self, species: Sequence[Species]) -> Buffer:
+        """The binding of that name."""
+        table = np.zeros(1, struct_type("render/scatter/leaves.wgsl:Leafages"))
+        table["first_bare_row"] = self._first_bare_row
+        for each in species:
+            own = slice(*self.models_of(each))
+            if not each.is_solid:
+                table["each"][0, own] = tuple(leafage_of(each))
+            if sheds(each):
+                tile = self._shelves.bare_tiles[key_of(each)]
+                table["bare"][0, own, :2] = tile, has_falling_leaves(each)
+        return Buffer(self._gpu, table)
 
-def library_for(gpu: Gpu, species: Sequence[Species], rasterizer: type[Rasterizer]) -> Library:
+
+def library_for(
+    gpu: Gpu, species: Sequence[Species], rasterizer: type[Rasterizer], has_bare: bool
+) -> Library:
     """One that holds at least these species."""
     wanted, kept = {key_of(each): each for each in species}, _libraries(gpu)
     for library in kept:
-        if library.keys >= wanted.keys():
+        if library.keys >= wanted.keys() and library.has_bare == has_bare:
             return library
     del kept[: 1 - _KEPT_LIBRARIES]
-    kept.append(Library(gpu, list(wanted.values()), rasterizer))
+    kept.append(Library(gpu, list(wanted.values()), rasterizer, has_bare))
     return kept[-1]
 
 

@@ -120,13 +120,27 @@ fn card_of(part: Part, tree: Tree, sway: Sway, wind: Wind, scale: f32, pixels: f
     return Card(tree.foot + sides[0], sides[1], sides[2], picture_mip(FOLIAGE_TILE, 0.6 * area, own));
 }
 
+// These two are for summer; leaves.wgsl has the real ones.
+@default fn in_leaf_or_bare(given: Part, index: u32, tree: Tree) -> Part {
+    return given;
+}
+
+@default fn let_fall(card: Card, part: Part, index: u32, tree: Tree, wind: Wind) -> Card {
+    return card;
+}
+
+// Part `index` as a tree has it at this time of year.
+fn part_of(tree: Tree, index: u32) -> Part {
+    return in_leaf_or_bare(parts[index], index, tree);
+}
+
 // The card of part `index` as the current view draws it.
 fn card_in_view(part: Part, index: u32, tree: Tree, sway: Sway, wind: Wind) -> Card {
     let pixels = height_in_pixels(tree);
     let position = tree.foot + to_world(tree, part.base + 0.5 * part.along);
     let scale = spray_scale(tree, pixels, index);
     let seen = max(tree.height * detail_at(position, 0.0), 1e-3);
-    return card_of(part, tree, sway, wind, scale, seen, towards_view(position));
+    return let_fall(card_of(part, tree, sway, wind, scale, seen, towards_view(position)), part, index, tree, wind);
 }
 
 // Where the ray through `position` crosses a card, 0 to 1 along each side.

@@ -1,4 +1,5 @@
 // The surface of each pixel that shows a tree.
+#import "render/frame/season.wgsl"
 #import "render/frame/shade.wgsl"
 #import "render/frame/surface.wgsl"
 #import "render/scatter/impostors.wgsl"
@@ -12,9 +13,10 @@ var impostor_colors: texture_2d<f32>;
 var impostor_forms: texture_2d<f32>;
 
 fn impostor_look(tree: Tree, code: u32) -> Look {
-    let uv = vec2f(vec2u(code, code >> 10u) & vec2u(1023u)) / 1023.0;
+    let fine = vec2u(code, code >> 10u) & vec2u(1023u);
+    let uv = vec2f(fine) / 1023.0;
     let mip = (code >> 24u) & 7u;
-    let tile = frame_tile(tree.model, (code >> 20u) & 15u);
+    let tile = frame_tile(picture_row(tree.model | loss_bits(tree), fine), (code >> 20u) & 15u);
     let at = picture_uv(textureDimensions(impostor_colors), FRAME, tile, uv, mip);
     var look = decode_look(
         textureSampleLevel(impostor_colors, mip_sampler, at, f32(mip)),
@@ -23,6 +25,15 @@ fn impostor_look(tree: Tree, code: u32) -> Look {
     look.normal.x *= select(1.0, -1.0, ((code >> 27u) & 1u) != 0u);
     look.normal = normalize(frame_axes(tree.axes[1], towards_view(middle(tree))) * look.normal + 1e-6);
     return look;
+}
+
+// These two are for summer; seasons.wgsl has the real ones.
+@default fn look_in_season(summer: Look, tree: Tree, position: vec3f) -> Look {
+    return summer;
+}
+
+@default fn snowed_tree(under: Surface, look: Look, tree: Tree, position: vec3f, tiny: f32) -> Surface {
+    return under;
 }
 
 // Each tree has its own shade, and so has each stand. `tiny` trees share theirs with a clump.
@@ -38,7 +49,7 @@ fn tint_of(tree: Tree, tiny: f32) -> vec3f {
 fn depth_in_stand(tree: Tree, y: f32, direction: vec3f) -> f32 {
     let crowding = saturate(tree.crowding + dot(tree.denser, direction.xz));
     let canopy = max(tree.height, 0.5 * (tree.height + 26.0));
-    return crowding * saturate(1.0 - y * tree.height / canopy);
+    return crowding * woods_shade(tree.foot.y) * saturate(1.0 - y * tree.height / canopy);
 }
 
 // 1 for low, thin leaves in the open, which light passes through as it does the grass round them.
@@ -73,12 +84,13 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let is_impostor = !MODELS || (IMPOSTORS && (id.y & IMPOSTOR) != 0u);
 
     let index = select(id.y, 0u, is_impostor);
-    let part = parts[index];
+    let part = part_of(tree, index);
     let card = card_in_view(part, index, tree, load_sway(id.x), winds.now);
     var look = part_look(part, card, tree, position, to_view, depth / (view.focal * detail.samples));
     if is_impostor {
         look = impostor_look(tree, id.y);
     }
+    look = look_in_season(look, tree, position);
 
     // A crown a pixel or two wide is shaded more evenly, or it would sparkle as the view moves.
     let tiny = 0.8 * ramp(32.0, 8.0, height_in_pixels(tree)) * f32(is_impostor);
@@ -101,6 +113,7 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     // Leaves that let light through also pass it on to the depths of the crown.
     surface.occlusion = mix(look.openness, 1.0, 0.05 * leafy + 0.09 * look.transmission + 0.4 * grassiness(tree, look)) * mix(1.0, 0.22, shaded);
     surface.sunlight = sunlight_in(tree, look, y, position);
+    surface = snowed_tree(surface, look, tree, position, tiny);
     if FLOW {
         let now = sway_of(tree, winds.now);
         let before = sway_of(tree, winds.before);

@@ -14,6 +14,7 @@ from skyvale.gpu.layout import struct_type
 from skyvale.gpu.wgsl import count_of
 from skyvale.scene.species import BARK_TEXTURES, Species
 from skyvale.world.plants import Arrays, key_of, models_of
+from skyvale.world.plants.bare import bare_tiles_of
 from skyvale.world.plants.parts import KINDS, MODEL, PART
 
 TYPES = "render/scatter/types.wgsl"
@@ -32,15 +33,24 @@ _ATLAS = {
 
 
 class Shelves:
-    """Some species on the GPU.
+    """Some species on the GPU. The `bare` ones have twigs too, and if `stripped` no leaves.
 
     Attributes:
         models: WGSL's `Models`.
         ranges: Each species' first model and the one after its last, by its key.
+        bare_tiles: The first of each bare one's `bare_tiles_of`, likewise.
         bindings: The parts and their textures.
     """
 
-    def __init__(self, gpu: Gpu, species: Sequence[Species]) -> None:
+    def __init__(
+        self,
+        gpu: Gpu,
+        species: Sequence[Species],
+        bare: Sequence[Species] = (),
+        *,
+        stripped: bool = False,
+    ) -> None:
+        twigs = [bare_tiles_of(each) for each in bare]
         grown = [models_of(each) for each in species]
         models, parts, tiles, corners, skins = (
             np.cumsum([0, *(len(each.get(name, ())) for each in grown)]).tolist()
@@ -48,9 +58,10 @@ class Shelves:
         )
         _refuse_past("forms", models[-1], _MOST_MODELS)
         _refuse_past("branches, sprays and triangles", parts[-1], _MOST_PARTS)
-        _refuse_past("sprays of foliage to paint", tiles[-1], min(KINDS.values()))
+        _refuse_past("sprays of foliage to paint", tiles[-1] + 2 * len(twigs), min(KINDS.values()))
         _refuse_past("textures", skins[-1], _NO_SKIN)
         self.ranges = {key_of(each): (models[k], models[k + 1]) for k, each in enumerate(species)}
+        self.bare_tiles = {key_of(each): tiles[-1] + 2 * k for k, each in enumerate(bare)}
         self.has_skins = corners[-1] > 0
 
         self.models = np.zeros(1, struct_type(f"{TYPES}:Models"))
@@ -62,8 +73,12 @@ class Shelves:
             own["models"]["first_spray"] += parts[k]
             self.models["each"][0, models[k] : models[k + 1]] = own["models"]
             _renumber(own["parts"], tiles[k], corners[k], skins[k])
+            if stripped:
+                _strip(own["parts"], self.bare_tiles[key_of(species[k])])
 
-        sprays = [tile for own in grown for tile in zip(*mips_of(own, "foliage"), strict=True)]
+        sprays = [
+            tile for own in grown + twigs for tile in zip(*mips_of(own, "foliage"), strict=True)
+        ]
         places = [(k % _TILES_ACROSS, k // _TILES_ACROSS) for k in range(len(sprays))]
         self.bindings: dict[str, Any] = {
             "parts": Buffer(gpu, np.concatenate([own["parts"] for own in grown], dtype=PART)),
@@ -115,6 +130,12 @@ def _renumber(parts: Array, first_tile: int, first_corner: int, first_skin: int)
     if (is_skin := kinds == KINDS["skin"]).any():
         parts["flex"] += np.uint32(first_corner) * is_skin
         parts["kind"] += np.uint32(first_skin << 16) * (is_skin & (parts["kind"] >> 16 != _NO_SKIN))
+
+
+def _strip(parts: Array, twigs: int) -> None:
+    kinds = parts["kind"] & 255
+    parts["kind"] += np.where(kinds < min(KINDS.values()), np.uint32(twigs) - kinds, np.uint32(0))
+    parts["along"][(kinds == KINDS["skin"]) & (parts["phase"] > 0)] = 0
 
 
 def _skin_bindings(gpu: Gpu, grown: list[Arrays]) -> dict[str, Any]:

@@ -48,10 +48,12 @@ class Tables:
         far_codes = [code for code, each in enumerate(far) if each.name in names]
         used = [listed[code] for code in codes] + [far[code] for code in far_codes]
         used += [each.species for each in sown]
-        library = library_for(gpu, used, rasterizer)
+        library = library_for(gpu, used, rasterizer, world.season is not None)
         self.has_skins = any(each.meshes for each in used)
         models = library.models([(each, world.labels.index(each.label)) for each in used], rock)
         self.drawing = Scope(**library.bindings, models=models)
+        if world.season:
+            self.drawing |= Scope("render/scatter/leaves.wgsl", leafages=library.leafages(used))
 
         def rows_of(listed: tuple[Species, ...], codes: list[int]) -> Scope:
             rows = np.zeros(len(listed), struct_type("render/scatter/types.wgsl:SpeciesRow"))

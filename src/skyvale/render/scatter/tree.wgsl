@@ -57,6 +57,11 @@ fn load_tree(index: u32) -> Tree {
     );
 }
 
+// The share of its leaves that it has lost. This is for summer; leaves.wgsl has the real one.
+@default fn leaf_loss(tree: Tree) -> f32 {
+    return 0.0;
+}
+
 fn has_flag(model: u32, flag: u32) -> bool {
     return (models.each[model].flags & flag) != 0u;
 }

@@ -55,7 +55,9 @@ class SeasonRenderer:
             snow_color=np.minimum(aged * ground.snow, 1.0),
             **self._woods,
         )
-        world.scope |= Scope("render/season/sward.wgsl", "render/season/things.wgsl", season=uniform)
+        world.scope |= Scope(
+            "render/season/sward.wgsl", "render/season/things.wgsl", season=uniform
+        )
         world.wants_shelter |= bool(season.snow_depth and scene.meshes)
 
 
@@ -64,7 +66,9 @@ def _woods(biome: Biome) -> dict[str, Any]:
     weights, rows = [], []
     for community in biome.communities:
         # A member that keeps to a habitat of its own has about half of the ground.
-        shares = [each.share * (1.0 if each.habitat == Habitat() else 0.5) for each in community.members]
+        shares = [
+            each.share * (1.0 if each.habitat == Habitat() else 0.5) for each in community.members
+        ]
         for member, share in zip(community.members, shares, strict=True):
             tallest = member.heights[1] if member.heights else member.species.usual_height
             if tallest > _LOWEST_CROWN_M and member.species.light_stopped:

@@ -49,9 +49,11 @@ class TerrainFeature(Feature):
             self._shade = ShadeMap(world.gpu, self._atlas, side)
         lake, trees = scene.lake, scene.trees
         water = lake and (lake.centre, lake.radius, lake.level), scene.sea and scene.sea.level
-        cover = land, water, trees and trees.revision, scene.biome.revision
+        cover = land, water, trees and trees.revision, scene.biome.revision, world.season is None
         if cover != self._cover:
-            materials = Materials(world.gpu, scene.biome, scene.terrain, world.labels)
+            materials = Materials(
+                world.gpu, scene.biome, scene.terrain, world.labels, world.season is not None
+            )
             self._atlas.survey(world, scene.terrain, materials, self._tiles)
             ground = uniform_of("render/terrain/atlas.wgsl:Ground", **self._atlas.ground)
             self._maps = self._atlas.scope | self._tiles | materials.scope | Scope(ground=ground)
@@ -67,11 +69,17 @@ class TerrainFeature(Feature):
         world.scope |= self._maps | shade
         if self._paths:
             world.scope |= Scope("render/terrain/wear.wgsl", path_index=self._paths)
+        if world.season:
+            world.scope |= Scope("render/terrain/snow_ground.wgsl")
         return True
 
     def plan(self, eye: Eye) -> Solids:
         paths = Scope(f"render/terrain/{'paths' if self._paths else 'resolve'}.wgsl")
-        return _Terrain(paths | self.shading(eye), self._materials.has_ripples)
+        season, reliefs = eye.world.season, ["draw_ripples"] * self._materials.has_ripples
+        if season:
+            paths |= Scope("render/terrain/seasons.wgsl")
+            reliefs += ["draw_snow"] * bool(season.snow_depth)
+        return _Terrain(paths | self.shading(eye), tuple(reliefs))
 
     def shading(self, eye: Eye) -> Scope:
         """The constants and the sampler of resolve.wgsl, which shades stones too."""
@@ -88,19 +96,21 @@ class TerrainFeature(Feature):
 
 
 class _Terrain(Solids):
+    """`reliefs` name the files by which the camera's rays meet more than the heights."""
+
     name = "terrain"
     views = ("camera", "mirror", "lamp")
 
     shading: Scope
-    has_ripples: bool
+    reliefs: tuple[str, ...]
 
     def cull(self, drawing: Drawing) -> list[Batch]:
         if drawing.view.kind == "lamp":
             return [Batch(Scope("render/terrain/cast.wgsl"), "cast_shadow", drawing.view.size)]
         drawing.step("terrain trace")
-        meets_ripples = self.has_ripples and drawing.view.kind == "camera"
-        own = Scope(f"render/terrain/{'draw_ripples' if meets_ripples else 'draw'}.wgsl")
-        drawing.run(own, "draw", drawing.view.size, hooked=meets_ripples)
+        reliefs = self.reliefs if drawing.view.kind == "camera" else ()
+        own = Scope(*(f"render/terrain/{name}.wgsl" for name in reliefs or ["draw"]))
+        drawing.run(own, "draw", drawing.view.size, hooked=bool(reliefs))
         return []
 
     def resolve(self, drawing: Drawing, sink: Scope) -> None:

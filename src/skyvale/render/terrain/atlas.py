@@ -105,7 +105,7 @@ class Atlas:
         relief, covers, minerals = (
             Texture(gpu, self.map_size, "rgba8unorm", _MIPS) for _ in range(3)
         )
-        size, mips = (self.map_size, _MIPS) if materials.has_sand else ((1, 1), 1)
+        size, mips = (self.map_size, _MIPS) if materials.maps_shapes else ((1, 1), 1)
         sands = Texture(gpu, size, "rgba8unorm", mips)
         made = {"new_map": relief, "new_covers": covers, "new_minerals": minerals}
         made["new_sands"] = sands

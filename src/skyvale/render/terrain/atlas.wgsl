@@ -24,7 +24,7 @@ var ground_heights: texture_2d<f32>;
 var ground_relief: texture_2d<f32>;  // The normal's x and z, openness to the sky, and crowns.
 var ground_covers: texture_2d<f32>;  // As `GroundCover`.
 var ground_minerals: texture_2d<f32>;  // Rock, scree, snow, and streaks down the slope.
-var ground_sands: texture_2d<f32>;  // Sand, and how convex it lies. Without any it is one texel.
+var ground_sands: texture_2d<f32>;  // Sand, wide bulges and small hollows; or one texel of nothing.
 var ground_sampler: sampler;
 
 struct AtlasPlace {

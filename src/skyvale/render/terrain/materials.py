@@ -24,14 +24,17 @@ class Materials:
         shading: What resolve.wgsl needs besides.
         surveying: What survey.wgsl needs of it.
         has_ripples: Whether any layer has that grain.
-        has_sand: Whether the terrain has a map of it.
+        maps_shapes: Whether the survey maps sand and hollows, as it must for sand or a season.
     """
 
-    def __init__(self, gpu: Gpu, biome: Biome, terrain: Terrain, labels: tuple[str, ...]) -> None:
+    def __init__(
+        self, gpu: Gpu, biome: Biome, terrain: Terrain, labels: tuple[str, ...], has_season: bool
+    ) -> None:
         names = struct_type(_PALETTE).names or ()
         palette = uniform_of(_PALETTE, **{n: getattr(biome.ground, n) for n in names})
-        self.has_sand = any(level.sand is not None for level in terrain.levels())
-        shown = [each for each in biome.layers if self.has_sand or not _needs_sand(each.habitat)]
+        has_sand = any(level.sand is not None for level in terrain.levels())
+        self.maps_shapes = has_sand or has_season
+        shown = [each for each in biome.layers if has_sand or not _needs_sand(each.habitat)]
         tints = [layer for layer in shown if layer.tint]
         stipples = [layer for layer in shown if layer.grain == "stipple"]
         coats = [layer for layer in shown if layer.color and layer.grain != "stipple"]
@@ -72,7 +75,7 @@ class Materials:
             ROCKY_COATS=any(each.grain == "rock" for each in coats),
         )
         drying = max((k + 1 for k, each in enumerate(tints) if each.dryness), default=0)
-        self.surveying = layers | Scope(SAND=self.has_sand, DRYING_TINTS=drying)
+        self.surveying = layers | Scope(SHAPES=self.maps_shapes, DRYING_TINTS=drying)
 
 
 def _beds(gpu: Gpu, terrain: Terrain) -> Scope:

@@ -63,6 +63,24 @@ fn tussocks_at(spot: Spot, cover: GroundCover, fine: vec4f) -> vec4f {
     return vec4f(exp2(shows * (stops + 0.1)), 1.0 - 0.65 * shows * smoothstep(0.1, 0.3, lee));
 }
 
+// The next three are for summer; seasons.wgsl has the real ones.
+@default fn far_woods_color(spot: Spot, crowns: vec4f) -> vec3f {
+    return palette.far_forest;
+}
+
+@default fn with_fallen_leaves(under: Surface, spot: Spot, canopy: f32, mottles: Mottles) -> Surface {
+    return under;
+}
+
+// The relief that snow lies on: `upright` is the y of the rock's normal, and `rib` is that of the rills.
+struct RoughGround { lean: vec3f, upright: f32, rib: f32, stones: Grain }
+
+struct Lying { surface: Surface, share: f32 }
+
+@default fn lying_snow(spot: Spot, site: Site, mottles: Mottles, rough: RoughGround) -> Lying {
+    return Lying();
+}
+
 // Near by, a forest has a floor of litter and moss. Far off, the ground stands in for its crowns.
 fn woodland(spot: Spot, mossiness: f32, tone: f32) -> Surface {
     let afar = smoothstep(250.0, 1200.0, distance(spot.position, view.eye));
@@ -75,7 +93,7 @@ fn woodland(spot: Spot, mossiness: f32, tone: f32) -> Surface {
     let moss = smoothstep(-0.08, 0.1, mossiness + 0.8 * tufts.z - 0.5 * max(litter.z, 0.0));
     let relief = mix(litter * (1.0 - 0.3 * moss) + vec4f(0.6, 0.6, 0.9, 1.0) * tufts, crowns, afar);
     let grain = Grain(-4.0 * vec3f(relief.x, 0.0, relief.y), relief.z, relief.w + tone);
-    var surface = grained(spot, grain, mix(mix(palette.litter, palette.moss, moss), palette.far_forest, afar), LABEL_GROUND);
+    var surface = grained(spot, grain, mix(mix(palette.litter, palette.moss, moss), far_woods_color(spot, crowns), afar), LABEL_GROUND);
     surface.specular = 0.0;
     return surface;
 }
@@ -200,7 +218,7 @@ fn stone_shadow(position: vec3f) -> f32 {
 // Under the crowns, and in the shadows that no map holds. `slope` is the ground's normal.
 fn sheltered(given: Surface, position: vec3f, slope: vec3f, relief: vec4f, mip: f32) -> Surface {
     var surface = given;
-    let drawn = drawn_tree_share(position.xz);
+    let drawn = drawn_tree_share(position.xz) * woods_shade(position.y);
     surface.occlusion *= 1.0 - 0.82 * drawn * relief.w;
     surface.sunlight *= far_tree_shadow(position, slope, mip, drawn) * crag_shadow(position) * stone_shadow(position);
     return surface;
@@ -319,6 +337,11 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     if COATS > 0u {
         surface = coated(surface, spot, site, array(scaled(uneven, 1.0 - sand), stones, Grain(), crags), max(gravel, outcrop), spot.rock.color * mix(bedrock.color, vec3f(1.0), sand), sands.y - 0.5, fine, broad);
     }
+    surface = with_fallen_leaves(surface, spot, cover.canopy * (1.0 - outcrop), mottles);
+    let craggy = max(rocky, wall);
+    let upright = mix(normal.y, 0.35 * face.normal.y + 0.65 * rock.normal.y - 0.5 * crags.proud, craggy);
+    let lying = lying_snow(spot, site, mottles, RoughGround(uneven.lean + 0.5 * craggy * crags.lean, upright, rills.rib, stones));
+    surface = overlay(surface, lying.surface, lying.share);
     if STIPPLES > 0u {
         let rag = tile_at(mottle_tile, position.xz, 19.0, 0.5 * pixel_metres).x + crags.tone;
         surface = stippled(surface, spot, site, towards_eye, fray_of(fine) + 4.0 * broad.z - rills.rib, 1.6 * rag, spot.rock.color * bedrock.color);
@@ -333,18 +356,18 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let lies = minerals.z - 0.5 + 0.25 * ragged.z + 0.3 * (minerals.w - 0.5) + minerals.x * (0.35 * ledge - 0.4 * crags.proud) - 0.06 * rills.rib - 0.25 * square(wall);
     let snow = smoothstep(-0.35 * soft, 0.35 * soft, lies) * smoothstep(0.1, 0.25, minerals.z);
     let clean = smoothstep(-0.08, 0.05, lies + 0.22 * (minerals.w - 0.5) + 0.15 * fine.y);
-    surface = overlay(surface, grained(spot, drift, palette.snow * mix(palette.old_snow, vec3f(1.0), clean), LABEL_SNOW), snow);
+    surface = overlay(surface, grained(spot, drift, palette.snow * mix(palette.old_snow, vec3f(1.0), clean), LABEL_SNOW), snow * (1.0 - lying.share));
 
-    surface = trodden(surface, spot, cover, pixel_metres);
+    surface = overlay(trodden(surface, spot, cover, pixel_metres), surface, lying.share);
 
     // Where gravel is wettest, a stream winds over it, between bars and round the larger stones.
     let water = cover.wetness - 0.9 + 0.05 * fine.x + 0.12 * broad.z - 0.06 * max(stones.proud, 0.0);
-    let channel = smoothstep(0.3, 0.55, minerals.y) * f32(depth < 0.0);
+    let channel = smoothstep(0.3, 0.55, minerals.y) * f32(depth < 0.0) * (1.0 - lying.share);
     surface.albedo *= 1.0 - 0.5 * channel * smoothstep(-0.025, -0.008, water);
     let stream = stream_surface(surface.albedo, normal, water, stones, broad.w + 0.7 * fine.y);
     surface = overlay(surface, stream, channel * smoothstep(0.0, 0.1 * soft, water));
 
-    surface = wetted(surface, position, fine);
+    surface = overlay(wetted(surface, position, fine), surface, lying.share);
     surface.normal = normalize(surface.normal);
     surface.sunlight *= smoothstep(-0.2, 0.0, dot(normal, lights.each[0].direction));
     return sheltered(surface, position, normal, relief, mip);

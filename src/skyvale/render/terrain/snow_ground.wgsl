@@ -5,8 +5,8 @@
 // What each adds to the shelter. A slope of 30° that faces the sun thaws as level ground 240 m lower.
 const SHADE_SHELTER = 1.35;
 const LEE_SHELTER = 0.5;
-const HOLLOW_SHELTER = 0.5; // Of gullies,
-const BASIN_SHELTER = 1.4; // and of valleys against ridges.
+const HOLLOW_SHELTER = 0.7; // Of gullies,
+const BASIN_SHELTER = 0.7; // and of valleys against ridges.
 const PATCH_METRES = 230.0; // Across the tile that breaks its edge up.
 
 @hook fn snow_ground(xz: vec2f, blur: f32) -> SnowGround {
@@ -18,7 +18,7 @@ const PATCH_METRES = 230.0; // Across the tile that breaks its edge up.
     let patches = textureSampleLevel(mottle_tile, linear_repeat, xz / PATCH_METRES, log2(finest)).x - 0.5;
     let normal = relief_normal(relief);
     let of_slope = LEE_SHELTER * season.windiness * dot(normal.xz, season.wind) - SHADE_SHELTER * season.sunny_side * normal.z;
-    let shelter = of_slope + HOLLOW_SHELTER * shapes.y - BASIN_SHELTER * shapes.x * 0.5 + 1.6 * patches;
+    let shelter = of_slope + HOLLOW_SHELTER * shapes.y - BASIN_SHELTER * shapes.x + 1.6 * patches;
     let height = atlas_height(atlas_place(xz).at);
     let holds = smooth_ramp(0.42, 0.8, normal.y) * (1.0 - 0.6 * relief.w * woods_shade(height));
     return SnowGround(height, shelter, holds, relief.w);

@@ -21,7 +21,7 @@ struct Soil { steepest: vec2f, thins: f32, ends: f32 }
 struct Planted { square: vec4f }
 
 override FINER_MAPS: bool = false;  // Than the heights.
-override SAND: bool = false;  // Whether any level has a map of it.
+override SHAPES: bool = false;  // Whether `ground_sands` is wanted.
 override DRYING_TINTS: u32 = 0u;  // The first layers, among which some change the grass's dryness.
 
 var<uniform> plot: Plot;
@@ -242,8 +242,8 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     for (var index = 0u; index < DRYING_TINTS; index++) {
         dryness += layers.each[index].dryness * layer_share(layers.each[index], site, 4.0 * mottles.w - 0.5 * hollow, 0.0);
     }
-    if SAND {
-        textureStore(new_sands, texel, vec4f(sand, 0.5 + 2.0 * bulge, 0.0, 0.0));
+    if SHAPES {
+        textureStore(new_sands, texel, vec4f(sand, 0.5 + 2.0 * bulge, 0.5 + 0.25 * hollow, 0.0));
     }
 
     textureStore(new_map, texel, vec4f((normal.xz * 127.0 + 128.0) / 255.0, horizon.x * saturate(1.0 + 0.6 * edge + 0.25 * gullies.rib), overhead));

@@ -48,6 +48,8 @@ class WaterRenderer:
             self._foam_tile = self._foam_tile or foam_tile(gpu)
             sampler = gpu.sampler(wrap="repeat", mipmap_filter="linear")
             world.scope |= self._foam_tile | Scope(foam_sampler=sampler)
+        if world.season and world.season.ice:
+            world.scope |= Scope("render/water/ice.wgsl")
         if scene.sea:
             world.scope |= Scope(sea=_sea_uniform(state, world.time))
             if scene.terrain:

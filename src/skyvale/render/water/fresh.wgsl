@@ -2,6 +2,8 @@
 #import "render/frame/weather.wgsl"
 #import "render/water/surface.wgsl"
 
+const ICE_VARIANCE = 0.003; // Of its slopes.
+
 struct Running { waves: Waves, foam: f32, bubbles: f32 }
 
 // `cover` is the metres of water over what the pixel shows.
@@ -30,5 +32,7 @@ fn shape_fresh_water(@builtin(global_invocation_id) thread: vec3u) {
     let rings = rain_rings(position, mix(footprint.across, footprint.along, 0.3));
     let incline = -current.fall * current.velocity / max(speed, 1e-3);
     let waves = Waves(incline + ripples.slope + running.waves.slope + rings.xy, ripples.variance + running.waves.variance + rings.z);
-    store_water(pixel, waves, running.foam, running.bubbles, 0.0, false);
+    let ice = ice_at(position, cover_at(pixel.at), speed);
+    let stilled = Waves(mix(waves.slope, ice.slope, ice.share), mix(waves.variance, ICE_VARIANCE, ice.share));
+    store_water(pixel, stilled, mix(running.foam, ice.white, ice.share), running.bubbles * (1.0 - ice.share), 0.0, false, ice.share > 0.5);
 }

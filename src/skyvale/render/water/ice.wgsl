@@ -18,5 +18,7 @@ const FREEZING_CURRENTS = vec2f(0.25, 0.7); // m/s: under the first all freezes,
     let swept = 0.55 * season.windiness * ramp(0.0, 1.5, depth);
     let lies = smooth_ramp(-0.12, 0.2, 1.9 * snow - 1.0 - swept + streaks);
     // Thawing ice is grey and rotten.
-    return Ice(share, share * mix(0.06 + 0.3 * season.thaw + 0.08 * streaks, 1.0, lies));
+    let white = mix(0.06 + 0.3 * season.thaw + 0.08 * streaks, 1.0, lies);
+    let snowy = snow_surface(position, vec3f(0.0, 1.0, 0.0), 0.12 * lies, blur, blur).normal;
+    return Ice(share, white, -snowy.xz / snowy.y);
 }

@@ -118,5 +118,5 @@ fn shape_sea(@builtin(global_invocation_id) thread: vec3u) {
     // Froth is lumpy.
     let lumps = 0.9 * foam * white * (fine.zw + fine.yy * 0.5 + coarse.yx * 0.5);
     let waves = Waves(slope + wind_sea.waves.slope + lumps, wind_sea.waves.variance);
-    store_water(pixel, waves, foam, max(bubbles, 0.8 * caps) * (0.8 + 0.6 * coarse.z), thin, true);
+    store_water(pixel, waves, foam, max(bubbles, 0.8 * caps) * (0.8 + 0.6 * coarse.z), thin, true, false);
 }

@@ -1,6 +1,7 @@
 // Water from above: the mirrored world, the sun's glitter, foam, and the bed through the water.
 #import "render/frame/air.wgsl"
 #import "render/frame/lamps.wgsl"
+#import "render/frame/season.wgsl"
 #import "render/frame/surface.wgsl"
 #import "render/water/optics.wgsl"
 #import "render/water/reflections.wgsl"
@@ -121,7 +122,8 @@ fn shade_water(@builtin(global_invocation_id) thread: vec3u) {
     let pictured = mirrored.pictured * shore;
     let sky = mirrored.sky * shore;
     let froth = FOAM_ALBEDO * (light.sky + light.sun * saturate(0.85 * dot(surface.normal, L) + 0.15));
-    let rest = mix(body, froth, surface.foam) * (1.0 - pictured.a - sky.a) + sky.rgb + light.sun * glitter(V, surface, lights.each[0]) * shore + lamplit.glitter * shore;
+    let snow = snow_albedo() * (light.sky + light.sun * saturate(dot(surface.normal, L)));
+    let rest = mix(body, select(froth, snow, surface.is_frozen), surface.foam) * (1.0 - pictured.a - sky.a) + sky.rgb + light.sun * glitter(V, surface, lights.each[0]) * shore + lamplit.glitter * shore;
     let open = max(1.0 - pictured.a, 0.02);
     let color = painted(pictured.rgb + open * through_air(rest / open, position), position);
     if pixel.live && !(WADING && textureLoad(water_cover, pixel.at, 0).x == IMMERSED) {
@@ -134,6 +136,7 @@ fn shade_water(@builtin(global_invocation_id) thread: vec3u) {
 fn resolve_water(@builtin(global_invocation_id) thread: vec3u) {
     let pixel = shaded_pixel(thread);
     let side = select(1.0, -1.0, WADING && textureLoad(water_cover, pixel.at, 0).x == IMMERSED);
-    let surface = plain_surface(vec3f(0.0), side * load_water(pixel.at).normal, 0.0, LABEL_WATER);
+    let water = load_water(pixel.at);
+    let surface = plain_surface(vec3f(0.0), side * water.normal, 0.0, select(LABEL_WATER, LABEL_SNOW, water.is_frozen && water.foam > 0.5));
     store_surface(Pixel(pixel.at, pixel.live && (side > 0.0 || shows_water(pixel.at))), surface);
 }

@@ -9,17 +9,26 @@ struct WaterSurface {
     bubbles: f32, // How milky the water under it is.
     thin: f32, // How much it is the crest of a wave, through which light shines.
     is_sea: bool,
+    is_frozen: bool, // Its foam is then snow.
+}
+
+// The shares of a pixel that are frozen and that are white, and the slope of that snow.
+struct Ice { share: f32, white: f32, slope: vec2f }
+
+// Of water that is so deep, and flows at `speed`. This is for summer; ice.wgsl has the real one.
+@default fn ice_at(position: vec3f, depth: f32, speed: f32) -> Ice {
+    return Ice();
 }
 
 var water_surfaces: texture_2d<u32>;
 var water_surfaces_out: texture_storage_2d<rgba32uint, write>;
 
-fn store_water(pixel: Pixel, waves: Waves, foam: f32, bubbles: f32, thin: f32, is_sea: bool) {
+fn store_water(pixel: Pixel, waves: Waves, foam: f32, bubbles: f32, thin: f32, is_sea: bool, is_frozen: bool) {
     let words = vec4u(
         pack2x16float(waves.slope),
         pack2x16float(vec2f(sqrt(0.5 * max(waves.variance, 0.0)), foam)),
         pack2x16float(vec2f(bubbles, thin)),
-        u32(is_sea),
+        u32(is_sea) | (u32(is_frozen) << 1u),
     );
     if pixel.live {
         textureStore(water_surfaces_out, pixel.at, words);
@@ -31,7 +40,7 @@ fn load_water(pixel: vec2u) -> WaterSurface {
     let slope = unpack2x16float(words.x);
     let top = unpack2x16float(words.y);
     let body = unpack2x16float(words.z);
-    return WaterSurface(normalize(vec3f(-slope.x, 1.0, -slope.y)), top.x, top.y, body.x, body.y, words.w != 0u);
+    return WaterSurface(normalize(vec3f(-slope.x, 1.0, -slope.y)), top.x, top.y, body.x, body.y, (words.w & 1u) != 0u, words.w > 1u);
 }
 
 // From the camera to what a pixel shows first.

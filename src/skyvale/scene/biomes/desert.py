@@ -245,5 +245,13 @@ DESERT = Biome(
     stones=(*BARE_GROUND, *_STONES),
     fresh_waters=(water("silty"), water("green")),
     sea_water=water("tropical"),
-    climate=Climate(32, 19, 120, 60, 330, (-0.2, -0.6, -0.9, -0.4, 0.4, 0.8, 0, 0, 0, 0.3, 0.4, 0.1), latitude=32),
+    climate=Climate(
+        32,
+        19,
+        120,
+        60,
+        330,
+        (-0.2, -0.6, -0.9, -0.4, 0.4, 0.8, 0, 0, 0, 0.3, 0.4, 0.1),
+        latitude=32,
+    ),
 )

@@ -186,5 +186,7 @@ STEPPE = Biome(
     rain=0.25,
     stones=(*BARE_GROUND, FIELD_STONES),
     fresh_waters=(water("silty"), water("green")),
-    climate=Climate(21, 26, 300, 108, 288, (0, 0, -0.3, -0.8, -0.9, -0.5, 0, 0, 0.4, 0.6, 0.4, 0.1), latitude=45),
+    climate=Climate(
+        21, 26, 300, 108, 288, (0, 0, -0.3, -0.8, -0.9, -0.5, 0, 0, 0.4, 0.6, 0.4, 0.1), latitude=45
+    ),
 )

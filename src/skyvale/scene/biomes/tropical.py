@@ -131,5 +131,7 @@ TROPICAL = Biome(
     stones=(*BARE_GROUND, FIELD_STONES),
     fresh_waters=(water("green"), water("silty")),
     sea_water=water("tropical"),
-    climate=Climate(27, 3, 2400, dryness=(0.3, 0.5, 0.55, 0.3, 0, 0, 0, 0, 0, 0, 0, 0.1), latitude=10),
+    climate=Climate(
+        27, 3, 2400, dryness=(0.3, 0.5, 0.55, 0.3, 0, 0, 0, 0, 0, 0, 0, 0.1), latitude=10
+    ),
 )

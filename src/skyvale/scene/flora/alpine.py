@@ -80,7 +80,9 @@ BEECH = Species(
     height=22,
     crown_radius=0.34,
     shade=1.5,
-    phenology=Phenology((0.44, 0.25, 0.03), (0.38, 0.115, 0.02), (0.2, 0.075, 0.025), (0.19, 0.3, 0.04), sheds=0.97),
+    phenology=Phenology(
+        (0.44, 0.25, 0.03), (0.38, 0.115, 0.02), (0.2, 0.075, 0.025), (0.19, 0.3, 0.04), sheds=0.97
+    ),
 )
 
 LARCH = Species(
@@ -95,7 +97,14 @@ LARCH = Species(
     height=25,
     crown_radius=0.22,
     shade=1.1,
-    phenology=Phenology((0.56, 0.35, 0.035), (0.52, 0.24, 0.025), (0.3, 0.14, 0.04), (0.15, 0.24, 0.05), leafing=-0.5, turning=0.2),
+    phenology=Phenology(
+        (0.56, 0.35, 0.035),
+        (0.52, 0.24, 0.025),
+        (0.3, 0.14, 0.04),
+        (0.15, 0.24, 0.05),
+        leafing=-0.5,
+        turning=0.2,
+    ),
 )
 
 _WEATHERED = Bark("scaly", (0.1, 0.088, 0.072), (0.105, 0.094, 0.08), (0.11, 0.098, 0.082))
@@ -117,7 +126,9 @@ SHRUB = Species(
     crown_radius=0.7,
     shade=0.7,
     gloss=0.35,
-    phenology=Phenology((0.3, 0.04, 0.025), (0.36, 0.2, 0.03), (0.14, 0.05, 0.03), leafing=-0.5, turning=-0.3),
+    phenology=Phenology(
+        (0.3, 0.04, 0.025), (0.36, 0.2, 0.03), (0.14, 0.05, 0.03), leafing=-0.5, turning=-0.3
+    ),
 )
 
 FERN = Species(
@@ -130,7 +141,14 @@ FERN = Species(
         foliage=Foliage("frond", (0.058, 0.09, 0.03), seed=8),
     ),
     **low_plant(),
-    phenology=Phenology((0.3, 0.2, 0.04), (0.24, 0.1, 0.03), (0.16, 0.075, 0.032), sheds=0.0, leafing=0.6, turning=-0.7),
+    phenology=Phenology(
+        (0.3, 0.2, 0.04),
+        (0.24, 0.1, 0.03),
+        (0.16, 0.075, 0.032),
+        sheds=0.0,
+        leafing=0.6,
+        turning=-0.7,
+    ),
 )
 
 BOULDER = Species(
@@ -174,7 +192,9 @@ REED = Species(
     ),
     height=2.2,
     **low_plant(),
-    phenology=Phenology((0.24, 0.17, 0.05), None, (0.22, 0.155, 0.075), (0.1, 0.15, 0.035), sheds=0.0, leafing=0.8),
+    phenology=Phenology(
+        (0.24, 0.17, 0.05), None, (0.22, 0.155, 0.075), (0.1, 0.15, 0.035), sheds=0.0, leafing=0.8
+    ),
 )
 
 _SORREL_LEAVES = Foliage("trefoils", (0.06, 0.102, 0.036), seed=12)

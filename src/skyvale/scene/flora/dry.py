@@ -30,7 +30,9 @@ ACACIA = Species(
     shade=0.45,
     gloss=0.3,
     give=0.6,
-    phenology=Phenology((0.2, 0.17, 0.045), None, (0.19, 0.13, 0.06), (0.11, 0.16, 0.04), sheds=0.85, drought=0.9),
+    phenology=Phenology(
+        (0.2, 0.17, 0.045), None, (0.19, 0.13, 0.06), (0.11, 0.16, 0.04), sheds=0.85, drought=0.9
+    ),
 )
 
 JUNIPER = Species(
@@ -112,7 +114,15 @@ BUNCH_GRASS = Species(
         foliage=Foliage("tussock", (0.11, 0.11, 0.05), (0.29, 0.235, 0.135), seed=36),
     ),
     **low_plant(gloss=0.2),
-    phenology=Phenology((0.24, 0.18, 0.08), None, (0.21, 0.165, 0.1), (0.1, 0.15, 0.045), sheds=0.0, leafing=-0.8, drought=0.7),
+    phenology=Phenology(
+        (0.24, 0.18, 0.08),
+        None,
+        (0.21, 0.165, 0.1),
+        (0.1, 0.15, 0.045),
+        sheds=0.0,
+        leafing=-0.8,
+        drought=0.7,
+    ),
 )
 
 SAGUARO = Species(

@@ -28,7 +28,14 @@ OAK = Species(
     shade=1.5,
     gloss=0.7,
     give=0.7,
-    phenology=Phenology((0.33, 0.2, 0.028), (0.3, 0.11, 0.022), (0.16, 0.075, 0.03), (0.2, 0.235, 0.035), leafing=0.6, turning=0.15),
+    phenology=Phenology(
+        (0.33, 0.2, 0.028),
+        (0.3, 0.11, 0.022),
+        (0.16, 0.075, 0.03),
+        (0.2, 0.235, 0.035),
+        leafing=0.6,
+        turning=0.15,
+    ),
 )
 
 BIRCH = Species(
@@ -58,7 +65,14 @@ BIRCH = Species(
     crown_radius=0.24,
     shade=0.9,
     give=1.3,
-    phenology=Phenology((0.62, 0.42, 0.035), (0.58, 0.3, 0.025), (0.3, 0.16, 0.04), (0.21, 0.31, 0.045), leafing=-0.6, turning=-0.4),
+    phenology=Phenology(
+        (0.62, 0.42, 0.035),
+        (0.58, 0.3, 0.025),
+        (0.3, 0.16, 0.04),
+        (0.21, 0.31, 0.045),
+        leafing=-0.6,
+        turning=-0.4,
+    ),
 )
 
 HAWTHORN = Species(
@@ -88,7 +102,14 @@ HAWTHORN = Species(
     shade=0.7,
     gloss=0.4,
     give=0.5,
-    phenology=Phenology((0.34, 0.21, 0.03), (0.25, 0.05, 0.022), (0.13, 0.055, 0.028), (0.12, 0.21, 0.035), (0.74, 0.72, 0.64), leafing=-0.8),
+    phenology=Phenology(
+        (0.34, 0.21, 0.03),
+        (0.25, 0.05, 0.022),
+        (0.13, 0.055, 0.028),
+        (0.12, 0.21, 0.035),
+        (0.74, 0.72, 0.64),
+        leafing=-0.8,
+    ),
 )
 
 GORSE = Species(
@@ -124,7 +145,9 @@ HEATHER = Species(
     ),
     give=0.3,
     **low_plant(),
-    phenology=Phenology((0.13, 0.06, 0.04), None, (0.09, 0.052, 0.035), (0.06, 0.07, 0.03), sheds=0.0, leafing=0.5),
+    phenology=Phenology(
+        (0.13, 0.06, 0.04), None, (0.09, 0.052, 0.035), (0.06, 0.07, 0.03), sheds=0.0, leafing=0.5
+    ),
 )
 
 FALLEN_LEAVES = Species(
@@ -139,7 +162,14 @@ FALLEN_LEAVES = Species(
     shade=0.0,
     gloss=0.2,
     give=0.0,
-    phenology=Phenology((0.3, 0.17, 0.025), (0.26, 0.09, 0.02), (0.13, 0.065, 0.028), (0.08, 0.047, 0.022), sheds=0.0, turning=0.5),
+    phenology=Phenology(
+        (0.3, 0.17, 0.025),
+        (0.26, 0.09, 0.02),
+        (0.13, 0.065, 0.028),
+        (0.08, 0.047, 0.022),
+        sheds=0.0,
+        turning=0.5,
+    ),
 )
 
 _TAIGA_NEEDLES = Foliage("needles", (0.036, 0.052, 0.028), (0.055, 0.076, 0.03), variants=1)

@@ -82,6 +82,10 @@ class SceneOptions:
         Which land of its kind to draw.
     at
         The latitude and longitude at which the camera stands, on a land from a map.
+    date
+        A day like 2025-10-15, which gives the season and the sun's path.
+    latitude
+        Degrees north for --date, if not those of the land or its biome. South is negative.
     when
         A time like 2025-07-01T19:30-06:00, which places the sun over a land from a map.
     hour
@@ -102,6 +106,8 @@ class SceneOptions:
     land_cover: Path | None = None
     seed: int = 0
     at: Degrees = None
+    date: str | None = None
+    latitude: Annotated[float | None, Parameter(allow_leading_hyphen=True)] = None
     when: Annotated[datetime.datetime | None, Parameter(converter=_clock)] = None
     hour: float | None = None
     clouds: float | None = None
@@ -116,8 +122,9 @@ class SceneOptions:
         from skyvale.formats.opening import load_scene
         from skyvale.scene.sources import sources_of
         from skyvale.scene.weather import weather
-        from skyvale.sky.almanac import set_clock, set_time_of_day, supply_sun
+        from skyvale.sky.almanac import set_clock, supply_sun
         from skyvale.sky.physical_sky import set_cloud_cover
+        from skyvale.world.seasons import check_date, set_date, set_hour
         from skyvale.world.viewpoint import stand_at
         from skyvale.world.weather import set_weather
 
@@ -127,8 +134,10 @@ class SceneOptions:
                     f"--{name.replace('_', '-')} chooses the land that is drawn without a scene. "
                     f"Put a sky over it with --sky, or give a .toml its {name} under [landscape]"
                 )
-        if self.hour is not None and self.when:
-            raise SkyvaleError("give --hour or --when, not both")
+        for name in ("hour", "date") if self.when else ():
+            if getattr(self, name) is not None:
+                raise SkyvaleError(f"give --{name} or --when, not both")
+        check_date(self.date, self.latitude)
         if self.weather is not None:
             weather(self.weather)
         sky = self.sky and load_sky(self.sky, self.project)  # A fault shows before the slow part.
@@ -139,8 +148,9 @@ class SceneOptions:
             sky.apply_to(scene)
         if self.hour is not None:
             scene.hours = scene.hours and scene.hours.replace(start=self.hour, end=None)
-            supply_sun(scene)
-            set_time_of_day(scene, self.hour)
+            set_hour(scene, self.hour)
+        if self.date is not None and (path or sky):
+            set_date(scene, self.date, self.hour, self.latitude)
         if self.when:
             scene.hours = None
             supply_sun(scene)
@@ -166,6 +176,8 @@ class SceneOptions:
             biome=self.biome,
             land_cover=self.land_cover,
             at=self.at,
+            date=self.date,
+            latitude=self.latitude,
             hour=self.hour,
             when=self.when,
             **asdict(adapter),

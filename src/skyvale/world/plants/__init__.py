@@ -113,12 +113,15 @@ def _from_forms(species: Species, models: Array) -> Arrays:
             parts["kind"] |= index << 8
         packed += [wood, sprays]
     arrays = {"parts": np.concatenate(packed, dtype=PART)}
-    if sheet.tiles:
-        coverage, channels = (np.stack(each, axis=-3) for each in zip(*sheet.tiles, strict=True))
-        flat = np.concatenate([coverage[None] / 2, channels])  # Its depth is that of the card.
-        mips = cut_out_mips(coverage, flat, count_of(MODEL, "CUT_OUT_MIPS"))
-        arrays |= {f"foliage{k}": np.moveaxis(mip, 0, -1).copy() for k, mip in enumerate(mips)}
-    return arrays
+    return arrays | foliage_mips(sheet.tiles) if sheet.tiles else arrays
+
+
+def foliage_mips(tiles: list[tuple[Array, Array]]) -> Arrays:
+    """`foliageN`, of tiles as `Canvas.texels` gives them."""
+    coverage, channels = (np.stack(each, axis=-3) for each in zip(*tiles, strict=True))
+    flat = np.concatenate([coverage[None] / 2, channels])  # Its depth is that of the card.
+    mips = cut_out_mips(coverage, flat, count_of(MODEL, "CUT_OUT_MIPS"))
+    return {f"foliage{k}": np.moveaxis(mip, 0, -1).copy() for k, mip in enumerate(mips)}
 
 
 def _from_meshes(species: Species, models: Array) -> Arrays:

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from skyvale.core.cache import cached_arrays
 from skyvale.core.settings import Array
-from skyvale.scene.species import HABITS, Foliage, Species
+from skyvale.scene.species import Species
 from skyvale.world.plants import Arrays, foliage_mips, key_of
 from skyvale.world.plants.foliage import Canvas, paint_leaf, turn
 
@@ -23,14 +23,14 @@ def sheds(species: Species) -> bool:
 
 def has_falling_leaves(species: Species) -> bool:
     """Whether its leaves are broad enough to be seen one by one in the air."""
-    return bool(species.forms) and _foliage_of(species).shape == "leaves"
+    return bool(species.forms) and species.leaves.shape == "leaves"
 
 
 def bare_tiles_of(species: Species) -> Arrays:
     """The mips `foliageN` of two tiles: bare twigs, and one leaf."""
 
     def paint() -> Arrays:
-        foliage, rng = _foliage_of(species), np.random.default_rng(0)
+        foliage, rng = species.leaves, np.random.default_rng(0)
         twigs, leaf = Canvas(foliage.value("spray")), Canvas((_LEAF_CARD_M, _LEAF_CARD_M))
         bark = species.forms[0].bark if species.forms else None
         color = np.array((bark.twig_color or bark.color) if bark else foliage.color)
@@ -40,11 +40,6 @@ def bare_tiles_of(species: Species) -> Arrays:
         return foliage_mips([twigs.texels(), leaf.texels()])
 
     return cached_arrays(("bare tiles", key_of(species)), paint)
-
-
-def _foliage_of(species: Species) -> Foliage:
-    leafy = (form.value("foliage") for form in species.forms if "foliage" in HABITS[form.habit])
-    return next(leafy, Foliage())
 
 
 def _twig(

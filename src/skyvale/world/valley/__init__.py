@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import datetime
 import math
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from skyvale.core.cache import cached_arrays, code_digest
-from skyvale.core.settings import Array, checked_argument, integer
+from skyvale.core.settings import Array, checked_argument, integer, optional
 from skyvale.gpu import Gpu
 from skyvale.scene.biome import Biome
 from skyvale.scene.biomes import ALPINE
@@ -21,12 +22,13 @@ from skyvale.scene.recipes import keeps_recipe
 from skyvale.scene.scene import Scene
 from skyvale.scene.terrain import COVER_NAMES, Terrain
 from skyvale.scene.water import water
-from skyvale.scene.weather import Weather
-from skyvale.world.daylight import under_sky
+from skyvale.scene.weather import Weather, weather_or_name
+from skyvale.world.daylight import open_clouds, under_sky
 from skyvale.world.ecology import Things, covered, empty_trees, scatter
 from skyvale.world.ecology.land import land_bindings
 from skyvale.world.grid import land_maker
 from skyvale.world.paths.routing import routed
+from skyvale.world.seasons import check_date, set_date
 from skyvale.world.valley.foreground import composed_canopy, composed_things
 from skyvale.world.valley.land import CENTRE, SIZES_M, generate_land
 from skyvale.world.valley.plan import Plan, plan_valley
@@ -42,6 +44,8 @@ _BAYS_M = 220.0  # How far the shore may stray from the plan's oval.
 def valley(
     seed: int = 0,
     *,
+    date: datetime.date | str | None = None,
+    latitude: float | None = None,
     hour: float | None = None,
     cloud_cover: float | None = None,
     weather: Weather | str | None = None,
@@ -51,14 +55,16 @@ def valley(
     """An alpine valley with a lake, meadows and forest, all made from `seed`.
 
     The origin lies on the meadow above the lake. The camera stands there, and looks north along -Z.
+    `date` and `latitude` give the season and the sun's path, as for `set_date`; by default it is summer.
     `hour` is as for `set_time_of_day`, and by default a quarter past four. `cloud_cover` runs from
     0, clear, to 1, overcast, and by default shades a quarter of the ground. `weather` is as for
     `set_weather`. The land is generated on the adapter that `backend` and `adapter` choose, as for
     a `Renderer`.
     """
     seed = checked_argument("a valley's seed", integer(0, 2**64 - 1), seed)
+    check_date(date, latitude)
+    checked_argument("weather", optional(weather_or_name), weather)
     scene, plan = under_sky(seed, hour, cloud_cover), plan_valley(seed)
-    set_weather_under(scene, weather, cloud_cover)
     scene.biome = _biome(plan)
     scene.terrain, scene.lake, things = _planted(
         land_maker(backend, adapter), seed, plan, scene.biome
@@ -69,6 +75,10 @@ def valley(
     scene.camera = Camera(
         (0, _EYE_HEIGHT_M, 0), (0, _EYE_HEIGHT_M + 100 * math.tan(_PITCH), -100), fov=40
     )
+    if date is not None:
+        set_date(scene, date, hour, latitude)
+        open_clouds(scene)
+    set_weather_under(scene, weather, cloud_cover)
     return scene
 
 
