@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from skyvale.core.settings import Settings, number, optional, setting
 from skyvale.scene.motion import DEFAULT_LATITUDE
 
+SNOW_BELT_M = 300.0  # From the level of the snow up to where it has its whole depth.
 _PROGRESS = number(-10.0, 10.0)
 
 
@@ -23,8 +24,9 @@ class Season(Settings):
         ice: From 0, through a rim along the shore, to 1, where all still water is frozen.
         thaw: From 0, for fresh snow that lies on boughs, stones and roofs, to 1, for old snow that
             has left them, and keeps to hollows and shady slopes.
-        snow_level: The height at which the snow begins. None lets it lie everywhere.
-        ice_level: Likewise.
+        snow_level: The height at which the snow begins. It has its whole depth from 300 m higher.
+            None lets it lie everywhere.
+        ice_level: The height above which waters are frozen. None is everywhere.
         dryness: From -1, for the green and the flowers after rains, to 1, for a drought.
         spring_lag: How much less `spring` is for each kilometre above `height`. It may then pass
             0 and 1.

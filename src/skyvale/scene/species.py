@@ -343,7 +343,7 @@ class Species(Frozen):
 
     @property
     def leaves(self) -> Foliage:
-        """That of its first form which has any. A user's model counts as having the usual leaves."""
+        """That of its first form which has any. A user's model counts as the usual leaves."""
         own = (form.value("foliage") for form in self.forms if "foliage" in HABITS[form.habit])
         return next(own, Foliage())
 

@@ -94,7 +94,7 @@ def landscape(
             land beyond its edge.
         at: The latitude and longitude at which the camera stands, on a terrain from a map.
         date: It gives the season and the sun's path, as for `set_date`. By default it is summer.
-        latitude: Degrees north, for the `date`. By default it is the terrain's, or the biome's usual one.
+        latitude: Degrees north, for the `date`. By default it is the terrain's, or the biome's.
         hour: As for `set_time_of_day`. By default the seed chooses a morning or an afternoon.
         when: A time by the clock, as for `set_clock`, in place of `date` and `hour`.
         cloud_cover: From 0 to 1. By default the seed chooses a fair day.

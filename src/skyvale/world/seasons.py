@@ -11,17 +11,15 @@ import numpy as np
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import Vector3, checked_argument, instance_of, number, optional
-from skyvale.gpu.wgsl import constants_of
 from skyvale.scene.georeference import degrees_of_middle
 from skyvale.scene.motion import calendar_date
 from skyvale.scene.phenology import Climate
 from skyvale.scene.recipes import recipe_of
 from skyvale.scene.scene import Scene
-from skyvale.scene.season import Season
+from skyvale.scene.season import SNOW_BELT_M, Season
 from skyvale.sky.almanac import set_time_of_day, sun_direction, supply_sun
 from skyvale.world.snowpack import LAPSE, RISES, WARMEST_DAY, YEAR, Snowpack, rise_of, snowpack_on
 
-_SNOW_BELT_M = constants_of("render/frame/year.wgsl", "SNOW_BELT_")["metres"]
 _LATITUDE = number(-90.0, 90.0)
 _FLOOR_SHARE = 0.1  # Of a terrain, that lies below its floor.
 _SUMMER_AT_SNOW_LINE = 4.0  # °C, in the warmest month.
@@ -176,12 +174,12 @@ def _lay_snow_and_ice(season: Season, pack: Snowpack, land: _Land) -> None:
     rise = rise_of(pack.depth, _TRACE_M)
     first, last = (land.snow_line - each - land.floor for each in _FADES_M)
     kept = 1.0 if math.isinf(first) else min(max((last - rise) / (last - first), 0.0), 1.0)
-    if kept and rise < min(land.top - land.floor + 2 * _SNOW_BELT_M, RISES[-1]):
-        whole = max(rise + _SNOW_BELT_M, 0.0)
+    if kept and rise < min(land.top - land.floor + 2 * SNOW_BELT_M, RISES[-1]):
+        whole = max(rise + SNOW_BELT_M, 0.0)
         depth, deepest = (float(np.interp(whole, RISES, each)) for each in pack[:2])
         season.snow_depth = kept * _DEEPEST_M * math.tanh(depth / _DEEPEST_M)
         season.snow_level = land.floor + rise
         season.thaw = min(3 * (1 - depth / deepest), 1.0)
     rise = rise_of(pack.frost, _ICE_FROST)
-    if kept and rise < min(land.top - land.floor + _SNOW_BELT_M, RISES[-1]):
+    if kept and rise < min(land.top - land.floor + SNOW_BELT_M, RISES[-1]):
         season.ice, season.ice_level = kept, land.floor + rise

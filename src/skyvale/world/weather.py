@@ -16,8 +16,8 @@ def set_weather(scene: Scene, weather: Weather | str | None) -> None:
     """Set `scene.weather`, and for a name also the wind and the clouds that belong to it.
 
     "storm" raises the wind to 16 m/s. "clear" and "cloudy" set the built-in sky's cloud cover. The
-    other names are "overcast", "fog", "rain" and "snow". Where snow falls it also lies, whatever the
-    date: `scene.season` gets fresh snow, and a scene without a season gets a winter.
+    other names are "overcast", "fog", "rain" and "snow". Where snow falls it also lies, whatever
+    the date: `scene.season` gets fresh snow, and a scene without a season gets a winter.
     """
     checked_argument("scene", instance_of(Scene), scene)
     scene.weather = checked_argument("weather", optional(weather_or_name), weather)

@@ -4,7 +4,6 @@
 #import "render/frame/season.wgsl"
 #import "render/frame/shelter.wgsl"
 
-const SNOW_BELT_METRES = 300.0; // From the snow's level up to where it has its whole depth.
 const DRIFT_SHARE = 0.55; // Of the depth, by which drifts rise and fall,
 const TALLEST_DRIFT = 0.3; // up to so many metres.
 
@@ -32,6 +31,7 @@ struct Season {
     dryness: f32,
     snow_depth: f32,
     snow_level: f32,
+    snow_belt: f32, // Metres from there up to where it has its whole depth.
     thaw: f32,
     ice: f32,
     ice_level: f32,
@@ -92,7 +92,7 @@ struct SnowGround {
 
 // The share of `snow_depth` at a height. As it thaws, shelter counts for more and more.
 fn snow_share(height: f32, shelter: f32) -> f32 {
-    let of_height = min((height - season.snow_level) / SNOW_BELT_METRES, 1.0 + 0.5 * season.thaw);
+    let of_height = min((height - season.snow_level) / season.snow_belt, 1.0 + 0.5 * season.thaw);
     return clamp(of_height + (0.2 + season.thaw) * shelter, 0.0, 1.15);
 }
 

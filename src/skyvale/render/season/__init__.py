@@ -15,6 +15,7 @@ from skyvale.render.frame.leafage import leafage_of
 from skyvale.render.frame.world import World
 from skyvale.scene.biome import Biome
 from skyvale.scene.habitat import Habitat
+from skyvale.scene.season import SNOW_BELT_M
 
 _EVERYWHERE = -1e9  # As a level.
 _CARVING_WIND_M_S = 7.0
@@ -46,6 +47,7 @@ class SeasonRenderer:
             dryness=season.dryness,
             snow_depth=season.snow_depth,
             snow_level=_EVERYWHERE if season.snow_level is None else season.snow_level - up,
+            snow_belt=SNOW_BELT_M,
             thaw=season.thaw,
             ice=season.ice,
             ice_level=_EVERYWHERE if season.ice_level is None else season.ice_level - up,
@@ -62,7 +64,7 @@ class SeasonRenderer:
 
 
 def _woods(biome: Biome) -> dict[str, Any]:
-    """The share of the trees that have a phenology, and their mean one, for woods too far to draw."""
+    """The share of the trees that have a phenology, and their mean one, for far woods."""
     weights, rows = [], []
     for community in biome.communities:
         # A member that keeps to a habitat of its own has about half of the ground.

@@ -31,8 +31,8 @@ from skyvale.scene.flora.northern import DEAD_TREE
 from skyvale.scene.flora.tropical import PALM
 from skyvale.scene.ground import Ground, GroundLayer
 from skyvale.scene.habitat import Habitat
-from skyvale.scene.stones import Stones
 from skyvale.scene.phenology import Climate
+from skyvale.scene.stones import Stones
 from skyvale.scene.water import water
 
 _FIRM = Habitat(above_snow_line=below(-650, -500), slope=below(26, 38), sand=OFF_SAND)

@@ -55,7 +55,7 @@ def valley(
     """An alpine valley with a lake, meadows and forest, all made from `seed`.
 
     The origin lies on the meadow above the lake. The camera stands there, and looks north along -Z.
-    `date` and `latitude` give the season and the sun's path, as for `set_date`; by default it is summer.
+    `date` and `latitude` give the season and the sun's path, as for `set_date`.
     `hour` is as for `set_time_of_day`, and by default a quarter past four. `cloud_cover` runs from
     0, clear, to 1, overcast, and by default shades a quarter of the ground. `weather` is as for
     `set_weather`. The land is generated on the adapter that `backend` and `adapter` choose, as for
