@@ -26,6 +26,7 @@ SECTIONS = {
     "Cameras": "Camera Lens Calibration Shutter Sensor",
     "Lights": "DirectionalLight PointLight SpotLight",
     "Land": "valley landscape Terrain Bed Footpath Georeference Trees Grass Wind",
+    "Seasons": "Season season_on set_date Climate Phenology",
     "Weather": "Weather weather set_weather",
     "Lakes, rivers and the sea": "Lake Sea water Water",
     "Kinds of plant": "species Species Growth Foliage Bark",
