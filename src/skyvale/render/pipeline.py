@@ -91,7 +91,8 @@ class Pipeline:
         has_air = has_water or bool(features) or air.covers_sky
         if lit := has_air or world.options.debug == "radiance":
             world.scope |= world.lights_and_wind()
-        background = self._sky.prepare(world, lit)
+        summit = max((feature.summit(world) for feature in features), default=-math.inf)
+        background = self._sky.prepare(world, lit, summit)
         if has_air:
             prepare_air(world, air)
             prepare_weather(world)

@@ -12,8 +12,13 @@
     return color;
 }
 
+@default fn through_clouds(color: vec3f, position: vec3f) -> vec3f {
+    return color;
+}
+
 fn through_air(color: vec3f, position: vec3f) -> vec3f {
-    return through_fog(through_weather(through_haze(color, position), position), position);
+    let clouded = through_clouds(through_haze(color, position), position);
+    return through_fog(through_weather(clouded, position), position);
 }
 
 // 4π times the phase function of Henyey and Greenstein (1941).

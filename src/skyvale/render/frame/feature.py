@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 
 from skyvale.render.frame.eye import Eye
@@ -25,3 +26,8 @@ class Feature(ABC):
     def casters(self) -> Box | None:
         """The box round what casts shadows, if the feature keeps one."""
         return None
+
+    def summit(self, world: World) -> float:
+        """The height of its highest thing that a cloud could hide."""
+        box = self.casters()
+        return box[1][1] if box else -math.inf

@@ -56,6 +56,7 @@ fn sunlight_at(position: vec3f, normal: vec3f) -> f32 {
 struct Surroundings { openness: f32, sky_above: vec3f, land: vec3f, has_land: bool, position: vec3f }
 
 fn surroundings(position: vec3f) -> Surroundings {
+    see_sky_from(position);
     let up = vec3f(0.0, 1.0, 0.0);
     let above = sky_in_weather(sky_irradiance(up), position, up, 1.0);
     let sun = light_color(0u) * past_weather(0u, position) * saturate(lights.each[0].direction.y) * 0.7; // Some is in shade.

@@ -14,6 +14,10 @@ struct Skylight {
 }
 var<uniform> skylight: Skylight;
 
+// Where land or the camera is among the clouds, the sky differs with height. This chooses the place
+// from which the functions below see it. Until it is called, that is the camera's.
+@default fn see_sky_from(position: vec3f) {}
+
 // The mean light in a GGX lobe of alpha = roughness², without the discs of the scene's suns.
 @default fn sky_radiance(direction: vec3f, roughness: f32) -> vec3f {
     return skylight.reflected;

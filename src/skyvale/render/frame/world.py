@@ -33,6 +33,7 @@ class World:
         land: The revisions of the terrain and of its surroundings.
         season: The scene's, unless it is summer.
         paths: The terrain's `path_index`, once that is prepared, if it has paths.
+        ground: The part of `scope` that answers frame/ground.wgsl, once the terrain is prepared.
         scope: The hooks and resources that features offer to every kernel. They add to it.
         wants_shelter: Whether a feature calls `open_above`, of shelter.wgsl.
         meter_bias: The factor by which an automatic exposure is to be raised.
@@ -57,6 +58,7 @@ class World:
         self.paths: Buffer | None = None
         self.wants_shelter = False
         self.meter_bias = 1.0
+        self.ground = Scope()
         self.checks: list[Check] = []
         self.scope = Scope(
             linear_clamp=self.gpu.sampler(), linear_repeat=self.gpu.sampler(wrap="repeat")

@@ -7,7 +7,7 @@ import warnings
 from typing import Any, NamedTuple
 
 from skyvale.core.errors import SkyvaleWarning
-from skyvale.gpu import Buffer, Commands, Readback, Scope, uniform_of
+from skyvale.gpu import Buffer, Commands, Gpu, Readback, Scope, uniform_of
 from skyvale.gpu.scratch import Size
 from skyvale.render.frame import Check
 from skyvale.render.frame.drawing import Output
@@ -17,6 +17,7 @@ from skyvale.render.frame.pose import Pose
 from skyvale.render.frame.view import Kind
 from skyvale.render.frame.world import World
 from skyvale.render.sky.canvas import (
+    Columns,
     canvas_uniform,
     debands,
     dither_share,
@@ -24,6 +25,7 @@ from skyvale.render.sky.canvas import (
     suns_to_hide,
     world_to_sky,
 )
+from skyvale.render.sky.clouds import CloudLayer, CloudsInFront
 from skyvale.render.sky.debug import SkyDebug
 from skyvale.render.sky.inputs import Inputs, Vector4
 from skyvale.render.sky.materials import Kept, Materials
@@ -35,6 +37,8 @@ from skyvale.scene.environment import Environment
 from skyvale.scene.sky import Sky
 from skyvale.sky.language import Program
 
+_LAND = "render/sky/land.wgsl"
+_OVER = "render/sky/over_clouds.wgsl"
 _LOW_QUALITY_SIZE = 64
 _BLACK = (0.0, 0.0, 0.0)
 
@@ -48,6 +52,7 @@ class Background(NamedTuple):
         radiance: What that reads as RADIANCE.
         suns: Those that a mirror leaves to the water's glitter.
         night: The `NightSky` of frame/night.wgsl, if the sky was surveyed.
+        land: With solids among the clouds, what the shader may ask about them. Otherwise None.
     """
 
     guard: LoopGuard
@@ -57,6 +62,7 @@ class Background(NamedTuple):
     radiance: ShaderMap | None
     suns: tuple[Vector4, ...]
     night: Buffer | None
+    land: Scope | None
 
     def plan(self, eye: Eye, kind: Kind, pose: Pose, size: Size) -> ScreenSky:
         scene, options = eye.world.scene, eye.options
@@ -65,9 +71,10 @@ class Background(NamedTuple):
         gain: Any = environment.background_scale
         if paint is None:
             gain = 0.0 if is_clear or environment.shows_sky else environment.flat_background()
+        rays = view_rays(pose, size, environment)
         canvas = canvas_uniform(
             gain,
-            rays=view_rays(pose, size, environment),
+            rays=rays,
             suns=self.suns if kind == "mirror" else (),
             environment=environment,
             dither=dither_share(environment),
@@ -83,15 +90,25 @@ class Background(NamedTuple):
         )
         if not is_clear:
             scope |= screen_effects(paint, environment)
+        in_front = None
+        if self.land is not None and self.shown:
+            scope = self.land | scope
+            in_front = self._in_front(eye, self.shown, scope, rays)
         if paint is None:
-            return ScreenSky(scope)
+            return ScreenSky(scope, in_front=in_front)
         if self.radiance:
             scope |= self.radiance.scope | Scope(RADIANCE_SIZE=self.radiance.size)
         passes = paint.passes(self.inputs, pixels=math.prod(eye.drawn_size))
         debug = None
         if options.debug and kind == "camera":
             debug = SkyDebug(options.debug, options.debug_roughness)
-        return ScreenSky(scope, self.guard.shading(paint, passes), debug)
+        return ScreenSky(scope, self.guard.shading(paint, passes), debug, in_front)
+
+    def _in_front(self, eye: Eye, paint: Paint, scope: Scope, rays: Columns) -> CloudsInFront:
+        canvas = canvas_uniform(eye.world.scene.environment.background_scale, rays=rays)
+        shading = self.guard.shading(paint, paint.passes(self.inputs, "cloud_in_front"))
+        scale = 1 if eye.options.quality == "high" else 2
+        return CloudsInFront(scope | Scope(sky_canvas=canvas), shading, scale)
 
     def read_checked(self, picture: Output) -> tuple[Readback, list[Check]]:
         """Read a finished picture, with a check that warns of any NaN that the sky gave."""
@@ -102,6 +119,35 @@ class Background(NamedTuple):
         return result, [nans.check(self.program, result.footnote)]
 
 
+class _Lighting:
+    """A map of the sky's light, from a viewpoint that need not be the camera's."""
+
+    def __init__(self, gpu: Gpu, materials: Materials) -> None:
+        self._materials = Materials(gpu, materials)
+        self._map: LightingMap | None = None
+
+    def seen_from(
+        self, height: float, world: World, guard: LoopGuard, sky: Sky, seen: Subject
+    ) -> LightingMap:
+        """`seen` is the sky as the camera has it."""
+        environment, inputs = world.scene.environment, seen.inputs.at_height(height)
+        if inputs is not seen.inputs:
+            assert sky.material
+            ready = self._materials.ready(guard, sky.material, inputs)
+            seen = Subject.of(environment, ready, inputs, seen.suns)
+            world.checks += ready.checks
+        mode = sky.effective_process_mode(environment.scatters_sun)
+        size, fast = map_size(sky), mode == "realtime"
+        if world.options.quality == "low":
+            size, fast = min(size, _LOW_QUALITY_SIZE), fast or not seen.paint.sun_width
+        if self._map is None or (self._map.size, self._map.fast) != (size, fast):
+            self._map = LightingMap(world.gpu, size, fast=fast)
+        spread = mode == "incremental" and world.options.live
+        self._map.update(guard, seen, sky.revision if spread else None)
+        world.checks += self._map.checks
+        return self._map
+
+
 class SkyRenderer:
     """It remembers what it has recorded, so after abandoned commands it must be replaced."""
 
@@ -109,16 +155,19 @@ class SkyRenderer:
         self._guard = LoopGuard(commands)
         self._materials = Materials(commands.gpu)
         self._sunlight = Sunlight(commands.gpu)
-        self._lighting: LightingMap | None = None
+        self._low, self._high = (_Lighting(commands.gpu, self._materials) for _ in range(2))
         self._shader_map: ShaderMap | None = None
         self._warned: Kept[set[int]] = Kept()
 
-    def prepare(self, world: World, lit: bool) -> Background:
-        """Update the maps that are due. If the scene is `lit`, offer frame/skylight.wgsl."""
+    def prepare(self, world: World, lit: bool, summit: float) -> Background:
+        """Update the maps that are due. If the scene is `lit`, offer frame/skylight.wgsl.
+
+        `summit` is the height of the highest solid.
+        """
         environment, guard = world.scene.environment, self._guard
         inputs = Inputs.of(world.scene, world.time, world.viewpoint, world.options.quality)
         sky, unit = environment.sky, 0.0
-        ready = program = shown = radiance = night = None
+        ready = program = shown = radiance = night = layer = land = None
         suns: tuple[Vector4, ...] = ()
         shows = environment.shows_sky and (lit or not world.options.transparent)
         lights = lit and any(_sky_shares(environment))
@@ -130,17 +179,21 @@ class SkyRenderer:
             world.checks += ready.checks
             if lit:
                 suns = suns_to_hide(ready.paint, inputs, environment.sky_rotation)
+                layer = CloudLayer.of(world, ready.paint, inputs, summit)
+            if layer and layer.is_among:
+                land = world.ground | Scope(_LAND) if layer.has_peaks else Scope()
             if shows:
                 shown, radiance = ready.paint, self._updated_shader_map(world, sky, ready, inputs)
             if lights:
-                unit = self._light_world(world, sky, Subject.of(environment, ready, inputs, suns))
+                seen = Subject.of(environment, ready, inputs, suns)
+                unit = self._light_world(world, sky, seen, layer)
         if lit:
             members = _skylight(environment, unit * environment.background_scale)
             struct = "render/frame/skylight.wgsl:Skylight"
             world.scope |= Scope(skylight=uniform_of(struct, **members))
             if ready:
-                night = self._sunlight.prepare(world, guard, ready, inputs)
-        return Background(guard, inputs, program, shown, radiance, suns, night)
+                night = self._sunlight.prepare(world, guard, ready, inputs, layer, land)
+        return Background(guard, inputs, program, shown, radiance, suns, night, land)
 
     def _updated_shader_map(
         self, world: World, sky: Sky, ready: ReadyPaint, inputs: Inputs
@@ -157,19 +210,21 @@ class SkyRenderer:
         world.checks += self._shader_map.checks
         return self._shader_map
 
-    def _light_world(self, world: World, sky: Sky, seen: Subject) -> float:
+    def _light_world(
+        self, world: World, sky: Sky, seen: Subject, layer: CloudLayer | None
+    ) -> float:
         """Returns the light that a 1 in the map stands for."""
-        mode = sky.effective_process_mode(world.scene.environment.scatters_sun)
-        size, fast = map_size(sky), mode == "realtime"
-        if world.options.quality == "low":
-            size, fast = min(size, _LOW_QUALITY_SIZE), fast or not seen.paint.sun_width
-        if self._lighting is None or (self._lighting.size, self._lighting.fast) != (size, fast):
-            self._lighting = LightingMap(world.gpu, size, fast=fast)
-        spread = mode == "incremental" and world.options.live
-        self._lighting.update(self._guard, seen, sky.revision if spread else None)
-        world.checks += self._lighting.checks
-        world.scope |= self._lighting.scope
-        return self._lighting.unit
+        eye = seen.inputs.position[1]
+        low = self._low.seen_from(
+            layer.height_under(world) if layer else eye, world, self._guard, sky, seen
+        )
+        world.scope |= low.scope
+        if layer and layer.highest > layer.brightening[0]:
+            high = self._high.seen_from(layer.top, world, self._guard, sky, seen)
+            heights = [each - world.origin[1] for each in (*layer.brightening, eye)]
+            over = uniform_of(f"{_OVER}:OverClouds", heights=heights[:2], eye=heights[2])
+            world.scope |= Scope(_OVER, over_clouds=over, high_sky_map=high.texture)
+        return low.unit
 
     def _warn_of_size(self, sky: Sky) -> None:
         warned = self._warned.get(sky, set)

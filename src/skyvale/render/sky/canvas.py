@@ -111,7 +111,7 @@ def dither_share(environment: Environment) -> float:
 
 
 @functools.lru_cache(64)
-def _area_uniform(area: Area, size: tuple[int, int]) -> Uniform:
+def area_uniform(area: Area, size: tuple[int, int]) -> Uniform:
     return uniform_of("render/sky/passes.wgsl:SkyArea", first=area[0], end=area[1], size=size)
 
 
@@ -151,7 +151,7 @@ class Canvas:
         return checks
 
     def area_uniform(self, scale: int) -> Uniform:
-        return _area_uniform(self.area(scale), self.image(scale).size)
+        return area_uniform(self.area(scale), self.image(scale).size)
 
     def _threads(self, scale: int) -> tuple[int, int] | Indirect:
         (left, top), (right, bottom) = self.area(scale)

@@ -20,7 +20,7 @@ fn sky_point(direction: vec3f) -> vec2f {
     return square_point((skylight.to_sky * direction).xyz);
 }
 
-fn sky_level(place: vec4f, point: vec2f) -> vec3f {
+@default fn sky_level(place: vec4f, point: vec2f) -> vec3f {
     return textureSampleLevel(sky_map, linear_clamp, map_uv(place, point), 0.0).rgb;
 }
 

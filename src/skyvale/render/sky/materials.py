@@ -96,10 +96,12 @@ class _Table:
 
 
 class Materials:
-    def __init__(self, gpu: Gpu) -> None:
-        self.gpu = gpu
+    """The materials as one viewpoint sees them. It shares with `first` what no viewpoint changes."""
+
+    def __init__(self, gpu: Gpu, first: Materials | None = None) -> None:
+        self.gpu, self._first = gpu, first
         self._values: Kept[_Values] = Kept()
-        self._uploads: Kept[dict[object, tuple[int, Upload]]] = Kept()
+        self._uploads: Kept[dict[object, tuple[int, Upload]]] = first._uploads if first else Kept()
         self._tables: Kept[_Table] = Kept()
 
     def ready(self, guard: LoopGuard, material: ShaderMaterial, inputs: Inputs) -> ReadyPaint:
@@ -110,8 +112,9 @@ class Materials:
         uploads, keys, checks = [], [], []
         for name, texture in values.textures.items():
             if isinstance(texture, ShaderTexture):
-                table = self._tables.get(texture, _Table)
-                if table.checked is not inputs:
+                owner = self._first if self._first and not _reads_position(texture) else self
+                table = owner._tables.get(texture, _Table)
+                if owner is self and table.checked is not inputs:  # `first` has had its turn.
                     self._update_table(guard, table, texture, inputs)
                 uploads.append(table.upload)
                 keys.append(table.key)
@@ -149,3 +152,9 @@ class Materials:
                 table.fill_mips(commands)
             table.key, table.shape = key, shape
         table.checked = inputs
+
+
+def _reads_position(texture: ShaderTexture) -> bool:
+    material = texture.material
+    tables = [each for each in material.textures().values() if isinstance(each, ShaderTexture)]
+    return "POSITION" in material.shader.program.builtins or any(map(_reads_position, tables))

@@ -27,6 +27,7 @@ class Place(enum.Enum):
     BAKE = "in the bake"
     TABLE = "in a ShaderTexture"
     LIGHT = "from sun_transmittance or cloud_shadow"
+    IN_FRONT = "from cloud_in_front"
 
     @property
     def index(self) -> int:

@@ -14,7 +14,7 @@ import numpy as np
 from skyvale.core.errors import SkyvaleWarning
 from skyvale.gpu import Buffer, Commands, Gpu, Plan, Scope, Sealed, Uniform
 from skyvale.render.frame import Check
-from skyvale.render.sky.inputs import Inputs, names_lights
+from skyvale.render.sky.inputs import Inputs, names_lights, names_weather
 from skyvale.render.sky.nans import NANS, NanCounter
 from skyvale.render.sky.uploads import Upload, sampler_for
 from skyvale.sky.language import (
@@ -67,6 +67,7 @@ class Paint:
         self.peak = max((upload.peak for upload in textures.values()), default=1.0)
         scales = {name: upload.scale for name, upload in textures.items()}
         layers = {name: upload.layers for name, upload in textures.items()}
+        self.numbers = numbers
         self.parameters = Uniform(pack_uniforms(program, numbers, scales, layers))
         self._variant = Variant(
             constants=tuple(constants.items()),
@@ -83,13 +84,15 @@ class Paint:
         lights = len(inputs.slots) if names_lights(self.program.builtins) else 0
         quality = inputs.quality if "QUALITY" in self.program.builtins else 0
         many = pixels >= _MANY_PIXELS and self._variant.software
-        if (key := (root, cubemap, lights, quality, many)) not in self._passes:
+        weather = bool(inputs.weather) and names_weather(self.program.builtins)
+        if (key := (root, cubemap, lights, quality, weather, many)) not in self._passes:
             variant = dataclasses.replace(
                 self._variant,
                 root=root,
                 cubemap=cubemap,
                 lights=lights,
                 quality=quality,
+                weather=weather,
                 many_pixels=many,
             )
             lists = _pass_lists.setdefault(self.program, {})

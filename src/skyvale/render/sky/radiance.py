@@ -177,7 +177,8 @@ class LightingMap:
             first_alpha=alphas[0],
             last=len(alphas),
         )
-        self.scope = Scope(_LIGHT, sky_levels=table, sky_map=self.filter.levels.texture)
+        self.texture = self.filter.levels.texture
+        self.scope = Scope(_LIGHT, sky_levels=table, sky_map=self.texture)
         self.unit = 1.0
         self.checks: list[Check] = []
         self._key: object = None

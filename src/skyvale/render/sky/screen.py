@@ -13,6 +13,7 @@ from skyvale.render.frame.drawing import Drawing
 from skyvale.render.frame.pose import Pose
 from skyvale.render.frame.view import Stage
 from skyvale.render.sky.canvas import Canvas, Columns, as_columns, world_to_sky
+from skyvale.render.sky.clouds import CloudsInFront
 from skyvale.render.sky.debug import SkyDebug
 from skyvale.render.sky.nans import Place
 from skyvale.render.sky.paint import Pass, Shading
@@ -28,8 +29,11 @@ class ScreenSky(Stage):
     scope: Scope
     shading: Shading | None = None
     debug: SkyDebug | None = None
+    in_front: CloudsInFront | None = None
 
     def record(self, drawing: Drawing) -> None:
+        if self.in_front and drawing.depth:
+            self.in_front.record(drawing)
         drawing.step("sky")
         canvas = _ScreenCanvas(drawing)
         if self.shading is None:

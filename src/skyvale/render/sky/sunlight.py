@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+from collections.abc import Callable
 from typing import Any
 
 from skyvale.core.settings import Vector3
@@ -11,6 +12,7 @@ from skyvale.gpu import Buffer, Gpu, Scope, Texture, uniform_of
 from skyvale.render.frame import Check
 from skyvale.render.frame.lights import MOST_LIGHTS
 from skyvale.render.frame.world import World
+from skyvale.render.sky.clouds import CloudLayer
 from skyvale.render.sky.inputs import Inputs
 from skyvale.render.sky.nans import Place
 from skyvale.render.sky.paint import LoopGuard, ReadyPaint
@@ -42,9 +44,18 @@ class Sunlight:
         return Buffer(self.gpu, 16)
 
     def prepare(
-        self, world: World, guard: LoopGuard, ready: ReadyPaint, inputs: Inputs
+        self,
+        world: World,
+        guard: LoopGuard,
+        ready: ReadyPaint,
+        inputs: Inputs,
+        layer: CloudLayer | None,
+        land: Scope | None,
     ) -> Buffer | None:
-        """Returns the `NightSky` of frame/night.wgsl, if the sky was surveyed to dim the lights."""
+        """Returns the `NightSky` of frame/night.wgsl, if the sky was surveyed to dim the lights.
+
+        `land` is that of `Background`.
+        """
         if not world.lights:
             return None
         night_sky = None
@@ -53,30 +64,50 @@ class Sunlight:
             world.scope |= Scope(_TINTS, light_tints=self._tints)
             directions = [light.direction for light in world.lights]
             kernel = _TRANSMITTANCE, "tint_lights"
-            run("sun_transmittance", kernel, directions, 1, light_tints_out=self._tints)
+            run("sun_transmittance", kernel, directions, 1, Scope(light_tints_out=self._tints))
         elif world.scene.environment.shows_sky and any(
             light.dims_with_sky for light in world.lights
         ):
             night_sky = self._dim(world)
         if "cloud_shadow" in ready.paint.program.roots:
-            side = _SHADOW_SIDES[world.options.quality]
-            if self._shadows is None or self._shadows.width != side:
-                self._shadows = Texture(self.gpu, (side, side), "rgba8unorm")
-            to_uv, to_ground = _shadow_matrices(
-                world.lights[0].unit_direction, inputs.position, side
-            )
-            # Without land, the sky's positions are the world's, and the GPU's may not be.
-            shift = relative_to(relative_to(world.origin, world.viewpoint), inputs.position)
-            to_uv = [(*row[:3], row[3] + dot(row[:3], shift)) for row in to_uv]
-            world.scope |= Scope(
-                _CLOUD_SHADOW,
-                cloud_map=uniform_of(f"{_CLOUD_SHADOW}:CloudMap", to_uv=to_uv, to_ground=to_ground),
-                cloud_shadows=self._shadows,
-                cloud_sampler=self.gpu.sampler(wrap="mirror-repeat"),
-            )
-            kernel = _CLOUD_SHADOW, "draw_cloud_shadows"
-            run("cloud_shadow", kernel, to_ground, (side, side), cloud_shadows_out=self._shadows)
+            among = layer if layer and layer.has_peaks else None
+            self._cast_shadows(world, run, inputs, among, land or Scope())
         return night_sky
+
+    def _cast_shadows(
+        self,
+        world: World,
+        run: Callable[..., None],
+        inputs: Inputs,
+        layer: CloudLayer | None,
+        land: Scope,
+    ) -> None:
+        """With a `layer`, solids stand among the clouds, and their shadow depends on height."""
+        side, sun = _SHADOW_SIDES[world.options.quality], world.lights[0].unit_direction
+        if self._shadows is None or self._shadows.width != side:
+            self._shadows = Texture(self.gpu, (side, side), "rgba8unorm")
+        to_uv, to_ground = _shadow_matrices(sun, inputs.position, side)
+        # Without land, the sky's positions are the world's, and the GPU's may not be.
+        shift = relative_to(relative_to(world.origin, world.viewpoint), inputs.position)
+        base, top = (layer.base, layer.top) if layer else (0.0, 1.0)
+        cloud_map = uniform_of(
+            f"{_CLOUD_SHADOW}:CloudMap",
+            to_uv=[(*row[:3], row[3] + dot(row[:3], shift)) for row in to_uv],
+            to_ground=to_ground,
+            lean=_lean(sun),
+            layer=(base, top - base),
+            lift=world.origin[1],
+        )
+        world.scope |= Scope(
+            _CLOUD_SHADOW,
+            AMONG_CLOUDS=bool(layer),
+            cloud_map=cloud_map,
+            cloud_shadows=self._shadows,
+            cloud_sampler=self.gpu.sampler(wrap="mirror-repeat"),
+        )
+        own = land | Scope(AMONG_CLOUDS=bool(layer), cloud_shadows_out=self._shadows)
+        kernel = _CLOUD_SHADOW, "draw_cloud_shadows"
+        run("cloud_shadow", kernel, (to_ground, layer and world.land), (side, side), own)
 
     def _dim(self, world: World) -> Buffer:
         """In each frame, from the radiance map, so that the lights follow a sky that changes."""
@@ -101,7 +132,7 @@ class Sunlight:
         kernel: tuple[str, str],
         argument: object,
         threads: int | tuple[int, int],
-        **own: Any,
+        own: Scope,
     ) -> None:
         """Evaluate `root`, unless nothing that it depends on has changed."""
         commands, paint = world.commands, ready.paint
@@ -115,9 +146,16 @@ class Sunlight:
                 compiled = scope.kernel(self.gpu, entry, only.source)
                 commands.dispatch(compiled, threads, world.scope | scope)
 
-            scope = Scope(path, NAN_PLACE=Place.LIGHT.index, sky_inputs=inputs.uniform, **own)
+            scope = own | Scope(path, NAN_PLACE=Place.LIGHT.index, sky_inputs=inputs.uniform)
             self._drawn[root] = key, guard.shading(paint, passes).run(commands, only, scope, record)
         world.checks += self._drawn[root][1]
+
+
+def _lean(sun: Vector3) -> tuple[float, float]:
+    """How far a ray of the map moves in x and z as it climbs a metre."""
+    rise, heading = max(sun[1], _LEAST_SUN_HEIGHT), math.atan2(sun[2], sun[0])
+    run = math.sqrt(1.0 - min(rise**2, 1.0)) / rise
+    return run * math.cos(heading), run * math.sin(heading)
 
 
 def _shadow_matrices(sun: Vector3, eye: Vector3, side: int) -> tuple[list[Any], list[Any]]:

@@ -66,12 +66,20 @@ class TerrainFeature(Feature):
         towards = world.lights[0].unit_direction if casts else (0.0, 1.0, 0.0)
         self._shade.aim(commands, self._maps, towards)
         shade = Scope(ground_shade=self._shade.texture, shade_map=self._shade.uniform)
-        world.scope |= self._maps | shade
+        world.ground = self._maps | shade
+        world.scope |= world.ground
         if self._paths:
             world.scope |= Scope("render/terrain/wear.wgsl", path_index=self._paths)
         if world.season:
             world.scope |= Scope("render/terrain/snow_ground.wgsl")
         return True
+
+    def summit(self, world: World) -> float:
+        """The outermost of three levels is a far backdrop, unless the camera is out there."""
+        assert self._atlas
+        bounds, place = self._atlas.bounds[1], world.local(world.viewpoint[::2])
+        is_inside = all(bounds[axis] <= place[axis] <= bounds[axis + 2] for axis in (0, 1))
+        return max(self._atlas.summits[:2]) if is_inside else self._atlas.highest
 
     def plan(self, eye: Eye) -> Solids:
         paths = Scope(f"render/terrain/{'paths' if self._paths else 'resolve'}.wgsl")

@@ -49,7 +49,8 @@ class Atlas:
         rocks = terrain.bedrocks()
         self.bounds = for_each_level([plot["bounds"] for plot in self._plots])
         self.lowest = min(float(level.heights.min()) for level in levels)
-        self.highest = max(float(level.heights.max()) for level in levels)
+        self.summits = [float(level.heights.max()) for level in levels]
+        self.highest = max(self.summits)
         self.ground: dict[str, Any] = {
             "bounds": self.bounds,
             "to_atlas": for_each_level([plot["to_atlas"] for plot in self._plots]),

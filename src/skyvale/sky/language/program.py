@@ -34,4 +34,4 @@ class Program:
     tables: tuple[Uniform, ...] = field(repr=False)
     """The shader's long arrays of constants, which are packed after its uniforms."""
     roots: Mapping[str, Function] = field(repr=False)
-    """Which of "sky", "sun_transmittance" and "cloud_shadow" the shader defines."""
+    """Which of `sky` and the extensions' functions the shader defines."""

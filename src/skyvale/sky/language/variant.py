@@ -10,13 +10,18 @@ The WGSL holds no entry point. It defines one of these, as `Variant.root` says:
     fn sky_main(input: SkyInput) -> SkyOutput
     fn sky_sun_transmittance(direction: vec3f) -> vec3f
     fn sky_cloud_shadow(world_position: vec3f) -> f32
+    fn sky_cloud_in_front(world_position: vec3f) -> vec4f
 
 A field of `SkyInput` is read only if its built-in is in `Translation.builtins`. A shader without
 the root function gives black, no tint and no shadow. The WGSL calls these, which the host defines:
 
     fn host_time() -> f32
     fn host_position() -> vec3f
+    fn host_wind() -> vec2f
     fn host_wind_offset() -> vec2f
+    fn host_overcast() -> f32                       // Likewise `rain`, `snow` and `visibility`.
+    fn host_land_height(xz: vec2f) -> f32
+    fn host_land_shadow(position: vec3f) -> f32
     fn host_pixel_angle() -> f32                    // Radians, mid-picture in this pass.
     fn host_light_direction(slot: i32) -> vec3f     // An empty slot gives zeros.
     fn host_light_color(slot: i32) -> vec3f
@@ -43,7 +48,7 @@ if TYPE_CHECKING:
     from skyvale.core.errors import ShaderError
     from skyvale.sky.language.uniform import Number, Uniform
 
-Root = Literal["sky", "sun_transmittance", "cloud_shadow"]
+Root = Literal["sky", "sun_transmittance", "cloud_shadow", "cloud_in_front"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +81,8 @@ class Variant:
     look-ups become its `Sampling.unset_color`."""
     quality: int = 2
     """The built-in QUALITY: 0 for low, 1 for medium, 2 for high."""
+    weather: bool = False
+    """Whether OVERCAST, RAIN, SNOW and VISIBILITY are read. Otherwise they are a constant 0."""
     software: bool = False
     """The adapter is a software driver, which has its own costs and a limit on loops."""
     many_pixels: bool = False

@@ -249,11 +249,11 @@ class ExpressionParser(Cursor):
         overloads = self.overloads.get(name.text)
         is_built_in = overloads is None
         if overloads is None:
-            if name.text not in library.FUNCTIONS:
-                if self.defines_later(name.text):
-                    raise name.error(
-                        f"{name.text}() is defined further down; move it above its use"
-                    )
+            if name.text not in library.FUNCTIONS and self.defines_later(name.text):
+                raise name.error(f"{name.text}() is defined further down; move it above its use")
+            if name.text in library.LAND_FUNCTIONS:
+                self.builtins.add(name.text)
+            elif name.text not in library.FUNCTIONS:
                 advice = _advice(name.text, [*library.FUNCTIONS, *self.overloads, *self.types])
                 raise name.error(f"unknown function '{name.text}'{advice}")
             overloads = library.signatures(name.text)

@@ -26,8 +26,15 @@ SKY_ONLY = {
     **_OUTPUTS,
 }
 # Not Godot's, so a shader may declare these names itself.
-EXTENSIONS = {"WIND_OFFSET": VEC2, "QUALITY": INT, "PIXEL_ANGLE": FLOAT}
-EXTENSION_FUNCTIONS = {"sun_transmittance": VEC3, "cloud_shadow": FLOAT}
+WEATHER = ("OVERCAST", "RAIN", "SNOW", "VISIBILITY")
+EXTENSIONS = {
+    **dict.fromkeys(("WIND", "WIND_OFFSET"), VEC2),
+    **dict.fromkeys(("PIXEL_ANGLE", *WEATHER), FLOAT),
+    "QUALITY": INT,
+}
+LAND_FUNCTIONS = {"land_height": "float vec2", "land_shadow": "float vec3"}
+# What a shader may define for the renderer to call, each from a vec3.
+EXTENSION_FUNCTIONS = {"sun_transmittance": VEC3, "cloud_shadow": FLOAT, "cloud_in_front": VEC4}
 # What Godot 3, GLSL, HLSL and Shadertoy call things.
 OTHER_SPELLINGS = {
     "iTime": "TIME",
@@ -156,8 +163,9 @@ def _meanings(forms: str) -> list[dict[str, str]]:
 def signatures(name: str) -> dict[tuple[Type, ...], Signature]:
     """The overloads of a built-in function by their parameters, float forms first."""
     found = {}
-    meanings = _meanings(FUNCTIONS[name])
-    for form in FUNCTIONS[name].removeprefix("v:").split(","):
+    forms = (FUNCTIONS | LAND_FUNCTIONS)[name]
+    meanings = _meanings(forms)
+    for form in forms.removeprefix("v:").split(","):
         directions: tuple[Direction, ...] = tuple(
             "out" if word[0] == "&" else "in" for word in form.split()[1:]
         )

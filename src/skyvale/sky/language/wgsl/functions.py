@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from skyvale.sky.language import constants, limits
+from skyvale.sky.language.parse.library import LAND_FUNCTIONS
 from skyvale.sky.language.types import FLOAT, INT, UINT, Type
 from skyvale.sky.language.wgsl.code import Code, Value, filled, literal, vector_name, widened
 from skyvale.sky.language.wgsl.exponentials import exp
@@ -30,6 +31,7 @@ _RENAMED = {
         for kind, renamed in (("Half", "float"), ("Unorm", "unorm"), ("Snorm", "snorm"))
         for shape in ("2x16", "4x8")
     },
+    **{name: f"host_{name}" for name in LAND_FUNCTIONS},
     "inversesqrt": "inverseSqrt",
     "roundEven": "round",
     "faceforward": "faceForward",

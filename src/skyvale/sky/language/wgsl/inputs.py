@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from skyvale.sky.language.constants import stored
 from skyvale.sky.language.packing import first_slots
+from skyvale.sky.language.parse.library import WEATHER
 from skyvale.sky.language.program import Program
 from skyvale.sky.language.tree import Symbol
 from skyvale.sky.language.types import INT, Type
@@ -12,7 +13,7 @@ from skyvale.sky.language.variant import Variant
 from skyvale.sky.language.wgsl.code import Code, Fragment, Value, literal, vector_name
 from skyvale.sky.language.wgsl.operators import assembled
 
-_FROM_HOST = ("TIME", "POSITION", "WIND_OFFSET", "PIXEL_ANGLE")
+_FROM_HOST = ("TIME", "POSITION", "WIND", "WIND_OFFSET", "PIXEL_ANGLE", *WEATHER)
 
 
 class Inputs:
@@ -26,12 +27,13 @@ class Inputs:
         self._lights = variant.lights
         self._constants = dict(variant.constants)
         self._starts, self._slots = first_slots(program)
-        self._known: dict[str, int] = {
+        self._known: dict[str, float] = {
             "QUALITY": variant.quality,
             "AT_CUBEMAP_PASS": variant.cubemap,
             "AT_HALF_RES_PASS": variant.half_res,
             "AT_QUARTER_RES_PASS": variant.quarter_res,
             **{f"LIGHT{slot}_ENABLED": slot < variant.lights for slot in range(4)},
+            **dict.fromkeys(() if variant.weather else WEATHER, 0.0),
         }
 
     def built_in(self, symbol: Symbol) -> Value:

@@ -6,6 +6,7 @@ from collections import defaultdict
 
 from skyvale.sky.language import limits
 from skyvale.sky.language.constants import Constant
+from skyvale.sky.language.parse.library import EXTENSION_FUNCTIONS
 from skyvale.sky.language.program import Program
 from skyvale.sky.language.tree import Function, Symbol
 from skyvale.sky.language.types import FLOAT, VEC3, VOID
@@ -23,7 +24,6 @@ struct SkyInput {
 }
 struct SkyOutput { color: vec3f, alpha: f32, fog: vec4f }
 var<private> glsl_output: SkyOutput;"""
-_ROOT_RESULTS = {"sun_transmittance": VEC3, "cloud_shadow": FLOAT}
 _COPIES = 8  # Of one function, for different constant arguments.
 
 # For each argument: its constant if that is compiled in, and a sampler's uniform.
@@ -60,7 +60,7 @@ class _ModuleWriter(StatementWriter):
                 code.line("glsl_output = SkyOutput(vec3f(0f), 1f, vec4f(0f));")
                 self.statements(function.body if function else [])
             else:
-                type = _ROOT_RESULTS[root]
+                type = EXTENSION_FUNCTIONS[root]
                 name, heading = f"sky_{root}", f"(input: vec3f) -> {code.type_name(type)}"
                 argument = Value(VEC3, "input")
                 value = self.call_function(function, [argument]) if function else filled(type, 1)

@@ -15,25 +15,24 @@ uniform float cirrus : hint_range(0.0, 2.0) = 0.4;
 // About the share of the sky in rafts of small cloudlets, between the cumulus and the cirrus.
 uniform float altocumulus : hint_range(0.0, 1.0) = 0.0;
 
-const float SHEET_PASSES = 0.42; // The share of the daylight that gets through an overcast.
+const float SHEET_DEPTH = 0.81; // A sheet passes 1 / (1 + this × its kilometres) of the daylight.
+const float RAIN_DEPTH = 0.05; // For each mm/h, it holds this much more water.
 const float LIGHT_SPREAD = 0.02; // Kilometres: no shadow in a cloud is sharper.
 const float CIRRUS_HEIGHT = 8.5;
 const float RAFTS_OVER_BASE = 2.8;
 
 // The CIE's overcast sky, three times as bright overhead as at the horizon.
-vec3 under_sheet(Daylight day, vec3 direction) {
-	return vec3(0.94, 1.005, 1.03) * day.level * (SHEET_PASSES * (3.0 + 6.0 * max(direction.y, 0.0)) / 7.0);
+vec3 under_sheet(Weather weather, Daylight day, vec3 direction) {
+	float passes = 1.0 / (1.0 + SHEET_DEPTH * weather.top * (1.0 + RAIN_DEPTH * (RAIN + SNOW)));
+	// Water absorbs a little red, which tells over the long paths in a rain cloud.
+	vec3 tint = mix(vec3(0.94, 1.005, 1.03), vec3(0.84, 1.01, 1.16), weather.ragged);
+	return tint * day.level * (passes * (3.0 + 6.0 * max(direction.y, 0.0)) / 7.0);
 }
 
 // Under a low sun clouds far outshine the land, and a tone curve would bleach them. So they are
 // dimmed, and most in blue.
 vec3 gilding(Daylight day) {
 	return exp2(golden(day.direction) * vec3(-0.5, -0.8, -1.25));
-}
-
-// The last gaps close before the cover is full.
-float sunny_share() {
-	return 1.0 - smoothstep(0.85, 1.0, cloud_cover);
 }
 
 // A clear sky has no high clouds either. The least cover brings them, before any cumulus.
@@ -50,7 +49,7 @@ float travel_to(float height, vec3 direction) {
 
 // The light of the altocumulus, and the share of the sky behind that it hides.
 vec4 raft_light(Weather weather, Daylight day, vec3 direction) {
-	float height = 1e-3 * cloud_base + RAFTS_OVER_BASE;
+	float height = 1e-3 * cloud_base + max(RAFTS_OVER_BASE, weather.top);
 	float travel = travel_to(height, direction);
 	vec2 place = (among_clouds(POSITION).xz + weather.shift + travel * direction.xz) * MAP_TURN;
 	vec2 field = billows(vec3(place * vec2(0.017, 0.026), 0.15));
@@ -70,7 +69,8 @@ vec4 raft_light(Weather weather, Daylight day, vec3 direction) {
 	vec3 arriving = day.color * light_arriving(day.direction, height, day.direction.y + travel * cosine / PLANET_RADIUS);
 	float lit = (0.62 + 1.6 * henyey_greenstein(cosine, 0.65)) / (1.0 + 0.16 * depth);
 	lit *= 1.0 + resolved * clamp(1.2 * (sunward - cells.x), -0.35, 0.35);
-	return vec4(arriving * gilding(day) * lit + 0.8 * day.sky, high_share() * (1.0 - exp(-depth)) * exp(-0.016 * travel));
+	float shown = high_share() * smoothstep(0.0, 0.3, height - eye_height()) * exp(-0.016 * travel);
+	return vec4(arriving * gilding(day) * lit + 0.8 * day.sky, shown * (1.0 - exp(-depth)));
 }
 
 // The light that thin streaks of ice, far above the cumulus, add to the clear sky.
@@ -82,7 +82,7 @@ vec3 cirrus_light(Weather weather, Daylight day, vec3 direction) {
 	vec2 strands = billows(vec3(place * vec2(0.012, 0.07) + 0.16 * field.y, 0.6));
 	vec2 fibres = billows(vec3(place.yx * vec2(0.06, 0.2) + 0.35 * strands.y, 0.9));
 	float ice = max(field.y + 0.5 * strands.y + 0.22 * fibres.y + 0.08, 0.0);
-	float depth = cirrus * high_share() * ice * ice / (rise + 0.25);
+	float depth = cirrus * high_share() * smoothstep(0.0, 0.5, CIRRUS_HEIGHT - eye_height()) * ice * ice / (rise + 0.25);
 
 	float cosine = dot(direction, day.direction);
 	float local_rise = day.direction.y + travel * cosine / PLANET_RADIUS;
@@ -120,11 +120,18 @@ vec2 depth_to_light(Weather weather, vec3 point, vec2 here, vec3 light) {
 	return vec2(depth, ROUGH ? 0.4 : facing);
 }
 
+// About -1 where a sheet is thickest, and 1 where it is thinnest.
+float cloud_bulk(Weather weather, vec2 place) {
+	return dot(billows(BILLOW_TURN * vec3(place + weather.shift, 0.0) / 11.0), vec2(0.75, 1.15));
+}
+
 // The light that a cloud sends towards the eye from a point just under its surface.
 vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, float travel) {
+	Weather local = at_height(under_front(weather, point.xz), point.y);
+	float height = point.y * CLOUD_LAYER / weather.top; // As in a layer of the usual thickness.
 	vec2 here = cloud_surface(weather, point, DETAIL);
 	vec2 towards = depth_to_light(weather, point, here, day.direction);
-	float depth = towards.x + weather.overcast * 0.2 / (max(day.direction.y, 0.0) + 0.05); // The rest of the sheet.
+	float depth = towards.x + local.overcast * 0.2 / (max(day.direction.y, 0.0) + 0.05); // The rest of the sheet.
 	float above = cloud_surface(weather, point + vec3(0.0, 0.14, 0.0), 0).x;
 	float upward = clamp(0.5 + (above - 0.5 * here.x) / 0.4, 0.0, 1.0);
 
@@ -139,7 +146,7 @@ vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, floa
 	// Whole lobes are brighter on the side of the light, and tops than the thin, low parts.
 	float sunward = cloud_surface(weather, point + 0.22 * day.direction, 0).x;
 	float lobe = smoothstep(-0.16, 0.46, 0.9 * sunward + 0.7 * above - 0.3 * here.x);
-	float sculpted = mix(0.3, 1.3, lobe) * mix(0.68, 1.2, smoothstep(-0.1, 0.8, point.y));
+	float sculpted = mix(0.3, 1.3, lobe) * mix(0.68, 1.2, smoothstep(-0.1, 0.8, height));
 	// Firm billows have a lit side and a shaded one. Light passes through soft ones.
 	sculpted *= mix(mix(0.55, 1.1, smoothstep(-0.6, 1.3, towards.y)), 1.15, smoothstep(0.03, 0.2, here.y));
 	lit *= sculpted;
@@ -148,20 +155,19 @@ vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, floa
 	vec3 arriving = day.color * light_arriving(day.direction, 1e-3 * cloud_base + point.y, local_rise);
 	// The lower the light, the more of it other clouds take, and first from the lower parts.
 	float slant = (1.0 - day.direction.y) / (max(day.direction.y, 0.0) + 0.06);
-	arriving *= exp(-0.3 * min(cloud_cover, 0.5) * max(1.2 - point.y, 0.0) * slant);
-	arriving *= gilding(day);
+	arriving *= exp(-0.3 * min(cloud_cover, 0.5) * max(1.2 - height, 0.0) * slant);
+	arriving *= gilding(day) * land_shadow(in_world(point));
 	// Tops see the sky. Bases see the land, and the grey sides of other clouds.
 	vec3 ambient = day.sky * mix(0.06, 0.75, upward) + day.level * vec3(0.105, 0.095, 0.075);
 
 	// A wide base is darker where the cloud is thick and where it sags, and brighter in the clefts.
-	vec2 bulk = billows(BILLOW_TURN * vec3(point.xz + weather.shift, 0.0) / 11.0);
-	float cleft = 1.5 * min(point.y, 0.3) - 0.1 - 0.28 * weather.overcast;
+	float cleft = 1.5 * min(point.y, 0.3) - 0.1 - 0.28 * local.overcast;
 	vec2 mottle = billows(BILLOW_TURN * vec3(point.zx + weather.shift.yx, point.y) / 1.3);
 	cleft += 0.35 * mottle.y + 0.3 * mottle.x;
-	float thinness = exp(1.15 * bulk.y + 0.75 * bulk.x + cleft);
+	float thinness = exp((1.0 + 0.7 * weather.ragged) * (cloud_bulk(weather, point.xz) + cleft));
 	float overhead = max(-cloud_surface(weather, point + vec3(0.0, 0.4, 0.0), 0).x, 0.0);
 	float shaded = thinness / (1.0 + 1.6 * overhead);
 	vec3 heaped = (arriving * diffused + ambient) * mix(shaded, 1.0, smoothstep(0.0, 0.6, upward));
-	vec3 soft = mix(heaped, under_sheet(day, direction) * thinness, weather.overcast);
-	return arriving * (0.7 * lining + lit) * sunny_share() + soft;
+	vec3 soft = mix(heaped, under_sheet(weather, day, direction) * thinness, local.overcast);
+	return arriving * (0.7 * lining + lit) * local.sunny + soft;
 }

@@ -15,6 +15,10 @@ float cloud_shadow(vec3 world_position) {
 	return through_clouds(world_position, daylight_at(0.0).direction);
 }
 
+vec4 cloud_in_front(vec3 world_position) {
+	return clouds_before(world_position);
+}
+
 void sky() {
 	// Clouds are drawn at half size, except on screen at the highest quality.
 	bool draws_clouds = AT_HALF_RES_PASS || (QUALITY == 2 && !AT_CUBEMAP_PASS);
