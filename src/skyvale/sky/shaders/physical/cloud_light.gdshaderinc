@@ -127,7 +127,8 @@ float cloud_bulk(Weather weather, vec2 place) {
 
 // The light that a cloud sends towards the eye from a point just under its surface.
 vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, float travel) {
-	Weather local = at_height(under_front(weather, point.xz), point.y);
+	Weather there = under_front(weather, point.xz);
+	Weather local = at_height(there, point.y);
 	float height = point.y * CLOUD_LAYER / weather.top; // As in a layer of the usual thickness.
 	vec2 here = cloud_surface(weather, point, DETAIL);
 	vec2 towards = depth_to_light(weather, point, here, day.direction);
@@ -156,18 +157,31 @@ vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, floa
 	// The lower the light, the more of it other clouds take, and first from the lower parts.
 	float slant = (1.0 - day.direction.y) / (max(day.direction.y, 0.0) + 0.06);
 	arriving *= exp(-0.3 * min(cloud_cover, 0.5) * max(1.2 - height, 0.0) * slant);
-	arriving *= gilding(day) * land_shadow(in_world(point));
+	// Light spreads in a cloud, which frays the edge of a mountain's shadow.
+	vec2 mottle = billows(BILLOW_TURN * vec3(point.zx + weather.shift.yx, point.y) / 1.3);
+	vec3 spread = vec3(0.15 * mottle.y, 0.02 + 0.1 * mottle.x, 0.15 * mottle.x);
+	float past_land = 0.5 * (land_shadow(in_world(point + spread)) + land_shadow(in_world(point + vec3(-0.3, 1.6, -1.0) * spread)));
+	arriving *= gilding(day) * past_land;
 	// Tops see the sky. Bases see the land, and the grey sides of other clouds.
 	vec3 ambient = day.sky * mix(0.06, 0.75, upward) + day.level * vec3(0.105, 0.095, 0.075);
+	// Seen from above, a crest has the whole sky and a hollow less.
+	float from_above = smoothstep(0.04, -0.08, direction.y) * smoothstep(-0.15, 0.0, above);
+	if (from_above > 0.0) {
+		float bump = cloud_surface(weather, point, 0).x - here.x;
+		float crest = smoothstep(-0.06, 0.06, bump) * 0.4 + 0.6 * smoothstep(0.3, 1.7, height + 0.6 * above + 0.7 * (1.0 - there.overcast));
+		ambient = mix(ambient, (day.sky * 1.8 + day.level * vec3(0.045, 0.05, 0.05)) * mix(0.45, 1.15, crest), from_above);
+		lit *= mix(1.0, mix(0.25, 0.8, crest), from_above);
+		diffused *= mix(1.0, mix(0.35, 0.85, crest), from_above);
+		local.overcast *= 1.0 - from_above;
+	}
 
 	// A wide base is darker where the cloud is thick and where it sags, and brighter in the clefts.
 	float cleft = 1.5 * min(point.y, 0.3) - 0.1 - 0.28 * local.overcast;
-	vec2 mottle = billows(BILLOW_TURN * vec3(point.zx + weather.shift.yx, point.y) / 1.3);
 	cleft += 0.35 * mottle.y + 0.3 * mottle.x;
 	float thinness = exp((1.0 + 0.7 * weather.ragged) * (cloud_bulk(weather, point.xz) + cleft));
 	float overhead = max(-cloud_surface(weather, point + vec3(0.0, 0.4, 0.0), 0).x, 0.0);
 	float shaded = thinness / (1.0 + 1.6 * overhead);
-	vec3 heaped = (arriving * diffused + ambient) * mix(shaded, 1.0, smoothstep(0.0, 0.6, upward));
+	vec3 heaped = (arriving * diffused + ambient) * mix(shaded, 1.0, max(smoothstep(0.0, 0.6, upward), from_above));
 	vec3 soft = mix(heaped, under_sheet(weather, day, direction) * thinness, local.overcast);
 	return arriving * (0.7 * lining + lit) * local.sunny + soft;
 }

@@ -59,7 +59,7 @@ Weather weather_now() {
 	vec2 centre = lean * ((cloud_base - cloud_gap_origin.y) * 1e-3) + cloud_gap_origin.xz * 1e-3;
 	float boil = 2e-4 * length(WIND_OFFSET);
 	float top = clamp(1e-3 * cloud_thickness, 0.05, 12.0);
-	float lumps = min(sqrt(top / CLOUD_LAYER), 1.0);
+	float lumps = min(pow(top / CLOUD_LAYER, 0.3), 1.0);
 	float ragged = 1.0 - exp(-0.12 * RAIN);
 	vec2 downwind = normalize(WIND + vec2(1e-6, 0.0));
 	// Half way, the front is over the world's origin. At either end it is out of sight.
@@ -82,7 +82,7 @@ Weather under_front(Weather weather, vec2 place) {
 
 // The same at a height in the layer. The top of a sheet is in the sun, as any heap is.
 Weather at_height(Weather weather, float height) {
-	float beneath = 1.0 - smoothstep(0.3, 0.55, height / weather.top);
+	float beneath = 1.0 - smoothstep(0.15, 0.4, height / weather.top);
 	weather.overcast *= beneath;
 	weather.sunny = mix(1.0, weather.sunny, beneath);
 	return weather;
@@ -119,8 +119,8 @@ vec2 cloud_surface(Weather everywhere, vec3 point, int detail) {
 	float from_gap = distance(point.xz, weather.gap_centre + weather.gap_lean * point.y);
 	float plain = max(heaps + weather.shrink - cap, 0.6 * (weather.gap_radius - from_gap));
 	// A sheet's top swells over the heaps that it is made of.
-	float swell = weather.overcast * 0.12 * weather.top * smoothstep(-0.6, 1.2, cubic.x);
-	plain = max(plain, (point.y - weather.top + swell) / weather.lumps + 0.2);
+	float swell = weather.overcast * 0.3 * min(weather.top, 1.0) * smoothstep(-0.9, 1.4, cubic.x);
+	plain = max(plain, (point.y - weather.top + swell) / weather.lumps + 0.2 - 0.1 * weather.overcast);
 
 	vec3 turned = BILLOW_TURN * vec3(place.x - 0.3 * point.y, 1.2 * point.y - weather.boil, place.y);
 	vec2 large = billows(turned / 2.0);
@@ -131,7 +131,7 @@ vec2 cloud_surface(Weather everywhere, vec3 point, int detail) {
 	}
 	// Rising tops are firm and round. Near the base, far out and in patches, the cloud frays.
 	float frayed = clamp(1.12 - 2.3 * height + 0.9 * large.y + 1.6 * max(plain, -0.3), 0.0, 1.0);
-	frayed = max(frayed, weather.overcast * mix(0.8, 0.3 + 0.9 * large.y, smoothstep(0.3, 0.55, level)));
+	frayed = max(frayed, weather.overcast * mix(0.8, 0.2 + 0.9 * large.y, smoothstep(0.15, 0.4, level)));
 	// A slope tears what blows across it.
 	frayed = min(max(frayed, smoothstep(0.25, 0.0, point.y - peak)), 1.0);
 	float firm = 0.5 * large.x + 0.11 * small.x;

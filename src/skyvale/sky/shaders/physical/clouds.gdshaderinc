@@ -173,10 +173,10 @@ vec4 clouded_sky(vec3 direction) {
 	}
 	behind = mix(air_light, mix(behind, rafts.rgb, rafts.a), smoothstep(0.0, 0.15, direction.y) * sunny);
 
-	// Far, hazy land fills the lower half.
+	// Hazy land fills the lower half. From high up it is farther off.
 	float shaded = max(clamp(cloud_cover, 0.0, 1.0), OVERCAST);
 	vec3 land = GROUND_ALBEDO * mix(day.level, 0.7 * under_sheet(weather, day, vec3(0.0, 0.667, 0.0)), shaded);
-	behind = mix(land, behind, exp(24.0 * min(direction.y, 0.0)));
+	behind = mix(land, behind, exp(24.0 * min(direction.y, 0.0) / (1.0 + eye_height() * eye_height())));
 	float open = clouds.a * (1.0 - rafts.a) * sunny * smoothstep(-0.001, 0.001, direction.y);
 	return vec4(clouds.rgb + clouds.a * behind, open);
 }
