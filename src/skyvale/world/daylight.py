@@ -97,9 +97,7 @@ def under_sky(
 def settle_air(scene: Scene, day: Day) -> None:
     """Lay the haze on the land's floor and the clouds over it, and put the camera in the sun."""
     assert scene.terrain and scene.environment.sky and scene.environment.sky.material
-    levels, clouds = scene.terrain.levels(), scene.environment.sky.material
-    near, *rings = (each.heights[:: len(each.heights) // 64 + 1] for each in levels)
-    floor = max(float(np.quantile(near, _FLOOR_SHARE)), scene.sea.level if scene.sea else -math.inf)
+    clouds, (floor, summit) = scene.environment.sky.material, floor_and_summit(scene)
     scene.environment.exposure, scene.environment.white = day.exposure, 3.0
     clearer = math.exp(np.clip(floor, *_FLOORS_M) / _AIR_HEIGHT_M)
     clearer *= math.sqrt(_CRISP_AEROSOL / day.aerosol_depth)  # Half of the haze is dust.
@@ -109,8 +107,7 @@ def settle_air(scene: Scene, day: Day) -> None:
         mist_distance=_DAMP_DISTANCE_M / day.damp if day.damp else None,
         mist_height=_DAMP_HEIGHT_M,
     )
-    # The sky's clouds are drawn behind all land, so no summit may reach into them.
-    summit = max(float(each.max()) for each in (near, *rings[:1]))
+    # A fair day's clouds clear the summits, so that none need be drawn in front of the land.
     least = max(summit + _OVER_SUMMITS_M, scene.camera.position[1] + _CLOUDS_OVER_EYE_M)
     base = max(day.cloud_base + floor, least)
     clouds.set_shader_parameter("cloud_base", base)
@@ -118,6 +115,25 @@ def settle_air(scene: Scene, day: Day) -> None:
     origin = relative_to(terrain_origin(scene.terrain), tuple(ahead.tolist()))
     clouds.set_shader_parameter("cloud_gap_origin", origin)
     open_clouds(scene)
+
+
+def floor_and_summit(scene: Scene) -> tuple[float, float]:
+    """The height of the land's low ground, and of its top short of the outermost surroundings."""
+    sea = scene.sea.level if scene.sea else -math.inf
+    if scene.terrain is None:
+        return (sea, sea) if scene.sea else (0.0, 0.0)
+    heights = scene.terrain.heights
+    floor = float(np.quantile(heights[:: len(heights) // 64 + 1], _FLOOR_SHARE))
+    return max(floor, sea), max(float(each.heights.max()) for each in scene.terrain.levels()[:2])
+
+
+def lift_clouds(scene: Scene) -> None:
+    """Make the built-in sky's clouds those of a fair day, which clear the summits."""
+    assert scene.environment.sky and scene.environment.sky.material
+    clouds = scene.environment.sky.material
+    (base,), (_, summit) = clouds.uniform_values()["cloud_base"], floor_and_summit(scene)
+    clouds.set_shader_parameter("cloud_base", max(base, summit))
+    clouds.set_shader_parameter("cloud_thickness", None)
 
 
 def open_clouds(scene: Scene) -> None:

@@ -159,7 +159,7 @@ class SkyRenderer:
         self._shader_map: ShaderMap | None = None
         self._warned: Kept[set[int]] = Kept()
 
-    def prepare(self, world: World, lit: bool, summit: float) -> Background:
+    def prepare(self, world: World, lit: bool, summit: float = -math.inf) -> Background:
         """Update the maps that are due. If the scene is `lit`, offer frame/skylight.wgsl.
 
         `summit` is the height of the highest solid.

@@ -96,7 +96,7 @@ class _Table:
 
 
 class Materials:
-    """The materials as one viewpoint sees them. It shares with `first` what no viewpoint changes."""
+    """Materials as one viewpoint sees them. It shares with `first` what no viewpoint changes."""
 
     def __init__(self, gpu: Gpu, first: Materials | None = None) -> None:
         self.gpu, self._first = gpu, first

@@ -23,8 +23,8 @@ var front_clouds: texture_2d<f32>;
         let near = textureLoad(front_clouds, texel, 0);
         let far = textureLoad(front_clouds, texel + vec2u(size.x, 0u), 0);
         let reaches = textureLoad(front_clouds, texel + vec2u(2u * size.x, 0u), 0).xy;
-        // Before a solid that is nearer than any of the texel's there is less cloud.
-        let thinned = mix(CLEAR, near, saturate(reach / max(reaches.x, 1e-6)));
+        // Before a solid that is much nearer than any of the texel's there is less cloud.
+        let thinned = mix(CLEAR, near, saturate(1.25 * reach / max(reaches.x, 1e-6)));
         let cloud = mix(thinned, far, saturate((reach - reaches.x) / max(reaches.y - reaches.x, 1e-6)));
         let unlike = min(abs(reach - reaches.x), abs(reach - reaches.y)) / reach;
         let shares = mix(1.0 - fract(at), fract(at), vec2f(step)) + 1e-3;

@@ -19,7 +19,10 @@ the root function gives black, no tint and no shadow. The WGSL calls these, whic
     fn host_position() -> vec3f
     fn host_wind() -> vec2f
     fn host_wind_offset() -> vec2f
-    fn host_overcast() -> f32                       // Likewise `rain`, `snow` and `visibility`.
+    fn host_overcast() -> f32
+    fn host_rain() -> f32
+    fn host_snow() -> f32
+    fn host_visibility() -> f32
     fn host_land_height(xz: vec2f) -> f32
     fn host_land_shadow(position: vec3f) -> f32
     fn host_pixel_angle() -> f32                    // Radians, mid-picture in this pass.
