@@ -16,6 +16,7 @@ from skyvale.scene.biomes import ALPINE, biome_or_name
 from skyvale.scene.camera import Camera
 from skyvale.scene.environment import Environment
 from skyvale.scene.grass import Grass
+from skyvale.scene.keyframes import Keyframes, checked_keyframes
 from skyvale.scene.lake import Lake
 from skyvale.scene.light import DirectionalLight, Light, PointLight
 from skyvale.scene.mesh import Mesh
@@ -66,6 +67,8 @@ class Scene(Settings):
         season: The leaves, the snow and the ice. None is summer.
         camera_path: Moves the camera by the time that a frame is drawn for.
         hours: Moves the sun and the moon in the same way.
+        keyframes: Moves any other number: for a path like "weather.rain", pairs of seconds and
+            a value. See the manual's page on films.
     """
 
     camera: Camera = setting(instance_of(Camera), default_factory=Camera)
@@ -84,6 +87,7 @@ class Scene(Settings):
     fresh_water: Water = setting(water_or_name, default_factory=Water)
     season: Season | None = setting(optional(instance_of(Season)), None, kw_only=True)
     weather: Weather | None = setting(optional(weather_or_name), None)
+    keyframes: Keyframes = setting(checked_keyframes, default_factory=dict, kw_only=True)
 
     @property
     def sources(self) -> tuple[Path, ...]:

@@ -126,6 +126,7 @@ class ShaderMaterial(Settings):
     """A shader, and values for its uniforms. `parameters` sets some of them at once."""
 
     _shader: Shader
+    _keyed = frozenset[str]()  # Uniforms that change in every frame, so none is compiled in.
 
     def __init__(self, shader: Shader, parameters: Mapping[str, Any] | None = None) -> None:
         self._parameters: dict[str, Any] = {}

@@ -70,7 +70,8 @@ def save_film(
 
     Args:
         path: A .mp4 or .webp film; or a .png, .jpg or .exr, whose name gets each frame's number.
-        frames: How many. By default, until the scene's `camera_path` and `hours` end.
+        frames: How many. By default, until the scene's `camera_path`, `hours` and
+            `keyframes` end.
         update: Called as `update(scene, time)` before each frame. With workers it is pickled, and
             must set everything from `time` alone.
         crf: An MP4's quality, from 1, the best and largest, to 51.
@@ -91,7 +92,7 @@ def save_film(
     if frames is None:
         frames = round((duration_of(scene) / (options.time_scale or 1.0) - start) * fps)
         if frames < 1:
-            raise SkyvaleError("say how many frames to draw: no camera path or hours end the film")
+            raise SkyvaleError("say how many frames to draw: nothing in the scene moves to an end")
     frames = checked_argument("frames", integer(1, MOST_FRAMES), frames)
     suffix = Path(path).suffix.lower()
     settings["outputs"] = ("linear",) if suffix == ".exr" else ()

@@ -1,4 +1,4 @@
-"""A scene at one moment: its camera on its path, and its lights at their hour."""
+"""A scene at one moment: its camera on its path, its lights at their hour, its keyed numbers."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from skyvale.scene.camera import Camera
 from skyvale.scene.motion import CameraKey, CameraPath, Hours
 from skyvale.scene.scene import Scene
 from skyvale.sky.almanac import set_time_of_day, supply_sun
+from skyvale.world.keyframes import tracks_of, with_keys
 
 # Points spread evenly over a disc of radius 1 (Vogel 1979).
 _DISC = np.sqrt((np.arange(32) + 0.5) / 32) * np.exp(2.39996323j * np.arange(32))
@@ -26,14 +27,15 @@ _NO_LENS = (
 
 
 def scene_at(scene: Scene, time: float) -> Scene:
-    """`scene` as it is drawn at `time` seconds, with no `camera_path` or `hours` left in it.
+    """`scene` as it is drawn at `time` seconds, with nothing left in it that moves it.
 
     `scene` is not changed, and shares all that does not move with the result.
     """
     checked_argument("scene", instance_of(Scene), scene)
     time = checked_argument("time", number(), time)
-    if scene.camera_path is None and scene.hours is None:
+    if scene.camera_path is None and scene.hours is None and not scene.keyframes:
         return scene
+    scene = with_keys(scene, tracks_of(scene), time).replace(keyframes={})
     still = scene.replace(camera=camera_at(scene, time), camera_path=None, hours=None)
     if scene.hours is not None:
         _place_heavens(still, scene.hours, time)
@@ -41,14 +43,18 @@ def scene_at(scene: Scene, time: float) -> Scene:
 
 
 def duration_of(scene: Scene) -> float:
-    """The seconds until the camera's path and the hours have both reached their end."""
+    """The seconds until the camera's path, the hours and the keyframes have all ended."""
     path, hours = scene.camera_path, scene.hours
     running = hours.seconds if hours and hours.end is not None else 0.0
-    return max(running, path.keys[-1].time if path else 0.0)
+    keyed = (track[-1][0] for track in tracks_of(scene).values())
+    return max(running, path.keys[-1].time if path else 0.0, *keyed)
 
 
 def camera_at(scene: Scene, time: float) -> Camera:
-    """The scene's camera, moved along its path if it has one."""
+    """The scene's camera, moved along its path if it has one, and with its keyed numbers."""
+    if scene.keyframes:
+        tracks = {p: track for p, track in tracks_of(scene).items() if p.startswith("camera.")}
+        scene = with_keys(scene, tracks, time)
     if scene.camera_path is None:
         return scene.camera
     path, camera = scene.camera_path, scene.camera.replace()

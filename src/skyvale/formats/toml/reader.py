@@ -29,6 +29,7 @@ from skyvale.formats.toml.fields import (
     fields_of,
     starts_anew,
 )
+from skyvale.formats.toml.keyframes import read_keyframes
 from skyvale.formats.toml.lights import LIGHT_KEYS, keys_of_light, kind_of_light, lifted
 from skyvale.formats.toml.named_files import NamedFiles, refuse_too_many
 from skyvale.formats.toml.new_ground import on_new_ground
@@ -95,6 +96,7 @@ class Reader:
         if "weather" in table and isinstance(table["weather"].value, str):
             with table["weather"].blamed():  # First, so that [wind] has the last word.
                 set_weather(scene, table.pop("weather").value)
+        keyframes = table.pop("keyframes", None)
         planted_on = scene.terrain
         scene = self._settings(Scene, top, table, scene, only=plain)
         if not _places_trees(table):
@@ -107,6 +109,7 @@ class Reader:
             scene.lights.append(self._light(entry, "point", scene))
         for entry in table["models"].items() if "models" in table else ():
             scene.meshes += self._model(entry, scene)
+        scene.keyframes = read_keyframes(keyframes, scene) if keyframes else {}
         scene.sources = tuple(self.project.sources)
         return scene
 

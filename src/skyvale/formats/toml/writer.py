@@ -142,6 +142,8 @@ class _Writer:
             return self._texture(value)
         if isinstance(value, Species) and value == BUILT_IN.get(value.name):
             return value.name
+        if name == "keyframes":
+            return {path: self._element(track) for path, track in value.items()}
         if field.part is Mesh:
             return list(self._models(value))
         if field.part and field.many:

@@ -46,7 +46,7 @@ class Moment(NamedTuple):
         time = checked_argument("time", number(), time)
         refuse_strangers("meshes", scene.meshes, Mesh)
         moving = None
-        if path := scene.camera_path:
+        if (path := scene.camera_path) or scene.keyframes:
             moving = scene.replace(camera=scene.camera.replace(), camera_path=copy.deepcopy(path))
         stances = tuple(map(Stance.of, scene.meshes))
         transforms = tuple(stance[:2] for stance in stances)

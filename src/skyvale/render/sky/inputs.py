@@ -59,7 +59,7 @@ class Inputs:
         return cls(
             time % environment.time_rollover,
             relative_to(land_origin(scene) or ZERO, viewpoint),
-            (x * time, z * time),
+            wind.blown(time),
             (x, z),
             _amounts(scene.weather),
             tuple(slots[:SLOTS]),

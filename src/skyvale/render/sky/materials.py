@@ -60,7 +60,7 @@ class _Values:
         self.constants = {
             name: value
             for name, value in constants.items()
-            if self._recompiles[name] <= _MOST_RECOMPILES
+            if self._recompiles[name] <= _MOST_RECOMPILES and name not in material._keyed
         }
         self.textures = material.textures()
         self.samplers = {name: u for u in program.uniforms.values() for name in u.texture_names}

@@ -120,6 +120,7 @@ class SceneOptions:
         from skyvale.formats.assignments import apply_assignments
         from skyvale.formats.godot.loading import load_sky
         from skyvale.formats.opening import load_scene
+        from skyvale.scene.keyframes import without_keys
         from skyvale.scene.sources import sources_of
         from skyvale.scene.weather import weather
         from skyvale.sky.almanac import set_clock, supply_sun
@@ -157,11 +158,15 @@ class SceneOptions:
             set_clock(scene, self.when, *self.at or ())
         if self.weather is not None:
             set_weather(scene, self.weather)
+            scene.keyframes = without_keys(scene.keyframes, "weather")
         if self.clouds is not None:
             set_cloud_cover(scene, self.clouds)
+            scene.keyframes = without_keys(scene.keyframes, "sky.cloud_cover")
         shown = scene.environment.sky
         for assignment in self.set:
             apply_assignments(shown.material if shown else None, [assignment], self.project)
+            name = assignment.partition("=")[0].strip()
+            scene.keyframes = without_keys(scene.keyframes, f"sky.{name}")
             scene.sources += sources_of(shown)  # A later one may replace this texture.
         return scene
 
