@@ -16,5 +16,5 @@ const BANK_TAPS = 3u;
         let sheared = drifted + spot.y * haze.thinning.y * vec2f(0.2, 0.3);
         sum += wrapped_noise(sheared, 31, 11u);
     }
-    return 2.0 * smooth_ramp(0.15, 0.85, sum / f32(BANK_TAPS));
+    return mix(0.2, 1.8, smooth_ramp(0.15, 0.85, sum / f32(BANK_TAPS))); // No gap is quite clear.
 }
