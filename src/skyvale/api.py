@@ -6,6 +6,7 @@ from skyvale.formats.godot.loading import LoadedSky, load_shader, load_sky, load
 from skyvale.formats.godot.saving import save_material
 from skyvale.formats.images.writing import save_image
 from skyvale.formats.opening import load_scene
+from skyvale.formats.placing import place
 from skyvale.formats.toml.writer import save_scene
 from skyvale.render.frame import Frame
 from skyvale.render.frame.labels import label_names
@@ -32,6 +33,7 @@ from skyvale.scene.meadow import Herb, Meadow
 from skyvale.scene.mesh import Material, Mesh, TextureMapping
 from skyvale.scene.motion import CameraKey, CameraPath, Hours
 from skyvale.scene.phenology import Climate, Phenology
+from skyvale.scene.route import Route
 from skyvale.scene.scene import Scene
 from skyvale.scene.sea import Sea
 from skyvale.scene.season import Season
@@ -100,6 +102,7 @@ __all__ = [
     "PointLight",
     "Prefiltered",
     "Renderer",
+    "Route",
     "Scene",
     "Sea",
     "Season",
@@ -137,6 +140,7 @@ __all__ = [
     "load_texture",
     "opencv_matrices",
     "physical_sky",
+    "place",
     "save_dataset",
     "save_film",
     "save_image",

@@ -101,12 +101,12 @@ class Buffer(Resource):
         if not isinstance(contents, int):
             self.write(contents)
 
-    def write(self, data: NDArray[Any]) -> None:
+    def write(self, data: NDArray[Any], offset: int = 0) -> None:
         """Takes effect before all commands that are not yet submitted."""
         if data.nbytes:
             raw = np.ascontiguousarray(data).reshape(-1).view(np.uint8)
             with _staging(self.gpu, raw.nbytes):
-                self.gpu.device.queue.write_buffer(self.raw, 0, raw)
+                self.gpu.device.queue.write_buffer(self.raw, offset, raw)
 
 
 class Texture(Resource):

@@ -21,6 +21,7 @@ from skyvale.render.frame.world import World
 from skyvale.render.grass import GrassFeature
 from skyvale.render.lighting import Lighting, prepare_lighting
 from skyvale.render.lighting.air import Air, prepare_air, shaft_views
+from skyvale.render.lighting.glass import Glazing
 from skyvale.render.lighting.lamps import Lamps
 from skyvale.render.lighting.shadows import cascade_views
 from skyvale.render.meshes import MeshFeature
@@ -145,7 +146,11 @@ class Pipeline:
         scratch = eye.targets.scratch("camera", (size, eye.size))
         # Ground truth needs a sample at the centre of every pixel of the finished picture.
         wants_aovs = bool(wanted_aovs(eye.options))
-        is_centred = jitters == (CENTRE,) and size == eye.size
+        # Glass is lit as plainly as a mirror image. It needs every sample of what lies behind it,
+        # and hides that from ground truth.
+        glazing = Glazing.of(eye, solids, Visibility(), Surfaces(), Lighting.of(eye, "mirror"))
+        shares_shading &= not glazing
+        is_centred = jitters == (CENTRE,) and size == eye.size and not glazing
         aovs = WriteAovs.of(eye, scratch) if wants_aovs and is_centred else None
         forward = len(solids) == 1 and solids[0].lights_forward and not (water or aovs)
         lens_samples, lens = lens_stages(eye, len(jitters))
@@ -163,6 +168,8 @@ class Pipeline:
             stages.append(water)
         if solids:
             stages.append(Blending())
+        if glazing:
+            stages.append(glazing)
         stages += overlays
         if len(jitters) > 1:
             stages.append(Averaging())
@@ -211,7 +218,8 @@ def _aov_view(eye: Eye, has_depth: bool, waters: Waters | None) -> View:
     visibility = Visibility(WaterFinding(waters) if waters else None)
     stages = (visibility, Surfaces(aovs.sink)) if has_depth else ()
     uniforms = eye.uniforms(eye.pose_at(eye.size), eye.size)
-    return View("camera", eye.size, scratch, uniforms, stages, _aov_stages(eye, aovs, waters))
+    after = _aov_stages(eye, aovs, waters)
+    return View("camera", eye.size, scratch, uniforms, stages, after, is_unlit=True)
 
 
 def _aov_stages(eye: Eye, aovs: WriteAovs | None, waters: Waters | None) -> tuple[Stage, ...]:

@@ -20,18 +20,25 @@ from skyvale.core.settings import (
     flag,
     instance_of,
     integer,
+    name_text,
     number,
     one_of,
     optional,
     setting,
+    several,
     vector,
 )
 from skyvale.core.srgb import srgb_to_linear
+from skyvale.scene.armature import MAX_CLIPS, Skin
 from skyvale.scene.color import linear_color
+from skyvale.scene.light import PointLight
+from skyvale.scene.route import Route
 from skyvale.scene.textures import Texture
 
 MAX_INSTANCES = 1 << 22
 _MAX_ROWS = 1 << 28  # Of triangles or vertices.
+MAX_LIGHTS = 4096  # That one mesh carries.
+USUAL_IOR = 1.5  # Of glass and most plastics.
 FAR_OUT = 1024.0  # Past this, 32 bits no longer tell tenths of a millimetre apart.
 
 Wrap = Literal["repeat", "clamp", "mirror"]
@@ -94,7 +101,8 @@ class TextureMapping(MeshPart):
         return np.array([[cosine * width, sine * height, u], [-sine * width, cosine * height, v]])
 
 
-_mapping = optional(instance_of(TextureMapping))
+_mapping, _texture = optional(instance_of(TextureMapping)), optional(_image)
+_share = number(0.0, 1.0)
 
 
 @dataclass(eq=False)
@@ -121,7 +129,28 @@ class Material(MeshPart):
         emission_mapping: The same for `emission_texture`.
         metallic_roughness_mapping: The same for `metallic_roughness_texture`.
         normal_mapping: The same for `normal_texture`.
-        occlusion_mapping: The same for `occlusion_texture`.
+        occlusion_mapping: The same for `occlusion_texture`. Each texture below has one too.
+        blend: Whether alpha is the share of a pixel that the surface covers, as of gauze or smoke.
+        transmission: The share of the light under the gloss that passes through, tinted by the
+            albedo. Glass has 1, and `roughness` frosts it.
+        ior: The refractive index. It sets how much a non-metal mirrors, and how glass bends light.
+        thickness: How far light goes through the glass, in the mesh's own units. With 0 it is a
+            thin pane, which bends nothing.
+        attenuation_color: What is left of white light after `attenuation_distance` metres in it.
+        clearcoat: How much of a clear glaze lies on top, as on car paint or pottery.
+        clearcoat_roughness: That of the glaze.
+        sheen: The colour of the soft shine at the edges of cloth.
+        sheen_roughness: How far that spreads from the edges.
+        specular_color: Tints what a non-metal mirrors when seen head-on.
+        transmission_texture: Its red multiplies `transmission`.
+        thickness_texture: Its green multiplies `thickness`.
+        clearcoat_texture: Its red multiplies `clearcoat`.
+        clearcoat_roughness_texture: Its green multiplies `clearcoat_roughness`.
+        clearcoat_normal_texture: As `normal_texture`, for the glaze, which is otherwise smooth.
+        sheen_texture: Multiplies `sheen`. uint8 is sRGB.
+        sheen_roughness_texture: Its red multiplies `sheen_roughness`.
+        specular_texture: Its red multiplies `specular`.
+        specular_color_texture: Multiplies `specular_color`. uint8 is sRGB.
     """
 
     albedo: Vector3 = setting(linear_color, (0.8, 0.8, 0.8))
@@ -145,6 +174,41 @@ class Material(MeshPart):
     metallic_roughness_mapping: TextureMapping | None = setting(_mapping, None)
     normal_mapping: TextureMapping | None = setting(_mapping, None)
     occlusion_mapping: TextureMapping | None = setting(_mapping, None)
+    blend: bool = setting(flag, False)
+    transmission: float = setting(_share, 0.0)
+    ior: float = setting(number(1.0), USUAL_IOR)
+    thickness: float = setting(number(0.0), 0.0)
+    attenuation_color: Vector3 = setting(linear_color, (1.0, 1.0, 1.0))
+    attenuation_distance: float = setting(number(0.0, above=True), 1.0)
+    clearcoat: float = setting(_share, 0.0)
+    clearcoat_roughness: float = setting(_share, 0.0)
+    clearcoat_normal_scale: float = setting(number(), 1.0)
+    sheen: Vector3 = setting(linear_color, (0.0, 0.0, 0.0))
+    sheen_roughness: float = setting(_share, 0.5)
+    specular_color: Vector3 = setting(linear_color, (1.0, 1.0, 1.0))
+    transmission_texture: Texture | None = setting(_texture, None, repr=False)
+    thickness_texture: Texture | None = setting(_texture, None, repr=False)
+    clearcoat_texture: Texture | None = setting(_texture, None, repr=False)
+    clearcoat_roughness_texture: Texture | None = setting(_texture, None, repr=False)
+    clearcoat_normal_texture: Texture | None = setting(_texture, None, repr=False)
+    sheen_texture: Texture | None = setting(_texture, None, repr=False)
+    sheen_roughness_texture: Texture | None = setting(_texture, None, repr=False)
+    specular_texture: Texture | None = setting(_texture, None, repr=False)
+    specular_color_texture: Texture | None = setting(_texture, None, repr=False)
+    transmission_mapping: TextureMapping | None = setting(_mapping, None, repr=False)
+    thickness_mapping: TextureMapping | None = setting(_mapping, None, repr=False)
+    clearcoat_mapping: TextureMapping | None = setting(_mapping, None, repr=False)
+    clearcoat_roughness_mapping: TextureMapping | None = setting(_mapping, None, repr=False)
+    clearcoat_normal_mapping: TextureMapping | None = setting(_mapping, None, repr=False)
+    sheen_mapping: TextureMapping | None = setting(_mapping, None, repr=False)
+    sheen_roughness_mapping: TextureMapping | None = setting(_mapping, None, repr=False)
+    specular_mapping: TextureMapping | None = setting(_mapping, None, repr=False)
+    specular_color_mapping: TextureMapping | None = setting(_mapping, None, repr=False)
+
+    @property
+    def is_see_through(self) -> bool:
+        """Whether it may show what lies behind it."""
+        return self.blend or self.transmission > 0
 
 
 def unit(vectors: Array) -> Array:
@@ -190,6 +254,18 @@ def _affine(check: Check) -> Check:
     return affine
 
 
+def _name(value: Any) -> str:
+    name_text(value)
+    return str(value)
+
+
+def _clip(value: Any) -> str | int:
+    try:
+        return value if isinstance(value, str) else int(integer(0, MAX_CLIPS)(value))
+    except ValueError:
+        raise ValueError("the name or the index of one of the model's animations") from None
+
+
 @dataclass(eq=False)
 class Mesh(MeshPart):
     """Triangles: `faces` holds three indices into `vertices` a row.
@@ -209,6 +285,17 @@ class Mesh(MeshPart):
             that sign times normal × tangent. Without them, or where the sign is 0, a triangle takes
             both from its texture coordinates.
         second_uvs: As `uvs`, for textures whose `TextureMapping` has `uv_set=1`.
+        label: Its pixels' class in `frame.labels`, if not "mesh".
+        name: Meshes that follow each other in a scene and have the same name are one object.
+        rank: Its place among its object's parts. Where that does not rise, another object begins.
+        repeats: How many of `instances` belong to each copy of its object, as four wheels do.
+        route: Carries it over the ground as time passes, after `transform`.
+        skin: How its `animations` move it. `load_model` makes one.
+        animation: The name or index of the one that plays. With None it stays as `vertices` has it.
+        animation_speed: How many of the animation's seconds pass in one of the scene's.
+        animation_start: The scene's time at which the animation begins.
+        animation_loop: Whether it repeats. If not, its first and last poses are held.
+        lights: Lamps that move with it, placed as `vertices` are. Each copy has its own.
     """
 
     vertices: Array = setting(_vertices, repr=False)
@@ -226,9 +313,35 @@ class Mesh(MeshPart):
     shadows: bool = setting(flag, True)
     tangents: Array | None = setting(optional(_rows(np.float32, 4)), None, repr=False)
     second_uvs: Array | None = setting(optional(_rows(np.float32, 2)), None, repr=False)
+    label: str | None = setting(optional(name_text), None)
+    name: str | None = setting(optional(_name), None)
+    rank: int | None = setting(optional(integer(0, _MAX_ROWS)), None, repr=False)
+    repeats: int = setting(integer(1, MAX_INSTANCES), 1, repr=False)
+    route: Route | None = setting(optional(instance_of(Route)), None, repr=False)
+    skin: Skin | None = setting(optional(instance_of(Skin)), None, repr=False)
+    animation: str | int | None = setting(optional(_clip), None)
+    animation_speed: float = setting(number(), 1.0, repr=False)
+    animation_start: float = setting(number(), 0.0, repr=False)
+    animation_loop: bool = setting(flag, True, repr=False)
+    lights: tuple[PointLight, ...] = setting(several(PointLight, MAX_LIGHTS), (), repr=False)
 
     def __post_init__(self) -> None:
         self.check()
+
+    @property
+    def instance_count(self) -> int:
+        """How often it is drawn."""
+        return 1 if self.instances is None else len(self.instances)
+
+    @property
+    def animations(self) -> dict[str, float]:
+        """The seconds that each of them lasts, by its name. A part that none moves has none."""
+        return {clip.name: clip.seconds for clip in self.skin.armature.clips} if self.skin else {}
+
+    @property
+    def playing(self) -> Skin | None:
+        """Its `skin`, if it has an `animation`."""
+        return None if self.animation is None else self.skin
 
     def check(self) -> None:
         """Refuse arrays that do not fit each other."""
@@ -241,3 +354,7 @@ class Mesh(MeshPart):
             values = getattr(self, name)
             if values is not None and len(values) != count:
                 raise SkyvaleError(f"Mesh.{name} has {len(values)} rows for {count} vertices")
+        if self.skin and self.animation is not None:
+            self.skin.armature.clip_index(self.animation)
+            if len(self.skin.vertices) != count:
+                raise SkyvaleError(f"Mesh.skin has {len(self.skin.vertices)} vertices, not {count}")

@@ -14,6 +14,7 @@ from skyvale.scene.camera import Camera
 from skyvale.scene.motion import CameraKey, CameraPath, Hours
 from skyvale.scene.scene import Scene
 from skyvale.sky.almanac import set_time_of_day, supply_sun
+from skyvale.world.carrying import carried
 from skyvale.world.keyframes import tracks_of, with_keys
 
 # Points spread evenly over a disc of radius 1 (Vogel 1979).
@@ -34,20 +35,21 @@ def scene_at(scene: Scene, time: float) -> Scene:
     checked_argument("scene", instance_of(Scene), scene)
     time = checked_argument("time", number(), time)
     if scene.camera_path is None and scene.hours is None and not scene.keyframes:
-        return scene
+        return carried(scene, time)
     scene = with_keys(scene, tracks_of(scene), time).replace(keyframes={})
     still = scene.replace(camera=camera_at(scene, time), camera_path=None, hours=None)
     if scene.hours is not None:
         _place_heavens(still, scene.hours, time)
-    return still
+    return carried(still, time)
 
 
 def duration_of(scene: Scene) -> float:
-    """The seconds until the camera's path, the hours and the keyframes have all ended."""
+    """The seconds until the camera's path, the hours, the keyframes and the routes have ended."""
     path, hours = scene.camera_path, scene.hours
     running = hours.seconds if hours and hours.end is not None else 0.0
     keyed = (track[-1][0] for track in tracks_of(scene).values())
-    return max(running, path.keys[-1].time if path else 0.0, *keyed)
+    routes = (mesh.route.seconds for mesh in scene.meshes if mesh.route)
+    return max(running, path.keys[-1].time if path else 0.0, *keyed, *routes)
 
 
 def camera_at(scene: Scene, time: float) -> Camera:

@@ -37,7 +37,7 @@ from skyvale.scene.biome import Biome, Member
 from skyvale.scene.color import linear_color
 from skyvale.scene.environment import Environment
 from skyvale.scene.lake import Lake
-from skyvale.scene.light import Light
+from skyvale.scene.light import Light, PointLight
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.motion import calendar_date, has_time_of_day
 from skyvale.scene.scene import Scene
@@ -54,6 +54,7 @@ from skyvale.sky.physical_sky import physical_sky
 from skyvale.sky.stock import stock_material
 from skyvale.world.ecology.scatter import is_standing_tree
 from skyvale.world.landscape import landscape
+from skyvale.world.placing import Placing
 from skyvale.world.valley import valley
 from skyvale.world.weather import set_weather
 
@@ -226,6 +227,8 @@ class Reader:
             value = None
         elif field.part is Mesh:
             value = [mesh for item in entry.items() for mesh in self._model(item, Scene())]
+        elif field.part is PointLight:
+            value = [self._light(item, "point", Scene()) for item in entry.items()]
         elif field.part and field.many:
             value = [self._part(field.part, item, None) for item in entry.items()]
         elif field.part:
@@ -274,8 +277,9 @@ class Reader:
         return lifted(light, table, scene)
 
     def _model(self, entry: Entry, scene: Scene) -> list[Mesh]:
+        placing = fields_of(Placing)
         table = entry.table(
-            ["file", "part", "above_ground", *fields_of(Placement), *fields_of(Mesh)]
+            ["file", "part", "above_ground", *fields_of(Placement), *placing, *fields_of(Mesh)]
         )
         parts: list[Any] = self.files.model_parts(table["file"]) if "file" in table else [None]
         if "file" not in table and "vertices" not in table:
@@ -294,6 +298,11 @@ class Reader:
         if placement != Placement():
             with entry.blamed():
                 placement.move(meshes)
+        if table.keys() & placing:
+            _one_of(table, ("position", "at", "path"))
+            wanted = self._settings(Placing, entry, table, None)
+            with entry.blamed():
+                meshes = wanted.placed(scene, meshes)
         return meshes
 
     def _shader(self, source: str, table: Table) -> Shader:

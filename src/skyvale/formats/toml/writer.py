@@ -28,7 +28,7 @@ from skyvale.formats.toml.sidecar import Sidecar
 from skyvale.formats.toml.text import toml_text
 from skyvale.scene.color import Color
 from skyvale.scene.flora import BUILT_IN
-from skyvale.scene.light import Light
+from skyvale.scene.light import Light, PointLight
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.recipes import recipe_name, recipe_of
 from skyvale.scene.scene import Scene, refuse_strangers
@@ -146,6 +146,9 @@ class _Writer:
             return {path: self._element(track) for path, track in value.items()}
         if field.part is Mesh:
             return list(self._models(value))
+        if field.part is PointLight:
+            carrier = Scene(lights=value)
+            return light_tables(carrier, Scene(), lambda x: self._changes(x, None)).get("lamps", [])
         if field.part and field.many:
             return [self._changes(item, None) for item in value]
         if field.part:

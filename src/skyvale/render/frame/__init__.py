@@ -103,7 +103,7 @@ class Frame:
     def instances(self) -> Array:
         """Height × width uint32: which countable thing a pixel shows, or 0.
 
-        Meshes count from 1, with each of their instances; `scene.trees` count from 2²⁴. The
+        Models and other meshes count from 1, with each copy; `scene.trees` count from 2²⁴. The
         biome's `Stones` lie from 2²³ to just below that, and the trees beyond `scene.trees` from
         2²⁵ on, each with a number that stays the same.
         """

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from numpy.typing import DTypeLike
 
 from skyvale.gpu import Buffer, Commands, Indirect, Kernel, Scope, Texture, Threads, Work
 from skyvale.gpu.scope import Value
+from skyvale.gpu.scratch import Scratch
 from skyvale.gpu.wgsl import constants_of
 from skyvale.render.frame import Check
 from skyvale.render.frame.solids import Rasterizer, Solids
@@ -73,6 +75,7 @@ class Drawing:
         depth: As `View.depth`, or None while the view shows nothing but sky.
         pixel_counts: The lengths of the lists of lists.wgsl. They come with `depth`.
         covering: The hook and the bindings of frame/water.wgsl's `covering_of`.
+        peeled: Of a `layer`: its index, and the depth of the solids behind it.
     """
 
     def __init__(
@@ -85,6 +88,7 @@ class Drawing:
         self.depth: Texture | None = None
         self.pixel_counts: Buffer | None = None
         self.covering = Scope()
+        self.peeled: tuple[int, Texture] | None = None
 
     @functools.cached_property
     def color(self) -> Texture:
@@ -95,6 +99,15 @@ class Drawing:
     def lists_impostors(self) -> bool:
         """Whether they have a list apart from the trees'. A CPU would shade a pixel both ways."""
         return self.gpu.profile.runs_both_branches
+
+    def layer(self, scratch: Scratch, index: int) -> Drawing:
+        """The same sample, for the glass that lies behind `index` others. It starts empty."""
+        layer = copy.copy(self)
+        layer.view = replace(self.view, scratch=scratch)
+        layer.solids = [each for each in self.solids if each.has_glass]
+        layer.color, layer.covering = layer.view.color(), Scope()
+        layer.peeled = index, self.view.depth
+        return layer
 
     def step(self, name: str) -> None:
         self.commands.step(self.view.step(name))

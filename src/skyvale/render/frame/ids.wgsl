@@ -22,3 +22,8 @@ const UNDERGROWTH_BIT = 16777216u; // 2^24
 // An impostor's part holds what its pixel shows: this flag, and from bit 0, ten bits each of u and
 // v, four of the column, three of the mip, and whether it is mirrored.
 const IMPOSTOR = 1u << 28u;
+
+// The number in `frame.instances` of the object that an instance of a mesh is part of.
+@default fn mesh_object(instance: u32) -> u32 {
+    return instance + 1u;
+}

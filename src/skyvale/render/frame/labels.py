@@ -21,7 +21,8 @@ _BUILT_IN = tuple(sorted(_NUMBERS, key=_NUMBERS.__getitem__))
 def label_names(scene: Scene | None = None) -> tuple[str, ...]:
     """The name of each class in `frame.labels`, by its number.
 
-    With a `scene`, the labels of its own species and ground layers follow, in alphabetical order.
+    With a `scene`, the labels of its own species and ground layers follow, in alphabetical order,
+    and then in the same way those of its meshes.
     """
     if scene is None:
         return _BUILT_IN
@@ -31,10 +32,14 @@ def label_names(scene: Scene | None = None) -> tuple[str, ...]:
 def label_names_later(scene: Scene) -> Callable[[], tuple[str, ...]]:
     """It gives those of the scene as it is now, whatever is done to it meanwhile."""
     species = scene.trees.own_species if scene.trees else ()
-    return functools.partial(_names, scene.biome, species, far_trees_side(scene) is not None)
+    has_far_trees = far_trees_side(scene) is not None
+    of_meshes = {getattr(mesh, "label", None) for mesh in scene.meshes}
+    return functools.partial(_names, scene.biome, species, has_far_trees, of_meshes)
 
 
-def _names(biome: Biome, species: tuple[Species, ...], has_far_trees: bool) -> tuple[str, ...]:
+def _names(
+    biome: Biome, species: tuple[Species, ...], has_far_trees: bool, of_meshes: set[str | None]
+) -> tuple[str, ...]:
     if has_far_trees:
         scattered = (each.species for x in biome.communities for each in x.members)
         species = tuple({each.name: each for each in (*scattered, *species)}.values())
@@ -42,6 +47,7 @@ def _names(biome: Biome, species: tuple[Species, ...], has_far_trees: bool) -> t
     own.update(each.species.label for each in biome.undergrowth)
     own.update(each.label for each in species)
     names = *_BUILT_IN, *sorted(own - _NUMBERS.keys())
+    names += tuple(sorted(label for label in of_meshes if label and label not in names))
     if len(names) > _MOST_LABELS:
         raise SkyvaleError(f"a scene may have {_MOST_LABELS} labels, and this has {len(names)}")
     return names

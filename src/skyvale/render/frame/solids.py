@@ -52,11 +52,13 @@ class Solids(Plan, ABC):
         views: The kinds that they show in.
         lights_forward: Whether `resolve` is faster with the lighting in its own kernel. That is
             done when nothing else is in view, and nothing else reads the surfaces.
+        has_glass: Whether some are see-through, and wait for a `Drawing.layer`.
     """
 
     name: ClassVar[str]
     views: ClassVar[tuple[Kind, ...]] = ("camera", "mirror", "shadow", "shelter", "lamp")
     lights_forward: ClassVar[bool] = False
+    has_glass: ClassVar[bool] = False
 
     def begin(self, commands: Commands, scope: Scope) -> None:
         """Before the camera's first view."""
@@ -74,6 +76,10 @@ class Solids(Plan, ABC):
 
         `sink` has the hooks of surface.wgsl, which say what becomes of a surface.
         """
+
+    def ground_truth(self) -> Scope:
+        """The hooks and bindings by which `frame.instances` numbers them."""
+        return Scope()
 
     def blend(self, drawing: Drawing) -> None:
         """Soften their pixels in `drawing.color`, once everything in the view is lit."""

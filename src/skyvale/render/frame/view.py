@@ -30,6 +30,7 @@ class View(Plan):
         stages: They run in order, once for each sample.
         after: They run once, on the last sample's `Drawing`.
         shares_shading: Whether a sample shades only what no earlier one met, as in "msaa4".
+        is_unlit: Whether it is drawn only for ground truth.
     """
 
     kind: Kind
@@ -39,6 +40,7 @@ class View(Plan):
     stages: tuple[Stage, ...]
     after: tuple[Stage, ...] = ()
     shares_shading: bool = False
+    is_unlit: bool = False
 
     @property
     def depth(self) -> Texture:

@@ -30,8 +30,13 @@ fn ambient_light(surface: Surface, lobes: Lobes, position: vec3f, V: vec3f, near
     let open_again = select(open, nearby, is_mesh);
     let mirrored = normalize(mix(reflect(-V, N), N, square(square(surface.roughness))));
     let around = surroundings(position);
+    var finish = vec3f(0.0);
+    if FINISHES {
+        let glaze = glossy_light(around, reflect(-V, lobes.finish.coat_normal), lobes.finish.coat_roughness);
+        finish = open_again * lobes.coat * glaze + lobes.sheen * diffuse_light(around, N);
+    }
     // A leaf's far side is lit by about the mean of all directions, as a crown holds all normals.
-    return open * (lobes.matte * diffuse_light(around, N) + surface.transmission * mean_light(around)
+    return open * (finish + lobes.matte * diffuse_light(around, N) + surface.transmission * mean_light(around)
         + open_again * lobes.gloss * glossy_light(around, mirrored, surface.roughness));
 }
 
@@ -51,7 +56,7 @@ fn light_pixel(pixel: Pixel, found: Surface) {
     surface.specular *= medium.air; // Against water, stone hardly reflects.
     let V = -normalize(pixel_ray(vec2f(pixel.at) + 0.5));
     let nearby = nearby_shade(pixel.at, depth);
-    let lobes = lobes_of(surface, V);
+    let lobes = lobes_at(pixel.at, surface, V);
 
     var color = surface.emission + ambient_light(surface, lobes, position, V, nearby);
     color += lamplight(surface, lobes, position, V);

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from skyvale.gpu import Buffer, Indirect, Scope, uniform_of
-from skyvale.gpu.wgsl import count_of
 from skyvale.render.frame.drawing import Drawing
 from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.feature import Box, Feature
 from skyvale.render.frame.solids import Batch, Solids
 from skyvale.render.frame.world import World
 from skyvale.render.meshes.geometry import CULL
+from skyvale.render.meshes.motion import Motions
+from skyvale.render.meshes.tables import FLAGS, HALF_OPAQUE
 from skyvale.render.meshes.upload import Upload
 
-_SHADOWS = count_of("render/meshes/data.wgsl", "INSTANCE_SHADOWS")
-_NEEDS = {"shadow": _SHADOWS, "shelter": _SHADOWS, "lamp": _SHADOWS}  # Flags, by the kind of view.
+_CASTING = "shadow", "shelter", "lamp"  # The kinds of view that leave out what casts no shadow.
+_OPAQUE = 0.99  # From here on, a see-through surface is drawn with the solids.
 
 
 class MeshFeature(Feature):
@@ -22,15 +23,20 @@ class MeshFeature(Feature):
 
     def prepare(self, world: World) -> bool:
         meshes = world.scene.meshes
-        if not (self._upload and self._upload.follow(world, meshes)):
-            images = self._upload.images if self._upload else None
+        if not meshes:
             self._upload = None
-            if not meshes:
-                return False
-            self._upload = Upload(world, meshes, images)
+            return False
+        if held := self._upload:
+            held.follow(world, meshes)
+        else:
+            held = self._upload = Upload(world, meshes)
+        motions = None
         if "flow" in world.options.outputs:
-            self._upload.motions.write(meshes, world.previous)
-        return self._upload.geometry.piece_count > 0
+            motions = held.motions = held.motions or Motions(world.gpu, held.geometry)
+            motions.write(world)
+        if held.poses.are_playing:
+            held.poses.pose(world, motions.shifts() if motions else None)
+        return held.geometry.piece_count > 0
 
     def plan(self, eye: Eye) -> Solids:
         assert self._upload
@@ -42,14 +48,15 @@ class MeshFeature(Feature):
                 "render/meshes/data.wgsl:MeshLayout",
                 meshes=held.tables.meshes_at,
                 records_a_mesh=held.tables.records_a_mesh,
-                vertices=int(geometry.first_vertices[-1]),
+                vertices=geometry.vertex_room,
                 pieces=geometry.piece_count,
                 image_row_bits=held.images.row_bits,
             ),
         )
-        return _Meshes(
+        kind = _GlassMeshes if held.see_through else _FinishedMeshes if held.finished else _Meshes
+        return kind(
             data,
-            held.motions.scope() if "flow" in eye.options.outputs else None,
+            held.motions.scope() if held.motions and "flow" in eye.options.outputs else None,
             geometry.drawn,
             geometry.piece_count,
             held.slots,
@@ -85,17 +92,7 @@ class _Meshes(Solids):
     has_tangents: bool
 
     def cull(self, drawing: Drawing) -> list[Batch]:
-        view = Scope(mesh_view={"needs": _NEEDS.get(drawing.view.kind, 0)})
-        if drawing.sample == 0:
-            cull = self.data | view | Scope(CULL)
-            drawing.run(cull, "empty_list", 1)
-            drawing.run(cull, "cull_clusters", self.piece_count)
-            drawing.run(cull, "count_groups", 1)
-        own = Scope("render/meshes/draw.wgsl", RASTER_LONG_EDGES=True, ONE_SIDED=self.one_sided)
-        if self.cuts_out:
-            own |= Scope("render/meshes/cut_out.wgsl", HAS_ALPHAS=self.has_alphas) | self._images()
-        entry = "draw_narrow" if drawing.gpu.profile.has_few_threads else "draw_wide"
-        return [Batch(self.data | view | own, entry, Indirect(self.drawn))]
+        return self._batches(drawing, self.drawn, drawing.sample == 0)
 
     def resolve(self, drawing: Drawing, sink: Scope) -> None:
         own = self._images() | Scope(
@@ -105,5 +102,80 @@ class _Meshes(Solids):
             own |= self.motions
         drawing.shade(self.data | own | sink, "resolve_meshes", "mesh")
 
+    def ground_truth(self) -> Scope:
+        return self.data | Scope("render/meshes/objects.wgsl")
+
+    def _batches(
+        self,
+        drawing: Drawing,
+        drawn: Buffer,
+        culls: bool,
+        sieve: Scope | None = None,
+        needs: int = 0,
+        shuns: int = 0,
+    ) -> list[Batch]:
+        """A `sieve` chooses among fragments, and the flags after it among instances."""
+        needs |= FLAGS["shadows"] * (drawing.view.kind in _CASTING)
+        flags = {"needs": needs, "shuns": shuns}
+        data = self.data | Scope(drawn=drawn, drawn_out=drawn, mesh_view=flags)
+        if culls:
+            cull = data | Scope(CULL)
+            drawing.run(cull, "empty_list", 1)
+            drawing.run(cull, "cull_clusters", self.piece_count)
+            drawing.run(cull, "count_groups", 1)
+        own = Scope("render/meshes/draw.wgsl", RASTER_LONG_EDGES=True, ONE_SIDED=self.one_sided)
+        if self.cuts_out or sieve:
+            own |= Scope("render/meshes/cut_out.wgsl", HAS_ALPHAS=self.has_alphas) | self._images()
+        entry = "draw_narrow" if drawing.gpu.profile.has_few_threads else "draw_wide"
+        return [Batch(data | own | (sieve or Scope()), entry, Indirect(drawn))]
+
     def _images(self) -> Scope:
         return Scope(TEXTURE_SLOTS=self.slots, MAPPINGS=self.has_mappings, CUTS_OUT=self.cuts_out)
+
+
+class _FinishedMeshes(_Meshes):
+    """Some have a `Finish`, which is stored beside each pixel's surface for the lighting."""
+
+    lights_forward = False
+
+    def resolve(self, drawing: Drawing, sink: Scope) -> None:
+        if not drawing.view.is_unlit:
+            stored = drawing.view.texture("finishes", "rgba32uint")
+            sink |= Scope("render/meshes/finish.wgsl", finishes_out=stored)
+            drawing.scope |= Scope("render/frame/finished.wgsl", FINISHES=True, finishes=stored)
+        super().resolve(drawing, sink)
+
+
+class _GlassMeshes(_FinishedMeshes):
+    """Some are see-through. The camera's picture has them in layers of their own."""
+
+    has_glass = True
+
+    def cull(self, drawing: Drawing) -> list[Batch]:
+        view, first = drawing.view, drawing.sample == 0
+        if drawing.peeled:
+            layer, solids = drawing.peeled
+            peel = _sieve(0.0, _OPAQUE, True) | Scope(
+                "render/meshes/peel.wgsl",
+                peel={"layer": layer},
+                layer_before=view.depth,
+                solids_behind=solids,
+            )
+            drawn = view.scratch.buffer("drawn glass", self.drawn.size)
+            return self._batches(drawing, drawn, first and not layer, peel, FLAGS["see_through"])
+        if view.is_unlit or view.kind == "shelter":  # To a mask or to rain, a window is a surface.
+            return self._batches(drawing, self.drawn, first, _sieve(HALF_OPAQUE, 2.0, False))
+        sieve = _sieve(_OPAQUE if view.kind == "camera" else HALF_OPAQUE, 2.0, True)
+        return self._batches(drawing, self.drawn, first, sieve, shuns=FLAGS["clear"])
+
+    def resolve(self, drawing: Drawing, sink: Scope) -> None:
+        if drawing.peeled:
+            panes = drawing.view.texture("panes", "rgba32uint")
+            sink |= Scope("render/meshes/pane.wgsl", panes_out=panes)
+            drawing.scope |= Scope(panes=panes)
+        super().resolve(drawing, sink)
+
+
+def _sieve(least: float, most: float, heeds_transmission: bool) -> Scope:
+    sieve = {"opacities": (least, most), "heeds_transmission": heeds_transmission}
+    return Scope("render/meshes/see_through.wgsl", sieve=sieve)

@@ -7,17 +7,18 @@ const GROUPS_A_ROW = 256u;
 struct Cluster { centre: vec3f, radius: f32, first: u32, count: u32 }
 struct DrawnClusters { groups: array<u32, 3>, count: atomic<u32>, each: array<vec4u> }
 
-struct MeshView { needs: u32 } // The flags that an instance must have to be drawn.
+struct MeshView { needs: u32, shuns: u32 } // The flags that an instance must have to be drawn, and must not.
 
 var<uniform> mesh_view: MeshView;
 var<storage, read_write> clusters: array<Cluster>;
 var<storage, read> pieces: array<vec2u>; // Each instance with each of its clusters.
+var<storage, read> bounded: array<u32>; // The clusters whose vertices are new.
 var<storage, read_write> drawn_out: DrawnClusters;
 
 @compute @workgroup_size(64)
 fn bound_clusters(@builtin(global_invocation_id) id: vec3u) {
-    if id.x < arrayLength(&clusters) {
-        let cluster = &clusters[id.x];
+    if id.x < arrayLength(&bounded) {
+        let cluster = &clusters[bounded[id.x]];
         var low = vec3f(1e30);
         var high = vec3f(-1e30);
         for (var corner = 0u; corner < 3u * (*cluster).count; corner++) {
@@ -39,7 +40,7 @@ fn cull_clusters(@builtin(global_invocation_id) id: vec3u) {
         let m = instance.rows;
         // The Frobenius norm bounds any stretch, shear included.
         let stretch = length(vec3f(length(m[0].xyz), length(m[1].xyz), length(m[2].xyz)));
-        let wanted = (instance.flags & mesh_view.needs) == mesh_view.needs;
+        let wanted = (instance.flags & (mesh_view.needs | mesh_view.shuns)) == mesh_view.needs;
         if wanted && sphere_in_view(vec4f(cluster.centre, 1.0) * m, cluster.radius * stretch) {
             drawn_out.each[atomicAdd(&drawn_out.count, 1u)] = vec4u(piece.x, cluster.first, cluster.count, 0u);
         }

@@ -3,14 +3,27 @@
 const CLUSTER = 64u; // Triangles that are culled together, and drawn by one workgroup.
 const TEXEL_ROW = 4096u;
 const MATERIAL_RECORDS = 3u;
+const FINISH_RECORDS = 5u;
+const LABEL_SHIFT = 8u; // Of an instance's label, in the word of its flags.
 
 const INSTANCE_SHADOWS = 1u;
 const INSTANCE_ONE_SIDED = 2u;
 const INSTANCE_UNLIT = 4u;
+const INSTANCE_SEE_THROUGH = 8u;
+const INSTANCE_CLEAR = 16u; // It is nowhere as much as half opaque.
 
 // `mesh_tables` holds four records for each instance; then for each mesh its material, followed by
-// its images if any mesh has one.
-struct Instance { rows: mat3x4f, mesh: u32, flags: u32 }
+// its images if any mesh has one, and by its finish likewise.
+struct Instance {
+    rows: mat3x4f,
+    mesh: u32,
+    flags: u32,
+    label: u32,
+    object: u32, // Its number in `frame.instances`.
+    // From where a face lies to its number in the order of the scene's list, which ids hold.
+    face_shift: u32,
+}
+struct Glass { transmission: f32, ior: f32, thickness: f32, alpha: f32, absorption: vec3f, blends: bool }
 struct MeshMaterial {
     albedo: vec3f,
     roughness: f32,
@@ -56,7 +69,7 @@ fn load_instance(index: u32) -> Instance {
         bitcast<vec4f>(table_record(4u * index + 2u)),
     );
     let more = table_record(4u * index + 3u);
-    return Instance(rows, more.x, more.y);
+    return Instance(rows, more.x, more.y, more.y >> LABEL_SHIFT, more.z, more.w);
 }
 
 fn has_flag(instance: Instance, flag: u32) -> bool {
@@ -88,6 +101,27 @@ fn load_material(mesh: u32) -> MeshMaterial {
     return MeshMaterial(a.rgb, a.w, b.rgb, b.w, c.x, c.y, c.z, c.w);
 }
 
+fn finish_record(mesh: u32, index: u32) -> vec4f {
+    return bitcast<vec4f>(mesh_record(mesh, mesh_layout.records_a_mesh - FINISH_RECORDS + index));
+}
+
+fn load_glass(mesh: u32) -> Glass {
+    let a = finish_record(mesh, 0u);
+    let b = finish_record(mesh, 1u);
+    return Glass(a.x, a.y, a.z, a.w, b.rgb, b.w != 0.0);
+}
+
+fn unit_or(v: vec3f, otherwise: vec3f) -> vec3f {
+    let scaled = v * (1.0 / max(max(abs(v.x), abs(v.y)), max(abs(v.z), 1e-30)));
+    return select(otherwise, scaled * inverseSqrt(dot(scaled, scaled)), any(scaled != vec3f(0.0)));
+}
+
+// Normals turn by the cofactors, which stay right under any stretch. The result has any length.
+fn turned_normal(normal: vec3f, m: mat3x4f) -> vec3f {
+    let cofactors = mat3x3f(cross(m[1].xyz, m[2].xyz), cross(m[2].xyz, m[0].xyz), cross(m[0].xyz, m[1].xyz));
+    return normal * cofactors * handedness(m);
+}
+
 fn load_vertex(index: u32) -> vec4f {
     return vec4f(bitcast<vec3f>(vertex_record(index).xyz), 1.0);
 }
@@ -96,6 +130,11 @@ fn load_vertex(index: u32) -> vec4f {
 fn unpack_normal(word: u32) -> vec3f {
     let bits = i32(word);
     return vec3f(vec3i(bits << 21u, bits << 10u, bits) >> vec3u(21u, 21u, 22u)) * vec3f(1.0 / 1023.0, 1.0 / 1023.0, 1.0 / 511.0);
+}
+
+fn pack_normal(normal: vec3f) -> u32 {
+    let fields = bitcast<vec3u>(vec3i(round(normal * vec3f(1023.0, 1023.0, 511.0))));
+    return (fields.x & 2047u) | ((fields.y & 2047u) << 11u) | (fields.z << 22u);
 }
 
 // A face's records in the second or third block: a colour or tangent, and a uv, for each corner.

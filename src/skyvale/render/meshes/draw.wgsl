@@ -14,7 +14,7 @@ fn draw_cluster(group: vec3u, lane: u32, lanes: u32) {
     let rows = seen_from(instance.rows, view.position);
     let axis = project(view.position);
     // Both sides cast shadows, so that no light leaks through a wall or roof that faces inwards.
-    let culls = ONE_SIDED && has_flag(instance, INSTANCE_ONE_SIDED) && mesh_view.needs == 0u;
+    let culls = ONE_SIDED && has_flag(instance, INSTANCE_ONE_SIDED) && (mesh_view.needs & INSTANCE_SHADOWS) == 0u;
     let front = handedness(rows);
     for (var triangle = piece.y + lane; triangle < piece.y + piece.z && slot < count; triangle += lanes) {
         let face = load_face(triangle);
@@ -26,7 +26,7 @@ fn draw_cluster(group: vec3u, lane: u32, lanes: u32) {
                 axis + project_offset(a),
                 axis + project_offset(b),
                 axis + project_offset(c),
-                make_id(KIND_MESH, piece.x, triangle),
+                make_id(KIND_MESH, piece.x, triangle + instance.face_shift),
                 vec4u(face, instance.mesh),
             );
         }

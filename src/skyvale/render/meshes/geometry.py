@@ -1,17 +1,20 @@
-"""The triangles of all meshes, uploaded together and cut into clusters."""
+"""The triangles of all meshes, in shared textures and cut into clusters."""
 
 from __future__ import annotations
 
-from typing import Any
+from collections import Counter
+from collections.abc import Hashable
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import Array
-from skyvale.gpu import Buffer, Commands, Scope
+from skyvale.gpu import Buffer, Commands, Gpu, Scope
 from skyvale.gpu.layout import struct_type
 from skyvale.gpu.wgsl import count_of
-from skyvale.render.meshes.records import record_texture, write_records
+from skyvale.render.meshes.records import most_records, record_texture, write_records
+from skyvale.render.meshes.room import Room
 from skyvale.scene.mesh import FAR_OUT, Mesh, unit
 
 CULL = "render/meshes/cull.wgsl"
@@ -20,102 +23,186 @@ _MOST_PIECES = 64 * 65535  # One dispatch.
 
 
 def shape_of(mesh: Mesh) -> tuple[Any, ...]:
-    """What cannot change without a new upload. The arrays are read-only, so identity tells."""
-    arrays: tuple[Array | None, ...] = (
-        mesh.vertices,
-        mesh.faces,
-        mesh.normals,
-        mesh.uvs,
-        mesh.colors,
-    )
-    arrays += (mesh.tangents, mesh.second_uvs)
-    return (instance_count(mesh), *map(id, arrays)), arrays  # The arrays keep their ids in use.
+    """What cannot change without an upload. None of it can be edited, so identity tells."""
+    arrays = mesh.normals, mesh.uvs, mesh.colors, mesh.tangents, mesh.second_uvs
+    return mesh.vertices, mesh.faces, *arrays, mesh.playing
 
 
-def instance_count(mesh: Mesh) -> int:
-    return 1 if mesh.instances is None else len(mesh.instances)
-
-
-def _starts(counts: Any) -> Array:
+def starts_of(counts: Any) -> Array:
     """Where each run begins, and then the total."""
     return np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
 
 
-def _runs(counts: Array) -> tuple[Array, Array]:
+def runs_of(counts: Array) -> tuple[Array, Array]:
     """For runs of these lengths laid end to end: each item's run, and its place in it."""
     run = np.repeat(np.arange(len(counts)), counts)
-    return run, np.arange(len(run)) - _starts(counts)[run]
+    return run, np.arange(len(run)) - starts_of(counts)[run]
+
+
+class _Slot(NamedTuple):
+    """Where a shape lies, and how many it has: of vertices, triangles and clusters."""
+
+    firsts: list[int]
+    counts: list[int]
+    extent: Array  # Its anchor, and its lowest and highest corner from there.
+    shape: tuple[Any, ...]  # It keeps the ids in use.
 
 
 class Geometry:
-    """`scope` holds its bindings.
+    """Room for some meshes, which `update` puts in. `scope` holds its bindings.
 
     Attributes:
+        firsts: For each mesh, where its vertices, triangles and clusters begin. `counts` is alike.
         anchors: The point of each mesh that its vertices are measured from on the GPU.
         boxes: Each mesh's lowest and highest corner, from its anchor.
+        vertex_room: The records in each block of `vertices`.
         drawn: The clusters that culling has left, after their indirect arguments.
+        layout: It counts the updates after which a mesh or an instance lay somewhere else.
+        uploaded: The indices of the meshes that the last update wrote.
     """
 
-    def __init__(self, commands: Commands, meshes: list[Mesh]) -> None:
-        gpu = commands.gpu
-        for mesh in meshes:
-            mesh.check()
-        triangles = np.array([len(mesh.faces) for mesh in meshes])
-        instances = np.array([instance_count(mesh) for mesh in meshes])
-        clusters = -(-triangles // _CLUSTER)
-        self.piece_count = int(instances @ clusters)
-        if self.piece_count > _MOST_PIECES:
-            raise SkyvaleError(
-                f"the meshes and their instances make {self.piece_count:,} clusters of up to "
-                f"{_CLUSTER} triangles, and the limit is {_MOST_PIECES:,}"
-            )
-        self.first_instances = _starts(instances)
-        self.first_vertices = first_vertices = _starts([len(mesh.vertices) for mesh in meshes])
+    def __init__(self, gpu: Gpu, meshes: list[Mesh], outgrown: bool) -> None:
+        self._gpu, self._blocks, most = gpu, _blocks(meshes), most_records(gpu)
+        _instances(meshes, counts := _counts(meshes))
+        limits = most // self._blocks, most, _MOST_PIECES
+        totals = zip(counts.sum(axis=0).tolist(), limits, strict=True)
+        self._rooms = [Room(count, limit, outgrown) for count, limit in totals]
+        self.vertex_room, face_room, cluster_room = (room.size for room in self._rooms)
+        # These refuse what is too large, before any of it is copied.
+        self._faces = record_texture(gpu, face_room, "triangles")
+        self.vertices = record_texture(gpu, self._blocks * self.vertex_room, "vertices")
+        self._cluster = struct_type(f"{CULL}:Cluster")
+        self._clusters = Buffer(gpu, cluster_room * self._cluster.itemsize)
+        self._slots: dict[Hashable, _Slot] = {}
+        self._laid_out, self.layout = np.zeros(0), 0
+        self._bounded: tuple[Array, Buffer] | None = None
+
+    def update(self, commands: Commands, meshes: list[Mesh]) -> bool:
+        """Upload the shapes that it lacks. If they do not fit, it says False and is spent."""
+        instances = _instances(meshes, counts := _counts(meshes))
+        shapes, seen, keys = [shape_of(mesh) for mesh in meshes], Counter[Hashable](), []
+        for shape in shapes:  # Each mesh has its own copy, which may be posed or may have moved.
+            seen[ids := tuple(map(id, shape))] += 1
+            keys.append((ids, seen[ids]))
+        kept = set(keys)
+        for key in [key for key in reversed(self._slots) if key not in kept]:
+            gone = self._slots.pop(key)
+            for room, first, count in zip(self._rooms, gone.firsts, gone.counts, strict=True):
+                room.give_back(first, count)
+        self.uploaded = [index for index, key in enumerate(keys) if key not in self._slots]
+        for index in self.uploaded:
+            meshes[index].check()
+            own = counts[index].tolist()
+            firsts = [room.take(count) for room, count in zip(self._rooms, own, strict=True)]
+            self._slots[keys[index]] = _Slot(firsts, own, np.zeros((3, 3)), shapes[index])
+        if _blocks(meshes) > self._blocks or any(room.overflows for room in self._rooms):
+            return False
+
+        slots = [self._slots[key] for key in keys]
+        self.firsts, self.counts = np.array([slot.firsts for slot in slots]), counts
+        if new := self.uploaded:
+            apart = (self.firsts[new[1:]] != (self.firsts + counts)[new[:-1]]).any(axis=1)
+            for run in np.split(np.array(new), np.flatnonzero(apart) + 1):
+                extents = self._write([meshes[index] for index in run], run)
+                for index, extent in zip(run, extents, strict=True):
+                    slots[index].extent[:] = extent
+            clusters = self.clusters_of(new)
+            # A buffer's end has the tapes recorded again, so that of the last update may serve.
+            if self._bounded is None or not np.array_equal(self._bounded[0], clusters):
+                self._bounded = clusters, Buffer(self._gpu, clusters)
+            commands.step("mesh bounds")
+            self.bound(commands, self._bounded[1])
+        extents = np.array([slot.extent for slot in slots])
+        self.anchors, self.boxes = extents[:, 0], extents[:, 1:]
         colors = [mesh.colors for mesh in meshes if mesh.colors is not None]
         self.has_colors = bool(colors)
         self.has_alphas = any(each.shape[1] == 4 for each in colors)
         self.has_tangents = any(mesh.tangents is not None for mesh in meshes)
-        blocks = 2 if colors or any(mesh.uvs is not None for mesh in meshes) else 1
-        if self.has_tangents or any(mesh.second_uvs is not None for mesh in meshes):
-            blocks = 3
-        # These refuse what is too large, before any of it is copied.
-        face_records = record_texture(gpu, int(triangles.sum()), "triangles")
-        vertex_records = record_texture(gpu, blocks * int(first_vertices[-1]), "vertices")
+        self._lay_out(instances)
+        return True
 
-        vertices = _vertices(meshes, first_vertices.tolist(), blocks)
-        self.boxes, self.anchors = np.zeros((len(meshes), 2, 3)), np.zeros((len(meshes), 3))
-        filled = np.flatnonzero(np.diff(first_vertices))
-        positions = vertices[0, :, :3]
-        for side, extreme in enumerate((np.minimum, np.maximum)):
-            self.boxes[filled, side] = extreme.reduceat(positions, first_vertices[filled])
-        for index in np.flatnonzero(abs(self.boxes).max(axis=(1, 2)) > FAR_OUT):
-            self.anchors[index] = _anchor(*self.boxes[index])
-            own = positions[first_vertices[index] : first_vertices[index + 1]]
-            own[:] = meshes[index].vertices - self.anchors[index]
-            self.boxes[index] = own.min(axis=0), own.max(axis=0)
+    def clusters_of(self, indices: list[int]) -> Array:
+        owner, place = runs_of(self.counts[indices, 2])
+        return np.asarray(self.firsts[indices, 2][owner] + place, np.uint32)
 
-        owner, place = _runs(clusters)
-        table = np.zeros(len(owner), struct_type(f"{CULL}:Cluster"))
-        table["first"] = _starts(triangles)[owner] + _CLUSTER * place
-        table["count"] = np.minimum(triangles[owner] - _CLUSTER * place, _CLUSTER)
-        mesh_of_instance = _runs(instances)[0]
-        instance, place = _runs(clusters[mesh_of_instance])
-        pieces = np.stack([instance, _starts(clusters)[mesh_of_instance[instance]] + place], axis=1)
-        faces = np.zeros((triangles.sum(), 4), np.uint32)
-        np.concatenate([mesh.faces for mesh in meshes], out=faces[:, :3])
-        faces += np.repeat(first_vertices[:-1].astype(np.uint32), triangles)[:, None]
+    def bound(self, commands: Commands, clusters: Buffer) -> None:
+        """Find the spheres round some clusters, from their vertices as they are on the GPU."""
+        own = {"mesh_faces": self._faces, "mesh_vertices": self.vertices, "bounded": clusters}
+        kernel = self._gpu.kernel(CULL, "bound_clusters")
+        commands.dispatch(kernel, clusters.size // 4, own, clusters=self._clusters)
 
-        self.drawn = Buffer(gpu, 16 * (1 + self.piece_count))
+    def _lay_out(self, instances: Array) -> None:
+        """List each instance with each of its clusters."""
+        layout = np.column_stack([self.firsts, self.counts, instances])
+        if np.array_equal(layout, self._laid_out):
+            return
+        self._laid_out, self.layout = layout, self.layout + 1
+        self.first_instances = starts_of(instances)
+        self.face_shifts = starts_of(self.counts[:, 1])[:-1] - self.firsts[:, 1]
+        mesh_of_instance = runs_of(instances)[0]
+        instance, place = runs_of(self.counts[mesh_of_instance, 2])
+        pieces = np.stack([instance, self.firsts[mesh_of_instance[instance], 2] + place], axis=1)
+        self.piece_count = len(pieces)
+        self.drawn = Buffer(self._gpu, 16 * (1 + self.piece_count))
         self.scope = Scope(
-            mesh_faces=write_records(face_records, faces),
-            mesh_vertices=write_records(vertex_records, vertices),
-            clusters=Buffer(gpu, table),
-            pieces=Buffer(gpu, pieces.astype(np.uint32)),
+            mesh_faces=self._faces,
+            mesh_vertices=self.vertices,
+            clusters=self._clusters,
+            pieces=Buffer(self._gpu, pieces.astype(np.uint32)),
             drawn=self.drawn,
             drawn_out=self.drawn,
         )
-        commands.step("mesh bounds")
-        commands.dispatch(gpu.kernel(CULL, "bound_clusters"), len(table), self.scope)
+
+    def _write(self, meshes: list[Mesh], indices: Array) -> Array:
+        """Upload meshes that lie end to end, and give the `extent` of each."""
+        firsts, (vertex_counts, triangles, clusters) = self.firsts[indices], self.counts[indices].T
+        starts = starts_of(vertex_counts)
+        vertices = _vertices(meshes, starts.tolist(), self._blocks)
+        extents, filled = np.zeros((len(meshes), 3, 3)), np.flatnonzero(vertex_counts)
+        positions = vertices[0, :, :3]
+        for side, extreme in enumerate((np.minimum, np.maximum), 1):
+            extents[filled, side] = extreme.reduceat(positions, starts[filled])
+        for index in np.flatnonzero(abs(extents).max(axis=(1, 2)) > FAR_OUT):
+            if not meshes[index].playing:
+                anchor, own = _anchor(*extents[index, 1:]), slice(*starts[index : index + 2])
+                positions[own] = meshes[index].vertices - anchor
+                extents[index] = anchor, positions[own].min(axis=0), positions[own].max(axis=0)
+        for block, words in enumerate(vertices):
+            write_records(self.vertices, words, block * self.vertex_room + int(firsts[0, 0]))
+
+        faces = np.zeros((triangles.sum(), 4), np.uint32)
+        np.concatenate([mesh.faces for mesh in meshes], out=faces[:, :3])
+        faces += np.repeat(firsts[:, 0].astype(np.uint32), triangles)[:, None]
+        write_records(self._faces, faces, int(firsts[0, 1]))
+        owner, place = runs_of(clusters)
+        table = np.zeros(len(owner), self._cluster)
+        table["first"] = firsts[owner, 1] + _CLUSTER * place
+        table["count"] = np.minimum(triangles[owner] - _CLUSTER * place, _CLUSTER)
+        self._clusters.write(table, table.itemsize * int(firsts[0, 2]))
+        return extents
+
+
+def _counts(meshes: list[Mesh]) -> Array:
+    counts = np.array([(len(mesh.vertices), len(mesh.faces)) for mesh in meshes])
+    return np.column_stack([counts, -(-counts[:, 1] // _CLUSTER)])
+
+
+def _instances(meshes: list[Mesh], counts: Array) -> Array:
+    """How many each has, unless they are too many."""
+    instances = np.array([mesh.instance_count for mesh in meshes])
+    if (pieces := int(np.maximum(instances, 1) @ counts[:, 2])) > _MOST_PIECES:
+        raise SkyvaleError(
+            f"the meshes and their instances make {pieces:,} clusters of up to "
+            f"{_CLUSTER} triangles, and the limit is {_MOST_PIECES:,}"
+        )
+    return instances
+
+
+def _blocks(meshes: list[Mesh]) -> int:
+    """How many of those of `mesh_vertices` they need."""
+    if any(mesh.tangents is not None or mesh.second_uvs is not None for mesh in meshes):
+        return 3
+    return 1 + any(mesh.uvs is not None or mesh.colors is not None for mesh in meshes)
 
 
 def _anchor(low: Array, high: Array) -> Array:

@@ -5,12 +5,21 @@ override TEXTURE_SLOTS: u32 = 0u; // A bit for each slot that any material fills
 override MAPPINGS: bool = false; // Whether any texture has a `TextureMapping`.
 override CUTS_OUT: bool = false; // Whether any surface has holes.
 
-// The first two hold sRGB; the others, plain numbers.
 const SLOT_ALBEDO = 0u;
 const SLOT_EMISSION = 1u;
 const SLOT_METALLIC_ROUGHNESS = 2u;
 const SLOT_NORMAL = 3u;
 const SLOT_OCCLUSION = 4u;
+const SLOT_TRANSMISSION = 5u;
+const SLOT_THICKNESS = 6u;
+const SLOT_CLEARCOAT = 7u;
+const SLOT_CLEARCOAT_ROUGHNESS = 8u;
+const SLOT_CLEARCOAT_NORMAL = 9u;
+const SLOT_SHEEN = 10u;
+const SLOT_SHEEN_ROUGHNESS = 11u;
+const SLOT_SPECULAR = 12u;
+const SLOT_SPECULAR_COLOR = 13u;
+const COLOR_SLOTS = 9219u; // A bit for each that holds sRGB: albedo, emission, sheen, specular colour.
 const IMAGE_RECORDS = 3u; // For each slot: the image, then the two rows of its mapping.
 
 const WRAP_REPEAT = 0u;
@@ -35,11 +44,15 @@ fn is_filled(slot: u32) -> bool {
     return (TEXTURE_SLOTS & (1u << slot)) != 0u;
 }
 
+fn has_alpha_texture(mesh: u32) -> bool {
+    return is_filled(SLOT_ALBEDO) && mesh_record(mesh, MATERIAL_RECORDS).w > 0xffu;
+}
+
 // As it lies on a face whose first set of coordinates is `uvs`.
 fn load_image(mesh: u32, slot: u32, face: vec3u, uvs: mat3x2f) -> Image {
     let at = MATERIAL_RECORDS + IMAGE_RECORDS * slot;
     let own = mesh_record(mesh, at);
-    let is_color = slot <= SLOT_EMISSION;
+    let is_color = (COLOR_SLOTS & (1u << slot)) != 0u;
     let by_alpha = CUTS_OUT && is_color && own.w > 0xffu;
     var image = Image(own.x, max(own.yz, vec2u(1u)), own.w & 0xffu, is_color, by_alpha, uvs, vec2u(WRAP_REPEAT), vec3(false));
     if MAPPINGS {
@@ -107,7 +120,7 @@ fn next_mip(image: Image) -> Image {
 
 // White where there is no image. `footprint` holds a pixel's weights of the face's corners, and how
 // they change to the next pixel across and down.
-fn sample_image(image: Image, footprint: mat3x3f) -> vec3f {
+fn sample_image(image: Image, footprint: mat3x3f) -> vec4f {
     let uv = image.uvs * footprint;
     let steps = vec2f(length(uv[1] * vec2f(image.size)), length(uv[2] * vec2f(image.size)));
     // Between the two axes of the footprint: a floor at a glancing angle keeps some detail.
@@ -120,5 +133,5 @@ fn sample_image(image: Image, footprint: mat3x3f) -> vec3f {
     }
     let nearest = select(image.nearest.x, image.nearest.y, texels > 1.0);
     let sum = mix(tap_mip(finer, uv[0], nearest), tap_mip(next_mip(finer), uv[0], nearest), fract(mip));
-    return select(vec3f(1.0), sum.rgb / select(1.0, sum.a, image.by_alpha), image.mips > 0u);
+    return select(vec4f(1.0), vec4f(sum.rgb / select(1.0, sum.a, image.by_alpha), sum.a), image.mips > 0u);
 }

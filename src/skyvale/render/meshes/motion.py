@@ -8,11 +8,13 @@ import numpy as np
 
 from skyvale.core.settings import Array
 from skyvale.gpu import Gpu, Scope, Texture
-from skyvale.render.frame.moment import Moment, Stance, moved_since
-from skyvale.render.meshes.geometry import Geometry, instance_count
+from skyvale.render.frame.moment import Stance, moved_since
+from skyvale.render.frame.world import World
+from skyvale.render.meshes.geometry import Geometry
 from skyvale.render.meshes.records import record_texture, write_records
 from skyvale.render.meshes.tables import ONCE, anchored
 from skyvale.scene.mesh import Mesh
+from skyvale.world.carrying import carriage, uncarried
 
 
 class Motions:
@@ -34,9 +36,16 @@ class Motions:
             mesh_shifts=self._shifts,
         )
 
-    def write(self, meshes: list[Mesh], earlier: Moment) -> None:
+    def shifts(self) -> Texture:
+        """`mesh_shifts`, which has room for all vertices once it has been asked for."""
+        if not self._deforms:
+            self._deforms = True
+            self._shifts = record_texture(self._gpu, self._geometry.vertex_room, "vertices")
+        return self._shifts
+
+    def write(self, world: World) -> None:
         """Only meshes that have moved are written, and those that had moved the last time."""
-        geometry, moved = self._geometry, moved_since(earlier, meshes)
+        geometry, meshes, moved = self._geometry, world.scene.meshes, _earlier_stances(world)
         for run in _runs(self._moved | moved.keys()):
             rows = [anchored(_change(meshes[n], moved.get(n)), geometry.anchors[n]) for n in run]
             _write(self._motions, rows, 3 * geometry.first_instances[run[0]])
@@ -45,13 +54,23 @@ class Motions:
             for index, was in moved.items()
             if was.vertices is not (now := meshes[index].vertices) and len(was.vertices) == len(now)
         }
-        if deformed and not self._deforms:
-            self._deforms, count = True, int(geometry.first_vertices[-1])
-            self._shifts = record_texture(self._gpu, count, "vertices")
-        for run in _runs(self._deformed | deformed.keys()):
-            shifts = [_shifts(meshes[n].vertices, deformed.get(n)) for n in run]
-            _write(self._shifts, shifts, geometry.first_vertices[run[0]])
+        for index in self._deformed | deformed.keys():
+            if not meshes[index].playing:
+                shifts = _shifts(meshes[index].vertices, deformed.get(index))
+                _write(self.shifts(), [shifts], geometry.firsts[index, 0])
         self._moved, self._deformed = set(moved), set(deformed)
+
+
+def _earlier_stances(world: World) -> dict[int, Stance]:
+    """Of the meshes that have moved since the world's earlier moment, by hand or on a route."""
+    meshes = [uncarried(mesh) for mesh in world.scene.meshes]
+    moved, time = moved_since(world.previous, meshes), world.previous.time
+    carry = carriage(world.scene, time * world.options.time_scale)
+    for index, (mesh, drawn) in enumerate(zip(meshes, world.scene.meshes, strict=True)):
+        if mesh.route and mesh is not drawn:
+            was = moved.get(index) or Stance.of(mesh)
+            moved[index] = was._replace(transform=carry(mesh.route) @ was.transform)
+    return moved
 
 
 def _write(texture: Texture, records: list[Array], first: int) -> None:
@@ -74,7 +93,7 @@ def _shifts(now: Array, before: Array | None) -> Array:
 def _change(mesh: Mesh, was: Stance | None) -> Array:
     """Each instance's 3 × 4 matrix, less its earlier one."""
     if was is None:
-        return np.zeros((instance_count(mesh), 3, 4))
+        return np.zeros((mesh.instance_count, 3, 4))
     now, before = (ONCE if each is None else each for each in (mesh.instances, was.instances))
     if len(before) != len(now):
         before = _paired(now, before)

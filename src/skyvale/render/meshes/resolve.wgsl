@@ -5,6 +5,22 @@
 override HAS_COLORS: bool = false;
 override HAS_TANGENTS: bool = false;
 
+// Where a pixel meets a face.
+struct Spot {
+    instance: Instance,
+    face: vec3u,
+    corners: mat3x3f, // From the view.
+    uvs: mat3x2f,
+    footprint: mat3x3f, // As `sample_image` takes it.
+    normal: vec3f, // Of the front, without bumps.
+    side: f32, // 1 for the front, and -1 for the back.
+}
+
+// Stores a pixel's `Finish`, and gives what it multiplies the surface's `specular` by.
+@default fn store_finish(pixel: Pixel, spot: Spot, surface: Surface) -> f32 {
+    return 1.0;
+}
+
 // The metres that a point of a face has moved. `local` is its place in its mesh.
 @default fn mesh_motion(instance: u32, rows: mat3x4f, face: vec3u, weights: vec3f, local: vec3f) -> vec3f {
     return vec3f(0.0);
@@ -20,11 +36,6 @@ fn ray_weights(corners: mat3x3f, pixel: vec2f) -> vec3f {
     let weights = vec2f(-dot(corners[0], across), dot(ray, cross(first, corners[0])));
     let far = weights / select(determinant, 1e-30, determinant == 0.0);
     return vec3f(1.0 - far.x - far.y, far);
-}
-
-fn unit_or(v: vec3f, otherwise: vec3f) -> vec3f {
-    let scaled = v * (1.0 / max(max(abs(v.x), abs(v.y)), max(abs(v.z), 1e-30)));
-    return select(otherwise, scaled * inverseSqrt(dot(scaled, scaled)), any(scaled != vec3f(0.0)));
 }
 
 // The tangent that follows a face's texture coordinates, with its sign as in `Mesh.tangents`.
@@ -51,34 +62,48 @@ fn bumped(N: vec3f, tangent: vec4f, bump: vec3f) -> vec3f {
     return unit_or(mat3x3f(right, cross(N, right) * sign(tangent.w), N) * bump, N);
 }
 
-fn textured(plain: Surface, instance: Instance, material: MeshMaterial, face: vec3u, corners: mat3x3f, uvs: mat3x2f, footprint: mat3x3f) -> Surface {
+// White where the material has no texture in the slot.
+fn sample_slot(spot: Spot, slot: u32) -> vec4f {
+    if is_filled(slot) {
+        return sample_image(load_image(spot.instance.mesh, slot, spot.face, spot.uvs), spot.footprint);
+    }
+    return vec4f(1.0);
+}
+
+// The normal of the front, as the normal map in a slot has it.
+fn mapped_normal(spot: Spot, slot: u32, scale: f32) -> vec3f {
+    if is_filled(slot) {
+        let image = load_image(spot.instance.mesh, slot, spot.face, spot.uvs);
+        let bump = (sample_image(image, spot.footprint).rgb * 2.0 - 1.0) * vec3f(scale, scale, 1.0);
+        var tangent = face_tangent(spot.corners, image.uvs, spot.normal);
+        if HAS_TANGENTS {
+            let own = load_attributes(spot.face, 2u).vectors;
+            let m = spot.instance.rows;
+            tangent = mat3x4f(corner_tangent(own[0], m, tangent), corner_tangent(own[1], m, tangent), corner_tangent(own[2], m, tangent)) * spot.footprint[0];
+        }
+        return select(spot.normal, bumped(spot.normal, tangent, bump), image.mips > 0u);
+    }
+    return spot.normal;
+}
+
+fn textured(plain: Surface, spot: Spot, material: MeshMaterial) -> Surface {
     var surface = plain;
-    let mesh = instance.mesh;
     if is_filled(SLOT_ALBEDO) {
-        surface.albedo *= sample_image(load_image(mesh, SLOT_ALBEDO, face, uvs), footprint);
+        surface.albedo *= sample_slot(spot, SLOT_ALBEDO).rgb;
     }
     if is_filled(SLOT_EMISSION) {
-        surface.emission *= sample_image(load_image(mesh, SLOT_EMISSION, face, uvs), footprint);
+        surface.emission *= sample_slot(spot, SLOT_EMISSION).rgb;
     }
     if is_filled(SLOT_METALLIC_ROUGHNESS) {
-        let factors = sample_image(load_image(mesh, SLOT_METALLIC_ROUGHNESS, face, uvs), footprint);
+        let factors = sample_slot(spot, SLOT_METALLIC_ROUGHNESS);
         surface.roughness *= factors.g;
         surface.metallic *= factors.b;
     }
     if is_filled(SLOT_OCCLUSION) {
-        let open = sample_image(load_image(mesh, SLOT_OCCLUSION, face, uvs), footprint).r;
-        surface.occlusion = mix(1.0, open, material.occlusion_strength);
+        surface.occlusion = mix(1.0, sample_slot(spot, SLOT_OCCLUSION).r, material.occlusion_strength);
     }
     if is_filled(SLOT_NORMAL) {
-        let image = load_image(mesh, SLOT_NORMAL, face, uvs);
-        let bump = (sample_image(image, footprint) * 2.0 - 1.0) * vec3f(vec2f(material.normal_scale), 1.0);
-        var tangent = face_tangent(corners, image.uvs, plain.normal);
-        if HAS_TANGENTS {
-            let own = load_attributes(face, 2u).vectors;
-            let m = instance.rows;
-            tangent = mat3x4f(corner_tangent(own[0], m, tangent), corner_tangent(own[1], m, tangent), corner_tangent(own[2], m, tangent)) * footprint[0];
-        }
-        surface.normal = select(plain.normal, bumped(plain.normal, tangent, bump), image.mips > 0u);
+        surface.normal = mapped_normal(spot, SLOT_NORMAL, material.normal_scale);
     }
     return surface;
 }
@@ -90,7 +115,7 @@ fn resolve_meshes(@builtin(global_invocation_id) thread: vec3u) {
     let id = solid_id(pixel.at);
     let instance = load_instance(id.x);
     let material = load_material(instance.mesh);
-    let face = load_face(id.y);
+    let face = load_face(id.y - instance.face_shift);
     let a = vertex_record(face.x);
     let b = vertex_record(face.y);
     let c = vertex_record(face.z);
@@ -103,11 +128,12 @@ fn resolve_meshes(@builtin(global_invocation_id) thread: vec3u) {
 
     let weights = clamp(ray_weights(corners, centre), vec3f(-1.0), vec3f(2.0));
     let given = mat3x3f(unpack_normal(a.w), unpack_normal(b.w), unpack_normal(c.w)) * weights;
-    // Normals turn by the cofactors, which stay right under any stretch.
-    let cofactors = mat3x3f(cross(m[1].xyz, m[2].xyz), cross(m[2].xyz, m[0].xyz), cross(m[0].xyz, m[1].xyz));
-    let normal = unit_or(given * cofactors * handedness(m), facing);
+    let normal = unit_or(turned_normal(given, m), facing);
+    // The back of a sheet is its front reversed, so a bump on one side is a dent in the other.
+    let side = select(1.0, -1.0, dot(normal, facing) < 0.0 && !has_flag(instance, INSTANCE_ONE_SIDED));
+    var spot = Spot(instance, face, corners, mat3x2f(), mat3x3f(weights, vec3f(0.0), vec3f(0.0)), normal, side);
 
-    var surface = plain_surface(material.albedo, normal, material.roughness, LABEL_MESH);
+    var surface = plain_surface(material.albedo, normal, material.roughness, instance.label);
     surface.shading = SHADING_METALLIC;
     surface.emission = material.emission;
     surface.metallic = material.metallic;
@@ -117,13 +143,13 @@ fn resolve_meshes(@builtin(global_invocation_id) thread: vec3u) {
         if HAS_COLORS {
             surface.albedo *= (attributes.vectors * weights).rgb;
         }
-        let across = ray_weights(corners, centre + vec2f(1.0, 0.0)) - weights;
-        let down = ray_weights(corners, centre + vec2f(0.0, 1.0)) - weights;
-        surface = textured(surface, instance, material, face, corners, attributes.uvs, mat3x3f(weights, across, down));
+        spot.uvs = attributes.uvs;
+        spot.footprint[1] = ray_weights(corners, centre + vec2f(1.0, 0.0)) - weights;
+        spot.footprint[2] = ray_weights(corners, centre + vec2f(0.0, 1.0)) - weights;
+        surface = textured(surface, spot, material);
     }
-    // The back of a sheet is its front reversed, so a bump on one side is a dent in the other.
-    let is_back = dot(normal, facing) < 0.0 && !has_flag(instance, INSTANCE_ONE_SIDED);
-    surface.normal = select(surface.normal, -surface.normal, is_back);
+    surface.normal *= side;
+    surface.specular *= store_finish(pixel, spot, surface);
     let lit = f32(!has_flag(instance, INSTANCE_UNLIT));
     surface.emission += surface.albedo * (1.0 - lit);
     surface.albedo *= lit;

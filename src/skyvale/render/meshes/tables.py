@@ -2,20 +2,30 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
-from skyvale.core.settings import Array, Vector3
-from skyvale.gpu import Gpu
+from skyvale.core.settings import Array
 from skyvale.gpu.wgsl import constants_of, count_of
 from skyvale.render.frame.feature import Box
-from skyvale.render.meshes.geometry import Geometry
-from skyvale.render.meshes.images import IMAGE_RECORDS_A_MESH, Images, uses_of
+from skyvale.render.frame.labels import label_names
+from skyvale.render.frame.world import World
+from skyvale.render.meshes.geometry import Geometry, runs_of
+from skyvale.render.meshes.images import IMAGE_RECORDS, Images, uses_of
 from skyvale.render.meshes.records import record_texture, write_records
-from skyvale.scene.mesh import Material, Mesh
+from skyvale.scene.mesh import USUAL_IOR, Material, Mesh
+from skyvale.scene.objects import groups_of
 
 _DATA = "render/meshes/data.wgsl"
-_FLAGS = {name: int(bit) for name, bit in constants_of(_DATA, "INSTANCE_").items()}
+FLAGS = {name: int(bit) for name, bit in constants_of(_DATA, "INSTANCE_").items()}
 _MATERIAL_RECORDS = count_of(_DATA, "MATERIAL_RECORDS")
+_FINISH_RECORDS, _LABEL_SHIFT = count_of(_DATA, "FINISH_RECORDS"), count_of(_DATA, "LABEL_SHIFT")
+_UNLABELLED = label_names().index("mesh")
+# The record that holds each colour which a texture multiplies.
+_TINTED = {"albedo": 0, "emission": 1, "sheen": -2, "specular_color": -1}
+_DARKEST = 1e-9  # Of an attenuation colour, whose logarithm is taken.
+HALF_OPAQUE = 0.5  # From here on, a see-through surface is solid in shadows, mirrors and masks.
 _UNREACHED = 2.0  # An alpha that nothing has.
 ONCE = np.eye(4)[None]  # The instances of a mesh that has none.
 
@@ -27,17 +37,44 @@ def anchored(rows: Array, anchors: Array) -> Array:
     return rows
 
 
-class Tables:
-    """`mesh_tables` of data.wgsl, and each mesh's box. Places are measured from `origin`."""
+def has_finish(material: Material) -> bool:
+    """Whether it is more than a `Surface` holds."""
+    return (
+        material.is_see_through
+        or material.clearcoat > 0
+        or any(material.sheen)
+        or (material.ior, material.specular_color) != (USUAL_IOR, (1.0, 1.0, 1.0))
+        or material.specular_texture is not None
+        or material.specular_color_texture is not None
+    )
 
-    def __init__(self, gpu: Gpu, geometry: Geometry, images: Images, origin: Vector3) -> None:
-        self._geometry, self._images, self.origin = geometry, images, origin
-        count = len(geometry.boxes)
+
+class Tables:
+    """`mesh_tables` of data.wgsl, and each mesh's box. Places are measured from `origin`.
+
+    `slots` has a bit for each that holds images, and `labels` is empty if no mesh has one.
+    """
+
+    def __init__(
+        self,
+        world: World,
+        meshes: list[Mesh],
+        geometry: Geometry,
+        images: Images,
+        slots: int,
+        finishes: bool,
+        labels: tuple[str, ...],
+    ) -> None:
+        self._geometry, self._images, self._finishes = geometry, images, finishes
+        self.origin, self.labels = world.origin, labels
         self.meshes_at = 4 * int(geometry.first_instances[-1])
-        self.records_a_mesh = _MATERIAL_RECORDS + (IMAGE_RECORDS_A_MESH if images.gains else 0)
-        records = self.meshes_at + self.records_a_mesh * count
-        self.texture = record_texture(gpu, records, "instances")
-        self._lows, self._highs = np.empty((2, 3, count))
+        more = IMAGE_RECORDS * slots.bit_length() + _FINISH_RECORDS * finishes
+        self.records_a_mesh = _MATERIAL_RECORDS + more
+        records = self.meshes_at + self.records_a_mesh * len(meshes)
+        self.texture = record_texture(world.gpu, records, "instances")
+        self._lows, self._highs = np.empty((2, 3, len(meshes)))
+        self._first_ids = np.array([g.first_id for g in groups_of(meshes) for _ in g.parts])
+        self.write(0, meshes)
 
     def box(self) -> Box | None:
         """The box round all meshes that cast shadows, if any do."""
@@ -48,31 +85,41 @@ class Tables:
         """Update a run of meshes that begins at the index `first`."""
         run = slice(first, first + len(meshes))
         starts = self._geometry.first_instances[first : run.stop + 1]
-        owner = np.repeat(np.arange(len(meshes)), np.diff(starts))
+        owner, place = runs_of(np.diff(starts))
         local = np.concatenate([ONCE if m.instances is None else m.instances for m in meshes])
         transforms = np.array([mesh.transform for mesh in meshes])[:, :3]
         transforms[..., 3] -= self.origin
         matrices = anchored(transforms[owner] @ local, self._geometry.anchors[run][owner])
-        flags = np.array([_flags(mesh) for mesh in meshes])[owner]
+        flags = np.array([_flags(mesh) | self._label(mesh) << _LABEL_SHIFT for mesh in meshes])
+        flags, repeats = flags[owner], np.array([mesh.repeats for mesh in meshes])[owner]
         instances = np.zeros((len(owner), 16), np.uint32)
         instances[:, :12].view(np.float32)[:] = matrices.reshape(-1, 12)
         instances[:, 12], instances[:, 13] = first + owner, flags
+        instances[:, 14] = self._first_ids[run][owner] + place // repeats
+        instances.view(np.int32)[:, 15] = self._geometry.face_shifts[run][owner]
         write_records(self.texture, instances, 4 * int(starts[0]))
         materials_at = self.meshes_at + self.records_a_mesh * first
         write_records(self.texture, self._materials(meshes), materials_at)
 
-        low, high = self._geometry.boxes[run][owner].swapaxes(0, 1)
+        boxes = self._geometry.boxes[run].copy()
+        for index, mesh in enumerate(meshes):
+            if skin := mesh.playing:
+                boxes[index] += [[-skin.reach], [skin.reach]]
+        low, high = boxes[owner].swapaxes(0, 1)
         centres = np.einsum("nij,nj->ni", matrices[..., :3], (low + high) / 2) + matrices[..., 3]
         reaches = np.einsum("nij,nj->ni", np.abs(matrices[..., :3]), (high - low) / 2)
-        reaches[flags & _FLAGS["shadows"] == 0] = -np.inf
+        reaches[flags & FLAGS["shadows"] == 0] = -np.inf
         self._lows[:, run], self._highs[:, run] = np.inf, -np.inf
         np.minimum.at(self._lows.T, first + owner, centres - reaches)
         np.maximum.at(self._highs.T, first + owner, centres + reaches)
 
+    def _label(self, mesh: Mesh) -> int:
+        return _UNLABELLED if mesh.label is None else self.labels.index(mesh.label)
+
     def _materials(self, meshes: list[Mesh]) -> Array:
         records = np.zeros((len(meshes), self.records_a_mesh, 4), np.uint32)
-        numbers = records[:, :_MATERIAL_RECORDS].view(np.float32)
-        numbers[:] = [
+        numbers = records.view(np.float32)
+        numbers[:, :_MATERIAL_RECORDS] = [
             (
                 (*m.albedo, m.roughness),
                 (*m.emission, m.metallic),
@@ -81,19 +128,40 @@ class Tables:
             for mesh in meshes
             for m in (mesh.material,)
         ]
+        if self._finishes:
+            numbers[:, -_FINISH_RECORDS:] = [_finish(mesh.material) for mesh in meshes]
         for index, mesh in enumerate(meshes if self._images.gains else ()):
             for use in uses_of(mesh.material):
                 self._images.describe(use, records[index, _MATERIAL_RECORDS:])
-                if use.key.is_color:
-                    numbers[index, use.slot, :3] *= self._images.gains[use.key]
+                record = _TINTED.get(use.name.removesuffix("_texture"))
+                if record is not None and (record >= 0 or self._finishes):
+                    numbers[index, record, :3] *= self._images.gains[use.key]
         return records
 
 
-def _flags(mesh: Mesh) -> int:
+def _finish(m: Material) -> tuple[tuple[float, ...], ...]:
+    """The records that `load_glass` and finish.wgsl read."""
+    absorption = (-math.log(min(max(left, _DARKEST), 1.0)) for left in m.attenuation_color)
+    f0 = ((m.ior - 1) / (m.ior + 1)) ** 2
     return (
-        _FLAGS["shadows"] * (mesh.shadows and len(mesh.faces) > 0)
-        | _FLAGS["one_sided"] * (not mesh.material.double_sided)
-        | _FLAGS["unlit"] * mesh.material.unlit
+        (m.transmission, m.ior, m.thickness, m.alpha),
+        (*(min(each / m.attenuation_distance, 1 / _DARKEST) for each in absorption), m.blend),
+        (m.clearcoat, m.clearcoat_roughness, m.clearcoat_normal_scale, 0.0),
+        (*m.sheen, m.sheen_roughness),
+        (*(f0 * channel for channel in m.specular_color), 0.0),
+    )
+
+
+def _flags(mesh: Mesh) -> int:
+    material = mesh.material
+    least_passing = material.transmission if material.transmission_texture is None else 0.0
+    opacity = (material.alpha if material.blend else 1.0) * (1.0 - least_passing)
+    return (
+        FLAGS["shadows"] * (mesh.shadows and len(mesh.faces) > 0)
+        | FLAGS["one_sided"] * (not material.double_sided)
+        | FLAGS["unlit"] * material.unlit
+        | FLAGS["see_through"] * material.is_see_through
+        | FLAGS["clear"] * (opacity < HALF_OPAQUE)
     )
 
 

@@ -64,6 +64,8 @@ class WriteAovs(Stage):
         drawing.commands.step("ground truth")
         path = f"render/sensors/aovs/{'write' if drawing.depth else 'only_sky'}.wgsl"
         width, height = drawing.view.size
+        for solids in drawing.solids:
+            drawing.scope |= solids.ground_truth()
         for name in self.names:
             channels, dtype = AOVS[name]
             shape, item = (height, width, *channels), np.dtype(dtype).itemsize

@@ -81,7 +81,7 @@ fn write_instances(@builtin(global_invocation_id) id: vec3u) {
         let counted = (kind == KIND_MESH || kind == KIND_STONE || planted) && first_label(id.xy) != LABEL_WATER;
         let index = word & ID_MASK;
         let of_tree = select(index + (1u << 24u), far_tree_id(index), is_far_tree(index));
-        let indexed = select(index + 1u, of_tree, kind == KIND_TREE);
+        let indexed = select(mesh_object(select(0u, index, kind == KIND_MESH)), of_tree, kind == KIND_TREE);
         let instance = select(indexed, (first_id(id.xy).y & ID_MASK) + (1u << 23u), kind == KIND_STONE);
         aov_words[pixel_index(id.xy)] = select(0u, instance, counted);
     }
