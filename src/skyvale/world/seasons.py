@@ -30,11 +30,11 @@ _SPRING_DAYS_A_METRE, _AUTUMN_DAYS_A_METRE = 0.03, 0.015  # Of height, by which 
 _SPRING_AT_LEAFING, _AUTUMN_AT_COLOR = 0.3, 0.5
 _COLDEST_DAY = WARMEST_DAY - YEAR / 2
 _TRACE_M = 0.02  # Of snow.
-_DEEPEST_M = 0.65  # That a date gives, so that a camera at the height of an eye stays above it.
+_DEEPEST_M = 0.5  # That a date gives, so that a camera at the height of an eye stays above it.
 _SNOWFALL_M = 0.2
 _FADES_M = 450.0, 100.0  # Under the terrain's `snow_line`, where its own snow takes over.
 _ICE_FROST = 25.0  # Degree-days, which grow 10 cm of ice by Stefan's law.
-_HIGHEST_SUN = 0.85  # Of its height at noon, when no hour is given: shadows then fall aslant.
+_HIGHEST_SUN = 0.76  # Of its height at noon, when no hour is given: shadows then fall aslant.
 
 
 class _Land(NamedTuple):

@@ -43,6 +43,7 @@ struct Sward {
     proud: f32, // -0.5 in a gap, and 0.5 on a tussock.
     lean: vec2f, // Away from the middle of a clump, up to about 1.
     green: vec3f,
+    straw: vec3f,
     dry: f32, // The share of dead blades.
     herbs: f32, // 1 in a stand of broad leaves.
     seeding: f32, // These two are shares of the places where a stalk may stand.
@@ -113,6 +114,7 @@ fn sward_at(xz: vec2f, cover: GroundCover, blur: f32, wind: Wind) -> Sward {
     // Rank grass is darker and bluer, and young or cropped grass yellower.
     let young = 1.3 * clumps.y - 0.9 * clumps.x - 0.55 * hummocks.x - 0.55 * lush + 0.5 * fields.w - 0.3 * herbs;
     sward.green = meadow.green * exp2((young - 0.45 * max(young, 0.0)) * vec3f(1.2, 0.95, 0.6) + 0.25 * patches.y - 0.5 * fields.z + 0.06);
+    sward.straw = meadow.straw;
     sward.dry = odds / (odds + 1.0 - meadow.dryness);
     sward.herbs = herbs;
     let open = vigour * (1.0 - 0.6 * herbs);
@@ -137,7 +139,7 @@ fn leaves_glow(sward: Sward, normal: vec3f, V: vec3f, blossom: f32) -> Glow {
     let grazing = square(square(1.0 - saturate(dot(normal, V)))); // Then the tallest hide the rest.
     let heads = (0.15 + 0.8 * blossom) * sward.seeding * (0.3 + 0.9 * grazing);
     let petals = blossom * vec4f(0.07, 0.07, 0.08, 0.065) * sward.drifts * (0.4 + 1.6 * grazing);
-    let leaves = mix(mix(sward.green, meadow.straw, sward.dry), meadow.seed_head, heads);
+    let leaves = mix(mix(sward.green, sward.straw, sward.dry), meadow.seed_head, heads);
     let reflected = leaves * (1.0 - dot(petals, vec4f(1.0))) + (meadow.drift_colors * petals).rgb;
     let through = through_leaf(reflected, max(sward.dry, heads));
     let even = 0.212 + 0.121 * c * c;
@@ -159,7 +161,7 @@ fn sun_path(sward: Sward, normal: vec3f, V: vec3f) -> f32 {
 
 // Light that has met other leaves first, and taken on their colour.
 fn shaded(glow: Glow, sward: Sward, normal: vec3f, sun: f32, sky: f32) -> Glow {
-    let bounce = 1.7 * mix(sward.green, meadow.straw, sward.dry) * vec3f(0.9, 1.0, 0.6) * pow(sky, 0.7);
+    let bounce = 1.7 * mix(sward.green, sward.straw, sward.dry) * vec3f(0.9, 1.0, 0.6) * pow(sky, 0.7);
     let arriving = saturate(dot(normal, lights.each[0].direction)) + 0.08;
     return Glow(glow.sun * sun + glow.sky * bounce * arriving, glow.sky * (sky + 0.6 * bounce));
 }

@@ -4,8 +4,8 @@
 #import "render/frame/season.wgsl"
 #import "render/frame/shelter.wgsl"
 
-const DRIFT_SHARE = 0.55; // Of the depth, by which drifts rise and fall,
-const TALLEST_DRIFT = 0.3; // up to so many metres.
+const DRIFT_SHARE = 0.85; // Of the depth, by which drifts rise and fall,
+const TALLEST_DRIFT = 0.36; // up to so many metres.
 
 // A `Phenology`, with the luminance of the summer leaf. All zeros is an evergreen.
 struct Leafage {
@@ -127,8 +127,11 @@ fn downwind_and_across(xz: vec2f) -> vec2f {
 // Drifts, from about -1 to 1. Each is pushed downwind by its own height, so its lee is the steeper side.
 fn drift_shape(xz: vec2f) -> f32 {
     let p = downwind_and_across(xz);
-    let swell = gradient_noise(p * vec2f(0.085, 0.125), 41u);
-    return 0.75 * swell + 0.4 * gradient_noise((p - vec2f(2.6, 0.7) * swell) * vec2f(0.22, 0.36), 42u);
+    let swell = gradient_noise(p * vec2f(0.1, 0.14), 41u);
+    let waves = gradient_noise((p - vec2f(2.6, 0.7) * swell) * vec2f(0.27, 0.38), 42u);
+    // Where it lies thin, it swells over each stone and tussock.
+    let pillows = smooth_ramp(0.0, 0.9, gradient_noise(xz * 0.85, 43u) - 0.4 * swell - 0.1);
+    return 0.7 * swell + 0.42 * waves + 0.36 * pillows;
 }
 
 // Metres by which `drift_shape` raises and lowers snow of a settled depth.
@@ -172,7 +175,7 @@ fn capped(under: Surface, share: f32) -> Surface {
 // Sastrugi, from about -1 to 1: sharp ridges along the wind, with steps across it.
 fn sastrugi(p: vec2f) -> f32 {
     let bent = p + vec2f(0.5, 0.22) * gradient_noise(p * vec2f(0.8, 1.5), 44u);
-    return 1.0 - 2.0 * sqrt(square(gradient_noise(bent * vec2f(0.55, 2.1), 45u)) + 0.006);
+    return 1.0 - 2.0 * sqrt(square(gradient_noise(bent * vec2f(0.9, 2.4), 45u)) + 0.006);
 }
 
 // A crystal that flashes the sun into this pixel, of `pixel` metres. Each keeps its place on the snow.
@@ -192,7 +195,7 @@ fn snow_surface(position: vec3f, normal: vec3f, drifts: f32, pixel: f32, blur: f
     var slope = drifts * ramp(4.0, 1.0, blur) * (vec2f(drift_shape(xz + step), drift_shape(xz + step.yx)) - here) / step.x;
     // The wind carves the backs of the drifts, and leaves the snow between them soft.
     let p = downwind_and_across(xz);
-    let carved = 0.1 * drifts * season.windiness * (1.0 - season.thaw) * smooth_ramp(-0.35, 0.5, here) * ramp(0.5, 0.1, blur);
+    let carved = 0.07 * drifts * season.windiness * (1.0 - season.thaw) * smooth_ramp(-0.35, 0.5, here) * ramp(0.5, 0.1, blur);
     let ridges = (vec2f(sastrugi(p + 0.4 * step), sastrugi(p + 0.4 * step.yx)) - sastrugi(p)) / (0.4 * step.x);
     slope += carved * (mat2x2f(season.wind, vec2f(-season.wind.y, season.wind.x)) * ridges);
     let crumbs = vec2f(value_noise(xz * 31.0, 47u), value_noise(xz * 31.0, 48u)) - 0.5;

@@ -16,7 +16,7 @@ fn green_tissue(code: u32, touch: Touch, sward: Sward, luck: vec4f, broad: f32) 
     let withered = smooth_ramp(0.0, 0.2, touch.along - 1.0 + (0.1 + 1.6 * sward.dry) * square(luck.z));
     let hue = (luck.x - 0.5) * vec3f(1.0, 0.7, 0.3) + (touch.along - 0.8) * vec3f(0.35, 0.25, 0.0) + (luck.w - 0.4) * vec3f(0.0, 0.1, 0.9);
     let living = sward.green * exp2(hue + rib - select(vec3f(0.0), vec3f(-0.1, -0.15, 0.0), code == TISSUE_LEAF));
-    let straw = meadow.straw * exp2((luck.x - 0.6) * vec3f(0.9, 1.1, 1.4) + 0.6 * streaks);
+    let straw = sward.straw * exp2((luck.x - 0.6) * vec3f(0.9, 1.1, 1.4) + 0.6 * streaks);
     let dry = select(select(withered * f32(code == TISSUE_BLADE), 0.2, code == TISSUE_STEM), 1.0, code == TISSUE_DEAD);
     let color = mix(living, straw, dry);
     return Tissue(color, select(1.0, 0.8, code == TISSUE_LEAF) * through_leaf(color, dry), 0.8 - 0.5 * dry, select(0.45, 1.3, code == TISSUE_STEM));

@@ -41,7 +41,7 @@ fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     let bend = impostor_bend(tree, Sway(sway.xy, sway.z));
     let rise = axes[1] * (outline.y - outline.x) + axes[2] * card_slope(tree.axes[1], axes[2]);
 
-    let mip = picture_mip(FRAME, max(2.0 * radius, 0.6) * (outline.y - outline.x) * square(pixels), dither);
+    let mip = picture_mip(FRAME, max(2.0 * radius, 0.6) * (outline.y - outline.x) * square(pixels) * (1.0 + 3.0 * leaf_loss(tree)), dither);
     let azimuth = atan2(seen_from.x, seen_from.z + 1e-9) * 3.0 / PI + 6.0;
     let buried = buried_share(tree, pixels, axes[2]);
     let extent = picture_extent(tree.model, nearest, mip, buried);

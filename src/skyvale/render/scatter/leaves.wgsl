@@ -14,6 +14,7 @@ var<uniform> leafages: Leafages;
 
 const LOSS_STEPS = 31u; // An impostor's `picture` holds its loss from bit 19, and a seed from bit 10.
 const FALLING_LEAVES = 48u; // The most that are in the air under one tree.
+const THINNEST_BARE_PIXELS = 0.38; // A radius.
 const FALL_SPEED = 1.1; // m/s.
 const FALLING_LEAF_METRES = 0.13; // The side of its card.
 
@@ -45,6 +46,9 @@ fn is_falling(index: u32, tree: Tree) -> bool {
     let falls = is_spray && is_falling(index, tree);
     var part = given;
     part.kind = select(given.kind, (given.kind & ~255u) | (leafages.bare[tree.model].x + u32(falls)), is_spray && (is_lost || falls));
+    // Bare, a twig is seen against the sky, and must not break up into dots.
+    let thinnest = THINNEST_BARE_PIXELS * ramp(0.5, 0.9, leaf_loss(tree)) / height_in_pixels(tree);
+    part.across = select(given.across, max(given.across, vec3f(thinnest, 0.7 * thinnest, 0.0)), kind_of(given) == PART_WOOD);
     part.along *= f32(!(is_lost && is_skin(kind_of(given)) && given.phase > 0.0));
     return part;
 }

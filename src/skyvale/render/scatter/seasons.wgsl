@@ -3,6 +3,7 @@
 #import "render/scatter/resolve.wgsl"
 
 const BARE_OPENNESS = 0.8; // The share of the sky that is seen inside a crown without leaves.
+const TWIG_SHEEN = vec3f(1.9, 1.75, 1.65); // A factor on their albedo.
 
 @hook fn look_in_season(summer: Look, tree: Tree, position: vec3f) -> Look {
     let leafage = leafages.each[tree.model];
@@ -24,6 +25,11 @@ const BARE_OPENNESS = 0.8; // The share of the sky that is seen inside a crown w
     // A bright leaf has less light left to let through, and passes more on into the crown.
     let brighter = saturate(2.0 * (look.albedo.r - summer.albedo.r));
     look.transmission *= 1.0 - 0.3 * brighter;
+    // Twigs that are finer than a pixel catch the light from every side.
+    let twiggy = leaf_loss(tree) * (1.0 - saturate(3.0 * summer.transmission)) * ramp(30.0, 8.0, pixels);
+    look.albedo = mix(look.albedo, min(TWIG_SHEEN * look.albedo, max(look.albedo, vec3f(0.2))), twiggy);
+    look.transmission = max(look.transmission, 0.3 * twiggy);
+    look.normal = normalize(look.normal + vec3f(0.0, 0.5 * twiggy, 0.0) + 1e-6);
     look.openness = mix(look.openness, max(look.openness, BARE_OPENNESS), max(leaf_loss(tree), 0.35 * brighter));
     return look;
 }
@@ -33,10 +39,10 @@ const BARE_OPENNESS = 0.8; // The share of the sky that is seen inside a crown w
     let load = snow_load(tree.foot.y) * unroofed(tree.foot);
     let pixels = pixels_per_metre(position);
     let within = position - tree.foot + 50.0 * to_unit(tree.seed);
-    let pads = (clumps_at(within * vec3f(1.3, 2.4, 1.3)) - 0.5) * ramp(0.7, 2.5, pixels) + 0.45 * (clumps_at(7.0 * within) - 0.5) * ramp(5.0, 15.0, pixels);
+    let pads = (clumps_at(within * vec3f(1.0, 2.6, 1.0)) - 0.5) * ramp(0.7, 2.5, pixels) + 0.25 * (clumps_at(7.0 * within) - 0.5) * ramp(5.0, 15.0, pixels);
     let is_solid = !has_flag(tree.model, MODEL_LEAFY);
-    let on_boughs = 0.75 * look.normal.y + 0.5 * look.openness + 0.75 * pads - 0.25 - 0.3 * leaf_loss(tree);
-    let lies = select(on_boughs, look.normal.y + 0.3 * pads - 0.15, is_solid) - mix(1.0, 0.25, load);
+    let on_boughs = 0.65 * look.normal.y + 0.35 * look.openness + 1.1 * pads - 0.17 - 0.6 * leaf_loss(tree);
+    let lies = select(on_boughs, look.normal.y + 0.25 * pads - 0.1, is_solid) - mix(1.0, 0.25, load);
     let soft = mix(0.45, 0.05, ramp(0.5, 5.0, pixels) * (1.0 - tiny));
-    return capped(under, smooth_ramp(-soft, soft, lies) * ramp(0.0, 0.3, load) * mix(0.6, 1.0, ramp(0.5, 5.0, pixels)));
+    return capped(under, smooth_ramp(-soft, soft, lies) * ramp(0.0, 0.3, load) * mix(0.3, 1.0, ramp(0.3, 5.0, pixels)));
 }

@@ -102,7 +102,7 @@ fn exposure_of(tree: Tree) -> f32 {
 fn impostor_share(tree: Tree, pixels: f32) -> f32 {
     // A broad crown's picture is coarse across, which does not show in its shadow.
     let breadth = select(3.2, 1.2, view.orthographic > 0.0) * models.each[tree.model].radius;
-    let span = pixels * exposure_of(tree) * max(1.0, breadth);
+    let span = pixels * exposure_of(tree) * max(1.0, breadth) * (1.0 + 0.6 * leaf_loss(tree)); // Twigs need finer texels.
     let share = ramp(WIPE, 1.0, span / detail.impostor_pixels);
     return select(share, 0.0, has_flag(tree.model, MODEL_LEVELS));
 }

@@ -6,6 +6,7 @@ frame/year.wgsl.
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,8 @@ _EVERYWHERE = -1e9  # As a level.
 _CARVING_WIND_M_S = 7.0
 _FULL_SUNNY_SIDE = 30.0  # Degrees of latitude, from which slopes differ in full.
 _FRESH_SNOW = 1.06  # A factor on the albedo of the biome's clean snow.
+_WHITE_DEPTH_M = 0.12  # Of snow, which hides the grass.
+_SNOW_STOPS = 0.55  # How much brighter a white land is shown, which the meter would make grey.
 _LOWEST_CROWN_M = 6.0  # Lower plants do not count as the woods.
 
 
@@ -60,6 +63,11 @@ class SeasonRenderer:
         world.scope |= Scope(
             "render/season/sward.wgsl", "render/season/things.wgsl", season=uniform
         )
+        under = float(scene.ground_at(*world.viewpoint[::2]))
+        above = math.inf if season.snow_level is None else under - season.snow_level
+        depth = season.snow_depth * min(max(above / SNOW_BELT_M, 0.0), 1.0)
+        whiteness = min(depth / _WHITE_DEPTH_M, 1.0) * (1 - season.thaw / 2)
+        world.meter_bias *= 2 ** (_SNOW_STOPS * whiteness)
         world.wants_shelter |= bool(season.snow_depth and scene.meshes)
 
 

@@ -2,26 +2,28 @@
 #import "render/frame/meadow.wgsl"
 #import "render/frame/year.wgsl"
 
-const YOUNG_GRASS = vec3f(1.12, 1.25, 0.95); // These two are factors on its summer green.
-const WINTER_GRASS = vec3f(0.95, 0.72, 0.8);
+const YOUNG_GRASS = vec3f(1.14, 1.14, 1.05); // These two are factors on its summer green,
+const WINTER_GRASS = vec3f(0.82, 0.66, 1.0);
+const WEATHERED_STRAW = vec3f(0.72, 0.8, 1.05); // and this on its straw, which the rain greys.
 const BURYING_DEPTH = 0.5; // Metres of snow, over the tallest stalk of a meadow.
 
 @hook fn in_season(summer: Sward, xz: vec2f, cover: GroundCover) -> Sward {
     // Damp hollows green first and wither last.
     let year = year_at(ground_height(xz));
     let own = own_year(year, (0.5 * summer.dry - 0.15 - 0.2 * cover.wetness) * vec2f(0.6, -0.6), Leafage());
-    let withered = max(smooth_ramp(0.45, 0.0, own.x), smooth_ramp(0.05, 1.0, own.y));
+    let withered = max(smooth_ramp(0.45, 0.0, own.x), smooth_ramp(0.0, 0.85, own.y));
     let short = max(smooth_ramp(1.0, 0.35, own.x), smooth_ramp(0.45, 1.0, own.y));
     let young = smooth_ramp(1.0, 0.6, own.x) * (1.0 - withered);
     let flush = max(young, saturate(-season.dryness) * (1.0 - withered));
     let drought = saturate(season.dryness);
 
     var sward = summer;
-    let odds = exp2(3.6 * withered + 3.5 * drought - mix(1.6, 3.6, meadow.dryness) * flush) * summer.dry;
+    let odds = exp2(2.7 * withered + 3.5 * drought - mix(0.7, 4.5, summer.dry) * flush) * summer.dry;
     sward.dry = odds / (odds + 1.0 - summer.dry);
     sward.green *= mix(vec3f(1.0), YOUNG_GRASS, flush) * mix(vec3f(1.0), WINTER_GRASS, withered);
+    sward.straw *= mix(vec3f(1.0), WEATHERED_STRAW, short);
     sward.height *= 1.0 - 0.45 * short;
-    sward.lean += 0.5 * withered * short * season.wind;
+    sward.lean += withered * short * (0.8 * summer.lean + 0.6 * season.wind);
     sward.herbs *= 1.0 - 0.7 * withered;
     sward.seeding *= mix(1.0, 0.35, short) * (1.0 - 0.9 * young);
     let flowering = smooth_ramp(0.3, 0.65, year.x) * smooth_ramp(0.35, 0.0, year.y) * (1.0 - drought);

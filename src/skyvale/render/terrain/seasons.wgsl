@@ -79,7 +79,7 @@ fn standing_over_snow(spot: Spot, site: Site, fray: f32, proud: f32) -> f32 {
     let hidden = hidden_by_snow(depth * exp2(-3.0 * clumps));
     let soft = 0.08 + 0.42 * ramp(0.03, 0.4, spot.blur);
     let on_turf = smooth_ramp(-soft, soft, (0.5 + soft) * (2.0 * hidden - 1.0) - 4.0 * hidden * (1.0 - hidden) * 1.5 * bumps);
-    let steepest = mix(0.8, 0.6, ramp(0.0, 0.6, depth));
+    let steepest = mix(0.74, 0.5, ramp(0.0, 0.5, depth));
     let edge = 0.025 + 0.012 * min(spot.pixel, 6.0);
     let on_rock = smooth_ramp(-edge, edge, rough.upright - steepest - 0.03 * rough.rib + 0.12 * mottles.fine.y);
     let share = on_turf * on_rock * (1.0 - standing_over_snow(spot, site, fray_of(mottles.fine), rough.stones.proud));
@@ -87,7 +87,7 @@ fn standing_over_snow(spot: Spot, site: Site, fray: f32, proud: f32) -> f32 {
     // Snow smooths the ground's small relief, and the wind lays long waves on it.
     let waves = tile_at(mottle_tile, downwind_and_across(xz) * vec2f(0.6, 1.0), 170.0, max(spot.blur, 1.2));
     let hummocks = meadow_tile(meadow_hummocks, xz.yx, HUMMOCKS_METRES, max(spot.blur, 0.5)).zw;
-    let small = 0.5 * waves.xy + hummocks.yx * mix(0.5, 0.12, ramp(0.1, 0.5, depth));
+    let small = 0.7 * waves.xy + hummocks.yx * mix(0.6, 0.3, ramp(0.1, 0.5, depth));
     let normal = normalize(spot.normal + 0.55 * rough.lean + vec3f(small.x, 0.0, small.y));
     var snow = snow_surface(spot.position, normal, drifts, spot.pixel, spot.blur);
     // Old snow has melted down to its dirt at the edges, and needles litter it under the trees.

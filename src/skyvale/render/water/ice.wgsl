@@ -4,7 +4,7 @@
 
 const ICE_BELT_METRES = 120.0; // Of height, over which waters go from open to frozen.
 const LAST_TO_FREEZE = 6.0; // Metres of depth.
-const FREEZING_CURRENTS = vec2f(0.25, 0.7); // m/s: under the first all freezes, and over the second nothing.
+const FREEZING_CURRENTS = vec2f(0.4, 2.2); // m/s: under the first all freezes, and over the second nothing.
 
 @hook fn ice_at(position: vec3f, depth: f32, speed: f32) -> Ice {
     let cold = season.ice * saturate(0.5 + (position.y - season.ice_level) / ICE_BELT_METRES);
@@ -12,10 +12,10 @@ const FREEZING_CURRENTS = vec2f(0.25, 0.7); // m/s: under the first all freezes,
     let p = downwind_and_across(position.xz);
     let streaks = 0.6 * gradient_noise(p * vec2f(0.011, 0.02), 60u) + 0.35 * gradient_noise(p * vec2f(0.04, 0.13), 61u) * ramp(12.0, 4.0, blur)
         + 0.2 * drift_shape(2.0 * position.xz) * ramp(2.0, 0.6, blur);
-    let resists = 0.7 * sqrt(saturate(depth / LAST_TO_FREEZE)) + ramp(FREEZING_CURRENTS.x, FREEZING_CURRENTS.y, speed) * ramp(0.0, 0.25, depth) + 0.15 * (1.0 + streaks);
+    let resists = 0.7 * sqrt(saturate(depth / LAST_TO_FREEZE)) + ramp(FREEZING_CURRENTS.x, FREEZING_CURRENTS.y, speed) * ramp(0.1, 1.2, depth) + 0.15 + 0.22 * streaks;
     let share = smooth_ramp(0.0, 0.02, 1.05 * cold - max(resists, 0.0)) * ramp(0.0, 0.02, cold);
     let snow = hidden_by_snow(0.5 * season.snow_depth * snow_share(position.y, 0.0) * cold * (1.0 - season.thaw));
-    let swept = 0.55 * season.windiness * ramp(0.0, 1.5, depth);
+    let swept = 0.8 * season.windiness * ramp(0.0, 1.5, depth);
     let lies = smooth_ramp(-0.12, 0.2, 1.9 * snow - 1.0 - swept + streaks);
     // Thawing ice is grey and rotten.
     let white = mix(0.06 + 0.3 * season.thaw + 0.08 * streaks, 1.0, lies);
