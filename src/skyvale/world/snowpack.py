@@ -17,7 +17,10 @@ RISES = np.arange(-2500.0, 5000.0, 20.0)  # The heights that are followed, over 
 _FIRST_DAY = 231  # The snow is at its least.
 _WEATHER_SPREAD = 2.5  # Degrees: the standard deviation of a day about its usual temperature.
 _SNOWS_BELOW = 1.0  # °C.
-_MELT = 4.0  # Millimetres of water for each degree above freezing and each day.
+# Millimetres of water for each degree above freezing and each day, under the sun of midwinter and
+# that of midsummer (Anderson 1973).
+_MELTS = 2.0, 7.0
+_SOLSTICE = 171.0
 _SETTLED_DENSITY = 300.0  # Kilograms a cubic metre.
 _THAW_BEATS_FROST = 3.0  # A degree-day of warmth undoes the ice of this many of frost.
 _LOGISTIC = 1.702  # With this scale the logistic curve is within 0.01 of the normal one.
@@ -53,7 +56,8 @@ def _year(summer: float, swing: float, precipitation: float) -> Array:
     scale = _WEATHER_SPREAD / _LOGISTIC
     warmth = scale * np.logaddexp(0, usual / scale)  # The mean of the degrees above freezing.
     snowing = 0.5 - 0.5 * np.tanh((usual - _SNOWS_BELOW) / (2 * scale))
-    depth = _stored(precipitation / YEAR * snowing - _MELT * warmth)[YEAR:] / _SETTLED_DENSITY
+    melt = _MELTS[0] + np.ptp(_MELTS) * np.cos(np.pi * (days - _SOLSTICE) / YEAR) ** 2
+    depth = _stored(precipitation / YEAR * snowing - melt * warmth)[YEAR:] / _SETTLED_DENSITY
     frost = _stored(warmth - usual - _THAW_BEATS_FROST * warmth)[YEAR:]
     return np.stack([depth, np.maximum.accumulate(depth), frost], axis=1).astype(np.float32)
 

@@ -14,7 +14,7 @@ var<uniform> leafages: Leafages;
 
 const LOSS_STEPS = 31u; // An impostor's `picture` holds its loss from bit 19, and a seed from bit 10.
 const FALLING_LEAVES = 48u; // The most that are in the air under one tree.
-const THINNEST_BARE_PIXELS = 0.38; // A radius.
+const THINNEST_BARE_PIXELS = 0.3; // A radius.
 const FALL_SPEED = 1.1; // m/s.
 const FALLING_LEAF_METRES = 0.13; // The side of its card.
 
@@ -49,7 +49,8 @@ fn is_falling(index: u32, tree: Tree) -> bool {
     // Bare, a twig is seen against the sky, and must not break up into dots.
     let thinnest = THINNEST_BARE_PIXELS * ramp(0.5, 0.9, leaf_loss(tree)) / height_in_pixels(tree);
     part.across = select(given.across, max(given.across, vec3f(thinnest, 0.7 * thinnest, 0.0)), kind_of(given) == PART_WOOD);
-    part.along *= f32(!(is_lost && is_skin(kind_of(given)) && given.phase > 0.0));
+    let is_leaf_alone = select(is_skin(kind_of(given)) && given.phase > 0.0, index % SPRAYS_A_TWIG != 0u && !falls, is_spray);
+    part.along *= f32(!(is_lost && is_leaf_alone));
     return part;
 }
 
@@ -69,7 +70,8 @@ fn is_falling(index: u32, tree: Tree) -> bool {
     if bare.y != 0u && kind_of(part) == bare.x + 1u {
         return Card(middle - 0.5 * (across + along), across, along, mip);
     }
-    return card;
+    let is_twig = kind_of(part) == bare.x && leafages.each[tree.model].sheds > 0.0;
+    return Card(card.corner, card.across, card.along, card.mip - u32(is_twig && card.mip > 0u));
 }
 
 @hook fn loss_bits(tree: Tree) -> u32 {

@@ -3,7 +3,7 @@
 #import "render/scatter/resolve.wgsl"
 
 const BARE_OPENNESS = 0.8; // The share of the sky that is seen inside a crown without leaves.
-const TWIG_SHEEN = vec3f(1.9, 1.75, 1.65); // A factor on their albedo.
+const TWIG_SHEEN = vec3f(1.5, 1.4, 1.4); // A factor on their albedo.
 
 @hook fn look_in_season(summer: Look, tree: Tree, position: vec3f) -> Look {
     let leafage = leafages.each[tree.model];
@@ -40,9 +40,9 @@ const TWIG_SHEEN = vec3f(1.9, 1.75, 1.65); // A factor on their albedo.
     let pixels = pixels_per_metre(position);
     let within = position - tree.foot + 50.0 * to_unit(tree.seed);
     let pads = (clumps_at(within * vec3f(1.0, 2.6, 1.0)) - 0.5) * ramp(0.7, 2.5, pixels) + 0.25 * (clumps_at(7.0 * within) - 0.5) * ramp(5.0, 15.0, pixels);
-    let is_solid = !has_flag(tree.model, MODEL_LEAFY);
+    let is_solid = look.transmission == 0.0;
     let on_boughs = 0.65 * look.normal.y + 0.35 * look.openness + 1.1 * pads - 0.17 - 0.6 * leaf_loss(tree);
-    let lies = select(on_boughs, look.normal.y + 0.25 * pads - 0.1, is_solid) - mix(1.0, 0.25, load);
+    let lies = select(on_boughs, look.normal.y + 0.25 * pads - 0.1, is_solid) - mix(1.0, 0.25, sqrt(load));
     let soft = mix(0.45, 0.05, ramp(0.5, 5.0, pixels) * (1.0 - tiny));
     return capped(under, smooth_ramp(-soft, soft, lies) * ramp(0.0, 0.3, load) * mix(0.3, 1.0, ramp(0.3, 5.0, pixels)));
 }

@@ -134,8 +134,10 @@ def _renumber(parts: Array, first_tile: int, first_corner: int, first_skin: int)
 
 def _strip(parts: Array, twigs: int) -> None:
     kinds = parts["kind"] & 255
-    parts["kind"] += np.where(kinds < min(KINDS.values()), np.uint32(twigs) - kinds, np.uint32(0))
-    parts["along"][(kinds == KINDS["skin"]) & (parts["phase"] > 0)] = 0
+    is_spray = kinds < min(KINDS.values())
+    parts["kind"] += (np.uint32(twigs) - kinds) * is_spray
+    leaves_no_twig = is_spray & (np.arange(len(parts)) % count_of(TYPES, "SPRAYS_A_TWIG") != 0)
+    parts["along"][leaves_no_twig | ((kinds == KINDS["skin"]) & (parts["phase"] > 0))] = 0
 
 
 def _skin_bindings(gpu: Gpu, grown: list[Arrays]) -> dict[str, Any]:

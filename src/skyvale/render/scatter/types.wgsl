@@ -7,6 +7,8 @@ const CORNERS_A_ROW = 4096u; // Of `skin_corners`.
 const TREES_A_ROW = 2048u; // Of the textures that hold them, as a buffer would be past its limit.
 const CHUNK = 64u; // Trees in a block, and parts in a chunk: one workgroup.
 
+const SPRAYS_A_TWIG = 3u; // Of so many sprays that lose their leaves, one leaves a card of twigs.
+
 const SQUARES_ACROSS = 64u; // Of the grid that blocks are cut from.
 const BINS_A_SQUARE = 16u;
 

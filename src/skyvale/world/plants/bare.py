@@ -20,7 +20,7 @@ _FINEST_TWIG_M, _THICKER_A_METRE = 0.0022, 0.007  # Diameters: at the tip, and b
 _INTERNODE = 0.075  # Of the card's length.
 _FORKS = 0.55  # The odds that a bud has grown a side shoot.
 _FIRST_PRUNED_MIP = 2
-_COVERAGE = 0.12  # Of a card, in those mips.
+_COVERAGE = 0.11  # Of a card, in those mips.
 _STROKE_TEXELS = 1.15  # So wide, a line stays whole when its mask is filtered and cut.
 
 
@@ -52,7 +52,9 @@ def _paint(species: Species) -> Arrays:
     for shoot in shoots:
         ink = twigs.ink(color * rng.uniform(0.8, 1.3), 0.0, complex(*rng.normal(0, 0.4, 2)))
         for k in range(len(shoot) - 1):
-            twigs.line(shoot[k : k + 2], _FINEST_TWIG_M + _THICKER_A_METRE * abs(shoot[-1] - shoot[k]), ink)
+            twigs.line(
+                shoot[k : k + 2], _FINEST_TWIG_M + _THICKER_A_METRE * abs(shoot[-1] - shoot[k]), ink
+            )
     paint_leaf(leaf, rng, 0.02j, 0.1j, 0.7, np.array(foliage.color))
     mips = foliage_mips([twigs.texels(), leaf.texels()])
     for tiles in list(mips.values())[_FIRST_PRUNED_MIP:]:
@@ -84,10 +86,14 @@ def _pruned_mask(canvas: Canvas, shoots: list[list[complex]], rows: int, columns
     mask = np.zeros(texels.shape)
     for shoot in shoots:
         points = np.array(shoot)
-        ends = (points.real / canvas.width + 0.5) * columns + 1j * points.imag / canvas.length * rows
+        ends = (
+            points.real / canvas.width + 0.5
+        ) * columns + 1j * points.imag / canvas.length * rows
         for start, end in itertools.pairwise(ends):
             along = ((texels - start) / (end - start)).real.clip(0, 1)
-            mask = np.maximum(mask, 1 - abs(texels - start - along * (end - start)) / _STROKE_TEXELS)
+            mask = np.maximum(
+                mask, 1 - abs(texels - start - along * (end - start)) / _STROKE_TEXELS
+            )
         if mask.mean() >= _COVERAGE:
             break
     return mask
