@@ -23,6 +23,7 @@ from skyvale.render.lighting import Lighting, prepare_lighting
 from skyvale.render.lighting.air import Air, prepare_air, shaft_views
 from skyvale.render.lighting.glass import Glazing
 from skyvale.render.lighting.lamps import Lamps
+from skyvale.render.lighting.land import LandLight
 from skyvale.render.lighting.shadows import cascade_views
 from skyvale.render.meshes import MeshFeature
 from skyvale.render.post import PostProcessor
@@ -69,6 +70,7 @@ class Pipeline:
         self._sky, self._water = SkyRenderer(self.commands), WaterRenderer()
         self._lamps = Lamps(gpu)
         self._season = SeasonRenderer()
+        self._land_light = LandLight()
         self._post = PostProcessor()
         self._targets = Targets(self.commands)
         self._rasterizer = ComputeRasterizer(gpu)
@@ -98,6 +100,7 @@ class Pipeline:
             prepare_air(world, air)
             prepare_weather(world)
             prepare_lighting(world)
+            self._land_light.prepare(world)
             self._lamps.prepare(world)
         return _Prepared(features, background, has_water, air)
 

@@ -107,7 +107,7 @@ class Ground(Frozen):
         stain: A factor on rock where it has weathered.
         lichen: The pale crusts on rock and stones.
         lichen_share: From 0 to 1, how much of them there is, and of dark ones.
-        mean: All of the land together, as it lights a thing from below.
+        mean: The open turf from afar, as it lights what stands on it or faces it.
         steepest_soil: The rise per metre past which rock is bare: low down, and at the snow line.
         turf_thins: Metres below the snow line from which turf is thinner and drier.
         turf_ends: Metres below the snow line from which it gives way to scree.

@@ -21,6 +21,11 @@ struct GroundCover {
     return GroundCover(1.0, 0.0, 0.3, 0.0);
 }
 
+// From afar, with the woods and the water on it.
+@default fn ground_albedo(xz: vec2f) -> vec3f {
+    return vec3f(0.0);
+}
+
 // What footpaths and tracks leave of the ground; render/terrain/wear.wgsl knows.
 struct PathWear {
     past_edge: f32,  // Metres to the nearest, up to 4; below 0 on it.

@@ -5,9 +5,18 @@
 #import "render/frame/skylight.wgsl"
 #import "render/frame/weather.wgsl"
 
-// The albedo of the land that hides the lower sky, or 0 where there is none.
-@default fn land_albedo() -> vec3f {
-    return vec3f(0.0);
+// The light that comes from the land, which hides the lower sky.
+struct LandLight {
+    has_land: bool,
+    underfoot: vec3f,
+    around: vec3f, // The mean of the slopes that the ground there sees.
+    towards: vec2f, // Their bright side, in xz. Its length is 1 if all their light is from there.
+    normal: vec3f, // The ground's.
+}
+
+// `sun` is the first light's colour, and `sky` what level ground returns of the sky if it is white.
+@default fn land_light_at(position: vec3f, sun: vec3f, sky: vec3f) -> LandLight {
+    return LandLight();
 }
 
 // The share of the first light that passes trees and meshes. `normal` may be zero.
@@ -53,15 +62,27 @@ fn sunlight_at(position: vec3f, normal: vec3f) -> f32 {
 }
 
 // With land, the sky's own lower half is hidden, and lit land shows in its place.
-struct Surroundings { openness: f32, sky_above: vec3f, land: vec3f, has_land: bool, position: vec3f }
+struct Surroundings { openness: f32, sky_above: vec3f, land: vec3f, has_land: bool, position: vec3f, lit: LandLight }
 
 fn surroundings(position: vec3f) -> Surroundings {
     see_sky_from(position);
     let up = vec3f(0.0, 1.0, 0.0);
     let above = sky_in_weather(sky_irradiance(up), position, up, 1.0);
-    let sun = light_color(0u) * past_weather(0u, position) * saturate(lights.each[0].direction.y) * 0.7; // Some is in shade.
-    let albedo = land_albedo();
-    return Surroundings(terrain_openness(position), above, albedo * (above + sun), albedo.g > 0.0, position);
+    let lit = land_light_at(position, light_color(0u) * past_weather(0u, position) * not_set_at(0u, position), above);
+    return Surroundings(terrain_openness(position), above, 0.5 * (lit.underfoot + lit.around), lit.has_land, position, lit);
+}
+
+// The shares of a surface's view that the ground underfoot fills, and the slopes round about. Those
+// are taken as a ring that leaves `openness` of the ground's own view.
+fn land_shares(around: Surroundings, normal: vec3f) -> vec2f {
+    let cosine = dot(normal, around.lit.normal);
+    // The map of openness counts a low horizon about twice, as that is where a sky is brightest.
+    let hidden = saturate(1.0 - around.openness) * (1.0 - 0.5 * around.openness);
+    let of_upright = sqrt(hidden) * (0.55 - 0.05 * hidden); // 2 / π at first, less for an uneven ring.
+    let ring = hidden * square(saturate(cosine)) + of_upright * (1.0 - cosine * cosine);
+    // A slope has land under the horizontal, too.
+    let land = min(max(0.5 - 0.5 * normal.y, 0.5 - 0.5 * cosine) + ring, 1.0);
+    return vec2f(0.5 - 0.5 * cosine, land - (0.5 - 0.5 * cosine));
 }
 
 // Skylight with `share` of its hue taken from overhead. Mountains hide the low sky, which holds
@@ -76,9 +97,13 @@ fn diffuse_light(around: Surroundings, normal: vec3f) -> vec3f {
     let whole_sky = sky_irradiance(normal);
     let downwards = 0.5 - 0.5 * normal.y;
     let upper_sky = max(whole_sky - downwards * sky_irradiance(vec3f(0.0, -1.0, 0.0)), vec3f(0.0));
-    let in_valley = from_overhead(upper_sky, min(2.0 * sqrt(saturate(1.0 - around.openness)), 0.75));
+    let in_valley = from_overhead(upper_sky, sqrt(saturate(1.0 - around.openness)));
     let sky = sky_in_weather(select(whole_sky, in_valley, around.has_land), around.position, normal, 1.0);
-    return select(sky, mix(around.land, sky + downwards * around.land, around.openness), around.has_land);
+    let shares = land_shares(around, normal);
+    let facing = max(1.0 + dot(normal.xz - around.lit.normal.xz, around.lit.towards), 0.0);
+    let land = shares.x * around.lit.underfoot + shares.y * facing * around.lit.around;
+    let open = saturate((1.0 - shares.x - shares.y) / max(1.0 - downwards, 1e-3));
+    return select(sky, open * sky + land, around.has_land);
 }
 
 fn mean_light(around: Surroundings) -> vec3f {
@@ -90,5 +115,6 @@ fn glossy_light(around: Surroundings, direction: vec3f, roughness: f32) -> vec3f
     let horizon = sqrt(saturate(1.0 - around.openness));
     let blur = 0.03 + square(roughness);
     let sky = select(1.0, smooth_ramp(horizon - blur, horizon + blur, direction.y), around.has_land);
-    return mix(around.land, sky_in_weather(sky_radiance(direction, roughness), around.position, direction, roughness), sky);
+    let land = mix(around.lit.around, around.lit.underfoot, smooth_ramp(blur, -blur, dot(direction, around.lit.normal)));
+    return mix(land, sky_in_weather(sky_radiance(direction, roughness), around.position, direction, roughness), sky);
 }

@@ -18,6 +18,11 @@ var<uniform> skylight: Skylight;
 // from which the functions below see it. Until it is called, that is the camera's.
 @default fn see_sky_from(position: vec3f) {}
 
+// The light of the clouds under that place, if it is over them.
+@default fn clouds_below() -> vec3f {
+    return vec3f(0.0);
+}
+
 // The mean light in a GGX lobe of alpha = roughness², without the discs of the scene's suns.
 @default fn sky_radiance(direction: vec3f, roughness: f32) -> vec3f {
     return skylight.reflected;

@@ -34,6 +34,7 @@ class World:
         season: The scene's, unless it is summer.
         paths: The terrain's `path_index`, once that is prepared, if it has paths.
         ground: The part of `scope` that answers frame/ground.wgsl, once the terrain is prepared.
+        ground_cover: Stays equal while what lies on that ground does.
         scope: The hooks and resources that features offer to every kernel. They add to it.
         wants_shelter: Whether a feature calls `open_above`, of shelter.wgsl.
         meter_bias: The factor by which an automatic exposure is to be raised.
@@ -59,6 +60,7 @@ class World:
         self.wants_shelter = False
         self.meter_bias = 1.0
         self.ground = Scope()
+        self.ground_cover: object = None
         self.checks: list[Check] = []
         self.scope = Scope(
             linear_clamp=self.gpu.sampler(), linear_repeat=self.gpu.sampler(wrap="repeat")

@@ -10,7 +10,6 @@ from skyvale.render.frame.view import Kind, Stage
 from skyvale.render.frame.world import World
 from skyvale.scene.light import DirectionalLight
 
-_LAND = "render/lighting/land.wgsl"
 _OCCLUSION = "render/lighting/occlusion.wgsl"
 _OCCLUSION_PAIRS = {"low": 0, "medium": 3, "high": 8}
 _RIDGES = "render/lighting/ridges.wgsl"
@@ -19,8 +18,6 @@ _RIDGE_STEPS = {"low": 24, "medium": 48, "high": 96}
 
 def prepare_lighting(world: World) -> None:
     if world.scene.terrain is not None:
-        land_light = uniform_of(f"{_LAND}:LandLight", albedo=world.scene.biome.ground.mean)
-        world.scope |= Scope(_LAND, land_light=land_light)
         _prepare_ridges(world)
     if has_ground(world.scene):
         world.scope |= Scope("render/lighting/setting.wgsl")

@@ -15,8 +15,15 @@ var<private> over_eye: f32; // Metres.
     over_eye = position.y - over_clouds.eye;
 }
 
+fn share_over_clouds() -> f32 {
+    return smoothstep(over_clouds.heights.x, over_clouds.heights.y, over_clouds.eye + over_eye);
+}
+
+@hook fn clouds_below() -> vec3f {
+    return share_over_clouds() * sky_irradiance(vec3f(0.0, -1.0, 0.0));
+}
+
 @hook fn sky_level(place: vec4f, point: vec2f) -> vec3f {
     let uv = map_uv(place, point);
-    let high = smoothstep(over_clouds.heights.x, over_clouds.heights.y, over_clouds.eye + over_eye);
-    return mix(textureSampleLevel(sky_map, linear_clamp, uv, 0.0).rgb, textureSampleLevel(high_sky_map, linear_clamp, uv, 0.0).rgb, high);
+    return mix(textureSampleLevel(sky_map, linear_clamp, uv, 0.0).rgb, textureSampleLevel(high_sky_map, linear_clamp, uv, 0.0).rgb, share_over_clouds());
 }

@@ -67,6 +67,7 @@ class TerrainFeature(Feature):
         self._shade.aim(commands, self._maps, towards)
         shade = Scope(ground_shade=self._shade.texture, shade_map=self._shade.uniform)
         world.ground = self._maps | shade
+        world.ground_cover = self.survey, world.season and world.season.revision
         world.scope |= world.ground
         if self._paths:
             world.scope |= Scope("render/terrain/wear.wgsl", path_index=self._paths)

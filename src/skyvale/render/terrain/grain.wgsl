@@ -2,29 +2,11 @@
 #import "render/frame/lights.wgsl"
 #import "render/frame/surface.wgsl"
 #import "render/terrain/layers.wgsl"
+#import "render/terrain/palette.wgsl"
 
 override CLOSE_DETAIL: bool = true;
 
 var detail_sampler: sampler;  // It repeats.
-
-// The albedos and factors of the biome's `Ground`.
-struct Palette {
-    soil: vec3f,
-    mud: vec3f,
-    moss: vec3f,
-    litter: vec3f,
-    far_forest: vec3f,
-    silt: vec3f,
-    stream: vec3f,
-    foam: vec3f,
-    snow: vec3f,
-    old_snow: vec3f,
-    stain: vec3f,
-    lichen: vec3f,
-    lichen_share: f32,
-}
-
-var<uniform> palette: Palette;
 
 // A point on the ground, and the metres that its pixel covers.
 struct Spot {

@@ -12,7 +12,7 @@ from skyvale.scene.habitat import FADES, Habitat
 from skyvale.scene.terrain import Terrain
 from skyvale.world.habitat import fields_of, habitat_record
 
-_PALETTE = "render/terrain/grain.wgsl:Palette"
+_PALETTE = "render/terrain/palette.wgsl:Palette"
 _HIGHEST_RIPPLES = 1.5  # So that they stay within a centimetre of `height_at`.
 
 
@@ -64,7 +64,7 @@ class Materials:
         sown = [each.habitat for each in biome.undergrowth if each.habitat]
         has_fields = any(each.heeds_fields for each in habitats + sown)
         layers = Scope(*["render/terrain/fields.wgsl"] * has_fields, layers=Buffer(gpu, table))
-        counts = Scope("render/terrain/coats.wgsl", TINTS=len(tints), COATS=len(coats))
+        counts = Scope("render/terrain/albedo.wgsl", TINTS=len(tints), COATS=len(coats))
         self.scope = counts | layers | Scope(palette=palette)
         self.has_ripples = any(each.grain == "ripples" for each in coats)
         has_lies = any(each.sand or each.sun or each.heeds_fields for each in habitats)
