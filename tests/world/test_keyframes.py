@@ -1,4 +1,5 @@
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -65,6 +66,28 @@ def test_visibility_changes_by_even_factors_and_the_wind_turns():
     still = sv.scene_at(sv.Scene(keyframes=keys), 1.0)
     assert still.weather.visibility == pytest.approx(1000)
     assert still.wind.direction == pytest.approx((0, 1), abs=1e-6)
+
+
+def test_a_keyed_date_moves_the_season_and_the_sun_smoothly(tmp_path):
+    dates = "date = [[0, 2025-01-01], [364, '2025-12-31']]\nseason.ice = [[0, 0.25]]"
+    (tmp_path / "year.toml").write_text(f"format = 1\n[hours]\nstart = 12\n[keyframes]\n{dates}")
+    scene = sv.load_scene(tmp_path / "year.toml")
+    sv.save_scene(scene, tmp_path / "again.toml")
+    assert sv.load_scene(tmp_path / "again.toml") == scene
+    still = sv.Scene()
+    sv.set_date(still, "2025-10-15", hour=12)
+    first, between, second = (sv.scene_at(scene, time) for time in (287, 287.5, 288))
+    assert first.season == still.season.replace(ice=0.25) and first.lights == still.lights
+    assert first.season.autumn < between.season.autumn < second.season.autumn
+    assert first.lights[0].direction[1] > between.lights[0].direction[1]
+    assert between.lights[0].direction[1] > second.lights[0].direction[1]
+
+
+def test_the_example_brings_a_storm(small_valley):
+    scene = sv.load_scene(Path(__file__).parents[2] / "examples/storm.toml")
+    fair, storm = (sv.scene_at(scene, time).weather for time in (0, 16))
+    assert (fair.rain, fair.cloud_deck, fair.lightning) == (0, 0, 0)
+    assert storm.rain > 10 and storm.cloud_deck == 1 and storm.lightning
 
 
 def test_the_air_travels_by_the_integral_of_a_keyed_wind():

@@ -61,10 +61,10 @@ _NAMED: dict[str, dict[str, Any]] = {
     "clear": {},
     "cloudy": {},
     "overcast": {"overcast": 1.0},
-    "fog": {"visibility": 500.0, "wetness": 0.3, "fog_depth": 100.0},
+    "fog": {"visibility": 800.0, "wetness": 0.3, "fog_depth": 100.0},
     "rain": {"rain": 6.0},
-    "storm": {"rain": 18.0, "lightning": 12.0, "fog_depth": 100.0},
-    "snow": {"snow": 1.0},
+    "storm": {"rain": 16.0, "lightning": 12.0, "fog_depth": 100.0},
+    "snow": {"snow": 1.0, "fog_depth": 120.0},
 }
 WEATHER_NAMES = tuple(_NAMED)
 

@@ -3,7 +3,12 @@
 from __future__ import annotations
 
 import bisect
+import calendar
+import datetime
+import math
 import warnings
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,11 +16,14 @@ import numpy as np
 from skyvale.core.errors import SkyvaleWarning
 from skyvale.core.settings import Array, checked_argument, instance_of, number
 from skyvale.scene.camera import Camera
-from skyvale.scene.motion import CameraKey, CameraPath, Hours
+from skyvale.scene.keyframes import DATE, Track
+from skyvale.scene.motion import CameraKey, CameraPath
 from skyvale.scene.scene import Scene
 from skyvale.sky.almanac import set_time_of_day, supply_sun
 from skyvale.world.carrying import carried
-from skyvale.world.keyframes import tracks_of, with_keys
+from skyvale.world.keyframes import keys_round, tracks_of, with_keys
+from skyvale.world.seasons import season_on, set_date
+from skyvale.world.snowpack import YEAR
 
 # Points spread evenly over a disc of radius 1 (Vogel 1979).
 _DISC = np.sqrt((np.arange(32) + 0.5) / 32) * np.exp(2.39996323j * np.arange(32))
@@ -36,10 +44,19 @@ def scene_at(scene: Scene, time: float) -> Scene:
     time = checked_argument("time", number(), time)
     if scene.camera_path is None and scene.hours is None and not scene.keyframes:
         return carried(scene, time)
-    scene = with_keys(scene, tracks_of(scene), time).replace(keyframes={})
+    tracks = tracks_of(scene)
+    day = _day_at(tracks[DATE], time) if DATE in tracks else None
+    scene = scene.replace(keyframes={})
+    if day is not None:  # First, so that a keyed number of the season holds.
+        scene.season = season_on(scene, _day_of_year(day))
+    scene = with_keys(scene, tracks, time)
     still = scene.replace(camera=camera_at(scene, time), camera_path=None, hours=None)
-    if scene.hours is not None:
-        _place_heavens(still, scene.hours, time)
+    hours = scene.hours
+    if day is not None:
+        _place_between_days(still, day, hours.at(time) if hours else None)
+    elif hours is not None:
+        where = hours.date, hours.latitude, hours.north
+        _place_heavens(still, lambda: set_time_of_day(still, hours.at(time), *where))
     return carried(still, time)
 
 
@@ -135,8 +152,31 @@ def _spline(
     return values[start] + moved / ((1 - share) * weight[start] + share * weight[end])
 
 
-def _place_heavens(scene: Scene, hours: Hours, time: float) -> None:
-    """`set_time_of_day`, on copies of what it changes."""
+def _day_at(dates: Track, time: float) -> float:
+    """As `date.toordinal` counts, with a fraction."""
+    (first, second), share = keys_round(dates, time)
+    return float(first.toordinal() + share * (second - first).days)
+
+
+def _day_of_year(day: float) -> float:
+    """As `season_on` counts."""
+    year = datetime.date.fromordinal(int(day)).year
+    return (day - datetime.date(year, 1, 1).toordinal()) * YEAR / (365 + calendar.isleap(year))
+
+
+def _place_between_days(scene: Scene, day: float, hour: float | None) -> None:
+    """The lights move evenly from their places on one day to those on the next."""
+    season, later = scene.season, scene.replace()
+    for each, date in (scene, math.floor(day)), (later, math.ceil(day)):
+        _place_heavens(each, partial(set_date, each, datetime.date.fromordinal(date), hour))
+    for light, then in zip(scene.suns, later.suns, strict=False):
+        moved = np.subtract(then.direction, light.direction)
+        light.direction = (light.direction + day % 1 * moved).tolist()
+    scene.season = season
+
+
+def _place_heavens(scene: Scene, place: Callable[[], None]) -> None:
+    """Call `place`, which is like `set_time_of_day`, on copies of what it changes."""
     scene.lights = [*(light.replace() for light in scene.world_lights()), *scene.lamps]
     supply_sun(scene)
     environment, sky = scene.environment, scene.environment.sky
@@ -144,6 +184,6 @@ def _place_heavens(scene: Scene, hours: Hours, time: float) -> None:
     if sky and material:
         scene.environment = environment.replace(sky=sky.replace(material=material))
     revision = material and material.revision
-    set_time_of_day(scene, hours.at(time), hours.date, hours.latitude, hours.north)
+    place()
     if revision == (material and material.revision):
         scene.environment = environment  # A renderer knows this material already.

@@ -18,6 +18,7 @@ from skyvale.scene.environment import Adjustments, Fog, Glow
 from skyvale.scene.haze import Haze
 from skyvale.scene.keyframes import DATE, Track, checked_keyframes, full_path
 from skyvale.scene.scene import Scene
+from skyvale.scene.season import Season
 from skyvale.scene.sky import ShaderMaterial
 from skyvale.scene.weather import Weather
 from skyvale.scene.wind import Wind
@@ -25,6 +26,7 @@ from skyvale.scene.wind import Wind
 # Parts that a scene may lack, and gets when one of their numbers is keyed.
 _SUPPLIED: dict[str, Callable[[], Settings]] = {
     "weather": Weather,
+    "season": Season,
     "haze": Haze,
     "fog": Fog,
     "glow": Glow,

@@ -10,12 +10,13 @@ import numpy as np
 
 from skyvale.core.settings import Array, Vector3
 from skyvale.scene.scene import Scene
+from skyvale.world.weather import cloud_layer
 
-BOLT_HEIGHT_M = 1300.0
-MOST_SEGMENTS = 512
+BOLT_HEIGHT_M = 1300.0  # Of `bolt_of`, and under a sky whose clouds are not known.
 
 _GOLDEN = 0.6180339887498949  # Its multiples spread evenly, so no lull lasts long.
 _TILE_M = 4500.0  # The pattern of strikes repeats over the land, and the nearest one is drawn.
+_INTO_CLOUD, _LEAST_M = 1.2, 400.0
 _FLASH_S = 0.55  # With its delay, a flash ends within its own second.
 _STROKE_S, _CURRENT_S = (
     0.045,
@@ -34,6 +35,7 @@ class Flash(NamedTuple):
     """A strike at one instant. `light` peaks near 1, and `seed` chooses its bolt."""
 
     position: Vector3
+    height: float  # Metres from there to where it is lost in its cloud.
     light: float
     seed: tuple[int, int]
 
@@ -64,7 +66,11 @@ def flash_at(scene: Scene, time: float, viewpoint: Vector3) -> Flash | None:
     peaks = np.array([1.0, *chance.uniform(0.4, 0.9, len(ages) - 1)])
     strokes = float(peaks[ages >= 0] @ np.exp(-ages[ages >= 0] / _STROKE_S))
     light = (0.75 * strokes + 0.25 * math.exp(-age / _CURRENT_S)) * (1 - (age / _FLASH_S) ** 4)
-    return Flash(strike.position, light, seed)
+    layer = cloud_layer(scene)
+    height = (
+        max(_INTO_CLOUD * (layer[0] - strike.position[1]), _LEAST_M) if layer else BOLT_HEIGHT_M
+    )
+    return Flash(strike.position, height, light, seed)
 
 
 @functools.lru_cache(2)
@@ -81,7 +87,7 @@ def bolt_of(seed: tuple[int, int]) -> Array:
         way = np.array([chance.normal(0, 0.6), -1.0, chance.normal(0, 0.6)])
         length = min(longest * chance.uniform(0.4, 1.0), 0.85 * max(start[1], 0.0))
         line = _jagged(chance, start, start + way * length / np.linalg.norm(way), halvings)
-        fading = np.linspace(0.3, 0.03, len(line)) * math.sqrt(brightness)
+        fading = np.geomspace(0.14, 0.006, len(line)) * brightness**0.35
         lines.append(np.column_stack([line, fading]))
     segments = np.concatenate([np.stack([line[:-1], line[1:]], axis=1) for line in lines])
     segments[..., 3] *= np.clip(5 - 5 * segments[..., 1] / BOLT_HEIGHT_M, 0, 1) ** 2  # Into cloud.

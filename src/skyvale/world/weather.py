@@ -62,6 +62,25 @@ def _lay_clouds(scene: Scene, name: str) -> None:
     clouds.set_shader_parameter("cloud_thickness", round(np.interp(rate, _RATES_MM_H, _DEPTHS_M)))
 
 
+def cloud_layer(scene: Scene) -> tuple[float, float] | None:
+    """The heights of the base and of the top of the built-in sky's clouds."""
+    if not has_physical_sky(scene):
+        return None
+    assert scene.environment.sky and scene.environment.sky.material
+    values = scene.environment.sky.material.uniform_values()
+    (base,), (thickness,) = values["cloud_base"], values["cloud_thickness"]
+    return base, base + thickness
+
+
+def falling_at(scene: Scene, height: float) -> tuple[float, float]:
+    """The rain and the snow at a height. They form in the lower half of the clouds."""
+    if scene.weather is None:
+        return 0.0, 0.0
+    layer = cloud_layer(scene)
+    share = min(max(1 - 2 * (height - layer[0]) / (layer[1] - layer[0]), 0), 1) if layer else 1
+    return scene.weather.rain * share, scene.weather.snow * share
+
+
 def set_weather_under(
     scene: Scene, weather: Weather | str | None, cloud_cover: float | None
 ) -> None:

@@ -161,10 +161,10 @@ def test_the_tabs_and_the_time_bar_set_what_they_say(hands):
     assert controls.hour == pytest.approx(12, abs=0.3)
     hands.click(RESET, first)
     assert controls.hour is None
-    hands.click(LEFT + 78, first - 28)
+    hands.click(LEFT + 183, first - 28)
     hands.click(FIELD, first)
     assert controls.wind.speed == pytest.approx(15, abs=0.4)
-    hands.click(LEFT + 185, first - 28)
+    hands.click(LEFT + 285, first - 28)
     hands.click(FIELD, first)
     hands.click(FIELD, first + 47)
     assert controls.debug == "radiance"
@@ -172,11 +172,24 @@ def test_the_tabs_and_the_time_bar_set_what_they_say(hands):
     assert viewer.clock.paused and viewer.clock.time == pytest.approx(30, abs=1)
 
 
+def test_the_weather_and_the_date_are_set_from_their_tabs(hands):
+    viewer, controls, first = hands.viewer, hands.viewer.controls, 299
+    hands.click(LEFT + 128, first - 28)
+    hands.click(FIELD, first + 28)
+    assert controls.weather.rain == pytest.approx(25, abs=1)
+    assert "rain" in viewer.frame().passes and viewer.picture.moves
+    hands.click(RESET, first + 28)
+    assert "rain" not in viewer.frame().passes
+    hands.click(LEFT + 75, first - 28)
+    hands.click(FIELD, first + 3 * 28)
+    assert controls.date.month in (6, 7)
+
+
 def test_every_tab_and_card_draws_at_any_size(hands, caplog):
     hands.viewer.controls.debug = "radiance"
     hands.press("t")
     edit("flat.gdshader", "0.5,", "oops,")
-    for tab in (30, 78, 128, 185):
+    for tab in (30, 75, 128, 183, 230, 285):
         hands.click(LEFT + tab, 271)
         for size in ((1, 1), (340, 60), (800, 480)):
             hands.canvas.set_logical_size(*size)

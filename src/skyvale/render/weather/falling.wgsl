@@ -24,6 +24,7 @@ struct Falling {
     growth: f32, // Of the radii from one box to the next.
     seconds: f32, // Of the exposure.
     opacity: f32,
+    brightness: f32, // The share of the sky's light that one shows.
     forwards: f32, // The mean cosine of what one scatters.
     seed: u32,
 }
@@ -58,7 +59,7 @@ fn falling_light(position: vec3f) -> vec3f {
     let around = surroundings(position);
     let sunlit = cascade_shadow_in_air(position) * terrain_shadow(position) * cloud_shadow_at(position) * past_ground(0u, position);
     let lobe = 0.3 + 0.7 * scattering_lobe(-dot(V, lights.each[0].direction), falling.forwards);
-    let sky = 0.85 * around.sky_above + 0.3 * around.land;
+    let sky = falling.brightness * max(around.sky_above, sky_in_weather(sky_haze_color(-V), position, -V, 0.3)) + 0.3 * around.land;
     return sky + 0.3 * lobe * sunlit * light_color(0u) + lamplight_in_air(position, V, falling.forwards);
 }
 
@@ -98,6 +99,6 @@ fn list_falling(@builtin(global_invocation_id) id: vec3u) {
     streak.taper = ramp(2.0, 6.0, length / streak.radius);
     let area = streak.radius * (16.0 / 15.0 * length + PI / 3.0 * streak.radius);
     let depth = min(falling.opacity * disc / area, 2.5) * presence * open_above(position) * ramp(0.15, 0.5, distance(position, view.eye));
-    streak.added = depth * vec4f(max(through_air(falling_light(position), position), vec3f(0.0)) / streak_unit(), 1.0);
+    streak.added = depth * vec4f(max(through_weather(falling_light(position), position), vec3f(0.0)) / streak_unit(), 1.0);
     list_streak(streak);
 }

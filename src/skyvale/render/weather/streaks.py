@@ -16,7 +16,8 @@ from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.view import Stage
 from skyvale.render.frame.world import World
 from skyvale.scene.origin import relative_to
-from skyvale.world.lightning import bolt_of, flash_at
+from skyvale.world.lightning import BOLT_HEIGHT_M, bolt_of, flash_at
+from skyvale.world.weather import falling_at
 
 _STREAKS = "render/weather/streaks.wgsl"
 _FALLING = "render/weather/falling.wgsl"
@@ -29,7 +30,7 @@ _STREAK_BYTES = 48
 _AT_EYE_LEVEL = 0.55  # The share of the wind's speed that is left near the ground.
 _GUSTING = 1.1  # How much that speed changes with `gust`, as a share of itself.
 _LEAST_SLIP_M_S = 10.0  # Between the fronts and what drifts, or a drop would ride one for ever.
-_BOLT_LIGHT = 30.0  # The sun gives a white surface 1.
+_BOLT_LIGHT = 16.0  # The sun gives a white surface 1.
 
 
 class _Kind(NamedTuple):
@@ -50,6 +51,7 @@ class _Kind(NamedTuple):
     growth: float
     seconds: float
     opacity: float
+    brightness: float
     forwards: float
 
 
@@ -64,7 +66,8 @@ _RAIN = _Kind(
     speeds=(5.0, 9.0),
     growth=1.5,
     seconds=1 / 50,
-    opacity=5.0,
+    opacity=4.0,
+    brightness=1.15,
     forwards=0.6,
 )
 _SNOW = _Kind(
@@ -77,6 +80,7 @@ _SNOW = _Kind(
     growth=1.4,
     seconds=1 / 500,
     opacity=2.2,
+    brightness=1.2,
     forwards=0.3,
 )
 
@@ -122,7 +126,7 @@ def streak_stages(eye: Eye) -> tuple[Stage, ...]:
         return ()
     if scene.has_water and y < scene.ground_at(x, z):
         return ()
-    rates = (_RAIN, weather.rain), (_SNOW, weather.snow)
+    rates = zip((_RAIN, _SNOW), falling_at(scene, y), strict=True)
     falling = tuple((kind.name, _falling(world, kind, rate)) for kind, rate in rates if rate)
     return (Streaks(falling, _bolt(world) if weather.lightning else None),)
 
@@ -150,6 +154,7 @@ def _falling(world: World, kind: _Kind, rate: float) -> Uniform:
         growth=kind.growth,
         seconds=kind.seconds,
         opacity=kind.opacity * max(fullness, 1.0) ** 0.5,
+        brightness=kind.brightness,
         forwards=kind.forwards,
         seed=kind is _SNOW,
     )
@@ -160,7 +165,8 @@ def _bolt(world: World) -> Scope:
     flash = flash_at(world.scene, world.time, world.viewpoint)
     foot = relative_to(world.origin, flash.position if flash else world.origin)
     light = _BOLT_LIGHT * flash.light * world.scene.environment.camera_exposure if flash else 0.0
-    bolt = uniform_of(f"{_BOLT}:Bolt", foot=foot, light=light)
+    scale = flash.height / BOLT_HEIGHT_M if flash else 1.0
+    bolt = uniform_of(f"{_BOLT}:Bolt", foot=foot, light=light, scale=scale)
     return Scope(_BOLT, bolt=bolt, bolt_shape=_shape(flash.seed if flash else (0, 0)))
 
 

@@ -152,6 +152,7 @@ class SceneOptions:
             set_hour(scene, self.hour)
         if self.date is not None and (path or sky):
             set_date(scene, self.date, self.hour, self.latitude)
+            scene.keyframes = without_keys(scene.keyframes, "date")
         if self.when:
             scene.hours = None
             supply_sun(scene)

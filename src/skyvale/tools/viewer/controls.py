@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -23,11 +24,15 @@ from skyvale.core.settings import (
     vector,
 )
 from skyvale.render.frame.options import Debug, Quality
+from skyvale.scene.biomes import BIOMES
 from skyvale.scene.camera import Camera, Lens
 from skyvale.scene.environment import TONE_MAPS, ToneMap
+from skyvale.scene.motion import calendar_date
 from skyvale.scene.scene import Scene
 from skyvale.scene.sky import ShaderMaterial
+from skyvale.scene.weather import WEATHER_NAMES, Weather
 from skyvale.scene.wind import Wind
+from skyvale.world.landscape import LAND_NAMES
 
 Stage = Literal["sky", "spheres", "world"]
 
@@ -38,6 +43,11 @@ def _values(value: Any) -> Mapping[str, Any]:
     if not isinstance(value, Mapping):
         raise ValueError("a dictionary of uniforms' values")
     return MappingProxyType(dict(value))
+
+
+def _weather(value: Any) -> Any:
+    """A name is kept, since it also stands for a wind and for clouds."""
+    return value if isinstance(value, Weather) else one_of(*WEATHER_NAMES)(value)
 
 
 @dataclass(eq=False)
@@ -54,13 +64,17 @@ class Controls(Settings):
         wind: Replaces the scene's.
         stops: Exposure, in doublings.
         tonemap: As for an `Environment`.
-        camera: For the scene itself. `valley_camera` is for the valley under a bare sky.
-        valley_seed: Chooses that valley.
+        camera: For the scene itself. `valley_camera` is for the valley under a bare sky, and for
+            any `land`.
+        valley_seed: Chooses that valley or land.
         f_number: As for a `Lens`, like `focus_distance`. `math.inf` is a pinhole.
         focus_point: What to focus on, in shares of the picture's width and height.
         debug: As for a `Renderer`, like `quality`. `roughness` is for "radiance".
         render_scale: Of moving pictures. `None` is as high as keeps them smooth.
         times_passes: Whether each pass is timed.
+        land: The name of a land to show in place of the scene's world, with `biome` on it.
+        date: Sets the season and the sun's path, as `set_date` does.
+        weather: As for `set_weather`.
     """
 
     stage: Stage = setting(one_of(*get_args(Stage)), "sky")
@@ -82,6 +96,10 @@ class Controls(Settings):
     quality: Quality = setting(one_of(*get_args(Quality)), "medium")
     render_scale: float | None = setting(optional(number(0.1, 1.0)), None)
     times_passes: bool = setting(flag, False)
+    land: str | None = setting(optional(one_of(*LAND_NAMES)), None)
+    biome: str | None = setting(optional(one_of(*BIOMES)), None)
+    date: datetime.date | None = setting(optional(calendar_date), None)
+    weather: Weather | str | None = setting(optional(_weather), None)
 
     def yield_to(self, new: Scene, old: Scene) -> None:
         """Let go of whatever the author has since edited in the scene: the latest edit shows.
@@ -98,6 +116,10 @@ class Controls(Settings):
             self.hour = self.sun = self.sun_energy = None
         if new.wind != old.wind:
             self.wind = None
+        if new.weather != old.weather:
+            self.weather = None
+        if new.season != old.season:
+            self.date = None
         if new.environment.tonemap != old.environment.tonemap:
             self.tonemap = None
         if new.camera.lens != old.camera.lens:

@@ -14,7 +14,7 @@ from skyvale.core.errors import printable
 from skyvale.core.settings import Vector2
 from skyvale.gpu.profile import profile_for
 from skyvale.scene.scene import Scene
-from skyvale.tools.viewer import scene_panel, theme
+from skyvale.tools.viewer import scene_panel, theme, world_panel
 from skyvale.tools.viewer.controls import Stage
 from skyvale.tools.viewer.save_dialog import SaveDialog
 from skyvale.tools.viewer.stages import has_world
@@ -192,6 +192,8 @@ class Interface:
         viewer = self._viewer
         tabs: dict[str, Callable[[], None]] = {
             "Light": lambda: scene_panel.draw_light(viewer, scene),
+            "Land": lambda: world_panel.draw_land(viewer),
+            "Weather": lambda: world_panel.draw_weather(viewer, scene),
             "Wind": lambda: scene_panel.draw_wind(viewer, scene),
             "Photo": lambda: self._draw_photo(scene),
             "Inspect": lambda: scene_panel.draw_inspector(viewer),

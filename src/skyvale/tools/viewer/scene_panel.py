@@ -32,7 +32,7 @@ _REDUCED_PASSES: dict[str, dict[Debug | None, str]] = {
 }
 
 
-def _slider(
+def slider_row(
     controls: Controls,
     resets: dict[str, Any],
     title: str,
@@ -55,7 +55,7 @@ def _slider(
     return value if changed and math.isfinite(value) else None
 
 
-def _choice(controls: Controls, name: str, title: str, options: dict[Any, str]) -> None:
+def choice_row(controls: Controls, name: str, title: str, options: dict[Any, str]) -> None:
     with theme.named(title):
         theme.label(title)
         if (chosen := theme.choice(options, getattr(controls, name))) != getattr(controls, name):
@@ -76,7 +76,7 @@ def _day() -> Any:
 
 def draw_light(viewer: Viewer, scene: Scene) -> None:
     controls = viewer.controls
-    slider = functools.partial(_slider, controls)
+    slider = functools.partial(slider_row, controls)
     sun = scene.suns[0] if scene.suns else None
     direction = sun.unit_direction if sun else (0.0, 1.0, 0.0)
     hour, is_exact = _nearest_hour(direction)
@@ -101,13 +101,13 @@ def draw_light(viewer: Viewer, scene: Scene) -> None:
     if stops is not None:
         controls.stops = stops
     names = {each: _TONE_MAP_NAMES.get(each, each.capitalize()) for each in TONE_MAPS}
-    _choice(controls, "tonemap", "Tone map", {None: "As in the scene", **names})
+    choice_row(controls, "tonemap", "Tone map", {None: "As in the scene", **names})
     theme.note("Right-drag in the picture to place the sun.")
 
 
 def draw_wind(viewer: Viewer, scene: Scene) -> None:
     controls, wind = viewer.controls, viewer.controls.wind or scene.wind
-    slider = functools.partial(_slider, controls, {"wind": None})
+    slider = functools.partial(slider_row, controls, {"wind": None})
     if (speed := slider("Speed", wind.speed, (0.0, 30.0), "%.1f m/s")) is not None:
         controls.wind = wind.replace(speed=speed)
     bearing = angles_of((wind.direction[0], 0.0, wind.direction[1]))[1]
@@ -125,7 +125,7 @@ def draw_wind(viewer: Viewer, scene: Scene) -> None:
 
 def draw_lens(viewer: Viewer, scene: Scene) -> None:
     controls, camera = viewer.controls, viewer.camera or scene.camera
-    slider = functools.partial(_slider, controls)
+    slider = functools.partial(slider_row, controls)
     half_height = camera.half_extents(viewer.size[0] / viewer.size[1])[1]
     angle = f"%.0f°  ({500 * SENSOR_HEIGHT_M / half_height:.0f} mm)"
     if (fov := slider({}, "Field of view", camera.fov, FOV_RANGE, angle)) is not None:
@@ -151,14 +151,14 @@ def draw_inspector(viewer: Viewer) -> None:
         if material and mode in material.shader.program.render_modes:
             views |= passes
     views["wind"] = "Wind"
-    _choice(controls, "debug", "Show", views)
+    choice_row(controls, "debug", "Show", views)
     if controls.debug == "radiance":
-        rough = _slider(controls, {}, "Roughness", controls.roughness, (0.0, 1.0), "%.2f")
+        rough = slider_row(controls, {}, "Roughness", controls.roughness, (0.0, 1.0), "%.2f")
         if rough is not None:
             controls.roughness = rough
-    _choice(controls, "quality", "Quality", {q: q.capitalize() for q in get_args(Quality)})
+    choice_row(controls, "quality", "Quality", {q: q.capitalize() for q in get_args(Quality)})
     scales = {scale: f"{scale:.0%}" if scale else "Automatic" for scale in (None, *SCALES)}
-    _choice(controls, "render_scale", "Scale in motion", scales)
+    choice_row(controls, "render_scale", "Scale in motion", scales)
     theme.label("Pass times")
     changed, timed = imgui.checkbox("##timed", controls.times_passes)
     if changed:

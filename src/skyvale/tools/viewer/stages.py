@@ -14,15 +14,20 @@ from skyvale.core.errors import SkyvaleError
 from skyvale.formats.godot.environments import DAYLIGHT_EXPOSURE
 from skyvale.formats.godot.loading import LoadedSky
 from skyvale.scene.camera import Camera, Lens
+from skyvale.scene.keyframes import without_keys
 from skyvale.scene.light import DirectionalLight, Light
 from skyvale.scene.mesh import Material, Mesh
 from skyvale.scene.scene import Scene
 from skyvale.scene.sky import ShaderMaterial, ShaderTexture
 from skyvale.sky.almanac import set_time_of_day, supply_sun
+from skyvale.sky.physical_sky import has_physical_sky
 from skyvale.tools.viewer.controls import PINHOLE, Controls, material_of
 from skyvale.tools.viewer.subjects import with_own_sky
 from skyvale.world.animation import scene_at
+from skyvale.world.landscape import landscape
+from skyvale.world.seasons import set_date
 from skyvale.world.valley import valley
+from skyvale.world.weather import set_weather
 
 _SPHERE_DISTANCE_M = 4.0
 _SPHERE_RINGS = 40
@@ -38,7 +43,7 @@ def camera_name(scene: Scene, controls: Controls) -> str:
 
 
 def _borrows_valley(scene: Scene, controls: Controls) -> bool:
-    return controls.stage == "world" and not has_world(scene)
+    return controls.stage == "world" and (controls.land is not None or not has_world(scene))
 
 
 def apply_tuning(material: ShaderMaterial, tuned: Mapping[str, Any]) -> None:
@@ -53,6 +58,9 @@ def moves(scene: Scene, controls: Controls) -> bool:
     material = material_of(scene)
     names = _builtins(material) if material else set()
     swayed = any((scene.grass, scene.trees, scene.lake, scene.sea, controls.debug == "wind"))
+    weather = scene.weather
+    if weather and (weather.rain or weather.snow or weather.lightning):
+        return True
     return "TIME" in names or (scene.wind.speed > 0 and (swayed or "WIND_OFFSET" in names))
 
 
@@ -68,7 +76,7 @@ class Stages:
         self._source: Scene | None = None
         self._dressed = Scene()
         self._dress: object = None
-        self._valley = functools.lru_cache(1)(functools.partial(valley, adapter=adapter))
+        self._land = functools.lru_cache(1)(functools.partial(_made_land, adapter=adapter))
 
     def compose(
         self, source: Scene, controls: Controls, time: float, size: tuple[int, int]
@@ -77,14 +85,11 @@ class Stages:
         scene.lights = _lights(scene, controls)
         camera = getattr(controls, camera_name(source, controls))
         if _borrows_valley(source, controls):
-            own = scene.environment
-            if own.background_intensity > 1.0 and own.camera_exposure == 1.0:
-                own = own.replace(camera_exposure=DAYLIGHT_EXPOSURE)  # It is in nits.
-            sky = LoadedSky(own, scene.suns, ())
-            scene = self._valley(controls.valley_seed).replace(wind=scene.wind)
-            sky.apply_to(scene)
+            land = self._land(controls.land or "valley", controls.valley_seed, controls.biome)
+            scene = _over_land(scene, land, controls)
         elif controls.stage != "world":
             scene = scene.replace(terrain=None, trees=None, grass=None, lake=None, meshes=[])
+        scene = _on_day(scene, controls)
         scene.camera = (camera or scene.camera).replace(lens=_lens(scene.camera, controls, size))
         scene.wind = controls.wind or scene.wind
         scene.environment = scene.environment.replace(
@@ -110,6 +115,8 @@ class Stages:
                 apply_tuning(material, controls.tuned)
             scene.lights = [*(light.replace() for light in source.world_lights()), *source.lamps]
             scene.hours = source.hours
+            tuned = (f"sky.{name}" for name in controls.tuned)
+            scene.keyframes = without_keys(source.keyframes, *tuned)
             if controls.hour is not None and source.hours:  # It keeps its date and latitude.
                 scene.hours = source.hours.replace(start=controls.hour, end=None)
             elif controls.hour is not None:
@@ -133,6 +140,44 @@ class Stages:
             Material(albedo=(0.8, 0.8, 0.8), specular=0.0),
         )
         return [Mesh(points, faces, each, normals=points) for each in materials]
+
+
+def _made_land(name: str, seed: int, biome: str | None, adapter: int | None) -> Scene:
+    if (name, biome) == ("valley", None):
+        return valley(seed, adapter=adapter)
+    return landscape(name, seed, biome=biome, adapter=adapter)
+
+
+def _over_land(scene: Scene, land: Scene, controls: Controls) -> Scene:
+    """The land, with the scene's sky, suns, wind and weather."""
+    staged, own = land.replace(wind=scene.wind, weather=scene.weather), scene.environment
+    if has_world(scene) and has_physical_sky(scene):  # Its clouds and haze suit only its own land.
+        staged = with_own_sky(staged).replace(lights=scene.suns)
+        _tune(staged, controls)
+        return staged
+    if own.background_intensity > 1.0 and own.camera_exposure == 1.0:
+        own = own.replace(camera_exposure=DAYLIGHT_EXPOSURE)  # It is in nits.
+    LoadedSky(own, scene.suns, ()).apply_to(staged)
+    return staged
+
+
+def _on_day(scene: Scene, controls: Controls) -> Scene:
+    """With the controls' date and weather, which yield to a sun or a cloud that was set by hand."""
+    if controls.date is None and controls.weather is None:
+        return scene
+    scene = with_own_sky(scene).replace(lights=[light.replace() for light in scene.lights])
+    if controls.date:
+        set_date(scene, controls.date, controls.hour)
+        scene.lights = _lights(scene, controls)
+    if controls.weather:
+        set_weather(scene, controls.weather)
+    _tune(scene, controls)
+    return scene
+
+
+def _tune(scene: Scene, controls: Controls) -> None:
+    if material := material_of(scene):
+        apply_tuning(material, controls.tuned)
 
 
 def _lights(scene: Scene, controls: Controls) -> list[Light]:

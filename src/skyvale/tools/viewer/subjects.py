@@ -65,6 +65,7 @@ class SceneSubject:
                 camera=scene.camera.replace(lens=scene.camera.lens and scene.camera.lens.replace()),
                 lights=[light.replace() for light in (*scene.world_lights(), *scene.lamps)],
                 wind=scene.wind.replace(),
+                weather=scene.weather and scene.weather.replace(),
                 meshes=scene.meshes,
             )
         )

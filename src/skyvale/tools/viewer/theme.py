@@ -56,7 +56,7 @@ def install() -> Fonts:
     style = imgui.get_style()
     style.window_border_size = 0.0
     style.window_padding, style.frame_padding = imgui.ImVec2(10, 8), imgui.ImVec2(7, 4)
-    style.item_spacing = imgui.ImVec2(6, 5)
+    style.item_spacing, style.item_inner_spacing = imgui.ImVec2(6, 5), imgui.ImVec2(1, 4)
     style.frame_rounding = style.grab_rounding = style.tab_rounding = style.popup_rounding = 4.0
     style.scrollbar_size, style.indent_spacing, style.grab_min_size = 10.0, 10.0, 8.0
     for color, names in _COLORS.items():

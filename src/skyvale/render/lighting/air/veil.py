@@ -11,9 +11,10 @@ from skyvale.gpu import Scope, uniform_of
 from skyvale.render.frame.world import World
 from skyvale.scene.haze import Haze
 from skyvale.scene.origin import relative_to
-from skyvale.scene.weather import Weather
+from skyvale.scene.season import Season
 from skyvale.sky.physical_sky import has_physical_sky
-from skyvale.world.lightning import BOLT_HEIGHT_M, flash_at
+from skyvale.world.lightning import flash_at
+from skyvale.world.weather import falling_at
 
 _VEIL = "render/lighting/air/veil.wgsl"
 _AT_VISIBILITY = math.log(20.0)  # The optical depth that leaves 5% of a contrast (Koschmieder).
@@ -23,6 +24,7 @@ _AROUND_M = 300.0 * np.exp(2j * np.pi * np.arange(8) / 8)
 _AUREOLE_DEGREES = 25.0  # The width of the sun's glow in thick fog, which softens shadows.
 _WHITE_STOPS = 1.7  # A meter takes fog and falling snow for grey, so photographers open up.
 _GLOOMY_MM_H = 8.0  # But not in rain as heavy as this.
+_WHITE_DEPTH_M = 0.1
 _FLASH = 0.16  # What a white surface returns at the peak of a flash close by. The sun gives 1.
 
 
@@ -39,10 +41,10 @@ def veil_of(world: World) -> Veil | None:
     weather, haze = world.scene.weather, world.scene.environment.haze
     if not (weather and (weather.visibility or weather.rain or weather.snow or weather.lightning)):
         return None
-    floor, is_falling = _floor(world), bool(weather.rain or weather.snow)
-    floor = max(floor, world.viewpoint[1]) if is_falling else floor
+    floor, (rain, snow) = _floor(world), falling_at(world.scene, world.viewpoint[1])
+    floor = max(floor, world.viewpoint[1]) if rain or snow else floor
     if weather.visibility is None:
-        return Veil(_falling_extinction(weather), floor, 1.0)
+        return Veil(_falling_extinction(rain, snow), floor, 1.0)
     wanted = _AT_VISIBILITY / weather.visibility
     hazy = _extinction_at(haze, min(world.viewpoint[1], floor + weather.fog_depth)) if haze else 0.0
     return Veil(max(wanted - hazy, 0.0), floor, wanted / max(hazy, wanted))
@@ -54,8 +56,9 @@ def prepare_veil(world: World, veil: Veil) -> None:
     flash, place, light = flash_at(scene, world.time, world.viewpoint), (0.0, 1.0, 0.0), 0.0
     if flash:
         x, y, z = relative_to(world.origin, flash.position)
-        place = x, y + BOLT_HEIGHT_M, z
+        place = x, y + flash.height, z
         light = _FLASH * flash.light * scene.environment.camera_exposure
+    whiteout = _whiteout(scene.season, veil.floor)
     members = uniform_of(
         f"{_VEIL}:Veil",
         flash_place=place,
@@ -65,13 +68,15 @@ def prepare_veil(world: World, veil: Veil) -> None:
         thinning=1.0 / (_TOP_SHARE * weather.fog_depth),
         thickness=veil.extinction * weather.fog_depth * (1.0 + _TOP_SHARE),
         sheets=0.0 if weather.visibility else _SHEETS,
+        whiteout=whiteout,
         open_sky=1.0 - weather.cloud_deck * has_physical_sky(scene),
     )
     world.scope |= Scope(_VEIL, weather_veil=members)
     overhead = max(veil.floor + weather.fog_depth - world.viewpoint[1], 0.0)
     immersed = -math.expm1(-veil.extinction * overhead)
     gloom = min(weather.rain / _GLOOMY_MM_H, 1.0)
-    world.meter_bias = 2.0 ** (_WHITE_STOPS * immersed * (1.0 - gloom))
+    white = 1.0 - (1.0 - immersed) ** (1.0 + 3.0 * whiteout)
+    world.meter_bias = 2.0 ** (_WHITE_STOPS * white * (1.0 - gloom))
     if world.lights:
         sun, blurred = world.lights[0], _AUREOLE_DEGREES * immersed
         world.lights[0] = sun.replace(angular_diameter=max(sun.angular_diameter, blurred))
@@ -87,9 +92,17 @@ def _floor(world: World) -> float:
     return float(max(scene.ground_at(x, z), around.mean()))
 
 
-def _falling_extinction(weather: Weather) -> float:
+def _whiteout(season: Season | None, floor: float) -> float:
+    """From 0 to 1: how far snow covers the ground, and lights the air from below."""
+    if season is None:
+        return 0.0
+    over_level = math.inf if season.snow_level is None else floor - season.snow_level
+    return float(np.clip([season.snow_depth / _WHITE_DEPTH_M, over_level / 100], 0, 1).prod())
+
+
+def _falling_extinction(rain: float, snow: float) -> float:
     """Per metre: for rain by Atlas (1953), and for snow amid those of Rasmussen et al. (1999)."""
-    return float(0.312e-3 * weather.rain**0.67 + 2.5e-3 * weather.snow**0.8)
+    return float(0.21e-3 * rain**0.74 + 2e-3 * snow**0.8)
 
 
 def _extinction_at(haze: Haze, height: float) -> float:

@@ -12,6 +12,7 @@ struct Veil {
     thinning: f32, // Per metre above the top.
     thickness: f32, // The optical depth from the ground upwards.
     sheets: f32, // The share by which the extinction comes and goes.
+    whiteout: f32, // 1 over snow, which lights the layer from below.
     open_sky: f32, // The share of the sun that reaches the layer.
 }
 var<uniform> weather_veil: Veil;
@@ -55,8 +56,8 @@ fn flash_from(position: vec3f, direction: vec3f, spread: f32) -> vec3f {
 
 // A thin layer has the colour of haze. A thick one is brightest overhead, as an overcast sky is.
 fn veil_glow(daylight: vec3f, direction: vec3f) -> vec3f {
-    let thick = daylight * (0.6 + 0.55 * square(max(direction.y, 0.0)));
-    return mix(thick, sky_haze_color(direction), exp(-1.5 * weather_veil.thickness));
+    let thick = daylight * mix(0.6 + 0.55 * square(max(direction.y, 0.0)), 1.0, 0.6 * weather_veil.whiteout);
+    return mix(thick, sky_haze_color(direction), exp(-(1.5 + 3.0 * weather_veil.whiteout) * weather_veil.thickness));
 }
 
 @hook fn sky_in_weather(light: vec3f, position: vec3f, direction: vec3f, blur: f32) -> vec3f {
