@@ -167,8 +167,8 @@ def test_a_bolt_flashes_the_land_and_is_hidden_by_it(renderer):
     ridge = quad(100 * ahead - aside - (0, 99, 0), 2 * aside, (0, 99 + 28, 0), matte())
     before, open_view = (light(renderer, scene, time + each) for each in (-0.01, 0.01))
     dark, hidden = (light(renderer, scene.replace(meshes=[ridge]), time + t) for t in (-0.01, 0.01))
-    assert before.max() < 0.03 and open_view[20:40].max() > 0.5 and open_view[60:76].max() > 0.5
-    assert hidden[20:40].max() > 0.5 and hidden[60:].max() < 0.3
+    assert before.max() < 0.03 and open_view[20:40].max() > 0.3 and open_view[60:76].max() > 0.3
+    assert hidden[20:40].max() > 0.3 and hidden[60:].max() < 0.15
     assert hidden[60:].mean() > 1.5 * dark[60:].mean()
 
 

@@ -109,17 +109,17 @@ def test_a_bare_sky_borrows_the_valley_and_a_world_can_be_taken_away(folder):
     assert alone.terrain is None and alone.camera == staged.camera and not moves(alone, controls)
 
 
-def test_the_controls_choose_a_land_a_date_and_a_weather(small_lands):
-    source = sv.Scene(environment=sv.Environment(sky=sv.physical_sky()))
-    controls = Controls(stage="world", land="hills", date="2025-01-15", weather="storm")
+def test_the_controls_choose_a_land_a_date_and_a_weather(small_valley):
+    source = sv.Scene(environment=sv.Environment(sky=sv.physical_sky()), sea=sv.Sea())
+    controls = Controls(stage="world", land="valley", date="2025-01-15", weather="storm")
     stages = Stages()
     staged = stages.compose(source, controls, 0.0, (64, 32))
-    assert staged.biome.name == "temperate" and staged.season.autumn > 0.9
+    assert staged.terrain and not staged.sea and staged.season.autumn > 0.9
     assert staged.weather == sv.weather("storm") and staged.wind.speed == 16
     controls.date = controls.weather = None
     plain = stages.compose(source, controls, 0.0, (64, 32))
     assert plain.terrain is staged.terrain and plain.season is plain.weather is None
-    assert plain.wind == sv.Wind() and plain.environment.sky == source.environment.sky
+    assert plain.wind == sv.Wind() and plain.environment.sky == sv.valley().environment.sky
 
 
 def test_the_focus_point_keeps_its_place_at_any_size(folder):
