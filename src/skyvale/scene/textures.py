@@ -23,13 +23,15 @@ class Origin:
     """The file that something was loaded from.
 
     `resource` is its id if it is one of several in that file, `project` is the folder that
-    `res://` stood for, and `line` is where a shader's code begins.
+    `res://` stood for, and `line` is where a shader's code begins. `text` stands in for the file
+    of a texture that was edited and has none yet.
     """
 
     path: Path
     resource: str | None = None
     project: Path | None = None
     line: int = 1
+    text: str = field(default="", repr=False)
 
 
 def _is_texture_shape(shape: tuple[int, ...]) -> bool:

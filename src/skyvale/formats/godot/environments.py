@@ -19,7 +19,7 @@ DAYLIGHT_EXPOSURE = 1 / 30720  # Of Godot's default physical camera: f/16, 1/100
 
 _BACKGROUNDS = ("clear", "color", "sky", "canvas", "keep", "camera feed")
 _OLD_NAMES = {"background_sky": "sky", "background_sky_custom_fov": "sky_custom_fov"}
-_PRACTICAL_ISO_SCALE = 3072007.0
+PRACTICAL_ISO_SCALE = 3072007.0
 _SKY_NITS = 30000.0
 
 
@@ -155,7 +155,7 @@ def camera_exposure(attributes: Resource) -> float:
         return exposure
     iso = attributes.number("exposure_sensitivity", 100.0)
     if attributes.type == "CameraAttributesPractical":
-        return exposure * iso / _PRACTICAL_ISO_SCALE
+        return exposure * iso / PRACTICAL_ISO_SCALE
     stop = attributes.number("exposure_aperture", 16.0) ** 2
     stop *= attributes.number("exposure_shutter_speed", 100.0)
     if stop <= 0.0:

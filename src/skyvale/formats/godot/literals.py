@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from skyvale.formats.godot.syntax import Call
 from skyvale.scene.color import Color
 from skyvale.scene.parameters import flat_numbers, matrix_side
 from skyvale.sky.language import Number, Uniform, wrapped
@@ -15,6 +16,17 @@ from skyvale.sky.language import Number, Uniform, wrapped
 def quoted(text: str) -> str:
     """A string literal. Line breaks stay as they are, as in Godot's own files."""
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def spelled(value: Any) -> str:
+    """The text that the parser reads as `value`."""
+    if isinstance(value, Call):
+        return f"{value.name}({', '.join(map(spelled, value.arguments)) or value.text})"
+    if isinstance(value, list):
+        return f"[{', '.join(map(spelled, value))}]"
+    if isinstance(value, str):
+        return quoted(value)
+    return "null" if value is None else str(value).lower()
 
 
 def literal(uniform: Uniform, value: Any) -> str:

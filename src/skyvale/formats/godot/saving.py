@@ -8,23 +8,28 @@ import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from skyvale.core.errors import SkyvaleError, brief, printable
 from skyvale.core.files import FileName, checked_path, replacing, suffix_of
+from skyvale.formats.godot.drafts import draft_of
+from skyvale.formats.godot.drafts import section as section_text
 from skyvale.formats.godot.literals import literal, quoted
 from skyvale.formats.godot.materials import STOCK_MATERIALS, build_material
 from skyvale.formats.godot.resources import SHADER_FILE, Library, Resource
-from skyvale.formats.godot.syntax import STRING, Call, parse_sections
+from skyvale.formats.godot.splicing import REFERENCE, with_declarations, without_unused
+from skyvale.formats.godot.syntax import Call, parse_sections
 from skyvale.formats.project import PROJECT_FILE, RESOURCE_SUFFIXES, SHADER_SUFFIXES, Project
 from skyvale.scene.sky import Shader, ShaderMaterial
 from skyvale.scene.textures import Origin, Texture, as_rgba
+from skyvale.sky.language import Uniform
 from skyvale.sky.shaders import SHADER_FOLDER
 
 _PREFIX = "shader_parameter/"
-_REFERENCE = re.compile(rf'{STRING}|\b(Ext|Sub)Resource\(\s*"?([^")\s]*)"?\s*\)', re.S)
 _REST_OF_LINE = re.compile(r"[ \t]*(?:;[^\r\n]*)?")
+_COMPUTED = "Godot has no ShaderTexture; save this sky in a .toml scene"
 _TEXTURE_CLASSES = {"2d": "Texture2D", "3d": "Texture3D"}
 
 
@@ -44,10 +49,10 @@ def save_material(material: ShaderMaterial, path: FileName, *, update: bool = Fa
     target = Path(os.path.realpath(checked_path("path", path)))
     try:
         if material.has_computed_textures:
-            raise SkyvaleError("Godot has no ShaderTexture; save this sky in a .toml scene")
-        root = _project_folder(material.shader, target)
+            raise SkyvaleError(_COMPUTED)
+        root = project_folder(material.shader, target)
         if not os.path.lexists(target):
-            text, section = _NewFile(target).text_of(material), None
+            text, section = _new_material(material, target), None
         elif update:
             text, section = _updated(material, target, root)
         else:
@@ -56,7 +61,7 @@ def save_material(material: ShaderMaterial, path: FileName, *, update: bool = Fa
         raise SkyvaleError(printable(f"cannot save {path}: {error}")) from None
     with replacing(path) as draft:
         draft.write_bytes(text.encode())
-        if fault := _difference(material, draft, root, section):
+        if fault := fault_in(material, draft, root, section):
             raise SkyvaleError(printable(f"cannot save {path}: {fault}"))
 
 
@@ -65,12 +70,12 @@ def file_holding(material: ShaderMaterial, paths: Iterable[Path]) -> Path | None
     for path in paths:
         with contextlib.suppress(SkyvaleError):
             real = Path(os.path.realpath(path))
-            _material_in(real, _project_folder(material.shader, real), material.shader)
+            _material_in(real, project_folder(material.shader, real), material.shader)
             return path
     return None
 
 
-def _project_folder(shader: Shader, target: Path) -> Path | None:
+def project_folder(shader: Shader, target: Path) -> Path | None:
     """The shader's project folder, if the target lies in it and would not find it unaided."""
     root = shader.origin.project if shader.origin else None
     if root is None or _godot_project(target) or not target.is_relative_to(root):
@@ -82,7 +87,7 @@ def _godot_project(path: Path) -> Path | None:
     return next((folder for folder in path.parents if (folder / PROJECT_FILE).exists()), None)
 
 
-def _difference(material: ShaderMaterial, draft: Path, root: Path | None, id: str | None) -> str:
+def fault_in(material: ShaderMaterial, draft: Path, root: Path | None, id: str | None) -> str:
     """Why the file does not give `material` back; empty if it does."""
     try:
         loaded = build_material(Library(Project(draft, root)).open(draft, id))
@@ -108,6 +113,32 @@ def _same_texels(first: object, second: object) -> bool:
     )
 
 
+def _new_material(material: ShaderMaterial, target: Path) -> str:
+    if suffix_of(target) != ".tres":
+        raise SkyvaleError("a new material's name ends in .tres")
+    file = NewFile(target)
+    main = section_text("resource", file.properties_of(material))
+    return file.text('gd_resource type="ShaderMaterial"', main)
+
+
+def _changed(material: ShaderMaterial, held: ShaderMaterial) -> list[Uniform]:
+    own, theirs = material.uniform_values(), held.uniform_values()
+    textures, held_textures = material.textures(), held.textures()
+
+    def is_kept(texture: Any, other: Any) -> bool:
+        if not _same_texels(texture, other):
+            return texture is other
+        is_edited = texture.origin and texture.origin.text
+        return not is_edited or draft_of(texture) == draft_of(other)
+
+    return [
+        uniform
+        for name, uniform in material.shader.uniforms.items()
+        if own.get(name) != theirs.get(name)
+        or not all(is_kept(textures.get(n), held_textures.get(n)) for n in uniform.texture_names)
+    ]
+
+
 def _updated(material: ShaderMaterial, target: Path, root: Path | None) -> tuple[str, str | None]:
     """The file's text with the material's values, and the id of the material in it."""
     resource = _material_in(target, root, material.shader)
@@ -121,16 +152,19 @@ def _updated(material: ShaderMaterial, target: Path, root: Path | None) -> tuple
     last = _REST_OF_LINE.match(text, start + section.entries[names[-1]].span[1])
     assert last is not None
     newline, added, edits = "\r\n" if "\r\n" in text else "\n", "", []
-    own, theirs = material.uniform_values(), held.uniform_values()
-    for name in (name for name in own if own[name] != theirs.get(name)):
-        value = literal(material.uniform(name), material.get_shader_parameter(name))
+    ids = (id.rpartition("_")[2] for _, id in resource.library.text_file(target).declared)
+    before, new = text, NewFile(target, 1 + max(map(int, filter(str.isdecimal, ids)), default=0))
+    for uniform in _changed(material, held):
+        name = uniform.name
+        value = new.value(uniform, material.get_shader_parameter(name))
         if entry := live.get(_PREFIX + name):
             edits.append((start + entry.span[0], start + entry.span[1], value))
         else:
             added += f"{newline}{_PREFIX}{name} = {value}"
     for first, end, value in sorted([*edits, (last.end(), last.end(), added)], reverse=True):
         text = text[:first] + value + text[end:]
-    return text, resource.id
+    text = with_declarations(text, target, section.line, new.external, new.embedded)
+    return without_unused(text, target, before), resource.id
 
 
 def _material_in(path: Path, root: Path | None, shader: Shader) -> Resource:
@@ -158,41 +192,42 @@ def _is_source_of(source: Resource, shader: Shader) -> bool:
     return source.text("code") == shader.code
 
 
-class _NewFile:
-    """A ShaderMaterial resource in the making. Whatever is used is declared before its user."""
+class NewFile:
+    """A resource or a scene in the making. Whatever is used is declared before its user."""
 
-    def __init__(self, path: Path) -> None:
-        if suffix_of(path) != ".tres":
-            raise SkyvaleError("a new material's name ends in .tres")
-        self._folder = path.parent
+    def __init__(self, path: Path, first_id: int = 1) -> None:
+        self._folder, self._first_id = path.parent, first_id
         self._project = _godot_project(path)
-        self._external: list[str] = []
-        self._embedded: list[str] = []
+        self.external: list[str] = []
+        self.embedded: list[str] = []
         self._references: dict[object, str] = {}
         self._libraries: dict[Path, Library] = {}
 
-    def text_of(self, material: ShaderMaterial) -> str:
-        lines = ["[resource]", f"shader = {self._shader(material.shader)}"]
+    def properties_of(self, material: ShaderMaterial) -> dict[str, str]:
+        if material.has_computed_textures:
+            raise SkyvaleError(_COMPUTED)
+        properties = {"shader": self._shader(material.shader)}
         for name, uniform in material.shader.uniforms.items():
-            value = material.get_shader_parameter(name)
-            if value is None:
-                continue
-            if uniform.sampling is None:
-                text = literal(uniform, value)
-            elif uniform.length is None:
-                text = self._texture(value)
-            else:
-                text = f"[{', '.join(self._texture(each) if each else 'null' for each in value)}]"
-            lines.append(f"{_PREFIX}{name} = {text}")
-        header = f'[gd_resource type="ShaderMaterial" format={self._format}]'
-        parts = [header, "\n".join(self._external), *self._embedded, "\n".join(lines)]
-        return "\n\n".join(filter(None, parts)) + "\n"
+            if (value := material.get_shader_parameter(name)) is not None:
+                properties[_PREFIX + name] = self.value(uniform, value)
+        return properties
+
+    def value(self, uniform: Uniform, value: Any) -> str:
+        if uniform.sampling is None or value is None:
+            return literal(uniform, value)
+        if uniform.length is None:
+            return self.texture(value)
+        return f"[{', '.join(self.texture(each) if each else 'null' for each in value)}]"
+
+    def text(self, header: str, *body: str) -> str:
+        parts = [f"[{header} format={self._format}]", "\n".join(self.external), *self.embedded]
+        return "\n\n".join(filter(None, [*parts, *body])) + "\n"
 
     @property
     def _format(self) -> int:
         """Bytes in base64 and PackedVector4Array came with format 4, in Godot 4.3."""
         newer = ('PackedByteArray("', "PackedVector4Array(")
-        return 4 if any(word in part for part in self._embedded for word in newer) else 3
+        return 4 if any(word in part for part in self.embedded for word in newer) else 3
 
     def _shader(self, shader: Shader) -> str:
         origin = shader.origin
@@ -200,15 +235,17 @@ class _NewFile:
             source = self._open(origin)
             if source.type not in STOCK_MATERIALS:
                 return self._copy(source, "Shader")
-        return self._embed("Shader", {"code": quoted(shader.code)})
+        return self.embed("Shader", {"code": quoted(shader.code)})
 
-    def _texture(self, texture: Texture) -> str:
+    def texture(self, texture: Texture) -> str:
+        if texture.origin and texture.origin.text and (edited := draft_of(texture)):
+            return self.embed(edited.type, edited.written(self.embed))
         if texture.origin:
             kind = _TEXTURE_CLASSES.get(texture.kind, "TextureLayered")
             return self._copy(self._open(texture.origin), kind)
         if texture.kind != "2d" or texture.mipmaps:
             raise SkyvaleError("a layered or mipmapped texture must be loaded from a file first")
-        return self._embed("ImageTexture", {"image": self._embed("Image", _image(texture))})
+        return self.embed("ImageTexture", {"image": self.embed("Image", _image(texture))})
 
     def _open(self, origin: Origin) -> Resource:
         if origin.path not in self._libraries:
@@ -222,7 +259,7 @@ class _NewFile:
                 is_typed = suffix_of(resource.path) in RESOURCE_SUFFIXES
                 reference = self._link(resource.type if is_typed else file_class, resource.path)
             else:
-                reference = self._embed(resource.type, self._properties(resource))
+                reference = self.embed(resource.type, self._properties(resource))
             self._references[resource.key] = reference
         return self._references[resource.key]
 
@@ -241,7 +278,7 @@ class _NewFile:
                 return self._copy(used, section.text("type"))
 
             key = name if re.fullmatch(r"[\w/]+", name) else quoted(name)
-            properties[key] = _REFERENCE.sub(renamed, text[slice(*entry.span)])
+            properties[key] = REFERENCE.sub(renamed, text[slice(*entry.span)])
         return properties
 
     def _link(self, kind: str, path: Path) -> str:
@@ -249,14 +286,13 @@ class _NewFile:
             name = f"res://{path.relative_to(self._project).as_posix()}"
         else:
             name = Path(os.path.relpath(path, self._folder)).as_posix()
-        id = quoted(str(len(self._external) + 1))
-        self._external.append(f"[ext_resource type={quoted(kind)} path={quoted(name)} id={id}]")
+        id = quoted(str(len(self.external) + self._first_id))
+        self.external.append(f"[ext_resource type={quoted(kind)} path={quoted(name)} id={id}]")
         return f"ExtResource({id})"
 
-    def _embed(self, kind: str, properties: dict[str, str]) -> str:
-        id = quoted(f"{kind}_{len(self._embedded) + 1}")
-        lines = (f"\n{name} = {value}" for name, value in properties.items())
-        self._embedded.append(f"[sub_resource type={quoted(kind)} id={id}]{''.join(lines)}")
+    def embed(self, kind: str, properties: dict[str, str]) -> str:
+        id = quoted(f"{kind}_{len(self.embedded) + self._first_id}")
+        self.embedded.append(section_text(f"sub_resource type={quoted(kind)} id={id}", properties))
         return f"SubResource({id})"
 
 

@@ -28,8 +28,8 @@ SKY_RESOURCES = ("Environment", "Sky", *MATERIALS, *SHADERS)
 MAX_SUNS = 8  # Godot ignores any more.
 
 _ALL_LAYERS = 0xFFFFF
-_SUN_LUX = 100000.0
-_SUN_KELVIN = 6500.0
+SUN_LUX = 100000.0
+SUN_KELVIN = 6500.0
 _UNDRAWN_NODES = {
     "meshes": re.compile(r".*MeshInstance3D|CSG.*|GridMap|SoftBody3D|.*Sprite3D|Label3D"),
     "particles": re.compile(r".PUParticles3D"),
@@ -195,8 +195,8 @@ def _sun(placed: Placed) -> DirectionalLight:
         )
         if not physical_units(node.library):
             return sun
-        lux = node.number("light_intensity_lux", _SUN_LUX)
-        return _in_lux(sun, lux, node.number("light_temperature", _SUN_KELVIN))
+        lux = node.number("light_intensity_lux", SUN_LUX)
+        return _in_lux(sun, lux, node.number("light_temperature", SUN_KELVIN))
 
 
 def _default_sun(in_nits: bool) -> DirectionalLight:
@@ -207,14 +207,14 @@ def _default_sun(in_nits: bool) -> DirectionalLight:
         angular_diameter=0.5,
         dims_with_sky=True,
     )
-    return _in_lux(sun, _SUN_LUX, _SUN_KELVIN) if in_nits else sun
+    return _in_lux(sun, SUN_LUX, SUN_KELVIN) if in_nits else sun
 
 
 def _in_lux(sun: DirectionalLight, lux: float, kelvin: float) -> DirectionalLight:
-    return sun.replace(energy=sun.energy * lux, color=_black_body_tint(kelvin) * sun.color)
+    return sun.replace(energy=sun.energy * lux, color=black_body_tint(kelvin) * sun.color)
 
 
-def _black_body_tint(kelvin: float) -> Array:
+def black_body_tint(kelvin: float) -> Array:
     """Linear sRGB with its largest channel 1, by Krystek's fit (1985) to the Planckian locus."""
     t = max(kelvin, 1.0)
     u = (0.860117757 + 1.54118254e-4 * t + 1.28641212e-7 * t * t) / (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from skyvale.sky.language.types import Dimension, Scalar
 
@@ -52,6 +52,8 @@ class Uniform:
     group: str = ""
     """The `group_uniforms` in force: "", "clouds" or "clouds.shape"."""
     is_global: bool = False
+    doc: str = field(default="", compare=False)
+    """The author's comment on it."""
 
     @property
     def texture_names(self) -> tuple[str, ...]:

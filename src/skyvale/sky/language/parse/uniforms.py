@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from skyvale.core.errors import near_miss
+from skyvale.sky.language.comments import comment_on
 from skyvale.sky.language.constants import Constant
 from skyvale.sky.language.parse import rules
 from skyvale.sky.language.parse.statements import StatementParser
@@ -82,6 +83,7 @@ def read_uniform(parser: StatementParser, group: str, is_global: bool) -> Unifor
         group=group,
         is_global=is_global,
         line=name.line,
+        doc=comment_on(name),
     )
     if element.dimension == "cube_array":
         uniform = replace(uniform, sampling=Sampling("cube_array", unset_color=_BLACK))
