@@ -131,9 +131,8 @@ def _form_and_light(scene: Scene, rays: _Rays, ground: Array, sun: Vector3) -> A
     is_bare = (slope > _CLIFF) | (top > terrain.bedrocks()[0].snow_line)
     summits = (top - top.min()) / (np.ptp(top) + 1e-6)
     drama = 2.5 * is_far * summits + ~is_near * (1.5 * is_bare + slope.clip(0, 1))
-    merit += rays.mean(drama) * np.interp(
-        np.median(slope), (0.03, 0.12), (0.2, 1)
-    )  # Not a plain's.
+    usual_slope = np.median(slope.take(seen)) if len(seen) else 0.0
+    merit += rays.mean(drama) * np.interp(usual_slope, (0.03, 0.12), (0.2, 1))  # Not a plain's.
     return np.asarray(merit - 5.0 * rays.mean(is_near & is_bare))
 
 
