@@ -185,7 +185,7 @@ def test_an_add_on_without_a_project_file_finds_its_includes(folder):
 
 
 def other_texture(material):
-    material.set_shader_parameter("photo", np.zeros((2, 2, 3), np.uint8))
+    material.set_shader_parameter("photo", sv.Texture(np.zeros((2, 2, 3)), mipmaps=True))
     return material
 
 
@@ -196,7 +196,7 @@ def other_texture(material):
         (None, "sky/textured.gdshader", True, "only a .tres or a .tscn"),
         (None, "new.txt", False, "ends in .tres"),
         (None, "missing/new.tres", False, "folder does not exist"),
-        (other_texture, "main.tscn", True, "photo would not load back"),
+        (other_texture, "main.tscn", True, "must be loaded from a file"),
         (lambda _: material_in("flat.gdshader"), "main.tscn", True, "no ShaderMaterial with this"),
         (lambda _: sv.physical_sky().material, "new.tres", False, "Godot has no ShaderTexture"),
     ],
