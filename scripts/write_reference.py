@@ -24,6 +24,7 @@ SECTIONS = {
     "Rendering": "Renderer Frame Moment label_names",
     "Scenes": "Scene Color Mesh Material TextureMapping",
     "Cameras": "Camera Lens Calibration Shutter Sensor",
+    "Rays and batches": "Hits Lidar Scan",
     "Lights": "DirectionalLight PointLight SpotLight",
     "Land": "valley landscape Terrain Bed Footpath Georeference Trees Grass Wind",
     "Seasons": "Season season_on set_date Climate Phenology",
@@ -44,7 +45,7 @@ SECTIONS = {
     "Errors": "SkyvaleError FileError ShaderError SkyvaleWarning",
 }
 PUBLIC = {name: getattr(sv, name) for name in sv.__all__} | {"Controls": Controls}
-MADE_BY_SKYVALE = (sv.Frame, sv.LoadedSky, sv.Prefiltered, Exception)
+MADE_BY_SKYVALE = (sv.Frame, sv.Hits, sv.Scan, sv.LoadedSky, sv.Prefiltered, Exception)
 
 
 def read_docstring(thing):

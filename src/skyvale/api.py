@@ -12,6 +12,7 @@ from skyvale.render.frame import Frame
 from skyvale.render.frame.labels import label_names
 from skyvale.render.frame.moment import Moment
 from skyvale.render.renderer import Renderer
+from skyvale.render.sensors.lidar import Hits, Scan
 from skyvale.render.sky.bake import Baker, Prefiltered
 from skyvale.scene.bed import Bed
 from skyvale.scene.biome import Biome, Community, Member, PathNetwork, Undergrowth, Woodland
@@ -28,6 +29,7 @@ from skyvale.scene.ground import Ground, GroundLayer
 from skyvale.scene.habitat import Habitat
 from skyvale.scene.haze import Haze
 from skyvale.scene.lake import Lake
+from skyvale.scene.lidar import Lidar
 from skyvale.scene.light import DirectionalLight, PointLight, SpotLight
 from skyvale.scene.meadow import Herb, Meadow
 from skyvale.scene.mesh import Material, Mesh, TextureMapping
@@ -88,9 +90,11 @@ __all__ = [
     "Habitat",
     "Haze",
     "Herb",
+    "Hits",
     "Hours",
     "Lake",
     "Lens",
+    "Lidar",
     "LoadedSky",
     "Material",
     "Meadow",
@@ -103,6 +107,7 @@ __all__ = [
     "Prefiltered",
     "Renderer",
     "Route",
+    "Scan",
     "Scene",
     "Sea",
     "Season",

@@ -50,6 +50,8 @@ class DeviceProfile:
     """One thread traces a stone of up to so many pixels."""
     stone_band_pixels: float = 256.0
     """A workgroup traces so many of a larger one."""
+    rays_a_pass: int = 1 << 19
+    """At most. The host copies one pass's results while the next is traced."""
     grass_pixels_a_thread: float = 64.0
     grass_threads_a_plant: int = 12
     """At most."""
@@ -84,6 +86,7 @@ SOFTWARE = DeviceProfile(
     has_few_threads=True,
     small_stone_pixels=256.0,  # Past this, a CPU's eight threads would wait long for each other.
     stone_band_pixels=6144.0,
+    rays_a_pass=1 << 17,
     grass_pixels_a_thread=128.0,
     grass_threads_a_plant=1,
     uncounted_grass_strokes=1_500_000,

@@ -85,8 +85,8 @@ class Readback:
         footnote_bytes: int = 0,
     ) -> None:
         self._footnote, self._footnote_start = b"", size - footnote_bytes
-        self._staging, self._shape, self._strides = staging, shape, strides
-        self._dtype = np.dtype(dtype)
+        self._staging, self.shape, self._strides = staging, shape, strides
+        self.dtype = np.dtype(dtype)
         self.buffer = staging.buffers.take(size)
         self._release = staging.buffers.lend(size, self.buffer, self)
         self.submission: int | None = None
@@ -97,22 +97,26 @@ class Readback:
         """Wait for the array. Its commands must have been submitted."""
         return self._fetch() if self._array is None else self._array
 
+    def copy_to(self, array: NDArray[Any]) -> None:
+        """In place of `get`: wait for it, and put it straight into an array of its shape."""
+        self._fetch(array)
+
     def footnote(self) -> bytes:
         """Wait for the bytes that were read along with the array."""
         self.get()
         return self._footnote
 
-    def _fetch(self) -> NDArray[Any]:
+    def _fetch(self, target: NDArray[Any] | None = None) -> NDArray[Any]:
         assert self.submission is not None
         gpu = self._staging.gpu
 
         def copy(mapped: Any) -> None:
-            array[...] = np.ndarray(self._shape, self._dtype, mapped, strides=self._strides)
+            array[...] = np.ndarray(self.shape, self.dtype, mapped, strides=self._strides)
             self._footnote = bytes(mapped[self._footnote_start :])
 
         with gpu.working():
             if self._array is None:  # Another thread may have been first.
-                array = self._staging.array(self._shape, self._dtype)
+                array = self._staging.array(self.shape, self.dtype) if target is None else target
                 gpu.queue.read(self.buffer, self.submission, copy)
                 self._array, self.buffer = array, None
                 self._release()

@@ -30,6 +30,9 @@ class Scope:
         joined.files, joined._values = self.files + other.files, self._values | other._values
         return joined
 
+    def without(self, file: str) -> Scope:
+        return Scope(*(each for each in self.files if each != file), **self._values)
+
     def kernel(self, gpu: Gpu, entry: str, source: str = "") -> Kernel:
         return gpu.kernel(self.files, entry, source, **self._constants())
 

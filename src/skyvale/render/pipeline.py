@@ -8,8 +8,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from skyvale.core.errors import SkyvaleWarning
+from skyvale.core.settings import Array
 from skyvale.gpu import Commands, Gpu, Scope
+from skyvale.render.casting import cast
 from skyvale.render.frame import Pending
+from skyvale.render.frame.bundle import Bundle, Rays
 from skyvale.render.frame.drawing import Views
 from skyvale.render.frame.eye import Eye, Shot, Targets
 from skyvale.render.frame.feature import Feature
@@ -85,11 +88,28 @@ class Pipeline:
         prepared = self._prepare(world)
         return [self._draw(Eye(world, x, self._targets), prepared, keep_linear) for x in shots]
 
-    def _prepare(self, world: World) -> _Prepared:
-        self._warn_of_lights(world)
+    def cast(self, world: World, rays: Rays, reflectance: bool) -> dict[str, Array]:
+        """What the rays meet, as the world's outputs. No sky is prepared, and nothing is lit."""
+        self._targets.begin_frame()
+        features, has_water = self._prepare_solids(world)
+        world.scope |= world.lights_and_wind()
+        bundle = Bundle(world, self._targets, rays)
+        solids = tuple(filter(None, [feature.plan_rays(bundle) for feature in features]))
+        roofs = tuple([each for each in solids if each.name == "mesh"])
+        if shelters := tuple(shelter_views(bundle, roofs)):
+            self.commands.run(Views(shelters, roofs, self._rasterizer, bundle.scope))
+        waters = self._water.plan_rays(world) if has_water else None
+        return cast(bundle, solids, waters, self._rasterizer, reflectance)
+
+    def _prepare_solids(self, world: World) -> tuple[list[Feature], bool]:
+        """The features that the world has, and whether it has water."""
         self._season.prepare(world)
         features = [feature for feature in self._features if feature.prepare(world)]
-        has_water = self._water.prepare(world)
+        return features, self._water.prepare(world)
+
+    def _prepare(self, world: World) -> _Prepared:
+        self._warn_of_lights(world)
+        features, has_water = self._prepare_solids(world)
         air = Air.of(world)
         has_air = has_water or bool(features) or air.covers_sky
         if lit := has_air or world.options.debug == "radiance":

@@ -25,7 +25,9 @@ from skyvale.core.settings import (
 from skyvale.gpu import Adapter, open_gpu
 from skyvale.gpu.adapters import refuse_after_fork
 from skyvale.gpu.timers import timers_for
+from skyvale.render.casting import RAY_OUTPUTS
 from skyvale.render.frame import Frame
+from skyvale.render.frame.bundle import Rays
 from skyvale.render.frame.eye import Shot
 from skyvale.render.frame.labels import label_names_later
 from skyvale.render.frame.moment import Moment, scaled_moment
@@ -34,7 +36,9 @@ from skyvale.render.frame.options import Antialiasing, Debug, Options, Quality
 from skyvale.render.frame.wind import sample_gusts
 from skyvale.render.frame.world import World
 from skyvale.render.pipeline import Pipeline
+from skyvale.render.sensors.lidar import Hits, Scan, scan_of
 from skyvale.scene.camera import Camera
+from skyvale.scene.lidar import Lidar
 from skyvale.scene.scene import Scene
 from skyvale.world.animation import camera_at, scene_at
 
@@ -203,6 +207,30 @@ class Renderer:
             )
         return rays[..., 0, :] + np.array(camera.position), rays[..., 1, :]
 
+    def cast_rays(
+        self,
+        scene: Scene,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        time: float = 0.0,
+        *,
+        max_distance: float | None = None,
+    ) -> Hits:
+        """What N rays meet first, of the ground, plants, stones, water and meshes, at `time`.
+
+        `origins` and `directions` are N × 3, and one origin may serve all. A direction may have any
+        length. Rays pass between blades of grass, and meet nothing past `max_distance` metres.
+        """
+        return self._cast(scene, Rays.checked(origins, directions, max_distance), time)[0]
+
+    def scan(self, scene: Scene, lidar: Lidar, time: float = 0.0) -> Scan:
+        """The points of one turn of a LiDAR, all taken at `time`."""
+        lidar = checked_argument("lidar", instance_of(Lidar), lidar)
+        directions = lidar.directions().reshape(-1, 3) @ lidar.axes().astype(np.float32)
+        rays = Rays(np.array([lidar.position]), directions, lidar.max_range)
+        hits, found = self._cast(scene, rays, time, reflectance=True)
+        return scan_of(lidar, hits, found["reflectance"], time)
+
     def time_passes(self, scene: Scene, time: float = 0.0) -> dict[str, float]:
         """Draw a frame, and give the milliseconds that each of its passes took on the adapter."""
         with self._frame(scene, time) as (pipeline, world, shot):
@@ -221,6 +249,15 @@ class Renderer:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _cast(
+        self, scene: Scene, rays: Rays, time: float, reflectance: bool = False
+    ) -> tuple[Hits, dict[str, Array]]:
+        with self._frame(scene, time) as (pipeline, world, _):
+            options = self.options.replace(outputs=RAY_OUTPUTS, supersample=1)
+            found = pipeline.cast(world.seen_from(rays.viewpoint, options), rays, reflectance)
+        arrays = (found[name] for name in RAY_OUTPUTS)
+        return Hits(*arrays, label_names=label_names_later(scene)()), found
 
     def _submit(
         self,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 
+from skyvale.render.frame.bundle import Bundle
 from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.solids import Solids
 from skyvale.render.frame.world import World
@@ -22,6 +23,10 @@ class Feature(ABC):
     @abstractmethod
     def plan(self, eye: Eye) -> Solids:
         """Then once for each camera, in the order that they are drawn."""
+
+    def plan_rays(self, bundle: Bundle) -> Solids | None:
+        """In place of `plan`, for rays. The solids must have `trace`."""
+        return self.plan(bundle)
 
     def casters(self) -> Box | None:
         """The box round what casts shadows, if the feature keeps one."""

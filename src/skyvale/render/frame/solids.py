@@ -81,5 +81,16 @@ class Solids(Plan, ABC):
         """The hooks and bindings by which `frame.instances` numbers them."""
         return Scope()
 
+    def trace(self, drawing: Drawing) -> None:
+        """For the solids of `Feature.plan_rays`: keep what is nearer than each ray has met."""
+        raise NotImplementedError
+
     def blend(self, drawing: Drawing) -> None:
         """Soften their pixels in `drawing.color`, once everything in the view is lit."""
+
+
+class Traced(Solids, ABC):
+    """Solids that only rays meet."""
+
+    def cull(self, drawing: Drawing) -> Sequence[Batch]:
+        return ()

@@ -20,7 +20,10 @@ struct View {
     eye: vec3f, // The scene's camera, by which every view may choose its detail.
     eye_focal: f32,
 }
-var<uniform> view: View;
+@default var<uniform> view: View;
+
+// A kernel calls it before it reads `view` for a pixel. With ray.wgsl, each pixel has its own.
+@default fn look_along(pixel: vec2u) {}
 
 fn view_depth(position: vec3f) -> f32 {
     return dot(position - view.position, view.forward);

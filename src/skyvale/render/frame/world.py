@@ -52,6 +52,7 @@ class World:
     ) -> None:
         self.gpu, self.commands, self.options = commands.gpu, commands, options
         self.scene, self.time, self.previous = scene, time * options.time_scale, previous
+        self._given_time = time
         self.viewpoint, self.origin = viewpoint, origin_of(scene, viewpoint)
         self.lights, self.lights_left_out = lights_of(scene)
         self.land = [level.revision for level in scene.terrain.levels()] if scene.terrain else []
@@ -65,6 +66,10 @@ class World:
         self.scope = Scope(
             linear_clamp=self.gpu.sampler(), linear_repeat=self.gpu.sampler(wrap="repeat")
         )
+
+    def seen_from(self, viewpoint: Vector3, options: Options) -> World:
+        """The same scene at the same time, before it is prepared."""
+        return World(self.commands, options, self.scene, self._given_time, viewpoint, self.previous)
 
     def lights_and_wind(self) -> Scope:
         """The bindings of lights.wgsl and wind.wgsl, which a sky alone does without."""

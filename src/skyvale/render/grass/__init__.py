@@ -12,6 +12,7 @@ from skyvale.gpu import Buffer, Gpu, Indirect, Scope, Threads, uniform_of
 from skyvale.gpu.layout import round_up, struct_type
 from skyvale.gpu.scratch import Scratch
 from skyvale.gpu.wgsl import count_of
+from skyvale.render.frame.bundle import Bundle
 from skyvale.render.frame.drawing import Drawing
 from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.feature import Feature
@@ -111,6 +112,14 @@ class GrassFeature(Feature):
             blends=sample_width(eye.options) == 1,
         )
 
+    def plan_rays(self, bundle: Bundle) -> Solids | None:
+        """Rays meet no blades, so the ground is the sward, as it is far from a camera."""
+        world = bundle.world
+        assert world.scene.grass is not None
+        solids = None if world.scene.terrain else self.plan(bundle)
+        bundle.scope |= _meadow(world, world.scene.grass, crowded=1e-6)
+        return solids
+
 
 class _Grass(Solids):
     """Without `stroke_bytes`, the host waits for the count of strokes, and then makes room."""
@@ -140,6 +149,9 @@ class _Grass(Solids):
         if self.on_plane:
             batches.append(Batch(own, "draw_plane", drawing.view.size))
         return batches
+
+    def trace(self, drawing: Drawing) -> None:
+        drawing.run(Scope("render/grass/trace.wgsl"), "trace_plane", drawing.view.size)
 
     def resolve(self, drawing: Drawing, sink: Scope) -> None:
         own = self._scope("render/grass/resolve.wgsl") | Scope(ON_PLANE=self.on_plane)

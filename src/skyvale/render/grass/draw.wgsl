@@ -68,9 +68,13 @@ fn draw_strokes(@builtin(global_invocation_id) id: vec3u) {
 }
 
 // It lies a centimetre low, so that a floor of the user's at y = 0 hides it.
+fn plane_fragment(pixel: vec2u, ray: vec3f) -> Fragment {
+    let reversed_depth = view.near * ray.y / (-0.01 - view.position.y);
+    let shown = select(0.0, reversed_depth, all(vec2f(pixel) < view.size) && reversed_depth > view.near / 1e5);
+    return Fragment(pixel, vec2f(), shown, make_id(KIND_GRASS, TISSUE_SOIL << 24u, ID_MASK), vec4u());
+}
+
 @compute @workgroup_size(8, 8)
 fn draw_plane(@builtin(global_invocation_id) id: vec3u) {
-    let reversed_depth = view.near * pixel_ray(vec2f(id.xy) + 0.5).y / (-0.01 - view.position.y);
-    let shown = select(0.0, reversed_depth, all(vec2f(id.xy) < view.size) && reversed_depth > view.near / 1e5);
-    raster_write(Fragment(id.xy, vec2f(), shown, make_id(KIND_GRASS, TISSUE_SOIL << 24u, ID_MASK), vec4u()));
+    raster_write(plane_fragment(id.xy, pixel_ray(vec2f(id.xy) + 0.5)));
 }

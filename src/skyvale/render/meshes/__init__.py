@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from skyvale.gpu import Buffer, Indirect, Scope, uniform_of
+from skyvale.render.frame.bundle import Bundle
 from skyvale.render.frame.drawing import Drawing
 from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.feature import Box, Feature
@@ -10,6 +13,7 @@ from skyvale.render.frame.solids import Batch, Solids
 from skyvale.render.frame.world import World
 from skyvale.render.meshes.geometry import CULL
 from skyvale.render.meshes.motion import Motions
+from skyvale.render.meshes.rays import TRACE, MeshHierarchies
 from skyvale.render.meshes.tables import FLAGS, HALF_OPAQUE
 from skyvale.render.meshes.upload import Upload
 
@@ -20,11 +24,12 @@ _OPAQUE = 0.99  # From here on, a see-through surface is drawn with the solids.
 class MeshFeature(Feature):
     def __init__(self) -> None:
         self._upload: Upload | None = None
+        self._hierarchies = MeshHierarchies()
 
     def prepare(self, world: World) -> bool:
         meshes = world.scene.meshes
         if not meshes:
-            self._upload = None
+            self._upload, self._hierarchies = None, MeshHierarchies()
             return False
         if held := self._upload:
             held.follow(world, meshes)
@@ -38,7 +43,7 @@ class MeshFeature(Feature):
             held.poses.pose(world, motions.shifts() if motions else None)
         return held.geometry.piece_count > 0
 
-    def plan(self, eye: Eye) -> Solids:
+    def plan(self, eye: Eye) -> _Meshes:
         assert self._upload
         held, geometry = self._upload, self._upload.geometry
         data = geometry.scope | Scope(
@@ -67,6 +72,14 @@ class MeshFeature(Feature):
             geometry.has_alphas,
             geometry.has_tangents,
         )
+
+    def plan_rays(self, bundle: Bundle) -> Solids:
+        held, solids = self._upload, self.plan(bundle)
+        assert held
+        traced = self._hierarchies.follow(
+            bundle.world, held.geometry, solids.data, held.poses.are_playing
+        )
+        return replace(solids, data=solids.data | traced)
 
     def casters(self) -> Box | None:
         assert self._upload
@@ -102,6 +115,12 @@ class _Meshes(Solids):
             own |= self.motions
         drawing.shade(self.data | own | sink, "resolve_meshes", "mesh")
 
+    def trace(self, drawing: Drawing) -> None:
+        """A ray stops at a window, as ground truth does."""
+        own = self._triangles(_sieve(HALF_OPAQUE, 2.0, False) if self.has_glass else None)
+        own |= Scope(TRACE, mesh_view={"needs": 0, "shuns": 0})
+        drawing.run(self.data | own, "trace_meshes", drawing.view.size)
+
     def ground_truth(self) -> Scope:
         return self.data | Scope("render/meshes/objects.wgsl")
 
@@ -123,11 +142,15 @@ class _Meshes(Solids):
             drawing.run(cull, "empty_list", 1)
             drawing.run(cull, "cull_clusters", self.piece_count)
             drawing.run(cull, "count_groups", 1)
-        own = Scope("render/meshes/draw.wgsl", RASTER_LONG_EDGES=True, ONE_SIDED=self.one_sided)
+        own = Scope(RASTER_LONG_EDGES=True) | self._triangles(sieve)
+        entry = "draw_narrow" if drawing.gpu.profile.has_few_threads else "draw_wide"
+        return [Batch(data | own, entry, Indirect(drawn))]
+
+    def _triangles(self, sieve: Scope | None) -> Scope:
+        own = Scope("render/meshes/draw.wgsl", ONE_SIDED=self.one_sided)
         if self.cuts_out or sieve:
             own |= Scope("render/meshes/cut_out.wgsl", HAS_ALPHAS=self.has_alphas) | self._images()
-        entry = "draw_narrow" if drawing.gpu.profile.has_few_threads else "draw_wide"
-        return [Batch(data | own | (sieve or Scope()), entry, Indirect(drawn))]
+        return own | (sieve or Scope())
 
     def _images(self) -> Scope:
         return Scope(TEXTURE_SLOTS=self.slots, MAPPINGS=self.has_mappings, CUTS_OUT=self.cuts_out)

@@ -32,6 +32,7 @@ fn classify(block: vec2u) -> vec3u {
     var masks = vec3u(0u);
     for (var place = 0u; place < 8u; place++) {
         let pixel = block * BLOCK + place_in_block(place);
+        look_along(pixel);
         if all(vec2f(pixel) < view.size) {
             let id = id_at(pixel_index(pixel));
             let kind = id.x >> ID_BITS;

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from skyvale.gpu import Buffer, Commands, Gpu, Indirect, Scope, Uniform, uniform_of
 from skyvale.gpu.wgsl import constants_of
+from skyvale.render.frame.bundle import Bundle
 from skyvale.render.frame.drawing import Drawing
 from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.feature import Feature
@@ -16,6 +17,7 @@ from skyvale.render.frame.solids import Batch, Rasterizer, Solids
 from skyvale.render.frame.world import World
 from skyvale.render.scatter.far_trees import FarTrees
 from skyvale.render.scatter.planted import CULL
+from skyvale.render.scatter.rays import TracedPlants, crown_grid, model_hierarchies
 from skyvale.render.scatter.stand import Sowing, Stand
 from skyvale.render.scatter.tables import LEAST_RANK, Tables
 from skyvale.world.ecology.tiles import far_trees_side
@@ -27,6 +29,8 @@ _DETAIL = {
     "medium": {"impostor_pixels": 190, "spray_pixels": 20, "wood": 0.8, "thinning_pixels": 8},
     "high": {"impostor_pixels": 120, "spray_pixels": 6, "wood": 1.0, "thinning_pixels": 5},
 }
+_FAR_RAYS_M = 1000.0  # From a ray's origin, to the last of the trees that are made by tile.
+_WIDEST_CROWN_M = 30.0
 _FLOOR_SIDES = {"low": 48, "medium": 96, "high": 128}  # Cells of undergrowth: multiples of 8.
 
 
@@ -38,6 +42,7 @@ class ScatterFeature(Feature):
         self._planted: object = None
         self._far: FarTrees | None = None
         self._waters: object = None
+        self._gridded: object = None
 
     def prepare(self, world: World) -> bool:
         scene, trees = world.scene, world.scene.trees
@@ -86,6 +91,18 @@ class ScatterFeature(Feature):
             options.quality,
             options.supersample,
         )
+
+    def plan_rays(self, bundle: Bundle) -> Solids:
+        world, stand, far = bundle.world, self._stand, self._far
+        reach = min(bundle.rays.farthest, _FAR_RAYS_M) + _WIDEST_CROWN_M
+        tiles = far and far.show_near(world, bundle.bounds, bundle.rays.origins, reach)
+        scope = stand.scope | model_hierarchies(self._gpu, self._tables.library)
+        if self._gridded != (key := (self._planted, tiles and (self._waters, tiles))):
+            world.commands.step("trees grid")
+            self._grid = crown_grid(world.commands, scope, *stand.planted_blocks(bool(tiles)))
+            self._gridded = key
+        looks, floor = _looks(world.season is not None), stand.floor_for_rays()
+        return TracedPlants(scope, self._grid, floor, self._tables.has_skins, looks)
 
     @functools.cached_property
     def _lists(self) -> _Lists:
@@ -141,11 +158,7 @@ class _Scatter(Solids):
         ]
 
     def resolve(self, drawing: Drawing, sink: Scope) -> None:
-        own = (
-            self._scope()
-            | Scope(f"render/scatter/{'seasons' if self.has_season else 'resolve'}.wgsl")
-            | sink
-        )
+        own = self._scope() | Scope(_looks(self.has_season)) | sink
         apart = drawing.lists_impostors
         drawing.shade(own | Scope(IMPOSTORS=not apart, SKINS=self.has_skins), "resolve", "tree")
         if apart:
@@ -160,6 +173,10 @@ class _Scatter(Solids):
             lengths=lengths,
             chunks=self.lists.chunks,
         )
+
+
+def _looks(has_season: bool) -> str:
+    return f"render/scatter/{'seasons' if has_season else 'resolve'}.wgsl"
 
 
 @functools.cache

@@ -67,13 +67,39 @@ class FarTrees:
     def show(self, eye: Eye, least_pixels: float) -> None:
         """Give the stand this camera's tiles. No tree lower than `least_pixels` is ever drawn."""
         wanted = self._tiles_in(_sight_of(eye, self._tallest / least_pixels, self._heights))
+        self._show(eye.world, wanted)
+
+    def show_near(self, world: World, bounds: Array, places: Array, metres: float) -> object:
+        """Give the stand at least the tiles within `metres` of N × 3 `places` in the world.
+
+        `bounds` are their least and greatest x and z. The result is None if there are no such
+        tiles, and otherwise stands for those that are shown.
+        """
+        tiles, size = self._tiles, self._tiles.size
+        low, high = np.split(np.subtract(bounds, tiles.square), 2)
+        if low.min() > metres and high.max() < -metres:
+            return None
+        cells = (places[:, ::2] - world.origin[::2] - tiles.square[:2]) // _STEP_M
+        corners = np.unique(cells @ (1, 1j))[:, None].view(float) * _STEP_M + tiles.square[:2]
+        reach = math.ceil((metres + _STEP_M) / size.min())
+        steps = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1).T
+        found = (((corners - tiles.square[:2]) // size)[:, None] + steps).astype(int)
+        squares = np.tile(np.hstack([corners, corners + _STEP_M]), len(steps)).reshape(-1, 4)
+        found = found.reshape(-1, 2)
+        found = np.unique(found[_gaps(tiles.bounds(found), squares) < metres], axis=0)
+        wanted = [*map(tuple, found[tiles.levels_under(tiles.bounds(found)).any(axis=0)].tolist())]
+        if not {*wanted} <= {*(self._shown or ())}:
+            self._show(world, tuple(wanted))
+        return self._shown if wanted else None
+
+    def _show(self, world: World, wanted: tuple[Tile, ...]) -> None:
         if wanted == self._shown:
             return
-        commands = eye.world.commands
+        commands = world.commands
         commands.step("trees far tiles")
         new = [tile for tile in wanted if tile not in self._kept]
         made = zip(new, self._tiles.scattered(new), strict=True)
-        planted = {tile: self._planted(eye.world, *things) for tile, things in made}
+        planted = {tile: self._planted(world, *things) for tile, things in made}
         seen = {tile: planted[tile] if tile in planted else self._kept[tile] for tile in wanted}
         tiles = [(each, first_id(tile)) for tile, each in seen.items() if each]
         self._stand.take_in(commands, tiles, self._ids)
@@ -180,5 +206,7 @@ def _around(tiles: Tiles, bounds: Array, metres: float) -> Array:
 
 
 def _gaps(bounds: Array, other: Array) -> Array:
-    apart = np.maximum(np.maximum(bounds[:, :2] - other[2:], other[:2] - bounds[:, 2:]), 0)
+    apart = np.maximum(
+        np.maximum(bounds[:, :2] - other[..., 2:], other[..., :2] - bounds[:, 2:]), 0
+    )
     return np.asarray(np.hypot(*apart.T))

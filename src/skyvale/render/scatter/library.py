@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from skyvale.core.settings import Vector3
-from skyvale.gpu import Buffer, Gpu
+from skyvale.core.settings import Array, Vector3
+from skyvale.gpu import Buffer, Commands, Gpu
 from skyvale.gpu.layout import struct_type
 from skyvale.render.frame.leafage import leafage_of
 from skyvale.render.frame.solids import Rasterizer
@@ -18,6 +18,7 @@ from skyvale.render.scatter.shelves import Shelves, mipped_texture, mips_of
 from skyvale.scene.species import Species
 from skyvale.world.plants import bark_mips, key_of
 from skyvale.world.plants.bare import has_falling_leaves, sheds
+from skyvale.world.plants.parts import PART
 
 _KEPT_LIBRARIES = 3  # Of each device, so that scenes can take turns.
 
@@ -47,6 +48,16 @@ class Library:
     def models_of(self, species: Species) -> tuple[int, int]:
         """The first of its models, and the one after its last."""
         return self._shelves.ranges[key_of(species)]
+
+    @functools.cached_property
+    def shapes(self) -> tuple[Array, Array]:
+        """Its models and all their parts, which are read back when they are first wanted."""
+        count = max(end for _, end in self._shelves.ranges.values())
+        commands, models = Commands(self._gpu), self._shelves.models["each"][0, :count]
+        last = int((models["first_spray"] + models["sprays"]).max())
+        parts = commands.read(self.bindings["parts"], (last,), PART)
+        commands.submit()
+        return models, parts.get()
 
     def models(self, labelled: Sequence[tuple[Species, int]], rock: Vector3 | None) -> Buffer:
         """The binding `models`, with each species' label, and `rock` on its stones."""

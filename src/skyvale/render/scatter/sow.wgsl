@@ -17,6 +17,7 @@ var traits_out: texture_storage_2d<rgba32uint, write>;
 const FLOOR_LAYERS = 3;
 const CELL_METRES = vec3f(0.7, 1.15, 2.3);
 const NOTHING = 1e-4; // A height that is never drawn.
+const NO_TRAITS = vec4u(0u, 0x7f000000u, 0x7f000000u, 0u); // Upright, and of rank 1.
 const PATH_ROOM = 1.1; // Heights that a plant keeps from a path: low ones spread wide.
 
 // A row of the biome's table. The rows of a tier take turns at the numbers from 0 to 1.
@@ -50,25 +51,43 @@ fn sown_at(xz: vec2f, layer: u32, wetness: f32, chance: vec2f) -> Sown {
     return sown;
 }
 
+// Where a cell's plant stands, and the throws that decide what it is and whether it is there.
+struct FloorSeat { xz: vec2f, chance: vec2f, luck: f32, seed: u32 }
+
+fn floor_seat(cell: vec2i, layer: u32) -> FloorSeat {
+    let seed = hash_cell(cell, 20u + layer);
+    let chance = unpack4x8unorm(seed);
+    return FloorSeat((vec2f(cell) + chance.zw) * CELL_METRES[layer], chance.xy, to_unit(hash(seed + 1u)), seed);
+}
+
+fn floor_reach(layer: u32) -> f32 {
+    return CELL_METRES[layer] * f32(sowing.side / 2u - 1u);
+}
+
+fn sown_plant(cell: vec2i, layer: u32, eye: vec2f) -> TreeRecord {
+    let seat = floor_seat(cell, layer);
+    let xz = seat.xz;
+    let cover = ground_cover(xz);
+    let sown = sown_at(xz, layer, cover.wetness, seat.chance);
+    let wooded = ramp(0.5, 0.8, cover.canopy) * ramp(0.6, 0.9, cover.meadow);
+    let suits = select(wooded, habitat_share(undergrowth[sown.row].habitat, xz), undergrowth[sown.row].has_habitat != 0u);
+    let grows = seat.luck < sowing.density * suits * saturate(sown.odds);
+    let risen = smooth_ramp(1.0, 0.65, distance(xz, eye) / floor_reach(layer));
+    if !(grows && risen > 0.0 && path_wear(xz).past_edge > PATH_ROOM * sown.height) {
+        return TreeRecord(vec4f(xz.x, ground_height(xz), xz.y, NOTHING), NO_TRAITS);
+    }
+    let place = vec4f(xz.x, ground_height(xz) - (1.0 - risen) * sown.height, xz.y, sown.height);
+    return TreeRecord(place, traits_of(xz, sown.height, sown.models, UNDERGROWTH_RANK, hash(seat.seed)));
+}
+
 // A workgroup is one of culling's blocks.
 @compute @workgroup_size(8, 8)
 fn sow(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) lane: u32) {
     let layer = thread.y / sowing.side;
-    let metres = CELL_METRES[layer];
-    let cell = vec2i(floor(sowing.eye / metres)) + vec2i(thread.xy % sowing.side) - i32(sowing.side / 2u);
-    let seed = hash_cell(cell, 20u + layer);
-    let chance = unpack4x8unorm(seed);
-    let xz = (vec2f(cell) + chance.zw) * metres;
-    let cover = ground_cover(xz);
-    let sown = sown_at(xz, layer, cover.wetness, chance.xy);
-    let wooded = ramp(0.5, 0.8, cover.canopy) * ramp(0.6, 0.9, cover.meadow);
-    let suits = select(wooded, habitat_share(undergrowth[sown.row].habitat, xz), undergrowth[sown.row].has_habitat != 0u);
-    let grows = to_unit(hash(seed + 1u)) < sowing.density * suits * saturate(sown.odds);
-    let risen = smooth_ramp(1.0, 0.65, distance(xz, sowing.eye) / (metres * f32(sowing.side / 2u - 1u)));
-    let height = select(NOTHING, sown.height, grows && risen > 0.0 && path_wear(xz).past_edge > PATH_ROOM * sown.height);
-
+    let cell = vec2i(floor(sowing.eye / CELL_METRES[layer])) + vec2i(thread.xy % sowing.side) - i32(sowing.side / 2u);
+    let plant = sown_plant(cell, layer, sowing.eye);
     let block = thread.y / 8u * (sowing.side / 8u) + thread.x / 8u;
     let texel = tree_texel(sowing.first + block * CHUNK + lane);
-    textureStore(places_out, texel, vec4f(xz.x, ground_height(xz) - (1.0 - risen) * height, xz.y, height));
-    textureStore(traits_out, texel, traits_of(xz, sown.height, sown.models, UNDERGROWTH_RANK, hash(seed)));
+    textureStore(places_out, texel, plant.place);
+    textureStore(traits_out, texel, plant.traits);
 }

@@ -88,10 +88,23 @@ class Stand:
         if not side or site == self._sown_for:
             return None
         self._sown_for = site
-        sowing = uniform_of(
-            f"{_SOW}:Sowing", eye=place, side=side, first=self._first_sown, density=self._density
-        )
+        sowing = self._sowing(place)
         return Sowing(self._settling | self._planted.out, sowing, side, self._floor_blocks)
+
+    def floor_for_rays(self) -> Scope | None:
+        """The bindings with which a ray grows the undergrowth that it passes, if there is any."""
+        if not self._floor_side:
+            return None
+        return self._settling | Scope(sowing=self._sowing((0.0, 0.0)))
+
+    def planted_blocks(self, with_far: bool) -> tuple[Buffer, range]:
+        """All blocks, and those that are not undergrowth."""
+        end = self._planted.block_count if with_far else self._own.blocks
+        return self._planted.blocks, range(self._floor_blocks, end)
+
+    def _sowing(self, eye: tuple[float, ...]) -> Uniform:
+        side, first = self._floor_side, self._first_sown
+        return uniform_of(f"{_SOW}:Sowing", eye=eye, side=side, first=first, density=self._density)
 
     def take_in(
         self, commands: Commands, tiles: Sequence[tuple[Planted, int]], ids: Buffer

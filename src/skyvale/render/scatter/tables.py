@@ -48,7 +48,7 @@ class Tables:
         far_codes = [code for code, each in enumerate(far) if each.name in names]
         used = [listed[code] for code in codes] + [far[code] for code in far_codes]
         used += [each.species for each in sown]
-        library = library_for(gpu, used, rasterizer, world.season is not None)
+        self.library = library = library_for(gpu, used, rasterizer, world.season is not None)
         self.has_skins = any(each.meshes for each in used)
         models = library.models([(each, world.labels.index(each.label)) for each in used], rock)
         self.drawing = Scope(**library.bindings, models=models)

@@ -43,9 +43,20 @@ fn tree_texel(index: u32) -> vec2u {
     return vec2u(index % TREES_A_ROW, index % UNDERGROWTH_BIT / TREES_A_ROW);
 }
 
+// Its texels of `places` and `traits`.
+struct TreeRecord { place: vec4f, traits: vec4u }
+
+@default fn tree_record(index: u32) -> TreeRecord {
+    return TreeRecord(textureLoad(places, tree_texel(index), 0), textureLoad(traits, tree_texel(index), 0));
+}
+
 fn load_tree(index: u32) -> Tree {
-    let place = textureLoad(places, tree_texel(index), 0);
-    let words = textureLoad(traits, tree_texel(index), 0);
+    return tree_of(tree_record(index));
+}
+
+fn tree_of(record: TreeRecord) -> Tree {
+    let place = record.place;
+    let words = record.traits;
     let lean = unpack4x8snorm(words.z);
     let stand = unpack4x8snorm(words.x);
     let site = unpack4x8snorm(words.y);
@@ -147,7 +158,7 @@ fn sway_of(tree: Tree, wind: Wind) -> Sway {
     return Sway(models.each[tree.model].give * suppleness * bend, 0.25 * force + 0.85 * push);
 }
 
-fn load_sway(index: u32) -> Sway {
+@default fn load_sway(index: u32) -> Sway {
     let texel = textureLoad(sways, tree_texel(index), 0);
     return Sway(texel.xy, texel.z);
 }

@@ -122,6 +122,9 @@ class _Terrain(Solids):
         drawing.run(own, "draw", drawing.view.size, hooked=bool(reliefs))
         return []
 
+    def trace(self, drawing: Drawing) -> None:
+        self.cull(drawing)
+
     def resolve(self, drawing: Drawing, sink: Scope) -> None:
         plain = _MIRRORED if drawing.view.kind == "mirror" else Scope()
         drawing.shade(self.shading | plain | sink, "resolve", "terrain")

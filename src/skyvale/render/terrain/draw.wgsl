@@ -23,6 +23,7 @@
 // any wall that its neighbour had just missed.
 @uneven @compute @workgroup_size(8, 8)
 fn draw(@builtin(global_invocation_id) id: vec3u) {
+    look_along(id.xy);
     let pixel = vec2f(id.xy) + 0.5;
     let nearest = min(dot(view.nearest, vec3f(pixel, 1.0)), 1.0);
     let first = select(MISSED, view.near / nearest, nearest > 0.0 && all(pixel < view.size));

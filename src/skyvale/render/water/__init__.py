@@ -72,6 +72,13 @@ class WaterRenderer:
         kinds = bool(lake), has_fresh, bool(sea), bool(sea and terrain)
         return Waters(eye.options.quality, *kinds, wading), mirror
 
+    def plan_rays(self, world: World) -> Waters:
+        """Any ray may start under water."""
+        scene = world.scene
+        terrain, sea = scene.terrain, bool(scene.sea)
+        kinds = bool(scene.lake), bool(terrain and terrain.has_water), sea, sea and bool(terrain)
+        return Waters(world.options.quality, *kinds, wading=True)
+
 
 def water_shading(eye: Eye, waters: Waters, mirrored: tuple[Mirror, View] | None) -> WaterShading:
     """For the camera's view. `mirrored` is the mirror, and the view that draws it."""

@@ -22,6 +22,7 @@ fn nearness(depth: f32) -> f32 {
 
 @uneven @compute @workgroup_size(8, 8)
 fn trace_sea(@builtin(global_invocation_id) id: vec3u) {
+    look_along(id.xy);
     let pixel = min(id.xy, vec2u(view.size) - 1u);
     let ray = pixel_ray(vec2f(pixel) + 0.5);
     let start = view.position.y - waters.sea_level;

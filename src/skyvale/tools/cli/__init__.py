@@ -15,6 +15,7 @@ _COMMANDS = {
     "view": "Open a window that shows each save, with a panel for the uniforms.",
     "bake": "Turn a sky into an HDRI, a cube or prefiltered lighting.",
     "dataset": "Write pictures of many valleys with their ground truth.",
+    "scan": "Scan a land or a scene with a LiDAR.",
     "check": "Check skies without a GPU, and list their uniforms.",
     "bench": "Time frames and their passes.",
     "info": "List the adapters, and say which one is used.",

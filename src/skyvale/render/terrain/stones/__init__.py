@@ -8,13 +8,15 @@ import math
 import numpy as np
 
 from skyvale.core.settings import Array
-from skyvale.gpu import Buffer, Commands, Gpu, Indirect, Scope, Texture, Threads, uniform_of
+from skyvale.gpu import Buffer, Commands, Gpu, Indirect, Scope, Threads, uniform_of
 from skyvale.gpu.layout import struct_type
+from skyvale.gpu.scratch import Scratch
 from skyvale.gpu.wgsl import constants_of, count_of
+from skyvale.render.frame.bundle import Bundle
 from skyvale.render.frame.drawing import Drawing
 from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.feature import Feature
-from skyvale.render.frame.solids import Batch, Solids
+from skyvale.render.frame.solids import Batch, Solids, Traced
 from skyvale.render.frame.world import World
 from skyvale.render.terrain import TerrainFeature
 from skyvale.scene.biome import Biome
@@ -22,6 +24,7 @@ from skyvale.scene.stones import FOOTINGS, Stones
 from skyvale.world.habitat import habitat_record, seed_of
 
 _STONE, _TILES = "render/terrain/stones/stone.wgsl", "render/terrain/stones/tiles.wgsl"
+_RESOLVE = "render/terrain/stones/resolve.wgsl"
 _TIERS = count_of(_STONE, "STONE_TIERS")
 _FINEST_CELL_M = constants_of(_STONE, "FINEST_")["cell"]
 _SHORTEST = constants_of(_STONE, "SHORTEST_")["stone"]
@@ -60,6 +63,31 @@ class StoneFeature(Feature):
         return _Stones(
             self._scope | Scope(stone_eye=place), tiles, *self._lists, self._terrain.shading(eye)
         )
+
+    def plan_rays(self, bundle: Bundle) -> Solids:
+        shading = self._terrain.shading(bundle) | Scope(STONE_SHADOW_STEPS=0)
+        return _TracedStones(self._scope, self._across, shading)
+
+
+class _TracedStones(Traced):
+    """Each ray has a slot, for the stone that it meets."""
+
+    name = "stones"
+
+    scope: Scope
+    across: int
+    shading: Scope
+
+    def trace(self, drawing: Drawing) -> None:
+        own = self._scope(drawing) | Scope("render/terrain/stones/trace.wgsl")
+        drawing.run(own, "trace_stones", drawing.view.size)
+
+    def resolve(self, drawing: Drawing, sink: Scope) -> None:
+        own = self._scope(drawing) | Scope(_RESOLVE)
+        drawing.shade(own | self.shading | sink, "resolve_stones", "stone")
+
+    def _scope(self, drawing: Drawing) -> Scope:
+        return self.scope | _slots(drawing.view.scratch, self.across, math.prod(drawing.view.size))
 
 
 class _Stones(Solids):
@@ -107,20 +135,25 @@ class _Stones(Solids):
         ]
 
     def resolve(self, drawing: Drawing, sink: Scope) -> None:
-        own = self.scope | Scope("render/terrain/stones/resolve.wgsl")
+        own = self.scope | Scope(_RESOLVE)
         drawing.shade(own | self.shading | sink, "resolve_stones", "stone")
 
 
-def _memory(gpu: Gpu, across: int) -> Scope:
-    size = 64 * across, _TIERS * across
-    places, traits = Texture(gpu, size, "rgba32float"), Texture(gpu, size, "rgba32uint")
+def _slots(scratch: Scratch, across: int, count: int) -> Scope:
+    """Room for so many stones, where `stone_texel` looks for them."""
+    size = 64 * across, -(-count // (64 * across))
+    places = scratch.texture("stone places", size, "rgba32float")
+    traits = scratch.texture("stone traits", size, "rgba32uint")
     return Scope(
-        stone_places=places,
-        stone_traits=traits,
-        new_stone_places=places,
-        new_stone_traits=traits,
+        stone_places=places, stone_traits=traits, new_stone_places=places, new_stone_traits=traits
+    )
+
+
+def _memory(gpu: Gpu, across: int) -> Scope:
+    count = 64 * _TIERS * across**2
+    return _slots(Scratch(gpu), across, count) | Scope(
         listed_stone_tiles=Buffer(gpu, 8 * _TIERS * across**2),
-        small_stones=Buffer(gpu, 4 * math.prod(size)),
+        small_stones=Buffer(gpu, 4 * count),
         large_stones=Buffer(gpu, 8 * _LARGE_ROOM),
     )
 

@@ -8,6 +8,7 @@ var new_stone_traits: texture_storage_2d<rgba32uint, write>;
 const FALL_METRES = vec3f(9.0, 22.0, 48.0); // Up the slope, where a cliff is looked for.
 const CLUMP_LENGTHS = 4.0; // Across a family, in the lengths of its largest stones.
 const HIGHEST_OVERHANG = 3.0; // Metres from a ledge's lip down to the face.
+const BARE_ROCK = vec2f(0.4, 0.7); // Over this share of rock in the map, stones come to lie on rock.
 const SNOW_DEPTH = 2.0; // Metres, where it lies deepest.
 
 fn minerals_at(xz: vec2f) -> vec4f {
@@ -25,7 +26,7 @@ fn solid_normal(xz: vec2f) -> vec3f {
 
 // The shares of soil, scree and rock, and how near a cliff stands above.
 fn footing_at(xz: vec2f, minerals: vec4f, normal: vec3f) -> vec4f {
-    let rock = smoothstep(0.4, 0.7, minerals.x);
+    let rock = smoothstep(BARE_ROCK.x, BARE_ROCK.y, minerals.x);
     let scree = smoothstep(0.3, 0.65, minerals.y);
     let uphill = -normal.xz / (length(normal.xz) + 0.02);
     var cliff = 0.0;
@@ -94,16 +95,23 @@ fn bedded_lie(family: u32, foot: vec3f, normal: vec3f, tier: u32, length: f32, t
     return Lie(middle, turn_of(atan2(uphill.x, uphill.y) + 0.6 * (chance.z - 0.5), up), height, is_held && stands_out);
 }
 
-@uneven @compute @workgroup_size(64)
-fn sow(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let count = tile_lengths[TO_SOW].w;
-    let tile = listed_stone_tiles[min(stone_group(group), count - 1u)][TO_SOW];
-    let tier = tier_of_tile(tile);
-    let cell = stone_tiles[tile].at * i32(STONE_TILE) + vec2i(vec2u(lane % STONE_TILE, lane / STONE_TILE));
+// Where a cell's stone lies and how long it is, if it has one.
+struct StoneSeat { xz: vec2f, length: f32, seed: u32 }
+
+fn seat_of(cell: vec2i, tier: u32) -> StoneSeat {
     let seed = hash_cell(cell, families.each[0].seed + tier);
     let chance = four_chances(seed);
-    let xz = (vec2f(cell) + chance.xy) * cell_metres(tier);
-    let length = SHORTEST_STONE * cell_metres(tier) * exp2(chance.z);
+    return StoneSeat((vec2f(cell) + chance.xy) * cell_metres(tier), SHORTEST_STONE * cell_metres(tier) * exp2(chance.z), seed);
+}
+
+// The texels that `stone_of` takes.
+struct SownStone { place: vec4f, traits: vec4u }
+
+fn sown_stone(cell: vec2i, tier: u32) -> SownStone {
+    let seat = seat_of(cell, tier);
+    let seed = seat.seed;
+    let xz = seat.xz;
+    let length = seat.length;
 
     let minerals = minerals_at(xz);
     let normal = solid_normal(xz);
@@ -138,15 +146,30 @@ fn sow(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lan
         lie = bedded_lie(family, foot, normal, tier, length, thickness, four_chances(seed + 3u));
     }
     let name = vec2u(cell) & vec2u((1u << NAME_BITS) - 1u);
-    let texel = stone_texel(64u * tile + lane);
-    textureStore(new_stone_places, texel, vec4f(lie.middle, select(0.0, length, is_there && lie.is_held)));
-    textureStore(new_stone_traits, texel, vec4u(
+    return SownStone(vec4f(lie.middle, select(0.0, length, is_there && lie.is_held)), vec4u(
         pack2x16snorm(lie.turn.xy),
         pack2x16snorm(lie.turn.zw),
         pack4x8unorm(vec4f(sqrt(lie.thickness / TALLEST), mix(0.55, 0.95, form.y), (*own).roundness * mix(0.7, 1.1, form.z), (*own).is_bedded)),
         name.x | (name.y << NAME_BITS) | (tier << (2u * NAME_BITS)) | (family << 24u),
     ));
-    if is_there {
+}
+
+fn store_stone(slot: u32, sown: SownStone) {
+    textureStore(new_stone_places, stone_texel(slot), sown.place);
+    textureStore(new_stone_traits, stone_texel(slot), sown.traits);
+}
+
+fn cell_in_tile(tile: vec2i, place: u32) -> vec2i {
+    return tile * i32(STONE_TILE) + vec2i(vec2u(place % STONE_TILE, place / STONE_TILE));
+}
+
+@uneven @compute @workgroup_size(64)
+fn sow(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let count = tile_lengths[TO_SOW].w;
+    let tile = listed_stone_tiles[min(stone_group(group), count - 1u)][TO_SOW];
+    let sown = sown_stone(cell_in_tile(stone_tiles[tile].at, lane), tier_of_tile(tile));
+    store_stone(64u * tile + lane, sown);
+    if sown.place.w > 0.0 {
         atomicStore(&stone_tiles[tile].has_stones, 1u);
     }
 }

@@ -49,9 +49,7 @@ fn rotation_of(q: vec4f) -> mat3x3f {
 }
 
 // Towards the end of its reach a stone dwindles, each at a distance of its own, so no ring shows.
-fn load_stone(slot: u32) -> Stone {
-    let place = textureLoad(stone_places, stone_texel(slot), 0);
-    let words = textureLoad(stone_traits, stone_texel(slot), 0);
+fn stone_of(place: vec4f, words: vec4u) -> Stone {
     let form = unpack4x8unorm(words.z);
     let name = words.w & 0xffffffu;
     let reach = tier_reach(name >> (2u * NAME_BITS)) * mix(1.0, 0.6, square(to_unit(hash(name))));
@@ -59,6 +57,10 @@ fn load_stone(slot: u32) -> Stone {
     let turn = normalize(vec4f(unpack2x16snorm(words.x), unpack2x16snorm(words.y)) + 1e-9);
     let half = 0.5 * length * vec3f(mix(1.0, LEDGE_STRETCH, form.w), TALLEST * square(form.x), form.y);
     return Stone(place.xyz, half, rotation_of(turn), form.z, form.w > 0.5, name, words.w >> 24u);
+}
+
+fn load_stone(slot: u32) -> Stone {
+    return stone_of(textureLoad(stone_places, stone_texel(slot), 0), textureLoad(stone_traits, stone_texel(slot), 0));
 }
 
 // Four pairs of planes, in the box from -1 to 1: low ≤ point × normals ≤ high.
