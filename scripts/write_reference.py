@@ -22,7 +22,8 @@ of settings takes them as arguments, in that order, and checks each whenever it 
 `replace(**changes)` gives a changed copy."""
 SECTIONS = {
     "Rendering": "Renderer Frame Moment label_names",
-    "Scenes": "Scene Color Mesh Material TextureMapping",
+    "Scenes": "Scene Color",
+    "Models": "load_model place Mesh Material TextureMapping Route",
     "Cameras": "Camera Lens Calibration Shutter Sensor",
     "Rays and batches": "Hits Lidar Scan",
     "Lights": "DirectionalLight PointLight SpotLight",
@@ -37,7 +38,7 @@ SECTIONS = {
     "Skies": "Sky Shader ShaderMaterial ShaderTexture Texture stock_material physical_sky",
     "Time and motion": "set_time_of_day set_clock sun_direction direction_from_angles Hours "
     "CameraPath CameraKey scene_at",
-    "Files": "load_scene load_sky LoadedSky load_shader load_texture load_model save_scene "
+    "Files": "load_scene load_sky LoadedSky load_shader load_texture save_scene "
     "save_material save_image save_film",
     "Baking": "Baker Prefiltered",
     "Data sets": "Dataset save_dataset load_sample opencv_matrices",

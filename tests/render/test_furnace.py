@@ -23,7 +23,7 @@ fn add_up(@builtin(global_invocation_id) id: vec3u) {
     surface.metallic = given.y;
     surface.specular = given.z;
     let V = vec3f(sqrt(1.0 - given.w * given.w), 0.0, given.w);
-    let lobes = lobes_of(surface, V);
+    let lobes = lobes_of(surface, plain_finish(), V);
     var sum = 0.0;
     for (var step = 0u; step < 128u * 32u; step++) {
         let t = (f32(step / 32u) + 0.5) / 128.0;

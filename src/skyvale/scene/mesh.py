@@ -129,7 +129,7 @@ class Material(MeshPart):
         emission_mapping: The same for `emission_texture`.
         metallic_roughness_mapping: The same for `metallic_roughness_texture`.
         normal_mapping: The same for `normal_texture`.
-        occlusion_mapping: The same for `occlusion_texture`. Each texture below has one too.
+        occlusion_mapping: The same for `occlusion_texture`.
         blend: Whether alpha is the share of a pixel that the surface covers, as of gauze or smoke.
         transmission: The share of the light under the gloss that passes through, tinted by the
             albedo. Glass has 1, and `roughness` frosts it.
@@ -139,6 +139,7 @@ class Material(MeshPart):
         attenuation_color: What is left of white light after `attenuation_distance` metres in it.
         clearcoat: How much of a clear glaze lies on top, as on car paint or pottery.
         clearcoat_roughness: That of the glaze.
+        clearcoat_normal_scale: As `normal_scale`, for the glaze.
         sheen: The colour of the soft shine at the edges of cloth.
         sheen_roughness: How far that spreads from the edges.
         specular_color: Tints what a non-metal mirrors when seen head-on.
@@ -151,6 +152,15 @@ class Material(MeshPart):
         sheen_roughness_texture: Its red multiplies `sheen_roughness`.
         specular_texture: Its red multiplies `specular`.
         specular_color_texture: Multiplies `specular_color`. uint8 is sRGB.
+        transmission_mapping: How `transmission_texture` lies.
+        thickness_mapping: How `thickness_texture` lies.
+        clearcoat_mapping: How `clearcoat_texture` lies.
+        clearcoat_roughness_mapping: How `clearcoat_roughness_texture` lies.
+        clearcoat_normal_mapping: How `clearcoat_normal_texture` lies.
+        sheen_mapping: How `sheen_texture` lies.
+        sheen_roughness_mapping: How `sheen_roughness_texture` lies.
+        specular_mapping: How `specular_texture` lies.
+        specular_color_mapping: How `specular_color_texture` lies.
     """
 
     albedo: Vector3 = setting(linear_color, (0.8, 0.8, 0.8))

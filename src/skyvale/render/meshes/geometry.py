@@ -69,8 +69,8 @@ class Geometry:
         self._rooms = [Room(count, limit, outgrown) for count, limit in totals]
         self.vertex_room, face_room, cluster_room = (room.size for room in self._rooms)
         # These refuse what is too large, before any of it is copied.
-        self._faces = record_texture(gpu, face_room, "triangles")
         self.vertices = record_texture(gpu, self._blocks * self.vertex_room, "vertices")
+        self._faces = record_texture(gpu, face_room, "triangles")
         self._cluster = struct_type(f"{CULL}:Cluster")
         self._clusters = Buffer(gpu, cluster_room * self._cluster.itemsize)
         self._slots: dict[Hashable, _Slot] = {}
