@@ -11,6 +11,7 @@ from skyvale.core.errors import SkyvaleWarning
 from skyvale.core.settings import Array
 from skyvale.gpu import Commands, Gpu, Scope
 from skyvale.render.casting import cast
+from skyvale.render.contact import Contact
 from skyvale.render.frame import Pending
 from skyvale.render.frame.bundle import Bundle, Rays
 from skyvale.render.frame.drawing import Views
@@ -24,6 +25,7 @@ from skyvale.render.frame.world import World
 from skyvale.render.grass import GrassFeature
 from skyvale.render.lighting import Lighting, prepare_lighting
 from skyvale.render.lighting.air import Air, prepare_air, shaft_views
+from skyvale.render.lighting.catcher import Catcher
 from skyvale.render.lighting.glass import Glazing
 from skyvale.render.lighting.lamps import Lamps
 from skyvale.render.lighting.land import LandLight
@@ -33,6 +35,7 @@ from skyvale.render.post import PostProcessor
 from skyvale.render.raster.rasterizer import ComputeRasterizer, room_for
 from skyvale.render.raster.samples import Averaging, Sampling
 from skyvale.render.raster.visibility import Blending, Surfaces, Visibility
+from skyvale.render.reflections import probe_views
 from skyvale.render.scatter import ScatterFeature
 from skyvale.render.season import SeasonRenderer
 from skyvale.render.sensors.aovs import WriteAovs, wanted_aovs
@@ -71,7 +74,7 @@ class Pipeline:
             GrassFeature(gpu),
         )
         self._sky, self._water = SkyRenderer(self.commands), WaterRenderer()
-        self._lamps = Lamps(gpu)
+        self._lamps, self._contact = Lamps(gpu), Contact(gpu)
         self._season = SeasonRenderer()
         self._land_light = LandLight()
         self._post = PostProcessor()
@@ -142,11 +145,12 @@ class Pipeline:
         views: list[View] = []
         overlays: tuple[Stage, ...] = ()  # What is added to every view once it is lit.
         if solids or waters:
+            self._contact.draw(eye, solids, self._rasterizer)
             pairs = zip(features, solids, strict=True)
             views += cascade_views(eye, [f.casters() for f, s in pairs if "shadow" in s.views])
             views += shaft_views(eye, air) + shelter_views(eye, solids)
             lamp_views, overlays = self._lamps.plan(eye, bool(solids))
-            views += lamp_views
+            views += lamp_views + probe_views(eye, features, solids)
         if mirror:
             views.append(_mirror_view(eye, solids, background, air, mirror, overlays))
         water = water_shading(eye, waters, mirror and (mirror, views[-1])) if waters else None
@@ -191,6 +195,8 @@ class Pipeline:
             stages.append(water)
         if solids:
             stages.append(Blending())
+        if solids and (catcher := Catcher.of(eye.world)):
+            stages.append(catcher)
         if glazing:
             stages.append(glazing)
         stages += overlays

@@ -133,6 +133,10 @@ class Environment(Settings):
         bloom: The share of all light that the lens spreads out. It adds no energy.
         debanding: Whether the picture is dithered by one step as it is rounded to 8 bits.
         time_rollover: Seconds after which a sky shader's TIME starts again from 0.
+        global_illumination: Whether meshes hide the sky from all that is near them, and mirror the
+            land and each other. With "auto" they do in a scene with ground or a `shadow_catcher`.
+        shadow_catcher: The height of an unseen, level ground. The shadows that meshes cast on it
+            darken the background, which seats them in a photographed sky.
     """
 
     background: Literal["sky", "color"] = setting(one_of("sky", "color"), "sky")
@@ -169,6 +173,9 @@ class Environment(Settings):
     agx_contrast: float = setting(number(0.0, above=True), 1.25)
     adjustments: Adjustments | None = setting(optional(instance_of(Adjustments)), None)
     debanding: bool = setting(flag, True)
+
+    global_illumination: bool | Literal["auto"] = setting(one_of("auto", True, False), "auto")
+    shadow_catcher: float | None = setting(optional(number()), None)
 
     @property
     def shows_sky(self) -> bool:

@@ -306,6 +306,8 @@ class Mesh(MeshPart):
         animation_start: The scene's time at which the animation begins.
         animation_loop: Whether it repeats. If not, its first and last poses are held.
         lights: Lamps that move with it, placed as `vertices` are. Each copy has its own.
+        flattens_grass: Whether grass lies down under it and round it, and undergrowth and loose
+            stones keep clear of it. Turn it off for a plant, or for a ground of your own.
     """
 
     vertices: Array = setting(_vertices, repr=False)
@@ -334,6 +336,7 @@ class Mesh(MeshPart):
     animation_start: float = setting(number(), 0.0, repr=False)
     animation_loop: bool = setting(flag, True, repr=False)
     lights: tuple[PointLight, ...] = setting(several(PointLight, MAX_LIGHTS), (), repr=False)
+    flattens_grass: bool = setting(flag, True, repr=False)
 
     def __post_init__(self) -> None:
         self.check()

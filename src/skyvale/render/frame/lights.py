@@ -19,6 +19,12 @@ def has_ground(scene: Scene) -> bool:
     return any((scene.terrain, scene.lake, scene.sea, scene.grass, scene.trees))
 
 
+def has_global_illumination(scene: Scene) -> bool:
+    chosen = scene.environment.global_illumination
+    is_seated = has_ground(scene) or scene.environment.shadow_catcher is not None
+    return is_seated if chosen == "auto" else bool(chosen)
+
+
 def has_set(light: DirectionalLight) -> bool:
     """Even for the highest summit."""
     return light.unit_direction[1] < -_RISES["deepest"]

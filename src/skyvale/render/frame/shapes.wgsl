@@ -18,6 +18,11 @@ struct Fragment {
     return fragment;
 }
 
+// Keeps a fragment somewhere other than in the view's depths, and then returns true.
+@default fn raster_diverts(texel: u32, reversed_depth: f32, id: vec2u) -> bool {
+    return false;
+}
+
 // `reversed_depth` after a move of `metres` towards the view.
 fn nearer_by(reversed_depth: f32, metres: f32) -> f32 {
     let perspective = view.near / max(view.near / reversed_depth - metres, view.near);
@@ -40,7 +45,7 @@ struct RasterShape {
 @default fn raster_write(given: Fragment) {}
 
 // Corners come from `project`, and the id from `make_id`.
-fn raster_triangle(a: vec4f, b: vec4f, c: vec4f, id: vec2u, data: vec4u) {
+@default fn raster_triangle(a: vec4f, b: vec4f, c: vec4f, id: vec2u, data: vec4u) {
     rasterize(RasterShape(a, b, c, data, id, 0u, 0u));
 }
 

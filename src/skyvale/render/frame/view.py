@@ -11,7 +11,7 @@ from skyvale.gpu.scratch import Scratch, Size
 if TYPE_CHECKING:
     from skyvale.render.frame.drawing import Drawing
 
-Kind = Literal["camera", "mirror", "shadow", "shelter", "lamp"]
+Kind = Literal["camera", "mirror", "shadow", "shelter", "lamp", "footprint", "contact", "probe"]
 
 
 class Stage(Plan, ABC):

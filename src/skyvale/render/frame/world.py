@@ -14,6 +14,7 @@ from skyvale.render.frame.labels import label_names
 from skyvale.render.frame.lights import lights_of, lights_uniform
 from skyvale.render.frame.moment import Moment
 from skyvale.render.frame.options import Options
+from skyvale.render.frame.placed import Placed
 from skyvale.render.frame.wind import winds_uniform
 from skyvale.scene.origin import origin_of
 from skyvale.scene.scene import Scene
@@ -36,6 +37,7 @@ class World:
         ground: The part of `scope` that answers frame/ground.wgsl, once the terrain is prepared.
         ground_cover: Stays equal while what lies on that ground does.
         scope: The hooks and resources that features offer to every kernel. They add to it.
+        placed: Where the meshes stand, once they are prepared, if there are any.
         wants_shelter: Whether a feature calls `open_above`, of shelter.wgsl.
         meter_bias: The factor by which an automatic exposure is to be raised.
         checks: Run when a frame is first read; they raise what the GPU found wrong.
@@ -58,6 +60,7 @@ class World:
         self.land = [level.revision for level in scene.terrain.levels()] if scene.terrain else []
         self.season = None if scene.season is None or scene.season.is_summer else scene.season
         self.paths: Buffer | None = None
+        self.placed: Placed | None = None
         self.wants_shelter = False
         self.meter_bias = 1.0
         self.ground = Scope()

@@ -3,6 +3,7 @@
 // A stand is a stack of grids fixed to the world, with a plant in each cell. Each grid has cells
 // twice as wide as the one before and reaches twice as far, so plants thin with the square of the
 // distance, and none ever moves. A tile is 8 × 8 cells, and one workgroup.
+#import "render/frame/contact.wgsl"
 #import "render/frame/meadow.wgsl"
 
 struct Stand {
@@ -69,6 +70,10 @@ fn dice(place: Place, throw_number: u32) -> vec4f {
     return unpack4x8unorm(hash(place.bits + throw_number));
 }
 
+const LEAST_ROOM = 0.04; // Metres. No blade grows nearer to a mesh,
+const STALK_ROOM = 0.25; // and no stalk.
+const LAID_LENGTH = 1.8; // A plant that lies down may be so many times as long as it has room.
+
 struct Plant {
     place: Place,
     root: vec3f,
@@ -76,6 +81,7 @@ struct Plant {
     soil: f32, // The share of places that have a plant.
     afar: f32, // From 0 where every plant is drawn, to 1 where one in 64 is.
     grown: f32, // Falls to 0 as the plant's turn comes to be left out.
+    room: MeshRoom,
 }
 
 fn plant_at(place: Place, wind: Wind) -> Plant {
@@ -92,8 +98,10 @@ fn plant_at(place: Place, wind: Wind) -> Plant {
     let limit = place.reach * (0.55 + 0.45 * luck.z);
     let soil = smooth_ramp(0.15, 0.85, cover.meadow) * smooth_ramp(0.62, 0.2, cover.canopy) * wear.turf;
     let range = distance(root, view.position);
-    let grown = ramp(limit, 0.8 * limit, range) * f32(soil * unburied(xz, sward, place.is_stalk) > 0.99 * luck.w);
-    return Plant(place, root, sward, soil, saturate(log2(range / place.crowded) / 3.0), grown);
+    let room = mesh_room(gathered);
+    let has_room = room.metres > select(LEAST_ROOM, STALK_ROOM, place.is_stalk);
+    let grown = ramp(limit, 0.8 * limit, range) * f32(has_room && soil * unburied(xz, sward, place.is_stalk) > 0.99 * luck.w);
+    return Plant(place, root, sward, soil, saturate(log2(range / place.crowded) / 3.0), grown, room);
 }
 
 // A quadratic Bézier curve, and the level direction across it.
@@ -122,11 +130,19 @@ fn plant_curve(plant: Plant, wind: Wind, metres: f32, arch: f32, give: f32) -> C
     let hertz = select(1.7, 0.9, plant.place.is_stalk) * (1.0 + luck.y);
     let sway = vec2f(wind_wave(wind, hertz, luck.z), wind_wave(wind, 0.73 * hertz, luck.w));
     let push = give * plant.sward.gust * (wind.direction * (1.0 + 0.3 * sway.x) + 0.17 * sway.y * heading);
-    let first = 0.58 * leaning((0.035 + 0.12 * arch) * lean + 0.28 * push);
-    let second = 0.42 * leaning(arch * lean + 0.85 * push);
+    var leans = vec4f((0.035 + 0.12 * arch) * lean + 0.28 * push, arch * lean + 0.85 * push);
+    var reach = metres;
+    if plant.room.is_near {
+        // One that could touch a mesh lies down: away from a wall, and any way under a floor.
+        let aside = normalize(1.6 * plant.room.away + heading + 1e-6);
+        leans = mix(leans, vec4f(0.4 * aside, aside), ramp(0.8, LAID_LENGTH, metres / (plant.room.metres + 1e-3)));
+        reach = min(metres, LAID_LENGTH * plant.room.metres);
+    }
+    let first = 0.58 * leaning(leans.xy);
+    let second = 0.42 * leaning(leans.zw);
     // Simpson's rule for the curve's length, so that bending does not stretch it.
     let speeds = 1.0 + length(3.0 * first + second) + length(first + second) + length(first + 3.0 * second);
-    let scale = metres * plant.grown * 6.0 / speeds;
+    let scale = reach * plant.grown * 6.0 / speeds;
     return Curve(plant.root, first * scale, second * scale, vec3f(-heading.y, 0.0, heading.x));
 }
 

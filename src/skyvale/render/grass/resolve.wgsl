@@ -133,7 +133,7 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let samples = pixels_per_metre(position) / meadow.sample_width;
     let blur = mix(2.0, 5.0, ramp(40.0, 10.0, samples)) / samples; // Far off, neighbours lie far apart.
     var sward = sward_at(position.xz, cover, blur, winds.now);
-    sward.height *= path_wear(position.xz).spared;
+    sward.height = min(sward.height * path_wear(position.xz).spared, mesh_room(position.xz).metres + LEAST_ROOM);
     let at = Within(position, ground_normal(position.xz), normalize(view.position - position), sward, samples, blur);
 
     let broad = ramp(0.7, 4.0, stands.breadth * samples);

@@ -1,5 +1,6 @@
 // Lights every solid pixel, once.
 #import "render/frame/air.wgsl"
+#import "render/frame/contact.wgsl"
 #import "render/frame/lights.wgsl"
 #import "render/frame/season.wgsl"
 #import "render/frame/shade.wgsl"
@@ -21,10 +22,24 @@ var<uniform> medium: Medium;
     return vec3f(0.0);
 }
 
-fn ambient_light(surface: Surface, lobes: Lobes, position: vec3f, V: vec3f, nearby: f32) -> vec3f {
+// What a mesh mirrors, where that is known better than `otherwise`. `open` is `open_past_meshes`.
+@default fn mesh_mirrors(otherwise: vec3f, around: Surroundings, direction: vec3f, roughness: f32, open: f32) -> vec3f {
+    return otherwise;
+}
+
+fn mirrored_light(surface: Surface, around: Surroundings, direction: vec3f, roughness: f32, open: f32) -> vec3f {
+    let plain = open * glossy_light(around, direction, roughness);
+    return mesh_mirrors(plain, around, direction, select(1.0, roughness, surface.shading == SHADING_METALLIC), open);
+}
+
+fn ambient_light(surface: Surface, lobes: Lobes, position: vec3f, V: vec3f, by_depth: f32) -> vec3f {
     let N = surface.normal;
-    // Plants bring their own occlusion, which the depth map would count again.
     let is_mesh = surface.shading == SHADING_METALLIC;
+    // Leaves and blades are lit from both sides, mostly by the sky.
+    let is_thin = any(surface.transmission > vec3f(0.0)) || surface.shading == SHADING_SWARD;
+    let past_meshes = open_past_meshes(position, select(N, vec3f(0.0, 1.0, 0.0), is_thin), is_mesh);
+    let nearby = min(by_depth / past_meshes, 1.0); // The two find the same corners.
+    // Plants bring their own occlusion, which the depth map would count again.
     let open = surface.occlusion * mix(1.0, nearby, select(mix(0.35, 1.0, square(surface.occlusion)), 1.0, is_mesh));
     // A mirror image is hidden sooner than diffuse light, but a material's own occlusion counts once.
     let open_again = select(open, nearby, is_mesh);
@@ -32,12 +47,12 @@ fn ambient_light(surface: Surface, lobes: Lobes, position: vec3f, V: vec3f, near
     let around = surroundings(position);
     var finish = vec3f(0.0);
     if FINISHES {
-        let glaze = glossy_light(around, reflect(-V, lobes.finish.coat_normal), lobes.finish.coat_roughness);
-        finish = open_again * lobes.coat * glaze + lobes.sheen * diffuse_light(around, N);
+        let glaze = mirrored_light(surface, around, reflect(-V, lobes.finish.coat_normal), lobes.finish.coat_roughness, past_meshes);
+        finish = open_again * lobes.coat * glaze + past_meshes * lobes.sheen * diffuse_light(around, N);
     }
     // A leaf's far side is lit by about the mean of all directions, as a crown holds all normals.
-    return open * (finish + lobes.matte * diffuse_light(around, N) + surface.transmission * mean_light(around)
-        + open_again * lobes.gloss * glossy_light(around, mirrored, surface.roughness));
+    return open * (finish + past_meshes * (lobes.matte * diffuse_light(around, N) + surface.transmission * mean_light(around))
+        + open_again * lobes.gloss * mirrored_light(surface, around, mirrored, surface.roughness, past_meshes));
 }
 
 @compute @workgroup_size(64)

@@ -17,7 +17,13 @@ from skyvale.render.meshes.rays import TRACE, MeshHierarchies
 from skyvale.render.meshes.tables import FLAGS, HALF_OPAQUE
 from skyvale.render.meshes.upload import Upload
 
-_CASTING = "shadow", "shelter", "lamp"  # The kinds of view that leave out what casts no shadow.
+_CASTING = (
+    "shadow",
+    "shelter",
+    "lamp",
+    "contact",
+)  # The kinds of view that leave out what casts no shadow.
+_OUTSIDE_PROBE = "render/meshes/outside_probe.wgsl"
 _OPAQUE = 0.99  # From here on, a see-through surface is drawn with the solids.
 
 
@@ -25,6 +31,7 @@ class MeshFeature(Feature):
     def __init__(self) -> None:
         self._upload: Upload | None = None
         self._hierarchies = MeshHierarchies()
+        self._posed_at = 0.0
 
     def prepare(self, world: World) -> bool:
         meshes = world.scene.meshes
@@ -40,7 +47,11 @@ class MeshFeature(Feature):
             motions = held.motions = held.motions or Motions(world.gpu, held.geometry)
             motions.write(world)
         if held.poses.are_playing:
+            if world.time != self._posed_at:
+                held.tables.placed, self._posed_at = None, world.time
             held.poses.pose(world, motions.shifts() if motions else None)
+        if held.geometry.piece_count:
+            world.placed = held.tables.places()
         return held.geometry.piece_count > 0
 
     def plan(self, eye: Eye) -> _Meshes:
@@ -90,6 +101,7 @@ class _Meshes(Solids):
     """The numbers and flags are those of `Upload` and `Geometry`."""
 
     name = "mesh"
+    views = (*Solids.views, "footprint", "contact")
     lights_forward = True
 
     data: Scope
@@ -135,10 +147,11 @@ class _Meshes(Solids):
     ) -> list[Batch]:
         """A `sieve` chooses among fragments, and the flags after it among instances."""
         needs |= FLAGS["shadows"] * (drawing.view.kind in _CASTING)
+        needs |= FLAGS["treads"] * (drawing.view.kind == "footprint")
         flags = {"needs": needs, "shuns": shuns}
         data = self.data | Scope(drawn=drawn, drawn_out=drawn, mesh_view=flags)
         if culls:
-            cull = data | Scope(CULL)
+            cull = data | Scope(_OUTSIDE_PROBE if drawing.view.kind == "probe" else CULL)
             drawing.run(cull, "empty_list", 1)
             drawing.run(cull, "cull_clusters", self.piece_count)
             drawing.run(cull, "count_groups", 1)

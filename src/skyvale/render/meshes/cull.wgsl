@@ -31,6 +31,10 @@ fn bound_clusters(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
+@default fn is_left_out(centre: vec3f, radius: f32) -> bool {
+    return false;
+}
+
 @compute @workgroup_size(64)
 fn cull_clusters(@builtin(global_invocation_id) id: vec3u) {
     if id.x < mesh_layout.pieces {
@@ -41,7 +45,8 @@ fn cull_clusters(@builtin(global_invocation_id) id: vec3u) {
         // The Frobenius norm bounds any stretch, shear included.
         let stretch = length(vec3f(length(m[0].xyz), length(m[1].xyz), length(m[2].xyz)));
         let wanted = (instance.flags & (mesh_view.needs | mesh_view.shuns)) == mesh_view.needs;
-        if wanted && sphere_in_view(vec4f(cluster.centre, 1.0) * m, cluster.radius * stretch) {
+        let centre = vec4f(cluster.centre, 1.0) * m;
+        if wanted && sphere_in_view(centre, cluster.radius * stretch) && !is_left_out(centre, cluster.radius * stretch) {
             drawn_out.each[atomicAdd(&drawn_out.count, 1u)] = vec4u(piece.x, cluster.first, cluster.count, 0u);
         }
     }

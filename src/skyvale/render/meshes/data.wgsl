@@ -11,6 +11,7 @@ const INSTANCE_ONE_SIDED = 2u;
 const INSTANCE_UNLIT = 4u;
 const INSTANCE_SEE_THROUGH = 8u;
 const INSTANCE_CLEAR = 16u; // It is nowhere as much as half opaque.
+const INSTANCE_TREADS = 32u; // It flattens grass.
 
 // `mesh_tables` holds four records for each instance; then for each mesh its material, followed by
 // its images if any mesh has one, and by its finish likewise.

@@ -10,6 +10,7 @@ from skyvale.core.settings import Array
 from skyvale.gpu.wgsl import constants_of, count_of
 from skyvale.render.frame.feature import Box
 from skyvale.render.frame.labels import label_names
+from skyvale.render.frame.placed import Placed, is_glossy
 from skyvale.render.frame.world import World
 from skyvale.render.meshes.geometry import Geometry, runs_of
 from skyvale.render.meshes.images import IMAGE_RECORDS, Images, uses_of
@@ -73,6 +74,10 @@ class Tables:
         records = self.meshes_at + self.records_a_mesh * len(meshes)
         self.texture = record_texture(world.gpu, records, "instances")
         self._lows, self._highs = np.empty((2, 3, len(meshes)))
+        count = int(geometry.first_instances[-1])
+        self._corners = np.empty((2, 3, count), np.float32)
+        self._objects, self._glossy = np.empty(count, np.uint32), np.empty(count, bool)
+        self.placed: Placed | None = None
         self._first_ids = np.array([g.first_id for g in groups_of(meshes) for _ in g.parts])
         self.write(0, meshes)
 
@@ -80,6 +85,11 @@ class Tables:
         """The box round all meshes that cast shadows, if any do."""
         low, high = self._lows.min(axis=1), self._highs.max(axis=1)
         return (low.tolist(), high.tolist()) if np.isfinite((low, high)).all() else None
+
+    def places(self) -> Placed:
+        """The same object, until something is written or `placed` is cleared."""
+        self.placed = self.placed or Placed(*self._corners, self._objects, self._glossy)
+        return self.placed
 
     def write(self, first: int, meshes: list[Mesh]) -> None:
         """Update a run of meshes that begins at the index `first`."""
@@ -108,6 +118,10 @@ class Tables:
         low, high = boxes[owner].swapaxes(0, 1)
         centres = np.einsum("nij,nj->ni", matrices[..., :3], (low + high) / 2) + matrices[..., 3]
         reaches = np.einsum("nij,nj->ni", np.abs(matrices[..., :3]), (high - low) / 2)
+        own, self.placed = slice(starts[0], starts[-1]), None
+        self._corners[..., own] = (centres - reaches).T, (centres + reaches).T
+        self._objects[own] = instances[:, 14]
+        self._glossy[own] = np.array([is_glossy(mesh.material) for mesh in meshes])[owner]
         reaches[flags & FLAGS["shadows"] == 0] = -np.inf
         self._lows[:, run], self._highs[:, run] = np.inf, -np.inf
         np.minimum.at(self._lows.T, first + owner, centres - reaches)
@@ -158,6 +172,7 @@ def _flags(mesh: Mesh) -> int:
     opacity = (material.alpha if material.blend else 1.0) * (1.0 - least_passing)
     return (
         FLAGS["shadows"] * (mesh.shadows and len(mesh.faces) > 0)
+        | FLAGS["treads"] * mesh.flattens_grass
         | FLAGS["one_sided"] * (not material.double_sided)
         | FLAGS["unlit"] * material.unlit
         | FLAGS["see_through"] * material.is_see_through

@@ -62,6 +62,10 @@ fn light_shown_as(shown: f32) -> f32 {
     return gain;
 }
 
+@default fn beside_lamps(gain: f32, thread: u32, under_day: f32) -> f32 {
+    return gain;
+}
+
 @compute @workgroup_size(256)
 fn meter(@builtin(local_invocation_index) thread: u32) {
     // A first mean finds the sun's threshold; the second is not swayed by the sun.
@@ -77,8 +81,9 @@ fn meter(@builtin(local_invocation_index) thread: u32) {
     let for_highlights = light_shown_as(HIGHLIGHTS_SHOWN) / highlights;
     let excess = for_typical / for_highlights;
     let gain = within_night(for_typical * pow(1.0 + pow(excess, 4.0), -0.25)); // A smooth minimum.
+    let dimmed = beside_lamps(gain, thread, under_day);
     if thread == 0u {
-        reading_out.gain = gain;
+        reading_out.gain = dimmed;
         reading_out.night = smoothstep(4.0, 8.0, under_day);
     }
 }

@@ -42,7 +42,7 @@ class Pyramid:
             halo = merged
         chain.scope |= Scope(FOLDER + "bloom.wgsl", halo=halo, bloom={"share": share})
 
-    def add_auto_exposure(self, night_sky: Buffer | None) -> None:
+    def add_auto_exposure(self, night_sky: Buffer | None, has_lamps: bool) -> None:
         """`night_sky` is that of frame/night.wgsl, if the sky was surveyed."""
         chain, index = self._chain, 0
         while (level := self._level(index)).width * level.height > _METERED_TEXELS:
@@ -50,6 +50,8 @@ class Pyramid:
         reading = chain.scratch.buffer("reading", 8)
         if night_sky:
             chain.scope |= Scope(FOLDER + "night_limit.wgsl", night_sky=night_sky)
+        if has_lamps:
+            chain.scope |= Scope(FOLDER + "beside_lamps.wgsl")
         chain.run("meter.wgsl", "meter", 1, thumbnail=level, reading_out=reading)
         chain.scope |= Scope(FOLDER + "metered.wgsl", reading=reading)
 

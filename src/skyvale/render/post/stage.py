@@ -44,6 +44,7 @@ class PostProcessor:
             bloom=environment.bloom,
             auto_exposure=environment.auto_exposure,
             night_sky=night_sky,
+            has_lamps=any(lamp.energy for lamp in eye.world.scene.lamps),
             glow=GlowEffect.of(glow) if glow else None,
             tone_map=TONE_MAPS.index(environment.tonemap),
             tone=_Tone(environment.exposure * bias, _white(environment), environment.agx_contrast),
@@ -94,6 +95,7 @@ class Post(Stage):
     bloom: float
     auto_exposure: bool
     night_sky: Buffer | None
+    has_lamps: bool
     glow: GlowEffect | None
     tone_map: int
     tone: _Tone
@@ -141,7 +143,7 @@ class Post(Stage):
             pyramid.add_bloom(self.bloom)
         if self.auto_exposure:
             chain.commands.step("exposure")
-            pyramid.add_auto_exposure(self.night_sky)
+            pyramid.add_auto_exposure(self.night_sky, self.has_lamps)
         if self.glow:
             chain.commands.step("glow")
             self.glow.add_to(chain)

@@ -152,7 +152,9 @@ fn raster_planes(shape: RasterShape) -> RasterPlanes {
     let texel = fragment.pixel.y * u32(view.size.x) + fragment.pixel.x;
     let limit = dot(view.nearest, vec3f(vec2f(fragment.pixel) + 0.5, 1.0));
     if fragment.reversed_depth > 0.0 && fragment.reversed_depth <= min(limit, 1.0) {
-        raster_store(texel, bitcast<u32>(fragment.reversed_depth), fragment.id);
+        if !raster_diverts(texel, fragment.reversed_depth, fragment.id) {
+            raster_store(texel, bitcast<u32>(fragment.reversed_depth), fragment.id);
+        }
     }
 }
 

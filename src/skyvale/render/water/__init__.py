@@ -69,8 +69,13 @@ class WaterRenderer:
         mirror = self._mirrors.plan(eye, self._state.height)
         if not (mirror or wading or sea or has_fresh):
             return None, None
-        kinds = bool(lake), has_fresh, bool(sea), bool(sea and terrain)
-        return Waters(eye.options.quality, *kinds, wading), mirror
+        return waters_of(eye, wading), mirror
+
+
+def waters_of(eye: Eye, wading: bool) -> Waters:
+    lake, sea, terrain = eye.world.scene.lake, eye.world.scene.sea, eye.world.scene.terrain
+    kinds = bool(lake), bool(terrain and terrain.has_water), bool(sea), bool(sea and terrain)
+    return Waters(eye.options.quality, *kinds, wading)
 
     def plan_rays(self, world: World) -> Waters:
         """Any ray may start under water."""
