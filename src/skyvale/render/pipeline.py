@@ -99,6 +99,7 @@ class Pipeline:
         bundle = Bundle(world, self._targets, rays)
         solids = tuple(filter(None, [feature.plan_rays(bundle) for feature in features]))
         roofs = tuple([each for each in solids if each.name == "mesh"])
+        self._contact.draw(bundle, roofs, self._rasterizer)
         if shelters := tuple(shelter_views(bundle, roofs)):
             self.commands.run(Views(shelters, roofs, self._rasterizer, bundle.scope))
         waters = self._water.plan_rays(world) if has_water else None

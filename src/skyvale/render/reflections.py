@@ -40,7 +40,7 @@ def probe_views(eye: Eye, features: Sequence[Feature], solids: Sequence[Solids])
     scratch = eye.targets.scratch("probe faces", size)
     unmirrored = Scope(probes=probes_uniform([], side))  # The maps are not ready.
 
-    waters = waters_of(eye, wading=False) if world.scene.has_water else None
+    waters = waters_of(world, wading=False) if world.scene.has_water else None
     stages: list[Stage] = [Visibility(WaterFinding(waters) if waters else None), Surfaces()]
     stages.append(Lighting.of(eye, "probe", has_bed=bool(waters)))
     stages += [water_shading(eye, waters, None), Blending()] if waters else [Blending()]

@@ -1,5 +1,6 @@
 // Undergrowth, in layers of cells round the camera. What a cell holds follows from its place in the
 // world alone, and sinks into the ground towards the layer's rim.
+#import "render/frame/contact.wgsl"
 #import "render/frame/habitats.wgsl"
 #import "render/scatter/settle.wgsl"
 
@@ -18,7 +19,7 @@ const FLOOR_LAYERS = 3;
 const CELL_METRES = vec3f(0.7, 1.15, 2.3);
 const NOTHING = 1e-4; // A height that is never drawn.
 const NO_TRAITS = vec4u(0u, 0x7f000000u, 0x7f000000u, 0u); // Upright, and of rank 1.
-const PATH_ROOM = 1.1; // Heights that a plant keeps from a path: low ones spread wide.
+const PATH_ROOM = 1.1; // Heights that a plant keeps from a path or a mesh: low ones spread wide.
 
 // A row of the biome's table. The rows of a tier take turns at the numbers from 0 to 1.
 struct Undergrowth {
@@ -73,7 +74,7 @@ fn sown_plant(cell: vec2i, layer: u32, eye: vec2f) -> TreeRecord {
     let suits = select(wooded, habitat_share(undergrowth[sown.row].habitat, xz), undergrowth[sown.row].has_habitat != 0u);
     let grows = seat.luck < sowing.density * suits * saturate(sown.odds);
     let risen = smooth_ramp(1.0, 0.65, distance(xz, eye) / floor_reach(layer));
-    if !(grows && risen > 0.0 && path_wear(xz).past_edge > PATH_ROOM * sown.height) {
+    if !(grows && risen > 0.0 && min(path_wear(xz).past_edge, mesh_room(xz).metres) > PATH_ROOM * sown.height) {
         return TreeRecord(vec4f(xz.x, ground_height(xz), xz.y, NOTHING), NO_TRAITS);
     }
     let place = vec4f(xz.x, ground_height(xz) - (1.0 - risen) * sown.height, xz.y, sown.height);

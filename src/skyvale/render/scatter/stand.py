@@ -84,7 +84,7 @@ class Stand:
     def sowing_for(self, eye: Eye) -> Sowing | None:
         """None if the camera that is drawn before has left the undergrowth at this one."""
         place, lake = eye.pose.position[::2], eye.world.scene.lake
-        side, site = self._floor_side, (place, lake and lake.revision)
+        side, site = self._floor_side, (place, lake and lake.revision, eye.world.placed)
         if not side or site == self._sown_for:
             return None
         self._sown_for = site

@@ -69,20 +69,17 @@ class WaterRenderer:
         mirror = self._mirrors.plan(eye, self._state.height)
         if not (mirror or wading or sea or has_fresh):
             return None, None
-        return waters_of(eye, wading), mirror
-
-
-def waters_of(eye: Eye, wading: bool) -> Waters:
-    lake, sea, terrain = eye.world.scene.lake, eye.world.scene.sea, eye.world.scene.terrain
-    kinds = bool(lake), bool(terrain and terrain.has_water), bool(sea), bool(sea and terrain)
-    return Waters(eye.options.quality, *kinds, wading)
+        return waters_of(eye.world, wading), mirror
 
     def plan_rays(self, world: World) -> Waters:
         """Any ray may start under water."""
-        scene = world.scene
-        terrain, sea = scene.terrain, bool(scene.sea)
-        kinds = bool(scene.lake), bool(terrain and terrain.has_water), sea, sea and bool(terrain)
-        return Waters(world.options.quality, *kinds, wading=True)
+        return waters_of(world, wading=True)
+
+
+def waters_of(world: World, wading: bool) -> Waters:
+    lake, sea, terrain = world.scene.lake, world.scene.sea, world.scene.terrain
+    kinds = bool(lake), bool(terrain and terrain.has_water), bool(sea), bool(sea and terrain)
+    return Waters(world.options.quality, *kinds, wading)
 
 
 def water_shading(eye: Eye, waters: Waters, mirrored: tuple[Mirror, View] | None) -> WaterShading:

@@ -115,7 +115,7 @@ class _Stones(Solids):
 
         def run(name: str, entry: str, threads: Threads, **constants: float) -> None:
             path = f"render/terrain/stones/{name}.wgsl"
-            drawing.run(own | Scope(path, **constants), entry, threads, hooked=entry == "sow")
+            drawing.run(own | Scope(path, **constants), entry, threads, hooked=name != "tiles")
 
         if drawing.sample == 0:
             run("tiles", "empty_lists", 1)

@@ -45,7 +45,7 @@ fn cull(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     let pixels = sides.x * sides.y;
     var shows = stone_group(group) < count && stone.half.x > 1e-4 && pixels > 0.0;
     shows &= is_large_enough(2.0 * stone.half.x, stone.middle) && sphere_in_view(stone.middle, length(stone.half));
-    shows &= !is_behind_terrain(stone, box);
+    shows &= !is_behind_terrain(stone, box) && !touches_mesh(stone);
     if shows && pixels <= SMALL_PIXELS {
         let place = atomicAdd(&stone_lists[SMALL_STONES].length, 1u);
         small_stones[place] = slot;

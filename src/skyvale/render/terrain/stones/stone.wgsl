@@ -1,6 +1,7 @@
 // One stone: a box, with its corners knocked off by eight pairs of planes and worn by a ball.
 // Each is traced exactly, so its shape is the same from any distance.
 #import "gpu/library/noise.wgsl"
+#import "render/frame/contact.wgsl"
 #import "render/frame/view.wgsl"
 
 // Stones lie in tiers of cells, at most one to a cell. Each tier's cells are twice as wide as the
@@ -61,6 +62,10 @@ fn stone_of(place: vec4f, words: vec4u) -> Stone {
 
 fn load_stone(slot: u32) -> Stone {
     return stone_of(textureLoad(stone_places, stone_texel(slot), 0), textureLoad(stone_traits, stone_texel(slot), 0));
+}
+
+fn touches_mesh(stone: Stone) -> bool {
+    return mesh_room(stone.middle.xz).metres < max(stone.half.x, 0.1);
 }
 
 // Four pairs of planes, in the box from -1 to 1: low ≤ point × normals ≤ high.

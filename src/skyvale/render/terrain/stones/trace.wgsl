@@ -40,7 +40,7 @@ fn trace_stones(@builtin(global_invocation_id) thread: vec3u) {
             let sown = sown_stone(walk.cell, tier);
             let stone = stone_of(sown.place, sown.traits);
             let before = met.distance;
-            scan_stone(stone, slot, select(NO_PIXELS, vec4f(-0.5), stone.half.x > 1e-4), 0u, 1u);
+            scan_stone(stone, slot, select(NO_PIXELS, vec4f(-0.5), stone.half.x > 1e-4 && !touches_mesh(stone)), 0u, 1u);
             if met.distance < before {
                 nearest = sown;
             }
