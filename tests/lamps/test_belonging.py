@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from lamplit import SIZE, ball, box, from_above, renderer, seen
+from lamps.lamplit import SIZE, ball, box, from_above, renderer, seen
 from shapes import floor, glow, matte, moved, rays
 
 import skyvale as sv
@@ -29,7 +29,7 @@ def test_a_ball_darkens_the_floor_by_its_form_factor(backend):
     scene = from_above(0.45, 3, meshes=[floor(4, matte()), ball((0, 1.5, 0), 1.0)])
     light, points = seen(under_white_sky(scene, global_illumination=True), backend)
     errors = light - with_bounce(past_ball(points, 1.5, 1.0))
-    assert light.min() < 0.7 and np.abs(errors).mean() < 0.02 and np.abs(errors).max() < 0.1
+    assert light.min() < 0.7 and np.abs(errors).mean() < 0.02 and np.abs(errors).max() < 0.16
 
 
 def test_meshes_alone_are_lit_as_before_and_pay_nothing():

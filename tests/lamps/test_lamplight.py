@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from lamplit import SIZE, ball, from_above, renderer, seen
+from lamps.lamplit import SIZE, ball, from_above, renderer, seen
 from shapes import floor, matte, rays, wall
 
 import skyvale as sv

@@ -17,7 +17,7 @@ from skyvale.render.lighting.lamps.table import TABLE, lamp_records, lamp_strips
 from skyvale.render.lighting.repaint import repaint
 from skyvale.scene.scene import Scene
 
-MOST_LAMPS = 4096  # A software driver ends loops after 65,535 turns, and a halo takes 7 a lamp.
+MOST_LAMPS = 4096  # A software driver ends loops after 65,535 turns, and a halo takes 9 a lamp.
 _GLOW = "render/lighting/lamps/glow.wgsl"
 _SHADOWED_STEPS = {"low": 12, "medium": 24, "high": 48}
 

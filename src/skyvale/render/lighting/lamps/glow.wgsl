@@ -3,7 +3,7 @@
 #import "render/lighting/lamps/table.wgsl"
 
 override SHADOWED_STEPS: u32 = 24u; // Along a ray, for a lamp that may have shafts.
-const PLAIN_STEPS = 6u;
+const PLAIN_STEPS = 8u;
 const GLOW_TILE = 16u; // Pixels.
 
 struct GlowPlan { shadowed: array<vec4u, 2> } // The lamps that have maps.
