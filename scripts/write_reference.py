@@ -25,6 +25,7 @@ SECTIONS = {
     "Scenes": "Scene Color",
     "Models": "load_model place Mesh Material TextureMapping Route",
     "Cameras": "Camera Lens Calibration Shutter Sensor",
+    "Rigs and trajectories": "Rig Mount",
     "Rays and batches": "Hits Lidar Scan",
     "Lights": "DirectionalLight PointLight SpotLight",
     "Land": "valley landscape Terrain Bed Footpath Georeference Trees Grass Wind",

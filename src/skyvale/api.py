@@ -35,6 +35,7 @@ from skyvale.scene.meadow import Herb, Meadow
 from skyvale.scene.mesh import Material, Mesh, TextureMapping
 from skyvale.scene.motion import CameraKey, CameraPath, Hours
 from skyvale.scene.phenology import Climate, Phenology
+from skyvale.scene.rig import Mount, Rig
 from skyvale.scene.route import Route
 from skyvale.scene.scene import Scene
 from skyvale.scene.sea import Sea
@@ -101,11 +102,13 @@ __all__ = [
     "Member",
     "Mesh",
     "Moment",
+    "Mount",
     "PathNetwork",
     "Phenology",
     "PointLight",
     "Prefiltered",
     "Renderer",
+    "Rig",
     "Route",
     "Scan",
     "Scene",

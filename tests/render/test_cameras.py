@@ -54,7 +54,7 @@ def test_each_camera_gets_the_pixels_of_its_own_frame(backend, small_valley, gpu
     cameras = scene.camera, in_the_forest(scene), raised
     shots = [Shot(camera, size, camera) for camera, size in zip(cameras, sizes, strict=True)]
     alone = []
-    for camera, size, _ in shots:
+    for camera, size, *_ in shots:
         renderer = sv.Renderer(size, backend, quality="low", outputs=AOVS)
         alone.append(renderer.render(scene.replace(camera=camera), TIME))
     assert ["water" in frame.passes for frame in alone] == [True, False, True]

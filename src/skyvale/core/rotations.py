@@ -23,9 +23,7 @@ def euler_basis(angles: Vector3) -> Array:
 
 def quaternion_basis(quaternion: list[float]) -> Array:
     """The rotation of (x, y, z, w)."""
-    x, y, z, w = np.array(quaternion) / (math.hypot(*quaternion) or 1.0)
-    cross = np.array([[0.0, -z, y], [z, 0.0, -x], [-y, x, 0.0]])
-    return np.asarray(np.identity(3) + 2 * w * cross + 2 * cross @ cross)
+    return rotation_of(np.array(quaternion) / (math.hypot(*quaternion) or 1.0))
 
 
 def nearest_rotation(matrix: Array) -> Array:
@@ -52,3 +50,45 @@ def rigid_motion(value: Any) -> Array:
     motion = np.identity(4)
     motion[:3, :3], motion[:3, 3] = nearest_rotation(given[:3, :3]), given[:3, 3]
     return motion
+
+
+def rotation_of(quaternions: Array) -> Array:
+    """The matrices of unit quaternions (x, y, z, w), which lie along the last axis."""
+    cross = np.cross(np.identity(3), quaternions[..., None, :3])
+    return np.asarray(np.identity(3) + 2 * quaternions[..., 3:, None] * cross + 2 * cross @ cross)
+
+
+def quaternion_of(rotations: Array) -> Array:
+    """The inverse of `rotation_of`, with w from 0 on."""
+    m, trace = rotations, np.trace(rotations, axis1=-2, axis2=-1)[..., None, None]
+    products = np.empty((*m.shape[:-2], 4, 4))  # 4 q qᵀ, whose longest row is rounded least.
+    products[..., :3, :3] = m + m.mT + (1 - trace) * np.identity(3)
+    products[..., 3, :3] = products[..., :3, 3] = (m - m.mT)[..., [2, 0, 1], [1, 2, 0]]
+    products[..., 3:, 3:] = 1 + trace
+    longest = np.argmax(np.diagonal(products, axis1=-2, axis2=-1), axis=-1)
+    row = np.take_along_axis(products, longest[..., None, None], axis=-2)[..., 0, :]
+    return np.asarray(row / np.copysign(np.linalg.norm(row, axis=-1, keepdims=True), row[..., 3:]))
+
+
+def rotations_between(first: Array, last: Array, share: float) -> Array:
+    """Turned evenly, the short way: `first` at a share of 0, `last` at 1, and on past either."""
+    turn = quaternion_of(last @ first.mT)
+    sine = np.linalg.norm(turn[..., :3], axis=-1, keepdims=True)
+    half = share * np.arctan2(sine, turn[..., 3:])
+    part = np.concatenate(
+        [turn[..., :3] / np.maximum(sine, 1e-300) * np.sin(half), np.cos(half)], -1
+    )
+    return np.asarray(rotation_of(part) @ first)
+
+
+def matrices_between(first: Array, last: Array, share: float) -> Array:
+    """As `rotations_between`, for 4 × 4 matrices. What is not rotation changes linearly."""
+    ends = np.stack([first, last])[..., :3, :3]
+    turns = nearest_rotation(ends)
+    turns *= np.sign(np.linalg.det(turns))[..., None, None]  # A mirroring is left to the stretch.
+    before, after = turns.mT @ ends
+    mixed = first + share * (last - first)
+    mixed[..., :3, :3] = rotations_between(turns[0], turns[1], share) @ (
+        before + share * (after - before)
+    )
+    return np.asarray(mixed)

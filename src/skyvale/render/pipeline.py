@@ -12,7 +12,7 @@ from skyvale.core.settings import Array
 from skyvale.gpu import Commands, Gpu, Scope
 from skyvale.render.casting import cast
 from skyvale.render.contact import Contact
-from skyvale.render.frame import Pending
+from skyvale.render.frame import Check, Pending
 from skyvale.render.frame.bundle import Bundle, Rays
 from skyvale.render.frame.drawing import Views
 from skyvale.render.frame.eye import Eye, Shot, Targets
@@ -40,6 +40,8 @@ from skyvale.render.scatter import ScatterFeature
 from skyvale.render.season import SeasonRenderer
 from skyvale.render.sensors.aovs import WriteAovs, wanted_aovs
 from skyvale.render.sensors.lens import lens_stages
+from skyvale.render.sensors.mosaic import Mosaic, MosaicPlanner
+from skyvale.render.sensors.mosaic.stages import KeepLight
 from skyvale.render.sky import Background, SkyRenderer
 from skyvale.render.terrain import TerrainFeature
 from skyvale.render.terrain.stones import StoneFeature
@@ -80,16 +82,33 @@ class Pipeline:
         self._post = PostProcessor()
         self._targets = Targets(self.commands)
         self._rasterizer = ComputeRasterizer(gpu)
+        self._mosaics = MosaicPlanner(self.commands, self._targets)
+        self._checks: list[Check] = []  # Of the frame so far.
         self._told_of_lights = False
 
-    def record(self, world: World, shots: Sequence[Shot], keep_linear: bool) -> list[Pending]:
-        """Prepare the world once, and then draw and read back each shot of it."""
-        pixels = max(math.prod(shot.size) for shot in shots)
+    def record(
+        self, world: World, shots: Sequence[Shot], keep_linear: bool, goes_on: bool = False
+    ) -> list[Pending]:
+        """Prepare the world once, draw each shot of it, and read back the pictures that are whole.
+
+        With `goes_on`, this is another instant of the frame that was recorded last.
+        """
+        if not goes_on:
+            self._targets.begin_frame()
+        mosaics = [self._mosaics.plan(world, shot) for shot in shots]
+        faces = [face.size for mosaic in mosaics if mosaic for face in mosaic.faces]
+        pixels = max(map(math.prod, [*faces, *(shot.size for shot in shots)]))
         if self._rasterizer.room != room_for(world.gpu, pixels):
             self._rasterizer = ComputeRasterizer(world.gpu, pixels)
-        self._targets.begin_frame()
-        prepared = self._prepare(world)
-        return [self._draw(Eye(world, x, self._targets), prepared, keep_linear) for x in shots]
+        prepared, pending = self._prepare(world), []
+        self._checks = [*(self._checks if goes_on else ()), *world.checks]
+        for shot, mosaic in zip(shots, mosaics, strict=True):
+            if mosaic is None:
+                views = self._plan(Eye(world, shot, self._targets), prepared)
+                pending.append(self._draw(views, prepared, keep_linear))
+            elif whole := self._add_faces(mosaic, prepared):
+                pending.append(self._draw(whole, prepared, keep_linear))
+        return pending
 
     def cast(self, world: World, rays: Rays, reflectance: bool) -> dict[str, Array]:
         """What the rays meet, as the world's outputs. No sky is prepared, and nothing is lit."""
@@ -128,15 +147,32 @@ class Pipeline:
             self._lamps.prepare(world)
         return _Prepared(features, background, has_water, air)
 
-    def _draw(self, eye: Eye, prepared: _Prepared, keep_linear: bool) -> Pending:
+    def _draw(self, views: Views, prepared: _Prepared, keep_linear: bool) -> Pending:
         commands = self.commands
-        recording = commands.run(self._plan(eye, prepared))
+        recording = commands.run(views)
+        assert recording.picture
         arrays = {name: commands.read(*output) for name, output in recording.aovs.items()}
         arrays["picture"], nan_checks = prepared.background.read_checked(recording.picture)
         if keep_linear:
             arrays["linear"] = commands.read_texture(recording.linear)
         overflows = self._rasterizer.overflow_checks(commands)
-        return Pending(arrays, [*eye.world.checks, *recording.checks, *overflows, *nan_checks])
+        return Pending(arrays, [*self._checks, *recording.checks, *overflows, *nan_checks])
+
+    def _add_faces(self, mosaic: Mosaic, prepared: _Prepared) -> Views | None:
+        """It gives the view that finishes the picture, unless more instants are to come."""
+        mosaic.begin(self.commands)
+        for face in mosaic.faces:
+            eye = mosaic.eye_for(face)
+            recording = self.commands.run(self._plan(eye, prepared))
+            self._checks += [*recording.checks, *self._rasterizer.overflow_checks(self.commands)]
+            mosaic.add(self.commands, face, eye, recording)
+        if not mosaic.is_last:
+            return None
+        eye, assembled = mosaic.assembled()
+        size, scratch = eye.drawn_size, eye.targets.scratch("whole", (eye.drawn_size, eye.size))
+        after = *lens_stages(eye, 1)[1], self._post.plan(eye, prepared.background.night)
+        view = View("camera", size, scratch, eye.uniforms(eye.pose, size), (assembled,), after)
+        return Views((view,), (), self._rasterizer, Scope(linear_clamp=self.commands.gpu.sampler()))
 
     def _plan(self, eye: Eye, prepared: _Prepared) -> Views:
         """One camera's views, in the order that they are drawn."""
@@ -148,7 +184,8 @@ class Pipeline:
         if solids or waters:
             self._contact.draw(eye, solids, self._rasterizer)
             pairs = zip(features, solids, strict=True)
-            views += cascade_views(eye, [f.casters() for f, s in pairs if "shadow" in s.views])
+            cascades = cascade_views(eye, [f.casters() for f, s in pairs if "shadow" in s.views])
+            views += [] if eye.role.has_cascades else cascades
             views += shaft_views(eye, air) + shelter_views(eye, solids)
             lamp_views, overlays = self._lamps.plan(eye, bool(solids))
             views += lamp_views + probe_views(eye, features, solids)
@@ -204,7 +241,8 @@ class Pipeline:
         if len(jitters) > 1:
             stages.append(Averaging())
         lens = [*streak_stages(eye), *lens]
-        after = *_aov_stages(eye, aovs, waters), *lens, self._post.plan(eye, background.night)
+        end = KeepLight() if eye.role.is_face else self._post.plan(eye, background.night)
+        after = *_aov_stages(eye, aovs, waters), *lens, end
         uniforms = eye.uniforms(eye.pose, size, jitters)
         views = [
             View("camera", size, scratch, uniforms, (*stages, *lens_samples), after, shares_shading)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from time import perf_counter
 from typing import Any, Literal, Self
 
@@ -26,8 +26,9 @@ from skyvale.gpu import Adapter, open_gpu
 from skyvale.gpu.adapters import refuse_after_fork
 from skyvale.gpu.timers import timers_for
 from skyvale.render.casting import RAY_OUTPUTS
-from skyvale.render.frame import Frame
+from skyvale.render.frame import Frame, Pending
 from skyvale.render.frame.bundle import Rays
+from skyvale.render.frame.exposure import Exposure, Taking
 from skyvale.render.frame.eye import Shot
 from skyvale.render.frame.labels import label_names_later
 from skyvale.render.frame.moment import Moment, scaled_moment
@@ -39,8 +40,9 @@ from skyvale.render.pipeline import Pipeline
 from skyvale.render.sensors.lidar import Hits, Scan, scan_of
 from skyvale.scene.camera import Camera
 from skyvale.scene.lidar import Lidar
+from skyvale.scene.rig import mounted_on
 from skyvale.scene.scene import Scene
-from skyvale.world.animation import camera_at, scene_at
+from skyvale.world.animation import camera_at
 
 
 class Renderer:
@@ -116,18 +118,48 @@ class Renderer:
         self.options.size = size
 
     def render(self, scene: Scene, time: float = 0.0, previous: Moment | None = None) -> Frame:
-        """The scene at `time` seconds. `frame.flow` is measured from `previous`.
+        """The scene at `time` seconds. Flow and motion blur are measured from `previous`.
 
         Without `previous`, that is the same camera 1/60 s earlier.
         """
-        return self._submit(scene, time, previous, keep_linear=True).wait()
+        return self._submit(scene, time, previous, keep_linear=True)[0].wait()
 
     def submit(self, scene: Scene, time: float = 0.0, previous: Moment | None = None) -> Frame:
         """As `render`, but it does not wait: the frame's arrays do, when they are first read.
 
         The frame has `linear` only if `outputs` names it.
         """
-        return self._submit(scene, time, previous, "linear" in self.options.outputs)
+        return self._submit(scene, time, previous, "linear" in self.options.outputs)[0]
+
+    def render_rig(
+        self, scene: Scene, time: float = 0.0, previous: Moment | None = None
+    ) -> dict[str, Any]:
+        """What each sensor of `scene.rig` takes at `time`, by its name: a `Frame` or a `Scan`.
+
+        The cameras share one sky, wind and set of uploads. `previous` is as for `render`, and its
+        camera is the rig's body. As with `submit`, it does not wait for the frames.
+        """
+        if (rig := checked_argument("scene", instance_of(Scene), scene).rig) is None:
+            raise SkyvaleError("the scene has no rig; give it one, like sv.Rig.stereo(0.2)")
+        takings = {
+            mount.name: Taking(
+                mount.camera, self.options.replace(size=mount.size or self.size).size
+            )
+            for mount in rig.mounts
+            if mount.camera
+        }
+        taken: dict[str, Any] = {}
+        if takings:
+            keep_linear = "linear" in self.options.outputs
+            frames = self._submit(scene, time, previous, keep_linear, takings=[*takings.values()])
+            taken.update(zip(takings, frames, strict=True))
+        body = self._exposure(scene, time).body
+        return {
+            mount.name: self.scan(scene, mounted_on(body, mount.lidar), time)
+            if mount.lidar
+            else taken[mount.name]
+            for mount in rig.mounts
+        }
 
     def frames(
         self,
@@ -155,18 +187,26 @@ class Renderer:
         update: Callable[[Scene, float], object] | None = None,
         lead_in: float = 1 / 60,
     ) -> Iterator[Frame]:
-        """As `frames`, at any times. The first frame's flow is that of `lead_in` seconds."""
+        """As `frames`, at any times. The first frame's flow is that of `lead_in` seconds.
+
+        For a camera with a shutter, `update` is first called that long before the first time, so
+        that what it moves is blurred from the start.
+        """
+        checked_argument("scene", instance_of(Scene), scene)
         checked_argument("times", instance_of(Iterable), times)
         checked_argument("update", optional(function), update)
         lead_in = checked_argument("lead_in", number(), lead_in)
         drawn: Frame | None = None
         previous: Moment | None = None
         for time in times:
+            if update and scene.camera.shutter and not drawn:
+                update(scene, time - lead_in)
+                previous = Moment.of(scene, time - lead_in)
             if update:
                 update(scene, time)
             keep_linear = "linear" in self.options.outputs
-            drawing = self._submit(scene, time, previous, keep_linear, lead_in)
-            if "flow" in self.options.outputs:
+            (drawing,) = self._submit(scene, time, previous, keep_linear, lead_in)
+            if "flow" in self.options.outputs or scene.camera.shutter:
                 previous = Moment.of(scene.replace(camera=drawing.camera, camera_path=None), time)
             if drawn:
                 yield drawn.wait()
@@ -201,10 +241,9 @@ class Renderer:
         """
         camera = checked_argument("camera", instance_of(Camera), camera)
         centres = np.indices(self.size).T + 0.5
-        with self._frame(Scene(), 0.0) as (_, world, _):
-            rays = rays_through(
-                world.commands, Optics.of(camera, self.size, camera.position), centres
-            )
+        optics = Optics.of(camera, self.size, camera.position)
+        with self._working() as pipeline:
+            rays = rays_through(pipeline.commands, optics, centres)
         return rays[..., 0, :] + np.array(camera.position), rays[..., 1, :]
 
     def cast_rays(
@@ -233,10 +272,11 @@ class Renderer:
 
     def time_passes(self, scene: Scene, time: float = 0.0) -> dict[str, float]:
         """Draw a frame, and give the milliseconds that each of its passes took on the adapter."""
-        with self._frame(scene, time) as (pipeline, world, shot):
-            timers = world.commands.timers = timers_for(world.commands)
-            pipeline.record(world, [shot], keep_linear=False)
-            times, world.commands.timers = timers.collect(), None
+        exposure = self._exposure(scene, time)
+        with self._working() as pipeline:
+            timers = pipeline.commands.timers = timers_for(pipeline.commands)
+            self._record(pipeline, exposure, (), keep_linear=False)
+            times, pipeline.commands.timers = timers.collect(), None
             return times
 
     def close(self) -> None:
@@ -266,22 +306,38 @@ class Renderer:
         previous: Moment | None,
         keep_linear: bool,
         lead_in: float = 1 / 60,
-    ) -> Frame:
+        takings: Sequence[Taking] = (),
+    ) -> list[Frame]:
+        """A frame for each of `takings`, or else one from the scene's camera."""
         began = perf_counter()
-        with self._frame(scene, time, previous, lead_in) as (pipeline, world, shot):
-            (pending,) = pipeline.record(world, [shot], keep_linear)
+        exposure = self._exposure(scene, time, previous, lead_in)
+        with self._working() as pipeline:
+            drawn = self._record(pipeline, exposure, takings, keep_linear)
             seconds = perf_counter() - began
-            world.commands.submit()
-        camera, passes = shot.camera.replace(), tuple(world.commands.steps)
-        return Frame(time, camera, passes, seconds, pending, label_names_later(scene))
+            pipeline.commands.submit()
+        passes, names = tuple(pipeline.commands.steps), label_names_later(scene)
+        return [
+            Frame(time, shot.camera.replace(), passes, seconds, pending, names)
+            for shot, pending in drawn
+        ]
 
-    @contextlib.contextmanager
-    def _frame(
+    def _record(
+        self, pipeline: Pipeline, exposure: Exposure, takings: Sequence[Taking], keep_linear: bool
+    ) -> list[tuple[Shot, Pending]]:
+        options = self.options
+        instants = exposure.shots(takings or [Taking(None, self.size)])
+        if any(shot.share for shot in instants[-1][1]):  # Blur needs the motion that flow does.
+            options = options.replace(outputs=dict.fromkeys((*options.outputs, "flow")))
+        for index, (offset, shots) in enumerate(instants):
+            if index:  # The next world's uploads would come before this one's commands.
+                pipeline.commands.submit()
+            world = exposure.world(pipeline.commands, options, offset)
+            pending = pipeline.record(world, shots, keep_linear, goes_on=index > 0)
+        return list(zip(shots, pending, strict=True))
+
+    def _exposure(
         self, scene: Scene, time: float, previous: Moment | None = None, lead_in: float = 1 / 60
-    ) -> Iterator[tuple[Pipeline, World, Shot]]:
-        """Have the device, for the scene at `time` and a shot from its own camera."""
-        if self._closed:
-            raise SkyvaleError("this renderer is closed")
+    ) -> Exposure:
         scene = checked_argument("scene", instance_of(Scene), scene)
         time = checked_argument("time", number(), time)
         earlier, scale = time - lead_in, self.options.time_scale
@@ -289,14 +345,26 @@ class Renderer:
             previous = Moment(camera_at(scene, earlier * scale), earlier)
         else:
             previous = scaled_moment(previous, scale)
-        scene = scene_at(scene, time * scale)
+        return Exposure(scene, time, previous, self.options)
+
+    @contextlib.contextmanager
+    def _frame(self, scene: Scene, time: float) -> Iterator[tuple[Pipeline, World, Shot]]:
+        """Have the device, for the scene at `time` and a shot from its own camera."""
+        exposure = self._exposure(scene, time)
+        with self._working() as pipeline:
+            world = exposure.world(pipeline.commands, self.options, 0.0)
+            yield pipeline, world, Shot(exposure.body, self.size, world.previous.camera)
+
+    @contextlib.contextmanager
+    def _working(self) -> Iterator[Pipeline]:
+        if self._closed:
+            raise SkyvaleError("this renderer is closed")
         if self._gpu.is_lost:
             self._gpu, self._pipeline = open_gpu(adapter=self.adapter.index), None
         with self._gpu.working():
-            pipeline, camera = self._pipeline or Pipeline(self._gpu), scene.camera
+            pipeline = self._pipeline or Pipeline(self._gpu)
             pipeline.commands.steps = {}
             # After an error, what was recorded never runs, so nothing that counts on it is kept.
             self._pipeline = None
-            world = World(pipeline.commands, self.options, scene, time, camera.position, previous)
-            yield pipeline, world, Shot(camera, self.size, previous.camera)
+            yield pipeline
             self._pipeline = None if self._closed else pipeline

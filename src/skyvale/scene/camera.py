@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from skyvale.core.errors import SkyvaleError
-from skyvale.core.rotations import rigid_motion
+from skyvale.core.rotations import rigid_motion, rotations_between
 from skyvale.core.settings import (
     Array,
     Settings,
@@ -186,10 +186,19 @@ def calibrated(camera: Camera, calibration: Calibration) -> Camera:
     )
 
 
-def posed(camera: Camera, position: ArrayLike, axes: Array) -> Camera:
+def posed(camera: Camera, position: ArrayLike, axes: Array, target_m: float = _TARGET_M) -> Camera:
     """A copy at `position`, whose right, up and back are the rows of `axes`."""
-    target = np.subtract(position, _TARGET_M * axes[2])
+    target = np.subtract(position, target_m * axes[2])
     return camera.replace(position=position, target=target, up=axes[1])
+
+
+def camera_between(first: Camera, last: Camera, share: float) -> Camera:
+    """`last`, moved and turned evenly to where it is as `first` at a share of 0."""
+    if (first.position, first.target, first.up) == (last.position, last.target, last.up):
+        return last
+    position = first.position + share * np.subtract(last.position, first.position)
+    axes = rotations_between(first.axes().T, last.axes().T, share).T
+    return posed(last, position, axes, math.dist(last.position, last.target))
 
 
 @functools.lru_cache(8)

@@ -21,6 +21,7 @@ from skyvale.scene.lake import Lake
 from skyvale.scene.light import DirectionalLight, Light, PointLight
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.motion import CameraPath, Hours
+from skyvale.scene.rig import Rig
 from skyvale.scene.sea import Sea
 from skyvale.scene.season import Season
 from skyvale.scene.sources import remember_sources, sources_of
@@ -67,6 +68,7 @@ class Scene(Settings):
         season: The leaves, the snow and the ice. None is summer.
         camera_path: Moves the camera by the time that a frame is drawn for.
         hours: Moves the sun and the moon in the same way.
+        rig: Sensors that the camera carries, for `Renderer.render_rig` and `save_recording`.
         keyframes: Moves any other number: for a path like "weather.rain", pairs of seconds and
             a value. See the manual's page on films.
     """
@@ -87,6 +89,7 @@ class Scene(Settings):
     fresh_water: Water = setting(water_or_name, default_factory=Water)
     season: Season | None = setting(optional(instance_of(Season)), None, kw_only=True)
     weather: Weather | None = setting(optional(weather_or_name), None)
+    rig: Rig | None = setting(optional(instance_of(Rig)), None, kw_only=True)
     keyframes: Keyframes = setting(checked_keyframes, default_factory=dict, kw_only=True)
 
     @property

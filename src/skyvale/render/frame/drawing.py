@@ -33,11 +33,12 @@ class Recording:
 
     Attributes:
         aovs: Ground truth, by the names of `Options.outputs`.
+        picture: A mosaic's face has none.
         linear: The light that `picture` was made from.
         culled_views: How many each of the solids has been culled for so far, by its name.
     """
 
-    picture: Output = field(init=False)
+    picture: Output | None = None
     linear: Texture = field(init=False)
     aovs: dict[str, Output] = field(default_factory=dict)
     checks: list[Check] = field(default_factory=list)

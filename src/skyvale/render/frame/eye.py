@@ -13,12 +13,52 @@ from skyvale.render.frame.world import World
 from skyvale.scene.camera import Camera
 
 
+class Share(NamedTuple):
+    """The part of a frame's exposure that one instant of the world stands for.
+
+    Attributes:
+        time: Of its middle, in seconds from the frame's. The share at 0 is drawn last.
+        ends: The camera as it begins and as it ends, `seconds` later.
+        per_motion: One over the seconds since the world's `previous`, or 0.
+        slot: Which camera's exposure it is, of those that are under way.
+        outputs: Those that the frame is to have.
+    """
+
+    time: float
+    seconds: float
+    ends: tuple[Camera, Camera]
+    per_motion: float
+    is_first: bool
+    slot: int
+    outputs: tuple[str, ...]
+
+
 class Shot(NamedTuple):
-    """A picture that is asked for. Its flow is measured from the camera `earlier`."""
+    """A picture that is asked for, or a `share` of it. Its flow is measured from `earlier`."""
 
     camera: Camera
     size: Size
     earlier: Camera
+    share: Share | None = None
+
+
+class Role(NamedTuple):
+    """What an eye is to its camera: the whole of it, or a pinhole face of its mosaic.
+
+    Attributes:
+        sees_all_round: Whether detail and shadows must be the same whichever way the eye looks.
+        has_cascades: Whether an earlier face has drawn them.
+        setback: As in `Pose`. The camera's subject is then about `focus` metres ahead.
+    """
+
+    is_face: bool = False
+    sees_all_round: bool = False
+    has_cascades: bool = False
+    setback: float = 0.0
+    focus: float = 0.0
+
+
+WHOLE = Role()
 
 
 class Targets:
@@ -54,16 +94,24 @@ class Eye:
         lighting: Hooks of light.wgsl, which only the kernels that light surfaces are given.
     """
 
-    def __init__(self, world: World, shot: Shot, targets: Targets) -> None:
-        self.world, self.options, self.targets = world, world.options, targets
-        self.camera, self.size, self.earlier = shot
+    def __init__(self, world: World, shot: Shot, targets: Targets, role: Role = WHOLE) -> None:
+        self.world, self.options, self.targets, self.role = world, world.options, targets, role
+        self.camera, self.size, self.earlier, _ = shot
         self.drawn_size = world.options.drawn_size(shot.size)
         self.pose = self.pose_at(self.drawn_size)
-        self.scope = world.scope
+        self.scope = (
+            world.scope | Scope("render/frame/parallel.wgsl") if role.setback else world.scope
+        )
         self.lighting = Scope()
 
+    @property
+    def rows(self) -> float:
+        """The pixels by which shadow maps are sized. A cube's faces count as whole."""
+        is_cube = self.role.sees_all_round and not self.role.setback
+        return 2 * self.pose.focal if is_cube else min(self.drawn_size)
+
     def pose_at(self, size: Size) -> Pose:
-        return Pose.of_camera(self.camera, size, self.world.origin)
+        return Pose.of_camera(self.camera, size, self.world.origin, self.role.setback)
 
     def uniforms(
         self, pose: Pose, size: Size, jitters: Sequence[Vector2] = (CENTRE,), first_texel: int = 0

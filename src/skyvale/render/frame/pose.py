@@ -23,7 +23,8 @@ class Pose(NamedTuple):
     """The members are those of WGSL's `View`.
 
     `axes` are right, up and back. `depth_range` is that of an orthographic view, in
-    metres, and `floor` a height below which nothing is drawn by a view from under it.
+    metres, and `floor` a height below which nothing is drawn by a view from under it. For an
+    orthographic camera the rays meet `setback` metres behind `position`, so are nearly parallel.
     """
 
     position: Vector3
@@ -33,20 +34,27 @@ class Pose(NamedTuple):
     near: float = 1.0
     depth_range: float | None = None
     floor: float | None = None
+    setback: float = 0.0
 
     @classmethod
-    def of_camera(cls, camera: Camera, size: tuple[int, int], origin: Vector3) -> Pose:
+    def of_camera(
+        cls, camera: Camera, size: tuple[int, int], origin: Vector3, setback: float = 0.0
+    ) -> Pose:
         width, height = size
         focal = 0.5 * height / camera.half_extents(width / height)[1]
         centre = 0.5 * width - focal * camera.shift[0], 0.5 * height + focal * camera.shift[1]
         axes = axes_of(camera.position, camera.target, camera.up)
-        return cls(relative_to(origin, camera.position), axes, focal, centre, camera.near)
+        return cls(
+            relative_to(origin, camera.position), axes, focal, centre, camera.near, setback=setback
+        )
 
     def uniform(
         self, size: tuple[int, int], eye: Pose, jitter: Vector2 = CENTRE, first_texel: int = 0
     ) -> Uniform:
         """WGSL's `View`. `eye` is the camera, for which every view chooses its detail."""
         right, up, back = self.axes
+        (x, y, z), behind = self.position, self.setback
+        position = x + behind * back[0], y + behind * back[1], z + behind * back[2]
         centre = self.centre[0] - jitter[0], self.centre[1] - jitter[1]
         nearest = (0.0, 0.0, 1.0)
         if self.floor is not None:
@@ -56,8 +64,8 @@ class Pose(NamedTuple):
             nearest = x, y, -back[1] * self.focal * scale - x * centre[0] - y * centre[1]
         return uniform_of(
             "render/frame/view.wgsl:View",
-            position=self.position,
-            near=self.near,
+            position=position,
+            near=self.near + behind,
             right=right,
             orthographic=self.depth_range is not None,
             up=up,

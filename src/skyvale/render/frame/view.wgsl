@@ -25,6 +25,11 @@ struct View {
 // A kernel calls it before it reads `view` for a pixel. With ray.wgsl, each pixel has its own.
 @default fn look_along(pixel: vec2u) {}
 
+// The way from the viewer to a point, through the air. parallel.wgsl has an orthographic camera's.
+@default fn line_of_sight(position: vec3f) -> vec3f {
+    return position - view.position;
+}
+
 fn view_depth(position: vec3f) -> f32 {
     return dot(position - view.position, view.forward);
 }

@@ -29,7 +29,7 @@ fn list_tiles(@builtin(global_invocation_id) id: vec3u) {
     let radius = ground_radius + 0.6 * tallest;
     let top = middle + vec3f(0.0, tallest + ground_radius * sqrt(1.01 - rise * rise), 0.0);
     let shows = all(id.xy < stand.tiles)
-        && distance(middle, view.position) < place.reach + ground_radius
+        && distance(middle, view.eye) < place.reach + ground_radius
         && sphere_in_view(middle + vec3f(0.0, 0.45 * tallest, 0.0), radius)
         && !behind_terrain(top, radius);
     if shows {

@@ -59,7 +59,7 @@ fn place_of(name: u32) -> Place {
     let stalks = stands.each[1];
     let stand = select(vec4f(blades.corner, blades.tile, blades.reach), vec4f(stalks.corner, stalks.tile, stalks.reach), is_stalk);
     let tile = stand.z * f32(1u << grid);
-    let first = vec2i(floor(view.position.xz / tile + stand.xy));
+    let first = vec2i(floor(view.eye.xz / tile + stand.xy));
     let within = (vec2u(name >> 3u, name >> 10u) & vec2u(127u << 3u)) | (vec2u(name, name >> 3u) & vec2u(7u));
     let cell = 8 * first + vec2i(within);
     return Place(cell, tile / 8.0, tile * stand.w, 0.75 * stand.z * stand.w, is_stalk, hash_cell(cell, meadow.seed + (name >> 20u)));
@@ -97,7 +97,7 @@ fn plant_at(place: Place, wind: Wind) -> Plant {
     let root = vec3f(gathered.x, ground_height(gathered), gathered.y);
     let limit = place.reach * (0.55 + 0.45 * luck.z);
     let soil = smooth_ramp(0.15, 0.85, cover.meadow) * smooth_ramp(0.62, 0.2, cover.canopy) * wear.turf;
-    let range = distance(root, view.position);
+    let range = distance(root, view.eye);
     let room = mesh_room(gathered);
     let has_room = room.metres > select(LEAST_ROOM, STALK_ROOM, place.is_stalk);
     let grown = ramp(limit, 0.8 * limit, range) * f32(has_room && soil * unburied(xz, sward, place.is_stalk) > 0.99 * luck.w);

@@ -12,10 +12,12 @@ FOLDER = "render/post/"
 class Chain:
     """One picture's effects so far. Each adds to `scope` a hook of develop.wgsl."""
 
-    def __init__(self, drawing: Drawing, scope: Scope) -> None:
+    def __init__(self, drawing: Drawing, scope: Scope, wraps: bool = False) -> None:
+        self.wraps = wraps
         self.gpu, self.commands = drawing.gpu, drawing.commands
         self.light, self.scratch = drawing.color, drawing.view.scratch
-        self.scope = scope | Scope(scene_light=self.light, linear_clamp=self.gpu.sampler())
+        sampler = self.gpu.sampler(address_mode_u="repeat") if wraps else self.gpu.sampler()
+        self.scope = scope | Scope(scene_light=self.light, linear_clamp=sampler)
 
     def run(self, file: str, entry: str, threads: Threads, **own: Value) -> None:
         """A kernel that sees the effects so far."""

@@ -10,6 +10,7 @@ var developed_out: texture_storage_2d<rgba16float, write>;
 
 @default fn with_bloom(light: vec4f, pixel: vec2i) -> vec4f { return light; }
 @default fn metered(light: vec3f) -> vec3f { return light; }
+@default fn with_grain(light: vec3f, pixel: vec2i) -> vec3f { return light; }
 @default fn tone_mapped_with_glow(light: vec3f, pixel: vec2i) -> vec3f { return tone_mapped(light); }
 @default fn adjusted(color: vec3f) -> vec3f { return color; }
 
@@ -21,7 +22,7 @@ fn exposed(light: vec3f) -> vec3f {
 fn developed(pixel: vec2i) -> vec4f {
     let light = with_bloom(finite_color(textureLoad(scene_light, pixel, 0)), pixel);
     let alpha = select(1.0, saturate(light.a), TRANSPARENT);
-    let color = tone_mapped_with_glow(exposed(light.rgb / max(alpha, 1e-4)), pixel);
+    let color = tone_mapped_with_glow(with_grain(exposed(light.rgb / max(alpha, 1e-4)), pixel), pixel);
     return vec4f(saturate(adjusted(color)), alpha);
 }
 

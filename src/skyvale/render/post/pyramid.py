@@ -37,10 +37,13 @@ class Pyramid:
                 finer=finer,
                 coarser=halo,
                 level_out=merged,
+                WRAPS=chain.wraps,
                 merge={"coarser_share": 1.0 - 1.0 / energy},
             )
             halo = merged
-        chain.scope |= Scope(FOLDER + "bloom.wgsl", halo=halo, bloom={"share": share})
+        chain.scope |= Scope(
+            FOLDER + "bloom.wgsl", halo=halo, bloom={"share": share}, WRAPS=chain.wraps
+        )
 
     def add_auto_exposure(self, night_sky: Buffer | None, has_lamps: bool) -> None:
         """`night_sky` is that of frame/night.wgsl, if the sky was surveyed."""
@@ -60,6 +63,8 @@ class Pyramid:
             finer = self._level(index - 1) if index else self._chain.light
             entry, factor = ("halve", 2) if index else ("quarter", 4)
             level = self._chain.scratch.texture(("level", index), shrunk(finer.size, factor))
-            self._chain.run_alone(_WGSL, entry, level.size, finer=finer, level_out=level)
+            self._chain.run_alone(
+                _WGSL, entry, level.size, finer=finer, level_out=level, WRAPS=self._chain.wraps
+            )
             self._levels.append(level)
         return self._levels[index]

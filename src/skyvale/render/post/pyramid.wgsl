@@ -9,6 +9,8 @@ var coarser: texture_2d<f32>;
 var level_out: texture_storage_2d<rgba16float, write>;
 var linear_clamp: sampler;
 
+override WRAPS: bool = false; // Then every level spans the whole width, even if that is odd.
+
 struct Merge { coarser_share: f32 }
 var<uniform> merge: Merge;
 
@@ -65,11 +67,13 @@ fn quarter(@builtin(global_invocation_id) id: vec3u) {
     textureStore(level_out, texel, sum / 16.0);
 }
 
-// The mean of four bilinear taps, `spread` texels from `place` on each axis.
-fn four_taps(level: texture_2d<f32>, place: vec2f, spread: f32) -> vec4f {
+// The mean of four bilinear taps, `spread` texels to each side of a `place` in `level_out`, in a
+// level that has `scale` times as many texels.
+fn four_taps(level: texture_2d<f32>, place: vec2f, scale: f32, spread: f32) -> vec4f {
     let size = vec2f(textureDimensions(level));
-    let low = (place - spread) / size;
-    let high = (place + spread) / size;
+    let middle = vec2f(select(scale * place.x, place.x * size.x / f32(textureDimensions(level_out).x), WRAPS), scale * place.y);
+    let low = (middle - spread) / size;
+    let high = (middle + spread) / size;
     return 0.25 * (textureSampleLevel(level, linear_clamp, low, 0.0)
         + textureSampleLevel(level, linear_clamp, vec2f(high.x, low.y), 0.0)
         + textureSampleLevel(level, linear_clamp, vec2f(low.x, high.y), 0.0)
@@ -80,7 +84,7 @@ fn four_taps(level: texture_2d<f32>, place: vec2f, spread: f32) -> vec4f {
 @compute @workgroup_size(8, 8)
 fn halve(@builtin(global_invocation_id) id: vec3u) {
     let texel = min(id.xy, textureDimensions(level_out) - 1u);
-    textureStore(level_out, texel, four_taps(finer, 2.0 * vec2f(texel) + 1.0, 0.75));
+    textureStore(level_out, texel, four_taps(finer, vec2f(texel) + 0.5, 2.0, 0.75));
 }
 
 // A level, softened, with the sum of all coarser ones.
@@ -88,6 +92,6 @@ fn halve(@builtin(global_invocation_id) id: vec3u) {
 fn merge_levels(@builtin(global_invocation_id) id: vec3u) {
     let texel = min(id.xy, textureDimensions(level_out) - 1u);
     let place = vec2f(texel) + 0.5;
-    let wide = four_taps(coarser, 0.5 * place, 0.5);
-    textureStore(level_out, texel, mix(four_taps(finer, place, 0.5), wide, merge.coarser_share));
+    let wide = four_taps(coarser, place, 0.5, 0.5);
+    textureStore(level_out, texel, mix(four_taps(finer, place, 1.0, 0.5), wide, merge.coarser_share));
 }

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+import struct
+import zlib
 from typing import NamedTuple
 
 import numpy as np
@@ -49,6 +51,8 @@ class PostProcessor:
             tone_map=TONE_MAPS.index(environment.tonemap),
             tone=_Tone(environment.exposure * bias, _white(environment), environment.agx_contrast),
             grading=self._grading(gpu, adjustments) if adjustments else None,
+            grain=_grain(eye),
+            wraps=eye.camera.projection == "equirectangular",
             fxaa=options.antialiasing == "fxaa",
             lists_edges=gpu.profile.runs_both_branches,
             sharpen=options.sharpen,
@@ -88,6 +92,7 @@ class Post(Stage):
     """Turns the drawing's colour, which has premultiplied alpha, into a picture of `size`.
 
     That is rows of sRGB bytes, top first and unpadded: RGB, or straight RGBA if `transparent`.
+    If it `wraps`, its left edge goes on from its right.
     """
 
     size: Size
@@ -100,6 +105,8 @@ class Post(Stage):
     tone_map: int
     tone: _Tone
     grading: Scope | None
+    grain: Scope | None
+    wraps: bool
     fxaa: bool
     lists_edges: bool
     sharpen: float
@@ -121,7 +128,7 @@ class Post(Stage):
             picture=picture,
             picture_bits=picture,
         )
-        chain = Chain(drawing, settings)
+        chain = Chain(drawing, settings, self.wraps)
         self._add_effects(chain)
 
         chain.commands.step("tonemap")
@@ -149,6 +156,8 @@ class Post(Stage):
             self.glow.add_to(chain)
         if self.grading:
             chain.scope |= self.grading
+        if self.grain:
+            chain.scope |= self.grain
 
     def _enlarged(self, chain: Chain, display: Texture) -> Texture:
         run = functools.partial(chain.run_alone, TRANSPARENT=self.transparent)
@@ -188,6 +197,19 @@ class Post(Stage):
         )
         if listed:
             chain.run_alone(_EDGES, "smooth_edges", Indirect(counts), TRANSPARENT=self.transparent)
+
+
+def _grain(eye: Eye) -> Scope | None:
+    sensor = eye.camera.sensor
+    if not (sensor and (sensor.noise or sensor.read_noise)):
+        return None
+    members = uniform_of(
+        FOLDER + "grain.wgsl:Grain",
+        shot_variance=sensor.noise**2,
+        read_variance=sensor.read_noise**2,
+        seed=zlib.crc32(struct.pack("<q4d", sensor.seed, eye.world.time, *eye.camera.position)),
+    )
+    return Scope(FOLDER + "grain.wgsl", grain=members)
 
 
 def _white(environment: Environment) -> float:

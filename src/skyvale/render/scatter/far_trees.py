@@ -131,12 +131,14 @@ def _sight_of(eye: Eye, metres_a_focal: float, heights: Vector2) -> _Sight:
         for y in (0, height)
     ]
     metres = _ROUNDING * pose.focal * max(eye.size[1] / height, 1.0) * metres_a_focal
-    if all(y * rays[0][1] > 0 for _, y, _ in rays):  # Without a horizon, even mirrored rays leave.
+    all_round = eye.role.sees_all_round
+    # Without a horizon, even mirrored rays leave.
+    if not all_round and all(y * rays[0][1] > 0 for _, y, _ in rays):
         run = max(math.hypot(x, z) / abs(y) for x, y, z in rays)
         metres = min(metres, run * (abs(pose.position[1] - low) + high - low) + _CASTS_M)
     place = tuple(round(each / _STEP_M) for each in pose.position)
     reach = math.ceil(_STEPS_A_DOUBLING * math.log2(metres))
-    return _Sight(place, reach, _angles([complex(x, z) for x, _, z in rays]))
+    return _Sight(place, reach, None if all_round else _angles([complex(x, z) for x, _, z in rays]))
 
 
 def _angles(corners: list[complex]) -> tuple[int, int] | None:

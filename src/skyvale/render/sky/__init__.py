@@ -93,7 +93,8 @@ class Background(NamedTuple):
         in_front = None
         if self.land is not None and self.shown:
             scope = self.land | scope
-            in_front = self._in_front(eye, self.shown, scope, rays)
+            if not pose.setback:  # The sky knows only rays from its viewpoint.
+                in_front = self._in_front(eye, self.shown, scope, rays)
         if paint is None:
             return ScreenSky(scope, in_front=in_front)
         if self.radiance:

@@ -67,7 +67,7 @@ class WaterRenderer:
         if terrain and has_fresh:
             wading |= bool(y < terrain.water_at(x, z) + 0.01)
         mirror = self._mirrors.plan(eye, self._state.height)
-        if not (mirror or wading or sea or has_fresh):
+        if not (mirror or wading or sea or has_fresh or eye.pose.setback):
             return None, None
         return waters_of(eye.world, wading), mirror
 

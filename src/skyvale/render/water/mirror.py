@@ -64,17 +64,18 @@ class MirrorPlanner:
         """None if the camera sees no water that is worth one."""
         pose, calm = eye.pose, float(np.interp(wave_height, _ROUGH_SEA_M, (1, 0)))
         only = self._only_level
-        level, strength = self._choose(pose, calm) if only is None else (only, calm)
-        if strength <= 0 or pose.position[1] <= level:
+        level, strength = self._choose(eye, calm) if only is None else (only, calm)
+        if strength <= 0 or pose.setback or pose.position[1] <= level:
             return None
         rows = _rows_covered(self._outline or _whole_plane(pose, level), pose, eye.drawn_size)
         return rows and Mirror(*_image(eye, level, rows), level, strength)
 
-    def _choose(self, pose: Pose, calm: float) -> tuple[float, float]:
+    def _choose(self, eye: Eye, calm: float) -> tuple[float, float]:
         """Water ahead is worth the angle that it spans, times the doublings of distance."""
-        offsets = self._places - np.array(pose.position)[:, None]
+        offsets = self._places - np.array(eye.pose.position)[:, None]
         squares = (offsets**2).sum(axis=0) + self._areas
-        ahead = -(np.array(pose.axes[2]) @ offsets) / np.sqrt(squares)
+        ahead = -(np.array(eye.pose.axes[2]) @ offsets) / np.sqrt(squares)
+        ahead = np.ones_like(ahead) if eye.role.sees_all_round else ahead
         worth = self._worth / squares * np.clip(0.3 + ahead, 0, 1) ** 2
         worth *= np.clip(-2 * offsets[1], 0, 1)
         worth[self._places[1] == self._sea_level] *= calm

@@ -30,6 +30,7 @@ _STREAK_BYTES = 48
 _AT_EYE_LEVEL = 0.55  # The share of the wind's speed that is left near the ground.
 _GUSTING = 1.1  # How much that speed changes with `gust`, as a share of itself.
 _LEAST_SLIP_M_S = 10.0  # Between the fronts and what drifts, or a drop would ride one for ever.
+_LONGEST_STREAK_S = 0.1  # A longer one would outgrow the smallest box.
 _BOLT_LIGHT = 16.0  # The sun gives a white surface 1.
 
 
@@ -126,7 +127,10 @@ def streak_stages(eye: Eye) -> tuple[Stage, ...]:
         return ()
     if scene.has_water and y < scene.ground_at(x, z):
         return ()
-    rates = zip((_RAIN, _SNOW), falling_at(scene, y), strict=True)
+    kinds = [_RAIN, _SNOW]
+    if shutter := eye.camera.shutter:
+        kinds = [x._replace(seconds=min(shutter.seconds, _LONGEST_STREAK_S)) for x in kinds]
+    rates = zip(kinds, falling_at(scene, y), strict=True)
     falling = tuple((kind.name, _falling(world, kind, rate)) for kind, rate in rates if rate)
     return (Streaks(falling, _bolt(world) if weather.lightning else None),)
 
@@ -156,7 +160,7 @@ def _falling(world: World, kind: _Kind, rate: float) -> Uniform:
         opacity=kind.opacity * max(fullness, 1.0) ** 0.5,
         brightness=kind.brightness,
         forwards=kind.forwards,
-        seed=kind is _SNOW,
+        seed=kind.name == "snow",
     )
 
 

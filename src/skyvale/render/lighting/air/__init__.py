@@ -86,7 +86,7 @@ def prepare_air(world: World, air: Air) -> None:
 def shaft_views(eye: Eye, air: Air) -> list[View]:
     """The view that finds how much of the haze is sunlit, if any. It comes after the cascades."""
     lights = eye.world.lights
-    if not (air.haze and lights and lights[0].shadows):
+    if not (air.haze and lights and lights[0].shadows) or eye.role.setback:
         return []
     (width, height), (most_rows, slices) = eye.drawn_size, _SHAFT_DETAIL[eye.options.quality]
     spacing = max(min(width, height) / most_rows, max(width, height) / 512, 4.0)

@@ -19,8 +19,8 @@ var<uniform> fog_settings: Fog;
 
 @hook fn through_fog(color: vec3f, position: vec3f) -> vec3f {
     let fog = fog_settings;
-    let reach = distance(position, view.position);
-    let direction = (position - view.position) / reach;
+    let reach = length(line_of_sight(position));
+    let direction = line_of_sight(position) / reach;
     let ramped = smooth_ramp(fog.depth_begin, max(fog.depth_end, fog.depth_begin + 1e-3), reach);
     let by_depth = pow(max(ramped, 1e-9), fog.depth_curve) * fog.density;
     let by_reach = select(1.0 - exp(-reach * fog.density), by_depth, fog.by_depth != 0u);

@@ -34,8 +34,8 @@ fn droplets_glow(direction: vec3f) -> vec3f {
 
 // Through some `shares` of the haze and of the mist.
 fn hazed(color: vec3f, position: vec3f, shares: vec2f) -> vec3f {
-    let reach = distance(view.position, position);
-    let direction = (position - view.position) / reach;
+    let reach = length(line_of_sight(position));
+    let direction = line_of_sight(position) / reach;
     // From the eye's height: the lake's view is under the ground, where the air would be denser.
     let path = shares * air_path(view.eye.y, position.y, reach);
     let sunlit = sunlit_air(position);

@@ -13,7 +13,7 @@ var sky_color: texture_2d<f32>;
 fn veil_sky(@builtin(global_invocation_id) thread: vec3u) {
     let pixel = shaded_pixel(thread);
     let direction = normalize(pixel_ray(vec2f(pixel.at) + 0.5));
-    let position = view.position + SKY_REACH * direction;
+    let position = view.eye + SKY_REACH * direction;
     let sky = textureLoad(sky_color, pixel.at, 0);
     let color = through_weather(hazed(flashed_sky(sky.rgb, direction), position, over_sky.shares), position);
     if pixel.live {

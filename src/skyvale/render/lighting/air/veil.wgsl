@@ -99,8 +99,8 @@ fn veil_path(position: vec3f, reach: f32) -> f32 {
 }
 
 @hook fn through_weather(color: vec3f, position: vec3f) -> vec3f {
-    let reach = distance(view.position, position);
-    let direction = (position - view.position) / reach;
+    let reach = length(line_of_sight(position));
+    let direction = line_of_sight(position) / reach;
     let beam = past_weather(0u, view.eye);
     let lit = beam * sunlit_air(position).y * weather_veil.open_sky * (1.0 - exp(-1.5 * weather_veil.thickness));
     let glow = veil_glow(veil_daylight(view.eye, 1.0 - beam), direction) + lit * droplets_glow(direction) + flash_from(view.eye, direction, 0.06);

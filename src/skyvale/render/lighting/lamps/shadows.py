@@ -42,7 +42,7 @@ def slots_of(chosen: list[int]) -> list[list[int]]:
 
 def shadow_views(eye: Eye, table: Array, chosen: list[int]) -> list[View]:
     """The faces of the chosen lamps' maps, which it offers to the camera's views."""
-    side = round_up(int(_TEXELS_A_ROW[eye.options.quality] * min(eye.drawn_size)), 32)
+    side = round_up(int(_TEXELS_A_ROW[eye.options.quality] * eye.rows), 32)
     side = min(max(side, _SMALLEST_SIDE), _LARGEST_SIDE)
     size, middle = (side, side), side / 2
     faces: list[tuple[Pose, float]] = []

@@ -24,6 +24,7 @@ _REACHES = {
     "high": (14.0, 50.0, 180.0, 750.0, 4000.0),
 }
 _TEXELS_A_ROW = {"low": 1.25, "medium": 1.5, "high": 2.2}
+_PARALLEL_REACHES = 0.5, 1.5, 4.5  # Diagonals of an orthographic picture, round its subject.
 _SMALLEST_SIDE, _LARGEST_SIDE = 256, 2560  # Five of the largest fill a buffer of 128 MiB.
 # The reaches of the cascades over meshes that spread far: those that hold something are used.
 _LADDER_M = [2.0 * 4.5**step for step in range(10)]
@@ -41,7 +42,7 @@ def cascade_views(eye: Eye, casters: Sequence[Box | None]) -> list[View]:
     lights, quality = eye.world.lights, eye.options.quality
     if not (casters and lights and lights[0].shadows):
         return []
-    side = round_up(int(_TEXELS_A_ROW[quality] * min(eye.drawn_size)), 64)
+    side = round_up(int(_TEXELS_A_ROW[quality] * eye.rows), 64)
     side = min(max(side, _SMALLEST_SIDE), _LARGEST_SIDE)
     boxes = [box for box in casters if box]
     spheres = _spheres(eye, boxes[0] if len(boxes) == len(casters) == 1 else None)
@@ -121,6 +122,8 @@ def _spheres(eye: Eye, box: Box | None) -> list[Sphere]:
 
     def slice_to(far: float) -> Sphere:
         """Round all that the camera sees within `far` metres. Its size ignores turning."""
+        if eye.role.sees_all_round:
+            return place, far
         along = far / math.hypot(1.0, spread)  # Where the corners of the picture end.
         if spread > 1.0:
             return _along(place, back, -along), along * spread
@@ -128,6 +131,9 @@ def _spheres(eye: Eye, box: Box | None) -> list[Sphere]:
         return _along(place, back, -radius), radius
 
     reaches = _REACHES[eye.options.quality]
+    if focus := eye.role.focus:
+        diagonal = math.hypot(width, height) * (eye.role.setback + focus) / eye.pose.focal
+        return [(_along(place, back, -focus), diagonal * each) for each in _PARALLEL_REACHES]
     if box is None:
         return [slice_to(far) for far in reaches]
     low, high = box

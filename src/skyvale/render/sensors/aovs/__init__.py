@@ -23,6 +23,7 @@ AOVS = {
     "labels": ((), np.uint8),
     "instances": ((), np.uint32),
     "flow": ((2,), np.float32),
+    "motion": ((3,), np.float32),  # In the world. A mosaic's face has it in place of flow.
 }
 
 
@@ -58,6 +59,8 @@ class WriteAovs(Stage):
                 "render/sensors/aovs/motion.wgsl", FLOW=True, motion_out=motions, motions=motions
             )
         earlier = Pose.of_camera(eye.earlier, size, eye.world.origin)
+        if eye.role.is_face:
+            names = tuple(["motion" if name == "flow" else name for name in names])
         return cls(names, sink, earlier.uniform(size, eye.pose))
 
     def record(self, drawing: Drawing) -> None:

@@ -87,14 +87,27 @@ fn write_instances(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
+fn first_motion(pixel: vec2u) -> vec3f {
+    let moves = first_depth(pixel) < FAR && first_label(pixel) != LABEL_WATER;
+    return select(vec3f(0.0), textureLoad(motions, pixel, 0).xyz, moves);
+}
+
+@compute @workgroup_size(8, 8)
+fn write_motion(@builtin(global_invocation_id) id: vec3u) {
+    if is_pixel(id) {
+        let motion = first_motion(id.xy);
+        for (var axis = 0u; axis < 3u; axis++) {
+            aov_floats[3u * pixel_index(id.xy) + axis] = motion[axis];
+        }
+    }
+}
+
 @compute @workgroup_size(8, 8)
 fn write_flow(@builtin(global_invocation_id) id: vec3u) {
     if is_pixel(id) {
         let depth = first_depth(id.xy);
         let here = vec2f(id.xy) + 0.5;
-        let moves = depth < FAR && first_label(id.xy) != LABEL_WATER;
-        let motion = select(vec3f(0.0), textureLoad(motions, id.xy, 0).xyz, moves);
-        let offset = (view.position - earlier_view.position - motion) / depth + pixel_ray(here);
+        let offset = (view.position - earlier_view.position - first_motion(id.xy)) / depth + pixel_ray(here);
         let there = pixel_in(earlier_view, offset, 1e-6);
         aov_floats[2u * pixel_index(id.xy)] = here.x - there.x;
         aov_floats[2u * pixel_index(id.xy) + 1u] = here.y - there.y;

@@ -5,6 +5,7 @@ from __future__ import annotations
 from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.view import Stage
 from skyvale.render.sensors.lens.depth_of_field import DepthOfField, NearestDepth
+from skyvale.render.sensors.lens.vignetting import Vignetting
 
 
 def lens_stages(eye: Eye, samples: int) -> tuple[list[Stage], list[Stage]]:
@@ -15,4 +16,6 @@ def lens_stages(eye: Eye, samples: int) -> tuple[list[Stage], list[Stage]]:
         after.append(blur)
         if samples > 1:
             each_sample.append(NearestDepth())
+    if vignetting := Vignetting.of(eye):
+        after.append(vignetting)
     return each_sample, after

@@ -1,0 +1,127 @@
+"""The instants at which a world is drawn for a frame, and where things are at each."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from skyvale.core.rotations import matrices_between
+from skyvale.core.settings import with_arrays
+from skyvale.gpu import Commands
+from skyvale.gpu.scratch import Size
+from skyvale.render.frame.eye import Share, Shot
+from skyvale.render.frame.moment import Moment, Stance, moved_since
+from skyvale.render.frame.options import Options
+from skyvale.render.frame.world import World
+from skyvale.scene.camera import Camera, camera_between
+from skyvale.scene.rig import mounted_on
+from skyvale.scene.scene import Scene
+from skyvale.world.animation import camera_at, scene_at
+
+_INSTANTS = {"low": 1, "medium": 3, "high": 7}
+
+
+class Taking(NamedTuple):
+    """A picture from the scene's camera, or from one that is `mounted` on that."""
+
+    mounted: Camera | None
+    size: Size
+
+
+class Exposure:
+    """A frame at `time`. Offsets are seconds from that.
+
+    The scene's camera follows its path, if it has one. Otherwise it moves evenly from where it was
+    at `previous`, and on at that rate, and so do the meshes.
+    """
+
+    def __init__(self, scene: Scene, time: float, previous: Moment, options: Options) -> None:
+        self._scene, self._time, self._previous, self._options = scene, time, previous, options
+        self._interval = time - previous.time
+        self._per_interval = 1 / self._interval if self._interval else 0.0
+        self.body = camera_at(scene, time * options.time_scale)
+
+    def shots(self, takings: Sequence[Taking]) -> list[tuple[float, list[Shot]]]:
+        """Each offset with its shots. The last offset is 0, and has one for each of `takings`."""
+        found: dict[float, list[Shot]] = {}
+        for slot, taking in enumerate(takings):
+            for share in self._shares(taking.mounted, slot):
+                offset = share.time if share else 0.0
+                now, earlier = self.body_at(offset), self._earlier_body(offset)
+                shot = Shot(
+                    _seen_by(now, taking.mounted),
+                    taking.size,
+                    _seen_by(earlier, taking.mounted),
+                    share,
+                )
+                found.setdefault(offset, []).append(shot)
+        return sorted(found.items(), key=lambda pair: (pair[0] == 0, pair[0]))
+
+    def body_at(self, offset: float) -> Camera:
+        if not offset:
+            return self.body
+        if self._scene.camera_path or any(
+            key.startswith("camera.") for key in self._scene.keyframes
+        ):
+            return camera_at(self._scene, (self._time + offset) * self._options.time_scale)
+        return camera_between(self._previous.camera, self.body, 1 + offset * self._per_interval)
+
+    def world(self, commands: Commands, options: Options, offset: float) -> World:
+        """The scene at `offset`. Its motion is measured over as long as the frame's."""
+        scene, previous, share = self._scene, self._previous, offset * self._per_interval
+        if offset:
+            meshes, stances = list(scene.meshes), []
+            for index, was in moved_since(previous, meshes).items():
+                now = Stance.of(meshes[index])
+                meshes[index] = with_arrays(now.mesh, **_between(was, now, 1 + share))
+                stances.append(now._replace(mesh=meshes[index], **_between(was, now, share)))
+            scene, transforms = scene.replace(meshes=meshes), tuple(x[:2] for x in stances)
+            camera, time = self._earlier_body(offset), previous.time + offset
+            previous = Moment(camera, time, transforms, stances=tuple(stances))
+        time = self._time + offset
+        scene, viewpoint = scene_at(scene, time * options.time_scale), self.body_at(offset).position
+        return World(commands, options, scene, time, viewpoint, previous)
+
+    def _earlier_body(self, offset: float) -> Camera:
+        return self.body_at(offset - self._interval) if offset else self._previous.camera
+
+    def _shares(self, mounted: Camera | None, slot: int) -> list[Share | None]:
+        shutter = (mounted or self.body).shutter
+        if shutter is None or not (whole := shutter.seconds + abs(shutter.readout)):
+            return [None]
+        count = shutter.instants or _INSTANTS[self._options.quality]
+        seconds = whole / count
+        times = [step * seconds for step in range(-(count // 2), count // 2 + 1)]
+        return [
+            Share(
+                time,
+                seconds,
+                (
+                    _seen_by(self.body_at(time - seconds / 2), mounted),
+                    _seen_by(self.body_at(time + seconds / 2), mounted),
+                ),
+                self._per_interval,
+                is_first=time == times[0],
+                slot=slot,
+                outputs=self._options.outputs,
+            )
+            for time in times
+        ]
+
+
+def _seen_by(body: Camera, mounted: Camera | None) -> Camera:
+    return mounted_on(body, mounted) if mounted else body
+
+
+def _between(was: Stance, now: Stance, share: float) -> dict[str, Any]:
+    """The arrays that have moved. One that has changed its length stays as it is `now`."""
+    arrays: dict[str, Any] = {}
+    for name in ("transform", "instances", "vertices"):
+        first, last = getattr(was, name), getattr(now, name)
+        if first is last or first is None or last is None or first.shape != last.shape:
+            continue
+        if name == "vertices":
+            arrays[name] = (first + share * (last - first)).astype(last.dtype)
+        else:
+            arrays[name] = matrices_between(first, last, share)
+    return arrays
