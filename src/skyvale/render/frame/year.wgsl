@@ -6,6 +6,9 @@
 
 const DRIFT_SHARE = 0.85; // Of the depth, by which drifts rise and fall,
 const TALLEST_DRIFT = 0.36; // up to so many metres.
+const HIGHEST_ROOF = 15.0; // Metres.
+const EAVE_METRES = 0.6; // Over which snow rises beside a roof.
+const EAVE_TAPS = 5u;
 
 // A `Phenology`, with the luminance of the summer leaf. All zeros is an evergreen.
 struct Leafage {
@@ -114,10 +117,15 @@ fn hidden_by_snow(depth: f32) -> f32 {
     return season.snow_color;
 }
 
-// 0 on ground that a roof keeps bare. Snow blows in under one that is high, and falls through crowns.
+// 0 on ground that a roof keeps bare, and rising to 1 beside it. Snow falls through crowns, and blows
+// in under what is high.
 fn unroofed(ground: vec3f) -> f32 {
-    let open = vec2f(open_above(ground + vec3f(0.0, 0.3, 0.0)), open_above(ground + vec3f(0.0, 15.0, 0.0)));
-    return smooth_ramp(0.0, 0.24, open.x + 1.0 - saturate(4.0 * open.y));
+    var open = 1.0 - saturate(4.0 * open_above(ground + vec3f(0.0, HIGHEST_ROOF, 0.0)));
+    for (var tap = 0u; tap < EAVE_TAPS; tap++) {
+        let aside = EAVE_METRES * disc_point(tap, EAVE_TAPS, 0.0);
+        open += saturate(4.0 * open_above(ground + vec3f(aside.x, 0.3, aside.y))) / f32(EAVE_TAPS);
+    }
+    return smooth_ramp(0.3, 1.0, open);
 }
 
 fn downwind_and_across(xz: vec2f) -> vec2f {

@@ -32,7 +32,7 @@ fn impostor_look(tree: Tree, code: u32) -> Look {
     return summer;
 }
 
-@default fn snowed_tree(under: Surface, look: Look, tree: Tree, position: vec3f, tiny: f32) -> Surface {
+@default fn snowed_tree(under: Surface, look: Look, card: Card, tree: Tree, position: vec3f, tiny: f32) -> Surface {
     return under;
 }
 
@@ -113,7 +113,7 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     // Leaves that let light through also pass it on to the depths of the crown.
     surface.occlusion = mix(look.openness, 1.0, 0.05 * leafy + 0.09 * look.transmission + 0.4 * grassiness(tree, look)) * mix(1.0, 0.22, shaded);
     surface.sunlight = sunlight_in(tree, look, y, position);
-    surface = snowed_tree(surface, look, tree, position, tiny);
+    surface = snowed_tree(surface, look, card, tree, position, tiny);
     if FLOW {
         let now = sway_of(tree, winds.now);
         let before = sway_of(tree, winds.before);

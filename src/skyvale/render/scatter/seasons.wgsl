@@ -35,14 +35,17 @@ const TWIG_SHEEN = vec3f(1.5, 1.4, 1.4); // A factor on their albedo.
 }
 
 // It lies in pads on what faces up and sees the sky, and as rime on bare twigs.
-@hook fn snowed_tree(under: Surface, look: Look, tree: Tree, position: vec3f, tiny: f32) -> Surface {
+@hook fn snowed_tree(under: Surface, look: Look, card: Card, tree: Tree, position: vec3f, tiny: f32) -> Surface {
     let load = snow_load(tree.foot.y) * unroofed(tree.foot);
     let pixels = pixels_per_metre(position);
     let within = position - tree.foot + 50.0 * to_unit(tree.seed);
     let pads = (clumps_at(within * vec3f(1.0, 2.6, 1.0)) - 0.5) * ramp(0.7, 2.5, pixels) + 0.25 * (clumps_at(7.0 * within) - 0.5) * ramp(5.0, 15.0, pixels);
     let is_solid = look.transmission == 0.0;
     let on_boughs = 0.65 * look.normal.y + 0.35 * look.openness + 1.1 * pads - 0.17 - 0.6 * leaf_loss(tree);
-    let lies = select(on_boughs, look.normal.y + 0.25 * pads - 0.1, is_solid) - mix(1.0, 0.25, sqrt(load));
+    // On a stone it follows the faces, and smooths over the grain.
+    let face = normalize(cross(card.across, card.along) + 1e-12);
+    let upright = mix(look.normal.y, face.y * sign(dot(face, look.normal)), 0.6 * f32(has_flag(tree.model, MODEL_LEVELS)));
+    let lies = select(on_boughs, upright - 0.1 * f32(has_flag(tree.model, MODEL_LEVELS)) + 0.25 * pads - 0.1, is_solid) - mix(1.0, 0.25, sqrt(load));
     let soft = mix(0.45, 0.05, ramp(0.5, 5.0, pixels) * (1.0 - tiny));
     return capped(under, smooth_ramp(-soft, soft, lies) * ramp(0.0, 0.3, load) * mix(0.3, 1.0, ramp(0.3, 5.0, pixels)));
 }

@@ -79,7 +79,7 @@ fn standing_over_snow(spot: Spot, site: Site, fray: f32, proud: f32) -> f32 {
     let hidden = hidden_by_snow(depth * exp2(-3.0 * clumps));
     let soft = 0.08 + 0.42 * ramp(0.03, 0.4, spot.blur);
     let on_turf = smooth_ramp(-soft, soft, (0.5 + soft) * (2.0 * hidden - 1.0) - 4.0 * hidden * (1.0 - hidden) * 1.5 * bumps);
-    let steepest = mix(0.74, 0.5, ramp(0.0, 0.5, depth));
+    let steepest = mix(0.74, 0.44 + 0.12 * season.thaw, ramp(0.0, 0.45, depth));
     let edge = 0.025 + 0.012 * min(spot.pixel, 6.0);
     let on_rock = smooth_ramp(-edge, edge, rough.upright - steepest - 0.03 * rough.rib + 0.12 * mottles.fine.y);
     let share = on_turf * on_rock * (1.0 - standing_over_snow(spot, site, fray_of(mottles.fine), rough.stones.proud));
