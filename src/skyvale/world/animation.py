@@ -22,7 +22,7 @@ from skyvale.scene.scene import Scene
 from skyvale.sky.almanac import set_time_of_day, supply_sun
 from skyvale.world.carrying import carried
 from skyvale.world.keyframes import keys_round, tracks_of, with_keys
-from skyvale.world.seasons import season_on, set_date
+from skyvale.world.seasons import let_snow_lie, season_on, set_date
 from skyvale.world.snowpack import YEAR
 
 # Points spread evenly over a disc of radius 1 (Vogel 1979).
@@ -49,6 +49,7 @@ def scene_at(scene: Scene, time: float) -> Scene:
     scene = scene.replace(keyframes={})
     if day is not None:  # First, so that a keyed number of the season holds.
         scene.season = season_on(scene, _day_of_year(day))
+        let_snow_lie(scene)
     scene = with_keys(scene, tracks, time)
     still = scene.replace(camera=camera_at(scene, time), camera_path=None, hours=None)
     hours = scene.hours

@@ -31,7 +31,7 @@ from skyvale.scene.sea import Sea
 from skyvale.scene.terrain import Terrain
 from skyvale.scene.weather import Weather, weather_or_name
 from skyvale.sky.almanac import set_clock, sun_direction
-from skyvale.world.daylight import open_clouds, settle_air, under_sky, usual_day
+from skyvale.world.daylight import settle_air, under_sky, usual_day
 from skyvale.world.detail import dressed
 from skyvale.world.ecology import covered, empty_trees, land_cover_of, scatter
 from skyvale.world.ecology.land import land_bindings, surface_bindings
@@ -41,7 +41,7 @@ from skyvale.world.hydrology import watered
 from skyvale.world.lands import LANDS, VERSION, make_land
 from skyvale.world.lands.forms import RECIPES
 from skyvale.world.paths.routing import routed
-from skyvale.world.seasons import check_date, season_on, set_date
+from skyvale.world.seasons import check_date, open_on, season_on
 from skyvale.world.valley import valley
 from skyvale.world.viewpoint import stand_at, viewpoint
 from skyvale.world.weather import set_weather_under
@@ -163,8 +163,7 @@ def landscape(
         scene.camera = viewpoint(scene, seed, sun_direction(day.hour))  # At any `hour`.
     latitude = degrees[0] if degrees and latitude is None else latitude
     if date is not None:
-        set_date(scene, date, hour, latitude)
-        open_clouds(scene)
+        open_on(scene, date, hour, latitude)
     elif when is not None:
         scene.season = season_on(scene, when.date(), latitude)
     if land != "valley":

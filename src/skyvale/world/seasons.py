@@ -5,12 +5,14 @@ from __future__ import annotations
 import contextlib
 import datetime
 import math
+import numbers
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import Vector3, checked_argument, instance_of, number, optional
+from skyvale.scene.camera import dot
 from skyvale.scene.georeference import degrees_of_middle
 from skyvale.scene.motion import calendar_date
 from skyvale.scene.phenology import Climate
@@ -18,6 +20,7 @@ from skyvale.scene.recipes import recipe_of
 from skyvale.scene.scene import Scene
 from skyvale.scene.season import SNOW_BELT_M, Season
 from skyvale.sky.almanac import set_time_of_day, sun_direction, supply_sun
+from skyvale.world.daylight import open_clouds
 from skyvale.world.snowpack import LAPSE, RISES, WARMEST_DAY, YEAR, Snowpack, rise_of, snowpack_on
 
 _LATITUDE = number(-90.0, 90.0)
@@ -31,7 +34,8 @@ _SPRING_AT_LEAFING, _AUTUMN_AT_COLOR = 0.3, 0.5
 _COLDEST_DAY = WARMEST_DAY - YEAR / 2
 _TRACE_M = 0.02  # Of snow.
 _DEEPEST_M = 0.5  # That a date gives, so that a camera at the height of an eye stays above it.
-_SNOWFALL_M = 0.2
+_SNOWFALL_M, _SHORE_ICE = 0.2, 0.6  # What falling snow brings.
+_GLARES = math.cos(math.radians(45))  # Of the angle between the sun and the view.
 _FADES_M = 450.0, 100.0  # Under the terrain's `snow_line`, where its own snow takes over.
 _ICE_FROST = 25.0  # Degree-days, which grow 10 cm of ice by Stefan's law.
 _HIGHEST_SUN = 0.76  # Of its height at noon, when no hour is given: shadows then fall aslant.
@@ -90,6 +94,7 @@ def set_date(
     supply_sun(scene)
     set_time_of_day(scene, hour, date, season.latitude, place.north if place else 0.0)
     scene.season = season
+    let_snow_lie(scene)
     scene.hours = scene.hours and scene.hours.replace(date=date, latitude=season.latitude)
 
 
@@ -112,10 +117,29 @@ def check_date(date: object, latitude: float | None) -> None:
         raise SkyvaleError("latitude needs a date")
 
 
-def snowed_under(season: Season | None) -> Season:
-    """A season after a fall of snow on all of the land. None becomes a winter."""
-    season = season or Season(autumn=1.0, ice=0.5)
-    return season.replace(snow_depth=max(season.snow_depth, _SNOWFALL_M), snow_level=None, thaw=0.0)
+def open_on(
+    scene: Scene, date: datetime.date | str, hour: float | None, latitude: float | None
+) -> None:
+    """`set_date` for a new scene, whose view was chosen under the summer's sun.
+
+    If a lower sun would glare into it, and no `hour` is given, it is the other half of the day.
+    """
+    set_date(scene, date, hour, latitude)
+    if hour is None:
+        sun, back = scene.suns[0], scene.camera.axes()[2]
+        x, y, z = sun.direction
+        if -dot((x, y, z), back) > max(_GLARES, -dot((-x, y, z), back)):
+            sun.direction = -x, y, z
+            set_date(scene, date, None, latitude)
+    open_clouds(scene)
+
+
+def let_snow_lie(scene: Scene) -> None:
+    """If it is snowing, lay fresh snow on all of the land. Without a season, it becomes winter."""
+    if scene.weather and scene.weather.snow:
+        season = scene.season or Season(autumn=1.0, ice=_SHORE_ICE, latitude=_latitude_of(scene))
+        depth = max(season.snow_depth, _SNOWFALL_M)
+        scene.season = season.replace(snow_depth=depth, snow_level=None, thaw=0.0)
 
 
 def _latitude_of(scene: Scene, given: float | None = None) -> float:
@@ -137,11 +161,11 @@ def _hour_like(sun: Vector3, date: datetime.date, latitude: float) -> float:
 
 
 def _day_of_year(value: Any) -> float:
-    with contextlib.suppress(ValueError):
+    if isinstance(value, numbers.Real) and not isinstance(value, bool):
         return float(number()(value))
     date = calendar_date(value)
-    first, next_first = (datetime.date(date.year, 1, 1), datetime.date(date.year, 12, 31))
-    return (date - first).days * YEAR / ((next_first - first).days + 1)
+    first, last = (datetime.date(date.year, 1, 1), datetime.date(date.year, 12, 31))
+    return (date - first).days * YEAR / ((last - first).days + 1)
 
 
 def _land_of(scene: Scene) -> _Land:
@@ -158,16 +182,14 @@ def _turn_leaves(season: Season, day: float, climate: Climate, land: _Land, upla
     """The floor is as cold as `upland` metres above the biome's lowlands."""
     day += YEAR * (day < _COLDEST_DAY)
     relief = max(min(land.top, land.snow_line) - land.floor, 0.0)
-    if day < WARMEST_DAY:
-        lag = _SPRING_DAYS_A_METRE / _DAYS_OF_CHANGE
-        spring = _SPRING_AT_LEAFING + (day - climate.leaves_out) / _DAYS_OF_CHANGE - lag * upland
-        if spring - lag * relief < 1:
-            season.spring, season.spring_lag = spring, 1000 * lag
-    else:
-        lead = _AUTUMN_DAYS_A_METRE / _DAYS_OF_CHANGE
-        autumn = _AUTUMN_AT_COLOR + (day - climate.leaves_turn) / _DAYS_OF_CHANGE + lead * upland
-        if autumn + lead * relief > 0:
-            season.autumn, season.autumn_lead = autumn, 1000 * lead
+    lag = _SPRING_DAYS_A_METRE / _DAYS_OF_CHANGE
+    spring = _SPRING_AT_LEAFING + (day - climate.leaves_out) / _DAYS_OF_CHANGE - lag * upland
+    if spring - lag * relief < 1:
+        season.spring, season.spring_lag = spring, 1000 * lag
+    lead = _AUTUMN_DAYS_A_METRE / _DAYS_OF_CHANGE
+    autumn = _AUTUMN_AT_COLOR + (day - climate.leaves_turn) / _DAYS_OF_CHANGE + lead * upland
+    if autumn + lead * relief > 0:
+        season.autumn, season.autumn_lead = autumn, 1000 * lead
 
 
 def _lay_snow_and_ice(season: Season, pack: Snowpack, land: _Land) -> None:

@@ -9,7 +9,7 @@ from skyvale.scene.scene import Scene
 from skyvale.scene.weather import Weather, weather_or_name
 from skyvale.sky.physical_sky import has_physical_sky, set_cloud_cover
 from skyvale.world.daylight import floor_and_summit, lift_clouds
-from skyvale.world.seasons import snowed_under
+from skyvale.world.seasons import let_snow_lie
 
 _CLOUD_COVERS = {"clear": 0.0, "cloudy": 0.5}
 # Clouds by what falls from them: stratocumulus, nimbostratus and cumulonimbus.
@@ -34,8 +34,7 @@ def set_weather(scene: Scene, weather: Weather | str | None) -> None:
     """
     checked_argument("scene", instance_of(Scene), scene)
     scene.weather = checked_argument("weather", optional(weather_or_name), weather)
-    if scene.weather and scene.weather.snow:
-        scene.season = snowed_under(scene.season)
+    let_snow_lie(scene)
     name = name_text(weather) if isinstance(weather, str) else ""
     if scene.wind.speed < _LEAST_WINDS_M_S.get(name, 0.0):
         scene.wind = scene.wind.replace(speed=_LEAST_WINDS_M_S[name])

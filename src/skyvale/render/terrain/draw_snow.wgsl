@@ -9,14 +9,14 @@ const SCOOP = vec2f(0.75, 0.08); // Snow keeps under this share of the camera's 
 
 // So that no camera is buried.
 fn deepest_seen(xz: vec2f) -> f32 {
-    return SCOOP.x * max(view.eye.y - ground_height(view.eye.xz), 0.0) + SCOOP.y * distance(xz, view.eye.xz);
+    return SCOOP.x * max(view.position.y - ground_height(view.position.xz), 0.0) + SCOOP.y * distance(xz, view.position.xz);
 }
 
 // The whole ground is traced as if it were raised by about the snow at the camera, so that crests
 // have their true outlines. Patches of old snow are not.
 @hook fn ground_lift() -> f32 {
-    let settled = settled_depth(snow_ground(view.eye.xz, 30.0));
-    return min(0.8 * settled * smooth_ramp(0.6, 0.2, season.thaw), deepest_seen(view.eye.xz));
+    let settled = settled_depth(snow_ground(view.position.xz, 30.0));
+    return min(0.8 * settled * smooth_ramp(0.6, 0.2, season.thaw), deepest_seen(view.position.xz));
 }
 
 fn snow_near(xz: vec2f) -> vec2f {

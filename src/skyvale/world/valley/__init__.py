@@ -23,12 +23,12 @@ from skyvale.scene.scene import Scene
 from skyvale.scene.terrain import COVER_NAMES, Terrain
 from skyvale.scene.water import water
 from skyvale.scene.weather import Weather, weather_or_name
-from skyvale.world.daylight import open_clouds, under_sky
+from skyvale.world.daylight import under_sky
 from skyvale.world.ecology import Things, covered, empty_trees, scatter
 from skyvale.world.ecology.land import land_bindings
 from skyvale.world.grid import land_maker
 from skyvale.world.paths.routing import routed
-from skyvale.world.seasons import check_date, set_date
+from skyvale.world.seasons import check_date, open_on
 from skyvale.world.valley.foreground import composed_canopy, composed_things
 from skyvale.world.valley.land import CENTRE, SIZES_M, generate_land
 from skyvale.world.valley.plan import Plan, plan_valley
@@ -76,8 +76,7 @@ def valley(
         (0, _EYE_HEIGHT_M, 0), (0, _EYE_HEIGHT_M + 100 * math.tan(_PITCH), -100), fov=40
     )
     if date is not None:
-        set_date(scene, date, hour, latitude)
-        open_clouds(scene)
+        open_on(scene, date, hour, latitude)
     set_weather_under(scene, weather, cloud_cover)
     return scene
 
