@@ -91,7 +91,7 @@ def enum_choices(uniform: Uniform) -> dict[str, int]:
 
 def _element(uniform: Uniform, text: str, project: ProjectName) -> Any:
     if uniform.sampling:
-        return load_texture(text, project)
+        return None if text.lower() in _DEFAULT else load_texture(text, project)
     text = text.lower()
     if text in _choices(uniform):
         return _choices(uniform)[text]

@@ -65,6 +65,7 @@ class Renderer:
         debug: "wind" paints the gusts on everything, as does `R3D_DEBUG_WIND=1`. In the sky's
             place, "radiance" shows what a surface of `options.debug_roughness` reflects, and
             "half_res", "quarter_res" and their "_alpha" show the shader's reduced passes.
+            "nan" shows the sky in grey, and in magenta where its shader gives NaN.
 
     All but `backend` and `adapter` are kept in `options`, and can be changed between frames.
     """

@@ -26,7 +26,7 @@ def curve_texture(texture: Resource) -> Array:
 
 def _baked(curve: Resource, at: Array) -> Array:
     """Godot reads a curve through a table of evenly spaced samples."""
-    points = _points(curve)
+    points = curve_points(curve)
     if not len(points):
         return np.zeros_like(at)
     limits = curve.value("_limits")
@@ -34,12 +34,12 @@ def _baked(curve: Resource, at: Array) -> Array:
     resolution = curve.integer("bake_resolution", 100)
     start, end = _numbers(curve, domain, "_limits")
     places = np.linspace(start, end, min(max(resolution, 1), 1000))
-    table = _sample(points, places)
+    table = sample_curve(points, places)
     table[0], table[-1] = points[0, 1], points[-1, 1]
     return np.asarray(np.interp(at, places, table))
 
 
-def _points(curve: Resource) -> Array:
+def curve_points(curve: Resource) -> Array:
     """Rows of x, y, left tangent and right tangent."""
     data = curve.value("_data")
     rows = []
@@ -58,7 +58,7 @@ def _numbers(curve: Resource, values: list[float], name: str) -> list[float]:
     return curve.finite([float(value) for value in values], name)
 
 
-def _sample(points: Array, at: Array) -> Array:
+def sample_curve(points: Array, at: Array) -> Array:
     """Cubic Béziers in y, with x running evenly between each two points."""
     x, y, left, right = points.T
     index = np.searchsorted(x, at, side="right") - 1

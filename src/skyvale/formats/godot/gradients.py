@@ -38,7 +38,7 @@ def sample_gradient(gradient: Resource, at: Array) -> Array:
 
     The sums are in float32 and in Godot's order, since a noise's ramp truncates them.
     """
-    offsets, colors = _points(gradient)
+    offsets, colors = gradient_points(gradient)
     if not len(offsets):
         return np.broadcast_to(np.array([0, 0, 0, 1], np.float32), (*at.shape, 4))
     at = at.astype(np.float32)
@@ -73,7 +73,7 @@ def _bisected(offsets: Array, wanted: Array) -> Array:
     return np.asarray(middle)
 
 
-def _points(gradient: Resource) -> tuple[Array, Array]:
+def gradient_points(gradient: Resource) -> tuple[Array, Array]:
     """Offsets and colours in order. Whichever list comes last in the file sets their number."""
     offsets = gradient.numbers("offsets") if "offsets" in gradient.entries else [0.0, 1.0]
     flat = gradient.numbers("colors") if "colors" in gradient.entries else [0, 0, 0, 1, 1, 1, 1, 1]

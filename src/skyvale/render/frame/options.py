@@ -19,7 +19,7 @@ from skyvale.core.settings import (
 Quality = Literal["low", "medium", "high"]
 Antialiasing = Literal["none", "fxaa", "msaa4"]
 Debug = Literal[
-    "wind", "radiance", "half_res", "half_res_alpha", "quarter_res", "quarter_res_alpha"
+    "wind", "nan", "radiance", "half_res", "half_res_alpha", "quarter_res", "quarter_res_alpha"
 ]
 
 OUTPUTS = ("linear", "depth", "distance", "normal", "labels", "instances", "flow")

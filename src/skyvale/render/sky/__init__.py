@@ -101,7 +101,9 @@ class Background(NamedTuple):
             scope |= self.radiance.scope | Scope(RADIANCE_SIZE=self.radiance.size)
         passes = paint.passes(self.inputs, pixels=math.prod(eye.drawn_size))
         debug = None
-        if options.debug and kind == "camera":
+        if options.debug == "nan":
+            scope |= Scope(SHOWS_NAN=True)
+        elif options.debug and kind == "camera":
             debug = SkyDebug(options.debug, options.debug_roughness)
         return ScreenSky(scope, self.guard.shading(paint, passes), debug, in_front)
 

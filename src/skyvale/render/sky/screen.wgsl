@@ -5,6 +5,7 @@
 #import "render/sky/passes.wgsl"
 
 override SKY_OPACITY: f32 = 1.0;
+override SHOWS_NAN: bool = false;
 
 fn read_reduced(picture: texture_2d<f32>, ray: SkyRay) -> vec4f {
     return textureSampleLevel(picture, linear_clamp, ray.spot, 0.0);
@@ -30,7 +31,13 @@ fn shade(texel: vec2u) -> vec4f {
     let uv = pixel / sky_area.size;
     let direction = canvas_direction(pixel_ray(uv * view.size));
     let ray = SkyRay(direction, interpolated_uv(vec2f(texel)), pixel, uv);
-    let light = finite_color(sky_light(ray));
+    let given = sky_light(ray);
+    var light = finite_color(given);
+    if SHOWS_NAN {
+        // A reduced pass hands its NaN on, so that it shows wherever it does harm.
+        let marked = select(vec3f(luminance(light.rgb)), vec3f(1.0, 0.0, 1.0), gave_nan);
+        light = select(select(light, given, gave_nan), vec4f(marked, 1.0), SKY_SCALE == 1u);
+    }
     return vec4f(light.rgb, select(light.a, SKY_OPACITY, SKY_SCALE == 1u));
 }
 

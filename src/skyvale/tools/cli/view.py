@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import shlex
 import sys
+import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -14,6 +15,7 @@ from skyvale.tools.cli.options import AdapterOptions, SceneOptions, Size
 
 if TYPE_CHECKING:
     from skyvale.scene.scene import Scene
+    from skyvale.scene.textures import Texture
     from skyvale.tools.viewer import Viewer
 
 
@@ -85,9 +87,23 @@ def unsaved_options(viewer: Viewer) -> list[str]:
 def _spelled(value: Any) -> str:
     """As `--set` reads it. Semicolons part an array's elements, and may part any numbers."""
     from skyvale.scene.color import Color
+    from skyvale.scene.textures import Texture
 
+    if isinstance(value, Texture):
+        return _file_of(value)
     if isinstance(value, Color):
         return f"Color({value.r},{value.g},{value.b},{value.a})"
     if not isinstance(value, tuple):
         return "default" if value is None else str(value).lower()
     return ";".join(_spelled(part).replace(";", ",") for part in value)
+
+
+def _file_of(texture: Texture) -> str:
+    """One that was edited in the window is kept in a temporary file."""
+    origin = texture.origin
+    assert origin is not None
+    if not origin.text:
+        return str(origin.path)
+    with tempfile.NamedTemporaryFile(prefix="skyvale-", suffix=".tres", delete=False) as file:
+        file.write(origin.text.encode())
+    return file.name

@@ -9,7 +9,8 @@ from time import perf_counter
 from typing import NamedTuple
 
 from skyvale.core.errors import SkyvaleError, printable
-from skyvale.core.files import keeping
+from skyvale.core.files import keeping, suffix_of
+from skyvale.formats.godot.stage import STAGE_SUFFIX, save_stage
 from skyvale.formats.toml.writer import save_scene
 from skyvale.render.frame import Frame
 from skyvale.render.renderer import Renderer
@@ -87,7 +88,8 @@ class ShotRenderer:
         return path
 
     def save_scene(self, shot: Shot, path: Path) -> None:
-        save_scene(self._set_up(shot), path)
+        save = save_stage if suffix_of(path) == STAGE_SUFFIX else save_scene
+        save(self._set_up(shot), path)
 
     def _set_up(self, shot: Shot, samples: int = 1) -> Scene:
         options, controls = self._renderer.options, shot.controls

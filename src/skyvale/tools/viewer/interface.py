@@ -16,9 +16,11 @@ from skyvale.gpu.profile import profile_for
 from skyvale.scene.scene import Scene
 from skyvale.tools.viewer import scene_panel, theme, world_panel
 from skyvale.tools.viewer.controls import Stage
+from skyvale.tools.viewer.history import History
 from skyvale.tools.viewer.save_dialog import SaveDialog
 from skyvale.tools.viewer.stages import has_world
 from skyvale.tools.viewer.state import Viewer
+from skyvale.tools.viewer.texture_panel import TexturePanel
 from skyvale.tools.viewer.uniform_panel import draw_uniforms
 from skyvale.tools.viewer.viewport import Viewport
 
@@ -46,9 +48,12 @@ _KEYS = {
     "1  2  3": "Sky, spheres, valley",
     "Space": "Pause",
     "P": "Photo mode: click to focus, Enter saves a still",
+    "I": "Inspect: read the pixel under the pointer",
+    "N": "Show where the sky gives NaN",
     "T": "Time the passes",
     "H": "Hide the panel",
     "R": "Reload",
+    "Ctrl+Z, Ctrl+Y": "Undo, redo",
     "Ctrl+S": "Save the material or the scene",
     "Ctrl+click": "Type a slider's value",
     "Ctrl+Q": "Quit",
@@ -63,6 +68,7 @@ class Interface:
         self.viewport = Viewport(viewer, theme.install())
         self.wants_to_quit = False
         self._save_dialog = SaveDialog(viewer)
+        self._textures, self._history = TexturePanel(viewer), History(viewer.controls)
         self._shows_panel = True
         self._sought = ""
         self._pressed: list[str] = []
@@ -75,7 +81,8 @@ class Interface:
 
     def press(self, key: str, modifiers: tuple[str, ...]) -> None:
         """Shortcuts come from events: in a slow frame, imgui may have seen Ctrl go up again."""
-        self._pressed.append("ctrl+" * bool({"Control", "Meta"} & set(modifiers)) + key.lower())
+        name = "ctrl+" * bool({"Control", "Meta"} & set(modifiers)) + key.lower()
+        self._pressed.append("ctrl+y" if name == "ctrl+z" and "Shift" in modifiers else name)
 
     def picture_size(self, window: Vector2) -> Vector2:
         width, height = window
@@ -93,7 +100,9 @@ class Interface:
             return "Drawing the still…"
         if perf_counter() - self._noticed_at < _NOTICE_S:
             return self._notice
-        return "Drawing…" if self._viewer.seconds_busy > _PATIENCE_S else ""
+        if self._viewer.seconds_busy > _PATIENCE_S:
+            return "Drawing…"
+        return "NaN is magenta. N shows the colours again" * (self._viewer.controls.debug == "nan")
 
     def draw(self, texture: Any) -> None:
         io, viewport = imgui.get_io(), self.viewport
@@ -104,6 +113,8 @@ class Interface:
 
         _begin("picture", (0, 0), viewport.size, imgui.WindowFlags_.no_background if texture else 0)
         viewport.draw(texture, photo=self._tab == "Photo", takes_keys=takes_keys)
+        if self._tab == "Inspect":
+            viewport.draw_pixel()
         imgui.end()
         if self._shows_panel:
             _begin("panel", (width, 0), (PANEL_WIDTH, window[1]))
@@ -120,6 +131,8 @@ class Interface:
             viewport.draw_notice(message)
         if said := self._save_dialog.draw():
             self._say(said)
+        if not (imgui.is_any_item_active() or imgui.is_any_mouse_down()):  # A drag is one step.
+            self._history.mark()
         while takes_keys and self._pressed:
             self._follow_key(self._pressed.pop(0))
         self._pressed.clear()
@@ -144,8 +157,15 @@ class Interface:
                 viewer.controls.times_passes = not viewer.controls.times_passes
             case "h":
                 self._shows_panel = not self._shows_panel
-            case "p":
-                self._tab = self._wanted_tab = "Light" if self._tab == "Photo" else "Photo"
+            case "p" | "i":
+                tab = "Photo" if key == "p" else "Inspect"
+                self._tab = self._wanted_tab = "Light" if self._tab == tab else tab
+            case "n":
+                viewer.controls.debug = None if viewer.controls.debug == "nan" else "nan"
+            case "ctrl+z":
+                self._history.undo()
+            case "ctrl+y":
+                self._history.redo()
             case "enter" if self._tab == "Photo":
                 self._start_still()
             case "ctrl+s":
@@ -169,7 +189,7 @@ class Interface:
         free = imgui.get_content_region_avail().y - imgui.get_frame_height_with_spacing()
         tabs = min(_TABS_HEIGHT, 0.55 * free)
         imgui.begin_child("uniforms", (0, max(free - tabs, 1.0)))
-        self._sought = draw_uniforms(viewer, self._sought)
+        self._sought = draw_uniforms(viewer, self._textures, self._sought)
         for warning in (
             *viewer.loaded.warnings,
             *(material.shader.program.warnings if material else ()),
@@ -178,8 +198,9 @@ class Interface:
         imgui.end_child()
 
         with theme.colored(**({"text": theme.ACCENT} if viewer.has_unsaved_values else {})):
-            if imgui.button(f"{theme.SAVE}  Save…", (0.64 * PANEL_WIDTH, 0)):
+            if imgui.button(f"{theme.SAVE}  Save…", (0.44 * PANEL_WIDTH, 0)):
                 self._save_dialog.open()
+        self._draw_history()
         imgui.same_line()
         imgui.begin_disabled(not viewer.controls.tuned)
         if imgui.button("Reset all", (-1, 0)):
@@ -187,6 +208,19 @@ class Interface:
         imgui.end_disabled()
         imgui.spacing()
         self._draw_tabs(viewer.picture.scene if viewer.picture else viewer.loaded.scene)
+
+    def _draw_history(self) -> None:
+        history = self._history
+        for icon, steps, move, hint in (
+            (theme.UNDO, history.past, history.undo, "Undo (Ctrl+Z)"),
+            (theme.REDO, history.future, history.redo, "Redo (Ctrl+Y)"),
+        ):
+            imgui.same_line()
+            imgui.begin_disabled(not steps)
+            if imgui.button(icon, (27.0, 0)):
+                move()
+            imgui.set_item_tooltip(hint)
+            imgui.end_disabled()
 
     def _draw_tabs(self, scene: Scene) -> None:
         viewer = self._viewer

@@ -10,14 +10,20 @@ from imgui_bundle import imgui
 from skyvale.core.errors import SkyvaleError, printable
 from skyvale.core.files import suffix_of
 from skyvale.formats.godot.saving import file_holding
+from skyvale.formats.godot.stage import STAGE_SUFFIX
 from skyvale.formats.toml import SCENE_SUFFIX
 from skyvale.tools.viewer import theme
 from skyvale.tools.viewer.state import Viewer, unused
 
 _TITLE = "Save"
-_KINDS = {".tres": "Material for Godot", SCENE_SUFFIX: "Whole scene"}
+_KINDS = {
+    ".tres": "Material for Godot",
+    STAGE_SUFFIX: "Scene for Godot",
+    SCENE_SUFFIX: "Whole scene",
+}
 _CONTENTS = {
     ".tres": "A ShaderMaterial with this shader, its textures and the tuned values.",
+    STAGE_SUFFIX: "The material with the sun, the tone mapping and the camera of this view.",
     SCENE_SUFFIX: "This view for 'skyvale render': sky, light, wind, camera and lens.",
 }
 _TAKEN = "This file exists. Updating gives its material the values shown here, and keeps the rest."
@@ -49,7 +55,7 @@ class SaveDialog:
         imgui.set_next_window_size((min(540.0, screen.x), 0))
         if not imgui.begin_popup_modal(_TITLE, flags=imgui.WindowFlags_.no_decoration)[0]:
             return ""
-        kind = SCENE_SUFFIX if suffix_of(Path(self._name.strip())) == SCENE_SUFFIX else ".tres"
+        kind = self._kind_of(Path(os.path.expanduser(self._name.strip())))  # noqa: PTH111
         if (chosen := theme.segments(_KINDS, kind)) != kind:
             self._suggest(chosen)
         if self._is_wanted:
@@ -65,6 +71,12 @@ class SaveDialog:
             imgui.close_current_popup()
         imgui.end_popup()
         return said
+
+    def _kind_of(self, path: Path) -> str:
+        """Of a .tscn that exists, only the material is updated."""
+        suffix = suffix_of(path)
+        is_new_stage = suffix == STAGE_SUFFIX and not os.path.lexists(path)
+        return suffix if suffix == SCENE_SUFFIX or is_new_stage else ".tres"
 
     def _suggest(self, suffix: str) -> None:
         own = self._own_material if suffix == ".tres" else None
@@ -89,7 +101,7 @@ class SaveDialog:
 
     def _save(self, path: Path) -> str:
         try:
-            if suffix_of(path) == SCENE_SUFFIX:
+            if self._kind_of(path) != ".tres":
                 self._viewer.save_scene(path)
             else:
                 self._viewer.save_material(path, update=True)

@@ -150,7 +150,7 @@ def draw_inspector(viewer: Viewer) -> None:
     for mode, passes in _REDUCED_PASSES.items():
         if material and mode in material.shader.program.render_modes:
             views |= passes
-    views["wind"] = "Wind"
+    views |= {"nan": "Where NaN is", "wind": "Wind"}
     choice_row(controls, "debug", "Show", views)
     if controls.debug == "radiance":
         rough = slider_row(controls, {}, "Roughness", controls.roughness, (0.0, 1.0), "%.2f")
@@ -163,4 +163,5 @@ def draw_inspector(viewer: Viewer) -> None:
     changed, timed = imgui.checkbox("##timed", controls.times_passes)
     if changed:
         controls.times_passes = timed
+    theme.note("Point at the picture to read a pixel.")
     theme.note(str(viewer.adapter))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
+import operator
 import os
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -80,7 +81,7 @@ class Viewer:
         self._asked: object = None
         self._asked_time = self._asked_at = 0.0
         self._before_job: tuple[object, float, bool] = (None, 0.0, False)
-        self._material: tuple[object, ShaderMaterial | None] = (None, None)
+        self._material: tuple[tuple[object, object], ShaderMaterial | None] = ((None, None), None)
         self._saved = self.controls.tuned
 
     @property
@@ -91,8 +92,9 @@ class Viewer:
     @property
     def material(self) -> ShaderMaterial | None:
         """A copy of the sky's material, with the tuned values."""
+        # By identity: an edit of a gradient may leave its texture's pixels as they were.
         key = self.loaded, self.controls.tuned
-        if self._material[0] != key:
+        if not all(map(operator.is_, self._material[0], key)):
             material = material_of(self.loaded.scene)
             if material := material and material.replace():
                 apply_tuning(material, self.controls.tuned)
@@ -142,7 +144,11 @@ class Viewer:
         self._saved = self.controls.tuned
 
     def save_scene(self, path: FileName) -> None:
-        """Write this view, with its light, wind, camera and lens, as a new .toml scene."""
+        """Write this view as a new file.
+
+        A .toml has all of it. A .tscn, for Godot, has the sky, the suns, the tone mapping and the
+        camera.
+        """
         if os.path.lexists(path):
             raise SkyvaleError(printable(f"cannot save {path}: it exists; choose another name"))
         shot = Shot(self.loaded, self.controls.replace(), self.clock.time, self.size)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -10,26 +11,32 @@ from typing import Any, NamedTuple, TypeVar
 import imgui_bundle
 from imgui_bundle import imgui
 
+from skyvale.scene.color import Color
+
 T = TypeVar("T")
 Rgba = tuple[float, float, float, float]
 
 FONT_SIZE = 15.0
 ACCENT: Rgba = (0.96, 0.69, 0.33, 1.0)
 DIM: Rgba = (0.58, 0.61, 0.66, 1.0)
+FIELD: Rgba = (0.175, 0.19, 0.225, 1.0)
 ALARM: Rgba = (1.0, 0.47, 0.44, 1.0)
 
 # Font Awesome 4.
-PLAY, PAUSE, REWIND, UNDO, CAMERA, SAVE, WARNING, HELP = (
-    "\uf04b\uf04c\uf048\uf0e2\uf030\uf0c7\uf071\uf128"
+PLAY, PAUSE, REWIND, UNDO, REDO, CAMERA, SAVE, WARNING, HELP = (
+    "\uf04b\uf04c\uf048\uf0e2\uf01e\uf030\uf0c7\uf071\uf128"
 )
 
 _LABEL_WIDTH = 122.0
+_HINT_WIDTH = 360.0
+_COLOR_FLAGS = imgui.ColorEditFlags_.float | imgui.ColorEditFlags_.hdr
+_COLOR_FLAGS |= imgui.ColorEditFlags_.alpha_bar | imgui.ColorEditFlags_.alpha_preview_half
 _COLORS = {
     (0.90, 0.91, 0.93, 1.0): "text",
     DIM: "text_disabled",
     (0.105, 0.115, 0.135, 1.0): "window_bg scrollbar_bg tab",
     (0.135, 0.148, 0.172, 1.0): "popup_bg title_bg title_bg_active",
-    (0.175, 0.19, 0.225, 1.0): "frame_bg button header separator border",
+    FIELD: "frame_bg button header separator border",
     (0.23, 0.25, 0.295, 1.0): "frame_bg_hovered button_hovered header_hovered tab_hovered",
     (0.21, 0.23, 0.27, 1.0): "tab_selected scrollbar_grab",
     (0.28, 0.305, 0.355, 1.0): "frame_bg_active button_active header_active",
@@ -87,7 +94,7 @@ def note(text: str, color: Rgba = DIM) -> None:
         imgui.text_wrapped(text)
 
 
-def label(text: str, hint: str = "", *, changed: bool = False) -> None:
+def label(text: str, hint: str = "", *, changed: bool = False, doc: str = "") -> None:
     """Begin a row, whose next widget fills it up to the place of a `reset_button`."""
     room = _LABEL_WIDTH - imgui.get_cursor_pos_x() - 4
     shown = text[:64]
@@ -96,8 +103,14 @@ def label(text: str, hint: str = "", *, changed: bool = False) -> None:
     imgui.align_text_to_frame_padding()
     with colored(**({"text": ACCENT} if changed else {})):
         imgui.text_unformatted(shown)
-    if hint or shown != text:
-        imgui.set_item_tooltip(hint or text)
+    if (hint or shown != text) and imgui.begin_item_tooltip():
+        imgui.push_text_wrap_pos(_HINT_WIDTH)
+        if doc:
+            imgui.text_unformatted(doc)
+        with colored(**({"text": DIM} if doc else {})):
+            imgui.text_unformatted(hint or text)
+        imgui.pop_text_wrap_pos()
+        imgui.end_tooltip()
     imgui.same_line(_LABEL_WIDTH)
     imgui.set_next_item_width(field_width())
 
@@ -143,3 +156,22 @@ def choice(options: Mapping[T, str], current: T) -> T:
                 chosen = option
         imgui.end_combo()
     return chosen
+
+
+def color_field(color: Color, channels: int, width: float) -> Color:
+    """A swatch as wide as the field, which opens a picker."""
+    rgba = [color.r, color.g, color.b, color.a if channels == 4 else 1.0]
+    if imgui.color_button("##swatch", rgba, _COLOR_FLAGS, (width, 0)):
+        imgui.open_popup("picker")
+    if imgui.begin_popup("picker"):
+        flags = _COLOR_FLAGS | imgui.ColorEditFlags_.no_side_preview
+        flags |= imgui.ColorEditFlags_.no_alpha if channels == 3 else 0
+        changed, picked = imgui.color_picker4("##picker", rgba, flags)
+        color = Color(*map(tidy, picked)) if changed else color
+        imgui.end_popup()
+    return color
+
+
+def tidy(value: float) -> float:
+    """imgui's float32 as the short decimal that it stands for: 0.3, not 0.30000001."""
+    return float(f"{value:.6g}") if math.isfinite(value) else 0.0

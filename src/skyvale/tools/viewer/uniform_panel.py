@@ -20,14 +20,13 @@ from skyvale.sky.language import INTEGER_RANGES, Number, Uniform
 from skyvale.tools.viewer import theme
 from skyvale.tools.viewer.controls import material_of
 from skyvale.tools.viewer.state import Viewer
+from skyvale.tools.viewer.texture_panel import TexturePanel
 
 _FEW = 20  # With more uniforms, there is a field to find them by.
 _OPEN = imgui.TreeNodeFlags_.default_open
-_COLOR_FLAGS = imgui.ColorEditFlags_.float | imgui.ColorEditFlags_.hdr
-_COLOR_FLAGS |= imgui.ColorEditFlags_.alpha_bar | imgui.ColorEditFlags_.alpha_preview_half
 
 
-def draw_uniforms(viewer: Viewer, sought: str) -> str:
+def draw_uniforms(viewer: Viewer, textures: TexturePanel, sought: str) -> str:
     """Those whose name or group holds `sought`. Gives what is sought now."""
     material = viewer.material
     uniforms = list(material.shader.uniforms.values()) if material else []
@@ -47,7 +46,7 @@ def draw_uniforms(viewer: Viewer, sought: str) -> str:
                     imgui.separator_text(_title(subgroup))
                 for uniform in rows:
                     with theme.named(uniform.name):
-                        _row(viewer, material, uniform)
+                        _row(viewer, textures, material, uniform)
     return sought
 
 
@@ -62,38 +61,39 @@ def _title(name: str) -> str:
     return name.replace("_", " ").strip().capitalize() or name
 
 
-def _row(viewer: Viewer, material: ShaderMaterial, uniform: Uniform) -> None:
+def _row(
+    viewer: Viewer, textures: TexturePanel, material: ShaderMaterial, uniform: Uniform
+) -> None:
     name, is_tuned = uniform.name, uniform.name in viewer.controls.tuned
     if uniform.sampling and isinstance(material.textures().get(name), ShaderTexture):
         return  # The sky computes it for itself.
     hint = f"{'global ' * uniform.is_global}uniform {spelled_type(uniform)} {name}"
-    theme.label(
-        _title(name.removeprefix(f"{uniform.group.rpartition('.')[2]}_")), hint, changed=is_tuned
-    )
-    if uniform.sampling or uniform.is_global:
-        imgui.text_disabled(
-            "from project.godot" if uniform.is_global else _names(material, uniform)
-        )
-        return
-    elements = elements_of(material, uniform)
-    imgui.begin_group()
-    edited = _edit_elements(uniform, elements)
-    imgui.end_group()
-    if edited != elements:
-        viewer.tune(name, edited if uniform.length else edited[0])
+    title = _title(name.removeprefix(f"{uniform.group.rpartition('.')[2]}_"))
+    doc = "\n".join(map(printable, uniform.doc.split("\n")))
+    theme.label(title, hint, changed=is_tuned, doc=doc)
+    if uniform.is_global:
+        imgui.text_disabled("from project.godot")
+    elif uniform.sampling:
+        textures.draw_field(material, uniform)
+        _reset_button(viewer, name)
+        textures.draw_editors(material, uniform)
+    else:
+        elements = elements_of(material, uniform)
+        imgui.begin_group()
+        edited = _edit_elements(uniform, elements)
+        imgui.end_group()
+        if edited != elements:
+            viewer.tune(name, edited if uniform.length else edited[0])
+        _reset_button(viewer, name)
+
+
+def _reset_button(viewer: Viewer, name: str) -> None:
     original = material_of(viewer.loaded.scene)
-    if is_tuned:
+    if name in viewer.controls.tuned:
         if theme.reset_button(True, "Back to the saved value"):
             viewer.untune(name)
     elif theme.reset_button(bool(original and name in original.parameters), "Use the default"):
         viewer.tune(name, None)
-
-
-def _names(material: ShaderMaterial, uniform: Uniform) -> str:
-    textures = filter(None, map(material.textures().get, uniform.texture_names))
-    origins = (getattr(texture, "origin", None) for texture in textures)
-    names = [(o.resource or o.path.name) if o else "from Python" for o in origins]
-    return printable(", ".join(names)) or "no texture"
 
 
 def elements_of(material: ShaderMaterial, uniform: Uniform) -> list[Any]:
@@ -131,9 +131,9 @@ def _edit_elements(uniform: Uniform, elements: list[Any]) -> list[Any]:
 
 def _edit_element(uniform: Uniform, value: Any, width: float) -> Any:
     if isinstance(value, Color):
-        return _edit_color(value, uniform.components, width)
+        return theme.color_field(value, uniform.components, width)
     if "source_color" in uniform.hints:  # With `color_conversion_disabled`.
-        color = _edit_color(Color(*value), uniform.components, width)
+        color = theme.color_field(Color(*value), uniform.components, width)
         return [color.r, color.g, color.b, color.a][: uniform.components]
     if matrix_side(uniform):
         rows = []
@@ -144,20 +144,6 @@ def _edit_element(uniform: Uniform, value: Any, width: float) -> Any:
     if uniform.components > 1:
         return _edit_vector(uniform, value, width)
     return _edit_vector(uniform, [value], width)[0]
-
-
-def _edit_color(color: Color, channels: int, width: float) -> Color:
-    """A swatch as wide as the field, which opens a picker."""
-    rgba = [color.r, color.g, color.b, color.a if channels == 4 else 1.0]
-    if imgui.color_button("##swatch", rgba, _COLOR_FLAGS, (width, 0)):
-        imgui.open_popup("picker")
-    if imgui.begin_popup("picker"):
-        flags = _COLOR_FLAGS | imgui.ColorEditFlags_.no_side_preview
-        flags |= imgui.ColorEditFlags_.no_alpha if channels == 3 else 0
-        changed, picked = imgui.color_picker4("##picker", rgba, flags)
-        color = Color(*map(_tidy, picked)) if changed else color
-        imgui.end_popup()
-    return color
 
 
 def _edit_vector(uniform: Uniform, numbers: Sequence[Number], width: float) -> list[Number]:
@@ -196,9 +182,4 @@ def _edit_number(uniform: Uniform, number: Any) -> Any:
     if whole:
         least, most = INTEGER_RANGES[uniform.scalar or ""]
         return max(least, min(round(value), most))
-    return _tidy(value)
-
-
-def _tidy(value: float) -> float:
-    """imgui's float32 as the short decimal that it stands for: 0.3, not 0.30000001."""
-    return float(f"{value:.6g}") if math.isfinite(value) else 0.0
+    return theme.tidy(value)

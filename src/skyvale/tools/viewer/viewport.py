@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 from imgui_bundle import imgui
 
 from skyvale.core.errors import FileError, SkyvaleError, printable
 from skyvale.core.settings import Vector2
 from skyvale.tools.viewer import navigation, theme
+from skyvale.tools.viewer.drawing import Picture
 from skyvale.tools.viewer.state import Viewer
 
 _WALKING_M_S = 3.0
@@ -106,6 +108,17 @@ class Viewport:
             accent = imgui.color_convert_float4_to_u32(theme.ACCENT)
             pen.add_rect((x - 14, y - 14), (x + 14, y + 14), accent, 3.0, 1.5)
 
+    def draw_pixel(self) -> None:
+        """The values of the pixel under the pointer, straight after `draw`."""
+        picture, mouse = self._viewer.picture, imgui.get_io().mouse_pos
+        if picture and imgui.is_item_hovered() and not imgui.is_item_active():
+            imgui.begin_tooltip()
+            imgui.push_font(self._fonts.code, theme.FONT_SIZE)
+            point = mouse.x / self.size[0], mouse.y / self.size[1]
+            imgui.text_unformatted(describe_pixel(picture, point))
+            imgui.pop_font()
+            imgui.end_tooltip()
+
     def draw_error(self, error: SkyvaleError) -> None:
         imgui.set_next_window_pos((12, 12))
         imgui.set_next_window_size((max(min(self.size[0] - 24, 760.0), 40.0), 0))
@@ -147,3 +160,23 @@ class Viewport:
         imgui.text_unformatted(text)
         imgui.pop_text_wrap_pos()
         imgui.end()
+
+
+def describe_pixel(picture: Picture, point: Vector2) -> str:
+    """`point` is in shares of the picture's width and height."""
+    frame, scene = picture.frame, picture.scene
+    height, width = frame.rgb.shape[:2]
+    x, y = (min(max(int(at * n), 0), n - 1) for at, n in zip(point, (width, height), strict=True))
+    light = frame.linear[y, x, :3].tolist()
+    rows = {"Pixel": f"{x}, {y}"}
+    if picture.shot.controls.debug == "nan":
+        rows["Light"] = "NaN" if light == [1.0, 0.0, 1.0] else "a number"
+    else:
+        rows["Light"] = " ".join(f"{channel:<7.4g}" for channel in light)
+        rows["Shown"] = " ".join(f"{channel:<7}" for channel in frame.rgb[y, x, :3])
+    if scene.camera.is_pinhole and not scene.environment.sky_custom_fov:
+        centre = (x + 0.5) / width, (y + 0.5) / height
+        ray = navigation.ray_through(scene.camera, centre, width / height)
+        in_sky = ray @ scene.environment.sky_basis() / np.linalg.norm(ray)
+        rows["EYEDIR"] = " ".join(f"{part:<7.3f}" for part in in_sky)
+    return "\n".join(f"{name:<8}{text}" for name, text in rows.items())
