@@ -29,7 +29,6 @@ class _Plot:
     def __init__(self, height: float) -> None:
         corner, width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
         imgui.invisible_button("plot", (width, height))
-        imgui.set_item_tooltip(_HELP)
         self._low = np.array([corner.x + _GRIP, corner.y + height - _GRIP / 2])
         self._span = np.array([width - 2 * _GRIP, _GRIP - height])
         self._chosen = imgui.get_id("chosen")
@@ -44,6 +43,8 @@ class _Plot:
 
         Only `axes` count in the distance to a point.
         """
+        if len(points) <= 2:  # Whoever has added one needs no help in the way.
+            imgui.set_item_tooltip(_HELP)
         store, io = imgui.get_state_storage(), imgui.get_io()
         place = np.clip(((io.mouse_pos.x, io.mouse_pos.y) - self._low) / self._span, 0.0, 1.0)
         gaps = np.linalg.norm(((points - place) * self._span)[:, axes], axis=1)
