@@ -39,6 +39,12 @@ class Flash(NamedTuple):
     light: float
     seed: tuple[int, int]
 
+    @property
+    def top(self) -> Vector3:
+        start = bolt_of(self.seed)[0, 0, :3] * self.height / BOLT_HEIGHT_M
+        x, y, z = (self.position + start).tolist()
+        return x, y, z
+
 
 def strike_in(scene: Scene, second: int, viewpoint: Vector3) -> Strike | None:
     """A higher rate keeps the strikes of a lower one, so the rate may change during a film."""
@@ -77,7 +83,7 @@ def flash_at(scene: Scene, time: float, viewpoint: Vector3) -> Flash | None:
 def bolt_of(seed: tuple[int, int]) -> Array:
     """Segments × 2 ends × (x, y, z, brightness), in metres from where the bolt meets the ground."""
     chance = _chance(seed, 2)
-    top = np.array([chance.normal(0, 250), BOLT_HEIGHT_M, chance.normal(0, 250)])
+    top = np.array([chance.normal(0, 150), BOLT_HEIGHT_M, chance.normal(0, 150)])
     trunk = _jagged(chance, top, np.zeros(3), 7)
     lines = [np.column_stack([trunk, np.ones(len(trunk))])]
     # Each fork: how many lines it may leave from, its halvings, and its greatest length.
@@ -87,7 +93,7 @@ def bolt_of(seed: tuple[int, int]) -> Array:
         way = np.array([chance.normal(0, 0.6), -1.0, chance.normal(0, 0.6)])
         length = min(longest * chance.uniform(0.4, 1.0), 0.85 * max(start[1], 0.0))
         line = _jagged(chance, start, start + way * length / np.linalg.norm(way), halvings)
-        fading = np.geomspace(0.14, 0.006, len(line)) * brightness**0.35
+        fading = np.geomspace(0.09, 0.003, len(line)) * brightness**0.35
         lines.append(np.column_stack([line, fading]))
     segments = np.concatenate([np.stack([line[:-1], line[1:]], axis=1) for line in lines])
     segments[..., 3] *= np.clip(5 - 5 * segments[..., 1] / BOLT_HEIGHT_M, 0, 1) ** 2  # Into cloud.

@@ -31,7 +31,7 @@ _AT_EYE_LEVEL = 0.55  # The share of the wind's speed that is left near the grou
 _GUSTING = 1.1  # How much that speed changes with `gust`, as a share of itself.
 _LEAST_SLIP_M_S = 10.0  # Between the fronts and what drifts, or a drop would ride one for ever.
 _LONGEST_STREAK_S = 0.1  # A longer one would outgrow the smallest box.
-_BOLT_LIGHT = 16.0  # The sun gives a white surface 1.
+_BOLT_LIGHT = 14.0  # The sun gives a white surface 1.
 
 
 class _Kind(NamedTuple):
@@ -73,12 +73,12 @@ _RAIN = _Kind(
 )
 _SNOW = _Kind(
     name="snow",
-    full_rate=2.0,
+    full_rate=1.5,
     widths=(5.0, 80.0),
     swirl=(0.35, 0.1),
-    radii=(0.0013, 0.0045),
+    radii=(0.001, 0.004),
     speeds=(0.7, 1.4),
-    growth=1.4,
+    growth=1.3,
     seconds=1 / 500,
     opacity=2.2,
     brightness=1.2,
@@ -96,7 +96,7 @@ class Streaks(Stage):
         view, commands = drawing.view, drawing.commands
         count = view.scratch.buffer("streak count", 4)
         sums = view.scratch.buffer("streak sums", 16 * math.prod(view.size))
-        most = len(self.falling) * _BOXES * _IN_A_BOX + 2 * _SEGMENTS
+        most = len(self.falling) * _BOXES * _IN_A_BOX + _SEGMENTS
         listed = Scope(
             streak_count=count, streaks=view.scratch.room("streaks", _STREAK_BYTES * most)
         )
@@ -109,7 +109,7 @@ class Streaks(Stage):
             drawing.run(own, "list_falling", (_IN_A_BOX, _BOXES), hooked=True)
         if self.bolt:
             drawing.step("lightning")
-            drawing.run(listed | self.bolt, "list_bolt", (_SEGMENTS, 2), hooked=True)
+            drawing.run(listed | self.bolt, "list_bolt", _SEGMENTS, hooked=True)
         drawing.step("weather streaks")
         path = "render/weather/behind_solids.wgsl" if drawing.depth else _STREAKS
         drawing.run(listed | Scope(path, streak_sums_out=sums), "sum_streaks", _THREADS)

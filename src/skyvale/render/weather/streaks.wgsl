@@ -3,7 +3,7 @@
 #import "render/frame/pixels.wgsl"
 #import "render/frame/shade.wgsl"
 
-const STREAK_GROUPS = 4096u;
+const STREAK_GROUPS = 8192u;
 const STREAK_LANES = 32u;
 const THINNEST_STREAK = 1.1; // Pixels of radius. Anything thinner would flicker as it crossed them.
 const WIDEST_STREAK = 40.0;

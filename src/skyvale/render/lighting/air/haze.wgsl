@@ -18,10 +18,6 @@
     return 0.0;
 }
 
-@default fn flashed_sky(color: vec3f, direction: vec3f) -> vec3f {
-    return color;
-}
-
 // What droplets return of the first light, seen in a direction.
 fn droplets_glow(direction: vec3f) -> vec3f {
     let lobes = 0.6 * scattering_lobe(dot(direction, lights.each[0].direction), 0.7) + 0.4;

@@ -15,7 +15,7 @@ fn veil_sky(@builtin(global_invocation_id) thread: vec3u) {
     let direction = normalize(pixel_ray(vec2f(pixel.at) + 0.5));
     let position = view.eye + SKY_REACH * direction;
     let sky = textureLoad(sky_color, pixel.at, 0);
-    let color = through_weather(hazed(flashed_sky(sky.rgb, direction), position, over_sky.shares), position);
+    let color = through_weather(hazed(sky.rgb, position, over_sky.shares), position);
     if pixel.live {
         textureStore(color_out, pixel.at, vec4f(min(color, vec3f(HALF_MAX)), sky.a));
     }

@@ -23,8 +23,9 @@ _SHEETS = 0.6  # How much thicker and thinner rain and snow come, unless a visib
 _AROUND_M = 300.0 * np.exp(2j * np.pi * np.arange(8) / 8)
 _AUREOLE_DEGREES = 25.0  # The width of the sun's glow in thick fog, which softens shadows.
 _WHITE_STOPS = 1.7  # A meter takes fog and falling snow for grey, so photographers open up.
-_GLOOMY_MM_H = 8.0  # But not in rain as heavy as this.
+_GLOOMY_MM_H, _GLOOMY_STOPS = 12.0, -0.5  # Nor does it know that rain this heavy is dark.
 _WHITE_DEPTH_M = 0.1
+_CURTAINS_M = 1100.0  # From about here on, the built-in sky draws the rain.
 _FLASH = 0.16  # What a white surface returns at the peak of a flash close by. The sun gives 1.
 
 
@@ -42,7 +43,8 @@ def veil_of(world: World) -> Veil | None:
     if not (weather and (weather.visibility or weather.rain or weather.snow or weather.lightning)):
         return None
     floor, (rain, snow) = _floor(world), falling_at(world.scene, world.viewpoint[1])
-    floor = max(floor, world.viewpoint[1]) if rain or snow else floor
+    if (rain or snow) and (weather.visibility or not has_physical_sky(world.scene)):
+        floor = max(floor, world.viewpoint[1])  # Otherwise the sky's curtains fill the heights.
     if weather.visibility is None:
         return Veil(_falling_extinction(rain, snow), floor, 1.0)
     wanted = _AT_VISIBILITY / weather.visibility
@@ -55,10 +57,10 @@ def prepare_veil(world: World, veil: Veil) -> None:
     assert weather is not None
     flash, place, light = flash_at(scene, world.time, world.viewpoint), (0.0, 1.0, 0.0), 0.0
     if flash:
-        x, y, z = relative_to(world.origin, flash.position)
-        place = x, y + flash.height, z
+        place = relative_to(world.origin, flash.top)
         light = _FLASH * flash.light * scene.environment.camera_exposure
     whiteout = _whiteout(scene.season, veil.floor)
+    deck = weather.cloud_deck * has_physical_sky(scene)
     members = uniform_of(
         f"{_VEIL}:Veil",
         flash_place=place,
@@ -68,15 +70,16 @@ def prepare_veil(world: World, veil: Veil) -> None:
         thinning=1.0 / (_TOP_SHARE * weather.fog_depth),
         thickness=veil.extinction * weather.fog_depth * (1.0 + _TOP_SHARE),
         sheets=0.0 if weather.visibility else _SHEETS,
+        ending=0.0 if weather.visibility else deck / _CURTAINS_M,
         whiteout=whiteout,
-        open_sky=1.0 - weather.cloud_deck * has_physical_sky(scene),
+        open_sky=1.0 - deck,
     )
     world.scope |= Scope(_VEIL, weather_veil=members)
     overhead = max(veil.floor + weather.fog_depth - world.viewpoint[1], 0.0)
     immersed = -math.expm1(-veil.extinction * overhead)
     gloom = min(weather.rain / _GLOOMY_MM_H, 1.0)
     white = 1.0 - (1.0 - immersed) ** (1.0 + 3.0 * whiteout)
-    world.meter_bias = 2.0 ** (_WHITE_STOPS * white * (1.0 - gloom))
+    world.meter_bias = 2.0 ** (_WHITE_STOPS * white * (1.0 - gloom) ** 2 + _GLOOMY_STOPS * gloom)
     if world.lights:
         sun, blurred = world.lights[0], _AUREOLE_DEGREES * immersed
         world.lights[0] = sun.replace(angular_diameter=max(sun.angular_diameter, blurred))

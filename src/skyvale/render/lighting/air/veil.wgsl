@@ -12,6 +12,7 @@ struct Veil {
     thinning: f32, // Per metre above the top.
     thickness: f32, // The optical depth from the ground upwards.
     sheets: f32, // The share by which the extinction comes and goes.
+    ending: f32, // Per metre. It ends after about so far, where the sky's curtains of rain begin.
     whiteout: f32, // 1 over snow, which lights the layer from below.
     open_sky: f32, // The share of the sun that reaches the layer.
 }
@@ -21,6 +22,7 @@ const BEAM_LOSS = 0.45; // Droplets turn the rest of what they scatter by only a
 const DIFFUSE_LOSS = 0.11; // ¾ (1 − g) of the two-stream model, for droplets' g of 0.85.
 const FLASH_COLOR = vec3f(0.9, 0.93, 1.25);
 const FLASH_REACH = 2500.0; // Metres at which a flash has half its light.
+const BILLOWS_REACH = 6000.0; // Metres. Farther off they would be finer than a pixel.
 const SHEET_TAPS = 3u;
 
 // The metres of full density that are worth all the layer above a height over its top.
@@ -73,29 +75,40 @@ fn veil_noise(xz: vec2f, cells: i32, seed: u32) -> f32 {
     return wrapped_noise(drifted * (f32(cells) / WIND_DRIFT_PERIOD), cells - 1, seed);
 }
 
-// The metres of full density that are worth the way from the eye to a point.
-fn veil_path(position: vec3f, reach: f32) -> f32 {
-    let climb = position.y - view.eye.y;
-    let is_level = abs(climb) < 0.5;
-    // The top billows where the ray passes it.
-    let to_top = (weather_veil.top - view.eye.y) / select(climb, 1e-6, is_level);
-    let spot = mix(view.eye, position, select(1.0, min(to_top, 1.0), to_top > 0.0));
-    let billows = veil_noise(spot.xz, 8, 21u) + 0.5 * veil_noise(spot.xz, 32, 22u);
-    let ends = vec2f(view.eye.y, position.y) - weather_veil.top - billows / weather_veil.thinning;
-    let even = exp(-max(ends.x, 0.0) * weather_veil.thinning);
-    let density = select((veil_over(ends.x) - veil_over(ends.y)) / select(climb, 1.0, is_level), even, is_level);
-    // Rain comes in sheets, which lean with the wind. Each tap stands for a stretch of the ray.
+// From 0 to 1: how far the top billows up where the way to a point passes it, or comes nearest.
+fn veil_billows(position: vec3f) -> f32 {
+    let offset = position - view.eye;
+    let to_top = (weather_veil.top - view.eye.y) / select(offset.y, 1e-6, abs(offset.y) < 1e-6);
+    let aside = offset.xz * select(1.0, min(to_top, 1.0), to_top > 0.0);
+    let spot = view.eye.xz + aside;
+    let billows = 0.65 * veil_noise(spot, 8, 21u) + 0.35 * veil_noise(spot, 32, 22u);
+    return mix(0.5, billows, ramp(BILLOWS_REACH, 0.0, length(aside)));
+}
+
+// Rain comes in sheets, which lean with the wind. Each tap stands for a stretch of the `path`.
+fn veil_sheets(position: vec3f, reach: f32, path: f32) -> f32 {
     var more = 0.0;
     var start = 0.0;
     var end = 90.0;
-    for (var tap = 0u; tap < SHEET_TAPS; tap++) {
+    for (var tap = 0u; tap < SHEET_TAPS && start < path && weather_veil.sheets > 0.0; tap++) {
         let at = mix(view.eye, position, min(0.7 * end / reach, 1.0));
         let leaning = at.xz + winds.now.direction * (0.06 * winds.now.speed * (at.y - view.eye.y));
-        more += (2.0 * veil_noise(leaning, 256 >> tap, 23u + tap) - 1.0) * clamp(reach * density - start, 0.0, end - start);
+        more += (2.0 * veil_noise(leaning, 256 >> tap, 23u + tap) - 1.0) * (min(path, end) - start);
         start = end;
         end *= 2.5;
     }
-    return reach * density + weather_veil.sheets * more;
+    return weather_veil.sheets * more;
+}
+
+// The metres of full density that are worth the way from the eye to a point.
+fn veil_path(position: vec3f, reach: f32, billows: f32) -> f32 {
+    let climb = position.y - view.eye.y;
+    let is_level = abs(climb) < 0.5;
+    let ends = vec2f(view.eye.y, position.y) - weather_veil.top - 1.5 * billows / weather_veil.thinning;
+    let even = exp(-max(ends.x, 0.0) * weather_veil.thinning);
+    let whole = reach * select((veil_over(ends.x) - veil_over(ends.y)) / select(climb, 1.0, is_level), even, is_level);
+    let path = whole * inverseSqrt(1.0 + square(whole * weather_veil.ending));
+    return path + veil_sheets(position, reach, path);
 }
 
 @hook fn through_weather(color: vec3f, position: vec3f) -> vec3f {
@@ -103,12 +116,16 @@ fn veil_path(position: vec3f, reach: f32) -> f32 {
     let direction = line_of_sight(position) / reach;
     let beam = past_weather(0u, view.eye);
     let lit = beam * sunlit_air(position).y * weather_veil.open_sky * (1.0 - exp(-1.5 * weather_veil.thickness));
-    let glow = veil_glow(veil_daylight(view.eye, 1.0 - beam), direction) + lit * droplets_glow(direction) + flash_from(view.eye, direction, 0.06);
-    return mix(glow, color, exp(-weather_veil.extinction * veil_path(position, reach)));
-}
-
-// A flash keeps the shapes of the clouds that it lights.
-@hook fn flashed_sky(color: vec3f, direction: vec3f) -> vec3f {
-    let shape = luminance(color) / max(luminance(sky_haze_color(direction)), 1e-9);
-    return color + flash_from(view.eye, direction, 0.025) * min(square(shape), 3.0);
+    let billows = veil_billows(position);
+    // From above, the billows are lighter than the troughs between them.
+    let relief = 1.0 + 0.7 * (billows - 0.5) * ramp(0.0, 1.0, (view.eye.y - weather_veil.top) * weather_veil.thinning);
+    let glow = veil_glow(veil_daylight(view.eye, 1.0 - beam), direction) + lit * droplets_glow(direction);
+    let clear = exp(-weather_veil.extinction * veil_path(position, reach, billows));
+    if weather_veil.flash == 0.0 {
+        return mix(relief * glow, color, clear);
+    }
+    // What is far off and as light as the sky is cloud, which a flash lights and leaves its shapes.
+    let shape = min(square(luminance(color) / max(luminance(sky_haze_color(direction)), 1e-9)), 3.0);
+    let cloud = flash_from(view.eye, direction, 0.025) * shape * ramp(300.0, 900.0, reach);
+    return mix(relief * glow + flash_from(view.eye, direction, 0.06), color + cloud, clear);
 }
