@@ -57,6 +57,7 @@ from skyvale.tools.film import save_film
 from skyvale.tools.viewer import Viewer, view
 from skyvale.world.animation import scene_at
 from skyvale.world.landscape import landscape
+from skyvale.world.lightning import lightning_strikes
 from skyvale.world.seasons import season_on, set_date
 from skyvale.world.valley import valley
 from skyvale.world.weather import set_weather
@@ -140,6 +141,7 @@ __all__ = [
     "direction_from_angles",
     "label_names",
     "landscape",
+    "lightning_strikes",
     "load_model",
     "load_sample",
     "load_scene",

@@ -7,7 +7,6 @@ import pytest
 from shapes import RAW, floor, glow, matte, quad, wall
 
 import skyvale as sv
-from skyvale.world.lightning import strike_in
 
 SIZE = 96, 96
 BLACK = glow(0.0)
@@ -158,7 +157,7 @@ def test_rain_darkens_what_it_reaches_and_leaves_puddles_that_ring(renderer):
 def test_a_bolt_flashes_the_land_and_is_hidden_by_it(renderer):
     scene = under_white(sv.Weather(lightning=6), wall(1, 10, matte()))
     scene.environment.background_color, scene.lights[0].energy = (0.01, 0.01, 0.01), 0.01
-    strikes = [each for second in range(600) if (each := strike_in(scene, second, (0, 0, 0)))]
+    strikes = sv.lightning_strikes(scene, 0, 600)
     assert len(strikes) == pytest.approx(60, abs=1)
     time, (x, _, z) = next(each for each in strikes if math.hypot(*each.position) > 1500)
     scene.camera.target = x, 500, z

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skyvale.core.settings import Array, Vector3
+from skyvale.core.settings import Array, Vector3, checked_argument, instance_of, number
 from skyvale.scene.scene import Scene
+from skyvale.world.animation import scene_at
 from skyvale.world.weather import cloud_layer
 
 BOLT_HEIGHT_M = 1300.0  # Of `bolt_of`, and under a sky whose clouds are not known.
@@ -17,6 +18,7 @@ BOLT_HEIGHT_M = 1300.0  # Of `bolt_of`, and under a sky whose clouds are not kno
 _GOLDEN = 0.6180339887498949  # Its multiples spread evenly, so no lull lasts long.
 _TILE_M = 4500.0  # The pattern of strikes repeats over the land, and the nearest one is drawn.
 _INTO_CLOUD, _LEAST_M = 1.2, 400.0
+_LONGEST_S = 3600.0
 _FLASH_S = 0.55  # With its delay, a flash ends within its own second.
 _STROKE_S, _CURRENT_S = (
     0.045,
@@ -46,7 +48,23 @@ class Flash(NamedTuple):
         return x, y, z
 
 
-def strike_in(scene: Scene, second: int, viewpoint: Vector3) -> Strike | None:
+def lightning_strikes(scene: Scene, start: float, end: float) -> list[Strike]:
+    """The lightning round the scene's camera from `start` to `end`, up to an hour later.
+
+    Each strike is a pair of the `time` in seconds at which it begins, and is brightest, and the
+    `position` at which it meets the ground.
+    """
+    checked_argument("scene", instance_of(Scene), scene)
+    start = checked_argument("start", number(), start)
+    end = checked_argument("end", number(start, start + _LONGEST_S), end)
+    strikes = []
+    for second in range(math.floor(start), math.ceil(end)):
+        still = scene_at(scene, second + 0.5)
+        strikes.append(_strike_in(still, second, still.camera.position))
+    return [each for each in strikes if each and start <= each.time < end]
+
+
+def _strike_in(scene: Scene, second: int, viewpoint: Vector3) -> Strike | None:
     """A higher rate keeps the strikes of a lower one, so the rate may change during a film."""
     weather = scene.weather
     if weather is None or (second + weather.seed + 1) * _GOLDEN % 1 >= weather.lightning / 60:
@@ -61,7 +79,7 @@ def strike_in(scene: Scene, second: int, viewpoint: Vector3) -> Strike | None:
 
 def flash_at(scene: Scene, time: float, viewpoint: Vector3) -> Flash | None:
     second = math.floor(time)
-    strike = strike_in(scene, second, viewpoint)
+    strike = _strike_in(scene, second, viewpoint)
     if strike is None or not 0 <= (age := time - strike.time) < _FLASH_S:
         return None
     assert scene.weather is not None
