@@ -5,6 +5,7 @@ mirror the meadow. Meshes do that by themselves.
 """
 
 import argparse
+import functools
 import itertools
 from pathlib import Path
 
@@ -112,6 +113,7 @@ def lump(middle, size, rough=0.07):
     return sheet(middle + points * size / 2, np.dstack([turn, tilt]) / 8 + random.random(2))
 
 
+@functools.cache
 def skin(distance, low, high, step):
     """The surface where `distance(x, y, z)` is 0, by Gibson's surface nets."""
     grid = np.ix_(*(np.arange(a, b, step, dtype="f4") for a, b in zip(low, high, strict=True)))
@@ -173,9 +175,9 @@ WOOD, GRIT = wood(), grit()
 GLASS = sv.Material((0.95, 0.98, 0.97), roughness=0.0, transmission=1.0)
 CHROME = sv.Material((0.85, 0.85, 0.85), roughness=0.06, metallic=1.0)
 MATTE = sv.Material((1, 1, 1), roughness=0.65)
-LOG, SAWN, BOARD = (0.19, 0.092, 0.04), (0.4, 0.27, 0.14), (0.22, 0.16, 0.11)
+LOG, SAWN, BOARD = (0.13, 0.066, 0.032), (0.27, 0.18, 0.1), (0.135, 0.1, 0.072)
 WHITE, GREEN, BLACK = (0.62, 0.6, 0.54), (0.03, 0.085, 0.06), (0.015, 0.015, 0.015)
-STONE = 0.24, 0.225, 0.2
+STONE = 0.15, 0.14, 0.12
 
 
 # The cabin. Its floor is at y = 0, and its porch faces +Z.
@@ -442,6 +444,10 @@ def shell(x, y, z):
     return carve(body, np.minimum(canopy(x, y, z) + 0.045, windows(x, y, z)), 0.015)
 
 
+def glazing(x, y, z):
+    return canopy(x, y, z) + 0.012
+
+
 def brightwork(x, y, z):
     frames = np.hypot(canopy(x, y, z), windows(x, y, z)) - 0.016
     body = coachwork(x, y, z)
@@ -453,7 +459,7 @@ def brightwork(x, y, z):
 
 
 def car(transform, energy):
-    model, bounds = Model("car"), (np.array([-0.95, 0.15, -2.1]), (0.95, 1.55, 2.1))
+    model, bounds = Model("car"), ((-0.95, 0.15, -2.1), (0.95, 1.55, 2.1))
     paint = sv.Material((1, 1, 1), roughness=0.45, specular=0.2, clearcoat=1.0)
     body = skin(shell, *bounds, 0.016)
     x, y, z = body[0].T
@@ -463,10 +469,10 @@ def car(transform, energy):
     mouth = rounded(0.08, abs(x) - 0.38, abs(y - 0.6) - 0.125, -z)
     is_outside = np.clip(1.5 + coachwork(x, y, z) / 0.02, 0.04, 1) * np.clip(mouth / 0.01, 0.02, 1)
     ivory = np.clip((y - 1.29) / 0.015, 0, 1)[:, None]
-    color = (1 - ivory) * (0.36, 0.012, 0.01) + ivory * (0.72, 0.68, 0.56)
+    color = (1 - ivory) * (0.22, 0.008, 0.008) + ivory * (0.72, 0.68, 0.56)
     model.add(paint, body, color * (is_outside * np.clip(door / 0.008, 0.1, 1))[:, None])
     model.add(CHROME, skin(brightwork, *bounds, 0.012))
-    points, faces, *more = skin(lambda *p: canopy(*p) + 0.012, *bounds, 0.03)
+    points, faces, *more = skin(glazing, *bounds, 0.03)
     model.add(GLASS, (points, faces[(windows(*points.T) < 0.012)[faces].any(axis=1)], *more))
 
     arc = np.linspace(0, np.pi / 2, 8)
@@ -542,39 +548,47 @@ def standing(scene, x, z, heading, lift=0.0, leans=False):
     return matrix
 
 
-def track(scene, *corners):
-    """Two ruts of gravel along a Bézier curve, laid just over the ground."""
-    t = np.linspace(0, 1, 200)[:, None]
-    line = np.hstack([(1 - t) ** 2, 2 * t * (1 - t), t**2]) @ corners
+def track(scene, line):
+    """Two ruts of gravel along a line, laid just over the ground."""
     aside, model = unit(np.gradient(line, axis=0))[:, ::-1] * (1, -1), Model("track")
+    taper = np.minimum(np.linspace(12, 0.1, len(line)), 1)[:, None]
     for side in (-1, 1):
-        across = side * TRACK + np.linspace(-1, 1, 5) * (0.27 + 0.04 * noise(3, 3, 200)[:, :1])
+        width = taper * (0.25 + 0.04 * noise(2, 2, len(line))[:, :1])
+        across = side * TRACK + np.linspace(-1, 1, 5) * width
         x, z = np.moveaxis(line[:, None] + across[..., None] * aside[:, None], -1, 0)
         points = np.dstack([x, scene.ground_at(x, z) + 0.015, z])
-        model.add(GRIT, sheet(points, points[..., ::2] / 3), (0.2, 0.165, 0.125))
+        model.add(GRIT, sheet(points, points[..., ::2] / 3), (0.15, 0.11, 0.07))
     return list(model.meshes(np.eye(4)))
 
 
-def homestead(lamps=0.0, **day):
-    """The valley with the cabin and the car. `lamps` scales their lights."""
-    scene = sv.valley(0, **day)
-    scene.meshes += cabin(standing(scene, *CABIN, lift=0.6), 0.1 * lamps)
-    scene.meshes += car(standing(scene, *CAR, lift=0.01, leans=True), 3.0 * lamps)
-    scene.meshes += track(scene, *TRACK_CORNERS)
-    return scene
-
-
-def look(scene, eye, target, fov):
-    """Heights are over the ground."""
+def homestead(eye, target, fov, lamps=0.0, **day):
+    """The valley with the cabin and the car. Heights are over the ground."""
+    scene, t = sv.valley(0, **day), np.linspace(0, 1, 200)[:, None]
+    line = np.hstack([(1 - t) ** 2, 2 * t * (1 - t), t**2]) @ TRACK_CURVE
+    heading = np.degrees(np.arctan2(*(line[PARKED + 1] - line[PARKED])))
+    scene.meshes += cabin(standing(scene, *CABIN, lift=0.85), 0.12 * lamps)
+    scene.meshes += car(standing(scene, *line[PARKED], heading, 0.01, leans=True), 2.0 * lamps)
+    scene.meshes += track(scene, line)
     position, target = ((x, y + scene.ground_at(x, z), z) for x, y, z in (eye, target))
     scene.camera = sv.Camera(position, target, fov)
     return scene
 
 
-CABIN, CAR = (6, -34, -35), (-2, -27, 60)
-TRACK_CORNERS = (-30, -10), (-12, -33), (1, -25)
+def at_night():
+    scene = homestead((-10.5, 1.6, 4), (-9, 3.6, -12), 40, lamps=1.0, hour=21.6)
+    scene.environment.haze = scene.environment.haze.replace(mist_distance=900, mist_height=25)
+    return scene
+
+
+CABIN = -5, -13.5, -42  # Its x and z, and its heading.
+TRACK_CURVE, PARKED = np.array([(-24, -40), (-19, -12), (-10, -6.5)]), 170
 VIEWS = {
-    "cabin-by-day": lambda: look(homestead(), (0, 1.7, -12), (2, 3, -34), 36),
+    "cabin-by-day": lambda: homestead((-8, 1.6, 4), (-8.2, 3.7, -12), 40, hour=16.8),
+    "cabin-at-night": at_night,
+    "cabin-under-snow": lambda: homestead(
+        (-8, 1.8, 4), (-8.2, 3.7, -12), 40, date="2025-01-20", hour=14.6
+    ),
+    "car": lambda: homestead((-13.6, 1.15, -2.6), (-12.3, 1.1, -9), 30, hour=16.8),
 }
 
 

@@ -116,14 +116,14 @@ def test_grass_keeps_off_a_road_and_a_deck_and_follows_them(backend):
 
 
 def test_no_stone_or_plant_comes_through_a_slab_for_a_camera_or_for_rays():
-    terrain = sv.Terrain(np.zeros((9, 9)), 64)
-    biome = sv.biome("desert")
-    biome = biome.replace(stones=[each.replace(cover=0.3) for each in biome.stones[:1]])
-    scene = from_above(6, 4, terrain=terrain, biome=biome, trees=sv.Trees([(30, 0, 30)], 5))
+    fern = sv.biome("alpine").undergrowth[0].replace(habitat=sv.Habitat())
+    biome = sv.Biome(stones=sv.Stones("blocks", sizes=(0.2, 0.5), cover=0.1), undergrowth=fern)
+    terrain, trees = sv.Terrain(np.zeros((9, 9)), 64), sv.Trees([(30, 0, 30)], 5, undergrowth=1)
+    scene = from_above(6, 4, terrain=terrain, biome=biome, trees=trees)
     slab = box((-5, -0.1, -5), (5, 0.01, 5), flattens_grass=False)
     scene.meshes, ways = [slab], rays(scene.camera, SIZE).reshape(-1, 3)
     scene.environment.global_illumination = False
-    assert (renderer().render(scene).labels != 9).mean() > 0.01
+    assert len(np.unique(renderer().render(scene).labels)) >= 3
     slab.flattens_grass = True
     assert (renderer().render(scene).labels == 9).all()
     assert (renderer().cast_rays(scene, scene.camera.position, ways).labels == 9).all()

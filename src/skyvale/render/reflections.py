@@ -69,8 +69,8 @@ def probe_views(eye: Eye, features: Sequence[Feature], solids: Sequence[Solids])
 def _face_of(eye: Eye, probe: Probe, index: int, size: tuple[int, int]) -> Eye:
     """Its scope holds only what features add for it."""
     _, up, back = CUBE_FACES[index]
-    position = [a + b for a, b in zip(probe.position, eye.world.origin, strict=True)]
-    target = [a - b for a, b in zip(position, back, strict=True)]
+    x, y, z = (a + b for a, b in zip(probe.position, eye.world.origin, strict=True))
+    position, target = (x, y, z), (x - back[0], y - back[1], z - back[2])
     near = _NEAR_SHARE * math.dist(probe.low, probe.high)
     camera = Camera(position, target, fov=90.0, up=up, near=near)
     face = Eye(eye.world, Shot(camera, size, camera), eye.targets)

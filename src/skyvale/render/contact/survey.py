@@ -38,10 +38,10 @@ def spheres_round(
     A sphere that holds all meshes has `margin` metres to spare. If `level`, heights do not count.
     """
     axes = 1.0, float(not level), 1.0
-    place, low, high = np.multiply([viewpoint, *placed.box], axes)
+    place, low, high = np.array([viewpoint, *placed.box]) * axes
     whole = 2.0 ** (math.ceil(4 * math.log2(0.6 * math.dist(low, high) + margin + 1e-6)) / 4)
     gap = math.dist(place, np.clip(place, low, high))
-    spheres = []
+    spheres: list[Sphere] = []
     for radius in RADII_M:
         if whole <= _FITTED * radius:
             return [*spheres, Sphere(_snapped((low + high) / 2, whole / 8), whole, True)]

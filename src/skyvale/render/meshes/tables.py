@@ -88,7 +88,8 @@ class Tables:
 
     def places(self) -> Placed:
         """The same object, until something is written or `placed` is cleared."""
-        self.placed = self.placed or Placed(*self._corners, self._objects, self._glossy)
+        lows, highs = self._corners
+        self.placed = self.placed or Placed(lows, highs, self._objects, self._glossy)
         return self.placed
 
     def write(self, first: int, meshes: list[Mesh]) -> None:
