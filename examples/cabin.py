@@ -174,7 +174,7 @@ class Model:
 WOOD, GRIT = wood(), grit()
 GLASS = sv.Material((0.95, 0.98, 0.97), roughness=0.0, transmission=1.0)
 CHROME = sv.Material((0.85, 0.85, 0.85), roughness=0.06, metallic=1.0)
-MATTE = sv.Material((1, 1, 1), roughness=0.65)
+MATTE = sv.Material((1, 1, 1), roughness=0.65, specular=0.5)
 LOG, SAWN, BOARD = (0.13, 0.066, 0.032), (0.27, 0.18, 0.1), (0.135, 0.1, 0.072)
 WHITE, GREEN, BLACK = (0.62, 0.6, 0.54), (0.03, 0.085, 0.06), (0.015, 0.015, 0.015)
 STONE = 0.15, 0.14, 0.12
@@ -380,12 +380,23 @@ def lantern(model, place, energy):
     return sv.PointLight(place, energy, WARM, radius=0.13)
 
 
-def cabin(transform, energy):
+def drift(model):
+    """Snow lies on any roof by itself, but has no depth there. This gives it some."""
+    ends = np.sin(np.linspace(-np.pi / 2, np.pi / 2, 120))
+    z, x = np.meshgrid(PORCH / 2 - 0.17 + ends * (LONG + PORCH / 2 + 0.55), ends * (WIDE + 0.86))
+    rim = ((1 - abs(ends) ** 28)[:, None] * (1 - abs(ends) ** 34)) ** 0.5
+    y = roof_height(np.hypot(x, 0.25)) + 0.28 + rim * (0.3 + 0.014 * noise(9, 9, 120))
+    model.add(MATTE, sheet(np.dstack([x, y, z]), np.dstack([x, z])), (0.88, 0.88, 0.9))
+
+
+def cabin(transform, energy, is_snowy):
     model = Model("cabin")
     for each in WALLS:
         wall(model, *each)
     roof(model)
     porch(model)
+    if is_snowy:
+        drift(model)
     masonry(model, -0.7 * Y, np.array([2 * WIDE + 0.2, 1.2, 2 * LONG + 0.2]))
     masonry(model, np.array([-1.0, 3.9, -0.8]), np.array([0.75, 1.9, 0.75]))
     model.add(GRIT, box((-1.0, 4.88, -0.8), (0.9, 0.07, 0.9)), STONE)
@@ -398,7 +409,7 @@ def cabin(transform, energy):
             log(model, end, end + random.uniform(0.4, 0.5) * X, random.uniform(0.06, 0.085))
     lamps = [
         lantern(model, np.array([-0.3, 1.72, LONG + PORCH - 0.15]), energy),
-        lantern(model, np.array([0.3, 1.9, 0.4]), 3 * energy),
+        lantern(model, np.array([0.3, 1.9, 0.4]), 9 * energy),
     ]
     meshes = list(model.meshes(transform))
     meshes[0].lights = lamps
@@ -460,7 +471,7 @@ def brightwork(x, y, z):
 
 def car(transform, energy):
     model, bounds = Model("car"), ((-0.95, 0.15, -2.1), (0.95, 1.55, 2.1))
-    paint = sv.Material((1, 1, 1), roughness=0.45, specular=0.2, clearcoat=1.0)
+    paint = sv.Material((1, 1, 1), roughness=0.32, metallic=0.45, specular=0.2, clearcoat=1.0)
     body = skin(shell, *bounds, 0.016)
     x, y, z = body[0].T
     door = np.hypot(
@@ -469,7 +480,7 @@ def car(transform, energy):
     mouth = rounded(0.08, abs(x) - 0.38, abs(y - 0.6) - 0.125, -z)
     is_outside = np.clip(1.5 + coachwork(x, y, z) / 0.02, 0.04, 1) * np.clip(mouth / 0.01, 0.02, 1)
     ivory = np.clip((y - 1.29) / 0.015, 0, 1)[:, None]
-    color = (1 - ivory) * (0.22, 0.008, 0.008) + ivory * (0.72, 0.68, 0.56)
+    color = (1 - ivory) * (0.26, 0.008, 0.01) + ivory * (0.72, 0.68, 0.56)
     model.add(paint, body, color * (is_outside * np.clip(door / 0.008, 0.1, 1))[:, None])
     model.add(CHROME, skin(brightwork, *bounds, 0.012))
     points, faces, *more = skin(glazing, *bounds, 0.03)
@@ -566,8 +577,8 @@ def homestead(eye, target, fov, lamps=0.0, **day):
     scene, t = sv.valley(0, **day), np.linspace(0, 1, 200)[:, None]
     line = np.hstack([(1 - t) ** 2, 2 * t * (1 - t), t**2]) @ TRACK_CURVE
     heading = np.degrees(np.arctan2(*(line[PARKED + 1] - line[PARKED])))
-    scene.meshes += cabin(standing(scene, *CABIN, lift=0.85), 0.12 * lamps)
-    scene.meshes += car(standing(scene, *line[PARKED], heading, 0.01, leans=True), 2.0 * lamps)
+    scene.meshes += cabin(standing(scene, *CABIN, lift=0.85), 0.12 * lamps, "date" in day)
+    scene.meshes += car(standing(scene, *line[PARKED], heading, 0.01, leans=True), 1.2 * lamps)
     scene.meshes += track(scene, line)
     position, target = ((x, y + scene.ground_at(x, z), z) for x, y, z in (eye, target))
     scene.camera = sv.Camera(position, target, fov)
@@ -575,20 +586,20 @@ def homestead(eye, target, fov, lamps=0.0, **day):
 
 
 def at_night():
-    scene = homestead((-10.5, 1.6, 4), (-9, 3.6, -12), 40, lamps=1.0, hour=21.6)
-    scene.environment.haze = scene.environment.haze.replace(mist_distance=900, mist_height=25)
+    scene = homestead((-9, 2.0, 3.5), (-8.4, 3.6, -12), 40, lamps=0.6, hour=20.7)
+    scene.environment.haze = scene.environment.haze.replace(mist_distance=500, mist_height=30)
     return scene
 
 
 CABIN = -5, -13.5, -42  # Its x and z, and its heading.
 TRACK_CURVE, PARKED = np.array([(-24, -40), (-19, -12), (-10, -6.5)]), 170
 VIEWS = {
-    "cabin-by-day": lambda: homestead((-8, 1.6, 4), (-8.2, 3.7, -12), 40, hour=16.8),
+    "cabin-by-day": lambda: homestead((-9, 2.0, 3.5), (-8.2, 3.7, -12), 40, hour=16.8),
     "cabin-at-night": at_night,
     "cabin-under-snow": lambda: homestead(
-        (-8, 1.8, 4), (-8.2, 3.7, -12), 40, date="2025-01-20", hour=14.6
+        (-9, 2.1, 3.5), (-8.2, 3.7, -12), 40, date="2025-02-20", hour=13.5
     ),
-    "car": lambda: homestead((-13.6, 1.15, -2.6), (-12.3, 1.1, -9), 30, hour=16.8),
+    "car": lambda: homestead((-10.2, 1.25, -2.0), (-12.2, 1.35, -9), 30, hour=16.8),
 }
 
 

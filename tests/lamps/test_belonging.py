@@ -120,7 +120,7 @@ def test_no_stone_or_plant_comes_through_a_slab_for_a_camera_or_for_rays():
     biome = sv.Biome(stones=sv.Stones("blocks", sizes=(0.2, 0.5), cover=0.1), undergrowth=fern)
     terrain, trees = sv.Terrain(np.zeros((9, 9)), 64), sv.Trees([(30, 0, 30)], 5, undergrowth=1)
     scene = from_above(6, 4, terrain=terrain, biome=biome, trees=trees)
-    slab = box((-5, -0.1, -5), (5, 0.01, 5), flattens_grass=False)
+    slab = box((-5, -0.1, -5), (5.3, 0.01, 6), flattens_grass=False)
     scene.meshes, ways = [slab], rays(scene.camera, SIZE).reshape(-1, 3)
     scene.environment.global_illumination = False
     assert len(np.unique(renderer().render(scene).labels)) >= 3

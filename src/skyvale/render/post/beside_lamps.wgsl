@@ -3,7 +3,7 @@
 #import "render/post/meter.wgsl"
 
 const LAMPLIT_SHOWN = 0.3; // The most display light for the root mean square of a lamplit frame.
-const MOST_DIMMING = 0.7; // The share of the stops to there that are taken.
+const MOST_DIMMING = 0.6; // The share of the stops to there that are taken.
 
 @hook fn beside_lamps(gain: f32, thread: u32, under_day: f32) -> f32 {
     let ceiling = 4.0 * DAY_LIGHT; // Past it lie the bulbs themselves.

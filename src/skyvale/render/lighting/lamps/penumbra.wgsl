@@ -3,33 +3,37 @@
 #import "render/lighting/lamps/surfaces.wgsl"
 
 const LAMP_SEARCH_TAPS = 5u;
+const STEEPEST_RISE = 0.03; // The least cosine of a plane that is followed.
 const WIDEST_LAMP_PENUMBRA = LAMP_MAP_RIM - 2.0; // Texels of radius.
 
-// `normal` may be zero.
+// The reversed depth past which a tap is a caster. It follows the surface's plane where that rises
+// towards the lamp, so that the surface does not shade itself.
+fn caster_limit(point: LampPoint, rise: vec2f, offset: vec2f) -> f32 {
+    return point.reversed_depth * (1.0 + max(dot(rise, offset), 0.0));
+}
+
+// `normal` faces the lamp.
 fn lamp_shadow(map: LampMap, lamp: Lamp, position: vec3f, normal: vec3f) -> f32 {
     let offset = position - lamp.position;
     let texel_metres = length(offset) / map.focal;
-    // Stepping off the surface by the filter's width keeps it from shading itself.
-    let lift = (normal - 0.5 * normalize(offset)) * texel_metres;
-    let point = to_lamp_map(map, offset + 2.0 * lift, lamp.radius);
-    let widest = min(WIDEST_LAMP_PENUMBRA, 2.0 * lamp.radius / texel_metres);
-    let clear = to_lamp_map(map, offset + (2.0 + widest) * lift, lamp.radius);
+    let point = to_lamp_map(map, offset + 1.5 * texel_metres * normal, lamp.radius);
+    let facing = max(-dot(normal, offset), STEEPEST_RISE * length(offset));
+    let rise = in_lamp_face(map, point.face, normal).xy * vec2f(-1.0, 1.0) * lamp.radius / (point.reversed_depth * map.focal * facing);
+    let widest = clamp(2.0 * lamp.radius / texel_metres, 1.0, WIDEST_LAMP_PENUMBRA);
     var casters = vec2f(0.0);
     for (var tap = 0u; tap < LAMP_SEARCH_TAPS; tap++) {
-        let found = lamp_casters(clear, widest * disc_point(tap, LAMP_SEARCH_TAPS, 0.0) * f32(tap > 0u));
-        let casts = vec4f(found > vec4f(clear.reversed_depth));
-        casters += vec2f(dot(casts, found - clear.reversed_depth), dot(casts, vec4f(1.0)));
+        let aside = widest * disc_point(tap, LAMP_SEARCH_TAPS, 0.0) * f32(tap > 0u);
+        let found = lamp_casters(point, aside);
+        let casts = vec4f(found > vec4f(caster_limit(point, rise, aside)));
+        casters += vec2f(dot(casts, found - point.reversed_depth), dot(casts, vec4f(1.0)));
     }
     // Reversed depths are the bulb's angles, and a penumbra is the difference of two.
-    let radius = clamp(map.focal * casters.x / max(casters.y, 1.0), 1.0, max(widest, 1.0));
-    var centre = point;
-    if radius > 1.0 {
-        centre = to_lamp_map(map, offset + (1.0 + radius) * lift, lamp.radius);
-    }
+    let radius = clamp(map.focal * casters.x / max(casters.y, 1.0), 1.0, widest);
     let taps = u32(min(2.0 + 2.6 * radius, 16.0));
     var lit = 0.0;
     for (var tap = 0u; tap < taps; tap++) {
-        lit += lamp_lit_share(centre, radius * disc_point(tap, taps, 0.0), centre.reversed_depth);
+        let aside = radius * disc_point(tap, taps, 0.0);
+        lit += lamp_lit_share(point, aside, caster_limit(point, rise, aside));
     }
     return lit / f32(taps);
 }

@@ -20,15 +20,18 @@ fn lamp_map_of(index: u32) -> u32 {
 }
 
 // `reversed_depth` is the bulb's radius over the depth.
-struct LampPoint { texel: vec2f, reversed_depth: f32, first: u32 }
+struct LampPoint { texel: vec2f, reversed_depth: f32, first: u32, face: u32 }
+
+fn in_lamp_face(map: LampMap, face: u32, v: vec3f) -> vec3f {
+    return select(v * mat3x3f(map.right, map.up, -map.back), in_cube_face(face, v), map.faces > 1u);
+}
 
 fn to_lamp_map(map: LampMap, offset: vec3f, near: f32) -> LampPoint {
-    let cube = on_cube(offset);
-    let local = select(vec3f(dot(offset, map.right), dot(offset, map.up), -dot(offset, map.back)), cube.local, map.faces > 1u);
-    let face = select(0u, cube.face, map.faces > 1u);
+    let face = select(0u, cube_face(offset), map.faces > 1u);
+    let local = in_lamp_face(map, face, offset);
     let depth = max(local.z, 1e-6);
     let texel = 0.5 * f32(lamp_maps.side) + vec2f(local.x, -local.y) * map.focal / depth;
-    return LampPoint(texel, near / depth, map.first + face * lamp_maps.side * lamp_maps.side);
+    return LampPoint(texel, near / depth, map.first + face * lamp_maps.side * lamp_maps.side, face);
 }
 
 // The reversed depths of the four texels round a spot.

@@ -19,11 +19,11 @@ var face_color: texture_2d<f32>;
 @compute @workgroup_size(8, 8)
 fn store_face(@builtin(global_invocation_id) id: vec3u) {
     let direction = octahedron_to_direction(2.0 * (vec2f(id.xy) + 0.5) / f32(probes.side) - 1.0);
-    let cube = on_cube(direction);
-    if cube.face != probe_face.face {
+    let local = in_cube_face(probe_face.face, direction);
+    if cube_face(direction) != probe_face.face {
         return;
     }
-    let pixel = view.centre + vec2f(cube.local.x, -cube.local.y) * view.focal / cube.local.z;
+    let pixel = view.centre + vec2f(local.x, -local.y) * view.focal / local.z;
     let between = fract(pixel - 0.5);
     var light = vec4f(0.0);
     var nearest = FAR;
@@ -37,7 +37,7 @@ fn store_face(@builtin(global_invocation_id) id: vec3u) {
     }
     let ground = unseen_ground(direction);
     light.a = mix(light.a, 1.0, ground.x);
-    probe_texels_out[probe_distances(probe_face.probe) + id.y * probes.side + id.x].x = bitcast<u32>(min(nearest / cube.local.z, ground.y));
+    probe_texels_out[probe_distances(probe_face.probe) + id.y * probes.side + id.x].x = bitcast<u32>(min(nearest / local.z, ground.y));
     probe_texels_out[probe_texel(probe_face.probe, 0u, vec2i(id.xy))] = pack_light(light);
 }
 
