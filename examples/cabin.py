@@ -15,7 +15,7 @@ from PIL import Image
 import skyvale as sv
 
 X, Y, Z = np.eye(3)
-WARM, HALOGEN = np.array([1.0, 0.56, 0.22]), np.array([1.0, 0.82, 0.56])
+WARM, HALOGEN = np.array([1.0, 0.64, 0.22]), np.array([1.0, 0.82, 0.56])
 random = np.random.default_rng(3)
 
 
@@ -209,13 +209,16 @@ def log(model, start, end, radius, color=LOG):
 
 def wall(model, middle, way, openings):
     is_gable = bool(way[0])
-    top = roof_height(0) - 0.3 if is_gable else EAVES
+    top = roof_height(0) - 0.05 if is_gable else EAVES
     for y in np.arange(COURSE / 2 * is_gable, top, COURSE):
         half = (WIDE if is_gable else LONG) + random.uniform(0.3, 0.42)
-        half = min(half, WIDE + (EAVES - y - 0.02) / PITCH) if is_gable else half
+        half = min(half, WIDE + (EAVES - y + 0.06) / PITCH) if is_gable else half
         cuts = [x for left, right, low, high in openings if low < y < high for x in (left, right)]
         for a, b in np.reshape([-half, *cuts, half], (-1, 2)):
             log(model, middle + a * way + y * Y, middle + b * way + y * Y, 0.135)
+    if is_gable:  # Boards close the steps between the logs' ends and the roof.
+        for x in np.arange(-WIDE + 0.05, WIDE, 0.1):
+            model.add(WOOD, box((x, roof_height(x) - 0.05, middle[2]), (0.1, 0.42, 0.06)), LOG)
     for left, right, low, high in openings:
         place = middle + (left + right) / 2 * way + (max(low, 0) + high) / 2 * Y
         opening(model, place, way, right - left, high - max(low, 0), is_door=low < 0)
@@ -398,8 +401,8 @@ def cabin(transform, energy, is_snowy):
     if is_snowy:
         drift(model)
     masonry(model, -0.7 * Y, np.array([2 * WIDE + 0.2, 1.2, 2 * LONG + 0.2]))
-    masonry(model, np.array([-1.0, 3.9, -0.8]), np.array([0.75, 1.9, 0.75]))
-    model.add(GRIT, box((-1.0, 4.88, -0.8), (0.9, 0.07, 0.9)), STONE)
+    masonry(model, np.array([0.8, 4.1, -0.8]), np.array([0.75, 1.9, 0.75]))
+    model.add(GRIT, box((0.8, 5.08, -0.8), (0.9, 0.07, 0.9)), STONE)
     model.add(WOOD, box((0.9, 0.75, 1.2), (1.5, 0.05, 0.9)), SAWN)  # A table.
     for x, z in itertools.product((0.3, 1.5), (0.9, 1.5)):
         model.add(WOOD, box((x, 0.37, z), (0.07, 0.74, 0.07)), SAWN)
@@ -586,7 +589,7 @@ def homestead(eye, target, fov, lamps=0.0, **day):
 
 
 def at_night():
-    scene = homestead((-9, 2.0, 3.5), (-8.4, 3.6, -12), 40, lamps=0.6, hour=20.7)
+    scene = homestead((-9, 2.0, 3.5), (-8.4, 3.6, -12), 40, lamps=0.6, hour=20.1)
     scene.environment.haze = scene.environment.haze.replace(mist_distance=500, mist_height=30)
     return scene
 
