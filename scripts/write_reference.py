@@ -25,7 +25,8 @@ SECTIONS = {
     "Scenes": "Scene Color",
     "Models": "load_model place Mesh Material TextureMapping Route",
     "Cameras": "Camera Lens Calibration Shutter Sensor",
-    "Rigs and trajectories": "Rig Mount",
+    "Rigs and trajectories": "Rig Mount Trajectory load_rig load_poses save_poses place_poses "
+    "trajectory_of roam save_recording",
     "Rays and batches": "Hits Lidar Scan",
     "Lights": "DirectionalLight PointLight SpotLight",
     "Land": "valley landscape Terrain Bed Footpath Georeference Trees Grass Wind",

@@ -23,7 +23,7 @@ LAYERS = [
     ("scene", "formats/project"),
     ("sky",),
     ("world",),
-    ("render", "formats/godot", "formats/gltf"),
+    ("render", "formats/godot", "formats/gltf", "formats/robotics"),
     ("formats/assignments",),
     ("formats/toml",),
     ("formats",),

@@ -55,6 +55,13 @@ CALLS = {
     "Mount": lambda: (sv.Mount, "left", sv.Camera()),
     "Rig": lambda: (sv.Rig, [sv.Mount("left", sv.Camera())]),
     "Rig.stereo": lambda: (sv.Rig.stereo, 0.1),
+    "Trajectory": lambda: (sv.Trajectory, [0], [(0, 0, 0)], [(0, 0, 0, 1)]),
+    "load_poses": lambda: (sv.load_poses, TOP / "examples/poses.txt"),
+    "load_rig": lambda: (sv.load_rig, TOP / "examples/stereo.yaml"),
+    "place_poses": lambda: (sv.place_poses, sky(), sv.trajectory_of(sky(), [0])),
+    "roam": lambda: (sv.roam, sky(), "walk", 1),
+    "save_poses": lambda: (sv.save_poses, "out.txt", sv.trajectory_of(sky(), [0])),
+    "trajectory_of": lambda: (sv.trajectory_of, sky(), [0]),
     "Species": lambda: (sv.Species, "oak", sv.Growth()),
     "Bed": lambda: (sv.Bed, 100),
     "Stones": lambda: (sv.Stones, "flints"),
@@ -103,6 +110,7 @@ CALLS = {
     "save_film": lambda: (sv.save_film, sky(), "out.png", 1),
     "save_image": lambda: (sv.save_image, "out.png", PIXELS),
     "save_material": lambda: (sv.save_material, material(), "out.tres"),
+    "save_recording": lambda: (sv.save_recording, sky(), "recording", 1),
     "save_scene": lambda: (sv.save_scene, sky(), "out.toml"),
     "scene_at": lambda: (sv.scene_at, sky(), 0),
     "set_time_of_day": lambda: (sv.set_time_of_day, sky(), 9),
@@ -126,7 +134,12 @@ def test_a_wrong_type_is_refused(name, tmp_path, monkeypatch):
     write_glb(Path("a.glb"), *square())
     call, *good = CALLS[name]() if name in CALLS else [getattr(sv, name)]
     signature = inspect.signature(call)
-    if name not in ("Dataset.shot", "save_dataset", "valley"):  # These take seconds.
+    if name not in (
+        "Dataset.shot",
+        "save_dataset",
+        "save_recording",
+        "valley",
+    ):  # These take seconds.
         call(*good)  # So each refusal below is for the one odd value.
     for key, parameter in signature.parameters.items():
         if parameter.kind == parameter.VAR_KEYWORD or (name, key) in TAKES_ANYTHING:

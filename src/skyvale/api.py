@@ -7,6 +7,8 @@ from skyvale.formats.godot.saving import save_material
 from skyvale.formats.images.writing import save_image
 from skyvale.formats.opening import load_scene
 from skyvale.formats.placing import place
+from skyvale.formats.robotics.calibrations import load_rig
+from skyvale.formats.robotics.poses import load_poses, save_poses
 from skyvale.formats.toml.writer import save_scene
 from skyvale.render.frame import Frame
 from skyvale.render.frame.labels import label_names
@@ -18,7 +20,7 @@ from skyvale.scene.bed import Bed
 from skyvale.scene.biome import Biome, Community, Member, PathNetwork, Undergrowth, Woodland
 from skyvale.scene.biomes import biome
 from skyvale.scene.calibration import Calibration
-from skyvale.scene.camera import Camera, Lens, Sensor, Shutter
+from skyvale.scene.camera import Camera, Lens, Sensor, Shutter, opencv_matrices
 from skyvale.scene.color import Color
 from skyvale.scene.environment import Adjustments, Environment, Fog, Glow
 from skyvale.scene.flora import species
@@ -45,6 +47,7 @@ from skyvale.scene.species import Bark, Foliage, Growth, Species
 from skyvale.scene.stones import Stones
 from skyvale.scene.terrain import Terrain
 from skyvale.scene.textures import Texture
+from skyvale.scene.trajectory import Trajectory
 from skyvale.scene.trees import Trees
 from skyvale.scene.water import Water, water
 from skyvale.scene.weather import Weather, weather
@@ -52,13 +55,16 @@ from skyvale.scene.wind import Wind
 from skyvale.sky.almanac import direction_from_angles, set_clock, set_time_of_day, sun_direction
 from skyvale.sky.physical_sky import physical_sky
 from skyvale.sky.stock import stock_material
-from skyvale.tools.dataset import Dataset, load_sample, opencv_matrices, save_dataset
+from skyvale.tools.dataset import Dataset, load_sample, save_dataset
 from skyvale.tools.film import save_film
+from skyvale.tools.recording import save_recording
 from skyvale.tools.viewer import Viewer, view
 from skyvale.world.animation import scene_at
 from skyvale.world.landscape import landscape
 from skyvale.world.lightning import lightning_strikes
+from skyvale.world.roaming import roam
 from skyvale.world.seasons import season_on, set_date
+from skyvale.world.trajectories import place_poses, trajectory_of
 from skyvale.world.valley import valley
 from skyvale.world.weather import set_weather
 
@@ -130,6 +136,7 @@ __all__ = [
     "Terrain",
     "Texture",
     "TextureMapping",
+    "Trajectory",
     "Trees",
     "Undergrowth",
     "Viewer",
@@ -143,6 +150,8 @@ __all__ = [
     "landscape",
     "lightning_strikes",
     "load_model",
+    "load_poses",
+    "load_rig",
     "load_sample",
     "load_scene",
     "load_shader",
@@ -151,10 +160,14 @@ __all__ = [
     "opencv_matrices",
     "physical_sky",
     "place",
+    "place_poses",
+    "roam",
     "save_dataset",
     "save_film",
     "save_image",
     "save_material",
+    "save_poses",
+    "save_recording",
     "save_scene",
     "scene_at",
     "season_on",
@@ -165,6 +178,7 @@ __all__ = [
     "species",
     "stock_material",
     "sun_direction",
+    "trajectory_of",
     "valley",
     "view",
     "water",

@@ -41,7 +41,7 @@ from skyvale.render.sensors.lidar import Hits, Scan, scan_of
 from skyvale.scene.camera import Camera
 from skyvale.scene.lidar import Lidar
 from skyvale.scene.rig import mounted_on
-from skyvale.scene.scene import Scene
+from skyvale.scene.scene import Scene, rig_of
 from skyvale.world.animation import camera_at
 
 
@@ -140,8 +140,7 @@ class Renderer:
         The cameras share one sky, wind and set of uploads. `previous` is as for `render`, and its
         camera is the rig's body. As with `submit`, it does not wait for the frames.
         """
-        if (rig := checked_argument("scene", instance_of(Scene), scene).rig) is None:
-            raise SkyvaleError("the scene has no rig; give it one, like sv.Rig.stereo(0.2)")
+        rig = rig_of(checked_argument("scene", instance_of(Scene), scene))
         takings = {
             mount.name: Taking(
                 mount.camera, self.options.replace(size=mount.size or self.size).size

@@ -24,6 +24,7 @@ from skyvale.core.settings import (
     number,
     one_of,
     optional,
+    picture_size,
     setting,
     vector,
 )
@@ -172,6 +173,40 @@ class Camera(Settings):
         if self.fov_axis == "vertical":
             return tangent * aspect, tangent
         return tangent, tangent / aspect
+
+
+def opencv_matrices(camera: Camera, size: tuple[int, int]) -> tuple[Array, Array]:
+    """The 3 × 3 intrinsics and the 4 × 4 world-to-camera matrix, for pictures of that size.
+
+    As in OpenCV, the camera's x is right, y down and z ahead, and (0, 0) is the centre of the top
+    left pixel. The distortion, if any, is `camera.calibration.distortion`.
+    """
+    checked_argument("camera", instance_of(Camera), camera)
+    size = checked_argument("size", picture_size(1 << 20), size)
+    if camera.projection != "perspective":
+        raise SkyvaleError(f"OpenCV has no matrices for an {camera.projection} camera")
+    if camera.calibration:
+        intrinsics = camera.calibration.matrix(size, camera.fov_axis)
+    else:
+        focal, centre = pinhole_of(camera, size)
+        intrinsics = np.diag([focal, focal, 1.0])
+        intrinsics[:2, 2] = np.subtract(centre, 0.5)
+    world_to_camera = np.eye(4)
+    world_to_camera[:3, :3] = OPTICAL_AXES * camera.axes()
+    world_to_camera[:3, 3] = -world_to_camera[:3, :3] @ camera.position
+    return intrinsics, world_to_camera
+
+
+def pinhole_of(camera: Camera, size: tuple[int, int]) -> tuple[float, Vector2]:
+    """The focal length in pixels that `fov` gives, and where `shift` puts the axis."""
+    width, height = size
+    focal = 0.5 * height / camera.half_extents(width / height)[1]
+    return focal, (0.5 * width - focal * camera.shift[0], 0.5 * height + focal * camera.shift[1])
+
+
+def shutter_seconds(angle: float, fps: float) -> float:
+    """The exposure of a rotary shutter that is open for `angle` degrees of each frame."""
+    return float(checked_argument("shutter_angle", number(0.0, 360.0), angle)) / 360 / fps
 
 
 def calibrated(camera: Camera, calibration: Calibration) -> Camera:

@@ -42,7 +42,8 @@ class CameraKey(Settings):
     """What the camera is at `time` seconds. A setting left at `None` is not pinned then.
 
     `position`, `target` and `fov` are as for a `Camera`. `focus_distance` is in metres, and acts
-    only if the camera has a lens.
+    only if the camera has a lens. `roll` is in degrees about the view axis, and lowers the camera's
+    right side.
     """
 
     time: float = setting(number())
@@ -50,6 +51,7 @@ class CameraKey(Settings):
     target: Vector3 | None = setting(optional(vector(3)), None)
     fov: float | None = setting(optional(number(0.0, 179.0, above=True)), None)
     focus_distance: float | None = setting(optional(number(0.0, above=True)), None)
+    roll: float | None = setting(optional(number()), None)
 
 
 def _keys(value: Any) -> tuple[CameraKey, ...]:

@@ -19,7 +19,7 @@ from skyvale.core.settings import (
     refuse_twins,
     setting,
 )
-from skyvale.scene.camera import Camera, axes_of
+from skyvale.scene.camera import Camera, axes_of, posed
 from skyvale.scene.lidar import Lidar
 
 MOST_MOUNTS = 64
@@ -73,12 +73,7 @@ class Rig(Settings):
         """Two cameras like `camera`: "left" on the body, and "right" `baseline` metres away."""
         baseline = checked_argument("baseline", number(0.0, above=True), baseline)
         like = checked_argument("camera", optional(instance_of(Camera)), camera) or Camera()
-        return cls(
-            tuple(
-                Mount(name, like.replace(position=(x, 0, 0), target=(x, 0, -10), up=(0, 1, 0)))
-                for name, x in (("left", 0.0), ("right", baseline))
-            )
-        )
+        return cls((Mount("left", on_body(like)), Mount("right", on_body(like, baseline))))
 
     def __getitem__(self, name: str) -> Mount:
         named = {mount.name: mount for mount in self.mounts}
@@ -94,3 +89,8 @@ def mounted_on(body: Camera, unit: Unit) -> Unit:
     position, target = np.array([unit.position, unit.target]) @ axes + body.position
     up = axes_of(unit.position, unit.target, unit.up)[1] @ axes
     return unit.replace(position=position, target=target, up=up)
+
+
+def on_body(camera: Camera, right: float = 0.0) -> Camera:
+    """A copy that looks where a rig's body does, from so many metres to its right."""
+    return posed(camera, (right, 0.0, 0.0), np.identity(3))

@@ -26,6 +26,7 @@ from skyvale.scene.sea import Sea
 from skyvale.scene.season import Season
 from skyvale.scene.sources import remember_sources, sources_of
 from skyvale.scene.terrain import Terrain, ground_places
+from skyvale.scene.trajectory import Trajectory
 from skyvale.scene.trees import Trees
 from skyvale.scene.water import Water, water_or_name
 from skyvale.scene.weather import Weather, weather_or_name
@@ -82,7 +83,9 @@ class Scene(Settings):
     grass: Grass | None = setting(optional(instance_of(Grass)), None)
     trees: Trees | None = setting(optional(instance_of(Trees)), None)
     lake: Lake | None = setting(optional(instance_of(Lake)), None)
-    camera_path: CameraPath | None = setting(optional(instance_of(CameraPath)), None)
+    camera_path: CameraPath | Trajectory | None = setting(
+        optional(instance_of(CameraPath, Trajectory)), None
+    )
     hours: Hours | None = setting(optional(instance_of(Hours)), None)
     biome: Biome = setting(biome_or_name, default_factory=lambda: ALPINE, repr=False)
     sea: Sea | None = setting(optional(instance_of(Sea)), None)
@@ -141,6 +144,12 @@ class Scene(Settings):
             else light
             for light in self.suns
         ]
+
+
+def rig_of(scene: Scene) -> Rig:
+    if scene.rig is None:
+        raise SkyvaleError("the scene has no rig; give it one, like Rig.stereo(0.2)")
+    return scene.rig
 
 
 def refuse_strangers(name: str, items: list[Any], kind: Any) -> None:

@@ -39,6 +39,7 @@ from skyvale.formats.video.webp import MOST_WEBP_FPS, writing_webp
 from skyvale.render.frame import Frame
 from skyvale.render.frame.options import Options
 from skyvale.render.renderer import Renderer
+from skyvale.scene.camera import Shutter, shutter_seconds
 from skyvale.scene.scene import Scene
 from skyvale.tools.workers import spread
 from skyvale.tools.workers.processes import until_stopped
@@ -60,6 +61,7 @@ def save_film(
     *,
     start: float = 0.0,
     update: Update | None = None,
+    shutter_angle: float | None = None,
     crf: float = 18.0,
     executor: Executor | None = None,
     workers: int | None = None,
@@ -74,6 +76,8 @@ def save_film(
             `keyframes` end.
         update: Called as `update(scene, time)` before each frame. With workers it is pickled, and
             must set everything from `time` alone.
+        shutter_angle: The degrees of each frame for which the shutter is open, in place of the
+            camera's own `shutter.seconds`. Films are shot at 180.
         crf: An MP4's quality, from 1, the best and largest, to 51.
         executor: Any `concurrent.futures` executor, whose workers then draw the frames.
         workers: How many `executor` has; without one, how many processes to start.
@@ -96,7 +100,8 @@ def save_film(
     frames = checked_argument("frames", integer(1, MOST_FRAMES), frames)
     suffix = Path(path).suffix.lower()
     settings["outputs"] = ("linear",) if suffix == ".exr" else ()
-    job = _FilmJob(settings, suffix, start, fps, update)
+    exposure = None if shutter_angle is None else shutter_seconds(shutter_angle, fps)
+    job = _FilmJob(settings, suffix, start, fps, update, exposure)
     if spread.check_workers(executor, workers):
         encoded = _from_workers(job, scene, frames, options.size, executor, workers)
     else:
@@ -133,14 +138,32 @@ class _FilmJob:
     start: float
     fps: float
     update: Update | None
+    exposure: float | None
 
     def encoders(
         self, renderer: Renderer, scene: Scene, numbers: range
     ) -> Iterator[spread.Task[Any]]:
         """Draws those frames, and gives for each the work of encoding it."""
         times = (self.start + number / self.fps for number in numbers)
-        for frame in renderer.frames_at(scene, times, self.update):
+        for frame in renderer.frames_at(*self._filmed(scene, times), lead_in=1 / self.fps):
             yield functools.partial(_ENCODERS[self.suffix], self._pixels(frame))
+
+    def _filmed(
+        self, scene: Scene, times: Iterator[float]
+    ) -> tuple[Scene, Iterator[float], Update | None]:
+        """With an `exposure`, a copy is drawn that follows the user's scene and has the shutter."""
+        if self.exposure is None:
+            return scene, times, self.update
+
+        def follow(copy: Scene, time: float | None = None) -> None:
+            if self.update and time is not None:
+                self.update(scene, time)
+            vars(copy).update(vars(scene))
+            shutter = (scene.camera.shutter or Shutter()).replace(seconds=self.exposure)
+            copy.camera = scene.camera.replace(shutter=shutter)
+
+        follow(copy := scene.replace())
+        return copy, times, follow
 
     def _pixels(self, frame: Frame) -> Array:
         transparent = bool(self.settings.get("transparent"))

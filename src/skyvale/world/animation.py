@@ -15,10 +15,11 @@ import numpy as np
 
 from skyvale.core.errors import SkyvaleWarning
 from skyvale.core.settings import Array, checked_argument, instance_of, number
-from skyvale.scene.camera import Camera
+from skyvale.scene.camera import Camera, posed
 from skyvale.scene.keyframes import DATE, Track
 from skyvale.scene.motion import CameraKey, CameraPath
 from skyvale.scene.scene import Scene
+from skyvale.scene.trajectory import Trajectory, pose_at
 from skyvale.sky.almanac import set_time_of_day, supply_sun
 from skyvale.world.carrying import carried
 from skyvale.world.keyframes import keys_round, tracks_of, with_keys
@@ -67,6 +68,8 @@ def duration_of(scene: Scene) -> float:
     running = hours.seconds if hours and hours.end is not None else 0.0
     keyed = (track[-1][0] for track in tracks_of(scene).values())
     routes = (mesh.route.seconds for mesh in scene.meshes if mesh.route)
+    if isinstance(path, Trajectory):
+        return max(running, float(path.times[-1]), *keyed, *routes)
     return max(running, path.keys[-1].time if path else 0.0, *keyed, *routes)
 
 
@@ -77,6 +80,8 @@ def camera_at(scene: Scene, time: float) -> Camera:
         scene = with_keys(scene, tracks, time)
     if scene.camera_path is None:
         return scene.camera
+    if isinstance(scene.camera_path, Trajectory):
+        return posed(scene.camera, *pose_at(scene.camera_path, time))
     path, camera = scene.camera_path, scene.camera.replace()
     camera.position = _position(scene, path, time)
     if keys := _keys_near(path, "target", time):
@@ -86,6 +91,9 @@ def camera_at(scene: Scene, time: float) -> Camera:
         # By its nearness, a target weighs as much as it turns the view, so pans are even.
         distances = np.linalg.norm(targets - [_position(scene, path, k.time) for k in keys], axis=1)
         camera.target = _spline(path, keys, targets, time, 1 / np.maximum(distances, 1e-6))
+    if keys := _keys_near(path, "roll", time):
+        roll = np.radians(_spline(path, keys, np.array([[key.roll] for key in keys]), time)[0])
+        camera.up = np.array([np.sin(roll), np.cos(roll), 0.0]) @ camera.axes()
     if keys := _keys_near(path, "fov", time):
         camera.fov = _spline(path, keys, np.array([[key.fov] for key in keys]), time)[0]
     if (keys := _keys_near(path, "focus_distance", time)) and camera.lens is None:

@@ -33,19 +33,23 @@ from skyvale.formats.toml.keyframes import read_keyframes
 from skyvale.formats.toml.lights import LIGHT_KEYS, keys_of_light, kind_of_light, lifted
 from skyvale.formats.toml.named_files import NamedFiles, refuse_too_many
 from skyvale.formats.toml.new_ground import on_new_ground
+from skyvale.formats.toml.sensors import has_any, read_calibration, read_rig, read_way
 from skyvale.scene.biome import Biome, Member
+from skyvale.scene.calibration import Calibration
 from skyvale.scene.color import linear_color
 from skyvale.scene.environment import Environment
 from skyvale.scene.lake import Lake
 from skyvale.scene.light import Light, PointLight
 from skyvale.scene.mesh import Mesh
-from skyvale.scene.motion import calendar_date, has_time_of_day
+from skyvale.scene.motion import CameraPath, calendar_date, has_time_of_day
+from skyvale.scene.rig import Rig
 from skyvale.scene.scene import Scene
 from skyvale.scene.sea import Sea
 from skyvale.scene.sky import Shader, ShaderMaterial, ShaderTexture, Sky
 from skyvale.scene.species import Species
 from skyvale.scene.terrain import Terrain, check_rings
 from skyvale.scene.textures import Texture
+from skyvale.scene.trajectory import Trajectory
 from skyvale.scene.trees import Trees
 from skyvale.scene.water import Water
 from skyvale.scene.weather import Weather
@@ -98,6 +102,9 @@ class Reader:
             with table["weather"].blamed():  # First, so that [wind] has the last word.
                 set_weather(scene, table.pop("weather").value)
         keyframes = table.pop("keyframes", None)
+        way = (
+            table.pop("camera_path") if has_any(table.get("camera_path"), "file", "gait") else None
+        )
         planted_on = scene.terrain
         scene = self._settings(Scene, top, table, scene, only=plain)
         if not _places_trees(table):
@@ -110,6 +117,8 @@ class Reader:
             scene.lights.append(self._light(entry, "point", scene))
         for entry in table["models"].items() if "models" in table else ():
             scene.meshes += self._model(entry, scene)
+        if way:
+            scene.camera_path = read_way(way, self.files, scene)
         scene.keyframes = read_keyframes(keyframes, scene) if keyframes else {}
         scene.sources = tuple(self.project.sources)
         return scene
@@ -252,6 +261,12 @@ class Reader:
     def _part(self, kind: type[Settings], entry: Entry, base: Any) -> Settings | str:
         if kind in (Biome, Species, Member, Water) and isinstance(entry.value, str):
             return entry.value  # The name of a built-in one.
+        if kind is Rig and (isinstance(entry.value, str) or has_any(entry, "file")):
+            return read_rig(entry, self.files)
+        if kind is Calibration and (isinstance(entry.value, str) or has_any(entry, "file")):
+            return read_calibration(entry, self.files)
+        if kind is CameraPath and has_any(entry, "times"):
+            kind = Trajectory
         if kind is Texture:
             return self.texture(entry, base)
         if kind is ShaderMaterial:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from skyvale.core.settings import Array, checked_argument, instance_of, number, same
+from skyvale.core.settings import Array, Frozen, checked_argument, instance_of, number, same
 from skyvale.scene.camera import Camera
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.scene import Scene, refuse_strangers
@@ -47,7 +47,8 @@ class Moment(NamedTuple):
         refuse_strangers("meshes", scene.meshes, Mesh)
         moving = None
         if (path := scene.camera_path) or scene.keyframes:
-            moving = scene.replace(camera=scene.camera.replace(), camera_path=copy.deepcopy(path))
+            path = path if isinstance(path, Frozen) else copy.deepcopy(path)
+            moving = scene.replace(camera=scene.camera.replace(), camera_path=path)
         stances = tuple(map(Stance.of, scene.meshes))
         transforms = tuple(stance[:2] for stance in stances)
         return cls(camera_at(scene, time).replace(), time, transforms, moving, stances)

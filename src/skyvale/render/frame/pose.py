@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from skyvale.core.settings import Vector2, Vector3
 from skyvale.gpu import Uniform, uniform_of
-from skyvale.scene.camera import Axes, Camera, axes_of
+from skyvale.scene.camera import Axes, Camera, axes_of, pinhole_of
 from skyvale.scene.origin import relative_to
 
 CENTRE = (0.0, 0.0)  # Of a pixel.
@@ -40,9 +40,7 @@ class Pose(NamedTuple):
     def of_camera(
         cls, camera: Camera, size: tuple[int, int], origin: Vector3, setback: float = 0.0
     ) -> Pose:
-        width, height = size
-        focal = 0.5 * height / camera.half_extents(width / height)[1]
-        centre = 0.5 * width - focal * camera.shift[0], 0.5 * height + focal * camera.shift[1]
+        focal, centre = pinhole_of(camera, size)
         axes = axes_of(camera.position, camera.target, camera.up)
         return cls(
             relative_to(origin, camera.position), axes, focal, centre, camera.near, setback=setback

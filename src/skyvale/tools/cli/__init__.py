@@ -16,6 +16,7 @@ _COMMANDS = {
     "bake": "Turn a sky into an HDRI, a cube or prefiltered lighting.",
     "dataset": "Write pictures of many valleys with their ground truth.",
     "scan": "Scan a land or a scene with a LiDAR.",
+    "record": "Record a rig's cameras and LiDARs along a path, with ground truth and poses.",
     "check": "Check skies without a GPU, and list their uniforms.",
     "bench": "Time frames and their passes.",
     "info": "List the adapters, and say which one is used.",

@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter, validators
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.files import check_writable, keeping
 from skyvale.tools.cli.batch import WorkerOptions, progress_bar
+from skyvale.tools.cli.cameras import CameraOptions, has_size
 from skyvale.tools.cli.options import AdapterOptions, PictureOptions, SceneOptions
 
+if TYPE_CHECKING:
+    from skyvale.scene.scene import Scene
+
 _FILM = Parameter(group="Film")
+_PANORAMA = 4096, 2048
+_OPTICS = "projection", "fov", "fov_axis", "shift", "calibration"
 
 
 def render(
@@ -24,6 +31,7 @@ def render(
     frames: Annotated[int | None, _FILM, Parameter(validator=validators.Number(gte=1))] = None,
     fps: Annotated[float, _FILM, Parameter(validator=validators.Number(gt=0))] = 60.0,
     crf: Annotated[float, _FILM, Parameter(validator=validators.Number(gte=1, lte=51))] = 18.0,
+    cameras: CameraOptions = CameraOptions(),
     contents: SceneOptions = SceneOptions(),
     picture: PictureOptions = PictureOptions(),
     adapter: AdapterOptions = AdapterOptions(),
@@ -47,9 +55,24 @@ def render(
     crf
         An MP4's quality, from 1, the best and largest, to 51.
     """
+    rig, poses = cameras.read(picture)
+    lens = rig.mounts[0] if rig else None
+    if not has_size(picture) and (lens or cameras.projection == "equirectangular"):
+        picture = replace(picture, size=(lens and lens.size) or _PANORAMA)
+
+    def load() -> Scene:
+        loaded = contents.load(scene, adapter)
+        cameras.move(loaded, poses)
+        if rig and lens and lens.camera:
+            own, loaded.rig = loaded.camera, rig
+            optics = {name: getattr(lens.camera, name) for name in _OPTICS}
+            loaded.camera = own.replace(**optics, shutter=own.shutter or lens.camera.shutter)
+        loaded.camera = cameras.fitted(loaded.camera, fps)
+        return loaded
+
     if frames is None and output.suffix.lower() != ".mp4":
         _check_still(output, picture.transparent, spread)
-        loaded = contents.load(scene, adapter)
+        loaded = load()
         with keeping(loaded.sources):
             check_writable(output)
             picture.renderer(adapter).render(loaded, time).save(output)
@@ -57,12 +80,12 @@ def render(
     from skyvale.tools.film import check_film, save_film
 
     check_film(output, fps, picture.transparent)
-    if frames is None and scene is None:
+    if frames is None and scene is None and not (poses or cameras.gait):
         raise SkyvaleError("a film of the valley needs --frames")
     with spread.arguments() as workers, progress_bar("frames") as progress:
         settings = picture.settings(adapter) | workers
         save_film(
-            contents.load(scene, adapter),
+            load(),
             output,
             frames,
             fps,

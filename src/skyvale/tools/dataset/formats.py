@@ -14,11 +14,8 @@ import numpy as np
 
 from skyvale.core.errors import SkyvaleError, reason_of
 from skyvale.core.files import FileName, checked_path
-from skyvale.core.settings import Array, checked_argument, instance_of, integer, picture_size
+from skyvale.core.settings import Array, checked_argument, integer
 from skyvale.formats.images.png import png_bytes
-from skyvale.render.frame.optics import Optics
-from skyvale.scene.camera import Camera
-from skyvale.scene.origin import ZERO
 
 Files = dict[str, bytes | Array]
 
@@ -26,25 +23,6 @@ META = "meta"
 _FLO_TAG = b"PIEH"
 _FIRST_STONE = 1 << 23  # In `frame.instances`.
 _FIRST_TREE, _FIRST_TREE_IN_FILES = 1 << 24, 1 << 23  # A PNG's three channels hold 24 bits.
-
-
-def opencv_matrices(camera: Camera, size: tuple[int, int]) -> tuple[Array, Array]:
-    """The 3 × 3 intrinsics and the 4 × 4 world-to-camera matrix, for pictures of that size.
-
-    As in OpenCV, the camera's x is right, y down and z ahead, and (0, 0) is the centre of the top
-    left pixel. The distortion, if any, is `camera.calibration.distortion`.
-    """
-    checked_argument("camera", instance_of(Camera), camera)
-    size = checked_argument("size", picture_size(1 << 20), size)
-    if camera.projection != "perspective":
-        raise SkyvaleError(f"OpenCV has no matrices for an {camera.projection} camera")
-    optics = Optics.of(camera, size, ZERO)
-    intrinsics = np.diag([*optics.focal, 1.0])
-    intrinsics[0, 1], intrinsics[:2, 2] = optics.skew, np.subtract(optics.centre, 0.5)
-    world_to_camera = np.eye(4)
-    world_to_camera[:3, :3] = optics.right, optics.down, optics.forward
-    world_to_camera[:3, 3] = -world_to_camera[:3, :3] @ optics.position
-    return intrinsics, world_to_camera
 
 
 def _joined(header: bytes, array: Array) -> Array:

@@ -20,6 +20,7 @@ from skyvale.render.frame.labels import label_names
 from skyvale.render.frame.moment import Moment
 from skyvale.render.renderer import Renderer
 from skyvale.render.sensors.aovs import AOVS
+from skyvale.scene.camera import opencv_matrices
 from skyvale.tools.dataset import formats
 from skyvale.tools.dataset.formats import Files
 from skyvale.tools.dataset.variety import MOST_SAMPLES, Dataset, Location, Shot
@@ -199,7 +200,7 @@ def _draw(renderer: Renderer, index: int, shot: Shot) -> spread.Task[Files]:
     renderer.options.outputs = ()
     later = renderer.submit(scene.replace(camera=shot.next_camera), shot.next_time)
     arrays = {name: getattr(frame, name) for name in ("rgb", *AOVS)} | {"next_rgb": later.rgb}
-    intrinsics, world_to_camera = formats.opencv_matrices(scene.camera, size)
+    intrinsics, world_to_camera = opencv_matrices(scene.camera, size)
     facts = {
         **shot.conditions,
         "sun_direction": scene.suns[0].unit_direction,
@@ -207,7 +208,7 @@ def _draw(renderer: Renderer, index: int, shot: Shot) -> spread.Task[Files]:
         "next_time": shot.next_time,
         "intrinsics": intrinsics.tolist(),
         "world_to_camera": world_to_camera.tolist(),
-        "next_world_to_camera": formats.opencv_matrices(shot.next_camera, size)[1].tolist(),
+        "next_world_to_camera": opencv_matrices(shot.next_camera, size)[1].tolist(),
         "adapter": str(renderer.adapter),
     }
     return lambda: formats.sample_files(index, arrays | {"flow": -arrays["flow"]}, facts)

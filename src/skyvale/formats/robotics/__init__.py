@@ -1,0 +1,1 @@
+"""The files that robots' software writes: poses and calibrations."""
