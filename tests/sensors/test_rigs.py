@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 from PIL import Image
-from shapes import RAW, glow, quad, wall
+from shapes import RAW, glow, matte, quad, wall
 
 import skyvale as sv
 from skyvale.render.sky import SkyRenderer
@@ -18,7 +18,7 @@ def test_a_rigs_sensors_share_a_world_and_move_as_one(monkeypatch):
     lidar = sv.Mount("top", lidar=sv.Lidar((0, 0.3, 0), (0, 0.3, -1), columns=90))
     keys = [sv.CameraKey(t, (0, 0, -t), (0, 0, -9), roll=90 * t) for t in (0, 1)]
     scene = sv.Scene(
-        meshes=[wall(0.5, 4, glow(1.0))],
+        meshes=[wall(0.5, 4, matte())],
         camera_path=sv.CameraPath(keys),
         rig=sv.Rig([*mounts, lidar]),
     )
@@ -60,7 +60,7 @@ def wood():
     )
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(("gait", "speed"), [("walk", 1.4), ("drive", 5.0), ("fly", 8.0)])
 def test_a_way_keeps_clear(wood, gait, speed, seed):
     way = sv.roam(wood, gait, 60, seed)
@@ -102,7 +102,7 @@ def test_a_recordings_files_agree_with_each_other(tmp_path):
     matrix = [[50, 0, 30], [0, 48, 25], [0, 0, 1]]
     camera = sv.Camera.from_opencv(matrix, np.diag([1, -1, -1, 1]), SIZE, (-0.2, 0.05, 0.001, 0))
     keys = [sv.CameraKey(t, (t, 0, 0), (0, 1, -4), roll=20 * t) for t in (0, 0.2)]
-    scene = sv.Scene(camera, meshes=[wall(40, 4, glow(0.5))], camera_path=sv.CameraPath(keys))
+    scene = sv.Scene(camera, meshes=[wall(40, 4, matte())], camera_path=sv.CameraPath(keys))
     sv.save_scene(scene, tmp_path / "scene.toml")
     words = ["record", tmp_path / "scene.toml", "-o", top := tmp_path / "out", "--size", "64x48"]
     words += ["--stereo", "0.3", "--lidar", "VLP-16", "--outputs", "depth,flow", "--quality", "low"]

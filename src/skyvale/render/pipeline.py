@@ -150,7 +150,7 @@ class Pipeline:
     def _draw(self, views: Views, prepared: _Prepared, keep_linear: bool) -> Pending:
         commands = self.commands
         recording = commands.run(views)
-        assert recording.picture
+        assert recording.picture and recording.linear
         arrays = {name: commands.read(*output) for name, output in recording.aovs.items()}
         arrays["picture"], nan_checks = prepared.background.read_checked(recording.picture)
         if keep_linear:

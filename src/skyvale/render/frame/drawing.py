@@ -34,12 +34,12 @@ class Recording:
     Attributes:
         aovs: Ground truth, by the names of `Options.outputs`.
         picture: A mosaic's face has none.
-        linear: The light that `picture` was made from.
+        linear: The light that `picture` was made from. Cast rays have none.
         culled_views: How many each of the solids has been culled for so far, by its name.
     """
 
     picture: Output | None = None
-    linear: Texture = field(init=False)
+    linear: Texture | None = None
     aovs: dict[str, Output] = field(default_factory=dict)
     checks: list[Check] = field(default_factory=list)
     culled_views: Counter[str] = field(default_factory=Counter)

@@ -104,7 +104,8 @@ class CameraOptions:
             raise SkyvaleError("--height goes with --poses or --gait")
         size = picture.size if has_size(picture) else None
         rig = load_rig(self.calibration, size=size) if self.calibration else None
-        return rig, self.poses and load_poses(self.poses, up=self.poses_up, axes=self.poses_axes)
+        up, axes = self.poses_up, self.poses_axes
+        return rig, load_poses(self.poses, up=up, axes=axes) if self.poses else None
 
     def move(self, scene: Scene, poses: Trajectory | None) -> None:
         from skyvale.world.roaming import roam

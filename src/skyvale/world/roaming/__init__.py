@@ -104,8 +104,8 @@ def roam(
     heights = land.heights(places, window)
     pitch, roll = np.zeros((2, len(along)))
     if gait == "walk":
-        heights += _BOB_M * np.cos(math.tau * along / _STRIDE_M)
         pitch = 0.5 * _smoothed(np.arctan(np.gradient(heights, along)), 3 * window)
+        heights += _BOB_M * np.cos(math.tau * along / _STRIDE_M)
         roll = _SWAY_RADIANS * np.sin(math.pi * along / _STRIDE_M)
     elif gait == "drive":
         pitch = np.arctan(np.gradient(heights, along))

@@ -136,6 +136,7 @@ class Mosaic:
         return eye
 
     def add(self, commands: Commands, face: Face, eye: Eye, drawn: Recording) -> None:
+        assert drawn.linear
         shot, world, share = self._shot, self._world, self._share
         shutter = shot.camera.shutter if shot.share and shot.camera.shutter else Shutter(0.0)
         pose = eye.pose_at(face.size)
