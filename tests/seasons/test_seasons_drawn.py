@@ -15,11 +15,12 @@ RED_MAPLE = sv.Species(
 )
 SUMMER = sv.Season(dryness=1e-6)  # With the kernels of the other seasons.
 SIDE = 96
+OUTPUTS = "labels", "depth"
 
 
 @pytest.fixture(scope="module")
 def renderer():
-    return sv.Renderer((SIDE, SIDE), quality="low", outputs=("labels", "depth"), **RAW)
+    return sv.Renderer((SIDE, SIDE), quality="low", outputs=OUTPUTS, **RAW)
 
 
 @pytest.fixture(scope="module")
@@ -147,3 +148,13 @@ def test_a_new_day_surveys_and_plants_nothing(draw):
     draw(sv.Season(autumn=0.3, snow_depth=0.1, ice=0.2), camera)
     frame = draw(sv.Season(spring=0.3, snow_depth=0.4, ice=1, thaw=1), camera)
     assert not {"terrain maps", "trees planting"} & set(frame.passes)
+
+
+def test_both_back_ends_draw_the_same_late_autumn(backend, scene, draw):
+    season, camera = sv.Season(autumn=0.7, snow_depth=0.3), sv.Camera((60, 2, 9), (60, 2, 0))
+    bare = {"grass": None, "lake": None}
+    renderer = sv.Renderer((SIDE, SIDE), quality="low", outputs=OUTPUTS, backend=backend, **RAW)
+    own = renderer.render(scene.replace(season=season, camera=camera, **bare))
+    usual = draw(season, camera, **bare)
+    assert {SNOW, TREE} <= set(own.labels.flat) and (own.labels == usual.labels).mean() > 0.99
+    assert abs(own.linear - usual.linear).mean() < 0.005

@@ -22,7 +22,7 @@ _SNOWS_BELOW = 1.0  # °C.
 _MELTS = 2.0, 7.0
 _SOLSTICE = 171.0
 _SETTLED_DENSITY = 300.0  # Kilograms a cubic metre.
-_THAW_BEATS_FROST = 3.0  # A degree-day of warmth undoes the ice of this many of frost.
+_THAW_BEATS_FROST = 6.0  # A degree-day of warmth undoes the ice of this many of frost.
 _LOGISTIC = 1.702  # With this scale the logistic curve is within 0.01 of the normal one.
 
 

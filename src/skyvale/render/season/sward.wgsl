@@ -11,15 +11,16 @@ const BURYING_DEPTH = 0.5; // Metres of snow, over the tallest stalk of a meadow
     // Damp hollows green first and wither last.
     let year = year_at(ground_height(xz));
     let own = own_year(year, (0.5 * summer.dry - 0.15 - 0.2 * cover.wetness) * vec2f(0.6, -0.6), Leafage());
-    let withered = max(smooth_ramp(0.45, 0.0, own.x), smooth_ramp(0.0, 0.85, own.y));
+    let withered = max(smooth_ramp(0.3, 0.0, own.x), smooth_ramp(0.0, 0.85, own.y));
     let short = max(smooth_ramp(1.0, 0.35, own.x), smooth_ramp(0.45, 1.0, own.y));
     let young = smooth_ramp(1.0, 0.6, own.x) * (1.0 - withered);
     let flush = max(young, saturate(-season.dryness) * (1.0 - withered));
     let drought = saturate(season.dryness);
 
     var sward = summer;
-    let odds = exp2(2.7 * withered + 3.5 * drought - mix(0.7, 4.5, summer.dry) * flush) * summer.dry;
-    sward.dry = odds / (odds + 1.0 - summer.dry);
+    let mown = mix(summer.dry, meadow.dryness, 0.6 * short); // Ripe fields and green ones are then alike.
+    let odds = exp2(2.5 * withered + 3.5 * drought - mix(0.7, 4.5, mown) * flush) * mown;
+    sward.dry = odds / (odds + 1.0 - mown);
     sward.green *= mix(vec3f(1.0), YOUNG_GRASS, flush) * mix(vec3f(1.0), WINTER_GRASS, withered);
     sward.straw *= mix(vec3f(1.0), WEATHERED_STRAW, short);
     sward.height *= 1.0 - 0.45 * short;

@@ -66,7 +66,14 @@ fn standing_over_snow(spot: Spot, site: Site, fray: f32, proud: f32) -> f32 {
 
 @hook fn lying_snow(spot: Spot, site: Site, mottles: Mottles, rough: RoughGround) -> Lying {
     let xz = spot.position.xz;
-    var ground = snow_ground(xz, 0.5 * spot.blur);
+    let place = cover_place(xz);
+    let mip = map_mip(place, spot.pixel);
+    var ground = snow_ground_from(
+        xz,
+        textureSampleLevel(ground_relief, detail_sampler, cover_uv(place.at), mip),
+        textureSampleLevel(ground_sands, detail_sampler, cover_uv(place.at), mip),
+        tile_at(mottle_tile, xz, PATCH_METRES, spot.blur).x,
+    );
     ground.shelter -= 0.25 * rough.rib - 0.6 * mottles.fine.x * ramp(20.0, 60.0, distance(spot.position, view.eye));
     let foot = vec3f(xz.x, ground.height, xz.y);
     let settled = settled_depth(SnowGround(ground.height, ground.shelter, max(ground.holds, 0.35), 0.0)) * unroofed(foot) * sqrt(clear_of_water(foot));

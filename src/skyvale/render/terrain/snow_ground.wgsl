@@ -12,10 +12,19 @@ const PATCH_METRES = 230.0; // Across the tile that breaks its edge up.
 @hook fn snow_ground(xz: vec2f, blur: f32) -> SnowGround {
     let place = cover_place(xz);
     let mip = log2(max(blur * place.samples_a_metre.x, 1.0));
-    let relief = textureSampleLevel(ground_relief, ground_sampler, cover_uv(place.at), mip);
-    let shapes = 2.0 * textureSampleLevel(ground_sands, ground_sampler, cover_uv(place.at), mip).yz - 1.0;
     let finest = max(blur * f32(textureDimensions(mottle_tile).x) / PATCH_METRES, 1.0);
-    let patches = textureSampleLevel(mottle_tile, linear_repeat, xz / PATCH_METRES, log2(finest)).x - 0.5;
+    return snow_ground_from(
+        xz,
+        textureSampleLevel(ground_relief, ground_sampler, cover_uv(place.at), mip),
+        textureSampleLevel(ground_sands, ground_sampler, cover_uv(place.at), mip),
+        textureSampleLevel(mottle_tile, linear_repeat, xz / PATCH_METRES, log2(finest)).x - 0.5,
+    );
+}
+
+// From taps of the maps. OpenGL lets a kernel read a texture through one sampler only, so the
+// ground's shading takes its own.
+fn snow_ground_from(xz: vec2f, relief: vec4f, sands: vec4f, patches: f32) -> SnowGround {
+    let shapes = 2.0 * sands.yz - 1.0;
     let normal = relief_normal(relief);
     let of_slope = LEE_SHELTER * season.windiness * dot(normal.xz, season.wind) - SHADE_SHELTER * season.sunny_side * normal.z;
     let shelter = of_slope + HOLLOW_SHELTER * shapes.y - BASIN_SHELTER * shapes.x + 1.6 * patches;

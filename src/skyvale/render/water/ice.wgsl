@@ -20,5 +20,5 @@ const FREEZING_CURRENTS = vec2f(0.4, 2.2); // m/s: under the first all freezes, 
     // Thawing ice is grey and rotten.
     let white = mix(0.06 + 0.3 * season.thaw + 0.08 * streaks, 1.0, lies);
     let snowy = snow_surface(position, vec3f(0.0, 1.0, 0.0), 0.12 * lies, blur, blur).normal;
-    return Ice(share, white, -snowy.xz / snowy.y);
+    return Ice(share, white, -lies * snowy.xz / snowy.y);
 }
