@@ -10,7 +10,7 @@ NAMES = sv.label_names()
 SNOW, GRASS, TREE, WATER, MESH = map(NAMES.index, ("snow", "grass", "tree", "water", "mesh"))
 RED_MAPLE = sv.Species(
     "red maple",
-    sv.Growth("forking", 6, clumps=12, leaf_area=3),
+    sv.Growth("forking", 6, crown=0.55, bole=0.4, clumps=12, leaf_area=3),
     phenology=sv.Phenology(autumn_color=(0.5, 0.03, 0.02)),
 )
 SUMMER = sv.Season(dryness=1e-6)  # With the kernels of the other seasons.
@@ -105,6 +105,16 @@ def test_a_users_species_turns_its_own_colour_and_is_then_bare(draw, shrunk):
     green, red = (each.linear[each.labels == TREE].mean(axis=0) for each in (summer, autumn))
     assert green[1] > green[0] and red[0] > 3 * red[1]
     assert 0.05 < (winter.labels == TREE).sum() / (summer.labels == TREE).sum() < 0.6
+
+
+def test_leaves_fall_in_the_wind_while_the_tree_sheds(draw):
+    camera, wind = sv.Camera((62, 0.6, 6), (62, 0.6, 0), fov=30), sv.Wind(6, (1, 0))
+
+    def under_the_crown(autumn):
+        labels = draw(sv.Season(autumn=autumn), camera, wind=wind, grass=None).labels
+        return (labels[SIDE // 2 - 10 :] == TREE).sum()
+
+    assert under_the_crown(0.65) > 5 and under_the_crown(0.1) == under_the_crown(1) == 0
 
 
 def test_a_bare_tree_casts_less_shadow(draw):

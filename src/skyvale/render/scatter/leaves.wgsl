@@ -13,10 +13,10 @@ struct Leafages {
 var<uniform> leafages: Leafages;
 
 const LOSS_STEPS = 31u; // An impostor's `picture` holds its loss from bit 19, and a seed from bit 10.
-const FALLING_LEAVES = 48u; // The most that are in the air under one tree.
+const FALLING_LEAVES = 90u; // The most that are in the air under one tree.
 const THINNEST_BARE_PIXELS = 0.3; // A radius.
 const FALL_SPEED = 1.1; // m/s.
-const FALLING_LEAF_METRES = 0.13; // The side of its card.
+const FALLING_LEAF_METRES = 0.17; // The side of its card.
 
 // Each tree turns in its own time, and so does each stand.
 fn year_of(tree: Tree) -> vec2f {

@@ -23,7 +23,7 @@ _CARVING_WIND_M_S = 7.0
 _FULL_SUNNY_SIDE = 30.0  # Degrees of latitude, from which slopes differ in full.
 _FRESH_SNOW = 1.06  # A factor on the albedo of the biome's clean snow.
 _WHITE_DEPTH_M = 0.12  # Of snow, which hides the grass.
-_SNOW_STOPS = 0.55  # How much brighter a white land is shown, which the meter would make grey.
+_SNOW_STOPS = 0.7  # How much brighter a white land is shown, which the meter would make grey.
 _LOWEST_CROWN_M = 6.0  # Lower plants do not count as the woods.
 
 

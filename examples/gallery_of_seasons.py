@@ -1,0 +1,33 @@
+"""Render one view in four seasons: `python examples/gallery_of_seasons.py docs/gallery`."""
+
+import argparse
+from pathlib import Path
+
+from PIL import Image
+
+import skyvale as sv
+
+DATES = {
+    "spring": "2025-05-28",
+    "summer": "2025-08-01",
+    "autumn": "2025-10-14",
+    "winter": "2025-02-10",
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--size", default="1200x675")
+    options = parser.parse_args()
+    size = tuple(map(int, options.size.split("x")))
+    options.folder.mkdir(parents=True, exist_ok=True)
+    renderer = sv.Renderer(size, antialiasing="none", quality="high", supersample=8)
+    for name, date in DATES.items():
+        image = Image.fromarray(renderer.render(sv.valley(date=date)).rgb)
+        image.save(options.folder / f"{name}.jpg", quality=78, optimize=True)
+        print(f"wrote {name}.jpg", flush=True)
+
+
+if __name__ == "__main__":
+    main()
