@@ -128,7 +128,7 @@ def test_drops_stand_in_the_world_whichever_way_the_camera_is_turned(renderer):
 
 @pytest.mark.parametrize("weather", [sv.Weather(rain=40), sv.Weather(snow=3)])
 def test_nothing_falls_under_a_roof_or_shows_through_a_wall(renderer, weather):
-    roof = quad((-0.3, 3, 5), (30, 0, 0), (0, 0, -30), BLACK)
+    roof = quad((-0.3, 0.5, 5), (30, 0, 0), (0, 0, -30), BLACK)
     seen = falling(renderer, under_white(weather, wall(3, 4, BLACK), roof, wind=5))
     assert seen[:, :24].mean() > 0.002 and seen[:, 48:].max() < 1e-3
     assert falling(renderer, under_white(weather, wall(3, 0.2, BLACK))).max() < 1e-3
@@ -152,6 +152,13 @@ def test_rain_darkens_what_it_reaches_and_leaves_puddles_that_ring(renderer):
     scene.weather.rain = 20
     ringed = [light(renderer, scene, time) for time in (0.0, 0.2)]
     assert np.ptp(still, axis=0).max() < 0.01 and (np.ptp(ringed, axis=0) > 0.01).mean() > 0.1
+
+
+def test_a_crown_keeps_off_some_of_the_rain(renderer):
+    scene = under_white(sv.Weather(rain=40), wall(9, 1.5, BLACK, shadows=False))
+    open_air = falling(renderer, scene).mean()
+    scene.trees = sv.Trees([(0.5, -3, 1.0)], "beech", 20.0)
+    assert 0.2 < falling(renderer, scene).mean() / open_air < 0.7
 
 
 def test_a_bolt_flashes_the_land_and_is_hidden_by_it(renderer):

@@ -98,7 +98,9 @@ fn list_falling(@builtin(global_invocation_id) id: vec3u) {
     streak.radius = clamp(1.6 * streak.radius, THINNEST_STREAK, WIDEST_STREAK);
     streak.taper = ramp(2.0, 6.0, length / streak.radius);
     let area = streak.radius * (16.0 / 15.0 * length + PI / 3.0 * streak.radius);
-    let depth = min(falling.opacity * disc / area, 2.5) * presence * open_above(position) * ramp(0.15, 0.5, distance(position, view.eye));
+    let below = abs(half.y) + streak.radius / pixels_per_metre(position) + 0.03;
+    let open = open_above(position - vec3f(0.0, below, 0.0)); // So that no part pierces a roof.
+    let depth = min(falling.opacity * disc / area, 2.5) * presence * open * ramp(0.15, 0.5, distance(position, view.eye));
     streak.added = depth * vec4f(max(through_weather(falling_light(position), position), vec3f(0.0)) / streak_unit(), 1.0);
     list_streak(streak);
 }

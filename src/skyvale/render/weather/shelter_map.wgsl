@@ -4,6 +4,7 @@
 
 const CROWN_DRIP = 0.25; // The share of rain or snow that falls through a whole crown.
 const CROWN_DEPTH = 3.0; // Metres of crown that stop most of the rest.
+const THINNEST_ROOF = 0.02; // Metres.
 const ROOF_SLOPE = 1.8; // Up to 60°, a roof does not shelter itself.
 
 struct ShelterMaps {
@@ -41,7 +42,10 @@ fn overhead_in(map: vec4f, position: vec3f) -> Overhead {
     let map = select(shelter_maps.far_roofs, shelter_maps.near_roofs, shelter_reach(shelter_maps.near_roofs, position) == 1.0);
     let roofs = overhead_in(map, position);
     let crowns = overhead_in(shelter_maps.crowns, position);
-    let roofed = dot(vec4f(roofs.heights > vec4f(ROOF_SLOPE / map.z)), roofs.weights);
+    let high = max(roofs.heights.xy, roofs.heights.zw);
+    let low = min(roofs.heights.xy, roofs.heights.zw);
+    let rise = min(max(high.x, high.y) - min(low.x, low.y), ROOF_SLOPE / map.z);
+    let roofed = dot(vec4f(roofs.heights > vec4f(rise + THINNEST_ROOF)), roofs.weights);
     let screened = dot(saturate(crowns.heights / CROWN_DEPTH), crowns.weights);
     return saturate(1.0 - roofed) * mix(1.0, CROWN_DRIP, screened);
 }

@@ -3,6 +3,8 @@
 #import "render/frame/shade.wgsl"
 #import "render/lighting/air/layers.wgsl"
 
+const SKY_REACH = 2e5; // Metres: beyond any land.
+
 // The shares of the haze and of the mist in front of a point that the first light reaches.
 @default fn sunlit_air(position: vec3f) -> vec2f {
     return vec2f(1.0, not_set(0u));

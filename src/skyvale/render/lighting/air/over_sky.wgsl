@@ -2,8 +2,6 @@
 #import "render/frame/pixels.wgsl"
 #import "render/lighting/air/haze.wgsl"
 
-const SKY_REACH = 2e5; // Metres: beyond any land.
-
 // A sky shows a fair day's air itself, so only these shares of the haze and the mist are added.
 struct OverSky { shares: vec2f }
 var<uniform> over_sky: OverSky;

@@ -25,7 +25,8 @@ _AUREOLE_DEGREES = 25.0  # The width of the sun's glow in thick fog, which softe
 _WHITE_STOPS = 1.7  # A meter takes fog and falling snow for grey, so photographers open up.
 _GLOOMY_MM_H, _GLOOMY_STOPS = 12.0, -0.5  # Nor does it know that rain this heavy is dark.
 _WHITE_DEPTH_M = 0.1
-_CURTAINS_M = 1100.0  # From about here on, the built-in sky draws the rain.
+# From about how far off the built-in sky draws the rain, by the camera's height over the ground.
+_CURTAINS_M = (0.0, 150.0), (1100.0, 450.0)
 _FLASH = 0.16  # What a white surface returns at the peak of a flash close by. The sun gives 1.
 
 
@@ -34,6 +35,9 @@ class Veil(NamedTuple):
 
     extinction: float
     floor: float
+    aloft: (
+        float  # Metres from the ground up to `floor`: what falls is round a camera at any height.
+    )
     haze_share: float
 
 
@@ -43,13 +47,13 @@ def veil_of(world: World) -> Veil | None:
     if not (weather and (weather.visibility or weather.rain or weather.snow or weather.lightning)):
         return None
     floor, (rain, snow) = _floor(world), falling_at(world.scene, world.viewpoint[1])
-    if (rain or snow) and (weather.visibility or not has_physical_sky(world.scene)):
-        floor = max(floor, world.viewpoint[1])  # Otherwise the sky's curtains fill the heights.
+    aloft = max(world.viewpoint[1] - floor, 0.0) if rain or snow else 0.0
+    floor += aloft
     if weather.visibility is None:
-        return Veil(_falling_extinction(rain, snow), floor, 1.0)
+        return Veil(_falling_extinction(rain, snow), floor, aloft, 1.0)
     wanted = _AT_VISIBILITY / weather.visibility
     hazy = _extinction_at(haze, min(world.viewpoint[1], floor + weather.fog_depth)) if haze else 0.0
-    return Veil(max(wanted - hazy, 0.0), floor, wanted / max(hazy, wanted))
+    return Veil(max(wanted - hazy, 0.0), floor, aloft, wanted / max(hazy, wanted))
 
 
 def prepare_veil(world: World, veil: Veil) -> None:
@@ -70,7 +74,7 @@ def prepare_veil(world: World, veil: Veil) -> None:
         thinning=1.0 / (_TOP_SHARE * weather.fog_depth),
         thickness=veil.extinction * weather.fog_depth * (1.0 + _TOP_SHARE),
         sheets=0.0 if weather.visibility else _SHEETS,
-        ending=0.0 if weather.visibility else deck / _CURTAINS_M,
+        ending=0.0 if weather.visibility else deck / np.interp(veil.aloft, *_CURTAINS_M),
         whiteout=whiteout,
         open_sky=1.0 - deck,
     )

@@ -124,8 +124,9 @@ fn veil_path(position: vec3f, reach: f32, billows: f32) -> f32 {
     if weather_veil.flash == 0.0 {
         return mix(relief * glow, color, clear);
     }
-    // What is far off and as light as the sky is cloud, which a flash lights and leaves its shapes.
-    let shape = min(square(luminance(color) / max(luminance(sky_haze_color(direction)), 1e-9)), 3.0);
-    let cloud = flash_from(view.eye, direction, 0.025) * shape * ramp(300.0, 900.0, reach);
+    // A flash lights the clouds, in the sky or in front of the land, and leaves them their shapes.
+    let clouds = select(through_clouds(vec3f(0.0), position), color, reach > 0.9 * SKY_REACH);
+    let shape = min(square(luminance(clouds) / max(luminance(sky_haze_color(direction)), 1e-9)), 3.0);
+    let cloud = flash_from(view.eye, direction, 0.025) * shape;
     return mix(relief * glow + flash_from(view.eye, direction, 0.06), color + cloud, clear);
 }
