@@ -10,13 +10,20 @@ from skyvale.formats.gltf.container import Container, Json
 TRIANGLES, STRIP, FAN = 4, 5, 6  # The modes of a primitive. Lower ones are points and lines.
 
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
-_WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
+_WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+
+
+def bytes_of(container: Container, index: int) -> int:
+    """What an accessor says that it holds."""
+    accessor = container.item("accessors", index)
+    size = np.dtype(_COMPONENTS[accessor["componentType"]]).itemsize * _WIDTHS[accessor["type"]]
+    return size * abs(int(accessor["count"]))
 
 
 def read_floats(container: Container, index: int) -> Array:
     """An attribute as float32, with a row for each vertex."""
     values = _read(container, index)
-    if container.item("accessors", index).get("normalized"):
+    if container.item("accessors", index).get("normalized") and values.dtype.kind != "f":
         values = np.maximum(values / np.float32(np.iinfo(values.dtype).max), -1)
     return values.astype(np.float32, copy=False)
 
@@ -41,6 +48,8 @@ def read_faces(container: Container, primitive: Json, vertex_count: int) -> Arra
 
 def _read(container: Container, index: int) -> Array:
     accessor = container.item("accessors", index)
+    if index in container.accessors:
+        return container.accessors[index]
     dtype, width = _COMPONENTS[accessor["componentType"]], _WIDTHS[accessor["type"]]
     if "bufferView" in accessor:
         values = _rows(container, accessor, accessor["count"], width, dtype)

@@ -11,21 +11,29 @@ from urllib.parse import unquote
 
 from skyvale.core.errors import FileError, SkyvaleError, brief
 from skyvale.core.files import refuse_lfs_pointer, suffix_of
+from skyvale.core.settings import Array
 from skyvale.formats.project import IMAGE_SUFFIXES, Project
 
 Json = dict[str, Any]
 
-MODEL_SUFFIXES = (".glb", ".gltf")
+GLTF_SUFFIXES = (".glb", ".gltf")
+MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
 MAX_MODEL_BYTES = 4 << 30  # A .glb can hold no more.
 
-_SUFFIXES = {"buffers": (".bin", ".glbin", ".glbuf"), "images": IMAGE_SUFFIXES}
+_SUFFIXES = {"buffers": (".bin", ".glbin", ".glbuf"), "images": (*IMAGE_SUFFIXES, ".ktx2")}
 
 
 class Container:
-    """`tree` is the JSON. Other files are read only from `project`, and never from a network."""
+    """`tree` is the JSON. Other files are read only from `project`, and never from a network.
+
+    What has been decompressed is in `accessors`, `views` and `pixels`, by its index in the JSON.
+    """
 
     def __init__(self, path: Path, project: Project) -> None:
         self.path, self._project = path, project
+        self.accessors: dict[int, Array] = {}
+        self.views: dict[int, memoryview] = {}
+        self.pixels: dict[int, Array] = {}
         self._bytes_left = MAX_MODEL_BYTES
         self._admitted_files: set[Path] = set()
         self._contents: dict[Path | str, memoryview] = {}
@@ -64,6 +72,10 @@ class Container:
     def view(self, index: int) -> memoryview:
         """The bytes of a buffer view."""
         view = self.item("bufferViews", index)
+        return self.views[index] if index in self.views else self.stretch(view, index)
+
+    def stretch(self, view: Json, index: int) -> memoryview:
+        """The bytes of a buffer that `view`, which is in bufferViews[index], refers to."""
         uri = self.item("buffers", view["buffer"]).get("uri")
         buffer = self._fetch("buffers", uri) if uri else self._own_buffer
         start = view.get("byteOffset", 0)

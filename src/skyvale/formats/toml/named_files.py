@@ -116,7 +116,7 @@ class NamedFiles:
             model = self._opened[path] = self._open(path)
             size = _ELEMENT_BYTES * model.elements + _INSTANCE_BYTES * model.instances
             self._count(texels=model.texels, bytes=size)
-        self._count(meshes=1 if "part" in entry.value else len(self._opened[path].parts))
+        self._count(meshes=1 if "part" in entry.value else self._opened[path].part_count)
 
     def _open(self, path: Path) -> Model:
         return Model(path, self.project.around(path))
