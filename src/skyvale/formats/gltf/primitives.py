@@ -205,6 +205,9 @@ def _move(mesh: Mesh, matrices: Array) -> None:
     def turned(vectors: Array, by: Array) -> Array:
         return np.asarray(vectors @ by.T if by.ndim == 2 else np.einsum("nij,nj->ni", by, vectors))
 
+    if mesh.material.thickness:  # It is in the units of the vertices.
+        scale = np.sqrt(np.mean(basis**2) * 3)
+        mesh.material = mesh.material.replace(thickness=mesh.material.thickness * scale)
     mesh.vertices = turned(mesh.vertices, basis) + matrices[..., 3]
     if (signs < 0).any():
         is_mirrored = np.broadcast_to(signs, len(mesh.vertices))[mesh.faces[:, :1]] < 0
