@@ -23,7 +23,7 @@ of settings takes them as arguments, in that order, and checks each whenever it 
 SECTIONS = {
     "Rendering": "Renderer Frame Moment label_names",
     "Scenes": "Scene Color",
-    "Models": "load_model place Mesh Material TextureMapping Route",
+    "Models": "load_model place Mesh Material TextureMapping Route SeenObject",
     "Cameras": "Camera Lens Calibration Shutter Sensor",
     "Rigs and trajectories": "Rig Mount Trajectory load_rig load_poses save_poses place_poses "
     "trajectory_of roam save_recording",
@@ -48,7 +48,15 @@ SECTIONS = {
     "Errors": "SkyvaleError FileError ShaderError SkyvaleWarning",
 }
 PUBLIC = {name: getattr(sv, name) for name in sv.__all__} | {"Controls": Controls}
-MADE_BY_SKYVALE = (sv.Frame, sv.Hits, sv.Scan, sv.LoadedSky, sv.Prefiltered, Exception)
+MADE_BY_SKYVALE = (
+    sv.SeenObject,
+    sv.Frame,
+    sv.Hits,
+    sv.Scan,
+    sv.LoadedSky,
+    sv.Prefiltered,
+    Exception,
+)
 
 
 def read_docstring(thing):

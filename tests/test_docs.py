@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import rasterio
-from formats.gltf.gltf_files import square, write_glb
+from formats.gltf.gltf_files import Sheet, square, write_glb
 from gallery.goldens import golden
 from PIL import Image
 
@@ -38,6 +38,7 @@ def newcomer(tmp_path, monkeypatch):
     sv.save_material(sv.ShaderMaterial(sv.load_shader("dusk.gdshader")), "dusk.tres")
     sv.save_image("photo.exr", np.linspace(2, 0, 16 * 32 * 3, dtype="f4").reshape(16, 32, 3))
     write_glb(Path("hut.glb"), *square())
+    Sheet().clip("Run", (0, "scale", [0, 1], [[1, 1, 1], [2, 1, 1]])).write(Path("fox.glb"))
     place = {"crs": "EPSG:32612", "transform": rasterio.Affine(30, 0, 288e3, 0, -30, 4868e3)}
     with rasterio.open("mackay.tif", "w", "GTiff", 40, 40, 1, dtype="float32", **place) as file:
         file.write(1800 + 90 * np.outer(np.hanning(40), np.hanning(40)), 1)

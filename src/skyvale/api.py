@@ -13,6 +13,7 @@ from skyvale.formats.toml.writer import save_scene
 from skyvale.render.frame import Frame
 from skyvale.render.frame.labels import label_names
 from skyvale.render.frame.moment import Moment
+from skyvale.render.frame.seen import SeenObject
 from skyvale.render.renderer import Renderer
 from skyvale.render.sensors.lidar import Hits, Scan
 from skyvale.render.sky.bake import Baker, Prefiltered
@@ -121,6 +122,7 @@ __all__ = [
     "Scene",
     "Sea",
     "Season",
+    "SeenObject",
     "Sensor",
     "Shader",
     "ShaderError",

@@ -67,12 +67,12 @@ class Pipeline:
 
     def __init__(self, gpu: Gpu) -> None:
         self.commands = Commands(gpu)
-        terrain = TerrainFeature()
+        terrain, self.meshes = TerrainFeature(), MeshFeature()
         self._features: tuple[Feature, ...] = (  # In the order that they are prepared and drawn.
             terrain,
             StoneFeature(terrain),
             ScatterFeature(gpu, ComputeRasterizer),
-            MeshFeature(),
+            self.meshes,
             GrassFeature(gpu),
         )
         self._sky, self._water = SkyRenderer(self.commands), WaterRenderer()

@@ -26,6 +26,7 @@ from skyvale.gpu import Adapter, open_gpu
 from skyvale.gpu.adapters import refuse_after_fork
 from skyvale.gpu.timers import timers_for
 from skyvale.render.casting import RAY_OUTPUTS
+from skyvale.render.census import objects_in
 from skyvale.render.frame import Frame, Pending
 from skyvale.render.frame.bundle import Rays
 from skyvale.render.frame.exposure import Exposure, Taking
@@ -42,7 +43,7 @@ from skyvale.scene.camera import Camera
 from skyvale.scene.lidar import Lidar
 from skyvale.scene.rig import mounted_on
 from skyvale.scene.scene import Scene, rig_of
-from skyvale.world.animation import camera_at
+from skyvale.world.animation import camera_at, scene_at
 
 
 class Renderer:
@@ -58,7 +59,8 @@ class Renderer:
         sharpen: How much fine detail is raised; 0 is off.
         render_scale: Below 1, fewer pixels are drawn, and enlarged.
         outputs: What frames hold besides the picture, from "depth", "distance", "normal",
-            "labels", "instances", "flow" and "linear". Frames from `render` always hold "linear".
+            "labels", "instances", "flow", "objects" and "linear". Frames from `render` always hold
+            "linear", and "objects" brings "instances".
         transparent: Whether the background is left clear.
         time_scale: Multiplies every time, for the sky, the wind, the camera's path and the hours.
         live: Whether an "incremental" sky may spread its light's update over frames.
@@ -103,6 +105,7 @@ class Renderer:
         self._gpu = open_gpu(backend, adapter)
         self._closed = False
         self._pipeline: Pipeline | None = None
+        self._alone: Renderer | None = None  # It draws objects with nothing to hide them.
 
     @property
     def adapter(self) -> Adapter:
@@ -270,6 +273,11 @@ class Renderer:
         hits, found = self._cast(scene, rays, time, reflectance=True)
         return scan_of(lidar, hits, found["reflectance"], time)
 
+    def posed_vertices(self, scene: Scene, time: float = 0.0) -> list[Array]:
+        """The `vertices` of each of `scene.meshes`, where its animation has them at `time`."""
+        with self._frame(scene, time) as (pipeline, world, _):
+            return pipeline.meshes.read_vertices(world)
+
     def time_passes(self, scene: Scene, time: float = 0.0) -> dict[str, float]:
         """Draw a frame, and give the milliseconds that each of its passes took on the adapter."""
         exposure = self._exposure(scene, time)
@@ -282,7 +290,7 @@ class Renderer:
     def close(self) -> None:
         """Free what it holds on the adapter. Its frames stay readable."""
         refuse_after_fork()
-        self._closed, self._pipeline = True, None
+        self._closed, self._pipeline, self._alone = True, None, None
 
     def __enter__(self) -> Self:
         return self
@@ -316,10 +324,22 @@ class Renderer:
             seconds = perf_counter() - began
             pipeline.commands.submit()
         passes, names = tuple(pipeline.commands.steps), label_names_later(scene)
-        return [
+        frames = [
             Frame(time, shot.camera.replace(), passes, seconds, pending, names)
             for shot, pending in drawn
         ]
+        if "objects" in self.options.outputs:
+            meshes = scene_at(scene, time * self.options.time_scale).meshes
+            for frame, (shot, _) in zip(frames, drawn, strict=True):
+                earlier = Moment(shot.earlier, previous.time if previous else time - lead_in)
+                frame._objects = objects_in(frame, meshes, earlier, self._alone_at(shot.size))
+        return frames
+
+    def _alone_at(self, size: tuple[int, int]) -> Renderer:
+        self._alone = self._alone or Renderer(adapter=self.adapter.index)
+        scale, outputs = self.options.time_scale, ("instances",)
+        self._alone.options = Options(size, "low", "none", outputs=outputs, time_scale=scale)
+        return self._alone
 
     def _record(
         self, pipeline: Pipeline, exposure: Exposure, takings: Sequence[Taking], keep_linear: bool

@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 CORNERS = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]], "f4")
+_TYPES = {2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 QUADRANTS = np.array([[[255, 0, 0], [0, 255, 0]], [[0, 0, 255], [255, 255, 255]]], "u1")
 
 
@@ -106,7 +107,7 @@ class Sheet:
             "bufferView": self.view(values.tobytes()),
             "count": len(values),
             "componentType": {"B": 5121, "H": 5123, "f": 5126}[values.dtype.char],
-            "type": "SCALAR" if values.ndim == 1 else f"VEC{values.shape[1]}",
+            "type": "SCALAR" if values.ndim == 1 else _TYPES[values.shape[1]],
             "normalized": values.ndim > 1 and values.dtype.kind == "u",
         }
         return self._add("accessors", item)
@@ -118,6 +119,16 @@ class Sheet:
         if sampler:
             texture["sampler"] = self._add("samplers", sampler)
         return {"index": self._add("textures", texture), **more}
+
+    def clip(self, name, *channels):
+        """Each channel is a node, a path, times, values and perhaps an interpolation."""
+        animation = {"name": name, "channels": [], "samplers": []}
+        for index, (node, path, times, values, *kind) in enumerate(channels):
+            sampler = {"input": self.accessor(times), "output": self.accessor(values)}
+            animation["samplers"].append(sampler | {"interpolation": (*kind, "LINEAR")[0]})
+            animation["channels"].append({"sampler": index, "target": {"node": node, "path": path}})
+        self._add("animations", animation)
+        return self
 
     def write(self, path):
         return write_glb(

@@ -84,8 +84,10 @@ def test_an_alpha_that_equals_the_cutoff_is_drawn(draw, alpha, shown):
 
 def test_blending_ignores_the_cutoff(draw):
     sheet = Sheet({"alphaMode": "BLEND", "alphaCutoff": 0.9}, COLOR_0=(1, 1, 1, 0.8))
-    with pytest.warns(sv.SkyvaleWarning, match="blending"):
-        assert draw(sheet).instances.all()
+    sheet.material |= UNLIT
+    frame = draw(sheet, sky=0.5)
+    assert frame.instances.all()
+    assert frame.linear[..., :3] == pytest.approx(0.8 + 0.2 * 0.5, abs=0.002)
 
 
 def shown_by_two_nodes(sheet):
@@ -250,9 +252,6 @@ def test_an_accessor_without_a_view_starts_as_zeros(load):
     (mesh,) = load(sheet)
     assert mesh.vertices.tolist() == [[0, 0, 0], [-1, -1, 0], [0, 0, 0], [1, -1, 0]]
     assert not mesh.colors.any()
-    sheet.primitive["extensions"] = {"KHR_draco_mesh_compression": {}}
-    with pytest.raises(sv.FileError, match="has no data; export it without compression"):
-        load(sheet)
 
 
 def test_a_texture_without_an_image_or_coordinates_still_draws(draw):

@@ -135,16 +135,16 @@ def test_a_long_chain_of_nodes_adds_up(tmp_path):
 
 def test_what_is_not_drawn_is_named(tmp_path):
     tree, buffer = square()
-    tree |= {"animations": [{}], "extensionsUsed": [0, "KHR_materials_sheen"]}
+    tree |= {"extensionsUsed": [0, "KHR_materials_iridescence", "KHR_materials_sheen"]}
     tree["meshes"][0]["primitives"].insert(0, {"attributes": {"POSITION": 0}, "mode": 1})
-    with pytest.warns(sv.SkyvaleWarning, match="sheen; animations; points and lines"):
+    with pytest.warns(sv.SkyvaleWarning, match="iridescence; points and lines"):
         assert len(sv.load_model(write_glb(tmp_path / "a.glb", tree, buffer))) == 1
 
 
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"extensionsRequired": ["KHR_draco_mesh_compression"]}, "needs the extension KHR_draco"),
+        ({"extensionsRequired": ["CESIUM_primitive_outline"]}, "needs the extension CESIUM"),
         ({"nodes": [{"mesh": 0, "children": [0]}]}, "do not form a tree"),
         ({"images": [{"uri": "lost.png"}]}, "no file 'lost.png'"),
         ({"images": [{"bufferView": 0}]}, "not a PNG"),

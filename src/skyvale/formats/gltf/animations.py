@@ -131,6 +131,10 @@ class Animations:
                 continue
             kind = _KINDS[sampler.get("interpolation", "LINEAR")]
             rows = given.reshape(keys.size * (3 if kind == CUBIC else 1), -1)
+            if moved != WEIGHT and rows.shape[1] != 3 + (moved == ROTATION):
+                raise ValueError(
+                    f"animations[{index}] has {len(given)} values for {keys.size} keys"
+                )
             tracks = {self.joints.get(node, 0): rows}
             if moved == WEIGHT:
                 tracks = dict(enumerate(rows.T[..., None], self.first_morphs[node]))

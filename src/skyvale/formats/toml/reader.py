@@ -304,6 +304,8 @@ class Reader:
                 index = checked_argument("part", integer(0, len(parts) - 1), table["part"].value)
             parts = [parts[index]]
         meshes = [self._settings(Mesh, entry, table, part) for part in parts]
+        if "animation" in table and "part" not in table and not any(m.skin for m in meshes):
+            table["animation"].fail("the model has no animations")
         placement = self._settings(Placement, entry, table, None)
         if "above_ground" in table:
             with table["above_ground"].blamed():

@@ -14,6 +14,7 @@ from skyvale.core.settings import Array
 from skyvale.formats.images.png import png_bytes
 from skyvale.formats.images.writing import LIGHT_SUFFIXES, save_image
 from skyvale.gpu import Readback
+from skyvale.render.frame.seen import SeenObject
 from skyvale.scene.camera import Camera
 
 Check = Callable[[], None]  # It raises what the GPU found wrong.
@@ -49,6 +50,7 @@ class Frame:
         self.python_seconds = python_seconds
         self._results, self._checks = pending
         self._label_names = label_names
+        self._objects: tuple[SeenObject, ...] | None = None
 
     @property
     def rgb(self) -> Array:
@@ -117,6 +119,13 @@ class Frame:
         `Renderer.frames`, and holds the wind's motion as well as the camera's.
         """
         return self._read("flow")
+
+    @property
+    def objects(self) -> tuple[SeenObject, ...]:
+        """The models and other meshes that show, in the order of their numbers in `instances`."""
+        if self._objects is None:
+            raise SkyvaleError("this frame has no objects; ask for Renderer(outputs=('objects',))")
+        return self._objects
 
     def save(self, path: FileName) -> None:
         """Write the picture as .png, .jpg or .webp, or its linear light as .exr or .hdr."""

@@ -22,16 +22,17 @@ Debug = Literal[
     "wind", "nan", "radiance", "half_res", "half_res_alpha", "quarter_res", "quarter_res_alpha"
 ]
 
-OUTPUTS = ("linear", "depth", "distance", "normal", "labels", "instances", "flow")
+OUTPUTS = ("linear", "depth", "distance", "normal", "labels", "instances", "flow", "objects")
 MOST_PIXELS = 1 << 24  # WebGPU's default limit on a buffer's binding holds this many ids.
 LONGEST_SIDE = 8192  # Its default limit on a texture.
 
 
 def _outputs(value: Any) -> tuple[str, ...]:
     try:
-        return tuple(map(one_of(*OUTPUTS), [value] if isinstance(value, str) else value))
+        names = tuple(map(one_of(*OUTPUTS), [value] if isinstance(value, str) else value))
     except (TypeError, ValueError):
         raise ValueError("names from " + ", ".join(map(repr, OUTPUTS))) from None
+    return (*names, "instances") if "objects" in names and "instances" not in names else names
 
 
 @dataclass(eq=False)

@@ -56,13 +56,13 @@ fn add_layer(@builtin(global_invocation_id) thread: vec3u) {
     }
 }
 
-// The picture in cells, from which a wide blur takes its taps.
+// What lies behind glass, in cells from which a wide blur takes its taps. Alpha is its share.
 @compute @workgroup_size(8, 8)
 fn shrink(@builtin(global_invocation_id) id: vec3u) {
     var sum = vec4f(0.0);
     for (var tap = 0u; tap < FROST_CELL * FROST_CELL; tap++) {
-        let at = id.xy * FROST_CELL + vec2u(tap % FROST_CELL, tap / FROST_CELL);
-        sum += textureLoad(lit, min(at, vec2u(view.size) - 1u), 0);
+        let at = min(id.xy * FROST_CELL + vec2u(tap % FROST_CELL, tap / FROST_CELL), vec2u(view.size) - 1u);
+        sum += vec4f(textureLoad(lit, at, 0).rgb, 1.0) * f32(glazed_rays[pixel_index(at)].y != 0u);
     }
     if all(id.xy < textureDimensions(coarse_out)) {
         textureStore(coarse_out, id.xy, sum / f32(FROST_CELL * FROST_CELL));
@@ -86,7 +86,8 @@ fn seen_through(pixel: vec2u, glazing: Glazing) -> vec4f {
         let at = place + 2.0 * radius * offset;
         let weight = exp(-2.0 * dot(offset, offset)) * f32(depth_near(at) > glazing.depth);
         let fine = textureSampleLevel(lit, linear_clamp, at / view.size, 0.0);
-        sum += weight * mix(fine, textureSampleLevel(coarse, linear_clamp, at / cells, 0.0), ramp(2.0, 5.0, radius));
+        let cell = textureSampleLevel(coarse, linear_clamp, at / cells, 0.0);
+        sum += weight * vec4f(mix(fine.rgb, cell.rgb / max(cell.a, 1e-4), ramp(2.0, 5.0, radius) * ramp(0.0, 0.2, cell.a)), fine.a);
         weights += weight;
     }
     return sum / weights;

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+import numpy as np
+
+from skyvale.core.settings import Array
 from skyvale.gpu import Buffer, Indirect, Scope, uniform_of
 from skyvale.render.frame.bundle import Bundle
 from skyvale.render.frame.drawing import Drawing
@@ -91,6 +94,22 @@ class MeshFeature(Feature):
             bundle.world, held.geometry, solids.data, held.poses.are_playing
         )
         return replace(solids, data=solids.data | traced)
+
+    def read_vertices(self, world: World) -> list[Array]:
+        """Those of each mesh, as its animation has them."""
+        meshes = world.scene.meshes
+        if not any(getattr(mesh, "playing", True) for mesh in meshes):
+            return [mesh.vertices for mesh in meshes]
+        self.prepare(world)
+        assert self._upload
+        geometry = self._upload.geometry
+        records = world.commands.read_texture(geometry.vertices)
+        world.commands.submit()
+        posed = records.get().reshape(-1, 4).view(np.float32)
+        return [
+            posed[first:][: len(mesh.vertices), :3].copy() if mesh.playing else mesh.vertices
+            for mesh, first in zip(meshes, geometry.firsts[:, 0], strict=True)
+        ]
 
     def casters(self) -> Box | None:
         assert self._upload
