@@ -86,6 +86,8 @@ CALLS = {
     "Renderer.render": lambda: (renderer().render, sky()),
     "Renderer.resize": lambda: (renderer().resize, (2, 2)),
     "Renderer.sample_wind": lambda: (renderer().sample_wind, sky(), [(0, 0)]),
+    "Renderer.posed_vertices": lambda: (renderer().posed_vertices, sky()),
+    "Route": lambda: (sv.Route, [(0, 0), (1, 1)]),
     "Scene.ground_at": lambda: (sky().ground_at, 0, 0),
     "Shader": lambda: (sv.Shader, SHADER),
     "ShaderMaterial": lambda: (sv.ShaderMaterial, sv.Shader(SHADER)),
@@ -106,6 +108,7 @@ CALLS = {
     "load_sky": lambda: (sv.load_sky, "a.gdshader"),
     "load_texture": lambda: (sv.load_texture, "a.png"),
     "opencv_matrices": lambda: (sv.opencv_matrices, sv.Camera(), (2, 2)),
+    "place": lambda: (sv.place, sky(), "a.glb"),
     "save_dataset": lambda: (sv.save_dataset, "data", 1, sv.Dataset((2, 2), quality="low")),
     "save_film": lambda: (sv.save_film, sky(), "out.png", 1),
     "save_image": lambda: (sv.save_image, "out.png", PIXELS),
@@ -118,6 +121,7 @@ CALLS = {
     "sun_direction": lambda: (sv.sun_direction, 9),
 }
 NOT_CALLED = {"FileError", "Prefiltered", "ShaderError", "SkyvaleError", "SkyvaleWarning", "view"}
+NOT_CALLED |= {"SeenObject"}
 # A truth value; and an id, which only a file of several resources looks at.
 TAKES_ANYTHING = {
     ("save_material", "update"),

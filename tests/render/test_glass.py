@@ -66,7 +66,7 @@ def test_frosted_glass_blurs_only_what_is_behind_it(renderer):
     before = quad((0, 9, -0.5), (9, 0, 0), (0, -18, 0), glow(1))
     assert (
         not seen(renderer, wall(9, 1, GLASS.replace(roughness=0.6)), before)
-        .linear[16, :15, 0]
+        .linear[16, :16, 0]
         .any()
     )
 

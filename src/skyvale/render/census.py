@@ -61,7 +61,7 @@ def objects_in(
     points = {n: points_of(bare[n], own) for n, own in zip(bare, posed, strict=True)}
     boxes = {number: _box(member, meshes, points) for number, member in members.items()}
 
-    whole = {}
+    whole: dict[int, tuple[Box2, int]] = {}
     spheres = np.array([(*centre, np.linalg.norm(size) / 2) for _, centre, size in boxes.values()])
     for turn in _turns(spheres, camera):
         numbers = np.array([*members])[turn].tolist()

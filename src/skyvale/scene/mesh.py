@@ -271,7 +271,8 @@ def _name(value: Any) -> str:
 
 def _clip(value: Any) -> str | int:
     try:
-        return value if isinstance(value, str) else int(integer(0, MAX_CLIPS)(value))
+        is_name = isinstance(value, str) and value.isprintable()
+        return str(value) if is_name else int(integer(0, MAX_CLIPS)(value))
     except ValueError:
         raise ValueError("the name or the index of one of the model's animations") from None
 

@@ -1,4 +1,4 @@
-"""Which of a scene's meshes make one object, and the number that it has in `frame.instances`."""
+"""Which meshes make one object, the number that it has in `frame.instances`, and where it is."""
 
 from __future__ import annotations
 
@@ -9,7 +9,8 @@ import numpy as np
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import Array
-from skyvale.scene.mesh import Mesh
+from skyvale.scene.light import PointLight, SpotLight
+from skyvale.scene.mesh import Mesh, unit
 
 _MOST_EXACT = 1 << 24  # Points of all instances together. Past this, a box round them stands in.
 
@@ -77,3 +78,11 @@ def as_one_object(
     for part in whole if animation is not None else ():
         part.check()
     return whole
+
+
+def moved_lamp(lamp: PointLight, matrix: Array) -> PointLight:
+    """A copy where a 4 × 4 matrix puts it. As in glTF, a scale changes neither energy nor range."""
+    moved = lamp.replace(position=(matrix @ (*lamp.position, 1.0))[:3])
+    if isinstance(moved, SpotLight) and (direction := matrix[:3, :3] @ moved.direction).any():
+        moved.direction = tuple(unit(direction))
+    return moved

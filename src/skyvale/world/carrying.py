@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from skyvale.core.settings import Array, with_arrays
-from skyvale.scene.light import PointLight, SpotLight
+from skyvale.scene.light import PointLight
 from skyvale.scene.mesh import Mesh, unit
+from skyvale.scene.objects import moved_lamp
 from skyvale.scene.route import Route
 from skyvale.scene.scene import Scene, refuse_strangers
 
@@ -93,11 +94,3 @@ def _lamps(mesh: Mesh, transform: Array) -> Iterator[PointLight]:
     for matrix in transform @ copies if mesh.lights else ():
         for lamp in mesh.lights:
             yield moved_lamp(lamp, matrix)
-
-
-def moved_lamp(lamp: PointLight, matrix: Array) -> PointLight:
-    """A copy where a 4 × 4 matrix puts it. As in glTF, a scale changes neither energy nor range."""
-    moved = lamp.replace(position=(matrix @ (*lamp.position, 1.0))[:3])
-    if isinstance(moved, SpotLight) and (direction := matrix[:3, :3] @ moved.direction).any():
-        moved.direction = tuple(unit(direction))
-    return moved

@@ -11,7 +11,7 @@ from skyvale.core.settings import Array
 from skyvale.formats.gltf.container import Container
 from skyvale.formats.gltf.nodes import Nodes
 from skyvale.scene.light import PointLight, SpotLight
-from skyvale.world.carrying import moved_lamp
+from skyvale.scene.objects import moved_lamp
 
 LIGHTS = "KHR_lights_punctual"
 

@@ -35,7 +35,8 @@ class PlainFile:
         self._textures: dict[int, Texture] = {}
         data, kind = self._read(path), suffix_of(path)[1:]
         refuse_lfs_pointer(data[:24])
-        found: Any = mesh_loaders[kind](io.BytesIO(data), file_type=kind, resolver=self)
+        load: Any = mesh_loaders[kind]
+        found = load(io.BytesIO(data), file_type=kind, resolver=self)
         if self._refusal:  # trimesh goes on without a file that it cannot have.
             raise self._refusal
         given = found["geometry"].values() if "geometry" in found else [found]
@@ -75,7 +76,8 @@ class PlainFile:
     def _mesh(self, given: dict[str, Any]) -> Mesh:
         from trimesh import Trimesh
 
-        read = Trimesh(**given | {"process": False})
+        given["process"] = False
+        read: Any = Trimesh(**given)
         normals, visual = given.get("vertex_normals"), read.visual
         if visual.kind == "face":
             read.unmerge_vertices()

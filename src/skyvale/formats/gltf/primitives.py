@@ -77,7 +77,7 @@ class Primitives:
             faces = mesh.faces + count * np.arange(len(nodes))[:, None, None]
             rows = rows[_take_vertices(mesh, np.tile(np.arange(count), len(nodes)), faces)]
             influences = np.outer(np.arange(len(nodes)).repeat(count), (1, 0, 0, 0))
-            weights = np.tile(np.float32([1, 0, 0, 0]), (len(rows), 1))
+            weights = np.tile(np.eye(4, dtype=np.float32)[0], (len(rows), 1))
         bound = mesh.vertices, mesh.normals, mesh.tangents
         morphs = self._targets(primitive, rows) if shape.morpher >= 0 else None
         if morphs is not None:

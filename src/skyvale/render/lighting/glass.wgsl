@@ -85,7 +85,7 @@ fn seen_through(pixel: vec2u, glazing: Glazing) -> vec4f {
         let offset = disc_point(tap, FROST_TAPS, 0.0);
         let at = place + 2.0 * radius * offset;
         let weight = exp(-2.0 * dot(offset, offset)) * f32(depth_near(at) > glazing.depth);
-        let fine = textureSampleLevel(lit, linear_clamp, at / view.size, 0.0);
+        let fine = textureLoad(lit, vec2u(clamp(at, vec2f(0.0), view.size - 1.0)), 0);
         let cell = textureSampleLevel(coarse, linear_clamp, at / cells, 0.0);
         sum += weight * vec4f(mix(fine.rgb, cell.rgb / max(cell.a, 1e-4), ramp(2.0, 5.0, radius) * ramp(0.0, 0.2, cell.a)), fine.a);
         weights += weight;
