@@ -10,13 +10,14 @@ from skyvale.formats.placing import place
 from skyvale.formats.robotics.calibrations import load_rig
 from skyvale.formats.robotics.poses import load_poses, save_poses
 from skyvale.formats.toml.writer import save_scene
+from skyvale.render.baker import Baker
 from skyvale.render.frame import Frame
 from skyvale.render.frame.labels import label_names
 from skyvale.render.frame.moment import Moment
 from skyvale.render.frame.seen import SeenObject
 from skyvale.render.renderer import Renderer
 from skyvale.render.sensors.lidar import Hits, Scan
-from skyvale.render.sky.bake import Baker, Prefiltered
+from skyvale.render.sky.bake import Prefiltered
 from skyvale.scene.bed import Bed
 from skyvale.scene.biome import Biome, Community, Member, PathNetwork, Undergrowth, Woodland
 from skyvale.scene.biomes import biome

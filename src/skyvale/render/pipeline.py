@@ -85,6 +85,7 @@ class Pipeline:
         self._mosaics = MosaicPlanner(self.commands, self._targets)
         self._checks: list[Check] = []  # Of the frame so far.
         self._told_of_lights = False
+        self.last_scope = Scope()  # That of the camera which was planned last, with its shadows.
 
     def record(
         self, world: World, shots: Sequence[Shot], keep_linear: bool, goes_on: bool = False
@@ -135,7 +136,7 @@ class Pipeline:
         features, has_water = self._prepare_solids(world)
         air = Air.of(world)
         has_air = has_water or bool(features) or air.covers_sky
-        if lit := has_air or world.options.debug == "radiance":
+        if lit := has_air or world.hides_suns or world.options.debug == "radiance":
             world.scope |= world.lights_and_wind()
         summit = max((feature.summit(world) for feature in features), default=-math.inf)
         background = self._sky.prepare(world, lit, summit)
@@ -193,6 +194,7 @@ class Pipeline:
             views.append(_mirror_view(eye, solids, background, air, mirror, overlays))
         water = water_shading(eye, waters, mirror and (mirror, views[-1])) if waters else None
         views += self._camera_views(eye, solids, background, air, water, overlays)
+        self.last_scope = eye.scope
         return Views(tuple(views), solids, self._rasterizer, eye.scope)
 
     def _camera_views(

@@ -224,7 +224,7 @@ class Renderer:
 
         `settings` are those of a `Baker`, which also makes cubes and prefiltered maps.
         """
-        from skyvale.render.sky.bake import Baker
+        from skyvale.render.baker import Baker
 
         time = checked_argument("time", number(), time) * self.options.time_scale
         return Baker(adapter=self.adapter.index, **settings).panorama(scene, size, time)

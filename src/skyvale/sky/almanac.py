@@ -10,7 +10,7 @@ import math
 from typing import Any
 
 from skyvale.core.errors import SkyvaleError
-from skyvale.core.settings import Vector3, checked_argument, number
+from skyvale.core.settings import Array, Vector2, Vector3, checked_argument, number
 from skyvale.scene.camera import dot
 from skyvale.scene.georeference import checked_degrees, degrees_of_middle
 from skyvale.scene.light import SUN_DIAMETER, DirectionalLight
@@ -27,6 +27,12 @@ _MOON_DIAMETER = 0.52
 _MOON_COLOR = (1.0, 0.92, 0.8)
 _FULL_MOON_ENERGY = 1 / 500  # Nature's 1/400,000 is lost in half floats.
 _DUSK = 0.03  # The sine of the sun's elevation below which a scene has a moon.
+
+
+def angles_of(direction: Vector3 | Array) -> Vector2:
+    """Elevation and bearing in degrees: the inverse of `direction_from_angles`."""
+    x, y, z = direction
+    return math.degrees(math.atan2(y, math.hypot(x, z))), math.degrees(math.atan2(x, -z)) % 360
 
 
 def direction_from_angles(elevation: float, bearing: float, *, north: float = 0.0) -> Vector3:

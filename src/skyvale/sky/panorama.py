@@ -1,4 +1,4 @@
-"""Finding the sun in a photograph of the whole sky."""
+"""Finding the sun in a panorama of the whole sky, and putting one there."""
 
 from __future__ import annotations
 
@@ -110,6 +110,35 @@ def find_sun(pixels: Array) -> DirectionalLight:
         angular_diameter=math.degrees(cone) if cone > LEAST_SUN_CONE else SUN_DIAMETER,
         turns_with_sky=True,
     )
+
+
+class SunDisc:
+    """A light as pixels of a panorama of `size`. A surface that faces them gets just its energy."""
+
+    def __init__(self, sun: DirectionalLight, size: tuple[int, int]) -> None:
+        (width, height), self._towards = size, np.array(sun.unit_direction)
+        self._tilts = (np.arange(height) + 0.5) * math.pi / height
+        self._turns = (np.arange(width) + 0.5) * math.tau / width
+        self._pixel = max(math.pi / height, math.tau / width)
+        radius = math.radians(sun.angular_diameter or SUN_DIAMETER) / 2
+        self._radius = max(radius, self._pixel)  # A smaller one would move to a pixel's centre.
+        tilt = math.acos(min(max(self._towards[1], -1.0), 1.0))
+        self._rows = np.flatnonzero(np.abs(self._tilts - tilt) < self._radius + self._pixel)
+        edges = np.cos(np.arange(height + 1) * math.pi / height)
+        areas = -np.diff(edges) * math.tau / width
+        facing = sum(areas[row] * np.dot(*self._row(row)) for row in self._rows)
+        self._radiance = math.pi * sun.energy * np.array(sun.color) / max(facing, 1e-12)
+
+    def add_to(self, strip: Array, top: int) -> None:
+        """`strip` holds the rows from `top` on."""
+        for row in self._rows[(self._rows >= top) & (self._rows < top + len(strip))]:
+            strip[row - top] += np.outer(self._row(row)[0], self._radiance)
+
+    def _row(self, row: int) -> tuple[Array, Array]:
+        """How much of each pixel the disc covers, and the cosine from its middle."""
+        cosines = np.clip(_directions(self._tilts[[row]], self._turns) @ self._towards, -1.0, 1.0)
+        covered = np.clip(0.5 + (self._radius - np.arccos(cosines)) / self._pixel, 0.0, 1.0)
+        return covered * (cosines > 0), cosines
 
 
 def _excess(colors: Array, areas: Array, angles: Array, cone: float) -> Array:

@@ -57,6 +57,25 @@ def has_physical_sky(scene: Scene) -> bool:
     return material is not None and material.shader.code == _shader("sky").code
 
 
+def without_own_discs(scene: Scene) -> Scene:
+    """A copy whose built-in sky draws no sun or moon, unless one is there only to be seen.
+
+    Any other sky can only be blurred where they are, which would smear this one's clouds.
+    """
+    sky, modes = scene.environment.sky, {sun.sky_mode for sun in scene.suns if sun.energy}
+    if not (sky and sky.material and has_physical_sky(scene)) or "sky_only" in modes:
+        return scene
+    material = sky.material.replace()
+    material.set_shader_parameter("draws_discs", False)
+    return scene.replace(environment=scene.environment.replace(sky=sky.replace(material=material)))
+
+
+def draws_discs(material: ShaderMaterial) -> bool:
+    """False for the sky that `without_own_discs` gives."""
+    is_off = material.parameters.get("draws_discs") is False
+    return not (is_off and material.shader.code == _shader("sky").code)
+
+
 def set_cloud_cover(scene: Scene, cloud_cover: float) -> None:
     """Change the cover of a scene's built-in sky."""
     material = scene.environment.sky.material if scene.environment.sky else None

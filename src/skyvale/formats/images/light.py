@@ -13,6 +13,7 @@ from skyvale.core.files import FileName, replacing, suffix_of
 from skyvale.core.settings import Array
 from skyvale.core.srgb import linear_to_srgb, to_bytes
 from skyvale.formats.images.exr import exr_threads, write_exr
+from skyvale.formats.images.halves import spread_highlights
 from skyvale.formats.images.png import png_parts
 from skyvale.formats.images.rgbe import write_rgbe
 
@@ -21,8 +22,10 @@ FLOAT_SUFFIXES = (".exr", ".hdr", ".png")
 _STRIP_ROWS = 128
 
 
-def save_strips(path: FileName, size: tuple[int, int], strips: Iterable[Array]) -> None:
-    """As `write_light`, from strips of rows, top first. The file is whole or not there."""
+def save_strips(
+    path: FileName, size: tuple[int, int], strips: Iterable[Array], half: bool = False
+) -> None:
+    """As `write_light`, from a panorama's rows, top first. The file is whole or not there."""
     check_float_suffix(path)
     with replacing(path) as draft:
         if suffix_of(draft) != ".exr":
@@ -33,7 +36,10 @@ def save_strips(path: FileName, size: tuple[int, int], strips: Iterable[Array]) 
             for strip in strips:
                 spool.write(np.ascontiguousarray(strip, np.float32).data)
             spool.flush()
-            write_light(draft, np.memmap(spool, np.float32, "r").reshape(*size[::-1], -1))
+            light = np.memmap(spool, np.float32, "r+" if half else "r").reshape(*size[::-1], -1)
+            if half:
+                spread_highlights(light, is_panorama=True)
+            write_light(draft, light, half)
 
 
 def check_float_suffix(path: FileName) -> None:
@@ -41,14 +47,15 @@ def check_float_suffix(path: FileName) -> None:
         raise SkyvaleError(f"cannot write {path}: its name must end in {', '.join(FLOAT_SUFFIXES)}")
 
 
-def write_light(path: Path, light: Array) -> None:
+def write_light(path: Path, light: Array, half: bool = False) -> None:
     """Write height × width × 3 or 4 floats as one of `FLOAT_SUFFIXES`.
 
-    An EXR keeps every value as a 32-bit float. A PNG is sRGB, clipped at 1. Both keep an alpha.
+    An EXR has 32-bit floats, or `half` ones, which the light must fit. A PNG is sRGB, clipped at 1.
+    Both keep an alpha.
     """
     if suffix_of(path) == ".exr":
         with exr_threads(), path.open("wb") as stream:
-            write_exr(stream, np.asarray(light, np.float32))
+            write_exr(stream, np.asarray(light, np.float16 if half else np.float32))
         return
     height, width, _ = light.shape
     shown = light if (light[..., 3:] < 1).any() else light[..., :3]

@@ -34,12 +34,16 @@ class Share(NamedTuple):
 
 
 class Shot(NamedTuple):
-    """A picture that is asked for, or a `share` of it. Its flow is measured from `earlier`."""
+    """A picture that is asked for, or a `share` of it. Its flow is measured from `earlier`.
+
+    With a `window`, it is a part of a panorama: that has the size of the whole, and its own corner.
+    """
 
     camera: Camera
     size: Size
     earlier: Camera
     share: Share | None = None
+    window: tuple[Size, tuple[int, int]] | None = None
 
 
 class Role(NamedTuple):
@@ -96,7 +100,7 @@ class Eye:
 
     def __init__(self, world: World, shot: Shot, targets: Targets, role: Role = WHOLE) -> None:
         self.world, self.options, self.targets, self.role = world, world.options, targets, role
-        self.camera, self.size, self.earlier, _ = shot
+        self.camera, self.size, self.earlier, *_ = shot
         self.drawn_size = world.options.drawn_size(shot.size)
         self.pose = self.pose_at(self.drawn_size)
         self.scope = (

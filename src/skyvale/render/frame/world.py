@@ -39,6 +39,7 @@ class World:
         scope: The hooks and resources that features offer to every kernel. They add to it.
         placed: Where the meshes stand, once they are prepared, if there are any.
         wants_shelter: Whether a feature calls `open_above`, of shelter.wgsl.
+        hides_suns: Whether the sky leaves out the discs of the lights, which a bake adds itself.
         meter_bias: The factor by which an automatic exposure is to be raised.
         checks: Run when a frame is first read; they raise what the GPU found wrong.
     """
@@ -61,7 +62,7 @@ class World:
         self.season = None if scene.season is None or scene.season.is_summer else scene.season
         self.paths: Buffer | None = None
         self.placed: Placed | None = None
-        self.wants_shelter = False
+        self.wants_shelter = self.hides_suns = False
         self.meter_bias = 1.0
         self.ground = Scope()
         self.ground_cover: object = None

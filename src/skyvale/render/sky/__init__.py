@@ -36,6 +36,7 @@ from skyvale.render.sky.sunlight import Sunlight
 from skyvale.scene.environment import Environment
 from skyvale.scene.sky import Sky
 from skyvale.sky.language import Program
+from skyvale.sky.physical_sky import draws_discs
 
 _LAND = "render/sky/land.wgsl"
 _OVER = "render/sky/over_clouds.wgsl"
@@ -71,19 +72,19 @@ class Background(NamedTuple):
         gain: Any = environment.background_scale
         if paint is None:
             gain = 0.0 if is_clear or environment.shows_sky else environment.flat_background()
-        rays = view_rays(pose, size, environment)
+        rays, hides = view_rays(pose, size, environment), eye.world.hides_suns
         canvas = canvas_uniform(
             gain,
             rays=rays,
-            suns=self.suns if kind == "mirror" else (),
+            suns=self.suns if kind == "mirror" or hides else (),
             environment=environment,
-            dither=dither_share(environment),
+            dither=0.0 if hides else dither_share(environment),
             has_ground=has_ground(scene),
         )
         scope = Scope(
             SKY_OPACITY=0.0 if is_clear else 1.0,
             # The count serves the camera's view too, so that both share their kernels.
-            HIDDEN_SUNS=len(self.suns) if paint and scene.has_water else 0,
+            HIDDEN_SUNS=len(self.suns) if paint and (scene.has_water or hides) else 0,
             SKY_DEBANDING=debands(paint),
             sky_inputs=self.inputs.uniform,
             sky_canvas=canvas,
@@ -181,7 +182,8 @@ class SkyRenderer:
             ready = self._materials.ready(guard, sky.material, inputs)
             world.checks += ready.checks
             if lit:
-                suns = suns_to_hide(ready.paint, inputs, environment.sky_rotation)
+                if draws_discs(sky.material):
+                    suns = suns_to_hide(ready.paint, inputs, environment.sky_rotation)
                 layer = CloudLayer.of(world, ready.paint, inputs, summit)
             if layer and layer.is_among:
                 land = world.ground | Scope(_LAND) if layer.has_peaks else Scope()

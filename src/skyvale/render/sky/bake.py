@@ -7,29 +7,32 @@ import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 
-from skyvale.core.errors import SkyvaleError, brief
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.rotations import euler_basis
 from skyvale.core.settings import (
     Arguments,
     Array,
-    checked_argument,
+    flag,
     integer,
     number,
     one_of,
     setting,
 )
-from skyvale.gpu import Buffer, Commands, Readback, Scope, Texture, open_gpu
+from skyvale.gpu import Buffer, Commands, Gpu, Readback, Scope, Texture
 from skyvale.gpu.scratch import Scratch
 from skyvale.render.frame import Check
+from skyvale.render.frame.options import Quality
 from skyvale.render.sky.canvas import (
     Canvas,
     Columns,
     as_columns,
     canvas_uniform,
     screen_effects,
+    suns_to_hide,
 )
 from skyvale.render.sky.inputs import Inputs
 from skyvale.render.sky.materials import Materials
@@ -38,11 +41,9 @@ from skyvale.render.sky.paint import LoopGuard
 from skyvale.render.sky.radiance import LightingMap, ShaderMap, Subject, map_size
 from skyvale.scene.environment import Environment
 from skyvale.scene.scene import Scene
-from skyvale.scene.sky import RADIANCE_SIZES
-from skyvale.world.animation import scene_at
+from skyvale.sky.physical_sky import draws_discs, without_own_discs
 
-LARGEST_PANORAMA = 16384, 8192
-LARGEST_FACE = 4096
+SkyPass = Literal["cubemap", "background", "scene"]
 
 # Each face's directions to the right, downwards and ahead (Vulkan specification, "Cube Map Face
 # Selection"), which is also how a samplerCube reads a `Texture`.
@@ -69,9 +70,18 @@ _SUNNY_MAP_SIZE = 512  # In a smaller map, the texels' own blur shows in a sun's
 class Bake(Arguments):
     """The settings of a `Baker`, which describes them."""
 
-    sky_pass: Literal["cubemap", "background"] = setting(one_of("cubemap", "background"), "cubemap")
+    sky_pass: SkyPass = setting(one_of(*get_args(SkyPass)), "cubemap")
     supersample: int = setting(integer(1, 16), 1)
     space: Literal["sky", "world"] = setting(one_of("sky", "world"), "sky")
+    turn: float = setting(number(), 0.0)
+    with_suns: bool = setting(flag, True)
+    quality: Quality = setting(one_of(*get_args(Quality)), "medium")
+
+    def to_bake(self, environment: Environment) -> Array:
+        """The matrix from the world's directions to the bake's."""
+        turn = euler_basis((0.0, math.radians(self.turn), 0.0))
+        is_world = self.space == "world" or self.sky_pass == "scene"
+        return turn if is_world else turn @ environment.sky_basis().T
 
 
 @dataclass(frozen=True)
@@ -117,64 +127,21 @@ class _Shot:
         return as_columns(self.turn @ _FACES[index].T @ _UV_TO_FACE)
 
 
-class Baker:
-    """Turns skies into environment maps: float32 RGB in linear light, top row first.
+class SkyBaker:
+    """The sky's passes of a `Baker`. It takes scenes as they are at the time."""
 
-    Bakes have the background's energy, and no dither, tone mapping or limit on brightness. Half
-    and quarter passes run at the full size. A baker keeps a sky's textures between its bakes.
-
-    Args:
-        backend: "vulkan" or "gl". With `adapter`, it chooses the GPU as for a `Renderer`.
-        sky_pass: "cubemap" is the sky that lights the world. "background" is the one on the
-            screen, with its fog, for shaders that leave stars or clouds out of the cubemap pass.
-        supersample: Samples along each side of a pixel, 1 to 16. Stars need a few.
-        space: "sky" lays the bake out as SKY_COORDS, whatever `sky_rotation` is. "world" turns
-            it as the scene shows it.
-    """
-
-    def __init__(
-        self,
-        backend: str | None = None,
-        adapter: int | str | None = None,
-        *,
-        sky_pass: Literal["cubemap", "background"] = "cubemap",
-        supersample: int = 1,
-        space: Literal["sky", "world"] = "sky",
-    ) -> None:
-        self.settings = Bake(sky_pass, supersample, space)
-        self._gpu = open_gpu(backend, adapter)
-        with self._gpu.working():
+    def __init__(self, gpu: Gpu, settings: Bake) -> None:
+        self._gpu, self.settings = gpu, settings
+        with gpu.working():
             self._start_afresh()
 
-    def panorama(self, scene: Scene, size: tuple[int, int], time: float = 0.0) -> Array:
-        """Height × width × 3 of an equirectangular picture: −Z at its edges, +X a quarter in."""
-        strips = self.panorama_strips(scene, size, time)
-        return _joined(strips, np.empty((size[1], size[0], 3), np.float32))
+    def panorama_strips(self, scene: Scene, size: tuple[int, int], time: float) -> Iterator[Array]:
+        return self._strips(self._shot(scene, time), size, None, self.settings.supersample)
 
-    def panorama_strips(
-        self, scene: Scene, size: tuple[int, int], time: float = 0.0
-    ) -> Iterator[Array]:
-        """The same as strips of rows, each drawn when it is asked for, so memory stays small."""
-        try:
-            limits = zip(size, LARGEST_PANORAMA, strict=True)
-            width, height = (integer(1, most)(side) for side, most in limits)
-        except (TypeError, ValueError):
-            raise SkyvaleError(
-                f"a panorama's size must be from 1 × 1 to 16384 × 8192, not {brief(size)}"
-            ) from None
-        shot = self._shot(scene, time)
-        return self._strips(shot, (width, height), None, self.settings.supersample)
-
-    def cube(self, scene: Scene, side: int, time: float = 0.0) -> Array:
-        """6 × side × side × 3: the faces +X, −X, +Y, −Y, +Z, −Z, as a samplerCube reads them."""
-        side = checked_argument("a cube's side", integer(1, LARGEST_FACE), side)
+    def cube(self, scene: Scene, side: int, time: float) -> Array:
         return self._cube(self._shot(scene, time), side, self.settings.supersample)
 
-    def prefiltered(self, scene: Scene, side: int = 256, time: float = 0.0) -> Prefiltered:
-        """Cubes for rising roughness, from `side` down to 16, and spherical harmonics."""
-        side = checked_argument("a prefiltered cube's side", one_of(*RADIANCE_SIZES), side)
-        if self.settings.sky_pass != "cubemap":
-            raise SkyvaleError("only the cubemap pass lights the world, and can be prefiltered")
+    def prefiltered(self, scene: Scene, side: int, time: float) -> Prefiltered:
         shot = self._shot(scene, time)
         count = max((side // _SMALLEST_LEVEL).bit_length(), 4)
         roughness = tuple(level / (count - 1) for level in range(count))
@@ -215,8 +182,7 @@ class Baker:
                 raise
 
     def _shot(self, scene: Scene, time: float) -> _Shot:
-        time = checked_argument("the time", number(), time)
-        scene = scene_at(scene, time)
+        scene = scene if self.settings.with_suns else without_own_discs(scene)
         inputs = Inputs.of(scene, time, scene.camera.position)
         environment, sky = scene.environment.replace(), scene.environment.sky
         if sky is None or sky.material is None:
@@ -226,16 +192,18 @@ class Baker:
         with self._recording():
             self._guard.nans.watch(sky.material.shader.program)
             ready = self._materials.ready(self._guard, sky.material, inputs)
-            subject, paint = Subject.of(environment, ready, inputs), ready.paint
-            checks = ready.checks
+            paint, checks, hides = ready.paint, ready.checks, not self.settings.with_suns
+            suns = suns_to_hide(paint, inputs, environment.sky_rotation)
+            suns = suns if hides and draws_discs(sky.material) else ()
+            subject = Subject.of(environment, ready, inputs, suns)
             if not cubemap:
                 scope |= screen_effects(paint, environment)
             if not cubemap and "RADIANCE" in paint.program.builtins:
                 seen = ShaderMap(self._gpu, map_size(sky))
                 seen.update(self._guard, subject, environment.background_scale, dither=0.0)
                 scope, checks = scope | seen.scope, checks + seen.checks
-        turned = self.settings.space == "world"
-        turn = environment.sky_basis().T if turned else np.eye(3)
+        turn = environment.sky_basis().T @ self.settings.to_bake(environment).T
+        scope |= Scope(HIDDEN_SUNS=len(suns))
         return _Shot(environment, subject, turn, cubemap, scope, checks)
 
     def _export(
@@ -250,7 +218,7 @@ class Baker:
     def _cube(self, shot: _Shot, side: int, samples: int) -> Array:
         faces = np.empty((6, side, side, 3), np.float32)
         for index, face in enumerate(faces):
-            _joined(self._strips(shot, (side, side), index, samples), face)
+            joined(self._strips(shot, (side, side), index, samples), face)
         return faces
 
     def _strips(
@@ -301,7 +269,10 @@ class Baker:
                 spot = np.add(corner, np.add(cell, 0.5) / samples)
                 own = Scope(
                     sky_canvas=canvas_uniform(
-                        environment.background_scale, rays=rays, environment=environment
+                        environment.background_scale,
+                        rays=rays,
+                        suns=shot.subject.suns,
+                        environment=environment,
                     ),
                     bake_tile={"corner": spot, "picture": size, "share": 1 / count},
                     samples_so_far=tile.swap(),
@@ -312,7 +283,7 @@ class Baker:
             return commands.read_texture(tile.image())
 
 
-def _joined(strips: Iterator[Array], whole: Array) -> Array:
+def joined(strips: Iterator[Array], whole: Array) -> Array:
     top = 0
     for strip in strips:
         whole[top : top + len(strip)] = strip

@@ -6,22 +6,16 @@ import math
 
 import numpy as np
 
-from skyvale.core.settings import Array, Vector2, Vector3
+from skyvale.core.settings import Vector2, Vector3
 from skyvale.scene.camera import Camera
 from skyvale.scene.scene import Scene
-from skyvale.sky.almanac import direction_from_angles
+from skyvale.sky.almanac import angles_of, direction_from_angles
 
 EYE_HEIGHT_M = 1.7
 FOV_RANGE = (5.0, 130.0)
 
 _STEEPEST = 89.9
 _CLEARANCE_M = 0.2
-
-
-def angles_of(direction: Vector3 | Array) -> Vector2:
-    """Elevation and bearing in degrees: the inverse of `direction_from_angles`."""
-    x, y, z = direction
-    return math.degrees(math.atan2(y, math.hypot(x, z))), math.degrees(math.atan2(x, -z)) % 360
 
 
 def ray_through(camera: Camera, point: Vector2, aspect: float) -> Vector3:

@@ -14,10 +14,10 @@ from skyvale.render.frame.options import Debug, Quality
 from skyvale.scene.camera import SENSOR_HEIGHT_M, Lens
 from skyvale.scene.environment import TONE_MAPS
 from skyvale.scene.scene import Scene
-from skyvale.sky.almanac import direction_from_angles, sun_direction
+from skyvale.sky.almanac import angles_of, direction_from_angles, sun_direction
 from skyvale.tools.viewer import theme
 from skyvale.tools.viewer.controls import PINHOLE, Controls
-from skyvale.tools.viewer.navigation import FOV_RANGE, angles_of
+from skyvale.tools.viewer.navigation import FOV_RANGE
 from skyvale.tools.viewer.pacing import SCALES
 from skyvale.tools.viewer.state import Viewer
 

@@ -59,6 +59,10 @@ class MosaicPlanner:
         optics = Optics.of(camera, shot.size, ZERO)._replace(
             position=ZERO, right=(1, 0, 0), down=(0, 1, 0), forward=(0, 0, 1), near=1.0
         )
+        if shot.window:
+            whole = Optics.of(camera, shot.window[0], ZERO)
+            x, y = np.subtract(whole.centre, shot.window[1]).tolist()
+            optics = optics._replace(focal=whole.focal, centre=(x, y))
         faces: tuple[Face, ...]
         if camera.is_pinhole:
             faces = (pinhole_face(optics),)
@@ -126,7 +130,7 @@ class Mosaic:
             camera.shutter = Shutter(min(own.shutter.seconds, share.seconds))
         role = Role(
             is_face=True,
-            sees_all_round=len(self.faces) > 1 or face.setback > 0,
+            sees_all_round=len(self.faces) > 1 or face.setback > 0 or bool(self._shot.window),
             has_cascades=face is not self.faces[0],
             setback=face.setback,
             focus=face.focus,

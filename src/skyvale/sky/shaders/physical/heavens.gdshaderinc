@@ -7,6 +7,9 @@
 // From world directions to the stars' axes: x to the March equinox, z to the north pole.
 uniform mat3 star_axes = mat3(vec3(1.0, 0.0, 0.0), vec3(0.0, 0.69, 0.725), vec3(0.0, 0.725, -0.69));
 
+// Off for an HDRI that gets its sun and moon from the lights.
+uniform bool draws_discs = true;
+
 const float LEAST_SUN_RADIUS = 0.0046; // Radians.
 const float MOON_ALBEDO = 0.2; // Of the full moon, which is brighter than matte rock.
 const float MOON_GLARE = 2500.0; // The disc follows a brightened moonlight, a twentieth of the way.
@@ -21,7 +24,15 @@ vec3 sun_disc(vec3 direction) {
 	float outward = distance(direction, LIGHT0_DIRECTION) / radius;
 	float covered = clamp(0.5 + (1.0 - outward) * radius / PIXEL_ANGLE, 0.0, 1.0);
 	float limb = 0.5 + 0.75 * sqrt(max(1.0 - outward * outward, 0.0)); // Its mean is 1.
-	return LIGHT0_COLOR * (LIGHT0_ENERGY * lift_of(LIGHT0_DIRECTION) * covered * limb / (radius * radius));
+	float spread = covered * limb / (radius * radius);
+	if (AT_CUBEMAP_PASS) {
+		// A few pixels of a bake sum to the energy of a bell, wherever it lies, but not of a disc.
+		float width = max(0.5 * radius, 0.62 * PIXEL_ANGLE);
+		float steps = outward * radius / width;
+		float bell = steps < 4.0 ? 0.5 * exp(-0.5 * steps * steps) / (width * width) : 0.0;
+		spread = mix(bell, spread, smoothstep(2.0, 4.0, radius / PIXEL_ANGLE));
+	}
+	return LIGHT0_COLOR * (LIGHT0_ENERGY * lift_of(LIGHT0_DIRECTION) * spread);
 }
 
 // A ball of dust in the sun, and in alpha how much of the pixel it covers.
@@ -75,8 +86,8 @@ vec3 beyond_air(vec3 direction, float shows) {
 	vec3 light = stars(direction) * (shows * shows);
 	if (LIGHT1_ENABLED) {
 		vec4 moon = moon_disc(direction);
-		light = (light + milky_way(direction)) * (1.0 - moon.a) + moon.rgb;
+		light = (light + milky_way(direction)) * (1.0 - moon.a) + moon.rgb * float(draws_discs);
 	}
-	light += sun_disc(direction);
+	light += sun_disc(direction) * float(draws_discs);
 	return shows * light * white_balance() * exp(-depth_to_space(eye_height(), direction.y).rgb);
 }

@@ -1,0 +1,171 @@
+"""A panorama of all that lights the camera's place.
+
+An equirectangular camera draws it without the suns' discs, which half floats cannot hold and which
+a shader need not draw at their lights' energy. Then what reaches that place of each sun is added.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from skyvale.core.settings import Array
+from skyvale.gpu import Buffer, Gpu, Scope
+from skyvale.gpu.scratch import Size
+from skyvale.render.frame import Pending
+from skyvale.render.frame.eye import Shot
+from skyvale.render.frame.lights import MOST_LIGHTS, has_ground, has_set
+from skyvale.render.frame.moment import Moment
+from skyvale.render.frame.options import Options
+from skyvale.render.frame.pose import Pose
+from skyvale.render.frame.world import World
+from skyvale.render.pipeline import Pipeline
+from skyvale.render.sky.bake import Bake
+from skyvale.scene.camera import Camera
+from skyvale.scene.light import DirectionalLight
+from skyvale.scene.scene import Scene
+from skyvale.sky.panorama import SunDisc
+from skyvale.sky.physical_sky import without_own_discs
+
+_WHOLE = 4096, 2048  # A larger panorama is drawn in tiles.
+_TILE = 2048, 1024
+_FADE = 32  # Pixels on each side of a tile's edge, over which it gives way to its neighbour.
+_PROBE = 192, 192  # The picture whose shadow maps say how much of the sun arrives, at any size.
+
+
+class SceneBaker:
+    """It takes scenes as they are at the time, and keeps their uploads between bakes."""
+
+    def __init__(self, gpu: Gpu, settings: Bake) -> None:
+        self._gpu, self._settings = gpu, settings
+        self._pipeline: Pipeline | None = None
+
+    def panorama_strips(self, scene: Scene, size: Size, time: float) -> Iterator[Array]:
+        suns = self.suns(scene, time) if self._settings.with_suns else []
+        discs, top = [SunDisc(sun, size) for sun in suns], 0
+        for strip in self._sunless_strips(self._staged(scene, "equirectangular"), size, time):
+            for disc in discs:
+                disc.add_to(strip, top)
+            top += len(strip)
+            yield strip
+
+    def suns(self, scene: Scene, time: float) -> list[DirectionalLight]:
+        if self._settings.sky_pass != "scene":
+            scene = _sky_of(scene)
+        staged = self._staged(scene, "perspective")
+        with self._frame(staged, time) as (pipeline, world):
+            camera = staged.camera
+            (pending,) = pipeline.record(world, [Shot(camera, _PROBE, camera)], keep_linear=False)
+            pose, found = (
+                Pose.of_camera(camera, _PROBE, world.origin),
+                Buffer(self._gpu, 16 * MOST_LIGHTS),
+            )
+            scope = pipeline.last_scope | Scope(
+                "render/lighting/arriving.wgsl", view=pose.uniform(_PROBE, pose), arriving_out=found
+            )
+            world.commands.dispatch(scope.kernel(self._gpu, "measure_lights"), 1, scope)
+            arriving = world.commands.read(found, (MOST_LIGHTS, 4), np.float32)
+        colors, turn = arriving.get()[:, :3], self._settings.to_bake(scene.environment)
+        _check(pending)
+        return [
+            DirectionalLight(
+                turn @ light.unit_direction,
+                color.max(),
+                color / color.max(),
+                light.angular_diameter,
+            )
+            for light, color in zip(world.lights, colors.astype(float), strict=False)
+            if color.max() > 0
+        ]
+
+    def _staged(self, scene: Scene, projection: str) -> Scene:
+        """With an upright camera that faces the bake's +Z, and no effects of the screen."""
+        position, environment = scene.camera.position, scene.environment
+        ahead = self._settings.to_bake(environment)[2]
+        camera = Camera(position, np.add(position, 10 * ahead), near=scene.camera.near)
+        plain = environment.replace(sky_custom_fov=0.0, auto_exposure=False, bloom=0.0, glow=None)
+        staged = scene.replace(camera=camera.replace(projection=projection), environment=plain)
+        return without_own_discs(staged)
+
+    def _sunless_strips(self, scene: Scene, size: Size, time: float) -> Iterator[Array]:
+        width, height = size
+        if width <= _WHOLE[0] and height <= _WHOLE[1]:
+            yield self._draw(scene, time, Shot(scene.camera, size, scene.camera))
+            return
+        lefts, tops = (_edges(side, most) for side, most in zip(size, _TILE, strict=True))
+        fading = np.zeros((0, width, 3), np.float32)  # What the strip above leaves to this one.
+        for top, bottom in itertools.pairwise(tops):
+            first, end = max(top - _FADE, 0), min(bottom + _FADE, height)
+            strip = np.zeros((end - first, width, 3), np.float32)
+            for left, right in itertools.pairwise(lefts):
+                columns = np.arange(left - _FADE, right + _FADE)
+                window = size, (left - _FADE, first)
+                shot = Shot(scene.camera, (len(columns), len(strip)), scene.camera, window=window)
+                tile = self._draw(scene, time, shot)
+                tile *= _shares(columns, left, right)[:, None]
+                for part in (slice(_FADE), slice(_FADE, -_FADE), slice(-_FADE, None)):
+                    start = columns[part][0] % width  # The outer margins go round the back.
+                    strip[:, start : start + len(columns[part])] += tile[:, part]
+            ends = top or -math.inf, bottom if bottom < height else math.inf
+            strip *= _shares(np.arange(first, end), *ends)[:, None, None]
+            strip[: len(fading)] += fading
+            done = len(strip) - 2 * _FADE * (bottom < height)
+            fading = strip[done:].copy()
+            yield strip[:done]
+
+    def _draw(self, scene: Scene, time: float, shot: Shot) -> Array:
+        with self._frame(scene, time) as (pipeline, world):
+            (pending,) = pipeline.record(world, [shot], keep_linear=True)
+        light = pending.arrays["linear"].get()
+        _check(pending)
+        return light[..., :3].astype(np.float32)
+
+    @contextlib.contextmanager
+    def _frame(self, scene: Scene, time: float) -> Iterator[tuple[Pipeline, World]]:
+        samples, camera = self._settings.supersample**2, scene.camera
+        options = Options(
+            quality=self._settings.quality,
+            antialiasing="msaa4" if samples == 1 else "none",
+            supersample=samples,
+        )
+        with self._gpu.working():
+            # After an error, what was recorded never runs, so nothing that counts on it is kept.
+            pipeline, self._pipeline = self._pipeline or Pipeline(self._gpu), None
+            earlier = Moment(camera, time)
+            world = World(pipeline.commands, options, scene, time, camera.position, earlier)
+            world.hides_suns = True
+            yield pipeline, world
+            world.commands.submit()
+            self._pipeline = pipeline
+
+
+def _check(pending: Pending) -> None:
+    for check in pending.checks:
+        check()
+
+
+def _sky_of(scene: Scene) -> Scene:
+    """With nothing between the camera and the sky."""
+    suns = [sun for sun in scene.suns if not (has_ground(scene) and has_set(sun))]
+    return Scene(
+        camera=scene.camera,
+        environment=scene.environment,
+        lights=[sun if sun in suns else sun.replace(sky_mode="sky_only") for sun in scene.suns],
+        wind=scene.wind,
+        weather=scene.weather,
+    )
+
+
+def _edges(length: int, most: int) -> list[int]:
+    count = -(-length // most)
+    return [length * index // count for index in range(count + 1)]
+
+
+def _shares(pixels: Array, first: float, end: float) -> Array:
+    """A tile's share of each pixel. It is a half at its edges."""
+    inside = np.minimum(pixels + 0.5 - first, end - pixels - 0.5)
+    return np.clip(0.5 + inside / (2 * _FADE), 0.0, 1.0).astype(np.float32)
