@@ -197,7 +197,12 @@ def files_that_say(pattern):
 
 def test_only_the_renderer_and_the_baker_take_a_camera_from_a_scene():
     files = {f for f in files_that_say(r"(?<!skyvale\.)scene\.camera\b") if f.startswith("render/")}
-    assert files == {"render/renderer.py", "render/frame/moment.py", "render/sky/bake.py"}
+    assert files == {
+        "render/renderer.py",
+        "render/frame/moment.py",
+        "render/sky/bake.py",
+        "render/scene_bake.py",
+    }
 
 
 def test_only_the_gpu_layer_looks_into_a_scope():

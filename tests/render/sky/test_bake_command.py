@@ -56,7 +56,7 @@ def test_faces_levels_and_harmonics(bake, tmp_path):
     ("words", "message"),
     [
         ("-o sky.tiff", "a panorama is one of"),
-        ("--cube 8 -o sky.exr", "fill a folder"),
+        ("--prefilter 32 -o sky.exr", "fill a folder"),
         ("--prefilter 100 -o ibl", "must be one of"),
         ("--size 20000x10000 -o sky.exr", "16384 × 8192"),
         ("--supersample 0 -o sky.exr", "supersample"),

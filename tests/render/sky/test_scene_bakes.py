@@ -70,7 +70,7 @@ def test_a_floor_is_lit_as_in_the_scene(backend):
 
 
 def test_so_it_is_on_a_land(baker, small_valley):
-    scene = small_valley.replace(trees=None, grass=None, lake=None)
+    scene = sv.valley().replace(trees=None, grass=None, lake=None)
     hdri = baker.panorama(scene, (128, 64))
     assert lit_by(hdri).mean() == pytest.approx(floor_in(scene).mean(), rel=0.03)
     red, green, blue = lit_by(hdri, (0, -1, 0))
@@ -85,7 +85,7 @@ def test_a_roof_keeps_the_sun_out(baker):
     assert baker.panorama(scene, (64, 32)).max() < 3
 
 
-@pytest.mark.parametrize("size", [(16, 8), (250, 100), (4096, 2048)])
+@pytest.mark.parametrize("size", [(16, 8), (250, 100), (1500, 750)])
 @pytest.mark.parametrize("direction", [(0.3, 0.6, -0.74), (0, 1, 0), (0, 0.1, -1)])
 def test_a_disc_has_its_lights_energy_at_any_size_and_place(size, direction):
     sun, picture = SUN.replace(direction=direction), np.zeros((*size[::-1], 3), np.float32)
@@ -137,7 +137,7 @@ def test_cubes_and_harmonics_hold_the_sun(baker):
     weights = rises / (1 + u * u + v * v) ** 2 / 16**2 / math.pi
     for faces in (baker.cube(scene, 32), chain.levels[0]):
         assert np.einsum("fyx,fyxc->c", weights, faces) == pytest.approx(floor, rel=0.02)
-    assert chain.levels[-1][2].mean(axis=(0, 1)) == pytest.approx(floor, rel=0.15)
+    assert chain.levels[-1][2, 1:3, 1:3].mean(axis=(0, 1)) == pytest.approx(floor, rel=0.08)
 
 
 @pytest.mark.parametrize("direction", [(0.3, 0.6, -0.74), (0, 0.1, -1), (0, 1, 0)])

@@ -171,8 +171,8 @@ def _check_output(output: Path, cube: int | None, prefilter: int | None) -> None
         fits = suffix not in (".json", *_OTHER_FILES, *(FLOAT_SUFFIXES if cube is None else ()))
     if not fits:
         raise SkyvaleError(
-            f"cannot write {output}: a panorama or a --cube is one of {' '.join(FLOAT_SUFFIXES)}, "
-            "harmonics are .json, and --cube and --prefilter fill a folder or a .ktx2"
+            f"cannot write {output}: a panorama is one of {' '.join(FLOAT_SUFFIXES)}, as a --cube "
+            "may be; harmonics are .json; and --cube and --prefilter fill a folder or a .ktx2"
         )
 
 
