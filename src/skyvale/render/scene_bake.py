@@ -73,7 +73,7 @@ class SceneBaker:
         _check(pending)
         return [
             DirectionalLight(
-                turn @ light.unit_direction,
+                (turn @ light.unit_direction).tolist(),
                 color.max(),
                 color / color.max(),
                 light.angular_diameter,

@@ -126,7 +126,7 @@ class SunDisc:
         self._rows = np.flatnonzero(np.abs(self._tilts - tilt) < self._radius + self._pixel)
         edges = np.cos(np.arange(height + 1) * math.pi / height)
         areas = -np.diff(edges) * math.tau / width
-        facing = sum(areas[row] * np.dot(*self._row(row)) for row in self._rows)
+        facing = sum(areas[row] * np.dot(*self._row(row)) for row in self._rows.tolist())
         self._radiance = math.pi * sun.energy * np.array(sun.color) / max(facing, 1e-12)
 
     def add_to(self, strip: Array, top: int) -> None:

@@ -127,7 +127,9 @@ def _edit_value(field: bool | _Number | tuple[int, str], value: float) -> float:
     if not isinstance(field, _Number):
         return theme.choice(dict(enumerate(field[1].split(", "))), int(value))
     if isinstance(field.default, int):
-        changed, whole = imgui.slider_int("##value", int(value) % 2**31, *map(int, field[1:]))
+        changed, whole = imgui.slider_int(
+            "##value", int(value) % 2**31, int(field.low), int(field.high)
+        )
         return whole if changed else value
     flags = imgui.SliderFlags_.logarithmic if field.high > 100 * field.low > 0 else 0
     changed, number = imgui.slider_float("##value", value, field.low, field.high, "%.4f", flags)

@@ -88,7 +88,7 @@ class TexturePanel:
         if slot is None or slot.texture is not texture:
             draft = None
             with contextlib.suppress(SkyvaleError):  # Its file has changed, and is read anew soon.
-                draft = texture and draft_of(texture)
+                draft = draft_of(texture) if texture else None
             slot = self._slots[name] = _Slot(texture, draft, draft, bool(slot and slot.is_open))
         return slot
 
