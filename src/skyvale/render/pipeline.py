@@ -135,8 +135,8 @@ class Pipeline:
         self._warn_of_lights(world)
         features, has_water = self._prepare_solids(world)
         air = Air.of(world)
-        has_air = has_water or bool(features) or air.covers_sky
-        if lit := has_air or world.hides_suns or world.options.debug == "radiance":
+        has_air = has_water or bool(features) or air.covers_sky or world.hides_suns
+        if lit := has_air or world.options.debug == "radiance":
             world.scope |= world.lights_and_wind()
         summit = max((feature.summit(world) for feature in features), default=-math.inf)
         background = self._sky.prepare(world, lit, summit)

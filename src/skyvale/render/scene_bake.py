@@ -1,7 +1,7 @@
 """A panorama of all that lights the camera's place.
 
 An equirectangular camera draws it without the suns' discs, which half floats cannot hold and which
-a shader need not draw at their lights' energy. Then what reaches that place of each sun is added.
+a shader need not draw at their lights' energy. Then what reaches that place of each light is added.
 """
 
 from __future__ import annotations
@@ -34,6 +34,7 @@ from skyvale.sky.physical_sky import without_own_discs
 _WHOLE = 4096, 2048  # A larger panorama is drawn in tiles.
 _TILE = 2048, 1024
 _FADE = 32  # Pixels on each side of a tile's edge, over which it gives way to its neighbour.
+_LIGHT_FLOATS = 8  # In a `Light` of lights.wgsl.
 _PROBE = 192, 192  # The picture whose shadow maps say how much of the sun arrives, at any size.
 
 
@@ -45,8 +46,9 @@ class SceneBaker:
         self._pipeline: Pipeline | None = None
 
     def panorama_strips(self, scene: Scene, size: Size, time: float) -> Iterator[Array]:
-        suns = self.suns(scene, time) if self._settings.with_suns else []
-        discs, top = [SunDisc(sun, size) for sun in suns], 0
+        suns, lamps = self._arriving(scene, time)
+        shown = [*suns, *lamps] if self._settings.with_suns else lamps
+        discs, top = [SunDisc(light, size) for light in shown], 0
         for strip in self._sunless_strips(self._staged(scene, "equirectangular"), size, time):
             for disc in discs:
                 disc.add_to(strip, top)
@@ -54,33 +56,26 @@ class SceneBaker:
             yield strip
 
     def suns(self, scene: Scene, time: float) -> list[DirectionalLight]:
-        if self._settings.sky_pass != "scene":
-            scene = _sky_of(scene)
-        staged = self._staged(scene, "perspective")
+        is_whole = self._settings.sky_pass == "scene"
+        return self._arriving(scene if is_whole else _sky_of(scene), time)[0]
+
+    def _arriving(
+        self, scene: Scene, time: float
+    ) -> tuple[list[DirectionalLight], list[DirectionalLight]]:
+        """The suns and the lamps, as the camera's place has them, in the bake's directions."""
+        staged, count = self._staged(scene, "perspective"), MOST_LIGHTS + len(scene.lamps)
         with self._frame(staged, time) as (pipeline, world):
-            camera = staged.camera
+            camera, found = staged.camera, Buffer(self._gpu, 4 * _LIGHT_FLOATS * count)
             (pending,) = pipeline.record(world, [Shot(camera, _PROBE, camera)], keep_linear=False)
-            pose, found = (
-                Pose.of_camera(camera, _PROBE, world.origin),
-                Buffer(self._gpu, 16 * MOST_LIGHTS),
-            )
+            pose = Pose.of_camera(camera, _PROBE, world.origin)
             scope = pipeline.last_scope | Scope(
                 "render/lighting/arriving.wgsl", view=pose.uniform(_PROBE, pose), arriving_out=found
             )
             world.commands.dispatch(scope.kernel(self._gpu, "measure_lights"), 1, scope)
-            arriving = world.commands.read(found, (MOST_LIGHTS, 4), np.float32)
-        colors, turn = arriving.get()[:, :3], self._settings.to_bake(scene.environment)
+            read = world.commands.read(found, (count, _LIGHT_FLOATS), np.float32)
+        rows, turn = read.get().astype(float), self._settings.to_bake(scene.environment)
         _check(pending)
-        return [
-            DirectionalLight(
-                (turn @ light.unit_direction).tolist(),
-                color.max(),
-                color / color.max(),
-                light.angular_diameter,
-            )
-            for light, color in zip(world.lights, colors.astype(float), strict=False)
-            if color.max() > 0
-        ]
+        return _lights_in(rows[:MOST_LIGHTS], turn), _lights_in(rows[MOST_LIGHTS:], turn)
 
     def _staged(self, scene: Scene, projection: str) -> Scene:
         """With an upright camera that faces the bake's +Z, and no effects of the screen."""
@@ -141,6 +136,20 @@ class SceneBaker:
             yield pipeline, world
             world.commands.submit()
             self._pipeline = pipeline
+
+
+def _lights_in(rows: Array, turn: Array) -> list[DirectionalLight]:
+    """Those of WGSL's `Light`s that give any light."""
+    return [
+        DirectionalLight(
+            direction=(turn @ row[:3]).tolist(),
+            energy=energy,
+            color=(row[4:7].clip(0.0) / energy).tolist(),
+            angular_diameter=min(round(math.degrees(2 * row[3]), 4), 180.0),
+        )
+        for row in rows
+        if (energy := float(row[4:7].max())) > 0 and row[:3].any()
+    ]
 
 
 def _check(pending: Pending) -> None:

@@ -77,6 +77,14 @@ def test_so_it_is_on_a_land(baker, small_valley):
     assert green > 1.5 * blue and red > blue  # The land, where a sky would be blue.
 
 
+def test_so_it_is_under_lamps(baker):
+    scene = procedural()
+    scene.lights = [sv.PointLight((1, 2, 0), 5.0, (1, 0.5, 0)), sv.SpotLight((0, 3, 1), 9.0)]
+    hdri, floor = baker.panorama(scene, (128, 64)), floor_in(scene)
+    assert floor[0] > 1.5
+    assert lit_by(hdri) == pytest.approx(floor, rel=0.02)
+
+
 def test_a_roof_keeps_the_sun_out(baker):
     scene = procedural()
     assert baker.suns(scene)[0].energy == pytest.approx(2.0)
