@@ -66,6 +66,9 @@ fn veil_glow(daylight: vec3f, direction: vec3f) -> vec3f {
     let wide = square(blur);
     let glow = veil_glow(veil_daylight(position, 1.0), direction) * mix(1.0, 0.7 + 0.15 * direction.y, wide);
     let clear = exp(-veil_depth_over(position) / mix(max(direction.y, 1e-3), 0.6, wide));
+    if weather_veil.flash == 0.0 {
+        return mix(glow, light, clear);
+    }
     return mix(glow, light, clear) + flash_from(position, direction, mix(0.1, 1.0, wide));
 }
 
