@@ -120,10 +120,10 @@ fn hidden_by_snow(depth: f32) -> f32 {
 // 0 on ground that a roof keeps bare, and rising to 1 beside it. Snow falls through crowns, and blows
 // in under what is high.
 fn unroofed(ground: vec3f) -> f32 {
-    var open = 1.0 - saturate(4.0 * open_above(ground + vec3f(0.0, HIGHEST_ROOF, 0.0)));
+    var open = 1.0 - saturate(4.0 * past_roofs(ground + vec3f(0.0, HIGHEST_ROOF, 0.0)));
     for (var tap = 0u; tap < EAVE_TAPS; tap++) {
         let aside = EAVE_METRES * disc_point(tap, EAVE_TAPS, 0.0);
-        open += saturate(4.0 * open_above(ground + vec3f(aside.x, 0.3, aside.y))) / f32(EAVE_TAPS);
+        open += saturate(4.0 * past_roofs(ground + vec3f(aside.x, 0.3, aside.y))) / f32(EAVE_TAPS);
     }
     return smooth_ramp(0.3, 1.0, open);
 }

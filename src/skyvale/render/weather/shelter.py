@@ -12,6 +12,7 @@ from skyvale.render.frame.solids import Solids
 from skyvale.render.frame.view import Stage, View
 
 _MAPS = "render/weather/shelter_map.wgsl"
+_HOOKS = {"mesh": "render/weather/roofs.wgsl", "trees": "render/weather/crowns.wgsl"}
 _SIDES = {"low": 256, "medium": 512, "high": 1024}
 # Each member of `ShelterMaps`, the solids that it shows, and its width in metres.
 _LAYERS = ("near_roofs", "mesh", 64.0), ("far_roofs", "mesh", 400.0), ("crowns", "trees", 160.0)
@@ -29,7 +30,7 @@ def shelter_views(eye: Eye, solids: Sequence[Solids]) -> list[View]:
     size, scratch = (side, side), eye.targets.scratch("shelter", (side, len(layers)))
     depths = scratch.buffer("depths", 4 * side * side * len(layers), "STORAGE")
     views, top = [], y + _ABOVE_M
-    maps = {member: (0.0, 0.0, 1.0, -1.0) for member, _, _ in _LAYERS}
+    maps = {member: (0.0, 0.0, 1.0, 0.0) for member, _, _ in _LAYERS}
     for index, (member, name, width) in enumerate(layers):
         focal, first = side / width, index * side * side
         middle = round(x * focal) / focal, round(z * focal) / focal  # So that no edge crawls.
@@ -39,7 +40,8 @@ def shelter_views(eye: Eye, solids: Sequence[Solids]) -> list[View]:
         uniforms = eye.uniforms(pose, size, first_texel=first)
         views.append(View("shelter", size, scratch, uniforms, (_Map(depths, name, index == 0),)))
     members = uniform_of(f"{_MAPS}:ShelterMaps", **maps, side=side, top=top, range=2 * _ABOVE_M)
-    eye.scope |= Scope(_MAPS, shelter_maps=members, shelter_depths=depths)
+    hooks = (path for name, path in _HOOKS.items() if name in names)
+    eye.scope |= Scope(*hooks, shelter_maps=members, shelter_depths=depths)
     return views
 
 

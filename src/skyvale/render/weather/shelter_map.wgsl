@@ -1,14 +1,9 @@
-// `open_above`, from maps of the highest things round the camera.
+// Maps of the highest things round the camera.
 #import "gpu/library/math.wgsl"
 #import "render/frame/shelter.wgsl"
 
-const CROWN_DRIP = 0.25; // The share of rain or snow that falls through a whole crown.
-const CROWN_DEPTH = 3.0; // Metres of crown that stop most of the rest.
-const THINNEST_ROOF = 0.02; // Metres.
-const ROOF_SLOPE = 1.8; // Up to 60°, a roof does not shelter itself.
-
 struct ShelterMaps {
-    // The x and z of the middle, texels a metre, and the first texel or -1 for no map.
+    // The x and z of the middle, texels a metre, and the first texel.
     near_roofs: vec4f,
     far_roofs: vec4f,
     crowns: vec4f,
@@ -24,28 +19,16 @@ struct Overhead { heights: vec4f, weights: vec4f }
 
 fn shelter_reach(map: vec4f, position: vec3f) -> f32 {
     let off = abs(position.xz - map.xy) * map.z / (0.5 * shelter_maps.side);
-    return ramp(0.98, 0.85, max(off.x, off.y)) * f32(map.w >= 0.0);
+    return ramp(0.98, 0.85, max(off.x, off.y));
 }
 
 fn overhead_in(map: vec4f, position: vec3f) -> Overhead {
     let side = u32(shelter_maps.side);
     let texel = clamp((position.xz - map.xy) * map.z + 0.5 * shelter_maps.side - 0.5, vec2f(0.0), vec2f(shelter_maps.side - 2.0));
-    let at = u32(max(map.w, 0.0)) + u32(texel.y) * side + u32(texel.x);
+    let at = u32(map.w) + u32(texel.y) * side + u32(texel.x);
     let found = vec4f(shelter_depths[at], shelter_depths[at + 1u], shelter_depths[at + side], shelter_depths[at + side + 1u]);
     let heights = shelter_maps.top - (1.0 - found) * shelter_maps.range - position.y;
     let t = fract(texel);
     let weights = vec2f(1.0 - t.x, t.x).xyxy * vec2f(1.0 - t.y, t.y).xxyy;
     return Overhead(select(vec4f(-FAR), heights, found > vec4f(0.0)), weights * shelter_reach(map, position));
-}
-
-@hook fn open_above(position: vec3f) -> f32 {
-    let map = select(shelter_maps.far_roofs, shelter_maps.near_roofs, shelter_reach(shelter_maps.near_roofs, position) == 1.0);
-    let roofs = overhead_in(map, position);
-    let crowns = overhead_in(shelter_maps.crowns, position);
-    let high = max(roofs.heights.xy, roofs.heights.zw);
-    let low = min(roofs.heights.xy, roofs.heights.zw);
-    let rise = min(max(high.x, high.y) - min(low.x, low.y), ROOF_SLOPE / map.z);
-    let roofed = dot(vec4f(roofs.heights > vec4f(rise + THINNEST_ROOF)), roofs.weights);
-    let screened = dot(saturate(crowns.heights / CROWN_DEPTH), crowns.weights);
-    return saturate(1.0 - roofed) * mix(1.0, CROWN_DRIP, screened);
 }
