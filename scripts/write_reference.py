@@ -27,7 +27,7 @@ SECTIONS = {
     "Cameras": "Camera Lens Calibration Shutter Sensor",
     "Rigs and trajectories": "Rig Mount Trajectory load_rig load_poses save_poses place_poses "
     "trajectory_of roam save_recording",
-    "Rays and batches": "Hits Lidar Scan",
+    "Rays and batches": "Hits Lidar Scan ViewBatch",
     "Lights": "DirectionalLight PointLight SpotLight",
     "Land": "valley landscape Terrain Bed Footpath Georeference Trees Grass Wind",
     "Seasons": "Season season_on set_date Climate Phenology",
@@ -53,6 +53,7 @@ MADE_BY_SKYVALE = (
     sv.Frame,
     sv.Hits,
     sv.Scan,
+    sv.ViewBatch,
     sv.LoadedSky,
     sv.Prefiltered,
     Exception,

@@ -11,6 +11,7 @@ from skyvale.formats.robotics.calibrations import load_rig
 from skyvale.formats.robotics.poses import load_poses, save_poses
 from skyvale.formats.toml.writer import save_scene
 from skyvale.render.baker import Baker
+from skyvale.render.batches import ViewBatch
 from skyvale.render.frame import Frame
 from skyvale.render.frame.labels import label_names
 from skyvale.render.frame.moment import Moment
@@ -142,6 +143,7 @@ __all__ = [
     "Trajectory",
     "Trees",
     "Undergrowth",
+    "ViewBatch",
     "Viewer",
     "Water",
     "Weather",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import operator
 import weakref
@@ -13,13 +14,14 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from skyvale.gpu.device import Gpu
-from skyvale.gpu.layout import round_up
+from skyvale.gpu.layout import round_up, struct_type
 from skyvale.gpu.native import ComputeCalls, handle_of
 from skyvale.gpu.plans import Plan, key_of
 from skyvale.gpu.programs import Kernel, Program, Raster
 from skyvale.gpu.readback import Readback, Staging
 from skyvale.gpu.resources import FORMATS, Buffer, Texture, Uniform
 from skyvale.gpu.scope import Scope, values_of
+from skyvale.gpu.stacking import STACK, STRIDES, UnstackableError
 from skyvale.gpu.tape import Dispatch, Tape
 from skyvale.gpu.timers import Timers
 from skyvale.gpu.uniforms import LEAD, UniformStore
@@ -32,7 +34,7 @@ _UNSETTLED_BYTES = 24 << 20
 _KEPT_TAPES = 16
 _NO_TAPE = Tape(())  # Of work that cannot be repeated, and so is not taped again.
 _NOTHING: Mapping[str, Any] = {}
-_resource_key = operator.attrgetter("key")
+_resource_key, _stack_of = operator.attrgetter("key"), operator.attrgetter("stack")
 
 
 class Indirect(NamedTuple):
@@ -113,7 +115,10 @@ class Commands:
 
         Names are looked up in `own`, then in `shared`. A side takes at most 65,535 workgroups.
         """
-        bound, uniforms = self._bind(kernel, shared, own)
+        resources = self._pick(kernel, shared, own)
+        if any(map(_stack_of, resources)):
+            kernel, threads, resources = self._for_stack(kernel, threads, resources)
+        bound, uniforms = self._bind(kernel, resources)
         if isinstance(threads, Indirect):
             counter = threads.buffer.raw
             launch = self._calls.dispatch_indirect
@@ -167,7 +172,9 @@ class Commands:
 
     def draw(self, raster: Raster, vertices: int, target: Texture, resources: Resources) -> None:
         """Draw triangles over what the first mip of `target` holds."""
-        bound, uniforms = self._bind(raster, resources, _NOTHING)
+        if target.stack:
+            raise UnstackableError
+        bound, uniforms = self._bind(raster, self._pick(raster, resources, _NOTHING))
         view, offsets = target.view(mip=0), self._join(uniforms)
         drawing = self.encoder().begin_render_pass(
             color_attachments=[{"view": view, "load_op": "load", "store_op": "store"}],
@@ -199,11 +206,16 @@ class Commands:
     ) -> Readback:
         """The start of a buffer, as it is at this point of the commands.
 
-        A small `footnote` comes back with it, which saves the 0.1 ms of a read of its own.
+        A small `footnote` comes back with it, which saves the 0.1 ms of a read of its own. From a
+        stack, the start of each layer comes back, along one more axis.
         """
-        size = round_up(math.prod(shape) * np.dtype(dtype).itemsize, 8)
+        item, strides = np.dtype(dtype).itemsize, None
+        size = round_up(math.prod(shape) * item, 8)
+        if buffer.stack:
+            strides = buffer.size, *(item * math.prod(shape[k + 1 :]) for k in range(len(shape)))
+            size, shape = buffer.size * buffer.stack, (buffer.stack, *shape)
         more = footnote.size if footnote else 0
-        result = Readback(self.staging, size + more, shape, dtype, footnote_bytes=more)
+        result = Readback(self.staging, size + more, shape, dtype, strides, more)
         self.encoder().copy_buffer_to_buffer(buffer.raw, 0, result.buffer, 0, size)
         if footnote:
             self.encoder().copy_buffer_to_buffer(footnote.raw, 0, result.buffer, size, more)
@@ -213,13 +225,17 @@ class Commands:
         """A 2D texture at this point of the commands, as height × width × channels."""
         channels, scalar, _ = FORMATS[texture.format]
         (width, height), item = texture.size, np.dtype(scalar).itemsize
+        strides: tuple[int, ...]
         strides = round_up(width * channels * item, _ROW_ALIGNMENT), channels * item, item
-        shape = height, width, channels
-        result = Readback(self.staging, height * strides[0], shape, scalar, strides)
+        row, layers = strides[0], max(texture.stack, 1)
+        shape: tuple[int, ...] = height, width, channels
+        if texture.stack:
+            shape, strides = (layers, *shape), (height * row, *strides)
+        result = Readback(self.staging, layers * height * row, shape, scalar, strides)
         self.encoder().copy_texture_to_buffer(
             {"texture": texture.raw},
-            {"buffer": result.buffer, "bytes_per_row": strides[0], "rows_per_image": height},
-            (width, height, 1),
+            {"buffer": result.buffer, "bytes_per_row": row, "rows_per_image": height},
+            (width, height, layers),
         )
         return result
 
@@ -270,10 +286,35 @@ class Commands:
     def _timestamps(self) -> dict[str, Any] | None:
         return self.timers.around(self._step) if self.timers else None
 
-    def _bind(
-        self, program: Program, shared: Resources, own: Mapping[str, Any]
-    ) -> tuple[_Bound, list[Uniform]]:
-        self.steps[self._step] = None
+    def _for_stack(
+        self, kernel: Kernel, threads: Threads, resources: Sequence[Any]
+    ) -> tuple[Kernel, Threads, Sequence[Any]]:
+        """The dispatch that runs this one for each layer of its stacked resources."""
+        layers, deep = max(map(_stack_of, resources)), 1
+        stacked, given = kernel.for_stack(resources, isinstance(threads, Indirect))
+        if isinstance(threads, Indirect):
+            counts, joined = threads.buffer, self._joined_groups
+            stride = counts.size // 4 if counts.stack else 0
+            self.dispatch(
+                self.gpu.kernel(STACK, "join_dispatches"),
+                1,
+                counts_of_layers=counts.whole,
+                stacked_counts={"first": threads.offset // 4, "stride": stride, "layers": layers},
+                stacked_groups_out=joined,
+            )
+            given["stacked_groups"], threads = joined, Indirect(joined)
+        else:
+            x, y, z = (*threads, 1, 1)[:3] if isinstance(threads, tuple) else (threads, 1, 1)
+            deep = -(-z // kernel.group_size[2])
+            threads = x, y, layers * deep * kernel.group_size[2]
+        given[STRIDES] = Uniform(np.array([deep, *given[STRIDES]], np.uint32).tobytes())
+        return stacked, threads, stacked.pick(given)
+
+    @functools.cached_property
+    def _joined_groups(self) -> Buffer:
+        return Buffer(self.gpu, struct_type(f"{STACK}:StackedGroups").itemsize)
+
+    def _pick(self, program: Program, shared: Resources, own: Mapping[str, Any]) -> Sequence[Any]:
         if isinstance(shared, Scope):
             shared = values_of(shared)
         resources = program.pick({**shared, **own} if own else shared)
@@ -282,6 +323,10 @@ class Commands:
                 program.pack(name, given) if type(given) is dict else given
                 for name, given in zip(program.names, resources, strict=True)
             ]
+        return resources
+
+    def _bind(self, program: Program, resources: Sequence[Any]) -> tuple[_Bound, list[Uniform]]:
+        self.steps[self._step] = None
         key = (id(program), *map(_resource_key, resources))
         bound = self._bound.get(key)
         if bound is None:

@@ -17,7 +17,7 @@ from skyvale.gpu.memory import require_memory
 from skyvale.gpu.native import QueueCalls, Releases
 from skyvale.gpu.profile import profile_for
 from skyvale.gpu.programs import Kernel, Raster
-from skyvale.gpu.resources import Sampler
+from skyvale.gpu.resources import NoRoomError, Sampler
 from skyvale.gpu.wgsl import Constant, assemble
 
 _OPTIONAL_FEATURES = ("timestamp-query",)
@@ -125,7 +125,7 @@ class Gpu:
             )
         words = _words(error)
         if isinstance(error, MemoryError | wgpu.GPUOutOfMemoryError) or _NO_MEMORY in words:
-            return SkyvaleError(f"{self.adapter} ran out of memory")
+            return NoRoomError(f"{self.adapter} ran out of memory")
         return SkyvaleError(f"{self.adapter} refused the work: {words[:600]}")
 
     def _compile(

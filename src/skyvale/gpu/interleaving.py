@@ -17,7 +17,9 @@ import re
 from skyvale.gpu.wgsl import Module, closing
 
 _MOST_HALVINGS = 5  # The drivers start at most 32 threads.
-_PARAMETER = re.compile(r"@builtin\((global_invocation_id|workgroup_id)\)\s*(\w+)\s*:\s*vec3u,?")
+_PARAMETER = re.compile(
+    r"@builtin\((global_invocation_id|workgroup_id|num_workgroups)\)\s*(\w+)\s*:\s*vec3u,?"
+)
 _BUILTINS = (
     "@builtin(workgroup_id) run__group: vec3u, @builtin(num_workgroups) run__groups: vec3u, "
 )
@@ -53,6 +55,8 @@ def with_interleaving(module: Module, entry: str, group_size: tuple[int, ...]) -
     for builtin, name in _PARAMETER.findall(parameters):
         if builtin == "workgroup_id":
             opening += f"let {name} = run__moved;"
+        elif builtin == "num_workgroups":
+            opening += f"let {name} = run__groups;"
         else:
             opening += f"let {name} = run__thread + (run__moved - run__group) * vec3u{group_size};"
     parameters = _PARAMETER.sub("", parameters)

@@ -50,6 +50,10 @@ class DeviceProfile:
     """One thread traces a stone of up to so many pixels."""
     stone_band_pixels: float = 256.0
     """A workgroup traces so many of a larger one."""
+    stack_pixels: int = 1 << 21
+    """A batch's views are drawn in stacks of about so many pixels at most."""
+    stack_views: int = 128
+    """And of so many views, each of which takes some megabytes at any size."""
     rays_a_pass: int = 1 << 19
     """At most. The host copies one pass's results while the next is traced."""
     grass_pixels_a_thread: float = 64.0
@@ -86,6 +90,8 @@ SOFTWARE = DeviceProfile(
     has_few_threads=True,
     small_stone_pixels=256.0,  # Past this, a CPU's eight threads would wait long for each other.
     stone_band_pixels=6144.0,
+    stack_pixels=1 << 18,
+    stack_views=16,
     rays_a_pass=1 << 17,
     grass_pixels_a_thread=128.0,
     grass_threads_a_plant=1,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from skyvale.core.errors import SkyvaleError
@@ -14,6 +14,7 @@ from skyvale.gpu.lavapipe import misplaces_uniforms, with_safe_uniforms
 from skyvale.gpu.layout import type_of
 from skyvale.gpu.memory import require_memory
 from skyvale.gpu.resources import Buffer, Sampler, Uniform
+from skyvale.gpu.stacking import STRIDES, element_bytes, is_runtime_array, with_layers
 from skyvale.gpu.storage_reads import storable_formats, with_storage_reads
 from skyvale.gpu.uniforms import JOINED, LEAD, Packer, join_uniforms
 from skyvale.gpu.wgsl import Binding, Module
@@ -95,7 +96,8 @@ class Kernel(Program):
     stages = "COMPUTE"
 
     def __init__(self, gpu: Gpu, module: Module, entry: str) -> None:
-        self.entry = entry
+        self.entry, self._plain = entry, module
+        self._stacked: dict[Hashable, Kernel] = {}
         sides = re.findall(r"@workgroup_size\(([^)]*)\)", module.declarations[entry].text)[0]
         self.group_size = (*map(int, sides.split(",")), 1, 1)[:3]
         if gpu.profile.rewrites_kernels:
@@ -103,6 +105,22 @@ class Kernel(Program):
             if module.declarations[entry].is_uneven:
                 module = with_interleaving(module, entry, self.group_size)
         super().__init__(gpu, module)
+
+    def for_stack(self, resources: Sequence[Any], indirect: bool) -> tuple[Kernel, dict[str, Any]]:
+        """The kernel that runs it for each layer, and the resources by the names that it has."""
+        plain, given = self._plain, dict(zip(self.names, resources, strict=True))
+        sizes, lengths = {}, []
+        for binding in plain.bindings:
+            if (resource := given[binding.name]).stack:
+                is_sized = bool(binding.space) and not is_runtime_array(binding.type)
+                sizes[binding.name] = resource.size if is_sized else 0
+                given[f"{binding.name}__layers"] = resource
+                if binding.space and not is_sized:
+                    lengths.append(resource.size // element_bytes(plain, binding.type))
+        if (key := (indirect, *sizes.items())) not in self._stacked:
+            module = with_layers(plain, self.entry, self.group_size, sizes, indirect)
+            self._stacked[key] = Kernel(self.gpu, module, self.entry)
+        return self._stacked[key], given | {STRIDES: lengths}
 
     def _create(self, shader: Any, layout: Any) -> Any:
         stage = {"module": shader, "entry_point": self.entry}

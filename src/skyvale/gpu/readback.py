@@ -98,7 +98,7 @@ class Readback:
         return self._fetch() if self._array is None else self._array
 
     def copy_to(self, array: NDArray[Any]) -> None:
-        """In place of `get`: wait for it, and put it straight into an array of its shape."""
+        """In place of `get`: wait for it, and put it, or its first rows, straight into an array."""
         self._fetch(array)
 
     def footnote(self) -> bytes:
@@ -111,7 +111,8 @@ class Readback:
         gpu = self._staging.gpu
 
         def copy(mapped: Any) -> None:
-            array[...] = np.ndarray(self.shape, self.dtype, mapped, strides=self._strides)
+            found = np.ndarray(self.shape, self.dtype, mapped, strides=self._strides)
+            array[...] = found[: len(array)]
             self._footnote = bytes(mapped[self._footnote_start :])
 
         with gpu.working():

@@ -54,10 +54,14 @@ def _staging(gpu: Gpu, size: int) -> Iterator[None]:
         gpu.queue.wait()
 
 
+class NoRoomError(SkyvaleError):
+    """Less work at a time may succeed."""
+
+
 def check_buffer_size(gpu: Gpu, size: int) -> None:
     limit = gpu.limits["max-storage-buffer-binding-size"]
     if size > limit:
-        raise SkyvaleError(
+        raise NoRoomError(
             f"this needs a buffer of {size >> 20} MiB, and {gpu.adapter} allows {limit >> 20}"
         )
 
@@ -75,13 +79,20 @@ class Sealed:
 
 
 class Resource(Sealed):
-    """Something a shader binds. Equal keys bind the same memory."""
+    """Something a shader binds. Equal keys bind the same memory.
+
+    Attributes:
+        stack: How many views have a layer of their own in it, or 0: see stacking.py.
+    """
+
+    stack = 0
 
 
 class Uniform:
     """The bytes of a struct, from the host."""
 
     __slots__ = ("data", "key")
+    stack = 0
 
     def __init__(self, data: bytes) -> None:
         self.data = data + bytes(-len(data) % 16)
@@ -89,17 +100,30 @@ class Uniform:
 
 
 class Buffer(Resource):
-    """Zeroed bytes, or a copy of an array, for storage, uniforms or indirect arguments."""
+    """Zeroed bytes, or a copy of an array, for storage, uniforms or indirect arguments.
 
-    def __init__(self, gpu: Gpu, contents: int | NDArray[Any], usage: str = ANY_USAGE) -> None:
-        self.gpu = gpu
+    In a stack, `size` is that of a layer.
+    """
+
+    def __init__(
+        self, gpu: Gpu, contents: int | NDArray[Any], usage: str = ANY_USAGE, stack: int = 0
+    ) -> None:
+        self.gpu, self.stack = gpu, stack
         size = contents if isinstance(contents, int) else contents.nbytes
         self.size = max(round_up(size, 16), 64)  # An empty array still binds one element.
-        check_buffer_size(gpu, self.size)
-        gpu.reserve(self.size)
-        self.raw = gpu.device.create_buffer(size=self.size, usage=f"{usage}|COPY_SRC|COPY_DST")
+        whole = self.size * max(stack, 1)
+        check_buffer_size(gpu, whole)
+        gpu.reserve(whole)
+        self.raw = gpu.device.create_buffer(size=whole, usage=f"{usage}|COPY_SRC|COPY_DST")
         if not isinstance(contents, int):
             self.write(contents)
+
+    @functools.cached_property
+    def whole(self) -> Buffer:
+        """All layers as one buffer, which a kernel sees as it is."""
+        whole = Buffer.__new__(Buffer)
+        whole.gpu, whole.raw, whole.size = self.gpu, self.raw, self.raw.size
+        return whole
 
     def write(self, data: NDArray[Any], offset: int = 0) -> None:
         """Takes effect before all commands that are not yet submitted."""
@@ -179,6 +203,15 @@ class Texture(Resource):
                 (width, height, layers),
             )
         return self
+
+
+class StackedTexture(Texture):
+    """A 2D texture for each of `stack` views."""
+
+    def __init__(self, gpu: Gpu, size: tuple[int, ...], format: str, stack: int) -> None:
+        # OpenGL takes 1, 6 or 12 square layers for a plain texture or for cubes.
+        super().__init__(gpu, (*size, stack + (stack == 1 or stack % 6 == 0)), format)
+        self.stack = stack
 
 
 class Sampler(Resource):

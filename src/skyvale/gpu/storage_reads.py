@@ -22,9 +22,10 @@ def storable_formats(module: Module, given: Mapping[str, Any]) -> dict[str, str]
     return {
         binding.name: texture.format
         for binding in module.bindings
-        if binding.type.startswith("texture_2d<")
-        and type(texture := given[binding.name]) is Texture
-        and texture.mips == texture.layers == 1
+        if isinstance(texture := given[binding.name], Texture)
+        and binding.type.startswith("texture_2d_array<" if texture.stack else "texture_2d<")
+        and texture.mips == 1
+        and (texture.stack or texture.layers == 1)
         and FORMATS[texture.format][2]
         and sum(other is texture for other in given.values()) == 1
     }
@@ -39,7 +40,8 @@ def with_storage_reads(module: Module, formats: Mapping[str, str], most: int) ->
         loading = {user: _without_mips(texts[user], name) for user in users}
         if room and all(loading.values()):
             room -= 1
-            bindings[name] = Binding(name, "", f"texture_storage_2d<{format},read>")
+            shape = bindings[name].type.removeprefix("texture_").partition("<")[0]
+            bindings[name] = Binding(name, "", f"texture_storage_{shape}<{format},read>")
             texts |= {**loading, name: f"var {name}: {bindings[name].type};"}
     return dataclasses.replace(module, texts=texts, bindings=tuple(bindings.values()))
 

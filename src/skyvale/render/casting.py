@@ -36,7 +36,8 @@ def cast(
     def keep(first: int, arrays: dict[str, Readback]) -> None:
         for name, array in arrays.items():
             if name not in found:
-                found[name] = np.empty((len(bundle.rays.directions), *array.shape[1:]), array.dtype)
+                shape = len(bundle.rays.directions), *array.shape[1:]
+                found[name] = commands.staging.array(shape, array.dtype)
             array.copy_to(found[name][first : first + array.shape[0]])
 
     view = _view(bundle, waters, reflectance)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from skyvale.core.errors import SkyvaleWarning
 from skyvale.core.settings import Array
 from skyvale.gpu import Commands, Gpu, Scope
+from skyvale.render.batches import stack_size, stacks_of
 from skyvale.render.casting import cast
 from skyvale.render.contact import Contact
 from skyvale.render.frame import Check, Pending
@@ -20,6 +21,7 @@ from skyvale.render.frame.feature import Feature
 from skyvale.render.frame.lights import MOST_LIGHTS
 from skyvale.render.frame.pose import CENTRE
 from skyvale.render.frame.solids import Solids
+from skyvale.render.frame.stack import Hub, Pinholes, Stack
 from skyvale.render.frame.view import Stage, View
 from skyvale.render.frame.world import World
 from skyvale.render.grass import GrassFeature
@@ -29,7 +31,8 @@ from skyvale.render.lighting.catcher import Catcher
 from skyvale.render.lighting.glass import Glazing
 from skyvale.render.lighting.lamps import Lamps
 from skyvale.render.lighting.land import LandLight
-from skyvale.render.lighting.shadows import cascade_views
+from skyvale.render.lighting.shadows import cascade_views, has_cascades
+from skyvale.render.lighting.shadows.batch import BatchCascades
 from skyvale.render.meshes import MeshFeature
 from skyvale.render.post import PostProcessor
 from skyvale.render.raster.rasterizer import ComputeRasterizer, room_for
@@ -84,6 +87,7 @@ class Pipeline:
         self._rasterizer = ComputeRasterizer(gpu)
         self._mosaics = MosaicPlanner(self.commands, self._targets)
         self._checks: list[Check] = []  # Of the frame so far.
+        self._stacked: tuple[tuple[int, int], Targets, ComputeRasterizer] | None = None
         self._told_of_lights = False
         self.last_scope = Scope()  # That of the camera which was planned last, with its shadows.
 
@@ -110,6 +114,61 @@ class Pipeline:
             elif whole := self._add_faces(mosaic, prepared):
                 pending.append(self._draw(whole, prepared, keep_linear))
         return pending
+
+    def record_stacks(
+        self, world: World, shot: Shot, pinholes: Pinholes, most: int
+    ) -> Iterator[tuple[Pending, int]]:
+        """Draw what the cameras share, round that of `shot`, and then a stack of them at a time.
+
+        Each stack has at most `most` cameras, and comes with their number. It must be submitted
+        before the next is asked for.
+        """
+        gpu, count, pixels = world.gpu, len(pinholes.positions), math.prod(shot.size)
+        most = int(min(most, *(feature.most_stacked(world) for feature in self._features)))
+        world.stack = stack = stack_size(gpu, pixels, count, most)
+        if self._stacked is None or self._stacked[0] != (stack, pixels):
+            self._stacked = None  # To free its memory first.
+            rasterizer = ComputeRasterizer(gpu, pixels, stack)
+            self._stacked = (stack, pixels), Targets(self.commands, stack), rasterizer
+        _, targets, rasterizer = self._stacked
+        self._targets.begin_frame()
+        prepared = self._prepare(world)
+        features, background, has_water, air = prepared
+        hub = Hub(world, shot, self._targets).gather(pinholes)
+        cascades, overlays = self._draw_shared(hub, prepared)
+        self._checks = [*world.checks, *self._rasterizer.overflow_checks(self.commands)]
+        keep_linear = "linear" in world.options.outputs
+        for cameras in stacks_of(pinholes, stack):
+            targets.begin_frame()
+            eye = Stack(hub, cameras, targets)
+            solids = tuple([feature.plan(eye) for feature in features])
+            waters = self._water.plan(eye)[0] if has_water else None
+            views = cascades.views_for(eye) if cascades else []
+            views += shaft_views(eye, air) if solids or waters else []
+            water = water_shading(eye, waters, None) if waters else None
+            views += self._camera_views(eye, solids, background, air, water, overlays)
+            plan = Views(tuple(views), solids, rasterizer, eye.scope)
+            yield self._draw(plan, prepared, keep_linear), stack
+
+    def _draw_shared(
+        self, hub: Hub, prepared: _Prepared
+    ) -> tuple[BatchCascades | None, tuple[Stage, ...]]:
+        """The maps that all of a batch's cameras read. It also gives the lamps' overlays."""
+        features = prepared.features
+        solids = tuple([feature.plan(hub) for feature in features])
+        if not (solids or prepared.has_water):
+            return None, ()
+        self._contact.draw(hub, solids, self._rasterizer)
+        casters = [
+            f.casters() for f, s in zip(features, solids, strict=True) if "shadow" in s.views
+        ]
+        cascades = BatchCascades(hub, casters) if has_cascades(hub, casters) else None
+        views, overlays = self._lamps.plan(hub, bool(solids))
+        views += shelter_views(hub, solids) + (cascades.views if cascades else [])
+        if probes := probe_views(hub, features, solids):
+            views += cascade_views(hub, casters) + probes
+        self.commands.run(Views(tuple(views), solids, self._rasterizer, hub.scope))
+        return cascades, overlays
 
     def cast(self, world: World, rays: Rays, reflectance: bool) -> dict[str, Array]:
         """What the rays meet, as the world's outputs. No sky is prepared, and nothing is lit."""
@@ -156,7 +215,7 @@ class Pipeline:
         arrays["picture"], nan_checks = prepared.background.read_checked(recording.picture)
         if keep_linear:
             arrays["linear"] = commands.read_texture(recording.linear)
-        overflows = self._rasterizer.overflow_checks(commands)
+        overflows = views.rasterizer.overflow_checks(commands)
         return Pending(arrays, [*self._checks, *recording.checks, *overflows, *nan_checks])
 
     def _add_faces(self, mosaic: Mosaic, prepared: _Prepared) -> Views | None:

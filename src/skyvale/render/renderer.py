@@ -24,7 +24,10 @@ from skyvale.core.settings import (
 )
 from skyvale.gpu import Adapter, open_gpu
 from skyvale.gpu.adapters import refuse_after_fork
+from skyvale.gpu.resources import NoRoomError
+from skyvale.gpu.stacking import UnstackableError
 from skyvale.gpu.timers import timers_for
+from skyvale.render.batches import Gathering, ViewBatch, hub_camera, stackable
 from skyvale.render.casting import RAY_OUTPUTS
 from skyvale.render.census import objects_in
 from skyvale.render.frame import Frame, Pending
@@ -35,6 +38,7 @@ from skyvale.render.frame.labels import label_names_later
 from skyvale.render.frame.moment import Moment, scaled_moment
 from skyvale.render.frame.optics import Optics, rays_through
 from skyvale.render.frame.options import Antialiasing, Debug, Options, Quality
+from skyvale.render.frame.stack import Pinholes
 from skyvale.render.frame.wind import sample_gusts
 from skyvale.render.frame.world import World
 from skyvale.render.pipeline import Pipeline
@@ -42,7 +46,7 @@ from skyvale.render.sensors.lidar import Hits, Scan, scan_of
 from skyvale.scene.camera import Camera
 from skyvale.scene.lidar import Lidar
 from skyvale.scene.rig import mounted_on
-from skyvale.scene.scene import Scene, rig_of
+from skyvale.scene.scene import Scene, refuse_strangers, rig_of
 from skyvale.world.animation import camera_at, scene_at
 
 
@@ -103,7 +107,7 @@ class Renderer:
             debug=debug or ("wind" if os.environ.get("R3D_DEBUG_WIND") == "1" else None),
         )
         self._gpu = open_gpu(backend, adapter)
-        self._closed = False
+        self._closed, self._most_stacked = False, self._gpu.profile.stack_views
         self._pipeline: Pipeline | None = None
         self._alone: Renderer | None = None  # It draws objects with nothing to hide them.
 
@@ -249,6 +253,29 @@ class Renderer:
             rays = rays_through(pipeline.commands, optics, centres)
         return rays[..., 0, :] + np.array(camera.position), rays[..., 1, :]
 
+    def render_views(self, scene: Scene, cameras: Sequence[Camera], time: float = 0.0) -> ViewBatch:
+        """The scene at `time` from each of `cameras`, at this renderer's size and with its outputs.
+
+        Plain pinhole cameras are drawn many at once, and share the sky's light, the wind and the
+        farther shadows. Those with another projection, a `calibration`, a `lens`, a `shutter` or a
+        `sensor` are drawn one after another.
+        """
+        cameras = list(checked_argument("cameras", instance_of(Iterable), cameras))
+        refuse_strangers("cameras", cameras, Camera)
+        if not cameras:
+            raise SkyvaleError("cameras must hold at least one camera")
+        is_stacked = stackable(checked_argument("scene", instance_of(Scene), scene), cameras)
+        while True:
+            try:
+                arrays = self._gather(scene, cameras, is_stacked, time)
+                return ViewBatch(time, arrays, label_names_later(scene))
+            except UnstackableError:  # A sky that takes derivatives.
+                is_stacked[:] = False
+            except NoRoomError:
+                if self._most_stacked == 1:
+                    raise
+                self._most_stacked = max(min(self._most_stacked, len(cameras)) // 2, 1)
+
     def cast_rays(
         self,
         scene: Scene,
@@ -297,6 +324,29 @@ class Renderer:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _gather(
+        self, scene: Scene, cameras: list[Camera], is_stacked: Array, time: float
+    ) -> dict[str, Array]:
+        def seen_by(camera: Camera) -> Exposure:
+            return self._exposure(scene.replace(camera=camera, camera_path=None), time)
+
+        with self._working() as pipeline:
+            gathering = Gathering(pipeline.commands, len(cameras))
+            if len(rows := np.flatnonzero(is_stacked)):
+                plain = [cameras[row] for row in rows.tolist()]
+                pinholes = Pinholes.of(plain)
+                hub = hub_camera(scene, plain, pinholes, self.size)
+                world = seen_by(hub).world(pipeline.commands, self.options, 0.0)
+                shot, most = Shot(hub, self.size, hub), self._most_stacked
+                for pending, stack in pipeline.record_stacks(world, shot, pinholes, most):
+                    gathering.add(pending, rows[:stack])
+                    rows = rows[stack:]
+            keep_linear = "linear" in self.options.outputs
+            for row in np.flatnonzero(~is_stacked).tolist():
+                ((_, pending),) = self._record(pipeline, seen_by(cameras[row]), (), keep_linear)
+                gathering.add(pending, row)
+            return gathering.finish()
 
     def _cast(
         self, scene: Scene, rays: Rays, time: float, reflectance: bool = False

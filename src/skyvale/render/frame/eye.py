@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from skyvale.core.settings import Vector2
-from skyvale.gpu import Commands, Scope, Uniform
+from skyvale.gpu import Buffer, Commands, Scope, Uniform
 from skyvale.gpu.scratch import Scratch, Size
 from skyvale.render.frame.pose import CENTRE, Pose
 from skyvale.render.frame.world import World
@@ -68,8 +68,8 @@ WHOLE = Role()
 class Targets:
     """The memory that views are drawn in. Cameras take turns, so views of one shape share it."""
 
-    def __init__(self, commands: Commands) -> None:
-        self._commands = commands
+    def __init__(self, commands: Commands, stack: int = 0) -> None:
+        self._commands, self.stack = commands, stack
         self._kept: dict[tuple[str, Hashable], Scratch] = {}
         self._used: set[tuple[str, Hashable]] = set()
 
@@ -83,7 +83,7 @@ class Targets:
             for other in [k for k in self._kept if k[0] == name and k not in self._used]:
                 del self._kept[other]
                 self._commands.forget_tapes()
-            self._kept[key] = Scratch(self._commands.gpu)
+            self._kept[key] = Scratch(self._commands.gpu, self.stack)
         self._used.add(key)
         return self._kept[key]
 
@@ -96,7 +96,11 @@ class Eye:
         pose: The camera's, at `drawn_size`.
         scope: The world's. Features add what follows this camera, for all of its views.
         lighting: Hooks of light.wgsl, which only the kernels that light surfaces are given.
+        stack, spread: Of a batch's eyes in stack.py: how many cameras this stands for at once, and
+            the metres along x or z to the farthest that shares its maps.
     """
+
+    stack, spread = 0, 0.0
 
     def __init__(self, world: World, shot: Shot, targets: Targets, role: Role = WHOLE) -> None:
         self.world, self.options, self.targets, self.role = world, world.options, targets, role
@@ -119,6 +123,16 @@ class Eye:
 
     def uniforms(
         self, pose: Pose, size: Size, jitters: Sequence[Vector2] = (CENTRE,), first_texel: int = 0
-    ) -> tuple[Uniform, ...]:
+    ) -> tuple[Uniform | Buffer, ...]:
         """`View.uniforms`. Each of `jitters` moves one sample of every pixel from its centre."""
         return tuple([pose.uniform(size, self.pose, each, first_texel) for each in jitters])
+
+    def earlier_view(self) -> Uniform | Buffer:
+        """The `View` from which flow is measured."""
+        return Pose.of_camera(self.earlier, self.size, self.world.origin).uniform(
+            self.size, self.pose
+        )
+
+    def at_camera(self, uniform: Uniform, struct: str, member: str) -> Uniform | Buffer:
+        """For a uniform whose `member` is the camera's xyz or xz. In a stack, it is each one's."""
+        return uniform

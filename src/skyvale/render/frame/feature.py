@@ -28,6 +28,10 @@ class Feature(ABC):
         """In place of `plan`, for rays. The solids must have `trace`."""
         return self.plan(bundle)
 
+    def most_stacked(self, world: World) -> float:
+        """How many cameras it can draw at once. It is asked before `prepare`."""
+        return math.inf
+
     def casters(self) -> Box | None:
         """The box round what casts shadows, if the feature keeps one."""
         return None

@@ -16,7 +16,7 @@ const LIST_DRY = 9u;
 const LIST_SEA = 10u; // The rest of the water.
 const LISTS = 11u;
 
-const GROUPS_A_ROW = 64u;
+const GROUPS_A_ROW = 8u; // The last row is filled up with idle ones.
 
 fn list_start(list: u32) -> u32 {
     let blocks = (vec2u(view.size) + BLOCK - 1u) / BLOCK;

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from skyvale.gpu import Buffer, Commands, Gpu, Plan, Scope, Sealed, Threads
+from skyvale.render.frame import Check
 from skyvale.render.frame.view import Kind
 
 if TYPE_CHECKING:
@@ -42,6 +43,10 @@ class Rasterizer(Sealed, ABC):
         ids: Buffer | None,
     ) -> None:
         """Draw into cleared buffers. Each batch comes with the name of its step."""
+
+    @abstractmethod
+    def overflow_checks(self, commands: Commands) -> list[Check]:
+        """After a camera's views. They raise if a shape was left out."""
 
 
 class Solids(Plan, ABC):

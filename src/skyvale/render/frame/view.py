@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Literal
 
-from skyvale.gpu import Plan, Texture, Uniform
+from skyvale.gpu import Buffer, Plan, Texture, Uniform
 from skyvale.gpu.scratch import Scratch, Size
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class View(Plan):
     kind: Kind
     size: Size
     scratch: Scratch
-    uniforms: tuple[Uniform, ...]
+    uniforms: tuple[Uniform | Buffer, ...]
     stages: tuple[Stage, ...]
     after: tuple[Stage, ...] = ()
     shares_shading: bool = False

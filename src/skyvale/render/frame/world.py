@@ -41,6 +41,7 @@ class World:
         wants_shelter: Whether a feature calls `open_above`, of shelter.wgsl.
         hides_suns: Whether the sky leaves out the discs of the lights, which a bake adds itself.
         meter_bias: The factor by which an automatic exposure is to be raised.
+        stack: How many cameras are to be drawn at once, for a batch.
         checks: Run when a frame is first read; they raise what the GPU found wrong.
     """
 
@@ -66,6 +67,7 @@ class World:
         self.meter_bias = 1.0
         self.ground = Scope()
         self.ground_cover: object = None
+        self.stack = 0
         self.checks: list[Check] = []
         self.scope = Scope(
             linear_clamp=self.gpu.sampler(), linear_repeat=self.gpu.sampler(wrap="repeat")

@@ -7,8 +7,11 @@ import math
 import random
 from typing import NamedTuple
 
+import numpy as np
+
 from skyvale.core.errors import SkyvaleError
-from skyvale.gpu import Buffer, Gpu, Indirect, Scope, Threads, uniform_of
+from skyvale.core.settings import Array
+from skyvale.gpu import Buffer, Gpu, Indirect, Scope, Threads, Uniform, uniform_of
 from skyvale.gpu.layout import round_up, struct_type
 from skyvale.gpu.scratch import Scratch
 from skyvale.gpu.wgsl import count_of
@@ -17,15 +20,25 @@ from skyvale.render.frame.drawing import Drawing
 from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.feature import Feature
 from skyvale.render.frame.solids import Batch, Solids
+from skyvale.render.frame.stack import Stack
 from skyvale.render.frame.world import World
 from skyvale.render.grass.herbs import herb_tables
-from skyvale.render.grass.stands import blade_breadth, closure, plan_stands, sample_width
+from skyvale.render.grass.stands import (
+    FULLER_ALTITUDES_M,
+    Stands,
+    blade_breadth,
+    closure,
+    plan_stands,
+    sample_width,
+)
 from skyvale.render.grass.tiles import make_tiles
 from skyvale.scene.grass import Grass
 
 _WORK = "render/grass/work.wgsl"
+_MEADOW = "render/frame/meadow.wgsl:Meadow"
 _DRAW = "render/grass/draw.wgsl"
 _BLEND = "render/grass/blend.wgsl"
+_ALTITUDE_STEP_M = 0.25  # A stack's cameras share their plans within this.
 _PASTURE = Grass(flowers=0.0)  # What colours a terrain's soil in a scene without grass.
 _STROKE_BYTES = struct_type("render/grass/stroke.wgsl:Stroke").itemsize
 
@@ -37,6 +50,11 @@ class _Lists(NamedTuple):
     stroke_work: Buffer
     tiles: Buffer
     scratch: Scratch
+
+    @classmethod
+    def kept_in(cls, memory: Scratch) -> _Lists:
+        tiles = memory.buffer("tiles", 8 * count_of(_WORK, "MOST_TILES"))
+        return cls(memory.buffer("tile work", 32), memory.buffer("stroke work", 16), tiles, memory)
 
     def strokes(self, size: int = 0) -> Buffer:
         return self.scratch.room("strokes", size)
@@ -54,23 +72,18 @@ class _Lists(NamedTuple):
 
 class GrassFeature(Feature):
     def __init__(self, gpu: Gpu) -> None:
-        self._gpu = gpu
+        self._gpu, self._memory = gpu, Scratch(gpu)
         self._herbs_of = 0  # The revision of the meadow whose herbs are uploaded.
 
     @functools.cached_property
     def _tiles(self) -> Scope:
         return Scope(**make_tiles(self._gpu))
 
-    @functools.cached_property
-    def _lists(self) -> _Lists:
-        gpu, tile_bytes = self._gpu, 8 * count_of(_WORK, "MOST_TILES")
-        return _Lists(Buffer(gpu, 32), Buffer(gpu, 16), Buffer(gpu, tile_bytes), Scratch(gpu))
-
     def prepare(self, world: World) -> bool:
         scene = world.scene
         if scene.grass is None:
             if scene.terrain:
-                world.scope |= self._tiles | _meadow(world, _PASTURE, crowded=0.0)
+                world.scope |= self._tiles | Scope(meadow=_meadow(world, _PASTURE, crowded=0.0))
             return False
         if scene.biome.meadow.revision != self._herbs_of:
             self._herbs = Scope(**herb_tables(self._gpu, scene.biome.meadow))
@@ -79,35 +92,46 @@ class GrassFeature(Feature):
         return True
 
     def plan(self, eye: Eye) -> Solids:
-        grass, terrain, profile = eye.world.scene.grass, eye.world.scene.terrain, self._gpu.profile
+        world, profile, gpu = eye.world, self._gpu.profile, self._gpu
+        grass, terrain, pixels = world.scene.grass, world.scene.terrain, math.prod(eye.drawn_size)
         assert grass is not None
-        x, altitude, z = eye.camera.position
-        if terrain is not None:
-            altitude -= float(terrain.height_at(x, z))
-        stands = plan_stands(grass, eye, altitude)
-        blades, stalks = stands.blades, stands.stalks
-        eye.scope |= _meadow(eye.world, grass, crowded=blades.tile * blades.reach)
-        # In steps, so that a turning camera seldom changes the plan.
-        across, along = (round_up(side, 16) for side in map(max, blades.tiles, stalks.tiles))
-
-        pixels = math.prod(eye.drawn_size)
         share = profile.grass_pixels_a_thread * max(pixels / 2.5e6, 1.0)
+        kinds, kind_of = _kinds_of_stands(grass, eye)
+        crowded = [each.blades.tile * each.blades.reach for each in kinds]
+        meadow = _meadow(world, grass, crowded[0])
+        uniforms = [
+            uniform_of(
+                "render/grass/plants.wgsl:Stands",
+                each=[each.blades, each.stalks],
+                breadth=blade_breadth(grass, eye.options),
+                hidden=each.hidden,
+                pixels_a_thread=share,
+                largest_team=profile.grass_threads_a_plant,
+            )
+            for each in kinds
+        ]
         # Lying in the grass, the camera sees some 4 strokes a plant, and 30 over each pixel.
-        most = 4 * stands.plants + 30 * pixels / share + 200_000
-        counts_first = most > min(profile.uncounted_grass_strokes, _most_strokes(self._gpu))
-        uniform = uniform_of(
-            "render/grass/plants.wgsl:Stands",
-            each=[blades, stalks],
-            breadth=blade_breadth(grass, eye.options),
-            hidden=stands.hidden,
-            pixels_a_thread=share,
-            largest_team=profile.grass_threads_a_plant,
-        )
+        most = 4 * max(each.plants for each in kinds) + 30 * pixels / share
+        if isinstance(eye, Stack):
+            rows = np.array([np.frombuffer(each.data, np.uint8) for each in uniforms])
+            plants = Scope(stands=eye.stacked("stands", rows[kind_of]))
+            own = eye.each("meadow", _MEADOW, meadow, crowded=np.take(crowded, kind_of))
+            eye.scope |= Scope(meadow=own)
+            memory, stroke_bytes = eye.targets.scratch("grass", ()), _bytes_for(gpu, most + pixels)
+        else:
+            eye.scope |= Scope(meadow=meadow)
+            plants, memory, most = Scope(stands=uniforms[0]), self._memory, most + 200_000
+            counts_first = most > min(profile.uncounted_grass_strokes, _most_strokes(gpu))
+            stroke_bytes = None if counts_first else _bytes_for(gpu, most)
+        sides = zip(*(x.tiles for each in kinds for x in (each.blades, each.stalks)), strict=True)
+        # In steps, so that a turning camera seldom changes the plan.
+        across, along = (round_up(max(side), 8 if eye.stack else 16) for side in sides)
+        grids = max(each.blades.grids + each.stalks.grids for each in kinds)
         return _Grass(
-            self._herbs | Scope(stands=uniform),
-            self._lists,
-            tile_threads=(across, along, blades.grids + stalks.grids),
-            stroke_bytes=None if counts_first else _bytes_for(self._gpu, most),
+            self._herbs | plants,
+            _Lists.kept_in(memory),
+            tile_threads=(across, along, grids),
+            stroke_bytes=stroke_bytes,
             on_plane=terrain is None,
             blends=sample_width(eye.options) == 1,
         )
@@ -117,7 +141,7 @@ class GrassFeature(Feature):
         world = bundle.world
         assert world.scene.grass is not None
         solids = None if world.scene.terrain else self.plan(bundle)
-        bundle.scope |= _meadow(world, world.scene.grass, crowded=1e-6)
+        bundle.scope |= Scope(meadow=_meadow(world, world.scene.grass, crowded=1e-6))
         return solids
 
 
@@ -180,11 +204,27 @@ class _Grass(Solids):
         return Scope(path) | self.plants | self.lists.scope()
 
 
-def _meadow(world: World, grass: Grass, crowded: float) -> Scope:
+def _kinds_of_stands(grass: Grass, eye: Eye) -> tuple[list[Stands], Array]:
+    """A camera's; or those of a stack's few kinds of camera, and each camera's kind."""
+    terrain = eye.world.scene.terrain
+    x, altitude, z = eye.pinholes.positions.T if isinstance(eye, Stack) else eye.camera.position
+    if terrain is not None:
+        altitude = altitude - terrain.height_at(x, z)
+    if not isinstance(eye, Stack):
+        return [plan_stands(grass, eye, eye.pose, float(altitude))], np.zeros(1, int)
+    steps = np.round(np.clip(altitude, *FULLER_ALTITUDES_M) / _ALTITUDE_STEP_M)
+    kinds, kind_of = np.unique(
+        eye.pinholes.focals(eye.drawn_size) + 1j * steps, return_inverse=True
+    )
+    poses = [(eye.pose._replace(focal=x.real), x.imag * _ALTITUDE_STEP_M) for x in kinds.tolist()]
+    return [plan_stands(grass, eye, *each) for each in poses], kind_of
+
+
+def _meadow(world: World, grass: Grass, crowded: float) -> Uniform:
     """Within `crowded` metres of the camera, every blade is drawn."""
     flora, (offset, seed) = world.scene.biome.meadow, _chosen_by(grass.seed)
-    uniform = uniform_of(
-        "render/frame/meadow.wgsl:Meadow",
+    return uniform_of(
+        _MEADOW,
         green=grass.color,
         height=grass.height,
         offset=offset,
@@ -202,7 +242,6 @@ def _meadow(world: World, grass: Grass, crowded: float) -> Scope:
         rust=flora.rust,
         pollen=flora.pollen,
     )
-    return Scope(meadow=uniform)
 
 
 def _most_strokes(gpu: Gpu) -> int:

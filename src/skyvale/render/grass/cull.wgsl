@@ -28,7 +28,7 @@ fn list_tiles(@builtin(global_invocation_id) id: vec3u) {
     let tallest = meadow.height * select(2.6, 3.3, place.is_stalk);
     let radius = ground_radius + 0.6 * tallest;
     let top = middle + vec3f(0.0, tallest + ground_radius * sqrt(1.01 - rise * rise), 0.0);
-    let shows = all(id.xy < stand.tiles)
+    let shows = all(id.xy < stand.tiles) && id.z < stands.each[0].grids + stands.each[1].grids
         && distance(middle, view.eye) < place.reach + ground_radius
         && sphere_in_view(middle + vec3f(0.0, 0.45 * tallest, 0.0), radius)
         && !behind_terrain(top, radius);

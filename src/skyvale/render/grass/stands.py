@@ -17,6 +17,7 @@ _STALKS_A_SQUARE_METRE = 110.0
 _SPARSE = 600.0  # Blades a square metre, below which stalks thin out too.
 _MOST_REACH = 62.0  # Tiles; a plant's name has 7 bits for each side, and 3 for its grid.
 _MOST_GRIDS = 8
+FULLER_ALTITUDES_M = 2.5, 10.0  # Over which a rising camera gets more plants.
 _FACE_CONE = 1.0  # Radians to the corner of a cube's face. All faces must thin their plants alike.
 _MOST_BLADES = 900_000  # With their stalks, their strokes fit WebGPU's default limit on a buffer.
 _MOST_STALKS = 220_000
@@ -75,19 +76,19 @@ def closure(grass: Grass) -> float:
     return float(min(grass.density / _HAY.density * (grass.height / _HAY.height) ** 1.3, 1.0))
 
 
-def plan_stands(grass: Grass, eye: Eye, altitude: float) -> Stands:
+def plan_stands(grass: Grass, eye: Eye, pose: Pose, altitude: float) -> Stands:
     """For a camera `altitude` metres above the ground. Turning the camera changes no reach."""
-    options, pose = eye.options, eye.pose
+    options, (low, high) = eye.options, FULLER_ALTITUDES_M
     budget = _BUDGETS[options.quality]
     focal = pose.focal / sample_width(options)
     if pose.setback:  # That of a pinhole which shows the subject as large.
         focal *= eye.role.focus / (pose.setback + eye.role.focus)
     farthest = grass.height * focal / budget.shortest
     # From above, fewer blades stand behind each other, and fewer are near.
-    fullness = focal * min(max(altitude / 2.5, 1.0), 4.0) * _HAY.height / max(grass.height, 0.15)
+    fullness = focal * min(max(altitude, low), high) / low * _HAY.height / max(grass.height, 0.15)
     half_sides = (max(x, side - x) for x, side in zip(pose.centre, eye.drawn_size, strict=True))
     cone = math.atan2(math.hypot(*half_sides), pose.focal)
-    bounds = _bounds(pose, math.pi if pose.setback else cone)
+    bounds = _bounds(pose, math.pi if pose.setback or eye.stack else cone)
     # Over the square of its reach.
     plants_a_grid = 64 * ((_FACE_CONE if eye.role.sees_all_round else cone) + 0.1)
 

@@ -73,10 +73,13 @@ class MeshFeature(Feature):
             ),
         )
         kind = _GlassMeshes if held.see_through else _FinishedMeshes if held.finished else _Meshes
+        drawn = geometry.drawn
+        if eye.stack:
+            drawn = eye.targets.scratch("meshes", ()).buffer("drawn", drawn.size)
         return kind(
             data,
             held.motions.scope() if held.motions and "flow" in eye.options.outputs else None,
-            geometry.drawn,
+            drawn,
             geometry.piece_count,
             held.slots,
             held.has_mappings,

@@ -17,6 +17,7 @@ _RASTERIZE = "render/raster/rasterize.wgsl"
 _ONE_STAGE = "render/raster/one_stage.wgsl"
 _MOST_BATCHES = 32  # The workgroup size of `raster_count_groups`.
 _SHAPE_BYTES, _LIST_BYTES = 80, 48
+_LEAST_STACKED_ROOM = 4096  # For each view of a stack.
 _PIXELS_A_TILE = 16  # A larger picture gets more room in a list.
 
 
@@ -28,9 +29,11 @@ class _Compiled(NamedTuple):
     scope: Scope
 
 
-def room_for(gpu: Gpu, pixels: int) -> int:
+def room_for(gpu: Gpu, pixels: int, stack: int = 0) -> int:
     """How many large shapes and tiles a batch may list, in pictures of up to so many pixels."""
     room = gpu.profile.shape_list_length
+    if stack:
+        room = min(room, _LEAST_STACKED_ROOM + pixels // 2)
     if gpu.profile.cuts_long_loops:
         room = max(room, pixels // _PIXELS_A_TILE)
     return room + room % 2  # Large and huge shapes take turns at the slots.
@@ -39,10 +42,10 @@ def room_for(gpu: Gpu, pixels: int) -> int:
 class ComputeRasterizer(Rasterizer):
     """Draws the depths of a view's batches of shapes, and then their ids."""
 
-    def __init__(self, gpu: Gpu, pixels: int = 0) -> None:
+    def __init__(self, gpu: Gpu, pixels: int = 0, stack: int = 0) -> None:
         super().__init__(gpu)
-        self.room = room_for(gpu, pixels)
-        self._lists = Buffer(gpu, _LIST_BYTES * _MOST_BATCHES)
+        self.room, self.stack = room_for(gpu, pixels, stack), stack
+        self._lists = Buffer(gpu, _LIST_BYTES * _MOST_BATCHES, stack=stack)
         self._no_ids = Buffer(gpu, 8)
         self._shapes: list[Buffer] = []
 
@@ -91,7 +94,7 @@ class ComputeRasterizer(Rasterizer):
         commands.clear(self._lists)
 
         def check() -> None:
-            if lists.get()[:, 2, 2].max() > most:
+            if lists.get()[..., 2, 2].max() > most:
                 raise SkyvaleError(
                     "more large triangles lie over each other than a software driver can draw; "
                     "use a GPU, or leave out what is hidden"
@@ -112,7 +115,8 @@ class ComputeRasterizer(Rasterizer):
             large = None
             if "raster_shapes" in small[0].names:
                 if taken == len(self._shapes):
-                    self._shapes.append(Buffer(gpu, _SHAPE_BYTES * self.room, "STORAGE"))
+                    size = _SHAPE_BYTES * self.room
+                    self._shapes.append(Buffer(gpu, size, "STORAGE", self.stack))
                 large = scope.kernel(gpu, "raster_large")
                 scope, taken = scope | Scope(raster_shapes=self._shapes[taken]), taken + 1
             compiled.append(_Compiled(step, small, large, threads, scope))

@@ -7,7 +7,8 @@ import math
 from typing import NamedTuple
 
 from skyvale.gpu import Buffer, Commands, Gpu, Indirect, Scope, Uniform, uniform_of
-from skyvale.gpu.wgsl import constants_of
+from skyvale.gpu.scratch import Scratch
+from skyvale.gpu.wgsl import count_of
 from skyvale.render.frame.bundle import Bundle
 from skyvale.render.frame.drawing import Drawing
 from skyvale.render.frame.eye import Eye
@@ -16,13 +17,15 @@ from skyvale.render.frame.options import Quality
 from skyvale.render.frame.solids import Batch, Rasterizer, Solids
 from skyvale.render.frame.world import World
 from skyvale.render.scatter.far_trees import FarTrees
-from skyvale.render.scatter.planted import CULL
+from skyvale.render.scatter.planted import CHUNK, CULL
 from skyvale.render.scatter.rays import TracedPlants, crown_grid, model_hierarchies
-from skyvale.render.scatter.stand import Sowing, Stand
+from skyvale.render.scatter.stand import Sowing, Stand, most_floors
 from skyvale.render.scatter.tables import LEAST_RANK, Tables
 from skyvale.world.ecology.tiles import far_trees_side
 
 _MOST_ROWS = 65535  # Of workgroups in a dispatch.
+_GROUPS_ACROSS = count_of("render/scatter/lists.wgsl", "GROUPS_ACROSS")
+_STACKED_CHUNKS, _STACKED_IMPOSTORS = 1 << 16, 1 << 18  # For a view, besides its pixels' share.
 _DETAIL_STRUCT = "render/scatter/tree.wgsl:Detail"
 _DETAIL = {
     "low": {"impostor_pixels": 190, "spray_pixels": 40, "wood": 0.55, "thinning_pixels": 13},
@@ -43,6 +46,7 @@ class ScatterFeature(Feature):
         self._far: FarTrees | None = None
         self._waters: object = None
         self._gridded: object = None
+        self._memory, self._floors = Scratch(gpu), 1
 
     def prepare(self, world: World) -> bool:
         scene, trees = world.scene, world.scene.trees
@@ -51,7 +55,9 @@ class ScatterFeature(Feature):
             return False
         sown = scene.biome.undergrowth if scene.terrain and trees.undergrowth else ()
         floor_side = _FLOOR_SIDES[world.options.quality] if sown else 0
+        self._floors = max(self._floors, world.stack) if sown else 1
         revisions = (
+            self._floors,
             trees.revision,
             world.land,
             world.origin,
@@ -64,7 +70,7 @@ class ScatterFeature(Feature):
             trees.per_tree()  # It refuses arrays that do not fit each other.
             self._planted = self._far = None
             self._tables = Tables(world, trees, sown, self._rasterizer)
-            self._stand = Stand(world, trees, self._tables, floor_side)
+            self._stand = Stand(world, trees, self._tables, floor_side, self._floors)
             world.commands.submit()  # A frame that fails later must not take the planting with it.
             self._planted = revisions
         if side is not None:
@@ -75,16 +81,20 @@ class ScatterFeature(Feature):
             world.scope |= self._far.scope
         return True
 
+    def most_stacked(self, world: World) -> float:
+        trees, side = world.scene.trees, _FLOOR_SIDES[world.options.quality]
+        return most_floors(len(trees.positions), side) if trees else math.inf
+
     def plan(self, eye: Eye) -> Solids:
         stand, options, far = self._stand, eye.options, self._far
-        if far:
+        if far and not eye.stack:  # Its hub has asked for all that it needs.
             thinning = _DETAIL[options.quality]["thinning_pixels"] / _samples(options.supersample)
             far.show(eye, LEAST_RANK * thinning)
         return _Scatter(
             stand.scope | far.scope if far else stand.scope,
             stand.blocks,
             stand.sowing_for(eye),
-            self._lists,
+            self._lists_for(eye),
             self._tables.has_skins,
             eye.world.season is not None,
             eye.world.scene.terrain is not None,
@@ -104,18 +114,27 @@ class ScatterFeature(Feature):
         looks, floor = _looks(world.season is not None), stand.floor_for_rays()
         return TracedPlants(scope, self._grid, floor, self._tables.has_skins, looks)
 
-    @functools.cached_property
-    def _lists(self) -> _Lists:
-        gpu, across = self._gpu, int(constants_of("render/scatter/lists.wgsl", "GROUPS_")["across"])
-        chunks = Buffer(gpu, 8 * across * _MOST_ROWS)
-        return _Lists(Buffer(gpu, 32), chunks, (Buffer(gpu, 16), Buffer(gpu, 16)))
+    def _lists_for(self, eye: Eye) -> _Lists:
+        memory, blocks = self._memory, self._stand.blocks
+        chunks, impostors = _GROUPS_ACROSS * _MOST_ROWS, CHUNK * blocks
+        if eye.stack:
+            memory, pixels = eye.targets.scratch("trees", ()), math.prod(eye.drawn_size)
+            chunks = min(chunks, _STACKED_CHUNKS + 2 * pixels)
+            impostors = min(impostors, _STACKED_IMPOSTORS + 8 * pixels)
+        lists = Scope(
+            chunks=memory.buffer("chunks", 8 * chunks),
+            seen_blocks=memory.room("seen blocks", 4 * blocks + 16),
+            impostors=memory.room("impostors", 4 * impostors),
+        )
+        turns = memory.buffer("blocks", 16), memory.buffer("next blocks", 16)
+        return _Lists(memory.buffer("lengths", 32), lists, turns)
 
 
 class _Lists(NamedTuple):
     """Culling's. Views take turns at the two lists of `blocks`, and each empties the other."""
 
     lengths: Buffer
-    chunks: Buffer
+    entries: Scope
     blocks: tuple[Buffer, Buffer]
 
 
@@ -166,12 +185,15 @@ class _Scatter(Solids):
 
     def _scope(self) -> Scope:
         lengths = self.lists.lengths
-        return self.stand | Scope(
-            detail=_detail(self.quality, self.supersample),
-            emptied_work=lengths,
-            work_lists=lengths,
-            lengths=lengths,
-            chunks=self.lists.chunks,
+        return (
+            self.stand
+            | self.lists.entries
+            | Scope(
+                detail=_detail(self.quality, self.supersample),
+                emptied_work=lengths,
+                work_lists=lengths,
+                lengths=lengths,
+            )
         )
 
 

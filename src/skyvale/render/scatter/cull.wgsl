@@ -1,16 +1,18 @@
 // Culling: blocks of neighbouring trees first, then their trees, into chunks of parts and impostors.
-#import "render/frame/far_trees.wgsl"
+#import "gpu/library/stack.wgsl"
 #import "render/scatter/lists.wgsl"
-#import "render/scatter/tree.wgsl"
+#import "render/scatter/thinning.wgsl"
 
 struct List { across: u32, rows: atomic<u32>, layers: u32, length: atomic<u32> }
 struct Length { blocks: vec4u }
+struct Floors { blocks: u32, count: u32 } // Each view of a stack has its own undergrowth, in the first blocks.
 
 var<storage, read_write> blocks: array<Block>;
 var<storage, read> order: array<u32>;
 var<storage, read_write> block_list: List;
 var<storage, read_write> next_block_list: vec4u; // Views take turns with two, and empty the other.
 var<storage, read_write> emptied_work: Lengths;
+var<uniform> floors: Floors;
 var<uniform> block_length: Length;
 var<storage, read_write> seen_blocks: array<u32>;
 var<storage, read_write> work_lists: array<List, 2>;
@@ -19,7 +21,6 @@ var<storage, read_write> impostors: array<u32>;
 var sways_out: texture_storage_2d<rgba16float, write>;
 
 const FACET_PIXELS = 5.0;
-const NARROWING = 0.12; // The share of the way over which far trees give out that one takes to go.
 const SOLID_LEVELS = 6.0;
 
 // When trees are planted, and for the first blocks when undergrowth is sown.
@@ -53,17 +54,18 @@ fn cull_blocks(@builtin(global_invocation_id) thread: vec3u) {
         next_block_list = vec4u();
         emptied_work = Lengths(empty, empty);
     }
-    if thread.x >= arrayLength(&blocks) {
+    let index = thread.x + floors.blocks * select(floors.count - 1u, stack_layer, thread.x < floors.blocks);
+    if index >= arrayLength(&blocks) {
         return;
     }
-    let block = blocks[thread.x];
+    let block = blocks[index];
     let is_near = distance(block.centre, view.eye) - block.radius < AT_HAND.y;
     let shows = is_near || block.reach * detail_at(block.centre, block.radius) > detail.thinning_pixels;
     // With room for widened impostors, so that no tree is lost for the block that it is in.
     let widening = 2.0 * detail.thinning_pixels / detail_at(block.centre, -block.radius);
     if shows && block.count > 0u && sphere_in_view(block.centre, block.radius + widening) {
         let slot = atomicAdd(&block_list.length, 1u);
-        seen_blocks[slot] = thread.x;
+        seen_blocks[slot] = index;
         atomicMax(&block_list.rows, slot / GROUPS_ACROSS + 1u);
     }
 }
@@ -94,23 +96,6 @@ fn list_chunks(index: u32, wood: vec2u, sprays: vec2u) {
     }
 }
 
-// What is left of a thinned stand grows wider, so the stand stays closed; the next to go narrow.
-// Seen at a grazing angle, crowns stand so many deep that fewer do.
-fn impostor_width(tree: Tree, pixels: f32) -> f32 {
-    let kept = pixels / detail.thinning_pixels;
-    let to_view = towards_view(middle(tree));
-    let grazing = ramp(0.3, 0.05, dot(tree.ground, to_view)) * length(tree.ground) * screened(tree, to_view);
-    let needed = kept * mix(1.0, 0.3, grazing);
-    let thinned = max(smooth_ramp(0.3, 0.7, tree.crowding) / kept, 1.0) * ramp(1.0, 1.15, needed / tree.rank);
-    return mix(1.0, thinned, ramp(AT_HAND.x, AT_HAND.y, distance(tree.foot, view.eye)));
-}
-
-// Where far trees give out, each narrows to nothing in its turn.
-fn presence_of(tree: Tree, index: u32) -> f32 {
-    let turn = (1.0 - NARROWING) * to_unit(hash(tree.seed + 2u));
-    return select(1.0, ramp(turn, turn + NARROWING, drawn_tree_share(tree.foot.xz)), is_far_tree(index));
-}
-
 @default fn is_hidden(tree: Tree, pixels: f32, width: f32) -> bool {
     return false;
 }
@@ -133,10 +118,10 @@ fn cull_trees(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
         return;
     }
     let sway = sway_of(tree, winds.now);
-    textureStore(sways_out, tree_texel(index), vec4f(sway.bend, sway.stir, width));
+    textureStore(sways_out, tree_texel(index), vec4f(sway.bend, sway.stir, 0.0));
     let share = impostor_share(tree, pixels);
     if share > 0.0 {
-        let place = atomicAdd(&work_lists[1].length, 1u);
+        let place = min(atomicAdd(&work_lists[1].length, 1u), arrayLength(&impostors) - 1u);
         impostors[place] = index;
         if place % (CHUNK * GROUPS_ACROSS) == 0u {
             atomicMax(&work_lists[1].rows, place / (CHUNK * GROUPS_ACROSS) + 1u);

@@ -2,6 +2,7 @@
 #import "render/frame/shapes.wgsl"
 #import "render/scatter/impostors.wgsl"
 #import "render/scatter/lists.wgsl"
+#import "render/scatter/thinning.wgsl"
 
 var<storage, read> impostors: array<u32>;
 var impostor_masks: texture_2d<f32>;
@@ -22,7 +23,8 @@ fn buried_share(tree: Tree, pixels: f32, to_view: vec3f) -> f32 {
 @uneven @compute @workgroup_size(64)
 fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let slot = group_number(group) * CHUNK + lane;
-    let index = impostors[min(slot, lengths.impostors.w - 1u)];
+    let count = min(lengths.impostors.w, arrayLength(&impostors));
+    let index = impostors[min(slot, count - 1u)];
     let tree = load_tree(index);
     let sway = textureLoad(sways, tree_texel(index), 0);
     let pixels = height_in_pixels(tree);
@@ -47,13 +49,13 @@ fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     let extent = picture_extent(tree.model, nearest, mip, buried);
     let top = min(ramp(outline.x, outline.y, impostor_share(tree, pixels) * outline.y), extent.y);
     let bottom = min(buried, top);
-    let half = axes[0] * (radius * tree.height * sway.w * extent.x);
+    let half = axes[0] * (radius * tree.height * impostor_width(tree, pixels) * presence_of(tree, index) * extent.x);
     let corner = tree.foot + axes[1] * (outline.x * tree.height) - half;
     let span = pack2x16unorm(vec2f(bottom, top - bottom));
     let numbers = bitcast<vec2u>(vec2f(azimuth, (*frames)[nearest].z * tree.height));
     let picture = tree.model | loss_bits(tree) | (nearest << 8u) | (mip << 16u) | pack4x8unorm(vec4f(0.0, 0.0, 0.0, extent.x));
     let data = vec4u(picture, span, numbers);
-    let drawn = f32(slot < lengths.impostors.w);
+    let drawn = f32(slot < count);
     let upwards = project_offset(rise * tree.height + bend);
     raster_card(
         project(corner) + bottom * upwards, drawn * project_offset(2.0 * half), drawn * (top - bottom) * upwards,

@@ -14,6 +14,7 @@ from skyvale.gpu import Scope, uniform_of
 from skyvale.gpu.wgsl import constants_of
 from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.given_trees import given_trees
+from skyvale.render.frame.stack import Hub
 from skyvale.render.frame.world import World
 from skyvale.render.scatter.planted import ROW, Grids, Planted, rows_for
 from skyvale.render.scatter.stand import Stand, far_id_table
@@ -66,7 +67,11 @@ class FarTrees:
 
     def show(self, eye: Eye, least_pixels: float) -> None:
         """Give the stand this camera's tiles. No tree lower than `least_pixels` is ever drawn."""
-        wanted = self._tiles_in(_sight_of(eye, self._tallest / least_pixels, self._heights))
+        if isinstance(eye, Hub):
+            metres = _ROUNDING * eye.pinholes.focals(eye.size).max() * self._tallest / least_pixels
+            wanted = _tiles_near(self._tiles, eye.places[:, ::2], min(metres, _REACH_M))
+        else:
+            wanted = self._tiles_in(_sight_of(eye, self._tallest / least_pixels, self._heights))
         self._show(eye.world, wanted)
 
     def show_near(self, world: World, bounds: Array, places: Array, metres: float) -> object:
@@ -75,21 +80,12 @@ class FarTrees:
         `bounds` are their least and greatest x and z. The result is None if there are no such
         tiles, and otherwise stands for those that are shown.
         """
-        tiles, size = self._tiles, self._tiles.size
-        low, high = np.split(np.subtract(bounds, tiles.square), 2)
+        low, high = np.split(np.subtract(bounds, self._tiles.square), 2)
         if low.min() > metres and high.max() < -metres:
             return None
-        cells = (places[:, ::2] - world.origin[::2] - tiles.square[:2]) // _STEP_M
-        corners = np.unique(cells @ (1, 1j))[:, None].view(float) * _STEP_M + tiles.square[:2]
-        reach = math.ceil((metres + _STEP_M) / size.min())
-        steps = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1).T
-        found = (((corners - tiles.square[:2]) // size)[:, None] + steps).astype(int)
-        squares = np.tile(np.hstack([corners, corners + _STEP_M]), len(steps)).reshape(-1, 4)
-        found = found.reshape(-1, 2)
-        found = np.unique(found[_gaps(tiles.bounds(found), squares) < metres], axis=0)
-        wanted = [*map(tuple, found[tiles.levels_under(tiles.bounds(found)).any(axis=0)].tolist())]
+        wanted = _tiles_near(self._tiles, places[:, ::2] - world.origin[::2], metres)
         if not {*wanted} <= {*(self._shown or ())}:
-            self._show(world, tuple(wanted))
+            self._show(world, wanted)
         return self._shown if wanted else None
 
     def _show(self, world: World, wanted: tuple[Tile, ...]) -> None:
@@ -170,6 +166,19 @@ def _tiles_in(tiles: Tiles, skyline: Callable[..., _Skyline], sight: _Sight) -> 
     nearest = sorted(zip(gaps[shows].tolist(), map(tuple, found[shows].tolist()), strict=True))
     hidden = skyline(sight.eye).hidden([tile for gap, tile in nearest if gap > _WHOLE_M])
     return tuple(tile for _, tile in nearest if tile not in hidden)
+
+
+def _tiles_near(tiles: Tiles, places: Array, metres: float) -> tuple[Tile, ...]:
+    """Those on the land that come within so many metres of any of N × 2 places."""
+    corners = _STEP_M * np.unique(places // _STEP_M @ (1, 1j))[:, None].view(float)
+    reach = math.ceil((metres + _STEP_M) / tiles.size.min())
+    steps = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1).T
+    found = ((corners - tiles.square[:2]) // tiles.size)[:, None] + steps
+    found = found.astype(int).reshape(-1, 2)
+    squares = np.repeat(np.hstack([corners, corners + _STEP_M]), len(steps), axis=0)
+    near = found[_gaps(tiles.bounds(found), squares) < metres]
+    near = np.unique(near @ (1, 1j))[:, None].view(float).astype(int)
+    return tuple(map(tuple, near[tiles.levels_under(tiles.bounds(near)).any(axis=0)].tolist()))
 
 
 class _Skyline:

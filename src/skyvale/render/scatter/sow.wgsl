@@ -1,5 +1,6 @@
 // Undergrowth, in layers of cells round the camera. What a cell holds follows from its place in the
 // world alone, and sinks into the ground towards the layer's rim.
+#import "gpu/library/stack.wgsl"
 #import "render/frame/contact.wgsl"
 #import "render/frame/habitats.wgsl"
 #import "render/scatter/settle.wgsl"
@@ -88,7 +89,7 @@ fn sow(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_i
     let cell = vec2i(floor(sowing.eye / CELL_METRES[layer])) + vec2i(thread.xy % sowing.side) - i32(sowing.side / 2u);
     let plant = sown_plant(cell, layer, sowing.eye);
     let block = thread.y / 8u * (sowing.side / 8u) + thread.x / 8u;
-    let texel = tree_texel(sowing.first + block * CHUNK + lane);
+    let texel = tree_texel(sowing.first + stack_layer * u32(FLOOR_LAYERS) * sowing.side * sowing.side + block * CHUNK + lane);
     textureStore(places_out, texel, plant.place);
     textureStore(traits_out, texel, plant.traits);
 }

@@ -35,7 +35,7 @@ class Sowing(Plan):
     """Moves the undergrowth to a camera. It is `side` cells across, and fills so many `blocks`."""
 
     settling: Scope
-    sowing: Uniform
+    sowing: Uniform | Buffer
     side: int
     blocks: int
 
@@ -50,18 +50,22 @@ class Sowing(Plan):
 class Stand:
     """Undergrowth, `floor_side` cells across each layer, has the first blocks.
 
+    There is room for so many `floors` of it: one for each view of a stack.
+
     Attributes:
-        scope: The trees and their models, with room for culling's lists.
-        blocks: How many there is room for.
+        scope: The trees and their models.
+        blocks: How many a view may have to cull.
         first_far: The first row of the far tiles.
     """
 
-    def __init__(self, world: World, trees: Trees, tables: Tables, floor_side: int) -> None:
+    def __init__(
+        self, world: World, trees: Trees, tables: Tables, floor_side: int, floors: int
+    ) -> None:
         self._gpu, self._tables, count = world.gpu, tables, len(trees.positions)
-        first, sown = ROW * rows_for(count), _FLOOR_LAYERS * floor_side**2
+        first, sown = ROW * rows_for(count), floors * _FLOOR_LAYERS * floor_side**2
         self._floor_side, self._first_sown, self._density = floor_side, first, trees.undergrowth
         self._sown_for: object = None
-        self._floor_blocks = sown // CHUNK
+        self._floor_blocks, self.floors = sown // CHUNK, floors
         grids = Grids.over(world.tree_feet, _LEAST_SQUARE_M)
         self._own = Move(rows_for(first + sown), self._floor_blocks + grids.blocks_for(count))
         self.first_far = self._own.rows
@@ -85,11 +89,12 @@ class Stand:
         """None if the camera that is drawn before has left the undergrowth at this one."""
         place, lake = eye.pose.position[::2], eye.world.scene.lake
         side, site = self._floor_side, (place, lake and lake.revision, eye.world.placed)
-        if not side or site == self._sown_for:
+        if not side or (site == self._sown_for and not eye.stack):
             return None
-        self._sown_for = site
-        sowing = self._sowing(place)
-        return Sowing(self._settling | self._planted.out, sowing, side, self._floor_blocks)
+        self._sown_for = None if eye.stack else site
+        sowing = eye.at_camera(self._sowing(place), f"{_SOW}:Sowing", "eye")
+        blocks = self._floor_blocks // self.floors * max(eye.stack, 1)
+        return Sowing(self._settling | self._planted.out, sowing, side, blocks)
 
     def floor_for_rays(self) -> Scope | None:
         """The bindings with which a ray grows the undergrowth that it passes, if there is any."""
@@ -118,9 +123,10 @@ class Stand:
             if row + tile.rows <= _MOST_ROWS:
                 moves.append((tile, Move(tile.rows, tile.block_count, row, block, first_id)))
                 row, block = row + tile.rows, block + tile.block_count
-        if row > self._planted.rows or block > self.blocks:
+        if row > self._planted.rows or block > self._planted.block_count:
             rows = max(row + int((row - self._own.rows) * _SPARE_ROOM), self._planted.rows)
-            blocks = max(block + int((block - self._own.blocks) * _SPARE_ROOM), self.blocks)
+            blocks = block + int((block - self._own.blocks) * _SPARE_ROOM)
+            blocks = max(blocks, self._planted.block_count)
             larger = Planted(self._gpu, min(rows, _MOST_ROWS), blocks)
             self._planted.copy_to(commands, larger, ids, self._own)
             self._use(larger)
@@ -129,15 +135,17 @@ class Stand:
         self._planted.empty_from(commands, block)
 
     def _use(self, planted: Planted) -> None:
-        gpu, self._planted, self.blocks = self._gpu, planted, max(planted.block_count, 1)
-        sways = Texture(gpu, (ROW, planted.rows), "rgba16float")
+        own = self._floor_blocks // self.floors
+        self._planted, self.blocks = planted, max(planted.block_count - self._floor_blocks + own, 1)
+        sways = Texture(self._gpu, (ROW, planted.rows), "rgba16float")
+        floors = uniform_of(f"{CULL}:Floors", blocks=own, count=self.floors)
         self.scope = self._tables.drawing | planted.scope
-        self.scope |= Scope(
-            sways=sways,
-            sways_out=sways,
-            seen_blocks=Buffer(gpu, 4 * self.blocks + 16),
-            impostors=Buffer(gpu, 4 * ROW * planted.rows),
-        )
+        self.scope |= Scope(sways=sways, sways_out=sways, floors=floors)
+
+
+def most_floors(trees: int, floor_side: int) -> int:
+    """How many views' undergrowth leaves half of the room that so many trees leave to far ones."""
+    return max((_UNDERGROWTH_BIT - trees) // 2 // (_FLOOR_LAYERS * floor_side**2), 1)
 
 
 def far_id_table(world: World) -> Buffer:

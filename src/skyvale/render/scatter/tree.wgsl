@@ -17,7 +17,7 @@ var<uniform> models: Models;
 var<uniform> detail: Detail;
 var places: texture_2d<f32>; // Foot and height.
 var traits: texture_2d<u32>;
-var sways: texture_2d<f32>; // Left by culling: a `Sway`, and the factor on an impostor's width.
+var sways: texture_2d<f32>; // Left by culling: a `Sway`.
 
 const WIPE = 1.25; // The ratio of sizes over which an impostor gives way to the model.
 // Metres from the eye. However small the picture, what is nearer than the first is never thinned,

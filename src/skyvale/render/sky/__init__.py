@@ -27,7 +27,7 @@ from skyvale.render.sky.canvas import (
 )
 from skyvale.render.sky.clouds import CloudLayer, CloudsInFront
 from skyvale.render.sky.debug import SkyDebug
-from skyvale.render.sky.inputs import Inputs, Vector4
+from skyvale.render.sky.inputs import INPUTS, Inputs, Vector4
 from skyvale.render.sky.materials import Kept, Materials
 from skyvale.render.sky.paint import LoopGuard, Paint, ReadyPaint
 from skyvale.render.sky.radiance import LightingMap, ShaderMap, Subject, map_size
@@ -86,7 +86,7 @@ class Background(NamedTuple):
             # The count serves the camera's view too, so that both share their kernels.
             HIDDEN_SUNS=len(self.suns) if paint and (scene.has_water or hides) else 0,
             SKY_DEBANDING=debands(paint),
-            sky_inputs=self.inputs.uniform,
+            sky_inputs=eye.at_camera(self.inputs.uniform, INPUTS, "position"),
             sky_canvas=canvas,
         )
         if not is_clear:

@@ -14,7 +14,7 @@ from skyvale.scene.scene import Scene
 from skyvale.scene.weather import Weather
 from skyvale.sky.language.parse.library import WEATHER
 
-SLOTS = 4
+SLOTS, INPUTS = 4, "render/sky/inputs.wgsl:SkyInputs"
 _LIGHTS_CONSIDERED = 8  # Godot looks no further for lights to fill the slots.
 _QUALITIES = ("low", "medium", "high")
 _EMPTY = (0.0, 0.0, 0.0, 0.0)
@@ -86,7 +86,7 @@ class Inputs:
     def uniform(self) -> Uniform:
         empty = [_EMPTY] * (SLOTS - len(self.slots))
         return uniform_of(
-            "render/sky/inputs.wgsl:SkyInputs",
+            INPUTS,
             position=self.position,
             time=self.time,
             wind_offset=self.wind_offset,

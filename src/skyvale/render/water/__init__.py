@@ -8,6 +8,7 @@ from typing import Any
 from skyvale.gpu import Scope, Uniform, uniform_of
 from skyvale.gpu.wgsl import constants_of
 from skyvale.render.frame.eye import Eye
+from skyvale.render.frame.stack import Stack
 from skyvale.render.frame.view import View
 from skyvale.render.frame.world import World
 from skyvale.render.water.mirror import Mirror, MirrorPlanner
@@ -57,7 +58,11 @@ class WaterRenderer:
         return True
 
     def plan(self, eye: Eye) -> tuple[Waters | None, Mirror | None]:
-        """Neither, if the camera can see no water."""
+        """Neither, if the camera can see no water. A stack has echoes in place of a mirror."""
+        if isinstance(eye, Stack):
+            scene, (xs, ys, zs) = eye.world.scene, eye.pinholes.positions.T
+            margin = _CREST * self._state.height + 0.01
+            return waters_of(eye.world, bool((ys < scene.ground_at(xs, zs) + margin).any())), None
         scene, (x, y, z) = eye.world.scene, eye.camera.position
         lake, sea, terrain = scene.lake, scene.sea, scene.terrain
         has_fresh = bool(terrain and terrain.has_water)
@@ -99,7 +104,7 @@ def water_shading(eye: Eye, waters: Waters, mirrored: tuple[Mirror, View] | None
             mirror_color=view.color(),
             mirror_depth=view.depth,
         )
-    has_echoes = waters.has_fresh or waters.has_sea
+    has_echoes = waters.has_fresh or waters.has_sea or bool(eye.stack)
     return WaterShading(waters, scope, has_echoes, bool(eye.world.lights))
 
 

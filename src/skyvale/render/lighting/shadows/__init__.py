@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 
 from skyvale.core.settings import Vector3
-from skyvale.gpu import Buffer, Scope, uniform_of
+from skyvale.gpu import Buffer, Scope, Uniform, uniform_of
 from skyvale.gpu.layout import round_up
 from skyvale.gpu.wgsl import count_of
 from skyvale.render.frame.drawing import Drawing
@@ -16,7 +16,8 @@ from skyvale.render.frame.pose import Pose
 from skyvale.render.frame.view import Stage, View
 from skyvale.scene.camera import axes_of, dot
 
-_MOST_CASCADES = count_of("render/lighting/shadows/cascades.wgsl", "MOST_CASCADES")
+CASCADES = "render/lighting/shadows/cascades.wgsl:Cascades"
+MOST_CASCADES = count_of("render/lighting/shadows/cascades.wgsl", "MOST_CASCADES")
 # Metres from the camera at which each cascade ends, and its texels for each row of the picture.
 _REACHES = {
     "low": (60.0, 500.0),
@@ -29,7 +30,7 @@ _SMALLEST_SIDE, _LARGEST_SIDE = 256, 2560  # Five of the largest fill a buffer o
 # The reaches of the cascades over meshes that spread far: those that hold something are used.
 _LADDER_M = [2.0 * 4.5**step for step in range(10)]
 _BEHIND_M = 600.0  # How far towards the light a tree may stand and still cast.
-_PAST_SPHERE = 1.5  # Radii: a cascade is square, so it holds more than its sphere.
+PAST_SPHERE = 1.5  # Radii: a cascade is square, so it holds more than its sphere.
 
 Sphere = tuple[Vector3, float]
 
@@ -39,13 +40,11 @@ def cascade_views(eye: Eye, casters: Sequence[Box | None]) -> list[View]:
 
     `casters` has an entry for each feature that casts: its box, or None if it may be anywhere.
     """
-    lights, quality = eye.world.lights, eye.options.quality
-    if not (casters and lights and lights[0].shadows):
+    if not has_cascades(eye, casters):
         return []
-    side = round_up(int(_TEXELS_A_ROW[quality] * eye.rows), 64)
-    side = min(max(side, _SMALLEST_SIDE), _LARGEST_SIDE)
+    lights, side = eye.world.lights, side_for(eye)
     boxes = [box for box in casters if box]
-    spheres = _spheres(eye, boxes[0] if len(boxes) == len(casters) == 1 else None)
+    spheres = spheres_for(eye, boxes[0] if len(boxes) == len(casters) == 1 else None)
     size, scratch = (side, side), eye.targets.scratch("cascades", (side, len(spheres)))
     depths = scratch.buffer("depths", 4 * side * side * len(spheres), "STORAGE")
 
@@ -54,12 +53,10 @@ def cascade_views(eye: Eye, casters: Sequence[Box | None]) -> list[View]:
     eye_x, eye_y, eye_z = dot(place, right), dot(place, up), dot(place, back)
     # All cascades begin at one depth, before every caster, and count depth on one scale.
     ends = [dot(centre, back) + sign * r for centre, r in spheres for sign in (-1, 1)]
-    ends += [end for box in boxes for end in _reach_along(box, back)]
-    behind = 0.0 if len(boxes) == len(casters) else _BEHIND_M
-    low, high = min(ends), max(ends) + behind
-    top, depth_range = high + 0.01 * (high - low), 1.02 * (high - low)
+    ends += [end for box in boxes for end in reach_along(box, back)]
+    top, depth_range = depth_span(ends, len(boxes) == len(casters))
 
-    views, each, middle = [], [(0.0, 0.0, 0.0, 0.0)] * _MOST_CASCADES, side / 2
+    views, each, middle = [], [(0.0, 0.0, 0.0, 0.0)] * MOST_CASCADES, side / 2
     for index, (centre, radius) in enumerate(spheres):
         focal = middle / radius
         # The centre moves by whole texels, so that shadows' edges do not crawl.
@@ -67,29 +64,48 @@ def cascade_views(eye: Eye, casters: Sequence[Box | None]) -> list[View]:
         position = _along(_along(_along((0.0, 0.0, 0.0), right, x), up, y), back, top)
         across, upwards = (eye_x - x) * focal, (eye_y - y) * focal
         # A finer one ends behind its sphere. Under a low sun, miles of forest lie further on.
-        near = min((top - dot(centre, back) + _PAST_SPHERE * radius) / depth_range, 1.0)
+        near = min((top - dot(centre, back) + PAST_SPHERE * radius) / depth_range, 1.0)
         near = 1.0 if index == len(spheres) - 1 else near
         each[index] = middle + across, middle - upwards, near - (top - eye_z) / depth_range, focal
         pose = Pose(position, axes, focal, (middle, middle), near, depth_range)
         uniforms = eye.uniforms(pose, size, first_texel=index * side * side)
         views.append(View("shadow", size, scratch, uniforms, (_Cascade(depths, index == 0),)))
 
-    smoothing = "penumbra" if lights[0].angular_diameter else "tent"
-    eye.scope |= Scope(
-        f"render/lighting/shadows/{'cascades' if quality == 'low' else smoothing}.wgsl",
-        shadow_depths=depths,
-        cascades=uniform_of(
-            "render/lighting/shadows/cascades.wgsl:Cascades",
-            right=right,
-            count=len(spheres),
-            up=up,
-            side=side,
-            origin=place,
-            each=each,
-            reversed_per_metre=1.0 / depth_range,
-        ),
+    cascades = uniform_of(
+        CASCADES,
+        right=right,
+        count=len(spheres),
+        up=up,
+        origin=place,
+        each=each,
+        sheets=[(side, index * side * side, 0, 0) for index in range(MOST_CASCADES)],
+        reversed_per_metre=1.0 / depth_range,
     )
+    eye.scope |= reading(eye, depths, cascades)
     return views
+
+
+def has_cascades(eye: Eye, casters: Sequence[Box | None]) -> bool:
+    lights = eye.world.lights
+    return bool(casters and lights and lights[0].shadows)
+
+
+def side_for(eye: Eye) -> int:
+    side = round_up(int(_TEXELS_A_ROW[eye.options.quality] * eye.rows), 64)
+    return min(max(side, _SMALLEST_SIDE), _LARGEST_SIDE)
+
+
+def depth_span(ends: list[float], are_bounded: bool) -> tuple[float, float]:
+    """Where cascades begin along the light, and their range, for casters between these `ends`."""
+    low, high = min(ends), max(ends) + (0.0 if are_bounded else _BEHIND_M)
+    return high + 0.01 * (high - low), 1.02 * (high - low)
+
+
+def reading(eye: Eye, depths: Buffer, cascades: Uniform | Buffer) -> Scope:
+    """The hooks and bindings of `cascade_shadow`."""
+    smoothing = "penumbra" if eye.world.lights[0].angular_diameter else "tent"
+    name = "cascades" if eye.options.quality == "low" else smoothing
+    return Scope(f"render/lighting/shadows/{name}.wgsl", shadow_depths=depths, cascades=cascades)
 
 
 class _Cascade(Stage):
@@ -108,13 +124,13 @@ def _along(start: Vector3, way: Vector3, metres: float) -> Vector3:
     return start[0] + metres * way[0], start[1] + metres * way[1], start[2] + metres * way[2]
 
 
-def _reach_along(box: Box, axis: Vector3) -> list[float]:
+def reach_along(box: Box, axis: Vector3) -> list[float]:
     """The least and greatest coordinate of a box along an axis."""
     (x, y, z) = (sorted((low * a, high * a)) for low, high, a in zip(*box, axis, strict=True))
     return [x[0] + y[0] + z[0], x[1] + y[1] + z[1]]
 
 
-def _spheres(eye: Eye, box: Box | None) -> list[Sphere]:
+def spheres_for(eye: Eye, box: Box | None) -> list[Sphere]:
     """What each cascade holds, finest first. Given the `box` of all casters, they fit that."""
     camera, (width, height) = eye.camera, eye.drawn_size
     place, back = eye.pose.position, eye.pose.axes[2]
@@ -143,6 +159,6 @@ def _spheres(eye: Eye, box: Box | None) -> list[Sphere]:
     finer = [radius / 3.0**k for k in range(len(reaches) - 1, 0, -1)]
     if finer[0] > 3.0 * _LADDER_M[0]:  # Then what lies far off must not coarsen what lies near.
         finer = [far for far in _LADDER_M if far < 0.5 * radius]
-    finer = [far for far in finer if far > 3.0 * gap][: _MOST_CASCADES - 1]
+    finer = [far for far in finer if far > 3.0 * gap][: MOST_CASCADES - 1]
     x, y, z = ((least + most) / 2 for least, most in zip(low, high, strict=True))
     return [*map(slice_to, finer), ((x, y, z), radius)]

@@ -10,9 +10,9 @@ struct Cascades {
     right: vec3f,
     count: u32,
     up: vec3f,
-    side: f32, // Texels.
     origin: vec3f, // The camera, near which the numbers below are small.
     each: array<vec4f, MOST_CASCADES>, // `origin`'s texel and reversed depth, and texels a metre.
+    sheets: array<vec4u, MOST_CASCADES>, // Its side in texels, and its first in `shadow_depths`.
     reversed_per_metre: f32,
 }
 var<uniform> cascades: Cascades;
@@ -22,6 +22,7 @@ struct ShadowPoint {
     texel: vec2f,
     reversed_depth: f32,
     texels_per_metre: f32,
+    side: u32,
     first: u32,
     inside: f32, // Falls to 0 at the rim of the last cascade.
     bias: f32, // Metres.
@@ -33,30 +34,31 @@ fn to_cascade(position: vec3f, normal: vec3f, finest: f32) -> ShadowPoint {
     let offset = position - cascades.origin;
     let across = vec2f(dot(offset, cascades.right), -dot(offset, cascades.up));
     let nearer = dot(offset, lights.each[0].direction) * cascades.reversed_per_metre;
-    let half = 0.5 * cascades.side;
-    var index = cascades.count - 1u;
+    let index = cascades.count - 1u;
     var chosen = cascades.each[index];
-    let rim = abs(chosen.xy + across * chosen.w - half) / half;
+    var sheet = cascades.sheets[index].xy;
+    let rim = abs(chosen.xy + across * chosen.w - 0.5 * f32(sheet.x)) / (0.5 * f32(sheet.x));
     for (var finer = index; finer > 0u; finer--) {
         let cascade = cascades.each[finer - 1u];
+        let own = cascades.sheets[finer - 1u].xy;
+        let half = 0.5 * f32(own.x);
         let holds = cascade.w <= finest && cascade.z + nearer > 0.0 && all(abs(cascade.xy + across * cascade.w - half) < vec2f(half - WIDEST_PENUMBRA - 4.0));
         chosen = select(chosen, cascade, holds);
-        index = select(index, finer - 1u, holds);
+        sheet = select(sheet, own, holds);
     }
     let reversed_depth = chosen.z + nearer;
-    let first = index * u32(cascades.side) * u32(cascades.side);
     // Stepping off the surface, and following its plane, keeps it from shading itself.
     let facing = vec3f(dot(normal, cascades.right), -dot(normal, cascades.up), dot(normal, lights.each[0].direction));
     let texel = chosen.xy + across * chosen.w + 1.5 * facing.xy;
     let bias = (1.0 + 1.5 * abs(facing.z)) / chosen.w;
     let rise = -facing.xy / (max(facing.z, 0.2) * chosen.w);
-    return ShadowPoint(texel, reversed_depth, chosen.w, first, ramp(0.99, 0.9, max(rim.x, rim.y)), bias, rise);
+    return ShadowPoint(texel, reversed_depth, chosen.w, sheet.x, sheet.y, ramp(0.99, 0.9, max(rim.x, rim.y)), bias, rise);
 }
 
 // Metres by which the four texels round a spot are nearer the light than the surface there.
 fn caster_heights(point: ShadowPoint, offset: vec2f) -> vec4f {
-    let cell = vec2u(clamp(point.texel + offset - 0.5, vec2f(0.0), vec2f(cascades.side - 2.0)));
-    let side = u32(cascades.side);
+    let cell = vec2u(clamp(point.texel + offset - 0.5, vec2f(0.0), vec2f(f32(point.side - 2u))));
+    let side = point.side;
     let at = point.first + cell.y * side + cell.x;
     let found = vec4f(shadow_depths[at], shadow_depths[at + 1u], shadow_depths[at + side], shadow_depths[at + side + 1u]);
     let surface = point.bias + max(dot(point.rise, offset), 0.0);

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from skyvale.gpu import Scope, Uniform
+from skyvale.gpu import Buffer, Scope, Uniform
 from skyvale.gpu.resources import check_buffer_size
 from skyvale.gpu.scratch import Scratch
 from skyvale.render.frame.drawing import Drawing, Output
@@ -41,7 +41,7 @@ class WriteAovs(Stage):
 
     names: tuple[str, ...]
     sink: Scope
-    earlier_view: Uniform
+    earlier_view: Uniform | Buffer
 
     @classmethod
     def of(cls, eye: Eye, scratch: Scratch) -> WriteAovs:
@@ -58,10 +58,9 @@ class WriteAovs(Stage):
             sink |= Scope(
                 "render/sensors/aovs/motion.wgsl", FLOW=True, motion_out=motions, motions=motions
             )
-        earlier = Pose.of_camera(eye.earlier, size, eye.world.origin)
         if eye.role.is_face:
             names = tuple(["motion" if name == "flow" else name for name in names])
-        return cls(names, sink, earlier.uniform(size, eye.pose))
+        return cls(names, sink, eye.earlier_view())
 
     def record(self, drawing: Drawing) -> None:
         drawing.commands.step("ground truth")

@@ -17,6 +17,7 @@ from skyvale.render.frame.drawing import Drawing
 from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.feature import Feature
 from skyvale.render.frame.solids import Batch, Solids, Traced
+from skyvale.render.frame.stack import Stack
 from skyvale.render.frame.world import World
 from skyvale.render.terrain import TerrainFeature
 from skyvale.scene.biome import Biome
@@ -25,12 +26,18 @@ from skyvale.world.habitat import habitat_record, seed_of
 
 _STONE, _TILES = "render/terrain/stones/stone.wgsl", "render/terrain/stones/tiles.wgsl"
 _RESOLVE = "render/terrain/stones/resolve.wgsl"
+_EYE, _TILE_BYTES = f"{_TILES}:StoneEye", struct_type(f"{_TILES}:StoneTile").itemsize
 _TIERS = count_of(_STONE, "STONE_TIERS")
 _FINEST_CELL_M = constants_of(_STONE, "FINEST_")["cell"]
 _SHORTEST = constants_of(_STONE, "SHORTEST_")["stone"]
 _TILES_ACROSS = {"low": 16, "medium": 40, "high": 60}
 _FOOTPRINT = 0.55  # Of a stone, as a share of the square of its length.
 _LARGE_ROOM = 1 << 19  # Bands. The largest picture, filled 40 stones deep, has fewer.
+_STACKED_SLOTS, _STACKED_BANDS = (
+    1 << 16,
+    1 << 13,
+)  # For a view of a stack, besides its pixels' share.
+_MOST_MASKS = 1 << 23  # They fill a buffer of 128 MiB.
 
 
 class StoneFeature(Feature):
@@ -46,23 +53,40 @@ class StoneFeature(Feature):
             return False
         across = _TILES_ACROSS[world.options.quality]
         if across != self._across:
-            self._memory, self._lists = _memory(gpu, across), (Buffer(gpu, 32), Buffer(gpu, 32))
+            self._memory = Scratch(gpu)
         if across != self._across or self._sown_on is not self._terrain.survey:
-            tile_bytes = struct_type(f"{_TILES}:StoneTile").itemsize
-            self._scope = self._memory | Scope(
-                STONE_TILES=across,
-                families=Buffer(gpu, _families(biome)),
-                stone_tiles=Buffer(gpu, tile_bytes * _TIERS * across**2),
-            )
+            self._scope = Scope(STONE_TILES=across, families=Buffer(gpu, _families(biome)))
+            self._sown = Scratch(gpu)
         self._across, self._sown_on = across, self._terrain.survey
         return True
 
     def plan(self, eye: Eye) -> Solids:
-        place = uniform_of(f"{_TILES}:StoneEye", position=eye.pose.position)
+        place = uniform_of(_EYE, position=eye.pose.position)
+        scope = self._scope | Scope(stone_eye=eye.at_camera(place, _EYE, "position"))
         tiles = _TIERS * self._across**2
-        return _Stones(
-            self._scope | Scope(stone_eye=place), tiles, *self._lists, self._terrain.shading(eye)
+        if isinstance(eye, Stack):
+            memory, pixels = eye.targets.scratch("stones", self._across), math.prod(eye.drawn_size)
+            slots, bands = min(64 * tiles, _STACKED_SLOTS + pixels), _STACKED_BANDS + pixels // 4
+            masks = min(1 << (len(eye.hub.places) * tiles).bit_length(), _MOST_MASKS)
+            scope |= Scope(
+                stone_masks=self._sown.buffer("masks", 16 * masks),
+                unknown_tiles=memory.buffer("unknown tiles", 4 * tiles),
+                listed_cells=memory.buffer("cells", 4 * 32 * tiles),  # A view has half, at most.
+                slots_taken=memory.buffer("slots taken", 4),
+            )
+        else:
+            memory, slots, bands = self._memory, 64 * tiles, _LARGE_ROOM
+            scope |= Scope(
+                stone_tiles=self._sown.buffer("tiles", _TILE_BYTES * tiles),
+                listed_stone_tiles=memory.buffer("listed tiles", 8 * tiles),
+            )
+        scope |= _slots(memory, self._across, slots) | Scope(
+            small_stones=memory.buffer("small", 4 * slots),
+            large_stones=memory.buffer("large", 8 * bands),
         )
+        lists = memory.buffer("tile lists", 32), memory.buffer("stone lists", 32)
+        kind = _StackedStones if eye.stack else _Stones
+        return kind(scope, tiles, *lists, self._terrain.shading(eye))
 
     def plan_rays(self, bundle: Bundle) -> Solids:
         shading = self._terrain.shading(bundle) | Scope(STONE_SHADOW_STEPS=0)
@@ -113,21 +137,15 @@ class _Stones(Solids):
             stone_lengths=self.stone_lists,
         )
 
-        def run(name: str, entry: str, threads: Threads, **constants: float) -> None:
-            path = f"render/terrain/stones/{name}.wgsl"
-            drawing.run(own | Scope(path, **constants), entry, threads, hooked=name != "tiles")
-
         if drawing.sample == 0:
-            run("tiles", "empty_lists", 1)
-            run("tiles", "list_tiles", self.tiles)
-            run("sow", "sow", Indirect(self.tile_lists))
-            run(
-                "behind_terrain" if drawing.view.kind == "camera" else "cull",
-                "cull",
-                Indirect(self.tile_lists, 16),
+            drawing.run(own | Scope(_TILES), "empty_lists", 1)
+            name = "behind_terrain" if drawing.view.kind == "camera" else "cull"
+            cull = own | Scope(
+                f"render/terrain/stones/{name}.wgsl",
                 SMALL_PIXELS=profile.small_stone_pixels,
                 BAND_PIXELS=profile.stone_band_pixels,
             )
+            self._list(drawing, cull)
         own |= Scope("render/terrain/stones/draw.wgsl")
         return [
             Batch(own, "draw_small", Indirect(self.stone_lists)),
@@ -138,6 +156,23 @@ class _Stones(Solids):
         own = self.scope | Scope(_RESOLVE)
         drawing.shade(own | self.shading | sink, "resolve_stones", "stone")
 
+    def _list(self, drawing: Drawing, own: Scope) -> None:
+        drawing.run(own, "list_tiles", self.tiles)
+        sow = own | Scope("render/terrain/stones/sow.wgsl")
+        drawing.run(sow, "sow", Indirect(self.tile_lists), hooked=True)
+        drawing.run(own, "cull", Indirect(self.tile_lists, 16), hooked=True)
+
+
+class _StackedStones(_Stones):
+    def begin(self, commands: Commands, scope: Scope) -> None:
+        """They keep no windows."""
+
+    def _list(self, drawing: Drawing, own: Scope) -> None:
+        own |= Scope("render/terrain/stones/stacked.wgsl")
+        drawing.run(own, "find_tiles", self.tiles, hooked=True)
+        drawing.run(own, "survey_tiles", Indirect(self.tile_lists), hooked=True)
+        drawing.run(own, "sow_cells", Indirect(self.tile_lists, 16), hooked=True)
+
 
 def _slots(scratch: Scratch, across: int, count: int) -> Scope:
     """Room for so many stones, where `stone_texel` looks for them."""
@@ -146,15 +181,6 @@ def _slots(scratch: Scratch, across: int, count: int) -> Scope:
     traits = scratch.texture("stone traits", size, "rgba32uint")
     return Scope(
         stone_places=places, stone_traits=traits, new_stone_places=places, new_stone_traits=traits
-    )
-
-
-def _memory(gpu: Gpu, across: int) -> Scope:
-    count = 64 * _TIERS * across**2
-    return _slots(Scratch(gpu), across, count) | Scope(
-        listed_stone_tiles=Buffer(gpu, 8 * _TIERS * across**2),
-        small_stones=Buffer(gpu, 4 * count),
-        large_stones=Buffer(gpu, 8 * _LARGE_ROOM),
     )
 
 

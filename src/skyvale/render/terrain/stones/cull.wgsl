@@ -35,24 +35,21 @@ fn stone_pixels(stone: Stone) -> vec4f {
     return false;
 }
 
-@uneven @compute @workgroup_size(64)
-fn cull(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let count = tile_lengths[TO_CULL].w;
-    let slot = 64u * listed_stone_tiles[min(stone_group(group), count - 1u)][TO_CULL] + lane;
-    let stone = load_stone(slot);
-    let box = stone_pixels(stone);
-    let sides = max(box.zw - box.xy + 1.0, vec2f(0.0));
+fn stone_shows(stone: Stone, box: vec4f) -> bool {
+    let is_seen = is_large_enough(2.0 * stone.half.x, stone.middle) && sphere_in_view(stone.middle, length(stone.half));
+    return stone.half.x > 1e-4 && all(box.zw >= box.xy) && is_seen && !is_behind_terrain(stone, box) && !touches_mesh(stone);
+}
+
+fn list_stone(slot: u32, box: vec4f) {
+    let sides = box.zw - box.xy + 1.0;
     let pixels = sides.x * sides.y;
-    var shows = stone_group(group) < count && stone.half.x > 1e-4 && pixels > 0.0;
-    shows &= is_large_enough(2.0 * stone.half.x, stone.middle) && sphere_in_view(stone.middle, length(stone.half));
-    shows &= !is_behind_terrain(stone, box) && !touches_mesh(stone);
-    if shows && pixels <= SMALL_PIXELS {
+    if pixels <= SMALL_PIXELS {
         let place = atomicAdd(&stone_lists[SMALL_STONES].length, 1u);
         small_stones[place] = slot;
         if place % (64u * STONE_GROUPS) == 0u {
             atomicMax(&stone_lists[SMALL_STONES].rows, place / (64u * STONE_GROUPS) + 1u);
         }
-    } else if shows {
+    } else {
         let bands = u32(min(ceil(pixels / BAND_PIXELS), sides.y));
         let first = min(atomicAdd(&stone_lists[LARGE_STONES].length, bands), arrayLength(&large_stones));
         let end = min(first + bands, arrayLength(&large_stones));
@@ -60,5 +57,16 @@ fn cull(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         for (var place = first; place < end; place++) {
             large_stones[place] = vec2u(slot, (place - first) | (bands << 16u));
         }
+    }
+}
+
+@uneven @compute @workgroup_size(64)
+fn cull(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let count = tile_lengths[TO_CULL].w;
+    let slot = 64u * listed_stone_tiles[min(stone_group(group), count - 1u)][TO_CULL] + lane;
+    let stone = load_stone(slot);
+    let box = stone_pixels(stone);
+    if stone_group(group) < count && stone_shows(stone, box) {
+        list_stone(slot, box);
     }
 }
