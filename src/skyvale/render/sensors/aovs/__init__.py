@@ -12,7 +12,6 @@ from skyvale.gpu.scratch import Scratch
 from skyvale.render.frame.drawing import Drawing, Output
 from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.options import Options
-from skyvale.render.frame.pose import Pose
 from skyvale.render.frame.view import Stage
 
 # The channels and type of each. Its kernel is `write_NAME`, in write.wgsl.

@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from skyvale.core.settings import Array
-from skyvale.gpu import Buffer, Commands, Gpu, Indirect, Scope, Threads, uniform_of
+from skyvale.gpu import Buffer, Commands, Indirect, Scope, uniform_of
 from skyvale.gpu.layout import struct_type
 from skyvale.gpu.scratch import Scratch
 from skyvale.gpu.wgsl import constants_of, count_of
