@@ -20,7 +20,7 @@ PACKAGE = Path(skyvale.__file__).parent
 LAYERS = [
     ("core",),
     ("gpu", "sky/language", "formats/images", "formats/elevation", "formats/video"),
-    ("scene", "formats/project"),
+    ("scene", "formats/project", "formats/points"),
     ("sky",),
     ("world",),
     ("render", "formats/godot", "formats/gltf", "formats/robotics"),

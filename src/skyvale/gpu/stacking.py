@@ -83,7 +83,7 @@ def with_layers(
     given = [_BUILTINS[each] for each in re.findall(r"@builtin\((\w+)\)", parameters)]
     plain = re.sub(r"@builtin\(\w+\)", "", parameters)
     call = f"{entry}__layer({', '.join(given).format(size=size)});"
-    place = "joined(id, groups)" if indirect else f"stack(id, groups, {STRIDES}.stack__deep)"
+    place = f"group_in_stack(id, groups, {STRIDES}.stack__deep)"
     texts[entry] = f"""
         fn {entry}__layer({plain}{texts[entry][end:]}
         struct Stack__Strides {{ stack__deep: u32, {lengths} }}
@@ -91,7 +91,7 @@ def with_layers(
         {"@uneven" * module.declarations[entry].is_uneven} {texts[entry][: head.end()]}
             @builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) groups: vec3u, {_LOCAL}
         ) {{
-            let own = group_in_{place};
+            let own = {"group_in_joined(id, groups)" if indirect else place};
             stack_layer = own.layer;
             {starting}
             {f"if own.exists {{ {call} }}" if indirect else call}
