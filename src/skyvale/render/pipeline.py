@@ -41,11 +41,12 @@ from skyvale.render.raster.visibility import Blending, Surfaces, Visibility
 from skyvale.render.reflections import probe_views
 from skyvale.render.scatter import ScatterFeature
 from skyvale.render.season import SeasonRenderer
-from skyvale.render.sensors.aovs import WriteAovs, wanted_aovs
+from skyvale.render.sensors.aovs import WriteAovs, motion_sink, wanted_aovs
 from skyvale.render.sensors.lens import lens_stages
 from skyvale.render.sensors.mosaic import Mosaic, MosaicPlanner
 from skyvale.render.sensors.mosaic.stages import KeepLight
 from skyvale.render.sky import Background, SkyRenderer
+from skyvale.render.temporal import gathering_views
 from skyvale.render.terrain import TerrainFeature
 from skyvale.render.terrain.stones import StoneFeature
 from skyvale.render.water import WaterRenderer, water_shading
@@ -268,7 +269,7 @@ class Pipeline:
         """The camera's own view, and one for ground truth if that cannot come from it."""
         size, has_depth = eye.drawn_size, bool(solids or water)
         waters = water.waters if water else None
-        jitters, shares_shading = Sampling.of(eye.options, has_depth)
+        jitters, shares_shading = Sampling.of(eye.options, has_depth, eye.turn)
         scratch = eye.targets.scratch("camera", (size, eye.size))
         # Ground truth needs a sample at the centre of every pixel of the finished picture.
         wants_aovs = bool(wanted_aovs(eye.options))
@@ -276,16 +277,18 @@ class Pipeline:
         # and hides that from ground truth.
         glazing = Glazing.of(eye, solids, Visibility(), Surfaces(), Lighting.of(eye, "mirror"))
         shares_shading &= not glazing
-        is_centred = jitters == (CENTRE,) and size == eye.size and not glazing
+        is_centred = jitters == (CENTRE,) and size == eye.size and not (glazing or eye.turn)
         aovs = WriteAovs.of(eye, scratch) if wants_aovs and is_centred else None
-        forward = len(solids) == 1 and solids[0].lights_forward and not (water or aovs)
-        lens_samples, lens = lens_stages(eye, len(jitters))
+        forward = len(solids) == 1 and solids[0].lights_forward and not (water or aovs or eye.turn)
+        sink = motion_sink(scratch, size) if eye.turn else aovs.sink if aovs else Scope()
+        whole = eye.enlarged() if eye.turn else eye
+        lens_samples, lens = lens_stages(whole, len(jitters))
 
         stages: list[Stage] = []
         if has_depth:
             stages.append(Visibility(WaterFinding(waters) if waters else None))
         if solids and not forward:
-            stages.append(Surfaces(aovs.sink if aovs else Scope()))
+            stages.append(Surfaces(sink))
         stages.append(background.plan(eye, "camera", eye.pose, size))
         stages += air.sky_stages(eye, "camera")
         if solids:
@@ -301,13 +304,12 @@ class Pipeline:
         stages += overlays
         if len(jitters) > 1:
             stages.append(Averaging())
-        lens = [*streak_stages(eye), *lens]
+        lens = [*streak_stages(whole), *lens]
         end = KeepLight() if eye.role.is_face else self._post.plan(eye, background.night)
         after = *_aov_stages(eye, aovs, waters), *lens, end
         uniforms = eye.uniforms(eye.pose, size, jitters)
-        views = [
-            View("camera", size, scratch, uniforms, (*stages, *lens_samples), after, shares_shading)
-        ]
+        view = View("camera", size, scratch, uniforms, (*stages, *lens_samples), after, shares_shading)
+        views = gathering_views(eye, view, sink) if eye.turn else [view]
         if wants_aovs and not is_centred:
             views.append(_aov_view(eye, has_depth, waters))
         return views

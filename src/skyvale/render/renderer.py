@@ -34,6 +34,7 @@ from skyvale.render.frame import Frame, Pending
 from skyvale.render.frame.bundle import Rays
 from skyvale.render.frame.exposure import Exposure, Taking
 from skyvale.render.frame.eye import Shot
+from skyvale.render.frame.history import SETTLING_FRAMES, History, Turn, without_history
 from skyvale.render.frame.labels import label_names_later
 from skyvale.render.frame.moment import Moment, scaled_moment
 from skyvale.render.frame.optics import Optics, rays_through
@@ -56,7 +57,8 @@ class Renderer:
     Args:
         size: Width and height in pixels.
         backend: "vulkan" or "gl". By default a GPU is preferred, and then Vulkan.
-        antialiasing: "none", "fxaa" or "msaa4".
+        antialiasing: "none", "fxaa", "msaa4" or "temporal". The last gathers samples over the
+            frames of `frames`, and draws any other picture with 16 a pixel.
         adapter: An index from `skyvale info`, or a part of a name.
         quality: "low", "medium" or "high": density and distance, traded for time.
         supersample: How many times each pixel is drawn, for stills.
@@ -67,7 +69,8 @@ class Renderer:
             "linear", and "objects" brings "instances".
         transparent: Whether the background is left clear.
         time_scale: Multiplies every time, for the sky, the wind, the camera's path and the hours.
-        live: Whether an "incremental" sky may spread its light's update over frames.
+        live: Whether an "incremental" sky may spread its light's update over frames, and
+            "temporal" anti-aliasing gathers the pictures of `render` too.
         debug: "wind" paints the gusts on everything, as does `R3D_DEBUG_WIND=1`. In the sky's
             place, "radiance" shows what a surface of `options.debug_roughness` reflects, and
             "half_res", "quarter_res" and their "_alpha" show the shader's reduced passes.
@@ -110,6 +113,7 @@ class Renderer:
         self._closed, self._most_stacked = False, self._gpu.profile.stack_views
         self._pipeline: Pipeline | None = None
         self._alone: Renderer | None = None  # It draws objects with nothing to hide them.
+        self._live: tuple[Turn, Moment] | None = None
 
     @property
     def adapter(self) -> Adapter:
@@ -193,11 +197,13 @@ class Renderer:
         times: Iterable[float],
         update: Callable[[Scene, float], object] | None = None,
         lead_in: float = 1 / 60,
+        first: int | None = None,
     ) -> Iterator[Frame]:
         """As `frames`, at any times. The first frame's flow is that of `lead_in` seconds.
 
         For a camera with a shutter, `update` is first called that long before the first time, so
-        that what it moves is blurred from the start.
+        that what it moves is blurred from the start. `first` is for `save_film`: the number of the
+        first frame, in a film that is drawn in pieces.
         """
         checked_argument("scene", instance_of(Scene), scene)
         checked_argument("times", instance_of(Iterable), times)
@@ -205,15 +211,20 @@ class Renderer:
         lead_in = checked_argument("lead_in", number(), lead_in)
         drawn: Frame | None = None
         previous: Moment | None = None
-        for time in times:
+        history = History(renews=first is not None)
+        for count, time in enumerate(times, first or 0):
+            turn = Turn(history, count) if self.options.antialiasing == "temporal" else None
             if update and scene.camera.shutter and not drawn:
                 update(scene, time - lead_in)
                 previous = Moment.of(scene, time - lead_in)
             if update:
                 update(scene, time)
             keep_linear = "linear" in self.options.outputs
-            (drawing,) = self._submit(scene, time, previous, keep_linear, lead_in)
-            if "flow" in self.options.outputs or scene.camera.shutter:
+            if turn and count == 0 and self._can_gather(scene.camera):
+                for early in range(-SETTLING_FRAMES, 0):
+                    self._submit(scene, time, None, False, turn=Turn(history, early))
+            (drawing,) = self._submit(scene, time, previous, keep_linear, lead_in, turn=turn)
+            if turn or "flow" in self.options.outputs or scene.camera.shutter:
                 previous = Moment.of(scene.replace(camera=drawing.camera, camera_path=None), time)
             if drawn:
                 yield drawn.wait()
@@ -317,7 +328,7 @@ class Renderer:
     def close(self) -> None:
         """Free what it holds on the adapter. Its frames stay readable."""
         refuse_after_fork()
-        self._closed, self._pipeline, self._alone = True, None, None
+        self._closed, self._pipeline, self._alone, self._live = True, None, None, None
 
     def __enter__(self) -> Self:
         return self
@@ -365,12 +376,19 @@ class Renderer:
         keep_linear: bool,
         lead_in: float = 1 / 60,
         takings: Sequence[Taking] = (),
+        turn: Turn | None = None,
     ) -> list[Frame]:
         """A frame for each of `takings`, or else one from the scene's camera."""
         began = perf_counter()
+        if self.options.live and self.options.antialiasing == "temporal" and not (turn or takings):
+            last, previous = self._live or (Turn(History(), 0), previous)
+            turn = last._replace(number=last.number + 1)
+            self._live = turn, scaled_moment(Moment.of(scene, time), self.options.time_scale)
+        else:
+            self._live = None
         exposure = self._exposure(scene, time, previous, lead_in)
         with self._working() as pipeline:
-            drawn = self._record(pipeline, exposure, takings, keep_linear)
+            drawn = self._record(pipeline, exposure, takings, keep_linear, turn)
             seconds = perf_counter() - began
             pipeline.commands.submit()
         passes, names = tuple(pipeline.commands.steps), label_names_later(scene)
@@ -392,10 +410,19 @@ class Renderer:
         return self._alone
 
     def _record(
-        self, pipeline: Pipeline, exposure: Exposure, takings: Sequence[Taking], keep_linear: bool
+        self,
+        pipeline: Pipeline,
+        exposure: Exposure,
+        takings: Sequence[Taking],
+        keep_linear: bool,
+        turn: Turn | None = None,
     ) -> list[tuple[Shot, Pending]]:
         options = self.options
         instants = exposure.shots(takings or [Taking(None, self.size)])
+        if turn and self._can_gather(exposure.body):
+            instants = [(0.0, [instants[0][1][0]._replace(turn=turn)])]
+        else:
+            options = without_history(options, in_run=turn is not None)
         if any(shot.share for shot in instants[-1][1]):  # Blur needs the motion that flow does.
             options = options.replace(outputs=dict.fromkeys((*options.outputs, "flow")))
         for index, (offset, shots) in enumerate(instants):
@@ -404,6 +431,10 @@ class Renderer:
             world = exposure.world(pipeline.commands, options, offset)
             pending = pipeline.record(world, shots, keep_linear, goes_on=index > 0)
         return list(zip(shots, pending, strict=True))
+
+    def _can_gather(self, camera: Camera) -> bool:
+        """Other cameras are assembled from several views, which have no history."""
+        return camera.is_pinhole and not camera.shutter and self.options.supersample == 1
 
     def _exposure(
         self, scene: Scene, time: float, previous: Moment | None = None, lead_in: float = 1 / 60

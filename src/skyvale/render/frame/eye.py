@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from skyvale.core.settings import Vector2
 from skyvale.gpu import Buffer, Commands, Scope, Uniform
 from skyvale.gpu.scratch import Scratch, Size
+from skyvale.render.frame.history import Turn
 from skyvale.render.frame.pose import CENTRE, Pose
 from skyvale.render.frame.world import World
 from skyvale.scene.camera import Camera
@@ -37,6 +39,7 @@ class Shot(NamedTuple):
     """A picture that is asked for, or a `share` of it. Its flow is measured from `earlier`.
 
     With a `window`, it is a part of a panorama: that has the size of the whole, and its own corner.
+    With a `turn`, it is a frame of a run that is gathered over time.
     """
 
     camera: Camera
@@ -44,6 +47,7 @@ class Shot(NamedTuple):
     earlier: Camera
     share: Share | None = None
     window: tuple[Size, tuple[int, int]] | None = None
+    turn: Turn | None = None
 
 
 class Role(NamedTuple):
@@ -105,6 +109,7 @@ class Eye:
     def __init__(self, world: World, shot: Shot, targets: Targets, role: Role = WHOLE) -> None:
         self.world, self.options, self.targets, self.role = world, world.options, targets, role
         self.camera, self.size, self.earlier, *_ = shot
+        self.turn = shot.turn
         self.drawn_size = world.options.drawn_size(shot.size)
         self.pose = self.pose_at(self.drawn_size)
         self.scope = (
@@ -117,6 +122,12 @@ class Eye:
         """The pixels by which shadow maps are sized. A cube's faces count as whole."""
         is_cube = self.role.sees_all_round and not self.role.setback
         return 2 * self.pose.focal if is_cube else min(self.drawn_size)
+
+    def enlarged(self) -> Eye:
+        """For what is drawn at the picture's own size, after the samples have been gathered."""
+        whole = copy.copy(self)
+        whole.drawn_size, whole.pose = self.size, self.pose_at(self.size)
+        return whole
 
     def pose_at(self, size: Size) -> Pose:
         return Pose.of_camera(self.camera, size, self.world.origin, self.role.setback)

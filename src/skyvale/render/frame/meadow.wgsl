@@ -18,6 +18,7 @@ struct Meadow {
     crowded: f32, // Metres from the camera within which every blade is drawn; 0 without grass.
     closure: f32, // The blades' share of `LEAF_AREA`; the ground stands in for the rest.
     sample_width: f32, // In pixels: under 1 when a pixel has several samples.
+    grain_width: f32, // The same for the ground's grain, which costs no more when it is finer.
     seed: u32,
     drift_colors: mat4x4f, // These are the albedos of the biome's `Meadow`.
     straw: vec3f,

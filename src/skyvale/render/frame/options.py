@@ -17,12 +17,13 @@ from skyvale.core.settings import (
 )
 
 Quality = Literal["low", "medium", "high"]
-Antialiasing = Literal["none", "fxaa", "msaa4"]
+Antialiasing = Literal["none", "fxaa", "msaa4", "temporal"]
 Debug = Literal[
     "wind", "nan", "radiance", "half_res", "half_res_alpha", "quarter_res", "quarter_res_alpha"
 ]
 
 OUTPUTS = ("linear", "depth", "distance", "normal", "labels", "instances", "flow", "objects")
+_GATHERED_SAMPLES = 20.0  # Past this, more samples bring no finer detail.
 MOST_PIXELS = 1 << 24  # WebGPU's default limit on a buffer's binding holds this many ids.
 LONGEST_SIDE = 8192  # Its default limit on a texture.
 
@@ -41,7 +42,7 @@ class Options(Arguments):
 
     size: tuple[int, int] = setting(picture_size(LONGEST_SIDE, MOST_PIXELS), (1280, 720))
     quality: Quality = setting(one_of("low", "medium", "high"), "medium")
-    antialiasing: Antialiasing = setting(one_of("none", "fxaa", "msaa4"), "fxaa")
+    antialiasing: Antialiasing = setting(one_of(*get_args(Antialiasing)), "fxaa")
     supersample: int = setting(integer(1, 256), 1)
     sharpen: float = setting(number(0.0, 2.0), 0.3)
     render_scale: float = setting(number(0.1, 1.0), 1.0)
@@ -51,6 +52,16 @@ class Options(Arguments):
     live: bool = setting(flag, False)
     debug: Debug | None = setting(optional(one_of(*get_args(Debug))), None)
     debug_roughness: float = setting(number(0.0, 1.0), 0.0)
+
+    @property
+    def detail_samples(self) -> float:
+        """How many samples of a drawn pixel the detail of plants and ground can count on."""
+        return _GATHERED_SAMPLES if self.antialiasing == "temporal" else self.supersample
+
+    @property
+    def grain_scale(self) -> float:
+        """A pixel of the picture in drawn pixels, if the samples resolve that. Otherwise 1."""
+        return self.render_scale if self.antialiasing == "temporal" else 1.0
 
     def drawn_size(self, size: tuple[int, int]) -> tuple[int, int]:
         """The size that a picture is drawn at, before it is enlarged to `size`."""

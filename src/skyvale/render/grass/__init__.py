@@ -234,6 +234,7 @@ def _meadow(world: World, grass: Grass, crowded: float) -> Uniform:
         crowded=crowded,
         closure=closure(grass),
         sample_width=sample_width(world.options),
+        grain_width=sample_width(world.options) * world.options.grain_scale,
         seed=seed,
         drift_colors=[(*color, 0.0) for color in flora.drift_colors],
         straw=flora.straw,

@@ -59,7 +59,7 @@ class Stands(NamedTuple):
 
 def sample_width(options: Options) -> float:
     """The finest detail drawn, in pixels: wider than the samples' spacing, to keep noise low."""
-    samples = options.supersample
+    samples = options.detail_samples
     if samples == 1 and options.antialiasing == "msaa4":
         samples = 2  # Its four samples share their shading.
     return float(max(samples**-0.35, 0.35))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from skyvale.core.settings import Vector2
 from skyvale.gpu import Scope
 from skyvale.render.frame.drawing import Drawing
+from skyvale.render.frame.history import Turn
 from skyvale.render.frame.options import Options
 from skyvale.render.frame.view import Stage
 
@@ -23,7 +24,9 @@ class Sampling(NamedTuple):
     shares_shading: bool
 
     @classmethod
-    def of(cls, options: Options, has_solids: bool) -> Sampling:
+    def of(cls, options: Options, has_solids: bool, turn: Turn | None) -> Sampling:
+        if turn:
+            return cls((turn.jitter,), False)
         if options.supersample == 1 and options.antialiasing == "msaa4" and has_solids:
             return cls(_ROTATED_GRID, True)
         return cls(_spread(options.supersample), False)

@@ -88,7 +88,7 @@ class ScatterFeature(Feature):
     def plan(self, eye: Eye) -> Solids:
         stand, options, far = self._stand, eye.options, self._far
         if far and not eye.stack:  # Its hub has asked for all that it needs.
-            thinning = _DETAIL[options.quality]["thinning_pixels"] / _samples(options.supersample)
+            thinning = _DETAIL[options.quality]["thinning_pixels"] / _samples(options.detail_samples)
             far.show(eye, LEAST_RANK * thinning)
         return _Scatter(
             stand.scope | far.scope if far else stand.scope,
@@ -99,7 +99,7 @@ class ScatterFeature(Feature):
             eye.world.season is not None,
             eye.world.scene.terrain is not None,
             options.quality,
-            options.supersample,
+            options.detail_samples,
         )
 
     def plan_rays(self, bundle: Bundle) -> Solids:
@@ -149,7 +149,7 @@ class _Scatter(Solids):
     has_season: bool
     has_terrain: bool
     quality: Quality
-    supersample: int
+    samples: float
 
     def begin(self, commands: Commands, scope: Scope) -> None:
         commands.clear(self.lists.blocks[0])
@@ -189,7 +189,7 @@ class _Scatter(Solids):
             self.stand
             | self.lists.entries
             | Scope(
-                detail=_detail(self.quality, self.supersample),
+                detail=_detail(self.quality, self.samples),
                 emptied_work=lengths,
                 work_lists=lengths,
                 lengths=lengths,
@@ -201,10 +201,10 @@ def _looks(has_season: bool) -> str:
     return f"render/scatter/{'seasons' if has_season else 'resolve'}.wgsl"
 
 
-@functools.cache
-def _detail(quality: Quality, supersample: int) -> Uniform:
-    return uniform_of(_DETAIL_STRUCT, **_DETAIL[quality], samples=_samples(supersample))
+@functools.lru_cache(16)
+def _detail(quality: Quality, samples: float) -> Uniform:
+    return uniform_of(_DETAIL_STRUCT, **_DETAIL[quality], samples=_samples(samples))
 
 
-def _samples(supersample: int) -> float:
-    return min(math.pow(supersample, 0.3), 2.5)
+def _samples(samples: float) -> float:
+    return min(math.pow(samples, 0.3), 2.5)

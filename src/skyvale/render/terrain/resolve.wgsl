@@ -378,5 +378,5 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let pixel = shaded_pixel(thread);
     let depth = min(solid_depth(pixel.at), 1e7);
     let position = pixel_position(pixel.at, depth);
-    store_surface(pixel, ground_surface(position, normalize(view.position - position), meadow.sample_width * depth / view.focal));
+    store_surface(pixel, ground_surface(position, normalize(view.position - position), meadow.grain_width * depth / view.focal));
 }

@@ -230,7 +230,7 @@ class PictureOptions:
 
     size: Size = (1920, 1080)
     quality: Literal["low", "medium", "high"] = "medium"
-    aa: Literal["none", "fxaa", "msaa4"] = "fxaa"
+    aa: Literal["none", "fxaa", "msaa4", "temporal"] = "fxaa"
     supersample: int = 1
     render_scale: float = 1.0
     transparent: bool = False

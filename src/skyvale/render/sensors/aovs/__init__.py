@@ -8,7 +8,7 @@ import numpy as np
 
 from skyvale.gpu import Buffer, Scope, Uniform
 from skyvale.gpu.resources import check_buffer_size
-from skyvale.gpu.scratch import Scratch
+from skyvale.gpu.scratch import Scratch, Size
 from skyvale.render.frame.drawing import Drawing, Output
 from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.options import Options
@@ -28,6 +28,12 @@ AOVS = {
 
 def wanted_aovs(options: Options) -> tuple[str, ...]:
     return tuple([name for name in options.outputs if name in AOVS])
+
+
+def motion_sink(scratch: Scratch, size: Size) -> Scope:
+    """It has a view's surfaces store how far they have moved, in `motions`."""
+    motions = scratch.texture("motion", size, "rgba32float")
+    return Scope("render/sensors/aovs/motion.wgsl", FLOW=True, motion_out=motions, motions=motions)
 
 
 class WriteAovs(Stage):
@@ -53,10 +59,7 @@ class WriteAovs(Stage):
             labels = scratch.texture("labels", size, "r32uint")
             sink = Scope("render/sensors/aovs/labels.wgsl", labels_out=labels, stored_labels=labels)
         if "flow" in names:
-            motions = scratch.texture("motion", size, "rgba32float")
-            sink |= Scope(
-                "render/sensors/aovs/motion.wgsl", FLOW=True, motion_out=motions, motions=motions
-            )
+            sink |= motion_sink(scratch, size)
         if eye.role.is_face:
             names = tuple(["motion" if name == "flow" else name for name in names])
         return cls(names, sink, eye.earlier_view())

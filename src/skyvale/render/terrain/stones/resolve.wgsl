@@ -25,7 +25,7 @@ fn resolve_stones(@builtin(global_invocation_id) thread: vec3u) {
     let stone = load_stone(solid_id(pixel.at).x);
     let depth = solid_depth(pixel.at);
     let position = pixel_position(pixel.at, depth);
-    let pixel_metres = meadow.sample_width * depth / view.focal;
+    let pixel_metres = meadow.grain_width * depth / view.focal;
     let to_eye = normalize(view.position - position);
     let point = to_box(stone, position - stone.middle);
     let chance = four_chances(stone.name + 77u) - 0.5;
