@@ -72,6 +72,8 @@ class DeviceProfile:
     viewer_first_scales: tuple[tuple[str, float], ...] = ()
     """By stage, the scale of the first picture, before any has been timed. Others start at 1."""
     viewer_still_samples: int = 16
+    viewer_rest_samples: int = 16
+    """For each pixel of a world that has come to rest. With 1, it gets FXAA."""
 
 
 GPU = DeviceProfile()
@@ -102,6 +104,7 @@ SOFTWARE = DeviceProfile(
     viewer_frame_seconds=1 / 10,
     viewer_first_scales=(("spheres", 0.7), ("world", 0.35)),
     viewer_still_samples=4,
+    viewer_rest_samples=1,
 )
 LLVMPIPE = replace(SOFTWARE, rewrites_kernels=True)
 

@@ -308,7 +308,9 @@ class Pipeline:
         end = KeepLight() if eye.role.is_face else self._post.plan(eye, background.night)
         after = *_aov_stages(eye, aovs, waters), *lens, end
         uniforms = eye.uniforms(eye.pose, size, jitters)
-        view = View("camera", size, scratch, uniforms, (*stages, *lens_samples), after, shares_shading)
+        view = View(
+            "camera", size, scratch, uniforms, (*stages, *lens_samples), after, shares_shading
+        )
         views = gathering_views(eye, view, sink) if eye.turn else [view]
         if wants_aovs and not is_centred:
             views.append(_aov_view(eye, has_depth, waters))

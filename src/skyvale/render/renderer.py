@@ -213,7 +213,7 @@ class Renderer:
         previous: Moment | None = None
         history = History(renews=first is not None)
         for count, time in enumerate(times, first or 0):
-            turn = Turn(history, count) if self.options.antialiasing == "temporal" else None
+            turn = Turn(history, count) if self.options.is_temporal else None
             if update and scene.camera.shutter and not drawn:
                 update(scene, time - lead_in)
                 previous = Moment.of(scene, time - lead_in)
@@ -321,7 +321,9 @@ class Renderer:
         exposure = self._exposure(scene, time)
         with self._working() as pipeline:
             timers = pipeline.commands.timers = timers_for(pipeline.commands)
-            self._record(pipeline, exposure, (), keep_linear=False)
+            # A frame of a run is timed, and not a still with all its samples.
+            turn = Turn(History(), 1) if self.options.is_temporal else None
+            self._record(pipeline, exposure, (), keep_linear=False, turn=turn)
             times, pipeline.commands.timers = timers.collect(), None
             return times
 
@@ -380,7 +382,7 @@ class Renderer:
     ) -> list[Frame]:
         """A frame for each of `takings`, or else one from the scene's camera."""
         began = perf_counter()
-        if self.options.live and self.options.antialiasing == "temporal" and not (turn or takings):
+        if self.options.live and self.options.is_temporal and not (turn or takings):
             last, previous = self._live or (Turn(History(), 0), previous)
             turn = last._replace(number=last.number + 1)
             self._live = turn, scaled_moment(Moment.of(scene, time), self.options.time_scale)

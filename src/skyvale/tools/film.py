@@ -37,6 +37,7 @@ from skyvale.formats.images.writing import check_alpha, exr_bytes, picture_bytes
 from skyvale.formats.video.mp4 import import_av, mp4_planes, writing_mp4
 from skyvale.formats.video.webp import MOST_WEBP_FPS, writing_webp
 from skyvale.render.frame import Frame
+from skyvale.render.frame.history import LEAD_FRAMES, RENEWAL_FRAMES
 from skyvale.render.frame.options import Options
 from skyvale.render.renderer import Renderer
 from skyvale.scene.camera import Shutter, shutter_seconds
@@ -140,12 +141,19 @@ class _FilmJob:
     update: Update | None
     exposure: float | None
 
+    @property
+    def is_temporal(self) -> bool:
+        return Options(antialiasing=self.settings.get("antialiasing", "fxaa")).is_temporal
+
     def encoders(
         self, renderer: Renderer, scene: Scene, numbers: range
     ) -> Iterator[spread.Task[Any]]:
         """Draws those frames, and gives for each the work of encoding it."""
-        times = (self.start + number / self.fps for number in numbers)
-        for frame in renderer.frames_at(*self._filmed(scene, times), lead_in=1 / self.fps):
+        # One frame more than the history's lead gives that its true motion.
+        first = max(numbers.start - LEAD_FRAMES - 1, 0) if self.is_temporal else numbers.start
+        times = (self.start + number / self.fps for number in range(first, numbers.stop))
+        frames = renderer.frames_at(*self._filmed(scene, times), lead_in=1 / self.fps, first=first)
+        for frame in itertools.islice(frames, numbers.start - first, None):
             yield functools.partial(_ENCODERS[self.suffix], self._pixels(frame))
 
     def _filmed(
@@ -195,7 +203,8 @@ def _from_workers(
 ) -> Generator[Any, None, None]:
     """The scene is large, so it goes only to workers that turn out to lack it."""
     pickled = pickle.dumps(scene, pickle.HIGHEST_PROTOCOL)
-    key, step = secrets.token_hex(16), spread.batch_length(size, _BATCH_FRAMES)
+    key = secrets.token_hex(16)
+    step = RENEWAL_FRAMES if job.is_temporal else spread.batch_length(size, _BATCH_FRAMES)
     tasks = (
         functools.partial(_draw_batch, job, range(first, min(first + step, frames)), key)
         for first in range(0, frames, step)

@@ -67,7 +67,7 @@ class Turn(NamedTuple):
 
 def without_history(options: Options, in_run: bool) -> Options:
     """For a picture that cannot be gathered over time. A still gets the samples of a run."""
-    if options.antialiasing != "temporal":
+    if not options.is_temporal:
         return options
     if in_run:
         return options.replace(antialiasing="msaa4")

@@ -54,14 +54,18 @@ class Options(Arguments):
     debug_roughness: float = setting(number(0.0, 1.0), 0.0)
 
     @property
+    def is_temporal(self) -> bool:
+        return self.antialiasing == "temporal"
+
+    @property
     def detail_samples(self) -> float:
         """How many samples of a drawn pixel the detail of plants and ground can count on."""
-        return _GATHERED_SAMPLES if self.antialiasing == "temporal" else self.supersample
+        return _GATHERED_SAMPLES if self.is_temporal else self.supersample
 
     @property
     def grain_scale(self) -> float:
         """A pixel of the picture in drawn pixels, if the samples resolve that. Otherwise 1."""
-        return self.render_scale if self.antialiasing == "temporal" else 1.0
+        return self.render_scale if self.is_temporal else 1.0
 
     def drawn_size(self, size: tuple[int, int]) -> tuple[int, int]:
         """The size that a picture is drawn at, before it is enlarged to `size`."""

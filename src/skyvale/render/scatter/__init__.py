@@ -88,7 +88,9 @@ class ScatterFeature(Feature):
     def plan(self, eye: Eye) -> Solids:
         stand, options, far = self._stand, eye.options, self._far
         if far and not eye.stack:  # Its hub has asked for all that it needs.
-            thinning = _DETAIL[options.quality]["thinning_pixels"] / _samples(options.detail_samples)
+            thinning = _DETAIL[options.quality]["thinning_pixels"] / _samples(
+                options.detail_samples
+            )
             far.show(eye, LEAST_RANK * thinning)
         return _Scatter(
             stand.scope | far.scope if far else stand.scope,

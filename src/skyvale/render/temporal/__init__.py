@@ -70,12 +70,10 @@ class Gathering(Stage):
     def of(cls, eye: Eye, scratch: Scratch, turn: Turn) -> Gathering:
         """`scratch` is that of the view that draws the samples."""
         scale = [drawn / whole for drawn, whole in zip(eye.drawn_size, eye.size, strict=True)]
+        shared = {"jitter": turn.jitter, "scale": scale, "moves": turn.number > 0}
         histories = tuple(
-            (
-                uniform_of(f"{_GATHER}:Gathering", jitter=turn.jitter, scale=scale, kept=kept, moves=turn.number > 0),
-                *textures,
-            )
-            for kept, *textures in turn.textures(eye.world.gpu, eye.size)
+            (uniform_of(f"{_GATHER}:Gathering", kept=kept, **shared), before, after)
+            for kept, before, after in turn.textures(eye.world.gpu, eye.size)
         )
         return cls(*_samples(eye, scratch), histories)
 

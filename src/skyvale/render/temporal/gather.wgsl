@@ -4,13 +4,13 @@
 #import "render/frame/color.wgsl"
 #import "render/frame/view.wgsl"
 
-// These were fitted to pictures of 32 samples a pixel, over pans, walks, wind and flying boxes.
-const SHARP = 0.42; // Pixels: the deviation of the Gaussian that weighs a sample.
-const SOFT = 0.77; // Samples: that of the one that stands in for a missing history.
-const KEYS = -0.6; // Sharper than Catmull and Rom's -0.5, since every frame resamples the history.
+// The numbers here were fitted to converged pictures of pans, walks, wind, flying boxes and spokes.
+const SHARP = 0.38; // Pixels: the deviation of the Gaussian that weighs a sample.
+const SOFT = 0.6; // Samples: that of the one that stands in for a missing history.
+const KEYS = -0.7; // Sharper than Catmull and Rom's -0.5, since every frame resamples the history.
 const AT_REST = 16.0; // The most weight that a history has, in frames.
 const ON_WATER = 1.0; // Ripples and reflections do not move with the surface.
-const FILLED = vec2f(0.31, 0.115); // The stand-in's weight, and what a frame of history takes off it.
+const FILLED = vec2f(0.15, 0.15); // The stand-in's weight, and what a frame of history takes off it.
 
 struct Gathering {
     jitter: vec2f, // Of the samples, from the centres of their own pixels.
@@ -23,7 +23,7 @@ var<uniform> gathering: Gathering;
 var sample_colors: texture_2d<f32>;
 var sample_motions: texture_2d<f32>;
 var sample_depths: texture_2d<f32>;
-// As halves: the mean colour, the weight of its samples, and their motion without the camera's turning.
+// As halves: the mean colour, the weight of its samples, the log2 of their depth, and their motion without the camera's turning.
 var history: texture_2d<u32>;
 var history_out: texture_storage_2d<rgba32uint, write>;
 var gathered_out: texture_storage_2d<rgba16float, write>;
@@ -34,10 +34,22 @@ struct Samples {
     sum: vec4f, // Weighted by how well each lies within the pixel.
     weight: f32,
     blurred: vec4f,
-    mean: vec4f,
+    mean: vec4f, // This and the next three are of `to_tones`.
     deviation: vec4f,
+    least: vec4f,
+    most: vec4f,
+    nearest: f32, // The least depth of all nine.
     closest: vec2i,
     front: vec2i, // The nearest to the camera, of those that touch the pixel.
+}
+
+// Luma, two chromas and alpha (YCoCg), in which a box round some colours holds few other hues.
+fn to_tones(color: vec4f) -> vec4f {
+    return vec4f(dot(color.rgb, vec3f(0.25, 0.5, 0.25)), 0.5 * (color.r - color.b), 0.5 * color.g - 0.25 * (color.r + color.b), color.a);
+}
+
+fn from_tones(tone: vec4f) -> vec4f {
+    return vec4f(tone.x + tone.y - tone.z, tone.x + tone.z, tone.x - tone.y - tone.z, tone.w);
 }
 
 fn samples_round(pixel: vec2f) -> Samples {
@@ -46,12 +58,16 @@ fn samples_round(pixel: vec2f) -> Samples {
     var found = Samples();
     found.closest = clamp(vec2i(round(place)), vec2i(0), last);
     found.front = found.closest;
-    var nearest = 2.0 * FAR;
+    found.least = vec4f(HALF_MAX);
+    found.most = vec4f(-HALF_MAX);
+    found.nearest = FAR;
+    var front_depth = 2.0 * FAR;
     var squares = vec4f(0.0);
     var spread = 0.0;
     for (var index = 0; index < 9; index++) {
         let texel = clamp(found.closest + vec2i(index % 3, index / 3) - 1, vec2i(0), last);
         let color = textureLoad(sample_colors, texel, 0);
+        let tone = to_tones(color);
         let offset = vec2f(texel) - place;
         let apart = offset / (SHARP * gathering.scale);
         let weight = exp(-0.5 * dot(apart, apart));
@@ -60,12 +76,15 @@ fn samples_round(pixel: vec2f) -> Samples {
         found.weight += weight;
         found.blurred += wide * color;
         spread += wide;
-        found.mean += color / 9.0;
-        squares += color * color / 9.0;
+        found.mean += tone / 9.0;
+        found.least = min(found.least, tone);
+        found.most = max(found.most, tone);
+        squares += tone * tone / 9.0;
         let depth = abs(textureLoad(sample_depths, texel, 0).x);
-        let is_front = (depth < nearest) & (dot(offset, offset) < 1.5);
+        let is_front = (depth < front_depth) & (dot(offset, offset) < 1.5);
         found.front = select(found.front, texel, is_front);
-        nearest = select(nearest, depth, is_front);
+        front_depth = select(front_depth, depth, is_front);
+        found.nearest = min(found.nearest, depth);
     }
     found.blurred /= spread;
     found.deviation = sqrt(max(squares - found.mean * found.mean, vec4f(0.0)));
@@ -102,9 +121,9 @@ fn history_color(pixel: vec2f) -> vec4f {
     return rows * down;
 }
 
-// Resampling blurs a history that moves by half a pixel or more, and what sways changes its look.
+// Resampling blurs a history that moves, and what sways changes its look.
 fn longest_history(motion: vec4f) -> f32 {
-    return AT_REST / (1.0 + 6.0 * min(length(motion.xy), 0.5) + min(length(motion.zw), 2.0));
+    return AT_REST / (1.0 + 3.0 * sqrt(min(4.0 * length(motion.xy), 1.0)) + min(length(motion.zw), 2.0));
 }
 
 @compute @workgroup_size(8, 8)
@@ -115,25 +134,31 @@ fn gather(@builtin(global_invocation_id) id: vec3u) {
     let depth = textureLoad(sample_depths, samples.closest, 0).x;
     let before = pixel - motion.xy;
     let words = history_texel(vec2i(floor(before)));
-    let remembered = history_color(before);
+    let remembered = to_tones(history_color(before));
 
     // A history that the new samples contradict is pulled towards them, and counts for little.
     // Where they vary, nine of them say less about their true mean.
-    let leeway = 0.35 * samples.deviation + min(0.3 * samples.mean, 2.0 * samples.deviation + 0.01 * samples.mean) + 1e-7;
-    let fitted = max(clamp(remembered, samples.mean - leeway, samples.mean + leeway), vec4f(0.0));
-    let strays = length((remembered - fitted).rgb) / length(leeway.rgb);
+    let leeway = 0.35 * samples.deviation + min(0.3 * samples.mean.xxxw, 2.0 * samples.deviation + 0.01 * samples.mean.xxxw) + 1e-7;
+    // At a hard edge it may be anything between the two sides.
+    let is_edge = smoothstep(0.3, 0.6, length(samples.deviation.xyz) / (samples.mean.x + 1e-7));
+    let low = mix(samples.mean - leeway, samples.least, is_edge);
+    let high = mix(samples.mean + leeway, samples.most, is_edge);
+    let fitted = clamp(remembered, low, high);
+    let strays = distance(remembered.xyz, fitted.xyz) / length(leeway.xyz);
     // So does one of something that moved otherwise, which has uncovered this pixel.
     let slipped = distance(motion.zw, unpack2x16float(words.w));
+    let kept = unpack2x16float(words.z);
+    let was_hidden = smoothstep(0.04, 0.12, log2(samples.nearest) - kept.y);
     let is_inside = all(before > vec2f(0.0)) & all(before < view.size);
     let most = select(longest_history(motion), ON_WATER, depth < 0.0) * pow(gathering.scale.x * gathering.scale.y, 0.26);
-    let weight = min(unpack2x16float(words.z).x, most) * gathering.kept * f32(is_inside) / (1.0 + 0.44 * square(slipped) + 7.7 * square(strays));
+    let weight = min(kept.x, most) * gathering.kept * f32(is_inside) / (1.0 + mix(0.44, 60.0, was_hidden) * square(slipped) + 7.7 * square(strays));
 
     let filler = max(FILLED.x - FILLED.y * weight, 1e-4);
-    let color = (weight * fitted + samples.sum + filler * samples.blurred) / (weight + samples.weight + filler);
+    let color = (weight * max(from_tones(fitted), vec4f(0.0)) + samples.sum + filler * samples.blurred) / (weight + samples.weight + filler);
     let light = finite_color(color);
     if all(pixel < view.size) {
-        let kept = vec4u(pack2x16float(light.rg), pack2x16float(light.ba), pack2x16float(vec2f(weight + samples.weight, 0.0)), pack2x16float(motion.zw));
-        textureStore(history_out, id.xy, kept);
+        let texel = vec4u(pack2x16float(light.rg), pack2x16float(light.ba), pack2x16float(vec2f(weight + samples.weight, log2(abs(depth)))), pack2x16float(motion.zw));
+        textureStore(history_out, id.xy, texel);
         textureStore(gathered_out, id.xy, light);
         textureStore(gathered_depth_out, id.xy, vec4f(abs(depth)));
     }

@@ -22,6 +22,7 @@ from skyvale.tools.viewer.subjects import Loaded, Subject
 from skyvale.world.animation import duration_of
 
 _SECONDS_BETWEEN_TIMINGS = 1.0
+_LEAST_GATHERED = 0.5  # The render scale below which a history adds little.
 
 
 class Shot(NamedTuple):
@@ -55,8 +56,8 @@ class Picture(NamedTuple):
 class ShotRenderer:
     """One thread at a time uses it. Whatever goes wrong comes back as a `SkyvaleError`."""
 
-    def __init__(self, renderer: Renderer) -> None:
-        self._renderer = renderer
+    def __init__(self, renderer: Renderer, rest_samples: int) -> None:
+        self._renderer, self._rest_samples = renderer, rest_samples
         self._stages = Stages(renderer.adapter.index)
         self._pass_times: Mapping[str, float] = {}
         self._timed_at = 0.0
@@ -91,14 +92,18 @@ class ShotRenderer:
         save = save_stage if suffix_of(path) == STAGE_SUFFIX else save_scene
         save(self._set_up(shot), path)
 
-    def _set_up(self, shot: Shot, samples: int = 1) -> Scene:
+    def _set_up(self, shot: Shot, samples: int | None = None) -> Scene:
         options, controls = self._renderer.options, shot.controls
-        # The window stretches it for nothing. On a software driver, the renderer's own
-        # enlarging takes longer than a whole sky.
-        width, height = (max(round(side * shot.scale), 1) for side in shot.size)
-        options.size, options.live = (width, height), shot.draft
-        options.quality, options.supersample = controls.quality, samples
-        options.antialiasing = "fxaa" if samples == 1 else "none"
+        # A world is gathered over time. Without one, and below half size, the window stretches the
+        # picture for nothing: on a software driver, enlarging takes longer than a whole sky.
+        is_world = controls.stage == "world" and not controls.debug
+        gathers = is_world and shot.draft and samples is None
+        shown = min(shot.scale / _LEAST_GATHERED, 1.0) if gathers else shot.scale
+        width, height = (max(round(side * shown), 1) for side in shot.size)
+        samples = samples or (self._rest_samples if is_world and not shot.draft else 1)
+        options.size, options.render_scale = (width, height), shot.scale / shown
+        options.live, options.quality, options.supersample = shot.draft, controls.quality, samples
+        options.antialiasing = "temporal" if gathers else "fxaa" if samples == 1 else "none"
         options.debug, options.debug_roughness = controls.debug, controls.roughness
         return self._stages.compose(shot.loaded.scene, controls, shot.time, options.size)
 

@@ -74,7 +74,7 @@ class Viewer:
 
         budget, first = profile.viewer_frame_seconds, dict(profile.viewer_first_scales)
         self._pace = functools.cache(lambda stage: Pace(budget, first.get(stage, 1.0)))
-        self._shots = ShotRenderer(self._renderer)
+        self._shots = ShotRenderer(self._renderer, profile.viewer_rest_samples)
         self._worker = ThreadPoolExecutor(1, "skyvale viewer")
         self._job: Future[Picture | SkyvaleError] | None = None
         self._is_stale = self._is_reloading = self._is_draft = False
