@@ -108,7 +108,7 @@ def lump(middle, size, rough=0.07):
     """A rounded box, for a stone or a cushion."""
     tilt, turn = np.mgrid[0.01 : np.pi - 0.01 : 9j, 0 : 2 * np.pi : 17j]
     ball = np.dstack([np.sin(tilt) * np.cos(turn), np.cos(tilt), np.sin(tilt) * np.sin(turn)])
-    points = ball / ((ball**4).sum(axis=-1, keepdims=True)) ** 0.25
+    points = ball / ((ball**6).sum(axis=-1, keepdims=True)) ** (1 / 6)
     points += rough * np.sin(ball @ random.normal(0, 1.8, (3, 3)) + random.uniform(0, 7, 3))
     return sheet(middle + points * size / 2, np.dstack([turn, tilt]) / 8 + random.random(2))
 
@@ -200,7 +200,7 @@ def roof_height(x):
 def log(model, start, end, radius, color=LOG):
     length, way = np.linalg.norm(end - start), end - start
     profile = [(along, radius) for along in np.linspace(0, length, 2 + int(3 * length))]
-    model.add(WOOD, lathe(start, way, profile, 12, 0.035), color, 0.3)
+    model.add(WOOD, lathe(start, way, profile, 12, 0.045), color, 0.38)
     rings = np.linspace(0, 1.04, 6)
     for along, out in (0, -0.012), (length, 0.012):
         cap = lathe(start, way, [(along + out * (1 - r**4), r * radius) for r in rings], 12)
@@ -284,7 +284,7 @@ def roof(model):
                 model.add(
                     WOOD,
                     shingle,
-                    np.multiply((0.135, 0.11, 0.09), 1 - moss * np.array([0.4, 0.1, 0.6])),
+                    np.multiply((0.15, 0.125, 0.1), 1 - moss * np.array([0.4, 0.1, 0.6])),
                     0.33,
                 )
         model.add(
@@ -493,7 +493,7 @@ def car(transform, energy):
     dome, ring = np.column_stack([np.sin(arc), np.cos(arc)]), np.linspace(0, 2 * np.pi, 17)
     lens = sv.Material((0.7, 0.7, 0.7), emission=HALOGEN * energy / 4, roughness=0.2, metallic=0.8)
     tail = sv.Material((0.3, 0.005, 0.005), emission=(energy / 150, 0, 0), roughness=0.15)
-    lamps = []
+    amber, lamps = sv.Material((0.6, 0.2, 0.01), roughness=0.15), []
     for side in (-1, 1):
         for axle in AXLES:
             hub, out = np.array([side * TRACK, TYRE, axle]), side * X
@@ -512,6 +512,7 @@ def car(transform, energy):
             CHROME, lathe(eye, Z, [(-0.05, 0.115), (0.05, 0.118), (0.075, 0.108), (0.07, 0.09)])
         )
         model.add(lens, lathe(eye, Z, dome * (0.03, 0.095) + (0.065, 0)))
+        model.add(amber, lathe(eye - (0, 0.2, -0.02), Z, dome * (0.035, 0.04)))
         model.add(tail, lathe(eye * (1, 1, -0.97), -Z, dome * (0.1, 0.06)))
         model.add(CHROME, lump(np.array([side * 0.785, 0.72, -0.22]), (0.05, 0.025, 0.16), 0))
         model.add(
@@ -589,20 +590,24 @@ def homestead(eye, target, fov, lamps=0.0, **day):
 
 
 def at_night():
-    scene = homestead((-9, 2.0, 3.5), (-8.4, 3.6, -12), 40, lamps=0.6, hour=20.1)
+    scene = homestead((-9, 2.0, 3.5), (-8.4, 3.6, -12), 40, lamps=0.8, hour=19.7)
     scene.environment.haze = scene.environment.haze.replace(mist_distance=500, mist_height=30)
+    scene.environment.exposure = 1.35
     return scene
 
 
 CABIN = -5, -13.5, -42  # Its x and z, and its heading.
 TRACK_CURVE, PARKED = np.array([(-24, -40), (-19, -12), (-10, -6.5)]), 170
 VIEWS = {
-    "cabin-by-day": lambda: homestead((-9, 2.0, 3.5), (-8.2, 3.7, -12), 40, hour=16.8),
+    "cabin-by-day": lambda: homestead((-9, 2.0, 3.5), (-8.2, 3.7, -12), 40, hour=15.6),
     "cabin-at-night": at_night,
     "cabin-under-snow": lambda: homestead(
         (-9, 2.1, 3.5), (-8.2, 3.7, -12), 40, date="2025-02-20", hour=13.5
     ),
-    "car": lambda: homestead((-10.2, 1.25, -2.0), (-12.2, 1.35, -9), 30, hour=16.8),
+    "cabin-in-fog": lambda: homestead(
+        (-19, 2, 0), (-8.6, 1.9, -10), 35, lamps=0.5, hour=19.9, weather=sv.Weather(visibility=160)
+    ),
+    "car": lambda: homestead((-10.9, 1.55, -1.7), (-12.3, 1.3, -9), 30, hour=16.8),
 }
 
 

@@ -16,8 +16,8 @@ def under_white_sky(scene, **settings):
 
 
 def with_bounce(open_share):
-    """docs/models.md: what hides the sky has an albedo of 0.35, and 2% of the light gets in."""
-    return 0.02 + 0.98 * open_share / (1 - 0.35 * (1 - open_share))
+    """docs/models.md: what hides the sky has an albedo of 0.35."""
+    return open_share / (1 - 0.35 * (1 - open_share))
 
 
 def past_ball(points, height, radius):

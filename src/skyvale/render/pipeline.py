@@ -249,7 +249,8 @@ class Pipeline:
             views += [] if eye.role.has_cascades else cascades
             views += shaft_views(eye, air) + shelter_views(eye, solids)
             lamp_views, overlays = self._lamps.plan(eye, bool(solids))
-            views += lamp_views + probe_views(eye, features, solids)
+            maps = lamp_views + probe_views(eye, features, solids)
+            views += [] if eye.role.has_cascades else maps
         if mirror:
             views.append(_mirror_view(eye, solids, background, air, mirror, overlays))
         water = water_shading(eye, waters, mirror and (mirror, views[-1])) if waters else None

@@ -34,7 +34,7 @@ def probe_views(eye: Eye, features: Sequence[Feature], solids: Sequence[Solids])
         return []
     if not (probes := probes_for(eye, world.placed)):
         return []
-    rows = _TEXELS_A_ROW[eye.options.quality] * min(eye.drawn_size)
+    rows = _TEXELS_A_ROW[eye.options.quality] * eye.rows
     side = min(max(1 << math.ceil(math.log2(max(rows, 1))), _SMALLEST_SIDE), _LARGEST_SIDE)
     texels, size = offer_probes(eye, probes, side), (side // 2, side // 2)
     scratch = eye.targets.scratch("probe faces", size)

@@ -28,7 +28,7 @@ class Footprints:
     def views(self, eye: Eye, placed: Placed) -> list[View]:
         """Give a camera's views `mesh_room`."""
         world, side = eye.world, _SIDES[eye.options.quality]
-        spheres = spheres_round(eye.pose.position, placed, 2 * _MOST_ROOM_M, level=True)
+        spheres = spheres_round(eye.subject, placed, 2 * _MOST_ROOM_M, level=True)
         if not spheres:
             return []
         size = 4 * side * side

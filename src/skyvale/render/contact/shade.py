@@ -30,9 +30,9 @@ class MeshShade:
         self._drawn: object = None
 
     def views(self, eye: Eye, placed: Placed) -> list[View]:
-        """Give a camera's views `open_past_meshes`."""
+        """Give a camera's views `among_meshes`."""
         (count, side), (low, high) = _DETAIL[eye.options.quality], placed.box
-        spheres = spheres_round(eye.pose.position, placed)
+        spheres = spheres_round(eye.subject, placed)
         if not spheres:
             return []
         if spheres[0].radius < RADII_M[0]:

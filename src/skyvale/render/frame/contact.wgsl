@@ -9,7 +9,10 @@ struct MeshRoom { metres: f32, away: vec2f, is_near: bool }
     return MeshRoom(1e9, vec2f(0.0), false);
 }
 
-// The share of its light from all round that meshes leave a surface.
-@default fn open_past_meshes(position: vec3f, normal: vec3f, is_mesh: bool) -> f32 {
-    return 1.0;
+// The share of its light from all round that meshes leave a surface, and the sunlight that they
+// return to it from below, as a white matte surface would show it.
+struct AmongMeshes { open: f32, bounce: vec3f }
+
+@default fn among_meshes(position: vec3f, normal: vec3f, is_mesh: bool) -> AmongMeshes {
+    return AmongMeshes(1.0, vec3f(0.0));
 }

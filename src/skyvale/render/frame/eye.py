@@ -6,7 +6,7 @@ import copy
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from skyvale.core.settings import Vector2
+from skyvale.core.settings import Vector2, Vector3
 from skyvale.gpu import Buffer, Commands, Scope, Uniform
 from skyvale.gpu.scratch import Scratch, Size
 from skyvale.render.frame.history import Turn
@@ -55,7 +55,7 @@ class Role(NamedTuple):
 
     Attributes:
         sees_all_round: Whether detail and shadows must be the same whichever way the eye looks.
-        has_cascades: Whether an earlier face has drawn them.
+        has_cascades: Whether an earlier face has drawn them, with the lamps' maps and the probes.
         setback: As in `Pose`. The camera's subject is then about `focus` metres ahead.
     """
 
@@ -128,6 +128,13 @@ class Eye:
         whole = copy.copy(self)
         whole.drawn_size, whole.pose = self.size, self.pose_at(self.size)
         return whole
+
+    @property
+    def subject(self) -> Vector3:
+        """Where detail is finest: at the camera, or at what an orthographic one looks at."""
+        pairs = zip(self.pose.position, self.pose.axes[2], strict=True)
+        x, y, z = (place - self.role.focus * back for place, back in pairs)
+        return x, y, z
 
     def pose_at(self, size: Size) -> Pose:
         return Pose.of_camera(self.camera, size, self.world.origin, self.role.setback)

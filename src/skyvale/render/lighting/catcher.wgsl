@@ -19,7 +19,7 @@ fn to_catcher(ray: vec3f) -> f32 {
 fn caught_share(position: vec3f) -> vec3f {
     let up = vec3f(0.0, 1.0, 0.0);
     var bare = diffuse_light(surroundings(position), up) + 1e-12;
-    var left = bare * open_past_meshes(position, up, false);
+    var left = bare * among_meshes(position, up, false).open;
     let sunlit = cascade_shadow(position, up);
     for (var index = 0u; index < u32(MOST_LIGHTS); index++) {
         let light = light_color(index) * saturate(lights.each[index].direction.y);

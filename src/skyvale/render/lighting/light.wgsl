@@ -22,7 +22,7 @@ var<uniform> medium: Medium;
     return vec3f(0.0);
 }
 
-// What a mesh mirrors, where that is known better than `otherwise`. `open` is `open_past_meshes`.
+// What a mesh mirrors, where that is known better than `otherwise`. `open` is that of `among_meshes`.
 @default fn mesh_mirrors(otherwise: vec3f, around: Surroundings, direction: vec3f, roughness: f32, open: f32) -> vec3f {
     return otherwise;
 }
@@ -37,7 +37,8 @@ fn ambient_light(surface: Surface, lobes: Lobes, position: vec3f, V: vec3f, by_d
     let is_mesh = surface.shading == SHADING_METALLIC;
     // Leaves and blades are lit from both sides, mostly by the sky.
     let is_thin = any(surface.transmission > vec3f(0.0)) || surface.shading == SHADING_SWARD;
-    let past_meshes = open_past_meshes(position, select(N, vec3f(0.0, 1.0, 0.0), is_thin), is_mesh);
+    let among = among_meshes(position, select(N, vec3f(0.0, 1.0, 0.0), is_thin), is_mesh);
+    let past_meshes = among.open;
     let nearby = min(by_depth / past_meshes, 1.0); // The two find the same corners.
     // Plants bring their own occlusion, which the depth map would count again.
     let open = surface.occlusion * mix(1.0, nearby, select(mix(0.35, 1.0, square(surface.occlusion)), 1.0, is_mesh));
@@ -51,7 +52,7 @@ fn ambient_light(surface: Surface, lobes: Lobes, position: vec3f, V: vec3f, by_d
         finish = open_again * lobes.coat * glaze + past_meshes * lobes.sheen * diffuse_light(around, N);
     }
     // A leaf's far side is lit by about the mean of all directions, as a crown holds all normals.
-    return open * (finish + past_meshes * (lobes.matte * diffuse_light(around, N) + surface.transmission * mean_light(around))
+    return open * (finish + lobes.matte * among.bounce + past_meshes * (lobes.matte * diffuse_light(around, N) + surface.transmission * mean_light(around))
         + open_again * lobes.gloss * mirrored_light(surface, around, mirrored, surface.roughness, past_meshes));
 }
 

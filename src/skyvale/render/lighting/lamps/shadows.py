@@ -30,7 +30,7 @@ _UNUSED = (0.0, 0.0, 0.0), 0, (0.0, 0.0, 0.0), 1.0, (0.0, 0.0, 0.0), 0
 
 def nearest_casters(eye: Eye, table: Array, casts: Array) -> list[int]:
     """The rows of `table` that get shadow maps, of those that `casts` lists."""
-    away = np.linalg.norm(table["position"][casts] - eye.pose.position, axis=1)
+    away = np.linalg.norm(table["position"][casts] - eye.subject, axis=1)
     return sorted(casts[np.argsort(away, kind="stable")[: _LAMPS[eye.options.quality]]].tolist())
 
 

@@ -11,8 +11,8 @@ from skyvale.core.settings import Array, Vector3
 from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.placed import Placed
 
-_PROBES = {"low": 2, "medium": 3, "high": 4}
-_LEAST_SHARE = 0.04  # Of the picture's height, that an object's diameter spans.
+_PROBES = {"low": 2, "medium": 2, "high": 4}
+_LEAST_SHARE = 0.08  # Of the picture's height, that an object's diameter spans.
 _FLATTEST = 0.03  # Height over size. One viewpoint cannot stand for a floor or a road.
 _LARGEST_HOST = 3.0  # Sizes of a glossy part: what holds it is then the rest of its object.
 _LOWEST_M = 0.1  # Over the terrain.
@@ -31,13 +31,14 @@ def probes_for(eye: Eye, placed: Placed) -> list[Probe]:
     pose, (width, height) = eye.pose, eye.drawn_size
     lows, highs = placed.lows[:, placed.glossy].T, placed.highs[:, placed.glossy].T
     middles, sizes = (lows + highs) / 2, np.linalg.norm(highs - lows, axis=1)
-    offsets = middles - pose.position
+    offsets = middles - pose.position - np.multiply(pose.axes[2], pose.setback)
     away = np.maximum(np.linalg.norm(offsets, axis=1), 1e-9)
     spans = 2 * np.arcsin(np.minimum(sizes / 2 / away, 1.0))
     corner = math.hypot(*(max(x, n - x) for x, n in zip(pose.centre, (width, height), strict=True)))
     off_axis = np.arccos(np.clip(-offsets @ pose.axes[2] / away, -1.0, 1.0))
     shows = (off_axis - spans / 2 < math.atan2(corner, pose.focal)) | (away < sizes / 2)
-    shows &= spans * pose.focal > _LEAST_SHARE * height
+    shows |= eye.role.sees_all_round and not pose.setback  # Its faces share their probes.
+    shows &= spans * pose.focal > _LEAST_SHARE * eye.rows
     shows &= (highs - lows)[:, 1] > _FLATTEST * sizes
 
     probes: list[Probe] = []

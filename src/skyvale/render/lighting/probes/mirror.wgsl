@@ -34,21 +34,24 @@ fn probe_parallax(probe: u32, start: vec3f, direction: vec3f, steps: u32) -> vec
     var span = vec2f(0.0, 1.0);
     var before = unit;
     var is_met = false;
+    var last_clear = 0.0;
     for (var step = 1u; step <= steps && !is_met; step++) {
-        let share = f32(step) / (f32(steps) + 0.05);
+        let share = f32(step) / (f32(steps) + 0.01);
         let point = start + direction * (unit * share / (1.0 - share));
         let seen = probe_distance(probe, point);
         // A ray that was already far behind a thing passes it by.
         is_met = length(point) > seen && before < 1.3 * seen;
         span = select(vec2f(share, 1.0), vec2f(span.x, share), is_met);
         before = length(point);
+        last_clear = select(share, last_clear, before > seen);
     }
     for (var halving = 0u; halving < select(0u, PROBE_HALVINGS, is_met); halving++) {
         let share = 0.5 * (span.x + span.y);
         let point = start + direction * (unit * share / (1.0 - share));
         span = select(vec2f(share, span.y), vec2f(span.x, share), length(point) > probe_distance(probe, point));
     }
-    return mix(start / unit, direction, span.y);
+    // What lies behind a thing is unknown, so a ray that ends there takes what it last saw beside it.
+    return mix(start / unit, direction, select(last_clear, span.y, is_met || last_clear == 0.0));
 }
 
 @hook fn mesh_mirrors(otherwise: vec3f, around: Surroundings, direction: vec3f, roughness: f32, open: f32) -> vec3f {
@@ -77,6 +80,6 @@ fn probe_parallax(probe: u32, start: vec3f, direction: vec3f, steps: u32) -> vec
     var sky = around;
     sky.has_land = false;
     // The probe does not hold its own object, whose deep recesses would then mirror the outdoors.
-    let mirrored = (land.rgb + (1.0 - land.a) * glossy_light(sky, direction, roughness)) * min(4.0 * open, 1.0);
+    let mirrored = (land.rgb + (1.0 - land.a) * glossy_light(sky, direction, roughness)) * mix(0.2, 1.0, ramp(0.05, 0.12, open));
     return mix(otherwise, mirrored, serves);
 }

@@ -116,6 +116,7 @@ class _TracedStones(Traced):
 
 class _Stones(Solids):
     name = "stones"
+    views = ("camera", "mirror", "shadow")  # They are too small to be worth a lamp's six faces.
 
     scope: Scope
     tiles: int
