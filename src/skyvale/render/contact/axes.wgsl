@@ -1,12 +1,12 @@
 // Orthographic maps of the meshes, along several axes through one centre.
 
-const SURVEY_DEPTH = 8.0; // Radii before and behind the centre that a map holds.
+const FAN_DEPTH = 8.0; // Radii before and behind the centre that a map holds.
 
 // For each, a map's x and y, and the way to where reversed depth is greatest.
-struct SurveyAxis { across: vec3f, down: vec3f, back: vec3f }
+struct FanAxis { across: vec3f, down: vec3f, back: vec3f }
 
 // From an offset in radii, to a texel and a reversed depth.
-fn along_axis(axis: SurveyAxis, offset: vec3f, side: f32) -> vec3f {
+fn along_axis(axis: FanAxis, offset: vec3f, side: f32) -> vec3f {
     let local = offset * mat3x3f(axis.across, axis.down, axis.back);
-    return vec3f(0.5 * side * (local.xy + 1.0), 0.5 + local.z * (0.5 / SURVEY_DEPTH));
+    return vec3f(0.5 * side * (local.xy + 1.0), 0.5 + local.z * (0.5 / FAN_DEPTH));
 }

@@ -1,5 +1,5 @@
 // Keeps the outermost surface at both ends of each axis, so that one drawing serves two directions.
-#import "render/contact/survey.wgsl"
+#import "render/contact/fan.wgsl"
 
 var<storage, read_write> outermost_out: array<atomic<u32>>;
 

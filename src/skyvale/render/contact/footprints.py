@@ -5,7 +5,7 @@ from __future__ import annotations
 from skyvale.gpu import Buffer, Gpu, Scope, Uniform, uniform_of
 from skyvale.gpu.scratch import Scratch
 from skyvale.gpu.wgsl import constants_of
-from skyvale.render.contact.survey import RADII_M, Maps, Sphere, axes_buffer, spheres_round
+from skyvale.render.contact.fan import RADII_M, Maps, Sphere, axes_buffer, spheres_round
 from skyvale.render.frame.drawing import Drawing
 from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.placed import Placed
@@ -42,7 +42,7 @@ class Footprints:
             return []
         self._drawn = state
 
-        store = Scope("render/contact/tread.wgsl", survey_axes=self._axes, tread=tread)
+        store = Scope("render/contact/tread.wgsl", fan_axes=self._axes, tread=tread)
         drawing = Maps("footprint", side, len(_AXES), store, tread)
         views = []
         for index, ((x, _, z), radius, _) in enumerate(spheres):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from skyvale.core.settings import Vector3
 from skyvale.gpu import Buffer, Gpu, Scope, uniform_of
 from skyvale.gpu.scratch import Scratch
-from skyvale.render.contact.survey import RADII_M, Maps, axes_buffer, spheres_round
+from skyvale.render.contact.fan import RADII_M, Maps, axes_buffer, spheres_round
 from skyvale.render.frame.drawing import Drawing
 from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.placed import Placed
@@ -57,9 +57,7 @@ class MeshShade:
         views = [View("contact", eye.drawn_size, self._memory, uniforms, (_Weigh(lights),))]
         if (state := (placed, spheres, count)) != self._drawn:
             self._drawn = state
-            store = Scope(
-                "render/contact/both_ends.wgsl", survey_axes=axes, outermost_out=outermost
-            )
+            store = Scope("render/contact/both_ends.wgsl", fan_axes=axes, outermost_out=outermost)
             drawing = Maps("contact", side, count, store, outermost)
             views += [drawing.view(eye, x, index * texels) for index, x in enumerate(spheres)]
         return views

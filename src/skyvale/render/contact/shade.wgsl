@@ -21,7 +21,7 @@ struct ShadeMaps {
 }
 
 var<uniform> shade_maps: ShadeMaps;
-var<storage, read> shade_axes: array<SurveyAxis>;
+var<storage, read> shade_axes: array<FanAxis>;
 var<storage, read> outermost: array<f32>;
 var<storage, read> end_lights: array<vec2f>; // The luminance that comes from each axis's ends.
 var<storage, read_write> end_lights_out: array<vec2f>;
@@ -58,7 +58,7 @@ fn end_shows(sphere: u32, index: u32, is_far_end: bool, offset: vec3f, normal: v
     let tilt = normal * mat3x3f(axis.across, axis.down, axis.back);
     let rise = -tilt.xy / max(abs(tilt.z), 0.2);
     let above = 0.25 + max(vec4f(0.0, rise.x, rise.y, rise.x + rise.y) - dot(rise, fract(texel)), vec4f(0.0));
-    let own = select(point.z, 1.0 - point.z, is_far_end) + above / (SURVEY_DEPTH * f32(side));
+    let own = select(point.z, 1.0 - point.z, is_far_end) + above / (FAN_DEPTH * f32(side));
     let shows = vec4f(found <= max(own, vec4f(0.0)));
     let column = mix(shows.xy, shows.zw, fract(texel.y));
     return select(1.0, mix(column.x, column.y, fract(texel.x)), all(texel == point.xy - 0.5));

@@ -8,20 +8,32 @@ import numpy as np
 
 from skyvale.core.settings import Array
 from skyvale.scene.mesh import Material
-from skyvale.scene.textures import as_rgba
+from skyvale.scene.textures import Texture, as_rgba
 
 _GLOSSY = 0.4  # The roughness up to which a mirror image can be made out.
 _GLANCE = 16  # Texels a side by which a texture is judged.
+_KEPT_GREENS = 4096
+_greens: dict[int, float] = {}
 
 
 def is_glossy(material: Material) -> bool:
     roughness = material.roughness
     if roughness > _GLOSSY and (texture := material.metallic_roughness_texture):
-        rows, columns = (max(side // _GLANCE, 1) for side in texture.pixels.shape[:2])
-        texels = as_rgba(texture.layers()[0, ::rows, ::columns])[..., 1]
-        roughness *= float(np.median(texels)) / (255 if texels.dtype == np.uint8 else 1)
+        roughness *= _usual_green(texture)
     shines = roughness <= _GLOSSY and material.specular + material.metallic > 0
     return (shines or material.clearcoat > 0) and not material.unlit
+
+
+def _usual_green(texture: Texture) -> float:
+    """The median is kept by the texture's revision, as a moving mesh is asked in every frame."""
+    if texture.revision not in _greens:
+        if len(_greens) > _KEPT_GREENS:
+            _greens.clear()
+        rows, columns = (max(side // _GLANCE, 1) for side in texture.pixels.shape[:2])
+        texels = as_rgba(texture.layers()[0, ::rows, ::columns])[..., 1]
+        full = 255 if texels.dtype == np.uint8 else 1
+        _greens[texture.revision] = float(np.median(texels)) / full
+    return _greens[texture.revision]
 
 
 class Placed:

@@ -21,7 +21,7 @@ fn measure_fog(@builtin(global_invocation_id) id: vec3u) {
     let probe = 1e3; // Far more than the air's own light, which would take the digits.
     let passed = (through_air(vec3f(probe), position).g - through_air(vec3f(0.0), position).g) / probe;
     if id.x < lamp_grid.count {
-        lamp_fogs[id.x] = -log(clamp(passed, 1e-5, 1.0)) / distance(position, view.position);
+        lamp_fogs[id.x] = -log(clamp(passed, 1e-5, 1.0)) / length(line_of_sight(position));
     }
 }
 

@@ -17,7 +17,7 @@ from skyvale.render.frame.pose import Pose
 from skyvale.render.frame.view import Kind, Stage, View
 from skyvale.scene.camera import axes_of
 
-_SURVEY = "render/contact/survey.wgsl"
+_FAN = "render/contact/fan.wgsl"
 RADII_M = 16.0, 64.0, 256.0
 _FITTED = 1.25  # Meshes that all lie within this many times a radius get a sphere of their own.
 _CULLED = 4.0  # Radii from a centre, past which meshes are left out.
@@ -51,14 +51,14 @@ def spheres_round(
 
 
 def axes_buffer(gpu: Gpu, backs: Iterable[Vector3]) -> Buffer:
-    """WGSL's `survey_axes`. The one that looks straight down has x across, and z down."""
+    """WGSL's `fan_axes`. The one that looks straight down has x across, and z down."""
     axes: Array = np.array([axes_of(back, (0.0, 0.0, 0.0), (0.0, 0.0, -1.0)) for back in backs])
     axes[:, 1] *= -1
     return Buffer(gpu, np.pad(axes, ((0, 0), (0, 0), (0, 1))).astype(np.float32))
 
 
 class Maps(NamedTuple):
-    """`store` has a hook for `raster_diverts`, and `survey_axes`."""
+    """`store` has a hook for `raster_diverts`, and `fan_axes`."""
 
     kind: Kind
     side: int
@@ -75,7 +75,7 @@ class Maps(NamedTuple):
         step = 4 if eye.world.gpu.profile.cuts_long_loops else 32
         passes = tuple(
             uniform_of(
-                f"{_SURVEY}:Survey",
+                f"{_FAN}:Fan",
                 centre=sphere.centre,
                 radius=radius,
                 first_axis=first,
@@ -83,14 +83,14 @@ class Maps(NamedTuple):
             )
             for first in range(0, self.axes, step)
         )
-        stage = _Survey(self.store | Scope(_SURVEY), self.target, passes, first_texel == 0)
+        stage = _Fan(self.store | Scope(_FAN), self.target, passes, first_texel == 0)
         uniforms = eye.uniforms(pose, size, first_texel=first_texel)
         return View(
             self.kind, size, eye.targets.scratch(self.kind, size), uniforms, (stage, *after)
         )
 
 
-class _Survey(Stage):
+class _Fan(Stage):
     hooks: Scope
     target: Buffer
     passes: tuple[Uniform, ...]
@@ -102,8 +102,8 @@ class _Survey(Stage):
         step = drawing.view.step("mesh raster")
         drawing.commands.step(step)
         batches = [(step, batch) for solids in drawing.solids for batch in solids.cull(drawing)]
-        for survey in self.passes:
-            scope = drawing.scope | self.hooks | Scope(survey=survey)
+        for fan in self.passes:
+            scope = drawing.scope | self.hooks | Scope(fan=fan)
             drawing.rasterizer.draw(drawing.commands, scope, batches, self.target, None)
 
 

@@ -3,19 +3,19 @@
 #import "render/contact/axes.wgsl"
 #import "render/frame/shapes.wgsl"
 
-struct Survey { centre: vec3f, radius: f32, first_axis: u32, axes: u32 }
+struct Fan { centre: vec3f, radius: f32, first_axis: u32, axes: u32 }
 
-var<uniform> survey: Survey;
-var<storage, read> survey_axes: array<SurveyAxis>;
+var<uniform> fan: Fan;
+var<storage, read> fan_axes: array<FanAxis>;
 
 // From the view's projection, to radii from the centre.
 fn from_centre(corner: vec4f) -> vec3f {
     let level = (corner.xy - view.centre) / view.focal;
-    return vec3f(level.x, (0.5 - corner.z) / view.reversed_per_metre, level.y) / survey.radius;
+    return vec3f(level.x, (0.5 - corner.z) / view.reversed_per_metre, level.y) / fan.radius;
 }
 
 fn corners_along(index: u32, offsets: mat3x3f) -> mat3x3f {
-    let axis = survey_axes[index];
+    let axis = fan_axes[index];
     let side = view.size.x;
     return mat3x3f(along_axis(axis, offsets[0], side), along_axis(axis, offsets[1], side), along_axis(axis, offsets[2], side));
 }
@@ -24,14 +24,14 @@ fn corners_along(index: u32, offsets: mat3x3f) -> mat3x3f {
 @hook fn raster_triangle(a: vec4f, b: vec4f, c: vec4f, id: vec2u, data: vec4u) {
     let offsets = mat3x3f(from_centre(a), from_centre(b), from_centre(c));
     var bits = 0u;
-    for (var bit = 0u; bit < survey.axes; bit++) {
-        let p = corners_along(survey.first_axis + bit, offsets);
+    for (var bit = 0u; bit < fan.axes; bit++) {
+        let p = corners_along(fan.first_axis + bit, offsets);
         let low = max(ceil(min(min(p[0].xy, p[1].xy), p[2].xy) - 0.51), vec2f(0.0));
         let high = min(max(max(p[0].xy, p[1].xy), p[2].xy) - 0.49, view.size - 1.0);
         bits |= u32(all(low <= high)) << bit;
     }
     for (; bits != 0u; bits &= bits - 1u) {
-        let index = survey.first_axis + firstTrailingBit(bits);
+        let index = fan.first_axis + firstTrailingBit(bits);
         let p = corners_along(index, offsets);
         rasterize(RasterShape(vec4f(p[0], 1.0), vec4f(p[1], 1.0), vec4f(p[2], 1.0), data, vec2u(index), 0u, 0u));
     }
