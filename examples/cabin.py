@@ -611,18 +611,25 @@ VIEWS = {
 }
 
 
+def save(image, path):
+    """At the best quality that keeps the file under 150 kB."""
+    for quality in range(94, 40, -2):
+        image.save(path, quality=quality, optimize=True, progressive=True)
+        if path.stat().st_size < 150_000:
+            break
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("names", nargs="*", help="some of: " + ", ".join(VIEWS))
-    parser.add_argument("--size", default="1280x720")
+    parser.add_argument("--size", default="1200x675")
     options = parser.parse_args()
     size = tuple(map(int, options.size.split("x")))
     options.folder.mkdir(parents=True, exist_ok=True)
     renderer = sv.Renderer(size, antialiasing="none", quality="high", supersample=8)
     for name in options.names or VIEWS:
-        image = Image.fromarray(renderer.render(VIEWS[name]()).rgb)
-        image.save(options.folder / f"{name}.jpg", quality=80, optimize=True)
+        save(Image.fromarray(renderer.render(VIEWS[name]()).rgb), options.folder / f"{name}.jpg")
         print(f"wrote {name}.jpg", flush=True)
 
 

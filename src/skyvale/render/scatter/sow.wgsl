@@ -20,7 +20,7 @@ const FLOOR_LAYERS = 3;
 const CELL_METRES = vec3f(0.7, 1.15, 2.3);
 const NOTHING = 1e-4; // A height that is never drawn.
 const NO_TRAITS = vec4u(0u, 0x7f000000u, 0x7f000000u, 0u); // Upright, and of rank 1.
-const PATH_ROOM = 1.1; // Heights that a plant keeps from a path or a mesh: low ones spread wide.
+const PATH_ROOM = 1.1; // Heights that a plant keeps from a path: low ones spread wide.
 
 // A row of the biome's table. The rows of a tier take turns at the numbers from 0 to 1.
 struct Undergrowth {
@@ -66,6 +66,20 @@ fn floor_reach(layer: u32) -> f32 {
     return CELL_METRES[layer] * f32(sowing.side / 2u - 1u);
 }
 
+// How far any of some models reaches from its foot, for a height of 1.
+fn reach_of(range: vec2u) -> f32 {
+    var radius = 0.0;
+    for (var model = range.x; model < range.y; model++) {
+        radius = max(radius, models.each[model].radius);
+    }
+    return length(vec2f(1.0, 1.2 * radius));
+}
+
+fn meets_mesh(xz: vec2f, sown: Sown) -> bool {
+    let room = mesh_room(xz);
+    return room.is_near && room.metres < sown.height * reach_of(sown.models);
+}
+
 fn sown_plant(cell: vec2i, layer: u32, eye: vec2f) -> TreeRecord {
     let seat = floor_seat(cell, layer);
     let xz = seat.xz;
@@ -75,7 +89,7 @@ fn sown_plant(cell: vec2i, layer: u32, eye: vec2f) -> TreeRecord {
     let suits = select(wooded, habitat_share(undergrowth[sown.row].habitat, xz), undergrowth[sown.row].has_habitat != 0u);
     let grows = seat.luck < sowing.density * suits * saturate(sown.odds);
     let risen = smooth_ramp(1.0, 0.65, distance(xz, eye) / floor_reach(layer));
-    if !(grows && risen > 0.0 && min(path_wear(xz).past_edge, mesh_room(xz).metres) > PATH_ROOM * sown.height) {
+    if !(grows && risen > 0.0 && path_wear(xz).past_edge > PATH_ROOM * sown.height && !meets_mesh(xz, sown)) {
         return TreeRecord(vec4f(xz.x, ground_height(xz), xz.y, NOTHING), NO_TRAITS);
     }
     let place = vec4f(xz.x, ground_height(xz) - (1.0 - risen) * sown.height, xz.y, sown.height);

@@ -9,15 +9,6 @@ var met_traits_out: texture_storage_2d<rgba32uint, write>;
 
 var<private> walked_layer: u32;
 
-// How far any of some models reaches from its foot, for a height of 1.
-fn reach_of(range: vec2u) -> f32 {
-    var radius = 0.0;
-    for (var model = range.x; model < range.y; model++) {
-        radius = max(radius, models.each[model].radius);
-    }
-    return length(vec2f(1.0, 1.2 * radius));
-}
-
 @hook fn may_meet(cell: vec2i) -> bool {
     let seat = floor_seat(cell, walked_layer);
     let sown = sown_at(seat.xz, walked_layer, 1.0, seat.chance);
