@@ -61,7 +61,7 @@ CASES = {
     "200 balls": lambda: day(200),
     "200 moving balls": lambda: day(200, moving=True),
     "a chrome ball": lambda: day(1, CHROME),
-    "3 chrome balls": lambda: day(3, CHROME),
+    "2 chrome balls": lambda: day(2, CHROME),
 }
 
 

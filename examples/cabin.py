@@ -607,7 +607,7 @@ VIEWS = {
     "cabin-in-fog": lambda: homestead(
         (-19, 2, 0), (-8.6, 1.9, -10), 35, lamps=0.5, hour=19.9, weather=sv.Weather(visibility=160)
     ),
-    "car": lambda: homestead((-10.9, 1.55, -1.7), (-12.3, 1.3, -9), 30, hour=16.8),
+    "car": lambda: homestead((-10.9, 1.4, -2.3), (-12.1, 1.85, -9), 35, hour=16.8),
 }
 
 
