@@ -31,7 +31,7 @@ SECTIONS = {
     "Lights": "DirectionalLight PointLight SpotLight",
     "Land": "valley landscape Terrain Bed Footpath Georeference Trees Grass Wind",
     "Seasons": "Season season_on set_date Climate Phenology",
-    "Weather": "Weather weather set_weather lightning_strikes",
+    "Rain, snow and fog": "Weather weather set_weather lightning_strikes",
     "Lakes, rivers and the sea": "Lake Sea water Water",
     "Kinds of plant": "species Species Growth Foliage Bark",
     "Biomes": "biome Biome Community Member Habitat Woodland PathNetwork GroundLayer "
