@@ -78,11 +78,12 @@ class Gathering(Stage):
         return cls(*_samples(eye, scratch), histories)
 
     def record(self, drawing: Drawing) -> None:
-        view = drawing.view
+        view, colors = drawing.view, drawing.recording.linear
+        assert colors  # `SampleMotions` left them there.
         drawing.step("temporal")
         own = Scope(
             _GATHER,
-            sample_colors=drawing.recording.linear,
+            sample_colors=colors,
             sample_motions=self.motions,
             sample_depths=self.depths,
             gathered_out=drawing.color,
