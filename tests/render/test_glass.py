@@ -53,7 +53,7 @@ def test_a_slab_shifts_by_snell_s_law_and_absorbs_by_beer_s(renderer):
     red, _, blue, _ = seen(renderer, wall(9, 1.5, slab), ramp).linear[16, 28]
     angle = np.arctan(12.5 / 16 * np.tan(np.radians(37.5)))
     exact = 1.5 * np.tan(angle) + 0.5 * np.tan(np.arcsin(np.sin(angle) / 1.5))
-    assert 4 * red / blue - 2 == pytest.approx(exact, abs=0.025)  # A straight ray is 0.12 further.
+    assert 4 * red / blue - 2 == pytest.approx(exact, abs=0.02)  # A straight ray is 0.12 further.
 
 
 def test_frosted_glass_blurs_only_what_is_behind_it(renderer):
@@ -66,7 +66,7 @@ def test_frosted_glass_blurs_only_what_is_behind_it(renderer):
     before = quad((0, 9, -0.5), (9, 0, 0), (0, -18, 0), glow(1))
     assert (
         not seen(renderer, wall(9, 1, GLASS.replace(roughness=0.6)), before)
-        .linear[16, :16, 0]
+        .linear[16, :16, 0].round(2)
         .any()
     )
 

@@ -19,7 +19,7 @@ struct Finish {
 struct Pane {
     alpha: f32,
     tint: vec3f, // What is left of the light that crosses its volume.
-    shift: vec2f, // Pixels to where the refracted ray leaves it.
+    shift: vec2f, // Pixels to what the refracted ray meets.
     frost: f32, // Radians over which it spreads that ray.
 }
 

@@ -2,8 +2,10 @@
 #import "render/frame/air.wgsl"
 #import "render/lighting/brdf.wgsl"
 
+const FAR_BENT = 0.08; // Radians.
 const FROST_TAPS = 24u;
 const FROST_CELL = 6u; // Pixels a side of a texel of `coarse`.
+const UNGLAZED = 1e-3; // The weight of a pixel without glass, which counts only among its like.
 const FROST_GAP = 0.3; // How far behind frosted glass things are taken to be, at most: a share of its distance.
 
 // What the layers so far do to a pixel. All zero where there are none.
@@ -56,13 +58,13 @@ fn add_layer(@builtin(global_invocation_id) thread: vec3u) {
     }
 }
 
-// What lies behind glass, in cells from which a wide blur takes its taps. Alpha is its share.
+// What lies behind glass, in cells from which a wide blur takes its taps. Alpha is its weight.
 @compute @workgroup_size(8, 8)
 fn shrink(@builtin(global_invocation_id) id: vec3u) {
     var sum = vec4f(0.0);
     for (var tap = 0u; tap < FROST_CELL * FROST_CELL; tap++) {
         let at = min(id.xy * FROST_CELL + vec2u(tap % FROST_CELL, tap / FROST_CELL), vec2u(view.size) - 1u);
-        sum += vec4f(textureLoad(lit, at, 0).rgb, 1.0) * f32(glazed_rays[pixel_index(at)].y != 0u);
+        sum += vec4f(textureLoad(lit, at, 0).rgb, 1.0) * select(UNGLAZED, 1.0, glazed_rays[pixel_index(at)].y != 0u);
     }
     if all(id.xy < textureDimensions(coarse_out)) {
         textureStore(coarse_out, id.xy, sum / f32(FROST_CELL * FROST_CELL));
@@ -73,21 +75,23 @@ fn depth_near(place: vec2f) -> f32 {
     return textureLoad(depth_map, vec2u(clamp(place, vec2f(0.0), view.size - 1.0)), 0).x;
 }
 
-// What shows through the glass at a pixel. Nothing that stands before the glass may.
+// What shows through the glass at a pixel. Nothing that stands before the glass may, unless the ray
+// is bent far: the picture then stands in for the surroundings, whose near ground is as good as any.
 fn seen_through(pixel: vec2u, glazing: Glazing) -> vec4f {
     let centre = vec2f(pixel) + 0.5;
-    let place = select(centre, centre + glazing.shift, depth_near(centre + glazing.shift) > glazing.depth);
-    let radius = glazing.frost * view.focal * clamp(1.0 - glazing.depth / depth_near(place), 0.0, FROST_GAP);
+    let nearest = select(glazing.depth, 0.0, length(glazing.shift) > FAR_BENT * view.focal);
+    let place = select(centre, centre + glazing.shift, depth_near(centre + glazing.shift) > nearest);
+    let radius = glazing.frost * view.focal * clamp(1.0 - nearest / depth_near(centre), 0.0, FROST_GAP);
     let cells = vec2f(textureDimensions(coarse) * FROST_CELL);
     var sum = 1e-3 * textureSampleLevel(lit, linear_clamp, place / view.size, 0.0);
     var weights = 1e-3;
     for (var tap = 0u; tap < select(0u, FROST_TAPS, radius > 0.25); tap++) {
         let offset = disc_point(tap, FROST_TAPS, 0.0);
         let at = place + 2.0 * radius * offset;
-        let weight = exp(-2.0 * dot(offset, offset)) * f32(depth_near(at) > glazing.depth);
+        let weight = exp(-2.0 * dot(offset, offset)) * f32(depth_near(at) > nearest);
         let fine = textureLoad(lit, vec2u(clamp(at, vec2f(0.0), view.size - 1.0)), 0);
         let cell = textureSampleLevel(coarse, linear_clamp, at / cells, 0.0);
-        sum += weight * vec4f(mix(fine.rgb, cell.rgb / max(cell.a, 1e-4), ramp(2.0, 5.0, radius) * ramp(0.0, 0.2, cell.a)), fine.a);
+        sum += weight * vec4f(mix(fine.rgb, cell.rgb / cell.a, ramp(2.0, 5.0, radius)), fine.a);
         weights += weight;
     }
     return sum / weights;

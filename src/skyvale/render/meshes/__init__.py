@@ -176,7 +176,6 @@ class _Meshes(Solids):
             cull = data | Scope(_OUTSIDE_PROBE if drawing.view.kind == "probe" else CULL)
             drawing.run(cull, "empty_list", 1)
             drawing.run(cull, "cull_clusters", self.piece_count)
-            drawing.run(cull, "count_groups", 1)
         own = Scope(RASTER_LONG_EDGES=True) | self._triangles(sieve)
         entry = "draw_narrow" if drawing.gpu.profile.has_few_threads else "draw_wide"
         return [Batch(data | own, entry, Indirect(drawn))]
@@ -229,7 +228,7 @@ class _GlassMeshes(_FinishedMeshes):
     def resolve(self, drawing: Drawing, sink: Scope) -> None:
         if drawing.peeled:
             panes = drawing.view.texture("panes", "rgba32uint")
-            sink |= Scope("render/meshes/pane.wgsl", panes_out=panes)
+            sink |= Scope("render/meshes/pane.wgsl", panes_out=panes, solids_behind=drawing.peeled[1])
             drawing.scope |= Scope(panes=panes)
         super().resolve(drawing, sink)
 

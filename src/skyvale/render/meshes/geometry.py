@@ -10,7 +10,7 @@ import numpy as np
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import Array
-from skyvale.gpu import Buffer, Commands, Gpu, Scope
+from skyvale.gpu import Buffer, Commands, Gpu, Scope, Work
 from skyvale.gpu.layout import struct_type
 from skyvale.gpu.wgsl import count_of
 from skyvale.render.meshes.records import most_records, record_texture, write_records
@@ -46,6 +46,16 @@ class _Slot(NamedTuple):
     counts: list[int]
     extent: Array  # Its anchor, and its lowest and highest corner from there.
     shape: tuple[Any, ...]  # It keeps the ids in use.
+
+
+class Bounding(Work[None]):
+    """Finds the spheres round some clusters, from their vertices as they are on the GPU."""
+
+    scope: Scope
+    count: int
+
+    def record(self, commands: Commands) -> None:
+        commands.dispatch(commands.gpu.kernel(CULL, "bound_clusters"), self.count, self.scope)
 
 
 class Geometry:
@@ -111,7 +121,7 @@ class Geometry:
             if self._bounded is None or not np.array_equal(self._bounded[0], clusters):
                 self._bounded = clusters, Buffer(self._gpu, clusters)
             commands.step("mesh bounds")
-            self.bound(commands, self._bounded[1])
+            self.bounding(self._bounded[1]).record(commands)
         extents = np.array([slot.extent for slot in slots])
         self.anchors, self.boxes = extents[:, 0], extents[:, 1:]
         colors = [mesh.colors for mesh in meshes if mesh.colors is not None]
@@ -125,11 +135,9 @@ class Geometry:
         owner, place = runs_of(self.counts[indices, 2])
         return np.asarray(self.firsts[indices, 2][owner] + place, np.uint32)
 
-    def bound(self, commands: Commands, clusters: Buffer) -> None:
-        """Find the spheres round some clusters, from their vertices as they are on the GPU."""
-        own = {"mesh_faces": self._faces, "mesh_vertices": self.vertices, "bounded": clusters}
-        kernel = self._gpu.kernel(CULL, "bound_clusters")
-        commands.dispatch(kernel, clusters.size // 4, own, clusters=self._clusters)
+    def bounding(self, clusters: Buffer) -> Bounding:
+        shapes = Scope(mesh_faces=self._faces, mesh_vertices=self.vertices, clusters=self._clusters)
+        return Bounding(shapes | Scope(bounded=clusters), clusters.size // 4)
 
     def _lay_out(self, instances: Array) -> None:
         """List each instance with each of its clusters."""

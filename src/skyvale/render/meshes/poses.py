@@ -8,11 +8,11 @@ import numpy as np
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import Array
-from skyvale.gpu import Buffer, Gpu, Scope, Texture
+from skyvale.gpu import Buffer, Commands, Gpu, Scope, Texture, Work, uniform_of
 from skyvale.gpu.layout import struct_type
 from skyvale.gpu.wgsl import count_of
 from skyvale.render.frame.world import World
-from skyvale.render.meshes.geometry import Geometry, runs_of, starts_of
+from skyvale.render.meshes.geometry import Bounding, Geometry, runs_of, starts_of
 from skyvale.scene.armature import STEP, WEIGHT, Armature, Clip, Skin
 from skyvale.scene.mesh import Mesh
 
@@ -38,6 +38,18 @@ def play_of(mesh: Mesh) -> _Play | None:
     return _Play(id(armature), armature.clip_index(mesh.animation), *timing, mesh.animation_loop)
 
 
+class _Posing(Work[None]):
+    scope: Scope
+    steps: tuple[tuple[str, tuple[int, int]], ...]
+    bounding: Bounding
+
+    def record(self, commands: Commands) -> None:
+        commands.step("mesh poses")
+        for entry, threads in self.steps:
+            commands.dispatch(self.scope.kernel(commands.gpu, entry), threads, self.scope)
+        self.bounding.record(commands)
+
+
 class Poses:
     """The bindings of pose.wgsl. Skins and clips stay uploaded while the same ones are in use."""
 
@@ -50,6 +62,8 @@ class Poses:
         skins = {index: skin for index, mesh in enumerate(meshes) if (skin := mesh.playing)}
         self.are_playing, self._geometry = bool(skins), geometry
         self._posed: Any = None
+        self._work: _Posing | None = None
+        self._shifts: Texture | None = None
         if not skins:
             self._skins, self._clips, self._scope = {}, {}, Scope()
             return
@@ -113,24 +127,27 @@ class Poses:
         played = (np.array(times)[:, None] - self._starts) * self._speeds
         looped = played % np.maximum(self._seconds, 1e-9)
         self._times.write(np.where(self._loops, looped, played).T.astype(np.float32))
+        if self._work is None or shifts is not self._shifts:
+            self._work, self._shifts = self._plan(shifts), shifts
+        world.commands.run(self._work)
+
+    def _plan(self, shifts: Texture | None) -> _Posing:
         geometry, (tracks, bones, batches) = self._geometry, self._counts
         counts = {"tracks": tracks, "bones": bones, "batches": batches}
         scope = self._scope | Scope(
             _POSE,
             HAS_TANGENTS=geometry.has_tangents,
-            pose_layout=counts | {"vertices": geometry.vertex_room},
+            pose_layout=uniform_of(f"{_POSE}:PoseLayout", **counts, vertices=geometry.vertex_room),
         )
         if shifts:
             scope |= Scope("render/meshes/pose_flow.wgsl", shifts_out=shifts)
         moments, rows = 2 if shifts else 1, -(-batches // _BATCHES_A_ROW)
-        world.commands.step("mesh poses")
-        for entry, threads in (
+        steps = (
             ("sample_tracks", (tracks, moments)),
             ("place_bones", (bones, moments)),
             ("pose_vertices", (_BATCH * min(batches, _BATCHES_A_ROW), rows)),
-        ):
-            world.commands.dispatch(scope.kernel(world.gpu, entry), threads, scope)
-        geometry.bound(world.commands, self._clusters)
+        )
+        return _Posing(scope, steps, geometry.bounding(self._clusters))
 
     def _take_skins(self, skins: dict[tuple[int, int], tuple[Skin, Array | None]]) -> None:
         sources = [_sources(*pair) for pair in skins.values()]
