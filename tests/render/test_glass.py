@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from shapes import RAW, floor, glow, matte, quad, wall
+import trimesh
+from shapes import RAW, floor, glow, matte, moved, quad, wall
 
 import skyvale as sv
 
@@ -56,6 +57,15 @@ def test_a_slab_shifts_by_snell_s_law_and_absorbs_by_beer_s(renderer):
     assert 4 * red / blue - 2 == pytest.approx(exact, abs=0.02)  # A straight ray is 0.12 further.
 
 
+def test_a_ball_turns_the_world_over(renderer):
+    sphere = trimesh.creation.icosphere(3)
+    solid = GLASS.replace(thickness=2, double_sided=False)
+    ball = sv.Mesh(sphere.vertices, sphere.faces, solid, sphere.vertices, transform=moved(0, 0, -3))
+    right = quad((0, 90, -30), (90, 0, 0), (0, -180, 0), glow(1))
+    row = seen(renderer, ball, right).linear[16, [4, 12, 19, 27], 0]
+    assert row == pytest.approx([0, THROUGH, 0, 1], abs=0.02)
+
+
 def test_frosted_glass_blurs_only_what_is_behind_it(renderer):
     half = quad((0, 9, -4), (9, 0, 0), (0, -18, 0), glow(1))
     clear, frosted = (
@@ -66,7 +76,8 @@ def test_frosted_glass_blurs_only_what_is_behind_it(renderer):
     before = quad((0, 9, -0.5), (9, 0, 0), (0, -18, 0), glow(1))
     assert (
         not seen(renderer, wall(9, 1, GLASS.replace(roughness=0.6)), before)
-        .linear[16, :16, 0].round(2)
+        .linear[16, :16, 0]
+        .round(2)
         .any()
     )
 

@@ -17,7 +17,7 @@ from skyvale.core.settings import Array
 from skyvale.render.frame import Frame
 from skyvale.render.frame.moment import Moment
 from skyvale.render.frame.seen import Box2, SeenObject
-from skyvale.render.meshes.tables import HALF_OPAQUE, ONCE
+from skyvale.render.meshes.tables import ONCE
 from skyvale.scene.camera import Camera
 from skyvale.scene.mesh import Material, Mesh, unit
 from skyvale.scene.objects import Group, box_of, groups_of, points_of
@@ -101,8 +101,7 @@ def _union(one: Box2, other: Box2) -> Box2:
 
 def _outline(mesh: Mesh, name: str) -> Mesh:
     """A copy with only what decides which pixels it covers."""
-    given = mesh.material
-    cutoff = max(given.alpha_cutoff, HALF_OPAQUE * given.blend)
+    given, cutoff = mesh.material, mesh.material.mask_cutoff
     material = Material(alpha_cutoff=cutoff, alpha=given.alpha, double_sided=given.double_sided)
     bare = mesh.replace(material=material, normals=None, tangents=None, label=None, name=name)
     if not cutoff:

@@ -38,6 +38,7 @@ from skyvale.scene.textures import Texture
 MAX_INSTANCES = 1 << 22
 _MAX_ROWS = 1 << 28  # Of triangles or vertices.
 MAX_LIGHTS = 4096  # That one mesh carries.
+HALF_OPAQUE = 0.5  # From here on, a see-through surface is solid in shadows, mirrors and masks.
 USUAL_IOR = 1.5  # Of glass and most plastics.
 FAR_OUT = 1024.0  # Past this, 32 bits no longer tell tenths of a millimetre apart.
 
@@ -214,6 +215,11 @@ class Material(MeshPart):
     sheen_roughness_mapping: TextureMapping | None = setting(_mapping, None, repr=False)
     specular_mapping: TextureMapping | None = setting(_mapping, None, repr=False)
     specular_color_mapping: TextureMapping | None = setting(_mapping, None, repr=False)
+
+    @property
+    def mask_cutoff(self) -> float:
+        """The alpha below which there is no surface, for whatever cannot blend."""
+        return max(self.alpha_cutoff, HALF_OPAQUE * self.blend)
 
     @property
     def is_see_through(self) -> bool:

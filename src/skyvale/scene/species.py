@@ -278,7 +278,7 @@ class Species(Frozen):
         forms: One `Growth` or several. Each plant gets the one that suits its height and its
             neighbours best.
         meshes: A model, as from `load_model`, with +Y up. It stands on its lowest point, and is
-            scaled to each plant's height. Materials with an `alpha_cutoff` are leaves.
+            scaled to each plant's height. Materials with an `alpha_cutoff` or `blend` are leaves.
         height: Metres that it has when no height is given. None is its first form's or its model's.
         label: Its class in `frame.labels`: a built-in one, or one of your own.
         crown_radius: Of the ground that it shades, as a share of its height.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -10,7 +10,6 @@ from skyvale.core.settings import Array, with_arrays
 from skyvale.scene.light import PointLight
 from skyvale.scene.mesh import Mesh, unit
 from skyvale.scene.objects import moved_lamp
-from skyvale.scene.route import Route
 from skyvale.scene.scene import Scene, refuse_strangers
 
 # Where a footprint of 1 × 1 feels the ground: across and ahead.
@@ -19,7 +18,7 @@ _LEAST_FOOTPRINT_M = 0.01
 
 
 def standing(
-    scene: Scene, places: Array, headings: Array, footprints: Array, upright: bool
+    scene: Scene, places: Array, headings: Array, footprints: Array, upright: bool | Array
 ) -> Array:
     """N matrices that stand models on the ground at N × 2 `places`, with no foot in the air.
 
@@ -33,7 +32,7 @@ def standing(
     feet = _FEET * sizes[:, None]
     spots = places[:, None] + feet @ np.stack([across[:, ::2], ahead[:, ::2]], axis=1)
     heights = scene.ground_at(spots[..., 0], spots[..., 1])
-    slopes = (heights @ _FEET) / (_FEET**2).sum(axis=0) / sizes * (not upright)
+    slopes = (heights @ _FEET) / (_FEET**2).sum(axis=0) / sizes * np.logical_not(upright)
     across[:, 1], ahead[:, 1] = slopes.T
     ahead, up = unit(ahead), unit(np.cross(ahead, across))
     lowest = (heights - np.einsum("nij,nj->ni", feet, slopes)).min(axis=1)
@@ -43,20 +42,18 @@ def standing(
     return matrices
 
 
-def carriage(scene: Scene, time: float) -> Callable[[Route], Array]:
-    """It gives a route's matrix at `time`, which it works out once for all parts of a model."""
-    known: dict[int, Array] = {}
-
-    def matrix(route: Route) -> Array:
-        if id(route) not in known:
-            length = max(route.footprint[1], _LEAST_FOOTPRINT_M)
-            rear, middle, front = route.places(time, np.array([-0.5, 0.0, 0.5]) * length)
-            heading = np.arctan2(*(front - rear))[None]
-            footprint = np.array(route.footprint)
-            known[id(route)] = standing(scene, middle[None], heading, footprint, route.upright)[0]
-        return known[id(route)]
-
-    return matrix
+def carriages(scene: Scene, time: float, meshes: Iterable[Mesh]) -> dict[int, Array]:
+    """The matrix of each of these meshes' routes at `time`, by the route's id."""
+    routes = {id(mesh.route): mesh.route for mesh in meshes if mesh.route}
+    if not routes:
+        return {}
+    footprints = np.array([route.footprint for route in routes.values()])
+    axles = np.outer(footprints[:, 1].clip(_LEAST_FOOTPRINT_M), (-0.5, 0.0, 0.5))
+    places = [route.places(time, own) for route, own in zip(routes.values(), axles, strict=True)]
+    rear, middle, front = np.swapaxes(places, 0, 1)
+    upright = np.array([[route.upright] for route in routes.values()])
+    matrices = standing(scene, middle, np.arctan2(*(front - rear).T), footprints, upright)
+    return dict(zip(routes, matrices, strict=True))
 
 
 def carried(scene: Scene, time: float) -> Scene:
@@ -68,11 +65,11 @@ def carried(scene: Scene, time: float) -> Scene:
         raise
     if not carriers:
         return scene
-    still, carry = scene.replace(), carriage(scene, time)
+    still, carry = scene.replace(), carriages(scene, time, scene.meshes)
     meshes, lights = list(scene.meshes), list(scene.lights)
     for index in carriers:
         mesh = meshes[index]
-        transform = carry(mesh.route) @ mesh.transform if mesh.route else mesh.transform
+        transform = carry[id(mesh.route)] @ mesh.transform if mesh.route else mesh.transform
         lights += _lamps(mesh, transform)
         moved = meshes[index] = with_arrays(mesh, transform=transform)
         moved.assign_checked("route", None)

@@ -17,8 +17,9 @@ from skyvale.render.frame.world import World
 from skyvale.render.meshes.geometry import CULL
 from skyvale.render.meshes.motion import Motions
 from skyvale.render.meshes.rays import TRACE, MeshHierarchies
-from skyvale.render.meshes.tables import FLAGS, HALF_OPAQUE
+from skyvale.render.meshes.tables import FLAGS
 from skyvale.render.meshes.upload import Upload
+from skyvale.scene.mesh import HALF_OPAQUE
 
 _CASTING = (
     "shadow",
@@ -228,7 +229,9 @@ class _GlassMeshes(_FinishedMeshes):
     def resolve(self, drawing: Drawing, sink: Scope) -> None:
         if drawing.peeled:
             panes = drawing.view.texture("panes", "rgba32uint")
-            sink |= Scope("render/meshes/pane.wgsl", panes_out=panes, solids_behind=drawing.peeled[1])
+            sink |= Scope(
+                "render/meshes/pane.wgsl", panes_out=panes, solids_behind=drawing.peeled[1]
+            )
             drawing.scope |= Scope(panes=panes)
         super().resolve(drawing, sink)
 

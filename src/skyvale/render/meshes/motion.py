@@ -14,7 +14,7 @@ from skyvale.render.meshes.geometry import Geometry
 from skyvale.render.meshes.records import record_texture, write_records
 from skyvale.render.meshes.tables import ONCE, anchored
 from skyvale.scene.mesh import Mesh
-from skyvale.world.carrying import carriage, uncarried
+from skyvale.world.carrying import carriages, uncarried
 
 
 class Motions:
@@ -65,11 +65,11 @@ def _earlier_stances(world: World) -> dict[int, Stance]:
     """Of the meshes that have moved since the world's earlier moment, by hand or on a route."""
     meshes = [uncarried(mesh) for mesh in world.scene.meshes]
     moved, time = moved_since(world.previous, meshes), world.previous.time
-    carry = carriage(world.scene, time * world.options.time_scale)
+    carry = carriages(world.scene, time * world.options.time_scale, meshes)
     for index, (mesh, drawn) in enumerate(zip(meshes, world.scene.meshes, strict=True)):
         if mesh.route and mesh is not drawn:
             was = moved.get(index) or Stance.of(mesh)
-            moved[index] = was._replace(transform=carry(mesh.route) @ was.transform)
+            moved[index] = was._replace(transform=carry[id(mesh.route)] @ was.transform)
     return moved
 
 

@@ -23,7 +23,7 @@ fn curvature(spot: Spot) -> f32 {
 }
 
 // Pixels from a pixel to the one that shows what its ray meets after `metres` of glass.
-fn refracted_shift(pixel: vec2u, spot: Spot, N: vec3f, metres: f32, ior: f32) -> vec2f {
+fn refracted_shift(pixel: vec2u, spot: Spot, N: vec3f, metres: f32, ior: f32, frost: f32) -> vec2f {
     let entry = spot.corners * spot.footprint[0];
     let ray = normalize(entry);
     let inside = refract(ray, N, 1.0 / ior);
@@ -32,7 +32,9 @@ fn refracted_shift(pixel: vec2u, spot: Spot, N: vec3f, metres: f32, ior: f32) ->
     let exit = entry + inside * (metres * mix(1.0 / cosine, cosine, roundness));
     // A ball turns a ray by as much again where it leaves, and a slab turns it back.
     let onwards = normalize(mix(ray, 2.0 * dot(ray, inside) * inside - ray, roundness));
-    let gap = max(textureLoad(solids_behind, pixel, 0).x - dot(exit, view.forward), 0.0);
+    // The solid straight behind tells how far it goes, but its outline must not show in a frosted ball.
+    let behind = max(textureLoad(solids_behind, pixel, 0).x - dot(exit, view.forward), 0.0);
+    let gap = mix(behind, length(exit), smooth_ramp(0.0, 0.02, frost) * step(0.5, roundness));
     let here = vec2f(pixel) + 0.5;
     let shift = pixel_in(view, exit + onwards * (gap / max(dot(onwards, view.forward), 0.1)), view.near) - here;
     // What lies outside the picture is not known, so a long shift is pressed in before its edge.
@@ -46,14 +48,14 @@ fn refracted_shift(pixel: vec2u, spot: Spot, N: vec3f, metres: f32, ior: f32) ->
     let scale = sqrt((dot(m[0].xyz, m[0].xyz) + dot(m[1].xyz, m[1].xyz) + dot(m[2].xyz, m[2].xyz)) / 3.0);
     // The far side of a volume adds only its gloss.
     let metres = scale * glass.thickness * sample_slot(spot, SLOT_THICKNESS).g * f32(spot.side > 0.0);
-    let shift = refracted_shift(pixel.at, spot, surface.normal, metres, glass.ior);
+    // A facet that is tilted by alpha turns a ray by about that times the index less 1, on each side.
+    let frost = square(surface.roughness) * min(2.0 * (glass.ior - 1.0), 1.0);
+    let shift = refracted_shift(pixel.at, spot, surface.normal, metres, glass.ior, frost);
 
     var alpha = glass.alpha * select(1.0, sample_slot(spot, SLOT_ALBEDO).a, has_alpha_texture(spot.instance.mesh));
     if HAS_COLORS {
         alpha *= (load_attributes(spot.face, 1u).vectors * spot.footprint[0]).a;
     }
-    // A facet that is tilted by alpha turns a ray by about that times the index less 1.
-    let frost = square(surface.roughness) * min(2.0 * (glass.ior - 1.0), 1.0);
     let pane = Pane(select(1.0, alpha, glass.blends), exp(-glass.absorption * metres), shift, frost);
     if pixel.live {
         textureStore(panes_out, pixel.at, pack_pane(pane));

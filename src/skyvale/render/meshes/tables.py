@@ -15,7 +15,7 @@ from skyvale.render.frame.world import World
 from skyvale.render.meshes.geometry import Geometry, runs_of
 from skyvale.render.meshes.images import IMAGE_RECORDS, Images, uses_of
 from skyvale.render.meshes.records import record_texture, write_records
-from skyvale.scene.mesh import USUAL_IOR, Material, Mesh
+from skyvale.scene.mesh import HALF_OPAQUE, USUAL_IOR, Material, Mesh
 from skyvale.scene.objects import groups_of
 
 _DATA = "render/meshes/data.wgsl"
@@ -26,7 +26,6 @@ _UNLABELLED = label_names().index("mesh")
 # The record that holds each colour which a texture multiplies.
 _TINTED = {"albedo": 0, "emission": 1, "sheen": -2, "specular_color": -1}
 _DARKEST = 1e-9  # Of an attenuation colour, whose logarithm is taken.
-HALF_OPAQUE = 0.5  # From here on, a see-through surface is solid in shadows, mirrors and masks.
 _UNREACHED = 2.0  # An alpha that nothing has.
 ONCE = np.eye(4)[None]  # The instances of a mesh that has none.
 

@@ -39,7 +39,7 @@ def skinned(meshes: tuple[Mesh, ...]) -> Skinned:
     for mesh in meshes:
         material, layer, covered = mesh.material, _NO_SKIN, 1.0
         if material.albedo_texture is not None:
-            key = id(material.albedo_texture.pixels), material.alpha_cutoff, material.alpha
+            key = id(material.albedo_texture.pixels), material.mask_cutoff, material.alpha
             if key not in layers:
                 if len(skins) == MOST_SKINS:
                     raise SkyvaleError(f"a species' model may have up to {MOST_SKINS} textures")
@@ -47,7 +47,7 @@ def skinned(meshes: tuple[Mesh, ...]) -> Skinned:
                 skins.append(_skin(material))
             layer = layers[key]
             covered = float((skins[layer][0][..., 3] > 127).mean())
-        if len(mesh.faces) and material.alpha >= material.alpha_cutoff:  # Or it is a hidden hull.
+        if len(mesh.faces) and material.alpha >= material.mask_cutoff:  # Or it is a hidden hull.
             columns.append(_triangles(mesh, layer, covered))
     if not columns:
         raise SkyvaleError("a species' model has nothing that shows")
@@ -82,7 +82,7 @@ def _triangles(mesh: Mesh, layer: int, covered: float) -> list[Array]:
     colors = np.ones((len(faces), 3)) if mesh.colors is None else mesh.colors[faces, :3].mean(1)
     tints = np.clip(colors * material.albedo, 0, 1)
     kinds = np.full(len(points), KINDS["skin"] | layer << 16)
-    leafiness = np.full(len(points), covered * (material.alpha_cutoff > 0))
+    leafiness = np.full(len(points), covered * (material.mask_cutoff > 0))
     repeated = (np.concatenate([each] * len(matrices)) for each in (uvs, tints))
     return [points, unit(normals), *repeated, kinds, leafiness]
 
@@ -117,7 +117,7 @@ def _skin(material: Material) -> list[Array]:
     if pixels.dtype == np.uint8:
         planes /= 255
         planes[:3] = srgb_to_linear(planes[:3])
-    mask = (planes[3] * material.alpha >= material.alpha_cutoff).astype(np.float32)
+    mask = (planes[3] * material.alpha >= material.mask_cutoff).astype(np.float32)
     coverage, *colors = (
         np.asarray(Image.fromarray(plane).resize((SKIN_SIDE,) * 2, Image.Resampling.BILINEAR))
         for plane in (mask, *(np.sqrt(planes[:3].clip(0, 1)) * mask))
