@@ -52,7 +52,13 @@ class FileError(SkyvaleError):
 
 
 class ShaderError(FileError):
-    """A fault in a sky shader, at the author's `path`, `line` and `column`."""
+    """A fault in a sky shader, at the author's `path`, `line` and `column`.
+
+    Attributes:
+        others: The further faults that were found after this one.
+    """
+
+    others: tuple[ShaderError, ...] = ()
 
 
 class SkyvaleWarning(UserWarning):

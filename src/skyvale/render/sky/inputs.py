@@ -12,7 +12,7 @@ from skyvale.gpu import Uniform, uniform_of
 from skyvale.scene.origin import ZERO, land_origin, relative_to
 from skyvale.scene.scene import Scene
 from skyvale.scene.weather import Weather
-from skyvale.sky.language.parse.library import WEATHER
+from skyvale.sky.language.extensions import WEATHER
 
 SLOTS, INPUTS = 4, "render/sky/inputs.wgsl:SkyInputs"
 _LIGHTS_CONSIDERED = 8  # Godot looks no further for lights to fill the slots.

@@ -21,6 +21,8 @@ def condition_holds(directive: Token, tokens: list[Token], macros: Macros) -> bo
             token = Token("number", str(int(is_defined)), token.source, token.offset)
             if bracketed:
                 cursor.expect(")")
+            if cursor.token.text not in ("", ")", "&&", "||"):
+                macros.liberties.append((token, "Godot takes only && or || after defined()"))
         resolved.append(token)
     cursor = Cursor(macros.expand(resolved), directive)
     value = _evaluate(cursor, 0, needed=True)

@@ -6,6 +6,7 @@ import re
 
 from skyvale.core.errors import ShaderError
 from skyvale.sky.language import limits
+from skyvale.sky.language.parse.recovery import Faults
 from skyvale.sky.language.tokens import Token
 from skyvale.sky.language.types import FLOAT, INT, TYPES, UINT, Type
 
@@ -34,6 +35,7 @@ class Cursor:
         self.token = self._tokens[0]
         self.nesting = 0
         self.deepest = 0
+        self.faults = Faults()
 
     @property
     def following(self) -> Token:
@@ -45,6 +47,14 @@ class Cursor:
             self.position += 1
             self.token = self._tokens[self.position]
         return token
+
+    def span_from(self, start: int) -> range:
+        return range(start, self.position)
+
+    def skip_fault(self, error: ShaderError, start: int) -> None:
+        """Go on after the statement or declaration that begins at `start`."""
+        self.position = self.faults.skip(error, self._tokens, start)
+        self.token = self._tokens[self.position]
 
     def accept(self, text: str) -> bool:
         if self.token.text != text:

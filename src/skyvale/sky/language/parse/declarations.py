@@ -19,6 +19,7 @@ from skyvale.sky.language.tree import Direction, Function, Symbol
 from skyvale.sky.language.types import VEC3, VOID, Type
 from skyvale.sky.language.uniform import Uniform
 
+OTHER_SHADER_TYPES = ("spatial", "canvas_item", "particles", "fog", "texture_blit")
 _RENDER_MODES = ("use_half_res_pass", "use_quarter_res_pass", "disable_fog", "use_debanding")
 _DIRECTIONS: dict[str, Direction] = {"in": "in", "out": "out", "inout": "inout"}
 
@@ -27,7 +28,7 @@ def check_shader(code: str, path: Path | None, read_include: ReadInclude | None)
     source = open_source(code, path)
     preprocessor = Preprocessor(read_include)
     preprocessor.read(source)
-    parser = _ShaderParser(preprocessor.tokens, Token("end", "", source, 0))
+    parser = ShaderParser(preprocessor.tokens, Token("end", "", source, 0))
     parser.read()
     return Program(
         path=path,
@@ -41,7 +42,7 @@ def check_shader(code: str, path: Path | None, read_include: ReadInclude | None)
     )
 
 
-class _ShaderParser(StatementParser):
+class ShaderParser(StatementParser):
     def __init__(self, tokens: list[Token], start: Token) -> None:
         super().__init__(tokens, start)
         self.uniforms: dict[str, Uniform] = {}
@@ -54,11 +55,16 @@ class _ShaderParser(StatementParser):
         if not self.accept("shader_type"):
             raise self.unexpected("'shader_type sky;' first")
         kind = self.name("'sky'")
+        if kind.text not in ("sky", *OTHER_SHADER_TYPES):
+            advice = near_miss(kind.text, ("sky", *OTHER_SHADER_TYPES)) or "; a sky's is 'sky'"
+            raise kind.error(f"there is no shader type '{kind.text}'{advice}")
         if kind.text != "sky":
             raise kind.error(f"this is a '{kind.text}' shader; only 'shader_type sky' is drawn")
         self.expect(";")
         while self.token.kind != "end":
-            self._declaration()
+            self.recovering(self._declaration)
+        if self.faults.found:
+            raise self.faults.together()
         if "sky" not in self.overloads:
             self.warn(start, "the shader has no sky() function, so the sky is black")
 
@@ -175,7 +181,9 @@ class _ShaderParser(StatementParser):
         while not self.accept(")"):
             if function.parameters and not self.accept(","):
                 raise self.unexpected("',' or ')'")
+            position = self.position
             function.parameters.append(self._parameter())
+            self.notes.spans[function.parameters[-1]] = self.span_from(position)
         self._register(function)
         self.expect("{")
         self.has_returned, self.deepest = False, 0
@@ -183,6 +191,7 @@ class _ShaderParser(StatementParser):
         closing = self.take()
         if result is not VOID and not self.has_returned:
             raise closing.error(f"{name.text}() must return a value of type {result}")
+        self.notes.spans[function] = self.span_from(first_position)
         function.nesting = max(function.nesting, self.deepest)
         function.size += self.position - first_position
         if function.size > limits.INLINED_SIZE:

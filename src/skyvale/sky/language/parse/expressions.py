@@ -10,6 +10,7 @@ from skyvale.sky.language import constants, limits
 from skyvale.sky.language.parse import library, rules
 from skyvale.sky.language.parse.cursor import KEYWORDS, PRECEDENCE, PRECISIONS, Cursor, read_number
 from skyvale.sky.language.parse.library import Signature
+from skyvale.sky.language.parse.notes import Called, Notes
 from skyvale.sky.language.tokens import Token
 from skyvale.sky.language.tree import (
     Assign,
@@ -46,6 +47,7 @@ class ExpressionParser(Cursor):
         self.enclosing: list[Loop | Switch] = []
         self.warnings: list[str] = []
         self.builtins: set[str] = set()
+        self.notes = Notes()
         self.exact_floats = False
         self.in_constant = False
         self._extensions = library.built_in_variables(library.EXTENSIONS)
@@ -77,6 +79,7 @@ class ExpressionParser(Cursor):
         self.expect("]")
         if not (size.constant and size.type.is_scalar and size.type.is_integer):
             raise size.token.error("an array's size must be a constant integer")
+        self.notes.constants.append(("size", size))
         return self.array_of(size.token, type, size.constant[0])
 
     def array_of(self, place: Token, element: Type, length: int) -> Type:
@@ -116,6 +119,7 @@ class ExpressionParser(Cursor):
 
     def expression(self) -> Expression:
         self.descend(1)
+        start = self.position
         value = self._binary(0)
         token = self.token
         if token.text == "?":
@@ -127,6 +131,7 @@ class ExpressionParser(Cursor):
             self.take()
             value = rules.assign(token, value, self.value_for(value.type))
         self.nesting -= 1
+        self.notes.spans[value.token] = self.span_from(start)
         return value
 
     def _binary(self, tighter_than: int) -> Expression:
@@ -135,6 +140,7 @@ class ExpressionParser(Cursor):
             operator = self.take()
             self.descend(1)
             left = rules.binary(operator, left, self._binary(level))
+            self.notes.operations.append(left)
             if isinstance(left.left, Assign) and (misread := rules.without_brackets(left)):
                 self.warn(operator, _LOST_BRACKETS)
                 left = misread
@@ -230,7 +236,8 @@ class ExpressionParser(Cursor):
             symbol.writable or symbol.kind == "uniform"
         ):
             raise name.error(f"a constant is needed here, and '{name.text}' is not one")
-        return Name(name, symbol.type, symbol.constant, symbol)
+        self.notes.names.append(Name(name, symbol.type, symbol.constant, symbol))
+        return self.notes.names[-1]
 
     def _unknown_variable(self, name: Token) -> ShaderError:
         text = name.text
@@ -257,20 +264,24 @@ class ExpressionParser(Cursor):
                 advice = _advice(name.text, [*library.FUNCTIONS, *self.overloads, *self.types])
                 raise name.error(f"unknown function '{name.text}'{advice}")
             overloads = library.signatures(name.text)
-        signature, arguments = rules.overload(name, overloads, self.values_until(")"))
+        given = self.values_until(")")
+        signature, arguments = rules.overload(name, overloads, given)
         for argument, direction in zip(arguments, signature.directions, strict=True):
             if direction != "in":
                 rules.mark_written(argument, f"passed as an '{direction}' argument")
+        call = Call(name, signature.result, None, arguments, signature.directions, None)
+        hider = self.find(name.text)
+        self.notes.calls.append(Called(call, given, self.function, len(overloads), hider))
         if not is_built_in:
-            function = self.functions[name.text, signature.parameters]
-            self._count_call(name, function)
-            return Call(name, signature.result, None, arguments, signature.directions, function)
+            call.function = self.functions[name.text, signature.parameters]
+            self._count_call(name, call.function)
+            return call
         if name.text == "textureGather" and len(arguments) == 3:
             component = arguments[2]
             if component.constant not in ((0,), (1,), (2,), (3,)):
                 raise component.token.error("the component must be a constant from 0 to 3")
-        constant = constants.fold_call(name.text, signature.result, [a.constant for a in arguments])
-        return Call(name, signature.result, constant, arguments, signature.directions, None)
+        call.constant = constants.fold_call(name.text, call.type, [a.constant for a in arguments])
+        return call
 
     def _count_call(self, name: Token, callee: Function) -> None:
         caller = self.function

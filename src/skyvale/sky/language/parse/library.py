@@ -6,6 +6,7 @@ import math
 from functools import cache
 from typing import NamedTuple
 
+from skyvale.sky.language import extensions
 from skyvale.sky.language.constants import stored
 from skyvale.sky.language.tree import Direction, Symbol
 from skyvale.sky.language.types import BOOL, FLOAT, INT, TYPES, VEC2, VEC3, VEC4, Type, vector
@@ -25,14 +26,8 @@ SKY_ONLY = {
     **dict.fromkeys(("FRAGCOORD", "HALF_RES_COLOR", "QUARTER_RES_COLOR"), VEC4),
     **_OUTPUTS,
 }
-# Not Godot's, so a shader may declare these names itself.
-WEATHER = ("OVERCAST", "RAIN", "SNOW", "VISIBILITY")
-EXTENSIONS = {
-    **dict.fromkeys(("WIND", "WIND_OFFSET"), VEC2),
-    **dict.fromkeys(("PIXEL_ANGLE", *WEATHER), FLOAT),
-    "QUALITY": INT,
-}
-LAND_FUNCTIONS = {"land_height": "float vec2", "land_shadow": "float vec3"}
+EXTENSIONS = {name: TYPES[each.form] for name, each in extensions.VARIABLES.items()}
+LAND_FUNCTIONS = {name: each.form for name, each in extensions.FUNCTIONS.items()}
 # What a shader may define for the renderer to call, each from a vec3.
 EXTENSION_FUNCTIONS = {"sun_transmittance": VEC3, "cloud_shadow": FLOAT, "cloud_in_front": VEC4}
 # What Godot 3, GLSL, HLSL and Shadertoy call things.

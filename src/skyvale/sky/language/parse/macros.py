@@ -25,7 +25,9 @@ class _Macro:
 
 
 class Macros:
-    def __init__(self) -> None:
+    def __init__(self, liberties: list[tuple[Token, str]]) -> None:
+        """What Godot would not accept is added to `liberties`."""
+        self.liberties = liberties
         self._macros = {
             name: _Macro(None, [("number", value)]) for name, value in _PREDEFINED.items()
         }
@@ -46,6 +48,8 @@ class Macros:
             parameters = {token.text: at for at, token in enumerate(names)}
             if len(parameters) < len(names):
                 raise rest[0].error("a macro's parameters must have different names")
+            if not names:
+                self.liberties.append((rest[0], "in Godot, a macro's brackets need a parameter"))
             rest = rest[end + 1 :]
         self._macros[name.text] = _Macro(parameters, [(token.kind, token.text) for token in rest])
 
@@ -115,6 +119,10 @@ class Macros:
             text = item[0].text
             open_brackets += (text == "(") - (text == ")")
             if not open_brackets:
+                if item[0].line > name.line:
+                    self.liberties.append((name, "in Godot, a macro's call must fit on one line"))
+                if len(arguments) > 1 and not all(arguments):
+                    self.liberties.append((name, "Godot takes no empty argument for a macro"))
                 return [] if arguments == [[]] else arguments
             if text == "," and open_brackets == 1:
                 arguments.append([])

@@ -13,6 +13,7 @@ from skyvale.sky.language.program import ReadInclude
 from skyvale.sky.language.tokens import Source, Token, open_source, scan
 
 _CONDITIONALS = ("if", "ifdef", "ifndef", "elif", "else", "endif")
+_WORDS_AFTER = {"else": 0, "endif": 0, "ifdef": 1, "ifndef": 1, "undef": 1}
 _DIRECTIVES = (*_CONDITIONALS, "define", "undef", "include", "error", "pragma")
 
 
@@ -32,7 +33,9 @@ class Preprocessor:
         self.tokens: list[Token] = []
         self.includes: list[Path] = []
         self._read_include = read_include
-        self._macros = Macros()
+        self.liberties: list[tuple[Token, str]] = []
+        """What is accepted here and not by Godot's preprocessor."""
+        self._macros = Macros(self.liberties)
         self._enabled = True
         self._characters = 0
         self._include_count = 0
@@ -55,6 +58,8 @@ class Preprocessor:
                     run += line
                 continue
             self._flush(run)
+            if len(line) > 1 and (active or line[1].text in _CONDITIONALS):
+                self._note_liberties(line)
             if len(line) > 1 and line[1].text in _CONDITIONALS:
                 self._branch(line[1], line[2:], conditionals, active)
             elif active:
@@ -62,6 +67,15 @@ class Preprocessor:
         self._flush(run)
         if conditionals:
             raise conditionals[-1].opening.error("this conditional has no #endif")
+
+    def _note_liberties(self, line: list[Token]) -> None:
+        mark, name, *rest = line
+        if name.offset != mark.offset + 1:
+            self.liberties.append((mark, "Godot takes no space after '#'"))
+        if len(rest) > (most := _WORDS_AFTER.get(name.text, len(rest))):
+            self.liberties.append((rest[most], f"Godot takes no more words on a #{name.text} line"))
+        if name.text == "include" and rest and rest[0].text.lower().endswith('.gdshader"'):
+            self.liberties.append((rest[0], "Godot includes only .gdshaderinc files"))
 
     def _flush(self, run: list[Token]) -> None:
         self.tokens += self._macros.expand(run) if self._enabled else run

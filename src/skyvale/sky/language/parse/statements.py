@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import TypeVar
 
+from skyvale.core.errors import ShaderError
 from skyvale.sky.language import limits
 from skyvale.sky.language.parse import library, rules
 from skyvale.sky.language.parse.cursor import PRECISIONS
 from skyvale.sky.language.parse.expressions import UNSIZED, ExpressionParser
+from skyvale.sky.language.parse.notes import Declared
 from skyvale.sky.language.tokens import Token
 from skyvale.sky.language.tree import (
     Declare,
@@ -22,6 +25,8 @@ from skyvale.sky.language.tree import (
     Symbol,
 )
 from skyvale.sky.language.types import BOOL, INT, UINT, VOID, Type
+
+T = TypeVar("T")
 
 
 class StatementParser(ExpressionParser):
@@ -47,6 +52,7 @@ class StatementParser(ExpressionParser):
         if is_global and name.text in self.overloads:
             raise name.error(f"'{name.text}' is already the name of a function")
         self.scopes[-1][name.text] = symbol
+        self.notes.declared.append(Declared(name, symbol, value))
         self.count_storage(symbol.type)
         if symbol.type.scalar is None and symbol.kind != "uniform":
             self.composites.append(Declare(name, symbol, value))
@@ -89,8 +95,22 @@ class StatementParser(ExpressionParser):
         while self.token.text not in ends:
             if self.token.kind == "end":
                 raise self.unexpected("'}'")
-            body += self._statement()
+            body += self.recovering(self._statement) or []
         return body
+
+    def recovering(self, read: Callable[[], T]) -> T | None:
+        """What `read` gives. If it meets a fault, that is noted and the text is passed over."""
+        start, scopes, enclosing = self.position, len(self.scopes), len(self.enclosing)
+        nesting, function = self.nesting, self.function
+        try:
+            return read()
+        except ShaderError as error:
+            self.skip_fault(error, start)
+        del self.scopes[scopes:], self.enclosing[enclosing:]
+        self.nesting, self.function = nesting, function
+        self.in_constant = self.exact_floats = False
+        self.has_returned = True  # It may have been in what was passed over.
+        return None
 
     def _scoped(self, *ends: str) -> list[Statement]:
         """A body with its own scope: up to one of `ends`, or else a block or one statement."""
@@ -227,6 +247,7 @@ class StatementParser(ExpressionParser):
             value = rules.require(rules.converted(self.expression(), type), type, "the label")
             if value.constant is None:
                 raise value.token.error("a label must be a constant")
+            self.notes.constants.append(("label", value))
             label = value.constant[0]
         elif not self.accept("default"):
             raise self.unexpected("'case', 'default' or '}'")
@@ -239,6 +260,8 @@ class StatementParser(ExpressionParser):
         targets = [each for each in self.enclosing if is_break or isinstance(each, Loop)]
         if not targets:
             raise token.error(f"'{token.text}' outside a loop{' or a switch' * is_break}")
+        if targets[-1] is not self.enclosing[-1]:
+            self.notes.continues.append(token)
         if isinstance(targets[-1], Loop):
             targets[-1].has_jumps = True
         self.expect(";")

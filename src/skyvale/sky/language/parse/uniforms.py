@@ -57,6 +57,7 @@ _RENAMED_HINTS = {
     "hint_white": "hint_default_white",
     "hint_aniso": "hint_anisotropy",
 }
+HINTS = (*_SAMPLER_HINTS, *_VALUE_HINTS, "instance_index")
 _SCENE_HINTS = re.compile(r"hint_(depth_texture|normal_roughness_texture|blit_source[0-3])")
 
 
@@ -111,7 +112,9 @@ def _read_hint(parser: StatementParser, uniform: Uniform, type: Type) -> Uniform
         changes["choices"] = _read_choices(parser)
     else:
         parser.expect("(")
-        numbers = [_number(value) for value in parser.values_until(")")]
+        values = parser.values_until(")")
+        numbers = [_number(value) for value in values]
+        parser.notes.constants += [("range", value) for value in values]
         if token.text == "hint_range":
             if len(numbers) not in (2, 3):
                 raise token.error("hint_range takes a minimum, a maximum and perhaps a step")
@@ -140,9 +143,8 @@ def _check_hint(token: Token, uniform: Uniform, type: Type) -> None:
             raise token.error(f"'{hint}' is for {takes}, not {type}")
         if hint == "color_conversion_disabled" and not uniform.source_color:
             raise token.error(f"'{hint}' must follow 'source_color'")
-    elif hint != "instance_index":
-        known = [*_SAMPLER_HINTS, *_VALUE_HINTS]
-        raise token.error(f"unknown hint '{hint}'{near_miss(hint, known)}")
+    elif hint not in HINTS:
+        raise token.error(f"unknown hint '{hint}'{near_miss(hint, HINTS)}")
 
 
 def _number(value: Expression) -> float:
@@ -192,4 +194,5 @@ def _read_default(parser: StatementParser, name: Token, type: Type) -> Constant:
             numbers = _diagonal(type, numbers[0]) if len(numbers) == 1 else numbers
     if numbers is None:
         raise value.token.error("a uniform's default must be made of plain numbers")
+    parser.notes.constants.append(("default", value))
     return numbers

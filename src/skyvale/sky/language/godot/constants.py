@@ -1,0 +1,148 @@
+"""Godot works out less of a constant than we do, and how much depends on where it stands."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from skyvale.sky.language.extensions import STAND_INS
+from skyvale.sky.language.godot.reading import Edit, Reading, Refusal
+from skyvale.sky.language.tree import (
+    Binary,
+    Call,
+    Choice,
+    Construct,
+    Expression,
+    Index,
+    Member,
+    Name,
+    Number,
+    Swizzle,
+    Symbol,
+    Unary,
+)
+from skyvale.sky.language.types import Type
+
+
+def refused_constants(reading: Reading) -> Iterator[Refusal]:
+    values = {each.symbol: each.value for each in reading.notes.declared}
+
+    for role, value in reading.notes.constants:
+        span = reading.span(value)
+        if role == "default" and not _is_plain(value):
+            message = "Godot takes only plain numbers as a default, with no arithmetic or names"
+        elif role in ("size", "range") and not _folds(value, values):
+            message = f"Godot cannot work out this {role}; it knows only numbers and operators"
+        elif role == "label" and not _is_label(reading, value):
+            message = f"Godot takes only a literal {value.type} or a constant's name as a label"
+        else:
+            continue
+        yield Refusal(value.token, message, (Edit(span, _literal(value)),))
+    for _, symbol, initial in reading.notes.declared:
+        if initial and not symbol.writable:
+            yield from _initial_value(reading, initial, symbol.kind == "constant")
+
+
+def _initial_value(reading: Reading, value: Expression, is_global: bool) -> Iterator[Refusal]:
+    if is_global:
+        for part in parts_of(value):
+            name = part.token.text
+            is_input = isinstance(part, Name) and part.symbol.kind == "built-in"
+            if is_input and not part.constant and name not in STAND_INS:
+                yield Refusal(part.token, f"in Godot, a global constant cannot use '{name}'")
+    if value.type.element and isinstance(value, Construct):
+        for element in (each for each in value.arguments if isinstance(each, Call)):
+            message = f"in Godot, an array of constants needs {element.type}(…) round a call"
+            yield Refusal(element.token, message, reading.wrapping(element, element.type))
+    elif isinstance(value, Call) and any(map(_takes_a_part, parts_of(value))):
+        message = f"in Godot, this constant needs {value.type}(…) round the call"
+        yield Refusal(value.token, message, reading.wrapping(value, value.type))
+
+
+def _takes_a_part(value: Expression) -> bool:
+    """Or is a constructor that Godot keeps as a call."""
+    is_constructor = isinstance(value, Construct) and not _is_plain(value)
+    return is_constructor or isinstance(value, Swizzle | Member)
+
+
+def parts_of(value: Expression) -> Iterator[Expression]:
+    """A constant expression and all within it."""
+    pending = [value]
+    while pending:
+        yield (part := pending.pop())
+        pending += _operands(part)
+
+
+def _operands(value: Expression) -> Sequence[Expression]:
+    match value:
+        case Unary():
+            return [value.operand]
+        case Binary():
+            return [value.left, value.right]
+        case Choice():
+            return [value.condition, value.chosen, value.otherwise]
+        case Swizzle() | Member():
+            return [value.base]
+        case Index():
+            return [value.base, value.index]
+        case Construct() | Call():
+            return value.arguments
+    return []
+
+
+def _is_plain(value: Expression) -> bool:
+    """Literals, minus signs, and constructors that convert nothing but an integer."""
+    for part in parts_of(value):
+        if isinstance(part, Construct):
+            given = [each.type for each in part.arguments]
+            is_plain = all(
+                type.scalar == part.type.scalar
+                or (type.is_integer and type.is_scalar and part.type.is_numeric)
+                for type in given
+            )
+        else:
+            is_plain = isinstance(part, Number) or (
+                isinstance(part, Unary) and part.token.text in "+-"
+            )
+        if not is_plain:
+            return False
+    return True
+
+
+def _folds(value: Expression, values: dict[Symbol, Expression | None]) -> bool:
+    """Godot follows operators and the names of constants, but no call, member or '?:'."""
+    pending, seen = [value], set[Symbol]()
+    while pending:
+        part = pending.pop()
+        if isinstance(part, Name):
+            if part.symbol not in seen and (initial := values.get(part.symbol)):
+                pending.append(initial)
+            seen.add(part.symbol)
+        elif isinstance(part, Unary | Binary):
+            pending += _operands(part)
+        elif not _is_plain(part):
+            return False
+    return True
+
+
+def _is_label(reading: Reading, value: Expression) -> bool:
+    words = [reading.text_at(at) for at in reading.span(value)]
+    if isinstance(value, Name):
+        return len(words) == 1
+    is_unsigned = words[-1][-1] in "uU"
+    is_literal = isinstance(value, Number) and words[:-1] in ([], ["-"])
+    return is_literal and is_unsigned == (value.type.scalar == "uint")
+
+
+def _literal(value: Expression) -> str:
+    if value.constant is None:
+        return f"{value.type}({', '.join(map(_literal, _operands(value)))})"
+    numbers = ", ".join(_number(value.type, each) for each in value.constant)
+    return numbers if value.type.is_scalar else f"{value.type}({numbers})"
+
+
+def _number(type: Type, number: float) -> str:
+    if type.scalar == "float":
+        return str(np.float32(number))
+    return str(number).lower() + "u" * (type.scalar == "uint")
