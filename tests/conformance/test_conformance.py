@@ -23,15 +23,10 @@ TOLERANCES = {
     "radiance": (0.015, 0.03, 0.01, 0.015),
     "display": (2.0, 0.0, 0.002, 0.005),
 }
-NOT_DRAWN = pytest.mark.xfail(reason="noise's domain warp is not drawn", raises=AssertionError)
 
 
 def cases(*kinds):
-    return [
-        pytest.param(case, id=case["name"], marks=[NOT_DRAWN] if case.get("optional") else [])
-        for case in CASES
-        if case["kind"] in kinds
-    ]
+    return [pytest.param(case, id=case["name"]) for case in CASES if case["kind"] in kinds]
 
 
 @pytest.fixture(scope="module")
@@ -60,6 +55,8 @@ def test_godots_picture(renderer, case):
     error = draw(renderer, case)[..., :3] - reference
     if case["name"] == "uniform_filter_repeat" and "Mesa 22." not in renderer.adapter.driver:
         error[27:, 64:] = 0.0  # Each driver has its own anisotropic filter.
+    if case["name"] == "uniform_anisotropic_horizon" and "Mesa 22." not in renderer.adapter.driver:
+        pytest.skip("each driver has its own anisotropic filter")
     absolute, relative, wrong_share, bias = TOLERANCES[case["tolerance"]]
     right = (np.abs(error) <= absolute + relative * np.abs(reference)).all(axis=2)
     assert np.isfinite(error).all()

@@ -68,8 +68,12 @@ class Shader:
             return self._included[name, parent]
 
         # With blank lines before it, an embedded shader's lines are numbered as in its file.
-        placed = "\n" * (origin.line - 1 if origin else 0) + code
-        self.program = compile_shader(placed, self.path, read_include and read_and_keep)
+        self._placed = "\n" * (origin.line - 1 if origin else 0) + code
+        self.program = compile_shader(self._placed, self.path, read_include and read_and_keep)
+
+    @property
+    def as_compiled(self) -> tuple[str, Path | None, ReadInclude]:
+        return self._placed, self.path, functools.partial(_kept_include, self._included)
 
     @property
     def code(self) -> str:

@@ -23,10 +23,10 @@ _EPOCH_NOON = datetime.datetime(2000, 1, 1, 12, tzinfo=datetime.UTC)
 _MERIDIAN_STEP = 1e-3  # Degrees of latitude, over which true north is measured.
 _NEAR_DEGREES = 3.0  # A map need not be true further than this from its terrain.
 _OBLIQUITY = math.radians(23.44)
-_MOON_DIAMETER = 0.52
-_MOON_COLOR = (1.0, 0.92, 0.8)
-_FULL_MOON_ENERGY = 1 / 500  # Nature's 1/400,000 is lost in half floats.
-_DUSK = 0.03  # The sine of the sun's elevation below which a scene has a moon.
+MOON_DIAMETER = 0.52
+MOON_COLOR = (1.0, 0.92, 0.8)
+FULL_MOON_ENERGY = 1 / 500  # Nature's 1/400,000 is lost in half floats.
+DUSK = 0.03  # The sine of the sun's elevation below which a scene has a moon.
 
 
 def angles_of(direction: Vector3 | Array) -> Vector2:
@@ -139,10 +139,10 @@ def _place_lights(scene: Scene, heavens: _Heavens) -> None:
     lights = lights or [DirectionalLight(angular_diameter=SUN_DIAMETER)]
     sun = lights[0]
     sun.direction, sun.turns_with_sky = heavens.sun, False
-    if heavens.sun[1] < _DUSK:
+    if heavens.sun[1] < DUSK:
         moon = heavens.moon()
         energy = sun.energy * _moonlight(heavens.sun, moon)
-        lights.insert(1, DirectionalLight(moon, energy, _MOON_COLOR, _MOON_DIAMETER))
+        lights.insert(1, DirectionalLight(moon, energy, MOON_COLOR, MOON_DIAMETER))
         lights[1].dims_with_sky = sun.dims_with_sky
         material = scene.environment.sky and scene.environment.sky.material
         if material and "star_axes" in material.shader.uniforms:
@@ -159,7 +159,7 @@ def supply_sun(scene: Scene) -> None:
 
 
 def _is_moon(light: DirectionalLight) -> bool:
-    return (light.color, light.angular_diameter) == (_MOON_COLOR, _MOON_DIAMETER)
+    return (light.color, light.angular_diameter) == (MOON_COLOR, MOON_DIAMETER)
 
 
 def _moonlight(sun: Vector3, moon: Vector3) -> float:
@@ -167,7 +167,7 @@ def _moonlight(sun: Vector3, moon: Vector3) -> float:
     phase = math.degrees(math.acos(max(-1.0, min(-dot(sun, moon), 1.0))))
     magnitudes = 0.026 * phase + 4e-9 * phase**4  # Allen 1976, Astrophysical Quantities.
     night = max(0.0, min((-sun[1] - 0.1) / 0.08, 1.0))
-    return _FULL_MOON_ENERGY * math.pow(10.0, -0.4 * magnitudes) * night * night * (3 - 2 * night)
+    return FULL_MOON_ENERGY * math.pow(10.0, -0.4 * magnitudes) * night * night * (3 - 2 * night)
 
 
 def _sin(degrees: float) -> float:

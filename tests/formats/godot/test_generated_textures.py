@@ -131,11 +131,16 @@ def test_too_many_textures_are_refused_before_any_is_made(
         material("uniform sampler2D a; uniform sampler2D b;", both, "\n".join(declarations))
 
 
-def test_the_domain_warp_is_named(pixels):
-    with pytest.warns(sv.SkyvaleWarning, match="not drawn: the domain warp"):
-        pixels(
-            "NoiseTexture2D", "width = 8", "noise", "FastNoiseLite", "domain_warp_enabled = true"
+def test_a_warp_of_no_amplitude_moves_nothing_and_a_wild_one_is_no_fault(pixels):
+    def warped(properties):
+        return pixels(
+            "NoiseTexture2D", "width = 8\nheight = 8", "noise", "FastNoiseLite", properties
         )
+
+    on = "domain_warp_enabled = true\n"
+    assert np.array_equal(warped(on + "domain_warp_amplitude = 0"), warped(""))
+    assert not np.array_equal(warped(on), warped(""))
+    assert warped(on + "domain_warp_fractal_lacunarity = 1e30").shape[:2] == (8, 8)
 
 
 def test_an_empty_texture_is_godots_checks(tres):

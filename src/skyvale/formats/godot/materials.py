@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from skyvale.core.errors import SkyvaleError
+from skyvale.formats.godot.copies import original_of
 from skyvale.formats.godot.resources import SHADER_FILE, Resource
 from skyvale.formats.godot.syntax import Call
 from skyvale.formats.godot.textures import build_texture, count_texels
@@ -33,7 +34,7 @@ STOCK_MATERIALS = {
 }
 MATERIALS = ("ShaderMaterial", *STOCK_MATERIALS)
 
-_PARAMETER = re.compile(r"(?:shader_parameter|shader_param|shader_uniform|param)/(.*)")
+PARAMETER = re.compile(r"(?:shader_parameter|shader_param|shader_uniform|param)/(.*)")
 _GRAPH_TEXTURE = re.compile(r"[a-z0-9]+_sky_(\d+)")
 # ProceduralSkyMaterial's colours, which Godot scales before it makes them linear.
 _SCALED_COLORS = {
@@ -68,14 +69,17 @@ def build_material(resource: Resource) -> ShaderMaterial | None:
             _scale_colors(material, resource)
     elif resource.type == "ShaderMaterial":
         names = list(resource.entries)  # Godot drops those that come before the shader.
-        matches = map(_PARAMETER.fullmatch, names[names.index("shader") :])
+        matches = map(PARAMETER.fullmatch, names[names.index("shader") :])
         _set_parameters(material, resource, {found[1]: found[0] for found in matches if found})
+        resource.library.materials.append((resource, material))
     return material
 
 
 def build_shader(resource: Resource) -> Shader:
     """The shader of a shader file, an embedded shader or a stock material."""
     project = resource.library.project
+    if resource.library.prefers_originals:
+        resource = original_of(resource) or resource
     if resource.type in STOCK_MATERIALS:
         options = {"NO_DEBANDING": "use_debanding", "NEAREST": "filter"}
         defines = [f"#define {m}\n" for m, name in options.items() if not resource.flag(name, True)]

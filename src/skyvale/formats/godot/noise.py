@@ -11,9 +11,11 @@ from skyvale.core.settings import Array
 from skyvale.formats.godot.gradients import BAND_TEXELS, sample_gradient
 from skyvale.formats.godot.resources import Resource
 from skyvale.formats.godot.sizes import sides_of, spend_noise
+from skyvale.formats.godot.warp import KINDS, Octave, Warp
 from skyvale.sky.language import wrapped
 
 MAX_OCTAVES = 64
+WARP_COST = 8  # An octave of warp takes as long as this many of noise.
 MAX_SAMPLES = 1 << 27  # Of one texture with its skirt: half a gigabyte as floats.
 
 
@@ -22,7 +24,7 @@ def count_noise(texture: Resource, noise: Resource) -> None:
     samples = math.prod(_shapes(texture)[1])
     if samples > MAX_SAMPLES:
         texture.fail(f"a noise texture may have {MAX_SAMPLES:,} texels with its skirt")
-    spend_noise(noise, samples * _octaves(noise))
+    spend_noise(noise, samples * (_octaves(noise) + WARP_COST * len(_warp(noise).octaves)))
 
 
 def _is_spatial(texture: Resource) -> bool:
@@ -92,21 +94,49 @@ def _generator(noise: Resource) -> Any:
         ("cellular_jitter", 1.0),
     ):
         setattr(generator, name, noise.number(name, default))
-    if noise.flag("domain_warp_enabled") and noise.number("domain_warp_amplitude", 30.0):
-        noise.library.leave_out("the domain warp of noise")
     return generator
 
 
-def _octaves(noise: Resource) -> int:
-    octaves = noise.integer("fractal_octaves", 5) if noise.integer("fractal_type", 1) else 1
+def _octaves(noise: Resource, prefix: str = "") -> int:
+    return _octaves_set(noise, prefix) if noise.integer(f"{prefix}fractal_type", 1) else 1
+
+
+def _octaves_set(noise: Resource, prefix: str) -> int:
+    name = f"{prefix}fractal_octaves"
+    octaves = noise.integer(name, 5)
     if octaves > MAX_OCTAVES:
-        noise.fail(f"noise may have {MAX_OCTAVES} octaves, not {octaves}", "fractal_octaves")
+        noise.fail(f"noise may have {MAX_OCTAVES} octaves, not {octaves}", name)
     return max(octaves, 1)
+
+
+def _warp(noise: Resource) -> Warp:
+    """One that is turned off has no octaves."""
+    prefix, seed = "domain_warp_", noise.integer("seed", 0)
+    kind = noise.choice(f"{prefix}type", KINDS)
+    if not noise.flag(f"{prefix}enabled"):
+        return Warp(kind, [], False)
+    amplitude, frequency, gain, lacunarity = (
+        np.float32(noise.number(prefix + name, default))
+        for name, default in (
+            ("amplitude", 30.0),
+            ("frequency", 0.05),
+            ("fractal_gain", 0.5),
+            ("fractal_lacunarity", 6.0),
+        )
+    )
+    octaves = []
+    with np.errstate(all="ignore"):
+        # All the octaves share the amplitude, even if only the first is used.
+        amplitude *= 1 / (abs(gain) ** np.arange(_octaves_set(noise, prefix), dtype="f4")).sum()
+        for octave in range(_octaves(noise, prefix)):
+            octaves.append(Octave(seed + octave, frequency, amplitude))
+            frequency, amplitude = frequency * lacunarity, amplitude * gain
+    return Warp(kind, octaves, noise.integer(f"{prefix}fractal_type", 1) == 1)
 
 
 def _field(noise: Resource, shape: list[int], spatial: bool) -> Array:
     """The noise at whole coordinates, as depth × height × width."""
-    generator = _generator(noise)
+    generator, warp = _generator(noise), _warp(noise)
     offset = np.array(noise.numbers("offset", (0.0, 0.0, 0.0)), np.float32)
     depth, height, width = shape
     values = np.empty((depth * height, width), np.float32)
@@ -116,7 +146,7 @@ def _field(noise: Resource, shape: list[int], spatial: bool) -> Array:
         places = np.empty((3, len(rows), width), np.float32)
         places[0], places[1], places[2] = np.arange(width), rows % height, rows // height
         places += offset[:, None, None]
-        band = generator.gen_from_coords(places.reshape(3, -1)[: 3 if spatial else 2])
+        band = generator.gen_from_coords(warp.moved(places.reshape(3, -1)[: 3 if spatial else 2]))
         band = np.nan_to_num(band, posinf=0.0, neginf=0.0)
         values[start : start + step] = band.reshape(-1, width)
     return values.reshape(shape)

@@ -21,6 +21,7 @@ from skyvale.formats.project import (
     Project,
 )
 from skyvale.scene.color import Color
+from skyvale.scene.sky import ShaderMaterial
 from skyvale.scene.textures import Origin, Texture
 
 T = TypeVar("T")
@@ -52,6 +53,8 @@ class Library:
         self.textures: dict[tuple[Path, str | None], Texture | None] = {}
         self.counted_texels: dict[tuple[Path, str | None], int] = {}
         self.texels = self.noise_samples = 0
+        self.prefers_originals = True  # To the copies of shaders that were converted for Godot.
+        self.materials: list[tuple[Resource, ShaderMaterial]] = []
         self._files: dict[Path, TextFile] = {}
 
     def leave_out(self, what: str) -> None:

@@ -14,6 +14,7 @@ import numpy as np
 
 from skyvale.core.errors import SkyvaleError, brief, printable
 from skyvale.core.files import FileName, checked_path, replacing, suffix_of
+from skyvale.formats.godot import copies
 from skyvale.formats.godot.drafts import draft_of
 from skyvale.formats.godot.drafts import section as section_text
 from skyvale.formats.godot.literals import literal, quoted
@@ -29,7 +30,7 @@ from skyvale.sky.shaders import SHADER_FOLDER
 
 _PREFIX = "shader_parameter/"
 _REST_OF_LINE = re.compile(r"[ \t]*(?:;[^\r\n]*)?")
-_COMPUTED = "Godot has no ShaderTexture; save this sky in a .toml scene"
+_COMPUTED = "Godot has no ShaderTexture; save this sky in a .toml scene, or use skyvale export"
 _TEXTURE_CLASSES = {"2d": "Texture2D", "3d": "Texture3D"}
 
 
@@ -37,9 +38,10 @@ def save_material(material: ShaderMaterial, path: FileName, *, update: bool = Fa
     """Write a `.tres` that Godot opens, and that `load_scene` reads back to the same values.
 
     It refers to the material's shader and image files, and holds copies of the resources that
-    have no file of their own. A file that exists is refused, unless `update` is set and it is a
-    `.tres` or `.tscn` with one ShaderMaterial of this shader. Then the values that differ are
-    rewritten, and every other byte stays.
+    have no file of their own. If Godot would refuse the shader, as it does our extensions, the
+    file holds a converted copy of that too. A file that exists is refused, unless `update` is set
+    and it is a `.tres` or `.tscn` with one ShaderMaterial of this shader. Then the values that
+    differ and any such copy are rewritten, and every other byte stays.
 
     Raises:
         SkyvaleError: If the file would not load back the same. Nothing is written then.
@@ -161,10 +163,20 @@ def _updated(material: ShaderMaterial, target: Path, root: Path | None) -> tuple
             edits.append((start + entry.span[0], start + entry.span[1], value))
         else:
             added += f"{newline}{_PREFIX}{name} = {value}"
+    if _needs_other_shader(resource, material.shader):
+        first, end = live["shader"].span
+        edits.append((start + first, start + end, new.shader(material.shader)))
     for first, end, value in sorted([*edits, (last.end(), last.end(), added)], reverse=True):
         text = text[:first] + value + text[end:]
     text = with_declarations(text, target, section.line, new.external, new.embedded)
     return without_unused(text, target, before), resource.id
+
+
+def _needs_other_shader(material: Resource, shader: Shader) -> bool:
+    """Whether a converted copy must be added, renewed or dropped."""
+    held, copy = material.link("shader"), _copy_for_godot(shader)
+    assert held is not None
+    return held.text("code") != copy if copy else copies.original_of(held) is not None
 
 
 def _material_in(path: Path, root: Path | None, shader: Shader) -> Resource:
@@ -187,6 +199,9 @@ def _material_in(path: Path, root: Path | None, shader: Shader) -> Resource:
 
 def _is_source_of(source: Resource, shader: Shader) -> bool:
     """Nothing is compiled, since a scene's other shaders are not skies."""
+    if copies.DIGEST in source.entries and source.text("code") == _copy_for_godot(shader):
+        return True
+    source = copies.original_of(source) or source
     if source.type == SHADER_FILE:
         return source.path == shader.path
     return source.text("code") == shader.code
@@ -196,7 +211,7 @@ class NewFile:
     """A resource or a scene in the making. Whatever is used is declared before its user."""
 
     def __init__(self, path: Path, first_id: int = 1) -> None:
-        self._folder, self._first_id = path.parent, first_id
+        self._path, self._first_id = path, first_id
         self._project = _godot_project(path)
         self.external: list[str] = []
         self.embedded: list[str] = []
@@ -206,7 +221,7 @@ class NewFile:
     def properties_of(self, material: ShaderMaterial) -> dict[str, str]:
         if material.has_computed_textures:
             raise SkyvaleError(_COMPUTED)
-        properties = {"shader": self._shader(material.shader)}
+        properties = {"shader": self.shader(material.shader)}
         for name, uniform in material.shader.uniforms.items():
             if (value := material.get_shader_parameter(name)) is not None:
                 properties[_PREFIX + name] = self.value(uniform, value)
@@ -229,8 +244,22 @@ class NewFile:
         newer = ('PackedByteArray("', "PackedVector4Array(")
         return 4 if any(word in part for part in self.embedded for word in newer) else 3
 
-    def _shader(self, shader: Shader) -> str:
+    def shader(self, shader: Shader) -> str:
+        code, origin = _copy_for_godot(shader), shader.origin
+        if code is None:
+            return self._original(shader)
+        properties = {"code": quoted(code), copies.DIGEST: quoted(copies.digest_of(code))}
+        if origin and _has_godot_source(origin) and origin.resource is None:
+            # Godot would not open the material without a file that it links to.
+            properties[copies.ORIGINAL] = quoted(self._name_of(origin.path))
+        elif not shader.includes or (origin and origin.path == self._path):
+            properties[copies.ORIGINAL] = self._original(shader)
+        return self.embed("Shader", properties)
+
+    def _original(self, shader: Shader) -> str:
         origin = shader.origin
+        if origin and origin.resource and origin.path == self._path and self._path.exists():
+            return f"SubResource({quoted(origin.resource)})"
         if origin and _has_godot_source(origin):
             source = self._open(origin)
             if source.type not in STOCK_MATERIALS:
@@ -281,12 +310,13 @@ class NewFile:
             properties[key] = REFERENCE.sub(renamed, text[slice(*entry.span)])
         return properties
 
-    def _link(self, kind: str, path: Path) -> str:
+    def _name_of(self, path: Path) -> str:
         if self._project and path.is_relative_to(self._project):
-            name = f"res://{path.relative_to(self._project).as_posix()}"
-        else:
-            name = Path(os.path.relpath(path, self._folder)).as_posix()
-        id = quoted(str(len(self.external) + self._first_id))
+            return f"res://{path.relative_to(self._project).as_posix()}"
+        return Path(os.path.relpath(path, self._path.parent)).as_posix()
+
+    def _link(self, kind: str, path: Path) -> str:
+        name, id = self._name_of(path), quoted(str(len(self.external) + self._first_id))
         self.external.append(f"[ext_resource type={quoted(kind)} path={quoted(name)} id={id}]")
         return f"ExtResource({id})"
 
@@ -294,6 +324,13 @@ class NewFile:
         id = quoted(f"{kind}_{len(self.embedded) + self._first_id}")
         self.embedded.append(section_text(f"sub_resource type={quoted(kind)} id={id}", properties))
         return f"SubResource({id})"
+
+
+def _copy_for_godot(shader: Shader) -> str | None:
+    """None if Godot takes the shader as it is, and can find its includes."""
+    has_file = shader.origin and _has_godot_source(shader.origin)
+    is_needed = (shader.includes and not has_file) or copies.refusals(shader)
+    return copies.copied_code(shader) if is_needed else None
 
 
 def _has_godot_source(origin: Origin) -> bool:

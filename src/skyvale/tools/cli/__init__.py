@@ -17,7 +17,8 @@ _COMMANDS = {
     "dataset": "Write pictures of many valleys with their ground truth.",
     "scan": "Scan a land or a scene with a LiDAR.",
     "record": "Record a rig's cameras and LiDARs along a path, with ground truth and poses.",
-    "check": "Check skies without a GPU, and list their uniforms.",
+    "check": "Check that Godot would draw skies, and list their uniforms.",
+    "export": "Write the built-in sky into a Godot project, as an add-on.",
     "bench": "Time frames and their passes.",
     "info": "List the adapters, and say which one is used.",
 }

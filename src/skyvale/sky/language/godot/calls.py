@@ -21,6 +21,12 @@ def refused_calls(reading: Reading) -> Iterator[Refusal]:
         if hider and hider.kind == "local" and (called.call.function or not is_parameter):
             message = f"in Godot, the variable '{name.text}' hides the function of that name"
             yield Refusal(name, message, reading.renaming(declarations[hider], hider))
+        for argument, direction in zip(called.call.arguments, called.call.directions, strict=True):
+            if direction != "in" and isinstance(argument, Index) and not argument.base.type.element:
+                message = (
+                    f"Godot cannot pass a {argument.base.type}[…] as an '{direction}' argument"
+                )
+                yield Refusal(argument.token, message)
         yield from (_arguments if called.call.function else _built_in)(reading, called)
     yield from _samplers(reading)
 
@@ -32,6 +38,8 @@ def _built_in(reading: Reading, called: Called) -> Iterator[Refusal]:
         yield Refusal(name, message, reading.wrapping(arguments[2], "float"))
     elif name.text == "ldexp" and not getattr(_variable(arguments[1]), "writable", False):
         yield Refusal(name, "Godot's ldexp() needs its exponent in a variable")
+    elif name.text == "textureGrad" and arguments[0].token.text == "RADIANCE":
+        yield Refusal(name, "Godot's textureGrad() cannot read RADIANCE; use textureLod()")
     elif name.text in _NOT_FOR_CUBE_ARRAYS and arguments[0].type.dimension == "cube_array":
         yield Refusal(name, f"Godot's {name.text}() takes no samplerCubeArray")
 
@@ -43,12 +51,16 @@ def _arguments(reading: Reading, called: Called) -> Iterator[Refusal]:
         called.given, call.arguments, function.parameters, strict=True
     ):
         if given.type is not passed.type and called.overloads > 1:
-            message = f"Godot converts no literal for a function with overloads; give a {passed.type}"
+            message = (
+                f"Godot converts no literal for a function with overloads; give a {passed.type}"
+            )
             yield Refusal(given.token, message, reading.wrapping(given, passed.type))
         first = reading.tokens[reading.notes.spans[parameter].start]
         symbol = _variable(passed)
         if first.text == "const" and symbol and symbol.kind != "local" and not symbol.writable:
-            message = f"Godot cannot pass '{symbol.name}' to a 'const' parameter; remove the 'const'"
+            message = (
+                f"Godot cannot pass '{symbol.name}' to a 'const' parameter; remove the 'const'"
+            )
             yield Refusal(passed.token, message, (reading.replacing(first, ""),))
 
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from skyvale.sky.language.extensions import STAND_INS
+from skyvale.sky.language.godot.printing import printed
 from skyvale.sky.language.godot.reading import Edit, Reading, Refusal
+from skyvale.sky.language.parse.notes import Declared
 from skyvale.sky.language.tree import (
     Binary,
     Call,
@@ -24,6 +26,11 @@ from skyvale.sky.language.tree import (
 )
 from skyvale.sky.language.types import Type
 
+# The functions that Godot's GLSL compiler does not work out beforehand.
+_AT_RUN_TIME = re.compile(
+    r"a?(sin|cos|tan)h|bit|find|\w+BitsTo|(un)?pack|(fma|determinant|inverse|transpose)$|land_"
+)
+
 
 def refused_constants(reading: Reading) -> Iterator[Refusal]:
     values = {each.symbol: each.value for each in reading.notes.declared}
@@ -32,25 +39,49 @@ def refused_constants(reading: Reading) -> Iterator[Refusal]:
         span = reading.span(value)
         if role == "default" and not _is_plain(value):
             message = "Godot takes only plain numbers as a default, with no arithmetic or names"
-        elif role in ("size", "range") and not _folds(value, values):
-            message = f"Godot cannot work out this {role}; it knows only numbers and operators"
+        elif role in ("size", "range", "component") and not _folds(value, values):
+            message = (
+                f"Godot cannot work out this {role}; it takes numbers, operators and your constants"
+            )
         elif role == "label" and not _is_label(reading, value):
             message = f"Godot takes only a literal {value.type} or a constant's name as a label"
         else:
             continue
         yield Refusal(value.token, message, (Edit(span, _literal(value)),))
-    for _, symbol, initial in reading.notes.declared:
-        if initial and not symbol.writable:
-            yield from _initial_value(reading, initial, symbol.kind == "constant")
+    for declared in reading.notes.declared:
+        if declared.value and declared.symbol.kind == "constant":
+            yield from _global(reading, declared, declared.value)
+        if declared.value and not declared.symbol.writable:
+            yield from _initial_value(reading, declared.value)
 
 
-def _initial_value(reading: Reading, value: Expression, is_global: bool) -> Iterator[Refusal]:
-    if is_global:
-        for part in parts_of(value):
-            name = part.token.text
-            is_input = isinstance(part, Name) and part.symbol.kind == "built-in"
-            if is_input and not part.constant and name not in STAND_INS:
-                yield Refusal(part.token, f"in Godot, a global constant cannot use '{name}'")
+def _global(reading: Reading, declared: Declared, value: Expression) -> Iterator[Refusal]:
+    for part in parts_of(value):
+        is_input = isinstance(part, Name) and part.symbol.kind == "built-in" and not part.constant
+        name = part.token.text
+        if (is_input and name != "QUALITY") or (
+            isinstance(part, Call) and _AT_RUN_TIME.match(name)
+        ):
+            message = f"in Godot, a global constant cannot use '{name}'"
+            yield Refusal(part.token, message, _written_out(reading, declared, value))
+            return
+    if value.type.element and not isinstance(value, Construct):
+        message = "in Godot, a global array needs a list of its elements"
+        yield Refusal(value.token, message, _written_out(reading, declared, value))
+
+
+def _written_out(reading: Reading, declared: Declared, value: Expression) -> tuple[Edit, ...]:
+    """The value in place of each use, if the constant has a declaration to itself."""
+    span = reading.span(value) if value.token in reading.notes.spans else None
+    name = reading.place[declared.name]
+    if not span or reading.text_at(name - 1) == "," or reading.text_at(span.stop) != ";":
+        return ()
+    text = f"({printed(reading, (), span).strip()})"
+    uses = (reading.replacing(use, text) for use in reading.uses.get(declared.symbol, ()))
+    return Edit(range(reading.last_of("const", name), span.stop + 1), ""), *uses
+
+
+def _initial_value(reading: Reading, value: Expression) -> Iterator[Refusal]:
     if value.type.element and isinstance(value, Construct):
         for element in (each for each in value.arguments if isinstance(each, Call)):
             message = f"in Godot, an array of constants needs {element.type}(…) round a call"
@@ -116,7 +147,9 @@ def _folds(value: Expression, values: dict[Symbol, Expression | None]) -> bool:
     while pending:
         part = pending.pop()
         if isinstance(part, Name):
-            if part.symbol not in seen and (initial := values.get(part.symbol)):
+            if not (initial := values.get(part.symbol)):  # In a sky, not even PI has a value.
+                return False
+            if part.symbol not in seen:
                 pending.append(initial)
             seen.add(part.symbol)
         elif isinstance(part, Unary | Binary):

@@ -55,14 +55,34 @@ def converted(
     raise ShaderError("too much of this shader would have to be rewritten for Godot", path)
 
 
-def with_main(code: str, opening: str, closing: str, name: str = "sky") -> str:
-    """A converted shader with more statements at either end of sky(), which gets the `name`."""
+def with_main(code: str, opening: str, closing: str, **renamed: str) -> str:
+    """A converted shader with more text at either end of sky(), and other words within it."""
     with compiling():
         reading = Reading(code, None, None)
-    main = reading.parser.functions["sky", ()]
-    body = range(reading.place[main.token] + 4, reading.notes.spans[main].stop - 1)
-    edits = [before(body.start, f"\n\t{opening}"), before(body.stop, f"\n\t{closing}")]
-    return printed(reading, [reading.replacing(main.token, name), *edits])
+    span = reading.notes.spans[reading.parser.functions["sky", ()]]
+    added = (reading.next_of("{", span.start) + 1, opening), (span.stop - 1, closing)
+    edits = [before(at, f"\n\t{text}") for at, text in added if text]
+    words = (token for token in reading.tokens[span.start : span.stop] if token.text in renamed)
+    return printed(reading, [*edits, *(reading.replacing(t, renamed[t.text]) for t in words)])
+
+
+def excerpt(code: str, name: str) -> str:
+    """A converted shader with only the function `name`, and the functions and uniforms it needs."""
+    with compiling():
+        reading = Reading(code, None, None)
+    spans, needed = reading.notes.spans, {reading.parser.roots()[name]}
+    for each in reversed(reading.notes.calls):  # Callers come after those they call.
+        if each.caller in needed and each.call.function:
+            needed.add(each.call.function)
+    edits = [Edit(spans[f], "") for f in reading.parser.functions.values() if f not in needed]
+    words = {reading.text_at(at) for function in needed for at in spans[function]}
+    unused = reading.parser.uniforms.keys() - words
+    for at, token in enumerate(reading.tokens):
+        if token.text in ("uniform", "render_mode"):
+            span = range(at, reading.next_of(";", at) + 1)
+            if token.text == "render_mode" or not unused.isdisjoint(map(reading.text_at, span)):
+                edits.append(Edit(span, ""))
+    return printed(reading, edits)
 
 
 def _repairs(reading: Reading) -> list[Edit]:
@@ -82,7 +102,9 @@ def _repairs(reading: Reading) -> list[Edit]:
 def _standing_in(reading: Reading, stand_ins: Mapping[str, StandIn]) -> Iterator[Edit]:
     uses = [token for token in refusals.built_in_uses(reading) if token.text in stand_ins]
     named = {token.text for token in uses}
-    lines = (line for name, each in stand_ins.items() if name in named for line in each.declarations)
+    lines = (
+        line for name, each in stand_ins.items() if name in named for line in each.declarations
+    )
     if declarations := "\n".join(dict.fromkeys(lines)):
         yield before(_AFTER_TYPE, f"\n\n// In place of skyvale's own built-ins.\n{declarations}\n")
     yield from (reading.replacing(token, stand_ins[token.text].use) for token in uses)
@@ -104,5 +126,5 @@ def _no_longer_constant(reading: Reading, varying: set[Token]) -> Iterator[Edit]
                     word = part.token.text
                     raise part.token.error(f"in Godot, a global constant cannot use '{word}'")
                 changed.add(symbol)
-                earlier = reversed(reading.tokens[: reading.place[name]])
-                yield reading.replacing(next(t for t in earlier if t.text == "const"), "")
+                at = reading.last_of("const", reading.place[name])
+                yield Edit(range(at, at + 1), "")

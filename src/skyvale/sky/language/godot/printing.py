@@ -29,6 +29,8 @@ def printed(reading: Reading, edits: Iterable[Edit], span: range | None = None) 
     for at in span:
         token = reading.tokens[at]
         gap, new = _gap_before(token, reached), inserted.get(at, "")
+        if replaced.get(at) == "":  # Its comments go with it.
+            gap = ""
         parts += [new, gap] if new.startswith((")", "\n")) else [gap, new]
         parts.append(replaced.get(at, token.text))
     return re.sub(r"\n\s*\n", "\n\n", "".join(parts)).strip() + "\n"

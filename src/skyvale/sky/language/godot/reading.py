@@ -15,7 +15,7 @@ from skyvale.sky.language.tree import Expression, Symbol
 
 
 class Edit(NamedTuple):
-    """`text` takes the place of the tokens in `span`. If there are none, it goes before its start."""
+    """`text` replaces the tokens in `span`. If there are none, it goes before its start."""
 
     span: range
     text: str
@@ -49,6 +49,12 @@ class Reading:
     def span(self, value: Expression) -> range:
         """Of an argument, an initial value or any other expression that is not part of one."""
         return self.notes.spans[value.token]
+
+    def next_of(self, text: str, start: int) -> int:
+        return next(at for at in range(start, len(self.tokens)) if self.text_at(at) == text)
+
+    def last_of(self, text: str, end: int) -> int:
+        return next(at for at in reversed(range(end)) if self.text_at(at) == text)
 
     def closing(self, at: int) -> int:
         """The place of the bracket that closes the one `at`."""

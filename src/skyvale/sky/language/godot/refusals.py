@@ -10,9 +10,11 @@ from skyvale.sky.language.godot.constants import refused_constants
 from skyvale.sky.language.godot.reading import Reading, Refusal
 from skyvale.sky.language.godot.switches import refused_switches
 from skyvale.sky.language.parse import library
-from skyvale.sky.language.parse.cursor import PRECISIONS
+from skyvale.sky.language.parse.cursor import LARGEST_FLOAT, PRECISIONS, read_number
 from skyvale.sky.language.parse.uniforms import HINTS
 from skyvale.sky.language.tokens import Token
+from skyvale.sky.language.tree import Function
+from skyvale.sky.language.types import BOOL
 
 _RESERVED = {"flat", "smooth", "instance", "global", "stencil_mode", *HINTS}
 _ARRAY_HINTS = ("source_color", "color_conversion_disabled", "filter_", "repeat_")
@@ -36,15 +38,14 @@ def refused_directives(reading: Reading) -> Iterator[Refusal]:
 
 
 def refused_code(reading: Reading) -> Iterator[Refusal]:
-    for rule in (_names, _words, _hints, _operators, refused_constants, refused_calls):
+    for rule in (_names, _words, _hints, _forms, refused_constants, refused_calls):
         yield from rule(reading)
     yield from refused_switches(reading)
 
 
 def _names(reading: Reading) -> Iterator[Refusal]:
     for name, symbol, _ in reading.notes.declared:
-        is_parameter = symbol in reading.notes.spans
-        if name.text in _RESERVED or (is_parameter and name.text in library.SKY_ONLY):
+        if name.text in _RESERVED or name.text in library.SKY_ONLY:
             yield Refusal(name, _reserved(name), reading.renaming(name, symbol))
     others = {function.token.text for function in reading.parser.functions.values()}
     for type in reading.parser.types.values():
@@ -89,7 +90,22 @@ def _hints(reading: Reading) -> Iterator[Refusal]:
             yield Refusal(name, "Godot takes 'hint_range' or 'hint_enum', not both")
 
 
-def _operators(reading: Reading) -> Iterator[Refusal]:
+def _forms(reading: Reading) -> Iterator[Refusal]:
+    ends = {span.stop for key, span in reading.notes.spans.items() if isinstance(key, Function)}
+    depth = 0
+    for at, token in enumerate(reading.tokens):
+        depth += (token.text == "{") - (token.text == "}")
+        if token.text == ";" and not depth and (at in ends or reading.text_at(at - 1) == ";"):
+            yield Refusal(token, "Godot takes no ';' here", (reading.replacing(token, ""),))
+        elif token.kind == "number" and read_number(token)[1] >= LARGEST_FLOAT:
+            repair = reading.replacing(token, "3.402823e38")
+            yield Refusal(token, "this number is too large for a float", (repair,))
+    for token in reading.notes.statements:
+        if token.text in reading.parser.types:
+            yield Refusal(token, "in Godot, a statement cannot begin with a constructor")
+    for condition in reading.notes.conditions:
+        if condition.type is not BOOL:
+            yield Refusal(condition.token, "in Godot, each part of a loop's condition is a bool")
     for node in reading.notes.operations:
         if node.token.text in ("&", "|", "^") and node.left.type is not node.right.type:
             message = f"Godot's '{node.token.text}' needs two {node.type}; write {node.type}(…)"

@@ -39,7 +39,7 @@ def _switch(reading: Reading, start: int) -> Iterator[Refusal]:
                 yield Refusal(token, "in Godot, 'default' cannot run on into a case; put it last")
             label, has_ended = token.text, False
         elif token.text in ("break", "return") and text_at(at - 1) in (";", ":", "{", "}"):
-            after = next(place for place in range(at, body.stop) if text_at(place) == ";") + 1
+            after = reading.next_of(";", at) + 1
             end = after + depth
             has_ended = all(text_at(place) == "}" for place in range(after, end)) and (
                 end == body.stop or text_at(end) in _LABELS

@@ -23,7 +23,7 @@ KEYWORDS = {
 _NO_TYPE = KEYWORDS - TYPES.keys()
 _INTEGER = re.compile(r"(?:0x([0-9a-f]+)|(\d+))(u?)")
 _FLOAT = re.compile(r"((?:\d+\.\d*|\.\d+)(?:e[-+]?\d+)?|\d+e[-+]?\d+)f?")
-_LARGEST_FLOAT = 3.4028234663852886e38
+LARGEST_FLOAT = 3.4028234663852886e38
 
 
 class Cursor:
@@ -113,7 +113,7 @@ class Cursor:
 def read_number(token: Token) -> tuple[Type, float]:
     text = token.text.lower()
     if match := _FLOAT.fullmatch(text):
-        return FLOAT, min(float(match[1]), _LARGEST_FLOAT)
+        return FLOAT, min(float(match[1]), LARGEST_FLOAT)
     if match := _INTEGER.fullmatch(text):
         value = int(match[1], 16) if match[1] else int(match[2])
         if value >= 2**32:

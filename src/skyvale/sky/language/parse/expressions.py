@@ -280,6 +280,7 @@ class ExpressionParser(Cursor):
             component = arguments[2]
             if component.constant not in ((0,), (1,), (2,), (3,)):
                 raise component.token.error("the component must be a constant from 0 to 3")
+            self.notes.constants.append(("component", component))
         call.constant = constants.fold_call(name.text, call.type, [a.constant for a in arguments])
         return call
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from skyvale.sky.language import extensions
 from skyvale.sky.language.constants import stored
 from skyvale.sky.language.tree import Direction, Symbol
-from skyvale.sky.language.types import BOOL, FLOAT, INT, TYPES, VEC2, VEC3, VEC4, Type, vector
+from skyvale.sky.language.types import BOOL, FLOAT, TYPES, VEC2, VEC3, VEC4, Type, vector
 
 _LIGHT = {"ENABLED": BOOL, "DIRECTION": VEC3, "COLOR": VEC3, "ENERGY": FLOAT, "SIZE": FLOAT}
 _EVERYWHERE = {

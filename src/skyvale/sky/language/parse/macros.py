@@ -51,6 +51,8 @@ class Macros:
             if not names:
                 self.liberties.append((rest[0], "in Godot, a macro's brackets need a parameter"))
             rest = rest[end + 1 :]
+        if rest and "##" in (rest[0].text, rest[-1].text):
+            self.liberties.append((name, "in Godot, a macro cannot begin or end with '##'"))
         self._macros[name.text] = _Macro(parameters, [(token.kind, token.text) for token in rest])
 
     def undefine(self, name: Token) -> None:
@@ -67,9 +69,11 @@ class Macros:
             macro = self._macros.get(token.text)
             is_call = bool(pending) and pending[-1][0].text == "(" if macro else False
             if macro is None or (macro.parameters is not None and not is_call):
+                if macro:
+                    self.liberties.append((token, f"in Godot, '{token.text}' needs its arguments"))
                 if token.text[0] == "." and result and result[-1].text.isdigit():
-                    # Godot replaces text, so STEPS.0 is one number.
-                    whole = result.pop()
+                    whole = result.pop()  # STEPS.0 is meant as one number.
+                    self.liberties.append((whole, "Godot puts a space after a macro; use float()"))
                     token = Token("number", whole.text + token.text, whole.source, whole.offset)
                 result.append(token)
                 continue

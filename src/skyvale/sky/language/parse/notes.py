@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from skyvale.sky.language.tokens import Token
 from skyvale.sky.language.tree import Binary, Call, Expression, Function, Name, Symbol
 
-Role = Literal["size", "range", "default", "label"]
+Role = Literal["size", "range", "component", "default", "label"]
 
 
 class Declared(NamedTuple):
@@ -38,5 +38,9 @@ class Notes:
     calls: list[Called] = field(default_factory=list)
     operations: list[Binary] = field(default_factory=list)
     constants: list[tuple[Role, Expression]] = field(default_factory=list)
+    conditions: list[Expression] = field(default_factory=list)
+    """Of `for` loops."""
+    statements: list[Token] = field(default_factory=list)
+    """The first token of each that is an expression."""
     continues: list[Token] = field(default_factory=list)
     """Those whose nearest loop lies outside a switch."""

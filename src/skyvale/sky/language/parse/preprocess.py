@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from skyvale.core.errors import SkyvaleError, near_miss
+from skyvale.core.errors import ShaderError, SkyvaleError, near_miss
 from skyvale.sky.language import limits
 from skyvale.sky.language.parse.conditions import condition_holds
 from skyvale.sky.language.parse.macros import Macros
@@ -56,9 +56,12 @@ class Preprocessor:
             if line[0].text != "#" or not self._enabled:
                 if active:
                     run += line
+                    self._note_joins(line)
                 continue
             self._flush(run)
-            if len(line) > 1 and (active or line[1].text in _CONDITIONALS):
+            if len(line) > 1 and (
+                active or line[1].text in _CONDITIONALS or line[1].kind != "name"
+            ):
                 self._note_liberties(line)
             if len(line) > 1 and line[1].text in _CONDITIONALS:
                 self._branch(line[1], line[2:], conditionals, active)
@@ -67,6 +70,11 @@ class Preprocessor:
         self._flush(run)
         if conditionals:
             raise conditionals[-1].opening.error("this conditional has no #endif")
+
+    def _note_joins(self, line: list[Token]) -> None:
+        last = line[-1]
+        if last.source.text.find("\n", line[0].offset, last.offset) >= 0:
+            self.liberties.append((last, "Godot joins lines with a backslash only in a directive"))
 
     def _note_liberties(self, line: list[Token]) -> None:
         mark, name, *rest = line
@@ -95,6 +103,11 @@ class Preprocessor:
         if current.has_else:
             raise name.error(f"#{name.text} after #else")
         current.has_else = name.text == "else"
+        if current.settled and name.text == "elif" and all(c.active for c in conditionals[:-1]):
+            try:
+                condition_holds(name, rest, self._macros)
+            except ShaderError as error:  # Godot works out even a condition that it does not need.
+                self.liberties.append((name, f"in Godot, {error.message}"))
         if current.settled or current.has_else:
             current.active = not current.settled
         elif name.text.endswith("def"):

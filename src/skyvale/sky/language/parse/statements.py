@@ -149,6 +149,7 @@ class StatementParser(ExpressionParser):
                 raise token.error("a sky cannot discard")
         if self._at_declaration():
             return [*self._variables()]
+        self.notes.statements.append(token)
         statement = Evaluate(token, self.expression())
         self.expect(";")
         return [statement]
@@ -203,6 +204,7 @@ class StatementParser(ExpressionParser):
             loop.conditions = self._clause(";")
             if loop.conditions:
                 rules.require(loop.conditions[-1], BOOL, "the condition")
+            self.notes.conditions += loop.conditions
             loop.steps = self._clause(")")
         elif loop.token.text == "while":
             loop.conditions = [self._condition()]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from skyvale.sky.language.constants import stored
-from skyvale.sky.language.packing import first_slots
 from skyvale.sky.language.extensions import WEATHER
+from skyvale.sky.language.packing import first_slots
 from skyvale.sky.language.program import Program
 from skyvale.sky.language.tree import Symbol
 from skyvale.sky.language.types import INT, Type

@@ -14,15 +14,17 @@ from skyvale.sky.language.wgsl.operators import construct
 
 _UNSET_SIDE = 4  # Of Godot's default textures.
 
-# Mesa's software anisotropic filter reads every texel under a pixel, which near a horizon takes
-# minutes. This gives a place and a bias under which the footprint is at most 16 texels long. Past
-# two repeats a pixel the last mip is read, so the place no longer matters.
+# Mesa's software anisotropic filter reads every texel under a pixel, in the mip that suits the
+# footprint's width, which near a horizon takes minutes. This gives a bias under which the footprint
+# is at most 32 texels long. The last mip is the same everywhere, so there the place may shrink.
 _BOUNDED_FOOTPRINT = """fn glsl_bounded_footprint(place: vec2f, size: vec2f) -> vec3f {
   let reach = vec2f(length(dpdxCoarse(place) * size), length(dpdyCoarse(place) * size));
-  let longer = max(max(reach.x, reach.y), 1e-9);
-  let shrink = min(2.0 * max(size.x, size.y) / longer, 1.0);
-  let excess = longer / (16.0 * max(min(reach.x, reach.y), 1e-9));
-  return vec3f(place * shrink, select(0.0, max(log2(excess), 0.0), longer > 16.0));
+  let width = max(min(reach.x, reach.y), 1e-9);
+  let texel = max(width, max(reach.x, reach.y) / 32.0);
+  let side = max(size.x, size.y);
+  let shrink = min(side / max(reach.x, reach.y), 1.0);
+  let bias = select(0.0, log2(texel / width), texel > 1.0);
+  return select(vec3f(place, bias), vec3f(place * shrink, 64.0), texel >= side);
 }"""
 
 

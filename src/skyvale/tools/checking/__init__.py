@@ -1,0 +1,1 @@
+"""What `skyvale check` looks at, and what it finds there."""
