@@ -28,7 +28,7 @@ LAYERS = [
     ("formats/toml",),
     ("formats",),
     ("tools/workers",),
-    ("tools/film", "tools/dataset", "tools/viewer"),
+    ("tools/film", "tools/dataset", "tools/viewer", "tools/checking", "tools/export"),
     ("tools",),
     ("api",),
     ("__init__", "__main__"),

@@ -37,6 +37,8 @@ def newcomer(tmp_path, monkeypatch):
         shutil.copytree(TOP / "examples", folder, dirs_exist_ok=True)
     sv.save_material(sv.ShaderMaterial(sv.load_shader("dusk.gdshader")), "dusk.tres")
     sv.save_image("photo.exr", np.linspace(2, 0, 16 * 32 * 3, dtype="f4").reshape(16, 32, 3))
+    Path("my_game").mkdir()
+    Path("my_game/project.godot").touch()
     write_glb(Path("hut.glb"), *square())
     Sheet().clip("Run", (0, "scale", [0, 1], [[1, 1, 1], [2, 1, 1]])).write(Path("fox.glb"))
     place = {"crs": "EPSG:32612", "transform": rasterio.Affine(30, 0, 288e3, 0, -30, 4868e3)}
@@ -70,7 +72,7 @@ def capped(words):
     """A command's words with its size and its counts cut down."""
     if (words[0] == "bench" or ".mp4" in " ".join(words)) and "--frames" not in words:
         words += ["--frames", ""]
-    if words[0] not in ("check", "info") and "--size" not in words:
+    if words[0] not in ("check", "export", "info") and "--size" not in words:
         words += ["--size", ""]
     for option, cap in CAPS.items():
         if option in words:

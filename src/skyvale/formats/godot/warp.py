@@ -89,7 +89,7 @@ def _hashed(seed: int, cell: Array) -> Array:
 
 
 def _room(reach_squared: float, offset: Array) -> Array:
-    return functools.reduce(np.subtract, offset**2, np.full_like(offset[0], reach_squared))
+    return np.asarray(np.subtract.reduce(offset**2, axis=0, initial=reach_squared))
 
 
 def _falloff(room: Array) -> Array:
@@ -173,7 +173,7 @@ def _cell_point(noise: Any, dither: Array) -> Array:
     squared, manhattan = map(type(noise.cellular_distance_function), (1, 2))
 
     def distances(probes: Array) -> Array:
-        return np.asarray(noise.gen_from_coords(probes.astype(np.float32, order="C")), float) + 1
+        return np.asarray(noise.gen_from_coords(probes.astype(np.float32, order="C")) + np.ones(1))
 
     steps = np.identity(len(dither)) / 8
     noise.cellular_distance_function = squared

@@ -1,4 +1,4 @@
-"""What skyvale draws and Godot 4 does not compile. Each rule was tried on Godot itself."""
+"""What skyvale draws and Godot 4 does not compile."""
 
 from __future__ import annotations
 
