@@ -72,10 +72,6 @@ class Shader:
         self.program = compile_shader(self._placed, self.path, read_include and read_and_keep)
 
     @property
-    def as_compiled(self) -> tuple[str, Path | None, ReadInclude]:
-        return self._placed, self.path, functools.partial(_kept_include, self._included)
-
-    @property
     def code(self) -> str:
         """Its text, without that of its includes."""
         return self._code
@@ -119,6 +115,11 @@ class Shader:
         read_include = functools.partial(_kept_include, self._included)
         state = {"project_globals": self.project_globals}
         return Shader, (self._code, self.origin, read_include), state
+
+
+def as_compiled(shader: Shader) -> tuple[str, Path | None, ReadInclude]:
+    """What the compiler was given. No file is read again."""
+    return shader._placed, shader.path, functools.partial(_kept_include, shader._included)
 
 
 def _kept_include(kept: Mapping[Any, tuple[Path, str]], *key: Any) -> tuple[Path, str]:

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 
 from skyvale.core.errors import ShaderError, SkyvaleError
 from skyvale.formats.godot.resources import Resource
-from skyvale.scene.sky import Shader
+from skyvale.scene.sky import Shader, as_compiled
 from skyvale.sky.language.extensions import STAND_INS, StandIn
 
 ORIGINAL = "metadata/skyvale_original"
@@ -24,14 +24,14 @@ def refusals(shader: Shader) -> list[ShaderError]:
     """All in the shader that Godot would not compile."""
     from skyvale.sky.language.godot.converting import refused_by_godot
 
-    return refused_by_godot(*shader.as_compiled)
+    return refused_by_godot(*as_compiled(shader))
 
 
 def for_godot(shader: Shader, stand_ins: Mapping[str, StandIn] = STAND_INS) -> str:
     """The shader's code as Godot compiles it, with all its includes."""
     from skyvale.sky.language.godot.converting import converted
 
-    return converted(*shader.as_compiled, stand_ins)
+    return converted(*as_compiled(shader), stand_ins)
 
 
 def copied_code(shader: Shader) -> str:
