@@ -176,6 +176,7 @@ def test_saved_poses_are_read_back(tmp_path, format, axes):
     "change",
     [
         lambda text: "\ufeffA walk\n\n" + text.replace("\n", " \r\n\r\n"),
+        lambda text: text.replace("qw", "qw, by Zoë").replace("-", "−"),
         lambda text: text.replace("# ", "").replace(" ", ","),
         lambda text: text.replace("# ", "").replace(" ", ";").replace(".", ","),
         lambda text: text.replace(" ", "\t") + text.splitlines()[-1],
@@ -196,6 +197,7 @@ def test_poses_read_the_same_however_they_were_saved(saved, change):
     [
         (TUM.replace("3.5", "3.5m"), 3, "'3.5m' is not a finite number"),
         (TUM.replace("1.0", "nan"), 2, "'nan' is not a finite number"),
+        (TUM.replace("100.5", "#DIV/0!"), 3, "'#DIV/0!' is not a finite number"),
         (TUM.replace(" 3.5", ""), 3, "has 7 values"),
         (TUM.replace("100.5", "99"), 3, "before the one above"),
         (TUM.replace("0.7071\n", "0.2\n"), 3, "length is not 1"),

@@ -31,7 +31,7 @@ Resources = Mapping[str, Any] | Scope
 
 _ROW_ALIGNMENT = 256  # Of copies between textures and buffers.
 _UNSETTLED_BYTES = 24 << 20
-_KEPT_TAPES = 16
+_KEPT_TAPES = 64  # A fisheye takes 14, and a rig has several.
 _NO_TAPE = Tape(())  # Of work that cannot be repeated, and so is not taped again.
 _NOTHING: Mapping[str, Any] = {}
 _resource_key, _stack_of = operator.attrgetter("key"), operator.attrgetter("stack")

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from skyvale.core.errors import SkyvaleError, near_miss
-from skyvale.core.files import FileName, checked_path, existing_file, read_text
+from skyvale.core.files import FileName, checked_path, existing_file
 from skyvale.core.rotations import rigid_motion
 from skyvale.core.settings import Array, checked_argument, one_of, optional, picture_size
-from skyvale.formats.robotics.documents import Node, folded, parse
+from skyvale.formats.robotics.documents import Node, folded, parse, plain_text
 from skyvale.scene.calibration import Calibration, Model
 from skyvale.scene.camera import OPTICAL_AXES, Camera, Shutter, opencv_matrices
 from skyvale.scene.lidar import Lidar
@@ -72,7 +72,7 @@ def load_rig(
         raise SkyvaleError("paths must name at least one file")
     documents: list[Node] = []
     for path in given:
-        top = parse(read_text(existing_file(path), _MOST_BYTES), path)
+        top = parse(plain_text(existing_file(path), _MOST_BYTES), path)
         if documents and top.get("T") and not top.get("K1", "M1", *_MATRIX_KEYS):
             documents[-1].value |= top.value  # OpenCV's stereo sample writes extrinsics apart.
         else:

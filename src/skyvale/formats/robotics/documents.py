@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,7 @@ from xml.parsers import expat
 import numpy as np
 
 from skyvale.core.errors import FileError, SkyvaleError
+from skyvale.core.files import read_text
 from skyvale.core.settings import Array
 
 _MOST_NODES = 20_000  # YAML's aliases could make billions of a short file.
@@ -76,10 +78,15 @@ class Node:
         for word in self.value.replace(",", " ").split():
             value = np.nan
             with contextlib.suppress(ValueError):
-                value = float(word.replace("\N{MINUS SIGN}", "-"))
+                value = float(word)
             if not abs(value) < 1e30:
                 self.fail(f"{self.name} holds '{word[:40]}', which is not a finite number")
             yield value
+
+
+def plain_text(path: Path, limit: int) -> str:
+    """With the usual digits, spaces and minus signs, whatever keyboard typed them."""
+    return unicodedata.normalize("NFKC", read_text(path, limit)).replace("\N{MINUS SIGN}", "-")
 
 
 def folded(key: str) -> str:

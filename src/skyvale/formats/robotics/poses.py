@@ -11,9 +11,10 @@ from typing import Literal, NamedTuple, NoReturn
 import numpy as np
 
 from skyvale.core.errors import FileError
-from skyvale.core.files import FileName, checked_path, existing_file, read_text, write_whole
+from skyvale.core.files import FileName, checked_path, existing_file, write_whole
 from skyvale.core.rotations import is_rotation, nearest_rotation, quaternion_of, rotation_of
 from skyvale.core.settings import Array, checked_argument, instance_of, number, one_of, optional
+from skyvale.formats.robotics.documents import plain_text
 from skyvale.scene.camera import OPTICAL_AXES
 from skyvale.scene.sources import remember_sources
 from skyvale.scene.trajectory import MOST_POSES, Trajectory, is_unit
@@ -25,6 +26,7 @@ POSE_SUFFIXES = ".txt", ".tum", ".kitti", ".csv", ".tsv"
 _MOST_BYTES = 256 << 20
 _TUM = "timestamp", "tx", "ty", "tz", "qx", "qy", "qz", "qw"
 _KITTI_COLUMNS = 12
+_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")  # A spreadsheet's #DIV/0! is none.
 _NANOSECONDS = 1e15  # No timestamp in seconds is so large.
 _OPTICAL = np.diagflat(OPTICAL_AXES)
 # The rows are a file's x, y and z: in our world, and in a camera's right, up and back.
@@ -63,7 +65,7 @@ def load_poses(
     axes = checked_argument("axes", one_of(*_BODIES), axes)
     rate = checked_argument("rate", number(1e-6, 1e6), rate)
     real = existing_file(checked_path("path", path))
-    table = _read_table(Path(path), read_text(real, _MOST_BYTES).split("\n"))
+    table = _read_table(Path(path), plain_text(real, _MOST_BYTES).split("\n"))
     rows = table.rows
     if is_kitti := rows.shape[1] == _KITTI_COLUMNS:
         turns, places = rows.reshape(-1, 3, 4)[..., :3], rows[:, 3::4]
@@ -114,10 +116,12 @@ def _read_table(path: Path, lines: list[str]) -> _Table:
     rows: list[list[float]] = []
     places, order, width = list[int](), None, 0
     for index, line in enumerate(lines):
-        if not (cells := _cells(line.partition("#")[0])) or (not rows and _is_heading(cells)):
+        if not (cells := _cells(_COMMENT.sub("", line))) or (not rows and _is_heading(cells)):
             if not rows and (named := _named_columns(line)):
                 order, width = named
             continue
+        if not rows and order and len(cells) == max(order) + 1:
+            width = len(cells)  # What followed the names was a remark.
         width = width or len(cells)
         if len(cells) != width:
             _fail(f"this line has {len(cells)} values, and the others {width}", path, lines, index)
@@ -147,7 +151,7 @@ def _cells(line: str) -> list[str]:
 
 def _number(cell: str) -> float:
     try:
-        return float(cell.replace("\N{MINUS SIGN}", "-"))
+        return float(cell)
     except ValueError:
         return math.nan
 

@@ -18,6 +18,7 @@ from skyvale.scene.rig import mounted_on
 from skyvale.scene.scene import Scene
 from skyvale.world.animation import camera_at, scene_at
 
+_POSE_KEYS = "camera.position", "camera.target", "camera.up"
 _INSTANTS = {"low": 1, "medium": 3, "high": 7}
 
 
@@ -60,9 +61,7 @@ class Exposure:
     def body_at(self, offset: float) -> Camera:
         if not offset:
             return self.body
-        if self._scene.camera_path or any(
-            key.startswith("camera.") for key in self._scene.keyframes
-        ):
+        if self._scene.camera_path or self._scene.keyframes.keys() & _POSE_KEYS:
             return camera_at(self._scene, (self._time + offset) * self._options.time_scale)
         return camera_between(self._previous.camera, self.body, 1 + offset * self._per_interval)
 

@@ -101,9 +101,9 @@ class _ScreenCanvas(Canvas):
         return self.scratch.texture("sky cells", shrunk(self.size, self._cell), "rgba8unorm")
 
 
-def view_rays(pose: Pose, size: tuple[int, int], environment: Environment) -> Columns:
-    """The matrix from the view's rays to EYEDIR."""
-    if not environment.sky_custom_fov:
+def view_rays(pose: Pose, size: tuple[int, int], environment: Environment, zooms: bool) -> Columns:
+    """The matrix from the view's rays to EYEDIR. Only if it `zooms` does a custom fov count."""
+    if not (zooms and environment.sky_custom_fov):
         return world_to_sky(environment.sky_rotation)
     (width, height), focal, (x, y) = size, pose.focal, pose.centre
     zoom = math.tan(math.radians(min(environment.sky_custom_fov, 179.9)) / 2) * 2 * focal / height
