@@ -65,7 +65,8 @@ def test_a_rolling_shutter_slants_the_picture_and_its_ground_truth(renderer, mov
     exact = 48 + 30 * PIXELS_A_METRE * 0.1 * ((np.arange(48) + 0.5) / 48 - 0.5)
     for weights in frame.linear[..., 0], frame.instances == 1:
         error = abs(weights @ COLUMNS / weights.sum(axis=1) - exact)
-        assert error.mean() < 0.3 and error.max() < 1  # A face is rasterised, and then picked.
+        # A face is rasterised and then picked. Two such roundings are a third of a pixel off.
+        assert error.mean() < 0.35 and error.max() < 1
     assert np.allclose(frame.depth, np.where(frame.instances == 1, 4, 8), 0.01)
 
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
+from sky.language.godot_cases import ACCEPTED, CONVERTED, REFUSED, shader
 
 import skyvale as sv
 from skyvale.formats.godot.copies import for_godot, refusals
 from skyvale.sky.language.extensions import STAND_INS
 from skyvale.sky.language.parse.library import EXTENSIONS, LAND_FUNCTIONS
-from sky.language.godot_cases import ACCEPTED, CONVERTED, REFUSED, shader
 
 
 @pytest.mark.parametrize("name", ACCEPTED)
