@@ -9,6 +9,10 @@ import numpy as np
 
 from skyvale.core.settings import Array, Vector3, array, shaped
 
+_IDENTITY = np.identity(3)
+# Where a vector's components stand in the matrix of its cross product, and with which signs.
+_CROSS_PLACES = np.array([[0, 2, 1], [2, 0, 0], [1, 0, 0]])
+_CROSS_SIGNS = np.array([[0.0, -1.0, 1.0], [1.0, 0.0, -1.0], [-1.0, 1.0, 0.0]])
 _ROUNDING = 0.01  # How far from a rotation a matrix may be that was printed with few digits.
 
 
@@ -54,8 +58,8 @@ def rigid_motion(value: Any) -> Array:
 
 def rotation_of(quaternions: Array) -> Array:
     """The matrices of unit quaternions (x, y, z, w), which lie along the last axis."""
-    cross = np.cross(np.identity(3), quaternions[..., None, :3])
-    return np.asarray(np.identity(3) + 2 * quaternions[..., 3:, None] * cross + 2 * cross @ cross)
+    cross = quaternions[..., _CROSS_PLACES] * _CROSS_SIGNS
+    return np.asarray(_IDENTITY + 2 * quaternions[..., 3:, None] * cross + 2 * cross @ cross)
 
 
 def quaternion_of(rotations: Array) -> Array:
@@ -70,15 +74,22 @@ def quaternion_of(rotations: Array) -> Array:
     return np.asarray(row / np.copysign(np.linalg.norm(row, axis=-1, keepdims=True), row[..., 3:]))
 
 
-def rotations_between(first: Array, last: Array, share: float) -> Array:
+def quaternion_between(first: Array, last: Array, share: float) -> Array:
     """Turned evenly, the short way: `first` at a share of 0, `last` at 1, and on past either."""
-    turn = quaternion_of(last @ first.mT)
-    sine = np.linalg.norm(turn[..., :3], axis=-1, keepdims=True)
-    half = share * np.arctan2(sine, turn[..., 3:])
-    part = np.concatenate(
-        [turn[..., :3] / np.maximum(sine, 1e-300) * np.sin(half), np.cos(half)], -1
+    first, last = (each / np.sqrt(np.vecdot(each, each))[..., None] for each in (first, last))
+    cosine = np.vecdot(first, last)[..., None]
+    angle = np.maximum(np.arccos(np.minimum(abs(cosine), 1.0)), 1e-9)
+    ends = (
+        np.sin((1 - share) * angle) * first
+        + np.sin(share * angle) * np.copysign(1.0, cosine) * last
     )
-    return np.asarray(rotation_of(part) @ first)
+    return np.asarray(ends / np.sin(angle))
+
+
+def rotations_between(first: Array, last: Array, share: float) -> Array:
+    """As `quaternion_between`, for matrices."""
+    start, end = quaternion_of(np.stack([first, last]))
+    return rotation_of(quaternion_between(start, end, share))
 
 
 def matrices_between(first: Array, last: Array, share: float) -> Array:

@@ -224,7 +224,8 @@ def calibrated(camera: Camera, calibration: Calibration) -> Camera:
 def posed(camera: Camera, position: ArrayLike, axes: Array, target_m: float = _TARGET_M) -> Camera:
     """A copy at `position`, whose right, up and back are the rows of `axes`."""
     target = np.subtract(position, target_m * axes[2])
-    return camera.replace(position=position, target=target, up=axes[1])
+    position, target, up = np.array([position, target, axes[1]]).tolist()
+    return camera.replace(position=position, target=target, up=up)
 
 
 def camera_between(first: Camera, last: Camera, share: float) -> Camera:

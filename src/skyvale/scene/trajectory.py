@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from skyvale.core.errors import SkyvaleError
-from skyvale.core.rotations import rotation_of, rotations_between
+from skyvale.core.rotations import quaternion_between, rotation_of
 from skyvale.core.settings import Array, Frozen, array, number, setting
 
 MOST_POSES = 1_000_000
@@ -62,20 +62,17 @@ class Trajectory(Frozen):
 
     def matrices(self) -> Array:
         """N × 4 × 4, from the camera's axes (x right, y up, z back) to the world."""
+        lengths = np.linalg.norm(self.rotations, axis=1, keepdims=True)
         poses = np.tile(np.identity(4), (len(self.times), 1, 1))
-        poses[:, :3, :3], poses[:, :3, 3] = _turns(self.rotations), self.positions
+        poses[:, :3, :3], poses[:, :3, 3] = rotation_of(self.rotations / lengths), self.positions
         return poses
 
 
 def pose_at(trajectory: Trajectory, time: float) -> tuple[Array, Array]:
     """The position, and right, up and back as rows."""
-    times = trajectory.times
-    pair = np.clip(np.searchsorted(times, time, "right") + np.array([-1, 0]), 0, len(times) - 1)
-    (start, end), (first, last) = times[pair], trajectory.positions[pair]
-    share = (time - start) / (end - start) if end > start else 0.0
-    before, after = _turns(trajectory.rotations[pair])
-    return first + share * (last - first), rotations_between(before, after, share).T
-
-
-def _turns(quaternions: Array) -> Array:
-    return rotation_of(quaternions / np.linalg.norm(quaternions, axis=1, keepdims=True))
+    times, positions, rotations = trajectory.times, trajectory.positions, trajectory.rotations
+    after = int(times.searchsorted(time, "right"))
+    first, last = max(after - 1, 0), min(after, len(times) - 1)
+    share = float((time - times[first]) / (times[last] - times[first])) if last > first else 0.0
+    turn = rotation_of(quaternion_between(rotations[first], rotations[last], share))
+    return positions[first] + share * (positions[last] - positions[first]), turn.T

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -41,6 +42,7 @@ class Exposure:
         self._interval = time - previous.time
         self._per_interval = 1 / self._interval if self._interval else 0.0
         self.body = camera_at(scene, time * options.time_scale)
+        self._bodies = {0.0: self.body}
 
     def shots(self, takings: Sequence[Taking]) -> list[tuple[float, list[Shot]]]:
         """Each offset with its shots. The last offset is 0, and has one for each of `takings`."""
@@ -59,8 +61,11 @@ class Exposure:
         return sorted(found.items(), key=lambda pair: (pair[0] == 0, pair[0]))
 
     def body_at(self, offset: float) -> Camera:
-        if not offset:
-            return self.body
+        if offset not in self._bodies:
+            self._bodies[offset] = self._moved_body(offset)
+        return self._bodies[offset]
+
+    def _moved_body(self, offset: float) -> Camera:
         if self._scene.camera_path or self._scene.keyframes.keys() & _POSE_KEYS:
             return camera_at(self._scene, (self._time + offset) * self._options.time_scale)
         return camera_between(self._previous.camera, self.body, 1 + offset * self._per_interval)
@@ -90,21 +95,15 @@ class Exposure:
             return [None]
         count = shutter.instants or _INSTANTS[self._options.quality]
         seconds = whole / count
-        times = [step * seconds for step in range(-(count // 2), count // 2 + 1)]
+        steps = range(-(count // 2), count // 2 + 1)
+        borders = [step - 0.5 for step in (*steps, steps.stop)]
+        cameras = [_seen_by(self.body_at(each * seconds), mounted) for each in borders]
+        outputs = self._options.outputs
         return [
             Share(
-                time,
-                seconds,
-                (
-                    _seen_by(self.body_at(time - seconds / 2), mounted),
-                    _seen_by(self.body_at(time + seconds / 2), mounted),
-                ),
-                self._per_interval,
-                is_first=time == times[0],
-                slot=slot,
-                outputs=self._options.outputs,
+                step * seconds, seconds, ends, self._per_interval, step == steps[0], slot, outputs
             )
-            for time in times
+            for step, ends in zip(steps, itertools.pairwise(cameras), strict=True)
         ]
 
 

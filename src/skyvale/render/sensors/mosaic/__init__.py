@@ -27,7 +27,7 @@ from skyvale.render.sensors.mosaic.layout import (
 )
 from skyvale.render.sensors.mosaic.stages import FOLDER, Adding, Assembled, Canvas, Emptying
 from skyvale.scene.camera import Camera, Shutter, calibrated
-from skyvale.scene.origin import ZERO
+from skyvale.scene.origin import ZERO, relative_to
 from skyvale.scene.scene import Scene
 
 _DENSITY = {"low": 1.0, "medium": 1.0, "high": 1.5}
@@ -107,6 +107,10 @@ class Mosaic:
         ends, outputs = (shot.camera, shot.camera), world.options.outputs
         self._share = shot.share or Share(0.0, 1.0, ends, 0.0, True, -1, outputs)
         self._optics = optics.uniform()
+        self._now, self._earlier = (
+            Optics.of(each, shot.size, world.origin).uniform()
+            for each in (shot.camera, shot.earlier)
+        )
         self.is_last = self._share.time == 0
         self._outputs = tuple([n for n in self._share.outputs if n in AOVS])
         self._focuses_by = ("distance" if len(faces) > 1 else "depth") if shot.camera.lens else None
@@ -145,12 +149,20 @@ class Mosaic:
         shutter = shot.camera.shutter if shot.share and shot.camera.shutter else Shutter(0.0)
         pose = eye.pose_at(face.size)
         first, last = share.ends
+        view = first_view = last_view = pose.uniform(face.size, pose)
+        if shot.share:
+            first_view, last_view = (
+                pose._replace(
+                    position=relative_to(world.origin, x.position), axes=face.axes_on(x)
+                ).uniform(face.size, pose)
+                for x in share.ends
+            )
         uniforms = Scope(
-            view=pose.uniform(face.size, pose),
-            first_view=self._pose(face, first).uniform(face.size, pose),
-            last_view=self._pose(face, last).uniform(face.size, pose),
-            camera=Optics.of(shot.camera, shot.size, world.origin).uniform(),
-            earlier_camera=Optics.of(shot.earlier, shot.size, world.origin).uniform(),
+            view=view,
+            first_view=first_view,
+            last_view=last_view,
+            camera=self._now,
+            earlier_camera=self._earlier,
             face=uniform_of(
                 f"{FOLDER}face.wgsl:Face",
                 **dict(zip(("right", "down", "ahead"), face.axes, strict=True)),
@@ -190,6 +202,3 @@ class Mosaic:
             camera = calibrated(camera, camera.calibration)
         eye = Eye(self._world, self._shot._replace(camera=camera), self._targets)
         return eye, Assembled(self.canvas, self._optics, self._outputs, self._focuses_by)
-
-    def _pose(self, face: Face, camera: Camera) -> Pose:
-        return Pose.of_camera(face.camera_on(camera), face.size, self._world.origin, face.setback)

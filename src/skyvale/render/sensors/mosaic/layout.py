@@ -12,7 +12,8 @@ from skyvale.core.settings import Array, Vector2
 from skyvale.gpu.scratch import Size
 from skyvale.render.frame.optics import MODELS, Optics
 from skyvale.render.frame.options import LONGEST_SIDE, MOST_PIXELS
-from skyvale.scene.camera import OPTICAL_AXES, Axes, Camera, posed
+from skyvale.scene.camera import OPTICAL_AXES, Axes, Camera
+from skyvale.scene.origin import relative_to
 
 OVERLAP = 0.1  # Faces of a cube fade into each other this far, as a tangent, each side of an edge.
 _FILTER_PIXELS = 3  # How far resampling reads past a point.
@@ -53,15 +54,21 @@ class Face(NamedTuple):
         size = width + 2 * pixels, height + 2 * pixels
         return self._replace(size=size, centre=(x + pixels, y + pixels))
 
+    def axes_on(self, camera: Camera) -> Axes:
+        """Its right, up and back in the world."""
+        right, up, back = (OPTICAL_AXES * (self.axes @ (OPTICAL_AXES * camera.axes()))).tolist()
+        return right, up, back
+
     def camera_on(self, camera: Camera) -> Camera:
-        (width, height), (x, y) = self.size, self.centre
-        axes = OPTICAL_AXES * (np.array(self.axes) @ (OPTICAL_AXES * camera.axes()))
-        pinhole = Camera(
-            fov=math.degrees(2 * math.atan(0.5 * height / self.focal)),
+        (width, height), (x, y), (_, up, back) = self.size, self.centre, self.axes_on(camera)
+        return Camera(
+            camera.position,
+            relative_to(back, camera.position),
+            math.degrees(2 * math.atan(0.5 * height / self.focal)),
+            up,
             shift=((width / 2 - x) / self.focal, (y - height / 2) / self.focal),
             near=camera.near,
         )
-        return posed(pinhole, camera.position, axes)
 
 
 def pinhole_face(optics: Optics) -> Face:
