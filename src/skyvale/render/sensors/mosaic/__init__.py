@@ -15,7 +15,6 @@ from skyvale.gpu import Commands, Scope, uniform_of
 from skyvale.render.frame.drawing import Recording
 from skyvale.render.frame.eye import Eye, Role, Share, Shot, Targets
 from skyvale.render.frame.optics import Optics, rays_through
-from skyvale.render.frame.pose import Pose
 from skyvale.render.frame.world import World
 from skyvale.render.sensors.aovs import AOVS
 from skyvale.render.sensors.mosaic.layout import (
