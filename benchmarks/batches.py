@@ -101,7 +101,8 @@ def main():
     options = parser.parse_args()
     scene = sv.landscape("hills", seed=0)
     if options.small:
-        return small(scene, options.quality)
+        small(scene, options.quality)
+        return
     for size, count in BATCHES.items():
         batch = count / batch_seconds(scene, size, count, 8, quality=options.quality)
         single = 1 / single_seconds(scene, size, 16, quality=options.quality)
