@@ -602,12 +602,12 @@ VIEWS = {
     "cabin-by-day": lambda: homestead((-9, 2.0, 3.5), (-8.2, 3.7, -12), 40, hour=15.6),
     "cabin-at-night": at_night,
     "cabin-under-snow": lambda: homestead(
-        (-9, 2.1, 3.5), (-8.2, 3.7, -12), 40, date="2025-02-20", hour=13.5
+        (-9, 2.1, 3.5), (-8.2, 3.7, -12), 40, date="2025-02-20", hour=15.0
     ),
     "cabin-in-fog": lambda: homestead(
         (-19, 2, 0), (-8.6, 1.9, -10), 35, lamps=0.5, hour=19.9, weather=sv.Weather(visibility=160)
     ),
-    "car": lambda: homestead((-10.9, 1.4, -2.3), (-12.1, 1.85, -9), 35, hour=16.8),
+    "car": lambda: homestead((-10.9, 1.4, -2.3), (-12.1, 1.5, -9), 37, hour=16.8),
 }
 
 
