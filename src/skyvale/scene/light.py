@@ -70,6 +70,8 @@ class PointLight(Settings):
 class SpotLight(PointLight):
     """A lamp that shines in a cone. Along its axis it is as bright as a `PointLight`.
 
+    `position`, `energy`, `color`, `radius`, `range` and `shadows` are as for that.
+
     Attributes:
         direction: The way that it shines, at any length.
         angle: Degrees from the axis to the edge of the cone.
