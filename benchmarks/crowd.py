@@ -2,11 +2,10 @@
 
 Each is a tube of 5,000 triangles with 50 joints, four to a vertex, and plays a clip of 30 keys a
 joint from a point of its own. They stand in the meadow before the camera. Frames with and without
-them take turns in runs. Each is read back before the next begins, and the medians are reported.
+them take turns in runs. The medians are reported, through `frames` and through `render`.
 """
 
 import argparse
-from statistics import median
 from time import perf_counter
 
 import numpy as np
@@ -40,7 +39,13 @@ def character():
     return sv.Mesh(vertices, faces, material, normals, skin=skin)
 
 
-def milliseconds(renderer, scene, frames):
+def streamed(renderer, scene, frames):
+    """Python prepares each frame while the adapter draws the one before."""
+    ends = [perf_counter() for _ in renderer.frames(scene, frames + 2)]
+    return list(1000 * np.diff(ends[:-1]))
+
+
+def waited_for(renderer, scene, frames):
     times = []
     for frame in range(frames):
         began = perf_counter()
@@ -61,14 +66,13 @@ def main():
     at = np.array(empty.camera.position[::2]) - 22 * empty.camera.axes()[2, ::2]
     sv.place(crowded, character(), tuple(at), count=options.count, radius=18, animation="sway")
     size = tuple(map(int, options.size.split("x")))
-    runs = [(sv.Renderer(size), scene, []) for scene in (empty, crowded)]
-    for _ in range(4):
-        for renderer, scene, times in runs:
-            times += milliseconds(renderer, scene, options.frames)
-    before, after = (median(times[options.frames :]) for _, _, times in runs)
-    renderer.render(crowded).save(options.picture)
-    print(f"{renderer.adapter}, {options.size}, {options.count} characters")
-    print(f"without {before:.2f} ms, with {after:.2f} ms: they add {after - before:.2f} ms")
+    runs = [(sv.Renderer(size), scene) for scene in (empty, crowded)]
+    print(f"{runs[0][0].adapter}, {options.size}, {options.count} characters")
+    for way in (streamed, waited_for):
+        turns = [[way(*run, options.frames) for run in runs] for _ in range(4)]
+        before, after = np.median(turns[1:], axis=(0, 2))  # The first turn warms up.
+        print(f"{way.__name__}: {before:.2f} ms, and {after - before:.2f} ms more with the crowd")
+    runs[1][0].render(crowded).save(options.picture)
 
 
 if __name__ == "__main__":

@@ -81,16 +81,20 @@ def test_a_ktx2_texture_is_read(load):
 
 
 def vast_draco():
-    """The JSON claims four vertices, and Draco's own header 2³⁰ faces, in its sequential coding."""
-    header = b"DRACO\2\2\1\0\0\0" + b"\x80\x80\x80\x80\4" * 2 + b"\0"
-    return with_draco(lambda data: header + data)
+    """The JSON claims four vertices. Draco's own header, in its sequential coding, claims 2²⁹."""
+    data = DracoPy.encode(Sheet.POSITIONS, FACES, preserve_order=True)
+    assert data[11:14] == bytes([2, 4, 1])  # Faces, vertices, and that the indices are plain.
+    header = data[:12] + b"\x80\x80\x80\x80\2\1"
+    return with_draco(lambda _: header + FACES.tobytes() + data[14 + FACES.size :])
 
 
 def test_a_damaged_or_oversized_compressed_model_is_refused(load):
     cut = (each(lambda data: data[: len(data) // 2]) for each in (with_draco, with_meshopt))
-    for sheet in (*cut, vast_draco(), with_ktx2((64, 64))):
+    for sheet in (*cut, with_ktx2((64, 64))):
         with pytest.raises(sv.FileError, match=r"a\.glb.*its compressed data is damaged"):
             load(sheet)
+    with pytest.raises(sv.FileError, match="cannot be decoded in 1,024 MiB and 10 s"):
+        load(vast_draco())
     draco, packed = with_draco(), with_meshopt()
     draco.tree["accessors"][0]["count"] = 10**8
     packed.tree["bufferViews"][0]["extensions"]["EXT_meshopt_compression"]["count"] = 10**9

@@ -112,7 +112,7 @@ class Compressed:
             said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
             is_spent = done.returncode < 0 or "MemoryError" in said
             limits = f"it cannot be decoded in {memory >> 20:,} MiB and {seconds} s"
-            reason = limits if is_spent else printable(said[:200])
+            reason = limits if is_spent else printable(said.rpartition(": ")[2][:200])
             raise ValueError(f"its compressed data is damaged ({reason})")
         return done.stdout
 
