@@ -38,7 +38,8 @@ class Mount(Settings):
     """A `camera` or a `lidar` on a rig, whose `position`, `target` and `up` are in the body's axes.
 
     Those are x to the right, y up and z backwards, so `Camera()` looks where the body does. Its
-    pictures have `size`, or else the renderer's.
+    pictures have `size`, or else the renderer's. `name` is its key in `render_rig`, and its
+    folder in a recording.
     """
 
     name: str = setting(_name)
@@ -63,7 +64,7 @@ def _mounts(value: Any) -> tuple[Mount, ...]:
 class Rig(Settings):
     """Sensors that move as one. Their body is the scene's camera, on its path if it has one.
 
-    `rig["left"]` is the mount of that name.
+    `rig["left"]` is the one of its `mounts` that has that name.
     """
 
     mounts: tuple[Mount, ...] = setting(_mounts)
