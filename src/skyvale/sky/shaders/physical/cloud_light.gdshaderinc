@@ -169,7 +169,7 @@ vec3 cloud_light(Weather weather, Daylight day, vec3 point, vec3 direction, floa
 	if (from_above > 0.0) {
 		float bump = cloud_surface(weather, point, 0).x - here.x;
 		float crest = smoothstep(-0.06, 0.06, bump) * 0.4 + 0.6 * smoothstep(0.3, 1.7, height + 0.6 * above + 0.7 * (1.0 - there.overcast));
-		ambient = mix(ambient, (day.sky * 1.8 + day.level * vec3(0.045, 0.05, 0.05)) * mix(0.45, 1.15, crest), from_above);
+		ambient = mix(ambient, (1.6 * mix(day.sky, day.sky.ggg, 0.35) + day.level * vec3(0.045, 0.05, 0.05)) * mix(0.45, 1.15, crest), from_above);
 		lit *= mix(1.0, mix(0.25, 0.8, crest), from_above);
 		diffused *= mix(1.0, mix(0.35, 0.85, crest), from_above);
 		local.overcast *= 1.0 - from_above;
