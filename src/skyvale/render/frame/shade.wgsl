@@ -97,8 +97,7 @@ fn diffuse_light(around: Surroundings, normal: vec3f) -> vec3f {
     let whole_sky = sky_irradiance(normal);
     let downwards = 0.5 - 0.5 * normal.y;
     let upper_sky = max(whole_sky - downwards * sky_irradiance(vec3f(0.0, -1.0, 0.0)), vec3f(0.0));
-    let in_valley = from_overhead(upper_sky, sqrt(saturate(1.0 - around.openness)));
-    let sky = sky_in_weather(select(whole_sky, in_valley, around.has_land), around.position, normal, 1.0);
+    let sky = sky_in_weather(select(whole_sky, upper_sky, around.has_land), around.position, normal, 1.0);
     let shares = land_shares(around, normal);
     let facing = max(1.0 + dot(normal.xz - around.lit.normal.xz, around.lit.towards), 0.0);
     let land = shares.x * around.lit.underfoot + shares.y * facing * around.lit.around;
