@@ -305,7 +305,7 @@ class Reader:
             parts = [parts[index]]
         meshes = [self._settings(Mesh, entry, table, part) for part in parts]
         if "animation" in table and "part" not in table and not any(m.skin for m in meshes):
-            table["animation"].fail("the model has no animations")
+            table["animation"].warn("the model has no animations, so none plays")
         placement = self._settings(Placement, entry, table, None)
         if "above_ground" in table:
             with table["above_ground"].blamed():
