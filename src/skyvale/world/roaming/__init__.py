@@ -32,6 +32,8 @@ Gait = Literal["walk", "drive", "fly"]
 _RATE = 50  # Poses a second.
 _TRAVELLERS = 384
 _WIDEST_M = 600.0  # From the camera. A longer way winds about within this.
+_FARTHEST = 2.5  # Times as far, where there is no way within that.
+_SPREADS_M = 0.0, 3.0, 10.0, 30.0, 100.0, 200.0, 400.0, 800.0, 1600.0  # Of the starts, try by try.
 _LONGEST_M = 20_000.0
 _STEPS_A_TURN = 4  # To the radius of the tightest.
 _LOOK_AHEAD = 24  # Steps past the end, so that the way does not end before a wall.
@@ -92,10 +94,18 @@ def roam(
         own = own._replace(clearance=4.0, turn=5 * own.turn, smoothing=3 * speed)
     stride = own.turn / _STEPS_A_TURN
     steps = math.ceil(speed * seconds / stride) + _LOOK_AHEAD
-    reach = min(steps * stride + 100.0, max(_WIDEST_M, 8 * own.turn))
-    obstacles = Obstacles(scene, reach, own.clearance, own.clearance / 2)
-    land = _Land(scene, obstacles, own, is_flown=gait == "fly", climbs=climbs)
-    start, heading, curvatures = _find_way(land, steps, random)
+    widest = max(_WIDEST_M, 8 * own.turn)
+    for reach in min(steps * stride + 100.0, widest), _FARTHEST * widest:
+        obstacles = Obstacles(scene, reach, own.clearance, own.clearance / 2)
+        land = _Land(scene, obstacles, own, is_flown=gait == "fly", climbs=climbs)
+        if way := _find_way(land, steps, random):
+            break
+    else:
+        raise SkyvaleError(
+            "no way was found that keeps clear of the trees, the water and steep ground; "
+            "try another seed, fewer seconds, a lower speed or a flight"
+        )
+    start, heading, curvatures = way
 
     times = np.arange(math.ceil(seconds * _RATE) + 1) / _RATE
     along = np.arange(len(times) + math.ceil(own.smoothing / speed * _RATE)) * speed / _RATE
@@ -162,13 +172,15 @@ class _Land(NamedTuple):
         return _smoothed(least, window)
 
 
-def _find_way(land: _Land, steps: int, random: np.random.Generator) -> tuple[complex, float, Array]:
-    """Its start, its first heading, and its curvature at each step's ends."""
+def _find_way(
+    land: _Land, steps: int, random: np.random.Generator
+) -> tuple[complex, float, Array] | None:
+    """Its start, its first heading, and its curvature at each step's ends; or None."""
     camera, tightest = land.scene.camera, 1 / land.gait.turn
     stride, (back_x, _, back_z) = land.gait.turn / _STEPS_A_TURN, camera.axes()[2]
     x, z = np.clip(camera.position[::2], land.obstacles.low, land.obstacles.high)
     checked = np.linspace(0, 1, math.ceil(stride / land.obstacles.cell) + 1)[1:]
-    for spread in (0.0, 3.0, 10.0, 30.0, 100.0, 300.0, _WIDEST_M):  # Ever further from the camera.
+    for spread in _SPREADS_M:
         starts = complex(x, z) + spread * (random.normal(size=(_TRAVELLERS, 2)) @ [0.5, 0.5j])
         first = math.atan2(-back_z, -back_x) + min(spread, math.pi) * random.uniform(
             -1, 1, _TRAVELLERS
@@ -200,10 +212,7 @@ def _find_way(land: _Land, steps: int, random: np.random.Generator) -> tuple[com
                 curvatures.append(bends[one])
                 one = kept[one]
             return starts[one], first[one], np.array([0.0, *reversed(curvatures)])
-    raise SkyvaleError(
-        "no way was found that keeps clear of the trees, the water and steep ground; "
-        "try another seed, fewer seconds, a lower speed or a flight"
-    )
+    return None
 
 
 def _arc(
