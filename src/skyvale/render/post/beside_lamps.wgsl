@@ -10,3 +10,8 @@ const MOST_DIMMING = 0.6; // The share of the stops to there that are taken.
     let excess = gain * ceiling * power_mean(thread, 2.0, ceiling) / light_shown_as(LAMPLIT_SHOWN);
     return gain * pow(1.0 + square(excess), -0.5 * MOST_DIMMING * smoothstep(2.0, 5.0, under_day));
 }
+
+// What a lamp lights keeps its colour out to where it is hardly brighter than moonlit grass.
+@hook fn cone_light() -> f32 {
+    return DAY_LIGHT / 400.0;
+}
