@@ -97,6 +97,8 @@ CONVERTED = {
         "nothing may follow",
     ),
     "dead code": (switch(f"case 1: break; {STEP} case 2: {STEP} break;"), "nothing may follow"),
+    "minus in a range": (shader("uniform float a : hint_range(-1.0 / 2.0, 1.0);"), "this range"),
+    "alias as a size": (shader("const int N = 2, M = N;", "float a[M];"), "this size"),
     "pi in a range": (shader("uniform float a : hint_range(0.0, TAU);"), "this range"),
     "constant time": (
         shader("const float T = TIME + 1.0;\nconst float U = T * 2.0;", "COLOR *= U;"),
@@ -189,7 +191,7 @@ ACCEPTED = {
         "float f(const float x) { return x; }", "const float a = TIME; COLOR *= f(a) + f(2.0 * PI);"
     ),
     "folded": shader(
-        "const int N = 2;\nconst int M = N * 2 + 1;\nuniform float u : hint_range(-N, 1.0 / 3.0);",
+        "const int N = 2;\nconst int M = N * 2 + 1;\nuniform float u : hint_range(-1.0, (-1.0) / 3.0 + 1.0);",
         "float a[M - N];",
     ),
     "constant call": shader(

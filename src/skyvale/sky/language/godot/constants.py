@@ -26,6 +26,8 @@ from skyvale.sky.language.tree import (
 )
 from skyvale.sky.language.types import Type
 
+_Values = dict[Symbol, Expression | None]
+
 # The functions that Godot's GLSL compiler does not work out beforehand.
 _AT_RUN_TIME = re.compile(
     r"a?(sin|cos|tan)h|bit|find|\w+BitsTo|(un)?pack|(fma|determinant|inverse|transpose)$|land_"
@@ -39,12 +41,10 @@ def refused_constants(reading: Reading) -> Iterator[Refusal]:
         span = reading.span(value)
         if role == "default" and not _is_plain(value):
             message = "Godot takes only plain numbers as a default, with no arithmetic or names"
-        elif role in ("size", "range", "component") and not _folds(value, values):
-            message = (
-                f"Godot cannot work out this {role}; it takes numbers, operators and your constants"
-            )
-        elif role == "label" and not _is_label(reading, value):
-            message = f"Godot takes only a literal {value.type} or a constant's name as a label"
+        elif role in ("size", "range", "component") and not _folds(reading, value, values):
+            message = f"Godot cannot work out this {role}; write it as a number"
+        elif role == "label" and not _is_label(reading, value, values):
+            message = f"Godot takes only a literal {value.type} or a simple constant as a label"
         else:
             continue
         yield Refusal(value.token, message, (Edit(span, _literal(value)),))
@@ -141,28 +141,31 @@ def _is_plain(value: Expression) -> bool:
     return True
 
 
-def _folds(value: Expression, values: dict[Symbol, Expression | None]) -> bool:
-    """Godot follows operators and the names of constants, but no call, member or '?:'."""
+def _folds(reading: Reading, value: Expression, values: _Values) -> bool:
+    """Godot follows binary operators and the constants that they make, and little else."""
     pending, seen = [value], set[Symbol]()
     while pending:
         part = pending.pop()
         if isinstance(part, Name):
-            if not (initial := values.get(part.symbol)):  # In a sky, not even PI has a value.
+            initial = values.get(part.symbol)  # In a sky, not even PI has one.
+            if initial is None or isinstance(initial, Name):
                 return False
             if part.symbol not in seen:
                 pending.append(initial)
             seen.add(part.symbol)
-        elif isinstance(part, Unary | Binary):
+        elif isinstance(part, Binary):
             pending += _operands(part)
-        elif not _is_plain(part):
+        elif not _is_plain(part) or (
+            part.token.text == "-" and part.token not in reading.notes.spans
+        ):
             return False
     return True
 
 
-def _is_label(reading: Reading, value: Expression) -> bool:
+def _is_label(reading: Reading, value: Expression, values: _Values) -> bool:
     words = [reading.text_at(at) for at in reading.span(value)]
     if isinstance(value, Name):
-        return len(words) == 1
+        return len(words) == 1 and _folds(reading, value, values)
     is_unsigned = words[-1][-1] in "uU"
     is_literal = isinstance(value, Number) and words[:-1] in ([], ["-"])
     return is_literal and is_unsigned == (value.type.scalar == "uint")
