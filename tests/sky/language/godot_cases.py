@@ -99,6 +99,13 @@ CONVERTED = {
     "dead code": (switch(f"case 1: break; {STEP} case 2: {STEP} break;"), "nothing may follow"),
     "minus in a range": (shader("uniform float a : hint_range(-1.0 / 2.0, 1.0);"), "this range"),
     "alias as a size": (shader("const int N = 2, M = N;", "float a[M];"), "this size"),
+    "masked vector": (
+        shader("", "ivec2 a = ivec2(EYEDIR.xy) & 1 + 2 | (3 ^ ivec2(1));"),
+        "needs two ivec2",
+    ),
+    "assignment compared": (shader("", f"float a; if ((a = 2.0) > 1.0) {STEP}"), "the brackets"),
+    "assignment on the right": (shader("", "float a; COLOR *= 2.0 * (a = 2.0);"), "the brackets"),
+    "same matrix": (shader("", "mat2 a = mat2(2.0), b = mat2(a);"), "from another"),
     "pi in a range": (shader("uniform float a : hint_range(0.0, TAU);"), "this range"),
     "constant time": (
         shader("const float T = TIME + 1.0;\nconst float U = T * 2.0;", "COLOR *= U;"),
@@ -153,7 +160,6 @@ REFUSED = {
         shader("uniform sampler2D s : hint_screen_texture;", "COLOR = texture(s, SCREEN_UV).rgb;"),
         "screen texture",
     ),
-    "masked vector": (shader("", "ivec2 a = ivec2(EYEDIR.xy) & 1;"), "needs two ivec2"),
     "literal exponent": (shader("", "COLOR.r = ldexp(1.0, 2);"), "in a variable"),
     "cube array": (
         shader("uniform samplerCubeArray s;", "int n = textureQueryLevels(s);"),
@@ -169,6 +175,7 @@ ACCEPTED = {
         "uniform vec2 WIND;\nfloat land_height(vec2 p) { return p.x; }",
         "COLOR *= land_height(WIND);",
     ),
+    "assignments": shader("", "float a, b = (a = 1.0); a = sin(b = 2.0); COLOR *= (a += b) * 2.0;"),
     "roots": shader("float cloud_shadow(vec3 p) { return 1.0; }"),
     "plain defaults": shader(
         "uniform vec3 a = -vec3(1, vec2(-2.0));\nuniform float b = (1);\n"
@@ -191,7 +198,8 @@ ACCEPTED = {
         "float f(const float x) { return x; }", "const float a = TIME; COLOR *= f(a) + f(2.0 * PI);"
     ),
     "folded": shader(
-        "const int N = 2;\nconst int M = N * 2 + 1;\nuniform float u : hint_range(-1.0, (-1.0) / 3.0 + 1.0);",
+        "const int N = 2;\nconst int M = N * 2 + 1;\n"
+        "uniform float u : hint_range(-1.0, (-1.0) / 3.0 + 1.0);",
         "float a[M - N];",
     ),
     "constant call": shader(

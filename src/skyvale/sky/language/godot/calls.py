@@ -10,7 +10,7 @@ from skyvale.sky.language.parse.notes import Called
 from skyvale.sky.language.tree import Expression, Index, Name, Symbol
 from skyvale.sky.language.types import BOOL
 
-_NOT_FOR_CUBE_ARRAYS = ("textureGather", "textureQueryLod", "textureQueryLevels")
+_NOT_FOR_CUBE_ARRAYS = ("textureGather", "textureSize", "textureQueryLod", "textureQueryLevels")
 
 
 def refused_calls(reading: Reading) -> Iterator[Refusal]:
@@ -41,7 +41,9 @@ def _built_in(reading: Reading, called: Called) -> Iterator[Refusal]:
     elif name.text == "textureGrad" and arguments[0].token.text == "RADIANCE":
         yield Refusal(name, "Godot's textureGrad() cannot read RADIANCE; use textureLod()")
     elif name.text in _NOT_FOR_CUBE_ARRAYS and arguments[0].type.dimension == "cube_array":
-        yield Refusal(name, f"Godot's {name.text}() takes no samplerCubeArray")
+        member = reading.text_at(reading.closing(reading.place[name] + 1) + 2)
+        if name.text != "textureSize" or member not in ("x", "y", "xy"):  # It knows of no depth.
+            yield Refusal(name, f"Godot's {name.text}() takes no samplerCubeArray")
 
 
 def _arguments(reading: Reading, called: Called) -> Iterator[Refusal]:

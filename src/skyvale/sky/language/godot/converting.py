@@ -17,6 +17,13 @@ from skyvale.sky.language.tokens import Token
 from skyvale.sky.language.tree import Name, Symbol
 
 _ROUNDS = 32  # A repair can uncover another: one for each function that passes RADIANCE on.
+_PREAMBLE = """
+
+// In place of skyvale's own built-ins.
+group_uniforms skyvale;
+{}
+group_uniforms;
+"""
 _AFTER_TYPE = 3  # The tokens of "shader_type sky;".
 
 
@@ -106,7 +113,7 @@ def _standing_in(reading: Reading, stand_ins: Mapping[str, StandIn]) -> Iterator
         line for name, each in stand_ins.items() if name in named for line in each.declarations
     )
     if declarations := "\n".join(dict.fromkeys(lines)):
-        yield before(_AFTER_TYPE, f"\n\n// In place of skyvale's own built-ins.\n{declarations}\n")
+        yield before(_AFTER_TYPE, _PREAMBLE.format(declarations))
     yield from (reading.replacing(token, stand_ins[token.text].use) for token in uses)
     varying = {
         token

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from skyvale.sky.language.extensions import STAND_INS
 from skyvale.sky.language.godot.calls import refused_calls
 from skyvale.sky.language.godot.constants import refused_constants
-from skyvale.sky.language.godot.reading import Reading, Refusal
+from skyvale.sky.language.godot.reading import Reading, Refusal, before
 from skyvale.sky.language.godot.switches import refused_switches
-from skyvale.sky.language.parse import library
+from skyvale.sky.language.parse import library, rules
 from skyvale.sky.language.parse.cursor import LARGEST_FLOAT, PRECISIONS, read_number
 from skyvale.sky.language.parse.uniforms import HINTS
 from skyvale.sky.language.tokens import Token
@@ -38,7 +38,7 @@ def refused_directives(reading: Reading) -> Iterator[Refusal]:
 
 
 def refused_code(reading: Reading) -> Iterator[Refusal]:
-    for rule in (_names, _words, _hints, _forms, refused_constants, refused_calls):
+    for rule in (_names, _words, _hints, _forms, _assignments, refused_constants, refused_calls):
         yield from rule(reading)
     yield from refused_switches(reading)
 
@@ -103,10 +103,33 @@ def _forms(reading: Reading) -> Iterator[Refusal]:
     for token in reading.notes.statements:
         if token.text in reading.parser.types:
             yield Refusal(token, "in Godot, a statement cannot begin with a constructor")
+    for built in reading.notes.constructs:
+        if built.type.is_matrix and built.arguments[0].type is built.type:
+            message = f"Godot cannot make a {built.type} from another; leave out the constructor"
+            yield Refusal(built.token, message, (reading.replacing(built.token, " "),))
     for condition in reading.notes.conditions:
         if condition.type is not BOOL:
             yield Refusal(condition.token, "in Godot, each part of a loop's condition is a bool")
-    for node in reading.notes.operations:
+    for node, span in reading.notes.operations:
         if node.token.text in ("&", "|", "^") and node.left.type is not node.right.type:
             message = f"Godot's '{node.token.text}' needs two {node.type}; write {node.type}(…)"
-            yield Refusal(node.token, message)
+            at = reading.place[node.token]
+            start, stop = (span.start, at) if node.left.type.is_scalar else (at + 1, span.stop)
+            yield Refusal(node.token, message, (before(start, f"{node.type}("), before(stop, ")")))
+
+
+def _assignments(reading: Reading) -> Iterator[Refusal]:
+    """Godot drops the brackets round one. Where the types still fit, we run it as Godot does."""
+    operations = (node for node, _ in reading.notes.operations)
+    misread = {node.left.token for node in operations if rules.without_brackets(node)}
+    for node in reading.notes.assignments:
+        span = reading.span(node)
+        outside = reading.tokens[span.start - 2]
+        is_call = outside.text == "]" or (outside.kind == "name" and outside.text != "return")
+        in_brackets = (reading.text_at(span.start - 1), reading.text_at(span.stop)) == ("(", ")")
+        if in_brackets and not is_call and node.token not in misread:
+            message = (
+                "Godot drops the brackets round this assignment; give it a statement of its own"
+            )
+            repair = reading.wrapping(node, node.type) if node.type.scalar else ()
+            yield Refusal(node.token, message, repair)

@@ -130,17 +130,18 @@ class ExpressionParser(Cursor):
         elif token.text in _ASSIGNMENTS:
             self.take()
             value = rules.assign(token, value, self.value_for(value.type))
+            self.notes.assignments.append(value)
         self.nesting -= 1
         self.notes.spans[value.token] = self.span_from(start)
         return value
 
     def _binary(self, tighter_than: int) -> Expression:
-        left = self._unary()
+        start, left = self.position, self._unary()
         while (level := PRECEDENCE.get(self.token.text, 0)) > tighter_than:
             operator = self.take()
             self.descend(1)
             left = rules.binary(operator, left, self._binary(level))
-            self.notes.operations.append(left)
+            self.notes.operations.append((left, self.span_from(start)))
             if isinstance(left.left, Assign) and (misread := rules.without_brackets(left)):
                 self.warn(operator, _LOST_BRACKETS)
                 left = misread
@@ -194,7 +195,9 @@ class ExpressionParser(Cursor):
             self.expect("(")
             if type.element is not None:
                 return self.array_values(token, type, ")")
-            return rules.construct(token, type, self.values_until(")", type.members.values()))
+            built = rules.construct(token, type, self.values_until(")", type.members.values()))
+            self.notes.constructs.append(built)
+            return built
         if token.text in ("true", "false"):
             return Number(self.take(), BOOL, (token.text == "true",))
         self.name("a value")

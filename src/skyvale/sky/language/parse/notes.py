@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from skyvale.sky.language.tokens import Token
-from skyvale.sky.language.tree import Binary, Call, Expression, Function, Name, Symbol
+from skyvale.sky.language.tree import Binary, Call, Construct, Expression, Function, Name, Symbol
 
 Role = Literal["size", "range", "component", "default", "label"]
 
@@ -36,7 +36,9 @@ class Notes:
     declared: list[Declared] = field(default_factory=list)
     names: list[Name] = field(default_factory=list)
     calls: list[Called] = field(default_factory=list)
-    operations: list[Binary] = field(default_factory=list)
+    operations: list[tuple[Binary, range]] = field(default_factory=list)
+    assignments: list[Expression] = field(default_factory=list)
+    constructs: list[Construct] = field(default_factory=list)
     constants: list[tuple[Role, Expression]] = field(default_factory=list)
     conditions: list[Expression] = field(default_factory=list)
     """Of `for` loops."""

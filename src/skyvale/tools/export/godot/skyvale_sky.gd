@@ -48,10 +48,11 @@ const DUSK := $dusk  # The sine of the sun's elevation below which there is a mo
 
 @export_group("Light")
 @export_range(0.0, 16.0, 0.01) var sun_energy := 1.0
-## The stops by which the environment's exposure rises at night. At 0 it is left alone.
-@export_range(0.0, 12.0, 0.1) var night_exposure := 7.0
-## The environment's exposure by day, unless `night_exposure` is 0.
+## Whether this node sets the environment's exposure. It is turned on if the node has to make one.
+@export var sets_exposure := false
 @export_range(0.0, 4.0, 0.01, "or_greater") var day_exposure := 1.0
+## The stops by which the exposure rises as the sun goes down.
+@export_range(0.0, 12.0, 0.1) var night_exposure := 7.0
 ## At High, clouds are drawn for every pixel. Otherwise they are drawn at half size.
 @export_enum("Low", "Medium", "High") var quality := 1
 
@@ -64,7 +65,6 @@ var moon := DirectionalLight3D.new()
 var _tables := Tables.new()
 var _material: ShaderMaterial
 var _sent := {}
-var _exposure := 0.0
 
 
 func _init() -> void:
@@ -79,7 +79,8 @@ func _ready() -> void:
 	if environment == null:
 		environment = Environment.new()
 		environment.tonemap_mode = Environment.TONE_MAPPER_ACES
-		environment.tonemap_white = 2.0
+		environment.tonemap_white = 3.0
+		sets_exposure = true
 	update()
 
 
@@ -126,10 +127,10 @@ func update() -> void:
 	_tables.update(values, _material)
 	_shine(sun, heavens.sun, Vector3.ONE * sun_energy)
 	_shine(moon, heavens.moon, MOON_COLOR * moon_energy)
-	var exposure := day_exposure * pow(2.0, night_exposure * smoothstep(0.0, 0.25, -heavens.sun.y))
-	if night_exposure > 0.0 and exposure != _exposure:
+	var darkness := pow(smoothstep(-0.3, 0.3, -heavens.sun.y), 1.4)  # From the sun 17° up to 17° down.
+	var exposure := day_exposure * pow(2.0, night_exposure * darkness)
+	if sets_exposure and not is_equal_approx(exposure, environment.tonemap_exposure):
 		environment.tonemap_exposure = exposure
-		_exposure = exposure
 
 
 ## The environment keeps a material of our shader, with its settings. Any other sky is replaced.
