@@ -1,15 +1,14 @@
 """Render one view in every weather: `python examples/gallery_of_weather.py docs/gallery`."""
 
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from galleries import draw_gallery
 
 import skyvale as sv
 
-WEATHERS = "clear", "cloudy", "overcast", "fog", "rain", "snow"
-BOLT_S = 14.07  # Into storm.toml, as `sv.lightning_strikes` says.
+WEATHERS = "clear", "cloudy", "overcast", "fog", "rain", "storm", "snow"
+BOLT_S = 174.21  # `sv.lightning_strikes` has one in view just before this.
 
 
 def sea_of_cloud():
@@ -28,7 +27,6 @@ def sea_of_cloud():
 
 VIEWS = {
     **{f"weather-{name}": partial(sv.valley, weather=name) for name in WEATHERS},
-    "weather-storm": partial(sv.load_scene, Path(__file__).with_name("storm.toml")),
     "sea-of-cloud": sea_of_cloud,
 }
 

@@ -209,6 +209,7 @@ class Renderer:
         checked_argument("times", instance_of(Iterable), times)
         checked_argument("update", optional(function), update)
         lead_in = checked_argument("lead_in", number(), lead_in)
+        first = checked_argument("first", optional(integer(0, 1 << 40)), first)
         drawn: Frame | None = None
         previous: Moment | None = None
         history = History(renews=first is not None)
