@@ -75,7 +75,7 @@ def add_on_files() -> dict[str, str]:
         **_defaults(),
     }
     files = {name: f"// {_NOTICE}\n{code}" for name, code in recipe.files.items()}
-    for path in sorted(_TEMPLATES.iterdir()):
+    for path in sorted([*_TEMPLATES.glob("*.gd"), *_TEMPLATES.glob("*.tscn")]):
         files[path.name] = Template(path.read_text(encoding="utf-8")).substitute(values)
     return files
 
