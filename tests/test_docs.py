@@ -152,6 +152,7 @@ def test_the_readme_leads_to_every_page():
 
 def test_the_gallery_of_lands_draws_the_pictures_that_its_page_shows(tmp_path, monkeypatch, cheap):
     monkeypatch.setattr(sys, "argv", ["lands.py", str(tmp_path), "dunes-7", "--size", "64x36"])
+    monkeypatch.syspath_prepend(TOP / "examples")
     gallery = runpy.run_path(str(TOP / "examples/gallery_of_lands.py"), run_name="__main__")
     shown = {path.stem for path, _ in links_of(TOP / "docs/gallery.md")}
     assert gallery["VIEWS"].keys() <= shown
