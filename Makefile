@@ -20,6 +20,7 @@ gallery: .venv/demo drivers
 	$(BIN)/python examples/gallery.py docs/gallery
 	$(BIN)/python examples/gallery_of_lands.py docs/gallery
 	$(BIN)/python examples/cabin.py docs/gallery
+	$(BIN)/python examples/gallery_of_seasons.py docs/gallery
 
 goldens: .venv/test drivers
 	PYTHONPATH=. $(BIN)/python tests/gallery/goldens.py

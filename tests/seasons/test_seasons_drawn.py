@@ -108,7 +108,7 @@ def test_a_users_species_turns_its_own_colour_and_is_then_bare(draw, shrunk):
 
 
 def test_leaves_fall_in_the_wind_while_the_tree_sheds(draw):
-    camera, wind = sv.Camera((62, 0.6, 6), (62, 0.6, 0), fov=30), sv.Wind(6, (1, 0))
+    camera, wind = sv.Camera((62.3, 0.6, 6), (62.3, 0.6, 0), fov=30), sv.Wind(6, (1, 0))
 
     def under_the_crown(autumn):
         labels = draw(sv.Season(autumn=autumn), camera, wind=wind, grass=None).labels

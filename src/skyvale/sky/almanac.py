@@ -70,7 +70,7 @@ def set_time_of_day(
 
     Args:
         hour: Solar time, so the sun is highest at 12. Hours past 24 run into the next days.
-        date: A date, or its text as "2024-08-19". It gives the season and the moon's phase.
+        date: A date, or its text as "2024-08-19". It gives the sun's path and the moon's phase.
         latitude: Degrees north of the equator; south is negative.
         north: Degrees by which north is turned clockwise from −Z, seen from above.
     """
