@@ -7,11 +7,12 @@ from PIL import Image
 
 import skyvale as sv
 
-DATES = {
-    "spring": "2025-05-28",
-    "summer": "2025-08-01",
-    "autumn": "2025-10-14",
-    "winter": "2025-02-10",
+# Each is a date and an hour. Snow shows its drifts best under a low sun.
+DAYS = {
+    "spring": ("2025-05-26", None),
+    "summer": ("2025-08-01", None),
+    "autumn": ("2025-10-14", None),
+    "winter": ("2025-02-10", 15.2),
 }
 
 
@@ -23,9 +24,9 @@ def main():
     size = tuple(map(int, options.size.split("x")))
     options.folder.mkdir(parents=True, exist_ok=True)
     renderer = sv.Renderer(size, antialiasing="none", quality="high", supersample=8)
-    for name, date in DATES.items():
-        image = Image.fromarray(renderer.render(sv.valley(date=date)).rgb)
-        image.save(options.folder / f"{name}.jpg", quality=78, optimize=True)
+    for name, (date, hour) in DAYS.items():
+        image = Image.fromarray(renderer.render(sv.valley(2, date=date, hour=hour)).rgb)
+        image.save(options.folder / f"{name}.jpg", quality=74, optimize=True)
         print(f"wrote {name}.jpg", flush=True)
 
 

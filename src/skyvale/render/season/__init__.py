@@ -23,7 +23,7 @@ _CARVING_WIND_M_S = 7.0
 _FULL_SUNNY_SIDE = 30.0  # Degrees of latitude, from which slopes differ in full.
 _FRESH_SNOW = 1.06  # A factor on the albedo of the biome's clean snow.
 _WHITE_DEPTH_M = 0.12  # Of snow, which hides the grass.
-_SNOW_STOPS = 0.7  # How much brighter a white land is shown, which the meter would make grey.
+_SNOW_STOPS = 0.55  # How much brighter a white land is shown, which the meter would make grey.
 _LOWEST_CROWN_M = 6.0  # Lower plants do not count as the woods.
 
 
@@ -39,7 +39,7 @@ class SeasonRenderer:
         if scene.biome.revision != self._woods_of:
             self._woods, self._woods_of = _woods(scene.biome), scene.biome.revision
         wind, up = np.array(scene.wind.direction), world.origin[1]
-        aged = _FRESH_SNOW + season.thaw * (np.power(ground.old_snow, 0.25) - _FRESH_SNOW)
+        aged = _FRESH_SNOW + season.thaw * (np.power(ground.old_snow, 0.4) - _FRESH_SNOW)
         uniform = uniform_of(
             "render/frame/year.wgsl:Season",
             spring=season.spring,

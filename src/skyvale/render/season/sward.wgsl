@@ -2,7 +2,7 @@
 #import "render/frame/meadow.wgsl"
 #import "render/frame/year.wgsl"
 
-const YOUNG_GRASS = vec3f(1.14, 1.14, 1.05); // These two are factors on its summer green,
+const YOUNG_GRASS = vec3f(1.3, 1.16, 1.35); // These two are factors on its summer green,
 const WINTER_GRASS = vec3f(0.82, 0.66, 1.0);
 const WEATHERED_STRAW = vec3f(0.72, 0.8, 1.05); // and this on its straw, which the rain greys.
 const BURYING_DEPTH = 0.5; // Metres of snow, over the tallest stalk of a meadow.
@@ -19,7 +19,7 @@ const BURYING_DEPTH = 0.5; // Metres of snow, over the tallest stalk of a meadow
 
     var sward = summer;
     let mown = mix(summer.dry, meadow.dryness, 0.6 * short); // Ripe fields and green ones are then alike.
-    let odds = exp2(2.5 * withered + 3.5 * drought - mix(0.7, 4.5, mown) * flush) * mown;
+    let odds = exp2(2.5 * withered + 3.5 * drought - mix(0.2, 4.5, mown) * flush) * mown;
     sward.dry = odds / (odds + 1.0 - mown);
     sward.green *= mix(vec3f(1.0), YOUNG_GRASS, flush) * mix(vec3f(1.0), WINTER_GRASS, withered);
     sward.straw *= mix(vec3f(1.0), WEATHERED_STRAW, short);
@@ -34,6 +34,9 @@ const BURYING_DEPTH = 0.5; // Metres of snow, over the tallest stalk of a meadow
 
 // Tussocks and stalks are the last to stand out of the snow.
 @hook fn unburied(xz: vec2f, sward: Sward, is_stalk: bool) -> f32 {
+    if season.snow_depth == 0.0 {
+        return 1.0;
+    }
     let depth = snow_depth_at(xz);
     let tussock = smooth_ramp(0.2, 0.4, sward.proud) * ramp(BURYING_DEPTH, 0.1, depth);
     let stands = select(0.35 * tussock, 0.6 * ramp(BURYING_DEPTH, 0.0, depth), is_stalk);

@@ -6,8 +6,11 @@ const ROOF_DRIFTS = 0.16; // Their `drift_height`, which shows only in the shadi
 
 @hook fn snowed(surface: Surface, position: vec3f, pixel: vec2u) -> Surface {
     let kind = id_at(pixel_index(pixel)).x >> ID_BITS;
+    if (kind != KIND_MESH && kind != KIND_STONE) || snow_load(position.y) == 0.0 {
+        return surface;
+    }
     let open = open_above(position + CLEAR_OF_WALLS * surface.normal);
-    let load = snow_load(position.y) * smooth_ramp(0.05, 0.5, open) * f32(kind == KIND_MESH || kind == KIND_STONE);
+    let load = snow_load(position.y) * smooth_ramp(0.05, 0.5, open);
     // A dusting lies only on what is level, and a full load on slopes of 60°.
     let sharp = ramp(8.0, 30.0, pixels_per_metre(position));
     let lumps = sharp * (0.7 * clumps_at(3.0 * position) + 0.3 * clumps_at(13.0 * position) - 0.5);

@@ -32,6 +32,9 @@ fn snow_near(xz: vec2f) -> vec2f {
     // A first guess at the place gives the depths between which the ray is followed.
     let guess = max(depth + (lift - snow_near(met.xz).x) / drop, 0.3 * depth);
     let snow = snow_near((view.position + guess * ray).xz);
+    if lift == 0.0 && snow.x == 0.0 {
+        return depth;
+    }
     let first = max(depth + (lift - snow.x - 1.2 * snow.y) / drop, 0.1 * depth);
     let last = depth + (lift - max(snow.x - 1.2 * snow.y, 0.0) * unroofed(met - vec3f(0.0, lift, 0.0)) * unroofed(met + lift / drop * ray)) / drop;
     let step = (max(last, first) - first) / f32(SNOW_STEPS - 1u);

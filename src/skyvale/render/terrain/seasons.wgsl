@@ -4,14 +4,15 @@
 
 const BARE_WOODS = vec3f(0.05, 0.04, 0.032); // The albedo of twigs, from afar.
 const CROWNS_SHARE = 0.3; // Of a leaf's albedo, that a whole wood has.
-const LEAF_METRES = 0.11; // From one fallen leaf to the next, in each of two layers.
+const LEAF_METRES = 0.1; // From one fallen leaf to the next, in each of two layers.
 const TRODDEN_SNOW = vec3f(0.8, 0.8, 0.82); // A factor on the albedo.
 
 // How much of a pixel a layer of leaves covers, and a random number for that leaf.
 fn fallen_leaf(p: vec2f, share: f32, seed: u32) -> vec2f {
     let chance = unpack4x8unorm(hash_cell(vec2i(floor(p)), seed));
     let turn = vec2f(cos(TAU * chance.x), sin(TAU * chance.x));
-    let own = (fract(p) - 0.5 - 0.2 * (chance.zy - 0.5)) * mat2x2f(turn, vec2f(-turn.y, turn.x));
+    let smaller = 1.0 + fract(11.0 * chance.x);
+    let own = smaller * (fract(p) - 0.5 - 0.4 * (smaller - 0.7) * (chance.zy - 0.5)) * mat2x2f(turn, vec2f(-turn.y, turn.x));
     return vec2f(f32(abs(own.y) < 0.27 - 1.5 * own.x * own.x && chance.w < share), fract(7.0 * chance.y));
 }
 
@@ -21,17 +22,20 @@ fn fallen_leaf(p: vec2f, share: f32, seed: u32) -> vec2f {
     // They rot, and the spring overgrows them.
     let fallen = max(smooth_ramp(0.25, 0.8, year.y), smooth_ramp(0.9, 0.0, year.x)) * woods.sheds;
     let share = saturate(fallen * sqrt(season.deciduous) * smooth_ramp(0.02, 0.5, canopy) * (1.1 + 2.5 * mottles.fine.y));
+    if share == 0.0 {
+        return under;
+    }
     let p = spot.position.xz / LEAF_METRES;
     let lower = fallen_leaf(p, 1.5 * share, 50u);
     let upper = fallen_leaf(mat2x2f(0.8, 0.6, -0.6, 0.8) * p, 1.5 * share, 51u);
     let sharp = ramp(0.7, 0.25, spot.blur / LEAF_METRES);
     let luck = mix(0.5 + mottles.fine.x, select(lower.y, upper.y, upper.x > 0.0), sharp);
     let age = max(smooth_ramp(0.45, 1.0, year.y + 0.5 * (fract(5.0 * luck) - 0.5) * (1.0 - year.y)), smooth_ramp(1.0, 0.9, year.x));
-    let color = mix(mix(woods.autumn_color, woods.second_color, luck), 0.8 * woods.dead_color, 0.25 + 0.75 * age);
+    let color = mix(mix(woods.autumn_color, woods.second_color, luck), 0.8 * woods.dead_color, 0.4 + 0.6 * age);
     var leaves = under;
     leaves.albedo = color * exp2(1.2 * sharp * (fract(13.0 * luck) - 0.6));
     leaves.scatter = vec3f();
-    let cover = mix(0.6 * share, max(0.8 * lower.x, upper.x), sharp);
+    let cover = mix(0.7 * share, max(max(0.8 * lower.x, upper.x), 0.6 * square(share)), sharp);
     return overlay(under, leaves, cover * (1.0 - crowns_painted(spot.position)));
 }
 
@@ -77,6 +81,9 @@ fn standing_over_snow(spot: Spot, site: Site, fray: f32, proud: f32) -> f32 {
     ground.shelter -= 0.25 * rough.rib - 0.6 * mottles.fine.x * ramp(20.0, 60.0, distance(spot.position, view.eye));
     let foot = vec3f(xz.x, ground.height, xz.y);
     let settled = settled_depth(SnowGround(ground.height, ground.shelter, max(ground.holds, 0.35), 0.0)) * unroofed(foot) * sqrt(clear_of_water(foot));
+    if settled == 0.0 {
+        return Lying();
+    }
     let drifts = drift_height(settled, ground.canopy);
     let depth = max(settled + drifts * drift_shape(xz) * ramp(4.0, 1.0, spot.blur), 0.0);
 
