@@ -19,14 +19,14 @@ DAYS = {
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--size", default="1200x675")
+    parser.add_argument("--size", default="1120x630")
     options = parser.parse_args()
     size = tuple(map(int, options.size.split("x")))
     options.folder.mkdir(parents=True, exist_ok=True)
     renderer = sv.Renderer(size, antialiasing="none", quality="high", supersample=8)
     for name, (date, hour) in DAYS.items():
         image = Image.fromarray(renderer.render(sv.valley(2, date=date, hour=hour)).rgb)
-        image.save(options.folder / f"{name}.jpg", quality=74, optimize=True)
+        image.save(options.folder / f"{name}.jpg", quality=69, optimize=True)
         print(f"wrote {name}.jpg", flush=True)
 
 
