@@ -133,7 +133,9 @@ def test_autumn_is_further_on_higher_ground(draw):
 
 def test_grass_is_straw_in_a_drought_and_greener_after_rain(draw):
     camera = sv.Camera((-100, 1.7, 0), (-100, 0, -5), fov=30)
-    colors = [draw(sv.Season(dryness=d), camera).linear.mean((0, 1)) for d in (-1, 1e-6, 1)]
+    steppe = sv.Grass(density=300, flowers=0, dryness=0.6)
+    frames = [draw(sv.Season(dryness=d), camera, grass=steppe) for d in (-1, 1e-6, 1)]
+    colors = [each.linear.mean((0, 1)) for each in frames]
     assert np.all(np.diff([red / green for red, green, *_ in colors]) > 0.03)
 
 
