@@ -2,7 +2,7 @@
 #import "render/frame/weather.wgsl"
 #import "render/water/surface.wgsl"
 
-const ICE_VARIANCE = 0.003; // Of its slopes.
+const ICE_VARIANCE = 0.0005; // Of its slopes.
 
 struct Running { waves: Waves, foam: f32, bubbles: f32 }
 
