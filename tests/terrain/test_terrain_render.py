@@ -122,6 +122,7 @@ def test_the_ground_under_trees_is_dark(renderer):
     camera = sv.Camera((0, 1, 0), (0, 0, 0), fov=20)
     scene = lit(sv.Terrain(np.zeros((101, 101)), size=100), camera)
     scene.lights[0].shadows = False
+    scene.environment = sv.Environment(ambient_source="color", ambient_color=(1, 1, 1))
     meadow = renderer.render(scene).linear[..., :3].mean((0, 1))
     scene.trees = sv.Trees([(x, 0, z) for x in (-3, 3) for z in (-3, 3)], "beech")
     litter = renderer.render(scene).linear[..., :3].mean((0, 1))
