@@ -112,7 +112,7 @@ class _Tracing(Drawing):
         super().run(own, entry, threads, hooked=True)
 
     def rasterize(self, depths: Buffer, ids: Buffer | None) -> None:
-        for solids in self.solids:
+        for solids in sorted(self.solids, key=lambda each: each.is_traced_last):
             self.step(f"{solids.name} trace")
             solids.trace(self)
 

@@ -68,5 +68,10 @@ class Bundle(Eye):
     @functools.cached_property
     def bounds(self) -> Array:
         """The least and greatest x and z of the origins, as the GPU knows them."""
-        x, _, z = self.rays.origins.T
+        origins = self.rays.origins
+        # NumPy is twenty times faster down the columns of a wide array than of a narrow one.
+        whole = len(origins) // _RAYS_A_ROW * _RAYS_A_ROW
+        wide = origins[:whole].reshape(-1, 3 * _RAYS_A_ROW)
+        ends = [end(wide, axis=0).reshape(-1, 3) for end in (np.min, np.max) if whole]
+        x, _, z = np.concatenate([*ends, origins[whole:]]).T
         return np.concatenate([self.world.local((end(x), end(z))) for end in (np.min, np.max)])

@@ -10,7 +10,7 @@ struct CellWalk {
     cell: vec2i,
     metres: f32,
     tallest: f32, // Metres.
-    band: f32, // From a cell's middle, that its thing may reach.
+    band: f32, // From a cell's middle, along each axis, that its thing may reach.
     along_x: bool,
     start: vec2f, // These two have the leading axis first.
     heading: vec2f, // A metre of the ray.
@@ -24,14 +24,22 @@ struct CellWalk {
     return true;
 }
 
+// Whether the ray comes within `radius` of an upright line, before it has met anything.
+fn passes_over(xz: vec2f, radius: f32) -> bool {
+    let way = view.forward.xz;
+    let offset = xz - view.position.xz;
+    let aside = offset - way * clamp(dot(offset, way) / (dot(way, way) + 1e-12), 0.0, met.distance);
+    return dot(aside, aside) < radius * radius;
+}
+
 // Things are at most `tallest` metres high, `widest` in radius, and `farthest` from the origin.
 fn cell_walk(metres: f32, tallest: f32, widest: f32, farthest: f32) -> CellWalk {
     let along_x = abs(view.forward.x) >= abs(view.forward.z);
     let start = select(view.position.zx, view.position.xz, along_x) / metres;
     var heading = select(view.forward.zx, view.forward.xz, along_x) / metres;
     heading.x = select(heading.x, 1e-6, abs(heading.x) < 1e-6);
-    let band = widest / metres + 0.71;
-    let column = floor(start.x - sign(heading.x) * (band + 1.0));
+    let band = widest / metres + 0.5;
+    let column = floor(start.x - sign(heading.x) * (band + 0.5));
     return CellWalk(vec2i(0), metres, tallest, band, along_x, start, heading, farthest, column, vec2f(1.0, 0.0));
 }
 
@@ -45,11 +53,12 @@ fn next_column(walk: ptr<function, CellWalk>) -> bool {
     let passed = clamp(span, vec2f(0.0), vec2f(end));
     let xz = view.position.xz + clamp(middle, 0.0, end) * view.forward.xz;
     let normal = ground_normal(xz);
-    let uneven = own.band * own.metres * (0.1 + 1.5 * length(normal.xz) / normal.y);
+    let uneven = own.band * own.metres * (0.1 + 1.8 * length(normal.xz) / normal.y);
     let lowest = view.position.y + min(passed.x * view.forward.y, passed.y * view.forward.y);
     let gap = lowest - ground_height(xz) - own.tallest - uneven;
     let row = own.start.y + middle * own.heading.y - 0.5;
-    let aside = own.band * length(own.heading) / abs(own.heading.x);
+    let slope = abs(own.heading.y / own.heading.x);
+    let aside = (own.band - 0.5) * length(vec2f(1.0, slope)) + 0.5 * (1.0 + slope);
     let closing = STEEPEST_APPROACH * own.metres + max(-view.forward.y, 0.0) / abs(own.heading.x);
     let goes_on = span.x < end;
     (*walk).rows = select(vec2f(1.0, 0.0), vec2f(ceil(row - aside), row + aside), gap < 0.0 && goes_on);

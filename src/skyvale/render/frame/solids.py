@@ -58,12 +58,14 @@ class Solids(Plan, ABC):
         lights_forward: Whether `resolve` is faster with the lighting in its own kernel. That is
             done when nothing else is in view, and nothing else reads the surfaces.
         has_glass: Whether some are see-through, and wait for a `Drawing.layer`.
+        is_traced_last: Whether rays pay for them by the metre, and are best cut short first.
     """
 
     name: ClassVar[str]
     views: ClassVar[tuple[Kind, ...]] = ("camera", "mirror", "shadow", "shelter", "lamp")
     lights_forward: ClassVar[bool] = False
     has_glass: ClassVar[bool] = False
+    is_traced_last: ClassVar[bool] = False
 
     def begin(self, commands: Commands, scope: Scope) -> None:
         """Before the camera's first view."""

@@ -32,6 +32,7 @@ _DETAIL = {
     "medium": {"impostor_pixels": 190, "spray_pixels": 20, "wood": 0.8, "thinning_pixels": 8},
     "high": {"impostor_pixels": 120, "spray_pixels": 6, "wood": 1.0, "thinning_pixels": 5},
 }
+_NAMED_PIXELS = 2.0  # With `instances`, no tree that is higher stands in for another.
 _FAR_RAYS_M = 1000.0  # From a ray's origin, to the last of the trees that are made by tile.
 _WIDEST_CROWN_M = 30.0
 _FLOOR_SIDES = {"low": 48, "medium": 96, "high": 128}  # Cells of undergrowth: multiples of 8.
@@ -87,11 +88,11 @@ class ScatterFeature(Feature):
 
     def plan(self, eye: Eye) -> Solids:
         stand, options, far = self._stand, eye.options, self._far
+        thinning = _DETAIL[options.quality]["thinning_pixels"]
+        if "instances" in options.outputs:
+            thinning = _NAMED_PIXELS
         if far and not eye.stack:  # Its hub has asked for all that it needs.
-            thinning = _DETAIL[options.quality]["thinning_pixels"] / _samples(
-                options.detail_samples
-            )
-            far.show(eye, LEAST_RANK * thinning)
+            far.show(eye, LEAST_RANK * thinning / _samples(options.detail_samples))
         return _Scatter(
             stand.scope | far.scope if far else stand.scope,
             stand.blocks,
@@ -100,8 +101,7 @@ class ScatterFeature(Feature):
             self._tables.has_skins,
             eye.world.season is not None,
             eye.world.scene.terrain is not None,
-            options.quality,
-            options.detail_samples,
+            _detail(options.quality, options.detail_samples, thinning),
         )
 
     def plan_rays(self, bundle: Bundle) -> Solids:
@@ -150,8 +150,7 @@ class _Scatter(Solids):
     has_skins: bool
     has_season: bool
     has_terrain: bool
-    quality: Quality
-    samples: float
+    detail: Uniform
 
     def begin(self, commands: Commands, scope: Scope) -> None:
         commands.clear(self.lists.blocks[0])
@@ -191,7 +190,7 @@ class _Scatter(Solids):
             self.stand
             | self.lists.entries
             | Scope(
-                detail=_detail(self.quality, self.samples),
+                detail=self.detail,
                 emptied_work=lengths,
                 work_lists=lengths,
                 lengths=lengths,
@@ -204,8 +203,9 @@ def _looks(has_season: bool) -> str:
 
 
 @functools.lru_cache(16)
-def _detail(quality: Quality, samples: float) -> Uniform:
-    return uniform_of(_DETAIL_STRUCT, **_DETAIL[quality], samples=_samples(samples))
+def _detail(quality: Quality, samples: float, thinning: float) -> Uniform:
+    members = _DETAIL[quality] | {"thinning_pixels": thinning}
+    return uniform_of(_DETAIL_STRUCT, **members, samples=_samples(samples))
 
 
 def _samples(samples: float) -> float:

@@ -139,7 +139,7 @@ fn card_in_view(part: Part, index: u32, tree: Tree, sway: Sway, wind: Wind) -> C
     let pixels = height_in_pixels(tree);
     let position = tree.foot + to_world(tree, part.base + 0.5 * part.along);
     let scale = spray_scale(tree, pixels, index);
-    let seen = max(tree.height * detail_at(position, 0.0), 1e-3);
+    let seen = max(tree.height * detail_at(position, 0.0) * magnified(tree), 1e-3);
     return let_fall(card_of(part, tree, sway, wind, scale, seen, towards_view(position)), part, index, tree, wind);
 }
 

@@ -23,6 +23,10 @@ const WIPE = 1.25; // The ratio of sizes over which an impostor gives way to the
 // Metres from the eye. However small the picture, what is nearer than the first is never thinned,
 // and what is nearer than the second keeps its stems: a small impostor has lost them.
 const AT_HAND = vec2f(50.0, 70.0);
+// Pixels. Near trees have at least the detail that the first focal length shows, and one whose crown
+// is round the eye that of the second: with less, depth passes through their boughs.
+const NEAR_FOCAL = 96.0;
+const TOUCHING_FOCAL = 288.0;
 const STEM_RADIUS = 0.04; // Metres.
 const BRANCH_ANGLE = 0.008; // Radians. Thinner wood is kept too, if its radius spans this.
 
@@ -98,8 +102,20 @@ fn detail_at(position: vec3f, nearer: f32) -> f32 {
     return select(detail.samples * to_view, in_shadow, view.orthographic > 0.0);
 }
 
+fn to_crown(tree: Tree) -> f32 {
+    return max(distance(tree.foot, view.eye) - tree.height * models.each[tree.model].radius, 0.05);
+}
+
+// A small picture shows a near tree in the detail of a larger one, by this factor.
+fn magnified(tree: Tree) -> f32 {
+    let away = to_crown(tree);
+    let least = max(NEAR_FOCAL * ramp(40.0, 24.0, away), TOUCHING_FOCAL * ramp(2.0, 0.0, away));
+    let applies = has_flag(tree.model, MODEL_STEMS) && view.orthographic == 0.0;
+    return select(1.0, max(least / view.eye_focal, 1.0), applies);
+}
+
 fn height_in_pixels(tree: Tree) -> f32 {
-    return tree.height * detail_at(middle(tree), 0.0);
+    return tree.height * detail_at(middle(tree), 0.0) * magnified(tree);
 }
 
 // The share of its detail that a tree needs: less, from under the canopy of a closed stand.
@@ -121,9 +137,8 @@ fn impostor_share(tree: Tree, pixels: f32) -> f32 {
 // Its height over the radius of the thinnest wood that is drawn at any size of picture, or 0.
 fn stem_slenderness(tree: Tree) -> f32 {
     let away = distance(tree.foot, view.eye);
-    let to_crown = max(away - tree.height * models.each[tree.model].radius, 0.5);
     let is_kept = has_flag(tree.model, MODEL_STEMS) && view.orthographic == 0.0 && away < AT_HAND.y;
-    return select(0.0, tree.height / min(STEM_RADIUS, BRANCH_ANGLE * to_crown), is_kept);
+    return select(0.0, tree.height / min(STEM_RADIUS, BRANCH_ANGLE * to_crown(tree)), is_kept);
 }
 
 // The share of its sprays that are drawn, enlarged to the area of all (Cook et al. 2007). A tree

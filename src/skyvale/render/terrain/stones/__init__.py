@@ -33,10 +33,8 @@ _SHORTEST = constants_of(_STONE, "SHORTEST_")["stone"]
 _TILES_ACROSS = {"low": 16, "medium": 40, "high": 60}
 _FOOTPRINT = 0.55  # Of a stone, as a share of the square of its length.
 _LARGE_ROOM = 1 << 19  # Bands. The largest picture, filled 40 stones deep, has fewer.
-_STACKED_SLOTS, _STACKED_BANDS = (
-    1 << 16,
-    1 << 13,
-)  # For a view of a stack, besides its pixels' share.
+_STACKED_SLOTS, _STACKED_BANDS = 1 << 16, 1 << 13  # For a view, besides its pixels' share.
+_MASKS_A_RAY, _FEWEST_MASKS = 8, 1 << 17  # Rays from one place pass 15,000 tiles at most.
 _MOST_MASKS = 1 << 23  # They fill a buffer of 128 MiB.
 
 
@@ -90,21 +88,39 @@ class StoneFeature(Feature):
 
     def plan_rays(self, bundle: Bundle) -> Solids:
         shading = self._terrain.shading(bundle) | Scope(STONE_SHADOW_STEPS=0)
-        return _TracedStones(self._scope, self._across, shading)
+        masks = max(_MASKS_A_RAY * math.prod(bundle.size), _FEWEST_MASKS)
+        cache = Scope(stone_masks=self._sown.buffer("masks of rays", 16 * masks))
+        return _TracedStones(self._scope | cache, self._across, masks, shading)
 
 
 class _TracedStones(Traced):
     """Each ray has a slot, for the stone that it meets."""
 
     name = "stones"
+    is_traced_last = True
 
     scope: Scope
     across: int
+    masks: int
     shading: Scope
 
     def trace(self, drawing: Drawing) -> None:
-        own = self._scope(drawing) | Scope("render/terrain/stones/trace.wgsl")
-        drawing.run(own, "trace_stones", drawing.view.size)
+        scratch, size = drawing.view.scratch, drawing.view.size
+        claims, lists = scratch.buffer("claims", 4 * self.masks), scratch.buffer("tile lists", 32)
+        own = self._scope(drawing) | Scope(
+            "render/terrain/stones/trace.wgsl",
+            mask_claims=claims,
+            wanted_tiles=scratch.buffer("wanted tiles", 16 * self.masks // _MASKS_A_RAY),
+            tile_lists=lists,
+            tile_lengths=lists,
+            stone_lists=scratch.buffer("stone lists", 32),
+        )
+        drawing.commands.clear(claims)
+        drawing.run(own, "empty_lists", 1)
+        drawing.run(own, "want_tiles", size)
+        drawing.run(own, "survey_wanted", Indirect(lists))
+        drawing.step("stones met")
+        drawing.run(own, "trace_stones", size)
 
     def resolve(self, drawing: Drawing, sink: Scope) -> None:
         own = self._scope(drawing) | Scope(_RESOLVE)

@@ -1,25 +1,11 @@
 // Sowing and culling for a stack of views. They cannot each keep the stones round them, so all share
 // a cache of which cells hold one, and each view sows those cells again.
 #import "render/terrain/stones/cull.wgsl"
-#import "render/terrain/stones/sow.wgsl"
+#import "render/terrain/stones/masks.wgsl"
 
-// A tile's entry may be taken by another at any time. It has a bit for each cell, and then two words
-// of its key that are mixed with those bits, so an entry that is half written is no one's (Hyatt and
-// Mann 2002).
-var<storage, read_write> stone_masks: array<vec4u>;
 var<storage, read_write> unknown_tiles: array<u32>;
 var<storage, read_write> listed_cells: array<u32>; // 64 times a tile, plus the cell's place in that.
 var<storage, read_write> slots_taken: atomic<u32>;
-var<workgroup> sown_mask: array<atomic<u32>, 2>;
-
-fn mask_slot(tile: u32) -> u32 {
-    return hash_cell(tile_near_eye(tile), tier_of_tile(tile)) & (arrayLength(&stone_masks) - 1u);
-}
-
-fn mask_entry(tile: u32, mask: vec2u) -> vec4u {
-    let key = bitcast<vec2u>(tile_near_eye(tile)) ^ vec2u(hash(tier_of_tile(tile) + 1u));
-    return vec4u(mask, key ^ mask);
-}
 
 fn list_cells(tile: u32, mask: vec2u) {
     let count = countOneBits(mask.x) + countOneBits(mask.y);
@@ -27,8 +13,8 @@ fn list_cells(tile: u32, mask: vec2u) {
     let end = min(place + count, arrayLength(&listed_cells));
     atomicMax(&tile_lists[TO_CULL].rows, (end + 64u * STONE_GROUPS - 1u) / (64u * STONE_GROUPS));
     for (var left = mask; place < end; place++) {
-        listed_cells[place] = 64u * tile + select(firstTrailingBit(left.x), 32u + firstTrailingBit(left.y), left.x == 0u);
-        left = select(vec2u(left.x & (left.x - 1u), left.y), vec2u(0u, left.y & (left.y - 1u)), left.x == 0u);
+        listed_cells[place] = 64u * tile + first_cell(left);
+        left = later_cells(left);
     }
 }
 
@@ -38,14 +24,13 @@ fn find_tiles(@builtin(global_invocation_id) thread: vec3u) {
     if tile == 0u {
         atomicStore(&slots_taken, 0u);
     }
-    let entry = stone_masks[mask_slot(tile)];
-    let is_known = all(entry == mask_entry(tile, entry.xy));
-    let may_hold = tile < STONE_TIERS * STONE_TILES * STONE_TILES && !(is_known && all(entry.xy == vec2u(0u)));
+    let mask = tile_mask(tile_near_eye(tile), tier_of_tile(tile));
+    let may_hold = tile < STONE_TIERS * STONE_TILES * STONE_TILES && any(mask.cells != vec2u(0u));
     if !tile_shows(tile, tile_bounds(tile, may_hold)) {
         return;
     }
-    if is_known {
-        list_cells(tile, entry.xy);
+    if mask.is_known {
+        list_cells(tile, mask.cells);
     } else {
         let place = atomicAdd(&tile_lists[TO_SOW].length, 1u);
         unknown_tiles[place] = tile;
@@ -57,17 +42,8 @@ fn find_tiles(@builtin(global_invocation_id) thread: vec3u) {
 fn survey_tiles(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let count = atomicLoad(&tile_lists[TO_SOW].length);
     let tile = unknown_tiles[min(stone_group(group), count - 1u)];
-    if lane < 2u {
-        atomicStore(&sown_mask[lane], 0u);
-    }
-    workgroupBarrier();
-    if sown_stone(cell_in_tile(tile_near_eye(tile), lane), tier_of_tile(tile)).place.w > 0.0 {
-        atomicOr(&sown_mask[lane / 32u], 1u << (lane % 32u));
-    }
-    workgroupBarrier();
+    let mask = survey_tile(tile_near_eye(tile), tier_of_tile(tile), lane);
     if lane == 0u && stone_group(group) < count {
-        let mask = vec2u(atomicLoad(&sown_mask[0]), atomicLoad(&sown_mask[1]));
-        stone_masks[mask_slot(tile)] = mask_entry(tile, mask);
         list_cells(tile, mask);
     }
 }
