@@ -5,11 +5,13 @@ walk on between batches. Colour and depth are read back. On a software driver us
 """
 
 import argparse
+import re
 from time import perf_counter, process_time
 
 import numpy as np
 
 import skyvale as sv
+from skyvale.gpu.timers import timers_for
 
 SIDE_M, PLOT_M, TALL_M = 1000, 25, 8
 BATCHES = {(64, 64): 1024, (128, 128): 1024, (256, 256): 256, (640, 480): 64}
@@ -88,6 +90,27 @@ def ray_seconds(scene, origins, directions, steps, reach):
         )
 
 
+def visibility_milliseconds(scene, size, count):
+    """To find what each pixel shows, without light or grass: rasterised in stacks, and by rays."""
+    scene, cameras = scene.replace(grass=None), walkers(scene, count, 0.0)
+    with sv.Renderer(size, outputs=["depth"]) as renderer:
+        rays = np.array([renderer.pixel_rays(camera) for camera in cameras], np.float32)
+        origins, directions = (rays[:, k].reshape(-1, 3) for k in (0, 1))
+        totals = []
+        for work in (
+            lambda: renderer.render_views(scene, cameras),
+            lambda: renderer.cast_rays(scene, origins, directions),
+        ):
+            work(), work()
+            commands = renderer._pipeline.commands
+            commands.timers = timers_for(commands)
+            work()
+            steps, commands.timers = commands.timers.collect(), None
+            finding = re.compile(r"(?!shadow).*(trace|met|raster|culling|undergrowth|visibility)")
+            totals.append(sum(time for name, time in steps.items() if finding.fullmatch(name)))
+    return totals
+
+
 def small(scene, quality):
     batch = batch_seconds(scene, (64, 64), 16, 5, process_time, quality=quality)
     single = single_seconds(scene, (256, 256), 16, process_time, quality=quality)
@@ -110,6 +133,8 @@ def main():
     origins, directions = scan_rays(scene, 32)
     rate = len(origins) / ray_seconds(scene, origins, directions, 5, 120.0)
     print(f"{len(origins):,} rays of 120 m: {rate / 1e6:.1f} million a second")
+    rasterised, cast = visibility_milliseconds(scene, (128, 128), 128)
+    print(f"visibility of 128 views of 128²: rasterised {rasterised:.1f} ms, cast {cast:.1f} ms")
 
 
 if __name__ == "__main__":

@@ -32,6 +32,13 @@ fn passes_over(xz: vec2f, radius: f32) -> bool {
     return dot(aside, aside) < radius * radius;
 }
 
+// The ray is nowhere lower than this, within `radius` of an upright line.
+fn lowest_near(xz: vec2f, radius: f32) -> f32 {
+    let level = length(view.forward.xz) + 1e-6;
+    let along = dot(xz - view.position.xz, view.forward.xz) / level - sign(view.forward.y) * radius;
+    return view.position.y + view.forward.y * clamp(along / level, 0.0, met.distance);
+}
+
 // Things are at most `tallest` metres high, `widest` in radius, and `farthest` from the origin.
 fn cell_walk(metres: f32, tallest: f32, widest: f32, farthest: f32) -> CellWalk {
     let along_x = abs(view.forward.x) >= abs(view.forward.z);

@@ -68,18 +68,22 @@ fn walk_from(first: u32, origin: vec3f, direction: vec3f) -> Walk {
     return Walk(first, 1u, 0u, origin, 1.0 / select(direction, vec3f(1e-15), abs(direction) < vec3f(1e-15)));
 }
 
+fn meets_node(walk: Walk, node: Node, farthest: f32) -> bool {
+    let backwards = walk.inverse < vec3f(0.0);
+    let box = moved_bounds(bounds_of(node));
+    let enters = (select(box.low, box.high, backwards) - walk.origin) * walk.inverse;
+    let leaves = (select(box.high, box.low, backwards) - walk.origin) * walk.inverse;
+    // A flat box is entered where it is left, whatever both are rounded to (Ize 2013).
+    return max(max(enters.x, enters.y), max(enters.z, 0.0)) <= 1.000001 * min(min(leaves.x, leaves.y), min(leaves.z, farthest));
+}
+
 // The next item whose box the ray meets within `farthest`, about the nearest first; or LINK_MASK.
 fn next_item(walk: ptr<function, Walk>, farthest: f32) -> u32 {
-    let backwards = (*walk).inverse < vec3f(0.0);
-    let sides = dot(vec3u(backwards), vec3u(1u, 2u, 4u));
+    let sides = dot(vec3u((*walk).inverse < vec3f(0.0)), vec3u(1u, 2u, 4u));
     var item = LINK_MASK;
     while item == LINK_MASK && (*walk).node != 0u {
         let node = nodes[(*walk).first + (*walk).node];
-        let box = moved_bounds(bounds_of(node));
-        let enters = (select(box.low, box.high, backwards) - (*walk).origin) * (*walk).inverse;
-        let leaves = (select(box.high, box.low, backwards) - (*walk).origin) * (*walk).inverse;
-        // A flat box is entered where it is left, whatever both are rounded to (Ize 2013).
-        let meets = max(max(enters.x, enters.y), max(enters.z, 0.0)) <= 1.000001 * min(min(leaves.x, leaves.y), min(leaves.z, farthest));
+        let meets = meets_node(*walk, node, farthest);
         let axis = node.link >> 30u;
         let descends = meets && axis != LEAF;
         let up = firstTrailingBit((*walk).pending | 0x80000000u);

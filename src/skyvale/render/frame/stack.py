@@ -98,6 +98,12 @@ class Stack(Eye):
             for jitter in jitters
         )
 
+    def cones(self) -> Array:
+        """N × 4: the axis of a cone that holds each view, and the cosine of its half angle."""
+        cameras = self.pinholes
+        corners = np.divide(self.size, 2) / cameras.focals(self.size)[:, None] + abs(cameras.shifts)
+        return np.c_[-cameras.axes[:, 2], 1 / np.hypot(1.0, np.hypot(*corners.T))]
+
     def earlier_view(self) -> Buffer:
         return self.uniforms(self.pose_at(self.size), self.size)[0]
 

@@ -63,7 +63,7 @@ fn cull_blocks(@builtin(global_invocation_id) thread: vec3u) {
     let shows = is_near || block.reach * detail_at(block.centre, block.radius) > detail.thinning_pixels;
     // With room for widened impostors, so that no tree is lost for the block that it is in.
     let widening = 2.0 * detail.thinning_pixels / detail_at(block.centre, -block.radius);
-    if shows && block.count > 0u && sphere_in_view(block.centre, block.radius + widening) {
+    if shows && block.count > 0u && block.reach > 2.0 * NOTHING && sphere_in_view(block.centre, block.radius + widening) {
         let slot = atomicAdd(&block_list.length, 1u);
         seen_blocks[slot] = index;
         atomicMax(&block_list.rows, slot / GROUPS_ACROSS + 1u);

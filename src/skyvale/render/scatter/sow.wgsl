@@ -10,6 +10,8 @@ struct Sowing {
     side: u32, // Cells across a layer.
     first: u32, // The first thing's place among the trees.
     density: f32,
+    eye_height: f32,
+    sight: vec4f, // For a stack, which sows only a cone: its axis, and its angle's cosine. Else 0.
 }
 
 var<uniform> sowing: Sowing;
@@ -18,8 +20,8 @@ var traits_out: texture_storage_2d<rgba32uint, write>;
 
 const FLOOR_LAYERS = 3;
 const CELL_METRES = vec3f(0.7, 1.15, 2.3);
-const NOTHING = 1e-4; // A height that is never drawn.
 const NO_TRAITS = vec4u(0u, 0x7f000000u, 0x7f000000u, 0u); // Upright, and of rank 1.
+const PAST_SIGHT = 6.0; // Metres outside that cone, from which a plant may lean or cast into it.
 const PATH_ROOM = 1.1; // Heights that a plant keeps from a path: low ones spread wide.
 
 // A row of the biome's table. The rows of a tier take turns at the numbers from 0 to 1.
@@ -101,7 +103,12 @@ fn sown_plant(cell: vec2i, layer: u32, eye: vec2f) -> TreeRecord {
 fn sow(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) lane: u32) {
     let layer = thread.y / sowing.side;
     let cell = vec2i(floor(sowing.eye / CELL_METRES[layer])) + vec2i(thread.xy % sowing.side) - i32(sowing.side / 2u);
-    let plant = sown_plant(cell, layer, sowing.eye);
+    let xz = (vec2f(cell) + 0.5) * CELL_METRES[layer];
+    var plant = TreeRecord(vec4f(xz.x, ground_height(xz), xz.y, NOTHING), NO_TRAITS);
+    let offset = plant.place.xyz - vec3f(sowing.eye.x, sowing.eye_height, sowing.eye.y);
+    if dot(offset, sowing.sight.xyz) + PAST_SIGHT > sowing.sight.w * length(offset) {
+        plant = sown_plant(cell, layer, sowing.eye);
+    }
     let block = thread.y / 8u * (sowing.side / 8u) + thread.x / 8u;
     let texel = tree_texel(sowing.first + stack_layer * u32(FLOOR_LAYERS) * sowing.side * sowing.side + block * CHUNK + lane);
     textureStore(places_out, texel, plant.place);

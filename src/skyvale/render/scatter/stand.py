@@ -9,6 +9,7 @@ import numpy as np
 from skyvale.gpu import Buffer, Commands, Plan, Scope, Texture, Uniform, uniform_of
 from skyvale.gpu.wgsl import count_of
 from skyvale.render.frame.eye import Eye
+from skyvale.render.frame.stack import Stack
 from skyvale.render.frame.world import World
 from skyvale.render.scatter.planted import (
     BLOCK,
@@ -92,7 +93,10 @@ class Stand:
         if not side or (site == self._sown_for and not eye.stack):
             return None
         self._sown_for = None if eye.stack else site
-        sowing = eye.at_camera(self._sowing(place), f"{_SOW}:Sowing", "eye")
+        sowing: Uniform | Buffer = self._sowing(place)
+        if isinstance(eye, Stack):
+            own = {"eye": eye.places[:, ::2], "eye_height": eye.places[:, 1], "sight": eye.cones()}
+            sowing = eye.each("sowing", f"{_SOW}:Sowing", self._sowing(place), **own)
         blocks = self._floor_blocks // self.floors * max(eye.stack, 1)
         return Sowing(self._settling | self._planted.out, sowing, side, blocks)
 
@@ -108,8 +112,15 @@ class Stand:
         return self._planted.blocks, range(self._floor_blocks, end)
 
     def _sowing(self, eye: tuple[float, ...]) -> Uniform:
-        side, first = self._floor_side, self._first_sown
-        return uniform_of(f"{_SOW}:Sowing", eye=eye, side=side, first=first, density=self._density)
+        return uniform_of(
+            f"{_SOW}:Sowing",
+            eye=eye,
+            side=self._floor_side,
+            first=self._first_sown,
+            density=self._density,
+            eye_height=0.0,
+            sight=(0.0, 0.0, 0.0, 0.0),
+        )
 
     def take_in(
         self, commands: Commands, tiles: Sequence[tuple[Planted, int]], ids: Buffer

@@ -50,11 +50,16 @@ fn to_model(tree: Tree, offset: vec3f) -> vec3f {
     return offset * tree.axes / (vec3f(tree.girth, 1.0, tree.girth) * tree.height);
 }
 
-fn meet_tree(tree: Tree, index: u32) {
-    let sway = sway_of(tree, winds.now);
+// It sets `swaying`.
+fn walk_in(tree: Tree, sway: Sway) -> Walk {
     let growth = inverseSqrt(min(spray_share(tree, height_in_pixels(tree)), 1.0)) - 1.0;
     swaying = Swaying(to_model(tree, bend_at(tree, sway, 1.0)), vec2f(1.1 * sway.stir * max(models.each[tree.model].give, 1.0) / min(tree.girth, 1.0), growth));
-    var walk = walk_from(model_nodes[tree.model], to_model(tree, view.position - tree.foot), to_model(tree, view.forward));
+    return walk_from(model_nodes[tree.model], to_model(tree, view.position - tree.foot), to_model(tree, view.forward));
+}
+
+fn meet_tree(tree: Tree, index: u32) {
+    let sway = sway_of(tree, winds.now);
+    var walk = walk_in(tree, sway);
     loop {
         let item = next_item(&walk, met.distance);
         if item == LINK_MASK {

@@ -19,6 +19,7 @@ var places: texture_2d<f32>; // Foot and height.
 var traits: texture_2d<u32>;
 var sways: texture_2d<f32>; // Left by culling: a `Sway`.
 
+const NOTHING = 1e-4; // A height that is never drawn.
 const WIPE = 1.25; // The ratio of sizes over which an impostor gives way to the model.
 // Metres from the eye. However small the picture, what is nearer than the first is never thinned,
 // and what is nearer than the second keeps its stems: a small impostor has lost them.
@@ -110,8 +111,7 @@ fn to_crown(tree: Tree) -> f32 {
 fn magnified(tree: Tree) -> f32 {
     let away = to_crown(tree);
     let least = max(NEAR_FOCAL * ramp(40.0, 24.0, away), TOUCHING_FOCAL * ramp(2.0, 0.0, away));
-    let applies = has_flag(tree.model, MODEL_STEMS) && view.orthographic == 0.0;
-    return select(1.0, max(least / view.eye_focal, 1.0), applies);
+    return select(1.0, max(least / view.eye_focal, 1.0), view.orthographic == 0.0);
 }
 
 fn height_in_pixels(tree: Tree) -> f32 {
