@@ -27,7 +27,7 @@ SECTIONS = {
     "Cameras": "Camera Lens Calibration Shutter Sensor",
     "Rigs and trajectories": "Rig Mount Trajectory load_rig load_poses save_poses place_poses "
     "trajectory_of roam save_recording",
-    "Rays and batches": "Hits Lidar Scan ViewBatch",
+    "Rays and batches": "Hits Lidar Scan CollisionShapes ViewBatch",
     "Lights": "DirectionalLight PointLight SpotLight",
     "Land": "valley landscape Terrain Bed Footpath Georeference Trees Grass Wind",
     "Seasons": "Season season_on set_date Climate Phenology",
@@ -51,6 +51,7 @@ PUBLIC = {name: getattr(sv, name) for name in sv.__all__} | {"Controls": Control
 MADE_BY_SKYVALE = (
     sv.SeenObject,
     sv.Frame,
+    sv.CollisionShapes,
     sv.Hits,
     sv.Scan,
     sv.ViewBatch,

@@ -17,6 +17,7 @@ from skyvale.render.frame.labels import label_names
 from skyvale.render.frame.moment import Moment
 from skyvale.render.frame.seen import SeenObject
 from skyvale.render.renderer import Renderer
+from skyvale.render.scatter.collision import CollisionShapes
 from skyvale.render.sensors.lidar import Hits, Scan
 from skyvale.render.sky.bake import Prefiltered
 from skyvale.scene.bed import Bed
@@ -82,6 +83,7 @@ __all__ = [
     "CameraKey",
     "CameraPath",
     "Climate",
+    "CollisionShapes",
     "Color",
     "Community",
     "Dataset",

@@ -39,6 +39,11 @@ def cast(
                 shape = len(bundle.rays.directions), *array.shape[1:]
                 found[name] = commands.staging.array(shape, array.dtype)
             array.copy_to(found[name][first : first + array.shape[0]])
+        if arrays:  # The ground and the water are traced to any distance.
+            depths = arrays["depth"].get()
+            beyond = first + np.flatnonzero((depths > bundle.rays.farthest) & (depths < math.inf))
+            for name, whole in found.items():
+                whole[beyond] = math.inf if name == "depth" else 0
 
     view = _view(bundle, waters, reflectance)
     commands = bundle.world.commands
@@ -52,10 +57,6 @@ def cast(
         keep(*earlier)
         earlier = first, arrays
     keep(*earlier)
-    if math.isfinite(bundle.rays.farthest):  # The ground and the water are traced to any distance.
-        beyond = np.flatnonzero(found["depth"] > bundle.rays.farthest)
-        for name, array in found.items():
-            array[beyond] = math.inf if name == "depth" else 0
     return found
 
 

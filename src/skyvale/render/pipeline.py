@@ -40,6 +40,7 @@ from skyvale.render.raster.samples import Averaging, Sampling
 from skyvale.render.raster.visibility import Blending, Surfaces, Visibility
 from skyvale.render.reflections import probe_views
 from skyvale.render.scatter import ScatterFeature
+from skyvale.render.scatter.collision import CollisionShapes
 from skyvale.render.season import SeasonRenderer
 from skyvale.render.sensors.aovs import WriteAovs, motion_sink, wanted_aovs
 from skyvale.render.sensors.lens import lens_stages
@@ -72,10 +73,11 @@ class Pipeline:
     def __init__(self, gpu: Gpu) -> None:
         self.commands = Commands(gpu)
         terrain, self.meshes = TerrainFeature(), MeshFeature()
+        self._scatter = ScatterFeature(gpu, ComputeRasterizer)
         self._features: tuple[Feature, ...] = (  # In the order that they are prepared and drawn.
             terrain,
             StoneFeature(terrain),
-            ScatterFeature(gpu, ComputeRasterizer),
+            self._scatter,
             self.meshes,
             GrassFeature(gpu),
         )
@@ -184,6 +186,11 @@ class Pipeline:
             self.commands.run(Views(shelters, roofs, self._rasterizer, bundle.scope))
         waters = self._water.plan_rays(world) if has_water else None
         return cast(bundle, solids, waters, self._rasterizer, reflectance)
+
+    def collision_shapes(self, world: World, trees: Array, thinnest: float) -> CollisionShapes:
+        """Those of some of `scene.trees`."""
+        self._prepare_solids(world)
+        return self._scatter.collision_shapes(world, trees, thinnest)
 
     def _prepare_solids(self, world: World) -> tuple[list[Feature], bool]:
         """The features that the world has, and whether it has water."""

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import (
     Array,
+    Vector2,
     array,
     checked_argument,
     function,
@@ -21,6 +22,7 @@ from skyvale.core.settings import (
     integer,
     number,
     optional,
+    vector,
 )
 from skyvale.gpu import Adapter, open_gpu
 from skyvale.gpu.adapters import refuse_after_fork
@@ -43,6 +45,7 @@ from skyvale.render.frame.stack import Pinholes
 from skyvale.render.frame.wind import sample_gusts
 from skyvale.render.frame.world import World
 from skyvale.render.pipeline import Pipeline
+from skyvale.render.scatter.collision import CollisionShapes, no_shapes
 from skyvale.render.sensors.lidar import Hits, Scan, scan_of
 from skyvale.scene.camera import Camera
 from skyvale.scene.lidar import Lidar
@@ -316,6 +319,21 @@ class Renderer:
         """The `vertices` of each of `scene.meshes`, where its animation has them at `time`."""
         with self._frame(scene, time) as (pipeline, world, _):
             return pipeline.meshes.read_vertices(world)
+
+    def collision_shapes(
+        self, scene: Scene, centre: Vector2, radius: float, *, thinnest: float = 0.04
+    ) -> CollisionShapes:
+        """Those of `scene.trees` that stand within `radius` metres of `centre`, an x and a z.
+
+        Wood is left out if its radius is less than `thinnest` metres, and so are leaves.
+        """
+        centre = checked_argument("centre", vector(2), centre)
+        radius = checked_argument("radius", number(0.0), radius)
+        thinnest = checked_argument("thinnest", number(0.0), thinnest)
+        with self._frame(scene, 0.0) as (pipeline, world, _):
+            feet = scene.trees.positions[:, ::2] if scene.trees else np.zeros((0, 2))
+            near = np.flatnonzero(np.hypot(*(feet - centre).T) <= radius)
+            return pipeline.collision_shapes(world, near, thinnest) if len(near) else no_shapes()
 
     def time_passes(self, scene: Scene, time: float = 0.0) -> dict[str, float]:
         """Draw a frame, and give the milliseconds that each of its passes took on the adapter."""

@@ -6,6 +6,7 @@ import functools
 import math
 from typing import NamedTuple
 
+from skyvale.core.settings import Array
 from skyvale.gpu import Buffer, Commands, Gpu, Indirect, Scope, Uniform, uniform_of
 from skyvale.gpu.scratch import Scratch
 from skyvale.gpu.wgsl import count_of
@@ -16,6 +17,7 @@ from skyvale.render.frame.feature import Feature
 from skyvale.render.frame.options import Quality
 from skyvale.render.frame.solids import Batch, Rasterizer, Solids
 from skyvale.render.frame.world import World
+from skyvale.render.scatter.collision import CollisionShapes, shapes_of
 from skyvale.render.scatter.far_trees import FarTrees
 from skyvale.render.scatter.planted import CHUNK, CULL
 from skyvale.render.scatter.rays import TracedPlants, crown_grid, model_hierarchies
@@ -115,6 +117,9 @@ class ScatterFeature(Feature):
             self._gridded = key
         looks, floor = _looks(world.season is not None), stand.floor_for_rays()
         return TracedPlants(scope, self._grid, floor, self._tables.has_skins, looks)
+
+    def collision_shapes(self, world: World, trees: Array, thinnest: float) -> CollisionShapes:
+        return shapes_of(world, self._stand.scope, self._tables.library, trees, thinnest)
 
     def _lists_for(self, eye: Eye) -> _Lists:
         memory, blocks = self._memory, self._stand.blocks

@@ -19,6 +19,7 @@ from skyvale.world.plants import FLAGS
 _TRACE, _STAND = "render/scatter/trace.wgsl", "render/scatter/trace_stand.wgsl"
 _CELL_M, _MOST_CELLS = 10.0, 1024  # A cell is about a crown wide.
 _BLOCKS_A_ROW = 1024
+_FEWEST_OUTLINES = 1 << 18  # Rays from one place pass 50,000 cells at most.
 
 
 def finest_parts(model: np.void) -> range:
@@ -108,7 +109,10 @@ class TracedPlants(Traced):
             drawing.run(own | self.grid | Scope(_STAND), "trace_stand", size)
         if self.floor:
             drawing.step("undergrowth trace")
-            floor = self.floor | Scope("render/scatter/trace_floor.wgsl")
+            entries = max(2 * math.prod(size), _FEWEST_OUTLINES)
+            outlines = drawing.view.scratch.buffer("floor outlines", 16 * entries)
+            drawing.commands.clear(outlines)
+            floor = self.floor | Scope("render/scatter/trace_floor.wgsl", floor_outlines=outlines)
             drawing.run(own | floor, "trace_floor", size)
 
     def resolve(self, drawing: Drawing, sink: Scope) -> None:

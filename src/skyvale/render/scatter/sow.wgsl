@@ -82,7 +82,7 @@ fn meets_mesh(xz: vec2f, sown: Sown) -> bool {
     return room.is_near && room.metres < sown.height * reach_of(sown.models);
 }
 
-fn sown_plant(cell: vec2i, layer: u32, eye: vec2f) -> TreeRecord {
+fn sown_plant(cell: vec2i, layer: u32) -> TreeRecord {
     let seat = floor_seat(cell, layer);
     let xz = seat.xz;
     let cover = ground_cover(xz);
@@ -90,12 +90,19 @@ fn sown_plant(cell: vec2i, layer: u32, eye: vec2f) -> TreeRecord {
     let wooded = ramp(0.5, 0.8, cover.canopy) * ramp(0.6, 0.9, cover.meadow);
     let suits = select(wooded, habitat_share(undergrowth[sown.row].habitat, xz), undergrowth[sown.row].has_habitat != 0u);
     let grows = seat.luck < sowing.density * suits * saturate(sown.odds);
-    let risen = smooth_ramp(1.0, 0.65, distance(xz, eye) / floor_reach(layer));
-    if !(grows && risen > 0.0 && path_wear(xz).past_edge > PATH_ROOM * sown.height && !meets_mesh(xz, sown)) {
+    if !(grows && path_wear(xz).past_edge > PATH_ROOM * sown.height && !meets_mesh(xz, sown)) {
         return TreeRecord(vec4f(xz.x, ground_height(xz), xz.y, NOTHING), NO_TRAITS);
     }
-    let place = vec4f(xz.x, ground_height(xz) - (1.0 - risen) * sown.height, xz.y, sown.height);
+    let place = vec4f(xz.x, ground_height(xz), xz.y, sown.height);
     return TreeRecord(place, traits_of(xz, sown.height, sown.models, UNDERGROWTH_RANK, hash(seat.seed)));
+}
+
+fn sunk_at_rim(plant: TreeRecord, layer: u32, eye: vec2f) -> TreeRecord {
+    let risen = smooth_ramp(1.0, 0.65, distance(plant.place.xz, eye) / floor_reach(layer));
+    if risen <= 0.0 {
+        return TreeRecord(vec4f(plant.place.xyz, NOTHING), NO_TRAITS);
+    }
+    return TreeRecord(plant.place - vec4f(0.0, (1.0 - risen) * plant.place.w, 0.0, 0.0), plant.traits);
 }
 
 // A workgroup is one of culling's blocks.
@@ -107,7 +114,7 @@ fn sow(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_i
     var plant = TreeRecord(vec4f(xz.x, ground_height(xz), xz.y, NOTHING), NO_TRAITS);
     let offset = plant.place.xyz - vec3f(sowing.eye.x, sowing.eye_height, sowing.eye.y);
     if dot(offset, sowing.sight.xyz) + PAST_SIGHT > sowing.sight.w * length(offset) {
-        plant = sown_plant(cell, layer, sowing.eye);
+        plant = sunk_at_rim(sown_plant(cell, layer), layer, sowing.eye);
     }
     let block = thread.y / 8u * (sowing.side / 8u) + thread.x / 8u;
     let texel = tree_texel(sowing.first + stack_layer * u32(FLOOR_LAYERS) * sowing.side * sowing.side + block * CHUNK + lane);
