@@ -40,7 +40,8 @@ struct LayerGroup { id: vec3u, groups: vec3u, layer: u32, exists: bool }
 
 // Layers follow each other along z, where each has `deep` workgroups.
 fn group_in_stack(id: vec3u, groups: vec3u, deep: u32) -> LayerGroup {
-    let layer = u32((f32(id.z) + 0.5) / f32(deep));
+    // Not by way of a float: NVIDIA's compiler then rounds, and samples the next layer of a texture.
+    let layer = id.z / deep;
     return LayerGroup(vec3u(id.xy, id.z - layer * deep), vec3u(groups.xy, deep), layer, true);
 }
 

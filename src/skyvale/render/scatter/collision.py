@@ -80,9 +80,8 @@ def shapes_of(
         radii = np.outer(own["height"], wood["across"][:, :2].mean(axis=1))
         tree, piece = np.nonzero(radii >= thinnest)
         ends = np.stack([wood["base"], wood["base"] + wood["along"]], axis=1)
-        capsules += [
-            (ends[piece] @ axes[tree] + feet[tree, None], radii[tree, piece], indices[tree])
-        ]
+        ends = ends[piece] @ axes[tree] + feet[tree, None]
+        capsules += [(ends, radii[tree, piece], indices[tree])]
         if not len(facets):
             continue
         low, high = facets["base"].min(axis=0), facets["base"].max(axis=0)
