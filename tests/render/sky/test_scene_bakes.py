@@ -85,6 +85,13 @@ def test_so_it_is_under_lamps(baker):
     assert lit_by(hdri) == pytest.approx(floor, rel=0.02)
 
 
+@pytest.mark.parametrize("visibility", [800.0, 200.0, 50.0])
+def test_so_it_is_in_fog(baker, visibility):
+    scene = procedural().replace(weather=sv.Weather(visibility=visibility, fog_depth=100.0))
+    hdri = baker.panorama(scene, (128, 64))
+    assert lit_by(hdri).mean() == pytest.approx(floor_in(scene).mean(), rel=0.025)
+
+
 def test_a_roof_keeps_the_sun_out(baker):
     scene = procedural()
     assert baker.suns(scene)[0].energy == pytest.approx(2.0)

@@ -57,14 +57,32 @@ fn flash_from(position: vec3f, direction: vec3f, spread: f32) -> vec3f {
 }
 
 // A thin layer has the colour of haze. A thick one is brightest overhead, as an overcast sky is.
-fn veil_glow(daylight: vec3f, direction: vec3f) -> vec3f {
-    let thick = daylight * mix(0.6 + 0.55 * square(max(direction.y, 0.0)), 1.0, 0.6 * weather_veil.whiteout);
+// With `wide` at 1 it is the mean round `direction`, over which the sine's square is half as much.
+fn veil_glow(daylight: vec3f, direction: vec3f, wide: f32) -> vec3f {
+    let overhead = square(max(direction.y, 0.0)) * (1.0 - 0.5 * wide);
+    let thick = daylight * mix(0.6 + 0.55 * overhead, 1.0, 0.6 * weather_veil.whiteout);
     return mix(thick, sky_haze_color(direction), exp(-(1.5 + 3.0 * weather_veil.whiteout) * weather_veil.thickness));
+}
+
+// The share of the first light by which the droplets glow round it, where `beam` of it is left.
+fn veil_sunlit(beam: f32) -> f32 {
+    return beam * weather_veil.open_sky * (1.0 - exp(-1.5 * weather_veil.thickness));
+}
+
+// What a white surface returns of `droplets_glow`: the lobe's first three Legendre terms.
+fn droplets_light(normal: vec3f) -> vec3f {
+    let cosine = dot(normal, lights.each[0].direction);
+    let lobe = 0.7 + 1.4 * cosine + 0.92 * square(cosine);
+    return 0.25 * (0.6 * lobe + 0.4) * light_color(0u);
 }
 
 @hook fn sky_in_weather(light: vec3f, position: vec3f, direction: vec3f, blur: f32) -> vec3f {
     let wide = square(blur);
-    let glow = veil_glow(veil_daylight(position, 1.0), direction) * mix(1.0, 0.7 + 0.15 * direction.y, wide);
+    let beam = past_weather(0u, position);
+    // A surface that does not face up sees less of the layer.
+    let seen = 0.7 + 0.15 * (direction.y + max(direction.y, 0.0));
+    let diffused = veil_glow(veil_daylight(position, 1.0 - beam), direction, wide) * mix(1.0, seen, wide);
+    let glow = diffused + veil_sunlit(beam) * not_set(0u) * mix(droplets_glow(direction), droplets_light(direction), wide);
     let clear = exp(-veil_depth_over(position) / mix(max(direction.y, 1e-3), 0.6, wide));
     if weather_veil.flash == 0.0 {
         return mix(glow, light, clear);
@@ -118,11 +136,11 @@ fn veil_path(position: vec3f, reach: f32, billows: f32) -> f32 {
     let reach = length(line_of_sight(position));
     let direction = line_of_sight(position) / reach;
     let beam = past_weather(0u, view.eye);
-    let lit = beam * sunlit_air(position).y * weather_veil.open_sky * (1.0 - exp(-1.5 * weather_veil.thickness));
+    let lit = veil_sunlit(beam) * sunlit_air(position).y;
     let billows = veil_billows(position);
     // From above, the billows are lighter than the troughs between them.
     let relief = 1.0 + 0.7 * (billows - 0.5) * ramp(0.0, 1.0, (view.eye.y - weather_veil.top) * weather_veil.thinning);
-    let glow = veil_glow(veil_daylight(view.eye, 1.0 - beam), direction) + lit * droplets_glow(direction);
+    let glow = veil_glow(veil_daylight(view.eye, 1.0 - beam), direction, 0.0) + lit * droplets_glow(direction);
     let clear = exp(-weather_veil.extinction * veil_path(position, reach, billows));
     if weather_veil.flash == 0.0 {
         return mix(relief * glow, color, clear);
