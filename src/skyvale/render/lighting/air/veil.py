@@ -31,13 +31,16 @@ _FLASH = 0.16  # What a white surface returns at the peak of a flash close by. T
 
 
 class Veil(NamedTuple):
-    """A layer of `extinction` per metre over a world height, and the haze's share that is left."""
+    """A layer of `extinction` per metre over the world height `floor`.
+
+    Attributes:
+        aloft: Metres from the ground up to `floor`: what falls is round a camera at any height.
+        haze_share: How much of the haze is left, so that both together give the visibility.
+    """
 
     extinction: float
     floor: float
-    aloft: (
-        float  # Metres from the ground up to `floor`: what falls is round a camera at any height.
-    )
+    aloft: float
     haze_share: float
 
 
@@ -83,7 +86,9 @@ def prepare_veil(world: World, veil: Veil) -> None:
     immersed = -math.expm1(-veil.extinction * overhead)
     gloom = min(weather.rain / _GLOOMY_MM_H, 1.0)
     white = 1.0 - (1.0 - immersed) ** (1.0 + 3.0 * whiteout)
-    world.meter_bias = 2.0 ** (_WHITE_STOPS * white * (1.0 - gloom) ** 2 + _GLOOMY_STOPS * gloom)
+    # Lying snow may have raised it already, and white air over that is no whiter.
+    raised = max(world.meter_bias, 2.0 ** (_WHITE_STOPS * white * (1.0 - gloom) ** 2))
+    world.meter_bias = raised * 2.0 ** (_GLOOMY_STOPS * gloom)
     if world.lights:
         sun, blurred = world.lights[0], _AUREOLE_DEGREES * immersed
         world.lights[0] = sun.replace(angular_diameter=max(sun.angular_diameter, blurred))
