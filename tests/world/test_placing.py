@@ -64,6 +64,9 @@ def test_a_model_follows_its_path_facing_ahead_and_flow_follows_it():
     assert renderer.render(scene, 5).flow[8, 8] == pytest.approx((2 / 60, 0), abs=1e-4)
     for frame in renderer.frames(scene, 3, fps=4, start=5):
         assert frame.flow[8, 8] == pytest.approx((0.5, 0), abs=1e-4)
+    before = sv.Moment.of(sv.scene_at(scene, 4.75), 4.75)
+    frame = renderer.render(sv.scene_at(scene, 5), 5, before)
+    assert frame.flow[8, 8] == pytest.approx((0.5, 0), abs=1e-4)
 
 
 def test_scene_files_place_models_and_keep_them(tmp_path):

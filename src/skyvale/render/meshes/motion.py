@@ -69,7 +69,8 @@ def _earlier_stances(world: World) -> dict[int, Stance]:
     for index, (mesh, drawn) in enumerate(zip(meshes, world.scene.meshes, strict=True)):
         if mesh.route and mesh is not drawn:
             was = moved.get(index) or Stance.of(mesh)
-            moved[index] = was._replace(transform=carry[id(mesh.route)] @ was.transform)
+            if was.mesh.route:  # In a moment of a scene from `scene_at`, it is carried already.
+                moved[index] = was._replace(transform=carry[id(mesh.route)] @ was.transform)
     return moved
 
 
