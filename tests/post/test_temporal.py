@@ -87,6 +87,17 @@ def test_a_moving_mesh_leaves_no_trail_and_ground_truth_is_untouched():
         assert np.array_equal(getattr(frame, name), getattr(plain, name))
 
 
+def test_a_mesh_is_followed_whether_or_not_flow_is_asked_for():
+    def drift(scene, time):
+        scene.meshes[0].transform = moved(5 * time, 0, 0)
+
+    plain, with_flow = (
+        last_of(each.frames(spokes(), 8, update=drift))
+        for each in (renderer(), renderer("vulkan", "temporal", outputs=("flow",)))
+    )
+    assert np.array_equal(plain.rgb, with_flow.rgb)
+
+
 def test_a_sky_that_changes_leaves_no_trail():
     code = """shader_type sky;
     void sky() { COLOR = vec3(0.4 + 0.1 * step(EYEDIR.x, 3.0 * TIME - 0.4)); }"""

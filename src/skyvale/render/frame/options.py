@@ -58,6 +58,11 @@ class Options(Arguments):
         return self.antialiasing == "temporal"
 
     @property
+    def needs_motion(self) -> bool:
+        """Whether surfaces must say how far they have moved."""
+        return self.is_temporal or "flow" in self.outputs
+
+    @property
     def detail_samples(self) -> float:
         """How many samples of a drawn pixel the detail of plants and ground can count on."""
         return _GATHERED_SAMPLES if self.is_temporal else self.supersample

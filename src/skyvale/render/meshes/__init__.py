@@ -47,7 +47,7 @@ class MeshFeature(Feature):
         else:
             held = self._upload = Upload(world, meshes)
         motions = None
-        if "flow" in world.options.outputs:
+        if world.options.needs_motion:
             motions = held.motions = held.motions or Motions(world.gpu, held.geometry)
             motions.write(world)
         if held.poses.are_playing:
@@ -79,7 +79,7 @@ class MeshFeature(Feature):
             drawn = eye.targets.scratch("meshes", ()).buffer("drawn", drawn.size)
         return kind(
             data,
-            held.motions.scope() if held.motions and "flow" in eye.options.outputs else None,
+            held.motions.scope() if held.motions and eye.options.needs_motion else None,
             drawn,
             geometry.piece_count,
             held.slots,
