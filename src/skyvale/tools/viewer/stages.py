@@ -61,6 +61,8 @@ def moves(scene: Scene, controls: Controls) -> bool:
     weather = scene.weather
     if weather and (weather.rain or weather.snow or weather.lightning):
         return True
+    if any(mesh.playing for mesh in scene.meshes):
+        return True
     return "TIME" in names or (scene.wind.speed > 0 and (swayed or "WIND_OFFSET" in names))
 
 
