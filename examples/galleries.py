@@ -8,12 +8,12 @@ from PIL import Image
 import skyvale as sv
 
 
-def draw_gallery(description, views, size="1200x675", times=None):
+def draw_gallery(description, views, times=None):
     """`views` gives each picture's name the function that makes its scene."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("folder", type=Path)
     parser.add_argument("names", nargs="*", help="some of: " + ", ".join(views))
-    parser.add_argument("--size", default=size)
+    parser.add_argument("--size", default="1200x675")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     pixels = tuple(map(int, options.size.split("x")))

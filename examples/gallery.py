@@ -151,7 +151,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("names", nargs="*", help="some of: " + ", ".join([*VIEWS, *SHEETS]))
-    parser.add_argument("--size", default="1920x1080")
+    parser.add_argument("--size", default="1280x720")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--quality", default="high")
     parser.add_argument("--supersample", type=int, default=8)
@@ -167,7 +167,7 @@ def main():
             image = SHEETS[name](options.seed, size)
         else:
             image = Image.fromarray(renderer.render(VIEWS[name](options.seed)).rgb)
-        image.save(options.folder / f"{name}.jpg", quality=88, optimize=True)
+        image.save(options.folder / f"{name}.jpg", quality=82, optimize=True)
         print(f"wrote {name}.jpg", flush=True)
 
 

@@ -1,9 +1,8 @@
 """Render one view in four seasons: `python examples/gallery_of_seasons.py docs/gallery`."""
 
-import argparse
-from pathlib import Path
+from functools import partial
 
-from PIL import Image
+from galleries import draw_gallery
 
 import skyvale as sv
 
@@ -14,21 +13,7 @@ DAYS = {
     "autumn": ("2025-10-14", None),
     "winter": ("2025-02-10", 15.2),
 }
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--size", default="1120x630")
-    options = parser.parse_args()
-    size = tuple(map(int, options.size.split("x")))
-    options.folder.mkdir(parents=True, exist_ok=True)
-    renderer = sv.Renderer(size, antialiasing="none", quality="high", supersample=8)
-    for name, (date, hour) in DAYS.items():
-        image = Image.fromarray(renderer.render(sv.valley(2, date=date, hour=hour)).rgb)
-        image.save(options.folder / f"{name}.jpg", quality=69, optimize=True)
-        print(f"wrote {name}.jpg", flush=True)
-
+VIEWS = {name: partial(sv.valley, 2, date=date, hour=hour) for name, (date, hour) in DAYS.items()}
 
 if __name__ == "__main__":
-    main()
+    draw_gallery(__doc__, VIEWS)
