@@ -21,7 +21,6 @@ _FAN = "render/contact/fan.wgsl"
 RADII_M = 16.0, 64.0, 256.0
 _FITTED = 1.25  # Meshes that all lie within this many times a radius get a sphere of their own.
 _CULLED = 4.0  # Radii from a centre, past which meshes are left out.
-_DOWNWARDS = axes_of((0.0, 1.0, 0.0), (0.0, 0.0, 0.0), (0.0, 0.0, -1.0))
 
 
 class Sphere(NamedTuple):
@@ -69,8 +68,8 @@ class Maps(NamedTuple):
     def view(self, eye: Eye, sphere: Sphere, first_texel: int, *after: Stage) -> View:
         """The view that draws one sphere. That whose `first_texel` is 0 clears the target."""
         (x, y, z), radius, _ = sphere
-        size, half, middle = (self.side, self.side), _CULLED * radius, self.side / 2
-        pose = Pose((x, y + half, z), _DOWNWARDS, middle / half, (middle, middle), 1.0, 2 * half)
+        size, half = (self.side, self.side), _CULLED * radius
+        pose = Pose.from_above((x, y + half, z), self.side, self.side / 2 / half, 2 * half)
         # A pass has a bit for each axis. A software driver must also stay within its loops' limit.
         step = 4 if eye.world.gpu.profile.cuts_long_loops else 32
         passes = tuple(

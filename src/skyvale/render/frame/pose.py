@@ -46,6 +46,12 @@ class Pose(NamedTuple):
             relative_to(origin, camera.position), axes, focal, centre, camera.near, setback=setback
         )
 
+    @classmethod
+    def from_above(cls, top: Vector3, side: int, texels_a_metre: float, metres: float) -> Pose:
+        """Of a square map, with x across and z down, of all within `metres` below `top`."""
+        downwards = _X, (0.0, 0.0, -1.0), _Y
+        return cls(top, downwards, texels_a_metre, (side / 2, side / 2), 1.0, metres)
+
     def uniform(
         self, size: tuple[int, int], eye: Pose, jitter: Vector2 = CENTRE, first_texel: int = 0
     ) -> Uniform:

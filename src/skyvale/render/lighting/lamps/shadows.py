@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from skyvale.core.settings import Array
-from skyvale.gpu import Buffer, Scope, Uniform, uniform_of
+from skyvale.gpu import Scope, uniform_of
 from skyvale.gpu.layout import round_up
 from skyvale.gpu.wgsl import constants_of, count_of
-from skyvale.render.frame.drawing import Drawing
+from skyvale.render.frame.depth_map import DepthMap
 from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.pose import CUBE_FACES, Pose
-from skyvale.render.frame.view import Stage, View
+from skyvale.render.frame.view import View
 from skyvale.scene.camera import axes_of
 
 _SHADOWS = "render/lighting/lamps/shadows.wgsl"
@@ -68,23 +68,8 @@ def shadow_views(eye: Eye, table: Array, chosen: list[int]) -> list[View]:
     )
     views = []
     for index, (pose, reach) in enumerate(faces):
-        face = _Face(
-            depths, uniform_of("render/frame/lamps.wgsl:LampView", reach=reach), index == 0
-        )
+        lamp_view = uniform_of("render/frame/lamps.wgsl:LampView", reach=reach)
+        face = DepthMap(depths, index == 0, Scope(lamp_view=lamp_view))
         uniforms = eye.uniforms(pose, size, first_texel=index * side * side)
         views.append(View("lamp", size, scratch, uniforms, (face,)))
     return views
-
-
-class _Face(Stage):
-    """All faces lie in one buffer of `depths`, which the first clears."""
-
-    depths: Buffer
-    lamp_view: Uniform
-    is_first: bool
-
-    def record(self, drawing: Drawing) -> None:
-        if self.is_first:
-            drawing.commands.clear(self.depths)
-        drawing.scope |= Scope(lamp_view=self.lamp_view)
-        drawing.rasterize(self.depths, None)

@@ -9,7 +9,7 @@ from skyvale.core.settings import Vector3
 from skyvale.gpu import Buffer, Scope, Uniform, uniform_of
 from skyvale.gpu.layout import round_up
 from skyvale.gpu.wgsl import count_of
-from skyvale.render.frame.drawing import Drawing
+from skyvale.render.frame.depth_map import DepthMap
 from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.feature import Box
 from skyvale.render.frame.pose import Pose
@@ -69,7 +69,7 @@ def cascade_views(eye: Eye, casters: Sequence[Box | None]) -> list[View]:
         each[index] = middle + across, middle - upwards, near - (top - eye_z) / depth_range, focal
         pose = Pose(position, axes, focal, (middle, middle), near, depth_range)
         uniforms = eye.uniforms(pose, size, first_texel=index * side * side)
-        views.append(View("shadow", size, scratch, uniforms, (_Cascade(depths, index == 0),)))
+        views.append(View("shadow", size, scratch, uniforms, (DepthMap(depths, index == 0),)))
 
     cascades = uniform_of(
         CASCADES,
@@ -106,18 +106,6 @@ def reading(eye: Eye, depths: Buffer, cascades: Uniform | Buffer) -> Scope:
     smoothing = "penumbra" if eye.world.lights[0].angular_diameter else "tent"
     name = "cascades" if eye.options.quality == "low" else smoothing
     return Scope(f"render/lighting/shadows/{name}.wgsl", shadow_depths=depths, cascades=cascades)
-
-
-class _Cascade(Stage):
-    """All cascades lie in one buffer of `depths`, which the first clears."""
-
-    depths: Buffer
-    is_first: bool
-
-    def record(self, drawing: Drawing) -> None:
-        if self.is_first:
-            drawing.commands.clear(self.depths)
-        drawing.rasterize(self.depths, None)
 
 
 def _along(start: Vector3, way: Vector3, metres: float) -> Vector3:
