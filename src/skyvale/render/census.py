@@ -13,14 +13,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from skyvale.core.rotations import nearest_rotation
 from skyvale.core.settings import Array
 from skyvale.render.frame import Frame
 from skyvale.render.frame.moment import Moment
 from skyvale.render.frame.seen import Box2, SeenObject
-from skyvale.render.meshes.tables import ONCE
 from skyvale.scene.camera import Camera
 from skyvale.scene.mesh import Material, Mesh, unit
-from skyvale.scene.objects import Group, box_of, groups_of, points_of
+from skyvale.scene.objects import ONCE, Group, box_of, groups_of, instances_of, points_of
 from skyvale.scene.scene import Scene
 
 if TYPE_CHECKING:
@@ -38,8 +38,7 @@ class _Member(NamedTuple):
 
     def instances(self, mesh: Mesh) -> Array:
         """Those of one of its meshes that are its own."""
-        every = ONCE if mesh.instances is None else mesh.instances
-        return every[self.copy * mesh.repeats :][: mesh.repeats]
+        return instances_of(mesh)[self.copy * mesh.repeats :][: mesh.repeats]
 
 
 def objects_in(
@@ -119,8 +118,7 @@ def _box(
     is_whole = lead.repeats > 1 and member.group.copies == 1  # Its instances place only parts.
     pose = np.array(lead.transform if is_whole else lead.transform @ member.instances(lead)[0])
     pose[:3, 0] *= -1 if np.linalg.det(pose) < 0 else 1  # A mirror image has a pose too.
-    left, _, right = np.linalg.svd(pose[:3, :3])
-    pose[:3, :3] = left @ right
+    pose[:3, :3] = nearest_rotation(pose[:3, :3])
     inverse = np.linalg.inv(pose)
     own = [
         box_of(points[n], inverse @ meshes[n].transform @ member.instances(meshes[n]))

@@ -12,6 +12,7 @@ from skyvale.core.settings import Array
 from skyvale.scene.light import PointLight, SpotLight
 from skyvale.scene.mesh import Mesh, unit
 
+ONCE = np.eye(4)[None]  # The instances of a mesh that has none.
 _MOST_EXACT = 1 << 24  # Points of all instances together. Past this, a box round them stands in.
 
 
@@ -36,6 +37,11 @@ def _continues(mesh: Mesh, before: Mesh) -> bool:
     if mesh.name is None or mesh.name != before.name:
         return False
     return mesh.rank is None or before.rank is None or mesh.rank > before.rank
+
+
+def instances_of(mesh: Mesh) -> Array:
+    """N × 4 × 4: its `instances`, or the one that a mesh without any has."""
+    return ONCE if mesh.instances is None else mesh.instances
 
 
 def matrices_of(mesh: Mesh) -> Array:

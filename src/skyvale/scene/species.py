@@ -29,6 +29,7 @@ from skyvale.core.settings import (
 )
 from skyvale.scene.color import linear_color
 from skyvale.scene.mesh import Mesh
+from skyvale.scene.objects import matrices_of
 from skyvale.scene.phenology import Phenology
 
 MAX_HEIGHT_M = 200.0
@@ -309,9 +310,7 @@ class Species(Frozen):
             raise SkyvaleError(f"the forms of '{self.name}' must be all plants or all solids")
         if self.is_bedrock and not (self.forms and self.is_solid):
             raise SkyvaleError(f"is_bedrock is for a species of solid forms, and not '{self.name}'")
-        counts = (
-            len(m.faces) * (1 if m.instances is None else len(m.instances)) for m in self.meshes
-        )
+        counts = (len(m.faces) * m.instance_count for m in self.meshes)
         if self.meshes and not 0 < (triangles := sum(counts)) <= MAX_TRIANGLES:
             raise SkyvaleError(
                 f"the species '{self.name}' has {triangles:,} triangles, "
@@ -367,13 +366,6 @@ def distinct_species(given: Iterable[Species]) -> list[Species]:
         if known is not each and known != each:
             raise SkyvaleError(f"two different species are named '{each.name}'")
     return [found[name] for name in sorted(found)]
-
-
-def matrices_of(mesh: Mesh) -> Array:
-    """N × 4 × 4: where each copy of a mesh stands."""
-    return np.asarray(
-        mesh.transform @ (np.eye(4)[None] if mesh.instances is None else mesh.instances)
-    )
 
 
 def placed(mesh: Mesh, points: Array) -> Array:

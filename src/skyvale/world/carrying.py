@@ -9,7 +9,7 @@ import numpy as np
 from skyvale.core.settings import Array, with_arrays
 from skyvale.scene.light import PointLight
 from skyvale.scene.mesh import Mesh, unit
-from skyvale.scene.objects import moved_lamp
+from skyvale.scene.objects import instances_of, moved_lamp
 from skyvale.scene.scene import Scene, refuse_strangers
 
 # Where a footprint of 1 × 1 feels the ground: across and ahead.
@@ -87,7 +87,7 @@ def uncarried(mesh: Mesh) -> Mesh:
 
 
 def _lamps(mesh: Mesh, transform: Array) -> Iterator[PointLight]:
-    copies = np.eye(4)[None] if mesh.instances is None else mesh.instances[:: mesh.repeats]
+    copies = instances_of(mesh)[:: mesh.repeats]
     for matrix in transform @ copies if mesh.lights else ():
         for lamp in mesh.lights:
             yield moved_lamp(lamp, matrix)

@@ -51,6 +51,18 @@ def free_places(
     )
 
 
+def meshes_in_the_way(scene: Scene) -> Array:
+    """N × 2 × 3: the lowest and highest corner of each instance that stays, and is no floor."""
+    boxes = [np.zeros((0, 2, 3))]
+    for mesh in scene.meshes:
+        if len(mesh.faces) and not mesh.route:
+            corners = corners_of(mesh.vertices.min(axis=0), mesh.vertices.max(axis=0))
+            own = box_of(corners, matrices_of(mesh))
+            ground = scene.ground_at(*own.mean(axis=1).T[::2])
+            boxes.append(own[own[:, 1, 1] > ground + _LOW_STEP_M])
+    return np.concatenate(boxes)
+
+
 def _bears(scene: Scene, places: Array, reach: float) -> Array:
     """Whether the ground round each is dry and gentle."""
     step = max(reach, 0.5)
@@ -67,16 +79,10 @@ def _bears(scene: Scene, places: Array, reach: float) -> Array:
 
 def _obstacles(scene: Scene, centre: Array, radius: float) -> Array:
     """N × 2 × 2: the lowest and highest (x, z) of each, cut to the square round a circle."""
-    boxes = [np.zeros((0, 2, 2))]
+    boxes = [meshes_in_the_way(scene)[..., ::2]]
     if trees := scene.trees:
         feet, reaches = trees.positions[:, ::2], _CROWN * trees.per_tree()[1][:, None]
         boxes.append(np.stack([feet - reaches, feet + reaches], axis=1))
-    for mesh in scene.meshes:
-        if len(mesh.faces) and not mesh.route:
-            corners = corners_of(mesh.vertices.min(axis=0), mesh.vertices.max(axis=0))
-            own = box_of(corners, matrices_of(mesh))
-            ground = scene.ground_at(*own.mean(axis=1).T[::2])
-            boxes.append(own[own[:, 1, 1] > ground + _LOW_STEP_M, :, ::2])
     cut = np.concatenate(boxes).clip(centre - radius, centre + radius)
     is_near = (cut[:, 1] > centre - radius) & (cut[:, 0] < centre + radius)
     return np.asarray(cut[is_near.all(axis=1)])

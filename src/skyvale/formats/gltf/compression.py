@@ -22,11 +22,11 @@ from skyvale.core.errors import printable
 from skyvale.core.extras import import_extra
 from skyvale.formats.gltf.accessors import bytes_of
 from skyvale.formats.gltf.container import MESHOPT, Container, Json
+from skyvale.formats.images import ktx
 
 DRACO, BASIS = "KHR_draco_mesh_compression", "KHR_texture_basisu"
 MAX_DECOMPRESSED_BYTES = 1 << 30
 
-_KTX2 = b"\xabKTX 20\xbb\r\n\x1a\n"
 _LEAST_MEMORY, _MOST_MEMORY, _MEMORY_A_BYTE = 1 << 30, 8 << 30, 16
 _LEAST_SECONDS, _BYTES_A_SECOND = 10, 10 << 20  # Of the processor's time.
 _PATIENCE = 10  # Seconds on the clock for each of those, on a busy machine.
@@ -36,7 +36,7 @@ _HEADER_BYTES = 128  # Of an array in .npy.
 
 def ktx2_size(data: memoryview) -> tuple[int, int] | None:
     """The width and height of an image, if it is KTX 2.0 (its section 3)."""
-    return struct.unpack_from("<2I", data, 20) if bytes(data[:12]) == _KTX2 else None
+    return struct.unpack_from("<2I", data, 20) if bytes(data[:12]) == ktx.IDENTIFIER else None
 
 
 class Compressed:

@@ -10,7 +10,7 @@ import numpy as np
 
 from skyvale.core.settings import Array
 
-_IDENTIFIER = b"\xabKTX 20\xbb\r\n\x1a\n"
+IDENTIFIER = b"\xabKTX 20\xbb\r\n\x1a\n"
 _VK_FORMATS = {2: 97, 4: 109}  # R16G16B16A16_SFLOAT and R32G32B32A32_SFLOAT, by bytes a channel.
 _HEADER_BYTES, _LEVEL_BYTES = 80, 24
 _CHANNELS = 0, 1, 2, 15  # Red, green, blue and alpha.
@@ -26,7 +26,7 @@ def write_ktx(stream: BinaryIO, levels: Sequence[Array], texts: dict[str, str]) 
     padding = -(pairs_at + len(pairs)) % (4 * size)
     lengths = [level.size // 3 * 4 * size for level in levels]
 
-    stream.write(_IDENTIFIER)
+    stream.write(IDENTIFIER)
     stream.write(struct.pack("<9I", _VK_FORMATS[size], size, side, side, 0, 0, 6, len(levels), 0))
     stream.write(struct.pack("<4I2Q", described_at, len(descriptor), pairs_at, len(pairs), 0, 0))
     for index, length in enumerate(lengths):  # The smallest level comes first in the file.

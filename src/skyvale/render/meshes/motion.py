@@ -12,8 +12,9 @@ from skyvale.render.frame.moment import Stance, moved_since
 from skyvale.render.frame.world import World
 from skyvale.render.meshes.geometry import Geometry
 from skyvale.render.meshes.records import record_texture, write_records
-from skyvale.render.meshes.tables import ONCE, anchored
+from skyvale.render.meshes.tables import anchored
 from skyvale.scene.mesh import Mesh
+from skyvale.scene.objects import ONCE
 from skyvale.world.carrying import carriages, uncarried
 
 

@@ -11,8 +11,8 @@ from skyvale.gpu import Buffer, Gpu, Scope
 from skyvale.render.frame.hierarchies import Hierarchies
 from skyvale.render.frame.world import World
 from skyvale.render.meshes.geometry import Geometry
-from skyvale.render.meshes.tables import ONCE
 from skyvale.scene.mesh import Mesh
+from skyvale.scene.objects import instances_of
 
 TRACE = "render/meshes/trace.wgsl"
 
@@ -68,5 +68,4 @@ def _are_same(these: list[object], those: list[object]) -> bool:
 
 
 def _centres(mesh: Mesh, middle: Array) -> Array:
-    instances = ONCE if mesh.instances is None else mesh.instances
-    return np.asarray(instances @ np.append(middle, 1.0) @ mesh.transform[:3].T)
+    return np.asarray(instances_of(mesh) @ np.append(middle, 1.0) @ mesh.transform[:3].T)

@@ -16,7 +16,7 @@ from skyvale.render.meshes.geometry import Geometry, runs_of
 from skyvale.render.meshes.images import IMAGE_RECORDS, Images, uses_of
 from skyvale.render.meshes.records import record_texture, write_records
 from skyvale.scene.mesh import HALF_OPAQUE, USUAL_IOR, Material, Mesh
-from skyvale.scene.objects import groups_of
+from skyvale.scene.objects import groups_of, instances_of
 
 _DATA = "render/meshes/data.wgsl"
 FLAGS = {name: int(bit) for name, bit in constants_of(_DATA, "INSTANCE_").items()}
@@ -27,7 +27,6 @@ _UNLABELLED = label_names().index("mesh")
 _TINTED = {"albedo": 0, "emission": 1, "sheen": -2, "specular_color": -1}
 _DARKEST = 1e-9  # Of an attenuation colour, whose logarithm is taken.
 _UNREACHED = 2.0  # An alpha that nothing has.
-ONCE = np.eye(4)[None]  # The instances of a mesh that has none.
 
 
 def anchored(rows: Array, anchors: Array) -> Array:
@@ -96,7 +95,7 @@ class Tables:
         run = slice(first, first + len(meshes))
         starts = self._geometry.first_instances[first : run.stop + 1]
         owner, place = runs_of(np.diff(starts))
-        local = np.concatenate([ONCE if m.instances is None else m.instances for m in meshes])
+        local = np.concatenate([instances_of(mesh) for mesh in meshes])
         transforms = np.array([mesh.transform for mesh in meshes])[:, :3]
         transforms[..., 3] -= self.origin
         matrices = anchored(transforms[owner] @ local, self._geometry.anchors[run][owner])

@@ -12,7 +12,8 @@ from skyvale.core.settings import Array
 from skyvale.core.srgb import srgb_to_linear
 from skyvale.gpu.wgsl import count_of
 from skyvale.scene.mesh import Material, Mesh, TextureMapping, unit
-from skyvale.scene.species import matrices_of, placed
+from skyvale.scene.objects import matrices_of
+from skyvale.scene.species import placed
 from skyvale.scene.textures import as_rgba
 from skyvale.world.plants.crown_light import crown_light
 from skyvale.world.plants.mips import cut_out_mips

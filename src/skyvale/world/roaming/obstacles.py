@@ -7,17 +7,16 @@ import math
 import numpy as np
 
 from skyvale.core.settings import Array
-from skyvale.scene.objects import box_of, corners_of, matrices_of
 from skyvale.scene.scene import Scene
 from skyvale.scene.species import HABITS, Species
 from skyvale.world.ecology.tiles import far_trees_side
+from skyvale.world.free_ground import meshes_in_the_way
 
 _MOST_CELLS = 2000  # Along a side.
 _TALL_M = 8.0  # A taller plant can be passed under, between its lower branches.
 _STEM = 0.035  # The radius of a stem that leans, as a share of the height.
 _LOG = 0.08  # A log's thickness, as a share of its length.
 _STEP_M = 0.3  # What is lower is stepped or driven over.
-_FLOOR_M = 0.05  # A mesh that rises less above the ground is a floor.
 
 
 class Obstacles:
@@ -85,16 +84,11 @@ class Obstacles:
                 np.maximum.at(tops, (x, z), heights[own].astype(np.float32))
 
     def _add_meshes(self, scene: Scene) -> None:
-        for mesh in scene.meshes:
-            if not len(mesh.faces) or mesh.route:
-                continue
-            corners = corners_of(mesh.vertices.min(axis=0), mesh.vertices.max(axis=0))
-            for low, high in box_of(corners, matrices_of(mesh)):
-                if high[1] > scene.ground_at(*((low + high) / 2)[::2]) + _FLOOR_M:
-                    ends = np.array([low[::2] - self._margin, high[::2] + self._margin])
-                    (left, top), (right, bottom) = self._cells(ends)
-                    covered = self.solid[left : right + 1, top : bottom + 1]
-                    np.maximum(covered, high[1], out=covered)
+        for low, high in meshes_in_the_way(scene):
+            ends = np.array([low[::2] - self._margin, high[::2] + self._margin])
+            (left, top), (right, bottom) = self._cells(ends)
+            covered = self.solid[left : right + 1, top : bottom + 1]
+            np.maximum(covered, high[1], out=covered)
 
 
 def _shape_of(species: Species) -> tuple[float, float, bool]:
