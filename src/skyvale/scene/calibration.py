@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
-from numpy.polynomial.polynomial import polyval
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import (
@@ -117,6 +116,6 @@ def _first_fold(
     angles = np.linspace(0.0, math.radians(degrees / 2), _ANGLES_TRIED)
     radii = angles if model == "fisheye" else np.tan(angles)
     with np.errstate(all="ignore"):
-        bent = radii * polyval(radii**2, (1, *numerator)) / polyval(radii**2, (1, *denominator))
-        grows = np.diff(bent) > 0
+        over, under = (np.polyval((*each[::-1], 1), radii**2) for each in (numerator, denominator))
+        grows = np.diff(radii * over / under) > 0
     return float(radii[np.argmin(np.append(grows, False))])

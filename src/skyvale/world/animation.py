@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import bisect
-import calendar
 import datetime
 import math
 import warnings
@@ -23,8 +22,7 @@ from skyvale.scene.trajectory import Trajectory, pose_at
 from skyvale.sky.almanac import set_time_of_day, supply_sun
 from skyvale.world.carrying import carried
 from skyvale.world.keyframes import keys_round, tracks_of, with_keys
-from skyvale.world.seasons import let_snow_lie, season_on, set_date
-from skyvale.world.snowpack import YEAR
+from skyvale.world.seasons import day_in_year, let_snow_lie, season_on, set_date
 
 # Points spread evenly over a disc of radius 1 (Vogel 1979).
 _DISC = np.sqrt((np.arange(32) + 0.5) / 32) * np.exp(2.39996323j * np.arange(32))
@@ -49,7 +47,7 @@ def scene_at(scene: Scene, time: float) -> Scene:
     day = _day_at(tracks[DATE], time) if DATE in tracks else None
     scene = scene.replace(keyframes={})
     if day is not None:  # First, so that a keyed number of the season holds.
-        scene.season = season_on(scene, _day_of_year(day))
+        scene.season = season_on(scene, day_in_year(day))
         let_snow_lie(scene)
     scene = with_keys(scene, tracks, time)
     still = scene.replace(camera=camera_at(scene, time), camera_path=None, hours=None)
@@ -165,12 +163,6 @@ def _day_at(dates: Track, time: float) -> float:
     """As `date.toordinal` counts, with a fraction."""
     (first, second), share = keys_round(dates, time)
     return float(first.toordinal() + share * (second - first).days)
-
-
-def _day_of_year(day: float) -> float:
-    """As `season_on` counts."""
-    year = datetime.date.fromordinal(int(day)).year
-    return (day - datetime.date(year, 1, 1).toordinal()) * YEAR / (365 + calendar.isleap(year))
 
 
 def _place_between_days(scene: Scene, day: float, hour: float | None) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bisect
 import dataclasses
+import functools
 import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -34,7 +35,6 @@ _SUPPLIED: dict[str, Callable[[], Settings]] = {
     "lens": Lens,
 }
 _NOT_KEYED = ("camera_path", "keyframes")
-_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(12)
 
 
 class _Slot(NamedTuple):
@@ -99,6 +99,12 @@ def _headings(directions: Any) -> Array:
     return np.asarray(np.unwrap(np.arctan2(z, x)))
 
 
+@functools.cache
+def _quadrature() -> tuple[Array, Array]:
+    """Gauss and Legendre's nodes from -1 to 1, and their weights. Twelve follow any turn."""
+    return np.polynomial.legendre.leggauss(12)
+
+
 def _keep_air_moving(wind: Wind, own: Wind, tracks: dict[str, Track], time: float) -> None:
     """The air is where all the winds so far have taken it, not where this one would have."""
     keyed = {name: tracks.get(f"wind.{name}") for name in vars(own)}
@@ -106,8 +112,9 @@ def _keep_air_moving(wind: Wind, own: Wind, tracks: dict[str, Track], time: floa
     bends = {at for track in keyed.values() for at, _ in track or () if low < at < high}
     ends = np.array([low, *sorted(bends), high])
     halves = np.diff(ends)[:, None] / 2
-    times = (ends[:-1, None] + halves * (1 + _NODES)).ravel()
-    seconds = (math.copysign(1.0, time) * halves * _WEIGHTS).ravel()
+    nodes, weights = _quadrature()
+    times = (ends[:-1, None] + halves * (1 + nodes)).ravel()
+    seconds = (math.copysign(1.0, time) * halves * weights).ravel()
 
     def course(name: str, numbers: Callable[[Any], Any] = np.asarray) -> Array:
         at, values = zip(*keyed[name] or [(0.0, getattr(own, name))], strict=True)

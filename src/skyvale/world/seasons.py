@@ -163,9 +163,14 @@ def _hour_like(sun: Vector3, date: datetime.date, latitude: float) -> float:
 def _day_of_year(value: Any) -> float:
     if isinstance(value, numbers.Real) and not isinstance(value, bool):
         return float(number()(value))
-    date = calendar_date(value)
-    first, last = (datetime.date(date.year, 1, 1), datetime.date(date.year, 12, 31))
-    return (date - first).days * YEAR / ((last - first).days + 1)
+    return day_in_year(calendar_date(value).toordinal())
+
+
+def day_in_year(ordinal: float) -> float:
+    """A day as `date.toordinal` counts, with any fraction, as `season_on` counts."""
+    year = datetime.date.fromordinal(int(ordinal)).year
+    first, last = (datetime.date(year, *day).toordinal() for day in ((1, 1), (12, 31)))
+    return (ordinal - first) * YEAR / (last - first + 1)
 
 
 def _land_of(scene: Scene) -> _Land:

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
-from xml.parsers import expat
 
 import numpy as np
 
@@ -139,6 +138,8 @@ def _from_yaml(text: str, path: Path) -> Node:
 
 
 def _from_xml(text: str, path: Path) -> Node:
+    from xml.parsers import expat
+
     parser, opened = expat.ParserCreate(), [Node("", "", path, 1)]
 
     def start(name: str, _: object) -> None:
