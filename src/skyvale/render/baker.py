@@ -113,9 +113,8 @@ class Baker:
         pixels.flags.writeable = False  # So the texture needs no copy.
         sky = Sky(ShaderMaterial(built_in_shader("photograph"), {"panorama": pixels}))
         samples = min(_FACE_SAMPLES * rows // (2 * side), 16)
-        return SkyBaker(self._gpu, Bake(supersample=samples)), Scene(
-            environment=Environment(sky=sky)
-        )
+        shown = Scene(environment=Environment(sky=sky))
+        return SkyBaker(self._gpu, Bake(supersample=samples)), shown
 
 
 def _at(scene: Scene, time: float) -> Scene:

@@ -17,13 +17,11 @@ BOLT_HEIGHT_M = 1300.0  # Of `bolt_of`, and under a sky whose clouds are not kno
 
 _GOLDEN = 0.6180339887498949  # Its multiples spread evenly, so no lull lasts long.
 _TILE_M = 4500.0  # The pattern of strikes repeats over the land, and the nearest one is drawn.
-_INTO_CLOUD, _LEAST_M = 1.2, 400.0
-_LONGEST_S = 3600.0
+_INTO_CLOUD, _LEAST_M = 1.2, 400.0  # A bolt's height: in heights of the clouds' base, and at least.
+_LONGEST_S = 3600.0  # That `lightning_strikes` lists at once.
 _FLASH_S = 0.55  # With its delay, a flash ends within its own second.
-_STROKE_S, _CURRENT_S = (
-    0.045,
-    0.16,
-)  # A return stroke fades by e in one, the current between in two.
+_STROKE_S = 0.045  # In this time a return stroke fades by e.
+_CURRENT_S = 0.16  # And in this, the current that flows between the strokes.
 
 
 class Strike(NamedTuple):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 
-from skyvale.gpu import Commands, Gpu, Work
+from skyvale.gpu import Gpu
 from skyvale.render.contact.footprints import Footprints
 from skyvale.render.contact.shade import MeshShade
 from skyvale.render.frame.bundle import Bundle
@@ -28,7 +28,7 @@ class Contact:
             views += self._shade.views(eye, placed)
         if views:
             meshes = tuple(each for each in solids if "contact" in each.views)
-            eye.world.commands.run(_Maps(Views(tuple(views), meshes, rasterizer, eye.scope)))
+            eye.world.commands.run(Views(tuple(views), meshes, rasterizer, eye.scope))
 
     @functools.cached_property
     def _footprints(self) -> Footprints:
@@ -37,12 +37,3 @@ class Contact:
     @functools.cached_property
     def _shade(self) -> MeshShade:
         return MeshShade(self._gpu)
-
-
-class _Maps(Work[None]):
-    """Views that make no picture."""
-
-    views: Views
-
-    def record(self, commands: Commands) -> None:
-        self.views.record(commands)

@@ -21,12 +21,8 @@ from skyvale.render.meshes.tables import FLAGS
 from skyvale.render.meshes.upload import Upload
 from skyvale.scene.mesh import HALF_OPAQUE
 
-_CASTING = (
-    "shadow",
-    "shelter",
-    "lamp",
-    "contact",
-)  # The kinds of view that leave out what casts no shadow.
+# The kinds of view that leave out what casts no shadow.
+_CASTING = "shadow", "shelter", "lamp", "contact"
 _OUTSIDE_PROBE = "render/meshes/outside_probe.wgsl"
 _OPAQUE = 0.99  # From here on, a see-through surface is drawn with the solids.
 

@@ -72,10 +72,8 @@ class Background(NamedTuple):
         gain: Any = environment.background_scale
         if paint is None:
             gain = 0.0 if is_clear or environment.shows_sky else environment.flat_background()
-        rays, hides = (
-            view_rays(pose, size, environment, zooms=not eye.role.sees_all_round),
-            eye.world.hides_suns,
-        )
+        rays = view_rays(pose, size, environment, zooms=not eye.role.sees_all_round)
+        hides = eye.world.hides_suns
         canvas = canvas_uniform(
             gain,
             rays=rays,

@@ -68,10 +68,8 @@ class CloudsInFront(Stage):
 
     def record(self, drawing: Drawing) -> None:
         view, (only,) = drawing.view, self.shading.passes
-        width, height = size = (
-            max(view.size[0] // self.scale, 1),
-            max(view.size[1] // self.scale, 1),
-        )
+        width, height = (max(side // self.scale, 1) for side in view.size)
+        size = width, height
         clouds = view.scratch.texture("clouds", (3 * width, height), "rgba16float")
         if not (view.shares_shading and drawing.sample):
             drawing.step("clouds in front")

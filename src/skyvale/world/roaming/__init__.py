@@ -38,9 +38,7 @@ _LONGEST_M = 20_000.0
 _STEPS_A_TURN = 4  # To the radius of the tightest.
 _LOOK_AHEAD = 24  # Steps past the end, so that the way does not end before a wall.
 _UNDER_CROWNS = 0.02  # The chance of going on under low branches, beside that in the open.
-_OVER_THINGS_M = (
-    6.0  # A flight from this height on climbs over things, and a lower one dodges them.
-)
+_OVER_THINGS_M = 6.0  # A flight from this height on climbs over things. A lower one dodges them.
 _GRAVITY = 9.81
 _STRIDE_M, _BOB_M, _SWAY_RADIANS = 0.75, 0.02, 0.006  # Of a walker's head.
 _ROUND = np.array([1, -1, 1j, -1j])

@@ -103,11 +103,8 @@ class _OverSky(Stage):
 
     def record(self, drawing: Drawing) -> None:
         drawing.step("fog over sky")
-        own, color, spare = (
-            Scope(_OVER_SKY, over_sky=self.shares),
-            drawing.color,
-            drawing.view.spare,
-        )
+        own = Scope(_OVER_SKY, over_sky=self.shares)
+        color, spare = drawing.color, drawing.view.spare
         drawing.shade(own | Scope(sky_color=color, color_out=spare), "veil_sky", "sky")
         drawing.shade(own | Scope(sky_color=spare, color_out=color), "copy_veiled_sky", "sky")
 

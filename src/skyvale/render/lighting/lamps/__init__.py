@@ -67,8 +67,8 @@ class Lamps:
 def _is_foggy(scene: Scene) -> bool:
     """Haze alone is too thin for a halo to show."""
     haze, weather = scene.environment.haze, scene.weather
-    falls = weather and (weather.rain or weather.snow or weather.visibility)
-    return bool(scene.environment.fog or (haze and haze.mist_distance) or falls)
+    is_veiled = weather and (weather.rain or weather.snow or weather.visibility)
+    return bool(scene.environment.fog or (haze and haze.mist_distance) or is_veiled)
 
 
 class _Glow(Stage):

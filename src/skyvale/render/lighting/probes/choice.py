@@ -49,12 +49,8 @@ def probes_for(eye: Eye, placed: Placed) -> list[Probe]:
         x, y, z = ((low + high) / 2).tolist()
         if terrain := eye.world.scene.terrain:
             east, up, south = eye.world.origin
-            y = max(
-                y,
-                float(terrain.height_at(x + east, z + south))
-                - up
-                + min(_LOWEST_M, sizes[chosen] / 4),
-            )
+            ground = float(terrain.height_at(x + east, z + south)) - up
+            y = max(y, ground + min(_LOWEST_M, sizes[chosen] / 4))
         probes.append(Probe((x, y, z), tuple(low.tolist()), tuple(high.tolist())))
     return probes
 
