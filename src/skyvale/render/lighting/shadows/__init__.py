@@ -13,7 +13,7 @@ from skyvale.render.frame.depth_map import DepthMap
 from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.feature import Box
 from skyvale.render.frame.pose import Pose
-from skyvale.render.frame.view import Stage, View
+from skyvale.render.frame.view import View
 from skyvale.scene.camera import axes_of, dot
 
 CASCADES = "render/lighting/shadows/cascades.wgsl:Cascades"
