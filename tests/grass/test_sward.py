@@ -12,7 +12,7 @@ from shapes import RAW
 
 import skyvale as sv
 from skyvale.gpu.wgsl import constants_of
-from skyvale.render.grass import GrassFeature
+from skyvale.render.grass import GrassFeature, _Lists
 
 
 def drawn(scene, size, backend=None, **options):
@@ -167,7 +167,7 @@ def test_the_list_of_strokes_holds_the_thickest_views(camera, settings):
     renderer = sv.Renderer((160, 90), quality="high", **RAW)
     assert np.isfinite(renderer.render(meadow(camera, **settings)).linear).all()
     commands, features = renderer._pipeline.commands, renderer._pipeline._features
-    lists = next(each for each in features if isinstance(each, GrassFeature))._lists
+    lists = _Lists.kept_in(next(x for x in features if isinstance(x, GrassFeature))._memory)
     work = commands.read(lists.stroke_work, (4,), "u4")
     commands.submit()
     assert 0 < work.get()[3] < lists.strokes().size / 40

@@ -304,7 +304,8 @@ class Reader:
                 index = checked_argument("part", integer(0, len(parts) - 1), table["part"].value)
             parts = [parts[index]]
         meshes = [self._settings(Mesh, entry, table, part) for part in parts]
-        if "animation" in table and "part" not in table and not any(m.skin for m in meshes):
+        is_whole_file = "file" in table and "part" not in table
+        if "animation" in table and is_whole_file and not any(mesh.skin for mesh in meshes):
             table["animation"].warn("the model has no animations, so none plays")
         placement = self._settings(Placement, entry, table, None)
         if "above_ground" in table:
