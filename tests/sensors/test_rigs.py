@@ -125,6 +125,12 @@ def test_a_recordings_files_agree_with_each_other(tmp_path):
     assert cli.main([*map(str, words)]) == 1  # It does not write over a recording.
 
 
+def test_a_recording_refuses_what_is_no_array(tmp_path):
+    with pytest.raises(sv.SkyvaleError, match="cannot hold 'objects'"):
+        sv.save_recording(sv.Scene(), tmp_path / "run", 1, outputs=("objects",))
+    assert not (tmp_path / "run").exists()
+
+
 def test_a_films_shutter_blurs_its_first_frame_and_leaves_the_scene_alone(tmp_path):
     scene = sv.Scene(sv.Camera(fov=90), meshes=[wall(1, 4, glow(1.0))])
 

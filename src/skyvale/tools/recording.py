@@ -60,6 +60,8 @@ def save_recording(
     checked_argument("progress", optional(function), progress)
     scene = scene.replace(rig=scene.rig or Rig((Mount("cam0", on_body(scene.camera)),)))
     with Renderer(outputs=outputs, **settings) as renderer:
+        if "objects" in renderer.options.outputs:
+            raise SkyvaleError("a recording cannot hold 'objects'; `render_rig` gives them")
         scale = renderer.options.time_scale
         if frames is None:
             if (seconds := duration_of(scene) / (scale or 1.0) - start) <= 0:
