@@ -84,6 +84,11 @@ CALLS = {
     "Moment": lambda: (flow_from, sv.Camera(), 0),
     "Moment.of": lambda: (sv.Moment.of, sky(), 0),
     "Renderer.bake_panorama": lambda: (renderer().bake_panorama, sky(), (2, 2)),
+    "Renderer.cast_rays": lambda: (renderer().cast_rays, sky(), (0, 0, 0), [(0, 1, 0)]),
+    "Renderer.collision_shapes": lambda: (renderer().collision_shapes, sky(), (0, 0), 1),
+    "Renderer.render_views": lambda: (renderer().render_views, sky(), [sv.Camera()]),
+    "Renderer.scan": lambda: (renderer().scan, sky(), sv.Lidar(columns=1)),
+    "Lidar.preset": lambda: (sv.Lidar.preset, "VLP-16"),
     "Renderer.frames": lambda: (renderer().frames, sky(), 1),
     "Renderer.frames_at": lambda: (renderer().frames_at, sky(), [0]),
     "Renderer.render": lambda: (renderer().render, sky()),
@@ -124,7 +129,7 @@ CALLS = {
     "sun_direction": lambda: (sv.sun_direction, 9),
 }
 NOT_CALLED = {"FileError", "Prefiltered", "ShaderError", "SkyvaleError", "SkyvaleWarning", "view"}
-NOT_CALLED |= {"SeenObject"}
+NOT_CALLED |= {"CollisionShapes", "Hits", "Scan", "SeenObject", "ViewBatch"}
 # A truth value; and an id, which only a file of several resources looks at.
 TAKES_ANYTHING = {
     ("save_material", "update"),
