@@ -3,6 +3,7 @@ import pytest
 from shapes import floor, matte, moved, wall
 
 import skyvale as sv
+from skyvale.gpu import resources
 
 SIZE = 40, 24
 
@@ -65,3 +66,17 @@ def test_trees_in_the_wind_are_those_of_single_views():
 def test_what_is_not_some_cameras_is_refused(cameras):
     with pytest.raises(sv.SkyvaleError, match="cameras"):
         sv.Renderer(SIZE).render_views(sv.Scene(), cameras)
+
+
+def test_a_stack_that_the_adapter_cannot_hold_is_split(monkeypatch):
+    renderer, cameras = sv.Renderer(SIZE, "vulkan", outputs=["depth", "labels"]), ring(4)
+    whole, made = renderer.render_views(yard(), cameras), resources.StackedTexture.__init__
+
+    def make_few(texture, gpu, size, format, stack):
+        if stack > 2:
+            raise resources.NoRoomError("too large")
+        made(texture, gpu, size, format, stack)
+
+    monkeypatch.setattr(resources.StackedTexture, "__init__", make_few)
+    split = sv.Renderer(SIZE, "vulkan", outputs="depth").render_views(yard(), cameras)
+    assert (split.rgb == whole.rgb).all() and (split.depth == whole.depth).all()

@@ -63,7 +63,8 @@ def cast(
 def _view(bundle: Bundle, waters: Waters | None, reflectance: bool) -> View:
     scratch = bundle.targets.scratch("rays", bundle.size)
     aovs = WriteAovs.of(bundle, scratch)
-    stages: list[Stage] = [Visibility(waters and WaterFinding(waters)), Surfaces(aovs.sink)]
+    finding = WaterFinding(waters) if waters else None
+    stages: list[Stage] = [Visibility(finding), Surfaces(aovs.sink)]
     if waters:
         stages.append(WaterSurfaces(waters, aovs.sink))
     if reflectance:

@@ -113,7 +113,8 @@ class Renderer:
             debug=debug or ("wind" if os.environ.get("R3D_DEBUG_WIND") == "1" else None),
         )
         self._gpu = open_gpu(backend, adapter)
-        self._closed, self._most_stacked = False, self._gpu.profile.stack_views
+        self._closed = False
+        self._most_stacked: dict[tuple[int, int], int] = {}  # Where more did not fit the adapter.
         self._pipeline: Pipeline | None = None
         self._alone: Renderer | None = None  # It draws objects with nothing to hide them.
         self._live: tuple[Turn, Moment] | None = None
@@ -281,15 +282,16 @@ class Renderer:
             raise SkyvaleError("cameras must hold at least one camera")
         is_stacked = stackable(checked_argument("scene", instance_of(Scene), scene), cameras)
         while True:
+            most = self._most_stacked.get(self.size, self._gpu.profile.stack_views)
             try:
-                arrays = self._gather(scene, cameras, is_stacked, time)
+                arrays = self._gather(scene, cameras, is_stacked, time, most)
                 return ViewBatch(time, arrays, label_names_later(scene))
             except UnstackableError:  # A sky that takes derivatives.
                 is_stacked[:] = False
             except NoRoomError:
-                if self._most_stacked == 1:
+                if min(most, len(cameras)) == 1:
                     raise
-                self._most_stacked = max(min(self._most_stacked, len(cameras)) // 2, 1)
+                self._most_stacked[self.size] = min(most, len(cameras)) // 2
 
     def cast_rays(
         self,
@@ -358,10 +360,12 @@ class Renderer:
         self.close()
 
     def _gather(
-        self, scene: Scene, cameras: list[Camera], is_stacked: Array, time: float
+        self, scene: Scene, cameras: list[Camera], is_stacked: Array, time: float, most: int
     ) -> dict[str, Array]:
         def seen_by(camera: Camera) -> Exposure:
-            return self._exposure(scene.replace(camera=camera, camera_path=None), time)
+            keys = {path: x for path, x in scene.keyframes.items() if not path.startswith("camera")}
+            seen = scene.replace(camera=camera, camera_path=None, keyframes=keys)
+            return self._exposure(seen, time)
 
         with self._working() as pipeline:
             gathering = Gathering(pipeline.commands, len(cameras))
@@ -369,8 +373,9 @@ class Renderer:
                 plain = [cameras[row] for row in rows.tolist()]
                 pinholes = Pinholes.of(plain)
                 hub = hub_camera(scene, plain, pinholes, self.size)
-                world = seen_by(hub).world(pipeline.commands, self.options, 0.0)
-                shot, most = Shot(hub, self.size, hub), self._most_stacked
+                options = without_history(self.options, in_run=False)
+                world = seen_by(hub).world(pipeline.commands, options, 0.0)
+                shot = Shot(hub, self.size, hub)
                 for pending, stack in pipeline.record_stacks(world, shot, pinholes, most):
                     gathering.add(pending, rows[:stack])
                     rows = rows[stack:]
@@ -386,8 +391,8 @@ class Renderer:
         with self._frame(scene, time) as (pipeline, world, _):
             options = self.options.replace(outputs=RAY_OUTPUTS, supersample=1)
             found = pipeline.cast(world.seen_from(rays.viewpoint, options), rays, reflectance)
-        arrays = (found[name] for name in RAY_OUTPUTS)
-        return Hits(*arrays, label_names=label_names_later(scene)()), found
+        distance, normal, labels, instances = (found[name] for name in RAY_OUTPUTS)
+        return Hits(distance, normal, labels, instances, label_names_later(scene)()), found
 
     def _submit(
         self,

@@ -50,7 +50,7 @@ class Pinholes(NamedTuple):
         is_plain = (lengths[0, :, 0] > 1e-6) & (lengths[1, :, 0] > 1e-6 * lengths[0, :, 0])
         back, right = [back, right] / np.where(is_plain[:, None], lengths, 1.0)
         axes = np.stack([right, np.cross(back, right), back], axis=1)
-        for index in np.flatnonzero(~is_plain):  # It looks along its `up`, or is refused.
+        for index in np.flatnonzero(~is_plain).tolist():  # It looks along its `up`.
             axes[index] = cameras[index].axes()
         return cls(positions, axes, np.tan(np.radians(fovs) / 2), are_horizontal > 0, shifts, nears)
 
@@ -102,7 +102,7 @@ class Stack(Eye):
         """N × 4: the axis of a cone that holds each view, and the cosine of its half angle."""
         cameras = self.pinholes
         corners = np.divide(self.size, 2) / cameras.focals(self.size)[:, None] + abs(cameras.shifts)
-        return np.c_[-cameras.axes[:, 2], 1 / np.hypot(1.0, np.hypot(*corners.T))]
+        return np.column_stack([-cameras.axes[:, 2], 1 / np.hypot(1.0, np.hypot(*corners.T))])
 
     def earlier_view(self) -> Buffer:
         return self.uniforms(self.pose_at(self.size), self.size)[0]

@@ -112,6 +112,7 @@ class GrassFeature(Feature):
         ]
         # Lying in the grass, the camera sees some 4 strokes a plant, and 30 over each pixel.
         most = 4 * max(each.plants for each in kinds) + 30 * pixels / share
+        stroke_bytes: int | None
         if isinstance(eye, Stack):
             rows = np.array([np.frombuffer(each.data, np.uint8) for each in uniforms])
             plants = Scope(stands=eye.stacked("stands", rows[kind_of]))

@@ -72,7 +72,7 @@ def shapes_of(
 
     capsules: list[Shapes] = []
     ellipsoids: list[Shapes] = []
-    for model in np.unique(poses["model"]):
+    for model in np.unique(poses["model"]).tolist():
         own, indices = poses[poses["model"] == model], trees[poses["model"] == model]
         axes, feet = np.stack([own[name] for name in "xyz"], axis=1), own["foot"] + world.origin
         pieces = parts[finest_parts(models[model])]
