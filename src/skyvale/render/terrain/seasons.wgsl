@@ -3,7 +3,6 @@
 #import "render/terrain/snow_ground.wgsl"
 
 const BARE_WOODS = vec3f(0.05, 0.04, 0.032); // The albedo of twigs, from afar.
-const CROWNS_SHARE = 0.3; // Of a leaf's albedo, that a whole wood has.
 const LEAF_METRES = 0.1; // From one fallen leaf to the next, in each of two layers.
 const TRODDEN_SNOW = vec3f(0.8, 0.8, 0.82); // A factor on the albedo.
 
