@@ -134,6 +134,15 @@ def test_nothing_falls_under_a_roof_or_shows_through_a_wall(renderer, weather):
     assert falling(renderer, under_white(weather, wall(3, 0.2, BLACK))).max() < 1e-3
 
 
+def test_a_roof_shelters_what_a_far_orthographic_camera_looks_at(renderer):
+    scene = under_white(None, floor(20, matte(0.3)), quad((0, 9, -4), (30, 0, 0), (0, 0, 8), BLACK))
+    scene.camera = sv.Camera((0, 300, 600), (0, 0, 0), projection="orthographic", extent=8)
+    scene.lights[0].shadows = False
+    ratio = light(renderer, scene.replace(weather=sv.Weather(wetness=1))) / light(renderer, scene)
+    assert ratio[40:56, 64:] == pytest.approx(1, rel=0.01)
+    assert abs(ratio[40:56, :32] - 1).mean() > 0.1
+
+
 def test_rain_darkens_what_it_reaches_and_leaves_puddles_that_ring(renderer):
     roof = quad((0, 9, -20), (30, 0, 0), (0, 0, 40), BLACK)
     scene = under_white(None, floor(20, matte(0.3), -6.0), roof)

@@ -19,7 +19,7 @@ _TEXELS_A_METRE, _MOST_SIDE = 3.0, 3072  # Of the maps that a batch's cameras sh
 _SPREADS = 2.4  # Those are wider by this many times `eye.spread`: both ways, and some to spare.
 # Each member of `ShelterMaps`, the solids that it shows, and its width in metres.
 _LAYERS = ("near_roofs", "mesh", 64.0), ("far_roofs", "mesh", 400.0), ("crowns", "trees", 160.0)
-_ABOVE_M = 1000.0  # The maps reach this far over the camera, and as far under it.
+_ABOVE_M = 1000.0  # The maps reach this far over the camera's subject, and as far under it.
 
 
 def shelter_views(eye: Eye, solids: Sequence[Solids]) -> list[View]:
@@ -28,7 +28,7 @@ def shelter_views(eye: Eye, solids: Sequence[Solids]) -> list[View]:
     layers = [layer for layer in _LAYERS if layer[1] in names]
     if not layers:
         return []
-    side, (x, y, z) = _SIDES[eye.options.quality], eye.pose.position
+    side, (x, y, z) = _SIDES[eye.options.quality], eye.subject
     side = max(min(round_up(int(_TEXELS_A_METRE * 2 * eye.spread), 512), _MOST_SIDE), side)
     size, scratch = (side, side), eye.targets.scratch("shelter", (side, len(layers)))
     depths = scratch.buffer("depths", 4 * side * side * len(layers), "STORAGE")
