@@ -22,7 +22,7 @@ gallery: .venv/demo drivers
 	$(BIN)/python examples/cabin.py docs/gallery
 	$(BIN)/python examples/gallery_of_seasons.py docs/gallery
 	$(BIN)/python examples/gallery_of_weather.py docs/gallery
-	$(BIN)/skyvale render examples/storm.toml --size 480x270 --fps 10 --aa temporal -o docs/gallery/storm.webp
+	$(BIN)/skyvale render examples/storm.toml --size 400x225 --frames 120 --fps 8 --aa temporal -o docs/gallery/storm.webp
 
 goldens: .venv/test drivers
 	PYTHONPATH=. $(BIN)/python tests/gallery/goldens.py
