@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+import sys
 from importlib import import_module
 from typing import Any
 
 from skyvale.core.errors import SkyvaleError
+
+_GAPS = {  # Where pyproject.toml leaves out a library that has no wheel.
+    ("darwin", "viewer"): " (on a Mac, it needs Apple silicon and macOS 14)",
+    ("win32", "gltf"): " (it has no build for ARM)",
+}
 
 
 def import_extra(module: str, extra: str, purpose: str) -> Any:
@@ -13,4 +19,5 @@ def import_extra(module: str, extra: str, purpose: str) -> Any:
     try:
         return import_module(module)
     except ImportError:
-        raise SkyvaleError(f"to {purpose}, run: pip install 'skyvale[{extra}]'") from None
+        advice = f"to {purpose}, run: pip install 'skyvale[{extra}]'"
+        raise SkyvaleError(advice + _GAPS.get((sys.platform, extra), "")) from None

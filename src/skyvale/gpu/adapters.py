@@ -7,6 +7,7 @@ import functools
 import logging
 import os
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,16 +16,21 @@ from skyvale.core.errors import SkyvaleError
 from skyvale.gpu.memory import require_memory
 from skyvale.gpu.native import import_back_end
 
-_BACKENDS = {"Vulkan": "vulkan", "Metal": "metal", "D3D12": "d3d12", "OpenGL": "gl"}  # Best first.
+BACKENDS = {"Vulkan": "vulkan", "Metal": "metal", "D3D12": "d3d12", "OpenGL": "gl"}  # Best first.
 _KINDS = {
     "DiscreteGPU": "discrete GPU",
     "IntegratedGPU": "integrated GPU",
     "Unknown": "GPU",  # OpenGL does not say which kind.
     "CPU": "software",
 }
-_INSTALL = {
-    "vulkan": "install one (on Debian or Ubuntu: apt install mesa-vulkan-drivers libvulkan1)",
-    "gl": "install one (on Debian or Ubuntu: apt install libegl1 libegl-mesa0 libgl1-mesa-dri)",
+_APT = "install one (on Debian or Ubuntu: apt install {})"
+_ADVICE = {  # By system, for each back end that it can have.
+    "linux": {
+        "vulkan": _APT.format("mesa-vulkan-drivers libvulkan1"),
+        "gl": _APT.format("libegl1 libegl-mesa0 libgl1-mesa-dri"),
+    },
+    "win32": dict.fromkeys(("vulkan", "d3d12", "gl"), "install the latest from your GPU's maker"),
+    "darwin": {"metal": "it is part of macOS, but a virtual machine may lack it"},
 }
 
 _probed_by: int | None = None
@@ -82,23 +88,23 @@ def list_adapters() -> tuple[Adapter, ...]:
     _probed_by = os.getpid()
     wgpu_native = import_back_end()
 
-    # No flags: wgpu would otherwise check every indirect dispatch with a pass of its own. It
-    # refuses when the program made its instance before us, and that instance works too.
+    # No flags: wgpu would otherwise check every indirect dispatch with a pass of its own. On
+    # Direct3D that pass is also what gives such a dispatch its `num_workgroups`.
     with quiet_drivers():
-        with contextlib.suppress(RuntimeError):
-            wgpu_native.extras.set_instance_extras(flags=["Empty"])
-        handles = wgpu_native.gpu.enumerate_adapters_sync()
+        handles = _enumerate(wgpu_native, ["Vulkan", "Metal", "GL"], "Empty")
+        if sys.platform == "win32":
+            handles += _enumerate(wgpu_native, ["DX12"], "Default")
 
     def rank(handle: Any) -> tuple[bool, int, bool]:
         kind, backend = handle.info["adapter_type"], handle.info["backend_type"]
-        return kind == "CPU", list(_BACKENDS).index(backend), kind != "DiscreteGPU"
+        return kind == "CPU", list(BACKENDS).index(backend), kind != "DiscreteGPU"
 
-    known = sorted((h for h in handles if h.info["backend_type"] in _BACKENDS), key=rank)
+    known = sorted((h for h in handles if h.info["backend_type"] in BACKENDS), key=rank)
     return tuple(
         Adapter(
             index=index,
             name=handle.info["device"],
-            backend=_BACKENDS[handle.info["backend_type"]],
+            backend=BACKENDS[handle.info["backend_type"]],
             kind=_KINDS.get(handle.info["adapter_type"], "GPU"),
             driver=handle.info["description"],
             has_compute=_has_compute(handle.info),
@@ -106,6 +112,17 @@ def list_adapters() -> tuple[Adapter, ...]:
         )
         for index, handle in enumerate(known)
     )
+
+
+def _enumerate(wgpu_native: Any, backends: list[str], flag: str) -> list[Any]:
+    """With an instance of our own, so that the program's other uses of wgpu keep their checks."""
+    helpers = wgpu_native._helpers
+    shared, helpers._the_instance = helpers._the_instance, None
+    try:
+        wgpu_native.extras.set_instance_extras(backends, [flag])
+        return list(wgpu_native.gpu.enumerate_adapters_sync())
+    finally:
+        helpers._the_instance = shared
 
 
 def _has_compute(info: dict[str, Any]) -> bool:
@@ -116,14 +133,19 @@ def _has_compute(info: dict[str, Any]) -> bool:
     return (int(version[2]), int(version[3])) >= ((3, 1) if version[1] else (4, 3))
 
 
+def driver_advice(backend: str | None = None) -> str:
+    """What to do on this system when `backend`, or any, has no driver."""
+    advice = _ADVICE.get(sys.platform, _ADVICE["linux"])
+    return advice.get(backend or next(iter(advice)), f"choose {' or '.join(advice)} on this system")
+
+
 def choose_adapter(backend: str | None = None, wanted: int | str | None = None) -> Adapter:
     """The best adapter of `backend` whose index is `wanted`, or whose name holds it."""
-    if backend is not None and backend not in _BACKENDS.values():
+    if backend is not None and backend not in BACKENDS.values():
         raise SkyvaleError(f"backend must be 'vulkan', 'gl', 'metal' or 'd3d12', not {backend!r}")
     found = [a for a in list_adapters() if backend in (None, a.backend)]
     if not found:
-        advice = _INSTALL.get(backend or "vulkan", "choose another back end")
-        raise SkyvaleError(f"no {backend or 'graphics'} driver was found; {advice}")
+        raise SkyvaleError(f"no {backend or 'graphics'} driver was found; {driver_advice(backend)}")
     if wanted is not None:
         names = ", ".join(f"{a.index}: {a}" for a in found)
         text = str(wanted).casefold()

@@ -59,7 +59,7 @@ class Renderer:
 
     Args:
         size: Width and height in pixels.
-        backend: "vulkan" or "gl". By default a GPU is preferred, and then Vulkan.
+        backend: "vulkan", "metal", "d3d12" or "gl". A GPU is preferred, and then that order.
         antialiasing: "none", "fxaa", "msaa4" or "temporal". The last gathers samples over the
             frames of `frames`, and draws any other picture with 16 a pixel.
         adapter: An index from `skyvale info`, or a part of a name.
@@ -85,7 +85,7 @@ class Renderer:
     def __init__(
         self,
         size: tuple[int, int] = Options.size,
-        backend: Literal["vulkan", "gl"] | None = None,
+        backend: Literal["vulkan", "metal", "d3d12", "gl"] | None = None,
         antialiasing: Antialiasing = Options.antialiasing,
         *,
         adapter: int | str | None = None,

@@ -13,6 +13,7 @@ import struct
 import subprocess
 import sys
 from collections.abc import Iterable
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -65,6 +66,8 @@ class Compressed:
     def decode(self) -> None:
         """Into the container's `accessors`, `views` and `pixels`."""
         container, jobs = self._container, list[tuple[Any, ...]]()
+        if self._dracos and not find_spec("DracoPy"):
+            raise ValueError("Draco compression needs DracoPy, which Windows on ARM does not have")
         for primitive in self._dracos:
             data = container.view(primitive["extensions"][DRACO]["bufferView"])
             jobs.append(("draco", bytes(data), list(_ids(primitive).values())))

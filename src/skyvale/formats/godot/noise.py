@@ -70,7 +70,10 @@ def _generator(noise: Resource) -> Any:
     try:
         from pyfastnoiselite import pyfastnoiselite as library
     except ImportError:
-        noise.fail("noise textures need pyfastnoiselite, which is built for Python 3.11 to 3.13")
+        noise.fail(
+            "noise textures need pyfastnoiselite, which is built for Python 3.11 to 3.13, "
+            "and not for Windows on ARM"
+        )
 
     def option(name: str, kinds: Any, count: int, default: int) -> Any:
         return kinds(noise.choice(name, range(count), default))

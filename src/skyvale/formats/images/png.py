@@ -7,9 +7,13 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-from isal import isal_zlib
 
 from skyvale.core.settings import Array
+
+try:
+    from isal import isal_zlib as zlib
+except ImportError:  # It has no build for Windows on ARM.
+    import zlib  # type: ignore[no-redef]
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _ZLIB_HEADER = b"\x78\x01"  # Deflate with a window of 32 KiB (RFC 1950).
@@ -28,7 +32,7 @@ def png_bytes(pixels: Array) -> bytes:
 
 def png_parts(size: tuple[int, int], strips: Iterable[Array]) -> Iterator[bytes]:
     """The same file piece by piece, from strips of rows, top first."""
-    checksum = isal_zlib.adler32(b"")
+    checksum = zlib.adler32(b"")
     with ThreadPoolExecutor(_THREADS) as pool:
         for index, strip in enumerate(map(np.atleast_3d, strips)):
             if index == 0:
@@ -37,7 +41,7 @@ def png_parts(size: tuple[int, int], strips: Iterable[Array]) -> Iterator[bytes]
             step = max(_BAND_BYTES // strip[0].size, 1)
             bands = np.split(strip, range(step, len(strip), step))
             for filtered, chunk in (pool.map if len(bands) > 1 else map)(_coded, bands):
-                checksum = isal_zlib.adler32(filtered.data, checksum)
+                checksum = zlib.adler32(filtered.data, checksum)
                 yield chunk
     yield _chunk(b"IDAT", _LAST_BLOCK + struct.pack(">I", checksum)) + _chunk(b"IEND", b"")
 
@@ -49,11 +53,11 @@ def _coded(band: Array) -> tuple[Array, bytes]:
     filtered = np.empty((height, 1 + width * channels), np.uint8)
     filtered[:, 0], filtered[:, 1 : 1 + channels] = _SUB_FILTER, rows[:, :channels]
     np.subtract(rows[:, channels:], rows[:, :-channels], out=filtered[:, 1 + channels :])
-    deflater = isal_zlib.compressobj(2, wbits=-15)
-    deflated = deflater.compress(filtered.data) + deflater.flush(isal_zlib.Z_SYNC_FLUSH)
+    deflater = zlib.compressobj(2, wbits=-15)
+    deflated = deflater.compress(filtered.data) + deflater.flush(zlib.Z_SYNC_FLUSH)
     return filtered, _chunk(b"IDAT", deflated)
 
 
 def _chunk(kind: bytes, data: bytes) -> bytes:
-    check = isal_zlib.crc32(data, isal_zlib.crc32(kind))
+    check = zlib.crc32(data, zlib.crc32(kind))
     return b"".join([struct.pack(">I", len(data)), kind, data, struct.pack(">I", check)])

@@ -11,13 +11,20 @@ fn read_reduced(picture: texture_2d<f32>, ray: SkyRay) -> vec4f {
     return textureSampleLevel(picture, linear_clamp, ray.spot, 0.0);
 }
 
+// Metal's fast maths may reorder sums, but not across an operation on bits.
+fn rounded_here(value: vec2f) -> vec2f {
+    let zero = bitcast<vec2u>(sky_area.size) >> vec2u(31u);  // A sign that no compiler knows.
+    return bitcast<vec2f>(bitcast<vec2u>(value) | zero);
+}
+
 // The pixel's centre, rounded as a rasteriser's interpolation from -1 to 1 rounds it, so that an
 // edge through the centre falls on the same side as in Godot. That is one fused multiply-add, which
 // `fma` does not promise; with the step in two halves only the last sum rounds.
 fn interpolated_uv(texel: vec2f) -> vec2f {
     let step = 2.0 / sky_area.size;
     let high = bitcast<vec2f>(bitcast<vec2u>(step) & vec2u(0xfffff000u));
-    return 0.5 * ((texel * high + (0.5 * step - 1.0)) + texel * (step - high)) + 0.5;
+    let coarse = rounded_here(texel * high + rounded_here(0.5 * step - 1.0));
+    return 0.5 * rounded_here(coarse + texel * rounded_here(step - high)) + 0.5;
 }
 
 @hook fn host_pixel_angle() -> f32 {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import sys
 import warnings
 from collections.abc import Sequence
@@ -28,6 +29,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """The exit status: 0, or 1 for a fault in the input or the machine, or 2 for wrong usage."""
     from cyclopts import App, CycloptsError, Parameter
 
+    for stream in sys.stdout, sys.stderr:  # Windows gives a pipe a code page, which lacks letters.
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     app = App(
         name="skyvale",
         help="A real-time outdoor renderer that runs Godot 4 skies over a windy valley.",

@@ -202,7 +202,7 @@ class AdapterOptions:
         An index from skyvale info, or a part of a name.
     """
 
-    backend: Literal["vulkan", "gl"] | None = None
+    backend: Literal["vulkan", "metal", "d3d12", "gl"] | None = None
     adapter: str | None = None
 
 

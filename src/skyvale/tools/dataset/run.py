@@ -16,6 +16,7 @@ from skyvale.core.errors import SkyvaleError, reason_of
 from skyvale.core.files import DRAFTS, FileName, checked_path, write_whole
 from skyvale.core.settings import checked_argument, function, instance_of, integer, one_of, optional
 from skyvale.core.version import __version__
+from skyvale.gpu.adapters import BACKENDS
 from skyvale.render.frame.labels import label_names
 from skyvale.render.frame.moment import Moment
 from skyvale.render.renderer import Renderer
@@ -39,7 +40,7 @@ def save_dataset(
     count: int,
     dataset: Dataset | None = None,
     *,
-    backend: Literal["vulkan", "gl"] | None = None,
+    backend: Literal["vulkan", "metal", "d3d12", "gl"] | None = None,
     adapter: int | str | None = None,
     executor: Executor | None = None,
     workers: int | None = None,
@@ -57,7 +58,7 @@ def save_dataset(
     """
     count = int(checked_argument("count", integer(1, MOST_SAMPLES), count))
     dataset = checked_argument("dataset", optional(instance_of(Dataset)), dataset) or Dataset()
-    backend = checked_argument("backend", optional(one_of("vulkan", "gl")), backend)
+    backend = checked_argument("backend", optional(one_of(*BACKENDS.values())), backend)
     report = checked_argument("progress", optional(function), progress) or (lambda *_: None)
     is_spread, top = spread.check_workers(executor, workers), checked_path("folder", folder)
     settings = {name: getattr(dataset, name) for name in ("size", "quality", "antialiasing")}

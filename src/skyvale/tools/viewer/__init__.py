@@ -16,7 +16,7 @@ __all__ = ["Viewer", "view"]
 def view(
     subject: Scene | FileName | Viewer,
     size: tuple[int, int] | None = None,
-    backend: Literal["vulkan", "gl"] | None = None,
+    backend: Literal["vulkan", "metal", "d3d12", "gl"] | None = None,
     adapter: int | str | None = None,
 ) -> Viewer:
     """Show a scene, a file or a `Viewer`, with a panel of its uniforms. It follows every edit.

@@ -50,7 +50,7 @@ class Viewer:
         self,
         subject: Scene | FileName | Subject,
         size: tuple[int, int] = (1280, 720),
-        backend: Literal["vulkan", "gl"] | None = None,
+        backend: Literal["vulkan", "metal", "d3d12", "gl"] | None = None,
         adapter: int | str | None = None,
     ) -> None:
         self.subject = _subject_of(subject, backend=backend, adapter=adapter)

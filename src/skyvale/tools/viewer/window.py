@@ -12,7 +12,7 @@ from imgui_bundle import imgui
 from PIL import Image
 
 from skyvale.core.errors import SkyvaleError, print_error, printable
-from skyvale.gpu.adapters import quiet_drivers
+from skyvale.gpu.adapters import driver_advice, quiet_drivers
 from skyvale.render.frame.options import LONGEST_SIDE, MOST_PIXELS, Options
 from skyvale.tools.viewer.drawing import Picture
 from skyvale.tools.viewer.interface import Interface
@@ -67,8 +67,8 @@ def _open_device(canvas: Any) -> Any:
         if adapter.info["backend_type"] != "OpenGL":
             return adapter.request_device_sync()
     raise SkyvaleError(
-        "the viewer's panel needs a Vulkan driver that reaches this screen; Mesa's software one "
-        "will do (on Debian or Ubuntu: apt install mesa-vulkan-drivers libvulkan1)"
+        "the viewer's panel needs a Vulkan driver that reaches this screen, or Metal or Direct3D; "
+        + driver_advice()
     )
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from skyvale.sky.language import tree
 from skyvale.sky.language.program import Program
@@ -24,6 +24,9 @@ class Place:
     text: str
     components: tuple[int, ...] = ()
     """A swizzle of `text`, kept apart as WGSL cannot assign to one."""
+    within: tuple[Place, Value] | None = None
+    """The last vector, matrix or struct's array on the way here that is indexed at run time, and
+    the index. Direct3D's compiler cannot write through such an index."""
 
 
 def _letters(components: tuple[int, ...]) -> str:
@@ -120,7 +123,10 @@ class ExpressionWriter(ABC):
         base = self._locate(node.base)
         if isinstance(node, tree.Swizzle):
             return self._swizzle(base, node.type, node.components)
-        return type(base)(node.type, f"{base.text}.{member_name(base.type, node.token.text)}")
+        text = f"{base.text}.{member_name(base.type, node.token.text)}"
+        if isinstance(base, Place):
+            return replace(base, type=node.type, text=text)
+        return Value(node.type, text)
 
     def _locate_symbol(self, symbol: Symbol) -> Value | Place:
         if symbol.constant:
@@ -138,7 +144,7 @@ class ExpressionWriter(ABC):
         if isinstance(base, Place):
             if base.components:
                 components = tuple(base.components[at] for at in components)
-            return Place(type, base.text, components)
+            return replace(base, type=type, components=components)
         if base.constant:
             return literal(type, tuple(base.constant[at] for at in components))
         return Value(type, f"{base}.{_letters(components)}")
@@ -157,10 +163,12 @@ class ExpressionWriter(ABC):
             return self._swizzle(base, node.type, index.constant)
         if isinstance(base, Value):
             return code.let(node.type, f"{code.at_run_time(base)}[{index}]")
+        is_addressable = base.type.element is not None and not isinstance(node.base, tree.Member)
+        within = base.within if index.constant or is_addressable else (base, index)
         if base.components:
             order = code.at_run_time(literal(INT.resized(base.type.rows), base.components))
             index = code.let(INT, f"{order}[{index}]")
-        return Place(node.type, f"{base.text}[{index}]")
+        return Place(node.type, f"{base.text}[{index}]", within=within)
 
     def _index(self, node: tree.Index) -> Value:
         """Kept within range, so that both back ends read the same and write nothing else."""
@@ -178,12 +186,30 @@ class ExpressionWriter(ABC):
 
     def _write(self, place: Value | Place, value: Value) -> None:
         assert isinstance(place, Place)
+        if place.within:
+            self._write_whole(place, value, *place.within)
+            return
         if not place.components:
             self.code.line(f"{place.text} = {value};")
             return
         numbers = operators.parts(value) if value.type.is_vector else [value]
         for letter, number in zip(_letters(place.components), numbers, strict=True):
             self.code.line(f"{place.text}.{letter} = {number};")
+
+    def _write_whole(self, place: Place, value: Value, whole: Place, index: Value) -> None:
+        """Change a copy of the `whole` that holds `place`, and write that back."""
+        code = self.code
+        copy = code.variable(self._read(whole))
+        if whole.type.element is not None:
+            text = copy + place.text.removeprefix(whole.text)
+            self._write(Place(place.type, text, place.components), value)
+        else:
+            item_type, count = whole.type.item()
+            item = code.variable(code.let(item_type, f"{copy}[{index}]"))
+            self._write(Place(place.type, item, place.components), value)
+            for at in range(count):
+                code.line(f"{copy}[{at}] = select({copy}[{at}], {item}, {index} == {at});")
+        self._write(whole, Value(whole.type, copy))
 
     def _assign(self, node: tree.Assign) -> Value:
         place = self._locate(node.target)

@@ -10,6 +10,7 @@ from skyvale.sky.language.types import BOOL, INT
 from skyvale.sky.language.variant import Variant
 from skyvale.sky.language.wgsl.bounds import most_turns
 from skyvale.sky.language.wgsl.code import Fork, Fragment, Value, literal
+from skyvale.sky.language.wgsl.even_loops import takes_derivatives, write_even_loop
 from skyvale.sky.language.wgsl.expressions import ExpressionWriter, Place
 from skyvale.sky.language.wgsl.marches import find_march, write_march
 from skyvale.sky.language.wgsl.watchdog import Watchdog
@@ -190,10 +191,14 @@ class StatementWriter(ExpressionWriter):
         turns_before = code.current.turns
         splits = code.software and self._may_grow and not (is_do or code.needs_derivatives)
         march = find_march(body) if splits else None
+        # A software driver would pay in full for the idle turns.
+        evens = code.needs_derivatives and not (code.software or is_do)
         if march and turns_before + 3 * total <= limits.DRIVER_TURNS:
             self.has_grown = True
             write_march(code, march, test + _leaving(holds), step)
             total *= 3  # What follows the branch is written up to three times.
+        elif evens and takes_derivatives(code, test.lines + turn.lines):
+            write_even_loop(code, turns + 1, test + _leaving(holds) + body, step)
         else:
             self._write_loop(loop, test, holds, body, step, None)
         code.current.turns = turns_before + total
