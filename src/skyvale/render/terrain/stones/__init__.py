@@ -65,7 +65,8 @@ class StoneFeature(Feature):
         if isinstance(eye, Stack):
             memory, pixels = eye.targets.scratch("stones", self._across), math.prod(eye.drawn_size)
             slots, bands = min(64 * tiles, _STACKED_SLOTS + pixels), _STACKED_BANDS + pixels // 4
-            masks = min(1 << (len(eye.hub.places) * tiles).bit_length(), _MOST_MASKS)
+            # With room to spare, as two tiles that share an entry are both surveyed each time.
+            masks = min(8 << (len(eye.hub.places) * tiles).bit_length(), _MOST_MASKS)
             scope |= Scope(
                 stone_masks=self._sown.buffer("masks", 16 * masks),
                 unknown_tiles=memory.buffer("unknown tiles", 4 * tiles),
