@@ -53,11 +53,11 @@ def test_other_kinds_of_camera_keep_their_places():
     assert_like_singles(sv.Renderer(SIZE, "vulkan", outputs=["depth", "labels"]), yard(), cameras)
 
 
-def test_trees_in_the_wind_are_those_of_single_views():
+def test_trees_in_the_wind_are_those_of_single_views(backend):
     scene = yard().replace(
         trees=sv.Trees([(2, 0, 2), (-3, 0, 1)], "pine", 6), wind=sv.Wind(speed=9)
     )
-    renderer = sv.Renderer(SIZE, "vulkan", outputs=["depth", "labels"])
+    renderer = sv.Renderer(SIZE, backend, outputs=["depth", "labels"])
     views = assert_like_singles(renderer, scene, ring(3), 1.5, most=5)
     assert (views.labels == views.label_names.index("tree")).any(axis=(1, 2)).all()
 

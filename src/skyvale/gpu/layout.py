@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -35,11 +36,13 @@ def type_of(kind: str, known: Mapping[str, Declaration]) -> tuple[np.dtype[Any],
         return np.dtype((_SCALARS[match[2]], int(match[1]))), 8 if match[1] == "2" else 16
     if match := re.fullmatch(r"mat([234])x4(?:f|<f32>)", kind):
         return np.dtype(("<f4", (int(match[1]), 4))), 16
-    if match := re.fullmatch(r"array<(.+),(\w+)>", kind):
+    if match := re.fullmatch(r"array<(.+),([\w*]+)>", kind):
         element, alignment = type_of(match[1], known)
-        length = known[match[2]].text.partition("=")[2] if match[2] in known else match[2]
+        factors = (
+            known[x].text.partition("=")[2] if x in known else x for x in match[2].split("*")
+        )
         if element.itemsize % alignment == 0:
-            shape = (int(length.strip(" ;ui")), *element.shape)
+            shape = (math.prod(int(x.strip(" ;ui")) for x in factors), *element.shape)
             return np.dtype((element.base, shape)), alignment
     if kind in known and known[kind].keyword == "struct":
         return _struct(known[kind], known)

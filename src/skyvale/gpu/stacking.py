@@ -7,6 +7,7 @@ binds is shared. So whatever draws one view draws a stack of them, and is writte
 
 from __future__ import annotations
 
+import dataclasses
 import re
 from collections.abc import Iterator, Mapping
 
@@ -63,7 +64,10 @@ def with_layers(
             if tail := re.search(r"\w+\s*:\s*(array<[^,]*>)\s*,?\s*}", texts.get(kind, "")):
                 texts[kind] = _with_length(module, kind, tail, stacked[name])
             space = "storage" if binding.space == "uniform" else binding.space
-            texts[name] = f"struct {name}__Layer {{ @size({stacked[name]}) own: {kind} }}\n"
+            # Not `@size`, which is lost on the way to GLSL.
+            spare = (stacked[name] - _size_of(module, kind, texts.get(kind))) // 4
+            padding = f"padding: array<u32, {spare}>" if spare else ""
+            texts[name] = f"struct {name}__Layer {{ own: {kind}, {padding} }}\n"
             texts[name] += f"var<{space}> {name}__layers: array<{name}__Layer>;"
             own = f"{name}__layers[stack_layer].own"
             if (
@@ -112,12 +116,18 @@ def _as_array(text: str) -> str:
     return re.sub(r"(texture_(?:storage_)?2d)<", r"\1_array<", text, count=1)
 
 
+def _size_of(module: Module, kind: str, text: str | None) -> int:
+    """If it is a struct, `text` takes the place of its declaration."""
+    declarations = dict(module.declarations)
+    if text:
+        declarations[kind] = dataclasses.replace(declarations[kind], text=text)
+    return type_of(kind, declarations)[0].itemsize
+
+
 def _with_length(module: Module, struct: str, tail: re.Match[str], size: int) -> str:
     """A struct that ends in a runtime-sized array, with as many elements as fit in `size`."""
     text, step = tail.string, element_bytes(module, tail[1].replace(" ", ""))
-    declared = module.declarations[struct]
-    head = type(declared)(**{**vars(declared), "text": text[: tail.start()]})
-    before = type_of(struct, {**module.declarations, struct: head})[0].itemsize
+    before = _size_of(module, struct, text[: tail.start()])
     return f"{text[: tail.end(1) - 1]}, {(size - before) // step}> }}"
 
 
