@@ -73,11 +73,11 @@ class Pipeline:
     def __init__(self, gpu: Gpu) -> None:
         self.commands = Commands(gpu)
         terrain, self.meshes = TerrainFeature(), MeshFeature()
-        self._scatter = ScatterFeature(gpu, ComputeRasterizer)
+        self.scatter = ScatterFeature(gpu, ComputeRasterizer)
         self._features: tuple[Feature, ...] = (  # In the order that they are prepared and drawn.
             terrain,
             StoneFeature(terrain),
-            self._scatter,
+            self.scatter,
             self.meshes,
             GrassFeature(gpu),
         )
@@ -190,7 +190,7 @@ class Pipeline:
     def collision_shapes(self, world: World, trees: Array, thinnest: float) -> CollisionShapes:
         """Those of some of `scene.trees`."""
         self._prepare_solids(world)
-        return self._scatter.collision_shapes(world, trees, thinnest)
+        return self.scatter.collision_shapes(world, trees, thinnest)
 
     def _prepare_solids(self, world: World) -> tuple[list[Feature], bool]:
         """The features that the world has, and whether it has water."""

@@ -422,6 +422,9 @@ class Renderer:
             Frame(time, shot.camera.replace(), passes, seconds, pending, names)
             for shot, pending in drawn
         ]
+        for frame in frames:
+            frame._far_things = pipeline.scatter.far_things
+            frame._looks_ahead = previous.time > time if previous else lead_in < 0
         if "objects" in self.options.outputs:
             meshes = scene_at(scene, time * self.options.time_scale).meshes
             for frame, (shot, _) in zip(frames, drawn, strict=True):

@@ -22,12 +22,11 @@ from skyvale.render.renderer import Renderer
 from skyvale.scene.rig import Mount, Rig, on_body
 from skyvale.scene.scene import Scene, rig_of
 from skyvale.scene.trajectory import MOST_POSES
-from skyvale.tools.dataset.formats import KINDS, json_bytes
+from skyvale.tools.dataset.formats import KINDS, WHOLE_ARRAY, json_bytes
 from skyvale.tools.workers import spread
 from skyvale.world.animation import duration_of
 from skyvale.world.trajectories import trajectory_of
 
-# The others are whole arrays, as depth is.
 _FORMATS = {name: KINDS[name] for name in ("rgb", "labels", "flow")}
 
 
@@ -114,7 +113,7 @@ def _write(taken: dict[Path, Any]) -> None:
             each.save(path.with_suffix(".bin"))
             each.save(path.with_suffix(".ply"))
         else:
-            kind = _FORMATS.get(path.parent.name, KINDS["depth"])
+            kind = _FORMATS.get(path.parent.name, WHOLE_ARRAY)
             write_whole(path.with_suffix(kind.suffix), kind.encode(each))
 
 

@@ -27,7 +27,7 @@ _PATH_ASIDE = 0.1, 0.32  # Radians: a path leads into the picture from a side, n
 _PATH_DIP = 13.0  # Degrees to the picture's lower edge, so a path comes into it 7 m ahead.
 
 
-class _Places(NamedTuple):
+class Places(NamedTuple):
     x: Array
     z: Array
     top: Array  # Of the ground or the water.
@@ -40,7 +40,7 @@ class _Places(NamedTuple):
 
 
 class _Stance(NamedTuple):
-    suits: Callable[[_Places], Array]
+    suits: Callable[[Places], Array]
     height: float  # Of the eye, in metres.
     water: float  # The share of the land in view that is best filled by water.
     follows_way: bool = False
@@ -60,7 +60,7 @@ STANCES = {
 def viewpoint(scene: Scene, seed: int, sun: Vector3) -> Camera:
     """A good view from the kind of place whose turn it is, with the sun to one side."""
     random = np.random.default_rng(seed)
-    places = _places(scene, random)
+    places = places_in(scene, random)
     on_coast = places.near_sea | (places.near_sea.sum() < _STANDS)  # If there is one.
     suited = [(each, np.flatnonzero(each.suits(places) & on_coast)) for each in STANCES.values()]
     suited = [pair for pair in suited if pair[1].size >= 4] or [(STANCES["air"], np.arange(64))]
@@ -124,7 +124,7 @@ def _best_view(
     return Camera(eye.round(2), target.round(2), round(fov, 1)), float(subjects[stand, bearing])
 
 
-def _places(scene: Scene, random: np.random.Generator) -> _Places:
+def places_in(scene: Scene, random: np.random.Generator) -> Places:
     terrain = scene.terrain
     assert terrain is not None
     sides = np.minimum(0.84 * np.array(terrain.size), _WIDEST_M)
@@ -150,7 +150,7 @@ def _places(scene: Scene, random: np.random.Generator) -> _Places:
     sea_level = scene.sea.level if scene.sea else -math.inf
     near_sea = (ground > sea_level) & (beyond < sea_level).any(axis=0)
     prominence = np.argsort(np.argsort(over)) / len(over)
-    return _Places(x, z, top, is_open, prominence, is_wet.any(axis=0), by_sea, near_sea, way)
+    return Places(x, z, top, is_open, prominence, is_wet.any(axis=0), by_sea, near_sea, way)
 
 
 def _to_the_water(scene: Scene, x: Array, z: Array) -> tuple[Array, Array]:

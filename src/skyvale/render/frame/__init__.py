@@ -16,6 +16,7 @@ from skyvale.formats.images.writing import LIGHT_SUFFIXES, save_image
 from skyvale.gpu import Readback
 from skyvale.render.frame.seen import SeenObject
 from skyvale.scene.camera import Camera
+from skyvale.world.ecology import Things
 
 Check = Callable[[], None]  # It raises what the GPU found wrong.
 
@@ -51,6 +52,8 @@ class Frame:
         self._results, self._checks = pending
         self._label_names = label_names
         self._objects: tuple[SeenObject, ...] | None = None
+        self._far_things: dict[int, Things] = {}  # By the id of each tile's first.
+        self._looks_ahead = False  # Whether flow is measured from a later moment.
 
     @property
     def rgb(self) -> Array:
@@ -119,6 +122,23 @@ class Frame:
         `Renderer.frames`, and holds the wind's motion as well as the camera's.
         """
         return self._read("flow")
+
+    @property
+    def backward_flow(self) -> Array:
+        """Pixels right and down to where each point was in the earlier picture. It is `-flow`."""
+        if self._looks_ahead:
+            raise SkyvaleError("this frame's `previous` is later, so it has only forward_flow")
+        return -self.flow
+
+    @property
+    def forward_flow(self) -> Array:
+        """Pixels right and down to where each point will be, as in a data set's files.
+
+        Draw the frame with the later `Moment` as `previous`.
+        """
+        if not self._looks_ahead:
+            raise SkyvaleError("forward_flow needs a frame drawn with a later Moment as `previous`")
+        return -self.flow
 
     @property
     def objects(self) -> tuple[SeenObject, ...]:

@@ -23,6 +23,7 @@ from skyvale.render.scatter.planted import CHUNK, CULL
 from skyvale.render.scatter.rays import TracedPlants, crown_grid, model_hierarchies
 from skyvale.render.scatter.stand import Sowing, Stand, most_floors
 from skyvale.render.scatter.tables import LEAST_RANK, Tables
+from skyvale.world.ecology import Things
 from skyvale.world.ecology.tiles import far_trees_side
 
 _MOST_ROWS = 65535  # Of workgroups in a dispatch.
@@ -83,6 +84,11 @@ class ScatterFeature(Feature):
                 self._far, self._waters = FarTrees(world, side, self._tables, self._stand), waters
             world.scope |= self._far.scope
         return True
+
+    @property
+    def far_things(self) -> dict[int, Things]:
+        """As `FarTrees.things`."""
+        return self._far.things if self._far else {}
 
     def most_stacked(self, world: World) -> float:
         trees, side = world.scene.trees, _FLOOR_SIDES[world.options.quality]

@@ -49,6 +49,7 @@ class FarTrees:
 
     Attributes:
         scope: The hooks of far_trees.wgsl, with their bindings.
+        things: Those of the tiles that it keeps, by the id of each tile's first.
     """
 
     def __init__(self, world: World, side: float, tables: Tables, stand: Stand) -> None:
@@ -59,6 +60,7 @@ class FarTrees:
         self._heights = low - _STEP_M, high + _STEP_M + self._tallest
         self._tables, self._stand, self._ids = tables, stand, far_id_table(world)
         self._kept: dict[Tile, Planted | None] = {}  # The least recently seen is first.
+        self.things: dict[int, Things] = {}
         self._shown: tuple[Tile, ...] | None = None
         skyline = functools.lru_cache(8)(functools.partial(_Skyline, self._tiles, self._tallest))
         self._tiles_in = functools.lru_cache(64)(functools.partial(_tiles_in, self._tiles, skyline))
@@ -94,8 +96,8 @@ class FarTrees:
         commands = world.commands
         commands.step("trees far tiles")
         new = [tile for tile in wanted if tile not in self._kept]
-        made = zip(new, self._tiles.scattered(new), strict=True)
-        planted = {tile: self._planted(world, *things) for tile, things in made}
+        made = dict(zip(new, self._tiles.scattered(new), strict=True))
+        planted = {tile: self._planted(world, *things) for tile, things in made.items()}
         seen = {tile: planted[tile] if tile in planted else self._kept[tile] for tile in wanted}
         tiles = [(each, first_id(tile)) for tile, each in seen.items() if each]
         self._stand.take_in(commands, tiles, self._ids)
@@ -104,6 +106,8 @@ class FarTrees:
         while sum(each.rows if each else 1 for each in unseen.values()) > _KEPT_ROWS:
             del unseen[next(iter(unseen))]
         self._kept, self._shown = unseen | seen, wanted
+        known = self.things | {first_id(tile): things for tile, (things, _) in made.items()}
+        self.things = {first: known[first] for first in map(first_id, self._kept)}
 
     def _planted(self, world: World, things: Things, count: int) -> Planted | None:
         if not count:

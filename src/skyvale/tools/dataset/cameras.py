@@ -1,114 +1,156 @@
-"""Finding places in a valley where a person or a drone could hold a camera."""
+"""Finding places in a land where a person or a drone could hold a camera, and what to aim it at."""
 
 from __future__ import annotations
 
 import cmath
 import math
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
 from skyvale.core.errors import SkyvaleError
-from skyvale.core.settings import Array, Vector2
-from skyvale.scene.camera import Camera
+from skyvale.core.rotations import euler_basis
+from skyvale.core.settings import Array, Vector2, Vector3
+from skyvale.scene.camera import Camera, posed
 from skyvale.scene.scene import Scene
-from skyvale.sky.almanac import direction_from_angles
+from skyvale.tools.dataset.conditions import any_of, by_ratio, weighted
+from skyvale.tools.dataset.plants import Plants
+from skyvale.world.outlook import BEARINGS, outlook
+from skyvale.world.viewpoint import STANCES, places_in
 
-_RANGE_M = 650.0  # From the valley's viewpoint.
-_MARGIN_M = 700.0  # Past that range, for a camera's step and its distance from its subject.
-_TRIES = 300  # For a subject, before any view will do.
-_CLEARANCE_M = 0.8
-_SIGHT_M = np.array([0.0, 2.0, 4.0, 7.0])  # Along the view axis, there is nothing at these.
+if TYPE_CHECKING:
+    from skyvale.tools.dataset.settings import Dataset
+
+_TRIES = 25  # For a subject, before any clear view will do.
+_STANDS = 3  # That are compared for a far view.
+_SIGHT_M = np.array([0.0, 1.5, 3.0, 5.0, 8.0, 12.0])  # Along the view axis, nothing is at these.
 _RADIANS_A_METRE = math.radians(5.0)
-_SLENDER = "spire", "sweeping", "padded", "snag"
+_SPEEDS_M_S = 0.2, 25.0  # From a stroll to a car.
+_LOW_M = 5.0  # Under this, a camera is held by someone who stands on dry land.
+_WATER_SHARE = 0.25  # Of the land in a view, that is best filled by water.
 
-# What cameras are aimed at: the share of the samples, and the metres from it to a low camera.
-# Places picked evenly would nearly all show open meadow.
+
+class _Subject(NamedTuple):
+    """Places picked evenly would nearly all show a slope of open ground."""
+
+    share: float
+    heights: Vector2  # A part of the range of heights, by ratio.
+    metres: Vector2 = (0.0, 0.0)  # To the subject.
+    pitch: Vector2 = (0.0, 0.0)
+
+
 _SUBJECTS = {
-    "land": (0.25, (30.0, 60.0)),
-    "tree": (0.35, (6.0, 45.0)),
-    "boulder": (0.15, (4.0, 14.0)),
-    "shore": (0.25, (3.0, 60.0)),
+    "view": _Subject(0.27, (0.0, 0.15)),
+    "view from the air": _Subject(0.13, (0.5, 1.0)),
+    "shore": _Subject(0.14, (0.0, 0.3)),
+    "tree": _Subject(0.14, (0.0, 0.2), (12.0, 45.0), (0.0, 14.0)),
+    "wood": _Subject(0.09, (0.0, 0.05), (5.0, 14.0), (-3.0, 12.0)),
+    "boulder": _Subject(0.06, (0.0, 0.05), (4.0, 12.0), (-12.0, 0.0)),
+    "crowns": _Subject(0.06, (0.0, 0.05), (5.0, 12.0), (35.0, 80.0)),
+    "ground": _Subject(0.04, (0.0, 0.1), (2.0, 5.0), (-50.0, -20.0)),
+    "from above": _Subject(0.07, (0.8, 1.0), (0.0, 30.0), (-90.0, -35.0)),
 }
 
 
 class Viewpoints:
     """Places on the ground are complex numbers, x + zi."""
 
-    def __init__(self, valley: Scene) -> None:
-        assert valley.trees is not None and valley.terrain is not None
-        self._valley, self._terrain = valley, valley.terrain
-        species, heights, _ = valley.trees.per_tree()
-        x, y, z = valley.trees.positions.T
-        near = np.flatnonzero(x * x + z * z < (_RANGE_M + _MARGIN_M) ** 2)
-        near = near[np.argsort(x[near], kind="stable")]
-        species, heights = species[near], heights[near]
-        self._x, self._places = x[near].astype(float), x[near] + 1j * z[near]
-
-        # Each thing is taken for a cylinder. Shrubs and stones are wider than they are high.
-        listed = valley.trees.species_list
-        habits = np.array([each.forms[0].habit if each.forms else "" for each in listed])[species]
-        shares = np.select([np.isin(habits, _SLENDER), heights > 6], [0.22, 0.55], 1.2)
-        self._radii = shares * heights + _CLEARANCE_M
-        self._tops = y[near] + np.where(habits == "log", 1.0, 1.1 * heights) + _CLEARANCE_M
-        self._widest = float(self._radii.max(initial=0.0))
-
-        across = np.linspace(-_RANGE_M, _RANGE_M, 128)
-        land = (across + 1j * across[:, None]).ravel()
-        depths = self._water_depth(land)
-        subjects = {
-            "land": land[depths == 0],
-            "tree": self._places[(heights > 6) & (habits != "log")],
-            "boulder": self._places[(heights > 0.9) & (habits == "boulder")],
-            "shore": land[(depths > 0) & (depths < 3)],
+    def __init__(self, land: Scene, plants: Plants, random: Generator) -> None:
+        assert land.terrain
+        self._land, self._terrain, self._plants = land, land.terrain, plants
+        at = places_in(land, random)
+        every = self._anywhere = at.x + 1j * at.z
+        corners = np.array([at.x, at.z])
+        trees, boulders = plants.some(random, corners.min(axis=1), corners.max(axis=1))
+        in_woods = land.terrain.cover_at("canopy", trees.real, trees.imag) > 0.5
+        views = [every[STANCES[name].suits(at)] for name in ("ridge", "field", "slope", "path")]
+        shores = [every[STANCES[name].suits(at)] for name in ("bank", "shore")]
+        choices = {
+            "view": views,
+            "view from the air": [every[STANCES["air"].suits(at)], *shores],
+            "shore": shores,
+            "tree": [trees[~in_woods]],
+            "wood": [trees[in_woods]],
+            "boulder": [boulders],
+            "crowns": [trees],
+            "ground": [*views, *shores],
+            "from above": [trees, *shores],
         }
-        self._subjects = {name: p[np.abs(p) < _RANGE_M] for name, p in subjects.items()}
+        kept = {name: [each for each in sets if len(each)] for name, sets in choices.items()}
+        self._places = {name: sets for name, sets in kept.items() if sets}
 
-    def pair(self, random: Generator, heights: Vector2, step_m: float) -> tuple[Camera, Camera]:
-        """A camera with a clear view, and the same after moving and turning by `step_m`."""
-        low, high = heights
-        height = low * (high / low) ** (random.random() ** 3)  # At 1.4:120, half are under 2.5 m.
-        chosen = random.choice(list(_SUBJECTS), p=[share for share, _ in _SUBJECTS.values()])
-        for name in [str(chosen)] * _TRIES + ["land"] * _TRIES:
-            if not len(self._subjects[name]):
-                continue
-            bearing = random.uniform(0.0, 360.0)
-            distance = random.uniform(*_SUBJECTS[name][1]) + min(height, 50.0)
-            place = random.choice(self._subjects[name]) + distance * 1j * cmath.rect(
-                1, math.radians(bearing)
-            )
-            if height < 5.0 and self._water_depth(place) > 0:
-                continue
-            eye = np.array(
-                [place.real, self._valley.ground_at(place.real, place.imag) + height, place.imag]
-            )
-            pitch = random.uniform(-8.0, 12.0) - 25.0 * min(height / 100.0, 1.0)
-            ahead = np.array(direction_from_angles(pitch, bearing + random.uniform(-15.0, 15.0)))
+    def pair(self, dataset: Dataset, sun: Vector3, random: Generator) -> tuple[Camera, Camera, str]:
+        """A camera with a clear view, the same one `interval` later, and what it looks at."""
+        odds = {name: _SUBJECTS[name].share for name in self._places}
+        chosen, fov = weighted(random, odds or {"view": 1.0}), random.uniform(*dataset.fov)
+        low, high = dataset.camera_height
+        lean = np.interp(random.uniform(-1, 1) ** 5, (-1, 1), dataset.roll)
+        step_m = speed_of(dataset, random) * dataset.interval
+        for tries in range(20 * _TRIES):
+            name = chosen if tries < _TRIES else "view"
+            height = low * (high / low) ** random.uniform(*_SUBJECTS[name].heights)
+            places = self._places.get(name) if tries < 2 * _TRIES else None
+            own = any_of(random, places) if places else self._anywhere
+            eye, bearing, pitch = self._aim(random, _SUBJECTS[name], own, height, fov, sun)
+            pitch = random.uniform(*dataset.pitch) if dataset.pitch else pitch
+            axes = euler_basis((math.radians(pitch), -bearing, math.radians(lean))).T
             step, sway = (_unit(random.normal(size=3) * (1.0, 0.2, 1.0)) for _ in range(2))
             later = eye + step_m * step
-            if self._is_clear(eye, ahead, height) and self._is_clear(later, ahead, height):
-                turned = ahead + _RADIANS_A_METRE * step_m * sway
-                return _camera(eye, ahead), _camera(later, turned)
-        raise SkyvaleError(f"no clear view was found from {height:.3g} m above the ground")
+            if self._is_clear(eye, -axes[2], height) and self._is_clear(later, -axes[2], height):
+                x, y, z = _RADIANS_A_METRE * step_m * sway
+                turned = euler_basis((y, x, 0.3 * z)).T @ axes
+                return posed(Camera(fov=fov), eye, axes), posed(Camera(), later, turned), name
+        raise SkyvaleError(f"no clear view was found from {low:g} to {high:g} m above the ground")
 
-    def _water_depth(self, places: Array) -> Array:
+    def _aim(
+        self,
+        random: Generator,
+        subject: _Subject,
+        places: Array,
+        height: float,
+        fov: float,
+        sun: Vector3,
+    ) -> tuple[Array, float, float]:
+        """An eye, its bearing in radians, and its pitch in degrees."""
+        if subject.metres[1]:
+            bearing = random.uniform(0.0, math.tau)
+            place = random.choice(places) + 1j * cmath.rect(
+                random.uniform(*subject.metres), bearing
+            )
+            eye = self._eyes(np.array([place]), height)[0]
+            return eye, bearing + random.uniform(-0.25, 0.25), random.uniform(*subject.pitch)
+        aside = random.normal(0.0, 1.0 + height / 4, (_STANDS, 2)) @ (1, 1j)
+        eyes = self._eyes(random.choice(places, _STANDS) + aside, height)
+        merit, skylines, _ = outlook(self._land, eyes, sun, _WATER_SHARE)
+        stand, way = np.unravel_index(
+            np.argmax(merit + random.gumbel(0, 0.25, merit.shape)), merit.shape
+        )
+        sky_share = random.uniform(0.05, 0.45)
+        pitch = math.degrees(skylines[stand, way]) - (0.5 - sky_share) * fov
+        return eyes[stand], BEARINGS[way] + random.uniform(-0.1, 0.1), pitch
+
+    def _eyes(self, places: Array, height: float) -> Array:
         x, z = places.real, places.imag
-        return np.asarray(self._valley.ground_at(x, z) - self._terrain.height_at(x, z))
+        return np.column_stack([x, self._land.ground_at(x, z) + height, z])
 
     def _is_clear(self, eye: Array, ahead: Array, height: float) -> bool:
         """Whether the eye is over the ground and outside every plant, and faces neither."""
-        x, y, z = (eye + np.outer(_SIGHT_M * min(height, 1.0), ahead)).T
-        things = slice(*self._x.searchsorted([x.min() - self._widest, x.max() + self._widest]))
-        inside = np.abs(self._places[things] - (x + 1j * z)[:, None]) < self._radii[things]
-        if (inside & (y[:, None] < self._tops[things])).any():
+        points = eye + np.outer(_SIGHT_M * min(height, 1.0), ahead)
+        x, y, z = points.T
+        surface = self._land.ground_at(x, z)
+        is_wet = surface[0] > self._terrain.height_at(x[0], z[0])
+        if y[0] - surface[0] < 0.7 * height or (is_wet and height < _LOW_M):
             return False
-        above = y - self._valley.ground_at(x, z)
-        return bool(above[0] > 0.7 * height and above.min() > 0.0)
+        if ahead[1] > -0.15 and (y < surface).any():
+            return False
+        return not self._plants.hold(points if ahead[1] < 0.5 else points[:2])
+
+
+def speed_of(dataset: Dataset, random: Generator) -> float:
+    given = dataset.camera_speed
+    return random.uniform(*given) if given else by_ratio(random, *_SPEEDS_M_S)
 
 
 def _unit(vector: Array) -> Array:
     return np.asarray(vector / np.linalg.norm(vector))
-
-
-def _camera(eye: Array, ahead: Array) -> Camera:
-    return Camera(tuple(eye), tuple(eye + 100.0 * ahead))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import json
+import re
 import struct
 import sys
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from isal import igzip, isal_zlib
 
 from skyvale.core.errors import SkyvaleError, reason_of
 from skyvale.core.files import FileName, checked_path
@@ -20,9 +22,9 @@ from skyvale.formats.images.png import png_bytes
 Files = dict[str, bytes | Array]
 
 META = "meta"
+_FILE = r"[\w-]+/\d+[.\w]+"  # So a JSON names nothing outside its data set.
 _FLO_TAG = b"PIEH"
-_FIRST_STONE = 1 << 23  # In `frame.instances`.
-_FIRST_TREE, _FIRST_TREE_IN_FILES = 1 << 24, 1 << 23  # A PNG's three channels hold 24 bits.
+_MATRICES = "intrinsics", "world_to_camera", "to_world"  # The ends of their keys.
 
 
 def _joined(header: bytes, array: Array) -> Array:
@@ -34,6 +36,16 @@ def _npy_bytes(array: Array) -> Array:
     header = io.BytesIO()
     np.lib.format.write_array_header_1_0(header, np.lib.format.header_data_from_array_1_0(array))
     return _joined(header.getvalue(), array)
+
+
+def _packed_bytes(array: Array) -> bytes:
+    return igzip.compress(_npy_bytes(np.ascontiguousarray(array)).data, 1, mtime=0)
+
+
+def _read_array(path: Path) -> Array:
+    """Format 1 did not compress them."""
+    data = path.read_bytes()
+    return np.asarray(np.load(io.BytesIO(igzip.decompress(data) if path.suffix == ".gz" else data)))
 
 
 def _flo_bytes(flow: Array) -> Array:
@@ -55,9 +67,7 @@ def _read_png(path: Path) -> Array:
 
 def _instance_bytes(instances: Array) -> bytes:
     """COCO's panoptic form: the id is red + 256 × green + 256² × blue."""
-    ids = instances - (instances >= _FIRST_TREE) * np.uint32(_FIRST_TREE - _FIRST_TREE_IN_FILES)
-    ids[(instances >= _FIRST_STONE) & (instances < _FIRST_TREE)] = 0  # They are part of the ground.
-    return png_bytes(ids.astype("<u4")[..., None].view(np.uint8)[..., :3])
+    return png_bytes(instances.astype("<u4")[..., None].view(np.uint8)[..., :3])
 
 
 def _read_instances(path: Path) -> Array:
@@ -70,26 +80,38 @@ class _Kind(NamedTuple):
     read: Callable[[Path], Any]
 
 
-KINDS = {
-    "rgb": _Kind(".png", png_bytes, _read_png),
-    "next_rgb": _Kind(".png", png_bytes, _read_png),
-    "depth": _Kind(".npy", _npy_bytes, np.load),
-    "normal": _Kind(".npy", lambda normal: _npy_bytes(normal.astype("<f2")), np.load),
-    "labels": _Kind(".png", png_bytes, _read_png),
+WHOLE_ARRAY = _Kind(".npy", _npy_bytes, _read_array)
+_PICTURE, _PACKED = (
+    _Kind(".png", png_bytes, _read_png),
+    _Kind(".npy.gz", _packed_bytes, _read_array),
+)
+KINDS = {  # By the last word of a folder's name.
+    **dict.fromkeys(("rgb", "labels", "occlusion"), _PICTURE),
+    **dict.fromkeys(("depth", "distance", "normal", "disparity", "things", "points"), _PACKED),
     "instances": _Kind(".png", _instance_bytes, _read_instances),
     "flow": _Kind(".flo", _flo_bytes, _read_flo),
 }
 
 
-def file_name(kind: str, index: int) -> str:
-    return f"{kind}/{index:06}{'.json' if kind == META else KINDS[kind].suffix}"
+def _kind_of(name: str) -> _Kind:
+    return KINDS[name.rpartition("_")[2]]
 
 
-def sample_files(index: int, arrays: dict[str, Array], facts: dict[str, Any]) -> Files:
+def file_name(name: str, index: int) -> str:
+    return f"{name}/{index:06}{'.json' if name == META else _kind_of(name).suffix}"
+
+
+def sample_files(arrays: dict[str, Array], facts: dict[str, Any]) -> Files:
     """Bytes by name. The JSON, which lists the others, is last, and must be written last."""
-    files = {file_name(name, index): kind.encode(arrays[name]) for name, kind in KINDS.items()}
-    meta = {"index": index, **facts, "bytes": {name: len(data) for name, data in files.items()}}
+    index = facts["index"]
+    files = {file_name(name, index): _kind_of(name).encode(x) for name, x in arrays.items()}
+    meta = facts | {"bytes": {name: len(data) for name, data in files.items()}}
     return files | {file_name(META, index): json_bytes(meta)}
+
+
+def as_loaded(arrays: dict[str, Array], facts: dict[str, Any]) -> dict[str, Any]:
+    sample = {key: np.array(x) if key.endswith(_MATRICES) else x for key, x in facts.items()}
+    return sample | arrays | ({"forward_flow": arrays["flow"]} if "flow" in arrays else {})
 
 
 def json_bytes(table: dict[str, Any]) -> bytes:
@@ -102,9 +124,11 @@ def is_whole(folder: Path, index: int) -> bool:
     """Whether each file of a sample is there at its full length, even after a power cut."""
     try:
         sizes = json.loads((folder / file_name(META, index)).read_bytes())["bytes"]
-        names = (file_name(kind, index) for kind in KINDS)
-        return all((folder / name).stat().st_size == sizes[name] for name in names)
-    except (OSError, ValueError, LookupError, TypeError):
+        return all(
+            re.fullmatch(_FILE, name) and (folder / name).stat().st_size == size
+            for name, size in sizes.items()
+        )
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return False
 
 
@@ -116,12 +140,11 @@ def load_sample(folder: FileName, index: int) -> dict[str, Any]:
         raise SkyvaleError(f"{folder} holds no whole sample {index}")
     path = top / file_name(META, index)
     try:
-        sample: dict[str, Any] = json.loads(path.read_bytes())
-        for name in ("intrinsics", "world_to_camera", "next_world_to_camera"):
-            sample[name] = np.array(sample[name])
-        for name, kind in KINDS.items():
-            path = top / file_name(name, index)
-            sample[name] = kind.read(path)
-    except (OSError, ValueError, KeyError, SyntaxError) as error:  # Pillow raises the last.
+        facts, arrays = json.loads(path.read_bytes()), {}
+        for file in facts["bytes"]:
+            path = top / file
+            arrays[path.parent.name] = _kind_of(path.parent.name).read(path)
+    # Pillow raises `SyntaxError`.
+    except (OSError, EOFError, ValueError, KeyError, SyntaxError, isal_zlib.error) as error:
         raise SkyvaleError(f"cannot read {path}: {reason_of(error)}") from None
-    return sample
+    return as_loaded(arrays, facts)

@@ -3,36 +3,44 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
 import functools
 import itertools
 import json
-from collections.abc import Generator, Iterable, Iterator
+import pickle
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Literal
 
 from skyvale.core.errors import SkyvaleError, reason_of
 from skyvale.core.files import DRAFTS, FileName, checked_path, write_whole
-from skyvale.core.settings import checked_argument, function, instance_of, integer, one_of, optional
+from skyvale.core.settings import (
+    checked_argument,
+    flag,
+    function,
+    instance_of,
+    integer,
+    one_of,
+    optional,
+)
 from skyvale.core.version import __version__
-from skyvale.gpu.adapters import BACKENDS
-from skyvale.render.frame.labels import label_names
-from skyvale.render.frame.moment import Moment
+from skyvale.gpu.adapters import BACKENDS, choose_adapter
 from skyvale.render.renderer import Renderer
-from skyvale.render.sensors.aovs import AOVS
-from skyvale.scene.camera import opencv_matrices
-from skyvale.tools.dataset import formats
+from skyvale.tools.dataset import coco, drawing, formats
+from skyvale.tools.dataset.choices import described
+from skyvale.tools.dataset.conditions import recipe_for
 from skyvale.tools.dataset.formats import Files
-from skyvale.tools.dataset.variety import MOST_SAMPLES, Dataset, Location, Shot
+from skyvale.tools.dataset.settings import Dataset
+from skyvale.tools.dataset.variety import MOST_SAMPLES, Location, location_of, samples_a_land
 from skyvale.tools.workers import spread
 from skyvale.tools.workers.processes import until_stopped
 
 Samples = Generator[spread.Task[Files], None, None]
 
-_FORMAT = 1
+_FORMAT = 2
 _MANIFEST, _LOCK = "dataset.json", ".lock"
-_BATCH_SAMPLES = 10
+_BATCH_SAMPLES = 10  # That an executor's worker sends back at once.
+_MOST_IN_A_TASK = 100  # Of a worker that writes them itself. It makes a land for each task.
 
 
 def save_dataset(
@@ -45,40 +53,96 @@ def save_dataset(
     executor: Executor | None = None,
     workers: int | None = None,
     progress: spread.Progress | None = None,
+    yolo: bool = False,
 ) -> int:
     """Write those of the first `count` samples that `folder` lacks, and say how many that was.
 
     However a run is stopped, resumed, extended or spread, one kind of adapter gives the same
-    bytes. A folder that holds anything else, or a run of other settings, is refused.
+    bytes. A folder that holds anything else, or a run of other settings or from another
+    adapter, is refused.
 
     Args:
         executor: Any `concurrent.futures` executor, whose workers then draw the samples.
         workers: How many `executor` has; without one, how many processes to start.
         progress: Called with the samples that the folder has, and `count`.
+        yolo: Whether the objects' boxes are also written as YOLO reads them.
     """
     count = int(checked_argument("count", integer(1, MOST_SAMPLES), count))
     dataset = checked_argument("dataset", optional(instance_of(Dataset)), dataset) or Dataset()
     backend = checked_argument("backend", optional(one_of(*BACKENDS.values())), backend)
     report = checked_argument("progress", optional(function), progress) or (lambda *_: None)
     is_spread, top = spread.check_workers(executor, workers), checked_path("folder", folder)
-    settings = {name: getattr(dataset, name) for name in ("size", "quality", "antialiasing")}
-    settings |= {"backend": backend, "adapter": adapter}
-    manifest = {"format": _FORMAT, "skyvale": __version__, "backend": backend}
-    manifest |= {**dataclasses.asdict(dataset), "labels": label_names()}
+    classes = sorted({*dataset.models, *dataset.labels})
+    if checked_argument("yolo", flag, yolo) and not classes:
+        raise SkyvaleError("YOLO's files need models, or labels")
+    drawing.check(dataset)
+    if is_spread and not executor:
+        _refuse_unpicklable(dataset)
+    settings = drawing.renderer_settings(dataset, backend, adapter)
+    adapters = set() if executor else {str(choose_adapter(backend, adapter))}
+    manifest = {"format": _FORMAT, "skyvale": __version__, "backend": backend, **described(dataset)}
+    manifest |= {"own_labels": classes, "labels": drawing.labels_of(dataset)}
     with _claimed(top, formats.json_bytes(manifest)) as there:
-        whole = {index for index in there if index < count and formats.is_whole(top, index)}
+        whole = {index for index in there if formats.is_whole(top, index)}
+        total, whole = _unbroken(whole, count), _checked(top, whole, count, adapters)
         missing = (index for index in range(count) if index not in whole)
-        valleys = itertools.groupby(missing, lambda index: index // dataset.samples_per_valley)
+        lands = itertools.groupby(missing, lambda index: index // samples_a_land(dataset))
         if is_spread:
-            samples = _from_workers(top, dataset, settings, valleys, executor, workers)
+            job = functools.partial(_draw_batch, dataset, settings)
+            write = None if executor else functools.partial(_write, top.absolute(), adapters)
+            length = min(
+                max((count - len(whole)) // (2 * (workers or 1)), _BATCH_SAMPLES), _MOST_IN_A_TASK
+            )
+            length = spread.batch_length(dataset.size, _BATCH_SAMPLES) if executor else length
+            batches = (batch for _, own in lands for batch in _batches(own, length))
+            samples = _from_workers(
+                (functools.partial(job, x, write) for x in batches), executor, workers
+            )
         else:
-            samples = _from_here(dataset, settings, ((n, list(own)) for n, own in valleys))
+            samples = _from_here(dataset, settings, ((n, list(own)) for n, own in lands))
         report(len(whole), count)
-        written = spread.on_threads(functools.partial(_write, top, sample) for sample in samples)
+        written = spread.on_threads(functools.partial(_write, top, adapters, x) for x in samples)
         with contextlib.closing(samples), contextlib.closing(written):
             for done, _ in enumerate(written, len(whole) + 1):
                 report(done, count)
+        if classes:
+            coco.write_coco(top, total, classes)
+        if yolo:
+            coco.write_yolo(top, total, classes)
+        if dataset.frames > 1:
+            coco.write_poses(top, total)
     return count - len(whole)
+
+
+def _unbroken(whole: set[int], count: int) -> int:
+    """How many samples in a row the folder will have, with those of an earlier, longer run."""
+    return next(index for index in itertools.count(count) if index not in whole)
+
+
+def _checked(top: Path, whole: set[int], count: int, adapters: set[str]) -> set[int]:
+    """Those of the first `count`. If more are to be drawn, their adapter joins `adapters`."""
+    wanted = {index for index in whole if index < count}
+    if whole and len(wanted) < count:
+        _add_adapter(
+            top, adapters, (top / formats.file_name(formats.META, min(whole))).read_bytes()
+        )
+    return wanted
+
+
+def _add_adapter(top: Path, adapters: set[str], meta: bytes) -> None:
+    adapters.add(json.loads(meta)["adapter"])
+    if len(adapters) > 1:
+        raise SkyvaleError(
+            f"{top} cannot have samples from both {' and '.join(sorted(adapters))}, since each "
+            "rounds in its own way and so plants other trees. Use one adapter, or another folder"
+        )
+
+
+def _refuse_unpicklable(dataset: Dataset) -> None:
+    try:
+        pickle.dumps(dataset.edit)
+    except (pickle.PicklingError, AttributeError, TypeError):
+        raise SkyvaleError("for workers, edit must be a function at the top of a module") from None
 
 
 @contextlib.contextmanager
@@ -98,20 +162,21 @@ def _claimed(top: Path, manifest: bytes) -> Iterator[list[int]]:
             if names:
                 _refuse_others(top, manifest, has_samples=bool(there))
             write_whole(top / _MANIFEST, manifest)
-            for kind in (*formats.KINDS, formats.META):
-                (top / kind).mkdir(exist_ok=True)
             _remove_drafts(top)
         except Timeout:
             raise SkyvaleError(f"another run is writing into {top}") from None
         except OSError as error:
             raise SkyvaleError(f"cannot write into {top}: {reason_of(error)}") from None
         stack.callback(_remove_drafts, top)
-        yield there
+        try:
+            yield there
+        except OSError as error:
+            raise SkyvaleError(f"cannot write into {top}: {reason_of(error)}") from None
 
 
 def _remove_drafts(top: Path) -> None:
     """Those of a run that was killed, or of a worker that died."""
-    for place in (top, *(top / kind for kind in (*formats.KINDS, formats.META))):
+    for place in (top, *top.glob("*/")):
         for draft in place.glob(DRAFTS):
             with contextlib.suppress(OSError):
                 draft.unlink()
@@ -124,6 +189,10 @@ def _refuse_others(top: Path, manifest: bytes, has_samples: bool) -> None:
     except (ValueError, LookupError, TypeError):
         raise SkyvaleError(f"{top / _MANIFEST} is damaged, or is not skyvale's") from None
     wanted = json.loads(manifest)
+    if held.get("format") != _FORMAT and has_samples:
+        raise SkyvaleError(
+            f"{top} has format {held.get('format')}, which can be read but not extended"
+        )
     del wanted["labels"]  # They are no setting: new classes only follow the old ones.
     differences = [
         f"{key} {json.dumps(held.get(key))}, not {json.dumps(value)}"
@@ -136,80 +205,61 @@ def _refuse_others(top: Path, manifest: bytes, has_samples: bool) -> None:
         )
 
 
-def _write(top: Path, sample: spread.Task[Files]) -> Files:
+def _write(top: Path, adapters: set[str], sample: spread.Task[Files]) -> Files:
     """It gives the files that are left to write: none."""
-    for name, data in sample().items():
-        write_whole(top / name, data)
+    if files := sample():
+        _add_adapter(top, adapters, bytes([*files.values()][-1]))
+    for name, data in files.items():
+        try:
+            (top / name).parent.mkdir(exist_ok=True)
+            write_whole(top / name, data)
+        except (OSError, SkyvaleError) as error:
+            raise SkyvaleError(
+                f"{error}. The samples so far are kept; run again to resume"
+            ) from None
     return {}
 
 
 def _from_here(
-    dataset: Dataset, settings: dict[str, Any], valleys: Iterator[tuple[int, list[int]]]
+    dataset: Dataset, settings: dict[str, Any], lands: Iterator[tuple[int, list[int]]]
 ) -> Samples:
-    """While one valley is drawn, the next is made."""
+    """While one land is drawn, the next is made."""
     with ThreadPoolExecutor(1) as builder, Renderer(**settings) as renderer:
-        locate = functools.partial(Location, dataset, adapter=renderer.adapter.index)
-        ordered = ((builder.submit(locate, n), own) for n, own in valleys)
+        locate = functools.partial(Location, adapter=renderer.adapter.index)
+        ordered = ((builder.submit(locate, recipe_for(dataset, n)), own) for n, own in lands)
         coming = next(ordered, None)
         while coming:
             (location, indices), coming = coming, next(ordered, None)
             for index in indices:
-                yield _draw(renderer, index, location.result().shot(index))
+                yield _draw(renderer, dataset, index, location.result())
+
+
+def _batches(indices: Iterator[int], length: int) -> Iterator[list[int]]:
+    while batch := list(itertools.islice(indices, length)):
+        yield batch
 
 
 def _from_workers(
-    top: Path,
-    dataset: Dataset,
-    settings: dict[str, Any],
-    valleys: Iterable[tuple[int, Iterator[int]]],
-    executor: Executor | None,
-    workers: int | None,
+    tasks: Iterable[spread.Task[list[Files]]], executor: Executor | None, workers: int | None
 ) -> Samples:
-    """Processes of our own share the disk, and write much faster than a pipe could carry."""
-    shared = None if executor else top.absolute()
-
-    def tasks() -> Iterator[spread.Task[list[Files]]]:
-        length = spread.batch_length(dataset.size, _BATCH_SAMPLES)
-        for number, indices in valleys:
-            while batch := list(itertools.islice(indices, length)):
-                yield functools.partial(_draw_batch, dataset, settings, number, batch, shared)
-
-    with contextlib.closing(spread.on_workers(executor, workers, tasks())) as batches:
+    with contextlib.closing(spread.on_workers(executor, workers, tasks)) as batches:
         yield from (files.copy for batch in batches for files in batch)
 
 
 def _draw_batch(
-    dataset: Dataset, settings: dict[str, Any], number: int, indices: list[int], top: Path | None
+    dataset: Dataset,
+    settings: dict[str, Any],
+    indices: list[int],
+    write: Callable[[spread.Task[Files]], Files] | None,
 ) -> list[Files]:
+    """Processes of our own share the disk, and `write` much faster than a pipe could carry."""
     renderer = spread.worker_renderer(settings)
-    adapter = renderer.adapter.index
-    location = spread.worker_keeps(
-        (dataset, number, adapter), lambda: Location(dataset, number, adapter=adapter)
-    )
-    assert location is not None
-    samples = (_draw(renderer, n, location.shot(n)) for n in until_stopped(indices))
-    tasks = (functools.partial(_write, top, sample) if top else sample for sample in samples)
-    return list(spread.on_threads(tasks))
+    location = location_of(dataset, indices[0], renderer.adapter.index)
+    samples = (_draw(renderer, dataset, index, location) for index in until_stopped(indices))
+    return list(spread.on_threads(functools.partial(write, x) if write else x for x in samples))
 
 
-def _draw(renderer: Renderer, index: int, shot: Shot) -> spread.Task[Files]:
+def _draw(renderer: Renderer, dataset: Dataset, index: int, at: Location) -> spread.Task[Files]:
     """Draws a sample, and gives the work of encoding it."""
-    scene, size = shot.scene, renderer.size
-    # Measured from the next moment, flow is the opposite of what leads there.
-    renderer.options.outputs = tuple(AOVS)
-    frame = renderer.submit(scene, shot.time, Moment(shot.next_camera, shot.next_time))
-    renderer.options.outputs = ()
-    later = renderer.submit(scene.replace(camera=shot.next_camera), shot.next_time)
-    arrays = {name: getattr(frame, name) for name in ("rgb", *AOVS)} | {"next_rgb": later.rgb}
-    intrinsics, world_to_camera = opencv_matrices(scene.camera, size)
-    facts = {
-        **shot.conditions,
-        "sun_direction": scene.suns[0].unit_direction,
-        "time": shot.time,
-        "next_time": shot.next_time,
-        "intrinsics": intrinsics.tolist(),
-        "world_to_camera": world_to_camera.tolist(),
-        "next_world_to_camera": opencv_matrices(shot.next_camera, size)[1].tolist(),
-        "adapter": str(renderer.adapter),
-    }
-    return lambda: formats.sample_files(index, arrays | {"flow": -arrays["flow"]}, facts)
+    finish = drawing.draw(renderer, dataset, index, at.shot(dataset, index))
+    return lambda: formats.sample_files(*finish())

@@ -1,162 +1,209 @@
-"""What each sample shows. It follows from the settings and the sample's number alone."""
+"""What each sample shows."""
 
 from __future__ import annotations
 
+import dataclasses
 import math
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
+from numpy.random import Generator, default_rng
 
 from skyvale.core.cache import without_cache
-from skyvale.core.settings import (
-    Check,
-    Settings,
-    Vector2,
-    check_of,
-    checked_argument,
-    integer,
-    number,
-    optional,
-    setting,
-    vector,
-)
-from skyvale.render.frame.options import Antialiasing, Options, Quality
-from skyvale.scene.camera import Camera, Lens
-from skyvale.scene.motion import Hours
+from skyvale.core.errors import SkyvaleError
+from skyvale.core.settings import Settings
+from skyvale.scene.camera import Camera, Lens, posed
+from skyvale.scene.mesh import Mesh
+from skyvale.scene.rig import mounted_on
 from skyvale.scene.scene import Scene
-from skyvale.sky.physical_sky import set_cloud_cover
+from skyvale.scene.terrain import Terrain
+from skyvale.scene.trajectory import Trajectory
+from skyvale.tools.dataset import conditions
 from skyvale.tools.dataset.cameras import Viewpoints
-from skyvale.world.animation import scene_at
-from skyvale.world.valley import valley
+from skyvale.tools.dataset.choices import SUMMER
+from skyvale.tools.dataset.conditions import Recipe, by_ratio, stream
+from skyvale.tools.dataset.models import place_models
+from skyvale.tools.dataset.plants import Plants
+from skyvale.tools.workers import spread
+from skyvale.world.animation import camera_at
+from skyvale.world.landscape import landscape
+from skyvale.world.roaming import roam
+from skyvale.world.trajectories import place_poses
+
+if TYPE_CHECKING:
+    from skyvale.tools.dataset.settings import Dataset
 
 MOST_SAMPLES = 100_000_000
-_LATEST_S = 1800.0  # The moment varies too, and with it the gusts and the clouds overhead.
-
-
-def _span(low: float, high: float) -> Check:
-    def check(value: Any) -> Any:
-        try:
-            least, most = vector(2)((value, value) if np.isscalar(value) else value)
-            if low <= least <= most <= high:
-                return least, most
-        except ValueError:
-            pass
-        raise ValueError(f"a number from {low:g} to {high:g}, or a lower and a higher one")
-
-    return check
+_LATEST_S = 30.0  # The moment varies, and with it the gusts. Later, the clouds' gap has moved on.
+_SPELL = 5  # Samples in a row with one kind of weather, since each kind has its own passes.
+_WALKS_UNDER_M = 3.0
+_WEATHER, _VIEW, _OBJECTS, _EDIT, _BASELINE = range(3, 8)  # Streams of random numbers.
 
 
 class Shot(NamedTuple):
-    """One sample: `scene` at `time` seconds, and then from `next_camera` at `next_time`."""
+    """One sample: `scene` at `time` seconds, and then `next_scene` at `next_time`."""
 
     scene: Scene
     time: float
     next_camera: Camera
     next_time: float
     conditions: dict[str, Any]
+    next_meshes: list[Mesh]
+
+    @property
+    def next_scene(self) -> Scene:
+        return self.scene.replace(camera=self.next_camera, meshes=self.next_meshes)
 
 
-@dataclass(eq=False)
-class Dataset(Settings):
-    """An endless series of samples. Each pair is a range that samples are spread over.
+def samples_a_land(dataset: Dataset) -> int:
+    """A land holds whole sequences."""
+    return math.ceil(dataset.samples_per_valley / dataset.frames) * dataset.frames
 
-    Attributes:
-        size: Width and height in pixels. It, `quality` and `antialiasing` go to the `Renderer`.
-        samples_per_valley: How many samples in a row show one valley.
-        seed: Chooses the valleys, and all that varies in them.
-        hour: Solar time. For a range over midnight, go past 24.
-        cloud_cover: From 0, clear, to 1, overcast.
-        wind_speed: Metres a second, from any direction.
-        fov: Degrees across the picture's height.
-        camera_height: Metres above the ground or the lake. Low ones are the likeliest.
-        camera_speed: Metres a second. The camera also turns, by 5° a second for each.
-        interval: Seconds from a sample's picture to its next one.
-        f_number: That of a lens focused on the picture's centre. With none, all is sharp.
-    """
 
-    size: tuple[int, int] = setting(check_of(Options, "size"), (640, 480))
-    seed: int = setting(integer(0, 2**64 - 1), 0)
-    samples_per_valley: int = setting(integer(1, MOST_SAMPLES), 10)
-    hour: Vector2 = setting(_span(0.0, 48.0), (6.0, 18.5))
-    cloud_cover: Vector2 = setting(_span(0.0, 1.0), (0.0, 0.9))
-    wind_speed: Vector2 = setting(_span(0.0, 100.0), (0.0, 12.0))
-    fov: Vector2 = setting(_span(1.0, 150.0), (35.0, 75.0))
-    camera_height: Vector2 = setting(_span(0.2, 3000.0), (1.4, 120.0))
-    camera_speed: Vector2 = setting(_span(0.0, 50.0), (0.0, 3.0))
-    interval: float = setting(number(0.0, 10.0, above=True), 1 / 30)
-    f_number: float | None = setting(optional(number(0.0, above=True)), None)
-    quality: Quality = setting(check_of(Options, "quality"), "medium")
-    antialiasing: Antialiasing = setting(check_of(Options, "antialiasing"), "fxaa")
-
-    def shot(
-        self, index: int, *, backend: str | None = None, adapter: int | str | None = None
-    ) -> Shot:
-        """The scene of a sample, to look into or to draw in another way.
-
-        `backend` and `adapter` are for `valley`.
-        """
-        index = checked_argument("index", integer(0, MOST_SAMPLES - 1), index)
-        return Location(self, index // self.samples_per_valley, backend, adapter).shot(index)
+def location_of(dataset: Dataset, index: int, adapter: int) -> Location:
+    """That of a sample. Each thread keeps its last."""
+    recipe = conditions.recipe_for(dataset, index // samples_a_land(dataset))
+    location = spread.worker_keeps((recipe, adapter), lambda: Location(recipe, adapter))
+    assert location
+    return location
 
 
 class Location:
-    """The data set's valley with that `number`, and the shots in it."""
+    """A land on one date, and the shots in it."""
 
-    def __init__(
-        self,
-        dataset: Dataset,
-        number: int,
-        backend: str | None = None,
-        adapter: int | str | None = None,
-    ) -> None:
-        self._dataset = dataset
-        self._seed = int(_random(dataset, 0, number).integers(1 << 53))  # It is exact in JSON.
+    def __init__(self, recipe: Recipe, adapter: int) -> None:
+        land, seed, biome, date = self._recipe = recipe
         with without_cache():  # It is used once, and would push out what is used often.
-            self._valley = valley(self._seed, backend=backend, adapter=adapter)
-        assert self._valley.trees is not None
-        self._valley.trees.scatter_beyond = None  # The ids of far trees would not fit a PNG.
-        self._viewpoints = Viewpoints(self._valley)
-
-    def shot(self, index: int) -> Shot:
-        dataset, random = self._dataset, _random(self._dataset, 1, index)
-        hour, cloud_cover, wind_speed, fov, speed, turn, time = (
-            random.uniform(*span)
-            for span in (
-                dataset.hour,
-                dataset.cloud_cover,
-                dataset.wind_speed,
-                dataset.fov,
-                dataset.camera_speed,
-                (0.0, math.tau),
-                (0.0, _LATEST_S),
+            self._land = landscape(
+                Terrain.from_file(land) if isinstance(land, Path) else land,
+                seed,
+                biome=biome,
+                date=None if date == SUMMER else date,
+                adapter=adapter,
             )
+        assert self._land.trees
+        self._plants = Plants(self._land.trees)
+        self._viewpoints = Viewpoints(self._land, self._plants, default_rng(seed))
+        self._way: tuple[object, Trajectory] | None = None
+
+    def shot(self, dataset: Dataset, index: int) -> Shot:
+        take, frame = divmod(index, dataset.frames)
+        scene, random = self._own_scene(), stream(dataset, _VIEW, take)
+        land, seed, biome, date = self._recipe
+        name = land if isinstance(land, str) else getattr(land, "name", "own")
+        facts: dict[str, Any] = {"land": name, "valley_seed": seed, "date": date}
+        facts["biome"] = biome if isinstance(biome, str) else "own"
+        facts["hour"] = conditions.set_sun(dataset, scene, date, random)
+        first, later, facts["subject"] = self._viewpoints.pair(
+            dataset, scene.suns[0].direction, random
         )
-        environment, sky = self._valley.environment, self._valley.environment.sky
-        assert sky is not None and sky.material is not None
-        scene = self._valley.replace(
-            environment=environment.replace(sky=sky.replace(material=sky.material.replace())),
-            wind=self._valley.wind.replace(
-                speed=wind_speed, direction=(math.cos(turn), math.sin(turn))
-            ),
-            hours=Hours(hour),
+        scene.camera, start = _fitted(dataset, first), random.uniform(0.0, _LATEST_S)
+        if dataset.frames > 1 or dataset.path:
+            facts |= {"sequence": take, "frame": frame}
+            scene.camera_path = self._way_from(dataset, scene, start, int(random.integers(1 << 62)))
+            scene.camera = camera_at(scene, start)
+        if dataset.stereo:
+            facts["baseline"] = by_ratio(stream(dataset, _BASELINE, take), *dataset.stereo)
+
+        into_land = take * dataset.frames % samples_a_land(dataset)
+        spell = stream(dataset, _WEATHER, take * dataset.frames - into_land % _SPELL)
+        facts |= conditions.set_air(
+            dataset, scene, conditions.weather_for(dataset, scene, spell), random
         )
-        set_cloud_cover(scene, cloud_cover)
-        cameras = self._viewpoints.pair(random, dataset.camera_height, speed * dataset.interval)
-        centre = dataset.size[0] // 2, dataset.size[1] // 2
-        for camera in cameras:
-            camera.fov = fov
-            camera.lens = Lens(dataset.f_number, focus_pixel=centre) if dataset.f_number else None
-        scene.camera = cameras[0]
-        conditions = {
-            "valley_seed": self._seed,
-            "hour": hour,
-            "cloud_cover": cloud_cover,
-            "wind_speed": wind_speed,
-            "wind_direction": scene.wind.direction,
+        placed = place_models(dataset, scene, self._plants, stream(dataset, _OBJECTS, take))
+        seconds = frame * dataset.interval, (frame + 1) * dataset.interval
+        now, then = ([x for each in placed for x in each.meshes(scene, t)] for t in seconds)
+        scene.meshes = now
+        if dataset.edit:
+            self._edit(dataset, scene, stream(dataset, _EDIT, take))
+        moved = {
+            id(a): b.transform
+            for a, b in zip(now, then, strict=True)
+            if (a.transform != b.transform).any()
         }
-        return Shot(scene_at(scene, time), time, cameras[1], time + dataset.interval, conditions)
+        next_meshes = [
+            x.replace(transform=moved[id(x)]) if id(x) in moved else x for x in scene.meshes
+        ]
+
+        time, next_time = start + seconds[0], start + seconds[1]
+        if scene.camera_path:
+            scene.camera, next_camera = camera_at(scene, time), camera_at(scene, next_time)
+            scene.camera_path = None
+        else:  # It takes its step from wherever an edit has put it.
+            step = first.axes() @ [
+                b - a for a, b in zip(first.position, later.position, strict=True)
+            ]
+            next_camera = mounted_on(
+                scene.camera, posed(scene.camera, step, later.axes() @ first.axes().T)
+            )
+        facts |= {"wind_speed": scene.wind.speed, "wind_direction": scene.wind.direction}
+        return Shot(scene, time, next_camera, next_time, facts, next_meshes)
+
+    def _own_scene(self) -> Scene:
+        """The land, with copies of the parts that vary."""
+        land, sky = self._land, self._land.environment.sky
+        assert sky and sky.material
+        return land.replace(
+            environment=land.environment.replace(sky=sky.replace(material=sky.material.replace())),
+            lights=[light.replace() for light in land.lights],
+            season=land.season and land.season.replace(),
+            keyframes={},
+        )
+
+    def _way_from(self, dataset: Dataset, scene: Scene, start: float, seed: int) -> Trajectory:
+        """The sequence's, from the scene's camera at `start` seconds. The last one is kept."""
+        key = (
+            dataset.path,
+            dataset.frames,
+            dataset.interval,
+            dataset.camera_speed,
+            scene.camera,
+            seed,
+        )
+        if self._way and self._way[0] == key:
+            return self._way[1]
+        x, y, z = scene.camera.position
+        height, given = y - scene.ground_at(x, z), dataset.camera_speed
+        if isinstance(dataset.path, Trajectory):
+            way = place_poses(scene, dataset.path, height)
+        else:
+            gait = dataset.path or ("walk" if height < _WALKS_UNDER_M else "fly")
+            speed = max(default_rng(seed).uniform(*given), 0.01) if given else None
+            seconds, own = dataset.frames * dataset.interval, None if dataset.path else height
+            try:
+                way = roam(scene, gait, seconds, seed, speed=speed, height=own)
+            except SkyvaleError:  # There is no way on foot from here, as on a crag.
+                way = roam(scene, "fly", seconds, seed, speed=speed)
+        self._way = key, way.replace(times=way.times - way.times[0] + start)
+        return self._way[1]
+
+    def _edit(self, dataset: Dataset, scene: Scene, random: Generator) -> None:
+        assert dataset.edit
+        shared = [(name, part, part.revision) for name, part in _parts(self._land, "scene")]
+        dataset.edit(scene, random)
+        for name, part, revision in shared:
+            if part.revision != revision:
+                spread.worker_keeps(object(), lambda: None)  # The land is spoilt.
+                raise SkyvaleError(
+                    f"edit changed {name}, which other samples share; assign a copy instead, as "
+                    f"in {name} = {name}.replace(...)"
+                )
 
 
-def _random(dataset: Dataset, stream: int, number: int) -> np.random.Generator:
-    return np.random.default_rng(np.random.SeedSequence(dataset.seed, spawn_key=(stream, number)))
+def _parts(settings: Any, path: str) -> Iterator[tuple[str, Settings]]:
+    for field in dataclasses.fields(settings):
+        if isinstance(part := getattr(settings, field.name), Settings):
+            yield f"{path}.{field.name}", part
+            yield from _parts(part, f"{path}.{field.name}")
+
+
+def _fitted(dataset: Dataset, camera: Camera) -> Camera:
+    """With the data set's lens and sensor."""
+    if given := dataset.camera:
+        fov = camera.fov if given.is_pinhole and given.fov == Camera.fov else given.fov
+        camera = posed(given.replace(fov=fov), camera.position, camera.axes())
+    if dataset.f_number:
+        centre = dataset.size[0] // 2, dataset.size[1] // 2
+        camera = camera.replace(lens=Lens(dataset.f_number, focus_pixel=centre))
+    return camera

@@ -62,7 +62,7 @@ class Obstacles:
         if not scene.trees or not len(scene.trees.positions):
             return
         species, heights, _ = scene.trees.per_tree()
-        widths, rises, has_stem = np.array([*map(_shape_of, scene.trees.species_list)])[species].T
+        widths, rises, has_stem = np.array([*map(shape_of, scene.trees.species_list)])[species].T
         feet, crowns = scene.trees.positions, widths * heights
         reach = (crowns + self._margin)[:, None]
         near = ((feet[:, ::2] + reach > self.low) & (feet[:, ::2] - reach < self.high)).all(axis=1)
@@ -91,7 +91,7 @@ class Obstacles:
             np.maximum(covered, high[1], out=covered)
 
 
-def _shape_of(species: Species) -> tuple[float, float, bool]:
+def shape_of(species: Species) -> tuple[float, float, bool]:
     """Its radius and its top, as shares of a plant's height, and whether it stands on a stem."""
     if any(form.habit == "log" for form in species.forms):
         return 0.5, _LOG, False
