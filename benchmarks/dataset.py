@@ -1,34 +1,49 @@
-"""Samples a second of `skyvale dataset` at its defaults, for each number of workers given.
+"""Samples a second of `skyvale dataset`, to disk and in memory, for each number of workers given.
 
-python benchmarks/dataset.py 1 4 [--count 1000]
+python benchmarks/dataset.py 1 8 [--count 1000] [--samples-per-land 10]
 """
 
 import argparse
+import multiprocessing
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 from time import perf_counter
 
 import skyvale as sv
 
 
-def measure(count: int, workers: int) -> str:
-    times = []
+def to_disk(dataset: sv.Dataset, count: int, workers: int) -> str:
     with tempfile.TemporaryDirectory() as folder:
-        sv.save_dataset(
-            folder, count, workers=workers, progress=lambda *_: times.append(perf_counter())
-        )
-    half = count // 2
-    return (
-        f"{workers} workers: first sample after {times[1] - times[0]:.1f} s, "
-        f"{count / (times[-1] - times[0]):.1f} a second in all, "
-        f"{half / (times[-1] - times[-1 - half]):.1f} in the second half"
-    )
+        began = perf_counter()
+        sv.save_dataset(folder, count, dataset, workers=workers)
+        seconds = perf_counter() - began
+        size = sum(path.stat().st_size for path in Path(folder).glob("*/*"))
+    return f"{count / seconds:.1f} a second to disk, of {size / count / 1e6:.2f} MB each"
+
+
+def draw(samples) -> int:
+    return sum(1 for _ in samples)
+
+
+def in_memory(dataset: sv.Dataset, count: int, workers: int) -> str:
+    """Each process takes whole lands, and drops its samples, so nothing is sent between them."""
+    step = dataset.samples_per_valley
+    lands = [dataset.samples(range(count)[first : first + step]) for first in range(0, count, step)]
+    began = perf_counter()
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
+        drawn = sum(pool.map(draw, lands))
+    return f"{drawn / (perf_counter() - began):.1f} in memory"
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workers", type=int, nargs="+")
     parser.add_argument("--count", type=int, default=1000)
+    parser.add_argument("--samples-per-land", type=int, default=10)
     arguments = parser.parse_args()
-    measure(10, 1)  # It fills the caches.
+    to_disk(sv.Dataset(seed=1, samples_per_valley=5), 70, max(arguments.workers))  # For the caches.
+    dataset = sv.Dataset(samples_per_valley=arguments.samples_per_land)
     for workers in arguments.workers:
-        print(measure(arguments.count, workers), flush=True)
+        rates = (each(dataset, arguments.count, workers) for each in (to_disk, in_memory))
+        print(f"{workers} workers: {'; '.join(rates)}", flush=True)

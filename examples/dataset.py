@@ -12,7 +12,11 @@ import skyvale as sv
 
 folder = Path(sys.argv[1])
 width, height, count = map(int, sys.argv[2:] or (640, 480, 20))
-sv.save_dataset(folder, count, sv.Dataset((width, height), hour=(8, 17), wind_speed=(4, 12)))
+sv.save_dataset(
+    folder,
+    count,
+    sv.Dataset((width, height), land="valley", date="summer", weather="fair", pitch=-10),
+)
 
 sample = sv.load_sample(folder, 0)
 solid = np.isfinite(sample["depth"])

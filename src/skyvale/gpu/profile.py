@@ -63,7 +63,7 @@ class DeviceProfile:
     """Past this estimate, the host waits for the true count, which saves most of their room."""
 
     # What the tools do unless they are told otherwise.
-    dataset_workers: int = 4
+    dataset_workers: int = 8
     """One process leaves a GPU mostly idle, while a software driver has every core already."""
     bench_frames: int = 400
     viewer_quality: Literal["low", "medium"] = "medium"

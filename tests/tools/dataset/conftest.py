@@ -7,7 +7,18 @@ import skyvale as sv
 def dataset():
     """Two valleys, in a strong wind, from a camera that moves enough to show at this size."""
     return sv.Dataset(
-        (96, 72), samples_per_valley=3, quality="low", wind_speed=12, camera_speed=3, interval=0.1
+        (96, 72),
+        samples_per_valley=3,
+        quality="low",
+        wind_speed=12,
+        camera_speed=3,
+        interval=0.1,
+        land="valley",
+        biome="alpine",
+        date="summer",
+        weather="fair",
+        pitch=(-8, 0),
+        camera_height=(1.4, 3),
     )
 
 

@@ -1,8 +1,10 @@
 """However a run is broken up, it ends with the same bytes."""
 
+import errno
 import json
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from clusters import contents, run_while_a_worker_dies, started, wait_for
@@ -15,7 +17,8 @@ from skyvale.tools.cli import main
 
 COMMAND = (  # That of the `dataset` fixture.
     "dataset --count 6 --size 96x72 --samples-per-valley 3 --quality low --wind-speed 12 "
-    "--camera-speed 3:3 --interval 0.1 -o"
+    "--camera-speed 3:3 --interval 0.1 --land valley --biome alpine --date summer --weather fair "
+    "--pitch -8:0 --camera-height 1.4:3 -o"
 )
 
 
@@ -26,7 +29,7 @@ def test_a_killed_run_resumes(folder, dataset, tmp_path):
         wait_for((tmp_path / "meta/000003.json").exists, command)
         command.kill()
         command.stdout.read()  # It ends once the workers, which hold it open too, have ended.
-    (tmp_path / "depth/000003.npy").write_bytes(b"")  # As a power cut leaves it.
+    (tmp_path / "depth/000003.npy.gz").write_bytes(b"")  # As a power cut leaves it.
     (tmp_path / "rgb/.0123456789ab.part.png").touch()
     assert 2 <= sv.save_dataset(tmp_path, 6, dataset) <= 3
     assert contents(tmp_path) == contents(folder)
@@ -51,7 +54,7 @@ def test_a_finished_run_draws_nothing_and_other_settings_are_refused(folder, tmp
     assert main([*COMMAND.split(), data]) == 0
     assert "0 were drawn" in capsys.readouterr().out
     assert main([*COMMAND.split(), data, "--seed", "1", "--hour", "9:10"]) == 1
-    assert "seed 0, not 1; hour [6.0, 18.5], not [9.0, 10.0]" in capsys.readouterr().err
+    assert "seed 0, not 1; hour null, not [9.0, 10.0]" in capsys.readouterr().err
     assert contents(tmp_path / "data") == contents(folder)
 
 
@@ -61,6 +64,33 @@ def test_a_run_that_was_begun_with_fewer_classes_resumes(folder, dataset, tmp_pa
     (data / "dataset.json").write_text(json.dumps(manifest | {"labels": manifest["labels"][:10]}))
     assert sv.save_dataset(data, 6, dataset) == 0
     assert contents(data) == contents(folder)
+
+
+def test_a_run_from_another_adapter_is_read_but_not_extended(folder, dataset, tmp_path):
+    data = shutil.copytree(folder, tmp_path / "data")
+    meta = json.loads((data / "meta/000000.json").read_bytes())
+    (data / "meta/000000.json").write_text(json.dumps(meta | {"adapter": "Another card"}))
+    assert sv.save_dataset(data, 6, dataset) == 0
+    with pytest.raises(sv.SkyvaleError, match="from both Another card and"):
+        sv.save_dataset(data, 7, dataset)
+
+
+def test_a_full_disk_stops_the_run_and_it_resumes(folder, dataset, tmp_path, monkeypatch):
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*5.*"))
+    write = Path.write_bytes
+
+    def filling(path, data):
+        if path.parent.name == "normal":
+            write(path, data[:10])
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write(path, data)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "write_bytes", filling)
+        with pytest.raises(sv.SkyvaleError, match=r"No space left on device.*resume"):
+            sv.save_dataset(tmp_path, 6, dataset)
+    assert sv.save_dataset(tmp_path, 6, dataset) == 1
+    assert contents(tmp_path) == contents(folder)
 
 
 def test_a_folder_in_other_use_is_refused(tmp_path):
@@ -75,11 +105,21 @@ def test_a_folder_in_other_use_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("count", "cores", "profile", "expected"),
-    [(1000, 16, GPU, 4), (100, 16, GPU, 1), (1000, 4, GPU, 1), (1000, 16, SOFTWARE, 1)],
+    ("count", "cores", "gigabytes", "profile", "expected"),
+    [
+        (1000, 32, 80, GPU, 8),
+        (1000, 16, 8, GPU, 3),
+        (1000, 16, 1, GPU, 1),
+        (100, 16, 80, GPU, 1),
+        (1000, 4, 80, GPU, 2),
+        (1000, 16, 80, SOFTWARE, 1),
+    ],
 )
-def test_only_a_long_run_on_a_gpu_starts_workers(monkeypatch, count, cores, profile, expected):
+def test_only_a_long_run_on_a_gpu_starts_workers(
+    monkeypatch, count, cores, gigabytes, profile, expected
+):
     asked = {}
+    monkeypatch.setattr("skyvale.gpu.memory.free_memory", lambda _: gigabytes << 30)
     monkeypatch.setattr("os.cpu_count", lambda: cores)
     monkeypatch.setattr("skyvale.gpu.profile.profile_for", lambda _: profile)
     monkeypatch.setattr("skyvale.tools.dataset.save_dataset", lambda *_, **k: asked.update(k))

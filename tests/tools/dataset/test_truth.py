@@ -1,6 +1,7 @@
 """The files agree with the known terrain and with each other."""
 
 import json
+import pickle
 import struct
 
 import numpy as np
@@ -8,14 +9,14 @@ import pytest
 from PIL import Image
 
 import skyvale as sv
-from skyvale.tools.dataset.variety import Location
 
 LABELS = sv.label_names()
 
 
 @pytest.fixture(scope="session")
 def location(dataset):
-    return Location(dataset, 0)
+    """Every sample of this one is in the first valley."""
+    return dataset.replace(samples_per_valley=60)
 
 
 @pytest.fixture(scope="module")
@@ -69,17 +70,51 @@ def test_depth_unprojects_onto_the_terrain_and_the_lake(samples, location):
 
 def test_instances_are_the_trees_that_stand_there(samples, location):
     trees = location.shot(0).scene.trees
-    classes = {"shrub": "shrub", "fern": "shrub", "reed": "shrub", "boulder": "boulder"}
-    labels = np.array([LABELS.index(classes.get(name, "tree")) for name in sv.Trees.SPECIES])
     for sample in samples[:3]:
-        counted = sample["instances"] > 0
-        assert counted.sum() > 100 and counted[among(sample, "tree", "boulder")].all()
-        which = sample["instances"][counted] - 2**23
-        assert np.array_equal(sample["labels"][counted], labels[trees.species[which]])
-        away = np.linalg.norm(unprojected(sample, counted)[:3].T - trees.positions[which], axis=1)
-        # In a stand under 13 pixels high, fewer trees are drawn, each as wide as one of 13.
-        widened = 13 * sample["depth"][counted] / sample["intrinsics"][0, 0]
-        assert (away < 1.5 * np.maximum(trees.heights[which], 0.5 * widened) + 1).all()
+        assert (sample["instances"][among(sample, "tree", "boulder")] > 0).all()
+        own = sample["things"][sample["things"]["id"] >= 2**23]
+        which = own["id"] - 2**23
+        assert len(own) and np.array_equal(own["frame_id"], which + 2**24)
+        assert np.array_equal(own["position"], trees.positions[which])
+        names = [trees.species_list[code].name for code in trees.species[which]]
+        assert [sample["species"][code] for code in own["species"]] == names
+        check_things(sample)
+
+
+def check_things(sample):
+    ids, pixels = np.unique(sample["instances"][sample["instances"] > 0], return_counts=True)
+    things = sample["things"]
+    assert np.array_equal(things["id"], ids) and np.array_equal(things["pixels"], pixels)
+    counted = np.isin(sample["instances"], things["id"][things["frame_id"] >= 2**24])
+    rows = things[np.searchsorted(ids, sample["instances"][counted])]
+    assert np.array_equal(sample["labels"][counted], rows["label"])
+    away = np.linalg.norm(unprojected(sample, counted)[:3].T - rows["position"], axis=1)
+    # In a stand under 13 pixels high, fewer trees are drawn, each as wide as one of 13.
+    widened = 13 * sample["depth"][counted] / sample["intrinsics"][0, 0]
+    assert (away < 1.5 * np.maximum(rows["height"], 0.5 * widened) + 1).all()
+    slenderness = rows["height"] / rows["stem_diameter"]
+    assert not ((slenderness < 10) | (slenderness > 200)).any()
+
+
+def test_far_trees_are_described_too(location):
+    def beyond_the_planted_square(scene, _):
+        x, z = np.add(scene.terrain.centre, (scene.trees.scatter_beyond / 2 + 600, 0))
+        scene.camera = sv.Camera((x, scene.ground_at(x, z) + 150, z), (x, -1e4, z - 1e4), 60)
+
+    (sample,) = location.replace(edit=beyond_the_planted_square).samples([0])
+    assert (sample["things"]["frame_id"] >= 2**25).sum() > 10
+    check_things(sample)
+
+
+def test_samples_in_memory_are_those_on_disk(samples, dataset):
+    drawn = pickle.loads(pickle.dumps(dataset.samples(range(1, 3))))
+    assert len(drawn) == 2
+    for made, saved in (drawn[0], samples[1]), (list(drawn)[1], samples[2]):
+        assert made.keys() == saved.keys() - {"bytes"}
+        for key, value in made.items():
+            is_array = isinstance(value, np.ndarray)
+            assert value.tobytes() == saved[key].tobytes() if is_array else value == saved[key], key
+    assert dataset.shot(0).scene.terrain is dataset.shot(1).scene.terrain
 
 
 def test_only_undergrowth_is_a_plant_without_an_instance():
@@ -119,7 +154,7 @@ def off_the_epipolar_line(sample, where, places):
 
 def test_flow_is_the_cameras_on_the_ground_and_adds_the_wind_on_plants(samples, location):
     """A camera that stays where it was must see each plant sway to the same place."""
-    renderer = sv.Renderer((96, 72), quality="low", outputs="flow")
+    renderer = sv.Renderer((96, 72), quality="low", outputs=("flow", "instances"))
     misses = {"grass": [], "tree": []}
     for sample in samples[:3]:
         still = among(sample, "ground", "rock", "snow", "water", "boulder")
@@ -171,7 +206,7 @@ def test_the_wind_alone_is_warped_away(backend):
 def test_fxaa_and_the_lens_leave_the_truth_alone(samples, location):
     shot, names = location.shot(1), ("depth", "labels", "normal", "flow")
     shot.scene.camera.lens = sv.Lens(0.5, 0.3)
-    renderer = sv.Renderer((96, 72), None, "none", quality="low", outputs=names)
+    renderer = sv.Renderer((96, 72), None, "none", quality="low", outputs=(*names, "instances"))
     frame = renderer.render(shot.scene, shot.time, sv.Moment(shot.next_camera, shot.next_time))
     assert "dof" in frame.passes and not np.array_equal(frame.rgb, samples[1]["rgb"])
     truth = frame.depth, frame.labels, frame.normal.astype("f2"), -frame.flow
@@ -182,7 +217,7 @@ def test_fxaa_and_the_lens_leave_the_truth_alone(samples, location):
 def test_msaa4_changes_the_truth_only_by_the_finer_detail_that_it_draws(samples, location):
     shot, plain = location.shot(1), samples[1]
     renderer = sv.Renderer(
-        (96, 72), None, "msaa4", quality="low", outputs=("depth", "labels", "flow")
+        (96, 72), None, "msaa4", quality="low", outputs=("depth", "labels", "flow", "instances")
     )
     frame = renderer.render(shot.scene, shot.time, sv.Moment(shot.next_camera, shot.next_time))
     no_grass = ~among(plain, "grass") & (frame.labels != LABELS.index("grass"))
@@ -208,16 +243,19 @@ def test_opencvs_matrices_of_a_known_camera():
 
 
 def test_cameras_vary_and_stand_clear_of_ground_water_and_trees(location):
-    shots = [location.shot(index) for index in range(60)]
+    free = location.replace(pitch=None, camera_height=(1.4, 120))
+    shots = [free.shot(index) for index in range(60)]
     scene = shots[0].scene
     x, y, z = np.array([c.position for s in shots for c in (s.scene.camera, s.next_camera)]).T
     assert (y - scene.ground_at(x, z) > 0.9).all()
     feet, heights = scene.trees.positions, scene.trees.heights
     lying = scene.trees.species == sv.Trees.SPECIES.index("log")  # Its height is its length.
     tops = np.where(lying, 1, heights)
-    near = np.abs(feet[:, ::2]).max(axis=1) < 900
     for eye in zip(x, y, z, strict=True):
+        near = np.flatnonzero(np.abs(feet[:, 0] - eye[0]) < 20)
         aside, up = np.hypot(*(feet[near] - eye)[:, ::2].T), eye[1] - feet[near, 1]
         assert not ((aside < 0.5 + 0.2 * heights[near]) & (up < tops[near])).any()
     assert len({shot.conditions["hour"] for shot in shots}) == 60
-    assert min(x.std(), z.std()) > 150 and (y - scene.ground_at(x, z)).max() > 30
+    rights, _, backs = np.swapaxes([shot.scene.camera.axes() for shot in shots], 0, 1)
+    assert backs[:, 1].min() < -0.5 < 0.5 < backs[:, 1].max() and abs(rights[:, 1]).max() > 0.2
+    assert min(x.std(), z.std()) > 800 and (y - scene.ground_at(x, z)).max() > 30

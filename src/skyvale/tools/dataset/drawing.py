@@ -91,8 +91,11 @@ def draw(renderer: Renderer, dataset: Dataset, index: int, shot: Shot) -> Callab
     more = {"objects": has_objects, "flow": occludes, "depth": dataset.stereo}
     ahead, frames = Moment.of(later, shot.next_time), dict[str, Frame]()
 
+    # A renderer thins fewer trees when it numbers them, and all of a sample's pictures must agree.
+    alike = {"instances"} if has_objects or "instances" in wanted else set()
+
     def submit(name: str, outputs: set[str], *moment: Any) -> None:
-        renderer.options.outputs = tuple(sorted(outputs))
+        renderer.options.outputs = tuple(sorted(outputs | alike))
         frames[name] = renderer.submit(*moment)
 
     submit("", truth | {name for name in more if more[name]}, scene, shot.time, ahead)
@@ -103,7 +106,7 @@ def draw(renderer: Renderer, dataset: Dataset, index: int, shot: Shot) -> Callab
         submit("right_", outputs, right, shot.time, Moment.of(then, shot.next_time))
     taken = {}
     if dataset.rig:
-        renderer.options.outputs = tuple(sorted(truth))
+        renderer.options.outputs = tuple(sorted(truth | alike))
         taken = renderer.render_rig(scene.replace(rig=dataset.rig), shot.time, ahead)
     if wanted & {"next_rgb", "backward_flow", "occlusion"}:
         outputs = {"flow"} if wanted & {"backward_flow", "occlusion"} else set()
