@@ -75,7 +75,7 @@ def weighted(random: Generator, odds: Mapping[T, float]) -> T:
 
 
 def any_of(random: Generator, values: Sequence[T]) -> T:
-    return values[random.integers(len(values))]
+    return values[int(random.integers(len(values)))]
 
 
 def by_ratio(random: Generator, low: float, high: float) -> float:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import gzip
 import io
 import json
 import re
 import struct
 import sys
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from isal import igzip, isal_zlib
+from isal import igzip
 
 from skyvale.core.errors import SkyvaleError, reason_of
 from skyvale.core.files import FileName, checked_path
@@ -45,7 +47,7 @@ def _packed_bytes(array: Array) -> bytes:
 def _read_array(path: Path) -> Array:
     """Format 1 did not compress them."""
     data = path.read_bytes()
-    return np.asarray(np.load(io.BytesIO(igzip.decompress(data) if path.suffix == ".gz" else data)))
+    return np.asarray(np.load(io.BytesIO(gzip.decompress(data) if path.suffix == ".gz" else data)))
 
 
 def _flo_bytes(flow: Array) -> Array:
@@ -145,6 +147,6 @@ def load_sample(folder: FileName, index: int) -> dict[str, Any]:
             path = top / file
             arrays[path.parent.name] = _kind_of(path.parent.name).read(path)
     # Pillow raises `SyntaxError`.
-    except (OSError, EOFError, ValueError, KeyError, SyntaxError, isal_zlib.error) as error:
+    except (OSError, EOFError, ValueError, KeyError, SyntaxError, zlib.error) as error:
         raise SkyvaleError(f"cannot read {path}: {reason_of(error)}") from None
     return as_loaded(arrays, facts)

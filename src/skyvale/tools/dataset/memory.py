@@ -63,6 +63,6 @@ class Samples:
             raise SkyvaleError(f"the sample has no '{key}'{near_miss(key, sample)}")
         chosen = {key: sample[key] for key in self._keys or sample}
         return {
-            k: np.require(v, None, "CW") if isinstance(v, np.ndarray) else v
+            k: np.require(v, None, ["C", "W"]) if isinstance(v, np.ndarray) else v
             for k, v in chosen.items()
         }

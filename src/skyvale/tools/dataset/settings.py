@@ -46,7 +46,7 @@ _SHARE = number(0.0, 1.0)
 class Dataset(Settings):
     """An endless series of samples. Each pair is a range, and each list is chosen from.
 
-    What is None varies as [the manual](data-sets.md#variety) says.
+    What is None varies as the manual's page on data sets says.
 
     Attributes:
         size: Width and height in pixels. It, `quality` and `antialiasing` go to the `Renderer`.
