@@ -80,7 +80,7 @@ def test_a_broken_default_adapter_does_not_stop_another(gpu, maker_of, monkeypat
     for make in (
         lambda: SceneOptions().load(None, options),
         lambda: SceneOptions().load(path, options),
-        lambda: sv.Dataset().shot(0, adapter=wanted.index),
+        lambda: sv.Dataset(land="valley").shot(0, adapter=wanted.index),
         lambda: sv.Viewer(path, backend="gl"),
     ):
         assert maker_of(make) == wanted
