@@ -102,7 +102,7 @@ def visibility_milliseconds(scene, size, count):
             lambda: renderer.cast_rays(scene, origins, directions),
         ):
             work(), work()
-            commands = renderer._pipeline.commands
+            commands = renderer._keeper.pipeline.commands
             commands.timers = timers_for(commands)
             work()
             steps, commands.timers = commands.timers.collect(), None

@@ -28,7 +28,7 @@ def test_settings_out_of_range_are_refused_by_name(wrong):
 def blades_in_a_square_metre(backend, **settings):
     renderer = sv.Renderer((600, 600), backend, **RAW)
     renderer.render(meadow(from_above(1.7, 1.0), height=0.1, flowers=0, seed_heads=0, **settings))
-    commands, targets = renderer._pipeline.commands, renderer._pipeline._targets
+    commands, targets = renderer._keeper.pipeline.commands, renderer._keeper.pipeline._targets
     buffer = targets.scratch("camera", ((600, 600),) * 2).buffer("solid ids", 8 * 600 * 600)
     ids = commands.read(buffer, (600 * 600, 2), "u4")
     commands.submit()
@@ -166,7 +166,7 @@ def test_grass_stands_on_the_terrain_but_not_in_its_lake_or_under_its_crowns(bac
 def test_the_list_of_strokes_holds_the_thickest_views(camera, settings):
     renderer = sv.Renderer((160, 90), quality="high", **RAW)
     assert np.isfinite(renderer.render(meadow(camera, **settings)).linear).all()
-    commands, features = renderer._pipeline.commands, renderer._pipeline._features
+    commands, features = renderer._keeper.pipeline.commands, renderer._keeper.pipeline._features
     lists = _Lists.kept_in(next(x for x in features if isinstance(x, GrassFeature))._memory)
     work = commands.read(lists.stroke_work, (4,), "u4")
     commands.submit()

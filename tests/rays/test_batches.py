@@ -53,6 +53,22 @@ def test_other_kinds_of_camera_keep_their_places():
     assert_like_singles(sv.Renderer(SIZE, "vulkan", outputs=["depth", "labels"]), yard(), cameras)
 
 
+def test_keyframes_of_the_scenes_camera_leave_a_batchs_cameras_alone():
+    cameras, renderer = ring(2), sv.Renderer(SIZE, "vulkan", outputs=["depth", "labels"])
+    cameras[1] = cameras[1].replace(projection="orthographic")
+    keyed = yard().replace(keyframes={"camera.position": [(0, (50, 9, 0))]})
+    plain, moved_off = (renderer.render_views(each, cameras) for each in (yard(), keyed))
+    assert np.array_equal(plain.depth, moved_off.depth)
+
+
+def test_a_batch_has_no_history_and_so_gets_the_samples_of_a_still():
+    temporal, still = (
+        sv.Renderer(SIZE, "vulkan", **options).render_views(yard(), ring(2))
+        for options in ({"antialiasing": "temporal"}, {"antialiasing": "none", "supersample": 16})
+    )
+    assert np.array_equal(temporal.rgb, still.rgb)
+
+
 def test_trees_in_the_wind_are_those_of_single_views(backend):
     scene = yard().replace(
         trees=sv.Trees([(2, 0, 2), (-3, 0, 1)], "pine", 6), wind=sv.Wind(speed=9)

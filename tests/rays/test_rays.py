@@ -43,7 +43,7 @@ def test_rays_meet_meshes_where_arithmetic_says(backend):
 
 
 def test_rays_have_their_own_origins_in_any_number_of_passes(renderer, monkeypatch):
-    gpu = renderer._gpu
+    gpu = renderer._keeper.gpu
     monkeypatch.setattr(gpu, "profile", replace(gpu.profile, rays_a_pass=256))
     origins = np.random.default_rng(0).uniform(1, 9, (700, 3))
     scene, down = sv.Scene(meshes=[floor(10, matte())]), np.tile((0, -1, 0), (700, 1))

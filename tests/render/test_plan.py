@@ -38,10 +38,10 @@ def test_a_moving_scene_repeats_its_commands_and_gives_the_same_frames(backend):
     scene, renderer = full_scene(), sv.Renderer(SIZE, backend, quality="low", outputs=OUTPUTS)
     for _ in renderer.frames(scene, 3, update=walk):
         pass
-    tapes = dict(renderer._pipeline.commands._tapes)
+    tapes = dict(renderer._keeper.pipeline.commands._tapes)
     walk(scene, 0.0)
     repeated = renderer.render(scene, 1.0)
-    assert tapes and renderer._pipeline.commands._tapes == tapes
+    assert tapes and renderer._keeper.pipeline.commands._tapes == tapes
 
     fresh = sv.Renderer(SIZE, backend, quality="low", outputs=OUTPUTS).render(scene, 1.0)
     for name in ("rgb", "linear", *OUTPUTS):
@@ -119,7 +119,7 @@ def test_kept_commands_do_not_hold_the_targets_of_an_earlier_size():
     scene, renderer = sv.Scene(), sv.Renderer(SIZE, antialiasing="none", sharpen=0.0)
     for _ in range(3):  # Freeing what earlier tests left may cut a taping short.
         renderer.render(scene)
-    (tape,) = renderer._pipeline.commands._tapes.values()
+    (tape,) = renderer._keeper.pipeline.commands._tapes.values()
     target = weakref.ref(tape.result.linear)
     del tape
     renderer.resize((8, 8))

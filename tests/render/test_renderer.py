@@ -47,7 +47,7 @@ def test_a_steady_frame_makes_no_buffers_or_textures(backend, monkeypatch):
     for _ in renderer.frames(scene, 4):
         pass
     for name in ("create_buffer", "create_texture", "create_bind_group"):
-        monkeypatch.setattr(renderer._gpu.device, name, None)
+        monkeypatch.setattr(renderer._keeper.gpu.device, name, None)
     gc.collect()
     assert sum(frame.rgb.any() for frame in renderer.frames(scene, 6)) == 6
 

@@ -2,18 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import Array, Vector3
-from skyvale.gpu import Commands, Gpu
+from skyvale.gpu import Commands
+from skyvale.gpu.resources import NoRoomError
+from skyvale.gpu.stacking import UnstackableError
 from skyvale.render.frame import Pending
+from skyvale.render.frame.exposure import Exposure
+from skyvale.render.frame.eye import Shot
+from skyvale.render.frame.history import without_history
+from skyvale.render.frame.labels import label_names_later
+from skyvale.render.frame.options import Options
 from skyvale.render.frame.stack import Pinholes, middle_of
+from skyvale.render.pipeline import Keeper
 from skyvale.scene.camera import Camera
 from skyvale.scene.scene import Scene
+from skyvale.world.animation import with_camera
 
 
 class ViewBatch:
@@ -86,21 +95,65 @@ class ViewBatch:
         return self._arrays[name]
 
 
-def stackable(scene: Scene, cameras: Sequence[Camera]) -> Array:
+class Batcher:
+    """It remembers how large a stack the adapter had room for."""
+
+    def __init__(self, keeper: Keeper) -> None:
+        self._keeper = keeper
+        self._most_stacked: dict[tuple[int, int], int] = {}  # By size, where more did not fit.
+
+    def draw(self, scene: Scene, cameras: list[Camera], time: float, options: Options) -> ViewBatch:
+        is_stacked, options = _stackable(scene, cameras), without_history(options, in_run=False)
+        while True:
+            most = self._most_stacked.get(options.size, self._keeper.gpu.profile.stack_views)
+            try:
+                arrays = self._gather(scene, cameras, is_stacked, time, options, most)
+                return ViewBatch(time, arrays, label_names_later(scene))
+            except UnstackableError:  # A sky that takes derivatives.
+                is_stacked[:] = False
+            except NoRoomError:
+                if min(most, len(cameras)) == 1:
+                    raise
+                self._most_stacked[options.size] = min(most, len(cameras)) // 2
+
+    def _gather(
+        self,
+        scene: Scene,
+        cameras: list[Camera],
+        is_stacked: Array,
+        time: float,
+        options: Options,
+        most: int,
+    ) -> dict[str, Array]:
+        def seen_by(camera: Camera) -> Exposure:
+            return Exposure.of(with_camera(scene, camera), time, options)
+
+        with self._keeper.working() as pipeline:
+            gathering = _Gathering(pipeline.commands, len(cameras))
+            if len(rows := np.flatnonzero(is_stacked)):
+                plain = [cameras[row] for row in rows.tolist()]
+                pinholes = Pinholes.of(plain)
+                hub = _hub_camera(scene, plain, pinholes, options.size)
+                world = seen_by(hub).world(pipeline.commands, options, 0.0)
+                shot = Shot(hub, options.size, hub)
+                for pending, stack in pipeline.record_stacks(world, shot, pinholes, most):
+                    gathering.add(pending, rows[:stack])
+                    rows = rows[stack:]
+            keep_linear = "linear" in options.outputs
+            for row in np.flatnonzero(~is_stacked).tolist():
+                ((_, pending),) = pipeline.record_frame(seen_by(cameras[row]), (), keep_linear)
+                gathering.add(pending, row)
+            return gathering.finish()
+
+
+def _stackable(scene: Scene, cameras: Sequence[Camera]) -> Array:
     """For each camera, whether it can be drawn with others."""
     if scene.environment.sky_custom_fov:
         return np.zeros(len(cameras), bool)
     return np.array([x.is_pinhole and not (x.lens or x.shutter or x.sensor) for x in cameras])
 
 
-def stack_size(gpu: Gpu, pixels: int, count: int, most: int) -> int:
-    """How many of `count` cameras are drawn at once. All stacks are alike, to share memory."""
-    fitting = gpu.profile.stack_pixels // pixels
-    stacks = -(-count // max(min(fitting, most), 1))
-    return -(-count // stacks)
-
-
-def hub_camera(
+def _hub_camera(
     scene: Scene, cameras: Sequence[Camera], pinholes: Pinholes, size: tuple[int, int]
 ) -> Camera:
     """The widest of them, moved to their middle, and as high over the ground as most are."""
@@ -113,14 +166,7 @@ def hub_camera(
     return widest.replace(position=place, target=np.add(place, (0.0, 0.0, -1000.0)), up=(0, 1, 0))
 
 
-def stacks_of(pinholes: Pinholes, size: int) -> Iterator[Pinholes]:
-    """The last is filled up with its last camera."""
-    count = len(pinholes.positions)
-    for first in range(0, count, size):
-        yield pinholes.take(np.minimum(np.arange(first, first + size), count - 1))
-
-
-class Gathering:
+class _Gathering:
     """Puts what is read back into arrays for `count` views, one step behind the GPU."""
 
     def __init__(self, commands: Commands, count: int) -> None:

@@ -1,34 +1,37 @@
-"""The order of a frame: a world at a time, and then a list of views for each camera."""
+"""The order of a frame: a world at a time, and then a list of views for each camera.
+
+A batch of cameras and a bundle of rays take the same steps, with less to do for each.
+"""
 
 from __future__ import annotations
 
+import contextlib
 import math
 import warnings
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from skyvale.core.errors import SkyvaleWarning
+from skyvale.core.errors import SkyvaleError, SkyvaleWarning
 from skyvale.core.settings import Array
-from skyvale.gpu import Commands, Gpu, Scope
-from skyvale.render.batches import stack_size, stacks_of
+from skyvale.gpu import Commands, Gpu, Scope, open_gpu
+from skyvale.render.camera_views import Scenery, assembled_view, camera_views, mirror_view
 from skyvale.render.casting import cast
 from skyvale.render.contact import Contact
 from skyvale.render.frame import Check, Pending
 from skyvale.render.frame.bundle import Bundle, Rays
 from skyvale.render.frame.drawing import Views
+from skyvale.render.frame.exposure import Exposure, Taking
 from skyvale.render.frame.eye import Eye, Shot, Targets
-from skyvale.render.frame.feature import Feature
+from skyvale.render.frame.feature import Box, Feature
+from skyvale.render.frame.history import Turn
 from skyvale.render.frame.lights import MOST_LIGHTS
-from skyvale.render.frame.pose import CENTRE
 from skyvale.render.frame.solids import Solids
-from skyvale.render.frame.stack import Hub, Pinholes, Stack
+from skyvale.render.frame.stack import Hub, Pinholes, Stack, stack_size, stacks_of
 from skyvale.render.frame.view import Stage, View
 from skyvale.render.frame.world import World
 from skyvale.render.grass import GrassFeature
-from skyvale.render.lighting import Lighting, prepare_lighting
+from skyvale.render.lighting import prepare_lighting
 from skyvale.render.lighting.air import Air, prepare_air, shaft_views
-from skyvale.render.lighting.catcher import Catcher
-from skyvale.render.lighting.glass import Glazing
 from skyvale.render.lighting.lamps import Lamps
 from skyvale.render.lighting.land import LandLight
 from skyvale.render.lighting.shadows import cascade_views, has_cascades
@@ -36,26 +39,18 @@ from skyvale.render.lighting.shadows.batch import BatchCascades
 from skyvale.render.meshes import MeshFeature
 from skyvale.render.post import PostProcessor
 from skyvale.render.raster.rasterizer import ComputeRasterizer, room_for
-from skyvale.render.raster.samples import Averaging, Sampling
-from skyvale.render.raster.visibility import Blending, Surfaces, Visibility
 from skyvale.render.reflections import probe_views
 from skyvale.render.scatter import ScatterFeature
 from skyvale.render.scatter.collision import CollisionShapes
 from skyvale.render.season import SeasonRenderer
-from skyvale.render.sensors.aovs import WriteAovs, motion_sink, wanted_aovs
-from skyvale.render.sensors.lens import lens_stages
 from skyvale.render.sensors.mosaic import Mosaic, MosaicPlanner
 from skyvale.render.sensors.mosaic.stages import KeepLight
 from skyvale.render.sky import Background, SkyRenderer
-from skyvale.render.temporal import gathering_views
 from skyvale.render.terrain import TerrainFeature
 from skyvale.render.terrain.stones import StoneFeature
 from skyvale.render.water import WaterRenderer, water_shading
-from skyvale.render.water.mirror import Mirror
-from skyvale.render.water.stages import WaterFinding, Waters, WaterShading, WaterSurfaces
 from skyvale.render.weather import prepare_weather
 from skyvale.render.weather.shelter import shelter_views
-from skyvale.render.weather.streaks import streak_stages
 
 
 class _Prepared(NamedTuple):
@@ -94,6 +89,22 @@ class Pipeline:
         self._told_of_lights = False
         self.last_scope = Scope()  # That of the camera which was planned last, with its shadows.
 
+    def record_frame(
+        self,
+        exposure: Exposure,
+        takings: Sequence[Taking],
+        keep_linear: bool,
+        turn: Turn | None = None,
+    ) -> list[tuple[Shot, Pending]]:
+        """Record each instant of a frame: one, unless a camera has a shutter."""
+        options, instants = exposure.instants(takings, turn)
+        for index, (offset, shots) in enumerate(instants):
+            if index:  # The next world's uploads would come before this one's commands.
+                self.commands.submit()
+            world = exposure.world(self.commands, options, offset)
+            pending = self.record(world, shots, keep_linear, goes_on=index > 0)
+        return list(zip(shots, pending, strict=True))
+
     def record(
         self, world: World, shots: Sequence[Shot], keep_linear: bool, goes_on: bool = False
     ) -> list[Pending]:
@@ -117,6 +128,87 @@ class Pipeline:
             elif whole := self._add_faces(mosaic, prepared):
                 pending.append(self._draw(whole, prepared, keep_linear))
         return pending
+
+    def _prepare(self, world: World) -> _Prepared:
+        self._warn_of_lights(world)
+        features, has_water = self._prepare_solids(world)
+        air = Air.of(world)
+        has_air = has_water or bool(features) or air.covers_sky or world.hides_suns
+        if lit := has_air or world.options.debug == "radiance":
+            world.scope |= world.lights_and_wind()
+        summit = max((feature.summit(world) for feature in features), default=-math.inf)
+        background = self._sky.prepare(world, lit, summit)
+        if has_air:
+            prepare_air(world, air)
+            prepare_weather(world)
+            prepare_lighting(world)
+            self._land_light.prepare(world)
+            self._lamps.prepare(world)
+        return _Prepared(features, background, has_water, air)
+
+    def _prepare_solids(self, world: World) -> tuple[list[Feature], bool]:
+        """The features that the world has, and whether it has water."""
+        self._season.prepare(world)
+        features = [feature for feature in self._features if feature.prepare(world)]
+        return features, self._water.prepare(world)
+
+    def _warn_of_lights(self, world: World) -> None:
+        if world.lights_left_out and not self._told_of_lights:
+            self._told_of_lights = True
+            warnings.warn(
+                f"the scene has {MOST_LIGHTS + world.lights_left_out} lights, and only the "
+                f"{MOST_LIGHTS} strongest light it",
+                SkyvaleWarning,
+                stacklevel=1,
+            )
+
+    def _plan(self, eye: Eye, prepared: _Prepared) -> Views:
+        """One camera's views, in the order that they are drawn."""
+        features, background, has_water, air = prepared
+        solids = tuple([feature.plan(eye) for feature in features])
+        waters, mirror = self._water.plan(eye) if has_water else (None, None)
+        views: list[View] = []
+        overlays: tuple[Stage, ...] = ()
+        if solids or waters:
+            self._contact.draw(eye, solids, self._rasterizer)
+            cascades = cascade_views(eye, _casters(features, solids))
+            own = shaft_views(eye, air) + shelter_views(eye, solids)
+            lamp_faces, overlays = self._lamps.plan(eye, bool(solids))
+            probes = probe_views(eye, features, solids)
+            views = own if eye.role.reuses_maps else [*cascades, *own, *lamp_faces, *probes]
+        scenery = Scenery(solids, background, air, overlays)
+        if mirror:
+            views.append(mirror_view(eye, scenery, mirror))
+        water = water_shading(eye, waters, mirror and (mirror, views[-1])) if waters else None
+        end = KeepLight() if eye.role.is_face else self._post.plan(eye, background.night)
+        views += camera_views(eye, scenery, water, end)
+        self.last_scope = eye.scope
+        return Views(tuple(views), solids, self._rasterizer, eye.scope)
+
+    def _add_faces(self, mosaic: Mosaic, prepared: _Prepared) -> Views | None:
+        """It gives the view that finishes the picture, unless more instants are to come."""
+        mosaic.begin(self.commands)
+        for face in mosaic.faces:
+            eye = mosaic.eye_for(face)
+            recording = self.commands.run(self._plan(eye, prepared))
+            self._checks += [*recording.checks, *self._rasterizer.overflow_checks(self.commands)]
+            mosaic.add(self.commands, face, eye, recording)
+        if not mosaic.is_last:
+            return None
+        eye, assembled = mosaic.assembled()
+        view = assembled_view(eye, assembled, self._post.plan(eye, prepared.background.night))
+        return Views((view,), (), self._rasterizer, Scope(linear_clamp=self.commands.gpu.sampler()))
+
+    def _draw(self, views: Views, prepared: _Prepared, keep_linear: bool) -> Pending:
+        commands = self.commands
+        recording = commands.run(views)
+        assert recording.picture and recording.linear
+        arrays = {name: commands.read(*output) for name, output in recording.aovs.items()}
+        arrays["picture"], nan_checks = prepared.background.read_checked(recording.picture)
+        if keep_linear:
+            arrays["linear"] = commands.read_texture(recording.linear)
+        overflows = views.rasterizer.overflow_checks(commands)
+        return Pending(arrays, [*self._checks, *recording.checks, *overflows, *nan_checks])
 
     def record_stacks(
         self, world: World, shot: Shot, pinholes: Pinholes, most: int
@@ -149,7 +241,8 @@ class Pipeline:
             views = cascades.views_for(eye) if cascades else []
             views += shaft_views(eye, air) if solids or waters else []
             water = water_shading(eye, waters, None) if waters else None
-            views += self._camera_views(eye, solids, background, air, water, overlays)
+            scenery = Scenery(solids, background, air, overlays)
+            views += camera_views(eye, scenery, water, self._post.plan(eye, background.night))
             plan = Views(tuple(views), solids, rasterizer, eye.scope)
             yield self._draw(plan, prepared, keep_linear), stack
 
@@ -162,9 +255,7 @@ class Pipeline:
         if not (solids or prepared.has_water):
             return None, ()
         self._contact.draw(hub, solids, self._rasterizer)
-        casters = [
-            f.casters() for f, s in zip(features, solids, strict=True) if "shadow" in s.views
-        ]
+        casters = _casters(features, solids)
         cascades = BatchCascades(hub, casters) if has_cascades(hub, casters) else None
         views, overlays = self._lamps.plan(hub, bool(solids))
         views += shelter_views(hub, solids) + (cascades.views if cascades else [])
@@ -192,178 +283,32 @@ class Pipeline:
         self._prepare_solids(world)
         return self.scatter.collision_shapes(world, trees, thinnest)
 
-    def _prepare_solids(self, world: World) -> tuple[list[Feature], bool]:
-        """The features that the world has, and whether it has water."""
-        self._season.prepare(world)
-        features = [feature for feature in self._features if feature.prepare(world)]
-        return features, self._water.prepare(world)
 
-    def _prepare(self, world: World) -> _Prepared:
-        self._warn_of_lights(world)
-        features, has_water = self._prepare_solids(world)
-        air = Air.of(world)
-        has_air = has_water or bool(features) or air.covers_sky or world.hides_suns
-        if lit := has_air or world.options.debug == "radiance":
-            world.scope |= world.lights_and_wind()
-        summit = max((feature.summit(world) for feature in features), default=-math.inf)
-        background = self._sky.prepare(world, lit, summit)
-        if has_air:
-            prepare_air(world, air)
-            prepare_weather(world)
-            prepare_lighting(world)
-            self._land_light.prepare(world)
-            self._lamps.prepare(world)
-        return _Prepared(features, background, has_water, air)
-
-    def _draw(self, views: Views, prepared: _Prepared, keep_linear: bool) -> Pending:
-        commands = self.commands
-        recording = commands.run(views)
-        assert recording.picture and recording.linear
-        arrays = {name: commands.read(*output) for name, output in recording.aovs.items()}
-        arrays["picture"], nan_checks = prepared.background.read_checked(recording.picture)
-        if keep_linear:
-            arrays["linear"] = commands.read_texture(recording.linear)
-        overflows = views.rasterizer.overflow_checks(commands)
-        return Pending(arrays, [*self._checks, *recording.checks, *overflows, *nan_checks])
-
-    def _add_faces(self, mosaic: Mosaic, prepared: _Prepared) -> Views | None:
-        """It gives the view that finishes the picture, unless more instants are to come."""
-        mosaic.begin(self.commands)
-        for face in mosaic.faces:
-            eye = mosaic.eye_for(face)
-            recording = self.commands.run(self._plan(eye, prepared))
-            self._checks += [*recording.checks, *self._rasterizer.overflow_checks(self.commands)]
-            mosaic.add(self.commands, face, eye, recording)
-        if not mosaic.is_last:
-            return None
-        eye, assembled = mosaic.assembled()
-        size, scratch = eye.drawn_size, eye.targets.scratch("whole", (eye.drawn_size, eye.size))
-        after = *lens_stages(eye, 1)[1], self._post.plan(eye, prepared.background.night)
-        view = View("camera", size, scratch, eye.uniforms(eye.pose, size), (assembled,), after)
-        return Views((view,), (), self._rasterizer, Scope(linear_clamp=self.commands.gpu.sampler()))
-
-    def _plan(self, eye: Eye, prepared: _Prepared) -> Views:
-        """One camera's views, in the order that they are drawn."""
-        features, background, has_water, air = prepared
-        solids = tuple([feature.plan(eye) for feature in features])
-        waters, mirror = self._water.plan(eye) if has_water else (None, None)
-        views: list[View] = []
-        overlays: tuple[Stage, ...] = ()  # What is added to every view once it is lit.
-        if solids or waters:
-            self._contact.draw(eye, solids, self._rasterizer)
-            pairs = zip(features, solids, strict=True)
-            cascades = cascade_views(eye, [f.casters() for f, s in pairs if "shadow" in s.views])
-            views += [] if eye.role.has_cascades else cascades
-            views += shaft_views(eye, air) + shelter_views(eye, solids)
-            lamp_views, overlays = self._lamps.plan(eye, bool(solids))
-            maps = lamp_views + probe_views(eye, features, solids)
-            views += [] if eye.role.has_cascades else maps
-        if mirror:
-            views.append(_mirror_view(eye, solids, background, air, mirror, overlays))
-        water = water_shading(eye, waters, mirror and (mirror, views[-1])) if waters else None
-        views += self._camera_views(eye, solids, background, air, water, overlays)
-        self.last_scope = eye.scope
-        return Views(tuple(views), solids, self._rasterizer, eye.scope)
-
-    def _camera_views(
-        self,
-        eye: Eye,
-        solids: tuple[Solids, ...],
-        background: Background,
-        air: Air,
-        water: WaterShading | None,
-        overlays: tuple[Stage, ...],
-    ) -> list[View]:
-        """The camera's own view, and one for ground truth if that cannot come from it."""
-        size, has_depth = eye.drawn_size, bool(solids or water)
-        waters = water.waters if water else None
-        jitters, shares_shading = Sampling.of(eye.options, has_depth, eye.turn)
-        scratch = eye.targets.scratch("camera", (size, eye.size))
-        # Ground truth needs a sample at the centre of every pixel of the finished picture.
-        wants_aovs = bool(wanted_aovs(eye.options))
-        # Glass is lit as plainly as a mirror image. It needs every sample of what lies behind it,
-        # and hides that from ground truth.
-        glazing = Glazing.of(eye, solids, Visibility(), Surfaces(), Lighting.of(eye, "mirror"))
-        shares_shading &= not glazing
-        is_centred = jitters == (CENTRE,) and size == eye.size and not (glazing or eye.turn)
-        aovs = WriteAovs.of(eye, scratch) if wants_aovs and is_centred else None
-        forward = len(solids) == 1 and solids[0].lights_forward and not (water or aovs or eye.turn)
-        sink = motion_sink(scratch, size) if eye.turn else aovs.sink if aovs else Scope()
-        whole = eye.enlarged() if eye.turn else eye
-        lens_samples, lens = lens_stages(whole, len(jitters))
-
-        stages: list[Stage] = []
-        if has_depth:
-            stages.append(Visibility(WaterFinding(waters) if waters else None))
-        if solids and not forward:
-            stages.append(Surfaces(sink))
-        stages.append(background.plan(eye, "camera", eye.pose, size))
-        stages += air.sky_stages(eye, "camera")
-        if solids:
-            stages.append(Lighting.of(eye, "camera", has_bed=bool(water), forward=forward))
-        if water:
-            stages.append(water)
-        if solids:
-            stages.append(Blending())
-        if solids and (catcher := Catcher.of(eye.world)):
-            stages.append(catcher)
-        if glazing:
-            stages.append(glazing)
-        stages += overlays
-        if len(jitters) > 1:
-            stages.append(Averaging())
-        lens = [*streak_stages(whole), *lens]
-        end = KeepLight() if eye.role.is_face else self._post.plan(eye, background.night)
-        after = *_aov_stages(eye, aovs, waters), *lens, end
-        uniforms = eye.uniforms(eye.pose, size, jitters)
-        view = View(
-            "camera", size, scratch, uniforms, (*stages, *lens_samples), after, shares_shading
-        )
-        views = gathering_views(eye, view, sink) if eye.turn else [view]
-        if wants_aovs and not is_centred:
-            views.append(_aov_view(eye, has_depth, waters))
-        return views
-
-    def _warn_of_lights(self, world: World) -> None:
-        if world.lights_left_out and not self._told_of_lights:
-            self._told_of_lights = True
-            warnings.warn(
-                f"the scene has {MOST_LIGHTS + world.lights_left_out} lights, and only the "
-                f"{MOST_LIGHTS} strongest light it",
-                SkyvaleWarning,
-                stacklevel=1,
-            )
+def _casters(features: list[Feature], solids: tuple[Solids, ...]) -> list[Box | None]:
+    pairs = zip(features, solids, strict=True)
+    return [feature.casters() for feature, own in pairs if "shadow" in own.views]
 
 
-def _mirror_view(
-    eye: Eye,
-    solids: tuple[Solids, ...],
-    background: Background,
-    air: Air,
-    mirror: Mirror,
-    overlays: tuple[Stage, ...],
-) -> View:
-    pose, size = mirror.pose, mirror.size
-    stages = [Visibility(), Surfaces(), background.plan(eye, "mirror", pose, size)]
-    stages += air.sky_stages(eye, "mirror")
-    if solids:
-        stages += Lighting.of(eye, "mirror"), Blending()
-    scratch = eye.targets.scratch("mirror", size)
-    return View("mirror", size, scratch, eye.uniforms(pose, size), (*stages, *overlays))
+class Keeper:
+    """Keeps a `pipeline` from one use to the next, unless a use fails or the device is lost."""
 
+    def __init__(self, gpu: Gpu) -> None:
+        self.gpu, self._is_closed = gpu, False
+        self.pipeline: Pipeline | None = None
 
-def _aov_view(eye: Eye, has_depth: bool, waters: Waters | None) -> View:
-    """The camera's view once more, at the picture's size, without jitter and unlit."""
-    scratch = eye.targets.scratch("ground truth", eye.size)
-    aovs = WriteAovs.of(eye, scratch)
-    visibility = Visibility(WaterFinding(waters) if waters else None)
-    stages = (visibility, Surfaces(aovs.sink)) if has_depth else ()
-    uniforms = eye.uniforms(eye.pose_at(eye.size), eye.size)
-    after = _aov_stages(eye, aovs, waters)
-    return View("camera", eye.size, scratch, uniforms, stages, after, is_unlit=True)
+    @contextlib.contextmanager
+    def working(self) -> Iterator[Pipeline]:
+        """Have the device, and the pipeline."""
+        if self._is_closed:
+            raise SkyvaleError("this renderer is closed")
+        if self.gpu.is_lost:
+            self.gpu, self.pipeline = open_gpu(adapter=self.gpu.adapter.index), None
+        with self.gpu.working():
+            # After an error, what was recorded never runs, so nothing that counts on it is kept.
+            pipeline, self.pipeline = self.pipeline or Pipeline(self.gpu), None
+            pipeline.commands.steps = {}
+            yield pipeline
+            self.pipeline = None if self._is_closed else pipeline
 
-
-def _aov_stages(eye: Eye, aovs: WriteAovs | None, waters: Waters | None) -> tuple[Stage, ...]:
-    if aovs is None:
-        return ()
-    return (WaterSurfaces(waters, aovs.sink), aovs) if waters else (aovs,)
+    def close(self) -> None:
+        self._is_closed, self.pipeline = True, None

@@ -26,32 +26,28 @@ from skyvale.core.settings import (
 )
 from skyvale.gpu import Adapter, open_gpu
 from skyvale.gpu.adapters import refuse_after_fork
-from skyvale.gpu.resources import NoRoomError
-from skyvale.gpu.stacking import UnstackableError
 from skyvale.gpu.timers import timers_for
-from skyvale.render.batches import Gathering, ViewBatch, hub_camera, stackable
+from skyvale.render.batches import Batcher, ViewBatch
 from skyvale.render.casting import RAY_OUTPUTS
 from skyvale.render.census import objects_in
-from skyvale.render.frame import Frame, Pending
+from skyvale.render.frame import Frame
 from skyvale.render.frame.bundle import Rays
-from skyvale.render.frame.exposure import Exposure, Taking
-from skyvale.render.frame.eye import Shot
-from skyvale.render.frame.history import SETTLING_FRAMES, History, Turn, without_history
+from skyvale.render.frame.exposure import LEAD_IN_S, Exposure, Taking
+from skyvale.render.frame.history import SETTLING_FRAMES, History, Turn, can_gather
 from skyvale.render.frame.labels import label_names_later
-from skyvale.render.frame.moment import Moment, scaled_moment
+from skyvale.render.frame.moment import Moment
 from skyvale.render.frame.optics import Optics, rays_through
 from skyvale.render.frame.options import Antialiasing, Debug, Options, Quality
-from skyvale.render.frame.stack import Pinholes
 from skyvale.render.frame.wind import sample_gusts
 from skyvale.render.frame.world import World
-from skyvale.render.pipeline import Pipeline
+from skyvale.render.pipeline import Keeper, Pipeline
 from skyvale.render.scatter.collision import CollisionShapes, no_shapes
 from skyvale.render.sensors.lidar import Hits, Scan, scan_of
 from skyvale.scene.camera import Camera
 from skyvale.scene.lidar import Lidar
 from skyvale.scene.rig import mounted_on
 from skyvale.scene.scene import Scene, refuse_strangers, rig_of
-from skyvale.world.animation import camera_at, scene_at
+from skyvale.world.animation import scene_at, with_camera
 
 
 class Renderer:
@@ -112,17 +108,15 @@ class Renderer:
             live=live,
             debug=debug or ("wind" if os.environ.get("R3D_DEBUG_WIND") == "1" else None),
         )
-        self._gpu = open_gpu(backend, adapter)
-        self._closed = False
-        self._most_stacked: dict[tuple[int, int], int] = {}  # Where more did not fit the adapter.
-        self._pipeline: Pipeline | None = None
+        self._keeper = Keeper(open_gpu(backend, adapter))
+        self._batcher = Batcher(self._keeper)
         self._alone: Renderer | None = None  # It draws objects with nothing to hide them.
-        self._live: tuple[Turn, Moment] | None = None
+        self._live: tuple[Turn, Moment] | None = None  # The last frame of a `live` history.
 
     @property
     def adapter(self) -> Adapter:
         """What it runs on."""
-        return self._gpu.adapter
+        return self._keeper.gpu.adapter
 
     @property
     def size(self) -> tuple[int, int]:
@@ -138,14 +132,14 @@ class Renderer:
 
         Without `previous`, that is the same camera 1/60 s earlier.
         """
-        return self._submit(scene, time, previous, keep_linear=True)[0].wait()
+        return self._submit(scene, time, previous, with_linear=True)[0].wait()
 
     def submit(self, scene: Scene, time: float = 0.0, previous: Moment | None = None) -> Frame:
         """As `render`, but it does not wait: the frame's arrays do, when they are first read.
 
         The frame has `linear` only if `outputs` names it.
         """
-        return self._submit(scene, time, previous, "linear" in self.options.outputs)[0]
+        return self._submit(scene, time, previous)[0]
 
     def render_rig(
         self, scene: Scene, time: float = 0.0, previous: Moment | None = None
@@ -165,10 +159,9 @@ class Renderer:
         }
         taken: dict[str, Any] = {}
         if takings:
-            keep_linear = "linear" in self.options.outputs
-            frames = self._submit(scene, time, previous, keep_linear, takings=[*takings.values()])
+            frames = self._submit(scene, time, previous, takings=[*takings.values()])
             taken.update(zip(takings, frames, strict=True))
-        body = self._exposure(scene, time).body
+        body = Exposure.of(scene, time, self.options).body
         return {
             mount.name: self.scan(scene, mounted_on(body, mount.lidar), time)
             if mount.lidar
@@ -224,13 +217,12 @@ class Renderer:
                 previous = Moment.of(scene, time - lead_in)
             if update:
                 update(scene, time)
-            keep_linear = "linear" in self.options.outputs
-            if turn and count == 0 and self._can_gather(scene.camera):
+            if turn and count == 0 and can_gather(scene.camera, self.options):
                 for early in range(-SETTLING_FRAMES, 0):
-                    self._submit(scene, time, None, False, turn=Turn(history, early))
-            (drawing,) = self._submit(scene, time, previous, keep_linear, lead_in, turn=turn)
+                    self._submit(scene, time, None, turn=Turn(history, early))
+            (drawing,) = self._submit(scene, time, previous, lead_in=lead_in, turn=turn)
             if turn or "flow" in self.options.outputs or scene.camera.shutter:
-                previous = Moment.of(scene.replace(camera=drawing.camera, camera_path=None), time)
+                previous = Moment.of(with_camera(scene, drawing.camera), time)
             if drawn:
                 yield drawn.wait()
             drawn = drawing
@@ -252,7 +244,7 @@ class Renderer:
     def sample_wind(self, scene: Scene, points_xz: ArrayLike, time: float = 0.0) -> Array:
         """Gust strength, 0 to 1, at N × 2 ground points, from the WGSL that moves the plants."""
         points = checked_argument("points_xz", array(np.float64, None, 2), points_xz)
-        with self._frame(scene, time) as (_, world, _):
+        with self._world(scene, time) as (_, world):
             local = (points - world.origin[::2]).astype(np.float32)
             return sample_gusts(world.commands, world.lights_and_wind(), local)
 
@@ -265,7 +257,7 @@ class Renderer:
         camera = checked_argument("camera", instance_of(Camera), camera)
         centres = np.indices(self.size).T + 0.5
         optics = Optics.of(camera, self.size, camera.position)
-        with self._working() as pipeline:
+        with self._keeper.working() as pipeline:
             rays = rays_through(pipeline.commands, optics, centres)
         return rays[..., 0, :] + np.array(camera.position), rays[..., 1, :]
 
@@ -280,18 +272,8 @@ class Renderer:
         refuse_strangers("cameras", cameras, Camera)
         if not cameras:
             raise SkyvaleError("cameras must hold at least one camera")
-        is_stacked = stackable(checked_argument("scene", instance_of(Scene), scene), cameras)
-        while True:
-            most = self._most_stacked.get(self.size, self._gpu.profile.stack_views)
-            try:
-                arrays = self._gather(scene, cameras, is_stacked, time, most)
-                return ViewBatch(time, arrays, label_names_later(scene))
-            except UnstackableError:  # A sky that takes derivatives.
-                is_stacked[:] = False
-            except NoRoomError:
-                if min(most, len(cameras)) == 1:
-                    raise
-                self._most_stacked[self.size] = min(most, len(cameras)) // 2
+        scene = checked_argument("scene", instance_of(Scene), scene)
+        return self._batcher.draw(scene, cameras, time, self.options)
 
     def cast_rays(
         self,
@@ -319,7 +301,7 @@ class Renderer:
 
     def posed_vertices(self, scene: Scene, time: float = 0.0) -> list[Array]:
         """The `vertices` of each of `scene.meshes`, where its animation has them at `time`."""
-        with self._frame(scene, time) as (pipeline, world, _):
+        with self._world(scene, time) as (pipeline, world):
             return pipeline.meshes.read_vertices(world)
 
     def collision_shapes(
@@ -332,26 +314,27 @@ class Renderer:
         centre = checked_argument("centre", vector(2), centre)
         radius = checked_argument("radius", number(0.0), radius)
         thinnest = checked_argument("thinnest", number(0.0), thinnest)
-        with self._frame(scene, 0.0) as (pipeline, world, _):
+        with self._world(scene, 0.0) as (pipeline, world):
             feet = scene.trees.positions[:, ::2] if scene.trees else np.zeros((0, 2))
             near = np.flatnonzero(np.hypot(*(feet - centre).T) <= radius)
             return pipeline.collision_shapes(world, near, thinnest) if len(near) else no_shapes()
 
     def time_passes(self, scene: Scene, time: float = 0.0) -> dict[str, float]:
         """Draw a frame, and give the milliseconds that each of its passes took on the adapter."""
-        exposure = self._exposure(scene, time)
-        with self._working() as pipeline:
+        exposure = Exposure.of(scene, time, self.options)
+        with self._keeper.working() as pipeline:
             timers = pipeline.commands.timers = timers_for(pipeline.commands)
             # A frame of a run is timed, and not a still with all its samples.
             turn = Turn(History(), 1) if self.options.is_temporal else None
-            self._record(pipeline, exposure, (), keep_linear=False, turn=turn)
+            pipeline.record_frame(exposure, (), keep_linear=False, turn=turn)
             times, pipeline.commands.timers = timers.collect(), None
             return times
 
     def close(self) -> None:
         """Free what it holds on the adapter. Its frames stay readable."""
         refuse_after_fork()
-        self._closed, self._pipeline, self._alone, self._live = True, None, None, None
+        self._keeper.close()
+        self._alone = self._live = None
 
     def __enter__(self) -> Self:
         return self
@@ -359,62 +342,29 @@ class Renderer:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _gather(
-        self, scene: Scene, cameras: list[Camera], is_stacked: Array, time: float, most: int
-    ) -> dict[str, Array]:
-        def seen_by(camera: Camera) -> Exposure:
-            keys = {path: x for path, x in scene.keyframes.items() if not path.startswith("camera")}
-            seen = scene.replace(camera=camera, camera_path=None, keyframes=keys)
-            return self._exposure(seen, time)
-
-        with self._working() as pipeline:
-            gathering = Gathering(pipeline.commands, len(cameras))
-            if len(rows := np.flatnonzero(is_stacked)):
-                plain = [cameras[row] for row in rows.tolist()]
-                pinholes = Pinholes.of(plain)
-                hub = hub_camera(scene, plain, pinholes, self.size)
-                options = without_history(self.options, in_run=False)
-                world = seen_by(hub).world(pipeline.commands, options, 0.0)
-                shot = Shot(hub, self.size, hub)
-                for pending, stack in pipeline.record_stacks(world, shot, pinholes, most):
-                    gathering.add(pending, rows[:stack])
-                    rows = rows[stack:]
-            keep_linear = "linear" in self.options.outputs
-            for row in np.flatnonzero(~is_stacked).tolist():
-                ((_, pending),) = self._record(pipeline, seen_by(cameras[row]), (), keep_linear)
-                gathering.add(pending, row)
-            return gathering.finish()
-
-    def _cast(
-        self, scene: Scene, rays: Rays, time: float, reflectance: bool = False
-    ) -> tuple[Hits, dict[str, Array]]:
-        with self._frame(scene, time) as (pipeline, world, _):
-            options = self.options.replace(outputs=RAY_OUTPUTS, supersample=1)
-            found = pipeline.cast(world.seen_from(rays.viewpoint, options), rays, reflectance)
-        distance, normal, labels, instances = (found[name] for name in RAY_OUTPUTS)
-        return Hits(distance, normal, labels, instances, label_names_later(scene)()), found
-
     def _submit(
         self,
         scene: Scene,
         time: float,
         previous: Moment | None,
-        keep_linear: bool,
-        lead_in: float = 1 / 60,
+        *,
+        with_linear: bool = False,
+        lead_in: float = LEAD_IN_S,
         takings: Sequence[Taking] = (),
         turn: Turn | None = None,
     ) -> list[Frame]:
         """A frame for each of `takings`, or else one from the scene's camera."""
-        began = perf_counter()
-        if self.options.live and self.options.is_temporal and not (turn or takings):
+        began, options = perf_counter(), self.options
+        if options.live and options.is_temporal and not (turn or takings):
             last, previous = self._live or (Turn(History(), 0), previous)
             turn = last._replace(number=last.number + 1)
-            self._live = turn, scaled_moment(Moment.of(scene, time), self.options.time_scale)
+            self._live = turn, Moment.of(scene, time)
         else:
             self._live = None
-        exposure = self._exposure(scene, time, previous, lead_in)
-        with self._working() as pipeline:
-            drawn = self._record(pipeline, exposure, takings, keep_linear, turn)
+        exposure = Exposure.of(scene, time, options, previous, lead_in)
+        keep_linear = with_linear or "linear" in options.outputs
+        with self._keeper.working() as pipeline:
+            drawn = pipeline.record_frame(exposure, takings, keep_linear, turn)
             seconds = perf_counter() - began
             pipeline.commands.submit()
         passes, names = tuple(pipeline.commands.steps), label_names_later(scene)
@@ -425,8 +375,8 @@ class Renderer:
         for frame in frames:
             frame._far_things = pipeline.scatter.far_things
             frame._looks_ahead = previous.time > time if previous else lead_in < 0
-        if "objects" in self.options.outputs:
-            meshes = scene_at(scene, time * self.options.time_scale).meshes
+        if "objects" in options.outputs:
+            meshes = scene_at(scene, time * options.time_scale).meshes
             for frame, (shot, _) in zip(frames, drawn, strict=True):
                 earlier = Moment(shot.earlier, previous.time if previous else time - lead_in)
                 frame._objects = objects_in(frame, meshes, earlier, self._alone_at(shot.size))
@@ -438,63 +388,18 @@ class Renderer:
         self._alone.options = Options(size, "low", "none", outputs=outputs, time_scale=scale)
         return self._alone
 
-    def _record(
-        self,
-        pipeline: Pipeline,
-        exposure: Exposure,
-        takings: Sequence[Taking],
-        keep_linear: bool,
-        turn: Turn | None = None,
-    ) -> list[tuple[Shot, Pending]]:
-        options = self.options
-        instants = exposure.shots(takings or [Taking(None, self.size)])
-        if turn and self._can_gather(exposure.body):
-            instants = [(0.0, [instants[0][1][0]._replace(turn=turn)])]
-        else:
-            options = without_history(options, in_run=turn is not None)
-        if any(shot.share for shot in instants[-1][1]):  # Blur needs the motion that flow does.
-            options = options.replace(outputs=dict.fromkeys((*options.outputs, "flow")))
-        for index, (offset, shots) in enumerate(instants):
-            if index:  # The next world's uploads would come before this one's commands.
-                pipeline.commands.submit()
-            world = exposure.world(pipeline.commands, options, offset)
-            pending = pipeline.record(world, shots, keep_linear, goes_on=index > 0)
-        return list(zip(shots, pending, strict=True))
-
-    def _can_gather(self, camera: Camera) -> bool:
-        """Other cameras are assembled from several views, which have no history."""
-        return camera.is_pinhole and not camera.shutter and self.options.supersample == 1
-
-    def _exposure(
-        self, scene: Scene, time: float, previous: Moment | None = None, lead_in: float = 1 / 60
-    ) -> Exposure:
-        scene = checked_argument("scene", instance_of(Scene), scene)
-        time = checked_argument("time", number(), time)
-        earlier, scale = time - lead_in, self.options.time_scale
-        if previous is None:
-            previous = Moment(camera_at(scene, earlier * scale), earlier)
-        else:
-            previous = scaled_moment(previous, scale)
-        return Exposure(scene, time, previous, self.options)
+    def _cast(
+        self, scene: Scene, rays: Rays, time: float, reflectance: bool = False
+    ) -> tuple[Hits, dict[str, Array]]:
+        with self._world(scene, time) as (pipeline, world):
+            options = self.options.replace(outputs=RAY_OUTPUTS, supersample=1)
+            found = pipeline.cast(world.seen_from(rays.viewpoint, options), rays, reflectance)
+        distance, normal, labels, instances = (found[name] for name in RAY_OUTPUTS)
+        return Hits(distance, normal, labels, instances, label_names_later(scene)()), found
 
     @contextlib.contextmanager
-    def _frame(self, scene: Scene, time: float) -> Iterator[tuple[Pipeline, World, Shot]]:
-        """Have the device, for the scene at `time` and a shot from its own camera."""
-        exposure = self._exposure(scene, time)
-        with self._working() as pipeline:
-            world = exposure.world(pipeline.commands, self.options, 0.0)
-            yield pipeline, world, Shot(exposure.body, self.size, world.previous.camera)
-
-    @contextlib.contextmanager
-    def _working(self) -> Iterator[Pipeline]:
-        if self._closed:
-            raise SkyvaleError("this renderer is closed")
-        if self._gpu.is_lost:
-            self._gpu, self._pipeline = open_gpu(adapter=self.adapter.index), None
-        with self._gpu.working():
-            pipeline = self._pipeline or Pipeline(self._gpu)
-            pipeline.commands.steps = {}
-            # After an error, what was recorded never runs, so nothing that counts on it is kept.
-            self._pipeline = None
-            yield pipeline
-            self._pipeline = None if self._closed else pipeline
+    def _world(self, scene: Scene, time: float) -> Iterator[tuple[Pipeline, World]]:
+        """Have the device, for the scene at `time`, of which nothing is prepared yet."""
+        exposure = Exposure.of(scene, time, self.options)
+        with self._keeper.working() as pipeline:
+            yield pipeline, exposure.world(pipeline.commands, self.options, 0.0)

@@ -23,7 +23,7 @@ from skyvale.render.frame.moment import Moment
 from skyvale.render.frame.options import Options
 from skyvale.render.frame.pose import Pose
 from skyvale.render.frame.world import World
-from skyvale.render.pipeline import Pipeline
+from skyvale.render.pipeline import Keeper, Pipeline
 from skyvale.render.sky.bake import Bake
 from skyvale.scene.camera import Camera
 from skyvale.scene.light import DirectionalLight
@@ -42,8 +42,7 @@ class SceneBaker:
     """It takes scenes as they are at the time, and keeps their uploads between bakes."""
 
     def __init__(self, gpu: Gpu, settings: Bake) -> None:
-        self._gpu, self._settings = gpu, settings
-        self._pipeline: Pipeline | None = None
+        self._keeper, self._settings = Keeper(gpu), settings
 
     def panorama_strips(self, scene: Scene, size: Size, time: float) -> Iterator[Array]:
         suns, lamps = self._arriving(scene, time)
@@ -65,13 +64,13 @@ class SceneBaker:
         """The suns and the lamps, as the camera's place has them, in the bake's directions."""
         staged, count = self._staged(scene, "perspective"), MOST_LIGHTS + len(scene.lamps)
         with self._frame(staged, time) as (pipeline, world):
-            camera, found = staged.camera, Buffer(self._gpu, 4 * _LIGHT_FLOATS * count)
+            camera, found = staged.camera, Buffer(world.gpu, 4 * _LIGHT_FLOATS * count)
             (pending,) = pipeline.record(world, [Shot(camera, _PROBE, camera)], keep_linear=False)
             pose = Pose.of_camera(camera, _PROBE, world.origin)
             scope = pipeline.last_scope | Scope(
                 "render/lighting/arriving.wgsl", view=pose.uniform(_PROBE, pose), arriving_out=found
             )
-            world.commands.dispatch(scope.kernel(self._gpu, "measure_lights"), 1, scope)
+            world.commands.dispatch(scope.kernel(world.gpu, "measure_lights"), 1, scope)
             read = world.commands.read(found, (count, _LIGHT_FLOATS), np.float32)
         rows, turn = read.get().astype(float), self._settings.to_bake(scene.environment)
         _check(pending)
@@ -127,15 +126,12 @@ class SceneBaker:
             antialiasing="msaa4" if samples == 1 else "none",
             supersample=samples,
         )
-        with self._gpu.working():
-            # After an error, what was recorded never runs, so nothing that counts on it is kept.
-            pipeline, self._pipeline = self._pipeline or Pipeline(self._gpu), None
+        with self._keeper.working() as pipeline:
             earlier = Moment(camera, time)
             world = World(pipeline.commands, options, scene, time, camera.position, earlier)
             world.hides_suns = True
             yield pipeline, world
             world.commands.submit()
-            self._pipeline = pipeline
 
 
 def _lights_in(rows: Array, turn: Array) -> list[DirectionalLight]:

@@ -15,7 +15,7 @@ import numpy as np
 from skyvale.core.errors import SkyvaleWarning
 from skyvale.core.settings import Array, checked_argument, instance_of, number
 from skyvale.scene.camera import Camera, posed
-from skyvale.scene.keyframes import DATE, Track
+from skyvale.scene.keyframes import DATE, Track, without_keys
 from skyvale.scene.motion import CameraKey, CameraPath
 from skyvale.scene.scene import Scene
 from skyvale.scene.trajectory import Trajectory, pose_at
@@ -101,6 +101,12 @@ def camera_at(scene: Scene, time: float) -> Camera:
         focus = 1 / _spline(path, keys, dioptres, time)[0]
         camera.lens = camera.lens.replace(focus_distance=focus, focus_pixel=None)
     return camera
+
+
+def with_camera(scene: Scene, camera: Camera) -> Scene:
+    """A copy that has this camera at all times: no path or keyframe moves it."""
+    keyframes = without_keys(scene.keyframes, "camera")
+    return scene.replace(camera=camera, camera_path=None, keyframes=keyframes)
 
 
 def _position(scene: Scene, path: CameraPath, time: float) -> Any:

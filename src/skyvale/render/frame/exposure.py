@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from skyvale.core.rotations import matrices_between
-from skyvale.core.settings import with_arrays
+from skyvale.core.settings import checked_argument, instance_of, number, with_arrays
 from skyvale.gpu import Commands
 from skyvale.gpu.scratch import Size
 from skyvale.render.frame.eye import Share, Shot
-from skyvale.render.frame.moment import Moment, Stance, moved_since
+from skyvale.render.frame.history import Turn, can_gather, without_history
+from skyvale.render.frame.moment import Moment, Stance, moved_since, scaled_moment
 from skyvale.render.frame.options import Options
 from skyvale.render.frame.world import World
 from skyvale.scene.camera import Camera, camera_between
@@ -19,6 +20,7 @@ from skyvale.scene.rig import mounted_on
 from skyvale.scene.scene import Scene
 from skyvale.world.animation import camera_at, scene_at
 
+LEAD_IN_S = 1 / 60  # Over which a frame's motion is measured, if it has no earlier one.
 _POSE_KEYS = "camera.position", "camera.target", "camera.up"
 _INSTANTS = {"low": 1, "medium": 3, "high": 7}
 
@@ -44,8 +46,43 @@ class Exposure:
         self.body = camera_at(scene, time * options.time_scale)
         self._bodies = {0.0: self.body}
 
-    def shots(self, takings: Sequence[Taking]) -> list[tuple[float, list[Shot]]]:
-        """Each offset with its shots. The last offset is 0, and has one for each of `takings`."""
+    @classmethod
+    def of(
+        cls,
+        scene: Scene,
+        time: float,
+        options: Options,
+        previous: Moment | None = None,
+        lead_in: float = LEAD_IN_S,
+    ) -> Exposure:
+        """It checks a user's arguments. By default `previous` is `lead_in` seconds earlier."""
+        scene = checked_argument("scene", instance_of(Scene), scene)
+        time = checked_argument("time", number(), time)
+        earlier, scale = time - lead_in, options.time_scale
+        if previous is None:
+            previous = Moment(camera_at(scene, earlier * scale), earlier)
+        else:
+            previous = scaled_moment(previous, scale)
+        return cls(scene, time, previous, options)
+
+    def instants(
+        self, takings: Sequence[Taking], turn: Turn | None
+    ) -> tuple[Options, list[tuple[float, list[Shot]]]]:
+        """The options to draw with, and each offset with its shots.
+
+        The last offset is 0. It has a shot for each of `takings`, or else the scene's camera's.
+        """
+        options = self._options
+        instants = self._shots(takings or [Taking(None, options.size)])
+        shots = instants[-1][1]
+        if turn and can_gather(self.body, options):
+            return options, [(0.0, [shots[0]._replace(turn=turn)])]
+        options = without_history(options, in_run=turn is not None)
+        if any(shot.share for shot in shots):  # Blur needs the motion that flow does.
+            options = options.replace(outputs=dict.fromkeys((*options.outputs, "flow")))
+        return options, instants
+
+    def _shots(self, takings: Sequence[Taking]) -> list[tuple[float, list[Shot]]]:
         found: dict[float, list[Shot]] = {}
         for slot, taking in enumerate(takings):
             for share in self._shares(taking.mounted, slot):

@@ -55,13 +55,13 @@ class Role(NamedTuple):
 
     Attributes:
         sees_all_round: Whether detail and shadows must be the same whichever way the eye looks.
-        has_cascades: Whether an earlier face has drawn them, with the lamps' maps and the probes.
+        reuses_maps: Whether an earlier face has drawn the cascades, lamps' maps and probes.
         setback: As in `Pose`. The camera's subject is then about `focus` metres ahead.
     """
 
     is_face: bool = False
     sees_all_round: bool = False
-    has_cascades: bool = False
+    reuses_maps: bool = False
     setback: float = 0.0
     focus: float = 0.0
 

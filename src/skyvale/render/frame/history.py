@@ -8,6 +8,7 @@ from skyvale.core.settings import Vector2
 from skyvale.gpu import Gpu, Texture
 from skyvale.gpu.scratch import Size
 from skyvale.render.frame.options import Options
+from skyvale.scene.camera import Camera
 
 # A film's history is renewed this often, by one that was begun `LEAD_FRAMES` before. So a worker
 # that starts that early draws the bytes of an unbroken run.
@@ -63,6 +64,11 @@ class Turn(NamedTuple):
             history.pictures[generation] = before, after
             found.append((goes_on, before, after))
         return found
+
+
+def can_gather(camera: Camera, options: Options) -> bool:
+    """Other cameras are assembled from several views, which have no history."""
+    return camera.is_pinhole and not camera.shutter and options.supersample == 1
 
 
 def without_history(options: Options, in_run: bool) -> Options:

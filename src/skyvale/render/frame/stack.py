@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from skyvale.core.settings import Array, Vector2, Vector3
-from skyvale.gpu import Buffer, Uniform
+from skyvale.gpu import Buffer, Gpu, Uniform
 from skyvale.gpu.layout import struct_type
 from skyvale.gpu.scratch import Size
 from skyvale.render.frame.eye import Eye, Shot, Targets
@@ -133,6 +133,20 @@ class Stack(Eye):
         padded[:, : rows.shape[1]] = rows
         buffer.write(padded)
         return buffer
+
+
+def stack_size(gpu: Gpu, pixels: int, count: int, most: int) -> int:
+    """How many of `count` cameras are drawn at once. All stacks are alike, to share memory."""
+    fitting = gpu.profile.stack_pixels // pixels
+    stacks = -(-count // max(min(fitting, most), 1))
+    return -(-count // stacks)
+
+
+def stacks_of(pinholes: Pinholes, size: int) -> Iterator[Pinholes]:
+    """The last is filled up with its last camera."""
+    count = len(pinholes.positions)
+    for first in range(0, count, size):
+        yield pinholes.take(np.minimum(np.arange(first, first + size), count - 1))
 
 
 def middle_of(positions: Array) -> Vector3:

@@ -134,7 +134,7 @@ class Mosaic:
         role = Role(
             is_face=True,
             sees_all_round=len(self.faces) > 1 or face.setback > 0 or bool(self._shot.window),
-            has_cascades=face is not self.faces[0],
+            reuses_maps=face is not self.faces[0],
             setback=face.setback,
             focus=face.focus,
         )
