@@ -69,6 +69,8 @@ CALLS = {
     "biome": lambda: (sv.biome, "alpine"),
     "weather": lambda: (sv.weather, "rain"),
     "set_weather": lambda: (sv.set_weather, sky(), "rain"),
+    "season_on": lambda: (sv.season_on, sky(), "2025-01-15"),
+    "set_date": lambda: (sv.set_date, sky(), "2025-01-15"),
     "lightning_strikes": lambda: (sv.lightning_strikes, sky(), 0, 1),
     "water": lambda: (sv.water, "clear"),
     "landscape": lambda: (sv.landscape, terrain()),
