@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pytest
 from PIL import Image
+from shapes import floor, matte
 
 import skyvale as sv
 
@@ -237,3 +238,11 @@ def test_near_stems_are_there_in_a_small_picture(renderer):
     met = large < 45
     assert met.sum() > 15
     assert np.isclose(small[met], large[met], rtol=0.05).mean() > 0.9
+
+
+def test_a_tree_casts_a_shadow_under_a_light_from_the_side():
+    scene = sv.Scene(camera=sv.Camera((0, 2, 0), (0, 2, -1), 50), meshes=[floor(40, matte())])
+    scene.trees = sv.Trees([(-9, 0, -10)], "spruce", 12)
+    scene.lights = [sv.DirectionalLight((-1, 0.6, 0))]
+    ground = sv.Renderer((64, 48), outputs="linear").render(scene).linear[30:, 28:36, 1]
+    assert ground.min() < 0.3 * ground.max()

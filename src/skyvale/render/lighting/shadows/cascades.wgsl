@@ -38,6 +38,8 @@ fn to_cascade(position: vec3f, normal: vec3f, finest: f32) -> ShadowPoint {
     var chosen = cascades.each[index];
     var sheet = cascades.sheets[index].xy;
     let rim = abs(chosen.xy + across * chosen.w - 0.5 * f32(sheet.x)) / (0.5 * f32(sheet.x));
+    // Under a light from the side, the camera itself stands at that rim.
+    var inside = ramp(0.99, 0.9, max(rim.x, rim.y));
     for (var finer = index; finer > 0u; finer--) {
         let cascade = cascades.each[finer - 1u];
         let own = cascades.sheets[finer - 1u].xy;
@@ -45,6 +47,7 @@ fn to_cascade(position: vec3f, normal: vec3f, finest: f32) -> ShadowPoint {
         let holds = cascade.w <= finest && cascade.z + nearer > 0.0 && all(abs(cascade.xy + across * cascade.w - half) < vec2f(half - WIDEST_PENUMBRA - 4.0));
         chosen = select(chosen, cascade, holds);
         sheet = select(sheet, own, holds);
+        inside = max(inside, f32(holds));
     }
     let reversed_depth = chosen.z + nearer;
     // Stepping off the surface, and following its plane, keeps it from shading itself.
@@ -52,7 +55,7 @@ fn to_cascade(position: vec3f, normal: vec3f, finest: f32) -> ShadowPoint {
     let texel = chosen.xy + across * chosen.w + 1.5 * facing.xy;
     let bias = (1.0 + 1.5 * abs(facing.z)) / chosen.w;
     let rise = -facing.xy / (max(facing.z, 0.2) * chosen.w);
-    return ShadowPoint(texel, reversed_depth, chosen.w, sheet.x, sheet.y, ramp(0.99, 0.9, max(rim.x, rim.y)), bias, rise);
+    return ShadowPoint(texel, reversed_depth, chosen.w, sheet.x, sheet.y, inside, bias, rise);
 }
 
 // Metres by which the four texels round a spot are nearer the light than the surface there.
