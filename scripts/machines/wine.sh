@@ -33,4 +33,4 @@ fi
 
 export PYTHONPATH="Z:$root/src" PYTHONPYCACHEPREFIX="Z:$work/bytecode" SKYVALE_CACHE="Z:$work/cache"
 # Python under Wine 8 wants pipes for its output, not files.
-xvfb-run -a wine "$py/python.exe" "$@" < /dev/null 2>&1 | tr -d '\r'
+xvfb-run -a wine "$py/python.exe" "$@" < /dev/null 2>&1 | sed -u 's/\r$//'

@@ -1,6 +1,7 @@
 """What Windows and Macs need, as far as it shows on any machine. See docs/other-machines.md."""
 
 import io
+import json
 import re
 import runpy
 import subprocess
@@ -17,6 +18,7 @@ from sky.language.probe import draw
 import skyvale as sv
 from skyvale.gpu import adapters
 from skyvale.sky.language import Variant, compile_shader, write_wgsl
+from skyvale.tools import self_test
 from skyvale.tools.cli import main
 from skyvale.tools.workers.processes import ProcessPool
 
@@ -118,3 +120,19 @@ def test_a_machine_is_asked_only_for_what_has_a_wheel(system, machine, kernel, l
     facts["python_version"] = "3.12"
     asked = {each.name for each in listed if not each.marker or each.marker.evaluate(facts)}
     assert {each.name for each in listed} - asked == set(left_out.split())
+
+
+def test_the_self_test_passes(capsys):
+    assert main(["info", "--self-test"]) == 0
+    assert f"{len(self_test.CHECKS)} checks passed" in capsys.readouterr().out
+
+
+def test_the_self_test_reports_each_wrong_answer_and_refusal(monkeypatch, capsys):
+    def refused(_):
+        raise sv.SkyvaleError("no such shader")
+
+    checks = {"wrong": lambda _: (0.9, 1), "nan": lambda _: (np.nan, 1), "refused": refused}
+    monkeypatch.setattr(self_test, "CHECKS", checks | {"right": lambda _: (1, 1)})
+    assert main(["info", "--self-test", "--json"]) == 1
+    faults = [check["fault"] for check in json.loads(capsys.readouterr().out)["checks"]]
+    assert faults == ["it is off by 0.1", "it is off by nan", "no such shader", None]

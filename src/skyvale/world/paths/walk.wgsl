@@ -18,6 +18,7 @@ const NO_WAY = 100.0;
 var<storage> starts: array<vec2f>;
 var<storage, read_write> trails: array<vec2f>; // `WALK_STRIDES` places for each walker, with `NO_GOAL` at each break.
 var<storage, read_write> trail_lengths: array<u32>;
+var<workgroup> has_arrived: u32;
 var<workgroup> bests: array<atomic<u32>, 3>; // A score, above a thread's number. Strides take turns.
 
 // Headings lie close together straight ahead, and far apart behind.
@@ -84,7 +85,7 @@ fn walk(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     var arrived = false;
     atomicStore(&bests[lane % 3u], ~0u);
     workgroupBarrier();
-    for (var stride = 0; stride < WALK_STRIDES && !arrived; stride++) {
+    for (var stride = 0; stride < WALK_STRIDES; stride++) {
         if lane == 0u {
             trails[written] = walker.xz;
             atomicStore(&bests[(stride + 1) % 3], ~0u);
@@ -122,6 +123,13 @@ fn walk(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
             }
             arrived = next == cell;
             walker = walker_at(waypoint);
+        }
+        // Direct3D allows a barrier only in a loop that all threads provably leave together.
+        if lane == 0u {
+            has_arrived = u32(arrived);
+        }
+        if workgroupUniformLoad(&has_arrived) == 1u {
+            break;
         }
     }
     if lane == 0u {
