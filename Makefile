@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test drivers docs gallery goldens
+.PHONY: demo test test-windows test-swiftshader drivers docs gallery goldens
 
 demo: .venv/demo drivers
 	$(BIN)/skyvale render -o valley.png
@@ -12,6 +12,14 @@ test: .venv/test drivers
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -q -n 2 --dist loadfile
+
+# These two need more of Debian's packages: see docs/other-machines.md.
+test-windows test-swiftshader: export PATH := $(abspath $(BIN)):$(PATH)
+test-windows: .venv/test
+	scripts/machines/windows.sh
+
+test-swiftshader: .venv/test
+	scripts/machines/swiftshader.sh
 
 docs:
 	$(BIN)/python scripts/write_reference.py

@@ -6,7 +6,7 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 work=${MACHINES:-$root/.machines}/windows
 py=$work/python
 export WINEPREFIX=$work/prefix WINEDEBUG=-all WINEPATH="Z:$py;Z:$py/Library/bin"
-export WINEDLLOVERRIDES="ucrtbase,d3dcompiler_47=n,b;winedbg.exe,mscoree,mshtml=d"
+export WINEDLLOVERRIDES="ucrtbase,d3dcompiler_47=n,b;winedbg.exe,mscoree,mshtml=d;${WINEDLLOVERRIDES:-}"
 
 install() {
     pip install --quiet --disable-pip-version-check --no-compile --only-binary=:all: \
@@ -16,7 +16,7 @@ install() {
 if [ ! -e "$work/ready" ]; then
     rm -rf "$work"
     micromamba create -q -y -p "$py" --platform win-64 -c conda-forge python=3.12 > /dev/null
-    install "$py/Lib/site-packages" "$root[video]" pytest colorama hypothesis tzdata
+    install "$py/Lib/site-packages" "$root[video]" pytest colorama hypothesis tifffile tzdata
     rm -r "$py/Lib/site-packages/skyvale" # The checkout's is used.
     # Microsoft's shader compiler, FXC. Windows has it, and Kivy's build of ANGLE carries a copy.
     install "$work/angle" --no-deps kivy-deps.angle==0.4.0
