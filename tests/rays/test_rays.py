@@ -143,3 +143,14 @@ def test_a_far_tree_keeps_its_own_number():
     )
     large = large[3::7, 3::7]
     assert (small == large)[(small > 0) & (large > 0)].mean() > 0.55
+
+
+def test_rays_meet_the_stones_that_a_camera_shows(renderer, glade):
+    scene = glade.replace(trees=sv.Trees(np.zeros((0, 3)), undergrowth=1))
+    scene.biome = sv.Biome(stones=[sv.Stones("blocks", sizes=(0.2, 1.2), cover=0.2)])
+    origins, ways = (each.reshape(-1, 3) for each in renderer.pixel_rays(scene.camera))
+    frame, hits = renderer.render(scene), renderer.cast_rays(scene, origins, ways)
+    on_stones = frame.instances.ravel() > 0
+    assert len(np.unique(frame.instances)) > 50
+    assert (hits.instances == frame.instances.ravel())[on_stones].mean() > 0.99
+    assert np.isclose(hits.distance, frame.distance.ravel(), rtol=1e-3)[on_stones].mean() > 0.99
