@@ -96,3 +96,8 @@ def test_a_stack_that_the_adapter_cannot_hold_is_split(monkeypatch):
     monkeypatch.setattr(resources.StackedTexture, "__init__", make_few)
     split = sv.Renderer(SIZE, "vulkan", outputs="depth").render_views(yard(), cameras)
     assert (split.rgb == whole.rgb).all() and (split.depth == whole.depth).all()
+
+
+def test_a_batch_refuses_to_list_objects():
+    with pytest.raises(sv.SkyvaleError, match="`render` gives"):
+        sv.Renderer((2, 2), outputs="objects").render_views(sv.Scene(), [sv.Camera()])

@@ -272,6 +272,8 @@ class Renderer:
         refuse_strangers("cameras", cameras, Camera)
         if not cameras:
             raise SkyvaleError("cameras must hold at least one camera")
+        if "objects" in self.options.outputs:
+            raise SkyvaleError("a batch holds only arrays; `render` gives a frame's 'objects'")
         scene = checked_argument("scene", instance_of(Scene), scene)
         return self._batcher.draw(scene, cameras, time, self.options)
 
