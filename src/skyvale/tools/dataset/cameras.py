@@ -22,9 +22,9 @@ from skyvale.world.viewpoint import STANCES, places_in
 if TYPE_CHECKING:
     from skyvale.tools.dataset.settings import Dataset
 
-_TRIES = 25  # For a subject, before any clear view will do.
+_TRIES = 40  # For a subject, before any clear view will do.
 _STANDS = 3  # That are compared for a far view.
-_SIGHT_M = np.array([0.0, 1.5, 3.0, 5.0, 8.0, 12.0])  # Along the view axis, nothing is at these.
+_SIGHT_M = 12.0  # Along the view axis, nothing is nearer, unless the subject is.
 _RADIANS_A_METRE = math.radians(5.0)
 _SPEEDS_M_S = 0.2, 25.0  # From a stroll to a car.
 _LOW_M = 5.0  # Under this, a camera is held by someone who stands on dry land.
@@ -48,7 +48,7 @@ _SUBJECTS = {
     "wood": _Subject(0.09, (0.0, 0.05), (5.0, 14.0), (-3.0, 12.0)),
     "boulder": _Subject(0.06, (0.0, 0.05), (4.0, 12.0), (-12.0, 0.0)),
     "crowns": _Subject(0.06, (0.0, 0.05), (5.0, 12.0), (35.0, 80.0)),
-    "ground": _Subject(0.04, (0.0, 0.1), (2.0, 5.0), (-50.0, -20.0)),
+    "ground": _Subject(0.04, (0.0, 0.1), (2.5, 5.0), (-40.0, -20.0)),
     "from above": _Subject(0.07, (0.8, 1.0), (0.0, 30.0), (-90.0, -35.0)),
 }
 
@@ -74,7 +74,7 @@ class Viewpoints:
             "wood": [trees[in_woods]],
             "boulder": [boulders],
             "crowns": [trees],
-            "ground": [*views, *shores],
+            "ground": [boulders],  # Bare snow or sand would be blank.
             "from above": [trees, *shores],
         }
         kept = {name: [each for each in sets if len(each)] for name, sets in choices.items()}
@@ -97,7 +97,8 @@ class Viewpoints:
             axes = euler_basis((math.radians(pitch), -bearing, math.radians(lean))).T
             step, sway = (_unit(random.normal(size=3) * (1.0, 0.2, 1.0)) for _ in range(2))
             later = eye + step_m * step
-            if self._is_clear(eye, -axes[2], height) and self._is_clear(later, -axes[2], height):
+            sight = _SUBJECTS[name].metres[0] / 2 if is_near(name) else _SIGHT_M
+            if all(self._is_clear(x, -sight * axes[2], height) for x in (eye, later)):
                 x, y, z = _RADIANS_A_METRE * step_m * sway
                 turned = euler_basis((y, x, 0.3 * z)).T @ axes
                 return posed(Camera(fov=fov), eye, axes), posed(Camera(), later, turned), name
@@ -134,9 +135,9 @@ class Viewpoints:
         x, z = places.real, places.imag
         return np.column_stack([x, self._land.ground_at(x, z) + height, z])
 
-    def _is_clear(self, eye: Array, ahead: Array, height: float) -> bool:
+    def _is_clear(self, eye: Array, sight: Array, height: float) -> bool:
         """Whether the eye is over the ground and outside every plant, and faces neither."""
-        points = eye + np.outer(_SIGHT_M * min(height, 1.0), ahead)
+        points, ahead = eye + np.outer(np.linspace(0, min(height, 1.0), 7), sight), _unit(sight)
         x, y, z = points.T
         surface = self._land.ground_at(x, z)
         is_wet = surface[0] > self._terrain.height_at(x[0], z[0])
@@ -144,7 +145,11 @@ class Viewpoints:
             return False
         if ahead[1] > -0.15 and (y < surface).any():
             return False
-        return not self._plants.hold(points if ahead[1] < 0.5 else points[:2])
+        return not self._plants.hold(points if abs(ahead[1]) < 0.3 else points[:2])
+
+
+def is_near(subject: str) -> bool:
+    return _SUBJECTS[subject].metres[0] > 0
 
 
 def speed_of(dataset: Dataset, random: Generator) -> float:

@@ -47,7 +47,8 @@ _COLD_DAYS = {"fog": 2.0, "snow": 4.0}
 _FIRST_DAY = datetime.date(2025, 1, 1)
 _LOWEST_SUN = math.sin(math.radians(4.0))  # Under it, most valleys lie in shade.
 _FAIR_COVER, _WINDS_M_S = (0.0, 0.7), (0.0, 12.0)
-_FOG_M = 150.0, 2500.0
+_FOG_M = 200.0, 1200.0
+_FAR_FOG_M = 2000.0, 8000.0  # A thicker one would leave nothing of a far view.
 _FOG_HEIGHTS = 20.0  # A camera sees at least so many times as far as it is high.
 _SUNLIT_SHARE = 0.8  # Of the samples, that have a gap in the clouds over their foreground.
 _GAP_AHEAD_M = 200.0
@@ -115,7 +116,7 @@ def set_sun(dataset: Dataset, scene: Scene, date: str, random: Generator) -> flo
 
 
 def set_air(
-    dataset: Dataset, scene: Scene, weather: str | Weather, random: Generator
+    dataset: Dataset, scene: Scene, weather: str | Weather, looks_far: bool, random: Generator
 ) -> dict[str, Any]:
     """Give `scene`, which has its camera, a wind, a weather and a sky. It says what they are."""
     sky = scene.environment.sky
@@ -132,7 +133,7 @@ def set_air(
     if weather != FAIR:
         set_weather(scene, weather if isinstance(weather, str) else weather.replace())
         if isinstance(weather, str):
-            _vary_amounts(scene, random)
+            _vary_amounts(scene, looks_far, random)
         if dataset.cloud_cover:
             set_cloud_cover(scene, cover)
         if dataset.wind_speed:
@@ -154,7 +155,7 @@ def _daylight(day: datetime.date, latitude: float) -> tuple[float, float]:
     return 12 - half, 12 + half
 
 
-def _vary_amounts(scene: Scene, random: Generator) -> None:
+def _vary_amounts(scene: Scene, looks_far: bool, random: Generator) -> None:
     """A name stands for a range of amounts, none of which hides the whole view."""
     assert scene.weather
     weather, share = scene.weather, by_ratio(random, 0.3, 1.3)
@@ -164,4 +165,4 @@ def _vary_amounts(scene: Scene, random: Generator) -> None:
     if weather.visibility:
         x, y, z = scene.camera.position
         least = _FOG_HEIGHTS * (y - scene.ground_at(x, z))
-        weather.visibility = max(by_ratio(random, *_FOG_M), least)
+        weather.visibility = max(by_ratio(random, *_FAR_FOG_M if looks_far else _FOG_M), least)

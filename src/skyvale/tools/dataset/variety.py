@@ -20,7 +20,7 @@ from skyvale.scene.scene import Scene
 from skyvale.scene.terrain import Terrain
 from skyvale.scene.trajectory import Trajectory
 from skyvale.tools.dataset import conditions
-from skyvale.tools.dataset.cameras import Viewpoints
+from skyvale.tools.dataset.cameras import Viewpoints, is_near
 from skyvale.tools.dataset.choices import SUMMER
 from skyvale.tools.dataset.conditions import Recipe, by_ratio, stream
 from skyvale.tools.dataset.models import place_models
@@ -108,9 +108,8 @@ class Location:
 
         into_land = take * dataset.frames % samples_a_land(dataset)
         spell = stream(dataset, _WEATHER, take * dataset.frames - into_land % _SPELL)
-        facts |= conditions.set_air(
-            dataset, scene, conditions.weather_for(dataset, scene, spell), random
-        )
+        weather = conditions.weather_for(dataset, scene, spell)
+        facts |= conditions.set_air(dataset, scene, weather, not is_near(facts["subject"]), random)
         placed = place_models(dataset, scene, self._plants, stream(dataset, _OBJECTS, take))
         seconds = frame * dataset.interval, (frame + 1) * dataset.interval
         now, then = ([x for each in placed for x in each.meshes(scene, t)] for t in seconds)
