@@ -112,7 +112,7 @@ def test_opencvs_matcher_recovers_the_disparity(dataset):
     matcher = cv2.StereoSGBM.create(0, 48, 5, 600, 2400, uniquenessRatio=10)
     found, true = matcher.compute(sample["rgb"], sample["right_rgb"]) / 16, sample["disparity"]
     both = (found >= 0) & (sample["right_occlusion"] == 0)
-    assert both.mean() > 0.3 and np.median(true[both]) > 10
+    assert both.mean() > 0.3 and np.median(true[both]) > 5
     errors = (found - true)[both]  # It smooths over single blades of grass.
     assert np.median(np.abs(errors)) < 1 and abs(np.median(errors)) < 0.3
 

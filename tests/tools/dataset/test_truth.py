@@ -69,12 +69,13 @@ def test_depth_unprojects_onto_the_terrain_and_the_lake(samples, location):
 
 
 def test_instances_are_the_trees_that_stand_there(samples, location):
+    assert sum((sample["instances"] >= 2**23).sum() for sample in samples[:3]) > 300
     trees = location.shot(0).scene.trees
     for sample in samples[:3]:
         assert (sample["instances"][among(sample, "tree", "boulder")] > 0).all()
         own = sample["things"][sample["things"]["id"] >= 2**23]
         which = own["id"] - 2**23
-        assert len(own) and np.array_equal(own["frame_id"], which + 2**24)
+        assert np.array_equal(own["frame_id"], which + 2**24)
         assert np.array_equal(own["position"], trees.positions[which])
         names = [trees.species_list[code].name for code in trees.species[which]]
         assert [sample["species"][code] for code in own["species"]] == names
@@ -243,8 +244,8 @@ def test_opencvs_matrices_of_a_known_camera():
 
 
 def test_cameras_vary_and_stand_clear_of_ground_water_and_trees(location):
-    free = location.replace(pitch=None, camera_height=(1.4, 120))
-    shots = [free.shot(index) for index in range(60)]
+    free = location.replace(samples_per_valley=200, pitch=None, camera_height=(1.4, 120))
+    shots = [free.shot(index) for index in range(200)]
     scene = shots[0].scene
     x, y, z = np.array([c.position for s in shots for c in (s.scene.camera, s.next_camera)]).T
     assert (y - scene.ground_at(x, z) > 0.9).all()
@@ -255,7 +256,7 @@ def test_cameras_vary_and_stand_clear_of_ground_water_and_trees(location):
         near = np.flatnonzero(np.abs(feet[:, 0] - eye[0]) < 20)
         aside, up = np.hypot(*(feet[near] - eye)[:, ::2].T), eye[1] - feet[near, 1]
         assert not ((aside < 0.5 + 0.2 * heights[near]) & (up < tops[near])).any()
-    assert len({shot.conditions["hour"] for shot in shots}) == 60
+    assert len({shot.conditions["hour"] for shot in shots}) == 200
     rights, _, backs = np.swapaxes([shot.scene.camera.axes() for shot in shots], 0, 1)
     assert backs[:, 1].min() < -0.5 < 0.5 < backs[:, 1].max() and abs(rights[:, 1]).max() > 0.2
     assert min(x.std(), z.std()) > 800 and (y - scene.ground_at(x, z)).max() > 30
