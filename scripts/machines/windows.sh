@@ -6,8 +6,10 @@ here=scripts/machines work=${MACHINES:-$PWD/.machines}
 
 tests() {
     # Wine's Direct3D compiles shaders but cannot run them, so the tests draw through Vulkan.
+    # Wine 8 makes no symbolic links, though it says that it has.
+    links="symlink or do_not_pile_up or link.gdshader"
     WINEDLLOVERRIDES=d3d12=d $here/wine.sh -m pytest -q -p no:cacheprovider --capture=sys \
-        tests/machines tests/tools/cli tests/formats/{test_png.py,toml} -k "not gl] and not gl-"
+        tests/machines tests/tools/cli tests/formats/{test_png.py,toml} -k "not (gl] or gl- or $links)"
 }
 
 shaders() {
