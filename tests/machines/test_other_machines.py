@@ -108,7 +108,7 @@ def test_a_png_is_written_without_isal(monkeypatch):
         ("win32", "AMD64", "10.0.26100", ""),
         ("win32", "ARM64", "10.0.26100", "DracoPy isal meshopt opengl-basisu pyfastnoiselite"),
         ("darwin", "arm64", "Darwin Kernel Version 24.1.0", ""),
-        ("darwin", "arm64", "Darwin Kernel Version 22.6.0", "imgui-bundle"),
+        ("darwin", "arm64", "Darwin Kernel Version 22.6.0", "av imgui-bundle"),
         ("darwin", "x86_64", "Darwin Kernel Version 24.1.0", "imgui-bundle"),
     ],
 )

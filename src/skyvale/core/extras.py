@@ -10,6 +10,7 @@ from skyvale.core.errors import SkyvaleError
 
 _GAPS = {  # Where pyproject.toml leaves out a library that has no wheel.
     ("darwin", "viewer"): " (on a Mac, it needs Apple silicon and macOS 14)",
+    ("darwin", "video"): " (on Apple silicon, it needs macOS 14)",
     ("win32", "gltf"): " (it has no build for ARM)",
 }
 

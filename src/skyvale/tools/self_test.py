@@ -35,7 +35,8 @@ class Result(NamedTuple):
 def _wall(half: float = 20.0, depth: float = _DEPTH, x: float = 0.0) -> Mesh:
     """White and matte. It faces the empty scene's camera."""
     corners = [(x + across, up, -depth) for up in (half, -half) for across in (-half, half)]
-    return Mesh(corners, [(0, 1, 2), (2, 1, 3)], Material(albedo=(1, 1, 1), specular=0.0))
+    faces = np.array([(0, 1, 2), (2, 1, 3)])
+    return Mesh(np.array(corners), faces, Material(albedo=(1, 1, 1), specular=0.0))
 
 
 def _under(body: str) -> Scene:
