@@ -26,6 +26,8 @@ WIDEST = 320
 # this process.
 CAPS = {"--size": "64x32", "--frames": "2", "--count": "1", "--prefilter": "32", "--cube": "16"}
 CAPS |= {"--workers": None, "--scheduler": None}
+# A data set's own choice of land, season and weather would compile shaders that no other page uses.
+FAIR_VALLEY = {"--land": "valley", "--biome": "alpine", "--date": "summer", "--weather": "fair"}
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 
 
@@ -74,6 +76,8 @@ def capped(words):
         words += ["--frames", ""]
     if words[0] not in ("check", "export", "info") and "--size" not in words:
         words += ["--size", ""]
+    if words[0] == "dataset":
+        words += [word for pair in FAIR_VALLEY.items() if pair[0] not in words for word in pair]
     for option, cap in CAPS.items():
         if option in words:
             at = words.index(option)
