@@ -32,7 +32,7 @@ class Library:
     def __init__(
         self, gpu: Gpu, species: Sequence[Species], rasterizer: type[Rasterizer], has_bare: bool
     ) -> None:
-        self._gpu, self.keys, self.has_bare = gpu, {key_of(each) for each in species}, has_bare
+        self._gpu, self.keys, self.has_bare = gpu, [key_of(each) for each in species], has_bare
         bare = [each for each in species if has_bare and sheds(each)]
         species = [*bare, *(each for each in species if not (has_bare and sheds(each)))]
         # A plant's model is its place in the atlas of impostors, so solids go last.
@@ -88,10 +88,16 @@ class Library:
 def library_for(
     gpu: Gpu, species: Sequence[Species], rasterizer: type[Rasterizer], has_bare: bool
 ) -> Library:
-    """One that holds at least these species."""
+    """One of just these species, in this order.
+
+    A larger one would hold them elsewhere in its atlas, which rounds differently, and a picture's
+    last bits would then depend on the scenes that were drawn before it.
+    """
     wanted, kept = {key_of(each): each for each in species}, _libraries(gpu)
     for library in kept:
-        if library.keys >= wanted.keys() and library.has_bare == has_bare:
+        if library.keys == [*wanted] and library.has_bare == has_bare:
+            kept.remove(library)
+            kept.append(library)  # The least recently used goes first.
             return library
     del kept[: 1 - _KEPT_LIBRARIES]
     kept.append(Library(gpu, list(wanted.values()), rasterizer, has_bare))
