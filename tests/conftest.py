@@ -1,4 +1,5 @@
 import os
+import threading
 from contextlib import nullcontext
 from dataclasses import replace
 from unittest.mock import patch
@@ -94,7 +95,13 @@ def coarse(terrain):
 
 
 @pytest.fixture
-def small_valley(monkeypatch):
+def own_lands(monkeypatch):
+    """A data set keeps its last land, so a stand-in must not be found by later tests."""
+    monkeypatch.setattr("skyvale.tools.workers.spread._worker", threading.local())
+
+
+@pytest.fixture
+def small_valley(monkeypatch, own_lands):
     """Every seed gives the first valley, on coarse grids and with few far trees. A renderer takes
     seconds to survey the whole one."""
     planted, plan = valley._planted, valley.plan_valley(0)
@@ -111,7 +118,7 @@ def small_valley(monkeypatch):
 
 
 @pytest.fixture
-def small_lands(monkeypatch):
+def small_lands(monkeypatch, own_lands):
     """Every land is the hills of seed 0, which other tests need anyway, on coarse grids."""
     make = landscape.make_land
 
