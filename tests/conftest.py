@@ -32,6 +32,7 @@ def repeated_commands_are_audited():
     def audited(commands, work):
         key, varying = key_of(work)
         if not commands.timers and (kept := commands._tapes.get(key, _NO_TAPE)) is not _NO_TAPE:
+            commands._catch_up()
             fresh = commands._taping = Tape(varying)
             with (
                 patch.multiple(commands, _compute=lambda _: None, _store=lambda _: 0),

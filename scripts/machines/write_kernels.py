@@ -86,7 +86,7 @@ def main(folder, subjects):
     most = dict.fromkeys(KINDS, (0, ""))
 
     def stub(_, shader, layout):
-        return gpu.device.create_compute_pipeline(layout=layout, compute=empty)
+        return lambda: gpu.device.create_compute_pipeline(layout=layout, compute=empty)
 
     def written(program, *arguments):
         module = joined(program, *arguments)
@@ -101,7 +101,7 @@ def main(folder, subjects):
 
     folder.mkdir(parents=True, exist_ok=True)
     with (
-        patch.object(programs.Kernel, "_create", stub),
+        patch.object(programs.Kernel, "_creation", stub),
         patch.object(programs.Program, "_joined_module", written),
         warnings.catch_warnings(action="ignore"),
     ):

@@ -13,6 +13,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike
 
+from skyvale.gpu.compiling import Compiled
 from skyvale.gpu.device import Gpu
 from skyvale.gpu.layout import round_up, struct_type
 from skyvale.gpu.native import ComputeCalls, handle_of
@@ -58,9 +59,8 @@ class Work(Plan, ABC, Generic[T]):
 class _Bound:
     """A program with one set of resources. `hosted` are the places of its `Uniform`s."""
 
-    def __init__(self, pipeline: Any, group: Any) -> None:
-        self.pipeline, self.group = pipeline, group
-        self.pipeline_handle, self.group_handle = handle_of(pipeline), handle_of(group)
+    def __init__(self, pipeline: Compiled, group: Any) -> None:
+        self.pipeline, self.group, self.group_handle = pipeline, group, handle_of(group)
         self.hosted: list[int] = []
         self.watchers: list[Any] = []
 
@@ -85,6 +85,7 @@ class Commands:
         self._uniforms = UniformStore(gpu)
         self._tapes: dict[Hashable, Tape] = {}
         self._taping: Tape | None = None
+        self._held: Tape | None = None  # What follows a kernel that is still being compiled.
 
     def step(self, name: str) -> None:
         """Name the work that follows. A step that records nothing is not listed in `steps`."""
@@ -129,9 +130,14 @@ class Commands:
             launch, counts = self._calls.dispatch, (-(-x // across), -(-y // down), -(-z // deep))
         offsets = self._join(uniforms)
         dispatch = Dispatch(
-            bound.pipeline_handle, bound.group_handle, len(offsets), offsets, launch, counts
+            bound.pipeline, bound.group_handle, len(offsets), offsets, launch, counts
         )
-        self._compute((dispatch,))
+        if not (self._held or bound.pipeline.is_ready or self.timers):
+            self._held = Tape(())
+        if self._held:
+            self._held.add(dispatch, (), bound, counter)
+        else:
+            self._compute((dispatch,))
         if tape := self._taping:  # A collection may end the taping at any moment.
             tape.add(dispatch, uniforms, bound, counter)
             tape.steps[self._step] = None
@@ -156,12 +162,9 @@ class Commands:
                     self._tapes.clear()
                 self._tapes[key], self._taping = tape if tape.is_whole else _NO_TAPE, None
         else:
+            self._catch_up()  # The held dispatches may be this tape's, whose offsets now change.
             tape.read_from(self._store(tape.uniforms(varying)))
-            for clears, dispatches in tape.runs:
-                for buffer in clears:
-                    self._calls.clear(self._outside_pass(), buffer)
-                if dispatches:
-                    self._compute(dispatches)
+            self._play(tape)
             self.steps.update(tape.steps)
         result: T = tape.result
         return result
@@ -180,13 +183,16 @@ class Commands:
             color_attachments=[{"view": view, "load_op": "load", "store_op": "store"}],
             timestamp_writes=self._timestamps(),
         )
-        drawing.set_pipeline(bound.pipeline)
+        drawing.set_pipeline(bound.pipeline.raw)
         drawing.set_bind_group(0, bound.group, offsets)
         drawing.draw(vertices)
         drawing.end()
 
     def clear(self, buffer: Buffer) -> None:
-        self._calls.clear(self._outside_pass(), buffer.raw)
+        if self._held:
+            self._held.clear(buffer.raw)
+        else:
+            self._calls.clear(self._outside_pass(), buffer.raw)
         if tape := self._taping:
             tape.clear(buffer.raw)
 
@@ -243,6 +249,7 @@ class Commands:
         """wgpu's encoder, outside any pass."""
         if tape := self._taping:
             tape.is_whole = False
+        self._catch_up()
         return self._outside_pass()
 
     def submit(self) -> None:
@@ -252,6 +259,19 @@ class Commands:
         submission = self.gpu.queue.submit(encoder)
         while self.staging.unsubmitted:
             self.staging.unsubmitted.pop().submission = submission
+
+    def _catch_up(self) -> None:
+        """Wait for the compiler, and record what was held."""
+        if held := self._held:
+            self._held = None
+            self._play(held)
+
+    def _play(self, tape: Tape) -> None:
+        for clears, dispatches in tape.runs:
+            for buffer in clears:
+                self._calls.clear(self._outside_pass(), buffer)
+            if dispatches:
+                self._compute(dispatches)
 
     def _outside_pass(self) -> Any:
         if self._computing is not None:
@@ -267,7 +287,7 @@ class Commands:
             into = self._computing = calls.begin(self._outside_pass(), self._timestamps())
         set_pipeline, set_bind_group = calls.set_pipeline, calls.set_bind_group
         for pipeline, group, offset_count, offsets, launch, counts in dispatches:
-            set_pipeline(into, pipeline)
+            set_pipeline(into, pipeline.handle)
             set_bind_group(into, 0, group, offset_count, offsets)
             launch(into, *counts)
 

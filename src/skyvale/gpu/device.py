@@ -13,6 +13,7 @@ import numpy as np
 
 from skyvale.core.errors import SkyvaleError, printable
 from skyvale.gpu.adapters import Adapter, choose_adapter, refuse_after_fork
+from skyvale.gpu.compiling import Compiler
 from skyvale.gpu.memory import require_memory
 from skyvale.gpu.native import QueueCalls, Releases
 from skyvale.gpu.profile import profile_for
@@ -58,6 +59,7 @@ class Gpu:
         self.limits: dict[str, int] = self.device.limits
         self._lock = threading.RLock()
         self.releases = Releases(self.device, self._lock) if adapter.backend == "gl" else None
+        self.compiler = Compiler(has_threads=adapter.backend != "gl")  # It has one context.
         self._programs = functools.lru_cache(_KEPT_PROGRAMS)(self._compile)
         self._generated_programs = functools.lru_cache(_KEPT_GENERATED_PROGRAMS)(self._compile)
         self._kernels = weakref.WeakValueDictionary[tuple[str, str], Kernel]()
@@ -105,6 +107,7 @@ class Gpu:
             except (wgpu.GPUError, MemoryError) as error:
                 raise self._diagnose(error) from error
             finally:
+                self.compiler.cancel()
                 if self.releases:
                     self.releases.run()
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 import operator
 import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from skyvale.core.errors import SkyvaleError
+from skyvale.gpu.compiling import Compiled
 from skyvale.gpu.early_uniforms import with_early_uniforms
 from skyvale.gpu.interleaving import with_interleaving
 from skyvale.gpu.lavapipe import misplaces_uniforms, with_safe_uniforms
@@ -39,7 +41,7 @@ class Program:
         if read > most:
             raise SkyvaleError(f"a shader reads {read} textures, and {gpu.adapter} allows {most}")
         self.pick = _picker(self.names)
-        self._pipelines: dict[str, tuple[Any, Any]] = {}
+        self._pipelines: dict[str, tuple[Compiled, Any]] = {}
         self._joined: dict[tuple[Any, ...], Module] = {}
         self._packers: dict[str, Packer] = {}
 
@@ -50,7 +52,7 @@ class Program:
             self._packers[name] = Packer(type_of(kind, self.module.declarations)[0])
         return self._packers[name](members)
 
-    def bind(self, resources: Sequence[Any], uniforms: Buffer) -> tuple[Any, Any]:
+    def bind(self, resources: Sequence[Any], uniforms: Buffer) -> tuple[Compiled, Any]:
         """The pipeline and a new bind group, for resources in the order of `names`."""
         given = dict(zip(self.names, resources, strict=True))
         sizes = {name: len(each.data) for name, each in given.items() if type(each) is Uniform}
@@ -73,7 +75,8 @@ class Program:
             group_layout = device.create_bind_group_layout(entries=layouts)
             pipeline_layout = device.create_pipeline_layout(bind_group_layouts=[group_layout])
             shader = device.create_shader_module(code=module.code)
-            self._pipelines[key] = self._create(shader, pipeline_layout), group_layout
+            compiled = self.gpu.compiler.start(self._creation(shader, pipeline_layout))
+            self._pipelines[key] = compiled, group_layout
         pipeline, group_layout = self._pipelines[key]
         return pipeline, device.create_bind_group(layout=group_layout, entries=entries)
 
@@ -86,7 +89,8 @@ class Program:
             self._joined[key] = with_safe_uniforms(module) if unsafe else module
         return self._joined[key]
 
-    def _create(self, shader: Any, layout: Any) -> Any:
+    def _creation(self, shader: Any, layout: Any) -> Callable[[], Any]:
+        """What makes the pipeline. It must not keep this program alive."""
         raise NotImplementedError
 
 
@@ -122,9 +126,10 @@ class Kernel(Program):
             self._stacked[key] = Kernel(self.gpu, module, self.entry)
         return self._stacked[key], given | {STRIDES: lengths}
 
-    def _create(self, shader: Any, layout: Any) -> Any:
+    def _creation(self, shader: Any, layout: Any) -> Callable[[], Any]:
         stage = {"module": shader, "entry_point": self.entry}
-        return self.gpu.device.create_compute_pipeline(layout=layout, compute=stage)
+        create = self.gpu.device.create_compute_pipeline
+        return functools.partial(create, layout=layout, compute=stage)
 
 
 class Raster(Program):
@@ -136,9 +141,10 @@ class Raster(Program):
         super().__init__(gpu, module)
         self.entries, self.target = entries, target
 
-    def _create(self, shader: Any, layout: Any) -> Any:
+    def _creation(self, shader: Any, layout: Any) -> Callable[[], Any]:
         vertex, fragment = ({"module": shader, "entry_point": e} for e in self.entries)
-        return self.gpu.device.create_render_pipeline(
+        return functools.partial(
+            self.gpu.device.create_render_pipeline,
             layout=layout,
             vertex=vertex,
             fragment={**fragment, "targets": [{"format": self.target}]},

@@ -7,14 +7,15 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from skyvale.gpu.compiling import Compiled
 from skyvale.gpu.resources import Uniform
 from skyvale.gpu.uniforms import LEAD, padding_after
 
 
 class Dispatch(NamedTuple):
-    """The arguments of wgpu's three calls, with handles in place of objects."""
+    """The arguments of wgpu's three calls, with handles in place of other objects."""
 
-    pipeline: Any
+    pipeline: Compiled
     group: Any
     offset_count: int
     offsets: list[int]

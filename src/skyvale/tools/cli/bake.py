@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from cyclopts import Parameter, validators
 
 from skyvale.core.errors import SkyvaleError
+from skyvale.tools.cli.batch import signs_of_life
 from skyvale.tools.cli.options import AdapterOptions, SceneOptions, Size
 
 if TYPE_CHECKING:
@@ -127,7 +128,7 @@ def bake(
         else:
             save_strips(path, size, baker.panorama_strips(loaded, size, moment), half)
 
-    with keeping(loaded.sources):
+    with keeping(loaded.sources), signs_of_life():
         if frames and cube is None and prefilter is None:
             check_sequence(output, frames)
         if sun and frames:

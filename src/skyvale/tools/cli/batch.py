@@ -1,8 +1,10 @@
-"""What long runs share: their workers, and their progress bar."""
+"""What long runs share: their workers, and their signs of progress."""
 
 from __future__ import annotations
 
 import contextlib
+import sys
+import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -10,6 +12,9 @@ from typing import Annotated, Any
 from cyclopts import Parameter, validators
 
 from skyvale.tools.cli.cluster import dask_executor
+
+_PATIENCE_S = 1.5  # Most pictures are done by then, and show nothing.
+_REFRESH_S = 0.25
 
 
 @Parameter(name="*", group="Workers")
@@ -59,3 +64,27 @@ def progress_bar(things: str) -> Iterator[Callable[[int, int], None]]:
             bar.update(bar.task_ids[0], completed=done)
 
         yield report
+
+
+@contextlib.contextmanager
+def signs_of_life() -> Iterator[None]:
+    """On a terminal, a spinner that counts the shaders, once a single picture has taken long."""
+    done = threading.Event()
+
+    def show() -> None:
+        if done.wait(_PATIENCE_S):
+            return
+        from rich.console import Console
+
+        from skyvale.gpu.compiling import Compiler
+
+        with Console(stderr=True).status("") as status:
+            while not done.wait(_REFRESH_S):
+                status.update(f"Drawing; {Compiler.finished} shaders are ready")
+
+    with contextlib.ExitStack() as undo:
+        if sys.stderr and sys.stderr.isatty():
+            (thread := threading.Thread(target=show)).start()
+            undo.callback(thread.join)
+            undo.callback(done.set)
+        yield

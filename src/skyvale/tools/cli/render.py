@@ -10,7 +10,7 @@ from cyclopts import Parameter, validators
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.files import check_writable, keeping
-from skyvale.tools.cli.batch import WorkerOptions, progress_bar
+from skyvale.tools.cli.batch import WorkerOptions, progress_bar, signs_of_life
 from skyvale.tools.cli.cameras import CameraOptions, has_size
 from skyvale.tools.cli.options import AdapterOptions, PictureOptions, SceneOptions
 
@@ -72,10 +72,11 @@ def render(
 
     if frames is None and output.suffix.lower() != ".mp4":
         _check_still(output, picture.transparent, spread)
-        loaded = load()
-        with keeping(loaded.sources):
-            check_writable(output)
-            picture.renderer(adapter).render(loaded, time).save(output)
+        with signs_of_life():
+            loaded = load()
+            with keeping(loaded.sources):
+                check_writable(output)
+                picture.renderer(adapter).render(loaded, time).save(output)
         return
     from skyvale.tools.film import check_film, save_film
 

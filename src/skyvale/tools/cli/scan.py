@@ -9,6 +9,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from skyvale.core.files import check_writable, keeping
+from skyvale.tools.cli.batch import signs_of_life
 from skyvale.tools.cli.options import AdapterOptions, SceneOptions
 
 
@@ -50,5 +51,5 @@ def scan(
     camera = camera_at(loaded, time)
     (x, y, z), (right_x, _, right_z) = camera.position, camera.axes()[0]
     unit = unit.replace(position=(x, y, z), target=(x + right_z, y, z - right_x))
-    with keeping(loaded.sources):
+    with keeping(loaded.sources), signs_of_life():
         Renderer(**asdict(adapter)).scan(loaded, unit, time).save(output)
