@@ -4,13 +4,14 @@ It counts the bytes of every buffer and texture that the device makes, and of ev
 passes through a buffer of its size. Each counts until the host has waited for the commands that
 may use it. A driver's padding, its compiled shaders and wgpu's spare blocks are not counted.
 
-The work is tuned as for a GPU on any adapter, so a software driver gives a GPU's figures.
+The work is tuned as for a GPU on any adapter, so a software driver gives a GPU's figures. Each
+scene has a process of its own. Its rows give the MiB after the last frame, and at the peak.
 """
 
 import argparse
-import gc
 import inspect
 import math
+import multiprocessing
 import weakref
 from collections import Counter
 from pathlib import Path
@@ -115,12 +116,11 @@ def by_folder(held):
     return folders
 
 
-def measure(gpu, ledger, name, options):
+def measure(name, options):
     scene_name, _, quality = name.partition(":")
-    gc.collect()
-    gpu.queue.submit()
-    gpu.queue.wait()
-    ledger.peak = Counter()
+    gpu = open_gpu()
+    gpu.profile = GPU
+    ledger = Ledger(gpu)
     if options.anew:
         with without_cache():
             SCENES[scene_name]()
@@ -150,11 +150,9 @@ def main():
     parser.add_argument("--lines", action="store_true", help="by line of source, not by folder")
     parser.add_argument("--anew", action="store_true", help="also make each land without the cache")
     options = parser.parse_args()
-    gpu = open_gpu()
-    gpu.profile = GPU
-    ledger = Ledger(gpu)
-    for name in options.names:
-        measure(gpu, ledger, name, options)
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+        for name in options.names:
+            pool.apply(measure, (name, options))
 
 
 if __name__ == "__main__":

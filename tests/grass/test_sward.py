@@ -161,6 +161,8 @@ def test_grass_stands_on_the_terrain_but_not_in_its_lake_or_under_its_crowns(bac
         (sv.Camera((0, 1.0, 0), (0, 1.0, -1), fov=150), {"height": 2, "seed_heads": 1}),
         (sv.Camera((0, 0.5, 0), (0, 0.4, -1), fov=2), {"flowers": 1}),
         (sv.Camera((0, 0.02, 0), (0, 1, 0), near=0.001), {}),
+        (sv.Camera((0, 1.2, 0), (0, 1.0, -1), fov=35), {"flowers": 1, "seed_heads": 1}),
+        (sv.Camera((0, 0.5, 0), (0, 0.5, -1), fov=1), {"height": 2, "density": 10_000}),
     ],
 )
 def test_the_list_of_strokes_holds_the_thickest_views(camera, settings):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from skyvale.gpu import Scope
@@ -52,6 +53,8 @@ def camera_views(eye: Eye, scenery: Scenery, water: WaterShading | None, end: St
     is_centred = jitters == (CENTRE,) and size == eye.size and not (glass or eye.turn)
     aovs = WriteAovs.of(eye, scratch) if wants_aovs and is_centred else None
     motions = motion_sink(scratch, size) if eye.turn else None
+    if water and aovs:
+        water = replace(water, keeps_bed=True)
 
     stages = _sample_stages(eye, scenery, water, glass, aovs.sink if aovs else motions)
     if len(jitters) > 1:

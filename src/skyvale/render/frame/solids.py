@@ -15,11 +15,16 @@ if TYPE_CHECKING:
 
 
 class Batch(NamedTuple):
-    """A kernel that hands shapes to the functions of shapes.wgsl."""
+    """A kernel that hands shapes to the functions of shapes.wgsl.
+
+    Attributes:
+        usual_tiles: If known, room enough for its large shapes. More are drawn too, but slowly.
+    """
 
     scope: Scope
     entry: str
     threads: Threads
+    usual_tiles: int | None = None
 
 
 class Rasterizer(Sealed, ABC):

@@ -48,6 +48,11 @@ class View(Plan):
         return self.texture("depth", "r32float")
 
     @property
+    def surfaces(self) -> Texture:
+        """What surface.wgsl stores for each pixel."""
+        return self.texture("surfaces", "rgba32uint")
+
+    @property
     def spare(self) -> Texture:
         """Colours that one stage after another works in: the lake's bed, grass, the tone map."""
         return self.texture("spare")

@@ -41,6 +41,11 @@ _BLEND = "render/grass/blend.wgsl"
 _ALTITUDE_STEP_M = 0.25  # A stack's cameras share their plans within this.
 _PASTURE = Grass(flowers=0.0)  # What colours a terrain's soil in a scene without grass.
 _STROKE_BYTES = struct_type("render/grass/stroke.wgsl:Stroke").itemsize
+# In 700 random views of meadows in full flower, a camera over the stalks with a lens that is not
+# narrow had at most 0.24 of the estimated strokes, and a narrow one among the blades up to 1.9.
+_AMONG_BLADES, _OVER_STALKS = 1.5, 3.3  # Heights of the grass.
+_NARROW_CONE = 0.55  # Radians.
+_SHARE_FROM_ABOVE = 0.4
 
 
 class _Lists(NamedTuple):
@@ -122,8 +127,7 @@ class GrassFeature(Feature):
         else:
             eye.scope |= Scope(meadow=meadow)
             plants, memory, most = Scope(stands=uniforms[0]), self._memory, most + 200_000
-            counts_first = most > min(profile.uncounted_grass_strokes, _most_strokes(gpu))
-            stroke_bytes = None if counts_first else _bytes_for(gpu, most)
+            stroke_bytes = _uncounted_bytes(gpu, kinds[0], most)
         sides = zip(*(x.tiles for each in kinds for x in (each.blades, each.stalks)), strict=True)
         # In steps, so that a turning camera seldom changes the plan.
         across, along = (round_up(max(side), 8 if eye.stack else 16) for side in sides)
@@ -250,13 +254,27 @@ def _most_strokes(gpu: Gpu) -> int:
     return gpu.limits["max-storage-buffer-binding-size"] // _STROKE_BYTES
 
 
-def _bytes_for(gpu: Gpu, strokes: float) -> int:
+def _uncounted_bytes(gpu: Gpu, stands: Stands, most: float) -> int | None:
+    """Room for a camera's estimate of `most` strokes, or None if they must be counted."""
+    is_narrow = stands.cone < _NARROW_CONE
+    if most > min(gpu.profile.uncounted_grass_strokes, _most_strokes(gpu)):
+        return None
+    if is_narrow and stands.altitude < _AMONG_BLADES:
+        return None
+    if is_narrow or stands.altitude < _OVER_STALKS:
+        return _bytes_for(gpu, most)
+    return _bytes_for(gpu, _SHARE_FROM_ABOVE * most, steps_a_doubling=4)
+
+
+def _bytes_for(gpu: Gpu, strokes: float, steps_a_doubling: int = 1) -> int:
+    """It is rounded up, so that a moving camera seldom needs a new buffer."""
     if strokes > _most_strokes(gpu):
         raise SkyvaleError(
             f"this grass takes {strokes:,.0f} strokes, and {gpu.adapter} holds "
             f"{_most_strokes(gpu):,}; lower its density, the quality, supersample or the size"
         )
-    size: int = 1 << math.ceil(math.log2(strokes * _STROKE_BYTES))
+    steps = math.ceil(steps_a_doubling * math.log2(strokes * _STROKE_BYTES))
+    size = round_up(int(2 ** (steps / steps_a_doubling)), 16)
     return min(size, gpu.limits["max-storage-buffer-binding-size"])
 
 

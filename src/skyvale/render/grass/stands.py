@@ -55,6 +55,8 @@ class Stands(NamedTuple):
     stalks: Stand
     hidden: float
     plants: float  # About as many as the view can take in.
+    altitude: float  # Of the camera, in heights of the grass.
+    cone: float  # Radians from the view's axis to its farthest corner.
 
 
 def sample_width(options: Options) -> float:
@@ -110,7 +112,7 @@ def plan_stands(grass: Grass, eye: Eye, pose: Pose, altitude: float) -> Stands:
     thinned = places * min(grass.density / _SPARSE, 1.0)
     stalks = stand(thinned, math.sqrt(budget.stalks * fullness / places), _MOST_STALKS)
     plants = sum(plants_a_grid * each.reach**2 * each.grids for each in (blades, stalks))
-    return Stands(blades, stalks, budget.hidden, plants)
+    return Stands(blades, stalks, budget.hidden, plants, altitude / grass.height, cone)
 
 
 def _bounds(pose: Pose, cone: float) -> list[float]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.gpu import Buffer, Commands, Gpu, Indirect, Kernel, Scope, Threads, Uniform
+from skyvale.gpu.scratch import Scratch
 from skyvale.render.frame import Check
 from skyvale.render.frame.solids import Batch, Rasterizer
 
@@ -47,7 +48,7 @@ class ComputeRasterizer(Rasterizer):
         self.room, self.stack = room_for(gpu, pixels, stack), stack
         self._lists = Buffer(gpu, _LIST_BYTES * _MOST_BATCHES, stack=stack)
         self._no_ids = Buffer(gpu, 8)
-        self._shapes: list[Buffer] = []
+        self._shapes, self._has_listed = Scratch(gpu, stack), False
 
     def draw(
         self,
@@ -88,7 +89,7 @@ class ComputeRasterizer(Rasterizer):
 
     def overflow_checks(self, commands: Commands) -> list[Check]:
         """After a camera's views. On a software driver, huge shapes must have found room."""
-        if not (self.gpu.profile.cuts_long_loops and self._shapes):
+        if not (self.gpu.profile.cuts_long_loops and self._has_listed):
             return []
         lists, most = commands.read(self._lists, (_MOST_BATCHES, 3, 4), np.uint32), self.room // 2
         commands.clear(self._lists)
@@ -106,7 +107,7 @@ class ComputeRasterizer(Rasterizer):
         self, shared: Scope, batches: Sequence[tuple[str, Batch]], stages: range
     ) -> list[_Compiled]:
         gpu, compiled, taken = self.gpu, [], 0
-        for step, (own, entry, threads) in batches:
+        for step, (own, entry, threads, usual_tiles) in batches:
             scope = shared | own
             if gpu.profile.runs_both_branches:  # It would run the code of both stages in each.
                 small = [(scope | Scope(RASTER_STAGE=k)).kernel(gpu, entry) for k in stages]
@@ -114,10 +115,14 @@ class ComputeRasterizer(Rasterizer):
                 small = [scope.kernel(gpu, entry)] * len(stages)
             large = None
             if "raster_shapes" in small[0].names:
-                if taken == len(self._shapes):
-                    size = _SHAPE_BYTES * self.room
-                    self._shapes.append(Buffer(gpu, size, "STORAGE", self.stack))
-                large = scope.kernel(gpu, "raster_large")
-                scope, taken = scope | Scope(raster_shapes=self._shapes[taken]), taken + 1
+                shapes = self._shapes.room(taken, _SHAPE_BYTES * self._room_for(usual_tiles))
+                large, self._has_listed = scope.kernel(gpu, "raster_large"), True
+                scope, taken = scope | Scope(raster_shapes=shapes), taken + 1
             compiled.append(_Compiled(step, small, large, threads, scope))
         return compiled
+
+    def _room_for(self, usual_tiles: int | None) -> int:
+        """Where long loops are cut, a full list is an error, so there each has all the room."""
+        if usual_tiles is None or self.gpu.profile.cuts_long_loops:
+            return self.room
+        return min(2 * usual_tiles, self.room)

@@ -35,12 +35,11 @@ class Visibility(Stage):
         if self.water:
             self.water.record(drawing)
 
-        surfaces = view.texture("surfaces", "rgba32uint")
         drawing.depth, drawing.pixel_counts = view.depth, counts
         drawing.scope |= Scope(
             depth_map=view.depth,
-            surfaces=surfaces,
-            surfaces_out=surfaces,
+            surfaces=view.surfaces,
+            surfaces_out=view.surfaces,
             pixel_counts=counts,
             pixel_blocks=lists,
         )

@@ -29,6 +29,8 @@ from skyvale.world.ecology.tiles import far_trees_side
 _MOST_ROWS = 65535  # Of workgroups in a dispatch.
 _GROUPS_ACROSS = count_of("render/scatter/lists.wgsl", "GROUPS_ACROSS")
 _STACKED_CHUNKS, _STACKED_IMPOSTORS = 1 << 16, 1 << 18  # For a view, besides its pixels' share.
+# At 1920 × 1080, the valley's densest woods list a tile of a large impostor for each 52 pixels.
+_PIXELS_AN_IMPOSTOR_TILE, _LEAST_IMPOSTOR_TILES = 32, 1 << 15
 _DETAIL_STRUCT = "render/scatter/tree.wgsl:Detail"
 _DETAIL = {
     "low": {"impostor_pixels": 190, "spray_pixels": 40, "wood": 0.55, "thinning_pixels": 13},
@@ -110,6 +112,7 @@ class ScatterFeature(Feature):
             eye.world.season is not None,
             eye.world.scene.terrain is not None,
             _detail(options.quality, options.detail_samples, thinning),
+            max(math.prod(eye.drawn_size) // _PIXELS_AN_IMPOSTOR_TILE, _LEAST_IMPOSTOR_TILES),
         )
 
     def plan_rays(self, bundle: Bundle) -> Solids:
@@ -162,6 +165,7 @@ class _Scatter(Solids):
     has_season: bool
     has_terrain: bool
     detail: Uniform
+    impostor_tiles: int
 
     def begin(self, commands: Commands, scope: Scope) -> None:
         commands.clear(self.lists.blocks[0])
@@ -185,7 +189,7 @@ class _Scatter(Solids):
         impostors = own | Scope("render/scatter/draw_impostors.wgsl")
         return [
             Batch(parts, "draw_parts", Indirect(lengths)),
-            Batch(impostors, "draw_impostors", Indirect(lengths, 16)),
+            Batch(impostors, "draw_impostors", Indirect(lengths, 16), self.impostor_tiles),
         ]
 
     def resolve(self, drawing: Drawing, sink: Scope) -> None:

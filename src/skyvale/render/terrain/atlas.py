@@ -70,7 +70,6 @@ class Atlas:
             ground_sampler=gpu.sampler(), ground_heights=heights, ground_ceilings=ceilings
         )
         self._place_heights(commands, levels, heights, ceilings)
-        self._find_horizons(commands)
 
     def _run(self, commands: Commands, entry: str, threads: tuple[int, ...], **own: Any) -> None:
         kernel = commands.gpu.kernel(_SURVEY, entry)
@@ -90,11 +89,12 @@ class Atlas:
             threads = tuple(side >> tier for side in self._ceiled)
             self._run(commands, entry, threads, plot=whole, new_ceilings=ceilings)
 
-    def _find_horizons(self, commands: Commands) -> None:
-        self._horizons = Texture(commands.gpu, tuple(s // 2 for s in self._size), "rgba8unorm")
+    def _find_horizons(self, commands: Commands) -> Texture:
+        horizons = Texture(commands.gpu, tuple(s // 2 for s in self._size), "rgba8unorm")
         for plot in self._plots:
             half = tuple(side // 2 for side in plot["size"])
-            self._run(commands, "find_horizons", half, plot=plot, new_map=self._horizons)
+            self._run(commands, "find_horizons", half, plot=plot, new_map=horizons)
+        return horizons
 
     def survey(self, world: World, terrain: Terrain, materials: Materials, tiles: Scope) -> None:
         """Work out what lies on the ground. It must come before the atlas is drawn."""
@@ -116,7 +116,8 @@ class Atlas:
             "thins": ground.turf_thins,
             "ends": ground.turf_ends,
         }
-        shared = {"horizons": self._horizons, "crown_sums": self._sum_crowns(world), "turf": turf}
+        shared: dict[str, Any] = {"horizons": self._find_horizons(commands), "turf": turf}
+        shared["crown_sums"] = self._sum_crowns(world)
         side = far_trees_side(world.scene)
         square = _EVERYWHERE if side is None else np.concatenate(planted_square(terrain, side))
         shared["planted"] = {"square": square}

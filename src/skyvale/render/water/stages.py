@@ -42,9 +42,13 @@ class Waters(Plan):
             water_cover_out=cover,
         )
 
-    def shape(self, drawing: Drawing) -> Scope:
-        """Work out the surface at each wet pixel, and give the binding that holds it."""
-        surfaces = drawing.view.texture("water surfaces", "rgba32uint")
+    def shape(self, drawing: Drawing, keeps_bed: bool) -> Scope:
+        """Work out the surface at each wet pixel, and give the binding that holds it.
+
+        Unless it `keeps_bed`, it is stored over the surface of the bed, which has been lit.
+        """
+        view = drawing.view
+        surfaces = view.texture("water surfaces", "rgba32uint") if keeps_bed else view.surfaces
         target = Scope(water_surfaces_out=surfaces)
         if "water" in self.lists:
             fresh = self.scope(
@@ -84,17 +88,19 @@ class WaterShading(Stage):
     Attributes:
         mirror: The hooks and the bindings of mirror.wgsl.
         has_echoes: Whether there may be water that the mirror does not serve.
+        keeps_bed: Whether ground truth will read the view's surfaces.
     """
 
     waters: Waters
     mirror: Scope
     has_echoes: bool
     has_sun: bool
+    keeps_bed: bool = False
 
     def record(self, drawing: Drawing) -> None:
         view, waters = drawing.view, self.waters
         drawing.step("water")
-        surfaces = waters.shape(drawing)
+        surfaces = waters.shape(drawing, self.keeps_bed)
         light = surfaces | Scope(
             HAS_SUN=self.has_sun,
             refraction={"shift": not (view.shares_shading and drawing.sample > 0)},
@@ -126,6 +132,7 @@ class WaterSurfaces(Stage):
 
     def record(self, drawing: Drawing) -> None:
         drawing.step("ground truth")
-        own = self.waters.scope(drawing, _SHADE) | self.waters.shape(drawing) | self.sink
+        surfaces = self.waters.shape(drawing, keeps_bed=True)
+        own = self.waters.scope(drawing, _SHADE) | surfaces | self.sink
         for pixels in self.waters.lists:
             drawing.shade(own, "resolve_water", pixels)
