@@ -111,9 +111,12 @@ def save_film(
         keeping(scene.sources),
         contextlib.closing(encoded),
         _writing(Path(path), frames, options, fps, crf) as append,
+        # On a thread of its own, x264 takes one frame while the next is drawn.
+        contextlib.closing(
+            spread.on_threads((functools.partial(append, each) for each in encoded), most=1)
+        ) as written,
     ):
-        for done, picture in enumerate(encoded, 1):
-            append(picture)
+        for done, _ in enumerate(written, 1):
             if progress:
                 progress(done, frames)
 

@@ -54,9 +54,9 @@ def check_workers(executor: Executor | None, workers: int | None) -> bool:
     return executor is not None or (workers or 1) > 1
 
 
-def on_threads(tasks: Iterable[Task[T]]) -> Generator[T, None, None]:
+def on_threads(tasks: Iterable[Task[T]], most: int = _MOST_ENCODERS) -> Generator[T, None, None]:
     """The results in order. The next tasks are made, as by drawing, while earlier ones run."""
-    threads = min(os.cpu_count() or 1, _MOST_ENCODERS)
+    threads = min(os.cpu_count() or 1, most)
     with ThreadPoolExecutor(threads) as pool:
         yield from _in_order(pool, tasks, threads + 1)
 
