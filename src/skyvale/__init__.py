@@ -1,4 +1,4 @@
-"""skyvale: a real-time outdoor renderer that runs Godot 4 skies over a windy valley."""
+"""skyvale: a real-time outdoor renderer for lands, real places and Godot 4 skies."""
 
 from __future__ import annotations
 

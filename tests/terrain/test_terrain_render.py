@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pytest
 from shapes import rays
@@ -29,6 +31,18 @@ def from_above(height):
 
 def seen(frame, camera):
     return camera.position + rays(camera, SIZE) * frame.depth[..., None]
+
+
+def test_a_camera_under_the_ground_is_told_once_and_one_beside_the_terrain_is_not(backend):
+    renderer = sv.Renderer(SIZE, backend, antialiasing="none", quality="low", outputs=OUTPUTS)
+    terrain = sv.Terrain(
+        np.full((2, 2), 50), 100, surroundings=sv.Terrain(np.full((2, 2), 50), 400)
+    )
+    with warnings.catch_warnings(record=True) as told:
+        warnings.simplefilter("always", sv.SkyvaleWarning)
+        for position in (0, 51, 9), (0, 1, 210), (0, 2, 190), (0, 3, 9):
+            renderer.render(lit(terrain, sv.Camera(position, (0, 0, 0))))
+    assert len(told) == 1 and "its y is 2.00, and the ground's is 50.00" in str(told[0].message)
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.files import FileName, existing_file, suffix_of
+from skyvale.formats.elevation.reading import ELEVATION_SUFFIXES
 from skyvale.formats.gltf import MODEL_SUFFIXES
-from skyvale.formats.godot.loading import read_resource, read_world
+from skyvale.formats.godot.loading import SKY_SUFFIXES, read_resource, read_world
 from skyvale.formats.toml import SCENE_SUFFIX
 from skyvale.formats.toml.reader import read_scene
 from skyvale.gpu.adapters import choose_adapter
@@ -35,6 +36,10 @@ def load_scene(
     if suffix_of(file) in MODEL_SUFFIXES:
         raise SkyvaleError(
             f"{path} is a model: add it to a scene with load_model, or [[models]] in a .toml"
+        )
+    if suffix_of(file) in {*ELEVATION_SUFFIXES} - {*SKY_SUFFIXES}:
+        raise SkyvaleError(
+            f"{path} is no scene: if it holds elevations, give it to --land or Terrain.from_file"
         )
     world, sources = read_resource(path, project, read_world)
     scene = Scene(environment=world.environment, camera=world.camera, lights=[*world.lights])

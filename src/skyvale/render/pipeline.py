@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from skyvale.core.errors import SkyvaleError, SkyvaleWarning
-from skyvale.core.settings import Array
+from skyvale.core.settings import Array, Vector3
 from skyvale.gpu import Commands, Gpu, Scope, open_gpu
 from skyvale.render.camera_views import Scenery, assembled_view, camera_views, mirror_view
 from skyvale.render.casting import cast
@@ -51,6 +51,7 @@ from skyvale.render.terrain.stones import StoneFeature
 from skyvale.render.water import WaterRenderer, water_shading
 from skyvale.render.weather import prepare_weather
 from skyvale.render.weather.shelter import shelter_views
+from skyvale.scene.terrain import Terrain, beyond_edge
 
 
 class _Prepared(NamedTuple):
@@ -86,7 +87,7 @@ class Pipeline:
         self._mosaics = MosaicPlanner(self.commands, self._targets)
         self._checks: list[Check] = []  # Of the frame so far.
         self._stacked: tuple[tuple[int, int], Targets, ComputeRasterizer] | None = None
-        self._told_of_lights = False
+        self._told_of_lights = self._told_of_ground = False
         self.last_scope = Scope()  # That of the camera which was planned last, with its shadows.
 
     def record_frame(
@@ -122,6 +123,7 @@ class Pipeline:
         prepared, pending = self._prepare(world), []
         self._checks = [*(self._checks if goes_on else ()), *world.checks]
         for shot, mosaic in zip(shots, mosaics, strict=True):
+            self._warn_of_ground(world.scene.terrain, shot.camera.position)
             if mosaic is None:
                 views = self._plan(Eye(world, shot, self._targets), prepared)
                 pending.append(self._draw(views, prepared, keep_linear))
@@ -158,6 +160,20 @@ class Pipeline:
             warnings.warn(
                 f"the scene has {MOST_LIGHTS + world.lights_left_out} lights, and only the "
                 f"{MOST_LIGHTS} strongest light it",
+                SkyvaleWarning,
+                stacklevel=1,
+            )
+
+    def _warn_of_ground(self, terrain: Terrain | None, position: Vector3) -> None:
+        if terrain is None or self._told_of_ground:
+            return
+        x, y, z = position
+        ground = terrain.height_at(x, z)
+        if y < ground and beyond_edge(terrain.levels()[-1], x, z) <= 0:
+            self._told_of_ground = True
+            warnings.warn(
+                f"the camera is under the ground: its y is {y:,.2f}, and the ground's is "
+                f"{ground:,.2f} there; measure its height from scene.ground_at(x, z)",
                 SkyvaleWarning,
                 stacklevel=1,
             )

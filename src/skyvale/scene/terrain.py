@@ -287,6 +287,12 @@ _NUMBERS = _Maths(
 )
 
 
+def beyond_edge(terrain: Terrain, x: float, z: float) -> float:
+    """Metres by which a place lies outside the grid, along x or z. It is negative inside."""
+    (middle_x, middle_z), (width, depth) = terrain.centre, terrain.size
+    return max(abs(x - middle_x) - width / 2, abs(z - middle_z) - depth / 2)
+
+
 def _sample_levels(
     levels: list[Terrain], name: str, x: Any, z: Any, maths: _Maths = _ARRAYS
 ) -> Any:

@@ -15,7 +15,9 @@ import numpy as np
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import Array, Vector3
 from skyvale.scene.camera import Camera
+from skyvale.scene.georeference import degrees_of_middle
 from skyvale.scene.scene import Scene
+from skyvale.scene.terrain import beyond_edge
 from skyvale.sky.almanac import direction_from_angles
 from skyvale.world.outlook import BEARINGS, framing, lens_for, outlook, peak_line
 from skyvale.world.paths.stands import stands_on_paths
@@ -85,11 +87,11 @@ def stand_at(scene: Scene, latitude: float, longitude: float) -> None:
     if scene.terrain is None:
         raise SkyvaleError("a latitude and a longitude need a terrain to lie on")
     x, z = scene.terrain.locate(latitude, longitude)
-    beyond = np.abs(np.subtract((x, z), scene.terrain.centre)) - np.divide(scene.terrain.size, 2)
-    if beyond.max() > 0:
+    if (beyond := beyond_edge(scene.terrain, x, z)) > 0:
+        middle = "{:.3f},{:.3f}".format(*degrees_of_middle(scene.terrain.georeference))
         raise SkyvaleError(
-            f"latitude {latitude:g}, longitude {longitude:g} lies {beyond.max() / 1000:,.1f} km "
-            "beyond the terrain's edge"
+            f"latitude {latitude:g}, longitude {longitude:g} lies {beyond / 1000:,.1f} km "
+            f"beyond the terrain's edge; its middle is at {middle}"
         )
     stance = STANCES["slope"]
     eye = np.array([[x, scene.ground_at(x, z) + stance.height, z]])

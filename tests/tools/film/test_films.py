@@ -191,6 +191,15 @@ def test_a_bad_output_is_refused_before_the_scene_is_read(
 
 
 @pytest.mark.parametrize(
+    ("words", "warns"), [("--fps 60", True), ("", False), ("--fps 24 --shutter-angle 0", False)]
+)
+def test_a_still_with_a_frame_rate_says_how_to_get_a_film(bars_file, capsys, words, warns):
+    still = str(bars_file.with_suffix(".webp"))
+    assert main(["render", str(bars_file), "--size", "8x8", *words.split(), "-o", still]) == 0
+    assert ("add --frames" in capsys.readouterr().err) == warns
+
+
+@pytest.mark.parametrize(
     ("module", "extra", "arguments"),
     [
         ("av", "video", "-o a.mp4"),

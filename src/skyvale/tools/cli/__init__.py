@@ -12,10 +12,10 @@ from skyvale.core.errors import SkyvaleError, print_error, printable
 from skyvale.core.version import __version__
 
 _COMMANDS = {
-    "render": "Draw a picture or a film of the valley, a sky or a scene.",
+    "render": "Draw a picture or a film of a land, a sky or a scene.",
     "view": "Open a window that shows each save, with a panel for the uniforms.",
-    "bake": "Turn a sky into an HDRI, a cube or prefiltered lighting.",
-    "dataset": "Write pictures of many valleys with their ground truth.",
+    "bake": "Turn a sky or a place into an HDRI, a cube or prefiltered lighting.",
+    "dataset": "Write pictures of many lands with their ground truth.",
     "scan": "Scan a land or a scene with a LiDAR.",
     "record": "Record a rig's cameras and LiDARs along a path, with ground truth and poses.",
     "check": "Check that Godot would draw skies, and list their uniforms.",
@@ -34,7 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     app = App(
         name="skyvale",
-        help="A real-time outdoor renderer that runs Godot 4 skies over a windy valley.",
+        help="A real-time outdoor renderer for lands, real places and Godot 4 skies.",
         version=__version__,
         default_parameter=Parameter(negative=()),
         result_action="return_value",

@@ -39,14 +39,14 @@ class CameraOptions:
     projection
         How directions become pixels.
     extent
-        The metres up an orthographic picture.
+        The metres from an orthographic picture's bottom to its top.
     calibration
         A calibration file of OpenCV, ROS, Kalibr or KITTI. Repeat it for a file for each camera.
         The picture has its size, unless --size is given.
     shutter
         The exposure in seconds, like 1/50, which blurs what moves.
     shutter_angle
-        The exposure as degrees of a frame at --fps. Films have 180.
+        The exposure as degrees of a frame at --fps. 180 gives a cinema camera's blur.
     readout
         A rolling shutter's seconds from the top row to the bottom one.
     noise
@@ -62,11 +62,11 @@ class CameraOptions:
     absolute
         Leave the poses where the file has them.
     gait
-        Move the camera along a way that avoids the water and the trees.
+        Move the camera along a route that avoids the water and the trees.
     gait_seed
-        Which such way.
+        Another number gives another route.
     seconds
-        How long that way takes.
+        How long that route takes.
     height
         Metres over the ground, for --poses or --gait.
     """

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter, validators
 
-from skyvale.core.errors import SkyvaleError
+from skyvale.core.errors import SkyvaleError, SkyvaleWarning
 from skyvale.core.files import check_writable, keeping
 from skyvale.tools.cli.batch import WorkerOptions, progress_bar, signs_of_life
 from skyvale.tools.cli.cameras import CameraOptions, has_size
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from skyvale.scene.scene import Scene
 
 _FILM = Parameter(group="Film")
+_USUAL_FPS = 60.0
 _PANORAMA = 4096, 2048
 _OPTICS = "projection", "fov", "fov_axis", "shift", "calibration"
 
@@ -29,7 +31,7 @@ def render(
     output: Annotated[Path, Parameter(alias="-o")],
     time: float = 0.0,
     frames: Annotated[int | None, _FILM, Parameter(validator=validators.Number(gte=1))] = None,
-    fps: Annotated[float, _FILM, Parameter(validator=validators.Number(gt=0))] = 60.0,
+    fps: Annotated[float | None, _FILM, Parameter(validator=validators.Number(gt=0))] = None,
     crf: Annotated[float, _FILM, Parameter(validator=validators.Number(gte=1, lte=51))] = 18.0,
     cameras: CameraOptions = CameraOptions(),
     contents: SceneOptions = SceneOptions(),
@@ -37,7 +39,7 @@ def render(
     adapter: AdapterOptions = AdapterOptions(),
     spread: WorkerOptions = WorkerOptions(),
 ) -> None:
-    """Draw a picture or a film of the valley, a sky or a scene.
+    """Draw a picture or a film of a land, a sky or a scene.
 
     Parameters
     ----------
@@ -49,12 +51,13 @@ def render(
         The moment to draw, or that a film starts at, in seconds.
     frames
         Draw a film: an .mp4, an animated .webp, or numbered .png, .jpg or .exr files. Without
-        this an .mp4 lasts until the scene's camera path and hours end.
+        this an .mp4 lasts until the scene's camera path, hours and keyframes end.
     fps
-        Frames in each second.
+        Frames in each second. By default 60.
     crf
         An MP4's quality, from 1, the best and largest, to 51.
     """
+    rate = fps or _USUAL_FPS
     rig, poses = cameras.read(picture)
     lens = rig.mounts[0] if rig else None
     if not has_size(picture) and (lens or cameras.projection == "equirectangular"):
@@ -67,11 +70,14 @@ def render(
             own, loaded.rig = loaded.camera, rig
             optics = {name: getattr(lens.camera, name) for name in _OPTICS}
             loaded.camera = own.replace(**optics, shutter=own.shutter or lens.camera.shutter)
-        loaded.camera = cameras.fitted(loaded.camera, fps)
+        loaded.camera = cameras.fitted(loaded.camera, rate)
         return loaded
 
     if frames is None and output.suffix.lower() != ".mp4":
         _check_still(output, picture.transparent, spread)
+        if fps and cameras.shutter_angle is None:
+            message = f"{output} gets one picture, whatever --fps says; for a film, add --frames"
+            warnings.warn(message, SkyvaleWarning, stacklevel=1)
         with signs_of_life():
             loaded = load()
             with keeping(loaded.sources):
@@ -80,7 +86,7 @@ def render(
         return
     from skyvale.tools.film import check_film, save_film
 
-    check_film(output, fps, picture.transparent)
+    check_film(output, rate, picture.transparent)
     if frames is None and scene is None and not (poses or cameras.gait):
         raise SkyvaleError("a film of the valley needs --frames")
     with spread.arguments() as workers, progress_bar("frames") as progress:
@@ -89,7 +95,7 @@ def render(
             load(),
             output,
             frames,
-            fps,
+            rate,
             start=time,
             crf=crf,
             progress=progress,
