@@ -43,9 +43,12 @@ def newcomer(tmp_path, monkeypatch):
     Path("my_game/project.godot").touch()
     write_glb(Path("hut.glb"), *square())
     Sheet().clip("Run", (0, "scale", [0, 1], [[1, 1, 1], [2, 1, 1]])).write(Path("fox.glb"))
+    hill = 1800 + 90 * np.outer(np.hanning(40), np.hanning(40))
     place = {"crs": "EPSG:32612", "transform": rasterio.Affine(30, 0, 288e3, 0, -30, 4868e3)}
     with rasterio.open("mackay.tif", "w", "GTiff", 40, 40, 1, dtype="float32", **place) as file:
-        file.write(1800 + 90 * np.outer(np.hanning(40), np.hanning(40)), 1)
+        file.write(hill, 1)
+    header = "ncols 40\nnrows 40\nxllcorner 640400\nyllcorner 5189600\ncellsize 30"
+    np.savetxt("alps.asc", hill, "%.1f", header=header, comments="")
 
 
 @pytest.fixture
@@ -100,12 +103,12 @@ def run_shell(text, monkeypatch):
                 assert any(output.parent.glob(output.stem + "*")), line
 
 
-def open_file(text, suffix):
+def save_block(text, suffix):
     """A block is saved under the name in its first line, if that is a comment with one."""
     named = re.match(rf"(?:#|//) (\S+\{suffix})\b", text)
     path = Path(named[1] if named else "snippet" + suffix)
     path.write_text(text, encoding="utf-8")
-    assert sv.load_scene(path).environment.shows_sky
+    return path
 
 
 @each_page
@@ -120,9 +123,11 @@ def test_snippets_run(page, newcomer, cheap, small_valley, small_lands, monkeypa
         elif language == "sh":
             run_shell(text, monkeypatch)
         elif language in ("toml", "glsl"):
-            open_file(text, ".toml" if language == "toml" else ".gdshader")
-        else:
-            assert language == "text", f"nothing runs a block of '{language}'"
+            path = save_block(text, ".toml" if language == "toml" else ".gdshader")
+            assert sv.load_scene(path).environment.shows_sky
+        else:  # A later snippet may read it.
+            assert language in ("text", "yaml"), f"nothing runs a block of '{language}'"
+            save_block(text, ".txt" if language == "text" else ".yaml")
 
 
 def prose_of(page):
