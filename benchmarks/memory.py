@@ -29,7 +29,7 @@ MIB = 1 << 20
 SCENES = {
     "valley": lambda: sv.valley(0),
     "mountains": lambda: sv.landscape("mountains", 0),
-    "winter-rain": lambda: sv.valley(0, date="02-10", weather="rain"),
+    "winter-rain": lambda: sv.valley(0, date="2025-02-10", weather="rain"),
 }
 
 

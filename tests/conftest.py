@@ -35,7 +35,7 @@ def repeated_commands_are_audited():
             commands._catch_up()
             fresh = commands._taping = Tape(varying)
             with (
-                patch.multiple(commands, _compute=lambda _: None, _store=lambda _: 0),
+                patch.multiple(commands, _compute=id, _spend=id, _store=lambda _: 0),
                 patch.object(commands._calls, "clear", lambda *_: None),
             ):
                 fresh.result = work.record(commands)

@@ -17,6 +17,7 @@ from skyvale.gpu.compiling import Compiled
 from skyvale.gpu.device import Gpu
 from skyvale.gpu.layout import round_up, struct_type
 from skyvale.gpu.native import ComputeCalls, handle_of
+from skyvale.gpu.pacing import PART, Area, Pace, tiles_of
 from skyvale.gpu.plans import Plan, key_of
 from skyvale.gpu.programs import Kernel, Program, Raster
 from skyvale.gpu.readback import Readback, Staging
@@ -75,10 +76,12 @@ class Commands:
     def __init__(self, gpu: Gpu) -> None:
         self.gpu = gpu
         self.staging = Staging(gpu)
+        self.pace = Pace(gpu)
         self.timers: Timers | None = None
         self.steps: dict[str, None] = {}  # A set, in the order that they began.
         self._step = ""
         self._encoder: Any = None
+        self._earlier_encoders: list[Any] = []  # Each will be a submission of its own.
         self._computing: Any = None
         self._calls = ComputeCalls()
         self._bound: dict[tuple[Any, ...], _Bound] = {}
@@ -92,6 +95,7 @@ class Commands:
         if self.timers and name != self._step:
             self.timers.end_step(self._step)
         self._step = name
+        self.pace.begin_step()
         self.settle()
 
     def settle(self) -> None:
@@ -119,26 +123,48 @@ class Commands:
         resources = self._pick(kernel, shared, own)
         if any(map(_stack_of, resources)):
             kernel, threads, resources = self._for_stack(kernel, threads, resources)
-        bound, uniforms = self._bind(kernel, resources)
         if isinstance(threads, Indirect):
             counter = threads.buffer.raw
             launch = self._calls.dispatch_indirect
             counts: tuple[Any, ...] = handle_of(counter), threads.offset
+            times, ms, is_split = self.pace.parts(self._step, 0)
         else:
             x, y, z = (*threads, 1, 1)[:3] if isinstance(threads, tuple) else (threads, 1, 1)
             (across, down, deep), counter = kernel.group_size, None
             launch, counts = self._calls.dispatch, (-(-x // across), -(-y // down), -(-z // deep))
-        offsets = self._join(uniforms)
+            times, ms, is_split = self.pace.parts(self._step, x * y * z, math.prod(counts))
+        if not is_split:
+            self._launch(kernel, resources, launch, counts, counter, ms)
+            return
+        given, parted = dict(zip(kernel.names, resources, strict=True)), kernel.in_parts
+        for index in range(times):
+            given[PART] = Uniform(np.array([index, times], np.uint32).tobytes())
+            self._launch(parted, parted.pick(given), launch, counts, counter, ms)
+
+    def _launch(
+        self,
+        kernel: Kernel,
+        resources: Sequence[Any],
+        launch: Callable[..., None],
+        counts: tuple[Any, ...],
+        counter: Any,
+        ms: float,
+    ) -> None:
+        bound, uniforms = self._bind(kernel, resources)
+        offsets, submission_ms = self._join(uniforms), self.gpu.profile.submission_ms
         dispatch = Dispatch(
             bound.pipeline, bound.group_handle, len(offsets), offsets, launch, counts
         )
         if not (self._held or bound.pipeline.is_ready or self.timers):
             self._held = Tape(())
         if self._held:
+            self._held.spend(ms, submission_ms)
             self._held.add(dispatch, (), bound, counter)
         else:
+            self._spend(ms)
             self._compute((dispatch,))
         if tape := self._taping:  # A collection may end the taping at any moment.
+            tape.spend(ms, submission_ms)
             tape.add(dispatch, uniforms, bound, counter)
             tape.steps[self._step] = None
 
@@ -173,20 +199,32 @@ class Commands:
         """It happens when a bound resource goes, but a tape's result may be what keeps one."""
         self._tapes, self._taping = {}, None
 
-    def draw(self, raster: Raster, vertices: int, target: Texture, resources: Resources) -> None:
-        """Draw triangles over what the first mip of `target` holds."""
+    def draw(
+        self,
+        raster: Raster,
+        vertices: int,
+        target: Texture,
+        resources: Resources,
+        area: Area | None = None,
+    ) -> None:
+        """Draw triangles over what the first mip of `target` holds, within `area` if given."""
         if target.stack:
             raise UnstackableError
         bound, uniforms = self._bind(raster, self._pick(raster, resources, _NOTHING))
         view, offsets = target.view(mip=0), self._join(uniforms)
-        drawing = self.encoder().begin_render_pass(
-            color_attachments=[{"view": view, "load_op": "load", "store_op": "store"}],
-            timestamp_writes=self._timestamps(),
-        )
-        drawing.set_pipeline(bound.pipeline.raw)
-        drawing.set_bind_group(0, bound.group, offsets)
-        drawing.draw(vertices)
-        drawing.end()
+        times, ms, _ = self.pace.parts(self._step, math.prod(target.size))
+        self._catch_up()
+        for (left, top), (right, bottom) in tiles_of(area or ((0, 0), target.size), times):
+            self._spend(ms)
+            drawing = self.encoder().begin_render_pass(
+                color_attachments=[{"view": view, "load_op": "load", "store_op": "store"}],
+                timestamp_writes=self._timestamps(),
+            )
+            drawing.set_pipeline(bound.pipeline.raw)
+            drawing.set_bind_group(0, bound.group, offsets)
+            drawing.set_scissor_rect(left, top, right - left, bottom - top)
+            drawing.draw(vertices)
+            drawing.end()
 
     def clear(self, buffer: Buffer) -> None:
         if self._held:
@@ -256,7 +294,10 @@ class Commands:
         """Send what is recorded."""
         self._uniforms.upload()
         encoder, self._encoder = self.encoder(), None
-        submission = self.gpu.queue.submit(encoder)
+        encoders, self._earlier_encoders = [*self._earlier_encoders, encoder], []
+        self.pace.end_submission()
+        for each in encoders:
+            submission = self.gpu.queue.submit(each)
         while self.staging.unsubmitted:
             self.staging.unsubmitted.pop().submission = submission
 
@@ -267,11 +308,18 @@ class Commands:
             self._play(held)
 
     def _play(self, tape: Tape) -> None:
-        for clears, dispatches in tape.runs:
-            for buffer in clears:
+        for run in tape.runs:
+            for buffer in run.clears:
                 self._calls.clear(self._outside_pass(), buffer)
-            if dispatches:
-                self._compute(dispatches)
+            if run.dispatches:
+                self._spend(run.ms)
+                self._compute(run.dispatches)
+
+    def _spend(self, ms: float) -> None:
+        """Nothing is sent before `submit`, so uploads and uniforms still come before it all."""
+        if self.pace.starts_submission(ms):
+            self._earlier_encoders.append(self._outside_pass())
+            self._encoder = None
 
     def _outside_pass(self) -> Any:
         if self._computing is not None:

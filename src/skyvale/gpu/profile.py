@@ -25,6 +25,8 @@ class DeviceProfile:
     """A branch skips nothing, so work is left out by lists of pixels and by kernel variants."""
     filters_cubes_anisotropically: bool = True
     """Mesa's software filter takes seconds over the folds of the radiance map."""
+    submission_ms: float = 10.0
+    """Of an H100's time, at most. A GPU a hundredth as fast then takes half of what resets it."""
 
     # How shaders are written.
     rewrites_kernels: bool = False
@@ -83,6 +85,7 @@ SOFTWARE = DeviceProfile(
     cuts_long_loops=True,
     runs_both_branches=True,
     filters_cubes_anisotropically=False,
+    submission_ms=math.inf,
     translates_skies_for_cpu=True,
     large_shape_pixels=2048.0,
     huge_shape_pixels=6144.0,  # Under an eighth of the loops' limit, which eight threads share.

@@ -15,6 +15,7 @@ from skyvale.gpu.interleaving import with_interleaving
 from skyvale.gpu.lavapipe import misplaces_uniforms, with_safe_uniforms
 from skyvale.gpu.layout import type_of
 from skyvale.gpu.memory import require_memory
+from skyvale.gpu.pacing import with_parts
 from skyvale.gpu.resources import Buffer, Sampler, Uniform
 from skyvale.gpu.stacking import STRIDES, element_bytes, is_runtime_array, with_layers
 from skyvale.gpu.storage_reads import storable_formats, with_storage_reads
@@ -109,6 +110,11 @@ class Kernel(Program):
             if module.declarations[entry].is_uneven:
                 module = with_interleaving(module, entry, self.group_size)
         super().__init__(gpu, module)
+
+    @functools.cached_property
+    def in_parts(self) -> Kernel:
+        """The kernel that runs some of its workgroups; see pacing.py."""
+        return Kernel(self.gpu, with_parts(self._plain, self.entry), self.entry)
 
     def for_stack(self, resources: Sequence[Any], indirect: bool) -> tuple[Kernel, dict[str, Any]]:
         """The kernel that runs it for each layer, and the resources by the names that it has."""

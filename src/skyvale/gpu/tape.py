@@ -5,11 +5,14 @@ from __future__ import annotations
 import functools
 import operator
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from skyvale.gpu.compiling import Compiled
 from skyvale.gpu.resources import Uniform
 from skyvale.gpu.uniforms import LEAD, padding_after
+
+_RUN_SHARE = 0.25  # Of a submission. Each run costs Python a little at each playing.
 
 
 class Dispatch(NamedTuple):
@@ -23,11 +26,13 @@ class Dispatch(NamedTuple):
     counts: tuple[Any, ...]
 
 
-class Run(NamedTuple):
-    """Buffers to clear, and then one compute pass."""
+@dataclass(slots=True)
+class Run:
+    """Buffers to clear, and then dispatches that take `ms` and go into one submission."""
 
-    clears: list[Any]
-    dispatches: list[Dispatch]
+    clears: list[Any] = field(default_factory=list)
+    dispatches: list[Dispatch] = field(default_factory=list)
+    ms: float = 0.0
 
 
 class Tape:
@@ -42,7 +47,7 @@ class Tape:
     result: Any
 
     def __init__(self, varying: Sequence[Uniform]) -> None:
-        self.runs, self.is_whole = [Run([], [])], True
+        self.runs, self.is_whole = [Run()], True
         self.steps: dict[str, None] = {}
         self._places = {uniform: place for place, uniform in enumerate(varying)}
         self._varying = len(varying)
@@ -55,8 +60,14 @@ class Tape:
 
     def clear(self, buffer: Any) -> None:
         if self.runs[-1].dispatches:
-            self.runs.append(Run([], []))
+            self.runs.append(Run())
         self.runs[-1].clears.append(buffer)
+
+    def spend(self, ms: float, submission_ms: float) -> None:
+        """Before a dispatch that takes `ms`."""
+        if self.runs[-1].dispatches and self.runs[-1].ms + ms > _RUN_SHARE * submission_ms:
+            self.runs.append(Run())
+        self.runs[-1].ms += ms
 
     def add(self, dispatch: Dispatch, uniforms: Sequence[Uniform], *owners: Any) -> None:
         self.runs[-1].dispatches.append(dispatch)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Iterator
 
@@ -11,6 +12,7 @@ from skyvale.core.settings import Array
 from skyvale.gpu import Buffer, Commands, Readback, Scope, Threads, uniform_of
 from skyvale.render.frame.bundle import Bundle
 from skyvale.render.frame.drawing import Drawing, Output, Recording, Views
+from skyvale.render.frame.prices import price_of_rays
 from skyvale.render.frame.solids import Rasterizer, Solids
 from skyvale.render.frame.view import Stage, View
 from skyvale.render.raster.visibility import Surfaces, Visibility
@@ -99,8 +101,9 @@ class _Casting(Views):
         recording, (view,) = Recording(), self.views
         drawing = _Tracing(commands, self, recording, view, 0)
         drawing.scope |= Scope(_RAY)
-        for stage in view.stages:
-            stage.record(drawing)
+        with commands.pace.each_step(functools.partial(price_of_rays, math.prod(view.size))):
+            for stage in view.stages:
+                stage.record(drawing)
         # Ground truth reads no ray, so it is written by the kernels that a camera uses.
         plain = Drawing(commands, self, recording, view, 0)
         plain.scope, plain.depth = drawing.scope.without(_RAY), drawing.depth

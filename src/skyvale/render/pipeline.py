@@ -25,6 +25,7 @@ from skyvale.render.frame.eye import Eye, Shot, Targets
 from skyvale.render.frame.feature import Box, Feature
 from skyvale.render.frame.history import Turn
 from skyvale.render.frame.lights import MOST_LIGHTS
+from skyvale.render.frame.prices import Prices
 from skyvale.render.frame.solids import Solids
 from skyvale.render.frame.stack import Hub, Pinholes, Stack, stack_size, stacks_of
 from skyvale.render.frame.view import Stage, View
@@ -199,7 +200,7 @@ class Pipeline:
         end = KeepLight() if eye.role.is_face else self._post.plan(eye, background.night)
         views += camera_views(eye, scenery, water, end)
         self.last_scope = eye.scope
-        return Views(tuple(views), solids, self._rasterizer, eye.scope)
+        return Views(tuple(views), solids, self._rasterizer, eye.scope, Prices.of(eye.world))
 
     def _add_faces(self, mosaic: Mosaic, prepared: _Prepared) -> Views | None:
         """It gives the view that finishes the picture, unless more instants are to come."""
@@ -259,7 +260,7 @@ class Pipeline:
             water = water_shading(eye, waters, None) if waters else None
             scenery = Scenery(solids, background, air, overlays)
             views += camera_views(eye, scenery, water, self._post.plan(eye, background.night))
-            plan = Views(tuple(views), solids, rasterizer, eye.scope)
+            plan = Views(tuple(views), solids, rasterizer, eye.scope, Prices.of(world))
             yield self._draw(plan, prepared, keep_linear), stack
 
     def _draw_shared(
@@ -277,7 +278,8 @@ class Pipeline:
         views += shelter_views(hub, solids) + (cascades.views if cascades else [])
         if probes := probe_views(hub, features, solids):
             views += cascade_views(hub, casters) + probes
-        self.commands.run(Views(tuple(views), solids, self._rasterizer, hub.scope))
+        prices = Prices.of(hub.world)
+        self.commands.run(Views(tuple(views), solids, self._rasterizer, hub.scope, prices))
         return cascades, overlays
 
     def cast(self, world: World, rays: Rays, reflectance: bool) -> dict[str, Array]:

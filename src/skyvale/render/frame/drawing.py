@@ -15,6 +15,7 @@ from skyvale.gpu.scope import Value
 from skyvale.gpu.scratch import Scratch
 from skyvale.gpu.wgsl import constants_of
 from skyvale.render.frame import Check
+from skyvale.render.frame.prices import Prices
 from skyvale.render.frame.solids import Rasterizer, Solids
 from skyvale.render.frame.view import View
 
@@ -52,18 +53,20 @@ class Views(Work[Recording]):
     solids: tuple[Solids, ...]
     rasterizer: Rasterizer
     scope: Scope
+    prices: Prices = Prices()
 
     def record(self, commands: Commands) -> Recording:
-        recording = Recording()
+        recording, triangles = Recording(), sum(each.triangles for each in self.solids)
         for solids in self.solids:
             solids.begin(commands, self.scope)
         for view in self.views:
-            for sample in range(len(view.uniforms)):
-                drawing = Drawing(commands, self, recording, view, sample)
-                for stage in view.stages:
+            with commands.pace.each_step(functools.partial(self.prices.of_step, view, triangles)):
+                for sample in range(len(view.uniforms)):
+                    drawing = Drawing(commands, self, recording, view, sample)
+                    for stage in view.stages:
+                        stage.record(drawing)
+                for stage in view.after:
                     stage.record(drawing)
-            for stage in view.after:
-                stage.record(drawing)
         return recording
 
 

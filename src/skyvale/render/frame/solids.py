@@ -72,6 +72,11 @@ class Solids(Plan, ABC):
     has_glass: ClassVar[bool] = False
     is_traced_last: ClassVar[bool] = False
 
+    @property
+    def triangles(self) -> int:
+        """Of the user's, at most. What else is drawn is bounded by the size of the view."""
+        return 0
+
     def begin(self, commands: Commands, scope: Scope) -> None:
         """Before the camera's first view."""
 

@@ -14,7 +14,7 @@ from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.feature import Box, Feature
 from skyvale.render.frame.solids import Batch, Solids
 from skyvale.render.frame.world import World
-from skyvale.render.meshes.geometry import CULL
+from skyvale.render.meshes.geometry import CLUSTER, CULL
 from skyvale.render.meshes.motion import Motions
 from skyvale.render.meshes.rays import TRACE, MeshHierarchies
 from skyvale.render.meshes.tables import FLAGS
@@ -134,6 +134,10 @@ class _Meshes(Solids):
     has_colors: bool
     has_alphas: bool
     has_tangents: bool
+
+    @property
+    def triangles(self) -> int:
+        return CLUSTER * self.piece_count
 
     def cull(self, drawing: Drawing) -> list[Batch]:
         return self._batches(drawing, self.drawn, drawing.sample == 0)

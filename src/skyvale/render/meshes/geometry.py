@@ -18,7 +18,7 @@ from skyvale.render.meshes.room import Room
 from skyvale.scene.mesh import FAR_OUT, Mesh, unit
 
 CULL = "render/meshes/cull.wgsl"
-_CLUSTER = count_of("render/meshes/data.wgsl", "CLUSTER")
+CLUSTER = count_of("render/meshes/data.wgsl", "CLUSTER")
 _MOST_PIECES = 64 * 65535  # One dispatch.
 
 
@@ -184,15 +184,15 @@ class Geometry:
         write_records(self._faces, faces, int(firsts[0, 1]))
         owner, place = runs_of(clusters)
         table = np.zeros(len(owner), self._cluster)
-        table["first"] = firsts[owner, 1] + _CLUSTER * place
-        table["count"] = np.minimum(triangles[owner] - _CLUSTER * place, _CLUSTER)
+        table["first"] = firsts[owner, 1] + CLUSTER * place
+        table["count"] = np.minimum(triangles[owner] - CLUSTER * place, CLUSTER)
         self._clusters.write(table, table.itemsize * int(firsts[0, 2]))
         return extents
 
 
 def _counts(meshes: list[Mesh]) -> Array:
     counts = np.array([(len(mesh.vertices), len(mesh.faces)) for mesh in meshes])
-    return np.column_stack([counts, -(-counts[:, 1] // _CLUSTER)])
+    return np.column_stack([counts, -(-counts[:, 1] // CLUSTER)])
 
 
 def _instances(meshes: list[Mesh], counts: Array) -> Array:
@@ -201,7 +201,7 @@ def _instances(meshes: list[Mesh], counts: Array) -> Array:
     if (pieces := int(np.maximum(instances, 1) @ counts[:, 2])) > _MOST_PIECES:
         raise SkyvaleError(
             f"the meshes and their instances make {pieces:,} clusters of up to "
-            f"{_CLUSTER} triangles, and the limit is {_MOST_PIECES:,}"
+            f"{CLUSTER} triangles, and the limit is {_MOST_PIECES:,}"
         )
     return instances
 

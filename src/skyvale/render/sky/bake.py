@@ -59,7 +59,7 @@ _FACES = np.array(
 )
 _UV_TO_FACE = np.array([(2, 0, -1), (0, 2, -1), (0, 0, 1)])
 _EXPORT = "render/sky/export.wgsl"
-_TILE_TEXELS = 1 << 18  # One submission; well under a second for any usable sky on any GPU.
+_TILE_TEXELS = 1 << 18
 _TILE_WIDTH = 2048
 _SMALLEST_LEVEL = 16
 _HARMONICS_SIDE = 128
@@ -258,7 +258,6 @@ class SkyBaker:
         face: int | None,
         samples: int,
     ) -> Readback:
-        """Each sample is a submission of its own, so that none runs long."""
         commands, environment = self._commands, shot.environment
         paint, inputs = shot.subject.paint, shot.subject.inputs
         scope = shot.scope | Scope(BAKE_PANORAMA=face is None, BAKE_AVERAGES=samples > 1)

@@ -11,6 +11,7 @@ import numpy as np
 from skyvale.core.rotations import euler_basis
 from skyvale.core.settings import Array, Vector3
 from skyvale.gpu import Commands, Indirect, Scope, Texture, Uniform, uniform_of
+from skyvale.gpu.pacing import Area
 from skyvale.gpu.scratch import Scratch
 from skyvale.render.frame import Check
 from skyvale.render.sky.inputs import SLOTS, Inputs, Vector4, names_lights
@@ -20,7 +21,6 @@ from skyvale.scene.environment import Environment, Fog
 from skyvale.sky.panorama import LEAST_SUN_CONE
 
 Columns = Sequence[Vector4]
-Area = tuple[tuple[int, int], tuple[int, int]]
 
 _MOST_HIDDEN_RADIUS = math.radians(15.0)
 _NO_SUN = (0.0, 1.0, 0.0, 2.0)
@@ -147,7 +147,9 @@ class Canvas:
                 **{name: self.image(scale) for name, scale in each.reads.items()},
             )
             record = functools.partial(self.record, commands, each)
-            checks += shading.run(commands, each, own, record)
+            (left, top), (right, bottom) = self.area(each.scale)
+            texels = (right - left) * (bottom - top) * max(self.scratch.stack, 1)
+            checks += shading.run(commands, each, texels, own, record)
         return checks
 
     def area_uniform(self, scale: int) -> Uniform:
@@ -162,7 +164,8 @@ class Canvas:
         scope |= Scope(sky_area=self.area_uniform(each.scale), linear_clamp=gpu.sampler())
         if each.translation.needs_derivatives:
             entries = "cover_area", "draw_fragments"
-            commands.draw(scope.raster(gpu, entries, self.format, each.source), 6, image, scope)
+            raster = scope.raster(gpu, entries, self.format, each.source)
+            commands.draw(raster, 6, image, scope, self.area(each.scale))
         else:
             kernel = scope.kernel(gpu, "draw_texels", each.source)
             commands.dispatch(kernel, self._threads(each.scale), scope, sky_image=image)

@@ -84,6 +84,6 @@ class CloudsInFront(Stage):
                 kernel = scope.kernel(drawing.gpu, "draw_clouds", only.source)
                 drawing.commands.dispatch(kernel, size, drawing.scope | scope)
 
-            scope = self.scope | own
-            drawing.recording.checks += self.shading.run(drawing.commands, only, scope, draw)
+            scope, rays = self.scope | own, 2 * width * height * max(view.scratch.stack, 1)
+            drawing.recording.checks += self.shading.run(drawing.commands, only, rays, scope, draw)
         drawing.scope |= Scope("render/sky/through_clouds.wgsl", front_clouds=clouds)

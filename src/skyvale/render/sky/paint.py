@@ -14,6 +14,7 @@ import numpy as np
 from skyvale.core.errors import SkyvaleWarning
 from skyvale.gpu import Buffer, Commands, Gpu, Plan, Scope, Sealed, Uniform
 from skyvale.render.frame import Check
+from skyvale.render.sky.cost import Cost
 from skyvale.render.sky.inputs import Inputs, names_lights, names_weather
 from skyvale.render.sky.nans import NANS, NanCounter
 from skyvale.render.sky.uploads import Upload, sampler_for
@@ -46,6 +47,7 @@ class Pass(Sealed):
     translation: Translation
     source: str
     reads: Mapping[str, int]
+    cost: Cost
 
 
 class Paint:
@@ -140,7 +142,7 @@ def _passes_of(program: Program, variant: Variant) -> tuple[Pass, ...]:
                     add(other, (*waiting, other))
                 reads[f"{name}_image"] = other
                 source += _READ_REDUCED.format(name)
-        done[scale] = Pass(scale, variant.cubemap, translation, source, reads)
+        done[scale] = Pass(scale, variant.cubemap, translation, source, reads, Cost(translation))
 
     add(1, ())
     if variant.cubemap and any("RADIANCE" in each.translation.builtins for each in done.values()):
@@ -162,20 +164,34 @@ class Shading(Plan):
     fault: Buffer
 
     def run(
-        self, commands: Commands, each: Pass, scope: Scope, record: Callable[[Scope], None]
+        self,
+        commands: Commands,
+        each: Pass,
+        calls: int,
+        scope: Scope,
+        record: Callable[[Scope], None],
     ) -> list[Check]:
-        """Call `record` with all that a pass binds. The checks raise what the GPU has found."""
+        """Call `record` with all that a pass binds. The checks raise what the GPU has found.
+
+        It dispatches one kernel, which `calls` the shader so many times at most.
+        """
         loops = each.translation.loops
         scope |= self.paint | Scope(NANS, nan_counts=self.nan_counts, sky_fault=self.fault)
-        if not loops:
+        if loops:
+            commands.clear(self.fault)
+        with commands.pace.each_dispatch(calls * each.cost.ms_a_call, varies=bool(loops)):
             record(scope)
+        if not loops:
             return []
-        commands.clear(self.fault)
-        record(scope)
-        found = commands.read(self.fault, (1,), np.uint32)
+        found = commands.read(self.fault, (2,), np.uint32)
+        if commands.pace.is_limited and not each.cost.is_measured:
+            commands.submit()  # Or all that is recorded before the check is split for the worst.
+            each.cost.note(*found.get().tolist())
 
         def check() -> None:
-            if number := int(found.get()[0]):
+            number, turns = found.get().tolist()
+            each.cost.note(number, turns)
+            if number:
                 raise loops[number - 1].with_traceback(None)
 
         return [check]
@@ -187,7 +203,7 @@ class LoopGuard:
     def __init__(self, commands: Commands) -> None:
         self.commands = commands
         self.nans = NanCounter(commands)
-        self._fault = Buffer(commands.gpu, 4)
+        self._fault = Buffer(commands.gpu, 8)
 
     def shading(self, paint: Paint, passes: tuple[Pass, ...]) -> Shading:
         return Shading(passes, paint.scope(passes), self.nans.buffer, self._fault)

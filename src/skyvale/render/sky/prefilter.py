@@ -23,6 +23,7 @@ _WGSL = "render/sky/prefilter.wgsl"
 _WIDE_ALPHAS = (0.25, 0.5, 1.0)  # Those of `integrate`.
 _WIDEST_GAUSSIAN = 0.35  # Radians.
 _THREADS_IN_A_ROW = 4096
+_TEXEL_NS = 0.25  # Of an H100, in a blur, which is the dearest of the large steps.
 
 
 class _Step(NamedTuple):
@@ -156,7 +157,8 @@ class Prefilter(Sealed):
     def run(self, commands: Commands) -> Iterator[None]:
         """Record the work, pausing after each large step. Only the last changes `levels`."""
         for step in self._steps:
-            commands.dispatch(*step)
+            with commands.pace.each_thread(_TEXEL_NS):
+                commands.dispatch(*step)
             if step.kernel.entry in ("blur", "integrate"):
                 yield
 

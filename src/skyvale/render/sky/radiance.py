@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from skyvale.gpu import Commands, Gpu, Plan, Scope, Work
+from skyvale.gpu.pacing import Area
 from skyvale.gpu.scratch import Scratch
 from skyvale.render.frame import Check
 from skyvale.render.sky.atlas import BORDER, bordered, padded
-from skyvale.render.sky.canvas import Area, Canvas, canvas_uniform
+from skyvale.render.sky.canvas import Canvas, canvas_uniform
 from skyvale.render.sky.inputs import Inputs, Vector4
 from skyvale.render.sky.nans import Place
 from skyvale.render.sky.paint import LoopGuard, Paint, ReadyPaint, Shading
@@ -24,7 +25,6 @@ from skyvale.scene.textures import HALF_FLOAT_MAX
 _LEVELS = "render/sky/radiance_levels.wgsl"
 _LIGHT = "render/sky/map_light.wgsl"
 _FINEST_SAMPLES = 0.0012  # Radians apart: 40 of them fall on a sun of half a degree.
-_TEXELS_AT_ONCE = 1 << 20
 _BANDS = 8  # Of an incremental update.
 _HAZE_ALPHA = 1 / 16
 _LOOP = re.compile(r"\b(?:loop|for|while)\b")
@@ -102,15 +102,7 @@ class _MapDrawing(Plan):
     def draw(self, commands: Commands, part: tuple[int, int] = (0, 1)) -> list[Check]:
         """`part` is the band to draw, and of how many."""
         commands.step("radiance")
-        # A large map goes in several submissions, since a GPU that is long busy gets reset.
-        (index, count), checks = part, []
-        pieces = max((2 * self.size) ** 2 // (count * _TEXELS_AT_ONCE), 1)
-        for piece in range(pieces):
-            if piece:
-                commands.submit()
-            band = _Band(self.scratch, self.size, (index * pieces + piece, count * pieces))
-            checks += band.draw(commands, self.shading, self.scope)
-        return checks
+        return _Band(self.scratch, self.size, part).draw(commands, self.shading, self.scope)
 
 
 class _Redrawing(Work[list[Check]]):

@@ -26,6 +26,7 @@ _TRANSMITTANCE = "render/sky/transmittance.wgsl"
 _CLOUD_SHADOW = "render/sky/cloud_shadow.wgsl"
 _SHADOW_SIDES = {"low": 96, "medium": 256, "high": 512}
 _SHADOW_REACH = 12_000.0  # Metres across the map.
+_MOST_CALLS = 4  # Of the shader, for a texel of that map among clouds.
 _LEAST_SUN_HEIGHT = 0.02  # The sine below which rays would meet the ground too far away.
 
 
@@ -147,7 +148,9 @@ class Sunlight:
                 commands.dispatch(compiled, threads, world.scope | scope)
 
             scope = own | Scope(path, NAN_PLACE=Place.LIGHT.index, sky_inputs=inputs.uniform)
-            self._drawn[root] = key, guard.shading(paint, passes).run(commands, only, scope, record)
+            calls = _MOST_CALLS * (math.prod(threads) if isinstance(threads, tuple) else threads)
+            checks = guard.shading(paint, passes).run(commands, only, calls, scope, record)
+            self._drawn[root] = key, checks
         world.checks += self._drawn[root][1]
 
 

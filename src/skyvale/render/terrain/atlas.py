@@ -20,6 +20,7 @@ from skyvale.world.ecology.tiles import far_trees_side
 _SURVEY = "render/terrain/survey.wgsl"
 _TOP_TIER = count_of("render/terrain/ceilings.wgsl", "TOP_TIER")
 _MOST_BYTES = 128 << 20
+_TEXEL_NS = 0.2  # Of an H100, in the dearest kernels: the horizons and the survey.
 _MIPS = 5
 _MARGIN = 1 << (_MIPS - 1)  # Samples round each level, so that no mip mixes two levels.
 
@@ -73,7 +74,8 @@ class Atlas:
 
     def _run(self, commands: Commands, entry: str, threads: tuple[int, ...], **own: Any) -> None:
         kernel = commands.gpu.kernel(_SURVEY, entry)
-        commands.dispatch(kernel, threads, self.scope, ground=self.ground, **own)
+        with commands.pace.each_thread(_TEXEL_NS):
+            commands.dispatch(kernel, threads, self.scope, ground=self.ground, **own)
         commands.settle()
 
     def _place_heights(
@@ -130,7 +132,8 @@ class Atlas:
             scope |= tiles | Scope(linear_repeat=gpu.sampler(wrap="repeat"))
             places = {"ground": self.ground, "plot": plot, "map_plot": own}
             kernel = scope.kernel(gpu, "survey")
-            commands.dispatch(kernel, own["size"], scope, **places, **shared, **given, **made)
+            with commands.pace.each_thread(_TEXEL_NS):
+                commands.dispatch(kernel, own["size"], scope, **places, **shared, **given, **made)
         del shared, given  # Their memory then serves the mips.
         for texture in made.values():
             commands.settle()

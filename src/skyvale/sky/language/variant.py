@@ -36,7 +36,7 @@ the root function gives black, no tint and no shadow. The WGSL calls these, whic
 It declares these resources, each only if it is used, one a line and without binding numbers:
 
     var<uniform> sky_parameters: SkyParameters;     // The bytes of `pack_uniforms`.
-    var<storage, read_write> sky_fault: SkyFault;   // One u32: see `Translation.loops`.
+    var<storage, read_write> sky_fault: SkyFault;   // Two u32: see `Translation.loops`.
     var NAME: texture_2d<f32>;  var NAME_sampler: sampler;     // `Translation.textures`
 
 Its other top-level names start with `u_`, `f_`, `c_`, `S_` or `glsl_`.
@@ -115,5 +115,10 @@ class Translation:
     """It must be called from a fragment entry point."""
     loops: tuple[ShaderError, ...]
     """Empty if every loop is known to end soon. Otherwise the host zeroes `sky_fault` before a
-    frame and reads it afterwards: if it holds n > 0, a loop was cut short, the picture is wrong
-    and the host raises `loops[n - 1]`. Once it is set, later pixels skip their loops."""
+    frame and reads it afterwards: if it starts with n > 0, a loop was cut short, the picture is
+    wrong and the host raises `loops[n - 1]`. Once that is set, later pixels skip their loops. Its
+    second number is the most turns that any pixel counted."""
+    work: int
+    """The most operations that a pixel runs, as limits.py counts them, but for counted turns."""
+    work_a_turn: int
+    """And the most for each of those."""

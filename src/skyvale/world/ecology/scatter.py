@@ -31,6 +31,7 @@ _SCATTER = "world/ecology/scatter.wgsl"
 _FAMILY_BITS, _MOST_MEMBERS = count_of(_SCATTER, "FAMILY_BITS"), count_of(_SCATTER, "MOST_MEMBERS")
 _OFF_PATHS = "world/ecology/off_paths.wgsl"
 MOST_WINDOWS = count_of(_SCATTER, "MOST_WINDOWS")
+_THREAD_NS = 0.6  # Of an H100, to count four cells or to place one thing.
 _MOST_CELLS = 1 << 26
 _ROOM_STEP = 1 << 16  # Things. Buffers of a size that was used before need not be allocated.
 _PLACED = {"feet": "f4", "new_species": "u4", "new_heights": "f4", "new_seeds": "u4"}
@@ -186,7 +187,8 @@ class _Field:
         self._heeds_fields = own.is_hedge or any(each.heeds_fields for each in habitats)
         counts = Buffer(commands.gpu, math.prod(cells))
         kernel = commands.gpu.kernel(_SCATTER, "count", FIELDS=self._heeds_fields)
-        commands.dispatch(kernel, (cells[0] // 4, cells[1]), self._bindings, counts=counts)
+        with commands.pace.each_thread(_THREAD_NS):
+            commands.dispatch(kernel, (cells[0] // 4, cells[1]), self._bindings, counts=counts)
         self.counts = commands.read(counts, (math.prod(cells),), np.uint8)
 
     def windows_of(self, names: Array) -> Array:
@@ -200,17 +202,17 @@ class _Field:
         rows = np.zeros(_MOST_MEMBERS, struct_type(f"{_SCATTER}:Member"))
         for index, each in enumerate(self._members):
             rows[index] = (*_member_row(each, codes, self._seed), room_of(each.species), 0)
-        self._commands.dispatch(
-            gpu.kernel(
-                (_SCATTER, _OFF_PATHS) if paths else _SCATTER, "place", FIELDS=self._heeds_fields
-            ),
-            (min(count, 1 << 16), -(-count >> 16)),
-            self._bindings,
-            run={"first": first, "last": end - 1, "members": len(self._members)},
-            members=Buffer(gpu, rows),
-            path_index=paths,
-            **buffers,
-        )
+        files = (_SCATTER, _OFF_PATHS) if paths else _SCATTER
+        with self._commands.pace.each_thread(_THREAD_NS):
+            self._commands.dispatch(
+                gpu.kernel(files, "place", FIELDS=self._heeds_fields),
+                (min(count, 1 << 16), -(-count >> 16)),
+                self._bindings,
+                run={"first": first, "last": end - 1, "members": len(self._members)},
+                members=Buffer(gpu, rows),
+                path_index=paths,
+                **buffers,
+            )
 
 
 def _uniform(

@@ -39,7 +39,7 @@ class Value:
         return self.text
 
 
-Mark = tuple[int, int, int, int]  # The lines, called lines, weight and turns of a fragment so far.
+Mark = tuple[int, int, int, int, int]  # The lines of a fragment so far, and its four counts.
 
 
 class Fork(NamedTuple):
@@ -61,6 +61,8 @@ class Fragment:
     """What its heavy lines, and those of its calls, add to `operations`."""
     turns: int = 0
     """At most, of the loops in it and in its calls that do not count their own turns."""
+    repeated: int = 0
+    """At most, the operations that those loops run after their first turn."""
     exponentials: dict[str, tuple[int, float, Value]] = field(default_factory=dict)
     """By x, the line, the k and the result of each exp2(x * k) that is not within a block."""
     forks: list[Fork] = field(default_factory=list)
@@ -76,16 +78,21 @@ class Fragment:
         """How much the driver has to compile, in additions of two floats."""
         return self.size + self.weight
 
+    @property
+    def work(self) -> int:
+        """The most operations that it runs, with one turn of each loop that counts its own."""
+        return self.operations + self.repeated
+
     def __add__(self, later: Fragment) -> Fragment:
-        _, called_lines, weight, turns = map(operator.add, self.mark(), later.mark())
-        return Fragment(self.lines + later.lines, called_lines, weight, turns)
+        _, called_lines, weight, turns, repeated = map(operator.add, self.mark(), later.mark())
+        return Fragment(self.lines + later.lines, called_lines, weight, turns, repeated)
 
     def mark(self) -> Mark:
-        return len(self.lines), self.called_lines, self.weight, self.turns
+        return len(self.lines), self.called_lines, self.weight, self.turns, self.repeated
 
     def between(self, start: Mark, end: Mark) -> Fragment:
-        _, called_lines, weight, turns = map(operator.sub, end, start)
-        return Fragment(self.lines[start[0] : end[0]], called_lines, weight, turns)
+        _, called_lines, weight, turns, repeated = map(operator.sub, end, start)
+        return Fragment(self.lines[start[0] : end[0]], called_lines, weight, turns, repeated)
 
 
 def _number(scalar: str | None, number: float) -> str:
@@ -212,6 +219,7 @@ class Code:
         self.current.lines += fragment.lines
         self.current.called_lines += fragment.called_lines
         self.current.turns += fragment.turns
+        self.current.repeated += fragment.repeated
         self.weigh(fragment.weight)
 
     def block(self, opening: str, *fragments: Fragment) -> None:

@@ -83,6 +83,8 @@ class _ModuleWriter(StatementWriter):
             textures=tuple(self.textures.bindings.values()),
             needs_derivatives=code.needs_derivatives,
             loops=loops,
+            work=code.current.work,
+            work_a_turn=self.watchdog.work_a_turn,
         )
 
     def global_variable(self, symbol: Symbol) -> Place:
@@ -121,7 +123,7 @@ class _ModuleWriter(StatementWriter):
         name, body = copies[key]
         passed = (each.text for each, (fixed, _) in zip(arguments, key, strict=True) if not fixed)
         call = f"{name}({', '.join(passed)})"
-        self.code.place(Fragment(called_lines=body.size, weight=body.weight, turns=body.turns))
+        self.code.place(Fragment([], body.size, body.weight, body.turns, body.repeated))
         if function.result is VOID:
             self.code.line(f"{call};")
             return Value(VOID, "")

@@ -202,6 +202,7 @@ class StatementWriter(ExpressionWriter):
         else:
             self._write_loop(loop, test, holds, body, step, None)
         code.current.turns = turns_before + total
+        code.current.repeated += max(turns - 1, 0) * (test.work + turn.work)
 
     def _unrolls(self, loop: tree.Loop, turns: int, lines: int) -> bool:
         if not self._may_grow:
@@ -243,7 +244,7 @@ class StatementWriter(ExpressionWriter):
         code.line("loop {")
         code.weigh(limits.LOOP_WEIGHT)
         if watch is not None:
-            self.watchdog.turn(watch, test.size + body.size + step.size)
+            self.watchdog.turn(watch, test + body + step)
         if started:
             code.block(f"if {started}", test)
             code.line(f"{started} = true;")

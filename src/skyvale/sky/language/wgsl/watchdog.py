@@ -11,10 +11,10 @@ from skyvale.core.errors import ShaderError
 from skyvale.sky.language import limits
 from skyvale.sky.language.tokens import Token
 from skyvale.sky.language.types import UINT
-from skyvale.sky.language.wgsl.code import Code
+from skyvale.sky.language.wgsl.code import Code, Fragment
 
 _RUNTIME = f"""\
-struct SkyFault {{ culprit: atomic<u32> }}
+struct SkyFault {{ culprit: atomic<u32>, most_turns: atomic<u32> }}
 var<storage, read_write> sky_fault: SkyFault;
 var<private> glsl_turns: u32;
 var<private> glsl_worst: u32;
@@ -37,6 +37,9 @@ fn glsl_end_watch(earlier: u32) {{
   if earlier == 0u && (probe < 3u || glsl_turns >= {limits.TURNS}u) {{
     atomicMax(&sky_fault.culprit, max(glsl_culprit, 1u));
   }}
+  if glsl_turns > atomicLoad(&sky_fault.most_turns) {{
+    atomicMax(&sky_fault.most_turns, glsl_turns);
+  }}
 }}"""
 _MESSAGE = (
     "this loop does not end, or takes too many turns: the loops of one pixel may take "
@@ -46,7 +49,7 @@ _MESSAGE = (
 
 class Watchdog:
     def __init__(self, code: Code) -> None:
-        self._code = code
+        self._code, self.work_a_turn = code, 0
         self._watched: dict[Token, int] = {}
         self._longest: tuple[int, Token] | None = None
 
@@ -63,9 +66,10 @@ class Watchdog:
         """Before a watched loop. The result is for `leave`."""
         return self._code.let(UINT, "glsl_turns").text
 
-    def turn(self, unwatched_turns: int, lines: int) -> None:
+    def turn(self, unwatched_turns: int, turn: Fragment) -> None:
         """At the start of each turn, which runs `unwatched_turns` of other loops."""
-        cost = 1 + unwatched_turns + lines // limits.LINES_A_TURN
+        cost = 1 + unwatched_turns + turn.size // limits.LINES_A_TURN
+        self.work_a_turn = max(self.work_a_turn, -(-turn.work // cost))
         self._code.line(f"if glsl_turns >= {limits.TURNS}u {{ break; }}")
         self._code.line(f"glsl_turns += {min(cost, limits.TURNS)}u;")
 
