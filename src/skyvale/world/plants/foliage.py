@@ -43,7 +43,8 @@ class Canvas:
         red, green, blue = (255 * np.sqrt(albedo.clip(0, 1))).astype(int).tolist()
         z = 127 / math.hypot(abs(tilt), 1)
         form = int(128 + z * tilt.real), int(128 + z * tilt.imag), int(128 + z), int(255 * openness)
-        return [(red, green, blue, int(255 * transmission)), form]
+        # Pillow 13.1 draws nothing with an ink whose alpha is 0.
+        return [(red, green, blue, max(int(255 * transmission), 1)), form]
 
     def line(self, points: list[complex], width: float, ink: list[tuple[int, ...]]) -> None:
         pixels = max(round(width / self.width * self._pixels[0]), 1)
