@@ -1,5 +1,6 @@
 """Small pictures of the gallery's views. `make goldens` draws them again: look at them first."""
 
+import functools
 from pathlib import Path
 from unittest.mock import patch
 
@@ -25,13 +26,20 @@ def golden(name):
         return np.asarray(picture)
 
 
-def view(name):
+def _made(name):
     with patch("skyvale.world.valley.land_maker", lambda *_: open_gpu("vulkan", DRIVER)):
         return VIEWS[name](0)
 
 
-def draw(scene, backend=None):
-    return sv.Renderer(SIZE, backend, adapter=DRIVER).render(scene).rgb
+@functools.cache
+def _land():
+    scene = _made("valley")
+    return {"terrain": scene.terrain, "trees": scene.trees, "biome": scene.biome}
+
+
+def view(name):
+    """All share one land, which a renderer then surveys once. That takes longer than a picture."""
+    return _made(name).replace(**_land())
 
 
 def perceived_error(reference, picture):
@@ -51,5 +59,6 @@ def assert_looks_like(name, picture, folder):
 
 
 if __name__ == "__main__":
+    renderer = sv.Renderer(SIZE, adapter=DRIVER)
     for name in VIEWS:
-        Image.fromarray(draw(view(name))).save(FOLDER / f"{name}.png", optimize=True)
+        Image.fromarray(renderer.render(view(name)).rgb).save(FOLDER / f"{name}.png", optimize=True)
