@@ -8,11 +8,13 @@ import numpy as np
 
 from skyvale.core.settings import Array
 from skyvale.formats.gltf.accessors import read_floats
-from skyvale.formats.gltf.container import Container, Json
+from skyvale.formats.gltf.container import Container, Json, refuse_past
 from skyvale.formats.gltf.nodes import Nodes, Shape, matrix_of
 from skyvale.scene.armature import (
     CUBIC,
     LINEAR,
+    MAX_CLIPS,
+    MAX_JOINTS,
     MAX_KEYS,
     MAX_MORPH_TARGETS,
     ROTATION,
@@ -40,6 +42,7 @@ class Animations:
     def __init__(self, container: Container, nodes: Nodes) -> None:
         self._container, self._nodes = container, nodes
         self._given: list[Json] = container.tree.get("animations", [])
+        refuse_past(MAX_CLIPS, len(self._given), "animations")
         samplers = [a["samplers"][c["sampler"]] for a in self._given for c in a["channels"]]
         counts = (container.item("accessors", s[n])["count"] for s in samplers for n in _ENDS)
         if sum(map(abs, counts)) > 2 * MAX_KEYS:
@@ -54,6 +57,7 @@ class Animations:
             if index in needed:
                 needed.add(nodes.parents[index])
         kept = [index for index in nodes.parents if index in needed]
+        refuse_past(MAX_JOINTS, len(kept), "joints")
         self.joints = {index: joint for joint, index in enumerate(kept)}
         self.first_morphs: dict[int, int] = {}
         self._weights: list[float] = []
@@ -92,14 +96,14 @@ class Animations:
 
     def reach(self, nodes: list[int], vertices: Array) -> float:
         """A generous guess at `Skin.reach`: the way of the joints, and the size of what swings."""
-        travels, growths, pivots = self._extremes
+        travels, growths, box = self._extremes
         joints = [self.joints[node] for node in nodes]
-        size = np.linalg.norm(np.ptp(np.vstack([vertices, pivots]), axis=0))
+        size = np.linalg.norm(np.ptp(np.vstack([vertices, box]), axis=0))
         return float(travels[joints].max() + size * growths[joints].max())
 
     @cached_property
     def _extremes(self) -> tuple[Array, Array, Array]:
-        """How far each joint may be moved and how much enlarged, and where the moving ones rest."""
+        """How far each joint may be moved and how much enlarged, and a box of the moving ones."""
         armature, matrices = self.armature, self._nodes.matrices
         travels, growths = np.zeros(len(self.joints) + 1), np.ones(len(self.joints) + 1)
         for clip in armature.clips:
@@ -116,7 +120,8 @@ class Animations:
             travels[joint] = travels[parent] + scale * growths[parent] * travels[joint]
             growths[joint] = max(growths[joint], growths[parent])
         pivots = [matrices[node][:3, 3] for node in self.joints if node in self._moving]
-        return travels, growths, np.reshape(pivots, (-1, 3))
+        box = [np.min(pivots, 0), np.max(pivots, 0)] if pivots else []
+        return travels, growths, np.reshape(box, (-1, 3))
 
     def _clip(self, index: int, animation: Json) -> Clip:
         channels, times, values = [], [np.zeros(0)], [np.zeros((0, 4))]

@@ -23,6 +23,11 @@ MAX_MODEL_BYTES = 4 << 30  # A .glb can hold no more.
 _SUFFIXES = {"buffers": (".bin", ".glbin", ".glbuf"), "images": (*IMAGE_SUFFIXES, ".ktx2")}
 
 
+def refuse_past(most: int, count: int, things: str) -> None:
+    if count > most:
+        raise ValueError(f"it has more than the limit of {most:,} {things}")
+
+
 class Container:
     """`tree` is the JSON. Other files are read only from `project`, and never from a network.
 

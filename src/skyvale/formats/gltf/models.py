@@ -15,7 +15,7 @@ from skyvale.core.settings import Vector3, checked_argument, flag
 from skyvale.formats.gltf.accessors import FAN, STRIP, TRIANGLES
 from skyvale.formats.gltf.animations import Animations
 from skyvale.formats.gltf.compression import BASIS, DRACO, Compressed
-from skyvale.formats.gltf.container import GLTF_SUFFIXES, MESHOPT, Container, Json
+from skyvale.formats.gltf.container import GLTF_SUFFIXES, MESHOPT, Container, Json, refuse_past
 from skyvale.formats.gltf.lights import LIGHTS, lamps_of
 from skyvale.formats.gltf.materials import MATERIAL_EXTENSIONS, MAX_TEXELS, Materials
 from skyvale.formats.gltf.nodes import INSTANCING, VISIBILITY, Nodes, Shape
@@ -30,6 +30,7 @@ from skyvale.scene.sources import remember_sources
 MODEL_SUFFIXES = (*GLTF_SUFFIXES, *PLAIN_SUFFIXES)
 MAX_ELEMENTS = 500_000_000  # Vertices and indices, counted once for each primitive.
 MAX_MORPHS = 100_000  # Weights that are not 0, counted in the same way.
+MAX_BONES = 1 << 22  # Each part keeps a matrix for every joint of its skin.
 
 _EXTENSIONS = (
     *MATERIAL_EXTENSIONS,
@@ -126,18 +127,23 @@ class Model:
         materials, uses = Materials(container, self._undrawn), self._nodes.uses
         shown = {n: list(self._shown_primitives(n)) for n in {shape.mesh for shape in uses}}
         self.instances = sum(count * len(shown[shape.mesh]) for shape, count in uses.items())
-        _refuse_past(MAX_INSTANCES, self.instances, "instances")
+        refuse_past(MAX_INSTANCES, self.instances, "instances")
         morphs = sum(len(shape.weights) * len(shown[shape.mesh]) for shape in uses)
-        _refuse_past(MAX_MORPHS, morphs, "morph targets in use")
+        refuse_past(MAX_MORPHS, morphs, "morph targets in use")
+        skinned = (shape for shape in uses if shape.skin >= 0)
+        bones = (
+            len(container.item("skins", x.skin)["joints"]) * len(shown[x.mesh]) for x in skinned
+        )
+        refuse_past(MAX_BONES, sum(bones), "joints of skins, counted for each part")
         animations = Animations(container, self._nodes)
         self._primitives = Primitives(container, materials, self._nodes, animations)
         self._parts = [(each, shape) for shape in _in_order(uses) for each in shown[shape.mesh]]
         self.part_count = len(self._parts)
         self.elements = sum(self._primitives.count_elements(*part) for part in self._parts)
-        _refuse_past(MAX_ELEMENTS, self.elements, "vertices and indices")
+        refuse_past(MAX_ELEMENTS, self.elements, "vertices and indices")
         used = [each.get("material") for each, _ in self._parts]
         self.texels = materials.count_texels(used)
-        _refuse_past(MAX_TEXELS, self.texels, "texels")
+        refuse_past(MAX_TEXELS, self.texels, "texels")
         primitives = (each for each, _ in self._parts)
         self._compressed = Compressed(container, primitives, materials.images(used))
 
@@ -185,8 +191,3 @@ def _in_order(shapes: Iterable[Shape]) -> list[Shape]:
     ordered = sorted(shapes)
     firsts = {shape.mesh: shape for shape in reversed(ordered)}
     return sorted(ordered, key=lambda shape: shape != firsts[shape.mesh])
-
-
-def _refuse_past(most: int, count: int, things: str) -> None:
-    if count > most:
-        raise ValueError(f"it has more than the limit of {most:,} {things}")
