@@ -111,6 +111,16 @@ def test_kittis_cameras_and_velodyne_are_read(saved):
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         lambda text: "%YAML:1.0\n---\n" + text.replace("  ", "\t"),
         lambda text: text.upper() + "---\n",
+        lambda text: (
+            text.replace("plumb_bob", "''")
+            .replace("ion_coefficients", "_coeff")
+            .replace("distort_", "dist_")
+        ),
+        lambda _: (
+            '{"width": 120, "height": 90\n  // OpenCV\'s comment\n'
+            '  , "K": [84, 0, 62.3, 0, 78, 41.9, '
+            '0, 0, 1], "D": [-0.2, 0.05, 0.001, -0.002, 0.003]}'
+        ),
     ],
 )
 def test_a_calibration_reads_the_same_however_it_was_saved(saved, change):
@@ -132,6 +142,14 @@ def test_a_calibration_reads_the_same_however_it_was_saved(saved, change):
         (ROS.replace("  rows", "rows"), 6, "not YAML"),
         (KITTI, 1, "how large its pictures are"),
         ("<a>\n<b></a>", 2, "not XML"),
+        ("<!DOCTYPE a [<!ENTITY b 'c'>]>\n<a/>", 1, "no entities"),
+        pytest.param(
+            f"a: &a {'1' * 999}\nb: &b [{'*a,' * 99}]\nc: [{'*b,' * 99}]",
+            1,
+            "too large",
+            id="aliases",
+        ),
+        (ROS.partition("distortion_model")[0] + "k1: 0.1", 10, "'k1' is not known"),
         ("a: &a [*a]", 1, "too deeply nested"),
         ("", 1, "has none"),
     ],
@@ -140,6 +158,16 @@ def test_a_bad_calibration_gets_its_line(saved, text, line, words):
     with pytest.raises(sv.FileError, match=words) as caught:
         sv.load_rig(saved(text))
     assert (caught.value.path.name, caught.value.line) == ("file.txt", line)
+
+
+def test_a_rig_of_too_many_files_is_refused_unread():
+    with pytest.raises(sv.SkyvaleError, match="at most 64"):
+        sv.load_rig(["missing.yaml"] * 65)
+
+
+def test_kittis_tracking_files_lack_some_colons(saved):
+    clean, other = (KITTI, KITTI.replace("Tr:", "Tr_velo_cam"))
+    assert sv.load_rig(saved(other), size=SIZE) == sv.load_rig(saved(clean), size=SIZE)
 
 
 def test_tums_world_has_z_up_and_its_camera_looks_along_z(saved):
@@ -180,6 +208,14 @@ def test_saved_poses_are_read_back(tmp_path, format, axes):
         lambda text: text.replace("# ", "").replace(" ", ","),
         lambda text: text.replace("# ", "").replace(" ", ";").replace(".", ","),
         lambda text: text.replace(" ", "\t") + text.splitlines()[-1],
+        lambda _: (  # A spreadsheet's.
+            "sep=;\nTime (ms);Pos X;Pos Y;Pos Z;Quat W;Quat X;Quat Y;Quat Z\n"
+            "0;1;2;3;0,5;-0,5;0,5;-0,5\n500;2;2;3,5;0,7071;-0,7071;0;0\n"
+        ),
+        lambda _: (  # pandas', with an index and an empty column, in microseconds.
+            ",time,frame,x,y,z,qx,qy,qz,qw\n0,1400000000000000,,1,2,3,-0.5,0.5,-0.5,0.5\n"
+            "1,1400000000500000,,2,2,3.5,-0.7071,0,0,0.7071\n"
+        ),
         lambda _: (
             "#timestamp [ns],p_x [m],p_y [m],p_z [m],q_w [],q_x [],q_y [],q_z [],v_x\n"
             "1000000000000000000,1,2,3,0.5,-0.5,0.5,-0.5,9\n"
@@ -201,6 +237,10 @@ def test_poses_read_the_same_however_they_were_saved(saved, change):
         (TUM.replace(" 3.5", ""), 3, "has 7 values"),
         (TUM.replace("100.5", "99"), 3, "before the one above"),
         (TUM.replace("0.7071\n", "0.2\n"), 3, "length is not 1"),
+        ("1.40364E+18 1 2 3 0 0 0 1\n" * 3, 2, "most times repeat"),
+        ("5e10 1 2 3 0 0 0 1", 1, "name its unit"),
+        (TUM.replace("qx qy qz qw", "q0 q1 q2 q3"), 1, "columns qw, qx"),
+        pytest.param(TUM + "1 " * 5001, 4, "10,000 characters", id="long"),
         ("\n1 2 3\n", 2, "8 numbers .* or 12"),
         ("1 0 0 0 0 1 0 0 0 0 -1 0", 1, "no rotation"),
         ("# nothing\n", 1, "no poses"),

@@ -17,7 +17,7 @@ from skyvale.formats.robotics.documents import Node, folded, parse, plain_text
 from skyvale.scene.calibration import Calibration, Model
 from skyvale.scene.camera import OPTICAL_AXES, Camera, Shutter, opencv_matrices
 from skyvale.scene.lidar import Lidar
-from skyvale.scene.rig import Mount, Rig
+from skyvale.scene.rig import MOST_MOUNTS, Mount, Rig
 from skyvale.scene.sources import remember_sources
 
 Size = tuple[int, int]
@@ -29,6 +29,7 @@ _DISTORTION_KEYS = (
     "distortion_coefficients",
     "distortion_coeffs",
     "dist_coeffs",
+    "dist_coeff",
     "distortion",
     "dist",
     "D",
@@ -68,8 +69,8 @@ def load_rig(
     given = [
         checked_path("paths", x) for x in (paths if isinstance(paths, list | tuple) else [paths])
     ]
-    if not given:
-        raise SkyvaleError("paths must name at least one file")
+    if not 0 < len(given) <= MOST_MOUNTS:
+        raise SkyvaleError(f"paths must name at least one file, and at most {MOST_MOUNTS}")
     documents: list[Node] = []
     for path in given:
         top = parse(plain_text(existing_file(path), _MOST_BYTES), path)
@@ -78,6 +79,8 @@ def load_rig(
         else:
             documents.append(top)
     found = [each for top in documents for each in reader.sensors(top)]
+    if len(found) > MOST_MOUNTS:
+        documents[-1].fail(f"a rig may have {MOST_MOUNTS} sensors, and this has {len(found):,}")
     from_body = np.linalg.inv(found[0].pose) @ _BODY
     with documents[-1].blamed():
         rig = Rig(tuple(_mount(x, index, x.pose @ from_body) for index, x in enumerate(found)))
@@ -107,7 +110,7 @@ class _Reader(NamedTuple):
         if top.get("intrinsics") and not top.get(*_MATRIX_KEYS):
             body = top.get("T_BS")
             return [self._kalibr(top, np.linalg.inv(_motion(body)) if body else np.identity(4))]
-        if top.get("K1", "M1", "camera_matrix1"):
+        if top.get("K1", "M1", "camera_matrix1") and not top.get(*_MATRIX_KEYS):
             return self._stereo(top)
         if matrix := top.get(*_MATRIX_KEYS):
             return [_Found(None, self._calibration(top, matrix, _distortion(top)), _rectified(top))]
@@ -175,7 +178,8 @@ class _Reader(NamedTuple):
             return plain.replace(distortion=distortion)
 
     def _model(self, owner: Node, doubtful: Node | None) -> Model:
-        if named := owner.get("distortion_model", "model") or owner.get("camera_model"):
+        named = owner.get("distortion_model", "model") or owner.get("camera_model")
+        if named and named.word():  # Simulators leave ROS's empty.
             if folded(named.word()) not in _MODELS:
                 named.fail(
                     f"the model '{named.word()}' cannot be drawn; "
@@ -206,7 +210,8 @@ def _distortion(owner: Node) -> Node | None:
     """A misspelt key must not pass for a lens without distortion."""
     if not (found := owner.get(*_DISTORTION_KEYS)):
         for each in owner.value.values():
-            if re.search("dist|coef", each.name.lower()) and folded(each.name) != "distortionmodel":
+            name = folded(each.name)
+            if re.search("dist|coef|^k1$", name) and name != "distortionmodel":
                 each.fail(
                     f"the key '{each.name}' is not known{near_miss(each.name, _DISTORTION_KEYS)}"
                 )

@@ -16,8 +16,9 @@ from skyvale.core.errors import FileError, SkyvaleError
 from skyvale.core.files import read_text
 from skyvale.core.settings import Array
 
-_MOST_NODES = 20_000  # YAML's aliases could make billions of a short file.
+_MOST_CHARACTERS = 2 << 20  # Of all values. YAML's aliases could make billions of a short file.
 _DEEPEST = 16
+_KEY_WITHOUT_COLON = re.compile(r"^(R_rect|Tr_\w++)(?= )", re.MULTILINE)  # KITTI's tracking files.
 
 
 @dataclass
@@ -85,7 +86,13 @@ class Node:
 
 def plain_text(path: Path, limit: int) -> str:
     """With the usual digits, spaces and minus signs, whatever keyboard typed them."""
-    return unicodedata.normalize("NFKC", read_text(path, limit)).replace("\N{MINUS SIGN}", "-")
+    text = read_text(path, limit)
+    if text.isascii():
+        return text
+    # Letter by letter, since a run of accents takes time in the square of its length.
+    usual = {ord(each): unicodedata.normalize("NFKC", each) for each in set(text)}
+    usual[ord("\N{MINUS SIGN}")] = "-"
+    return text.translate({code: each for code, each in usual.items() if len(each) == 1})
 
 
 def folded(key: str) -> str:
@@ -102,11 +109,13 @@ def parse(text: str, path: Path) -> Node:
 def _from_yaml(text: str, path: Path) -> Node:
     import yaml
 
-    budget = iter(range(_MOST_NODES))
+    budget = _MOST_CHARACTERS
 
     def convert(given: yaml.Node, name: str, line: int, depth: int) -> Node:
+        nonlocal budget
         node = Node(given.value, name, path, line + 1)
-        if depth > _DEEPEST or next(budget, None) is None:
+        budget -= 1 + len(given.value)
+        if depth > _DEEPEST or budget < 0:
             node.fail("this is too large or too deeply nested for a calibration file")
         if isinstance(given, yaml.SequenceNode):
             node.value = [convert(x, name, x.start_mark.line, depth + 1) for x in given.value]
@@ -114,11 +123,13 @@ def _from_yaml(text: str, path: Path) -> Node:
             node.value = {}
             for key, value in given.value:
                 word = key.value if isinstance(key.value, str) else "?"
+                budget -= len(word)
                 node.add(convert(value, word, key.start_mark.line, depth + 1))
         return node
 
-    # OpenCV's first line is no directive that YAML knows, and JSON may be indented by tabs.
-    text = re.sub(r"^%YAML", "#", text.expandtabs(4), flags=re.MULTILINE)
+    # YAML knows neither OpenCV's first line, nor its comments in JSON, nor JSON's tabs.
+    text = re.sub(r"^(?:%YAML| *+//)", "#", text.expandtabs(4), flags=re.MULTILINE)
+    text = _KEY_WITHOUT_COLON.sub(r"\1:", text)
     try:  # Composing builds no objects, so it takes OpenCV's tags as they come.
         first = next(yaml.compose_all(text, yaml.SafeLoader), None)
     except yaml.MarkedYAMLError as error:
@@ -155,6 +166,10 @@ def _from_xml(text: str, path: Path) -> Node:
         if isinstance(opened[-1].value, str):
             opened[-1].value += more
 
+    def refuse_entity(*_: object) -> None:
+        raise FileError("a calibration file declares no entities", path, parser.CurrentLineNumber)
+
+    parser.buffer_text, parser.EntityDeclHandler = True, refuse_entity
     parser.StartElementHandler, parser.CharacterDataHandler = start, add_text
     parser.EndElementHandler = lambda _: opened.pop()
     try:
