@@ -266,6 +266,7 @@ def test_an_ascii_grid_as_people_save_it(name, encoding):
         (" 5 ", " 1,234.5 ", "is not a number"),
         ("cellsize 50", "cellsize 5O", r"a\.asc:5"),
         ("ncols 3", "ncols 2", "holds 6 heights"),
+        pytest.param(" 5 ", " 5" * 600_000, "too large for ncols", id="long"),
         ("ncols 3", "ncols 9000", "8192 a side"),
         ("ncols 3", "A title\nncols 3", "is not an ASCII grid"),
         ("500000\nyllcorner 5200000\ncellsize 50", "9\nyllcorner 46\ncellsize .001", "in degrees"),

@@ -150,3 +150,13 @@ def test_a_map_of_somewhere_else_is_refused(tmp_path, surveyed):
 def test_mistakes_are_refused_by_name(raster, classes, words):
     with pytest.raises(sv.SkyvaleError, match=words):
         as_given(LEVEL, land_cover=raster, land_cover_classes=classes)
+
+
+def test_a_map_with_too_many_cells_on_the_terrain_is_refused(surveyed, tmp_path):
+    side, place = 100_000, from_origin(WEST, NORTH, 0.01, 0.01)
+    tiles = {"tiled": True, "blockxsize": 4096, "blockysize": 4096, "sparse_ok": True}
+    rasterio.open(
+        tmp_path / "a.tif", "w", "GTiff", side, side, 1, "EPSG:32632", place, "uint8", **tiles
+    ).close()
+    with pytest.raises(sv.SkyvaleError, match="4,294,967,296 of its cells"):
+        land_cover_of(surveyed, tmp_path / "a.tif")

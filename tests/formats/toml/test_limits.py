@@ -92,6 +92,11 @@ MODELS = {
         "nodes": [{"mesh": 0, "weights": [n]} for n in range(1000)],
         "scenes": [{"nodes": list(range(1000))}],
     },
+    "4,194,304 joints of skins": {
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}] * 1000}],
+        "nodes": [{"mesh": 0, "skin": 0}],
+        "skins": [{"joints": [0] * 5000}],
+    },
     "reached twice": {"nodes": [*({"children": [n + 1, n + 1]} for n in range(60)), {"mesh": 0}]},
     "limit of 4 GiB": {"buffers": [{"uri": "0.bin"}, {"uri": "1.bin"}]},
     "limit of 16384 × 8192": {"images": [{"uri": "huge.png"}]},
@@ -130,6 +135,7 @@ SCENES = {
     + '{ stock = "physical", size = [8192, 8192] },' * 17
     + "]",
     "200,000 meshes": '[[models]]\nfile = "parts.glb"\n' * 101,
+    "8 GiB of arrays and models": '[[models]]\nfile = "parts.glb"\ncount = 100_000\n',
     "2 rings": "".join(f"[terrain{'.surroundings' * n}]\n{HILL}" for n in range(4)),
     "60000 × 60000": "[terrain]\n" + HILL.replace("large", "huge"),
     "tiles are larger": 'terrain = { file = "a.tif", size = 9 }',

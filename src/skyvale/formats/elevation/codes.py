@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from skyvale.formats.elevation.grid import MapPlace, check_shape
 
 CODE_SUFFIXES = (".tif", ".tiff", ".asc", ".png", ".npy")
 _MOST_SIDE = 2048  # Of the part that is picked from a map.
+_MOST_CELLS = 1 << 32  # Under the terrain. GDAL decodes them all.
 
 
 def read_codes(path: Path, place: MapPlace | None) -> tuple[Array, tuple[Path, ...]]:
@@ -76,6 +78,8 @@ def _picked(dataset: Any, place: MapPlace) -> Array:
     on_its_map = corners if source == target else np.array(transform(target, source, *corners))
     cells = np.linalg.solve(np.reshape(dataset.transform[:6], (2, 3))[:, :2], on_its_map)
     sides = np.rint(np.linalg.norm(cells[:, 1:] - cells[:, :1], axis=0)) + 1
+    if min(sides.prod(), math.prod(dataset.shape)) > _MOST_CELLS:
+        raise ValueError(f"more than {_MOST_CELLS:,} of its cells lie on the terrain; resample it")
     sides = np.nan_to_num(sides).clip(2, _MOST_SIDE).astype(int)
     steps = spans / (sides - 1)
     codes = np.full(sides[::-1], np.nan, np.float32)

@@ -48,6 +48,8 @@ _ASCII_GRID_VOID = -9999  # Esri's default for NODATA_value.
 
 _NUMBER = r"(?:[-+]?+(?:\d++[.,]?+\d*+|[.,]\d++)(?:e[-+]?+\d++)?+|[-+]?+(?:nan|inf)|null)(?!\S)"
 _NUMBERS = re.compile(rf"(?:\s*+{_NUMBER})*+\s*+", re.IGNORECASE | re.ASCII)
+_STRETCH = re.compile(r".{1,65536}\S*+")  # All the heights may be on one line.
+_MOST_BYTES_A_HEIGHT = 64  # GDAL writes up to 28.
 _HEADING = re.compile(
     r"\s*+(?:n(?:cols|rows|odata_value)|[xy]llc\w+|cellsize|d[xy])\s", re.IGNORECASE
 )
@@ -107,6 +109,8 @@ def check_content(dataset: Any, path: Path) -> None:
 
 def _check_numbers(path: Path, wanted: int) -> None:
     """GDAL takes any word of an ASCII grid for 0, and does not miss numbers that are left over."""
+    if path.stat().st_size > _MOST_BYTES_A_HEIGHT * wanted + (1 << 20):
+        raise FileError(f"the file is too large for ncols × nrows, which is {wanted:,}", path)
     count = 0
     with path.open(encoding="utf-8-sig", errors="replace") as stream:
         for number, line in enumerate(stream, 1):
@@ -115,7 +119,7 @@ def _check_numbers(path: Path, wanted: int) -> None:
             if good and good.end() < len(line):
                 word = line[good.end() :].split(maxsplit=1)[:1] or [line[good.end()]]
                 raise FileError(f"{word[0]!r:.40} is not a number", path, number, good.end() + 1)
-            count += 0 if heading else len(line.split())
+            count += 0 if heading else sum(len(x[0].split()) for x in _STRETCH.finditer(line))
     if count != wanted:
         raise FileError(f"it holds {count:,} heights, and ncols × nrows is {wanted:,}", path)
 

@@ -21,6 +21,7 @@ from skyvale.formats.toml.fields import RESOURCE_MARK, SHADER_SOURCES
 from skyvale.formats.toml.sidecar import is_saved_name, sidecar_of
 from skyvale.scene.mesh import Mesh
 from skyvale.scene.textures import Texture
+from skyvale.world.placing import MAX_COPIES
 
 MAX_MESHES = 200_000
 MAX_TEXELS = 1 << 30
@@ -108,15 +109,19 @@ class NamedFiles:
                     self._count(texels=math.prod(picture_size(1 << 16)(value.get("size"))))
 
     def _weigh_model(self, entry: Entry) -> None:
+        count = entry.value.get("count")
+        copies = count if isinstance(count, int) and 0 < count <= MAX_COPIES else 0
         if "file" not in entry.value:
-            self._count(meshes=1)
+            self._count(meshes=1, bytes=_INSTANCE_BYTES * copies)
             return
         path = self.find(entry.table()["file"], MODEL_SUFFIXES)
         if path not in self._opened:
             model = self._opened[path] = self._open(path)
             size = _ELEMENT_BYTES * model.elements + _INSTANCE_BYTES * model.instances
             self._count(texels=model.texels, bytes=size)
-        self._count(meshes=1 if "part" in entry.value else self._opened[path].part_count)
+        model, is_part = self._opened[path], "part" in entry.value
+        size = _INSTANCE_BYTES * copies * (1 if is_part else model.instances)
+        self._count(meshes=1 if is_part else model.part_count, bytes=size)
 
     def _open(self, path: Path) -> Model:
         return Model(path, self.project.around(path))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import gzip
 import io
 import json
+import math
 import re
 import struct
 import sys
@@ -25,6 +26,7 @@ Files = dict[str, bytes | Array]
 
 META = "meta"
 _FILE = r"[\w-]+/\d+[.\w]+"  # So a JSON names nothing outside its data set.
+_MOST_ARRAY_BYTES = 1 << 30  # Above the largest picture or scan.
 _FLO_TAG = b"PIEH"
 _MATRICES = "intrinsics", "world_to_camera", "to_world"  # The ends of their keys.
 
@@ -46,8 +48,15 @@ def _packed_bytes(array: Array) -> bytes:
 
 def _read_array(path: Path) -> Array:
     """Format 1 did not compress them."""
-    data = path.read_bytes()
-    return np.asarray(np.load(io.BytesIO(gzip.decompress(data) if path.suffix == ".gz" else data)))
+    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as stream:
+        np.lib.format.read_magic(stream)
+        shape, _, dtype = np.lib.format.read_array_header_1_0(stream)
+        if math.prod(shape) * dtype.itemsize > _MOST_ARRAY_BYTES:
+            raise ValueError(f"its array is larger than the limit of {_MOST_ARRAY_BYTES >> 30} GiB")
+        stream.seek(0)
+        array = np.lib.format.read_array(stream)
+        stream.read(1)  # At its end, gzip checks the sum.
+    return array
 
 
 def _flo_bytes(flow: Array) -> Array:
