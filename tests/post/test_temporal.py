@@ -107,6 +107,18 @@ def test_a_sky_that_changes_leaves_no_trail():
     assert np.ptp(plain.rgb) > 15 and differs.sum(axis=1).max() <= 3
 
 
+def test_a_flash_of_lightning_lights_edges_at_once():
+    scene = spokes().replace(weather=sv.Weather(lightning=6))
+    scene.meshes[0].material = sv.Material(albedo=(1, 1, 1))
+    scene.environment.background_color = 0, 0, 0
+    scene.lights = [sv.DirectionalLight((0, 0, 1), energy=0.003)]
+    time = next(each.time for each in sv.lightning_strikes(scene, 1, 600) if each.position[2] > 0)
+    *_, before, gathered = renderer().frames(scene, 3, start=time - 1.9 / 60)
+    single = renderer("vulkan", "none").render(scene, gathered.time)
+    dark, lit, true = (((each.rgb / 255) ** 2.2).mean() for each in (before, gathered, single))
+    assert true > 2 * dark and lit == pytest.approx(true, rel=0.1)
+
+
 def test_a_films_bytes_do_not_depend_on_its_workers(tmp_path):
     def film(name, **how):
         (tmp_path / name).mkdir()

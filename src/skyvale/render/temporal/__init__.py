@@ -11,9 +11,12 @@ from skyvale.render.frame.eye import Eye
 from skyvale.render.frame.history import Turn
 from skyvale.render.frame.pose import Pose
 from skyvale.render.frame.view import Stage, View
+from skyvale.render.frame.world import World
+from skyvale.world.lightning import flash_at
 
 _MOTION = "render/temporal/motion.wgsl"
 _GATHER = "render/temporal/gather.wgsl"
+_HALVING_FLASH = 0.1  # A change of so much of a flash's peak halves the weight of the history.
 
 
 def gathering_views(eye: Eye, view: View, motions: Scope) -> list[View]:
@@ -71,8 +74,9 @@ class Gathering(Stage):
         """`scratch` is that of the view that draws the samples."""
         scale = [drawn / whole for drawn, whole in zip(eye.drawn_size, eye.size, strict=True)]
         shared = {"jitter": turn.jitter, "scale": scale, "moves": turn.number > 0}
+        steady = _steadiness(eye.world) if turn.number > 0 else 1.0
         histories = tuple(
-            (uniform_of(f"{_GATHER}:Gathering", kept=kept, **shared), before, after)
+            (uniform_of(f"{_GATHER}:Gathering", kept=kept * steady, **shared), before, after)
             for kept, before, after in turn.textures(eye.world.gpu, eye.size)
         )
         return cls(*_samples(eye, scratch), histories)
@@ -94,6 +98,16 @@ class Gathering(Stage):
             drawing.run(own | each, "gather", view.size)
         drawing.depth = view.depth
         drawing.scope |= Scope(depth_map=view.depth)
+
+
+def _steadiness(world: World) -> float:
+    """From 1 down to 0, as lightning changes all the light. Edges would keep their old colours."""
+    flashes = (
+        flash_at(world.scene, time, world.viewpoint)
+        for time in (world.time, world.previous.time * world.options.time_scale)
+    )
+    now, before = (flash.light if flash else 0.0 for flash in flashes)
+    return 1 / (1 + ((now - before) / _HALVING_FLASH) ** 2)
 
 
 def _samples(eye: Eye, scratch: Scratch) -> tuple[Texture, Texture]:

@@ -15,7 +15,7 @@ const FILLED = vec2f(0.15, 0.15); // The stand-in's weight, and what a frame of 
 struct Gathering {
     jitter: vec2f, // Of the samples, from the centres of their own pixels.
     scale: vec2f, // Samples to a pixel of the picture.
-    kept: f32, // 0 if the history starts here.
+    kept: f32, // The share of its weight that the history keeps: 0 if it starts here.
     moves: f32, // 0 while a run's first picture settles, as its history is of the same instant.
 }
 
