@@ -28,6 +28,8 @@ _SIGHT_M = 12.0  # Along the view axis, nothing is nearer, unless the subject is
 _RADIANS_A_METRE = math.radians(5.0)
 _SPEEDS_M_S = 0.2, 25.0  # From a stroll to a car.
 _LOW_M = 5.0  # Under this, a camera is held by someone who stands on dry land.
+_STEEPEST = 0.7  # The rise per metre, 35°, of ground that such a person can stand on.
+_OFF_CENTRE = 0.2  # Of the field of view, by which a subject may lie to any side of the middle.
 _WATER_SHARE = 0.25  # Of the land in a view, that is best filled by water.
 
 
@@ -37,19 +39,19 @@ class _Subject(NamedTuple):
     share: float
     heights: Vector2  # A part of the range of heights, by ratio.
     metres: Vector2 = (0.0, 0.0)  # To the subject.
-    pitch: Vector2 = (0.0, 0.0)
+    aim: float = 0.0  # The share of its height at which the camera looks.
 
 
 _SUBJECTS = {
     "view": _Subject(0.27, (0.0, 0.15)),
     "view from the air": _Subject(0.13, (0.5, 1.0)),
     "shore": _Subject(0.14, (0.0, 0.3)),
-    "tree": _Subject(0.14, (0.0, 0.2), (12.0, 45.0), (0.0, 14.0)),
-    "wood": _Subject(0.09, (0.0, 0.05), (5.0, 14.0), (-3.0, 12.0)),
-    "boulder": _Subject(0.06, (0.0, 0.05), (4.0, 12.0), (-12.0, 0.0)),
-    "crowns": _Subject(0.06, (0.0, 0.05), (5.0, 12.0), (35.0, 80.0)),
-    "ground": _Subject(0.04, (0.0, 0.1), (2.5, 5.0), (-40.0, -20.0)),
-    "from above": _Subject(0.07, (0.8, 1.0), (0.0, 30.0), (-90.0, -35.0)),
+    "tree": _Subject(0.14, (0.0, 0.2), (15.0, 50.0), 0.3),
+    "wood": _Subject(0.09, (0.0, 0.05), (5.0, 14.0), 0.15),
+    "boulder": _Subject(0.06, (0.0, 0.05), (4.0, 12.0), 0.6),
+    "crowns": _Subject(0.06, (0.0, 0.05), (4.0, 10.0), 0.8),
+    "ground": _Subject(0.04, (0.0, 0.1), (2.5, 5.0)),
+    "from above": _Subject(0.07, (0.8, 1.0), (0.0, 90.0)),
 }
 
 
@@ -73,7 +75,7 @@ class Viewpoints:
             "tree": [trees[~in_woods]],
             "wood": [trees[in_woods]],
             "boulder": [boulders],
-            "crowns": [trees],
+            "crowns": [trees[in_woods]],  # Round a lone tree there would be only sky.
             "ground": [boulders],  # Bare snow or sand would be blank.
             "from above": [trees, *shores],
         }
@@ -93,6 +95,8 @@ class Viewpoints:
             places = self._places.get(name) if tries < 2 * _TRIES else None
             own = any_of(random, places) if places else self._anywhere
             eye, bearing, pitch = self._aim(random, _SUBJECTS[name], own, height, fov, sun)
+            if places and height < _LOW_M and self._slope_under(eye) > _STEEPEST:
+                continue
             pitch = random.uniform(*dataset.pitch) if dataset.pitch else pitch
             axes = euler_basis((math.radians(pitch), -bearing, math.radians(lean))).T
             step, sway = (_unit(random.normal(size=3) * (1.0, 0.2, 1.0)) for _ in range(2))
@@ -115,12 +119,14 @@ class Viewpoints:
     ) -> tuple[Array, float, float]:
         """An eye, its bearing in radians, and its pitch in degrees."""
         if subject.metres[1]:
+            place, metres = random.choice(places), random.uniform(*subject.metres)
             bearing = random.uniform(0.0, math.tau)
-            place = random.choice(places) + 1j * cmath.rect(
-                random.uniform(*subject.metres), bearing
-            )
-            eye = self._eyes(np.array([place]), height)[0]
-            return eye, bearing + random.uniform(-0.25, 0.25), random.uniform(*subject.pitch)
+            eye = self._eyes(np.array([place + 1j * cmath.rect(metres, bearing)]), height)[0]
+            foot = self._eyes(np.array([place]), 0.0)[0]
+            rise = foot[1] + subject.aim * self._plants.height_over(foot) - eye[1]
+            right, up = fov * random.uniform(-_OFF_CENTRE, _OFF_CENTRE, 2)
+            pitch = np.clip(math.degrees(math.atan2(rise, metres)) + up, -90.0, 90.0)
+            return eye, bearing + math.radians(right), pitch
         aside = random.normal(0.0, 1.0 + height / 4, (_STANDS, 2)) @ (1, 1j)
         eyes = self._eyes(random.choice(places, _STANDS) + aside, height)
         merit, skylines, _ = outlook(self._land, eyes, sun, _WATER_SHARE)
@@ -134,6 +140,11 @@ class Viewpoints:
     def _eyes(self, places: Array, height: float) -> Array:
         x, z = places.real, places.imag
         return np.column_stack([x, self._land.ground_at(x, z) + height, z])
+
+    def _slope_under(self, eye: Array) -> float:
+        x, z = eye[::2, None] + np.array([[1, -1, 0, 0], [0, 0, 1, -1]])
+        east, west, south, north = self._terrain.height_at(x, z)
+        return math.hypot(east - west, south - north) / 2
 
     def _is_clear(self, eye: Array, sight: Array, height: float) -> bool:
         """Whether the eye is over the ground and outside every plant, and faces neither."""

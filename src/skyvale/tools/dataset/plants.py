@@ -44,6 +44,12 @@ class Plants:
         inside = np.abs(places - (points[:, ::2] @ (1, 1j))[:, None]) < radii + _CLEARANCE_M
         return bool((inside & (points[:, 1:2] < tops + _CLEARANCE_M)).any())
 
+    def height_over(self, point: Array) -> float:
+        """How far those that cover a point rise above it."""
+        places, radii, tops = self.near(point[None])
+        covers = np.abs(places - complex(*point[::2])) <= radii
+        return float((tops[covers] - point[1]).max(initial=0.0))
+
     def near(self, points: Array) -> tuple[Array, Array, Array]:
         """The places, radii and tops of those that may reach into the box round N × 3 points."""
         low, high = points.min(axis=0) - self._widest, points.max(axis=0) + self._widest
