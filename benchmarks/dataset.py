@@ -1,6 +1,10 @@
 """Samples a second of `skyvale dataset`, to disk and in memory, for each number of workers given.
 
-python benchmarks/dataset.py 1 8 [--count 1000] [--samples-per-land 10]
+python benchmarks/dataset.py 8
+python benchmarks/dataset.py 8 --count 3200 --samples-per-land 100
+
+Each rate includes the start of the workers. A sample takes 6 MB in the temporary folder. In memory
+a worker takes whole lands, so their number should be a multiple of the workers', or far larger.
 """
 
 import argparse
@@ -11,6 +15,8 @@ from pathlib import Path
 from time import perf_counter
 
 import skyvale as sv
+
+WARMING_SAMPLES = 70  # They fill the caches: at five a land, seed 1 then shows every biome.
 
 
 def to_disk(dataset: sv.Dataset, count: int, workers: int) -> str:
@@ -33,7 +39,7 @@ def in_memory(dataset: sv.Dataset, count: int, workers: int) -> str:
     began = perf_counter()
     with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
         drawn = sum(pool.map(draw, lands))
-    return f"{drawn / (perf_counter() - began):.1f} in memory"
+    return f"{drawn / (perf_counter() - began):.1f} a second in memory"
 
 
 if __name__ == "__main__":
@@ -41,9 +47,11 @@ if __name__ == "__main__":
     parser.add_argument("workers", type=int, nargs="+")
     parser.add_argument("--count", type=int, default=1000)
     parser.add_argument("--samples-per-land", type=int, default=10)
+    parser.add_argument("--size", type=int, nargs=2, default=sv.Dataset.size)
     arguments = parser.parse_args()
-    to_disk(sv.Dataset(seed=1, samples_per_valley=5), 70, max(arguments.workers))  # For the caches.
-    dataset = sv.Dataset(samples_per_valley=arguments.samples_per_land)
+    dataset = sv.Dataset(arguments.size, samples_per_valley=arguments.samples_per_land)
+    warming = dataset.replace(seed=1, samples_per_valley=5)
+    to_disk(warming, min(WARMING_SAMPLES, arguments.count), max(arguments.workers))
     for workers in arguments.workers:
-        rates = (each(dataset, arguments.count, workers) for each in (to_disk, in_memory))
-        print(f"{workers} workers: {'; '.join(rates)}", flush=True)
+        for measure in to_disk, in_memory:
+            print(f"{workers} workers: {measure(dataset, arguments.count, workers)}", flush=True)

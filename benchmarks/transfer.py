@@ -4,12 +4,15 @@ python benchmarks/transfer.py PAIRS [--count 2000] [--seconds 180] [--workers 8]
 
 PAIRS holds folders with im0.png and im1.png, and folders of the same names with disp0GT.pfm and
 mask0nocc.png, as ETH3D's two-view set does. It needs PyTorch and OpenCV. The two networks start
-from the same weights, and take their steps in turn, so they get the same number.
+from the same weights, and take their steps in turn, so they get the same number. Each has
+`--seconds`, so the training lasts twice that.
 """
 
 import argparse
 import copy
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 from pathlib import Path
 from time import perf_counter
 
@@ -22,6 +25,7 @@ from torch.nn import functional
 import skyvale as sv
 
 MOST_DISPARITY, STRIDE, GROUPS = 64, 4, 8  # ETH3D's disparities are under 64.
+BASELINES_M = 0.2, 4.0  # Most of a land is far off: with 0.03 to 0.5, 64% of it moves under 1 px.
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
 
@@ -31,11 +35,16 @@ def grey(rgb):
 
 def rendered_pairs(count, size, workers):
     """Left, right and disparity, for each."""
-    dataset = sv.Dataset(size, samples_per_valley=25, stereo=(0.03, 0.5), outputs=())
-    with tempfile.TemporaryDirectory() as folder:
+    dataset = sv.Dataset(size, samples_per_valley=25, stereo=BASELINES_M, outputs=())
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(workers) as pool:
         sv.save_dataset(folder, count, dataset, workers=workers)
-        samples = (sv.load_sample(folder, index) for index in range(count))
+        samples = pool.map(sv.load_sample, repeat(folder), range(count))
         return [(grey(x["rgb"]), grey(x["right_rgb"]), x["disparity"]) for x in samples]
+
+
+def layered_pairs(count, size, workers):
+    with ThreadPoolExecutor(workers) as pool:
+        return list(pool.map(layered_pair, range(count), repeat(size)))
 
 
 def layered_pair(seed, size):
@@ -59,14 +68,11 @@ def layered_pair(seed, size):
         cv2.fillPoly(mask, [corners.astype("i4")], 1)
         across, down = random.normal(0, 0.015, 2)
         offset = middle - across * centre[0] + down * (y - centre[1])
-        source = ((x + offset) / (1 - across)).astype(
-            "f4"
-        )  # The left's x, for each of the right's.
+        source = np.float32((x + offset) / (1 - across))  # The left's x, for each of the right's.
         left[mask > 0], disparity[mask > 0] = texture[mask > 0], (offset + across * x)[mask > 0]
         shown = cv2.remap(mask, source, y, cv2.INTER_NEAREST, None, cv2.BORDER_REPLICATE) > 0
-        right[shown] = cv2.remap(texture, source, y, cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT)[
-            shown
-        ]
+        shifted = cv2.remap(texture, source, y, cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT)
+        right[shown] = shifted[shown]
     return left.clip(0, 255).astype("u1"), right.clip(0, 255).astype("u1"), disparity
 
 
@@ -111,7 +117,7 @@ def train(sets, seconds, batch):
     networks = {name: copy.deepcopy(first) for name in sets}
     optimizers = {name: torch.optim.AdamW(each.parameters()) for name, each in networks.items()}
     began, steps = perf_counter(), 0
-    while (share := (perf_counter() - began) / seconds) < 1:
+    while (share := (perf_counter() - began) / (seconds * len(sets))) < 1:
         for name, (left, right, truth) in sets.items():
             rows, optimizer = torch.randint(len(left), (batch,), device=DEVICE), optimizers[name]
             found, wanted = networks[name](spoilt(left[rows]), spoilt(right[rows])), truth[rows]
@@ -121,23 +127,32 @@ def train(sets, seconds, batch):
             (functional.smooth_l1_loss(found, wanted, reduction="none") * known).mean().backward()
             optimizer.step()
         steps += 1
-    print(f"{steps} steps of {batch} pairs for each network")
+    print(f"{steps} steps of {batch} pairs for each network", flush=True)
     return networks
 
 
-@torch.no_grad()
-def score(network, folder):
-    """The mean error in pixels and the share over 2, of unoccluded pixels, by pair."""
-    scores = {}
+def real_pairs(folder):
+    """By name: left, right, and the disparity, which is infinite where unknown or occluded."""
+    pairs, places = {}, {each.parent.name: each.parent for each in folder.rglob("im0.png")}
     for truth in sorted(folder.rglob("disp0GT.pfm")):
-        pair = next(x.parent for x in folder.rglob("im0.png") if x.parent.name == truth.parent.name)
+        pair = places[truth.parent.name]
         left, right = (cv2.imread(str(pair / f"im{n}.png"), cv2.IMREAD_GRAYSCALE) for n in (0, 1))
-        wanted = cv2.imread(str(truth), cv2.IMREAD_UNCHANGED)
-        known = cv2.imread(str(truth.with_name("mask0nocc.png")), cv2.IMREAD_GRAYSCALE) == 255
-        found = network.eval()(*(torch.tensor(x, device=DEVICE)[None] / 255 for x in (left, right)))
-        errors = np.abs(found[0].cpu().numpy() - wanted)[known & np.isfinite(wanted)]
-        scores[pair.name] = errors.mean(), (errors > 2).mean()
-    return scores
+        shown = cv2.imread(str(truth.with_name("mask0nocc.png")), cv2.IMREAD_GRAYSCALE) == 255
+        disparity = np.where(shown, cv2.imread(str(truth), cv2.IMREAD_UNCHANGED), np.inf)
+        pairs[pair.name] = left / np.float32(255), right / np.float32(255), disparity
+    return pairs
+
+
+@torch.no_grad()
+def score(network, left, right, disparity):
+    """The mean error in pixels, and the share of errors over 2."""
+    found = network.eval()(*(torch.tensor(x, device=DEVICE)[None] for x in (left, right)))
+    errors = np.abs(found[0].cpu().numpy() - disparity)[np.isfinite(disparity)]
+    return errors.mean(), (errors > 2).mean()
+
+
+def print_row(title, scores):
+    print(f"{title:20}", *(f"{error:11.2f} px {bad:6.1%}" for error, bad in scores))
 
 
 if __name__ == "__main__":
@@ -149,19 +164,18 @@ if __name__ == "__main__":
     parser.add_argument("--batch", type=int, default=8)
     parser.add_argument("--workers", type=int, default=8)
     arguments = parser.parse_args()
-    if not any(arguments.pairs.rglob("disp0GT.pfm")):
+    if not (real := real_pairs(arguments.pairs)):
         parser.error(f"{arguments.pairs} holds no disp0GT.pfm")
     torch.manual_seed(0)
-    size = tuple(arguments.size)
-    pairs = {
-        "skyvale": rendered_pairs(arguments.count, size, arguments.workers),
-        "layered textures": [layered_pair(seed, size) for seed in range(arguments.count)],
-    }
-    sets = {
-        name: [torch.tensor(np.stack(each), device=DEVICE) for each in zip(*own, strict=True)]
-        for name, own in pairs.items()
-    }
-    for name, network in train(sets, arguments.seconds, arguments.batch).items():
-        scores = score(network, arguments.pairs)
-        error, bad = np.mean([*scores.values()], axis=0)
-        print(f"{name}: {error:.2f} px, and {bad:.1%} off by over 2, on {len(scores)} pairs")
+    sets = {}
+    for name, make in ("skyvale", rendered_pairs), ("layered textures", layered_pairs):
+        began = perf_counter()
+        made = make(arguments.count, tuple(arguments.size), arguments.workers)
+        sets[name] = [torch.tensor(np.stack(x), device=DEVICE) for x in zip(*made, strict=True)]
+        print(f"{name}: {len(made)} pairs in {perf_counter() - began:.0f} s", flush=True)
+    networks = train(sets, arguments.seconds, arguments.batch)
+    print(f"{'error; over 2 px':20}", *(f"{name:>21}" for name in networks))
+    rows = {name: [score(each, *pair) for each in networks.values()] for name, pair in real.items()}
+    for name, scores in rows.items():
+        print_row(name, scores)
+    print_row(f"mean of {len(rows)}", np.mean([*rows.values()], axis=0))
