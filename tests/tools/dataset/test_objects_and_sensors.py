@@ -30,7 +30,7 @@ def with_models(dataset, tmp_path_factory):
 @pytest.fixture(scope="module")
 def sequence(with_models, tmp_path_factory):
     folder = tmp_path_factory.mktemp("sequence")
-    rig = sv.Rig([sv.Mount("top", lidar=sv.Lidar(columns=90))])
+    rig = sv.Rig([sv.Mount("top", lidar=sv.Lidar(columns=256))])
     outputs = (*with_models.outputs, "backward_flow", "occlusion")
     sv.save_dataset(folder, 3, with_models.replace(frames=3, rig=rig, outputs=outputs), yolo=True)
     return folder

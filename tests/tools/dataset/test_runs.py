@@ -12,6 +12,7 @@ from filelock import FileLock
 
 import skyvale as sv
 from skyvale.core.cache import cached_arrays, without_cache
+from skyvale.gpu.memory import free_memory
 from skyvale.gpu.profile import GPU, SOFTWARE
 from skyvale.tools.cli import main
 
@@ -125,6 +126,28 @@ def test_only_a_long_run_on_a_gpu_starts_workers(
     monkeypatch.setattr("skyvale.tools.dataset.save_dataset", lambda *_, **k: asked.update(k))
     assert main(["dataset", "--count", str(count), "-o", "unused"]) == 0
     assert asked["workers"] == expected
+
+
+@pytest.mark.parametrize(
+    ("answer", "mebibytes"),
+    [
+        ("NVIDIA H100 80GB HBM3, 81004\n", 81004),
+        ("NVIDIA H100 80GB HBM3, 81004\nNVIDIA H100 80GB HBM3, 5000\nNVIDIA T400, 900\n", 5000),
+        ("NVIDIA H100 80GB HBM3, [N/A]\n", 6144),
+        ("NVIDIA T400, 900\n", 6144),
+    ],
+)
+def test_free_memory_is_that_of_the_fullest_gpu_of_its_name(monkeypatch, answer, mebibytes):
+    """The answers are as nvidia-smi's manual has them for CSV without a header or units."""
+    monkeypatch.setattr("subprocess.check_output", lambda *_, **__: answer)
+    assert free_memory("NVIDIA H100 80GB HBM3") == mebibytes << 20
+
+
+def test_a_sequence_that_outlasts_its_poses_is_refused():
+    poses = sv.Trajectory([5.0, 5.3], [(0, 0, 0), (0, 0, -1)], [(0, 0, 0, 1)] * 2)
+    assert len(sv.Dataset(path=poses, frames=4, interval=0.1).samples(range(4))) == 4
+    with pytest.raises(sv.SkyvaleError, match=r"last 0\.3 s, which is 4 frames .* not 5"):
+        sv.Dataset(path=poses, frames=5, interval=0.1).samples(range(5))
 
 
 def test_a_range_the_wrong_way_round_is_refused():

@@ -260,3 +260,23 @@ def test_cameras_vary_and_stand_clear_of_ground_water_and_trees(location):
     rights, _, backs = np.swapaxes([shot.scene.camera.axes() for shot in shots], 0, 1)
     assert backs[:, 1].min() < -0.5 < 0.5 < backs[:, 1].max() and abs(rights[:, 1]).max() > 0.2
     assert min(x.std(), z.std()) > 800 and (y - scene.ground_at(x, z)).max() > 30
+
+
+def test_a_camera_that_looks_up_into_crowns_has_a_tree_in_view(location):
+    free = location.replace(samples_per_valley=200, pitch=None, fov=30)
+    shots = [x for x in map(free.shot, range(100)) if x.conditions["subject"] == "crowns"]
+    assert len(shots) >= 3
+    for scene in (shot.scene for shot in shots):
+        trees, eye = scene.trees, scene.camera.position
+        near = np.flatnonzero(np.abs(trees.positions[:, 0] - eye[0]) < 12)
+        rays = trees.positions[near] + np.outer(trees.heights[near], (0, 0.8, 0)) - eye
+        ranges = np.linalg.norm(rays, axis=1)
+        off_axis = np.degrees(np.arccos(-rays @ scene.camera.axes()[2] / ranges))
+        assert (off_axis[ranges < 40] < 15).any()
+
+
+def test_the_right_camera_of_a_wide_pair_is_above_the_ground(location):
+    for shot in map(location.replace(stereo=20).shot, range(30)):
+        camera = shot.scene.camera
+        x, y, z = camera.position + 20 * camera.axes()[0]
+        assert y > shot.scene.ground_at(x, z) + 0.3

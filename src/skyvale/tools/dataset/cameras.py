@@ -30,6 +30,7 @@ _SPEEDS_M_S = 0.2, 25.0  # From a stroll to a car.
 _LOW_M = 5.0  # Under this, a camera is held by someone who stands on dry land.
 _STEEPEST = 0.7  # The rise per metre, 35°, of ground that such a person can stand on.
 _OFF_CENTRE = 0.2  # Of the field of view, by which a subject may lie to any side of the middle.
+_SIDE_ROOM_M = 0.5  # Beside a clear eye, this much is clear too.
 _WATER_SHARE = 0.25  # Of the land in a view, that is best filled by water.
 
 
@@ -82,8 +83,13 @@ class Viewpoints:
         kept = {name: [each for each in sets if len(each)] for name, sets in choices.items()}
         self._places = {name: sets for name, sets in kept.items() if sets}
 
-    def pair(self, dataset: Dataset, sun: Vector3, random: Generator) -> tuple[Camera, Camera, str]:
-        """A camera with a clear view, the same one `interval` later, and what it looks at."""
+    def pair(
+        self, dataset: Dataset, sun: Vector3, baseline: float, random: Generator
+    ) -> tuple[Camera, Camera, str]:
+        """A camera with a clear view, the same one `interval` later, and what it looks at.
+
+        There is room for another, `baseline` metres to its right.
+        """
         odds = {name: _SUBJECTS[name].share for name in self._places}
         chosen, fov = weighted(random, odds or {"view": 1.0}), random.uniform(*dataset.fov)
         low, high = dataset.camera_height
@@ -102,7 +108,10 @@ class Viewpoints:
             step, sway = (_unit(random.normal(size=3) * (1.0, 0.2, 1.0)) for _ in range(2))
             later = eye + step_m * step
             sight = _SUBJECTS[name].metres[0] / 2 if is_near(name) else _SIGHT_M
-            if all(self._is_clear(x, -sight * axes[2], height) for x in (eye, later)):
+            eyes = [(eye, height), (later, height)]
+            if baseline > min(_SIDE_ROOM_M, height / 2):
+                eyes.append((eye + baseline * axes[0], min(height, _SIDE_ROOM_M)))
+            if all(self._is_clear(x, -sight * axes[2], least) for x, least in eyes):
                 x, y, z = _RADIANS_A_METRE * step_m * sway
                 turned = euler_basis((y, x, 0.3 * z)).T @ axes
                 return posed(Camera(fov=fov), eye, axes), posed(Camera(), later, turned), name

@@ -21,6 +21,7 @@ from skyvale.scene.biome import Biome
 from skyvale.scene.camera import Camera, opencv_matrices
 from skyvale.scene.rig import mounted_on, on_body
 from skyvale.scene.scene import Scene
+from skyvale.scene.trajectory import Trajectory
 from skyvale.tools.dataset import things
 from skyvale.tools.dataset.coco import object_facts
 from skyvale.tools.dataset.models import model_of
@@ -59,6 +60,13 @@ def check(dataset: Dataset) -> None:
     """Refuse what cannot be drawn, before any land is made."""
     if dataset.stereo and dataset.camera and not dataset.camera.is_pinhole:
         raise SkyvaleError("disparity needs a plain pinhole camera; for other pairs, give a rig")
+    if isinstance(dataset.path, Trajectory):  # Past its end the camera would stand still.
+        seconds = float(np.ptp(dataset.path.times))
+        if dataset.frames > (most := round(seconds / dataset.interval) + 1):
+            raise SkyvaleError(
+                f"the poses last {seconds:g} s, which is {most:,} frames {dataset.interval:g} s "
+                f"apart, not {dataset.frames:,}; give fewer frames or a shorter interval"
+            )
     taken = {"next", "backward", "forward", "sun", "wind"} | (
         {"right"} if dataset.stereo else set()
     )

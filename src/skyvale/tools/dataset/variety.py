@@ -95,16 +95,16 @@ class Location:
         facts: dict[str, Any] = {"land": name, "valley_seed": seed, "date": date}
         facts["biome"] = biome if isinstance(biome, str) else "own"
         facts["hour"] = conditions.set_sun(dataset, scene, date, random)
+        if dataset.stereo:
+            facts["baseline"] = by_ratio(stream(dataset, _BASELINE, take), *dataset.stereo)
         first, later, facts["subject"] = self._viewpoints.pair(
-            dataset, scene.suns[0].direction, random
+            dataset, scene.suns[0].direction, facts.get("baseline", 0.0), random
         )
         scene.camera, start = _fitted(dataset, first), random.uniform(0.0, _LATEST_S)
         if dataset.frames > 1 or dataset.path:
             facts |= {"sequence": take, "frame": frame}
             scene.camera_path = self._way_from(dataset, scene, start, int(random.integers(1 << 62)))
             scene.camera = camera_at(scene, start)
-        if dataset.stereo:
-            facts["baseline"] = by_ratio(stream(dataset, _BASELINE, take), *dataset.stereo)
 
         into_land = take * dataset.frames % samples_a_land(dataset)
         spell = stream(dataset, _WEATHER, take * dataset.frames - into_land % _SPELL)
