@@ -114,7 +114,9 @@ def atlas_of(
         for (column, row), mips in zip(places, pictures, strict=True):
             for mip, texels in enumerate(mips):
                 corner = column * width >> mip, row * height >> mip
-                texture.write_part(texels[..., channels], corner, mip)
+                # NumPy copies whole texels several times as fast as it copies their channels.
+                whole = texels[..., channels].view(f"u{channels.stop - channels.start}")
+                texture.write_part(whole.copy().view(np.uint8), corner, mip)
         textures[f"{prefix}_{name}"] = texture
     return textures
 
