@@ -5,10 +5,12 @@ passes through a buffer of its size. Each counts until the host has waited for t
 may use it. A driver's padding, its compiled shaders and wgpu's spare blocks are not counted.
 
 The work is tuned as for a GPU on any adapter, so a software driver gives a GPU's figures. Each
-scene has a process of its own. Its rows give the MiB after the last frame, and at the peak.
+scene has a process of its own, and no land comes from the cache. A row gives the MiB after the
+last frame, and at the peak of drawing.
 """
 
 import argparse
+import gc
 import inspect
 import math
 import multiprocessing
@@ -116,23 +118,32 @@ def by_folder(held):
     return folders
 
 
+def settle(gpu):
+    """Let go of all that nothing uses any more."""
+    gc.collect()
+    gpu.queue.submit()
+    gpu.queue.wait()
+
+
 def measure(name, options):
     scene_name, _, quality = name.partition(":")
     gpu = open_gpu()
     gpu.profile = GPU
     ledger = Ledger(gpu)
-    if options.anew:
-        with without_cache():
-            SCENES[scene_name]()
-        print(f"{name}: {ledger.peak.total() / MIB:.0f} MiB at the peak of making it")
-    scene = SCENES[scene_name]()
-    ledger.peak = Counter()
+    with without_cache():
+        scene = SCENES[scene_name]()
+    making, ledger.peak = ledger.peak.total(), Counter()
+    settle(gpu)
     size = tuple(map(int, options.size.split("x")))
     with sv.Renderer(size, quality=quality or "medium") as renderer:
         for frame in range(options.frames):
             renderer.render(scene, frame / 60)
+        settle(gpu)
         steady, peak = ledger.now.copy(), ledger.peak
-    print(f"{name}: {steady.total() / MIB:.0f} MiB, and {peak.total() / MIB:.0f} at the peak")
+    print(
+        f"{name}: {steady.total() / MIB:.0f} MiB, {peak.total() / MIB:.0f} at the peak, "
+        f"and {making / MIB:.0f} to make the land"
+    )
     if not options.lines:
         steady, peak = by_folder(steady), by_folder(peak)
     for key, most in (steady | peak).most_common():
@@ -148,7 +159,6 @@ def main():
     parser.add_argument("--size", default="1920x1080")
     parser.add_argument("--frames", type=int, default=2)
     parser.add_argument("--lines", action="store_true", help="by line of source, not by folder")
-    parser.add_argument("--anew", action="store_true", help="also make each land without the cache")
     options = parser.parse_args()
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         for name in options.names:

@@ -89,6 +89,11 @@ def recording(gpu: Gpu) -> Iterator[Commands]:
         yield commands
 
 
+def free_staging() -> None:
+    """Give back the buffers through which lands were read. The next land makes them again."""
+    _staging.cache_clear()
+
+
 @functools.lru_cache(1)
 def _staging(gpu: Gpu) -> Staging:
     """Kept, since a GPU takes longer to allocate read-back buffers than to make the land."""

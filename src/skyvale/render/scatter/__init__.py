@@ -83,6 +83,7 @@ class ScatterFeature(Feature):
             lake, sea = scene.lake, scene.sea
             waters = lake and (lake.centre, lake.radius, lake.level), sea and sea.level
             if self._far is None or waters != self._waters:
+                self._gpu.queue.wait()  # It frees the uploads so far. Scattering would wait anyway.
                 self._far, self._waters = FarTrees(world, side, self._tables, self._stand), waters
             world.scope |= self._far.scope
         return True

@@ -141,6 +141,8 @@ class Stand:
             larger = Planted(self._gpu, min(rows, _MOST_ROWS), blocks)
             self._planted.copy_to(commands, larger, ids, self._own)
             self._use(larger)
+            commands.submit()
+            self._gpu.queue.wait()  # The smaller one goes before a first frame takes its targets.
         for tile, move in moves:
             tile.copy_to(commands, self._planted, ids, move)
         self._planted.empty_from(commands, block)

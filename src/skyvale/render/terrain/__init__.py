@@ -13,6 +13,7 @@ from skyvale.render.terrain.materials import Materials
 from skyvale.render.terrain.shade import ShadeMap
 from skyvale.render.terrain.tiles import make_tiles
 from skyvale.render.terrain.waters import fresh_water_maps, shore_map
+from skyvale.world.grid import free_staging
 from skyvale.world.paths.index import path_index
 
 _SHADE_SIDES = {"low": 384, "medium": 2048, "high": 3072}
@@ -37,6 +38,8 @@ class TerrainFeature(Feature):
         if scene.terrain is None:
             return False
         commands.step("terrain maps")
+        if self._atlas is None:  # Most programs make one land. Those that make more keep the next.
+            free_staging()
         self._tiles = self._tiles or Scope(**make_tiles(commands))
         if self._atlas is None or land != self._land:
             self._atlas, self._shade, self._maps = None, None, Scope()  # To free their memory.
