@@ -267,6 +267,8 @@ def dataset(
     aa
         Anti-aliasing. It never filters the ground truth.
     """
+    from rich.filesize import decimal
+
     from skyvale.tools.dataset import Dataset, save_dataset
 
     own = variety.settings() | objects.settings()
@@ -280,7 +282,7 @@ def dataset(
         free = shutil.disk_usage(disk).free
         print(
             f"{count:,} samples would take about {timedelta(seconds=round(seconds))} in one "
-            f"process, and {space / 1e9:,.2f} GB of the {free / 1e9:,.0f} that are free"
+            f"process, and {decimal(round(space))} of the {decimal(free)} that are free"
         )
         return
     if output is None:
