@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.files import FileName, existing_file, suffix_of
-from skyvale.formats.elevation.reading import ELEVATION_SUFFIXES
-from skyvale.formats.gltf import MODEL_SUFFIXES
 from skyvale.formats.godot.loading import SKY_SUFFIXES, read_resource, read_world
 from skyvale.formats.toml import SCENE_SUFFIX
-from skyvale.formats.toml.reader import read_scene
 from skyvale.gpu.adapters import choose_adapter
 from skyvale.scene.scene import Scene
 
@@ -32,16 +29,26 @@ def load_scene(
     if backend is not None or adapter is not None:
         choose_adapter(backend, adapter)  # A wrong choice is no fault of the file's.
     if suffix_of(file) == SCENE_SUFFIX:
+        from skyvale.formats.toml.reader import read_scene  # It imports every land and format.
+
         return read_scene(file, project, backend=backend, adapter=adapter)
-    if suffix_of(file) in MODEL_SUFFIXES:
-        raise SkyvaleError(
-            f"{path} is a model: add it to a scene with load_model, or [[models]] in a .toml"
-        )
-    if suffix_of(file) in {*ELEVATION_SUFFIXES} - {*SKY_SUFFIXES}:
-        raise SkyvaleError(
-            f"{path} is no scene: if it holds elevations, give it to --land or Terrain.from_file"
-        )
+    if suffix_of(file) not in SKY_SUFFIXES:
+        _refuse_part_of_scene(path, suffix_of(file))
     world, sources = read_resource(path, project, read_world)
     scene = Scene(environment=world.environment, camera=world.camera, lights=[*world.lights])
     scene.sources = sources
     return scene
+
+
+def _refuse_part_of_scene(path: FileName, suffix: str) -> None:
+    from skyvale.formats.elevation.reading import ELEVATION_SUFFIXES
+    from skyvale.formats.gltf import MODEL_SUFFIXES
+
+    if suffix in MODEL_SUFFIXES:
+        raise SkyvaleError(
+            f"{path} is a model: add it to a scene with load_model, or [[models]] in a .toml"
+        )
+    if suffix in ELEVATION_SUFFIXES:
+        raise SkyvaleError(
+            f"{path} is no scene: if it holds elevations, give it to --land or Terrain.from_file"
+        )
