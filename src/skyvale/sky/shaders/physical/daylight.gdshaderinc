@@ -55,6 +55,7 @@ struct Daylight {
 	vec3 color; // Before the air has dimmed it.
 	vec3 sky; // The clear sky's mean radiance.
 	vec3 level; // What a white, level surface would return under that sky and that light.
+	vec3 entering; // The part of that which goes deep into a sheet of cloud.
 };
 
 Daylight daylight_at(float height) {
@@ -65,5 +66,9 @@ Daylight daylight_at(float height) {
 	// with no heading is across both lights.
 	vec3 sky = clear_sky(vec3(0.0, 0.423, 0.0));
 	vec3 direct = color * light_arriving(direction, height, direction.y) * max(direction.y, 0.0);
-	return Daylight(direction, color, sky, sky + direct);
+	// A sheet turns back more of a grazing light, by van de Hulst's escape function. Nor is a grey
+	// day ever golden.
+	float enters = min((3.0 + 6.0 * max(direction.y, 0.0)) / 7.0, 1.0);
+	vec3 entering = sky + direct * enters * exp2(-golden(direction) * WARMTH);
+	return Daylight(direction, color, sky, sky + direct, entering);
 }
