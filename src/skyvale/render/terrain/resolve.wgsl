@@ -225,17 +225,25 @@ fn sheltered(given: Surface, position: vec3f, slope: vec3f, relief: vec4f, mip: 
 }
 
 const ALGAE = vec3f(0.62, 0.6, 0.3);  // A tint.
-const SEAWEED = vec3f(0.035, 0.028, 0.01);
+const SEAWEED = vec3f(0.045, 0.034, 0.014);
 
 // Dark and glossy along the water's edge, where the damp creeps up in tongues and algae grow.
-fn wetted(given: Surface, position: vec3f, fine: vec4f) -> Surface {
+fn wetted(given: Surface, spot: Spot, fine: vec4f) -> Surface {
+    let position = spot.position;
     let wash = sea_wash(position);
     let above = above_waters(position);
     let fresh = min(above.x, above.y) + select(FAR, 0.0, above.z > 0.3);
     let wet = max(smoothstep(-0.26, -0.12, 0.45 * fine.w + 0.3 * fine.x - min(min(above.x, above.y), above.z)), wash.x);
     var surface = given;
     surface.albedo *= mix(vec3f(1.0), ALGAE, ramp(0.15, 0.0, fresh) * saturate(0.7 + 5.0 * fine.z));
-    surface.albedo = mix(surface.albedo, SEAWEED, smoothstep(0.35, 0.6, wash.z * (1.0 + 3.0 * fine.w)));
+    if wash.z > 0.0 {
+        // It is a tangle, which frays into single strands.
+        let bent = position.xz + 0.06 * sin(position.zx * 19.0 + 7.0 * fine.xy);
+        let strands = tile_at(litter_tile, bent, 2.3, 0.5 * spot.blur);
+        let weed = smoothstep(0.4, 0.55, wash.z * (1.0 + 3.0 * fine.w) + 2.5 * strands.z * ramp(0.0, 0.2, wash.z));
+        surface.albedo = mix(surface.albedo, SEAWEED * exp2(4.0 * strands.w + 3.0 * strands.z), weed);
+        surface.normal = normalize(surface.normal - 4.0 * weed * vec3f(strands.x, 0.0, strands.y));
+    }
     surface.albedo *= 1.0 - 0.5 * wet;
     surface.roughness = mix(mix(surface.roughness, 0.35, wet), 0.1, wash.y);
     surface.specular = mix(surface.specular, 0.8, wash.y);
@@ -367,7 +375,7 @@ fn ground_surface(position: vec3f, towards_eye: vec3f, pixel_metres: f32) -> Sur
     let stream = stream_surface(surface.albedo, normal, water, stones, broad.w + 0.7 * fine.y);
     surface = overlay(surface, stream, channel * smoothstep(0.0, 0.1 * soft, water));
 
-    surface = overlay(wetted(surface, position, fine), surface, lying.share);
+    surface = overlay(wetted(surface, spot, fine), surface, lying.share);
     surface.normal = normalize(surface.normal);
     surface.sunlight *= smoothstep(-0.2, 0.0, dot(normal, lights.each[0].direction));
     return sheltered(surface, position, normal, relief, mip);

@@ -1,4 +1,5 @@
 // Water from above: the mirrored world, the sun's glitter, foam, and the bed through the water.
+#import "gpu/library/noise.wgsl"
 #import "render/frame/air.wgsl"
 #import "render/frame/lamps.wgsl"
 #import "render/frame/season.wgsl"
@@ -80,6 +81,16 @@ fn bed_under(pixel: vec2u, limit: f32, unseen: vec3f) -> vec4f {
     return vec4f(mix(unseen, select(unseen, textureLoad(bed_color, pixel, 0).rgb, over < 0.95 * limit), ramp(0.95, 0.6, over / limit)), over);
 }
 
+// A factor on muddy water. Its silt hangs in clouds, and light comes back from so near the surface
+// that a ripple has a lit side.
+fn silt_clouds(position: vec3f, surface: WaterSurface, tint: WaterTint) -> f32 {
+    let broad = value_noise(position.xz / 17.0, 26u);
+    let curled = value_noise(position.xz / 4.0 + vec2f(4.0, -3.0) * broad, 27u);
+    let clouds = (0.4 * broad + 0.25 * curled - 0.325) * ramp(0.1, 1.0, pixels_per_metre(position));
+    let lit = dot(surface.normal.xz, lights.each[0].direction.xz);
+    return 1.0 + ramp(1.0, 2.0, tint.absorption.r) * (clouds + 0.8 * lit);
+}
+
 @compute @workgroup_size(64)
 fn shade_water(@builtin(global_invocation_id) thread: vec3u) {
     let pixel = shaded_pixel(thread);
@@ -108,6 +119,9 @@ fn shade_water(@builtin(global_invocation_id) thread: vec3u) {
     let clear = exp(-tint.absorption * bed.a * (LIGHT_PATH + slant)) * ramp(1.0, 0.7, bed.a / tint.clear_depth);
     let under = pixel_position(pixel.at, min(solid_depth(pixel.at), 1e6)) + bent;
     var body = mix(tint.color * light.whole, bed.rgb * caustics(under, bed.a, light, footprint_at(offset, 0.0)), clear);
+    if HAS_FRESH {
+        body *= silt_clouds(position, surface, tint);
+    }
     if HAS_SEA || HAS_FRESH {
         // Bubbles and crests return light that has been only a little way through the water.
         let shallow = mix(tint.color, vec3f(0.3), exp(-2.5 * tint.absorption));

@@ -60,6 +60,6 @@ fn resolve_stones(@builtin(global_invocation_id) thread: vec3u) {
     surface.albedo = overgrown(surface.albedo, spot, covers, rock, wear.z + 0.25 * chance.z - 0.3 * stone.roundness);
     surface.albedo *= 1.0 - 0.3 * foot * f32(!stone.is_bedded);
     surface.occlusion *= 1.0 - 0.5 * foot;
-    surface = wetted(surface, position, mottles.fine);
+    surface = wetted(surface, spot, mottles.fine);
     store_surface(pixel, sheltered(surface, position, slope, relief, mip));
 }
