@@ -60,6 +60,11 @@ def test_an_overcast_has_structure_and_is_three_times_as_bright_overhead(backend
     assert seen(backend, scenes[0], scenes[0].lights[0].direction).max() < 1.0
 
 
+def test_an_overcast_grows_bluer_as_the_sun_sinks(backend):
+    high, low = (seen(backend, scene_under(1.0, x), UP, 40.0).mean((0, 1)) for x in (50, 8))
+    assert 1 < high[2] / high[0] < low[2] / low[0]
+
+
 def test_clouds_shade_themselves_and_have_silver_linings(backend):
     view = sv.direction_from_angles(25, 0)
     front, back = (
