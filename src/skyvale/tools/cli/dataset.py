@@ -66,7 +66,7 @@ class VarietyOptions:
     hour
         Solar time, as one number or a range. By default the sun is up.
     clouds
-        Cloud cover; by default 0:0.7. Without --weather, it makes every day fair.
+        Cloud cover; by default 0:0.7, or less if dry. Without --weather, it makes every day fair.
     wind_speed
         Metres a second; by default 0:12, and more in a storm.
     skies
@@ -74,7 +74,7 @@ class VarietyOptions:
     sky_share
         The share of the samples that are under those; by default 0.3.
     fov
-        Degrees across the picture's height; by default 30:70.
+        Degrees across the picture's height; by default 24:70. Far views take the narrower ones.
     camera_height
         Metres above the ground, with low ones the likeliest; by default 1.4:120.
     camera_speed

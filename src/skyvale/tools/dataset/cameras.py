@@ -22,7 +22,8 @@ from skyvale.world.viewpoint import STANCES, places_in
 if TYPE_CHECKING:
     from skyvale.tools.dataset.settings import Dataset
 
-_TRIES = 40  # For a subject, before any clear view will do.
+_TRIES = 40  # For a subject.
+_SUBJECTS_TRIED = 3  # Before any clear view will do.
 _STANDS = 3  # That are compared for a far view.
 _SIGHT_M = 12.0  # Along the view axis, nothing is nearer, unless the subject is.
 _RADIANS_A_METRE = math.radians(5.0)
@@ -41,10 +42,12 @@ class _Subject(NamedTuple):
     heights: Vector2  # A part of the range of heights, by ratio.
     metres: Vector2 = (0.0, 0.0)  # To the subject.
     aim: float = 0.0  # The share of its height at which the camera looks.
+    fovs: Vector2 = (0.0, 1.0)  # A part of their range, by ratio.
 
 
+_LONG_LENSES = 0.0, 0.6  # A wide one would fill a far view with the ground at the camera's feet.
 _SUBJECTS = {
-    "view": _Subject(0.27, (0.0, 0.15)),
+    "view": _Subject(0.27, (0.0, 0.15), fovs=_LONG_LENSES),
     "view from the air": _Subject(0.13, (0.5, 1.0)),
     "shore": _Subject(0.14, (0.0, 0.3)),
     "tree": _Subject(0.14, (0.0, 0.2), (15.0, 50.0), 0.3),
@@ -91,14 +94,16 @@ class Viewpoints:
         There is room for another, `baseline` metres to its right.
         """
         odds = {name: _SUBJECTS[name].share for name in self._places}
-        chosen, fov = weighted(random, odds or {"view": 1.0}), random.uniform(*dataset.fov)
-        low, high = dataset.camera_height
+        (low, high), (narrowest, widest) = dataset.camera_height, dataset.fov
         lean = np.interp(random.uniform(-1, 1) ** 5, (-1, 1), dataset.roll)
         step_m = speed_of(dataset, random) * dataset.interval
         for tries in range(20 * _TRIES):
-            name = chosen if tries < _TRIES else "view"
+            if tries % _TRIES == 0:
+                is_free = not odds or tries >= _SUBJECTS_TRIED * _TRIES
+                name = "view" if is_free else weighted(random, odds)
+                fov = narrowest * (widest / narrowest) ** random.uniform(*_SUBJECTS[name].fovs)
             height = low * (high / low) ** random.uniform(*_SUBJECTS[name].heights)
-            places = self._places.get(name) if tries < 2 * _TRIES else None
+            places = None if is_free else self._places[name]
             own = any_of(random, places) if places else self._anywhere
             eye, bearing, pitch = self._aim(random, _SUBJECTS[name], own, height, fov, sun)
             if places and height < _LOW_M and self._slope_under(eye) > _STEEPEST:
@@ -142,7 +147,7 @@ class Viewpoints:
         stand, way = np.unravel_index(
             np.argmax(merit + random.gumbel(0, 0.25, merit.shape)), merit.shape
         )
-        sky_share = random.uniform(0.05, 0.45)
+        sky_share = random.uniform(0.12, 0.5)
         pitch = math.degrees(skylines[stand, way]) - (0.5 - sky_share) * fov
         return eyes[stand], BEARINGS[way] + random.uniform(-0.1, 0.1), pitch
 

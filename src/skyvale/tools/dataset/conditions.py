@@ -41,12 +41,13 @@ _BIOMES = {  # The odds of each on a land.
     "dunes": {"desert": 5, "steppe": 1},
     "canyon": {"desert": 4, "steppe": 2, "temperate": 1, "tropical": 1},
 }
-_DRY_DAYS = {FAIR: 9.0, "clear": 1.5, "cloudy": 2.0, "overcast": 1.5}
-_WET_DAYS = {"fog": 2.5, "rain": 1.5, "storm": 0.5}  # Where the biome's rain is 1.
-_COLD_DAYS = {"fog": 2.0, "snow": 4.0}
+_DRY_DAYS = {FAIR: 9.0, "clear": 1.5, "cloudy": 2.0}
+_WET_DAYS = {"overcast": 2.5, "fog": 2.5, "rain": 1.5, "storm": 0.5}  # Where the biome's rain is 1.
+_COLD_DAYS = {"overcast": 2.5, "fog": 2.0, "snow": 4.0}
 _FIRST_DAY = datetime.date(2025, 1, 1)
 _LOWEST_SUN = math.sin(math.radians(4.0))  # Under it, most valleys lie in shade.
-_FAIR_COVER, _WINDS_M_S = (0.0, 0.7), (0.0, 12.0)
+_MOST_FAIR_COVER = (0.0, 0.5), (0.35, 0.7)  # By the biome's rain.
+_WINDS_M_S = 0.0, 12.0
 _FOG_M = 200.0, 1200.0
 _FAR_FOG_M = 2000.0, 8000.0  # A thicker one would leave nothing of a far view.
 _FOG_HEIGHTS = 20.0  # A camera sees at least so many times as far as it is high.
@@ -123,7 +124,8 @@ def set_air(
     assert sky and sky.material and scene.terrain
     speed, turn = random.uniform(*dataset.wind_speed or _WINDS_M_S), random.uniform(0, math.tau)
     scene.wind = scene.wind.replace(speed=speed, direction=(math.cos(turn), math.sin(turn)))
-    cover = random.uniform(*dataset.cloud_cover or _FAIR_COVER)
+    most = float(np.interp(scene.biome.rain, *_MOST_FAIR_COVER))
+    cover = random.uniform(*dataset.cloud_cover or (0.0, most))
     set_cloud_cover(scene, cover)
     ahead = scene.camera.position - _GAP_AHEAD_M * scene.camera.axes()[2]
     if random.random() < _SUNLIT_SHARE:

@@ -92,7 +92,7 @@ class Dataset(Settings):
     hour: Vector2 | None = setting(optional(low_and_high(0.0, 48.0)), None)
     cloud_cover: Vector2 | None = setting(optional(low_and_high(0.0, 1.0)), None)
     wind_speed: Vector2 | None = setting(optional(low_and_high(0.0, 100.0)), None)
-    fov: Vector2 = setting(low_and_high(1.0, 150.0), (30.0, 70.0))
+    fov: Vector2 = setting(low_and_high(1.0, 150.0), (24.0, 70.0))
     camera_height: Vector2 = setting(low_and_high(0.2, 3000.0), (1.4, 120.0))
     camera_speed: Vector2 | None = setting(optional(low_and_high(0.0, 50.0)), None)
     interval: float = setting(number(0.0, 10.0, above=True), 1 / 30)
