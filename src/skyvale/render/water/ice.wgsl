@@ -21,7 +21,7 @@ const FREEZING_CURRENTS = vec2f(0.4, 2.2); // m/s: under the first all freezes, 
     // Thawing ice is grey and rotten. Water soaks it in patches, which merge towards its edge.
     let patches = gradient_noise(0.22 * p, 62u) * ramp(4.0, 1.5, blur) + 0.5 * gradient_noise(0.9 * p, 63u) * ramp(1.0, 0.3, blur);
     let drained = smooth_ramp(-0.6, 1.3, patches + 2.0 * min(firmness, 0.3));
-    let white = mix(0.06 + 0.3 * season.thaw * drained + 0.08 * streaks, 1.0, lies);
+    let white = mix(0.06 + 0.3 * season.thaw * drained + 0.08 * streaks, saturate(0.93 + 0.16 * streaks), lies);
     let snowy = snow_surface(position, vec3f(0.0, 1.0, 0.0), 0.12 * lies, blur, blur).normal;
     return Ice(share, white, -lies * snowy.xz / snowy.y);
 }

@@ -11,9 +11,10 @@ uniform sampler2D air_view : filter_linear, repeat_disable;
 const vec3 WARMTH = vec3(0.4, -0.06, -0.5); // Stops.
 const vec3 AIRGLOW = vec3(0.8e-5, 1.0e-5, 1.3e-5);
 
-// 1 while a light is low enough to be golden.
+// 1 while a light is low enough to be golden. Fog would mix that with the sky's blue, into mauve.
 float golden(vec3 light) {
-	return low_sun_warmth * (smoothstep(-0.09, -0.03, light.y) - smoothstep(0.1, 0.38, light.y));
+	float clearness = VISIBILITY > 0.0 ? smoothstep(2000.0, 30000.0, VISIBILITY) : 1.0;
+	return clearness * low_sun_warmth * (smoothstep(-0.09, -0.03, light.y) - smoothstep(0.1, 0.38, light.y));
 }
 
 vec3 lift_of(vec3 light) {
