@@ -8,6 +8,7 @@ from rasterio.warp import transform
 from world.planting import as_given
 
 import skyvale as sv
+from skyvale.tools.cli import main
 from skyvale.world.ecology import land_cover_of
 
 LEVEL = sv.Terrain(np.zeros((9, 9)), 1400)
@@ -160,3 +161,13 @@ def test_a_map_with_too_many_cells_on_the_terrain_is_refused(surveyed, tmp_path)
     ).close()
     with pytest.raises(sv.SkyvaleError, match="4,294,967,296 of its cells"):
         land_cover_of(surveyed, tmp_path / "a.tif")
+
+
+def test_the_command_line_takes_a_table_of_classes(tmp_path, small_lands, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    np.save("cover.npy", np.array([[5, 9], [7, 5]]))
+    line = "render --land hills --land-cover cover.npy -o a.png --land-cover-classes"
+    assert main([*line.split(), "5=Forest, 9 = grass"]) == 1
+    assert "not in land_cover_classes: 7;" in capsys.readouterr().err
+    assert main([*line.split(), "5:forest"]) == 2
+    assert "like 5=forest,9=grass" in " ".join(capsys.readouterr().err.replace("│", "").split())

@@ -34,6 +34,13 @@ def _degrees(_: type, tokens: Sequence[Token]) -> tuple[float, float]:
     return latitude, longitude
 
 
+def _classes(_: type, tokens: Sequence[Token]) -> tuple[tuple[str, str], ...]:
+    pairs = [pair.partition("=") for pair in tokens[0].value.split(",")]
+    if not all(equals for _code, equals, _name in pairs):
+        raise ValueError("write it as CODE=CLASS with commas between, like 5=forest,9=grass")
+    return tuple((code.strip(), name.strip()) for code, _equals, name in pairs)
+
+
 def _clock(_: type, tokens: Sequence[Token]) -> datetime.datetime:
     with contextlib.suppress(ValueError):
         if (when := datetime.datetime.fromisoformat(tokens[0].value.strip().upper())).tzinfo:
@@ -50,6 +57,10 @@ Degrees = Annotated[
         allow_leading_hyphen=True,
         metavar="LAT,LON",
     ),
+]
+Classes = Annotated[
+    tuple[tuple[str, str], ...] | None,
+    Parameter(converter=_classes, n_tokens=1, accepts_keys=False, metavar="CODE=CLASS,..."),
 ]
 Size = Annotated[
     tuple[int, int],
@@ -78,6 +89,8 @@ class SceneOptions:
         What grows on the land: alpine, temperate, boreal, steppe, desert or tropical.
     land_cover
         A raster of ESA WorldCover's codes, which decides what grows where.
+    land_cover_classes
+        What its codes mean if they are others, like 5=forest,9=grass.
     seed
         Which land of its kind to draw.
     at
@@ -104,6 +117,7 @@ class SceneOptions:
     land: str | None = None
     biome: str | None = None
     land_cover: Path | None = None
+    land_cover_classes: Classes = None
     seed: int = 0
     at: Degrees = None
     date: str | None = None
@@ -129,7 +143,7 @@ class SceneOptions:
         from skyvale.world.viewpoint import stand_at
         from skyvale.world.weather import set_weather
 
-        for name in ("seed", "land", "biome", "land_cover") if path else ():
+        for name in ("seed", "land", "biome", "land_cover", "land_cover_classes") if path else ():
             if getattr(self, name):
                 raise SkyvaleError(
                     f"--{name.replace('_', '-')} chooses the land that is drawn without a scene. "
@@ -181,6 +195,7 @@ class SceneOptions:
             self.seed,
             biome=self.biome,
             land_cover=self.land_cover,
+            land_cover_classes=dict(self.land_cover_classes or ()) or None,
             at=self.at,
             date=self.date,
             latitude=self.latitude,
