@@ -94,15 +94,15 @@ class Viewpoints:
         There is room for another, `baseline` metres to its right.
         """
         odds = {name: _SUBJECTS[name].share for name in self._places}
-        (low, high), (narrowest, widest) = dataset.camera_height, dataset.fov
+        low, high = dataset.camera_height
         lean = np.interp(random.uniform(-1, 1) ** 5, (-1, 1), dataset.roll)
         step_m = speed_of(dataset, random) * dataset.interval
         for tries in range(20 * _TRIES):
             if tries % _TRIES == 0:
                 is_free = not odds or tries >= _SUBJECTS_TRIED * _TRIES
                 name = "view" if is_free else weighted(random, odds)
-                fov = narrowest * (widest / narrowest) ** random.uniform(*_SUBJECTS[name].fovs)
-            height = low * (high / low) ** random.uniform(*_SUBJECTS[name].heights)
+                fov = by_ratio(random, *dataset.fov, _SUBJECTS[name].fovs)
+            height = by_ratio(random, low, high, _SUBJECTS[name].heights)
             places = None if is_free else self._places[name]
             own = any_of(random, places) if places else self._anywhere
             eye, bearing, pitch = self._aim(random, _SUBJECTS[name], own, height, fov, sun)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.random import Generator
 
+from skyvale.core.settings import Vector2
 from skyvale.formats.godot.loading import load_sky
 from skyvale.scene.biome import Biome
 from skyvale.scene.biomes import BIOMES
@@ -80,9 +81,9 @@ def any_of(random: Generator, values: Sequence[T]) -> T:
     return values[int(random.integers(len(values)))]
 
 
-def by_ratio(random: Generator, low: float, high: float) -> float:
-    """Each doubling is as likely as any other."""
-    return float(low * (high / low) ** random.random())
+def by_ratio(random: Generator, low: float, high: float, part: Vector2 = (0.0, 1.0)) -> float:
+    """Each doubling is as likely as any other, within a `part` of them."""
+    return float(low * (high / low) ** random.uniform(*part))
 
 
 def recipe_for(dataset: Dataset, number: int) -> Recipe:
