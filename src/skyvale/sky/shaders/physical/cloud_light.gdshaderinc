@@ -26,7 +26,7 @@ vec3 under_sheet(Weather weather, Daylight day, vec3 direction) {
 	float passes = 1.0 / (1.0 + SHEET_DEPTH * weather.top * (1.0 + RAIN_DEPTH * (RAIN + SNOW)));
 	// Water absorbs a little red, which tells over the long paths in a rain cloud.
 	vec3 tint = mix(vec3(0.94, 1.005, 1.03), vec3(0.84, 1.01, 1.16), weather.ragged);
-	return tint * day.entering * (passes * (3.0 + 6.0 * max(direction.y, 0.0)) / 7.0);
+	return tint * day.entering * (passes * through_sheet(direction));
 }
 
 // Under a low sun clouds far outshine the land, and a tone curve would bleach them. So they are

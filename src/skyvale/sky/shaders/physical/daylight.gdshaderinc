@@ -50,6 +50,11 @@ vec3 clear_sky(vec3 direction) {
 	return light;
 }
 
+// How readily light enters or leaves a thick sheet of cloud, against the mean of all directions.
+float through_sheet(vec3 direction) {
+	return (3.0 + 6.0 * max(direction.y, 0.0)) / 7.0;
+}
+
 // What lights the clouds: the sun, until it has set for their tops, and then the moon.
 struct Daylight {
 	vec3 direction;
@@ -67,9 +72,8 @@ Daylight daylight_at(float height) {
 	// with no heading is across both lights.
 	vec3 sky = clear_sky(vec3(0.0, 0.423, 0.0));
 	vec3 direct = color * light_arriving(direction, height, direction.y) * max(direction.y, 0.0);
-	// A sheet turns back more of a grazing light, by van de Hulst's escape function. Nor is a grey
-	// day ever golden.
-	float enters = min((3.0 + 6.0 * max(direction.y, 0.0)) / 7.0, 1.0);
+	// A sheet turns back more of a grazing light. Nor is a grey day ever golden.
+	float enters = min(through_sheet(direction), 1.0);
 	vec3 entering = sky + direct * enters * exp2(-golden(direction) * WARMTH);
 	return Daylight(direction, color, sky, sky + direct, entering);
 }
