@@ -8,7 +8,11 @@ from PIL import Image
 import skyvale as sv
 
 
-def draw_gallery(description, views, times=None):
+def save_jpeg(image, path):
+    image.save(path, quality=80, optimize=True)
+
+
+def draw_gallery(description, views, times=None, save=save_jpeg):
     """`views` gives each picture's name the function that makes its scene."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("folder", type=Path)
@@ -20,5 +24,5 @@ def draw_gallery(description, views, times=None):
     renderer = sv.Renderer(pixels, antialiasing="none", quality="high", supersample=8)
     for name in options.names or views:
         frame = renderer.render(views[name](), (times or {}).get(name, 0.0))
-        Image.fromarray(frame.rgb).save(options.folder / f"{name}.jpg", quality=80, optimize=True)
+        save(Image.fromarray(frame.rgb), options.folder / f"{name}.jpg")
         print(f"wrote {name}.jpg", flush=True)
