@@ -85,7 +85,7 @@ def main(folder, subjects):
     joined, seen = programs.Program._joined_module, set()
     most = dict.fromkeys(KINDS, (0, ""))
 
-    def stub(_, shader, layout):
+    def stub(_, code, layout):
         return lambda: gpu.device.create_compute_pipeline(layout=layout, compute=empty)
 
     def written(program, *arguments):

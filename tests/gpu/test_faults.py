@@ -107,6 +107,7 @@ def test_work_that_wgpu_refuses_is_named_and_the_device_stays(gpu, commands):
     @compute @workgroup_size(1) fn wrong() { lost_memory[0] = 0.5; }"""
     with pytest.raises(sv.SkyvaleError, match="refused the work"), gpu.working():
         commands.dispatch(gpu.kernel((), "wrong", source), 1, lost_memory=Buffer(gpu, 4))
+        commands.submit()
     assert not gpu.is_lost
 
 

@@ -16,7 +16,7 @@ from numpy.typing import DTypeLike
 from skyvale.gpu.compiling import Compiled
 from skyvale.gpu.device import Gpu
 from skyvale.gpu.layout import round_up, struct_type
-from skyvale.gpu.native import ComputeCalls, handle_of
+from skyvale.gpu.native import ComputeCalls, Offsets, address_of, handle_of
 from skyvale.gpu.pacing import PART, Area, Pace, tiles_of
 from skyvale.gpu.plans import Plan, key_of
 from skyvale.gpu.programs import Kernel, Program, Raster
@@ -61,7 +61,7 @@ class _Bound:
     """A program with one set of resources. `hosted` are the places of its `Uniform`s."""
 
     def __init__(self, pipeline: Compiled, group: Any) -> None:
-        self.pipeline, self.group, self.group_handle = pipeline, group, handle_of(group)
+        self.pipeline, self.group, self.address = pipeline, group, address_of(handle_of(group))
         self.hosted: list[int] = []
         self.watchers: list[Any] = []
 
@@ -126,7 +126,7 @@ class Commands:
         if isinstance(threads, Indirect):
             counter = threads.buffer.raw
             launch = self._calls.dispatch_indirect
-            counts: tuple[Any, ...] = handle_of(counter), threads.offset
+            counts: tuple[Any, ...] = address_of(handle_of(counter)), threads.offset
             times, ms, is_split = self.pace.parts(self._step, 0)
         else:
             x, y, z = (*threads, 1, 1)[:3] if isinstance(threads, tuple) else (threads, 1, 1)
@@ -153,7 +153,7 @@ class Commands:
         bound, uniforms = self._bind(kernel, resources)
         offsets, submission_ms = self._join(uniforms), self.gpu.profile.submission_ms
         dispatch = Dispatch(
-            bound.pipeline, bound.group_handle, len(offsets), offsets, launch, counts
+            bound.pipeline, bound.address, len(offsets), Offsets(*offsets), launch, counts
         )
         if not (self._held or bound.pipeline.is_ready or self.timers):
             self._held = Tape(())
@@ -330,12 +330,13 @@ class Commands:
         return self._encoder
 
     def _compute(self, dispatches: Iterable[Dispatch]) -> None:
-        calls, into = self._calls, self._computing
-        if into is None:
-            into = self._computing = calls.begin(self._outside_pass(), self._timestamps())
+        calls = self._calls
+        if self._computing is None:
+            self._computing = calls.begin(self._outside_pass(), self._timestamps())
+        into = address_of(self._computing)
         set_pipeline, set_bind_group = calls.set_pipeline, calls.set_bind_group
         for pipeline, group, offset_count, offsets, launch, counts in dispatches:
-            set_pipeline(into, pipeline.handle)
+            set_pipeline(into, pipeline.address)
             set_bind_group(into, 0, group, offset_count, offsets)
             launch(into, *counts)
 
@@ -385,7 +386,9 @@ class Commands:
     def _pick(self, program: Program, shared: Resources, own: Mapping[str, Any]) -> Sequence[Any]:
         if isinstance(shared, Scope):
             shared = values_of(shared)
-        resources = program.pick({**shared, **own} if own else shared)
+        if own or program.values:
+            shared = {**shared, **own, **program.values}
+        resources = program.pick(shared)
         if dict in map(type, resources):
             resources = [
                 program.pack(name, given) if type(given) is dict else given

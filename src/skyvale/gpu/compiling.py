@@ -12,7 +12,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 from skyvale.gpu.memory import require_memory
-from skyvale.gpu.native import handle_of
+from skyvale.gpu.native import address_of, handle_of
 
 _MOST_THREADS = 8  # The largest kernel is over an eighth of a frame's work, so more gain nothing.
 
@@ -32,12 +32,12 @@ class Compiled:
         """It waits for the driver. After a failure, asking again compiles again."""
         started, self._started = self._started, None
         pipeline = self._create() if started is None or started.cancelled() else started.result()
-        del self._create  # It holds the shader's module.
+        del self._create  # It holds the shader's text.
         return pipeline
 
     @functools.cached_property
-    def handle(self) -> Any:
-        return handle_of(self.raw)
+    def address(self) -> int:
+        return address_of(handle_of(self.raw))
 
 
 class Compiler:

@@ -15,10 +15,11 @@ from skyvale.core.errors import SkyvaleError, printable
 from skyvale.gpu.adapters import Adapter, choose_adapter, refuse_after_fork
 from skyvale.gpu.compiling import Compiler
 from skyvale.gpu.memory import require_memory
-from skyvale.gpu.native import QueueCalls, Releases
+from skyvale.gpu.native import QueueCalls, Releases, shader_module
 from skyvale.gpu.profile import profile_for
 from skyvale.gpu.programs import Kernel, Raster
-from skyvale.gpu.resources import NoRoomError, Sampler
+from skyvale.gpu.resources import NoRoomError, Sampler, Uniform
+from skyvale.gpu.varied import with_varied_uniforms
 from skyvale.gpu.wgsl import Constant, assemble
 
 _OPTIONAL_FEATURES = ("timestamp-query",)
@@ -83,6 +84,12 @@ class Gpu:
         raster: Raster = self._generated_programs(paths, entries, source, target, **constants)
         return raster
 
+    def shader(self, code: str) -> Any:
+        module = shader_module(self.device, code)
+        if self.releases:
+            self.releases.adopt(module)
+        return module
+
     def sampler(self, filter: str = "linear", wrap: str = "clamp-to-edge", **more: Any) -> Sampler:
         return self._samplers(filter, wrap, **more)
 
@@ -144,11 +151,14 @@ class Gpu:
         module = assemble(files, entries, source, constants, traits)
         if target is not None:
             return Raster(self, module, entries, target)
+        varied: dict[str, Uniform] = {}
+        if not self.profile.runs_both_branches:
+            module, varied = with_varied_uniforms(module)
         # Most kernels do not reach a hook or a constant that has changed, and come out the same.
         key = entries[0], module.code
         kernel = self._kernels.get(key) or Kernel(self, module, entries[0])
         self._kernels[key] = kernel
-        return kernel
+        return kernel.with_values(varied) if varied else kernel
 
 
 def _words(error: Exception) -> str:

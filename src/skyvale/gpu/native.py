@@ -8,6 +8,7 @@ from __future__ import annotations
 import ast
 import builtins
 import contextlib
+import ctypes
 import functools
 import hashlib
 import importlib.machinery
@@ -26,24 +27,33 @@ import numpy as np
 from skyvale.core.cache import cached_arrays
 from skyvale.gpu.memory import require_memory
 
+Offsets = ctypes.c_uint32 * 1  # A bind group has one dynamic offset at most.
+
 _BINDING = "wgpu.backends.wgpu_native._ffi"
 
 
 class ComputeCalls:
-    """`begin` gives the pass that the others take. They take handles, from `handle_of`.
+    """`begin` gives the pass that the others take. A dispatch's three calls take an `address_of`.
 
     wgpu's wrappers spend several times a call's own cost on catching its errors, and a frame makes
     hundreds of these calls. They report nothing until the encoder finishes, which is wrapped.
+    cffi would also give up the GIL for each, and then wait for it behind a film's encoders.
     """
 
     def __init__(self) -> None:
         from wgpu.backends.wgpu_native import ffi, lib
 
         self._ffi, self._lib = ffi, lib
-        self.set_pipeline = lib.wgpuComputePassEncoderSetPipeline
-        self.set_bind_group = lib.wgpuComputePassEncoderSetBindGroup
-        self.dispatch = lib.wgpuComputePassEncoderDispatchWorkgroups
-        self.dispatch_indirect = lib.wgpuComputePassEncoderDispatchWorkgroupsIndirect
+        pointer, word = ctypes.c_void_p, ctypes.c_uint32
+
+        def of_pass(name: str, *arguments: Any) -> Callable[..., None]:
+            function = address_of(getattr(lib, f"wgpuComputePassEncoder{name}"))
+            return ctypes.PYFUNCTYPE(None, pointer, *arguments)(function)
+
+        self.set_pipeline = of_pass("SetPipeline", pointer)
+        self.set_bind_group = of_pass("SetBindGroup", word, pointer, ctypes.c_size_t, pointer)
+        self.dispatch = of_pass("DispatchWorkgroups", word, word, word)
+        self.dispatch_indirect = of_pass("DispatchWorkgroupsIndirect", pointer, ctypes.c_uint64)
 
     def begin(self, encoder: Any, timestamps: dict[str, Any] | None) -> Any:
         descriptor = self._ffi.NULL
@@ -155,7 +165,7 @@ class Releases:
                 setattr(device, name, functools.partial(self._create, getattr(device, name)))
 
     def adopt(self, thing: Any) -> None:
-        """For what the device does not make itself: a texture's view."""
+        """For what the device does not make itself: a texture's view, or a shader's module."""
         release = functools.partial(type(thing)._release_function, handle_of(thing))
         thing._release = functools.cache(lambda: self._add(release))  # It must happen only once.
 
@@ -176,9 +186,33 @@ class Releases:
         self.run()
 
 
+def shader_module(device: Any, code: str) -> Any:
+    """Without the 64-bit counter that wgpu adds to each loop, which keeps drivers from unrolling.
+
+    That guards against endless loops: ours all end, and a sky's count their own turns. Indices are
+    still checked.
+    """
+    from wgpu.backends.wgpu_native import ffi, lib
+    from wgpu.backends.wgpu_native._api import GPUShaderModule, libf
+
+    text = ffi.new("char[]", code.encode())
+    source = ffi.new("WGPUShaderSourceWGSL *", {"code": {"data": text, "length": len(text) - 1}})
+    source.chain.sType = lib.WGPUSType_ShaderSourceWGSL
+    descriptor = ffi.new(
+        "WGPUShaderModuleDescriptor *", {"nextInChain": ffi.addressof(source[0], "chain")}
+    )
+    checks = lib.WGPUShaderRuntimeChecks_BoundsChecks
+    made = libf.wgpuDeviceCreateShaderModuleTrusted(handle_of(device), descriptor, checks)
+    return GPUShaderModule("", made, device)
+
+
 def handle_of(wrapped: Any) -> Any:
     """It is valid while `wrapped` lives."""
     return wrapped._internal
+
+
+def address_of(handle: Any) -> int:
+    return int(sys.modules[_BINDING].ffi.cast("uintptr_t", handle))
 
 
 def import_back_end() -> Any:

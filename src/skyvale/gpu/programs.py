@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import functools
+import copy
 import operator
 import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
@@ -15,7 +15,7 @@ from skyvale.gpu.interleaving import with_interleaving
 from skyvale.gpu.lavapipe import misplaces_uniforms, with_safe_uniforms
 from skyvale.gpu.layout import type_of
 from skyvale.gpu.memory import require_memory
-from skyvale.gpu.pacing import with_parts
+from skyvale.gpu.pacing import PART, with_parts
 from skyvale.gpu.resources import Buffer, Sampler, Uniform
 from skyvale.gpu.stacking import STRIDES, element_bytes, is_runtime_array, with_layers
 from skyvale.gpu.storage_reads import storable_formats, with_storage_reads
@@ -42,6 +42,7 @@ class Program:
         if read > most:
             raise SkyvaleError(f"a shader reads {read} textures, and {gpu.adapter} allows {most}")
         self.pick = _picker(self.names)
+        self.values: Mapping[str, Uniform] = {}  # Of its `@varied` constants.
         self._pipelines: dict[str, tuple[Compiled, Any]] = {}
         self._joined: dict[tuple[Any, ...], Module] = {}
         self._packers: dict[str, Packer] = {}
@@ -75,8 +76,7 @@ class Program:
             require_memory()
             group_layout = device.create_bind_group_layout(entries=layouts)
             pipeline_layout = device.create_pipeline_layout(bind_group_layouts=[group_layout])
-            shader = device.create_shader_module(code=module.code)
-            compiled = self.gpu.compiler.start(self._creation(shader, pipeline_layout))
+            compiled = self.gpu.compiler.start(self._creation(module.code, pipeline_layout))
             self._pipelines[key] = compiled, group_layout
         pipeline, group_layout = self._pipelines[key]
         return pipeline, device.create_bind_group(layout=group_layout, entries=entries)
@@ -90,7 +90,7 @@ class Program:
             self._joined[key] = with_safe_uniforms(module) if unsafe else module
         return self._joined[key]
 
-    def _creation(self, shader: Any, layout: Any) -> Callable[[], Any]:
+    def _creation(self, code: str, layout: Any) -> Callable[[], Any]:
         """What makes the pipeline. It must not keep this program alive."""
         raise NotImplementedError
 
@@ -102,7 +102,8 @@ class Kernel(Program):
 
     def __init__(self, gpu: Gpu, module: Module, entry: str) -> None:
         self.entry, self._plain = entry, module
-        self._stacked: dict[Hashable, Kernel] = {}
+        self._derived: dict[Hashable, Kernel] = {}
+        self._original: Kernel | None = None  # The device finds it only while it lives.
         sides = re.findall(r"@workgroup_size\(([^)]*)\)", module.declarations[entry].text)[0]
         self.group_size = (*map(int, sides.split(",")), 1, 1)[:3]
         if gpu.profile.rewrites_kernels:
@@ -111,10 +112,18 @@ class Kernel(Program):
                 module = with_interleaving(module, entry, self.group_size)
         super().__init__(gpu, module)
 
-    @functools.cached_property
+    def with_values(self, values: Mapping[str, Uniform]) -> Kernel:
+        """One that shares all that this compiles."""
+        kernel = copy.copy(self)
+        kernel.values, kernel._original = values, self
+        return kernel
+
+    @property
     def in_parts(self) -> Kernel:
         """The kernel that runs some of its workgroups; see pacing.py."""
-        return Kernel(self.gpu, with_parts(self._plain, self.entry), self.entry)
+        if PART not in self._derived:
+            self._derived[PART] = Kernel(self.gpu, with_parts(self._plain, self.entry), self.entry)
+        return self._derived[PART]
 
     def for_stack(self, resources: Sequence[Any], indirect: bool) -> tuple[Kernel, dict[str, Any]]:
         """The kernel that runs it for each layer, and the resources by the names that it has."""
@@ -127,15 +136,16 @@ class Kernel(Program):
                 given[f"{binding.name}__layers"] = resource
                 if binding.space and not is_sized:
                     lengths.append(resource.size // element_bytes(plain, binding.type))
-        if (key := (indirect, *sizes.items())) not in self._stacked:
+        if (key := (indirect, *sizes.items())) not in self._derived:
             module = with_layers(plain, self.entry, self.group_size, sizes, indirect)
-            self._stacked[key] = Kernel(self.gpu, module, self.entry)
-        return self._stacked[key], given | {STRIDES: lengths}
+            self._derived[key] = Kernel(self.gpu, module, self.entry)
+        return self._derived[key], given | {STRIDES: lengths}
 
-    def _creation(self, shader: Any, layout: Any) -> Callable[[], Any]:
-        stage = {"module": shader, "entry_point": self.entry}
-        create = self.gpu.device.create_compute_pipeline
-        return functools.partial(create, layout=layout, compute=stage)
+    def _creation(self, code: str, layout: Any) -> Callable[[], Any]:
+        gpu, entry = self.gpu, self.entry
+        return lambda: gpu.device.create_compute_pipeline(
+            layout=layout, compute={"module": gpu.shader(code), "entry_point": entry}
+        )
 
 
 class Raster(Program):
@@ -147,14 +157,18 @@ class Raster(Program):
         super().__init__(gpu, module)
         self.entries, self.target = entries, target
 
-    def _creation(self, shader: Any, layout: Any) -> Callable[[], Any]:
-        vertex, fragment = ({"module": shader, "entry_point": e} for e in self.entries)
-        return functools.partial(
-            self.gpu.device.create_render_pipeline,
-            layout=layout,
-            vertex=vertex,
-            fragment={**fragment, "targets": [{"format": self.target}]},
-        )
+    def _creation(self, code: str, layout: Any) -> Callable[[], Any]:
+        gpu, entries, targets = self.gpu, self.entries, [{"format": self.target}]
+
+        def create() -> Any:
+            shader = gpu.shader(code)
+            vertex, fragment = ({"module": shader, "entry_point": each} for each in entries)
+            fragment["targets"] = targets
+            return gpu.device.create_render_pipeline(
+                layout=layout, vertex=vertex, fragment=fragment
+            )
+
+        return create
 
 
 def _picker(names: tuple[str, ...]) -> Callable[[Mapping[str, Any]], Sequence[Any]]:

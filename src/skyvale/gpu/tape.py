@@ -16,12 +16,12 @@ _RUN_SHARE = 0.25  # Of a submission. Each run costs Python a little at each pla
 
 
 class Dispatch(NamedTuple):
-    """The arguments of wgpu's three calls, with handles in place of other objects."""
+    """The arguments of wgpu's three calls, with addresses in place of other objects."""
 
     pipeline: Compiled
-    group: Any
+    group: int
     offset_count: int
-    offsets: list[int]
+    offsets: Any  # A C array.
     launch: Callable[..., None]
     counts: tuple[Any, ...]
 
@@ -53,10 +53,10 @@ class Tape:
         self._varying = len(varying)
         # Places in the varying bytes and, after them, the fixed. `itemgetter` needs two.
         self._fixed, self._pieces = [b"", b""], [len(varying), len(varying) + 1]
-        self._offsets: list[tuple[list[int], int]] = []
+        self._offsets: list[tuple[Any, int]] = []
         self._joined: dict[tuple[int | bytes, ...], int] = {}
         self._size, self._start = 0, -1
-        self._owners: list[Any] = []  # Of the handles.
+        self._owners: list[Any] = []  # Of the addresses.
 
     def clear(self, buffer: Any) -> None:
         if self.runs[-1].dispatches:

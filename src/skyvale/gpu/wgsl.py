@@ -1,10 +1,11 @@
 """Assembling a WGSL module from files.
 
-Our files are WGSL with six additions:
+Our files are WGSL with seven additions:
 
 - `#import "render/frame/view.wgsl"` brings in a file, once, by its path in the package.
 - Resources are declared without `@group` and `@binding`, and are bound by their names.
 - `override NAME: type = value;` becomes a `const`, with the value that the caller gives.
+- One marked `@varied` differs from land to land. A GPU reads it as a uniform: see varied.py.
 - A declaration marked `@default` is used unless another takes its place.
 - One marked `@hook` takes the place of the `@default` of its name, and is an error without one.
 - A kernel marked `@uneven` costs much more in some places than in others: see interleaving.py.
@@ -29,7 +30,7 @@ _COMMENT = re.compile(r"//[^\n]*")
 _IMPORT = re.compile(r'^#import "([^"]+)"', re.MULTILINE)
 _DIRECTIVE = re.compile(r"^(?:enable |diagnostic\()[^;]*;", re.MULTILINE)
 _HEAD = re.compile(r"\b(fn|struct|alias|const|override|var)\b\s*(?:<([^>]*)>)?\s*(\w+)")
-_MARK = re.compile(r"(?:@(default|hook|uneven)\b)?(.*)", re.DOTALL)
+_MARK = re.compile(r"(?:@(default|hook|uneven|varied)\b)?(.*)", re.DOTALL)
 _NAME = re.compile(r"(?<![.\w@])[A-Za-z_]\w*")
 _LOCAL = re.compile(r"\b(?:let|var|const)\s+(\w+)")
 _LABEL = re.compile(r"(\w+)\s*:")
@@ -42,7 +43,7 @@ class Declaration:
     text: str
     uses: frozenset[str]
     space: str  # Of a `var`: "uniform", "storage,read" and so on; empty for a texture or sampler.
-    mark: str  # "default", "hook", "uneven" or nothing.
+    mark: str  # "default", "hook", "uneven", "varied" or nothing.
 
     @property
     def is_uneven(self) -> bool:

@@ -1,7 +1,7 @@
 // How well a place suits a plant or a layer of ground. The scatter and the ground's shading share it.
 #import "world/fields.wgsl"
 
-override LIES: bool = true; // Whether any habitat has a band of sand, sun or fields.
+@varied override LIES: bool = true; // Whether any habitat has a band of sand, sun or fields.
 
 // What a habitat judges by.
 struct Site {

@@ -16,7 +16,7 @@ override SKY_FOG: bool = false;  // The environment's.
 override SKY_FOG_OUTPUT: bool = false;  // The shader's.
 override SKY_DEBANDING: bool = false;
 override NAN_IN_ALPHA: bool = false;  // Whether ALPHA is read, so that a NaN in it matters.
-override HIDDEN_SUNS: u32 = 0;
+@varied override HIDDEN_SUNS: u32 = 0;
 
 struct SkyCanvas {
     rays: mat3x4f,

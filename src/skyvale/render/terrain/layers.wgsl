@@ -5,10 +5,10 @@
 const MOST_LAYERS = 32;
 
 // How many layers there are of each kind. A loop of a known length reads its uniforms far faster.
-override TINTS: u32 = 0u;
-override COATS: u32 = 0u;
-override STIPPLES: u32 = 0u;
-override RIPPLES: bool = false; // Whether any coat has them.
+@varied override TINTS: u32 = 0u;
+@varied override COATS: u32 = 0u;
+@varied override STIPPLES: u32 = 0u;
+@varied override RIPPLES: bool = false; // Whether any coat has them.
 
 struct Layer {
     habitat: Habitat,

@@ -12,7 +12,7 @@
 #import "render/terrain/turf.wgsl"
 
 override STONE_SHADOW_STEPS: u32 = 0u;
-override ROCKY_COATS: bool = false;  // Whether any has the grain of rock.
+@varied override ROCKY_COATS: bool = false;  // Whether any has the grain of rock.
 override CRAG_SHADOW_STEPS: u32 = 8u;
 
 var stone_tile: texture_2d<f32>;

@@ -2,7 +2,7 @@
 // and unstretched on any slope, and run on through the ledges. A tile roughens the faces between.
 #import "render/terrain/grain.wgsl"
 
-override BEDS: u32 = 0u; // How many the terrain has.
+@varied override BEDS: u32 = 0u; // How many the terrain has.
 
 var rock_tile: texture_2d<f32>;
 

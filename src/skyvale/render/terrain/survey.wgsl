@@ -20,9 +20,9 @@ struct Soil { steepest: vec2f, thins: f32, ends: f32 }
 // The least and greatest xz of the square beyond which trees are made by tile.
 struct Planted { square: vec4f }
 
-override FINER_MAPS: bool = false;  // Than the heights.
-override SHAPES: bool = false;  // Whether `ground_sands` is wanted.
-override DRYING_TINTS: u32 = 0u;  // The first layers, among which some change the grass's dryness.
+@varied override FINER_MAPS: bool = false;  // Than the heights.
+@varied override SHAPES: bool = false;  // Whether `ground_sands` is wanted.
+@varied override DRYING_TINTS: u32 = 0u;  // The first layers, among which some change the grass's dryness.
 
 var<uniform> plot: Plot;
 var<uniform> map_plot: Plot;  // The same level's, in the maps.

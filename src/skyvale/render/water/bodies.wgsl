@@ -3,10 +3,10 @@
 #import "render/frame/view.wgsl"
 #import "render/frame/water.wgsl"
 
-override HAS_LAKE: bool = false;
-override HAS_FRESH: bool = false;
-override HAS_SEA: bool = false;
-override WADING: bool = false; // Whether the camera may be under water.
+@varied override HAS_LAKE: bool = false;
+@varied override HAS_FRESH: bool = false;
+@varied override HAS_SEA: bool = false;
+@varied override WADING: bool = false; // Whether the camera may be under water.
 
 struct WaterTint {
     color: vec3f,

@@ -2,7 +2,7 @@
 #import "render/frame/shade.wgsl"
 #import "render/water/surface.wgsl"
 
-override HAS_SUN: bool = false;
+@varied override HAS_SUN: bool = false;
 
 struct Refraction { shift: f32 } // 0 where only this pixel's own bed is sure to be lit.
 var<uniform> refraction: Refraction;

@@ -1,7 +1,7 @@
 // The height of the sea: the wind's waves, and the surf that they become by the land.
 #import "render/water/waves.wgsl"
 
-override HAS_SHORE: bool = false;
+@varied override HAS_SHORE: bool = false;
 override HEIGHT_OCTAVES: u32 = 5u;
 
 struct Sea {

@@ -16,7 +16,7 @@ const MOST_STUNTED = 0.3;
 const HEDGE_REACH = 10.0;  // Metres to either side of a border, from which a hedge gathers its plants.
 const HEDGE_STRAY = 0.05;  // The share of that way which they stay off it.
 
-override FIELDS: bool = false;  // Whether the community heeds them.
+@varied override FIELDS: bool = false;  // Whether the community heeds them.
 
 struct Community {
     habitat: Habitat,
