@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from skyvale.gpu.device import Gpu
 
 _SPARE_BYTES = 128 << 20
+_MOST_SPARES = 64  # Each is looked at by every call, and small ones of odd sizes would pile up.
 
 
 class _Pool:
@@ -30,7 +31,7 @@ class _Pool:
         for index, (found, _) in enumerate(self._spare):
             if found == size:
                 return self._spare.pop(index)[1]
-        while self._held() > _SPARE_BYTES:
+        while len(self._spare) > _MOST_SPARES or self._held() > _SPARE_BYTES:
             self._spare.pop(0)
         return self._create(size)
 

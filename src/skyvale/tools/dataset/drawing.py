@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import dataclasses
 import functools
+import itertools
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -91,8 +92,24 @@ def labels_of(dataset: Dataset) -> tuple[str, ...]:
     return *label_names(), *sorted(own - {*label_names()})
 
 
-def draw(renderer: Renderer, dataset: Dataset, index: int, shot: Shot) -> Callable[[], Sample]:
-    """Draws a sample, and gives the rest of the work, which any thread can do."""
+def draw_each(
+    renderer: Renderer, dataset: Dataset, shots: Iterable[tuple[int, Shot]]
+) -> Iterator[Callable[[], Sample]]:
+    """Draws samples, by their indices, and gives the rest of the work, which any thread can do.
+
+    The GPU draws each while the host records the next.
+    """
+    for earlier, _ in itertools.pairwise(
+        itertools.chain((_submit(renderer, dataset, *each) for each in shots), [None])
+    ):
+        assert earlier
+        yield earlier()
+
+
+def _submit(
+    renderer: Renderer, dataset: Dataset, index: int, shot: Shot
+) -> Callable[[], Callable[[], Sample]]:
+    """What it gives waits for the frames."""
     scene, later, wanted = shot.scene, shot.next_scene, {*dataset.outputs}
     has_objects, occludes = bool(dataset.models or dataset.labels), "occlusion" in wanted
     truth = wanted & {*_STILL, "flow"} | ({"labels"} if "instances" in wanted else set())
@@ -101,10 +118,13 @@ def draw(renderer: Renderer, dataset: Dataset, index: int, shot: Shot) -> Callab
 
     # A renderer thins fewer trees when it numbers them, and all of a sample's pictures must agree.
     alike = {"instances"} if has_objects or "instances" in wanted else set()
+    alike |= truth & {"flow"}  # Without it, the later picture would need kernels of its own.
 
     def submit(name: str, outputs: set[str], *moment: Any) -> None:
         renderer.options.outputs = tuple(sorted(outputs | alike))
         frames[name] = renderer.submit(*moment)
+        for unwanted in alike - outputs if name else ():
+            del frames[name]._results[unwanted]
 
     submit("", truth | {name for name in more if more[name]}, scene, shot.time, ahead)
     if dataset.stereo:
@@ -120,9 +140,6 @@ def draw(renderer: Renderer, dataset: Dataset, index: int, shot: Shot) -> Callab
         outputs = {"flow"} if wanted & {"backward_flow", "occlusion"} else set()
         submit("next_", outputs, later, shot.next_time, Moment.of(scene, shot.time))
     mounted = {f"{name}_": each for name, each in taken.items() if isinstance(each, Frame)}
-    for frame in (frames | mounted).values():
-        for name in frame._results:  # Other threads must not wait for the device.
-            frame._read(name)
 
     facts = {"index": index, **shot.conditions, "time": shot.time, "next_time": shot.next_time}
     facts["sun_direction"] = scene.suns[0].unit_direction if scene.suns else (0.0, 0.0, 0.0)
@@ -131,7 +148,14 @@ def draw(renderer: Renderer, dataset: Dataset, index: int, shot: Shot) -> Callab
     if scene.weather:
         facts["weather_amounts"] = dataclasses.asdict(scene.weather)
     scans = {f"{name}_": each for name, each in taken.items() if isinstance(each, Scan)}
-    return functools.partial(_finish, dataset, scene, Sample({}, facts), frames, mounted, scans)
+
+    def wait() -> Callable[[], Sample]:
+        for frame in (frames | mounted).values():
+            for name in frame._results:  # Other threads must not wait for the device.
+                frame._read(name)
+        return functools.partial(_finish, dataset, scene, Sample({}, facts), frames, mounted, scans)
+
+    return wait
 
 
 def _finish(

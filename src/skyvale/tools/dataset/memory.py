@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -46,19 +47,23 @@ class Samples:
         return len(self._indices)
 
     def __getitem__(self, place: int) -> dict[str, Any]:
-        return self._draw(self._indices[place])()
+        return next(self._draw([self._indices[place]]))()
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        with contextlib.closing(spread.on_threads(map(self._draw, self._indices))) as samples:
+        with contextlib.closing(spread.on_threads(self._draw(self._indices))) as samples:
             yield from samples
 
-    def _draw(self, index: int) -> spread.Task[dict[str, Any]]:
-        dataset, renderer, index = self._dataset, spread.worker_renderer(self._settings), int(index)
-        shot = location_of(dataset, index, renderer.adapter.index).shot(dataset, index)
-        finish = drawing.draw(renderer, dataset, index, shot)
-        return lambda: self._chosen(as_loaded(*finish()))
+    def _draw(self, indices: Iterable[int]) -> Iterator[spread.Task[dict[str, Any]]]:
+        dataset, renderer = self._dataset, spread.worker_renderer(self._settings)
+        shots = (
+            (index, location_of(dataset, index, renderer.adapter.index).shot(dataset, index))
+            for index in map(int, indices)
+        )
+        for finish in drawing.draw_each(renderer, dataset, shots):
+            yield functools.partial(self._chosen, finish)
 
-    def _chosen(self, sample: dict[str, Any]) -> dict[str, Any]:
+    def _chosen(self, finish: spread.Task[drawing.Sample]) -> dict[str, Any]:
+        sample = as_loaded(*finish())
         for key in {*(self._keys or ())} - sample.keys():
             raise SkyvaleError(f"the sample has no '{key}'{near_miss(key, sample)}")
         chosen = {key: sample[key] for key in self._keys or sample}

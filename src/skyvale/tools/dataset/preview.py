@@ -45,7 +45,7 @@ def preview(
         for index in (n * each + step for n in range(lands) for step in (0, min(each - 1, 1))):
             began = perf_counter()
             shot = location_of(dataset, index, renderer.adapter.index).shot(dataset, index)
-            sample = drawing.draw(renderer, dataset, index, shot)()
+            sample = next(drawing.draw_each(renderer, dataset, [(index, shot)]))()
             sizes.append(sum(map(len, formats.sample_files(*sample).values())))
             times.append(perf_counter() - began)
             strips.append(_strip(sample))

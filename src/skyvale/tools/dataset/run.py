@@ -230,8 +230,7 @@ def _from_here(
         coming = next(ordered, None)
         while coming:
             (location, indices), coming = coming, next(ordered, None)
-            for index in indices:
-                yield _draw(renderer, dataset, index, location.result())
+            yield from _draw(renderer, dataset, indices, location.result())
 
 
 def _batches(indices: Iterator[int], length: int) -> Iterator[list[int]]:
@@ -255,11 +254,16 @@ def _draw_batch(
     """Processes of our own share the disk, and `write` much faster than a pipe could carry."""
     renderer = spread.worker_renderer(settings)
     location = location_of(dataset, indices[0], renderer.adapter.index)
-    samples = (_draw(renderer, dataset, index, location) for index in until_stopped(indices))
+    samples = _draw(renderer, dataset, until_stopped(indices), location)
     return list(spread.on_threads(functools.partial(write, x) if write else x for x in samples))
 
 
-def _draw(renderer: Renderer, dataset: Dataset, index: int, at: Location) -> spread.Task[Files]:
-    """Draws a sample, and gives the work of encoding it."""
-    finish = drawing.draw(renderer, dataset, index, at.shot(dataset, index))
-    return lambda: formats.sample_files(*finish())
+def _draw(renderer: Renderer, dataset: Dataset, indices: Iterable[int], at: Location) -> Samples:
+    """Draws samples, and gives the work of encoding each."""
+    shots = ((index, at.shot(dataset, index)) for index in indices)
+    for finish in drawing.draw_each(renderer, dataset, shots):
+        yield functools.partial(_encode, finish)
+
+
+def _encode(finish: spread.Task[drawing.Sample]) -> Files:
+    return formats.sample_files(*finish())
