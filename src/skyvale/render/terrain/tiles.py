@@ -29,12 +29,14 @@ def make_tiles(commands: Commands) -> dict[str, Texture]:
 
 
 def _draw(commands: Commands) -> dict[str, Array]:
-    gpu, readbacks = commands.gpu, {}
+    gpu, tiles = commands.gpu, {}
     for name, (side, entries) in _TILES.items():
         tile, sculpture = Texture(gpu, (side, side), "rgba8unorm"), Buffer(gpu, 8 * side * side)
         for entry in entries:
             kernel = gpu.kernel("render/terrain/tiles.wgsl", entry)
             commands.dispatch(kernel, tile.size, new_tile=tile, sculpture=sculpture)
-        readbacks[name] = commands.read_texture(tile)
+        tiles[name] = tile
+    # A copy waits for the kernels before it, which would then be compiled one after another.
+    readbacks = {name: commands.read_texture(tile) for name, tile in tiles.items()}
     commands.submit()
     return {name: readback.get() for name, readback in readbacks.items()}
