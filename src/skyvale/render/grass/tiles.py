@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import functools
+
 import numpy as np
 
-from skyvale.core.cache import cached_arrays, code_digest
+from skyvale.core.cache import begin_arrays, cached_arrays, code_digest
 from skyvale.core.settings import Array
 from skyvale.gpu import Gpu, Texture
 
 _SIDE = 512
 
 
+def begin_tiles() -> None:
+    """As `begin_arrays`, for `make_tiles`."""
+    begin_arrays(_key(), _draw)
+
+
 def make_tiles(gpu: Gpu) -> dict[str, Texture]:
-    drawn = cached_arrays(("meadow tiles", code_digest("render/grass/tiles.py")), _draw)
     tiles = {}
-    for name, texels in drawn.items():
+    for name, texels in cached_arrays(_key(), _draw).items():
         tiles[name] = Texture(gpu, (_SIDE, _SIDE), "rgba8unorm", _SIDE.bit_length()).write(texels)
         level: Array = texels.astype(np.float32)
         for mip in range(1, _SIDE.bit_length()):
@@ -23,20 +29,36 @@ def make_tiles(gpu: Gpu) -> dict[str, Texture]:
     return tiles
 
 
+def _key() -> object:
+    return "meadow tiles", code_digest("render/grass/tiles.py")
+
+
 def _draw() -> dict[str, Array]:
     random = np.random.default_rng(0)
     along_z, along_x = np.fft.fftfreq(_SIDE)[:, None], np.fft.rfftfreq(_SIDE)
-    frequency = np.hypot(along_x, along_z)
+    frequency = np.hypot(along_x, along_z, dtype=np.float32)
+
+    @functools.cache
+    def gain(texels: float) -> Array:
+        # The floor keeps clear of subnormal numbers, which are slow.
+        exponent = np.maximum(-2 * (np.pi * texels * frequency) ** 2, -20)
+        return np.where(frequency > 0, np.exp(exponent), 0)
+
+    def spectrum(field: Array, texels: float) -> Array:
+        """That of the field once it is blurred and has a mean of 0 and a variance of 1."""
+        # With a norm, NumPy transforms float32 as it is, and does not widen it.
+        waves = np.fft.rfft2(field.astype(np.float32), norm="ortho") * gain(texels)
+        power = abs(waves) ** 2  # By Parseval. The inner columns stand for their mirrors too.
+        return np.asarray(waves * (_SIDE / np.sqrt(power.sum() + power[:, 1:-1].sum())))
 
     def blurred(field: Array, texels: float) -> Array:
-        gain = np.exp(-2 * (np.pi * texels * frequency) ** 2)
-        return _standard(np.fft.irfft2(np.fft.rfft2(field) * gain))
+        return np.fft.irfft2(spectrum(field, texels), norm="ortho")
 
     def noise(weights: dict[float, float]) -> Array:
         """A sum of white noises, each blurred over as many texels as its key."""
         shape = _SIDE, _SIDE
-        octaves = [w * blurred(random.normal(size=shape), size) for size, w in weights.items()]
-        return np.asarray(np.sum(octaves, axis=0))
+        octaves = (w * spectrum(random.standard_normal(shape), size) for size, w in weights.items())
+        return np.fft.irfft2(functools.reduce(np.add, octaves), norm="ortho")
 
     def mounds(texels: float, share: float) -> tuple[Array, Array]:
         """The height of scattered mounds, and a tone that each has for its own."""
