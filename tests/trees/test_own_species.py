@@ -136,9 +136,9 @@ def test_every_setting_of_a_habit_has_its_effect(habit, name):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_shape_of_foliage_is_painted_in_its_colour(shape):
     growth = sv.Growth("bush", 1.0, foliage=sv.Foliage(shape, (0.02, 0.02, 0.4)))
-    texels = models_of(sv.Species("a", growth))["foliage0"][0]
-    assert 0.02 < (covered := texels[..., 0] > 127).mean() < 0.9
-    assert np.median(texels[covered][:, 2:5], axis=0).argmax() == 2
+    grown = models_of(sv.Species("a", growth))
+    assert 0.02 < (covered := grown["masks0"][0, ..., 0] > 127).mean() < 0.9
+    assert np.median(grown["colors0"][0, covered, :3], axis=0).argmax() == 2
 
 
 @pytest.mark.parametrize(

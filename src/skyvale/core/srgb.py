@@ -24,4 +24,7 @@ def linear_to_srgb(linear: ArrayLike) -> Array:
 
 def to_bytes(values: Array) -> Array:
     """Numbers from 0 to 1 as the nearest uint8. Others are clipped."""
-    return np.asarray(np.clip(values, 0.0, 1.0) * 255.0 + 0.5, np.uint8)
+    scaled = np.clip(values, 0.0, 1.0)
+    scaled *= 255.0
+    scaled += 0.5
+    return np.asarray(scaled, np.uint8)

@@ -2,51 +2,93 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import collections
+import functools
+import itertools
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from skyvale.core.cache import cached_arrays, code_digest
+from skyvale.core.cache import (
+    Arrays,
+    begin_arrays,
+    cached_arrays,
+    code_digest,
+    stored_arrays,
+    working_ahead,
+)
 from skyvale.core.settings import Array
 from skyvale.gpu import Buffer, Commands, Gpu, Scope, Texture
 from skyvale.gpu.wgsl import constants_of
 from skyvale.render.frame.pose import Pose
 from skyvale.render.frame.solids import Batch, Rasterizer
 from skyvale.render.frame.wind import winds_uniform
-from skyvale.render.scatter.shelves import MIPS, TYPES, Shelves, atlas_of, mips_of
+from skyvale.render.scatter.shelves import MIPS, TYPES, Atlas, Shelves
 from skyvale.scene.species import Species
 from skyvale.scene.wind import Wind
-from skyvale.world.plants import Arrays, key_of
-from skyvale.world.plants.mips import cut_out_mips, extents
+from skyvale.world.plants import key_of, model_count
+from skyvale.world.plants.mips import as_layers, cut_out_mips, doubled, extents, halve, mips_of
 
 _BAKE = "render/scatter/bake.wgsl"
 _FRAME = {name: int(value) for name, value in constants_of(TYPES, "FRAME_").items()}
+_MOST_BEGUN = 10  # Rows that may wait for their mips while the next are drawn, at 4 MB each.
 
 
-def impostors_of(
+def impostor_bindings(
     gpu: Gpu,
-    species: Species,
+    sitters: Sequence[tuple[Species, bool]],
     bark: dict[str, Any],
     rasterizer: type[Rasterizer],
-    is_bare: bool = False,
-) -> Arrays:
-    """`picturesN`, a mip of each model's row of frames, and their `extents`."""
+) -> dict[str, Texture]:
+    """A row of frames for each model of each of these species, which is bare or not."""
+    count = sum(model_count(species) for species, _ in sitters)
+    size = _FRAME["columns"] * _FRAME["width"], _FRAME["height"]
+    atlas = Atlas(gpu, size, [divmod(row, _FRAME["rows"]) for row in range(count)])
+    table = np.zeros((count or 1, MIPS * 3 * _FRAME["bottoms"], 4), np.uint8)
+    with working_ahead():
+        for row, picture in _pictures(gpu, sitters, bark, rasterizer):
+            atlas.write(picture, row)
+            table[row] = picture["extents"]
+    return {
+        "impostor_extents": Texture(gpu, table.shape[1::-1], "rgba8unorm").write(table),
+        **atlas.bindings("impostor"),
+    }
+
+
+def _pictures(
+    gpu: Gpu,
+    sitters: Sequence[tuple[Species, bool]],
+    bark: dict[str, Any],
+    rasterizer: type[Rasterizer],
+) -> Iterator[tuple[int, Arrays]]:
+    """Each row and its `_picture`, in any order. This thread draws while others make the mips."""
     code = code_digest(
         "render/scatter/*.*", "render/frame/*.wgsl", "render/raster/*.wgsl", "gpu/library/*.wgsl"
     )
-    key = "impostors", key_of(species), code, gpu.adapter.name, is_bare
-    return cached_arrays(key, lambda: _pictures(_draw(rasterizer(gpu), species, bark, is_bare)))
+    rows, shared = itertools.count(), None
+    begun = collections.deque[tuple[int, object, Callable[[], Arrays]]]()
 
+    def finish(but: int) -> Iterator[tuple[int, Arrays]]:
+        while len(begun) > but:
+            row, key, generate = begun.popleft()
+            yield row, cached_arrays(key, generate, is_dear=True)
 
-def impostor_bindings(gpu: Gpu, baked: Sequence[Arrays]) -> dict[str, Texture]:
-    rows = [row for own in baked for row in zip(*mips_of(own, "pictures"), strict=True)]
-    places = [divmod(model, _FRAME["rows"]) for model in range(len(rows))]
-    table = np.concatenate([own["extents"] for own in baked] or [np.zeros((1, 1, 4), np.uint8)])
-    return {
-        "impostor_extents": Texture(gpu, table.shape[1::-1], "rgba8unorm").write(table),
-        **atlas_of(gpu, "impostor", rows, places),
-    }
+    for species, is_bare in sitters:
+        drawn = None
+        for model in range(model_count(species)):
+            key = "impostor", key_of(species), model, code, gpu.adapter.name, is_bare
+            if found := stored_arrays(key):
+                yield next(rows), found
+                continue
+            if drawn is None:
+                shared = shared or rasterizer(gpu)
+                drawn = _draw(shared, species, bark, is_bare)
+            generate = functools.partial(_picture, drawn[model])
+            begin_arrays(key, generate, is_dear=True)
+            begun.append((next(rows), key, generate))
+        yield from finish(but=_MOST_BEGUN)
+    yield from finish(but=0)
 
 
 def _draw(rasterizer: Rasterizer, species: Species, bark: dict[str, Any], is_bare: bool) -> Array:
@@ -85,15 +127,16 @@ def _draw(rasterizer: Rasterizer, species: Species, bark: dict[str, Any], is_bar
     return result.get()
 
 
-def _pictures(drawn: Array) -> Arrays:
-    planes = (row.transpose(3, 1, 0, 2)[[0, 1, *range(4, 12)]] for row in drawn)
-    rows = (np.ascontiguousarray(row) / np.float32(255) for row in planes)
-    arrays, table = {}, []
-    for mip, level in enumerate(zip(*(cut_out_mips(r[0], r[1:], MIPS) for r in rows), strict=True)):
-        tiles = np.stack(level).transpose(
-            0, 3, 2, 4, 1
-        )  # Models, height, columns, width, channels.
-        arrays[f"pictures{mip}"] = tiles.reshape(*tiles.shape[:2], -1, tiles.shape[-1])
-        masks = tiles[..., 0].reshape(*tiles.shape[:2], 3, 3, -1)
+def _picture(drawn: Array) -> Arrays:
+    """`as_layers` and `extents`, from one model's height × columns × width × 12 bytes."""
+    planes = np.array([drawn[..., k].swapaxes(0, 1) for k in (0, 1, *range(4, 12))])
+    half = halve(planes) / np.float32(255)
+    mips = cut_out_mips(half[0], half[1:], MIPS - 1, is_halved=True)
+    # A drawn texel is whole or empty, so the first level stays as its bytes are.
+    planes[1:] |= doubled(mips[0][1:]) & ~planes[0]
+    rows = (mip.swapaxes(1, 2).reshape(len(mip), 1, mip.shape[2], -1) for mip in (planes, *mips))
+    arrays, table = as_layers(rows), []
+    for layer in mips_of(arrays, "masks"):
+        masks = layer[..., 0].reshape(*layer.shape[:2], 3, 3, -1)
         table.append(extents(masks.max(3).swapaxes(1, 2), _FRAME["bottoms"]))  # Of all azimuths.
-    return arrays | {"extents": np.stack(table, 1).reshape(len(drawn), -1, 4)}
+    return arrays | {"extents": np.stack(table, 1).reshape(-1, 4)}

@@ -8,16 +8,18 @@ from typing import Any
 
 import numpy as np
 
+from skyvale.core.cache import working_ahead
 from skyvale.core.settings import Array, Vector3
 from skyvale.gpu import Buffer, Commands, Gpu
 from skyvale.gpu.layout import struct_type
 from skyvale.render.frame.leafage import leafage_of
 from skyvale.render.frame.solids import Rasterizer
-from skyvale.render.scatter.impostors import impostor_bindings, impostors_of
-from skyvale.render.scatter.shelves import Shelves, mipped_texture, mips_of
+from skyvale.render.scatter.impostors import impostor_bindings
+from skyvale.render.scatter.shelves import Shelves, mipped_texture
 from skyvale.scene.species import Species
-from skyvale.world.plants import bark_mips, key_of
+from skyvale.world.plants import bark_mips, begin_models, key_of, model_count
 from skyvale.world.plants.bare import has_falling_leaves, sheds
+from skyvale.world.plants.mips import mips_of
 from skyvale.world.plants.parts import PART
 
 _KEPT_LIBRARIES = 3  # Of each device, so that scenes can take turns.
@@ -37,13 +39,15 @@ class Library:
         species = [*bare, *(each for each in species if not (has_bare and sheds(each)))]
         # A plant's model is its place in the atlas of impostors, so solids go last.
         species = sorted(species, key=lambda each: bool(each.forms) and each.is_solid)
-        self._shelves = shelves = Shelves(gpu, species, bare)
-        self.bindings = shelves.bindings | _bark(gpu)
+        with working_ahead():
+            begin_models(species)
+            bark = _bark(gpu)
+            self._shelves = Shelves(gpu, species, bare)
         pictured = [each for each in species if not (each.forms and each.is_solid)]
-        baked = [impostors_of(gpu, each, _bark(gpu), rasterizer) for each in pictured]
-        self._first_bare_row = sum(len(each["extents"]) for each in baked)
-        baked += [impostors_of(gpu, each, _bark(gpu), rasterizer, is_bare=True) for each in bare]
-        self.bindings |= impostor_bindings(gpu, baked)
+        self._first_bare_row = sum(map(model_count, pictured))
+        sitters = [(each, False) for each in pictured] + [(each, True) for each in bare]
+        impostors = impostor_bindings(gpu, sitters, bark, rasterizer)
+        self.bindings: dict[str, Any] = self._shelves.bindings | bark | impostors
 
     def models_of(self, species: Species) -> tuple[int, int]:
         """The first of its models, and the one after its last."""

@@ -7,14 +7,17 @@ from typing import Any
 
 import numpy as np
 
+from skyvale.core.cache import Arrays
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import Array
 from skyvale.gpu import Buffer, Gpu, Texture
 from skyvale.gpu.layout import struct_type
 from skyvale.gpu.wgsl import count_of
 from skyvale.scene.species import BARK_TEXTURES, Species
-from skyvale.world.plants import Arrays, key_of, models_of
+from skyvale.world.plants import key_of, models_of
 from skyvale.world.plants.bare import bare_tiles_of
+from skyvale.world.plants.foliage import TILE
+from skyvale.world.plants.mips import LAYERS, mips_of
 from skyvale.world.plants.parts import KINDS, MODEL, PART
 
 TYPES = "render/scatter/types.wgsl"
@@ -24,12 +27,29 @@ _MOST_MODELS, _TILES_ACROSS, _CORNERS_A_ROW = (
 )
 _NO_SKIN = count_of(MODEL, "NO_SKIN")
 _MOST_PARTS = 1 << 24  # A chunk holds its first in 24 bits.
-# The three textures of atlas.wgsl, and their channels among a picture's ten.
-_ATLAS = {
-    "masks": ("rg8unorm", slice(0, 2)),
-    "colors": ("rgba8unorm", slice(2, 6)),
-    "forms": ("rgba8unorm", slice(6, 10)),
-}
+
+
+class Atlas:
+    """The three textures of atlas.wgsl, for pictures of one `size` at these columns and rows."""
+
+    def __init__(self, gpu: Gpu, size: tuple[int, int], places: Sequence[tuple[int, int]]) -> None:
+        self._corners = np.reshape(places, (-1, 2)) * size
+        whole = self._corners.max(0) + size if places else (1 << MIPS, 1 << MIPS)
+        self._textures = {
+            name: Texture(gpu, tuple(whole), f"{'rgba'[: len(channels)]}8unorm", MIPS)
+            for name, channels in LAYERS.items()
+        }
+
+    def write(self, pictures: Arrays, first: int) -> None:
+        """Fill the places from `first` on, with some pictures' `as_layers`."""
+        corners = self._corners[first:].tolist()
+        for name, texture in self._textures.items():
+            for mip in range(MIPS):
+                for texels, (x, y) in zip(pictures[f"{name}{mip}"], corners, strict=False):
+                    texture.write_part(texels, (x >> mip, y >> mip), mip)
+
+    def bindings(self, prefix: str) -> dict[str, Texture]:
+        return {f"{prefix}_{name}": texture for name, texture in self._textures.items()}
 
 
 class Shelves:
@@ -54,7 +74,7 @@ class Shelves:
         grown = [models_of(each) for each in species]
         models, parts, tiles, corners, skins = (
             np.cumsum([0, *(len(each.get(name, ())) for each in grown)]).tolist()
-            for name in ("models", "parts", "foliage0", "corners", "skins0")
+            for name in ("models", "parts", "masks0", "corners", "skins0")
         )
         _refuse_past("forms", models[-1], _MOST_MODELS)
         _refuse_past("branches, sprays and triangles", parts[-1], _MOST_PARTS)
@@ -68,6 +88,7 @@ class Shelves:
         self.models["stone_layer"], self.models["moss_layer"] = map(
             BARK_TEXTURES.index, ("stone", "moss")
         )
+        all_parts = Buffer(gpu, parts[-1] * PART.itemsize)
         for k, own in enumerate(grown):
             own["models"]["first_wood"] += parts[k]
             own["models"]["first_spray"] += parts[k]
@@ -75,21 +96,20 @@ class Shelves:
             _renumber(own["parts"], tiles[k], corners[k], skins[k])
             if stripped:
                 _strip(own["parts"], self.bare_tiles[key_of(species[k])])
+            all_parts.write(own["parts"], parts[k] * PART.itemsize)
 
-        sprays = [
-            tile for own in grown + twigs for tile in zip(*mips_of(own, "foliage"), strict=True)
-        ]
-        places = [(k % _TILES_ACROSS, k // _TILES_ACROSS) for k in range(len(sprays))]
+        foliage = Atlas(
+            gpu, TILE, [divmod(k, _TILES_ACROSS)[::-1] for k in range(tiles[-1] + 2 * len(twigs))]
+        )
+        for own, first in zip(grown + twigs, [*tiles[:-1], *self.bare_tiles.values()], strict=True):
+            if "masks0" in own:
+                foliage.write(own, first)
         self.bindings: dict[str, Any] = {
-            "parts": Buffer(gpu, np.concatenate([own["parts"] for own in grown], dtype=PART)),
+            "parts": all_parts,
             "mip_sampler": gpu.sampler(mipmap_filter="nearest"),
-            **atlas_of(gpu, "foliage", sprays, places),
+            **foliage.bindings("foliage"),
             **_skin_bindings(gpu, [own for own in grown if "corners" in own]),
         }
-
-
-def mips_of(arrays: Arrays, name: str) -> list[Array]:
-    return [arrays[key] for key in sorted(arrays) if key.startswith(name)]
 
 
 def mipped_texture(gpu: Gpu, mips: Sequence[Array]) -> Texture:
@@ -100,25 +120,6 @@ def mipped_texture(gpu: Gpu, mips: Sequence[Array]) -> Texture:
     for mip, texels in enumerate(mips):
         texture.write_part(texels, (0, 0), mip)
     return texture
-
-
-def atlas_of(
-    gpu: Gpu, prefix: str, pictures: Sequence[Sequence[Array]], places: Sequence[tuple[int, int]]
-) -> dict[str, Texture]:
-    """From each picture's mips of height × width × 10, and its column and row."""
-    height, width, _ = pictures[0][0].shape if pictures else (1 << MIPS, 1 << MIPS, 0)
-    across, down = np.max([(0, 0), *places], axis=0) + 1
-    textures = {}
-    for name, (format, channels) in _ATLAS.items():
-        texture = Texture(gpu, (across * width, down * height), format, MIPS)
-        for (column, row), mips in zip(places, pictures, strict=True):
-            for mip, texels in enumerate(mips):
-                corner = column * width >> mip, row * height >> mip
-                # NumPy copies whole texels several times as fast as it copies their channels.
-                whole = texels[..., channels].view(f"u{channels.stop - channels.start}")
-                texture.write_part(whole.copy().view(np.uint8), corner, mip)
-        textures[f"{prefix}_{name}"] = texture
-    return textures
 
 
 def _refuse_past(what: str, count: int, most: int) -> None:

@@ -2,28 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from numpy.random import Generator
 
-from skyvale.core.cache import cached_arrays, code_digest
+from skyvale.core.cache import Arrays, begin_arrays, cached_arrays, code_digest
 from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import Array
 from skyvale.core.srgb import to_bytes
 from skyvale.gpu.layout import struct_type
 from skyvale.gpu.wgsl import constants_of, count_of
 from skyvale.scene.mesh import unit
-from skyvale.scene.species import Bark, Species
+from skyvale.scene.species import BARK_TEXTURES, Bark, Species
 from skyvale.world.plants import broadleaves, conifers, floor, forking, palms, reeds, solids
 from skyvale.world.plants.bark import SIDE, paint_textures
 from skyvale.world.plants.form import Form, Sheet
 from skyvale.world.plants.limbs import Plant
-from skyvale.world.plants.mips import cut_out_mips, halve
+from skyvale.world.plants.mips import as_layers, cut_out_mips, halve
 from skyvale.world.plants.parts import KINDS, MODEL, PART, packed_bytes, plant_parts, solid_parts
 from skyvale.world.plants.skins import skinned
-
-Arrays = dict[str, Array]
 
 FLAGS = {name: int(bit) for name, bit in constants_of(MODEL, "MODEL_").items()}
 _HABITS: dict[str, Callable[[Generator, Form], Plant | solids.Solid]] = {
@@ -52,32 +50,61 @@ _MOST_PARTS = 1_500_000
 
 def key_of(species: Species) -> tuple[str, ...]:
     """All that a species' models follow from."""
-    return code_digest("world/plants/*.*", "scene/species.py"), species.digest
+    return _code(), species.digest
+
+
+def model_count(species: Species) -> int:
+    return len(species.forms) or 1
 
 
 def models_of(species: Species) -> Arrays:
-    """Its `models` and `parts`, the mips `foliageN` of its tiles, and `corners` and `skinsN`.
+    """Its `models` and `parts`, the `foliage_mips` of its tiles, and `corners` and `skinsN`.
 
     Places and layers count from this species' first. They are made once, and kept on disk.
     """
-    return cached_arrays(("species", key_of(species)), lambda: _model(species))
+    return cached_arrays(*_species_entry(species))
 
 
 def bark_mips() -> Arrays:
     """`barkN`: layers × side × side × RGBA."""
+    return cached_arrays(*_bark_entry())
 
-    def paint() -> Arrays:
-        arrays, bark = {}, np.moveaxis(paint_textures().astype(np.float32), -1, 0)
-        for mip in range(SIDE.bit_length() - 1):
-            arrays[f"bark{mip}"] = np.moveaxis(to_bytes(bark), 0, -1).copy()
-            bark = halve(bark)
-        return arrays
 
-    return cached_arrays(("bark", code_digest("world/plants/*.*", "scene/species.py")), paint)
+def begin_bark() -> None:
+    """As `begin_arrays`, for `bark_mips`."""
+    begin_arrays(*_bark_entry())
+
+
+def begin_models(species: Iterable[Species]) -> None:
+    """As `begin_arrays`, for `models_of`. Those with most forms take longest, and go first."""
+    for each in sorted(species, key=lambda each: -len(each.forms)):
+        begin_arrays(*_species_entry(each))
+
+
+def _code() -> str:
+    return code_digest("world/plants/*.*", "scene/species.py")
+
+
+def _species_entry(species: Species) -> tuple[object, Callable[[], Arrays]]:
+    return ("species", key_of(species)), lambda: _model(species)
+
+
+def _bark_entry() -> tuple[object, Callable[[], Arrays]]:
+    return ("bark", _code()), _bark
+
+
+def _bark() -> Arrays:
+    sides = [SIDE >> mip for mip in range(SIDE.bit_length() - 1)]
+    mips = [np.empty((len(BARK_TEXTURES), side, side, 4), np.uint8) for side in sides]
+    for layer, planes in enumerate(paint_textures()):
+        for texels in mips:
+            np.stack(list(to_bytes(planes)), -1, out=texels[layer])
+            planes = halve(planes)
+    return {f"bark{mip}": texels for mip, texels in enumerate(mips)}
 
 
 def _model(species: Species) -> Arrays:
-    models = np.zeros(len(species.forms) or 1, struct_type(f"{MODEL}:Model"))
+    models = np.zeros(model_count(species), struct_type(f"{MODEL}:Model"))
     models["give"], models["gloss"] = species.give, species.gloss
     models["flags"] = FLAGS["lies" if species.is_solid else "leafy"]
     arrays = _from_meshes(species, models) if species.meshes else _from_forms(species, models)
@@ -117,11 +144,12 @@ def _from_forms(species: Species, models: Array) -> Arrays:
 
 
 def foliage_mips(tiles: list[tuple[Array, Array]]) -> Arrays:
-    """`foliageN`, of tiles as `Canvas.texels` gives them."""
-    coverage, channels = (np.stack(each, axis=-3) for each in zip(*tiles, strict=True))
-    flat = np.concatenate([coverage[None] / 2, channels])  # Its depth is that of the card.
-    mips = cut_out_mips(coverage, flat, count_of(MODEL, "CUT_OUT_MIPS"))
-    return {f"foliage{k}": np.moveaxis(mip, 0, -1).copy() for k, mip in enumerate(mips)}
+    """`as_layers`, for tiles as `Canvas.texels` gives them."""
+    each = []
+    for coverage, channels in tiles:
+        flat = np.concatenate([coverage[None] / 2, channels])  # Its depth is that of the card.
+        each.append(cut_out_mips(coverage[None], flat[:, None], count_of(MODEL, "CUT_OUT_MIPS")))
+    return as_layers(np.concatenate(mip, 1) for mip in zip(*each, strict=True))
 
 
 def _from_meshes(species: Species, models: Array) -> Arrays:
@@ -157,15 +185,16 @@ def _outline(wood: Array, sprays: Array) -> tuple[float, list[tuple[float, float
     """The radius about the stem, and `Model.frames`."""
     ends = [parts["base"] + end * parts["along"] for parts in (wood, sprays) for end in (0, 1)]
     ends += [end + side * sprays["across"] for end in ends[2:] for side in (-1, 1)]
-    limbs = wood[wood["kind"] & 255 == KINDS["wood"]]
-    out = unit(limbs["base"] * (1, 0, 1) + 1e-9) * limbs["across"][:, :1]
-    ends.append(limbs["base"] + out)  # A cactus may be no wider than its stem.
-    skins = wood[wood["kind"] & 255 == KINDS["skin"]]
-    points = np.concatenate([*ends, skins["base"] + skins["across"]])
-    points = points[points[:, 1] > -0.03]  # The rest is under the ground.
-    reach, y = np.hypot(points[:, 0], points[:, 2]), points[:, 1]
+    limbs, skins = (wood["kind"] & 255 == KINDS[name] for name in ("wood", "skin"))
+    base, across = wood["base"], wood["across"]
+    out = unit(base[limbs] * (1, 0, 1) + 1e-9) * across[limbs, :1]
+    ends.append(base[limbs] + out)  # A cactus may be no wider than its stem.
+    points = np.concatenate([*ends, base[skins] + across[skins]])
+    shown = points[:, 1] > -0.03  # The rest is under the ground.
+    x, y, z = (each[shown] for each in points.T)
+    reach = np.hypot(x, z)
     # A few stray twigs may be cut off, but no part of a user's model.
-    radius = float(np.quantile(reach, 1.0 if len(skins) else 0.998)) * 1.03
+    radius = float(np.quantile(reach, 1.0 if skins.any() else 0.998)) * 1.03
     frames = []
     for elevation in np.arange(3) * constants_of(MODEL, "ELEVATION_")["step"]:
         up, back = np.cos(elevation), np.sin(elevation)

@@ -8,12 +8,13 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from skyvale.core.cache import cached_arrays
+from skyvale.core.cache import Arrays, cached_arrays
 from skyvale.core.settings import Array
 from skyvale.core.srgb import to_bytes
 from skyvale.scene.species import Species
-from skyvale.world.plants import Arrays, foliage_mips, key_of
+from skyvale.world.plants import foliage_mips, key_of
 from skyvale.world.plants.foliage import Canvas, paint_leaf, turn
+from skyvale.world.plants.mips import mips_of
 
 _LEAF_CARD_M = 0.13
 _FINEST_TWIG_M, _THICKER_A_METRE = 0.0022, 0.007  # Diameters: at the tip, and back from it.
@@ -34,7 +35,7 @@ def has_falling_leaves(species: Species) -> bool:
 
 
 def bare_tiles_of(species: Species) -> Arrays:
-    """The mips `foliageN` of two tiles: bare twigs, and one leaf."""
+    """The `foliage_mips` of two tiles: bare twigs, and one leaf."""
     return cached_arrays(("bare tiles", key_of(species)), lambda: _paint(species))
 
 
@@ -57,7 +58,7 @@ def _paint(species: Species) -> Arrays:
             )
     paint_leaf(leaf, rng, 0.02j, 0.1j, 0.7, np.array(foliage.color))
     mips = foliage_mips([twigs.texels(), leaf.texels()])
-    for tiles in list(mips.values())[_FIRST_PRUNED_MIP:]:
+    for tiles in mips_of(mips, "masks")[_FIRST_PRUNED_MIP:]:
         tiles[0, ..., 0] = to_bytes(_pruned_mask(twigs, shoots, *tiles.shape[1:3]))
     return mips
 

@@ -16,10 +16,14 @@ SIDE = 512  # Texels to a metre, which is one repeat.
 def _noise(rng: Generator, longest: float, slope: float, stretch: float = 1.0) -> Array:
     """Unit variance, with features of up to `longest` metres, `stretch` times as tall as wide."""
     across, down = np.fft.rfftfreq(SIDE, 1 / SIDE), np.fft.fftfreq(SIDE, 1 / SIDE)[:, None]
-    amplitude = (across**2 + (down * stretch) ** 2 + longest**-2) ** (-slope / 2)
-    spectrum = np.fft.rfft2(rng.standard_normal((SIDE, SIDE), np.float32))
-    field = np.fft.irfft2(spectrum * amplitude.astype(np.float32))
-    return np.asarray((field - field.mean()) / field.std())
+    squared = np.add(across**2, (down * stretch) ** 2 + longest**-2, dtype=np.float32)
+    # With a norm, NumPy transforms float32 as it is, and does not widen it.
+    spectrum = np.fft.rfft2(rng.standard_normal((SIDE, SIDE), np.float32), norm="ortho")
+    spectrum *= squared ** (-slope / 2)
+    spectrum[0, 0] = 0
+    field = np.fft.irfft2(spectrum, norm="ortho")
+    field /= field.std()
+    return field
 
 
 def _plates(rng: Generator, across: int, down: int) -> tuple[Array, Array]:
@@ -27,23 +31,27 @@ def _plates(rng: Generator, across: int, down: int) -> tuple[Array, Array]:
     ticks = np.arange(SIDE, dtype=np.float32) / SIDE
     x = ticks * across + 0.22 * _noise(rng, 2.5 / across, 2.1, 2.0)
     y = ticks[:, None] * down + 0.1 * _noise(rng, 2.5 / across, 2.1)
-    sites = rng.random((3, down * across), np.float32)
     column, row = np.floor(x), np.floor(y)
+    # A border of the opposite edge's cells puts every neighbour a fixed step away.
+    sites = np.pad(rng.random((3, down, across), np.float32), ((0, 0), (1, 1), (1, 1)), "wrap")
+    own = (row.astype(np.int32) % down + 1) * (across + 2) + column.astype(np.int32) % across + 1
+    own, sites = own.astype(np.intp), sites.reshape(3, -1)
     first, second, value = np.full((3, SIDE, SIDE), 9, np.float32)
     for i, j in itertools.product((-1, 0, 1), repeat=2):
-        cell = (row + j).astype(np.int32) % down * across + (column + i).astype(np.int32) % across
-        site_x, site_y, site_value = sites.take(cell, axis=1)
-        distance = np.sqrt((column + i + site_x - x) ** 2 + (row + j + site_y - y) ** 2)
-        value = np.where(distance < first, site_value, value)
-        first, second = np.minimum(first, distance), np.clip(distance, first, second)
-    return second - first, value - 0.5
+        site_x, site_y, site_value = np.roll(sites, -(j * (across + 2) + i), 1)
+        distance = (column + i + site_x.take(own) - x) ** 2 + (row + j + site_y.take(own) - y) ** 2
+        np.copyto(value, site_value.take(own), where=distance < first)
+        np.minimum(second, np.maximum(distance, first), out=second)
+        np.minimum(first, distance, out=first)
+    return np.sqrt(second) - np.sqrt(first), value - 0.5
 
 
 def _layer(value: Array, height: Array, patches: Array) -> Array:
     """Brightness with a mean of 0.4, two slopes of a height in metres, and where lichen grows."""
     slopes = [(np.roll(height, -1, axis) - np.roll(height, 1, axis)) * SIDE / 2 for axis in (1, 0)]
     channels = 0.4 * value / value.mean(), *(0.5 + s / 4 for s in slopes), 0.5 + patches / 6
-    return np.stack(channels, axis=-1).clip(0, 1)
+    planes = np.stack(channels, dtype=np.float32)
+    return planes.clip(0, 1, out=planes)
 
 
 def _flaky(rng: Generator, across: int, down: int, depth: float, furrow: float) -> Array:
@@ -105,15 +113,15 @@ def _ribbed(rng: Generator) -> Array:
     return _layer(0.3 + 0.7 * ribs + 0.7 * spines, 0.025 * ribs, _noise(rng, 0.3, 1.5, 3.0))
 
 
-def paint_textures() -> Array:
-    """Layers × SIDE × SIDE × 4, from 0 to 1, in the order of `BARK_TEXTURES`."""
+def paint_textures() -> list[Array]:
+    """Layers of 4 × SIDE × SIDE, from 0 to 1, in the order of `BARK_TEXTURES`."""
     rng = np.random.default_rng(0)
     scaly, plated = _flaky(rng, 27, 9, 0.008, 0.25), _flaky(rng, 22, 5, 0.007, 0.25)
     rings = _noise(rng, 0.2, 1.4, 0.3)
     smooth = _layer(np.exp(0.2 * rings), 0.0007 * rings, _noise(rng, 0.4, 1.5))
-    fallen = plated.transpose(1, 0, 2)[..., (0, 2, 1, 3)]
+    fallen = plated.transpose(0, 2, 1)[[0, 2, 1, 3]]
     stone, moss, furrowed = _stone(rng), _moss(rng), _flaky(rng, 26, 3, 0.01, 0.3)
     painted = {"scaly": scaly, "plated": plated, "smooth": smooth, "fallen": fallen}
     painted |= {"stone": stone, "moss": moss, "furrowed": furrowed}
     painted |= {"papery": _papery(rng), "ringed": _ringed(rng), "ribbed": _ribbed(rng)}
-    return np.stack([painted[name] for name in BARK_TEXTURES])
+    return [painted[name] for name in BARK_TEXTURES]

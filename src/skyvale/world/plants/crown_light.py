@@ -25,7 +25,7 @@ def crown_light(leaves: Array, areas: Array, points: Array) -> Array:
 
     It is Beer's law through a grid of the `areas` (m²) that stand at `leaves`.
     """
-    everything = np.concatenate([leaves, points])
+    everything = np.asfortranarray(np.concatenate([leaves, points]))  # For quick column extremes.
     low, extent = everything.min(0), np.ptp(everything, axis=0)
     cell = max(float(extent.prod()) ** (1 / 3) / _CELLS, 0.1)
     shape = (extent / cell).astype(int) + 2 * _STEPS[-1] + 1

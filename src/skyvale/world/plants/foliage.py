@@ -22,6 +22,7 @@ _SPINE = np.array([0.4, 0.35, 0.22])
 _MIDRIB = np.array([1.9, 1.5, 1.1])  # The factor on a leaf's colour.
 _BLEACHED_HAIR = np.array([1.81, 1.57, 1.55])  # That on the last living leaves of a dead tussock.
 _NEEDLE_TRANSMISSION, _LEAF_TRANSMISSION = 0.4, 0.95  # Shares of the reflectance.
+_EIGHTHS = np.linspace(0, 1, 9)  # Of a leaf's length.
 
 
 class Canvas:
@@ -40,7 +41,7 @@ class Canvas:
         self, albedo: Array, transmission: float, tilt: complex = 0, openness: float = 1.0
     ) -> list[tuple[int, ...]]:
         """`tilt` is the normal's part in the plane of the card."""
-        red, green, blue = (255 * np.sqrt(albedo.clip(0, 1))).astype(int).tolist()
+        red, green, blue = [_root_byte(each) for each in albedo.tolist()]
         z = 127 / math.hypot(abs(tilt), 1)
         form = int(128 + z * tilt.real), int(128 + z * tilt.imag), int(128 + z), int(255 * openness)
         # Pillow 13.1 draws nothing with an ink whose alpha is 0.
@@ -48,20 +49,21 @@ class Canvas:
 
     def line(self, points: list[complex], width: float, ink: list[tuple[int, ...]]) -> None:
         pixels = max(round(width / self.width * self._pixels[0]), 1)
+        placed = self._placed(points)
         for pen, color in zip(self._pens, ink, strict=True):
-            pen.line(self._placed(points), color, pixels)
+            pen.line(placed, color, pixels)
 
     def polygon(self, points: list[complex], ink: list[tuple[int, ...]]) -> None:
+        placed = self._placed(points)
         for pen, color in zip(self._pens, ink, strict=True):
-            pen.polygon(self._placed(points), color)
+            pen.polygon(placed, color)
 
     def texels(self) -> tuple[Array, Array]:
         """Coverage, and the eight channels multiplied by it."""
-        color, form = (np.asarray(image) for image in self._images)
-        planes = [form[..., 3] > 0, *np.moveaxis(color, 2, 0), *np.moveaxis(form, 2, 0)]
-        planes[0] = planes[0] * np.uint8(255)
-        small = [np.asarray(Image.fromarray(plane).reduce(_OVERSAMPLING)) for plane in planes]
-        texels = np.stack(small).astype(np.float32) / 255
+        planes = [plane for image in self._images for plane in image.split()]
+        planes.insert(0, planes[-1].point([0] + [255] * 255))
+        texels = np.stack([np.asarray(plane.reduce(_OVERSAMPLING)) for plane in planes])
+        texels = texels / np.float32(255)
         return texels[0], texels[1:]
 
     def _placed(self, points: list[complex]) -> list[tuple[float, float]]:
@@ -69,6 +71,10 @@ class Canvas:
         return [
             ((p.real / self.width + 0.5) * across, p.imag / self.length * along) for p in points
         ]
+
+
+def _root_byte(value: float) -> int:
+    return 0 if value <= 0 else 255 if value >= 1 else int(255 * math.sqrt(value))
 
 
 def turn(degrees: float) -> complex:
@@ -97,7 +103,7 @@ def _shoots(
         points.append(points[-1] + heading * step)
     if forks:
         spacing, angle, share = forks[0]
-        side, at = rng.choice((-1, 1)), spacing * rng.uniform(0.6, 1.4)
+        side, at = int(rng.choice((-1, 1))), spacing * rng.uniform(0.6, 1.4)
         while (index := int(at / step)) < len(points) - 4:
             tangent = (points[index + 1] - points[index]) / step
             reach = (0.02 + (len(points) - index) * step * share) * rng.uniform(0.5, 1.15)
@@ -120,6 +126,7 @@ def _needles(
         # A spray arches, and its older, inner needles lie in the shade of the rest.
         out = complex(2 * start.real / canvas.width, start.imag / canvas.length)
         arch, lit = 0.9 * (out - 0.45j), 0.55 + 0.62 * abs(out)
+        color = color * value * lit
         # The needles of each flank, and those that lie over the shoot, are one zigzag each.
         for flank, (shade, *shares) in zip((-1, 1, 0), rng.random((3, 5)).tolist(), strict=True):
             zigzag = []
@@ -127,7 +134,7 @@ def _needles(
                 root, side = start + (end - start) * share, 0.7 * flank + share * 37 % 1 - 0.5
                 tip = root + tangent * complex(0.62, 0.7 * side) * length * (0.8 + share * 13 % 0.4)
                 zigzag += [root, tip, root]
-            albedo = color * value * lit * (0.75 + 0.5 * shade)
+            albedo = color * (0.75 + 0.5 * shade)
             seen = min(openness * (0.5 + 0.5 * shade + 0.3 * abs(flank)), 1.0)
             tilt = lean + arch + 0.7j * tangent * flank
             canvas.line(zigzag, 0.0017, canvas.ink(albedo, _NEEDLE_TRANSMISSION, tilt, seen))
@@ -184,11 +191,11 @@ def paint_leaf(
         return
     tilt, openness = complex(*rng.normal(0, 0.7, 2)), min(rng.uniform(0.4, 1.3), 1.0)
     albedo = color * rng.uniform(0.78, 1.22) * (rng.uniform(0.85, 1.2), 1.0, 1.0)
-    t = np.linspace(0, 1, 9)
-    half = width / 2 * np.sin(np.pi * t**0.85) ** 0.85 * rng.uniform(0.7, 1.05)
+    t = _EIGHTHS
+    half = np.nan_to_num(width / 2 * np.sin(np.pi * t**0.85) ** 0.85 * rng.uniform(0.7, 1.05))
     rib = (root + axis * np.maximum(t - 0.14, 0) / 0.86).tolist()
     for side in (-1j, 1j):
-        edge = (root + axis * (t + side * np.nan_to_num(half))).tolist()
+        edge = (root + axis * (t + side * half)).tolist()
         for k in range(8):
             fold = axis / abs(axis) * (-0.3 * side + 0.1 * (-1) ** k + 0.08 * (k - 4))
             ink = canvas.ink(albedo, _LEAF_TRANSMISSION, tilt + fold, openness)
@@ -254,19 +261,18 @@ def _blade(
     color: Array,
 ) -> list[complex]:
     """A strap that tapers, and bends downwards by about `arch` radians. Returns its rib."""
-    t = np.linspace(0, 1, 9)
+    t = _EIGHTHS
     steps = axis * np.exp(-1j * np.sign(axis.real) * arch * t**2) / 8
     rib = root + np.cumsum(steps) - steps[0]
     half = 0.5j * width * steps / abs(steps) * np.sqrt(1.02 - t)
     inside = np.cumprod([canvas.holds(point, width) for point in rib.tolist()]).astype(bool)
-    rib, half = rib[inside], half[inside]
-    tilt, shade = complex(*rng.normal(0, 0.5, 2)), rng.uniform(0.7, 1.3)
-    for k in range(len(rib) - 1):
-        risen = rib[k].imag / canvas.length
-        ink = canvas.ink(color * shade, 0.85, tilt, min(0.45 + 1.2 * risen, 1.0))
-        left, right = rib[k : k + 2] - half[k : k + 2], rib[k : k + 2] + half[k : k + 2]
-        canvas.polygon([*left.tolist(), *right[::-1].tolist()], ink)
-    return list(rib.tolist())
+    ribs, lefts, rights = (each[inside].tolist() for each in (rib, rib - half, rib + half))
+    tilt, albedo = complex(*rng.normal(0, 0.5, 2)), color * rng.uniform(0.7, 1.3)
+    for k in range(len(ribs) - 1):
+        risen = ribs[k].imag / canvas.length
+        ink = canvas.ink(albedo, 0.85, tilt, min(0.45 + 1.2 * risen, 1.0))
+        canvas.polygon([lefts[k], lefts[k + 1], rights[k + 1], rights[k]], ink)
+    return list(ribs)
 
 
 def _reeds(canvas: Canvas, rng: Generator, foliage: Foliage, dead: int) -> None:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 import numpy as np
 
+from skyvale.core.cache import Arrays
 from skyvale.core.settings import Array
 from skyvale.core.srgb import to_bytes
 
+# The three textures of an atlas, and their channels among a picture's ten.
+LAYERS = {"masks": range(0, 2), "colors": range(2, 6), "forms": range(6, 10)}
 _NARROWEST_GAPPY = 8  # Texels. A picture of fewer is kept whole, or it would sparkle.
 # Where a texel is sampled, to measure what bilinear filtering covers.
 _PROBES = (-0.375, 0.125), (-0.125, -0.375), (0.125, 0.375), (0.375, -0.125)
@@ -17,7 +20,8 @@ _FAINTEST_SHOWN = 125  # Of a mask's 255. It is cut at a half, but samplers roun
 
 def halve(pictures: Array) -> Array:
     """The mean of each 2 × 2 block of the last two axes."""
-    rows = pictures[..., ::2, :] + pictures[..., 1::2, :]
+    wide = np.uint16 if pictures.dtype == np.uint8 else None
+    rows = np.add(pictures[..., ::2, :], pictures[..., 1::2, :], dtype=wide)
     return np.asarray((rows[..., ::2] + rows[..., 1::2]) * np.float32(0.25))
 
 
@@ -62,11 +66,14 @@ def keep_gaps(coverage: Array) -> Array:
     )
 
 
-def cut_out_mips(coverage: Array, channels: Array, levels: int) -> Iterator[Array]:
+def cut_out_mips(
+    coverage: Array, channels: Array, levels: int, *, is_halved: bool = False
+) -> list[Array]:
     """For each level, the mask and then the channels, as bytes.
 
     `channels` come multiplied by `coverage`. Empty texels take their values from the next
-    level, so that filtering draws no dark fringe.
+    level, so that filtering draws no dark fringe. If the pictures come `is_halved`, their first
+    level is masked like the later ones.
     """
     chain = [(coverage, channels)]
     for _ in range(levels):
@@ -74,16 +81,36 @@ def cut_out_mips(coverage: Array, channels: Array, levels: int) -> Iterator[Arra
     coverage, channels = chain.pop()
     filled = channels.sum((-2, -1), keepdims=True) / (coverage.sum((-2, -1), keepdims=True) + 1e-9)
     done: list[Array] = []
-    for coverage, channels in reversed(chain):
-        if done:
-            filled = filled.repeat(2, -1).repeat(2, -2)
-        filled = (channels + np.float32(1e-4) * filled) / (coverage + np.float32(1e-4))
+    while chain:
+        coverage, channels = chain.pop()
+        filled *= np.float32(1e-4)
+        filled = doubled(filled) if done else np.broadcast_to(filled, channels.shape).copy()
+        filled += channels
+        filled /= coverage + np.float32(1e-4)
         mask = coverage
-        if len(done) < levels - 1:
+        if chain or is_halved:
             gappy = keep_gaps(coverage) if coverage.shape[-1] >= _NARROWEST_GAPPY else coverage
             mask = keep_coverage(gappy, coverage.mean(-1, keepdims=True))
         done.append(np.concatenate([to_bytes(mask)[None], to_bytes(filled)]))
-    return reversed(done)
+    return done[::-1]
+
+
+def doubled(pictures: Array) -> Array:
+    """Each texel of the last two axes as a 2 × 2 block."""
+    return np.stack([pictures] * 2, -1).reshape(*pictures.shape[:-1], -1).repeat(2, -2)
+
+
+def as_layers(mips: Iterable[Array]) -> Arrays:
+    """`masksN`, `colorsN` and `formsN`, of each mip's ten planes, as a texture takes them."""
+    return {
+        f"{name}{mip}": np.stack([planes[k] for k in channels], -1)
+        for mip, planes in enumerate(mips)
+        for name, channels in LAYERS.items()
+    }
+
+
+def mips_of(arrays: Arrays, name: str) -> list[Array]:
+    return [arrays[key] for key in sorted(arrays) if key.startswith(name)]
 
 
 def _reach(masks: Array) -> Array:
