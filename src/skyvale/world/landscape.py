@@ -41,6 +41,7 @@ from skyvale.world.hydrology import watered
 from skyvale.world.lands import LANDS, VERSION, make_land
 from skyvale.world.lands.forms import RECIPES
 from skyvale.world.paths.routing import routed
+from skyvale.world.plants import begin_bark, begin_models
 from skyvale.world.seasons import check_date, open_on, season_on
 from skyvale.world.valley import valley
 from skyvale.world.viewpoint import stand_at, viewpoint
@@ -119,6 +120,8 @@ def landscape(
     own = usual if biome is None else checked_argument("biome", biome_or_name, biome)
     rain = recipe.rain if recipe and own == usual else own.rain
     gpu, day = land_maker(backend, adapter), usual_day(seed, rain)
+    begin_bark()
+    begin_models([*own.scattered_species(), *(each.species for each in own.undergrowth)])
 
     if land == "valley":
         scene = valley(seed, hour=hour, cloud_cover=cloud_cover, backend=backend, adapter=adapter)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter, validators
 
+from skyvale.core.cache import working_ahead
 from skyvale.core.errors import SkyvaleError, SkyvaleWarning
 from skyvale.core.files import check_writable, keeping
 from skyvale.tools.cli.batch import WorkerOptions, progress_bar, signs_of_life
@@ -78,8 +79,9 @@ def render(
         if fps and cameras.shutter_angle is None:
             message = f"{output} gets one picture, whatever --fps says; for a film, add --frames"
             warnings.warn(message, SkyvaleWarning, stacklevel=1)
-        with signs_of_life():
+        with signs_of_life(), working_ahead():
             loaded = load()
+            _begin_tiles(loaded)
             with keeping(loaded.sources):
                 check_writable(output)
                 picture.renderer(adapter).render(loaded, time).save(output)
@@ -101,6 +103,13 @@ def render(
             progress=progress,
             **settings,
         )
+
+
+def _begin_tiles(scene: Scene) -> None:
+    from skyvale.render.grass.tiles import begin_tiles
+
+    if scene.terrain or scene.grass:
+        begin_tiles()
 
 
 def _check_still(output: Path, transparent: bool, spread: WorkerOptions) -> None:
