@@ -121,7 +121,7 @@ def by_folder(held):
 def settle(gpu):
     """Let go of all that nothing uses any more."""
     gc.collect()
-    gpu.queue.submit()
+    gpu.queue.flush()
     gpu.queue.wait()
 
 

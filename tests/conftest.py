@@ -11,6 +11,7 @@ from skyvale.core.errors import SkyvaleError
 from skyvale.gpu import Commands, open_gpu
 from skyvale.gpu.commands import _NO_TAPE
 from skyvale.gpu.plans import key_of
+from skyvale.gpu.schedule import Dispatch
 from skyvale.gpu.tape import Tape
 from skyvale.scene.terrain import COVER_NAMES
 from skyvale.world import landscape, valley
@@ -19,7 +20,8 @@ from skyvale.world.ecology import Things
 
 def contents(tape, varying):
     calls = [
-        (run.clears, [each._replace(offsets=[]) for each in run.dispatches]) for run in tape.runs
+        each._replace(use=each.use[:2], offsets=[]) if isinstance(each, Dispatch) else each
+        for each in tape.commands
     ]
     return calls, tape.uniforms(varying), list(tape.steps), tape.result
 
@@ -32,12 +34,8 @@ def repeated_commands_are_audited():
     def audited(commands, work):
         key, varying = key_of(work)
         if not commands.timers and (kept := commands._tapes.get(key, _NO_TAPE)) is not _NO_TAPE:
-            commands._catch_up()
             fresh = commands._taping = Tape(varying)
-            with (
-                patch.multiple(commands, _compute=id, _spend=id, _store=lambda _: 0),
-                patch.object(commands._calls, "clear", lambda *_: None),
-            ):
+            with patch.multiple(commands, _held=[], _store=lambda _: 0):
                 fresh.result = work.record(commands)
             assert commands._taping is fresh and fresh.is_whole
             commands._taping = None

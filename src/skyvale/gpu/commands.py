@@ -13,7 +13,6 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike
 
-from skyvale.gpu.compiling import Compiled
 from skyvale.gpu.device import Gpu
 from skyvale.gpu.layout import round_up, struct_type
 from skyvale.gpu.native import ComputeCalls, Offsets, address_of, handle_of
@@ -22,9 +21,10 @@ from skyvale.gpu.plans import Plan, key_of
 from skyvale.gpu.programs import Kernel, Program, Raster
 from skyvale.gpu.readback import Readback, Staging
 from skyvale.gpu.resources import FORMATS, Buffer, Texture, Uniform
+from skyvale.gpu.schedule import Clear, Dispatch, Use, runs_of
 from skyvale.gpu.scope import Scope, values_of
 from skyvale.gpu.stacking import STACK, STRIDES, UnstackableError
-from skyvale.gpu.tape import Dispatch, Tape
+from skyvale.gpu.tape import Tape
 from skyvale.gpu.timers import Timers
 from skyvale.gpu.uniforms import LEAD, UniformStore
 
@@ -36,7 +36,7 @@ _UNSETTLED_BYTES = 24 << 20
 _KEPT_TAPES = 64  # A fisheye takes 14, and a rig has several.
 _NO_TAPE = Tape(())  # Of work that cannot be repeated, and so is not taped again.
 _NOTHING: Mapping[str, Any] = {}
-_resource_key, _stack_of = operator.attrgetter("key"), operator.attrgetter("stack")
+_resource_key, _stack_of, _use_of = map(operator.attrgetter, ("key", "stack", "use"))
 
 
 class Indirect(NamedTuple):
@@ -60,14 +60,17 @@ class Work(Plan, ABC, Generic[T]):
 class _Bound:
     """A program with one set of resources. `hosted` are the places of its `Uniform`s."""
 
-    def __init__(self, pipeline: Compiled, group: Any) -> None:
-        self.pipeline, self.group, self.address = pipeline, group, address_of(handle_of(group))
-        self.hosted: list[int] = []
+    def __init__(self, program: Program, resources: Sequence[Any], uniforms: Buffer) -> None:
+        self.pipeline, self.group = program.bind(resources, uniforms)
+        self.address = address_of(handle_of(self.group))
+        self.hosted = [index for index, each in enumerate(resources) if type(each) is Uniform]
+        self.reads = frozenset([id(each.raw) for each in resources if type(each) is not Uniform])
+        self.writes = frozenset([id(resources[index].raw) for index in program.written])
         self.watchers: list[Any] = []
 
 
 class Commands:
-    """One renderer's stream of work. Dispatches that follow each other share a pass.
+    """One renderer's stream of work, which runs as if in the order that it is recorded.
 
     A resource is a `Buffer`, `Texture`, `Sampler` or `Uniform`. A uniform struct may also be given
     as a dictionary of all its members.
@@ -88,7 +91,9 @@ class Commands:
         self._uniforms = UniformStore(gpu)
         self._tapes: dict[Hashable, Tape] = {}
         self._taping: Tape | None = None
-        self._held: Tape | None = None  # What follows a kernel that is still being compiled.
+        self._held: list[Any] = []  # Clears and dispatches, until wgpu's encoder is wanted.
+        self._held_tapes: set[Tape] = set()  # Those that have commands among them.
+        self._submission: Callable[[], int] = int  # It gives the number of the last.
 
     def step(self, name: str) -> None:
         """Name the work that follows. A step that records nothing is not listed in `steps`."""
@@ -151,21 +156,20 @@ class Commands:
         ms: float,
     ) -> None:
         bound, uniforms = self._bind(kernel, resources)
-        offsets, submission_ms = self._join(uniforms), self.gpu.profile.submission_ms
+        offsets, reads = self._join(uniforms), bound.reads
         dispatch = Dispatch(
-            bound.pipeline, bound.address, len(offsets), Offsets(*offsets), launch, counts
+            Use(reads | {id(counter)} if counter else reads, bound.writes, ms),
+            bound.pipeline,
+            bound.address,
+            len(offsets),
+            Offsets(*offsets),
+            launch,
+            counts,
+            (bound, counter),
         )
-        if not (self._held or bound.pipeline.is_ready or self.timers):
-            self._held = Tape(())
-        if self._held:
-            self._held.spend(ms, submission_ms)
-            self._held.add(dispatch, (), bound, counter)
-        else:
-            self._spend(ms)
-            self._compute((dispatch,))
+        self._held.append(dispatch)
         if tape := self._taping:  # A collection may end the taping at any moment.
-            tape.spend(ms, submission_ms)
-            tape.add(dispatch, uniforms, bound, counter)
+            tape.add(dispatch, uniforms)
             tape.steps[self._step] = None
 
     def run(self, work: Work[T]) -> T:
@@ -188,10 +192,12 @@ class Commands:
                     self._tapes.clear()
                 self._tapes[key], self._taping = tape if tape.is_whole else _NO_TAPE, None
         else:
-            self._catch_up()  # The held dispatches may be this tape's, whose offsets now change.
+            if tape in self._held_tapes:  # Its dispatches' offsets now change.
+                self._catch_up()
             tape.read_from(self._store(tape.uniforms(varying)))
-            self._play(tape)
+            self._held += tape.commands
             self.steps.update(tape.steps)
+        self._held_tapes.add(tape)
         result: T = tape.result
         return result
 
@@ -227,12 +233,10 @@ class Commands:
             drawing.end()
 
     def clear(self, buffer: Buffer) -> None:
-        if self._held:
-            self._held.clear(buffer.raw)
-        else:
-            self._calls.clear(self._outside_pass(), buffer.raw)
+        use = Use(frozenset(), frozenset([id(buffer.raw)]), is_clear=True)
+        self._held.append(clear := Clear(use, buffer.raw))
         if tape := self._taping:
-            tape.clear(buffer.raw)
+            tape.commands.append(clear)
 
     def copy_texture(self, source: Texture, target: Texture, target_mip: int) -> None:
         self.encoder().copy_texture_to_texture(
@@ -290,30 +294,32 @@ class Commands:
         self._catch_up()
         return self._outside_pass()
 
-    def submit(self) -> None:
-        """Send what is recorded."""
+    def submit(self, *, in_background: bool = False) -> None:
+        """Send what is recorded. In the background, wgpu checks it while Python goes on."""
+        self._submission()  # It raises what went wrong with the last.
         self._uniforms.upload()
         encoder, self._encoder = self.encoder(), None
         encoders, self._earlier_encoders = [*self._earlier_encoders, encoder], []
         self.pace.end_submission()
-        for each in encoders:
-            submission = self.gpu.queue.submit(each)
+        self._submission = self.gpu.queue.send(encoders, in_background and self.gpu.has_own_pace)
         while self.staging.unsubmitted:
-            self.staging.unsubmitted.pop().submission = submission
+            self.staging.unsubmitted.pop().submission = self._submission
 
     def _catch_up(self) -> None:
-        """Wait for the compiler, and record what was held."""
-        if held := self._held:
-            self._held = None
-            self._play(held)
-
-    def _play(self, tape: Tape) -> None:
-        for run in tape.runs:
-            for buffer in run.clears:
-                self._calls.clear(self._outside_pass(), buffer)
+        """Give wgpu what is held. It waits for the compiler."""
+        if not self._held:
+            return
+        held, self._held, self._held_tapes = self._held, [], set()
+        profile = self.gpu.profile
+        overlaps = profile.overlaps_dispatches and not self.timers
+        for run in runs_of(tuple(map(_use_of, held)), overlaps, profile.submission_ms):
+            if run.begins_pass:
+                self._outside_pass()
+            for place in run.clears:
+                self._calls.clear(self._encoder, held[place].buffer)
             if run.dispatches:
                 self._spend(run.ms)
-                self._compute(run.dispatches)
+                self._compute(map(held.__getitem__, run.dispatches))
 
     def _spend(self, ms: float) -> None:
         """Nothing is sent before `submit`, so uploads and uniforms still come before it all."""
@@ -335,7 +341,7 @@ class Commands:
             self._computing = calls.begin(self._outside_pass(), self._timestamps())
         into = address_of(self._computing)
         set_pipeline, set_bind_group = calls.set_pipeline, calls.set_bind_group
-        for pipeline, group, offset_count, offsets, launch, counts in dispatches:
+        for _, pipeline, group, offset_count, offsets, launch, counts, _ in dispatches:
             set_pipeline(into, pipeline.address)
             set_bind_group(into, 0, group, offset_count, offsets)
             launch(into, *counts)
@@ -401,8 +407,7 @@ class Commands:
         key = (id(program), *map(_resource_key, resources))
         bound = self._bound.get(key)
         if bound is None:
-            bound = self._bound[key] = _Bound(*program.bind(resources, self._uniforms.buffer))
-            bound.hosted = [index for index, r in enumerate(resources) if type(r) is Uniform]
+            bound = self._bound[key] = _Bound(program, resources, self._uniforms.buffer)
             # A bind group would keep its resources alive, so it goes with the first of them.
             forget = _forgetter(weakref.ref(self), key)
             parts = [program, *(r for r in resources if type(r) is not Uniform)]

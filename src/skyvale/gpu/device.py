@@ -66,6 +66,11 @@ class Gpu:
         self._kernels = weakref.WeakValueDictionary[tuple[str, str], Kernel]()
         self._samplers = functools.cache(self._make_sampler)
 
+    @property
+    def has_own_pace(self) -> bool:
+        """Whether it runs beside the host's cores, and takes calls from several of them at once."""
+        return not self.profile.shares_process_memory and self.adapter.backend != "gl"
+
     def kernel(self, paths: Paths, entry: str, source: str = "", **constants: Constant) -> Kernel:
         """A compute shader from WGSL files of the package and generated `source`."""
         cache = self._generated_programs if source else self._programs

@@ -18,7 +18,8 @@ import logging
 import sys
 import threading
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -81,7 +82,7 @@ class QueueCalls:
     """Call these while holding the device's lock.
 
     wgpu's wrapper for mapping waits for all submitted work, which would leave the GPU idle between
-    frames, so `read` waits for one submission.
+    frames, so `read` waits for one submission. An upload must first `catch_up`.
 
     When a driver reports a lost device to a submission or a wait, wgpu-native has no way to return
     the error, and aborts the process.
@@ -92,6 +93,8 @@ class QueueCalls:
         from wgpu.backends.wgpu_native._api import libf
 
         self._device, self._ffi, self._lib, self._checked = device, ffi, lib, libf
+        self._sender = ThreadPoolExecutor(1, "skyvale sender")
+        self._sending: Future[int] | None = None
         self._statuses: list[int] = []
         # Ctrl-C during a wait is raised in the callback, where cffi would print it and carry on.
         self._interrupts: list[BaseException] = []
@@ -116,6 +119,21 @@ class QueueCalls:
     def nanoseconds_a_tick(self) -> float:
         return float(self._lib.wgpuQueueGetTimestampPeriod(handle_of(self._device.queue)))
 
+    def send(self, encoders: Sequence[Any], in_background: bool) -> Callable[[], int]:
+        """Submit each alone. What it gives waits for the number of the last."""
+        self.catch_up()
+        if in_background:
+            self._sending = self._sender.submit(lambda: max(map(self.submit, encoders)))
+            return self._sending.result
+        number = max(map(self.submit, encoders))
+        return lambda: number
+
+    def catch_up(self) -> None:
+        """Wait until all that was sent is in the queue."""
+        if self._sending:
+            self._sending.exception()  # It is raised by whoever asks for the number.
+            self._sending = None
+
     def submit(self, *encoders: Any) -> int:
         """The number of the submission."""
         recorded = [encoder.finish() for encoder in encoders]
@@ -123,7 +141,13 @@ class QueueCalls:
         queue, handles = handle_of(self._device.queue), [*map(handle_of, recorded)]
         return int(self._checked.wgpuQueueSubmitForIndex(queue, len(handles), handles))
 
+    def flush(self) -> None:
+        """Submit the uploads so far."""
+        self.catch_up()
+        self.submit()
+
     def wait(self) -> None:
+        self.catch_up()
         self._poll(self._ffi.NULL)
 
     def read(self, buffer: Any, submission: int, copy: Callable[[Any], None]) -> None:
@@ -135,7 +159,11 @@ class QueueCalls:
         self._interrupts.clear()
         try:
             checked.wgpuBufferMapAsync(handle, lib.WGPUMapMode_Read, 0, buffer.size, self._tell[0])
-            self._poll([submission])
+            if self._sending:
+                self._poll(self._ffi.NULL, waits=False)
+            if not self._statuses:
+                self.catch_up()  # wgpu would hold that submission back until this wait ends.
+                self._poll([submission])
             if self._interrupts:
                 raise self._interrupts.pop()
             if self._statuses != [lib.WGPUMapAsyncStatus_Success]:
@@ -146,8 +174,8 @@ class QueueCalls:
             with contextlib.suppress(wgpu.GPUError):  # It may never have been mapped.
                 checked.wgpuBufferUnmap(handle)
 
-    def _poll(self, submission: Any) -> None:
-        self._checked.wgpuDevicePoll(handle_of(self._device), True, submission)
+    def _poll(self, submission: Any, waits: bool = True) -> None:
+        self._checked.wgpuDevicePoll(handle_of(self._device), waits, submission)
 
 
 class Releases:

@@ -6,6 +6,7 @@ import functools
 import math
 import weakref
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,8 +17,11 @@ from skyvale.gpu.memory import require_memory
 if TYPE_CHECKING:
     from skyvale.gpu.device import Gpu
 
+_BAND_BYTES, _MOST_BANDS = 1 << 20, 4
 _SPARE_BYTES = 128 << 20
 _MOST_SPARES = 64  # Each is looked at by every call, and small ones of odd sizes would pile up.
+
+_copiers = ThreadPoolExecutor(_MOST_BANDS - 1, "skyvale copier")
 
 
 class _Pool:
@@ -73,6 +77,18 @@ class Staging:
         return owner.reshape(shape)
 
 
+def _copy(target: NDArray[Any], source: NDArray[Any], has_idle_cores: bool) -> None:
+    """One core copies what a GPU has just written at only 6 GB/s, so large arrays go in bands."""
+    count = min(target.nbytes // _BAND_BYTES, _MOST_BANDS, len(target)) if has_idle_cores else 1
+    rows = -(-len(target) // max(count, 1)) or 1
+    starts = range(rows, len(target), rows)
+    others = [_copiers.submit(np.copyto, target[k:][:rows], source[k:][:rows]) for k in starts]
+    try:
+        target[:rows] = source[:rows]
+    finally:
+        wait(others)  # The source is unmapped next.
+
+
 class Readback:
     """An array on its way from the GPU. It stays right whatever is drawn later."""
 
@@ -90,7 +106,7 @@ class Readback:
         self.dtype = np.dtype(dtype)
         self.buffer = staging.buffers.take(size)
         self._release = staging.buffers.lend(size, self.buffer, self)
-        self.submission: int | None = None
+        self.submission: Callable[[], int] | None = None  # It waits for the number.
         staging.unsubmitted.append(self)
         self._array: NDArray[Any] | None = None
 
@@ -113,13 +129,13 @@ class Readback:
 
         def copy(mapped: Any) -> None:
             found = np.ndarray(self.shape, self.dtype, mapped, strides=self._strides)
-            array[...] = found[: len(array)]
+            _copy(array, found[: len(array)], gpu.has_own_pace)
             self._footnote = bytes(mapped[self._footnote_start :])
 
         with gpu.working():
             if self._array is None:  # Another thread may have been first.
                 array = self._staging.array(self.shape, self.dtype) if target is None else target
-                gpu.queue.read(self.buffer, self.submission, copy)
+                gpu.queue.read(self.buffer, self.submission(), copy)
                 self._array, self.buffer = array, None
                 self._release()
             return self._array

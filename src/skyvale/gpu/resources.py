@@ -48,9 +48,10 @@ def _staging(gpu: Gpu, size: int) -> Iterator[None]:
     """
     if size > _LARGE_UPLOAD:
         require_memory(size)
+    gpu.queue.catch_up()
     yield
     if size > _LARGE_UPLOAD and gpu.profile.shares_process_memory:
-        gpu.queue.submit()
+        gpu.queue.flush()
         gpu.queue.wait()
 
 

@@ -5,34 +5,11 @@ from __future__ import annotations
 import functools
 import operator
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
-from skyvale.gpu.compiling import Compiled
 from skyvale.gpu.resources import Uniform
+from skyvale.gpu.schedule import Clear, Dispatch
 from skyvale.gpu.uniforms import LEAD, padding_after
-
-_RUN_SHARE = 0.25  # Of a submission. Each run costs Python a little at each playing.
-
-
-class Dispatch(NamedTuple):
-    """The arguments of wgpu's three calls, with addresses in place of other objects."""
-
-    pipeline: Compiled
-    group: int
-    offset_count: int
-    offsets: Any  # A C array.
-    launch: Callable[..., None]
-    counts: tuple[Any, ...]
-
-
-@dataclass(slots=True)
-class Run:
-    """Buffers to clear, and then dispatches that take `ms` and go into one submission."""
-
-    clears: list[Any] = field(default_factory=list)
-    dispatches: list[Dispatch] = field(default_factory=list)
-    ms: float = 0.0
 
 
 class Tape:
@@ -47,7 +24,8 @@ class Tape:
     result: Any
 
     def __init__(self, varying: Sequence[Uniform]) -> None:
-        self.runs, self.is_whole = [Run()], True
+        self.commands: list[Clear | Dispatch] = []
+        self.is_whole = True
         self.steps: dict[str, None] = {}
         self._places = {uniform: place for place, uniform in enumerate(varying)}
         self._varying = len(varying)
@@ -56,22 +34,9 @@ class Tape:
         self._offsets: list[tuple[Any, int]] = []
         self._joined: dict[tuple[int | bytes, ...], int] = {}
         self._size, self._start = 0, -1
-        self._owners: list[Any] = []  # Of the addresses.
 
-    def clear(self, buffer: Any) -> None:
-        if self.runs[-1].dispatches:
-            self.runs.append(Run())
-        self.runs[-1].clears.append(buffer)
-
-    def spend(self, ms: float, submission_ms: float) -> None:
-        """Before a dispatch that takes `ms`."""
-        if self.runs[-1].dispatches and self.runs[-1].ms + ms > _RUN_SHARE * submission_ms:
-            self.runs.append(Run())
-        self.runs[-1].ms += ms
-
-    def add(self, dispatch: Dispatch, uniforms: Sequence[Uniform], *owners: Any) -> None:
-        self.runs[-1].dispatches.append(dispatch)
-        self._owners += owners
+    def add(self, dispatch: Dispatch, uniforms: Sequence[Uniform]) -> None:
+        self.commands.append(dispatch)
         if not uniforms:
             return
         # Dispatches that read the same uniforms read the same bytes.

@@ -74,6 +74,7 @@ class Timestamps:
     def collect(self) -> dict[str, float]:
         """Wait, and give the milliseconds of each step."""
         names, commands = self._names, self._commands
+        self.end_step("")
         count = 2 * len(names)
         ticks = Readback(commands.staging, 8 * count, (len(names), 2), np.int64)
         commands.encoder().resolve_query_set(self._queries, 0, count, self._ticks, 0)

@@ -19,16 +19,15 @@ _TRUTHS = {"false": 0, "true": 1}
 
 def with_varied_uniforms(module: Module) -> tuple[Module, dict[str, Uniform]]:
     """The module with a uniform for each `@varied` constant, and their values."""
-    texts, values, flags = dict(module.texts), {}, set()
+    texts, values, readings = dict(module.texts), {}, {}
     for name, declaration in module.declarations.items():
         if declaration.mark == "varied":
             ((kind, value),) = _CONSTANT.findall(texts[name])
-            values[name] = Uniform(struct.pack("<I12x", int(_TRUTHS.get(value, value))))
-            texts[name] = f"var<uniform> {name}: u32;"
-            if kind == "bool":  # A uniform cannot be one.
-                flags.add(name)
+            values[name] = Uniform(struct.pack("<I", int(_TRUTHS.get(value, value))))
+            # OpenGL would pack plain numbers closer than `join_uniforms` says.
+            texts[name], readings[name] = f"var<uniform> {name}: vec4u;", f"{kind}({name}.x)"
     for name, declaration in module.declarations.items():
-        if used := "|".join(declaration.uses & flags):
-            texts[name] = re.sub(rf"\b(?:{used})\b", r"bool(\g<0>)", texts[name])
-    bindings = *module.bindings, *(Binding(name, "uniform", "u32") for name in values)
+        for used in declaration.uses & readings.keys():
+            texts[name] = re.sub(rf"\b{used}\b", readings[used], texts[name])
+    bindings = *module.bindings, *(Binding(name, "uniform", "vec4u") for name in values)
     return replace(module, texts=texts, bindings=bindings), values

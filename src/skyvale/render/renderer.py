@@ -132,7 +132,7 @@ class Renderer:
 
         Without `previous`, that is the same camera 1/60 s earlier.
         """
-        return self._submit(scene, time, previous, with_linear=True)[0].wait()
+        return self._submit(scene, time, previous, is_still=True)[0].wait()
 
     def submit(self, scene: Scene, time: float = 0.0, previous: Moment | None = None) -> Frame:
         """As `render`, but it does not wait: the frame's arrays do, when they are first read.
@@ -350,12 +350,15 @@ class Renderer:
         time: float,
         previous: Moment | None,
         *,
-        with_linear: bool = False,
+        is_still: bool = False,
         lead_in: float = LEAD_IN_S,
         takings: Sequence[Taking] = (),
         turn: Turn | None = None,
     ) -> list[Frame]:
-        """A frame for each of `takings`, or else one from the scene's camera."""
+        """A frame for each of `takings`, or else one from the scene's camera.
+
+        A still is waited for at once, and always has its linear light.
+        """
         began, options = perf_counter(), self.options
         if options.live and options.is_temporal and not (turn or takings):
             last, previous = self._live or (Turn(History(), 0), previous)
@@ -364,11 +367,11 @@ class Renderer:
         else:
             self._live = None
         exposure = Exposure.of(scene, time, options, previous, lead_in)
-        keep_linear = with_linear or "linear" in options.outputs
+        keep_linear = is_still or "linear" in options.outputs
         with self._keeper.working() as pipeline:
             drawn = pipeline.record_frame(exposure, takings, keep_linear, turn)
             seconds = perf_counter() - began
-            pipeline.commands.submit()
+            pipeline.commands.submit(in_background=not is_still)
         passes, names = tuple(pipeline.commands.steps), label_names_later(scene)
         frames = [
             Frame(time, shot.camera.replace(), passes, seconds, pending, names)

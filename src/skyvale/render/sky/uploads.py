@@ -82,7 +82,7 @@ def _write(stored: device.Texture, level: Array, mip: int, scale: float, grey: b
                 part = (part if scale == 1.0 else part / divisors).astype(np.float16)
         stored.write_part(part[..., :1] if grey else as_rgba(part), (0, top), mip)
         if rows < height:
-            stored.gpu.queue.submit()  # Lets wgpu free its own copy of these rows.
+            stored.gpu.queue.flush()  # Lets wgpu free its own copy of these rows.
 
 
 def sampler_for(gpu: device.Gpu, sampling: Sampling, *, cubemap: bool) -> device.Sampler:

@@ -1,0 +1,30 @@
+"""A GPU has one kernel for all values of a `@varied` constant, and a software driver one each."""
+
+import numpy as np
+import pytest
+
+from skyvale.gpu import Buffer, Commands
+from skyvale.gpu.compiling import Compiler
+
+SOURCE = """
+@varied override TURNS: u32 = 3u;
+@varied override DOUBLES: bool = true;
+var<storage, read_write> total: array<u32>;
+@compute @workgroup_size(1) fn add() {
+    for (var turn = 0u; turn < TURNS; turn++) { total[0] += select(%d, 2 * %d, DOUBLES); }
+}
+"""
+
+
+@pytest.mark.parametrize(("is_software", "step", "compiled"), [(False, 5, 1), (True, 7, 3)])
+def test_both_ways_give_the_same(gpu, tune, is_software, step, compiled):
+    tune(runs_both_branches=is_software)
+    commands, found, before = Commands(gpu), [], Compiler.finished
+    for constants in {}, {"TURNS": 10}, {"TURNS": 4, "DOUBLES": False}:
+        kernel = gpu.kernel((), "add", SOURCE.replace("%d", f"{step}u"), **constants)
+        total = Buffer(gpu, 4)
+        commands.dispatch(kernel, 1, total=total)
+        found.append(commands.read(total, (1,), np.uint32))
+    commands.submit()
+    assert [each.get()[0] for each in found] == [6 * step, 20 * step, 4 * step]
+    assert Compiler.finished - before == compiled
