@@ -85,7 +85,7 @@ class Commands:
         self._step = ""
         self._encoder: Any = None
         self._earlier_encoders: list[Any] = []  # Each will be a submission of its own.
-        self._computing: Any = None
+        self._computing: int | None = None  # The open pass.
         self._calls = ComputeCalls()
         self._bound: dict[tuple[Any, ...], _Bound] = {}
         self._uniforms = UniformStore(gpu)
@@ -312,14 +312,17 @@ class Commands:
         held, self._held, self._held_tapes = self._held, [], set()
         profile = self.gpu.profile
         overlaps = profile.overlaps_dispatches and not self.timers
-        for run in runs_of(tuple(map(_use_of, held)), overlaps, profile.submission_ms):
-            if run.begins_pass:
-                self._outside_pass()
-            for place in run.clears:
-                self._calls.clear(self._encoder, held[place].buffer)
-            if run.dispatches:
-                self._spend(run.ms)
-                self._compute(map(held.__getitem__, run.dispatches))
+        try:
+            for run in runs_of(tuple(map(_use_of, held)), overlaps, profile.submission_ms):
+                if run.begins_pass:
+                    self._outside_pass()
+                for place in run.clears:
+                    self._calls.clear(self._encoder, held[place].buffer)
+                if run.dispatches:
+                    self._spend(run.ms)
+                    self._compute(map(held.__getitem__, run.dispatches))
+        finally:
+            self._outside_pass()
 
     def _spend(self, ms: float) -> None:
         """Nothing is sent before `submit`, so uploads and uniforms still come before it all."""
@@ -339,7 +342,7 @@ class Commands:
         calls = self._calls
         if self._computing is None:
             self._computing = calls.begin(self._outside_pass(), self._timestamps())
-        into = address_of(self._computing)
+        into = self._computing
         set_pipeline, set_bind_group = calls.set_pipeline, calls.set_bind_group
         for _, pipeline, group, offset_count, offsets, launch, counts, _ in dispatches:
             set_pipeline(into, pipeline.address)

@@ -74,7 +74,8 @@ class Gpu:
     def kernel(self, paths: Paths, entry: str, source: str = "", **constants: Constant) -> Kernel:
         """A compute shader from WGSL files of the package and generated `source`."""
         cache = self._generated_programs if source else self._programs
-        kernel: Kernel = cache(paths, (entry,), source, None, **constants)
+        shares = not self.profile.runs_both_branches
+        kernel: Kernel = cache(paths, (entry,), source, None, shares, **constants)
         return kernel
 
     def raster(
@@ -86,7 +87,9 @@ class Gpu:
         **constants: Constant,
     ) -> Raster:
         """A vertex shader, and a fragment shader that writes the format `target`."""
-        raster: Raster = self._generated_programs(paths, entries, source, target, **constants)
+        raster: Raster = self._generated_programs(
+            paths, entries, source, target, False, **constants
+        )
         return raster
 
     def shader(self, code: str) -> Any:
@@ -149,6 +152,7 @@ class Gpu:
         entries: tuple[str, ...],
         source: str,
         target: str | None,
+        shares_varied: bool,
         **constants: Constant,
     ) -> Any:
         files = (paths,) if isinstance(paths, str) else paths
@@ -157,7 +161,7 @@ class Gpu:
         if target is not None:
             return Raster(self, module, entries, target)
         varied: dict[str, Uniform] = {}
-        if not self.profile.runs_both_branches:
+        if shares_varied:
             module, varied = with_varied_uniforms(module)
         # Most kernels do not reach a hook or a constant that has changed, and come out the same.
         key = entries[0], module.code

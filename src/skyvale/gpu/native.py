@@ -47,16 +47,21 @@ class ComputeCalls:
         self._ffi, self._lib = ffi, lib
         pointer, word = ctypes.c_void_p, ctypes.c_uint32
 
-        def of_pass(name: str, *arguments: Any) -> Callable[..., None]:
-            function = address_of(getattr(lib, f"wgpuComputePassEncoder{name}"))
-            return ctypes.PYFUNCTYPE(None, pointer, *arguments)(function)
+        def call(name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
+            function = address_of(getattr(lib, f"wgpu{name}"))
+            return ctypes.PYFUNCTYPE(result, pointer, *arguments)(function)
 
+        def of_pass(name: str, *arguments: Any) -> Callable[..., None]:
+            return call(f"ComputePassEncoder{name}", None, *arguments)
+
+        self._begin = call("CommandEncoderBeginComputePass", pointer, pointer)
+        self._end, self._release = of_pass("End"), of_pass("Release")
         self.set_pipeline = of_pass("SetPipeline", pointer)
         self.set_bind_group = of_pass("SetBindGroup", word, pointer, ctypes.c_size_t, pointer)
         self.dispatch = of_pass("DispatchWorkgroups", word, word, word)
         self.dispatch_indirect = of_pass("DispatchWorkgroupsIndirect", pointer, ctypes.c_uint64)
 
-    def begin(self, encoder: Any, timestamps: dict[str, Any] | None) -> Any:
+    def begin(self, encoder: Any, timestamps: dict[str, Any] | None) -> int:
         descriptor = self._ffi.NULL
         if timestamps:
             members = {
@@ -66,11 +71,11 @@ class ComputeCalls:
             }
             writes = self._ffi.new("WGPUPassTimestampWrites *", members)
             descriptor = self._ffi.new("WGPUComputePassDescriptor *", {"timestampWrites": writes})
-        began = self._lib.wgpuCommandEncoderBeginComputePass(handle_of(encoder), descriptor)
-        return self._ffi.gc(began, self._lib.wgpuComputePassEncoderRelease)
+        return int(self._begin(address_of(handle_of(encoder)), address_of(descriptor)))
 
-    def end(self, compute_pass: Any) -> None:
-        self._lib.wgpuComputePassEncoderEnd(compute_pass)
+    def end(self, compute_pass: int) -> None:
+        self._end(compute_pass)
+        self._release(compute_pass)
 
     def clear(self, encoder: Any, buffer: Any) -> None:
         self._lib.wgpuCommandEncoderClearBuffer(
