@@ -112,15 +112,8 @@ class Scene(Settings):
     def ground_at(self, x: ArrayLike, z: ArrayLike) -> Any:
         """The height of the terrain, or of water where that covers it. With neither it is 0."""
         x, z = ground_places(x, z)
-        ground = self.terrain.height_at(x, z) if self.terrain else np.zeros(x.shape)[()]
-        if self.terrain and self.terrain.has_water:
-            ground = np.maximum(ground, self.terrain.water_at(x, z))
-        if self.sea:
-            ground = np.maximum(ground, self.sea.level)
-        if lake := self.lake:
-            wet = np.hypot(x - lake.centre[0], z - lake.centre[1]) < lake.radius
-            return np.where(wet, np.maximum(ground, lake.level), ground)[()]
-        return ground
+        ground = self.terrain.height_at(x, z) if self.terrain else np.zeros(np.shape(x))[()]
+        return flooded(self, x, z, ground)
 
     @property
     def suns(self) -> tuple[DirectionalLight, ...]:
@@ -158,3 +151,15 @@ def refuse_strangers(name: str, items: list[Any], kind: Any) -> None:
         if not isinstance(item, kind):
             found = type(item).__name__
             raise SkyvaleError(f"Scene.{name} holds a {found}, not a {_names_of(kind)}")
+
+
+def flooded(scene: Scene, x: Any, z: Any, ground: Any) -> Any:
+    """`Scene.ground_at` for places where the terrain's height is known."""
+    if scene.terrain and scene.terrain.has_water:
+        ground = np.maximum(ground, scene.terrain.water_at(x, z))
+    if scene.sea:
+        ground = np.maximum(ground, scene.sea.level)
+    if lake := scene.lake:
+        wet = np.hypot(x - lake.centre[0], z - lake.centre[1]) < lake.radius
+        return np.where(wet, np.maximum(ground, lake.level), ground)[()]
+    return ground

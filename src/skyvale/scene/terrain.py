@@ -242,9 +242,9 @@ class Terrain(Settings):
         return self.centre[0] + u * self.size[0], self.centre[1] + v * self.size[1]
 
     def _sample(self, name: str, x: ArrayLike, z: ArrayLike) -> Any:
-        if isinstance(x, float) and isinstance(z, float) and not math.isnan(x + z):
-            return np.float64(_sample_levels(self.levels(), name, float(x), float(z), _NUMBERS))
         xs, zs = ground_places(x, z)
+        if isinstance(xs, float):
+            return np.float64(_sample_levels(self.levels(), name, xs, zs, _NUMBERS))
         if any(float(np.float32(each)) != each for each in self.centre):  # Map coordinates.
             xs, zs = np.asarray(xs, np.float64), np.asarray(zs, np.float64)
         return _sample_levels(self.levels(), name, xs.ravel(), zs.ravel()).reshape(xs.shape)[()]
@@ -255,8 +255,10 @@ def check_rings(count: int) -> None:
         raise SkyvaleError(f"a terrain has at most {MAX_LEVELS - 1} rings of surroundings")
 
 
-def ground_places(x: ArrayLike, z: ArrayLike) -> tuple[Array, Array]:
-    """Two arrays of one shape, in 32 bits if both come so."""
+def ground_places(x: ArrayLike, z: ArrayLike) -> tuple[Any, Any]:
+    """Two floats, or two arrays of one shape, in 32 bits if both come so."""
+    if isinstance(x, float) and isinstance(z, float) and not math.isnan(x + z):
+        return float(x), float(z)
     single = getattr(x, "dtype", None) == getattr(z, "dtype", None) == np.float32
     precision = np.float32 if single else np.float64
     try:
@@ -283,7 +285,11 @@ class _Maths(NamedTuple):
 
 _ARRAYS = _Maths(np.ndarray.clip, np.floor, np.minimum, np.intp, np.ndarray.take)
 _NUMBERS = _Maths(
-    lambda x, low, high: min(max(x, low), high), math.floor, min, int, np.ndarray.item
+    lambda x, low, high: low if x < low else high if x > high else x,
+    math.floor,
+    min,
+    int,
+    np.ndarray.item,
 )
 
 

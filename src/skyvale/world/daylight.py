@@ -20,6 +20,8 @@ _FLOORS_M = -500.0, 9000.0  # The heights of land on Earth.
 _OVER_SUMMITS_M = 200.0
 _CLOUDS_OVER_EYE_M = 900.0  # At least.
 
+_reliefs: dict[tuple[int, ...], tuple[float, float]] = {}  # The last terrain's, by its revisions.
+
 
 class Day(NamedTuple):
     """Fair weather at one hour. The defaults are the valley's."""
@@ -122,9 +124,14 @@ def floor_and_summit(scene: Scene) -> tuple[float, float]:
     sea = scene.sea.level if scene.sea else -math.inf
     if scene.terrain is None:
         return (sea, sea) if scene.sea else (0.0, 0.0)
-    heights = scene.terrain.heights
-    floor = float(np.quantile(heights[:: len(heights) // 64 + 1], _FLOOR_SHARE))
-    return max(floor, sea), max(float(each.heights.max()) for each in scene.terrain.levels()[:2])
+    levels = scene.terrain.levels()[:2]
+    key = tuple(each.revision for each in levels)
+    if (relief := _reliefs.get(key)) is None:
+        heights = scene.terrain.heights
+        floor = float(np.quantile(heights[:: len(heights) // 64 + 1], _FLOOR_SHARE))
+        _reliefs.clear()
+        relief = _reliefs[key] = floor, max(float(each.heights.max()) for each in levels)
+    return max(relief[0], sea), relief[1]
 
 
 def lift_clouds(scene: Scene) -> None:

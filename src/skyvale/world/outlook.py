@@ -10,11 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from skyvale.core.settings import Array, Vector3
-from skyvale.scene.scene import Scene
+from skyvale.scene.scene import Scene, flooded
 from skyvale.scene.terrain import Terrain
 
 BEARINGS = np.radians(np.arange(0.0, 360.0, 12.0))
 _FAN = np.arange(-2, 3)  # The bearings that one picture spans.
+_FANS = (_FAN[:, None] + np.arange(len(BEARINGS))) % len(BEARINGS)
+_FAN_WEIGHTS = (3.0 - abs(_FAN))[:, None, None]
 _RANGES_M = np.geomspace(4.0, 30_000.0, 36, dtype=np.float32)
 _DEPTHS_M = 0, 25, 150, 900, 5000  # Where the foreground and each farther plane begin.
 _FOREGROUND = (0, 0.25, 0.4, 1), (0, 1.0, 1.0, -2.0)  # Its share of the land, and its merit.
@@ -44,11 +46,11 @@ class _Rays(NamedTuple):
     def mean(self, values: Array) -> Array:
         """Over the land in a picture, whose middle counts most."""
         columns = _fanned((self.filled * values).sum(axis=2))
-        return np.asarray(np.average(columns, axis=0, weights=3 - abs(_FAN)))
+        return np.asarray((columns * _FAN_WEIGHTS).sum(axis=0) / _FAN_WEIGHTS.sum())
 
 
 def _fanned(values: Array) -> Array:
-    return np.stack([np.roll(values, -step, axis=1) for step in _FAN])
+    return values[:, _FANS].swapaxes(0, 1)
 
 
 def lens_for(skyline: Array, wider: float = 4.0) -> tuple[Array, Array]:
@@ -69,7 +71,8 @@ def outlook(scene: Scene, eyes: Array, sun: Vector3, best_water: float) -> Outlo
     assert terrain is not None
     x = eyes[:, :1, None] + np.sin(BEARINGS)[:, None] * _RANGES_M
     z = eyes[:, 2:, None] - np.cos(BEARINGS)[:, None] * _RANGES_M
-    top, ground = scene.ground_at(x, z), terrain.height_at(x, z)
+    ground = terrain.height_at(x, z)
+    top = flooded(scene, x, z, ground)
     crowns = _CROWNS_M * np.clip(2 * terrain.cover_at("canopy", x, z) - 0.4, 0, 1)
     angles = np.arctan2(top + crowns - eyes[:, 1:2, None], _RANGES_M)
     skylines = _fanned(angles.max(axis=2))
@@ -105,21 +108,19 @@ def _depth(rays: _Rays) -> Array:
 def _form_and_light(scene: Scene, rays: _Rays, ground: Array, sun: Vector3) -> Array:
     terrain, (x, z, top, filled) = scene.terrain, rays
     assert terrain is not None
-    seen = np.flatnonzero(filled > 0)
-
-    def heights_at(x: Array, z: Array) -> Array:
-        """Hidden places have no weight, so they are not looked up."""
-        heights = ground.copy()
-        heights.put(seen, terrain.height_at(x.take(seen), z.take(seen)))
-        return heights
-
     step, is_dry = 2.0 + 0.01 * _RANGES_M, top <= ground
-    east = (heights_at(x + step, z) - ground) / step * is_dry
-    south = (heights_at(x, z + step) - ground) / step * is_dry
+    seen = np.flatnonzero(filled > 0)  # Hidden places have no weight, so they are not looked up.
+    xs = np.array([x + step, x, *(x + far * sun[0] for far in _SHADOW_STEPS_M)])
+    zs = np.array([z, z + step, *(z + far * sun[2] for far in _SHADOW_STEPS_M)])
+    heights = np.tile(ground.ravel(), (len(xs), 1))
+    heights[:, seen] = terrain.height_at(*(each.reshape(len(xs), -1)[:, seen] for each in (xs, zs)))
+    to_east, to_south, *to_sun = heights.reshape(xs.shape)
+
+    east, south = ((each - ground) / step * is_dry for each in (to_east, to_south))
     slope = np.hypot(east, south)
     light = np.maximum(sun[1] - east * sun[0] - south * sun[2], 0) / np.hypot(1, slope)
-    for far in _SHADOW_STEPS_M:
-        light *= heights_at(x + far * sun[0], z + far * sun[2]) < top + far * sun[1]
+    for far, height in zip(_SHADOW_STEPS_M, to_sun, strict=True):
+        light *= height < top + far * sun[1]
     light /= max(sun[1], 0.1)  # 1 on level ground.
 
     # Most of the land is in the sun, and shade shows the form of what lies further off.

@@ -13,7 +13,7 @@ from skyvale.core.errors import SkyvaleError
 from skyvale.core.rotations import euler_basis
 from skyvale.core.settings import Array, Vector2, Vector3
 from skyvale.scene.camera import Camera, posed
-from skyvale.scene.scene import Scene
+from skyvale.scene.scene import Scene, flooded
 from skyvale.tools.dataset.conditions import any_of, by_ratio, weighted
 from skyvale.tools.dataset.plants import Plants
 from skyvale.world.outlook import BEARINGS, outlook
@@ -26,6 +26,7 @@ _TRIES = 40  # For a subject.
 _SUBJECTS_TRIED = 3  # Before any clear view will do.
 _STANDS = 3  # That are compared for a far view.
 _SIGHT_M = 12.0  # Along the view axis, nothing is nearer, unless the subject is.
+_SIGHT_SHARES = np.linspace(0, 1, 7)[:, None]  # Where along it that is checked.
 _RADIANS_A_METRE = math.radians(5.0)
 _SPEEDS_M_S = 0.2, 25.0  # From a stroll to a car.
 _LOW_M = 5.0  # Under this, a camera is held by someone who stands on dry land.
@@ -133,16 +134,16 @@ class Viewpoints:
     ) -> tuple[Array, float, float]:
         """An eye, its bearing in radians, and its pitch in degrees."""
         if subject.metres[1]:
-            place, metres = random.choice(places), random.uniform(*subject.metres)
+            place, metres = places[random.integers(len(places))], random.uniform(*subject.metres)
             bearing = random.uniform(0.0, math.tau)
-            eye = self._eyes(np.array([place + 1j * cmath.rect(metres, bearing)]), height)[0]
-            foot = self._eyes(np.array([place]), 0.0)[0]
+            eye = self._eye(place + 1j * cmath.rect(metres, bearing), height)
+            foot = self._eye(place, 0.0)
             rise = foot[1] + subject.aim * self._plants.height_over(foot) - eye[1]
             right, up = fov * random.uniform(-_OFF_CENTRE, _OFF_CENTRE, 2)
-            pitch = np.clip(math.degrees(math.atan2(rise, metres)) + up, -90.0, 90.0)
+            pitch = min(max(math.degrees(math.atan2(rise, metres)) + up, -90.0), 90.0)
             return eye, bearing + math.radians(right), pitch
         aside = random.normal(0.0, 1.0 + height / 4, (_STANDS, 2)) @ (1, 1j)
-        eyes = self._eyes(random.choice(places, _STANDS) + aside, height)
+        eyes = np.array([self._eye(x, height) for x in random.choice(places, _STANDS) + aside])
         merit, skylines, _ = outlook(self._land, eyes, sun, _WATER_SHARE)
         stand, way = np.unravel_index(
             np.argmax(merit + random.gumbel(0, 0.25, merit.shape)), merit.shape
@@ -151,26 +152,27 @@ class Viewpoints:
         pitch = math.degrees(skylines[stand, way]) - (0.5 - sky_share) * fov
         return eyes[stand], BEARINGS[way] + random.uniform(-0.1, 0.1), pitch
 
-    def _eyes(self, places: Array, height: float) -> Array:
-        x, z = places.real, places.imag
-        return np.column_stack([x, self._land.ground_at(x, z) + height, z])
+    def _eye(self, place: complex, height: float) -> Array:
+        x, z = place.real, place.imag
+        return np.array([x, self._land.ground_at(x, z) + height, z])
 
     def _slope_under(self, eye: Array) -> float:
-        x, z = eye[::2, None] + np.array([[1, -1, 0, 0], [0, 0, 1, -1]])
-        east, west, south, north = self._terrain.height_at(x, z)
+        (x, _, z), height_at = eye.tolist(), self._terrain.height_at
+        east, west = height_at(x + 1, z), height_at(x - 1, z)
+        south, north = height_at(x, z + 1), height_at(x, z - 1)
         return math.hypot(east - west, south - north) / 2
 
     def _is_clear(self, eye: Array, sight: Array, height: float) -> bool:
         """Whether the eye is over the ground and outside every plant, and faces neither."""
-        points, ahead = eye + np.outer(np.linspace(0, min(height, 1.0), 7), sight), _unit(sight)
-        x, y, z = points.T
-        surface = self._land.ground_at(x, z)
-        is_wet = surface[0] > self._terrain.height_at(x[0], z[0])
-        if y[0] - surface[0] < 0.7 * height or (is_wet and height < _LOW_M):
+        points, rise = eye + min(height, 1.0) * _SIGHT_SHARES * sight, _unit(sight)[1]
+        (x, y, z), *ahead = points.tolist()
+        ground = self._terrain.height_at(x, z)
+        surface = flooded(self._land, x, z, ground)
+        if y - surface < 0.7 * height or (surface > ground and height < _LOW_M):
             return False
-        if ahead[1] > -0.15 and (y < surface).any():
+        if self._plants.hold(points if abs(rise) < 0.3 else points[:2]):
             return False
-        return not self._plants.hold(points if abs(ahead[1]) < 0.3 else points[:2])
+        return rise <= -0.15 or all(y >= self._land.ground_at(x, z) for x, y, z in ahead)
 
 
 def is_near(subject: str) -> bool:
@@ -183,4 +185,4 @@ def speed_of(dataset: Dataset, random: Generator) -> float:
 
 
 def _unit(vector: Array) -> Array:
-    return np.asarray(vector / np.linalg.norm(vector))
+    return vector / math.sqrt(vector @ vector)

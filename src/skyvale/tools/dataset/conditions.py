@@ -151,6 +151,7 @@ def set_air(
     return facts | {"weather": weather if isinstance(weather, str) else "own"}
 
 
+@functools.lru_cache(8)
 def _daylight(day: datetime.date, latitude: float) -> tuple[float, float]:
     noon, midnight = (sun_direction(hour, day, latitude)[1] for hour in (12, 0))
     cosine = (2 * min(_LOWEST_SUN, noon) - noon - midnight) / max(noon - midnight, 1e-9)
