@@ -81,9 +81,10 @@ def land_maker(backend: str | None, adapter: int | str | None) -> Gpu:
 
 
 @contextlib.contextmanager
-def recording(gpu: Gpu) -> Iterator[Commands]:
+def recording(gpu: Gpu, earlier: Commands | None = None) -> Iterator[Commands]:
+    """An `earlier` recording is carried on, with the bind groups that it has made."""
     with gpu.working():
-        commands = Commands(gpu)
+        commands = earlier or Commands(gpu)
         if not gpu.profile.shares_process_memory:
             commands.staging = _staging(gpu)
         yield commands

@@ -19,6 +19,7 @@ from skyvale.render.frame.solids import Batch, Rasterizer, Solids
 from skyvale.render.frame.world import World
 from skyvale.render.scatter.collision import CollisionShapes, shapes_of
 from skyvale.render.scatter.far_trees import FarTrees
+from skyvale.render.scatter.nursery import Nursery
 from skyvale.render.scatter.planted import CHUNK, CULL
 from skyvale.render.scatter.rays import TracedPlants, crown_grid, model_hierarchies
 from skyvale.render.scatter.stand import Sowing, Stand, most_floors
@@ -53,6 +54,7 @@ class ScatterFeature(Feature):
         self._waters: object = None
         self._gridded: object = None
         self._memory, self._floors = Scratch(gpu), 1
+        self._nursery = Nursery(gpu)
 
     def prepare(self, world: World) -> bool:
         scene, trees = world.scene, world.scene.trees
@@ -74,9 +76,11 @@ class ScatterFeature(Feature):
         if revisions != self._planted:
             world.commands.step("trees planting")
             trees.per_tree()  # It refuses arrays that do not fit each other.
+            # The next land is likely to need as much, and growing makes every pass bind anew.
+            far_room = self._stand.far_room if self._far and side is not None else (0, 0)
             self._planted = self._far = None
             self._tables = Tables(world, trees, sown, self._rasterizer)
-            self._stand = Stand(world, trees, self._tables, floor_side, self._floors)
+            self._stand = Stand(world, trees, self._tables, floor_side, self._floors, far_room)
             world.commands.submit()  # A frame that fails later must not take the planting with it.
             self._planted = revisions
         if side is not None:
@@ -84,7 +88,8 @@ class ScatterFeature(Feature):
             waters = lake and (lake.centre, lake.radius, lake.level), sea and sea.level
             if self._far is None or waters != self._waters:
                 self._gpu.queue.wait()  # It frees the uploads so far. Scattering would wait anyway.
-                self._far, self._waters = FarTrees(world, side, self._tables, self._stand), waters
+                self._far = FarTrees(world, side, self._tables, self._stand, self._nursery)
+                self._waters = waters
             world.scope |= self._far.scope
         return True
 

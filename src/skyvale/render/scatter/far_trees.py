@@ -13,11 +13,11 @@ from skyvale.core.settings import Array, Vector2
 from skyvale.gpu import Scope, uniform_of
 from skyvale.gpu.wgsl import constants_of
 from skyvale.render.frame.eye import Eye
-from skyvale.render.frame.given_trees import given_trees
 from skyvale.render.frame.stack import Hub
 from skyvale.render.frame.world import World
-from skyvale.render.scatter.planted import ROW, Grids, Planted, rows_for
-from skyvale.render.scatter.stand import Stand, far_id_table
+from skyvale.render.scatter.nursery import Nursery, Seedlings
+from skyvale.render.scatter.planted import ROW
+from skyvale.render.scatter.stand import MOST_ROWS, Stand, far_id_table
 from skyvale.render.scatter.tables import Tables
 from skyvale.world.ecology import Things
 from skyvale.world.ecology.scatter import tallest_in
@@ -26,7 +26,6 @@ from skyvale.world.grid import land_maker
 
 _FAR = "render/scatter/far_trees.wgsl"
 _WHOLE_M, _REACH_M, _BELT_M = (constants_of(_FAR, "FAR_")[x] for x in ("whole", "reach", "belt"))
-_SQUARE_M = 128.0  # From which blocks are cut, as in a scene's 8 km.
 _CASTS_M = 600.0  # From how far outside the picture a tree may cast into it.
 _ROUNDING = 1.1  # A tree's rank is stored in a byte.
 _KEPT_ROWS = 1000  # Of tiles that are not in view: 74 MB.
@@ -52,14 +51,18 @@ class FarTrees:
         things: Those of the tiles that it keeps, by the id of each tile's first.
     """
 
-    def __init__(self, world: World, side: float, tables: Tables, stand: Stand) -> None:
+    def __init__(
+        self, world: World, side: float, tables: Tables, stand: Stand, nursery: Nursery
+    ) -> None:
         # The same device as for `scene.trees`, so that both back ends have the same trees.
         maker = land_maker(None, world.gpu.adapter.index)
         self._tiles, self._tallest = Tiles(maker, world.scene, side), tallest_in(world.scene.biome)
         low, high = self._tiles.height_range()
         self._heights = low - _STEP_M, high + _STEP_M + self._tallest
         self._tables, self._stand, self._ids = tables, stand, far_id_table(world)
-        self._kept: dict[Tile, Planted | None] = {}  # The least recently seen is first.
+        self._nursery = nursery
+        nursery.empty()
+        self._kept: dict[Tile, Seedlings] = {}  # The least recently seen is first.
         self.things: dict[int, Things] = {}
         self._shown: tuple[Tile, ...] | None = None
         skyline = functools.lru_cache(8)(functools.partial(_Skyline, self._tiles, self._tallest))
@@ -93,32 +96,40 @@ class FarTrees:
     def _show(self, world: World, wanted: tuple[Tile, ...]) -> None:
         if wanted == self._shown:
             return
-        commands = world.commands
-        commands.step("trees far tiles")
+        world.commands.step("trees far tiles")
         new = [tile for tile in wanted if tile not in self._kept]
-        made = dict(zip(new, self._tiles.scattered(new), strict=True))
-        planted = {tile: self._planted(world, *things) for tile, things in made.items()}
-        seen = {tile: planted[tile] if tile in planted else self._kept[tile] for tile in wanted}
-        tiles = [(each, first_id(tile)) for tile, each in seen.items() if each]
-        self._stand.take_in(commands, tiles, self._ids)
-        commands.submit()  # A frame that fails later must not take the planting with it.
+        made = {
+            tile: Seedlings.of(*each)
+            for tile, each in zip(new, self._tiles.scattered(new), strict=True)
+        }
+        seen = {tile: made.get(tile) or self._kept[tile] for tile in wanted}
         unseen = {tile: each for tile, each in self._kept.items() if tile not in seen}
-        while sum(each.rows if each else 1 for each in unseen.values()) > _KEPT_ROWS:
-            del unseen[next(iter(unseen))]
-        self._kept, self._shown = unseen | seen, wanted
-        known = self.things | {first_id(tile): things for tile, (things, _) in made.items()}
-        self.things = {first: known[first] for first in map(first_id, self._kept)}
+        excess = sum(each.rows or 1 for each in unseen.values()) - _KEPT_ROWS
+        while excess > 0:
+            excess -= unseen.pop(next(iter(unseen))).rows or 1
+        self._kept, self._shown = unseen | seen, None
+        self.things = {first_id(tile): each.things for tile, each in self._kept.items()}
+        try:
+            self._fill_stand(world, seen)
+        except BaseException:
+            self._nursery.empty()  # Some of its planting may never be submitted.
+            raise
+        self._shown = wanted
 
-    def _planted(self, world: World, things: Things, count: int) -> Planted | None:
-        if not count:
-            return None
-        grids, tables = Grids.over(things.positions, _SQUARE_M), self._tables
-        planted = Planted(world.gpu, rows_for(count), grids.blocks_for(count))
-        given = given_trees(world.commands, things, tables.far_species, world.paths)
-        scope = world.scope | tables.drawing | tables.far_planting | given
-        planted.plant(world.commands, scope, grids, (count, len(things.seeds)), has_terrain=True)
-        world.commands.settle()
-        return planted
+    def _fill_stand(self, world: World, seen: dict[Tile, Seedlings]) -> None:
+        """With each in turn that still fits."""
+        nursery, fitting, free = self._nursery, {}, MOST_ROWS - self._stand.first_far
+        for tile, each in seen.items():
+            if 0 < each.rows <= free:
+                fitting[tile], free = each, free - each.rows
+        is_first = nursery.planted is None  # A still needs no more tiles, and so keeps no buffers.
+        if is_first:
+            self._tiles.free_buffers()
+        moves = nursery.hold(world, self._tables, fitting, self._ids, _KEPT_ROWS)
+        if is_first:
+            nursery.free_buffers()
+        self._stand.take_in(world.commands, nursery.planted, moves, self._ids)
+        world.commands.submit()  # A frame that fails later must not take the planting with it.
 
 
 def _sight_of(eye: Eye, metres_a_focal: float, heights: Vector2) -> _Sight:
@@ -156,7 +167,7 @@ def _tiles_in(tiles: Tiles, skyline: Callable[..., _Skyline], sight: _Sight) -> 
     eye, square = _STEP_M * np.array(sight.eye[::2]), tiles.square
     round_eye = np.tile(eye, 2), _REACH_M + _STEP_M
     near = [_around(tiles, *each) for each in (round_eye, (square, _BELT_M))]
-    found = np.unique(np.concatenate(near), axis=0)
+    found = _each_once(np.concatenate(near))
     bounds = tiles.bounds(found)
     gaps = _gaps(bounds, np.tile(eye, 2))
     shows = tiles.levels_under(bounds).any(axis=0)
@@ -180,9 +191,12 @@ def _tiles_near(tiles: Tiles, places: Array, metres: float) -> tuple[Tile, ...]:
     found = ((corners - tiles.square[:2]) // tiles.size)[:, None] + steps
     found = found.astype(int).reshape(-1, 2)
     squares = np.repeat(np.hstack([corners, corners + _STEP_M]), len(steps), axis=0)
-    near = found[_gaps(tiles.bounds(found), squares) < metres]
-    near = np.unique(near @ (1, 1j))[:, None].view(float).astype(int)
+    near = _each_once(found[_gaps(tiles.bounds(found), squares) < metres])
     return tuple(map(tuple, near[tiles.levels_under(tiles.bounds(near)).any(axis=0)].tolist()))
+
+
+def _each_once(tiles: Array) -> Array:
+    return np.unique(tiles @ (1, 1j))[:, None].view(float).astype(int)
 
 
 class _Skyline:
@@ -198,18 +212,31 @@ class _Skyline:
     def hidden(self, tiles: list[Tile]) -> set[Tile]:
         """Among these, and those that it was asked about before."""
         new = np.array([each for each in tiles if each not in self._judged], int).reshape(-1, 2)
-        for across in _TARGETS:
-            new = new[self._are_behind(new, across)]
+        if len(new):
+            depths = self._depths(self._crowns(new, _TARGETS[0]), _ALONG)
+            behind = (depths > 0).any(axis=2).all(axis=1)
+            new, ridges = new[behind], _ALONG[depths[behind].min(axis=1).argmax(axis=1)]
+        if len(new):
+            # What hides a tile's corners hides most lines to it. Only the rest are followed whole.
+            crowns = self._crowns(new, _TARGETS[1])
+            blocked = self._depths(crowns, ridges[:, None, None])[..., 0] > 0
+            rest = crowns[:, ~blocked][:, None]
+            blocked[~blocked] = (self._depths(rest, _ALONG)[0] > 0).any(axis=1)
+            new = new[blocked.all(axis=1)]
         self._judged.update(tiles)
         self._hidden.update(map(tuple, new.tolist()))
         return self._hidden
 
-    def _are_behind(self, tiles: Array, across: int) -> Array:
+    def _crowns(self, tiles: Array, across: int) -> Array:
+        """The ends of the lines: 3 × tiles × lines × 1."""
         shares = np.indices((across, across)).reshape(2, 1, -1) / (across - 1)
         x, z = self._tiles.bounds(tiles).T[:2, :, None] + shares * self._tiles.size[:, None, None]
-        crowns = np.stack([x, self._tiles.height_at(x, z) + self._tallest, z])[..., None]
-        x, y, z = self._eye + (crowns - self._eye) * _ALONG
-        return np.asarray((self._tiles.height_at(x, z) > y + _STEP_M).any(axis=2).all(axis=1))
+        return np.stack([x, self._tiles.height_at(x, z) + self._tallest, z])[..., None]
+
+    def _depths(self, crowns: Array, along: Array) -> Array:
+        """How far under the ground, less a step, the lines are at these shares of their way."""
+        x, y, z = self._eye + (crowns - self._eye) * along
+        return np.asarray(self._tiles.height_at(x, z) - (y + _STEP_M))
 
 
 def _around(tiles: Tiles, bounds: Array, metres: float) -> Array:

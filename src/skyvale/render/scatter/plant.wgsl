@@ -29,7 +29,7 @@ fn bin_of(tree: GivenTree, rank: f32) -> u32 {
 fn plant(@builtin(global_invocation_id) thread: vec3u) {
     let index = thread.y * TREES_A_ROW + thread.x;
     let tree = given_tree(index);
-    let seed = tree_seeds[min(index, given_count.trees - 1u)];
+    let seed = tree_seeds[given_index(index)];
     let rank = rank_of(tree, seed);
     textureStore(places_out, thread.xy, vec4f(tree.foot, tree.height));
     textureStore(traits_out, thread.xy, traits_of(tree.foot.xz, tree.height, species_rows[tree.species].models, rank, hash(seed + 1u)));

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import functools
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from skyvale.core.settings import Array
-from skyvale.gpu import Buffer, Commands, Gpu, Scope, Texture, Threads, uniform_of
-from skyvale.gpu.layout import struct_type
+from skyvale.gpu import Buffer, Commands, Gpu, Scope, Texture, Threads, Uniform, uniform_of
+from skyvale.gpu.layout import round_up, struct_type
+from skyvale.gpu.scratch import Scratch
 from skyvale.gpu.wgsl import count_of
 
 CULL = "render/scatter/cull.wgsl"
@@ -21,6 +24,9 @@ ROW, CHUNK, _ACROSS, _BINS = (
     count_of(_TYPES, name) for name in ("TREES_A_ROW", "CHUNK", "SQUARES_ACROSS", "BINS_A_SQUARE")
 )
 BLOCK = struct_type(f"{_TYPES}:Block")
+_MOVES_AT_ONCE = count_of(_TRANSPLANT, "MOVES_AT_ONCE")
+_BYTES_STEP = 1 << 18  # Buffers that grow by so much suit most tiles at once.
+_KEPT_MAPS = 64  # Sizes of the crowding map. A tile's takes 54 kB.
 _CROWDING_CELL_M, _MOST_CROWDING_CELLS = 10.0, 2048
 
 
@@ -45,6 +51,28 @@ class Grids(NamedTuple):
         """The most that so many trees can take, as each square starts a new one."""
         squares = (min(int(side * self.cell / self.square) + 1, _ACROSS) for side in self.cells)
         return count // CHUNK + min(count, math.prod(squares))
+
+
+class Tools:
+    """What planting works in. One planting after another may use the same."""
+
+    def __init__(self, gpu: Gpu) -> None:
+        self._scratch = Scratch(gpu)
+        self.crowding_map = functools.lru_cache(_KEPT_MAPS)(
+            lambda cells: Texture(gpu, cells, "rgba8unorm")
+        )
+
+    def emptied(self, commands: Commands, cells: int, count: int) -> Scope:
+        room, bins = self._scratch.room, _BINS * _ACROSS**2
+        sizes = {
+            "crowd_sums": round_up(4 * cells, _BYTES_STEP),
+            "bin_counts": 4 * bins,
+            "blocks_taken": 4,
+        }
+        for name, size in sizes.items():
+            commands.clear(room(name, size))
+        sizes |= {"bin_spans": 8 * bins, "slots": round_up(8 * count, _BYTES_STEP)}
+        return Scope(**{name: room(name, size) for name, size in sizes.items()})
 
 
 class Planted:
@@ -72,8 +100,10 @@ class Planted:
         scope: Scope,
         grids: Grids,
         counts: tuple[int, int],
+        tools: Tools,
         *,
         has_terrain: bool,
+        first_given: int = 0,
         first_block: int = 0,
     ) -> Scope:
         """Of the given trees in `scope`, `counts` say how many are planted, and how many crowd.
@@ -81,25 +111,23 @@ class Planted:
         It returns the bindings with which settle.wgsl can place more among them.
         """
         gpu, (count, crowd) = commands.gpu, counts
-        crowding = Texture(gpu, grids.cells, "rgba8unorm")
-        planting = uniform_of(f"{_TYPES}:Planting", **grids._asdict(), has_terrain=has_terrain)
+        crowding = tools.crowding_map(grids.cells)
+        planting = uniform_of(
+            f"{_TYPES}:Planting",
+            **grids._asdict(),
+            has_terrain=has_terrain,
+            first_block=first_block,
+        )
         settling = Scope(planting=planting, crowding_map=crowding)
         if not count:
             return settling
         scope |= self.scope | self.out | settling
-        scope |= Scope(
-            crowd_sums=Buffer(gpu, 4 * math.prod(crowding.size)),
-            new_crowding=crowding,
-            bin_counts=Buffer(gpu, 4 * _BINS * _ACROSS**2),
-            bin_spans=Buffer(gpu, 8 * _BINS * _ACROSS**2),
-            slots=Buffer(gpu, 8 * count),
-            blocks_taken=Buffer(gpu, np.array([first_block], np.uint32)),
-        )
+        scope |= tools.emptied(commands, math.prod(grids.cells), count)
+        scope |= Scope(new_crowding=crowding)
 
         def run(files: str | tuple[str, ...], entry: str, threads: Threads, trees: int) -> None:
-            commands.dispatch(
-                gpu.kernel(files, entry), threads, scope, given_count={"trees": trees}
-            )
+            given = {"trees": trees, "first": first_given}
+            commands.dispatch(gpu.kernel(files, entry), threads, scope, given_count=given)
 
         each_tree = ROW, rows_for(count)
         run(_CROWDING, "sum_crowding", (ROW, rows_for(crowd)), crowd)
@@ -110,26 +138,41 @@ class Planted:
         run(CULL, "bound_blocks", self.block_count, count)
         return settling
 
-    def copy_to(self, commands: Commands, other: Planted, ids: Buffer, move: Move) -> None:
+    def copy_to(
+        self, commands: Commands, other: Planted, ids: Buffer, moves: Sequence[Move]
+    ) -> None:
         """`ids` is WGSL's `far_ids`."""
-        threads = ROW, max(move.rows, rows_for(move.blocks * CHUNK))
         kernel, scope = commands.gpu.kernel(_TRANSPLANT, "move_trees"), self.scope | other.out
-        commands.dispatch(kernel, threads, scope, transplant=move._asdict(), far_ids=ids)
+        for first in range(0, len(moves), _MOVES_AT_ONCE):
+            some = moves[first : first + _MOVES_AT_ONCE]
+            rows = max(max(each.rows, rows_for(each.blocks * CHUNK)) for each in some)
+            commands.dispatch(
+                kernel, (ROW, rows, len(some)), scope, moves=_packed(some), far_ids=ids
+            )
 
     def empty_from(self, commands: Commands, block: int) -> None:
         move = Move(0, self.block_count - block, 0, block)
         kernel = commands.gpu.kernel(_TRANSPLANT, "empty_blocks")
-        commands.dispatch(kernel, max(move.blocks, 1), self.out, transplant=move._asdict())
+        commands.dispatch(kernel, max(move.blocks, 1), self.out, moves=_packed([move]))
 
 
 class Move(NamedTuple):
-    """WGSL's `Transplant`."""
+    """As in transplant.wgsl."""
 
     rows: int
     blocks: int
     first_row: int = 0
     first_block: int = 0
     first_id: int = 0
+    from_row: int = 0
+    from_block: int = 0
+    unused: int = 0
+
+
+def _packed(moves: Sequence[Move]) -> Uniform:
+    table = np.zeros((_MOVES_AT_ONCE, len(Move._fields)), np.uint32)
+    table[: len(moves)] = moves
+    return Uniform(table.tobytes())
 
 
 def rows_for(count: int) -> int:

@@ -5,6 +5,7 @@
 
 struct Span { first: u32, square_end: u32 } // In `order`.
 
+var<uniform> planting: Planting;
 var<storage> bin_counts: array<u32>;
 var<storage> slots: array<vec2u>;
 var<storage, read_write> bin_spans: array<Span>;
@@ -19,7 +20,7 @@ fn lay_out_square(@builtin(global_invocation_id) thread: vec3u) {
     for (var bin = bins.x; bin < bins.y; bin++) {
         count += bin_counts[bin];
     }
-    var first = CHUNK * atomicAdd(&blocks_taken, (count + CHUNK - 1u) / CHUNK);
+    var first = CHUNK * (planting.first_block + atomicAdd(&blocks_taken, (count + CHUNK - 1u) / CHUNK));
     let end = first + count;
     for (var bin = bins.x; bin < bins.y; bin++) {
         bin_spans[bin] = Span(first, end);
@@ -30,7 +31,7 @@ fn lay_out_square(@builtin(global_invocation_id) thread: vec3u) {
 @compute @workgroup_size(64)
 fn fill_blocks(@builtin(global_invocation_id) thread: vec3u) {
     let index = thread.y * TREES_A_ROW + thread.x;
-    if index < given_count.trees && tree_heights[index] > 0.0 {
+    if index < given_count.trees && tree_heights[given_index(index)] > 0.0 {
         let slot = slots[index];
         let span = bin_spans[slot.x];
         let place = span.first + slot.y;

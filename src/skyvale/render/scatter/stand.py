@@ -19,6 +19,7 @@ from skyvale.render.scatter.planted import (
     Grids,
     Move,
     Planted,
+    Tools,
     rows_for,
 )
 from skyvale.render.scatter.tables import Tables
@@ -26,7 +27,7 @@ from skyvale.scene.trees import Trees
 
 _SOW = "render/scatter/sow.wgsl"
 _UNDERGROWTH_BIT = count_of("render/frame/ids.wgsl", "UNDERGROWTH_BIT")
-_MOST_ROWS = _UNDERGROWTH_BIT // ROW
+MOST_ROWS = _UNDERGROWTH_BIT // ROW
 _FLOOR_LAYERS = count_of(_SOW, "FLOOR_LAYERS")
 _LEAST_SQUARE_M = 32.0
 _SPARE_ROOM = 0.4  # Far tiles get this share more than they need, so that the stand seldom grows.
@@ -51,7 +52,8 @@ class Sowing(Plan):
 class Stand:
     """Undergrowth, `floor_side` cells across each layer, has the first blocks.
 
-    There is room for so many `floors` of it: one for each view of a stack.
+    There is room for so many `floors` of it: one for each view of a stack. `far_room` is the
+    rows and the blocks that it has for far tiles from the start.
 
     Attributes:
         scope: The trees and their models.
@@ -60,7 +62,13 @@ class Stand:
     """
 
     def __init__(
-        self, world: World, trees: Trees, tables: Tables, floor_side: int, floors: int
+        self,
+        world: World,
+        trees: Trees,
+        tables: Tables,
+        floor_side: int,
+        floors: int,
+        far_room: tuple[int, int],
     ) -> None:
         self._gpu, self._tables, count = world.gpu, tables, len(trees.positions)
         first, sown = ROW * rows_for(count), floors * _FLOOR_LAYERS * floor_side**2
@@ -71,7 +79,8 @@ class Stand:
         self._own = Move(rows_for(first + sown), self._floor_blocks + grids.blocks_for(count))
         self.first_far = self._own.rows
 
-        planted = Planted(self._gpu, self._own.rows, self._own.blocks)
+        rows = max(min(self._own.rows + far_room[0], MOST_ROWS), self._own.rows)
+        planted = Planted(self._gpu, rows, self._own.blocks + far_room[1])
         floor = np.zeros(self._floor_blocks, BLOCK)
         floor["count"] = CHUNK
         planted.blocks.write(floor)
@@ -81,10 +90,15 @@ class Stand:
             world.scope | tables.drawing | tables.planting | world.given_trees,
             grids,
             (count, count),
+            Tools(self._gpu),
             has_terrain=world.scene.terrain is not None,
             first_block=self._floor_blocks,
         )
         self._use(planted)
+
+    @property
+    def far_room(self) -> tuple[int, int]:
+        return self._planted.rows - self._own.rows, self._planted.block_count - self._own.blocks
 
     def sowing_for(self, eye: Eye) -> Sowing | None:
         """None if the camera that is drawn before has left the undergrowth at this one."""
@@ -123,28 +137,27 @@ class Stand:
         )
 
     def take_in(
-        self, commands: Commands, tiles: Sequence[tuple[Planted, int]], ids: Buffer
+        self, commands: Commands, source: Planted | None, tiles: Sequence[Move], ids: Buffer
     ) -> None:
-        """These, each with its first id, take the place of the earlier far tiles, while they fit.
+        """These, which `source` holds, take the place of the earlier far tiles.
 
         A tree's place then follows from this list alone, and with it which of two wins a tie.
         """
         moves, row, block = [], self._own.rows, self._own.blocks
-        for tile, first_id in tiles:
-            if row + tile.rows <= _MOST_ROWS:
-                moves.append((tile, Move(tile.rows, tile.block_count, row, block, first_id)))
-                row, block = row + tile.rows, block + tile.block_count
+        for tile in tiles:
+            moves.append(tile._replace(first_row=row, first_block=block))
+            row, block = row + tile.rows, block + tile.blocks
         if row > self._planted.rows or block > self._planted.block_count:
             rows = max(row + int((row - self._own.rows) * _SPARE_ROOM), self._planted.rows)
             blocks = block + int((block - self._own.blocks) * _SPARE_ROOM)
             blocks = max(blocks, self._planted.block_count)
-            larger = Planted(self._gpu, min(rows, _MOST_ROWS), blocks)
-            self._planted.copy_to(commands, larger, ids, self._own)
+            larger = Planted(self._gpu, min(rows, MOST_ROWS), blocks)
+            self._planted.copy_to(commands, larger, ids, [self._own])
             self._use(larger)
             commands.submit()
             self._gpu.queue.wait()  # The smaller one goes before a first frame takes its targets.
-        for tile, move in moves:
-            tile.copy_to(commands, self._planted, ids, move)
+        if source:
+            source.copy_to(commands, self._planted, ids, moves)
         self._planted.empty_from(commands, block)
 
     def _use(self, planted: Planted) -> None:
@@ -163,4 +176,4 @@ def most_floors(trees: int, floor_side: int) -> int:
 
 def far_id_table(world: World) -> Buffer:
     """WGSL's `far_ids`."""
-    return Buffer(world.gpu, 4 * _MOST_ROWS)
+    return Buffer(world.gpu, 4 * MOST_ROWS)

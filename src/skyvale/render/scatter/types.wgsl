@@ -26,6 +26,7 @@ struct Planting {
     cell: f32, // Metres.
     square: f32, // Metres.
     has_terrain: f32,
+    first_block: u32,
 }
 
 // Neighbours that are culled together. Each block has a `CHUNK` of places in `order`.

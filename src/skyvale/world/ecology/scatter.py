@@ -15,6 +15,8 @@ from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import Array, digest_of
 from skyvale.gpu import Buffer, Commands, Gpu, Uniform, uniform_of
 from skyvale.gpu.layout import round_up, struct_type
+from skyvale.gpu.readback import Readback
+from skyvale.gpu.scratch import Scratch
 from skyvale.gpu.wgsl import count_of
 from skyvale.scene.biome import Biome, Community, Member
 from skyvale.scene.habitat import Habitat
@@ -33,6 +35,7 @@ _OFF_PATHS = "world/ecology/off_paths.wgsl"
 MOST_WINDOWS = count_of(_SCATTER, "MOST_WINDOWS")
 _THREAD_NS = 0.6  # Of an H100, to count four cells or to place one thing.
 _MOST_CELLS = 1 << 26
+_THREADED_CELLS = 1 << 23  # Fewer are listed sooner than threads would start and take turns.
 _ROOM_STEP = 1 << 16  # Things. Buffers of a size that was used before need not be allocated.
 _PLACED = {"feet": "f4", "new_species": "u4", "new_heights": "f4", "new_seeds": "u4"}
 _HECTARE_M2 = 1e4
@@ -50,10 +53,14 @@ class Things(NamedTuple):
 
     @classmethod
     def joined(cls, groups: Sequence[Things]) -> Things:
+        if len(groups) == 1:
+            return groups[0]
         return cls(*map(np.concatenate, zip(*groups, strict=True)))
 
     def where(self, keep: Array) -> Things:
-        rows = np.flatnonzero(keep)
+        return self.taken(np.flatnonzero(keep))
+
+    def taken(self, rows: Array) -> Things:
         return Things(*(values.take(rows, axis=0) for values in self))
 
 
@@ -73,46 +80,75 @@ def tallest_in(biome: Biome) -> float:
 def scatter(gpu: Gpu, land: dict[str, Any], terrain: Terrain, biome: Biome) -> Things:
     """All of the terrain's `planted_square` but its paths. `land` are its `land_bindings`."""
     with recording(gpu) as commands:
-        square = np.concatenate(planted_square(terrain))
-        [things] = scatter_over(commands, land, biome, square[None], terrain)
+        low, high = planted_square(terrain)
+        square = np.concatenate([low, high])
+        [things] = Scatterer(gpu, biome, high - low).over(commands, land, square[None], terrain)
     if any(origin := terrain_origin(terrain)):
         return things._replace(positions=things.positions + origin)
     return things
 
 
-def scatter_over(
-    commands: Commands,
-    land: dict[str, Any],
-    biome: Biome,
-    windows: Array,
-    off_paths_of: Terrain | None = None,
-) -> list[Things]:
-    """What stands in each window, which is a row of the least x and z and the greatest.
+class Scatterer:
+    """For windows whose `sides` are so many metres. It keeps the buffers that it works in."""
 
-    Windows are of one size, and they and the places count from the terrain's origin.
-    Standing trees come first, then lower plants, then stones and logs. Species are numbered as in
-    `empty_trees(biome)`.
-    """
-    communities = sorted(biome.communities, key=lambda each: (_rank(each), each.name))
-    codes = {each.name: code for code, each in enumerate(empty_trees(biome).species_list)}
-    padded = np.pad(windows, ((0, MOST_WINDOWS - len(windows)), (0, 0)))
-    land = land | {"windows": uniform_of(f"{_SCATTER}:Windows", each=padded)}
-    fields = [_Field(commands, land, windows, biome, each) for each in communities]
-    commands.submit()
-    paths = path_index(commands.gpu, off_paths_of)  # While the GPU counts.
-    with ThreadPoolExecutor(4) as pool:  # NumPy lets go of the interpreter while it works.
-        names = list(pool.map(_names_in, [field.counts.get() for field in fields]))
-    if (count := sum(map(len, names))) > MAX_TREES:
-        raise SkyvaleError(
-            f"this biome would scatter {count:,} plants and stones, and a scene may have "
-            f"{MAX_TREES:,}; lower a community's density or its companions"
-        )
-    things = _placed(commands, fields, names, codes, paths)
-    if len(windows) == 1:
-        return [things.where(things.heights > 0)]
-    owners = np.concatenate([x.windows_of(own) for x, own in zip(fields, names, strict=True)])
-    stands = things.heights[:count] > 0
-    return [things.where(stands & (owners == index)) for index in range(len(windows))]
+    def __init__(self, gpu: Gpu, biome: Biome, sides: Array) -> None:
+        communities = sorted(biome.communities, key=lambda each: (_rank(each), each.name))
+        codes = {each.name: code for code, each in enumerate(empty_trees(biome).species_list)}
+        self._fields = [_Field(gpu, sides, biome, each, codes) for each in communities]
+        self._scratch = Scratch(gpu)
+
+    def over(
+        self,
+        commands: Commands,
+        land: dict[str, Any],
+        windows: Array,
+        off_paths_of: Terrain | None = None,
+    ) -> list[Things]:
+        """What stands in each window, which is a row of the least x and z and the greatest.
+
+        The windows and the places count from the terrain's origin. Standing trees come first,
+        then lower plants, then stones and logs. Species are numbered as in `empty_trees(biome)`.
+        """
+        padded, fields = np.pad(windows, ((0, MOST_WINDOWS - len(windows)), (0, 0))), self._fields
+        land = land | {"windows": uniform_of(f"{_SCATTER}:Windows", each=padded)}
+        counted = [field.count(commands, land, len(windows)) for field in fields]
+        commands.submit()
+        paths = path_index(commands.gpu, off_paths_of)  # While the GPU counts.
+        counts = [each.get()[: len(windows)].ravel() for each in counted]
+        with ThreadPoolExecutor(4) as pool:  # NumPy lets go of the interpreter while it works.
+            is_large = sum(map(len, counts)) > _THREADED_CELLS
+            names = list((pool.map if is_large else map)(_names_in, counts))
+        if (count := sum(map(len, names))) > MAX_TREES:
+            raise SkyvaleError(
+                f"this biome would scatter {count:,} plants and stones, and a scene may have "
+                f"{MAX_TREES:,}; lower a community's density or its companions"
+            )
+        things = self._placed(commands, land, names, paths)
+        rows = np.flatnonzero(things.heights > 0)
+        if len(windows) == 1:
+            return [things.taken(rows)]
+        owners = np.concatenate([x.windows_of(own) for x, own in zip(fields, names, strict=True)])
+        owners = owners.take(rows)
+        ends = np.cumsum(np.bincount(owners, minlength=len(windows)))
+        by_window = rows.take(np.argsort(owners, kind="stable"))
+        return [things.taken(own) for own in np.split(by_window, ends[:-1])]
+
+    def _placed(
+        self, commands: Commands, land: dict[str, Any], names: list[Array], paths: Buffer | None
+    ) -> Things:
+        starts = np.cumsum([0, *map(len, names)]).tolist()
+        room, buffer = round_up(starts[-1] + 1, _ROOM_STEP), self._scratch.room
+        shapes = {name: (room, 3) if name == "feet" else (room,) for name in _PLACED}
+        made = {name: buffer(name, 4 * math.prod(shape)) for name, shape in shapes.items()}
+        listed = buffer("names", 4 * room)
+        listed.write(np.concatenate([*names, np.zeros(1, np.uint32)]))
+        for field, (first, end) in zip(self._fields, itertools.pairwise(starts), strict=True):
+            if end > first:
+                field.place(commands, land | made | {"names": listed}, first, end, paths)
+        read = [commands.read(made[name], shapes[name], kind) for name, kind in _PLACED.items()]
+        commands.submit()
+        feet, species, heights, seeds = (each.get()[: starts[-1]] for each in read)
+        return Things(feet, species.astype(np.uint8), heights, seeds)
 
 
 def _names_in(counts: Array) -> Array:
@@ -122,27 +158,6 @@ def _names_in(counts: Array) -> Array:
     starts = np.cumsum(sizes, dtype=np.uint32) - sizes
     firsts = np.repeat((cells << _FAMILY_BITS) - starts, sizes)
     return np.asarray(firsts + np.arange(len(firsts), dtype=np.uint32))
-
-
-def _placed(
-    commands: Commands,
-    fields: list[_Field],
-    names: list[Array],
-    codes: dict[str, int],
-    paths: Buffer | None,
-) -> Things:
-    gpu, starts = commands.gpu, np.cumsum([0, *map(len, names)]).tolist()
-    room = round_up(starts[-1] + 1, _ROOM_STEP)
-    shapes = {name: (room, 3) if name == "feet" else (room,) for name in _PLACED}
-    made = {name: Buffer(gpu, 4 * math.prod(shape)) for name, shape in shapes.items()}
-    listed = Buffer(gpu, np.concatenate([*names, np.zeros(1, np.uint32)]))
-    for field, (first, end) in zip(fields, itertools.pairwise(starts), strict=True):
-        if end > first:
-            field.place(first, end, codes, paths, names=listed, **made)
-    read = [commands.read(made[name], shapes[name], kind) for name, kind in _PLACED.items()]
-    commands.submit()
-    feet, species, heights, seeds = (each.get() for each in read)
-    return Things(feet, species.astype(np.uint8), heights, seeds)
 
 
 def is_standing_tree(species: Species) -> bool:
@@ -155,63 +170,58 @@ def _rank(community: Community) -> int:
 
 
 class _Field:
-    """One community's grid of cells. Making it records the count of what each cell holds."""
+    """One community's grid of cells."""
 
     def __init__(
-        self,
-        commands: Commands,
-        land: dict[str, Any],
-        windows: Array,
-        biome: Biome,
-        own: Community,
+        self, gpu: Gpu, sides: Array, biome: Biome, own: Community, codes: dict[str, int]
     ) -> None:
-        self._commands, self._seed, self._members = commands, biome.seed, own.members
         cell = math.sqrt(_HECTARE_M2 / own.density)
-        sides = windows[0, 2:] - windows[0, :2]
         columns, rows = (sides // cell + 2).astype(int).tolist()
-        in_window = round_up(columns, 4), round_up(rows, 8)
-        cells, self._cells_a_window = (
-            (in_window[0], in_window[1] * len(windows)),
-            math.prod(in_window),
-        )
-        if math.prod(cells) > _MOST_CELLS:
-            raise SkyvaleError(
-                f"the community '{own.name}' is too dense for so large a terrain: it may have "
-                f"{_MOST_CELLS * _HECTARE_M2 / sides.prod():,.0f} a hectare"
-            )
-        self._bindings = land | {
-            "community": _uniform(own, biome, in_window, cell),
+        self._cells = round_up(columns, 4), round_up(rows, 8)  # Of one window.
+        self._name, self._area, self._member_count = own.name, sides.prod(), len(own.members)
+        members = np.zeros(_MOST_MEMBERS, struct_type(f"{_SCATTER}:Member"))
+        for index, each in enumerate(own.members):
+            members[index] = (*_member_row(each, codes, biome.seed), room_of(each.species), 0)
+        self._bindings = {
+            "community": _uniform(own, biome, self._cells, cell),
             "fields": fields_of(biome),
+            "members": Buffer(gpu, members),
         }
         habitats = own.habitat, *(member.habitat for member in own.members)
         self._heeds_fields = own.is_hedge or any(each.heeds_fields for each in habitats)
-        counts = Buffer(commands.gpu, math.prod(cells))
+        self._scratch = Scratch(gpu)
+
+    def count(self, commands: Commands, land: dict[str, Any], windows: int) -> Readback:
+        """How many things each cell holds. The first rows are those of the windows."""
+        columns, rows = self._cells
+        if columns * rows * windows > _MOST_CELLS:
+            raise SkyvaleError(
+                f"the community '{self._name}' is too dense for so large a terrain: it may have "
+                f"{_MOST_CELLS * _HECTARE_M2 / self._area:,.0f} a hectare"
+            )
+        shape = 1 << (windows - 1).bit_length(), columns * rows  # So few sizes are allocated.
+        counts = self._scratch.room("counts", math.prod(shape))
         kernel = commands.gpu.kernel(_SCATTER, "count", FIELDS=self._heeds_fields)
         with commands.pace.each_thread(_THREAD_NS):
-            commands.dispatch(kernel, (cells[0] // 4, cells[1]), self._bindings, counts=counts)
-        self.counts = commands.read(counts, (math.prod(cells),), np.uint8)
+            threads = columns // 4, rows * windows
+            commands.dispatch(kernel, threads, land | self._bindings, counts=counts)
+        return commands.read(counts, shape, np.uint8)
 
     def windows_of(self, names: Array) -> Array:
-        return np.asarray((names >> _FAMILY_BITS) // self._cells_a_window, np.uint8)
+        return np.asarray((names >> _FAMILY_BITS) // math.prod(self._cells), np.uint8)
 
     def place(
-        self, first: int, end: int, codes: dict[str, int], paths: Buffer | None, **buffers: Buffer
+        self, commands: Commands, shared: dict[str, Any], first: int, end: int, paths: Buffer | None
     ) -> None:
         """Record the placing of its things, which are those from `first` to `end` of all."""
-        gpu, count = self._commands.gpu, end - first
-        rows = np.zeros(_MOST_MEMBERS, struct_type(f"{_SCATTER}:Member"))
-        for index, each in enumerate(self._members):
-            rows[index] = (*_member_row(each, codes, self._seed), room_of(each.species), 0)
-        files = (_SCATTER, _OFF_PATHS) if paths else _SCATTER
-        with self._commands.pace.each_thread(_THREAD_NS):
-            self._commands.dispatch(
-                gpu.kernel(files, "place", FIELDS=self._heeds_fields),
+        files, count = (_SCATTER, _OFF_PATHS) if paths else _SCATTER, end - first
+        with commands.pace.each_thread(_THREAD_NS):
+            commands.dispatch(
+                commands.gpu.kernel(files, "place", FIELDS=self._heeds_fields),
                 (min(count, 1 << 16), -(-count >> 16)),
-                self._bindings,
-                run={"first": first, "last": end - 1, "members": len(self._members)},
-                members=Buffer(gpu, rows),
+                shared | self._bindings,
+                run={"first": first, "last": end - 1, "members": self._member_count},
                 path_index=paths,
-                **buffers,
             )
 
 

@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 
 from skyvale.core.settings import Array, Vector2
-from skyvale.gpu import Gpu
+from skyvale.gpu import Commands, Gpu
 from skyvale.scene.origin import terrain_origin
 from skyvale.scene.scene import Scene
 from skyvale.scene.species import Species
 from skyvale.scene.trees import MAX_TREES
 from skyvale.world.ecology.land import corner_of, land_bindings, planted_square
-from skyvale.world.ecology.scatter import MOST_WINDOWS, Things, empty_trees, scatter_over
+from skyvale.world.ecology.scatter import MOST_WINDOWS, Scatterer, Things, empty_trees
 from skyvale.world.grid import recording
 
 Tile = tuple[int, int]  # Its column and row, from the planted square's least corner.
@@ -63,6 +63,8 @@ class Tiles:
         self._gpu, self._biome, self._terrain = gpu, scene.biome, terrain
         self._bind = functools.partial(land_bindings, gpu, terrain, lake=scene.lake, sea=scene.sea)
         self._lands: dict[int, dict[str, Any]] = {}
+        self._commands: Commands | None = None
+        self._scatterer: Scatterer | None = None
         low, high = planted_square(terrain, side)
         self.square, across = np.concatenate([low, high]), np.rint((high - low) / _USUAL_TILE_M)
         self.size = np.where(across > 1, (high - low) / np.maximum(across, 1), _USUAL_TILE_M)
@@ -71,9 +73,8 @@ class Tiles:
 
     def bounds(self, tiles: Array) -> Array:
         """For N × 2 tiles, N × 4 as in `square`."""
-        return np.asarray(
-            np.tile(self.square[:2], 2) + np.hstack([tiles, tiles + 1]) * np.tile(self.size, 2)
-        )
+        corners = self.square[:2] + np.stack([tiles, tiles + 1], axis=1) * self.size
+        return np.reshape(corners, (-1, 4))
 
     def height_at(self, x: Array, z: Array) -> Array:
         east, _, south = terrain_origin(self._terrain)
@@ -86,14 +87,14 @@ class Tiles:
 
     def levels_under(self, bounds: Array) -> Array:
         """For each level and each of these tiles, whether anything is scattered there."""
-        finer, found = [self.square], []
-        for level in self._levels:
-            part = np.hstack([np.maximum(bounds, level)[:, :2], np.minimum(bounds, level)[:, 2:]])
-            part += _SLIVER_M * np.array([1, 1, -1, -1])
-            is_covered = [_within(part[:, :2], x) & _within(part[:, 2:], x) for x in finer]
-            found.append((part[:, :2] < part[:, 2:]).all(axis=1) & ~np.any(is_covered, axis=0))
-            finer.append(level)
-        return np.array(found)
+        levels = np.array(self._levels)[:, None]
+        lows = np.maximum(bounds[:, :2], levels[..., :2]) + _SLIVER_M
+        highs = np.minimum(bounds[:, 2:], levels[..., 2:]) - _SLIVER_M
+        found = (lows < highs).all(axis=2)
+        for index, finer in enumerate([self.square, *self._levels[:-1]]):
+            is_covered = (lows[index:] >= finer[:2]) & (highs[index:] < finer[2:])
+            found[index:] &= ~is_covered.all(axis=2)
+        return np.asarray(found)
 
     def scattered(self, tiles: Sequence[Tile]) -> Iterator[tuple[Things, int]]:
         """For each: its things and then those of its margin, and how many are its own.
@@ -108,15 +109,22 @@ class Tiles:
         for first in range(0, len(tiles), batch):
             yield from self._batch(self.bounds(np.array(tiles[first : first + batch])))
 
+    def free_buffers(self) -> None:
+        """Those that scattering works in. The next tiles make them again."""
+        self._commands = self._scatterer = None
+
     def _batch(self, bounds: Array) -> list[tuple[Things, int]]:
         under, windows = self.levels_under(bounds), bounds + _MARGIN_M * np.array([-1, -1, 1, 1])
         parts: list[list[Things]] = [[] for _ in bounds]
-        with recording(self._gpu) as commands:
+        with recording(self._gpu, self._commands) as commands:
+            sides = self.size + 2 * _MARGIN_M
+            scatterer = self._scatterer or Scatterer(self._gpu, self._biome, sides)
+            self._commands, self._scatterer = commands, scatterer
             for level in np.flatnonzero(under.any(axis=1)).tolist():
                 if level not in self._lands:
                     self._lands[level] = self._bind(level)
                 which = np.flatnonzero(under[level])
-                made = scatter_over(commands, self._lands[level], self._biome, windows[which])
+                made = scatterer.over(commands, self._lands[level], windows[which])
                 for tile, things in zip(which, made, strict=True):
                     for finer in np.flatnonzero(under[:level, tile]):
                         things = things.where(
@@ -128,11 +136,11 @@ class Tiles:
         ]
 
     def _own_first(self, things: Things, bounds: Array) -> tuple[Things, int]:
-        places = things.positions[:, ::2]
+        places = np.asfortranarray(things.positions[:, ::2])  # Its columns compare faster.
         is_own = _within(places, bounds) & ~_within(places, self.square)
-        if is_own.sum() > MOST_IN_A_TILE:  # They are thinned evenly.
+        if np.count_nonzero(is_own) > MOST_IN_A_TILE:  # They are thinned evenly.
             is_own &= things.seeds < np.sort(things.seeds[is_own])[MOST_IN_A_TILE]
-        return Things.joined([things.where(is_own), things.where(~is_own)]), int(is_own.sum())
+        return things.taken(np.argsort(~is_own, kind="stable")), int(np.count_nonzero(is_own))
 
 
 def _within(places: Array, bounds: Array) -> Array:
