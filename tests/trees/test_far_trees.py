@@ -5,7 +5,7 @@ import pytest
 from shapes import rays
 
 import skyvale as sv
-from skyvale.render.scatter import far_trees
+from skyvale.render.scatter import far_trees, nursery
 from skyvale.world.ecology import Things, scatter
 from skyvale.world.ecology.land import land_bindings
 from skyvale.world.ecology.tiles import Tiles
@@ -70,6 +70,22 @@ def test_an_id_names_one_tree_for_any_camera_size_history_and_back_end(backend, 
     assert np.array_equal(again.instances, first.instances)
     assert np.array_equal(again.linear, first.linear)
     assert np.array_equal(first.instances > 0, first.labels == first.label_names.index("tree"))
+
+
+def test_a_roaming_camera_reuses_the_room_for_tiles_and_sees_the_same(monkeypatch):
+    monkeypatch.setattr(far_trees, "_KEPT_ROWS", 30)
+    monkeypatch.setattr(nursery, "_UPLOADED", 4000)  # Two tiles at a time.
+    scene, renderer = plain(), renderer_for(None)
+    first, _ = look_down(renderer, scene, FAR_OUT)
+    places = [np.add(FAR_OUT, (2048 * step, 0)) for step in (1, 2, 3, 4, 5, 6)]
+    for place in places:
+        look_down(renderer, scene, place)
+    monkeypatch.setattr(nursery, "Planted", lambda *_: pytest.fail("more room was taken"))
+    for place in places:
+        assert look_down(renderer, scene, np.add(place, (0, 4096)))[0].instances.any()
+    again, _ = look_down(renderer, scene, FAR_OUT)
+    assert np.array_equal(again.instances, first.instances)
+    assert np.array_equal(again.linear, first.linear)
 
 
 def own_things(scene, tiles):

@@ -47,6 +47,8 @@ _FLOOR_SIDES = {"low": 48, "medium": 96, "high": 128}  # Cells of undergrowth: m
 class ScatterFeature(Feature):
     """A `rasterizer` is made whenever a species' impostors must be drawn."""
 
+    _stand: Stand
+
     def __init__(self, gpu: Gpu, rasterizer: type[Rasterizer]) -> None:
         self._gpu, self._rasterizer = gpu, rasterizer
         self._planted: object = None

@@ -108,7 +108,8 @@ class FarTrees:
         while excess > 0:
             excess -= unseen.pop(next(iter(unseen))).rows or 1
         self._kept, self._shown = unseen | seen, None
-        self.things = {first_id(tile): each.things for tile, each in self._kept.items()}
+        if made:
+            self.things = {first_id(tile): each.things for tile, each in self._kept.items()}
         try:
             self._fill_stand(world, seen)
         except BaseException:
@@ -214,7 +215,7 @@ class _Skyline:
         new = np.array([each for each in tiles if each not in self._judged], int).reshape(-1, 2)
         if len(new):
             depths = self._depths(self._crowns(new, _TARGETS[0]), _ALONG)
-            behind = (depths > 0).any(axis=2).all(axis=1)
+            behind = depths.max(axis=2).min(axis=1) > 0
             new, ridges = new[behind], _ALONG[depths[behind].min(axis=1).argmax(axis=1)]
         if len(new):
             # What hides a tile's corners hides most lines to it. Only the rest are followed whole.

@@ -19,7 +19,7 @@ from skyvale.world.ecology.tiles import Tile, first_id
 _SQUARE_M = 128.0  # From which blocks are cut, as in a scene's 8 km.
 _UPLOADED = 1 << 18  # Things at a time: 6 MB.
 _BENCH_STEPS = 16, 1024  # Rows and blocks, which suit most tiles at once.
-_GROWTH = 2
+_GROWTH, _LEAST_GROWTH = 2, 1.25
 
 
 class Seedlings(NamedTuple):
@@ -81,13 +81,18 @@ class Nursery:
             self._plant(world, tables, group, ids)
         return [self._moves[tile] for tile in tiles]
 
-    def _start_anew(self, tiles: dict[Tile, Seedlings], lacked_rows: int, spare: int) -> None:
+    def _start_anew(self, tiles: dict[Tile, Seedlings], asked_rows: int, spare: int) -> None:
+        """Empty it, and see that these fit. At first there is no more room than they take."""
         rows = sum(each.rows for each in tiles.values())
         blocks = sum(each.blocks for each in tiles.values())
         self.empty()
         if held := self.planted:
-            more = min(_GROWTH * max(lacked_rows, held.rows), rows + spare, MOST_ROWS)
-            if rows <= held.rows and blocks <= held.block_count and more <= held.rows + spare // 4:
+            more = min(_GROWTH * max(asked_rows, held.rows), rows + spare, MOST_ROWS)
+            if (
+                rows <= held.rows
+                and blocks <= held.block_count
+                and more < _LEAST_GROWTH * held.rows
+            ):
                 return
             rows, blocks = more, max(blocks * more // rows, held.block_count)
         self.planted = held = None  # It goes before the larger one comes.

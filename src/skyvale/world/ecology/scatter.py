@@ -15,7 +15,6 @@ from skyvale.core.errors import SkyvaleError
 from skyvale.core.settings import Array, digest_of
 from skyvale.gpu import Buffer, Commands, Gpu, Uniform, uniform_of
 from skyvale.gpu.layout import round_up, struct_type
-from skyvale.gpu.readback import Readback
 from skyvale.gpu.scratch import Scratch
 from skyvale.gpu.wgsl import count_of
 from skyvale.scene.biome import Biome, Community, Member
@@ -37,6 +36,7 @@ _THREAD_NS = 0.6  # Of an H100, to count four cells or to place one thing.
 _MOST_CELLS = 1 << 26
 _THREADED_CELLS = 1 << 23  # Fewer are listed sooner than threads would start and take turns.
 _ROOM_STEP = 1 << 16  # Things. Buffers of a size that was used before need not be allocated.
+_CELLS_STEP = 1 << 19
 _PLACED = {"feet": "f4", "new_species": "u4", "new_heights": "f4", "new_seeds": "u4"}
 _HECTARE_M2 = 1e4
 _DRY_LAND = (0.1, 0.2, math.inf, math.inf)  # Metres above water.
@@ -111,13 +111,17 @@ class Scatterer:
         """
         padded, fields = np.pad(windows, ((0, MOST_WINDOWS - len(windows)), (0, 0))), self._fields
         land = land | {"windows": uniform_of(f"{_SCATTER}:Windows", each=padded)}
-        counted = [field.count(commands, land, len(windows)) for field in fields]
+        starts = np.cumsum([0, *(field.cells_in(len(windows)) for field in fields)]).tolist()
+        room = round_up(starts[-1] + 1, _CELLS_STEP)
+        buffer = self._scratch.room("counts", room)
+        for field, first in zip(fields, starts, strict=False):
+            field.count(commands, land | {"counts": buffer}, first, len(windows))
+        counted = commands.read(buffer, (room,), np.uint8)
         commands.submit()
         paths = path_index(commands.gpu, off_paths_of)  # While the GPU counts.
-        counts = [each.get()[: len(windows)].ravel() for each in counted]
+        counts = np.split(counted.get(), starts)[1:-1]
         with ThreadPoolExecutor(4) as pool:  # NumPy lets go of the interpreter while it works.
-            is_large = sum(map(len, counts)) > _THREADED_CELLS
-            names = list((pool.map if is_large else map)(_names_in, counts))
+            names = list((pool.map if room > _THREADED_CELLS else map)(_names_in, counts))
         if (count := sum(map(len, names))) > MAX_TREES:
             raise SkyvaleError(
                 f"this biome would scatter {count:,} plants and stones, and a scene may have "
@@ -184,28 +188,27 @@ class _Field:
             members[index] = (*_member_row(each, codes, biome.seed), room_of(each.species), 0)
         self._bindings = {
             "community": _uniform(own, biome, self._cells, cell),
-            "fields": fields_of(biome),
+            "fields": uniform_of("world/fields.wgsl:Fields", **fields_of(biome)),
             "members": Buffer(gpu, members),
         }
         habitats = own.habitat, *(member.habitat for member in own.members)
         self._heeds_fields = own.is_hedge or any(each.heeds_fields for each in habitats)
-        self._scratch = Scratch(gpu)
 
-    def count(self, commands: Commands, land: dict[str, Any], windows: int) -> Readback:
-        """How many things each cell holds. The first rows are those of the windows."""
-        columns, rows = self._cells
-        if columns * rows * windows > _MOST_CELLS:
+    def cells_in(self, windows: int) -> int:
+        if (cells := math.prod(self._cells) * windows) > _MOST_CELLS:
             raise SkyvaleError(
                 f"the community '{self._name}' is too dense for so large a terrain: it may have "
                 f"{_MOST_CELLS * _HECTARE_M2 / self._area:,.0f} a hectare"
             )
-        shape = 1 << (windows - 1).bit_length(), columns * rows  # So few sizes are allocated.
-        counts = self._scratch.room("counts", math.prod(shape))
+        return int(cells)
+
+    def count(self, commands: Commands, shared: dict[str, Any], first: int, windows: int) -> None:
+        """Record the count of what each cell holds, into `counts` from the byte `first` on."""
         kernel = commands.gpu.kernel(_SCATTER, "count", FIELDS=self._heeds_fields)
+        threads = self._cells[0] // 4, self._cells[1] * windows
+        run = {"first": first // 4, "last": 0, "members": 0}
         with commands.pace.each_thread(_THREAD_NS):
-            threads = columns // 4, rows * windows
-            commands.dispatch(kernel, threads, land | self._bindings, counts=counts)
-        return commands.read(counts, shape, np.uint8)
+            commands.dispatch(kernel, threads, shared | self._bindings, run=run)
 
     def windows_of(self, names: Array) -> Array:
         return np.asarray((names >> _FAMILY_BITS) // math.prod(self._cells), np.uint8)

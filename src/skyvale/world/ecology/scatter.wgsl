@@ -45,7 +45,7 @@ struct Member {
 }
 
 struct Run {
-    first: u32,  // These two are of `names`, that are this community's.
+    first: u32,  // These two are of `names`, that are this community's. In `count`, of `counts`.
     last: u32,
     members: u32,
 }
@@ -123,7 +123,7 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
         word |= select(0u, u32(family), grows) << (8u * byte);
     }
     if 4u * id.x < community.cells.x {
-        counts[id.y * (community.cells.x / 4u) + id.x] = word;
+        counts[run.first + id.y * (community.cells.x / 4u) + id.x] = word;
     }
 }
 
