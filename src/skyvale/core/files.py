@@ -7,10 +7,10 @@ import contextvars
 import glob
 import os
 import secrets
-import shutil
+import stat
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from skyvale.core.errors import FileError, SkyvaleError, brief, printable, reason_of
 
@@ -68,24 +68,23 @@ def replacing(path: FileName) -> Iterator[Path]:
 
 
 @contextlib.contextmanager
-def replacing_together() -> Iterator[Callable[[FileName], Path]]:
+def replacing_together(touches: bool = True) -> Iterator[Callable[[FileName], Path]]:
     """As `replacing`, for each path that the function is given. None moves before all are whole.
 
-    An `OSError` in the block is blamed on the latest path.
+    An `OSError` in the block is blamed on the latest path. Unless it `touches` the temporary files,
+    the block must make them.
     """
-    targets: dict[Path, Path] = {}
+    targets: dict[Path, _Target] = {}  # By their drafts, until those have moved.
     latest: FileName = ""
 
     def draft_of(path: FileName) -> Path:
         nonlocal latest
-        latest, target = path, Path(os.path.realpath(path))  # A link stays, and is written through.
-        if not target.parent.is_dir():
-            raise OSError("its folder does not exist")
-        if target.exists():
-            _check_replaceable(target)
-        draft = target.with_name(f".{secrets.token_hex(6)}.part{Path(path).suffix}")
+        latest = path
+        target = _target_of(path)
+        draft = target.path.with_name(f".{secrets.token_hex(6)}.part{Path(path).suffix}")
         targets[draft] = target
-        draft.touch(exist_ok=False)
+        if touches:
+            draft.touch(exist_ok=False)
         return draft
 
     try:
@@ -96,18 +95,41 @@ def replacing_together() -> Iterator[Callable[[FileName], Path]]:
             _move_all({draft: target for draft, target in targets.items() if draft.exists()})
             raise
     except OSError as error:
-        raise SkyvaleError(f"cannot write {latest}: {reason_of(error)}") from None
+        reason = reason_of(error)
+        is_lost = isinstance(error, FileNotFoundError | NotADirectoryError)
+        if is_lost and not Path(os.path.realpath(latest)).parent.is_dir():
+            reason = "its folder does not exist"
+        raise SkyvaleError(f"cannot write {latest}: {reason}") from None
     finally:
         for draft in targets:
             with contextlib.suppress(OSError):
                 draft.unlink()
 
 
-def _move_all(targets: dict[Path, Path]) -> None:
-    for draft, target in targets.items():
-        with contextlib.suppress(OSError):  # There may be no old file, or no modes on its disk.
-            shutil.copymode(target, draft)
-        draft.replace(target)
+class _Target(NamedTuple):
+    path: Path
+    mode: int | None  # Of the file that is there.
+
+
+def _target_of(path: FileName) -> _Target:
+    """A new file takes one call of the system, since each makes this thread wait its turn again."""
+    given = Path(path).absolute()
+    if ".." not in given.parts and not os.path.lexists(given):
+        return _Target(given, None)
+    real = Path(os.path.realpath(path))  # A link stays, and is written through.
+    if not real.exists():
+        return _Target(real, None)
+    _check_replaceable(real)
+    return _Target(real, stat.S_IMODE(real.stat().st_mode))
+
+
+def _move_all(targets: dict[Path, _Target]) -> None:
+    for draft, target in list(targets.items()):
+        if target.mode is not None:
+            with contextlib.suppress(OSError):  # There may be no modes on its disk.
+                draft.chmod(target.mode)
+        draft.replace(target.path)
+        del targets[draft]
 
 
 def _check_replaceable(target: Path) -> None:
@@ -128,8 +150,8 @@ def keeping(inputs: Iterable[Path]) -> Iterator[None]:
 
 
 def write_whole(path: FileName, data: bytes | NDArray[Any]) -> None:
-    with replacing(path) as draft:
-        draft.write_bytes(data if isinstance(data, bytes) else data.data)
+    with replacing_together(touches=False) as draft_of, draft_of(path).open("xb") as draft:
+        draft.write(data if isinstance(data, bytes) else data.data)
 
 
 class _Tried(Exception):

@@ -78,16 +78,18 @@ def test_a_run_from_another_adapter_is_read_but_not_extended(folder, dataset, tm
 
 def test_a_full_disk_stops_the_run_and_it_resumes(folder, dataset, tmp_path, monkeypatch):
     shutil.copytree(folder, tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*5.*"))
-    write = Path.write_bytes
+    opened = Path.open
 
-    def filling(path, data):
-        if path.parent.name == "normal":
-            write(path, data[:10])
+    def filling(path, mode="r", *more, **named):
+        stream = opened(path, mode, *more, **named)
+        if path.parent.name == "normal" and "r" not in mode:
+            with stream:
+                stream.write(bytes(10))
             raise OSError(errno.ENOSPC, "No space left on device")
-        return write(path, data)
+        return stream
 
     with monkeypatch.context() as patch:
-        patch.setattr(Path, "write_bytes", filling)
+        patch.setattr(Path, "open", filling)
         with pytest.raises(sv.SkyvaleError, match=r"No space left on device.*resume"):
             sv.save_dataset(tmp_path, 6, dataset)
     assert sv.save_dataset(tmp_path, 6, dataset) == 1

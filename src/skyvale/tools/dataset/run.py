@@ -211,8 +211,9 @@ def _write(top: Path, adapters: set[str], sample: spread.Task[Files]) -> Files:
         _add_adapter(top, adapters, bytes([*files.values()][-1]))
     for name, data in files.items():
         try:
-            (top / name).parent.mkdir(exist_ok=True)
-            write_whole(top / name, data)
+            if not (path := top / name).parent.is_dir():
+                path.parent.mkdir(exist_ok=True)
+            write_whole(path, data)
         except (OSError, SkyvaleError) as error:
             raise SkyvaleError(
                 f"{error}. The samples so far are kept; run again to resume"
