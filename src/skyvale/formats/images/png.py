@@ -37,27 +37,30 @@ def png_parts(size: tuple[int, int], strips: Iterable[Array]) -> Iterator[bytes]
         for index, strip in enumerate(map(np.atleast_3d, strips)):
             if index == 0:
                 header = struct.pack(">IIBBBBB", *size, 8, _COLOR_TYPES[strip.shape[2]], 0, 0, 0)
-                yield _SIGNATURE + _chunk(b"IHDR", header) + _chunk(b"IDAT", _ZLIB_HEADER)
+                yield from (_SIGNATURE, *_chunk(b"IHDR", header), *_chunk(b"IDAT", _ZLIB_HEADER))
             step = max(_BAND_BYTES // strip[0].size, 1)
             bands = np.split(strip, range(step, len(strip), step))
             for filtered, chunk in (pool.map if len(bands) > 1 else map)(_coded, bands):
                 checksum = zlib.adler32(filtered.data, checksum)
-                yield chunk
-    yield _chunk(b"IDAT", _LAST_BLOCK + struct.pack(">I", checksum)) + _chunk(b"IEND", b"")
+                yield from chunk
+    yield from _chunk(b"IDAT", _LAST_BLOCK, struct.pack(">I", checksum)) + _chunk(b"IEND")
 
 
-def _coded(band: Array) -> tuple[Array, bytes]:
+def _coded(band: Array) -> tuple[Array, list[bytes]]:
     """Its filtered rows, and their chunk. Each ends on a byte's edge, so all join in one stream."""
     height, width, channels = band.shape
     rows = band.reshape(height, width * channels)
     filtered = np.empty((height, 1 + width * channels), np.uint8)
     filtered[:, 0], filtered[:, 1 : 1 + channels] = _SUB_FILTER, rows[:, :channels]
     np.subtract(rows[:, channels:], rows[:, :-channels], out=filtered[:, 1 + channels :])
-    deflater = zlib.compressobj(2, wbits=-15)
-    deflated = deflater.compress(filtered.data) + deflater.flush(zlib.Z_SYNC_FLUSH)
-    return filtered, _chunk(b"IDAT", deflated)
+    deflater = zlib.compressobj(1, wbits=-15)
+    deflated = deflater.compress(filtered.data), deflater.flush(zlib.Z_SYNC_FLUSH)
+    return filtered, _chunk(b"IDAT", *deflated)
 
 
-def _chunk(kind: bytes, data: bytes) -> bytes:
-    check = zlib.crc32(data, zlib.crc32(kind))
-    return b"".join([struct.pack(">I", len(data)), kind, data, struct.pack(">I", check)])
+def _chunk(kind: bytes, *data: bytes) -> list[bytes]:
+    """In pieces, since joining them holds up every other thread."""
+    check = zlib.crc32(kind)
+    for each in data:
+        check = zlib.crc32(each, check)
+    return [struct.pack(">I", sum(map(len, data))), kind, *data, struct.pack(">I", check)]

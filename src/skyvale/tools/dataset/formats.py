@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from isal import igzip
+from isal import igzip_lib
 
 from skyvale.core.errors import SkyvaleError, reason_of
 from skyvale.core.files import FileName, checked_path
@@ -27,6 +27,7 @@ Files = dict[str, bytes | Array]
 META = "meta"
 _FILE = r"[\w-]+/\d+[.\w]+"  # So a JSON names nothing outside its data set.
 _MOST_ARRAY_BYTES = 1 << 30  # Above the largest picture or scan.
+_WINDOW_BITS = 9  # Floats seldom repeat from farther back, and a short window is a tenth faster.
 _FLO_TAG = b"PIEH"
 _MATRICES = "intrinsics", "world_to_camera", "to_world"  # The ends of their keys.
 
@@ -43,7 +44,8 @@ def _npy_bytes(array: Array) -> Array:
 
 
 def _packed_bytes(array: Array) -> bytes:
-    return igzip.compress(_npy_bytes(np.ascontiguousarray(array)).data, 1, mtime=0)
+    data = _npy_bytes(np.ascontiguousarray(array)).data
+    return igzip_lib.compress(data, 1, igzip_lib.COMP_GZIP, hist_bits=_WINDOW_BITS)
 
 
 def _read_array(path: Path) -> Array:
@@ -78,7 +80,8 @@ def _read_png(path: Path) -> Array:
 
 def _instance_bytes(instances: Array) -> bytes:
     """COCO's panoptic form: the id is red + 256 × green + 256² × blue."""
-    return png_bytes(instances.astype("<u4")[..., None].view(np.uint8)[..., :3])
+    parts = np.ascontiguousarray(instances, "<u4")[..., None].view(np.uint8)
+    return png_bytes(np.stack([parts[..., k] for k in range(3)], axis=-1))  # Slicing is slower.
 
 
 def _read_instances(path: Path) -> Array:

@@ -34,8 +34,10 @@ def numbered(
 ) -> tuple[Array, Array, list[str]]:
     """`frame.instances` as the files have them, a row for each, and the names of the species."""
     flat = instances.ravel()
-    starts = np.flatnonzero(np.append(True, flat[1:] != flat[:-1]))  # Runs are far fewer.
-    lengths = np.diff(starts, append=len(flat))
+    changes = np.ones(len(flat) + 1, bool)
+    np.not_equal(flat[1:], flat[:-1], out=changes[1:-1])
+    edges = np.flatnonzero(changes)  # Runs are far fewer than pixels.
+    starts, lengths = edges[:-1], edges[1:] - edges[:-1]
     ids, which = np.unique(flat[starts], return_inverse=True)
     table = np.zeros(len(ids), THING)
     table["frame_id"], table["pixels"] = ids, np.bincount(which, lengths)
@@ -53,15 +55,17 @@ def numbered(
         _describe(
             table, rows, _taken(own, ids[rows] - _FIRST_TREE), scene.trees.species_list, names
         )
-    firsts = ids - ids % MOST_IN_A_TILE
-    if shown := [first for first in np.unique(firsts).tolist() if first in tiles]:
+    # The ids are in order, so each tile's follow each other.
+    firsts, begins = np.unique(ids - ids % MOST_IN_A_TILE, return_index=True)
+    spans = zip(firsts.tolist(), np.split(np.arange(len(ids)), begins[1:]), strict=True)
+    if shown := {first: rows for first, rows in spans if first in tiles}:
         assert scene.terrain
-        far = Things.joined([_taken(tiles[x], ids[firsts == x] - x) for x in shown])
+        far = Things.joined([_taken(tiles[x], ids[rows] - x) for x, rows in shown.items()])
         far = far._replace(positions=far.positions + terrain_origin(scene.terrain))
-        _describe(table, np.flatnonzero(np.isin(firsts, shown)), far, far_species(scene), names)
+        _describe(table, np.concatenate([*shown.values()]), far, far_species(scene), names)
     picture = np.repeat(table["id"][which], lengths).reshape(instances.shape)
-    table = table[np.argsort(table["id"], kind="stable")]
-    return picture, table[table["id"] > 0], names
+    order = np.argsort(table["id"], kind="stable")
+    return picture, table.take(order[table["id"][order] > 0]), names
 
 
 def _taken(things: Things, rows: Array) -> Things:
