@@ -11,8 +11,7 @@ from skyvale.core.errors import SkyvaleError
 from skyvale.gpu import Commands, open_gpu
 from skyvale.gpu.commands import _NO_TAPE
 from skyvale.gpu.plans import key_of
-from skyvale.gpu.schedule import Dispatch
-from skyvale.gpu.tape import Tape
+from skyvale.gpu.tape import Dispatch, Tape
 from skyvale.scene.terrain import COVER_NAMES
 from skyvale.world import landscape, valley
 from skyvale.world.ecology import Things
@@ -20,7 +19,7 @@ from skyvale.world.ecology import Things
 
 def contents(tape, varying):
     calls = [
-        each._replace(use=each.use[:2], offsets=[]) if isinstance(each, Dispatch) else each
+        each._replace(ms=0, offsets=[]) if isinstance(each, Dispatch) else each
         for each in tape.commands
     ]
     return calls, tape.uniforms(varying), list(tape.steps), tape.result

@@ -7,7 +7,7 @@ import math
 import operator
 import weakref
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -21,10 +21,9 @@ from skyvale.gpu.plans import Plan, key_of
 from skyvale.gpu.programs import Kernel, Program, Raster
 from skyvale.gpu.readback import Readback, Staging
 from skyvale.gpu.resources import FORMATS, Buffer, Texture, Uniform
-from skyvale.gpu.schedule import Clear, Dispatch, Use, runs_of
 from skyvale.gpu.scope import Scope, values_of
 from skyvale.gpu.stacking import STACK, STRIDES, UnstackableError
-from skyvale.gpu.tape import Tape
+from skyvale.gpu.tape import Clear, Dispatch, Tape
 from skyvale.gpu.timers import Timers
 from skyvale.gpu.uniforms import LEAD, UniformStore
 
@@ -36,7 +35,7 @@ _UNSETTLED_BYTES = 24 << 20
 _KEPT_TAPES = 64  # A fisheye takes 14, and a rig has several.
 _NO_TAPE = Tape(())  # Of work that cannot be repeated, and so is not taped again.
 _NOTHING: Mapping[str, Any] = {}
-_resource_key, _stack_of, _use_of = map(operator.attrgetter, ("key", "stack", "use"))
+_resource_key, _stack_of = operator.attrgetter("key"), operator.attrgetter("stack")
 
 
 class Indirect(NamedTuple):
@@ -64,13 +63,11 @@ class _Bound:
         self.pipeline, self.group = program.bind(resources, uniforms)
         self.address = address_of(handle_of(self.group))
         self.hosted = [index for index, each in enumerate(resources) if type(each) is Uniform]
-        self.reads = frozenset([id(each.raw) for each in resources if type(each) is not Uniform])
-        self.writes = frozenset([id(resources[index].raw) for index in program.written])
         self.watchers: list[Any] = []
 
 
 class Commands:
-    """One renderer's stream of work, which runs as if in the order that it is recorded.
+    """One renderer's stream of work. Dispatches that follow each other share a pass.
 
     A resource is a `Buffer`, `Texture`, `Sampler` or `Uniform`. A uniform struct may also be given
     as a dictionary of all its members.
@@ -91,9 +88,10 @@ class Commands:
         self._uniforms = UniformStore(gpu)
         self._tapes: dict[Hashable, Tape] = {}
         self._taping: Tape | None = None
-        self._held: list[Any] = []  # Clears and dispatches, until wgpu's encoder is wanted.
+        self._held: list[Clear | Dispatch] = []  # Their kernels compile until an encoder is wanted.
         self._held_tapes: set[Tape] = set()  # Those that have commands among them.
-        self._submission: Callable[[], int] = int  # It gives the number of the last.
+        self._submissions: Callable[[], list[int]] = list  # The numbers of those sent last.
+        self._unsent: list[tuple[Readback, int]] = []  # Each with the place of its encoder.
 
     def step(self, name: str) -> None:
         """Name the work that follows. A step that records nothing is not listed in `steps`."""
@@ -156,9 +154,9 @@ class Commands:
         ms: float,
     ) -> None:
         bound, uniforms = self._bind(kernel, resources)
-        offsets, reads = self._join(uniforms), bound.reads
+        offsets = self._join(uniforms)
         dispatch = Dispatch(
-            Use(reads | {id(counter)} if counter else reads, bound.writes, ms),
+            ms,
             bound.pipeline,
             bound.address,
             len(offsets),
@@ -233,8 +231,7 @@ class Commands:
             drawing.end()
 
     def clear(self, buffer: Buffer) -> None:
-        use = Use(frozenset(), frozenset([id(buffer.raw)]), is_clear=True)
-        self._held.append(clear := Clear(use, buffer.raw))
+        self._held.append(clear := Clear(buffer.raw))
         if tape := self._taping:
             tape.commands.append(clear)
 
@@ -263,10 +260,11 @@ class Commands:
             strides = buffer.size, *(item * math.prod(shape[k + 1 :]) for k in range(len(shape)))
             size, shape = buffer.size * buffer.stack, (buffer.stack, *shape)
         more = footnote.size if footnote else 0
+        encoder = self.encoder()
         result = Readback(self.staging, size + more, shape, dtype, strides, more)
-        self.encoder().copy_buffer_to_buffer(buffer.raw, 0, result.buffer, 0, size)
+        encoder.copy_buffer_to_buffer(buffer.raw, 0, result.buffer, 0, size)
         if footnote:
-            self.encoder().copy_buffer_to_buffer(footnote.raw, 0, result.buffer, size, more)
+            encoder.copy_buffer_to_buffer(footnote.raw, 0, result.buffer, size, more)
         return result
 
     def read_texture(self, texture: Texture) -> Readback:
@@ -279,8 +277,9 @@ class Commands:
         shape: tuple[int, ...] = height, width, channels
         if texture.stack:
             shape, strides = (layers, *shape), (height * row, *strides)
+        encoder = self.encoder()
         result = Readback(self.staging, layers * height * row, shape, scalar, strides)
-        self.encoder().copy_texture_to_buffer(
+        encoder.copy_texture_to_buffer(
             {"texture": texture.raw},
             {"buffer": result.buffer, "bytes_per_row": row, "rows_per_image": height},
             (width, height, layers),
@@ -296,39 +295,53 @@ class Commands:
 
     def submit(self, *, in_background: bool = False) -> None:
         """Send what is recorded. In the background, wgpu checks it while Python goes on."""
-        self._submission()  # It raises what went wrong with the last.
+        self._submissions()  # It raises what went wrong with the last.
         self._uniforms.upload()
-        encoder, self._encoder = self.encoder(), None
-        encoders, self._earlier_encoders = [*self._earlier_encoders, encoder], []
+        self.split()
+        encoders, self._earlier_encoders = self._earlier_encoders, []
+        sent = self.gpu.queue.send(encoders, in_background and self.gpu.has_own_pace)
+        self._submissions = sent
+        while self._unsent:
+            readback, place = self._unsent.pop()
+            readback.submission = functools.partial(_taken, sent, place)
+
+    def split(self) -> None:
+        """What is recorded so far can be read back without waiting for what follows."""
+        self.encoder()
+        self._end_submission()
         self.pace.end_submission()
-        self._submission = self.gpu.queue.send(encoders, in_background and self.gpu.has_own_pace)
-        while self.staging.unsubmitted:
-            self.staging.unsubmitted.pop().submission = self._submission
 
     def _catch_up(self) -> None:
         """Give wgpu what is held. It waits for the compiler."""
         if not self._held:
             return
         held, self._held, self._held_tapes = self._held, [], set()
-        profile = self.gpu.profile
-        overlaps = profile.overlaps_dispatches and not self.timers
+        calls = self._calls
         try:
-            for run in runs_of(tuple(map(_use_of, held)), overlaps, profile.submission_ms):
-                if run.begins_pass:
-                    self._outside_pass()
-                for place in run.clears:
-                    self._calls.clear(self._encoder, held[place].buffer)
-                if run.dispatches:
-                    self._spend(run.ms)
-                    self._compute(map(held.__getitem__, run.dispatches))
+            for command in held:
+                if isinstance(command, Clear):
+                    calls.clear(self._outside_pass(), command.buffer)
+                    continue
+                ms, pipeline, group, offset_count, offsets, launch, counts, _ = command
+                if ms:
+                    self._spend(ms)
+                into = self._computing or self._begin_pass()
+                calls.set_pipeline(into, pipeline.address)
+                calls.set_bind_group(into, 0, group, offset_count, offsets)
+                launch(into, *counts)
         finally:
             self._outside_pass()
 
     def _spend(self, ms: float) -> None:
         """Nothing is sent before `submit`, so uploads and uniforms still come before it all."""
         if self.pace.starts_submission(ms):
-            self._earlier_encoders.append(self._outside_pass())
-            self._encoder = None
+            self._end_submission()
+
+    def _end_submission(self) -> None:
+        self._unsent += [(each, len(self._earlier_encoders)) for each in self.staging.unsubmitted]
+        self.staging.unsubmitted.clear()
+        self._earlier_encoders.append(self._outside_pass())
+        self._encoder = None
 
     def _outside_pass(self) -> Any:
         if self._computing is not None:
@@ -338,16 +351,9 @@ class Commands:
             self._encoder = self.gpu.device.create_command_encoder()
         return self._encoder
 
-    def _compute(self, dispatches: Iterable[Dispatch]) -> None:
-        calls = self._calls
-        if self._computing is None:
-            self._computing = calls.begin(self._outside_pass(), self._timestamps())
-        into = self._computing
-        set_pipeline, set_bind_group = calls.set_pipeline, calls.set_bind_group
-        for _, pipeline, group, offset_count, offsets, launch, counts, _ in dispatches:
-            set_pipeline(into, pipeline.address)
-            set_bind_group(into, 0, group, offset_count, offsets)
-            launch(into, *counts)
+    def _begin_pass(self) -> int:
+        self._computing = self._calls.begin(self._outside_pass(), self._timestamps())
+        return self._computing
 
     def _join(self, uniforms: Sequence[Uniform]) -> list[int]:
         """The dynamic offsets of a bind group that hosts these."""
@@ -420,6 +426,10 @@ class Commands:
     def _forget(self, key: tuple[Any, ...]) -> None:
         self._bound.pop(key, None)
         self.forget_tapes()
+
+
+def _taken(numbers: Callable[[], list[int]], place: int) -> int:
+    return numbers()[place]
 
 
 def _forgetter(commands: weakref.ref[Commands], key: tuple[Any, ...]) -> Callable[[Any], None]:

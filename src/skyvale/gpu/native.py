@@ -99,7 +99,7 @@ class QueueCalls:
 
         self._device, self._ffi, self._lib, self._checked = device, ffi, lib, libf
         self._sender = ThreadPoolExecutor(1, "skyvale sender")
-        self._sending: Future[int] | None = None
+        self._sending: Future[list[int]] | None = None
         self._statuses: list[int] = []
         # Ctrl-C during a wait is raised in the callback, where cffi would print it and carry on.
         self._interrupts: list[BaseException] = []
@@ -124,19 +124,18 @@ class QueueCalls:
     def nanoseconds_a_tick(self) -> float:
         return float(self._lib.wgpuQueueGetTimestampPeriod(handle_of(self._device.queue)))
 
-    def send(self, encoders: Sequence[Any], in_background: bool) -> Callable[[], int]:
-        """Submit each alone. What it gives waits for the number of the last."""
+    def send(self, encoders: Sequence[Any], in_background: bool) -> Callable[[], list[int]]:
+        """Submit each alone. What it gives waits for their numbers."""
         self.catch_up()
         if in_background:
-            self._sending = self._sender.submit(lambda: max(map(self.submit, encoders)))
+            self._sending = self._sender.submit(list, map(self.submit, encoders))
             return self._sending.result
-        number = max(map(self.submit, encoders))
-        return lambda: number
+        return [*map(self.submit, encoders)].copy
 
     def catch_up(self) -> None:
         """Wait until all that was sent is in the queue."""
         if self._sending:
-            self._sending.exception()  # It is raised by whoever asks for the number.
+            self._sending.exception()  # It is raised by whoever asks for the numbers.
             self._sending = None
 
     def submit(self, *encoders: Any) -> int:

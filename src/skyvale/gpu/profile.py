@@ -23,8 +23,6 @@ class DeviceProfile:
     """Loops silently end after 65,535 turns, so the rasteriser must check that none came near."""
     runs_both_branches: bool = False
     """A branch skips nothing, so work is left out by lists of pixels and by kernel variants."""
-    overlaps_dispatches: bool = True
-    """Those that do not depend on each other run at once; see `gpu/schedule.py`."""
     filters_cubes_anisotropically: bool = True
     """Mesa's software filter takes seconds over the folds of the radiance map."""
     submission_ms: float = 10.0
@@ -86,7 +84,6 @@ SOFTWARE = DeviceProfile(
     has_true_timestamps=False,
     cuts_long_loops=True,
     runs_both_branches=True,
-    overlaps_dispatches=False,
     filters_cubes_anisotropically=False,
     submission_ms=math.inf,
     translates_skies_for_cpu=True,

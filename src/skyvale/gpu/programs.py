@@ -42,7 +42,6 @@ class Program:
         if read > most:
             raise SkyvaleError(f"a shader reads {read} textures, and {gpu.adapter} allows {most}")
         self.pick = _picker(self.names)
-        self.written = [index for index, each in enumerate(module.bindings) if each.is_written]
         self.values: Mapping[str, Uniform] = {}  # Of its `@varied` constants.
         self._pipelines: dict[str, tuple[Compiled, Any]] = {}
         self._joined: dict[tuple[Any, ...], Module] = {}

@@ -17,7 +17,7 @@ from skyvale.gpu.memory import require_memory
 if TYPE_CHECKING:
     from skyvale.gpu.device import Gpu
 
-_BAND_BYTES, _MOST_BANDS = 1 << 20, 4
+_BAND_BYTES, _MOST_BANDS = 3 << 19, 4
 _SPARE_BYTES = 128 << 20
 _MOST_SPARES = 64  # Each is looked at by every call, and small ones of odd sizes would pile up.
 

@@ -5,11 +5,28 @@ from __future__ import annotations
 import functools
 import operator
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
+from skyvale.gpu.compiling import Compiled
 from skyvale.gpu.resources import Uniform
-from skyvale.gpu.schedule import Clear, Dispatch
 from skyvale.gpu.uniforms import LEAD, padding_after
+
+
+class Dispatch(NamedTuple):
+    """Its estimate, and the arguments of wgpu's three calls, which hold addresses of `owners`."""
+
+    ms: float
+    pipeline: Compiled
+    group: int
+    offset_count: int
+    offsets: Any  # A C array.
+    launch: Callable[..., None]
+    counts: tuple[int, ...]
+    owners: tuple[Any, ...]
+
+
+class Clear(NamedTuple):
+    buffer: Any
 
 
 class Tape:

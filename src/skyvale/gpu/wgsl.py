@@ -56,10 +56,6 @@ class Binding:
     space: str
     type: str
 
-    @property
-    def is_written(self) -> bool:
-        return self.space == "storage,read_write" or self.type.startswith("texture_storage")
-
 
 @dataclass(frozen=True)
 class Module:

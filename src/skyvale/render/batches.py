@@ -139,9 +139,9 @@ class Batcher:
                 for pending, stack in pipeline.record_stacks(world, shot, pinholes, most):
                     gathering.add(pending, rows[:stack])
                     rows = rows[stack:]
-            keep_linear = "linear" in options.outputs
+            unread = {"linear"} - {*options.outputs}
             for row in np.flatnonzero(~is_stacked).tolist():
-                ((_, pending),) = pipeline.record_frame(seen_by(cameras[row]), (), keep_linear)
+                ((_, pending),) = pipeline.record_frame(seen_by(cameras[row]), (), unread)
                 gathering.add(pending, row)
             return gathering.finish()
 

@@ -24,6 +24,9 @@ from skyvale.render.water.mirror import Mirror
 from skyvale.render.water.stages import WaterFinding, Waters, WaterShading, WaterSurfaces
 from skyvale.render.weather.streaks import streak_stages
 
+_SMALL_MIRROR = 320  # Pixels across. All its heights together then take some 40 MiB.
+_HEIGHT_STEPS = 24  # Of the picture's rows: twelve of a mirror at half scale.
+
 
 class Scenery(NamedTuple):
     """What a camera's views show. `overlays` are added to each once it is lit."""
@@ -108,7 +111,9 @@ def mirror_view(eye: Eye, scenery: Scenery, mirror: Mirror) -> View:
     stages += air.sky_stages(eye, "mirror")
     if solids:
         stages += Lighting.of(eye, "mirror"), Blending()
-    scratch = eye.targets.scratch("mirror", size)
+    # Its height changes as the camera turns. While they are small, the targets of each are kept.
+    height = round(_HEIGHT_STEPS * size[1] / eye.drawn_size[1]) if size[0] <= _SMALL_MIRROR else 0
+    scratch = eye.targets.scratch(f"mirror {height}", size)
     return View("mirror", size, scratch, eye.uniforms(pose, size), (*stages, *overlays))
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 import contextlib
 import math
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from skyvale.core.errors import SkyvaleError, SkyvaleWarning
@@ -95,20 +95,23 @@ class Pipeline:
         self,
         exposure: Exposure,
         takings: Sequence[Taking],
-        keep_linear: bool,
+        unread: Collection[str],
         turn: Turn | None = None,
     ) -> list[tuple[Shot, Pending]]:
-        """Record each instant of a frame: one, unless a camera has a shutter."""
+        """Record each instant of a frame: one, unless a camera has a shutter.
+
+        Its outputs and its "linear" light are read back, but for those that are `unread`.
+        """
         options, instants = exposure.instants(takings, turn)
         for index, (offset, shots) in enumerate(instants):
             if index:  # The next world's uploads would come before this one's commands.
                 self.commands.submit()
             world = exposure.world(self.commands, options, offset)
-            pending = self.record(world, shots, keep_linear, goes_on=index > 0)
+            pending = self.record(world, shots, unread, goes_on=index > 0)
         return list(zip(shots, pending, strict=True))
 
     def record(
-        self, world: World, shots: Sequence[Shot], keep_linear: bool, goes_on: bool = False
+        self, world: World, shots: Sequence[Shot], unread: Collection[str], goes_on: bool = False
     ) -> list[Pending]:
         """Prepare the world once, draw each shot of it, and read back the pictures that are whole.
 
@@ -127,9 +130,9 @@ class Pipeline:
             self._warn_of_ground(world.scene.terrain, shot.camera.position)
             if mosaic is None:
                 views = self._plan(Eye(world, shot, self._targets), prepared)
-                pending.append(self._draw(views, prepared, keep_linear))
+                pending.append(self._draw(views, prepared, unread))
             elif whole := self._add_faces(mosaic, prepared):
-                pending.append(self._draw(whole, prepared, keep_linear))
+                pending.append(self._draw(whole, prepared, unread))
         return pending
 
     def _prepare(self, world: World) -> _Prepared:
@@ -216,15 +219,19 @@ class Pipeline:
         view = assembled_view(eye, assembled, self._post.plan(eye, prepared.background.night))
         return Views((view,), (), self._rasterizer, Scope(linear_clamp=self.commands.gpu.sampler()))
 
-    def _draw(self, views: Views, prepared: _Prepared, keep_linear: bool) -> Pending:
+    def _draw(self, views: Views, prepared: _Prepared, unread: Collection[str]) -> Pending:
         commands = self.commands
         recording = commands.run(views)
         assert recording.picture and recording.linear
-        arrays = {name: commands.read(*output) for name, output in recording.aovs.items()}
+        arrays = {
+            name: commands.read(*x) for name, x in recording.aovs.items() if name not in unread
+        }
         arrays["picture"], nan_checks = prepared.background.read_checked(recording.picture)
-        if keep_linear:
-            arrays["linear"] = commands.read_texture(recording.linear)
         overflows = views.rasterizer.overflow_checks(commands)
+        if "linear" not in unread:
+            if commands.gpu.has_own_pace:  # It is the largest, and is seldom looked at.
+                commands.split()
+            arrays["linear"] = commands.read_texture(recording.linear)
         return Pending(arrays, [*self._checks, *recording.checks, *overflows, *nan_checks])
 
     def record_stacks(
@@ -249,7 +256,7 @@ class Pipeline:
         hub = Hub(world, shot, self._targets).gather(pinholes)
         cascades, overlays = self._draw_shared(hub, prepared)
         self._checks = [*world.checks, *self._rasterizer.overflow_checks(self.commands)]
-        keep_linear = "linear" in world.options.outputs
+        unread = {"linear"} - {*world.options.outputs}
         for cameras in stacks_of(pinholes, stack):
             targets.begin_frame()
             eye = Stack(hub, cameras, targets)
@@ -261,7 +268,7 @@ class Pipeline:
             scenery = Scenery(solids, background, air, overlays)
             views += camera_views(eye, scenery, water, self._post.plan(eye, background.night))
             plan = Views(tuple(views), solids, rasterizer, eye.scope, Prices.of(world))
-            yield self._draw(plan, prepared, keep_linear), stack
+            yield self._draw(plan, prepared, unread), stack
 
     def _draw_shared(
         self, hub: Hub, prepared: _Prepared

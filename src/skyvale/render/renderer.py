@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from time import perf_counter
 from typing import Any, Literal, Self
 
@@ -177,7 +178,7 @@ class Renderer:
         update: Callable[[Scene, float], object] | None = None,
         start: float = 0.0,
     ) -> Iterator[Frame]:
-        """`count` frames at `start + k / fps`, each drawn while the one before is read and used.
+        """`count` frames at `start + k / fps`, each drawn while earlier ones are read and used.
 
         So animate the scene in `update(scene, time)`, which is called before each frame, and
         not in the loop's body.
@@ -207,7 +208,9 @@ class Renderer:
         checked_argument("update", optional(function), update)
         lead_in = checked_argument("lead_in", number(), lead_in)
         first = checked_argument("first", optional(integer(0, 1 << 40)), first)
-        drawn: Frame | None = None
+        drawn = deque[Frame]()
+        # One is recorded while wgpu checks the one before, and the GPU draws the one before that.
+        ahead = 2 if self._keeper.gpu.has_own_pace else 1
         previous: Moment | None = None
         history = History(renews=first is not None)
         for count, time in enumerate(times, first or 0):
@@ -223,11 +226,11 @@ class Renderer:
             (drawing,) = self._submit(scene, time, previous, lead_in=lead_in, turn=turn)
             if turn or "flow" in self.options.outputs or scene.camera.shutter:
                 previous = Moment.of(with_camera(scene, drawing.camera), time)
-            if drawn:
-                yield drawn.wait()
-            drawn = drawing
-        if drawn:
-            yield drawn.wait()
+            drawn.append(drawing)
+            if len(drawn) > ahead:
+                yield drawn.popleft().wait()
+        while drawn:
+            yield drawn.popleft().wait()
 
     def bake_panorama(
         self, scene: Scene, size: tuple[int, int] = (2048, 1024), time: float = 0.0, **settings: Any
@@ -328,7 +331,7 @@ class Renderer:
             timers = pipeline.commands.timers = timers_for(pipeline.commands)
             # A frame of a run is timed, and not a still with all its samples.
             turn = Turn(History(), 1) if self.options.is_temporal else None
-            pipeline.record_frame(exposure, (), keep_linear=False, turn=turn)
+            pipeline.record_frame(exposure, (), unread=["linear"], turn=turn)
             times, pipeline.commands.timers = timers.collect(), None
             return times
 
@@ -354,10 +357,12 @@ class Renderer:
         lead_in: float = LEAD_IN_S,
         takings: Sequence[Taking] = (),
         turn: Turn | None = None,
+        unread: Collection[str] = (),
     ) -> list[Frame]:
         """A frame for each of `takings`, or else one from the scene's camera.
 
-        A still is waited for at once, and always has its linear light.
+        A still is waited for at once, and always has its linear light. Outputs that are `unread`
+        are drawn, and stay on the GPU.
         """
         began, options = perf_counter(), self.options
         if options.live and options.is_temporal and not (turn or takings):
@@ -367,9 +372,10 @@ class Renderer:
         else:
             self._live = None
         exposure = Exposure.of(scene, time, options, previous, lead_in)
-        keep_linear = is_still or "linear" in options.outputs
+        if not (is_still or "linear" in options.outputs):
+            unread = "linear", *unread
         with self._keeper.working() as pipeline:
-            drawn = pipeline.record_frame(exposure, takings, keep_linear, turn)
+            drawn = pipeline.record_frame(exposure, takings, unread, turn)
             seconds = perf_counter() - began
             pipeline.commands.submit(in_background=not is_still)
         passes, names = tuple(pipeline.commands.steps), label_names_later(scene)

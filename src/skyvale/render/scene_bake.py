@@ -65,7 +65,7 @@ class SceneBaker:
         staged, count = self._staged(scene, "perspective"), MOST_LIGHTS + len(scene.lamps)
         with self._frame(staged, time) as (pipeline, world):
             camera, found = staged.camera, Buffer(world.gpu, 4 * _LIGHT_FLOATS * count)
-            (pending,) = pipeline.record(world, [Shot(camera, _PROBE, camera)], keep_linear=False)
+            (pending,) = pipeline.record(world, [Shot(camera, _PROBE, camera)], unread=["linear"])
             pose = Pose.of_camera(camera, _PROBE, world.origin)
             scope = pipeline.last_scope | Scope(
                 "render/lighting/arriving.wgsl", view=pose.uniform(_PROBE, pose), arriving_out=found
@@ -113,7 +113,7 @@ class SceneBaker:
 
     def _draw(self, scene: Scene, time: float, shot: Shot) -> Array:
         with self._frame(scene, time) as (pipeline, world):
-            (pending,) = pipeline.record(world, [shot], keep_linear=True)
+            (pending,) = pipeline.record(world, [shot], unread=())
         light = pending.arrays["linear"].get()
         _check(pending)
         return light[..., :3].astype(np.float32)

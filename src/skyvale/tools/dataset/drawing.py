@@ -117,16 +117,16 @@ def _submit(
     ahead, frames = Moment.of(later, shot.next_time), dict[str, Frame]()
 
     # A renderer thins fewer trees when it numbers them, and all of a sample's pictures must agree.
-    alike = {"instances"} if has_objects or "instances" in wanted else set()
-    alike |= truth & {"flow"}  # Without it, the later picture would need kernels of its own.
+    numbered = {"instances"} if has_objects else set()
+    first = truth | numbered | {name for name in more if more[name]}
+    # The others draw the same outputs, and so repeat the first one's commands and kernels.
+    alike = first - {"objects"}
 
     def submit(name: str, outputs: set[str], *moment: Any) -> None:
         renderer.options.outputs = tuple(sorted(outputs | alike))
-        frames[name] = renderer.submit(*moment)
-        for unwanted in alike - outputs if name else ():
-            del frames[name]._results[unwanted]
+        (frames[name],) = renderer._submit(*moment, unread=alike - outputs)
 
-    submit("", truth | {name for name in more if more[name]}, scene, shot.time, ahead)
+    submit("", first, scene, shot.time, ahead)
     if dataset.stereo:
         offset = on_body(scene.camera, shot.conditions["baseline"])
         right, then = (x.replace(camera=mounted_on(x.camera, offset)) for x in (scene, later))
@@ -134,7 +134,7 @@ def _submit(
         submit("right_", outputs, right, shot.time, Moment.of(then, shot.next_time))
     taken = {}
     if dataset.rig:
-        renderer.options.outputs = tuple(sorted(truth | alike))
+        renderer.options.outputs = tuple(sorted(truth | numbered))
         taken = renderer.render_rig(scene.replace(rig=dataset.rig), shot.time, ahead)
     if wanted & {"next_rgb", "backward_flow", "occlusion"}:
         outputs = {"flow"} if wanted & {"backward_flow", "occlusion"} else set()
