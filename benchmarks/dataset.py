@@ -3,8 +3,10 @@
 python benchmarks/dataset.py 8
 python benchmarks/dataset.py 8 --count 3200 --samples-per-land 100
 
-Each rate includes the start of the workers. A sample takes 6 MB in the temporary folder. In memory
-a worker takes whole lands, so their number should be a multiple of the workers', or far larger.
+First each worker draws other lands, since NVIDIA's driver keeps a cache of kernels for each process
+that runs at once. Each rate includes the start of the workers. A sample takes 6 MB in the temporary
+folder. In memory a worker takes whole lands, so their number should be a multiple of the workers',
+or far larger.
 """
 
 import argparse
@@ -16,7 +18,7 @@ from time import perf_counter
 
 import skyvale as sv
 
-WARMING_SAMPLES = 70  # They fill the caches: at five a land, seed 1 then shows every biome.
+WARMING_SAMPLES = 3  # Of each land that fills the caches.
 
 
 def to_disk(dataset: sv.Dataset, count: int, workers: int) -> str:
@@ -48,10 +50,16 @@ if __name__ == "__main__":
     parser.add_argument("--count", type=int, default=1000)
     parser.add_argument("--samples-per-land", type=int, default=10)
     parser.add_argument("--size", type=int, nargs=2, default=sv.Dataset.size)
+    parser.add_argument("--warming-lands", type=int, default=30, help="for each worker")
     arguments = parser.parse_args()
     dataset = sv.Dataset(arguments.size, samples_per_valley=arguments.samples_per_land)
-    warming = dataset.replace(seed=1, samples_per_valley=5)
-    to_disk(warming, min(WARMING_SAMPLES, arguments.count), max(arguments.workers))
+    if lands := arguments.warming_lands * max(arguments.workers):
+        warming = dataset.replace(seed=1, samples_per_valley=WARMING_SAMPLES)
+        print(
+            "warming:",
+            to_disk(warming, WARMING_SAMPLES * lands, max(arguments.workers)),
+            flush=True,
+        )
     for workers in arguments.workers:
         for measure in to_disk, in_memory:
             print(f"{workers} workers: {measure(dataset, arguments.count, workers)}", flush=True)

@@ -32,6 +32,7 @@ def walk(scene, time):
     scene.camera.lens.focus_distance += 0.1
     scene.lights[0].direction = np.add(scene.lights[0].direction, (0.01, 0.0, 0.0))
     scene.wind.speed += 0.1
+    scene.environment.exposure += 0.01
 
 
 def test_a_moving_scene_repeats_its_commands_and_gives_the_same_frames(backend):

@@ -5,11 +5,10 @@ from __future__ import annotations
 import functools
 import struct
 import zlib
-from typing import NamedTuple
 
 import numpy as np
 
-from skyvale.gpu import Buffer, Gpu, Indirect, Scope, Texture, uniform_of
+from skyvale.gpu import Buffer, Gpu, Indirect, Scope, Texture, Uniform, uniform_of
 from skyvale.gpu.scratch import Size
 from skyvale.gpu.wgsl import count_of
 from skyvale.render.frame.drawing import Drawing, Output
@@ -49,7 +48,12 @@ class PostProcessor:
             has_lamps=any(lamp.energy for lamp in eye.world.scene.lamps),
             glow=GlowEffect.of(glow) if glow else None,
             tone_map=TONE_MAPS.index(environment.tonemap),
-            tone=_Tone(environment.exposure * bias, _white(environment), environment.agx_contrast),
+            tone=uniform_of(
+                FOLDER + "tone.wgsl:Tone",
+                exposure=environment.exposure * bias,
+                white=_white(environment),
+                agx_contrast=environment.agx_contrast,
+            ),
             grading=self._grading(gpu, adjustments) if adjustments else None,
             grain=_grain(eye),
             wraps=eye.camera.projection == "equirectangular",
@@ -80,14 +84,6 @@ class PostProcessor:
         )
 
 
-class _Tone(NamedTuple):
-    """The members of the uniform `tone`."""
-
-    exposure: float
-    white: float
-    agx_contrast: float
-
-
 class Post(Stage):
     """Turns the drawing's colour, which has premultiplied alpha, into a picture of `size`.
 
@@ -103,7 +99,7 @@ class Post(Stage):
     has_lamps: bool
     glow: GlowEffect | None
     tone_map: int
-    tone: _Tone
+    tone: Uniform
     grading: Scope | None
     grain: Scope | None
     wraps: bool
@@ -123,7 +119,7 @@ class Post(Stage):
         settings = Scope(
             TONE_MAP=self.tone_map,
             TRANSPARENT=self.transparent,
-            tone=self.tone._asdict(),
+            tone=self.tone,
             output={"size": self.size, "sharpen": self.sharpen, "dither": dither},
             picture=picture,
             picture_bits=picture,

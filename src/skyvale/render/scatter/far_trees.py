@@ -123,7 +123,7 @@ class FarTrees:
         for tile, each in seen.items():
             if 0 < each.rows <= free:
                 fitting[tile], free = each, free - each.rows
-        is_first = nursery.planted is None  # A still needs no more tiles, and so keeps no buffers.
+        is_first = not nursery.has_served  # A still needs no more tiles, and so keeps no buffers.
         if is_first:
             self._tiles.free_buffers()
         moves = nursery.hold(world, self._tables, fitting, self._ids, _KEPT_ROWS)

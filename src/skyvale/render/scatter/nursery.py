@@ -44,11 +44,13 @@ class Nursery:
 
     Attributes:
         planted: What holds the tiles.
+        has_served: Whether it was ever asked to `hold` any, even if they were bare.
     """
 
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
         self.planted: Planted | None = None
+        self.has_served = False
         self.empty()
         self.free_buffers()
 
@@ -71,7 +73,7 @@ class Nursery:
         new = {tile: each for tile, each in tiles.items() if tile not in self._moves}
         rows = self._row + sum(each.rows for each in new.values())
         blocks = self._block + sum(each.blocks for each in new.values())
-        held = self.planted
+        held, self.has_served = self.planted, True
         if new and not (held and rows <= held.rows and blocks <= held.block_count):
             self._start_anew(tiles, rows, spare)
             new = tiles
