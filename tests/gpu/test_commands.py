@@ -229,7 +229,8 @@ def test_no_texture_is_bound_both_as_storage_and_as_sampled(gpu, commands, monke
 
     monkeypatch.setattr(gpu.device, "create_bind_group_layout", noting)
     sampled, other = (Texture(gpu, (2, 2), "r32float").write(np.arange(4.0)) for _ in range(2))
-    kernel, found = gpu.kernel((), "look", f"{READS} // {is_shared}"), Buffer(gpu, 12)
+    entry = f"look_{is_shared}"  # A kernel of its own, which has no layout yet.
+    kernel, found = gpu.kernel((), entry, READS.replace("look", entry)), Buffer(gpu, 12)
     textures = {"sampled": sampled, "loaded": sampled if is_shared else other}
     commands.dispatch(kernel, 1, textures, nearest=gpu.sampler("nearest"), found=found)
     result = commands.read(found, (3,), np.float32)

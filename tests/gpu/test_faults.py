@@ -223,9 +223,9 @@ def test_ctrl_c_during_a_wait_is_raised_and_the_frame_stays_readable(gpu, monkey
         def append(self, _):
             signal.raise_signal(signal.SIGINT)
 
-    def interrupted_poll(submission):
+    def interrupted_poll(submission, **how):
         if moment == "after":
-            poll(submission)
+            poll(submission, **how)
         signal.raise_signal(signal.SIGINT)
 
     with monkeypatch.context() as patched:
