@@ -28,7 +28,7 @@ def in_the_forest(scene):
 def draw(pipeline, options, scene, shots):
     commands = pipeline.commands
     with commands.gpu.working():
-        pending = pipeline.record(world_of(commands, options, scene, TIME), shots, False)
+        pending = pipeline.record(world_of(commands, options, scene, TIME), shots, ["linear"])
         commands.submit()
     return [{name: array.get() for name, array in each.arrays.items()} for each in pending]
 
