@@ -15,7 +15,7 @@ from skyvale.core.errors import SkyvaleError, printable
 from skyvale.gpu.adapters import Adapter, choose_adapter, refuse_after_fork
 from skyvale.gpu.compiling import Compiler
 from skyvale.gpu.memory import require_memory
-from skyvale.gpu.native import QueueCalls, Releases, shader_module
+from skyvale.gpu.native import QueueCalls, Releases, module_without_counters
 from skyvale.gpu.profile import profile_for
 from skyvale.gpu.programs import Kernel, Raster
 from skyvale.gpu.resources import NoRoomError, Sampler, Uniform
@@ -93,10 +93,9 @@ class Gpu:
         return raster
 
     def shader(self, code: str) -> Any:
-        module = shader_module(self.device, code)
-        if self.releases:
-            self.releases.adopt(module)
-        return module
+        if self.adapter.backend == "vulkan":  # OpenGL gets no counters, and the rest are untested.
+            return module_without_counters(self.device, code)
+        return self.device.create_shader_module(code=code)
 
     def sampler(self, filter: str = "linear", wrap: str = "clamp-to-edge", **more: Any) -> Sampler:
         return self._samplers(filter, wrap, **more)

@@ -197,7 +197,7 @@ class Releases:
                 setattr(device, name, functools.partial(self._create, getattr(device, name)))
 
     def adopt(self, thing: Any) -> None:
-        """For what the device does not make itself: a texture's view, or a shader's module."""
+        """For what the device does not make itself: a texture's view."""
         release = functools.partial(type(thing)._release_function, handle_of(thing))
         thing._release = functools.cache(lambda: self._add(release))  # It must happen only once.
 
@@ -218,8 +218,8 @@ class Releases:
         self.run()
 
 
-def shader_module(device: Any, code: str) -> Any:
-    """Without the 64-bit counter that wgpu adds to each loop, which keeps drivers from unrolling.
+def module_without_counters(device: Any, code: str) -> Any:
+    """wgpu otherwise adds a 64-bit counter to each loop, which keeps drivers from unrolling it.
 
     That guards against endless loops: ours all end, and a sky's count their own turns. Indices are
     still checked.
