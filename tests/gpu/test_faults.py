@@ -240,9 +240,13 @@ def test_ctrl_c_during_a_wait_is_raised_and_the_frame_stays_readable(gpu, monkey
     assert np.array_equal(frame.rgb, expected)
 
 
-def test_frames_stay_right_while_the_program_ends():
-    said = run("""
+@pytest.mark.parametrize(("tuning", "size"), [("SOFTWARE", (4, 2)), ("GPU", (1024, 1024))])
+def test_frames_stay_right_while_the_program_ends(tuning, size):
+    """A GPU's are sent by another thread, and large ones are copied by several."""
+    said = run(f"""
 import atexit, gc
+from skyvale.gpu import open_gpu, profile
+open_gpu().profile = profile.{tuning}
 atexit.register(lambda: print(draw(1.0).rgb.min(), dark.max()))
 def draw(shade):
     environment = sv.Environment(background="color", background_color=(shade,) * 3)
@@ -250,7 +254,7 @@ def draw(shade):
 class Last:
     def __del__(self):
         print(self.frame.rgb.max())
-renderer, last = sv.Renderer((4, 2)), Last()
+renderer, last = sv.Renderer({size}), Last()
 dark, last.frame = draw(0.0).rgb, draw(0.0)
 gc.set_threshold(1 << 30)
 last.cycle, last = last, None

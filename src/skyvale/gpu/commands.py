@@ -299,7 +299,7 @@ class Commands:
         self._uniforms.upload()
         self.split()
         encoders, self._earlier_encoders = self._earlier_encoders, []
-        sent = self.gpu.queue.send(encoders, in_background and self.gpu.has_own_pace)
+        sent = self.gpu.queue.send(encoders, in_background and self.gpu.has_helpers)
         self._submissions = sent
         while self._unsent:
             readback, place = self._unsent.pop()

@@ -67,9 +67,14 @@ class Gpu:
         self._samplers = functools.cache(self._make_sampler)
 
     @property
-    def has_own_pace(self) -> bool:
-        """Whether it runs beside the host's cores, and takes calls from several of them at once."""
-        return not self.profile.shares_process_memory and self.adapter.backend != "gl"
+    def has_helpers(self) -> bool:
+        """Whether other threads send its commands and copy its results.
+
+        A software driver needs every core, OpenGL has one context, and a program that is ending
+        can give its threads no more work.
+        """
+        is_ending = not threading.main_thread().is_alive()
+        return not (self.profile.shares_process_memory or self.adapter.backend == "gl" or is_ending)
 
     def kernel(self, paths: Paths, entry: str, source: str = "", **constants: Constant) -> Kernel:
         """A compute shader from WGSL files of the package and generated `source`."""

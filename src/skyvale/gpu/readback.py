@@ -129,7 +129,7 @@ class Readback:
 
         def copy(mapped: Any) -> None:
             found = np.ndarray(self.shape, self.dtype, mapped, strides=self._strides)
-            _copy(array, found[: len(array)], gpu.has_own_pace)
+            _copy(array, found[: len(array)], gpu.has_helpers)
             self._footnote = bytes(mapped[self._footnote_start :])
 
         with gpu.working():

@@ -229,7 +229,7 @@ class Pipeline:
         arrays["picture"], nan_checks = prepared.background.read_checked(recording.picture)
         overflows = views.rasterizer.overflow_checks(commands)
         if "linear" not in unread:
-            if commands.gpu.has_own_pace:  # It is the largest, and is seldom looked at.
+            if commands.gpu.has_helpers:  # It is the largest, and is seldom looked at.
                 commands.split()
             arrays["linear"] = commands.read_texture(recording.linear)
         return Pending(arrays, [*self._checks, *recording.checks, *overflows, *nan_checks])

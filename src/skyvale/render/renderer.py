@@ -210,7 +210,7 @@ class Renderer:
         first = checked_argument("first", optional(integer(0, 1 << 40)), first)
         drawn = deque[Frame]()
         # One is recorded while wgpu checks the one before, and the GPU draws the one before that.
-        ahead = 2 if self._keeper.gpu.has_own_pace else 1
+        ahead = 2 if self._keeper.gpu.has_helpers else 1
         previous: Moment | None = None
         history = History(renews=first is not None)
         for count, time in enumerate(times, first or 0):

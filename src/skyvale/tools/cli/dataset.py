@@ -295,4 +295,6 @@ def dataset(
             output, count, settings, progress=progress, yolo=yolo, **asdict(adapter), **workers
         )
     seconds = perf_counter() - began
-    print(printable(f"{output} has {count} samples; {drawn} were drawn now, in {seconds:.1f} s"))
+    has = "1 sample" if count == 1 else f"{count} samples"
+    new = "1 was" if drawn == 1 else f"{drawn} were"
+    print(printable(f"{output} has {has}; {new} drawn now, in {seconds:.1f} s"))
