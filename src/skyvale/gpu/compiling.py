@@ -23,10 +23,6 @@ class Compiled:
     def __init__(self, create: Callable[[], Any], started: Future[Any] | None) -> None:
         self._create, self._started = create, started
 
-    @property
-    def is_ready(self) -> bool:
-        return self._started is None or self._started.done()
-
     @functools.cached_property
     def raw(self) -> Any:
         """It waits for the driver. After a failure, asking again compiles again."""

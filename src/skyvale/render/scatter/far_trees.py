@@ -107,15 +107,10 @@ class FarTrees:
         excess = sum(each.rows or 1 for each in unseen.values()) - _KEPT_ROWS
         while excess > 0:
             excess -= unseen.pop(next(iter(unseen))).rows or 1
-        self._kept, self._shown = unseen | seen, None
+        self._kept, self._shown = unseen | seen, wanted
         if made:
             self.things = {first_id(tile): each.things for tile, each in self._kept.items()}
-        try:
-            self._fill_stand(world, seen)
-        except BaseException:
-            self._nursery.empty()  # Some of its planting may never be submitted.
-            raise
-        self._shown = wanted
+        self._fill_stand(world, seen)
 
     def _fill_stand(self, world: World, seen: dict[Tile, Seedlings]) -> None:
         """With each in turn that still fits."""

@@ -4,7 +4,7 @@
 
 const MOST_LAYERS = 32;
 
-// How many layers there are of each kind. A loop of a known length reads its uniforms far faster.
+// How many layers there are of each kind. On a software driver, a loop of a known length is far faster.
 @varied override TINTS: u32 = 0u;
 @varied override COATS: u32 = 0u;
 @varied override STIPPLES: u32 = 0u;
