@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-import itertools
 import json
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -99,11 +98,13 @@ def draw_each(
 
     The GPU draws each while the host records the next.
     """
-    for earlier, _ in itertools.pairwise(
-        itertools.chain((_submit(renderer, dataset, *each) for each in shots), [None])
-    ):
-        assert earlier
-        yield earlier()
+    submitted = None
+    for index, shot in shots:
+        earlier, submitted = submitted, _submit(renderer, dataset, index, shot)
+        if earlier:
+            yield earlier()
+    if submitted:
+        yield submitted()
 
 
 def _submit(

@@ -211,9 +211,8 @@ def _write(top: Path, adapters: set[str], sample: spread.Task[Files]) -> Files:
         _add_adapter(top, adapters, bytes([*files.values()][-1]))
     for name, data in files.items():
         try:
-            if not (path := top / name).parent.is_dir():
-                path.parent.mkdir(exist_ok=True)
-            write_whole(path, data)
+            (top / name).parent.mkdir(exist_ok=True)
+            write_whole(top / name, data)
         except (OSError, SkyvaleError) as error:
             raise SkyvaleError(
                 f"{error}. The samples so far are kept; run again to resume"

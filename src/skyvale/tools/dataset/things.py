@@ -52,24 +52,18 @@ def numbered(
     if scene.trees:
         own = Things(scene.trees.positions, *scene.trees.per_tree())
         rows = np.flatnonzero(is_tree)
-        _describe(
-            table, rows, _taken(own, ids[rows] - _FIRST_TREE), scene.trees.species_list, names
-        )
+        _describe(table, rows, own.taken(ids[rows] - _FIRST_TREE), scene.trees.species_list, names)
     # The ids are in order, so each tile's follow each other.
     firsts, begins = np.unique(ids - ids % MOST_IN_A_TILE, return_index=True)
     spans = zip(firsts.tolist(), np.split(np.arange(len(ids)), begins[1:]), strict=True)
     if shown := {first: rows for first, rows in spans if first in tiles}:
         assert scene.terrain
-        far = Things.joined([_taken(tiles[x], ids[rows] - x) for x, rows in shown.items()])
+        far = Things.joined([tiles[x].taken(ids[rows] - x) for x, rows in shown.items()])
         far = far._replace(positions=far.positions + terrain_origin(scene.terrain))
         _describe(table, np.concatenate([*shown.values()]), far, far_species(scene), names)
     picture = np.repeat(table["id"][which], lengths).reshape(instances.shape)
     order = np.argsort(table["id"], kind="stable")
     return picture, table.take(order[table["id"][order] > 0]), names
-
-
-def _taken(things: Things, rows: Array) -> Things:
-    return Things(*(each[rows] for each in things))
 
 
 def _describe(
