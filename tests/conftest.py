@@ -19,8 +19,7 @@ from skyvale.world.ecology import Things
 
 def contents(tape, varying):
     calls = [
-        each._replace(ms=0, offsets=[]) if isinstance(each, Dispatch) else each
-        for each in tape.commands
+        each._replace(offsets=[]) if isinstance(each, Dispatch) else each for each in tape.commands
     ]
     return calls, tape.uniforms(varying), list(tape.steps), tape.result
 
